@@ -1,0 +1,137 @@
+# SPDX-License-Identifier: GPL-2.0
+# `make` builds build/wsbench and, where kernel headers exist, wsbench.ko. `make help` has the rest.
+
+define HELP
+make             build/wsbench and, where headers exist, wsbench.ko (KDIR=... names them)
+make run         the module in a throwaway guest, then native timings; installs what is missing
+make test        the selftests, natively and on Linux 6.1 and 6.12; installs what is missing
+make test-all    the slow tests too, and the newest, arm64 and debug kernels (ON=kcsan for KCSAN)
+make test-host   the module's selftests in this machine's own kernel, as root
+make lint        style and static checks (FILES=... for some files only)
+make format      rewrite C files in the project's style (FILES=... likewise)
+make bench       the project's own benchmarks
+make soak        random configurations for a long time
+make install     the tool, its manual page and completion (PREFIX, DESTDIR); uninstall undoes it
+make deb         Debian packages of the tool and the DKMS module, in build/deb
+make clean
+endef
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+KDIR ?= $(wildcard /lib/modules/$(shell uname -r)/build)
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+LIBRARIES := libkmod jansson smartcols hwloc
+
+LIBRARY_CFLAGS := $(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null)
+WS_CPPFLAGS = -D_GNU_SOURCE -Ikmod -Iuserspace -Iuserspace/port $(LIBRARY_CFLAGS) $(CPPFLAGS)
+WS_CFLAGS = -std=gnu11 -fno-strict-aliasing -pthread -Wall -Wextra -Wno-unused-parameter \
+	    -Wno-sign-compare $(if $(WERROR),-Werror) $(CFLAGS)
+WS_LDLIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) -lm
+SANITIZE := -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+
+PORTABLE_SOURCES := $(sort $(wildcard kmod/queues/*.c kmod/workloads/*.c kmod/engine/*.c))
+TOOL_SOURCES := $(sort $(shell find userspace -name '*.c' 2>/dev/null))
+LIBRARY_SOURCES := $(PORTABLE_SOURCES) $(filter-out userspace/main.c,$(TOOL_SOURCES))
+# Folders are prerequisites too: removing a file changes nothing else that make can see.
+MODULE_INPUTS := Kbuild $(wildcard kmod/*.h kmod/*/ kmod/*/*.[ch])
+
+# Short lines unless V=1, and none under -s.
+Q := $(if $(V),,@)
+show = $(if $(V)$(findstring s,$(firstword -$(MAKEFLAGS))),,@printf '  %-4s %s\n' $1 $@)
+
+.PHONY: all tool module libraries run help lint format clean
+all: $(if $(wildcard userspace/main.c),tool,build/libwsbench.a) $(if $(KDIR),module)
+ifeq ($(KDIR),)
+	@echo "No kernel headers here, so no wsbench.ko: set KDIR, or try it with 'make run'." >&2
+endif
+
+tool: build/wsbench
+
+module:
+	$(if $(KDIR),,$(error no kernel headers: install them, or set KDIR))
+	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
+
+libraries:
+	@$(PKG_CONFIG) --exists $(LIBRARIES) || { \
+		echo "The tool needs $(LIBRARIES). On Debian: scripts/setup build" >&2; exit 1; }
+
+# The tool is built three ways from the same rules: as it ships, sanitized, and for arm64.
+VARIANTS := build build/sanitized build/arm64
+
+build/sanitized/%: VARIANT_FLAGS = $(SANITIZE) -Werror
+build/arm64/%: VARIANT_FLAGS = --sysroot=build/arm64/sysroot -Werror \
+			       $(patsubst -I/%,-I=/%,$(LIBRARY_CFLAGS))
+build/arm64/%: override CC = aarch64-linux-gnu-gcc
+build/arm64/%: override AR = aarch64-linux-gnu-ar
+
+define compile
+$(call show,CC)
+@mkdir -p $(@D)
+$(Q)$(CC) $(WS_CPPFLAGS) $(WS_CFLAGS) $(VARIANT_FLAGS) -MMD -MP -c -o $@ $<
+endef
+
+define archive
+$(call show,AR)
+@mkdir -p $(@D) && rm -f $@
+$(Q)$(AR) qcs $@ $(filter %.o,$^)
+endef
+
+define link
+$(call show,LD)
+@mkdir -p $(@D)
+$(Q)$(CC) $(WS_CFLAGS) $(VARIANT_FLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^) $(WS_LDLIBS) $(LDLIBS)
+endef
+
+toolchain = libraries $(if $(filter build/arm64,$1),build/arm64/sysroot)
+
+define variant_rules
+$1/obj/%.o: %.c | $(call toolchain,$1)
+	$$(compile)
+
+$1/libwsbench.a: $(LIBRARY_SOURCES:%.c=$1/obj/%.o) $(sort $(dir $(LIBRARY_SOURCES)))
+	$$(archive)
+
+$1/wsbench: $1/obj/userspace/main.o $1/libwsbench.a
+	$$(link)
+endef
+$(foreach variant,$(VARIANTS),$(eval $(call variant_rules,$(variant))))
+-include $(shell find $(VARIANTS:%=%/obj) -name '*.d' 2>/dev/null)
+
+.PHONY: build/arm64/sysroot
+build/arm64/sysroot:
+	@mkdir -p $(@D) && entry=$$(scripts/cache sysroot-arm64) && ln -sfn "$$entry" $@
+
+# The module for one of the guest's kernels.
+build/module/%/wsbench.ko: $(MODULE_INPUTS) build/module/%/kernel
+	$(Q)scripts/build-module $*
+
+# A link to the cache's stamp, so that a refreshed kernel rebuilds the module.
+build/module/%/kernel: FORCE
+	@mkdir -p $(@D) && entry=$$(scripts/cache $*) && ln -sfn "$$entry/.complete" $@
+
+.PHONY: FORCE
+FORCE:
+
+run:
+	@scripts/demo
+
+lint:
+	@scripts/lint $(FILES)
+
+format:
+	@scripts/lint --format $(FILES)
+
+help:
+	@: $(info $(HELP))
+
+clean:
+	rm -rf build
+	rm -f wsbench.ko wsbench.mod* *.o .*.o .*.cmd Module.symvers modules.order
+	rm -f kmod/*/*.o kmod/*/.*.cmd kmod/*/.*.d
+
+include selftests/Makefile
+-include packaging/rules.mk
+-include $(wildcard bench/rules.mk selftests/*/rules.mk)

@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+# What every script here starts with: strict mode, the checkout's path, and messages.
+
+set -euo pipefail
+shopt -s inherit_errexit nullglob
+
+top=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
+scripts=$top/scripts
+PATH=$PATH:/usr/sbin:/sbin
+host_arch=$(uname -m | sed 's/x86_64/amd64/; s/aarch64/arm64/')
+
+say() {
+	echo "${0#"$top"/}: $*" >&2
+}
+
+die() {
+	say "$@"
+	exit 2
+}
+
+# Prints the comment that opens the calling script.
+usage() {
+	sed -n '3,/^$/s/^# \?//p' "$0"
+}
+
+# Keeps a calling make's options, and variables meant for the tool, out of another build.
+forget_make() {
+	unset MAKEFLAGS MAKELEVEL MFLAGS ARCH CC CFLAGS CPPFLAGS LDFLAGS
+}
+
+# build TARGET...: brings them up to date quietly, one build at a time in a checkout.
+build() {
+	mkdir -p "$top/build"
+	MAKEFLAGS='' flock "$top/build/lock" \
+		make -s --no-print-directory -C "$top" -j"$(nproc)" "$@" >&2
+}

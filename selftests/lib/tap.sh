@@ -1,0 +1,83 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=sh
+# TAP for shell tests, in POSIX sh so that it runs in the guest. A test makes its checks and ends
+# with tap_done; one that stops early has no plan, and so fails. $tmp is a folder of its own.
+
+tap_count=0
+tap_failed=0
+tmp=$(mktemp -d)
+trap 'rm -rf "$tmp"' EXIT
+echo "TAP version 13"
+
+# diag TEXT...
+diag() {
+	printf '%s\n' "$@" | sed 's/^/# /'
+}
+
+# pass NAME
+pass() {
+	tap_count=$((tap_count + 1))
+	printf 'ok %d %s\n' $tap_count "$1"
+}
+
+# fail NAME [DETAIL...]
+fail() {
+	tap_count=$((tap_count + 1))
+	tap_failed=$((tap_failed + 1))
+	printf 'not ok %d %s\n' $tap_count "$1"
+	shift
+	[ $# -eq 0 ] || diag "$@"
+}
+
+# skip NAME REASON
+skip() {
+	pass "$1 # SKIP $2"
+}
+
+# skip_all REASON: in place of every check.
+skip_all() {
+	echo "1..0 # SKIP $1"
+	exit 4
+}
+
+# check NAME COMMAND...: passes if the command does. Its output is shown if it does not.
+check() {
+	tap_name=$1
+	shift
+	if "$@" > "$tmp/.check" 2>&1; then
+		pass "$tap_name"
+	else
+		fail "$tap_name" "failed: $*" "$(cat "$tmp/.check")"
+	fi
+}
+
+# check_equal NAME EXPECTED ACTUAL
+check_equal() {
+	if [ "$2" = "$3" ]; then
+		pass "$1"
+	else
+		fail "$1" "expected: $2" "     got: $3"
+	fi
+}
+
+# check_match NAME PATTERN TEXT: passes if a line matches the extended regular expression.
+check_match() {
+	if printf '%s\n' "$3" | grep -qE -- "$2"; then
+		pass "$1"
+	else
+		fail "$1" "expected a match for: $2" "got: $3"
+	fi
+}
+
+# capture COMMAND...: runs it, and sets $out, $err and $status.
+# shellcheck disable=SC2034
+capture() {
+	status=0
+	out=$("$@" 2> "$tmp/.err") || status=$?
+	err=$(cat "$tmp/.err")
+}
+
+tap_done() {
+	echo "1..$tap_count"
+	exit $((tap_failed > 0))
+}
