@@ -42,7 +42,7 @@ MODULE_INPUTS := Kbuild $(wildcard kmod/*.h kmod/*/ kmod/*/*.[ch])
 Q := $(if $(V),,@)
 show = $(if $(V)$(findstring s,$(firstword -$(MAKEFLAGS))),,@printf '  %-4s %s\n' $1 $@)
 
-.PHONY: all tool module libraries run help lint format clean
+.PHONY: all tool module libraries run help lint print-cflags format clean
 all: $(if $(wildcard userspace/main.c),tool,build/libwsbench.a) $(if $(KDIR),module)
 ifeq ($(KDIR),)
 	@echo "No kernel headers here, so no wsbench.ko: set KDIR, or try it with 'make run'." >&2
@@ -120,6 +120,10 @@ run:
 
 lint:
 	@scripts/lint $(FILES)
+
+# What scripts/lint gives to clang-tidy.
+print-cflags: | build/kselftest
+	@echo $(WS_CPPFLAGS) $(TEST_CPPFLAGS) $(WS_CFLAGS)
 
 format:
 	@scripts/lint --format $(FILES)

@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 # Downloads Debian packages of any suite and architecture without installing them. apt runs on
 # private state, so this needs no root and leaves the machine's own sources and lists alone.
+
+keyring=/usr/share/keyrings/debian-archive-keyring.gpg
 
 # mirror LABEL: the address from which this machine's apt takes "Debian" or "Debian-Security".
 mirror() {
@@ -19,7 +21,7 @@ apt_open() {
 		label=Debian
 		[[ $suite != *-security ]] || label=Debian-Security
 		uri=$(mirror $label)
-		echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $uri $suite main"
+		echo "deb [signed-by=$keyring] $uri $suite main"
 	done > "$state/sources.list"
 	: > "$state/status"
 	apt_options=(

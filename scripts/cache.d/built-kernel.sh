@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 # Kernels with the checkers that Debian's lack, built from tinyconfig and scripts/kconfig.
 
 # The options that the kernel NAME asks for.

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 # Debian's cloud kernels and their headers. Releases are found through the meta-packages, because
 # point releases leave the archive.
 
@@ -31,7 +31,7 @@ fill_latest_kernel() {
 
 	apt_open "$host_arch" trixie trixie-backports
 	unpack_tree "$root" linux-{headers,image}-cloud-"$host_arch" -t trixie-backports \
-		bash coreutils dash diffutils findutils grep make mawk sed
+		bash binutils coreutils dash diffutils findutils grep make mawk sed
 	ln -sf mawk "$root/usr/bin/awk"
 	mkdir -p "$root"/{dev,proc,src,tmp}
 	find "$root/boot" "$root/usr/lib/modules" -type f -name 'vmlinuz*' \

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 # The kernel's source tarball, and the files that Debian ships nowhere else: kselftest's headers
 # and checkpatch.
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154
 # Another architecture's libraries, to link the tool with, and its programs, for the guest.
 
 fill_sysroot() {
