@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The parameters of a run: one table from which parsing, checking, printing and help derive. */
+#ifndef WS_CONFIG_H
+#define WS_CONFIG_H
+
+#include "engine/events.h"
+#include "engine/topology.h"
+#include "workloads/shape.h"
+
+#define WS_MAX_WORKERS 1024
+#define WS_MAX_PRODUCERS 256
+
+enum ws_pad_scope { WS_PAD_ALL, WS_PAD_QUEUES };
+enum ws_overflow_policy { WS_OVERFLOW_SHARED, WS_OVERFLOW_REFILL, WS_OVERFLOW_PRIVATE };
+enum ws_victim_policy { WS_VICTIM_STICKY, WS_VICTIM_BEST2, WS_VICTIM_RANDOM, WS_VICTIM_NEAR };
+enum ws_steal_policy { WS_STEAL_ONE, WS_STEAL_HALF };
+enum ws_terminate_policy { WS_TERMINATE_MASTER, WS_TERMINATE_SPIN };
+enum ws_order { WS_ORDER_DEPTH, WS_ORDER_BREADTH };
+enum ws_check { WS_CHECK_FULL, WS_CHECK_ANSWER };
+enum ws_counting { WS_COUNTERS_ON, WS_COUNTERS_OFF };
+
+struct ws_cpu_set {
+	u64 bits[WS_MAX_CPUS / 64];
+};
+
+/*
+ * A word is held as the value of its enum; @deque indexes ws_designs[]. Too
+ * large for a kernel stack.
+ */
+struct ws_config {
+	u64 given; /* a bit for each row of ws_params[] that is not auto */
+	u64 deque;
+	u64 size;
+	u64 pad;
+	u64 pad_scope;
+	u64 overflow;
+	u64 victim;
+	u64 steal;
+	u64 rescue_us;
+	u64 terminate;
+	u64 workers;
+	u64 work;
+	u64 chunk;
+	u64 order;
+	u64 producers;
+	u64 slice_us;
+	u64 rounds;
+	u64 seed;
+	u64 duration_ms;
+	u64 timeout_ms;
+	u64 memory;
+	u64 root;
+	u64 check;
+	u64 counters;
+	u64 timeline; /* marks that each thread may log; 0 is off */
+	struct ws_cpu_set cpus;
+	struct ws_shape workload;
+	struct ws_events events;
+};
+
+struct ws_graph;
+
+/* Every parameter auto. */
+void ws_config_init(struct ws_config *config);
+
+/* Set one parameter. A refusal leaves @config as it was. */
+int __must_check ws_config_set(struct ws_config *config, const char *name, const char *value,
+			       struct ws_error *error);
+
+/* Apply NAME=VALUE words parted by white space. After a refusal, the earlier words stay. */
+int __must_check ws_config_apply(struct ws_config *config, const char *words,
+				 struct ws_error *error);
+
+/*
+ * Replace each auto by its value, and refuse what the design, the workload, the
+ * CPUs or the memory limit cannot honour. @graph may be NULL.
+ */
+int __must_check ws_config_resolve(struct ws_config *config, const struct ws_topology *topology,
+				   const struct ws_graph *graph, struct ws_error *error);
+
+/* The parameters that apply to a resolved @config, as one line that insmod accepts. */
+void ws_config_print(const struct ws_config *config, struct ws_text *text);
+
+static inline bool ws_cpu_set_has(const struct ws_cpu_set *set, u32 cpu)
+{
+	return cpu < WS_MAX_CPUS && set->bits[cpu / 64] & BIT_ULL(cpu % 64);
+}
+
+#endif

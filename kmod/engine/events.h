@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Performance events: perf's names for them, and what counting one gives. */
+#ifndef WS_EVENTS_H
+#define WS_EVENTS_H
+
+#include "engine/text.h"
+
+#define WS_MAX_EVENTS 8
+
+/* @type and @config are those of struct perf_event_attr. */
+struct ws_event {
+	char name[32];
+	u64 config;
+	u32 type;
+};
+
+struct ws_events {
+	struct ws_event event[WS_MAX_EVENTS];
+	u32 count;
+};
+
+/* Unless @error is 0, it is the negative errno that says why nothing was counted. */
+struct ws_reading {
+	u64 value;
+	u64 enabled_ns;
+	u64 running_ns;
+	s32 error;
+};
+
+/* A list with commas, or "none". The message is the part after "events=VALUE: ". */
+int __must_check ws_events_parse(struct ws_events *events, struct ws_span list,
+				 struct ws_error *error);
+void ws_events_print(const struct ws_events *events, struct ws_text *text);
+
+/* Why @reading is not a count, in a few words, or NULL if it is one. */
+const char *ws_reading_problem(const struct ws_reading *reading);
+
+#endif

@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * All that portable code may ask of the machine. The module, the tool and the
+ * model checker each supply a port.h and the functions declared here.
+ *
+ * port.h gives, under the kernel's names: fixed-width types, errno values,
+ * string functions, vsnprintf(), compiler annotations, READ_ONCE(), cmpxchg()
+ * and the smp_*() barriers. It adds struct ws_signal, ws_ticks(),
+ * ws_light_barrier() and the ws_trace_*() points.
+ */
+#ifndef WS_PLATFORM_H
+#define WS_PLATFORM_H
+
+#include "port.h"
+
+#define WS_ANY_CPU (-1)
+#define WS_ANY_NODE (-1)
+#define WS_FOREVER U64_MAX
+
+/* Every allocation starts on this boundary, which is the largest padding. */
+#define WS_ALIGN 256
+
+/* A monotonic clock that all CPUs share. */
+u64 ws_now_ns(void);
+
+/*
+ * Zeroed, resident, WS_ALIGN-aligned memory, from @node if it has some. It may
+ * sleep. Returns NULL rather than press the host, and as soon as *@cancel is
+ * set (@cancel may be NULL). ws_free() takes the same size, and accepts NULL.
+ */
+void *__must_check ws_alloc(size_t bytes, int node, const u32 *cancel);
+void ws_free(void *memory, size_t bytes);
+
+/* Every loop calls this once in a bounded while, and ws_yield() if it says so. */
+bool ws_should_yield(void);
+
+/* Let any other thread that waits for this CPU run. */
+void ws_yield(void);
+
+struct ws_thread;
+
+/* Run @body(@arg) on a new thread bound to @cpu. Once this returns 0, @body is sure to run. */
+int __must_check ws_thread_start(struct ws_thread **thread, void (*body)(void *), void *arg,
+				 int cpu, const char *name);
+
+/* Wait until the body has returned and the thread is gone, then free @thread. */
+void ws_thread_join(struct ws_thread *thread);
+
+/* The id that perf -t takes. */
+int ws_thread_id(const struct ws_thread *thread);
+
+/* The calling thread's CPU time and involuntary context switches so far. */
+void ws_thread_usage(u64 *cpu_ns, u64 *preemptions);
+
+/*
+ * An asymmetric fence. ws_heavy_barrier() is a full barrier that also makes one
+ * of each ws_light_barrier() in @peer, which costs @peer nothing until then.
+ * Where it is not usable, it is a full barrier for the caller alone.
+ */
+bool ws_heavy_barrier_usable(void);
+void ws_heavy_barrier(const struct ws_thread *peer);
+
+/*
+ * A signal counts wake-ups. Read it, test the condition, then wait with what
+ * was read: a wake-up since the read ends the wait at once. The read acquires
+ * and the wake-up releases. A wait may end early, its time-out has high
+ * resolution, and it adds nothing to the load average. A wake-up never sleeps.
+ */
+#define WS_WAKE_ALL INT_MAX
+
+void ws_signal_init(struct ws_signal *signal);
+u32 ws_signal_read(const struct ws_signal *signal);
+void ws_signal_wait(struct ws_signal *signal, u32 seen, u64 timeout_ns);
+void ws_signal_wake(struct ws_signal *signal, int waiters);
+
+struct ws_event;
+struct ws_reading;
+struct ws_pmu;
+
+/* Open a stopped counter of @event for the calling thread, which is bound to @cpu. */
+int __must_check ws_pmu_open(struct ws_pmu **pmu, const struct ws_event *event, int cpu);
+void ws_pmu_enable(struct ws_pmu *pmu);
+void ws_pmu_disable(struct ws_pmu *pmu);
+
+/* The count and times over every enabled stretch so far. */
+void ws_pmu_read(struct ws_pmu *pmu, struct ws_reading *reading);
+void ws_pmu_close(struct ws_pmu *pmu);
+
+#endif

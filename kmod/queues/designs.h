@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The table of queue designs. The first is the default. */
+#ifndef WS_DESIGNS_H
+#define WS_DESIGNS_H
+
+#include "queues/abp.h"
+#include "queues/chase_lev.h"
+#include "queues/lanes.h"
+#include "queues/packets.h"
+#include "queues/split.h"
+
+/* A row names the design's ws_NAME_design, and its ws_NAME_open(), _push() and _pop(). */
+/* clang-format off */
+#define WS_DESIGNS(row, ...)			\
+	row(split, __VA_ARGS__)			\
+	row(chase_lev, __VA_ARGS__)		\
+	row(abp, __VA_ARGS__)			\
+	row(lanes, __VA_ARGS__)			\
+	row(packets, __VA_ARGS__)
+/* clang-format on */
+
+#define WS_DESIGN_ID(name, ...) WS_DESIGN_##name,
+enum ws_design_id { WS_DESIGNS(WS_DESIGN_ID) WS_NR_DESIGNS };
+
+extern const struct ws_design *const ws_designs[WS_NR_DESIGNS];
+
+#endif

@@ -1,0 +1,181 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What every queue design has in common: tasks, a queue's description, and the
+ * operations that the engine calls.
+ *
+ * A design reaches its shared words through pointers, so that the layout can
+ * place them without changing a single instruction.
+ */
+#ifndef WS_QUEUE_H
+#define WS_QUEUE_H
+
+#include "engine/counters.h"
+
+#define WS_MAX_WORDS 4
+#define WS_MAX_FIELDS 16
+
+struct ws_task {
+	u64 word[WS_MAX_WORDS];
+};
+
+/* @words shared words in a row. Fields with the same @writer are laid out together. */
+struct ws_field {
+	const char *name;
+	const char *writer;
+	u32 words;
+};
+
+struct ws_overflow;
+struct ws_pool;
+struct ws_queue;
+
+/* What the queues of a run share. Fixed once the run is set up. */
+struct ws_queue_set {
+	struct ws_queue *queues;
+	u32 nr_queues;
+	bool steal_half;
+	bool fenced; /* rescues are wanted, but ws_heavy_barrier() does not reach the owner */
+	u64 rescue_ns;
+	struct ws_pool *pool;
+};
+
+/* Fixed once the run is set up, so any thread may read it. */
+struct ws_queue {
+	u64 *slots;
+	u64 mask; /* slots - 1 */
+	u32 words; /* in a task */
+	u32 index;
+	u64 *field[WS_MAX_FIELDS]; /* in the order of the design's table */
+	const struct ws_queue_set *set;
+	const struct ws_thread *owner;
+	struct ws_overflow *overflow;
+	struct ws_counters *counters; /* the owner's row */
+};
+
+/* A thief's finds. It sets @now; a steal fills the next three; a rescue adds to @rescued. */
+struct ws_loot {
+	u64 now;
+	struct ws_task task;
+	u32 victim;
+	u32 moved; /* further tasks, now in the thief's own queue */
+	u32 rescued;
+};
+
+/*
+ * The owner's hold on its queue, meant to live in registers. Any other change to
+ * the queue by its owner, such as a fill or a steal, calls for a new open.
+ */
+struct ws_cursor {
+	const struct ws_queue *queue;
+	u64 *slots;
+	u64 mask;
+	u64 bottom;
+	u64 limit;
+	u64 *bottom_at;
+	u64 *peer_at;
+};
+
+/* A pop is stolen only in a pooled design, which then has filled the loot. */
+enum ws_popped { WS_POP_EMPTY, WS_POP_FAST, WS_POP_SLOW, WS_POP_STOLEN };
+enum ws_stolen { WS_STEAL_EMPTY, WS_STEAL_CONTENDED, WS_STEAL_SUCCESS };
+
+/* The parameters that a design honours. */
+#define WS_HAS_RING BIT(0) /* size, victim and a choice of overflow policy */
+#define WS_HAS_HALF BIT(1) /* steal=half, which is then its default */
+#define WS_HAS_RESCUE BIT(2) /* rescue_us */
+/* A push may land outside the pusher's queue. */
+#define WS_POOLED BIT(3)
+/* Tasks can spill to an overflow list. Without a ring, it is always overflow=shared. */
+#define WS_HAS_OVERFLOW BIT(4)
+
+/*
+ * The slow paths. The fast ones are inline, and take the width of a task as a constant:
+ *
+ *   void ws_NAME_open(cursor, queue)
+ *   bool ws_NAME_push(cursor, task, words)                    false: full
+ *   enum ws_popped ws_NAME_pop(cursor, task, words, loot)
+ */
+struct ws_design {
+	const char *name;
+	const char *meaning;
+	u32 traits;
+	u32 groups; /* a bit for each enum ws_group that it counts in */
+	const struct ws_field *fields;
+	u32 nr_fields;
+
+	/* Make a zeroed queue ready. Indices start at @origin, so tests can start near a wrap. */
+	void (*init)(const struct ws_queue *queue, u64 origin);
+
+	/* Owner: push as many of @count packed tasks as fit, and say how many. */
+	u32 (*fill)(const struct ws_queue *queue, const u64 *tasks, u32 count);
+
+	/* Thief: one try on @victim. The thief's @own queue is empty. */
+	enum ws_stolen (*steal)(const struct ws_queue *victim, const struct ws_queue *own,
+				struct ws_loot *loot);
+
+	/* Thief, optional: press the owner to make tasks reachable. */
+	void (*ask)(const struct ws_queue *victim, struct ws_loot *loot);
+
+	/* Anyone: the tasks that a thief could take now, and all tasks. Exact only at rest. */
+	u64 (*reachable)(const struct ws_queue *queue);
+	u64 (*length)(const struct ws_queue *queue);
+};
+
+/* A thief may read a slot that the owner is writing. Its CAS then fails, and it drops the task. */
+static __always_inline void ws_slot_read(u64 *task, const u64 *slot, u32 words)
+{
+	task[0] = READ_ONCE(slot[0]);
+	if (words > 1)
+		task[1] = READ_ONCE(slot[1]);
+	if (words > 2)
+		task[2] = READ_ONCE(slot[2]);
+	if (words > 3)
+		task[3] = READ_ONCE(slot[3]);
+}
+
+static __always_inline void ws_slot_write(u64 *slot, const u64 *task, u32 words)
+{
+	WRITE_ONCE(slot[0], task[0]);
+	if (words > 1)
+		WRITE_ONCE(slot[1], task[1]);
+	if (words > 2)
+		WRITE_ONCE(slot[2], task[2]);
+	if (words > 3)
+		WRITE_ONCE(slot[3], task[3]);
+}
+
+/* For memory that no other thread touches. Unrolled, so that a task can stay in registers. */
+static __always_inline void ws_task_copy(u64 *to, const u64 *from, u32 words)
+{
+	to[0] = from[0];
+	if (words > 1)
+		to[1] = from[1];
+	if (words > 2)
+		to[2] = from[2];
+	if (words > 3)
+		to[3] = from[3];
+}
+
+static __always_inline u64 *ws_cursor_slot(const struct ws_cursor *cursor, u64 index, u32 words)
+{
+	return cursor->slots + (index & cursor->mask) * words;
+}
+
+static inline u64 *ws_queue_slot(const struct ws_queue *queue, u64 index)
+{
+	return queue->slots + (index & queue->mask) * queue->words;
+}
+
+/* The part of opening a cursor that every ring shares. Only the owner writes @bottom. */
+static __always_inline void ws_cursor_open(struct ws_cursor *cursor, const struct ws_queue *queue,
+					   u64 *bottom, u64 *peer)
+{
+	cursor->queue = queue;
+	cursor->slots = queue->slots;
+	cursor->mask = queue->mask;
+	cursor->bottom_at = bottom;
+	cursor->peer_at = peer;
+	cursor->bottom = READ_ONCE(*bottom);
+}
+
+#endif

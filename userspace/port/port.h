@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The kernel's vocabulary on user threads, built on the compiler's atomics.
+ * platform.h says what each port supplies.
+ */
+#ifndef WS_PORT_H
+#define WS_PORT_H
+
+#include "kernel_types.h"
+
+#define barrier() __asm__ __volatile__("" : : : "memory")
+
+#define READ_ONCE(x) (*(const volatile __typeof__(x) *)&(x))
+#define WRITE_ONCE(x, value) ((void)(*(volatile __typeof__(x) *)&(x) = (value)))
+
+#define smp_rmb() __atomic_thread_fence(__ATOMIC_ACQUIRE)
+#define smp_wmb() __atomic_thread_fence(__ATOMIC_RELEASE)
+#define smp_load_acquire(at) __atomic_load_n(at, __ATOMIC_ACQUIRE)
+#define smp_store_release(at, value) __atomic_store_n(at, value, __ATOMIC_RELEASE)
+
+/* Fully ordered when it succeeds, as in the kernel. Returns the value that it found. */
+#define cmpxchg(at, old, new) __sync_val_compare_and_swap(at, old, new)
+
+#define ws_light_barrier() barrier()
+
+#if defined(__x86_64__)
+/* The kernel's instruction. Some compilers pick mfence, which is several times slower. */
+#define smp_mb() __asm__ __volatile__("lock addl $0, -4(%%rsp)" : : : "memory", "cc")
+#define cpu_relax() __asm__ __volatile__("pause" : : : "memory")
+
+/* A cheap time stamp in any unit, about in step across CPUs. */
+static inline u64 ws_ticks(void)
+{
+	return __builtin_ia32_rdtsc();
+}
+#else
+#define smp_mb() __atomic_thread_fence(__ATOMIC_SEQ_CST)
+#define cpu_relax() barrier()
+#define ws_ticks() ws_now_ns()
+#endif
+
+struct ws_signal {
+	u32 count;
+	u32 waiters;
+};
+
+/* Only the module has tracepoints. */
+static inline void ws_trace_run_start(u32 workers, u32 producers)
+{
+}
+
+static inline void ws_trace_run_end(u32 verdict, u64 elapsed_ns)
+{
+}
+
+static inline void ws_trace_steal(u32 thief, u32 victim, u32 tasks)
+{
+}
+
+static inline void ws_trace_spill(u32 worker, u64 length)
+{
+}
+
+static inline void ws_trace_rescue(u32 thief, u32 victim, u32 tasks)
+{
+}
+
+static inline void ws_trace_idle(u32 worker, u64 idle_ns)
+{
+}
+
+#endif
