@@ -58,6 +58,80 @@ struct ws_config {
 	struct ws_events events;
 };
 
+enum ws_param_id {
+#define WS_PARAM(name, ...) WS_PARAM_##name,
+#include "engine/param_table.h"
+#undef WS_PARAM
+	WS_NR_PARAMS
+};
+
+/* Of the two kinds of number, only a count takes k, M or G. */
+enum ws_param_kind {
+	WS_PARAM_WORD,
+	WS_PARAM_COUNT,
+	WS_PARAM_NUMBER,
+	WS_PARAM_CPUS,
+	WS_PARAM_WORKLOAD,
+	WS_PARAM_EVENTS,
+};
+
+/* A row of param_table.h. Beyond the first three members, use the ws_param_*() calls. */
+struct ws_param {
+	const char *name;
+	const char *meaning;
+	enum ws_param_kind kind;
+
+	/* Its member of struct ws_config. */
+	size_t offset;
+	size_t size;
+
+	/* A word is one of a list that ends with NULL, or of those that @word gives. */
+	const char *const *words;
+	const char *(*word)(u64 index);
+
+	/* A number lies in a range, and perhaps is a power of two or one of a few. */
+	u64 min;
+	u64 max;
+	bool powers;
+	const u64 *choices;
+	u32 nr_choices;
+
+	/* The default, unless @depends describes one that ws_config_resolve() works out. */
+	u64 fallback;
+	const char *depends;
+
+	/* It applies only to a design with these WS_HAS_* bits, and a shape with these WS_USES_*. */
+	u32 traits;
+	u32 uses;
+};
+
+extern const struct ws_param ws_params[WS_NR_PARAMS];
+
+/* The parameter called @name, or NULL. */
+const struct ws_param *ws_param_find(const char *name);
+
+/* Its value as ws_config_set() takes it: "auto" unless it was given or resolved. */
+void ws_param_print(const struct ws_param *param, const struct ws_config *config,
+		    struct ws_text *text);
+
+/* Its value as a number. False for a word, a list, auto, and what a double cannot hold. */
+bool ws_param_number(const struct ws_param *param, const struct ws_config *config, u64 *number);
+
+/* The words that it takes, by @index. NULL past the last, and if it takes none. */
+const char *ws_param_word(const struct ws_param *param, u64 index);
+
+/* For help, in a few words each: "a power of two from 4 to 16M", and "8k". */
+void ws_param_accepts(const struct ws_param *param, struct ws_text *text);
+void ws_param_default(const struct ws_param *param, struct ws_text *text);
+
+/* Whether it has a say in a resolved @config, and so is in ws_config_print()'s line. */
+bool ws_param_applies(const struct ws_param *param, const struct ws_config *config);
+
+static inline bool ws_param_given(const struct ws_param *param, const struct ws_config *config)
+{
+	return config->given & BIT_ULL(param - ws_params);
+}
+
 struct ws_graph;
 
 /* Every parameter auto. */
