@@ -7,6 +7,8 @@
 
 #define WS_MAX_KEYS 8
 
+struct ws_workload;
+
 /* A fraction is written as a decimal from 0 to 1, and held in billionths. */
 #define WS_FRACTION_ONE 1000000000ULL
 
@@ -45,5 +47,15 @@ int __must_check ws_shape_parse(struct ws_shape *shape, struct ws_span text,
 
 /* The one spelling that equal shapes share. Keys at their defaults are left out. */
 void ws_shape_print(const struct ws_shape *shape, struct ws_text *text);
+
+/* Every workload and form with its meaning, and its keys with their defaults, for --help. */
+void ws_shape_help(struct ws_text *text);
+
+/* How @form of @workload is written, without its keys: mark:tree:N. */
+void ws_form_print(const struct ws_workload *workload, const struct ws_form *form,
+		   struct ws_text *text);
+
+/* @value as a user would write it for @key. */
+void ws_value_print(const struct ws_key *key, u64 value, struct ws_text *text);
 
 #endif
