@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Statistics for timings. They assume no distribution and drop no outlier, as
+ * times are skewed and often have two peaks.
+ */
+#ifndef WS_STATISTICS_H
+#define WS_STATISTICS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* The level of every interval and test. */
+#define WS_ALPHA 0.05
+
+/* The fewest values that give an interval, and the fewest on each side that can differ. */
+#define WS_RUNS_FOR_INTERVAL 6
+#define WS_RUNS_FOR_TEST 4
+
+/* Values in rising order, none of them NaN. */
+struct ws_sample {
+	const double *values;
+	size_t count;
+};
+
+/* A median and its 95% interval. What too few values cannot give is NaN. */
+struct ws_estimate {
+	double median;
+	double low;
+	double high;
+};
+
+/* @ratio is of the medians, after over before. It and @p are NaN if a sample is empty. */
+struct ws_change {
+	double ratio;
+	double p;
+	bool significant;
+};
+
+/* Sort @values in place, and return them as a sample. */
+struct ws_sample ws_sample_sort(double *values, size_t count);
+
+double ws_median(struct ws_sample sample);
+struct ws_estimate ws_estimate(struct ws_sample sample);
+
+/* The interval's further end from the median, as a share of the median. */
+double ws_estimate_spread(struct ws_estimate estimate);
+
+/* The two-sided p-value of the Mann-Whitney U test: exact for small samples, with ties too. */
+double ws_mann_whitney(struct ws_sample a, struct ws_sample b);
+
+struct ws_change ws_change(struct ws_sample before, struct ws_sample after);
+
+#endif
