@@ -7,6 +7,13 @@
 
 #define WS_MAX_EVENTS 8
 
+enum ws_event_type {
+	WS_EVENT_HARDWARE = 0,
+	WS_EVENT_SOFTWARE = 1,
+	WS_EVENT_CACHE = 3,
+	WS_EVENT_RAW = 4,
+};
+
 /* @type and @config are those of struct perf_event_attr. */
 struct ws_event {
 	char name[32];
@@ -25,7 +32,14 @@ struct ws_reading {
 	u64 enabled_ns;
 	u64 running_ns;
 	s32 error;
+	u32 user_only; /* 1 if counting in the kernel was not permitted */
 };
+
+/* cpu-clock and task-clock count nanoseconds, in whichever mode the thread runs. */
+static inline bool ws_event_is_clock(const struct ws_event *event)
+{
+	return event->type == WS_EVENT_SOFTWARE && event->config <= 1;
+}
 
 /* A list with commas, or "none". The message is the part after "events=VALUE: ". */
 int __must_check ws_events_parse(struct ws_events *events, struct ws_span list,
