@@ -8,7 +8,7 @@ else
 
 # A folder with a rules.mk of its own adds its programs to TESTS, or to SLOW_TESTS to keep them
 # out of `make test`. They run natively.
-TESTS := $(sort $(wildcard $(foreach kind,unit tool module guest, \
+TESTS := $(sort $(wildcard $(foreach kind,unit tool scripts module guest, \
 				     selftests/$(kind)/*.c selftests/$(kind)/*.sh)))
 SLOW_TESTS :=
 

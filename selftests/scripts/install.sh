@@ -1,0 +1,24 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# make install and install-dkms put everything under DESTDIR, and uninstall takes it all back.
+# test-timeout: 600
+
+# shellcheck source=selftests/lib/tap.sh
+. "$(dirname "$0")/../lib/tap.sh"
+
+root="$tmp/a root"
+export MAKEFLAGS=
+
+check "make install" make install install-dkms DESTDIR="$root" PREFIX=/opt
+version=$("$root/opt/bin/wsbench" --version | grep -oE '[0-9]+\.[0-9]+\.[0-9]+' | head -n 1)
+source=$root/usr/src/wsbench-$version
+check "the manual page is installed" test -s "$root/opt/share/man/man1/wsbench.1"
+check "completion is installed" test -s "$root/opt/share/bash-completion/completions/wsbench"
+check "DKMS has the tool's version" grep -x "PACKAGE_VERSION=\"$version\"" "$source/dkms.conf"
+check_match "Debian has the tool's version" "^wsbench \($version\)" "$(head -n 1 debian/changelog)"
+check_equal "DKMS has every source" "$(find Kbuild kmod -name Kbuild -o -name '*.[ch]' | sort)" \
+	"$(find "$source" -type f ! -name dkms.conf -printf '%P\n' | sort)"
+
+check "make uninstall" make uninstall uninstall-dkms DESTDIR="$root" PREFIX=/opt
+check_equal "no file is left" "" "$(find "$root" ! -type d)"
+tap_done

@@ -1,0 +1,33 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# The runner must not count as a pass anything that only looks like one.
+
+# shellcheck source=selftests/lib/tap.sh
+. "$(dirname "$0")/../lib/tap.sh"
+
+# judged NAME "PASSED FAILED" LINE...: runs a test made of those lines.
+judged() {
+	name=$1 passed=${2% *} failed=${2#* }
+	shift 2
+	printf '%s\n' '#!/bin/sh' "$@" > "$tmp/test.sh"
+	chmod +x "$tmp/test.sh"
+	capture selftests/run "$tmp/test.sh"
+	check_equal "$name" "$passed passed, $failed failed; exit $((failed > 0))" \
+		"$(echo "$out" | tail -n 1); exit $status"
+}
+
+judged "passes count" "2 0" 'echo 1..2; echo ok 1; echo ok 2'
+judged "a failure counts, whatever the status" "1 1" 'echo 1..2; echo ok 1; echo not ok 2'
+judged "a short plan fails" "1 1" 'echo 1..2; echo ok 1'
+judged "no plan fails" "1 1" 'echo ok 1'
+judged "silence fails" "0 1" true
+judged "a bad status fails" "1 1" 'echo 1..1; echo ok 1; exit 3'
+judged "a bail-out fails" "1 1" 'echo 1..1; echo ok 1; echo Bail out!'
+judged "an unexpected skip fails" "0 1" 'echo 1..1; echo "ok 1 a # SKIP no PMU"'
+judged "an expected skip does not" "0 0" '# test-may-skip: no PMU' \
+	'echo 1..1; echo "ok 1 a # SKIP no PMU"'
+judged "a skip for another reason fails" "0 1" '# test-may-skip: no PMU' \
+	'echo "1..0 # SKIP not root"; exit 4'
+judged "a skip without a reason fails" "0 1" 'exit 4'
+judged "a hang fails" "1 1" '# test-timeout: 1' 'echo 1..1; echo ok 1; sleep 60'
+tap_done
