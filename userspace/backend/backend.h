@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Where runs happen: in the module's kthreads, or on this process's threads.
+ *
+ *   open, [load_graph], { arm, start, wait, record }..., close
+ */
+#ifndef WS_BACKEND_H
+#define WS_BACKEND_H
+
+#include "engine/run.h"
+#include "util/message.h"
+
+struct ws_backend;
+
+/*
+ * @name is "kernel", "user", or NULL for the module if that is loaded. The
+ * kernel backend loads the module if it must, and locks it against other tools.
+ */
+int ws_backend_open(struct ws_backend **backend, const char *name);
+
+/* The loaded module, only to be watched with ws_backend_record() and _layout(). No lock. */
+int ws_backend_attach(struct ws_backend **backend);
+
+/* Stop the run, if it is ours, and leave the machine as it was found. Accepts NULL. */
+void ws_backend_close(struct ws_backend *backend);
+
+/* "kernel" or "user". */
+const char *ws_backend_name(const struct ws_backend *backend);
+
+/* The CPUs that a run may use. */
+const struct ws_topology *ws_backend_topology(const struct ws_backend *backend);
+
+/* Read an edge list ("-" is standard input) for the runs that follow. */
+int ws_backend_load_graph(struct ws_backend *backend, const char *path);
+
+/* ws_config_resolve() with this backend's CPUs and graph. Prints nothing; a negative errno. */
+int __must_check ws_backend_resolve(const struct ws_backend *backend, struct ws_config *config,
+				    struct ws_error *error);
+
+/*
+ * Have @window called as the measured window opens and closes. User threads call
+ * it on the control thread, around each stretch in which the workers run. For
+ * the module it is called once before the start and once when the run is done.
+ */
+void ws_backend_on_window(struct ws_backend *backend, void (*window)(void *context, bool open),
+			  void *context);
+
+/*
+ * Replace the last run by a new one, and wait for its set-up to end. The layout
+ * is then complete, and the record has each thread's id and CPU. The calling
+ * thread moves off the run's CPUs if there are others.
+ */
+int ws_backend_arm(struct ws_backend *backend, const struct ws_config *config);
+int ws_backend_start(struct ws_backend *backend);
+
+/* Abort the run. It does not wait. */
+void ws_backend_stop(struct ws_backend *backend);
+
+/* Wait up to @timeout_ns, or WS_FOREVER; true once the run is done. Ctrl-C stops the run. */
+bool ws_backend_wait(struct ws_backend *backend, u64 timeout_ns);
+
+/* The run so far, for ws_record_free(). NULL, with status 0, if nothing has run. */
+int ws_backend_record(struct ws_backend *backend, struct ws_record **record);
+
+/* Visit each shared field. Its strings last only as long as the visit. */
+int ws_backend_layout(struct ws_backend *backend, void (*visit)(void *, const struct ws_place *),
+		      void *context);
+
+/* Arm, start, wait and take the record. A run that fails or aborts still has status 0. */
+int ws_backend_run(struct ws_backend *backend, const struct ws_config *config,
+		   struct ws_record **record);
+
+#endif

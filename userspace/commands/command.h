@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a command supplies, and the parsed command line that it is given. */
+#ifndef WS_COMMAND_H
+#define WS_COMMAND_H
+
+#include "engine/config.h"
+#include "util/message.h"
+
+struct ws_args;
+struct ws_backend;
+struct ws_format;
+struct ws_result;
+
+/* @letter may be 0. @value names the argument in the help; a switch has none. */
+struct ws_option {
+	const char *name;
+	char letter;
+	const char *value;
+	const char *help;
+};
+
+#define WS_MAX_OPTIONS 16
+
+/* A file defines ws_NAME_command, and commands/table.h has a row for it. */
+struct ws_command {
+	const char *name;
+	const char *operands; /* for the usage line */
+	const char *summary;  /* one line */
+	const char *details;  /* more lines for the command's own help, or NULL */
+	const struct ws_option *options[WS_MAX_OPTIONS];
+	bool takes_parameters; /* its help lists the parameters and workloads */
+	bool takes_rest;       /* the words after "--" are for another program */
+	int (*run)(const struct ws_args *args);
+};
+
+extern const struct ws_option ws_option_backend;
+extern const struct ws_option ws_option_graph;
+extern const struct ws_option ws_option_root;
+extern const struct ws_option ws_option_runs;
+extern const struct ws_option ws_option_output;
+extern const struct ws_option ws_option_format;
+extern const struct ws_option ws_option_where;
+extern const struct ws_option ws_option_baseline;
+
+struct ws_given {
+	const struct ws_option *option;
+	const char *value;
+};
+
+/* @operands and @rest end with NULL. */
+struct ws_args {
+	const struct ws_command *command;
+	struct ws_given *given;
+	char **operands;
+	char **rest;
+	int nr_given;
+	int nr_operands;
+	int nr_rest;
+	bool help;
+};
+
+/* @argv starts with the command's name. Free @args whatever this returns. */
+int ws_args_parse(struct ws_args *args, const struct ws_command *command, int argc, char **argv);
+void ws_args_free(struct ws_args *args);
+
+/* The last value of @option, "" for a switch, or NULL if it was not given. */
+const char *ws_args_get(const struct ws_args *args, const struct ws_option *option);
+
+/* The value of a repeated option, counting from 0, or NULL past the last. */
+const char *ws_args_nth(const struct ws_args *args, const struct ws_option *option, int index);
+
+/* A whole number from @min to @max. @number stays as it is if @option was not given. */
+int ws_args_number(const struct ws_args *args, const struct ws_option *option, u64 min, u64 max,
+		   u64 *number);
+
+/* Refuse fewer operands than @min or more than @max. */
+int ws_args_expect(const struct ws_args *args, int min, int max);
+
+/* Start @config afresh from the operands, NAME=VALUE from index @first on, and --root. */
+int ws_args_config(const struct ws_args *args, int first, struct ws_config *config);
+
+/* Open the backend that --backend names, and load --graph into it. */
+int ws_args_backend(const struct ws_args *args, struct ws_backend **backend);
+
+/* The format that --format names, or the table. */
+int ws_args_format(const struct ws_args *args, const struct ws_format **format);
+
+/* Drop the runs that do not match every --where. Leaving none is an error. */
+int ws_args_where(const struct ws_args *args, struct ws_result *result);
+
+#endif

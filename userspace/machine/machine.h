@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What a result says of the machine that it came from. */
+#ifndef WS_MACHINE_H
+#define WS_MACHINE_H
+
+#include <jansson.h>
+
+#include "engine/topology.h"
+
+/*
+ * A new object; what cannot be found out is null.
+ *
+ *   strings   cpu, architecture, hypervisor, kernel, preemption, governor, clocksource,
+ *             mitigations, compiler, wsbench
+ *   numbers   cpus, cores, caches, nodes, line_bytes, memory_bytes
+ *   booleans  emulated, boost
+ *   objects   vulnerabilities (name: state)
+ */
+json_t *ws_machine_describe(void);
+
+/* Whether the CPU is emulated, so that its times say nothing of real hardware. */
+bool ws_machine_emulated(void);
+
+/* The online CPUs, or with @allowed only those that this process may use. Free its @cpus. */
+int ws_machine_topology(struct ws_topology *topology, bool allowed);
+
+#endif

@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A result: a machine and its runs. The JSON is the truth, so keys that this
+ * release does not know are kept. The other members are read from it, for a run
+ * that has just ended as for one from a file.
+ */
+#ifndef WS_RESULT_H
+#define WS_RESULT_H
+
+#include <jansson.h>
+
+#include "engine/record.h"
+#include "util/message.h"
+
+#define WS_RESULT_FORMAT 1
+
+/* A parameter as a user writes it: "size" and "8k". */
+struct ws_setting {
+	const char *name;
+	char *value;
+};
+
+/*
+ * One run. A view takes parameters from @settings, since another release may
+ * have allowed other values: of @record->config, only the events' names and
+ * count are filled. A counter that the run lacks is WS_UNKNOWN.
+ */
+struct ws_outcome {
+	json_t *json; /* a key added here is saved with the run */
+	const char *backend;
+	bool emulated;
+	u64 tasks;		     /* or WS_UNKNOWN */
+	struct ws_setting *settings; /* in the order of the parameter table */
+	size_t nr_settings;
+	struct ws_record *record;
+	const char *event_problems[WS_MAX_EVENTS]; /* why a total is not a count, or NULL */
+};
+
+struct ws_result {
+	json_t *json;	 /* a key added here is saved with the result */
+	json_t *machine; /* as ws_machine_describe() gives it; any key may be missing */
+	struct ws_outcome **runs;
+	size_t nr_runs;
+};
+
+/* An empty result from this machine. */
+struct ws_result *ws_result_new(void);
+
+/* Accepts NULL. */
+void ws_result_free(struct ws_result *result);
+
+/* Add a run. @record stays the caller's. */
+struct ws_outcome *ws_result_add(struct ws_result *result, const char *backend,
+				 const struct ws_record *record);
+
+/* Read FILE, FILE.partial or "-". */
+int ws_result_load(struct ws_result **result, const char *path);
+
+/* The same from memory. Prints nothing; a negative errno. */
+int __must_check ws_result_parse(struct ws_result **result, const char *text, size_t size,
+				 struct ws_error *error);
+
+/* Keep the runs that match @condition, NAME=VALUE. */
+int ws_result_where(struct ws_result *result, const char *condition);
+
+/* Write the JSON. False if that failed. */
+bool ws_result_write(const struct ws_result *result, FILE *out);
+
+/* WS_EXIT_FAILED if a run failed or aborted. */
+int ws_result_status(const struct ws_result *result);
+
+/* A parameter's value, or NULL if it did not apply. "backend" and "verdict" work too. */
+const char *ws_outcome_get(const struct ws_outcome *run, const char *name);
+
+/* Whether that value is @value, however it is spelt: 1k is 1024. */
+bool ws_outcome_matches(const struct ws_outcome *run, const char *name, const char *value);
+
+/*
+ * Saving as runs end. Open before the first run, so that a bad path costs
+ * nothing. With a NULL @path, @saver is NULL and the other two do nothing.
+ */
+struct ws_saver;
+
+int ws_saver_open(struct ws_saver **saver, const char *path, const struct ws_result *result);
+
+/* Append @run to FILE.partial. */
+int ws_saver_append(struct ws_saver *saver, const struct ws_outcome *run);
+
+/* Rename the whole result into place, unless it has no runs; remove FILE.partial; free. */
+int ws_saver_close(struct ws_saver *saver, const struct ws_result *result);
+
+#endif

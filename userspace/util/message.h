@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Exit statuses, and messages on standard error.
+ *
+ * A function of the tool that returns int and takes no struct ws_error has
+ * already said what went wrong, and returns an exit status.
+ */
+#ifndef WS_MESSAGE_H
+#define WS_MESSAGE_H
+
+#include "engine/text.h"
+
+enum ws_exit {
+	WS_EXIT_OK,
+	WS_EXIT_FAILED, /* a run failed or aborted */
+	WS_EXIT_USAGE,	/* bad usage or input, or nothing to compare */
+	WS_EXIT_SLOWER, /* slower than allowed */
+	WS_EXIT_UNABLE, /* this machine cannot do it */
+};
+
+/* One line, after "wsbench: ". */
+__printf(1, 2) void ws_note(const char *format, ...);
+
+/* The same, with the value of @status. A macro, so that static analysis sees that value. */
+#define ws_complain(status, ...) (ws_note(__VA_ARGS__), (int)(status))
+
+/* Return what an allocation gave, or exit if that is NULL. */
+void *ws_need(void *memory) __attribute__((__returns_nonnull__));
+
+/* A new string, to be freed. */
+__printf(1, 2) char *ws_sprintf(const char *format, ...);
+
+#endif

@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Figures as people read them. */
+#include "view/number.h"
+
+static const struct ws_figure not_available = { "n/a" };
+
+struct ws_figure ws_format_count(u64 count)
+{
+	struct ws_figure figure = {};
+	char *at = figure.text;
+	char digits[24];
+	int length;
+
+	if (count == WS_UNKNOWN)
+		return not_available;
+	length = snprintf(digits, sizeof(digits), "%llu", count);
+	for (int i = 0; i < length; i++) {
+		if (i && (length - i) % 3 == 0)
+			*at++ = ',';
+		*at++ = digits[i];
+	}
+	return figure;
+}
+
+/* @units ends with NULL. A whole number of the first unit needs no decimals. */
+static struct ws_figure in_units(double value, double step, const char *const *units)
+{
+	bool whole = value == floor(value);
+	struct ws_figure figure;
+	int decimals;
+
+	if (!isfinite(value))
+		return not_available;
+	for (; fabs(value) >= 999.5 && units[1]; units++) {
+		value /= step;
+		whole = false;
+	}
+	if (whole || fabs(value) >= 99.95)
+		decimals = 0;
+	else
+		decimals = fabs(value) >= 9.995 ? 1 : 2;
+
+	if (!whole && fabs(value) < 0.9995)
+		snprintf(figure.text, sizeof(figure.text), "%#.3g%s", value, *units);
+	else
+		snprintf(figure.text, sizeof(figure.text), "%.*f%s", decimals, value, *units);
+	return figure;
+}
+
+struct ws_figure ws_format_time(double ns)
+{
+	static const char *const units[] = { " ns", " us", " ms", " s", NULL };
+
+	return in_units(ns, 1000, units);
+}
+
+struct ws_figure ws_format_scaled(double value)
+{
+	static const char *const units[] = { "", "k", "M", "G", "T", "P", NULL };
+
+	return in_units(value, 1000, units);
+}
+
+struct ws_figure ws_format_bytes(double bytes)
+{
+	static const char *const units[] = { " B", " KiB", " MiB", " GiB", " TiB", NULL };
+
+	return in_units(bytes, 1024, units);
+}
+
+struct ws_figure ws_format_share(double fraction)
+{
+	double percent = 100 * fraction;
+	struct ws_figure figure;
+
+	if (!isfinite(percent))
+		return not_available;
+	if (percent == 0)
+		return (struct ws_figure){ "0%" };
+	if (percent > 0 && percent < 0.01)
+		return (struct ws_figure){ "<0.01%" };
+	snprintf(figure.text, sizeof(figure.text), "%.*f%%", fabs(percent) < 0.995 ? 2 : 1,
+		 percent);
+	return figure;
+}
+
+double ws_stolen_share(const struct ws_counters *counters)
+{
+	u64 tasks = ws_counters_tasks(counters);
+
+	return ws_ratio(counters->steal, tasks) + ws_ratio(counters->steal_moved, tasks);
+}

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Figures as people read them. WS_UNKNOWN and NAN are "n/a". The text lasts to
+ * the end of the statement:
+ *
+ *   printf("%s\n", ws_format_time(ns).text);
+ */
+#ifndef WS_NUMBER_H
+#define WS_NUMBER_H
+
+#include <math.h>
+
+#include "engine/counters.h"
+
+struct ws_figure {
+	char text[32];
+};
+
+/* A counter for arithmetic, in which unknown spreads as NAN. */
+static inline double ws_real(u64 count)
+{
+	return count == WS_UNKNOWN ? NAN : (double)count;
+}
+
+/* @part / @whole, or NAN if either is unknown or @whole is 0. */
+static inline double ws_ratio(u64 part, u64 whole)
+{
+	return whole ? ws_real(part) / ws_real(whole) : NAN;
+}
+
+/* Exact: 4,112,897. */
+struct ws_figure ws_format_count(u64 count);
+
+/* Three significant digits: 12.3 ms; 4.11M; 1.50 MiB. Use ws_real() on a counter. */
+struct ws_figure ws_format_time(double ns);
+struct ws_figure ws_format_scaled(double value);
+struct ws_figure ws_format_bytes(double bytes);
+
+/* 0.123 is 12.3%. What is not zero never prints as zero. */
+struct ws_figure ws_format_share(double fraction);
+
+/* (steal + steal_moved) / tasks. */
+double ws_stolen_share(const struct ws_counters *counters);
+
+#endif

@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Tables for people, laid out by libsmartcols. */
+#include <libsmartcols.h>
+#include <stdlib.h>
+
+#include "util/message.h"
+#include "view/number.h"
+#include "view/table.h"
+
+struct ws_table {
+	struct libscols_table *columns;
+	struct libscols_line *rule; /* Markdown's line under the titles */
+	struct libscols_line *row;
+	size_t next_cell;
+	enum ws_style style;
+};
+
+/* An underscore between letters or digits marks nothing up, and counters' names are full of them. */
+static bool is_markup(const char *text, const char *at)
+{
+	if (*at == '_')
+		return at == text || !isalnum((u8)at[-1]) || !isalnum((u8)at[1]);
+	return strchr("\\`*[]<>|&~$#", *at);
+}
+
+static char *harmless(enum ws_style style, const char *text)
+{
+	char *copy = ws_need(malloc(2 * strlen(text) + 1));
+	char *to = copy;
+
+	for (const char *at = text; *at; at++) {
+		if (style == WS_MARKDOWN && is_markup(text, at))
+			*to++ = '\\';
+		*to++ = iscntrl((u8)*at) ? '?' : *at;
+	}
+	*to = '\0';
+	return copy;
+}
+
+__printf(2, 0) static char *format_harmless(enum ws_style style, const char *format, va_list args)
+{
+	char *text, *copy;
+
+	if (vasprintf(&text, format, args) < 0)
+		text = NULL;
+	copy = harmless(style, ws_need(text));
+	free(text);
+	return copy;
+}
+
+struct ws_table *ws_table_new(enum ws_style style)
+{
+	struct ws_table *table = ws_need(calloc(1, sizeof(*table)));
+
+	table->style = style;
+	table->columns = ws_need(scols_new_table());
+	scols_table_set_termforce(table->columns, SCOLS_TERMFORCE_NEVER);
+	scols_table_enable_noencoding(table->columns, 1);
+	scols_table_set_column_separator(table->columns, style == WS_MARKDOWN ? " | " : "  ");
+	if (style == WS_MARKDOWN)
+		table->rule = ws_need(scols_table_new_line(table->columns, NULL));
+	return table;
+}
+
+void ws_table_column(struct ws_table *table, const char *title, enum ws_align align)
+{
+	size_t index = scols_table_get_ncols(table->columns);
+	char *text = harmless(table->style, title);
+
+	ws_need(scols_table_new_column(table->columns, text, 0,
+				       align == WS_RIGHT ? SCOLS_FL_RIGHT : 0));
+	if (table->rule)
+		scols_line_set_data(table->rule, index, align == WS_RIGHT ? "--:" : "---");
+	free(text);
+}
+
+void ws_table_row(struct ws_table *table)
+{
+	table->row = ws_need(scols_table_new_line(table->columns, NULL));
+	table->next_cell = 0;
+}
+
+void ws_table_cell(struct ws_table *table, const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	text = format_harmless(table->style, format, args);
+	va_end(args);
+	if (scols_line_refer_data(table->row, table->next_cell++, text))
+		free(text);
+}
+
+void ws_table_count(struct ws_table *table, u64 count)
+{
+	ws_table_cell(table, "%s", ws_format_count(count).text);
+}
+
+void ws_table_finish(struct ws_table *table, FILE *out)
+{
+	char *text = NULL;
+	char *rest, *line;
+
+	scols_print_table_to_string(table->columns, &text);
+	for (rest = text; rest && *rest;) {
+		int length;
+
+		line = strsep(&rest, "\n");
+		length = strlen(line);
+		while (length && line[length - 1] == ' ')
+			length--;
+		if (table->style == WS_MARKDOWN)
+			fprintf(out, "| %.*s |\n", length, line);
+		else
+			fprintf(out, "%.*s\n", length, line);
+	}
+	free(text);
+	scols_unref_table(table->columns);
+	free(table);
+}
+
+void ws_print_text(FILE *out, enum ws_style style, const char *text)
+{
+	char *copy = harmless(style, text);
+
+	fputs(copy, out);
+	free(copy);
+}
+
+void ws_print_folded(FILE *out, int indent, const char *format, ...)
+{
+	size_t room = WS_PAGE_WIDTH;
+	va_list args;
+	char *text, *at;
+
+	va_start(args, format);
+	text = format_harmless(WS_PLAIN, format, args);
+	va_end(args);
+
+	for (at = text; strnlen(at, room + 1) > room; room = WS_PAGE_WIDTH - indent) {
+		char *space = memrchr(at, ' ', room + 1) ?: strchr(at, ' ');
+
+		if (!space)
+			break;
+		fprintf(out, "%.*s\n%*s", (int)(space - at), at, indent, "");
+		at = space + 1;
+	}
+	fprintf(out, "%s\n", at);
+	free(text);
+}

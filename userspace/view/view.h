@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The formats in which a result is shown. formats.c has their table. */
+#ifndef WS_VIEW_H
+#define WS_VIEW_H
+
+#include "result/result.h"
+
+/* @result has at least one run. */
+struct ws_view {
+	const struct ws_result *result;
+	const char *baseline; /* NAME=VALUE, or NULL */
+	FILE *out;
+};
+
+struct ws_format {
+	const char *name;
+	const char *summary;
+	int (*print)(const struct ws_view *view);
+};
+
+extern const struct ws_format ws_formats[];
+extern const size_t ws_nr_formats;
+
+int ws_print_table(const struct ws_view *view);
+int ws_print_json(const struct ws_view *view);
+int ws_print_csv(const struct ws_view *view);
+int ws_print_hotspot(const struct ws_view *view);
+int ws_print_hotspot_2010(const struct ws_view *view);
+
+/*
+ * One run in full, within 100 columns: its heading, its queues, then each row
+ * of the table of sections in formats.c. A section prints nothing unless the run
+ * has its figures, and otherwise starts with an empty line.
+ */
+void ws_print_run(FILE *out, const struct ws_outcome *run);
+
+void ws_print_heading(FILE *out, const struct ws_outcome *run);
+void ws_print_queues(FILE *out, const struct ws_outcome *run);
+void ws_print_groups(FILE *out, const struct ws_outcome *run);
+void ws_print_spreads(FILE *out, const struct ws_outcome *run);
+
+static inline bool ws_outcome_has(const struct ws_outcome *run, enum ws_group group)
+{
+	return run->record->groups & BIT(group);
+}
+
+#endif
