@@ -79,5 +79,21 @@ WS_COUNTER(cards_refined, REFINE, SUM, "cards consumed, the precleaned included"
 WS_COUNTER(cards_precleaned, REFINE, SUM, "cards dropped as needing no work")
 WS_COUNTER(refine_ns, REFINE, SUM, "time spent refining")
 
-WS_COUNTER(dedup_inspected, DEDUP, SUM, "strings inspected")
+WS_COUNTER(dedup_inspected, DEDUP, SUM, "strings inspected: skipped, known or new")
+WS_COUNTER(dedup_skipped, DEDUP, SUM, "strings without a value")
+WS_COUNTER(dedup_hashed, DEDUP, SUM, "strings whose hash had to be computed")
+WS_COUNTER(dedup_known, DEDUP, SUM, "strings whose array was the table's already")
+WS_COUNTER(dedup_new, DEDUP, SUM, "strings whose array the table did not hold")
+WS_COUNTER(dedup_new_bytes, DEDUP, SUM, "size of those arrays")
+WS_COUNTER(dedup_deduped, DEDUP, SUM, "new strings that dropped their array for an equal one")
+WS_COUNTER(dedup_deduped_bytes, DEDUP, SUM, "size of the dropped arrays")
+WS_COUNTER(dedup_young, DEDUP, SUM, "dropped arrays that were young")
+WS_COUNTER(dedup_young_bytes, DEDUP, SUM, "size of the young ones")
+WS_COUNTER(dedup_old, DEDUP, SUM, "dropped arrays that were old")
+WS_COUNTER(dedup_old_bytes, DEDUP, SUM, "size of the old ones")
+
+WS_COUNTER(objects_marked, COLLECT, SUM, "objects that this worker marked")
+WS_COUNTER(objects_freed, COLLECT, SUM, "dead objects swept")
+WS_COUNTER(objects_moved, COLLECT, SUM, "objects that compaction moved")
+WS_COUNTER(objects_copied, COLLECT, SUM, "objects copied forward")
 /* clang-format on */
