@@ -26,7 +26,10 @@ struct ws_error {
 	char text[WS_ERROR_SIZE];
 };
 
-/* Fill @error and return @code, a negative errno. */
+/* Whether @c is an ASCII control character. */
+bool ws_is_control(char c);
+
+/* Fill @error and return @code, a negative errno. An argument may be @error's own text. */
 __printf(3, 4) int ws_fail(struct ws_error *error, int code, const char *format, ...);
 
 /* A piece of a longer string. */

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Memory on user threads: small blocks from the heap, large ones mapped and made resident. */
+#include <linux/mempolicy.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "faults.h"
+#include "room.h"
+
+/* A default ring is this large, so it can go to its worker's node. */
+#define WS_MAPPED_BYTES (64UL << 10)
+#define WS_HUGE_BYTES (2UL << 20)
+
+/* Asking the kernel what is left takes a dozen files, so it is done once in this many bytes. */
+#define WS_UNASKED_BYTES (8UL << 20)
+
+#define WS_MAX_NODES 1024
+
+static u64 ws_held;
+static u64 ws_taken;
+
+/* Whether to take @step more bytes, of @rest that the caller still needs. */
+static bool ws_may_take(size_t step, size_t rest, const u32 *cancel)
+{
+	u64 before;
+
+	if (cancel && READ_ONCE(*cancel))
+		return false;
+	before = __atomic_fetch_add(&ws_taken, step, __ATOMIC_RELAXED);
+	if (before / WS_UNASKED_BYTES == (before + step) / WS_UNASKED_BYTES)
+		return true;
+	if (ws_memory_room("") >= rest + WS_UNASKED_BYTES)
+		return true;
+	/* Have the next caller ask as well. */
+	__atomic_store_n(&ws_taken, WS_UNASKED_BYTES - 1, __ATOMIC_RELAXED);
+	return false;
+}
+
+/* Only a preference: a kernel without NUMA, or a sandbox, may refuse it. */
+static void ws_prefer_node(void *memory, size_t bytes, int node)
+{
+	unsigned long nodes[WS_MAX_NODES / 64] = {};
+
+	if (node < 0 || node >= WS_MAX_NODES)
+		return;
+	nodes[node / 64] = BIT(node % 64);
+	syscall(SYS_mbind, memory, bytes, MPOL_PREFERRED, nodes, WS_MAX_NODES + 1, 0);
+}
+
+/* @bytes is whole pages. A block that can hold a huge page starts on one. */
+static char *ws_map(size_t bytes)
+{
+	size_t slack = bytes >= WS_HUGE_BYTES ? WS_HUGE_BYTES : 0, head;
+	char *memory;
+
+	memory = mmap(NULL, bytes + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1,
+		      0);
+	if (memory == MAP_FAILED)
+		return NULL;
+	if (!slack)
+		return memory;
+	head = -(uintptr_t)memory % slack;
+	if (head)
+		munmap(memory, head);
+	munmap(memory + head + bytes, slack - head);
+	madvise(memory + head, bytes, MADV_HUGEPAGE);
+	return memory + head;
+}
+
+static void *ws_alloc_mapped(size_t bytes, int node, const u32 *cancel)
+{
+	size_t page = getpagesize(), at;
+	char *memory;
+
+	if (bytes > SIZE_MAX / 2 || (bytes >= WS_UNASKED_BYTES && bytes > ws_memory_room("")))
+		return NULL;
+	bytes = ALIGN(bytes, page);
+	memory = ws_map(bytes);
+	if (!memory)
+		return NULL;
+	ws_prefer_node(memory, bytes, node);
+
+	/* Fault the pages in now, or the measured window would pay for them. */
+	for (at = 0; at < bytes; at += page) {
+		size_t rest = bytes - at;
+
+		if (!(at % WS_HUGE_BYTES) &&
+		    !ws_may_take(min_t(size_t, rest, WS_HUGE_BYTES), rest, cancel)) {
+			munmap(memory, bytes);
+			return NULL;
+		}
+		WRITE_ONCE(memory[at], 0);
+	}
+	return memory;
+}
+
+static void *ws_alloc_small(size_t bytes, const u32 *cancel)
+{
+	void *memory;
+
+	if (!ws_may_take(bytes, bytes, cancel) || posix_memalign(&memory, WS_ALIGN, bytes ?: 1))
+		return NULL;
+	return memset(memory, 0, bytes);
+}
+
+void *ws_alloc(size_t bytes, int node, const u32 *cancel)
+{
+	void *memory;
+
+	if (ws_fault_strikes(WS_FAULT_ALLOC))
+		return NULL;
+	if (bytes < WS_MAPPED_BYTES)
+		memory = ws_alloc_small(bytes, cancel);
+	else
+		memory = ws_alloc_mapped(bytes, node, cancel);
+	if (memory)
+		__atomic_fetch_add(&ws_held, bytes, __ATOMIC_RELAXED);
+	return memory;
+}
+
+void ws_free(void *memory, size_t bytes)
+{
+	if (!memory)
+		return;
+	__atomic_fetch_sub(&ws_held, bytes, __ATOMIC_RELAXED);
+	if (bytes < WS_MAPPED_BYTES)
+		free(memory);
+	else
+		munmap(memory, bytes);
+}
+
+u64 ws_held_bytes(void)
+{
+	return READ_ONCE(ws_held);
+}

@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Threads, their clocks and the asymmetric barrier, on pthreads. */
+#include <linux/membarrier.h>
+#include <pthread.h>
+#include <sched.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "faults.h"
+
+/* Less than a huge page, so that a thousand stacks stay a few pages each. */
+#define WS_STACK_BYTES (1UL << 20)
+
+struct ws_thread {
+	pthread_t handle;
+	void (*body)(void *arg);
+	void *arg;
+	const char *name; /* valid until @started is posted */
+	sem_t started;
+	int id;
+};
+
+static u64 ws_threads;
+static bool ws_membarrier_ready;
+static bool ws_membarrier_forbidden;
+
+static u64 ws_clock_ns(clockid_t clock)
+{
+	struct timespec now;
+
+	clock_gettime(clock, &now);
+	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
+}
+
+u64 ws_now_ns(void)
+{
+	return ws_clock_ns(CLOCK_MONOTONIC);
+}
+
+/* The kernel preempts a user thread without being asked. */
+bool ws_should_yield(void)
+{
+	return false;
+}
+
+void ws_yield(void)
+{
+	sched_yield();
+}
+
+static void *ws_thread_main(void *arg)
+{
+	struct ws_thread *thread = arg;
+
+	prctl(PR_SET_NAME, thread->name);
+	/* The default would add 50 us to every short sleep. */
+	prctl(PR_SET_TIMERSLACK, 1UL);
+	thread->id = gettid();
+	sem_post(&thread->started);
+	thread->body(thread->arg);
+	return NULL;
+}
+
+static int ws_bind(pthread_attr_t *attributes, int cpu)
+{
+	size_t bytes = CPU_ALLOC_SIZE(cpu + 1);
+	cpu_set_t *set = CPU_ALLOC(cpu + 1);
+	int err;
+
+	if (!set)
+		return -ENOMEM;
+	CPU_ZERO_S(bytes, set);
+	CPU_SET_S(cpu, bytes, set);
+	err = -pthread_attr_setaffinity_np(attributes, bytes, set);
+	CPU_FREE(set);
+	return err;
+}
+
+/* Signals are for the tool's own thread, but for faults, which a sanitizer must see. */
+static int ws_spawn(struct ws_thread *thread, const pthread_attr_t *attributes)
+{
+	sigset_t blocked, before;
+	int err;
+
+	sigfillset(&blocked);
+	sigdelset(&blocked, SIGSEGV);
+	sigdelset(&blocked, SIGBUS);
+	sigdelset(&blocked, SIGFPE);
+	sigdelset(&blocked, SIGILL);
+	pthread_sigmask(SIG_SETMASK, &blocked, &before);
+	err = -pthread_create(&thread->handle, attributes, ws_thread_main, thread);
+	if (!err)
+		TEMP_FAILURE_RETRY(sem_wait(&thread->started));
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	return err;
+}
+
+int ws_thread_start(struct ws_thread **thread, void (*body)(void *), void *arg, int cpu,
+		    const char *name)
+{
+	pthread_attr_t attributes;
+	struct ws_thread *made;
+	int err;
+
+	if (ws_fault_strikes(WS_FAULT_THREAD))
+		return -EAGAIN;
+	made = malloc(sizeof(*made));
+	if (!made)
+		return -ENOMEM;
+	*made = (struct ws_thread){ .body = body, .arg = arg, .name = name };
+	sem_init(&made->started, 0, 0);
+
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, WS_STACK_BYTES);
+	err = cpu == WS_ANY_CPU ? 0 : ws_bind(&attributes, cpu);
+	if (!err)
+		err = ws_spawn(made, &attributes);
+	pthread_attr_destroy(&attributes);
+	if (err) {
+		free(made);
+		return err;
+	}
+	__atomic_fetch_add(&ws_threads, 1, __ATOMIC_RELAXED);
+	*thread = made;
+	return 0;
+}
+
+void ws_thread_join(struct ws_thread *thread)
+{
+	pthread_join(thread->handle, NULL);
+	__atomic_fetch_sub(&ws_threads, 1, __ATOMIC_RELAXED);
+	free(thread);
+}
+
+int ws_thread_id(const struct ws_thread *thread)
+{
+	return thread->id;
+}
+
+u64 ws_held_threads(void)
+{
+	return READ_ONCE(ws_threads);
+}
+
+void ws_thread_usage(u64 *cpu_ns, u64 *preemptions)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_THREAD, &usage);
+	*preemptions = usage.ru_nivcsw;
+	*cpu_ns = ws_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+}
+
+static void ws_membarrier_register(void)
+{
+	ws_membarrier_ready = !syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0,
+				       0);
+}
+
+void ws_heavy_barrier_forbid(bool forbid)
+{
+	WRITE_ONCE(ws_membarrier_forbidden, forbid);
+}
+
+bool ws_heavy_barrier_usable(void)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, ws_membarrier_register);
+	return ws_membarrier_ready && !READ_ONCE(ws_membarrier_forbidden);
+}
+
+/* membarrier() cannot aim at one thread: it interrupts every CPU that runs this process. */
+void ws_heavy_barrier(const struct ws_thread *peer)
+{
+	if (!ws_heavy_barrier_usable()) {
+		/* Pairs with the full barrier that the peer then has to use. */
+		smp_mb();
+		return;
+	}
+	/* Once registered, it fails only while the kernel cannot allocate a CPU mask. */
+	while (syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0))
+		ws_yield();
+}
