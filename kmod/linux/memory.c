@@ -1,0 +1,205 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Memory that the host can spare.
+ *
+ * Up to a page comes from the slab. Up to WS_CONTIGUOUS_MAX comes from the direct
+ * map if a block lies free, which costs no extra TLB entries. The rest is gathered
+ * block by block and mapped: unlike vmalloc(), that can give up half way.
+ */
+#include <linux/gfp.h>
+#include <linux/kmemleak.h>
+#include <linux/mm.h>
+#include <linux/moduleparam.h>
+#include <linux/sched/signal.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
+#include <linux/vmalloc.h>
+
+#include "memory.h"
+#include "platform.h"
+
+#define WS_CONTIGUOUS_MAX SZ_4M
+
+/* May reclaim, but fails rather than call the OOM killer. */
+#define WS_GFP (GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN | __GFP_ZERO)
+
+/* Only what lies free already: a large block is not worth compacting the host for. */
+#define WS_GFP_BLOCK ((GFP_KERNEL & ~__GFP_RECLAIM) | __GFP_NOMEMALLOC | __GFP_NOWARN | __GFP_ZERO)
+
+static atomic64_t held_bytes;
+static atomic_t fail_nth;
+
+static int set_fail_nth(const char *value, const struct kernel_param *param)
+{
+	int nth;
+
+	if (kstrtoint(value, 10, &nth) || nth < 0)
+		return -EINVAL;
+	atomic_set(&fail_nth, nth);
+	return 0;
+}
+
+static int get_fail_nth(char *buffer, const struct kernel_param *param)
+{
+	return sysfs_emit(buffer, "%d\n", atomic_read(&fail_nth));
+}
+
+module_param_call(fail_nth, set_fail_nth, get_fail_nth, NULL, 0600);
+MODULE_PARM_DESC(fail_nth, "for tests: fail the Nth allocation or thread creation from now");
+
+bool ws_should_fail(void)
+{
+	return atomic_dec_if_positive(&fail_nth) == 0;
+}
+
+u64 ws_memory_held(void)
+{
+	return atomic64_read(&held_bytes);
+}
+
+/* Leave the host a sixteenth of its memory, or 1 GiB if that is less. */
+static bool may_take(unsigned long nr_pages, const u32 *cancel)
+{
+	unsigned long reserve = min_t(unsigned long, totalram_pages() / 16, SZ_1G >> PAGE_SHIFT);
+
+	if ((cancel && READ_ONCE(*cancel)) || fatal_signal_pending(current))
+		return false;
+	return nr_pages + reserve <= si_mem_available();
+}
+
+/* Single pages on @node are better than a block on another. */
+static struct page *alloc_block(int node, unsigned int order, gfp_t extra)
+{
+	if (!order)
+		return alloc_pages_node(node, WS_GFP, 0);
+	if (node != NUMA_NO_NODE)
+		extra |= __GFP_THISNODE;
+	return alloc_pages_node(node, WS_GFP_BLOCK | extra, order);
+}
+
+static void *alloc_contiguous(unsigned long nr_pages, int node)
+{
+	unsigned int order = order_base_2(nr_pages);
+	struct page *first = alloc_block(node, order, 0);
+
+	if (!first)
+		return NULL;
+	split_page(first, order);
+	while (nr_pages < BIT(order))
+		__free_page(first + nr_pages++);
+	return page_address(first);
+}
+
+static void free_blocks(struct list_head *blocks)
+{
+	struct page *block, *next;
+
+	list_for_each_entry_safe(block, next, blocks, lru) {
+		list_del(&block->lru);
+		__free_pages(block, compound_order(block));
+		cond_resched();
+	}
+}
+
+static void *alloc_mapped(unsigned long nr_pages, int node, const u32 *cancel)
+{
+	unsigned int order = get_order(WS_CONTIGUOUS_MAX);
+	unsigned long filled = 0, i;
+	struct page **pages, *block;
+	void *memory = NULL;
+	LIST_HEAD(blocks);
+
+	pages = kvmalloc_array(nr_pages, sizeof(*pages), WS_GFP & ~__GFP_ZERO);
+	if (!pages)
+		return NULL;
+	while (filled < nr_pages) {
+		cond_resched();
+		if (!may_take(nr_pages - filled, cancel))
+			goto out;
+		order = min_t(unsigned int, order, ilog2(nr_pages - filled));
+		block = alloc_block(node, order, __GFP_COMP);
+		if (!block) {
+			if (!order--)
+				goto out;
+			continue;
+		}
+		list_add(&block->lru, &blocks);
+		for (i = 0; i < BIT(order); i++)
+			pages[filled++] = block + i;
+	}
+	memory = vmap(pages, nr_pages, VM_MAP, PAGE_KERNEL);
+out:
+	if (!memory)
+		free_blocks(&blocks);
+	kvfree(pages);
+	return memory;
+}
+
+static void free_mapped(void *memory, size_t bytes)
+{
+	struct page *block;
+	LIST_HEAD(blocks);
+	size_t offset;
+
+	for (offset = 0; offset < bytes; offset += page_size(block)) {
+		block = vmalloc_to_page(memory + offset);
+		list_add(&block->lru, &blocks);
+		cond_resched();
+	}
+	vunmap(memory);
+	free_blocks(&blocks);
+}
+
+static void *alloc_pages_of(size_t bytes, int node, const u32 *cancel)
+{
+	unsigned long nr_pages = PFN_UP(bytes);
+	void *memory = NULL;
+
+	if (bytes <= WS_CONTIGUOUS_MAX)
+		memory = alloc_contiguous(nr_pages, node);
+	if (!memory)
+		memory = alloc_mapped(nr_pages, node, cancel);
+
+	/* kmemleak would take a slab object that only these pages point to for a leak. */
+	if (memory)
+		kmemleak_alloc(memory, bytes, 1, GFP_KERNEL);
+	return memory;
+}
+
+void *ws_alloc(size_t bytes, int node, const u32 *cancel)
+{
+	void *memory;
+
+	if (ws_should_fail() || !may_take(bytes >> PAGE_SHIFT, cancel))
+		return NULL;
+	if (node == WS_ANY_NODE || !node_online(node))
+		node = NUMA_NO_NODE;
+
+	/* Only a power of two keeps its alignment when the slab adds red zones. */
+	if (bytes <= PAGE_SIZE)
+		memory = kmalloc_node(roundup_pow_of_two(max_t(size_t, bytes, WS_ALIGN)), WS_GFP, node);
+	else
+		memory = alloc_pages_of(bytes, node, cancel);
+	if (!memory)
+		return NULL;
+	WARN_ON_ONCE(!IS_ALIGNED((unsigned long)memory, WS_ALIGN));
+	atomic64_add(bytes, &held_bytes);
+	return memory;
+}
+
+void ws_free(void *memory, size_t bytes)
+{
+	if (!memory)
+		return;
+	atomic64_sub(bytes, &held_bytes);
+	if (bytes <= PAGE_SIZE) {
+		kfree(memory);
+		return;
+	}
+	kmemleak_free(memory);
+	if (is_vmalloc_addr(memory))
+		free_mapped(memory, bytes);
+	else
+		free_pages_exact(memory, bytes);
+	cond_resched();
+}

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The kernel's own vocabulary, for portable code. platform.h says what each port supplies. */
+#ifndef WS_PORT_H
+#define WS_PORT_H
+
+#include <linux/atomic.h>
+#include <linux/bitops.h>
+#include <linux/build_bug.h>
+#include <linux/ctype.h>
+#include <linux/errno.h>
+#include <linux/kernel.h>
+#include <linux/limits.h>
+#include <linux/log2.h>
+#include <linux/overflow.h>
+#include <linux/processor.h>
+#include <linux/string.h>
+#include <linux/time64.h>
+#include <linux/timex.h>
+#include <linux/types.h>
+#include <linux/wait.h>
+
+#include "trace.h"
+
+#ifndef CONFIG_64BIT
+#error "wsbench needs a 64-bit kernel: it reads and writes 64-bit words whole"
+#endif
+
+#define ws_light_barrier() barrier()
+
+/* A cheap time stamp in any unit, about in step across CPUs. */
+#ifdef CONFIG_X86
+#define ws_ticks() ((u64)rdtsc())
+#else
+#define ws_ticks() ws_now_ns()
+#endif
+
+struct ws_signal {
+	atomic_t count;
+	wait_queue_head_t waiters;
+};
+
+#define ws_trace_run_start trace_wsbench_run_start
+#define ws_trace_run_end trace_wsbench_run_end
+#define ws_trace_steal trace_wsbench_steal
+#define ws_trace_spill trace_wsbench_spill
+#define ws_trace_rescue trace_wsbench_rescue
+#define ws_trace_idle trace_wsbench_idle
+
+#endif

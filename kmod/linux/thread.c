@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: GPL-2.0
+/* platform.h's threads, signals, clock and heavy barrier, on kthreads. */
+#include <linux/hrtimer.h>
+#include <linux/kthread.h>
+#include <linux/rcupdate.h>
+#include <linux/sched.h>
+#include <linux/sched/task.h>
+#include <linux/smp.h>
+#include <linux/topology.h>
+
+#include "memory.h"
+#include "platform.h"
+
+struct ws_thread {
+	struct task_struct *task;
+	void (*body)(void *arg);
+	void *arg;
+	struct ws_signal returned;
+};
+
+u64 ws_now_ns(void)
+{
+	return ktime_get_ns();
+}
+
+/*
+ * A thread that has its CPU to itself is never asked to yield. It must still pass
+ * through a quiescent state, or ftrace, kprobes and BPF wait for the whole run.
+ */
+bool ws_should_yield(void)
+{
+	if (need_resched())
+		return true;
+	cond_resched_tasks_rcu_qs();
+	return false;
+}
+
+/* This is sched_yield(), which the runtimes' protocols call. Nothing counts on it for progress. */
+void ws_yield(void)
+{
+	yield();
+}
+
+void ws_signal_init(struct ws_signal *signal)
+{
+	atomic_set(&signal->count, 0);
+	init_waitqueue_head(&signal->waiters);
+}
+
+u32 ws_signal_read(const struct ws_signal *signal)
+{
+	/* Pairs with the release in ws_signal_wake(). */
+	return atomic_read_acquire(&signal->count);
+}
+
+/* TASK_IDLE is deaf to signals, and counts neither as load nor as a hung task. */
+void ws_signal_wait(struct ws_signal *signal, u32 seen, u64 timeout_ns)
+{
+	ktime_t timeout = ns_to_ktime(timeout_ns);
+	DEFINE_WAIT(wait);
+
+	/* The barrier in setting the state pairs with wq_has_sleeper() in ws_signal_wake(). */
+	prepare_to_wait_exclusive(&signal->waiters, &wait, TASK_IDLE);
+	if (ws_signal_read(signal) == seen)
+		schedule_hrtimeout(timeout_ns < KTIME_MAX ? &timeout : NULL, HRTIMER_MODE_REL);
+	finish_wait(&signal->waiters, &wait);
+}
+
+void ws_signal_wake(struct ws_signal *signal, int waiters)
+{
+	/* Pairs with the acquire in ws_signal_read(). */
+	atomic_inc_return_release(&signal->count);
+	if (waiters > 0 && wq_has_sleeper(&signal->waiters))
+		wake_up_nr(&signal->waiters, waiters);
+}
+
+static int thread_main(void *data)
+{
+	struct ws_thread *thread = data;
+
+	thread->body(thread->arg);
+	ws_signal_wake(&thread->returned, WS_WAKE_ALL);
+	return 0;
+}
+
+int ws_thread_start(struct ws_thread **started, void (*body)(void *), void *arg, int cpu,
+		    const char *name)
+{
+	int node = cpu == WS_ANY_CPU ? NUMA_NO_NODE : cpu_to_node(cpu);
+	struct ws_thread *thread = ws_alloc(sizeof(*thread), node, NULL);
+	struct task_struct *task = ERR_PTR(-EAGAIN);
+
+	if (!thread)
+		return -ENOMEM;
+	thread->body = body;
+	thread->arg = arg;
+	ws_signal_init(&thread->returned);
+	if (!ws_should_fail())
+		task = kthread_create_on_node(thread_main, thread, node, "%s", name);
+	if (IS_ERR(task)) {
+		ws_free(thread, sizeof(*thread));
+		return PTR_ERR(task);
+	}
+
+	/* The thread exits when its body returns, which may be long before it is joined. */
+	thread->task = get_task_struct(task);
+	if (cpu != WS_ANY_CPU)
+		kthread_bind(task, cpu);
+	*started = thread;
+	wake_up_process(task);
+	return 0;
+}
+
+/*
+ * A kthread that is stopped before it first runs skips its function, so wait for
+ * the body first. kthread_stop() then waits until the thread has left our text.
+ */
+void ws_thread_join(struct ws_thread *thread)
+{
+	while (!ws_signal_read(&thread->returned))
+		ws_signal_wait(&thread->returned, 0, WS_FOREVER);
+	kthread_stop(thread->task);
+	put_task_struct(thread->task);
+	ws_free(thread, sizeof(*thread));
+}
+
+int ws_thread_id(const struct ws_thread *thread)
+{
+	return task_pid_nr(thread->task);
+}
+
+void ws_thread_usage(u64 *cpu_ns, u64 *preemptions)
+{
+	/* The run time is up to a tick old. Modules can refresh it only by way of the scheduler. */
+	schedule();
+	*cpu_ns = READ_ONCE(current->se.sum_exec_runtime);
+	*preemptions = READ_ONCE(current->nivcsw);
+}
+
+bool ws_heavy_barrier_usable(void)
+{
+	return true;
+}
+
+static void interrupt_barrier(void *unused)
+{
+	/* Stands in for the peer's ws_light_barrier(). Pairs with both in ws_heavy_barrier(). */
+	smp_mb();
+}
+
+/*
+ * The interrupt puts a full barrier between two of the peer's instructions. If it
+ * misses the peer, which is asleep or has moved, or finds the CPU offline, then a
+ * context switch is that barrier: the peer left this CPU before the call ended,
+ * and it enters any other only after we have read task_cpu().
+ */
+void ws_heavy_barrier(const struct ws_thread *peer)
+{
+	/* Our stores, then the peer's later loads. Pairs with interrupt_barrier(). */
+	smp_mb();
+	smp_call_function_single(task_cpu(peer->task), interrupt_barrier, NULL, true);
+	/* The peer's earlier stores, then our loads. Pairs with interrupt_barrier(). */
+	smp_mb();
+}
