@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Scanning an array of references, and chunking a long one as HotSpot's
+ * Parallel scavenge did in 2010.
+ *
+ * An array of more than 3/2 chunks is queued as one array task. That task cuts
+ * a chunk off the tail, queues the remainder first so that a thief can have it,
+ * and then scans the chunk. The last one scans all that remains.
+ *
+ * Tasks are one word. Those with neither bit below are the workload's own.
+ */
+#ifndef WS_SCAN_H
+#define WS_SCAN_H
+
+#include "engine/loop.h"
+
+#define WS_SCAN_CHUNK BIT_ULL(63) /* an array task: HotSpot's masked task */
+#define WS_SCAN_REST BIT_ULL(62) /* the rest of a scan that was suspended */
+#define WS_SCAN_BITS 31 /* in each end of a range */
+
+/* References @from to @to - 1. */
+struct ws_range {
+	u32 from;
+	u32 to;
+};
+
+/* The chunk length in force, or 0. HotSpot's breadth-first order never chunks. */
+static inline u64 ws_chunk_length(const struct ws_config *config)
+{
+	return config->order == WS_ORDER_BREADTH ? 0 : config->chunk;
+}
+
+static inline bool ws_chunk_splits(u64 length, u64 chunk)
+{
+	return length > chunk + chunk / 2 && chunk;
+}
+
+/* The array tasks that an array of @length takes. */
+static inline u64 ws_chunk_count(u64 length, u64 chunk)
+{
+	if (!ws_chunk_splits(length, chunk))
+		return 0;
+	return 1 + DIV_ROUND_UP(length - (chunk + chunk / 2), chunk);
+}
+
+static __always_inline struct ws_task ws_scan_task(u64 kind, u32 from, u32 to)
+{
+	return (struct ws_task){ { kind | (u64)from << WS_SCAN_BITS | to } };
+}
+
+static __always_inline void ws_scan_queue(struct ws_hand *hand, u32 from, u32 to)
+{
+	struct ws_task task = ws_scan_task(WS_SCAN_CHUNK, from, to);
+
+	ws_tick(hand, chunk_push, 1);
+	ws_push(hand, &task);
+}
+
+/* Take on a newly found @array. False if it was queued, and is not to be scanned now. */
+static __always_inline bool ws_scan_start(struct ws_hand *hand, struct ws_range array, u64 chunk)
+{
+	if (likely(!ws_chunk_splits(array.to - array.from, chunk)))
+		return true;
+	ws_tick(hand, arrays_chunked, 1);
+	ws_scan_queue(hand, array.from, array.to);
+	return false;
+}
+
+static __always_inline bool ws_is_scan(const struct ws_task *task)
+{
+	return task->word[0] & (WS_SCAN_CHUNK | WS_SCAN_REST);
+}
+
+/* What a task for which ws_is_scan() holds has to scan. */
+static __always_inline struct ws_range ws_scan_resume(struct ws_hand *hand,
+						      const struct ws_task *task, u64 chunk)
+{
+	const u32 mask = BIT(WS_SCAN_BITS) - 1;
+	struct ws_range range = { task->word[0] >> WS_SCAN_BITS & mask, task->word[0] & mask };
+
+	if (task->word[0] & WS_SCAN_REST)
+		return range;
+	ws_tick(hand, array_chunks, 1);
+	if (ws_chunk_splits(range.to - range.from, chunk)) {
+		ws_scan_queue(hand, range.from, range.to - chunk);
+		range.from = range.to - chunk;
+	}
+	return range;
+}
+
+/* Cut @range to the @most references that one task may scan, and suspend the rest. */
+static __always_inline void ws_scan_bound(struct ws_hand *hand, struct ws_range *range, u32 most)
+{
+	if (unlikely(range->to - range->from > most)) {
+		struct ws_task rest = ws_scan_task(WS_SCAN_REST, range->from + most, range->to);
+
+		ws_suspend(hand, &rest);
+		range->to = range->from + most;
+	}
+	ws_weigh(hand, range->to - range->from);
+}
+
+#endif
