@@ -3,12 +3,15 @@
 #ifndef WS_CONFIG_H
 #define WS_CONFIG_H
 
+#include "engine/cpu_set.h"
 #include "engine/events.h"
-#include "engine/topology.h"
 #include "workloads/shape.h"
 
 #define WS_MAX_WORKERS 1024
 #define WS_MAX_PRODUCERS 256
+
+#define WS_DEFAULT_WORKLOAD "uts:T3"
+#define WS_DEFAULT_RESCUE_US 20
 
 enum ws_pad_scope { WS_PAD_ALL, WS_PAD_QUEUES };
 enum ws_overflow_policy { WS_OVERFLOW_SHARED, WS_OVERFLOW_REFILL, WS_OVERFLOW_PRIVATE };
@@ -18,10 +21,6 @@ enum ws_terminate_policy { WS_TERMINATE_MASTER, WS_TERMINATE_SPIN };
 enum ws_order { WS_ORDER_DEPTH, WS_ORDER_BREADTH };
 enum ws_check { WS_CHECK_FULL, WS_CHECK_ANSWER };
 enum ws_counting { WS_COUNTERS_ON, WS_COUNTERS_OFF };
-
-struct ws_cpu_set {
-	u64 bits[WS_MAX_CPUS / 64];
-};
 
 /*
  * A word is held as the value of its enum; @deque indexes ws_designs[]. Too
@@ -124,12 +123,29 @@ const char *ws_param_word(const struct ws_param *param, u64 index);
 void ws_param_accepts(const struct ws_param *param, struct ws_text *text);
 void ws_param_default(const struct ws_param *param, struct ws_text *text);
 
+/* Whether the design and the workload of @config take any notice of it. */
+bool ws_param_honoured(const struct ws_param *param, const struct ws_config *config);
+
 /* Whether it has a say in a resolved @config, and so is in ws_config_print()'s line. */
 bool ws_param_applies(const struct ws_param *param, const struct ws_config *config);
 
+/* Make it auto again. */
+void ws_param_reset(const struct ws_param *param, struct ws_config *config);
+
+static inline u64 ws_param_bit(const struct ws_param *param)
+{
+	return BIT_ULL(param - ws_params);
+}
+
 static inline bool ws_param_given(const struct ws_param *param, const struct ws_config *config)
 {
-	return config->given & BIT_ULL(param - ws_params);
+	return config->given & ws_param_bit(param);
+}
+
+/* Its member of @config, which is a single word unless it is a list or the workload. */
+static inline u64 *ws_param_value(const struct ws_param *param, const struct ws_config *config)
+{
+	return (u64 *)((const char *)config + param->offset);
 }
 
 struct ws_graph;
@@ -155,9 +171,7 @@ int __must_check ws_config_resolve(struct ws_config *config, const struct ws_top
 /* The parameters that apply to a resolved @config, as one line that insmod accepts. */
 void ws_config_print(const struct ws_config *config, struct ws_text *text);
 
-static inline bool ws_cpu_set_has(const struct ws_cpu_set *set, u32 cpu)
-{
-	return cpu < WS_MAX_CPUS && set->bits[cpu / 64] & BIT_ULL(cpu % 64);
-}
+/* Whether bytes from outside hold only values that are safe to print and to index tables with. */
+bool ws_config_sound(const struct ws_config *config);
 
 #endif

@@ -35,9 +35,18 @@ void ws_text_count(struct ws_text *text, u64 count)
 		ws_text_printf(text, "%c", ws_suffixes[steps - 1]);
 }
 
-bool ws_is_control(char c)
+static bool ws_is_control(char c)
 {
 	return (u8)c < ' ' || c == 0x7f;
+}
+
+bool ws_is_line(const char *string, size_t size)
+{
+	size_t i = 0;
+
+	while (i < size && !ws_is_control(string[i]))
+		i++;
+	return i < size && !string[i];
 }
 
 int ws_fail(struct ws_error *error, int code, const char *format, ...)

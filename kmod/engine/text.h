@@ -26,8 +26,8 @@ struct ws_error {
 	char text[WS_ERROR_SIZE];
 };
 
-/* Whether @c is an ASCII control character. */
-bool ws_is_control(char c);
+/* Whether @size bytes from outside hold a string that ends, and has no control character. */
+bool ws_is_line(const char *string, size_t size);
 
 /* Fill @error and return @code, a negative errno. An argument may be @error's own text. */
 __printf(3, 4) int ws_fail(struct ws_error *error, int code, const char *format, ...);
