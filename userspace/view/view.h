@@ -37,6 +37,9 @@ void ws_print_run(FILE *out, const struct ws_outcome *run);
 void ws_print_heading(FILE *out, const struct ws_outcome *run);
 void ws_print_queues(FILE *out, const struct ws_outcome *run);
 void ws_print_groups(FILE *out, const struct ws_outcome *run);
+void ws_print_refinement(FILE *out, const struct ws_outcome *run);
+void ws_print_deduplication(FILE *out, const struct ws_outcome *run);
+void ws_print_phases(FILE *out, const struct ws_outcome *run);
 void ws_print_spreads(FILE *out, const struct ws_outcome *run);
 
 static inline bool ws_outcome_has(const struct ws_outcome *run, enum ws_group group)

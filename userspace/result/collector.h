@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The figures that G1 derives from its counters, for the table view and for JSON alike. */
+#ifndef WS_RESULT_COLLECTOR_H
+#define WS_RESULT_COLLECTOR_H
+
+#include <jansson.h>
+
+#include "engine/record.h"
+
+enum ws_refiner {
+	WS_REFINER_MUTATOR,
+	WS_REFINER_CONCURRENT,
+	WS_REFINER_TOTAL,
+	WS_NR_REFINERS
+};
+
+/* The rates are in cards a millisecond, and NAN where G1 would leave them out. */
+struct ws_refinement {
+	struct ws_counters sums[WS_NR_REFINERS];
+	double refine_rate;
+	double dirty_rate;
+};
+
+void ws_refinement_of(struct ws_refinement *refinement, const struct ws_record *record);
+
+enum ws_dedup_kind {
+	WS_STRINGS_SKIPPED,
+	WS_STRINGS_HASHED,
+	WS_STRINGS_KNOWN,
+	WS_STRINGS_NEW,
+	WS_STRINGS_DEDUPED,
+	WS_STRINGS_YOUNG,
+	WS_STRINGS_OLD,
+	WS_NR_DEDUP_KINDS
+};
+
+/* A percentage is 0 if its whole is, and NAN if either was not measured. */
+struct ws_dedup_share {
+	u64 count;
+	u64 bytes; /* from WS_STRINGS_NEW on */
+	double percent;
+	double bytes_percent; /* from WS_STRINGS_DEDUPED on */
+};
+
+struct ws_dedup_share ws_dedup_share_of(const struct ws_counters *counters,
+					enum ws_dedup_kind kind);
+
+/* Add "refinement" and "deduplication" to the JSON of a run that has them. */
+void ws_collector_describe(json_t *run, const struct ws_record *record);
+
+#endif

@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A collector's statistics: G1's log lines for refinement and deduplication, and the phases. */
+#include "result/collector.h"
+
+#include "view/number.h"
+#include "view/table.h"
+#include "view/view.h"
+
+/* Whether to print a section. With counters=off it would hold nothing but n/a. */
+static bool has_counted(const struct ws_outcome *run, enum ws_group group)
+{
+	return ws_outcome_has(run, group) && run->record->total.push != WS_UNKNOWN;
+}
+
+static struct ws_figure fixed(double value, int decimals, const char *unit)
+{
+	struct ws_figure figure = { "n/a" };
+
+	if (isfinite(value))
+		snprintf(figure.text, sizeof(figure.text), "%.*f%s", decimals, value, unit);
+	return figure;
+}
+
+/* Without separators, which would break what reads G1's logs. */
+static struct ws_figure whole(u64 count)
+{
+	struct ws_figure figure = { "n/a" };
+
+	if (count != WS_UNKNOWN)
+		snprintf(figure.text, sizeof(figure.text), "%llu", count);
+	return figure;
+}
+
+static struct ws_figure seconds(u64 ns)
+{
+	return fixed(ws_ratio(ns, NSEC_PER_SEC), 7, "");
+}
+
+/* HotSpot takes the next unit from 100 of it. */
+static struct ws_figure size(double bytes)
+{
+	static const char *const units[] = { "B", "K", "M", "G" };
+	size_t unit = 0;
+
+	for (; bytes >= 100 * 1024 && unit + 1 < ARRAY_SIZE(units); unit++)
+		bytes /= 1024;
+	return fixed(bytes, 1, units[unit]);
+}
+
+/* These lines keep HotSpot's layout, so the mark of an emulated time goes above them. */
+static void start_section(FILE *out, const struct ws_outcome *run)
+{
+	fputs(run->emulated ? "\nTimes from an emulated CPU:\n" : "\n", out);
+}
+
+static void print_rate(FILE *out, const char *label, double rate, const char *why_not)
+{
+	if (isfinite(rate))
+		fprintf(out, "%s rate: %.2f cards/ms\n", label, rate);
+	else
+		fprintf(out, "%s rate: n/a (%s)\n", label, why_not);
+}
+
+void ws_print_refinement(FILE *out, const struct ws_outcome *run)
+{
+	static const char *const names[WS_NR_REFINERS] = { "Mutator", "Concurrent", "Total" };
+	struct ws_refinement refinement;
+
+	if (!has_counted(run, WS_GROUP_REFINE))
+		return;
+	ws_refinement_of(&refinement, run->record);
+	start_section(out, run);
+	for (size_t i = 0; i < WS_NR_REFINERS; i++) {
+		const struct ws_counters *sum = &refinement.sums[i];
+
+		fprintf(out, "%s refinement: %s, refined: %s, precleaned: %s, dirtied: %s\n",
+			names[i], fixed(ws_ratio(sum->refine_ns, NSEC_PER_MSEC), 2, "ms").text,
+			whole(sum->cards_refined).text, whole(sum->cards_precleaned).text,
+			whole(sum->cards_dirtied).text);
+	}
+	print_rate(out, "Concurrent refinement", refinement.refine_rate, "nothing was refined");
+	print_rate(out, "Generate dirty cards", refinement.dirty_rate, "the run took 1 ms or less");
+}
+
+static void print_strings(FILE *out, const struct ws_counters *counters)
+{
+	static const char *const labels[WS_NR_DEDUP_KINDS] = {
+		"   [Skipped:",	  "   [Hashed:", "   [Known:", "   [New:",
+		"[Deduplicated:", "   [Young:",	 "   [Old:",
+	};
+
+	fprintf(out, "      %-15s%12s]\n", "[Inspected:", whole(counters->dedup_inspected).text);
+	for (enum ws_dedup_kind kind = 0; kind < WS_NR_DEDUP_KINDS; kind++) {
+		struct ws_dedup_share part = ws_dedup_share_of(counters, kind);
+
+		fprintf(out, "      %-15s%12s(%6s)", labels[kind], whole(part.count).text,
+			fixed(part.percent, 1, "%").text);
+		if (kind >= WS_STRINGS_NEW)
+			fprintf(out, " %9s", size(ws_real(part.bytes)).text);
+		if (kind >= WS_STRINGS_DEDUPED)
+			fprintf(out, "(%6s)", fixed(part.bytes_percent, 1, "%").text);
+		fputs("]\n", out);
+	}
+}
+
+void ws_print_deduplication(FILE *out, const struct ws_outcome *run)
+{
+	const struct ws_counters *last = &run->record->last_round, *total = &run->record->total;
+	double before = ws_real(last->dedup_new_bytes), saved = ws_real(last->dedup_deduped_bytes);
+
+	if (!has_counted(run, WS_GROUP_DEDUP))
+		return;
+	start_section(out, run);
+	/* Until a round ends, there is only a total. */
+	if (run->record->state == WS_STATE_DONE && run->record->rounds) {
+		fprintf(out, "[GC concurrent-string-deduplication, %s->%s(%s), avg %s, %s secs]\n",
+			size(before).text, size(fmax(before - saved, 0)).text, size(saved).text,
+			fixed(ws_dedup_share_of(total, WS_STRINGS_DEDUPED).bytes_percent, 1, "%")
+				.text,
+			seconds(last->exec_ns).text);
+		fprintf(out, "   [Last Exec: %s secs, Idle: %s secs, Blocked: %s/%s secs]\n",
+			seconds(last->exec_ns).text, seconds(last->idle_ns).text,
+			whole(last->block_count).text, seconds(last->block_ns).text);
+		print_strings(out, last);
+	}
+	fprintf(out, "   [Total Exec: %s/%s secs, Idle: %s/%s secs, Blocked: %s/%s secs]\n",
+		whole(total->exec_count).text, seconds(total->exec_ns).text,
+		whole(total->idle_count).text, seconds(total->idle_ns).text,
+		whole(total->block_count).text, seconds(total->block_ns).text);
+	print_strings(out, total);
+}
+
+static void add_time(struct ws_table *table, u64 ns)
+{
+	ws_table_cell(table, "%s", ws_format_time(ws_real(ns)).text);
+}
+
+static void add_stalls(struct ws_table *table, u64 count, u64 ns)
+{
+	ws_table_cell(table, "%s/%s", ws_format_scaled(ws_real(count)).text,
+		      ws_format_time(ws_real(ns)).text);
+}
+
+static void add_phase(struct ws_table *table, const char *name, u64 elapsed_ns,
+		      const struct ws_counters *counters)
+{
+	ws_table_row(table);
+	ws_table_cell(table, "%.*s", WS_NAME_SIZE, name);
+	add_time(table, elapsed_ns);
+	ws_table_count(table, ws_counters_tasks(counters));
+	add_time(table, counters->exec_ns);
+	add_stalls(table, counters->work_stalls, counters->work_stall_ns);
+	add_stalls(table, counters->complete_stalls, counters->complete_stall_ns);
+	add_stalls(table, counters->sync_stalls, counters->sync_stall_ns);
+	add_time(table, counters->stall_ns);
+}
+
+static void print_objects(FILE *out, const struct ws_counters *total)
+{
+	ws_print_folded(out, 2, "Objects: %s marked, %s freed, %s moved, %s copied",
+			ws_format_count(total->objects_marked).text,
+			ws_format_count(total->objects_freed).text,
+			ws_format_count(total->objects_moved).text,
+			ws_format_count(total->objects_copied).text);
+}
+
+void ws_print_phases(FILE *out, const struct ws_outcome *run)
+{
+	static const char *const titles[] = { "elapsed",     "tasks",		"exec",
+					      "work stalls", "complete stalls", "sync stalls",
+					      "stalled" };
+	const struct ws_record *record = run->record;
+	struct ws_table *table;
+
+	if (!has_counted(run, WS_GROUP_STALL))
+		return;
+	start_section(out, run);
+	table = ws_table_new(WS_PLAIN);
+	ws_table_column(table, "phase", WS_LEFT);
+	for (size_t i = 0; i < ARRAY_SIZE(titles); i++)
+		ws_table_column(table, titles[i], WS_RIGHT);
+	/* A lone phase would only repeat the total. */
+	for (u32 i = 0; record->nr_phases > 1 && i < record->nr_phases; i++)
+		add_phase(table, record->phases[i].name, record->phases[i].elapsed_ns,
+			  &record->phases[i].counters);
+	add_phase(table, record->nr_phases == 1 ? record->phases[0].name : "total",
+		  record->elapsed_ns, &record->total);
+	ws_table_finish(table, out);
+
+	fprintf(out, "Total stall time: %s, summed over threads. Stalls are count/time.\n",
+		ws_format_time(ws_real(record->total.stall_ns)).text);
+	ws_print_folded(out, 2, "Increments: %s global, %s incremental, %s concurrent",
+			ws_format_count(record->total.increments_global).text,
+			ws_format_count(record->total.increments_incremental).text,
+			ws_format_count(record->total.increments_concurrent).text);
+	if (ws_outcome_has(run, WS_GROUP_COLLECT))
+		print_objects(out, &record->total);
+}
