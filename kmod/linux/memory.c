@@ -177,7 +177,8 @@ void *ws_alloc(size_t bytes, int node, const u32 *cancel)
 
 	/* Only a power of two keeps its alignment when the slab adds red zones. */
 	if (bytes <= PAGE_SIZE)
-		memory = kmalloc_node(roundup_pow_of_two(max_t(size_t, bytes, WS_ALIGN)), WS_GFP, node);
+		memory = kmalloc_node(roundup_pow_of_two(max_t(size_t, bytes, WS_ALIGN)), WS_GFP,
+				      node);
 	else
 		memory = alloc_pages_of(bytes, node, cancel);
 	if (!memory)

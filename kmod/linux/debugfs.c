@@ -1,0 +1,278 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The files in /sys/kernel/debug/wsbench. All are read-only, which lockdown allows.
+ * Each text is made whole at the first read, so it never mixes two moments.
+ */
+#include "wsbench.h"
+
+#include <linux/debugfs.h>
+#include <linux/module.h>
+#include <linux/seq_file.h>
+
+#include "engine/report.h"
+#include "memory.h"
+#include "workloads/graph.h"
+
+/* Prints one file while the runner is held. Only a queue's file has a use for @index. */
+typedef int ws_printer(const struct ws_latest *latest, u32 index, struct ws_text *text);
+
+struct ws_text_file {
+	const char *name;
+	umode_t mode;
+	ws_printer *print;
+};
+
+static DEFINE_MUTEX(tree_lock);
+static struct dentry *root, *queues;
+static struct dentry *queue_folders[WS_MAX_WORKERS];
+static u32 nr_folders, nr_wanted;
+
+static int print_record(const struct ws_run *run, struct ws_text *text,
+			void (*report)(const struct ws_record *, struct ws_text *))
+{
+	struct ws_record *record = run ? ws_run_record(run, false) : NULL;
+
+	if (run && !record)
+		return -ENOMEM;
+	report(record, text);
+	ws_record_free(record);
+	return 0;
+}
+
+static int print_stats(const struct ws_latest *latest, u32 index, struct ws_text *text)
+{
+	return print_record(latest->run, text, ws_report_stats);
+}
+
+static int print_threads(const struct ws_latest *latest, u32 index, struct ws_text *text)
+{
+	return print_record(latest->run, text, ws_report_threads);
+}
+
+static int print_queue(const struct ws_latest *latest, u32 index, struct ws_text *text)
+{
+	struct ws_record *record;
+
+	/* The folder may be the last run's, and about to go. */
+	if (!latest->run || index >= ws_run_config(latest->run)->workers)
+		return -ENOENT;
+	record = ws_run_record(latest->run, false);
+	if (!record)
+		return -ENOMEM;
+	ws_report_row(&record->rows[index], record->groups, &record->config.events, text);
+	ws_record_free(record);
+	return 0;
+}
+
+static int print_total(const struct ws_latest *latest, u32 index, struct ws_text *text)
+{
+	struct ws_counters total;
+	u32 groups;
+	int err;
+
+	err = ws_total_read(latest->run, &total, &groups);
+	if (!err)
+		ws_report_counters(&total, groups, text);
+	return err;
+}
+
+/* This one works without memory too, since it is where a want of memory is explained. */
+static int print_status(const struct ws_latest *latest, u32 index, struct ws_text *text)
+{
+	struct ws_error reason = {}, refusal;
+	struct ws_status status = {
+		.run = latest->number,
+		.reason = reason.text,
+		.error = refusal.text,
+	};
+	struct ws_record *record = NULL;
+	u64 held = ws_memory_held();
+
+	ws_last_refusal(&refusal);
+	if (latest->run) {
+		status.state = ws_run_state(latest->run);
+		if (status.state == WS_STATE_DONE)
+			status.verdict = ws_run_verdict(latest->run, &reason);
+		record = ws_run_record(latest->run, false);
+	}
+	ws_report_status(&status, record, text);
+	ws_record_free(record);
+	ws_text_printf(text, "memory_bytes %llu\n", held);
+	if (latest->graph)
+		ws_text_printf(text, "graph %016llx\n", latest->graph->hash);
+	return 0;
+}
+
+static int print_config(const struct ws_latest *latest, u32 index, struct ws_text *text)
+{
+	if (latest->run) {
+		ws_config_print(ws_run_config(latest->run), text);
+		ws_text_printf(text, "\n");
+	}
+	return 0;
+}
+
+static void print_place(void *text, const struct ws_place *place)
+{
+	ws_report_place(place, text);
+}
+
+static int print_layout(const struct ws_latest *latest, u32 index, struct ws_text *text)
+{
+	if (latest->run)
+		ws_run_layout(latest->run, print_place, text);
+	return 0;
+}
+
+static const struct ws_text_file text_files[] = {
+	{ "stats", 0444, print_stats },	    { "total", 0444, print_total },
+	{ "status", 0444, print_status },   { "config", 0444, print_config },
+	{ "threads", 0400, print_threads }, { "layout", 0400, print_layout },
+};
+
+static void begin_text(struct seq_file *file, struct ws_text *text)
+{
+	char *buffer;
+	size_t size = seq_get_buf(file, &buffer);
+
+	ws_text_init(text, buffer, size);
+}
+
+/* If the text was cut, seq_file calls again with a larger buffer. */
+static void end_text(struct seq_file *file, const struct ws_text *text)
+{
+	seq_commit(file, text->length < text->size ? (int)text->length : -1);
+}
+
+static int show(struct seq_file *file, ws_printer *print, u32 index)
+{
+	const struct ws_latest *latest = ws_runner_hold();
+	struct ws_text text;
+	int err;
+
+	if (!latest)
+		return -ERESTARTSYS;
+	begin_text(file, &text);
+	err = print(latest, index, &text);
+	ws_runner_release();
+	end_text(file, &text);
+	return err;
+}
+
+static int text_show(struct seq_file *file, void *unused)
+{
+	const struct ws_text_file *which = file->private;
+
+	return show(file, which->print, 0);
+}
+DEFINE_SHOW_ATTRIBUTE(text);
+
+static int queue_show(struct seq_file *file, void *unused)
+{
+	return show(file, print_queue, (struct dentry **)file->private - queue_folders);
+}
+DEFINE_SHOW_ATTRIBUTE(queue);
+
+static int wait_show(struct seq_file *file, void *unused)
+{
+	enum ws_verdict verdict;
+	struct ws_error reason;
+	struct ws_text text;
+	int err;
+
+	err = ws_runner_wait(&verdict, &reason);
+	if (err)
+		return err;
+	begin_text(file, &text);
+	ws_report_verdict(verdict, reason.text, &text);
+	end_text(file, &text);
+	return 0;
+}
+DEFINE_SHOW_ATTRIBUTE(wait);
+
+static int record_open(struct inode *inode, struct file *file)
+{
+	const struct ws_latest *latest = ws_runner_hold();
+	int err = -ENODATA;
+
+	if (!latest)
+		return -ERESTARTSYS;
+	if (latest->run) {
+		file->private_data = ws_run_record(latest->run, true);
+		err = file->private_data ? 0 : -ENOMEM;
+	}
+	ws_runner_release();
+	return err;
+}
+
+static ssize_t record_read(struct file *file, char __user *buffer, size_t count, loff_t *offset)
+{
+	const struct ws_record *record = file->private_data;
+
+	return simple_read_from_buffer(buffer, count, offset, record, record->bytes);
+}
+
+static int record_release(struct inode *inode, struct file *file)
+{
+	ws_record_free(file->private_data);
+	return 0;
+}
+
+static const struct file_operations record_fops = {
+	.owner = THIS_MODULE,
+	.open = record_open,
+	.read = record_read,
+	.llseek = default_llseek,
+	.release = record_release,
+};
+
+static void update_folders(void)
+{
+	struct dentry **folder;
+	char name[12];
+
+	lockdep_assert_held(&tree_lock);
+	if (IS_ERR_OR_NULL(queues))
+		return;
+	while (nr_folders > nr_wanted) {
+		debugfs_remove(queue_folders[--nr_folders]);
+		cond_resched();
+	}
+	while (nr_folders < nr_wanted) {
+		snprintf(name, sizeof(name), "%u", nr_folders);
+		folder = &queue_folders[nr_folders++];
+		*folder = debugfs_create_dir(name, queues);
+		debugfs_create_file("stats", 0444, *folder, folder, &queue_fops);
+		cond_resched();
+	}
+}
+
+void ws_debugfs_set_queues(u32 count)
+{
+	mutex_lock(&tree_lock);
+	nr_wanted = count;
+	update_folders();
+	mutex_unlock(&tree_lock);
+}
+
+void ws_debugfs_init(void)
+{
+	const struct ws_text_file *file;
+
+	mutex_lock(&tree_lock);
+	root = debugfs_create_dir(KBUILD_MODNAME, NULL);
+	if (IS_ERR(root))
+		pr_warn("debugfs is not available (%pe), so no result can be read\n", root);
+	for (file = text_files; file < text_files + ARRAY_SIZE(text_files); file++)
+		debugfs_create_file(file->name, file->mode, root, (void *)file, &text_fops);
+	debugfs_create_file("wait", 0444, root, NULL, &wait_fops);
+	debugfs_create_file("record", 0400, root, NULL, &record_fops);
+	queues = debugfs_create_dir("queues", root);
+	update_folders();
+	mutex_unlock(&tree_lock);
+}
+
+void ws_debugfs_exit(void)
+{
+	debugfs_remove(root);
+}

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The module's parameters: one for each row of the engine's table, and autostart.
+ * The kernel calls these setters and getters under kernel_param_lock(), from
+ * before the module's init until after its exit.
+ */
+#include "wsbench.h"
+
+#include <linux/module.h>
+#include <linux/moduleparam.h>
+#include <linux/slab.h>
+
+static bool autostart = true;
+
+static struct ws_config *settings(void)
+{
+	static struct ws_config config;
+	static bool ready;
+
+	if (!ready)
+		ws_config_init(&config);
+	ready = true;
+	return &config;
+}
+
+static int apply_autostart(const char *name, const char *value, struct ws_error *error)
+{
+	struct ws_span word = ws_span_of(value);
+
+	if (ws_span_is(word, "1") || ws_span_is(word, "auto"))
+		autostart = true;
+	else if (ws_span_is(word, "0"))
+		autostart = false;
+	else
+		return ws_fail(error, -EINVAL, "%s=%.32s: must be 1 or 0", name, value);
+	return 0;
+}
+
+static int apply(const struct ws_param *param, const char *name, const char *text,
+		 struct ws_error *error)
+{
+	char *copy;
+	int err;
+
+	/* sysfs cuts a longer write at this length, and what is left might still parse. */
+	if (strlen(text) >= PAGE_SIZE)
+		return ws_fail(error, -E2BIG, "%s: must be shorter than %lu bytes", name,
+			       PAGE_SIZE);
+	copy = kstrdup(text, GFP_KERNEL);
+	if (!copy)
+		return ws_fail(error, -ENOMEM, "%s: out of memory", name);
+	if (param)
+		err = ws_config_set(settings(), name, strim(copy), error);
+	else
+		err = apply_autostart(name, strim(copy), error);
+	kfree(copy);
+	return err;
+}
+
+static int set_parameter(const char *text, const struct kernel_param *kp)
+{
+	struct ws_error error;
+
+	return ws_answer_request(apply(kp->arg, kp->name, text ?: "", &error), &error);
+}
+
+static int get_parameter(char *buffer, const struct kernel_param *kp)
+{
+	struct ws_text text;
+
+	ws_text_init(&text, buffer, PAGE_SIZE);
+	if (kp->arg)
+		ws_param_print(kp->arg, settings(), &text);
+	else
+		ws_text_printf(&text, "%d", autostart);
+	ws_text_printf(&text, "\n");
+	return text.length < text.size ? text.length : -EFBIG;
+}
+
+/* NOARG, so that a name without a value is refused in our words too. */
+static const struct kernel_param_ops parameter_ops = {
+	.flags = KERNEL_PARAM_OPS_FL_NOARG,
+	.set = set_parameter,
+	.get = get_parameter,
+};
+
+#define WS_PARAM(name, meaning, ...)                                                      \
+	module_param_cb(name, &parameter_ops, (void *)&ws_params[WS_PARAM_##name], 0644); \
+	MODULE_PARM_DESC(name, meaning);
+#include "engine/param_table.h"
+#undef WS_PARAM
+
+module_param_cb(autostart, &parameter_ops, NULL, 0644);
+MODULE_PARM_DESC(autostart, "start a run on load: 1 or 0");
+
+void ws_parameters_copy(struct ws_config *config)
+{
+	kernel_param_lock(THIS_MODULE);
+	*config = *settings();
+	kernel_param_unlock(THIS_MODULE);
+}
+
+bool ws_parameters_autostart(void)
+{
+	bool wanted;
+
+	kernel_param_lock(THIS_MODULE);
+	wanted = autostart;
+	kernel_param_unlock(THIS_MODULE);
+	return wanted;
+}
