@@ -109,7 +109,7 @@ static void *alloc_mapped(unsigned long nr_pages, int node, const u32 *cancel)
 	void *memory = NULL;
 	LIST_HEAD(blocks);
 
-	pages = kvmalloc_array(nr_pages, sizeof(*pages), WS_GFP & ~__GFP_ZERO);
+	pages = kvmalloc_array(nr_pages, sizeof(*pages), GFP_KERNEL | __GFP_NORETRY | __GFP_NOWARN);
 	if (!pages)
 		return NULL;
 	while (filled < nr_pages) {
