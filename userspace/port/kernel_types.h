@@ -34,7 +34,9 @@ typedef long long s64;
 #define noinline __attribute__((__noinline__))
 #define __must_check __attribute__((__warn_unused_result__))
 #define __aligned(bytes) __attribute__((__aligned__(bytes)))
+#ifndef __printf
 #define __printf(text, first) __attribute__((__format__(printf, text, first)))
+#endif
 #define fallthrough __attribute__((__fallthrough__))
 
 #define likely(condition) __builtin_expect(!!(condition), 1)
