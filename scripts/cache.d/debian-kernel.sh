@@ -21,6 +21,8 @@ fill_debian_kernel() {
 	apt_open "$host_arch" bookworm bookworm-security
 	unpack "$root" "$kbuild"
 	sed -i "s, /usr/src/, $root/usr/src/," "$root/usr/src/$headers/Makefile"
+	# Without vmlinux kbuild skips BTF, which would need pahole.
+	rm -f "$root/usr/src/$headers/vmlinux"
 	ln -s "root/usr/src/$headers" "$entry/build"
 }
 
