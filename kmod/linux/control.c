@@ -40,7 +40,7 @@ static ssize_t control_write(struct file *file, struct kobject *kobj, WS_BIN_ATT
 	int err;
 
 	if (count >= PAGE_SIZE)
-		err = ws_fail(&error, -E2BIG, "control: must be shorter than %lu bytes", PAGE_SIZE);
+		err = ws_fail(&error, -E2BIG, "control: must be under %lu bytes", PAGE_SIZE);
 	else if (memchr(buffer, '\0', count))
 		err = ws_fail(&error, -EINVAL, "control: must be text, without NUL bytes");
 	else

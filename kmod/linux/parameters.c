@@ -8,7 +8,6 @@
 
 #include <linux/module.h>
 #include <linux/moduleparam.h>
-#include <linux/slab.h>
 
 static bool autostart = true;
 
@@ -23,45 +22,38 @@ static struct ws_config *settings(void)
 	return &config;
 }
 
-static int apply_autostart(const char *name, const char *value, struct ws_error *error)
+static int set_autostart(const char *value, struct ws_error *error)
 {
 	struct ws_span word = ws_span_of(value);
 
+	if (word.length && value[word.length - 1] == '\n')
+		word.length--;
 	if (ws_span_is(word, "1") || ws_span_is(word, "auto"))
 		autostart = true;
 	else if (ws_span_is(word, "0"))
 		autostart = false;
 	else
-		return ws_fail(error, -EINVAL, "%s=%.32s: must be 1 or 0", name, value);
+		return ws_fail(error, -EINVAL, "autostart=%.*s: must be 1 or 0",
+			       min_t(int, word.length, 48), value);
 	return 0;
 }
 
-static int apply(const struct ws_param *param, const char *name, const char *text,
-		 struct ws_error *error)
-{
-	char *copy;
-	int err;
-
-	/* sysfs cuts a longer write at this length, and what is left might still parse. */
-	if (strlen(text) >= PAGE_SIZE)
-		return ws_fail(error, -E2BIG, "%s: must be shorter than %lu bytes", name,
-			       PAGE_SIZE);
-	copy = kstrdup(text, GFP_KERNEL);
-	if (!copy)
-		return ws_fail(error, -ENOMEM, "%s: out of memory", name);
-	if (param)
-		err = ws_config_set(settings(), name, strim(copy), error);
-	else
-		err = apply_autostart(name, strim(copy), error);
-	kfree(copy);
-	return err;
-}
-
-static int set_parameter(const char *text, const struct kernel_param *kp)
+static int set_parameter(const char *value, const struct kernel_param *kp)
 {
 	struct ws_error error;
+	int err;
 
-	return ws_answer_request(apply(kp->arg, kp->name, text ?: "", &error), &error);
+	if (!value)
+		value = "";
+
+	/* sysfs cuts a longer write at this length, and what is left might still parse. */
+	if (strlen(value) >= PAGE_SIZE)
+		err = ws_fail(&error, -E2BIG, "%s: must be under %lu bytes", kp->name, PAGE_SIZE);
+	else if (kp->arg)
+		err = ws_config_set(settings(), kp->name, value, &error);
+	else
+		err = set_autostart(value, &error);
+	return ws_answer_request(err, &error);
 }
 
 static int get_parameter(char *buffer, const struct kernel_param *kp)

@@ -125,7 +125,7 @@ free_config:
 /* Replace the last run by an armed one. A refusal leaves the last run's results as they were. */
 static int replace_run(const char *words, struct ws_error *error)
 {
-	struct ws_run *old = latest.run, *run;
+	struct ws_run *old = latest.run, *run = NULL;
 	int err;
 
 	lockdep_assert_held(&command_lock);

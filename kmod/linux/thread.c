@@ -83,30 +83,30 @@ static int thread_main(void *data)
 	return 0;
 }
 
-int ws_thread_start(struct ws_thread **started, void (*body)(void *), void *arg, int cpu,
+int ws_thread_start(struct ws_thread **thread, void (*body)(void *), void *arg, int cpu,
 		    const char *name)
 {
 	int node = cpu == WS_ANY_CPU ? NUMA_NO_NODE : cpu_to_node(cpu);
-	struct ws_thread *thread = ws_alloc(sizeof(*thread), node, NULL);
+	struct ws_thread *new = ws_alloc(sizeof(*new), node, NULL);
 	struct task_struct *task = ERR_PTR(-EAGAIN);
 
-	if (!thread)
+	if (!new)
 		return -ENOMEM;
-	thread->body = body;
-	thread->arg = arg;
-	ws_signal_init(&thread->returned);
+	new->body = body;
+	new->arg = arg;
+	ws_signal_init(&new->returned);
 	if (!ws_should_fail())
-		task = kthread_create_on_node(thread_main, thread, node, "%s", name);
+		task = kthread_create_on_node(thread_main, new, node, "%s", name);
 	if (IS_ERR(task)) {
-		ws_free(thread, sizeof(*thread));
+		ws_free(new, sizeof(*new));
 		return PTR_ERR(task);
 	}
 
 	/* The thread exits when its body returns, which may be long before it is joined. */
-	thread->task = get_task_struct(task);
+	new->task = get_task_struct(task);
 	if (cpu != WS_ANY_CPU)
 		kthread_bind(task, cpu);
-	*started = thread;
+	*thread = new;
 	wake_up_process(task);
 	return 0;
 }
