@@ -40,17 +40,17 @@ static bool is_active(const struct ws_run *run)
 	return run && ws_run_state(run) != WS_STATE_DONE;
 }
 
-static int interrupted(struct ws_error *error)
+static int fail_on_signal(struct ws_error *error)
 {
 	return ws_fail(error, -EINTR, "interrupted by a signal");
 }
 
-static int out_of_memory(struct ws_error *error)
+static int fail_on_memory(struct ws_error *error)
 {
 	return ws_fail(error, -ENOMEM, "this machine has too little free memory");
 }
 
-static int busy(struct ws_error *error)
+static int fail_as_busy(struct ws_error *error)
 {
 	return ws_fail(error, -EBUSY, "run %llu is armed or running: wait for it, or write stop",
 		       latest.number);
@@ -102,7 +102,7 @@ static int create_run(struct ws_run **run, const char *words, struct ws_error *e
 
 	config = ws_alloc(sizeof(*config), WS_ANY_NODE, NULL);
 	if (!config)
-		return out_of_memory(error);
+		return fail_on_memory(error);
 	ws_parameters_copy(config);
 	err = ws_config_apply(config, words, error);
 	if (err)
@@ -112,7 +112,7 @@ static int create_run(struct ws_run **run, const char *words, struct ws_error *e
 	cpumask_clear(&departed);
 	spin_unlock(&stop_lock);
 	if (ws_topology_read(&topology)) {
-		err = out_of_memory(error);
+		err = fail_on_memory(error);
 		goto free_config;
 	}
 	err = ws_run_create(run, config, &host, error);
@@ -130,12 +130,12 @@ static int replace_run(const char *words, struct ws_error *error)
 
 	lockdep_assert_held(&command_lock);
 	if (is_active(old))
-		return busy(error);
+		return fail_as_busy(error);
 	mutex_lock(&reader_lock);
 	err = ws_total_retire(old);
 	mutex_unlock(&reader_lock);
 	if (err)
-		return out_of_memory(error);
+		return fail_on_memory(error);
 	err = create_run(&run, words, error);
 	if (err)
 		return err;
@@ -159,7 +159,7 @@ int ws_runner_start(const char *words, struct ws_error *error)
 	int err = 0;
 
 	if (mutex_lock_interruptible(&command_lock))
-		return interrupted(error);
+		return fail_on_signal(error);
 	if (*words || !latest.run || ws_run_state(latest.run) != WS_STATE_ARMED)
 		err = replace_run(words, error);
 	if (!err)
@@ -209,7 +209,7 @@ int ws_runner_arm(const char *words, struct ws_error *error)
 	int err;
 
 	if (mutex_lock_interruptible(&command_lock))
-		return interrupted(error);
+		return fail_on_signal(error);
 	err = replace_run(words, error);
 	number = latest.number;
 	mutex_unlock(&command_lock);
@@ -220,7 +220,7 @@ int ws_runner_arm(const char *words, struct ws_error *error)
 
 	/* An armed run has no time-out, and its caller will not start this one. */
 	stop_run(number, "interrupted during set-up");
-	return interrupted(error);
+	return fail_on_signal(error);
 }
 
 int ws_runner_stop(struct ws_error *error)
@@ -231,7 +231,7 @@ int ws_runner_stop(struct ws_error *error)
 	number = latest.number;
 	spin_unlock(&stop_lock);
 	stop_run(number, "stopped on request");
-	return wait_event_interruptible(run_changed, is_done(number)) ? interrupted(error) : 0;
+	return wait_event_interruptible(run_changed, is_done(number)) ? fail_on_signal(error) : 0;
 }
 
 static bool has_verdict(enum ws_verdict *verdict, struct ws_error *reason)
@@ -268,10 +268,10 @@ int ws_runner_reset(struct ws_error *error)
 	int err;
 
 	if (!ws_runner_hold())
-		return interrupted(error);
+		return fail_on_signal(error);
 	err = ws_total_reset(latest.run);
 	ws_runner_release();
-	return err ? out_of_memory(error) : 0;
+	return err ? fail_on_memory(error) : 0;
 }
 
 static void free_graph(struct ws_graph *graph)
@@ -285,9 +285,9 @@ int ws_runner_set_graph(struct ws_graph *graph, struct ws_error *error)
 	int err = 0;
 
 	if (mutex_lock_interruptible(&command_lock))
-		return interrupted(error);
+		return fail_on_signal(error);
 	if (is_active(latest.run)) {
-		err = busy(error);
+		err = fail_as_busy(error);
 	} else {
 		mutex_lock(&reader_lock);
 		spin_lock(&stop_lock);
