@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Arithmetic on rows of counters. */
+#include <kselftest_harness.h>
+
+#include "engine/counters.h"
+
+/* A different value in every member. */
+static struct ws_counters ws_ramp(u64 step)
+{
+	struct ws_counters row;
+
+	for (size_t i = 0; i < WS_NR_COUNTERS; i++)
+		*ws_counter_at(&row, i) = step * (i + 1);
+	return row;
+}
+
+TEST(the_table_names_each_member_once)
+{
+	const struct ws_counters row = ws_ramp(1);
+
+#define WS_COUNTER(member, ...) EXPECT_STREQ(#member, ws_counter_table[row.member - 1].name);
+#include "engine/counter_table.h"
+#undef WS_COUNTER
+}
+
+TEST(merging_skips_no_member)
+{
+	static const u64 over_threads[] = {
+		[WS_MERGE_SUM] = 8, [WS_MERGE_MAX] = 5, [WS_MERGE_MIN] = 3, [WS_MERGE_PEAK] = 8
+	};
+	static const u64 over_time[] = {
+		[WS_MERGE_SUM] = 8, [WS_MERGE_MAX] = 5, [WS_MERGE_MIN] = 3, [WS_MERGE_PEAK] = 5
+	};
+
+	/* In both orders, or a member that was left alone could pass for an extreme. */
+	for (u64 first = 3; first <= 5; first += 2) {
+		struct ws_counters threads = ws_ramp(first), time = threads;
+		struct ws_counters other = ws_ramp(8 - first);
+
+		ws_counters_add_thread(&threads, &other);
+		ws_counters_add_later(&time, &other);
+		for (size_t i = 0; i < WS_NR_COUNTERS; i++) {
+			enum ws_merge merge = ws_counter_table[i].merge;
+
+			EXPECT_EQ(over_threads[merge] * (i + 1), ws_counter_get(&threads, i));
+			EXPECT_EQ(over_time[merge] * (i + 1), ws_counter_get(&time, i));
+		}
+	}
+}
+
+TEST(a_cleared_row_adds_nothing)
+{
+	struct ws_counters row = ws_ramp(7), total = ws_ramp(1), copy;
+
+	ws_counters_clear(&total);
+	EXPECT_EQ(WS_UNKNOWN, total.first_steal_ns);
+	ws_counters_add_thread(&total, &row);
+	ws_counters_read(&copy, &total);
+	EXPECT_EQ(0, memcmp(&row, &copy, sizeof(row)));
+}
+
+TEST(a_difference_never_goes_below_zero)
+{
+	struct ws_counters small = ws_ramp(3), large = ws_ramp(5), gain = large, loss = small;
+
+	ws_counters_subtract(&gain, &small);
+	ws_counters_subtract(&loss, &large);
+	for (size_t i = 0; i < WS_NR_COUNTERS; i++) {
+		bool sum = ws_counter_table[i].merge == WS_MERGE_SUM;
+
+		EXPECT_EQ((sum ? 2 : 5) * (i + 1), ws_counter_get(&gain, i));
+		EXPECT_EQ((sum ? 0 : 3) * (i + 1), ws_counter_get(&loss, i));
+	}
+}
+
+TEST(unknown_never_becomes_a_figure)
+{
+	struct ws_counters known = ws_ramp(2), unknown, sum = known, less = known, from;
+
+	ws_counters_void(&unknown);
+	from = unknown;
+	ws_counters_add_later(&sum, &unknown);
+	ws_counters_subtract(&less, &unknown);
+	ws_counters_subtract(&from, &known);
+	EXPECT_EQ(WS_UNKNOWN, sum.push);
+	EXPECT_EQ(WS_UNKNOWN, sum.overflow_max);
+	EXPECT_EQ(WS_UNKNOWN, less.push);
+	EXPECT_EQ(WS_UNKNOWN, from.push);
+	EXPECT_EQ(WS_UNKNOWN, ws_counters_tasks(&unknown));
+	EXPECT_EQ(known.pop + known.steal, ws_counters_tasks(&known));
+}
+
+TEST_HARNESS_MAIN
