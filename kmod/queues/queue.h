@@ -28,6 +28,7 @@ struct ws_field {
 struct ws_overflow;
 struct ws_pool;
 struct ws_queue;
+struct ws_stock;
 
 /* What the queues of a run share. Fixed once the run is set up. */
 struct ws_queue_set {
@@ -35,7 +36,9 @@ struct ws_queue_set {
 	u32 nr_queues;
 	bool steal_half;
 	bool fenced; /* rescues are wanted, but ws_heavy_barrier() does not reach the owner */
+	bool counting;
 	u64 rescue_ns;
+	u64 seed;
 	struct ws_pool *pool;
 };
 
@@ -49,6 +52,7 @@ struct ws_queue {
 	const struct ws_queue_set *set;
 	const struct ws_thread *owner;
 	struct ws_overflow *overflow;
+	u64 *sealed; /* the head of the overflow list's stack of full segments */
 	struct ws_counters *counters; /* the owner's row */
 };
 
@@ -59,6 +63,14 @@ struct ws_loot {
 	u32 victim;
 	u32 moved; /* further tasks, now in the thief's own queue */
 	u32 rescued;
+};
+
+/* A thread that pushes without owning a queue. */
+struct ws_outsider {
+	const struct ws_queue *home;
+	struct ws_counters *counters;
+	struct ws_stock *stock;
+	u64 random;
 };
 
 /*
@@ -106,7 +118,7 @@ struct ws_design {
 	/* Make a zeroed queue ready. Indices start at @origin, so tests can start near a wrap. */
 	void (*init)(const struct ws_queue *queue, u64 origin);
 
-	/* Owner: push as many of @count packed tasks as fit, and say how many. */
+	/* Owner: push the last of @count packed tasks, as many as fit, and say how many. */
 	u32 (*fill)(const struct ws_queue *queue, const u64 *tasks, u32 count);
 
 	/* Thief: one try on @victim. The thief's @own queue is empty. */
@@ -116,10 +128,23 @@ struct ws_design {
 	/* Thief, optional: press the owner to make tasks reachable. */
 	void (*ask)(const struct ws_queue *victim, struct ws_loot *loot);
 
+	/* Producer, optional, in place of an inbox: push @task. False means come back later. */
+	bool (*submit)(struct ws_outsider *producer, const struct ws_task *task);
+
 	/* Anyone: the tasks that a thief could take now, and all tasks. Exact only at rest. */
 	u64 (*reachable)(const struct ws_queue *queue);
 	u64 (*length)(const struct ws_queue *queue);
 };
+
+/* Count a try on a victim that took nothing. */
+static inline void ws_count_miss(struct ws_counters *counters, enum ws_stolen outcome)
+{
+	ws_count(counters, steal_attempt, 1);
+	if (outcome == WS_STEAL_EMPTY)
+		ws_count(counters, steal_empty, 1);
+	else
+		ws_count(counters, steal_contended, 1);
+}
 
 /* A thief may read a slot that the owner is writing. Its CAS then fails, and it drops the task. */
 static __always_inline void ws_slot_read(u64 *task, const u64 *slot, u32 words)
@@ -165,6 +190,9 @@ static inline u64 *ws_queue_slot(const struct ws_queue *queue, u64 index)
 {
 	return queue->slots + (index & queue->mask) * queue->words;
 }
+
+/* Write the last of @count packed tasks from @index on, up to @room of them, and say how many. */
+u32 ws_queue_write(const struct ws_queue *queue, u64 index, u64 room, const u64 *tasks, u32 count);
 
 /* The part of opening a cursor that every ring shares. Only the owner writes @bottom. */
 static __always_inline void ws_cursor_open(struct ws_cursor *cursor, const struct ws_queue *queue,

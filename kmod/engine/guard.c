@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The stop flag, the deadline and the memory limit of a run. */
+#include "engine/guard.h"
+
+#include "engine/atomic.h"
+
+void ws_guard_init(struct ws_guard *guard, u64 limit_bytes)
+{
+	*guard = (struct ws_guard){ .deadline_ns = WS_FOREVER, .limit_bytes = limit_bytes };
+}
+
+void ws_guard_start(struct ws_guard *guard, u64 timeout_ms, u64 extra_ms)
+{
+	WRITE_ONCE(guard->timeout_ms, timeout_ms);
+	/* Set the figure for the message first. Pairs with the acquire in ws_guard_check(). */
+	smp_store_release(&guard->deadline_ns,
+			  ws_now_ns() + (timeout_ms + extra_ms) * NSEC_PER_MSEC);
+}
+
+void ws_guard_trip(struct ws_guard *guard, const char *format, ...)
+{
+	va_list arguments;
+
+	if (ws_guard_stopped(guard) || cmpxchg(&guard->stop, 0, 1))
+		return;
+	va_start(arguments, format);
+	vsnprintf(guard->reason.text, sizeof(guard->reason.text), format, arguments);
+	va_end(arguments);
+	/* Finish the text first. Pairs with the acquire in ws_guard_reason(). */
+	smp_store_release(&guard->explained, 1);
+}
+
+const char *ws_guard_reason(const struct ws_guard *guard)
+{
+	/* See the whole text. Pairs with the release in ws_guard_trip(). */
+	while (!smp_load_acquire(&guard->explained))
+		ws_yield();
+	return guard->reason.text;
+}
+
+bool ws_guard_check(struct ws_guard *guard, u64 now)
+{
+	/* See the time-out that goes with it. Pairs with the release in ws_guard_start(). */
+	if (unlikely(now >= smp_load_acquire(&guard->deadline_ns)))
+		ws_guard_trip(guard, "timeout: still running after timeout_ms=%llu",
+			      READ_ONCE(guard->timeout_ms));
+	return ws_guard_stopped(guard);
+}
+
+bool ws_guard_poll(struct ws_guard *guard)
+{
+	if (ws_should_yield())
+		ws_yield();
+	return ws_guard_check(guard, ws_now_ns());
+}
+
+bool ws_guard_charge(struct ws_guard *guard, u64 bytes)
+{
+	struct ws_text text;
+	char limit[24];
+
+	if (bytes <= guard->limit_bytes &&
+	    ws_atomic_add(&guard->used_bytes, bytes) <= guard->limit_bytes)
+		return true;
+	ws_text_init(&text, limit, sizeof(limit));
+	ws_text_count(&text, guard->limit_bytes);
+	ws_guard_trip(guard, "memory: the run needs more than memory=%s", limit);
+	return false;
+}
+
+void *ws_guard_alloc(struct ws_guard *guard, size_t bytes, int node)
+{
+	void *memory;
+
+	if (ws_guard_stopped(guard) || !ws_guard_charge(guard, bytes))
+		return NULL;
+	memory = ws_alloc(bytes, node, &guard->stop);
+	if (!memory)
+		ws_guard_trip(guard, "memory: this machine cannot spare %zu more bytes", bytes);
+	return memory;
+}

@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Arora, Blumofe and Plaxton's deque (SPAA 1998) in the form of HotSpot's task
+ * queue, with the barriers that OpenJDK has today.
+ *
+ *   age = tag:top       bottom
+ *              v          v
+ *      [ ..... oldest ... newest ..... ]      a ring of N slots; indices stay below N
+ *
+ * Thieves CAS the whole age. The tag rises when top wraps and when the owner
+ * goes for the last task, so a top that comes back does not revive a stale CAS.
+ * bottom is one behind top while owner and thief both go for the last task.
+ * That length, N - 1, means empty, so the ring holds N - 2 tasks.
+ */
+#ifndef WS_ABP_H
+#define WS_ABP_H
+
+#include "queues/queue.h"
+
+enum { WS_ABP_BOTTOM, WS_ABP_AGE };
+
+extern const struct ws_design ws_abp_design;
+
+static __always_inline u64 ws_abp_top(u64 age)
+{
+	return (u32)age;
+}
+
+/* @top under the tag that follows that of @age. */
+static __always_inline u64 ws_abp_retag(u64 age, u64 top)
+{
+	return ((age >> 32) + 1) << 32 | top;
+}
+
+static __always_inline u64 ws_abp_size(u64 bottom, u64 age, u64 mask)
+{
+	const u64 size = (bottom - ws_abp_top(age)) & mask;
+
+	return size == mask ? 0 : size;
+}
+
+/*
+ * Free slots, for the owner. The stores to them depend on this load by control,
+ * which keeps them after the reads of the thieves whose CAS it has seen.
+ */
+static __always_inline u64 ws_abp_room(u64 bottom, const u64 *age, u64 mask)
+{
+	return mask - 1 - ((bottom - ws_abp_top(READ_ONCE(*age))) & mask);
+}
+
+static __always_inline void ws_abp_publish(u64 *bottom_at, u64 bottom)
+{
+	/* Publish the slots before the index. Pairs with the acquire in ws_abp_steal(). */
+	smp_store_release(bottom_at, bottom);
+}
+
+static __always_inline void ws_abp_open(struct ws_cursor *cursor, const struct ws_queue *queue)
+{
+	ws_cursor_open(cursor, queue, queue->field[WS_ABP_BOTTOM], queue->field[WS_ABP_AGE]);
+}
+
+static __always_inline bool ws_abp_push(struct ws_cursor *cursor, const struct ws_task *task,
+					u32 words)
+{
+	if (unlikely(!ws_abp_room(cursor->bottom, cursor->peer_at, cursor->mask)))
+		return false;
+	ws_slot_write(cursor->slots + cursor->bottom * words, task->word, words);
+	cursor->bottom = (cursor->bottom + 1) & cursor->mask;
+	ws_abp_publish(cursor->bottom_at, cursor->bottom);
+	return true;
+}
+
+/* The slot at @bottom held the last task, if a thief has not taken it. Leave the ring empty. */
+static __always_inline bool ws_abp_pop_last(u64 *age_at, u64 bottom)
+{
+	u64 age;
+
+	/* Read an age no older than the one just seen. Pairs with the CAS in ws_abp_steal(). */
+	smp_rmb();
+	age = READ_ONCE(*age_at);
+	if (ws_abp_top(age) == bottom && cmpxchg(age_at, age, ws_abp_retag(age, bottom)) == age)
+		return true;
+	WRITE_ONCE(*age_at, ws_abp_retag(age, bottom));
+	return false;
+}
+
+static __always_inline enum ws_popped ws_abp_pop(struct ws_cursor *cursor, struct ws_task *task,
+						 u32 words, struct ws_loot *loot)
+{
+	if (unlikely(cursor->bottom == ws_abp_top(READ_ONCE(*cursor->peer_at))))
+		return WS_POP_EMPTY;
+
+	cursor->bottom = (cursor->bottom - 1) & cursor->mask;
+	WRITE_ONCE(*cursor->bottom_at, cursor->bottom);
+	/* A thief sees the claim, or we see its age. Pairs with smp_mb() in ws_abp_steal(). */
+	smp_mb();
+	ws_slot_read(task->word, cursor->slots + cursor->bottom * words, words);
+	if (likely(ws_abp_size(cursor->bottom, READ_ONCE(*cursor->peer_at), cursor->mask)))
+		return WS_POP_FAST;
+	return ws_abp_pop_last(cursor->peer_at, cursor->bottom) ? WS_POP_SLOW : WS_POP_EMPTY;
+}
+
+#endif

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The inbox through which a producer reaches the workers. inbox.h describes it. */
+#include "queues/inbox.h"
+
+enum { WS_INBOX_LIMIT, WS_INBOX_TAIL, WS_INBOX_HEAD };
+
+static void ws_inbox_init(const struct ws_queue *inbox, u64 origin)
+{
+	WRITE_ONCE(*inbox->field[WS_INBOX_LIMIT], origin);
+	WRITE_ONCE(*inbox->field[WS_INBOX_TAIL], origin);
+	WRITE_ONCE(*inbox->field[WS_INBOX_HEAD], origin);
+}
+
+bool ws_inbox_push(const struct ws_queue *inbox, const struct ws_task *task)
+{
+	const u64 tail = READ_ONCE(*inbox->field[WS_INBOX_TAIL]);
+
+	if (tail == READ_ONCE(*inbox->field[WS_INBOX_LIMIT])) {
+		/* A worker has read a slot before it is reused. Pairs with the CAS on head. */
+		const u64 limit = smp_load_acquire(inbox->field[WS_INBOX_HEAD]) + inbox->mask + 1;
+
+		if (tail == limit)
+			return false;
+		WRITE_ONCE(*inbox->field[WS_INBOX_LIMIT], limit);
+	}
+	ws_slot_write(ws_queue_slot(inbox, tail), task->word, inbox->words);
+	/* Publish the slot before the index. Pairs with the acquire in ws_inbox_take(). */
+	smp_store_release(inbox->field[WS_INBOX_TAIL], tail + 1);
+	return true;
+}
+
+u32 ws_inbox_take(const struct ws_queue *inbox, u64 *tasks, u32 most)
+{
+	u64 head;
+	s64 count;
+
+	do {
+		head = READ_ONCE(*inbox->field[WS_INBOX_HEAD]);
+		/* See the slots below it. Pairs with the release in ws_inbox_push(). */
+		count = smp_load_acquire(inbox->field[WS_INBOX_TAIL]) - head;
+		if (count <= 0)
+			return 0;
+		count = min_t(s64, (count + 1) / 2, most);
+		for (s64 i = 0; i < count; i++)
+			ws_slot_read(tasks + (count - 1 - i) * inbox->words,
+				     ws_queue_slot(inbox, head + i), inbox->words);
+	} while (cmpxchg(inbox->field[WS_INBOX_HEAD], head, head + count) != head);
+	return count;
+}
+
+static u64 ws_inbox_length(const struct ws_queue *inbox)
+{
+	const u64 head = READ_ONCE(*inbox->field[WS_INBOX_HEAD]);
+
+	return max_t(s64, READ_ONCE(*inbox->field[WS_INBOX_TAIL]) - head, 0);
+}
+
+static const struct ws_field ws_inbox_fields[] = {
+	[WS_INBOX_LIMIT] = { "inbox_limit", "owner", 1 },
+	[WS_INBOX_TAIL] = { "inbox_tail", "owner", 1 },
+	[WS_INBOX_HEAD] = { "inbox_head", "workers", 1 },
+};
+
+const struct ws_design ws_inbox_design = {
+	.name = "inbox",
+	.fields = ws_inbox_fields,
+	.nr_fields = ARRAY_SIZE(ws_inbox_fields),
+	.init = ws_inbox_init,
+	.length = ws_inbox_length,
+};

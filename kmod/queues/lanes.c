@@ -1,0 +1,276 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Cforall's relaxed FIFO. lanes.h describes it. */
+#include "queues/lanes.h"
+
+#include "engine/atomic.h"
+#include "engine/random.h"
+#include "queues/overflow.h"
+
+#define WS_LANES 4
+#define WS_LANES_BIAS 4
+#define WS_LANES_POP_ROUNDS 25
+#define WS_LANES_EMPTY U64_MAX
+
+/* A producer leaves a lane alone once it is this long. */
+#define WS_LANES_BACKLOG 256
+
+/* Knuth's 64-bit linear congruential generator, and its multiplier's inverse. */
+#define WS_LANES_STEP 6364136223846793005ULL
+#define WS_LANES_UNSTEP 13877824140714322085ULL
+#define WS_LANES_OFFSET 1442695040888963407ULL
+
+static_assert(WS_LANES_STEP * WS_LANES_UNSTEP == 1);
+
+enum { WS_LANES_FORWARD = WS_LANES, WS_LANES_BACKWARD };
+
+/* A chain of segments of stamped tasks. @stamp and @length may be read without the lock. */
+struct ws_lane {
+	u64 lock;
+	u64 stamp; /* of the oldest task, or WS_LANES_EMPTY */
+	u64 length;
+	struct ws_segment *head;
+	struct ws_segment *tail;
+	u32 head_at; /* in words */
+	u32 tail_at;
+};
+
+struct ws_pick {
+	struct ws_lane *lane;
+	u32 queue;
+	bool local;
+};
+
+static struct ws_lane *ws_lane_of(const struct ws_queue *queue, u32 lane)
+{
+	return (struct ws_lane *)queue->field[lane];
+}
+
+static struct ws_pick ws_lanes_pick(const struct ws_queue *home, u64 state)
+{
+	const u32 random = state >> 32, lane = random / WS_LANES_BIAS;
+	struct ws_pick pick = { .queue = home->index, .local = random % WS_LANES_BIAS };
+
+	if (!pick.local)
+		pick.queue = lane / WS_LANES % home->set->nr_queues;
+	pick.lane = ws_lane_of(&home->set->queues[pick.queue], lane % WS_LANES);
+	return pick;
+}
+
+static struct ws_pick ws_lanes_pick_forward(const struct ws_queue *home, u64 *state)
+{
+	*state = *state * WS_LANES_STEP + WS_LANES_OFFSET;
+	return ws_lanes_pick(home, *state);
+}
+
+/* Pops retrace the pushes' picks, so they try the lanes that are warm in the cache first. */
+static struct ws_pick ws_lanes_pick_backward(const struct ws_queue *home, u64 *state)
+{
+	const struct ws_pick pick = ws_lanes_pick(home, *state);
+
+	*state = (*state - WS_LANES_OFFSET) * WS_LANES_UNSTEP;
+	return pick;
+}
+
+static bool ws_lane_segment_ends(u32 at, u32 words)
+{
+	return at + 1 + words > WS_SEGMENT_WORDS;
+}
+
+/* Append to a locked lane, and unlock it. False means that memory ran out. */
+static bool ws_lane_append(struct ws_lane *lane, struct ws_stock *stock, const struct ws_task *task,
+			   u32 words)
+{
+	u64 *entry;
+
+	if (!lane->tail || ws_lane_segment_ends(lane->tail_at, words)) {
+		struct ws_segment *segment = ws_stock_get(stock);
+
+		if (!segment) {
+			ws_unlock(&lane->lock);
+			return false;
+		}
+		if (lane->tail)
+			lane->tail->note = segment->id;
+		else
+			lane->head = segment;
+		lane->tail = segment;
+		lane->tail_at = 0;
+	}
+	entry = &lane->tail->word[lane->tail_at];
+	entry[0] = ws_ticks();
+	ws_task_copy(entry + 1, task->word, words);
+	lane->tail_at += 1 + words;
+	if (!lane->length)
+		WRITE_ONCE(lane->stamp, entry[0]);
+	WRITE_ONCE(lane->length, lane->length + 1);
+	ws_unlock(&lane->lock);
+	return true;
+}
+
+/* Drop the oldest task of a locked lane. */
+static void ws_lane_advance(struct ws_lane *lane, struct ws_stock *stock, u32 words)
+{
+	WRITE_ONCE(lane->length, lane->length - 1);
+	lane->head_at += 1 + words;
+	if (!lane->length) {
+		lane->head_at = 0;
+		lane->tail_at = 0;
+	} else if (ws_lane_segment_ends(lane->head_at, words)) {
+		struct ws_segment *used = lane->head;
+
+		lane->head = ws_segment_of(stock->pool, used->note);
+		lane->head_at = 0;
+		ws_stock_put(stock, used);
+	}
+	WRITE_ONCE(lane->stamp, lane->length ? lane->head->word[lane->head_at] : WS_LANES_EMPTY);
+}
+
+static enum ws_stolen ws_lane_take(struct ws_lane *lane, const struct ws_queue *own,
+				   struct ws_task *task)
+{
+	bool found;
+
+	if (READ_ONCE(lane->stamp) == WS_LANES_EMPTY)
+		return WS_STEAL_EMPTY;
+	if (!ws_trylock(&lane->lock))
+		return WS_STEAL_CONTENDED;
+	found = lane->length;
+	if (found) {
+		ws_task_copy(task->word, &lane->head->word[lane->head_at + 1], own->words);
+		ws_lane_advance(lane, &own->overflow->stock, own->words);
+	}
+	ws_unlock(&lane->lock);
+	return found ? WS_STEAL_SUCCESS : WS_STEAL_EMPTY;
+}
+
+bool ws_lanes_put(const struct ws_queue *own, const struct ws_task *task)
+{
+	const bool counting = own->set->counting;
+	u64 *state = own->field[WS_LANES_FORWARD];
+	struct ws_pick pick;
+
+	for (u32 failures = 0;; failures++) {
+		pick = ws_lanes_pick_forward(own, state);
+		if (counting) {
+			ws_count(own->counters, push_attempt, 1);
+			ws_count(own->counters, push_local, pick.local);
+		}
+		if (ws_trylock(&pick.lane->lock))
+			break;
+		ws_lock_backoff(failures);
+	}
+	*own->field[WS_LANES_BACKWARD] = *state;
+	if (counting) {
+		ws_count(own->counters, push_success, 1);
+		ws_count(own->counters, push_local_success, pick.local);
+	}
+	return ws_lane_append(pick.lane, &own->overflow->stock, task, own->words);
+}
+
+static bool ws_lanes_submit(struct ws_outsider *producer, const struct ws_task *task)
+{
+	struct ws_pick pick;
+
+	for (u32 failures = 0;; failures++) {
+		pick = ws_lanes_pick_forward(producer->home, &producer->random);
+		if (READ_ONCE(pick.lane->length) >= WS_LANES_BACKLOG)
+			return false;
+		ws_count(producer->counters, ext_attempt, 1);
+		ws_count(producer->counters, ext_local, pick.local);
+		if (ws_trylock(&pick.lane->lock))
+			break;
+		ws_lock_backoff(failures);
+	}
+	if (!ws_lane_append(pick.lane, producer->stock, task, producer->home->words))
+		return false;
+	ws_count(producer->counters, ext_success, 1);
+	ws_count(producer->counters, ext_local_success, pick.local);
+	return true;
+}
+
+enum ws_popped ws_lanes_get(const struct ws_queue *own, struct ws_loot *loot)
+{
+	u64 *state = own->field[WS_LANES_BACKWARD];
+
+	for (u32 round = 0; round < WS_LANES_POP_ROUNDS; round++) {
+		const struct ws_pick first = ws_lanes_pick_backward(own, state);
+		struct ws_pick pick = ws_lanes_pick_backward(own, state);
+		enum ws_stolen outcome;
+
+		if (READ_ONCE(first.lane->stamp) < READ_ONCE(pick.lane->stamp))
+			pick = first;
+		outcome = ws_lane_take(pick.lane, own, &loot->task);
+		if (pick.queue == own->index) {
+			if (outcome == WS_STEAL_SUCCESS)
+				return WS_POP_FAST;
+		} else if (outcome == WS_STEAL_SUCCESS) {
+			loot->victim = pick.queue;
+			loot->moved = 0;
+			return WS_POP_STOLEN;
+		} else if (own->set->counting) {
+			ws_count_miss(own->counters, outcome);
+		}
+	}
+	return WS_POP_EMPTY;
+}
+
+static enum ws_stolen ws_lanes_steal(const struct ws_queue *victim, const struct ws_queue *own,
+				     struct ws_loot *loot)
+{
+	struct ws_lane *oldest = ws_lane_of(victim, 0);
+
+	for (u32 i = 1; i < WS_LANES; i++) {
+		if (READ_ONCE(ws_lane_of(victim, i)->stamp) < READ_ONCE(oldest->stamp))
+			oldest = ws_lane_of(victim, i);
+	}
+	return ws_lane_take(oldest, own, &loot->task);
+}
+
+static u32 ws_lanes_fill(const struct ws_queue *queue, const u64 *tasks, u32 count)
+{
+	/* A lane has no bound but memory. If a task spilled, that has run out. */
+	return 0;
+}
+
+static u64 ws_lanes_length(const struct ws_queue *queue)
+{
+	u64 length = 0;
+
+	for (u32 i = 0; i < WS_LANES; i++)
+		length += READ_ONCE(ws_lane_of(queue, i)->length);
+	return length;
+}
+
+static void ws_lanes_init(const struct ws_queue *queue, u64 origin)
+{
+	for (u32 i = 0; i < WS_LANES; i++)
+		ws_lane_of(queue, i)->stamp = WS_LANES_EMPTY;
+	*queue->field[WS_LANES_FORWARD] = ws_mix(ws_mix(queue->set->seed) + queue->index);
+	*queue->field[WS_LANES_BACKWARD] = *queue->field[WS_LANES_FORWARD];
+}
+
+#define WS_LANE_WORDS (sizeof(struct ws_lane) / sizeof(u64))
+
+static const struct ws_field ws_lanes_fields[] = {
+	{ "lane0", "holder0", WS_LANE_WORDS },
+	{ "lane1", "holder1", WS_LANE_WORDS },
+	{ "lane2", "holder2", WS_LANE_WORDS },
+	{ "lane3", "holder3", WS_LANE_WORDS },
+	[WS_LANES_FORWARD] = { "push_random", "owner", 1 },
+	[WS_LANES_BACKWARD] = { "pop_random", "owner", 1 },
+};
+
+const struct ws_design ws_lanes_design = {
+	.name = "lanes",
+	.meaning = "Cforall's relaxed FIFO: four time-stamped, locked lanes for each worker",
+	.traits = WS_POOLED,
+	.groups = BIT(WS_GROUP_PUSH),
+	.fields = ws_lanes_fields,
+	.nr_fields = ARRAY_SIZE(ws_lanes_fields),
+	.init = ws_lanes_init,
+	.fill = ws_lanes_fill,
+	.steal = ws_lanes_steal,
+	.submit = ws_lanes_submit,
+	.reachable = ws_lanes_length,
+	.length = ws_lanes_length,
+};

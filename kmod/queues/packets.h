@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * OMR's work packets, as OpenJ9's collectors use them. It takes locks.
+ *
+ *   pop <- input packet      output packet <- push      both private, each a LIFO
+ *               ^                  |
+ *               +-- full packets <-+                    shared lists, one to 8 workers
+ *
+ * A worker releases its output packet when that is full. When its input packet
+ * is empty it acquires a full one or, if there is none, exchanges its two. So a
+ * worker with less than a packet of work shares nothing. The number of packets
+ * is bounded, and a push that finds none goes to the overflow list.
+ */
+#ifndef WS_PACKETS_H
+#define WS_PACKETS_H
+
+#include "queues/pool.h"
+
+enum { WS_PACKETS_HELD, WS_PACKETS_LIST };
+
+/* Only the owner writes it. Others read the counts to learn how much is hidden. */
+struct ws_packets_held {
+	struct ws_segment *input;
+	struct ws_segment *output;
+	u64 input_count;
+	u64 output_count;
+	u64 output_room; /* 0 while there is no output packet */
+};
+
+extern const struct ws_design ws_packets_design;
+
+/* Owner: get an output packet with room, or an input packet with tasks. */
+bool ws_packets_renew_output(const struct ws_queue *own);
+enum ws_popped ws_packets_renew_input(const struct ws_queue *own, struct ws_loot *loot);
+
+static __always_inline void ws_packets_open(struct ws_cursor *cursor, const struct ws_queue *queue)
+{
+	cursor->queue = queue;
+	cursor->bottom_at = queue->field[WS_PACKETS_HELD];
+}
+
+static __always_inline bool ws_packets_push(struct ws_cursor *cursor, const struct ws_task *task,
+					    u32 words)
+{
+	struct ws_packets_held *held = (struct ws_packets_held *)cursor->bottom_at;
+	u64 count = held->output_count;
+
+	if (unlikely(count == held->output_room)) {
+		if (!ws_packets_renew_output(cursor->queue))
+			return false;
+		count = 0;
+	}
+	ws_slot_write(&held->output->word[count * words], task->word, words);
+	WRITE_ONCE(held->output_count, count + 1);
+	return true;
+}
+
+static __always_inline void ws_packets_take(struct ws_packets_held *held, struct ws_task *task,
+					    u32 words)
+{
+	const u64 count = held->input_count - 1;
+
+	ws_slot_read(task->word, &held->input->word[count * words], words);
+	WRITE_ONCE(held->input_count, count);
+}
+
+static __always_inline enum ws_popped ws_packets_pop(struct ws_cursor *cursor, struct ws_task *task,
+						     u32 words, struct ws_loot *loot)
+{
+	struct ws_packets_held *held = (struct ws_packets_held *)cursor->bottom_at;
+	enum ws_popped popped = WS_POP_FAST;
+
+	if (unlikely(!held->input_count))
+		popped = ws_packets_renew_input(cursor->queue, loot);
+	if (popped != WS_POP_EMPTY)
+		ws_packets_take(held, task, words);
+	return popped;
+}
+
+#endif

@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The pool of segments and the lock-free stack. pool.h describes them. */
+#include "queues/pool.h"
+
+#include "engine/atomic.h"
+
+int ws_pool_init(struct ws_pool *pool, struct ws_guard *guard, u32 words)
+{
+	pool->guard = guard;
+	pool->capacity = WS_SEGMENT_WORDS / words;
+	pool->max_chunks = min_t(u64, guard->limit_bytes / WS_CHUNK_BYTES + 1,
+				 U32_MAX / WS_CHUNK_SEGMENTS);
+	pool->chunks = ws_guard_alloc(guard, pool->max_chunks * sizeof(void *), WS_ANY_NODE);
+	return pool->chunks ? 0 : -ENOMEM;
+}
+
+void ws_pool_release(struct ws_pool *pool)
+{
+	for (u64 i = 0; i < min_t(u64, pool->nr_chunks, pool->max_chunks); i++) {
+		ws_free(pool->chunks[i], WS_CHUNK_BYTES);
+		if (ws_should_yield())
+			ws_yield();
+	}
+	ws_free(pool->chunks, pool->max_chunks * sizeof(void *));
+	pool->chunks = NULL;
+	pool->nr_chunks = 0;
+}
+
+struct ws_segment *ws_segment_of(const struct ws_pool *pool, u32 id)
+{
+	if (!id--)
+		return NULL;
+	return pool->chunks[id / WS_CHUNK_SEGMENTS] + id % WS_CHUNK_SEGMENTS;
+}
+
+static bool ws_stock_grow(struct ws_stock *stock)
+{
+	struct ws_pool *pool = stock->pool;
+	struct ws_segment *chunk = ws_guard_alloc(pool->guard, WS_CHUNK_BYTES, stock->node);
+	u64 index;
+
+	if (!chunk)
+		return false;
+	index = ws_atomic_add(&pool->nr_chunks, 1) - 1;
+	if (index >= pool->max_chunks) {
+		ws_free(chunk, WS_CHUNK_BYTES);
+		ws_guard_trip(pool->guard, "memory: no segment ids are left");
+		return false;
+	}
+	pool->chunks[index] = chunk;
+	stock->fresh = index * WS_CHUNK_SEGMENTS + 1;
+	stock->nr_fresh = WS_CHUNK_SEGMENTS;
+	ws_count(stock->counters, peak_bytes, WS_CHUNK_BYTES);
+	return true;
+}
+
+struct ws_segment *ws_stock_get(struct ws_stock *stock)
+{
+	struct ws_segment *segment = stock->spare;
+
+	stock->spare = NULL;
+	if (!segment)
+		segment = ws_stack_pop(stock->pool, &stock->pool->free);
+	if (segment)
+		return segment;
+
+	if (!stock->nr_fresh && !ws_stock_grow(stock))
+		return NULL;
+	segment = ws_segment_of(stock->pool, stock->fresh);
+	segment->id = stock->fresh++;
+	stock->nr_fresh--;
+	return segment;
+}
+
+void ws_stock_put(struct ws_stock *stock, struct ws_segment *segment)
+{
+	if (stock->spare)
+		ws_stack_push(stock->pool, &stock->pool->free, stock->spare);
+	stock->spare = segment;
+}
+
+/* The head that follows @head, with the segment that @link names on top. */
+static u64 ws_stack_next(u64 head, u64 link)
+{
+	return ((head >> 32) + 1) << 32 | (u32)link;
+}
+
+/* Read a head, and the link of the segment on top. An empty stack's link is 0. */
+static u64 ws_stack_peek(const struct ws_pool *pool, const u64 *head_at, u64 *link)
+{
+	/* See that segment, its chunk and its tasks. Pairs with the CAS in ws_stack_push(). */
+	const u64 head = smp_load_acquire(head_at);
+	const struct ws_segment *segment = ws_segment_of(pool, head);
+
+	*link = segment ? READ_ONCE(segment->link) : 0;
+	return head;
+}
+
+u32 ws_stack_push(const struct ws_pool *pool, u64 *head_at, struct ws_segment *segment)
+{
+	u64 head, link;
+
+	do {
+		head = ws_stack_peek(pool, head_at, &link);
+		link = ws_stack_next(link, head);
+		WRITE_ONCE(segment->link, link);
+	} while (cmpxchg(head_at, head, ws_stack_next(head, segment->id)) != head);
+	return link >> 32;
+}
+
+enum ws_stolen ws_stack_try_pop(const struct ws_pool *pool, u64 *head_at,
+				struct ws_segment **segment)
+{
+	u64 link, head = ws_stack_peek(pool, head_at, &link);
+
+	if (!(u32)head)
+		return WS_STEAL_EMPTY;
+	if (cmpxchg(head_at, head, ws_stack_next(head, link)) != head)
+		return WS_STEAL_CONTENDED;
+	*segment = ws_segment_of(pool, head);
+	return WS_STEAL_SUCCESS;
+}
+
+struct ws_segment *ws_stack_pop(const struct ws_pool *pool, u64 *head_at)
+{
+	struct ws_segment *segment = NULL;
+
+	while (ws_stack_try_pop(pool, head_at, &segment) == WS_STEAL_CONTENDED)
+		;
+	return segment;
+}
+
+u32 ws_stack_depth(const struct ws_pool *pool, const u64 *head_at)
+{
+	u64 link, head = ws_stack_peek(pool, head_at, &link);
+
+	return (u32)head ? max_t(u32, link >> 32, 1) : 0;
+}

@@ -1,0 +1,310 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The split queue's slow paths: sharing, taking back, stealing and rescue. See split.h. */
+#include "queues/split.h"
+
+/*
+ * state, from the high bits down: top, version, public tasks. top has one bit
+ * more than the largest ring needs. A stale CAS can succeed only if a thief
+ * sleeps through an exact multiple of 2^29 versions and finds the rest unchanged.
+ */
+#define WS_SPLIT_TOP_BITS 25
+#define WS_SPLIT_VERSION_BITS 29
+#define WS_SPLIT_COUNT_BITS 10
+
+#define WS_SPLIT_TOP_SHIFT (WS_SPLIT_VERSION_BITS + WS_SPLIT_COUNT_BITS)
+#define WS_SPLIT_TOP_MASK (BIT_ULL(WS_SPLIT_TOP_BITS) - 1)
+#define WS_SPLIT_MAX_PUBLIC (BIT_ULL(WS_SPLIT_COUNT_BITS) - 1)
+#define WS_SPLIT_VERSION_MASK (BIT_ULL(WS_SPLIT_TOP_SHIFT) - 1 - WS_SPLIT_MAX_PUBLIC)
+
+static_assert(WS_SPLIT_TOP_SHIFT + WS_SPLIT_TOP_BITS == 64);
+
+#define WS_SPLIT_SHUT_FLOOR U64_MAX
+#define WS_SPLIT_SHUT_LIMIT 0
+
+/*
+ * An owner that had to be rescued probably runs long tasks, so it shares at
+ * every push for a while. If it does not, this many slow pushes cost it about
+ * as much as the rescue cost the thief.
+ */
+#define WS_SPLIT_EAGER_PUSHES 1024
+
+static u64 ws_split_count(u64 state)
+{
+	return state & WS_SPLIT_MAX_PUBLIC;
+}
+
+static u64 ws_split_top(u64 state)
+{
+	return state >> WS_SPLIT_TOP_SHIFT;
+}
+
+/* The tasks from top up to @bottom. It is -1 while the owner pops an empty queue. */
+static s64 ws_split_length_to(u64 state, u64 bottom)
+{
+	return (s64)((bottom + 1 - ws_split_top(state)) & WS_SPLIT_TOP_MASK) - 1;
+}
+
+/* @state in its next version, with @count tasks public. */
+static u64 ws_split_with_count(u64 state, u64 count)
+{
+	const u64 version = (state + BIT_ULL(WS_SPLIT_COUNT_BITS)) & WS_SPLIT_VERSION_MASK;
+
+	return ws_split_top(state) << WS_SPLIT_TOP_SHIFT | version | count;
+}
+
+static u64 ws_split_read(const struct ws_queue *queue, int field)
+{
+	return READ_ONCE(*queue->field[field]);
+}
+
+static void ws_split_write(const struct ws_queue *queue, int field, u64 value)
+{
+	WRITE_ONCE(*queue->field[field], value);
+}
+
+static u64 ws_split_state(const struct ws_queue *queue)
+{
+	/* See the slots and bounds as of this state. Pairs with every CAS on it. */
+	return smp_load_acquire(queue->field[WS_SPLIT_STATE]);
+}
+
+static void ws_split_shut(const struct ws_queue *queue)
+{
+	ws_split_write(queue, WS_SPLIT_FLOOR, WS_SPLIT_SHUT_FLOOR);
+	ws_split_write(queue, WS_SPLIT_LIMIT, WS_SPLIT_SHUT_LIMIT);
+}
+
+static bool ws_split_is_shut(const struct ws_queue *queue)
+{
+	return ws_split_read(queue, WS_SPLIT_LIMIT) == WS_SPLIT_SHUT_LIMIT;
+}
+
+/* How many of the @spare oldest tasks should be public, when @count are. */
+static u64 ws_split_share(u64 spare, u64 count, bool asked, bool eager)
+{
+	if (eager)
+		count = spare;
+	else if (count > spare)
+		count = spare / 2;
+	else if (asked && !count)
+		count = (spare + 1) / 2;
+	return min_t(u64, count, WS_SPLIT_MAX_PUBLIC);
+}
+
+/*
+ * Owner: set the edge at or below @bottom, answer any request, and open the
+ * bounds. The slot at @bottom is the one being pushed or popped. False if a
+ * thief changed @state first.
+ */
+static bool ws_split_settle(const struct ws_queue *queue, u64 state, u64 bottom)
+{
+	const u64 spare = ws_split_length_to(state, bottom), top = bottom - spare;
+	const bool asked = ws_split_read(queue, WS_SPLIT_ASKED);
+	u64 limit = top + queue->mask + 1, count = ws_split_count(state);
+	bool eager;
+
+	if (top + count != ws_split_read(queue, WS_SPLIT_EDGE))
+		ws_split_write(queue, WS_SPLIT_EAGER, WS_SPLIT_EAGER_PUSHES);
+	eager = ws_split_read(queue, WS_SPLIT_EAGER);
+	count = ws_split_share(spare, count, asked, eager);
+
+	/* With nothing to give yet, come back at the first push that makes a task spare. */
+	if (eager || (asked && !count))
+		limit = min_t(u64, limit, bottom + 1);
+
+	/* Without a heavy barrier floor stays shut, and the CAS below is each pop's fence. */
+	ws_split_write(queue, WS_SPLIT_FLOOR,
+		       queue->set->fenced ? WS_SPLIT_SHUT_FLOOR : top + count);
+	ws_split_write(queue, WS_SPLIT_LIMIT, limit);
+	if (cmpxchg(queue->field[WS_SPLIT_STATE], state, ws_split_with_count(state, count)) != state)
+		return false;
+	ws_split_write(queue, WS_SPLIT_EDGE, top + count);
+
+	if (asked && count)
+		ws_split_write(queue, WS_SPLIT_ASKED, 0);
+	else if (!asked && ws_split_read(queue, WS_SPLIT_ASKED))
+		ws_split_shut(queue); /* we may have overwritten that thief's bounds */
+	return true;
+}
+
+bool ws_split_make_room(const struct ws_queue *queue, u64 bottom)
+{
+	u64 state, eager;
+	bool room;
+
+	do {
+		state = ws_split_state(queue);
+		room = ws_split_length_to(state, bottom) <= (s64)queue->mask;
+		if (!room && !ws_split_is_shut(queue))
+			return false;
+	} while (!ws_split_settle(queue, state, bottom));
+
+	eager = ws_split_read(queue, WS_SPLIT_EAGER);
+	if (eager)
+		ws_split_write(queue, WS_SPLIT_EAGER, eager - 1);
+	return room;
+}
+
+bool ws_split_claim(const struct ws_queue *queue, u64 bottom)
+{
+	u64 state;
+
+	do {
+		state = ws_split_state(queue);
+		if (ws_split_length_to(state, bottom) < 0)
+			return false;
+	} while (!ws_split_settle(queue, state, bottom));
+
+	if (queue->set->counting)
+		ws_count(queue->counters, pop_slow, 1);
+	return true;
+}
+
+/* Owner: make the slots written below @bottom part of the queue. */
+static void ws_split_append(const struct ws_queue *queue, u64 bottom)
+{
+	/* A rescue may publish even the newest task, so share first, then show it. */
+	while (!ws_split_settle(queue, ws_split_state(queue), bottom - 1))
+		;
+	ws_split_raise(queue->field[WS_SPLIT_BOTTOM], bottom);
+}
+
+static u32 ws_split_fill(const struct ws_queue *queue, const u64 *tasks, u32 count)
+{
+	const u64 bottom = ws_split_read(queue, WS_SPLIT_BOTTOM);
+	const u64 room = queue->mask + 1 - ws_split_length_to(ws_split_state(queue), bottom);
+	const u32 fit = ws_queue_write(queue, bottom, room, tasks, count);
+
+	if (fit)
+		ws_split_append(queue, bottom + fit);
+	return fit;
+}
+
+/* The tasks that @state and a later @bottom leave in the queue; 0 if they do not belong together. */
+static u64 ws_split_believe(const struct ws_queue *queue, u64 state, u64 bottom)
+{
+	const u64 length = ws_split_length_to(state, bottom);
+
+	return length <= queue->mask + 1 ? length : 0;
+}
+
+static u64 ws_split_length(const struct ws_queue *queue)
+{
+	const u64 state = ws_split_read(queue, WS_SPLIT_STATE);
+
+	return ws_split_believe(queue, state, ws_split_read(queue, WS_SPLIT_BOTTOM));
+}
+
+static u64 ws_split_reachable(const struct ws_queue *queue)
+{
+	return ws_split_count(ws_split_read(queue, WS_SPLIT_STATE));
+}
+
+/* Thief: publish the private region of an owner that does not answer. */
+static void ws_split_rescue(const struct ws_queue *victim, struct ws_loot *loot)
+{
+	const u64 state = ws_split_state(victim);
+	u64 bottom, count;
+
+	if (ws_split_count(state))
+		return;
+	ws_split_shut(victim);
+	/* We see each pop, or it sees the shut floor. Pairs with the barrier in ws_split_pop(). */
+	ws_heavy_barrier(victim->owner);
+	/* See the slots below it. Pairs with the release in ws_split_raise(). */
+	bottom = smp_load_acquire(victim->field[WS_SPLIT_BOTTOM]);
+
+	count = min_t(u64, ws_split_believe(victim, state, bottom), WS_SPLIT_MAX_PUBLIC);
+	if (count &&
+	    cmpxchg(victim->field[WS_SPLIT_STATE], state, ws_split_with_count(state, count)) == state)
+		loot->rescued += count;
+}
+
+/*
+ * However many thieves there are, one of them at most disturbs the owner in each
+ * rescue_ns. If it finds the bounds open, the owner answered but had nothing to
+ * spare, so it asks again. If they are still shut, the owner is silent.
+ */
+static void ws_split_ask(const struct ws_queue *victim, struct ws_loot *loot)
+{
+	const u64 asked = ws_split_read(victim, WS_SPLIT_ASKED), patience = victim->set->rescue_ns;
+
+	if (asked && (!patience || (s64)(loot->now - asked) < (s64)patience))
+		return;
+	if (cmpxchg(victim->field[WS_SPLIT_ASKED], asked, loot->now | 1) != asked)
+		return;
+	if (asked && !ws_split_length(victim))
+		return;
+
+	if (asked && ws_split_is_shut(victim))
+		ws_split_rescue(victim, loot);
+	else
+		ws_split_shut(victim);
+}
+
+static enum ws_stolen ws_split_steal(const struct ws_queue *victim, const struct ws_queue *own,
+				     struct ws_loot *loot)
+{
+	const u64 state = ws_split_state(victim), top = ws_split_top(state);
+	u64 bottom = ws_split_read(own, WS_SPLIT_BOTTOM), taken = 1;
+	const u32 words = victim->words;
+
+	if (!ws_split_count(state)) {
+		ws_split_ask(victim, loot);
+		return WS_STEAL_EMPTY;
+	}
+	if (victim->set->steal_half)
+		taken = (ws_split_count(state) + 1) / 2;
+
+	/* Copy before the CAS frees the slots. Above our own bottom, nobody sees the copies yet. */
+	for (u64 i = 0; i < taken; i++) {
+		ws_slot_read(loot->task.word, ws_queue_slot(victim, top + i), words);
+		if (i < taken - 1)
+			ws_slot_write(ws_queue_slot(own, bottom++), loot->task.word, words);
+	}
+	if (cmpxchg(victim->field[WS_SPLIT_STATE], state,
+		    state + (taken << WS_SPLIT_TOP_SHIFT) - taken) != state)
+		return WS_STEAL_CONTENDED;
+
+	loot->moved = taken - 1;
+	if (loot->moved)
+		ws_split_append(own, bottom);
+	return WS_STEAL_SUCCESS;
+}
+
+/* Only the low bits of @origin matter: they place top and the version. Index 0 is never used. */
+static void ws_split_init(const struct ws_queue *queue, u64 origin)
+{
+	const u64 top = (u32)origin + BIT_ULL(32);
+
+	ws_split_write(queue, WS_SPLIT_BOTTOM, top);
+	ws_split_write(queue, WS_SPLIT_EDGE, top);
+	ws_split_write(queue, WS_SPLIT_STATE,
+		       top << WS_SPLIT_TOP_SHIFT |
+			       (origin << WS_SPLIT_COUNT_BITS & WS_SPLIT_VERSION_MASK));
+	ws_split_shut(queue);
+}
+
+static const struct ws_field ws_split_fields[] = {
+	[WS_SPLIT_BOTTOM] = { "bottom", "owner", 1 },
+	[WS_SPLIT_EDGE] = { "edge", "owner", 1 },
+	[WS_SPLIT_EAGER] = { "eager", "owner", 1 },
+	[WS_SPLIT_FLOOR] = { "floor", "askers", 1 },
+	[WS_SPLIT_LIMIT] = { "limit", "askers", 1 },
+	[WS_SPLIT_STATE] = { "state", "thieves", 1 },
+	[WS_SPLIT_ASKED] = { "asked", "thieves", 1 },
+};
+
+const struct ws_design ws_split_design = {
+	.name = "split",
+	.meaning = "an unfenced private region, shared on request or rescued by a thief",
+	.traits = WS_HAS_RING | WS_HAS_OVERFLOW | WS_HAS_HALF | WS_HAS_RESCUE,
+	.fields = ws_split_fields,
+	.nr_fields = ARRAY_SIZE(ws_split_fields),
+	.init = ws_split_init,
+	.fill = ws_split_fill,
+	.steal = ws_split_steal,
+	.ask = ws_split_ask,
+	.reachable = ws_split_reachable,
+	.length = ws_split_length,
+};

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Fibonacci numbers the slow way, a task for each call: the smallest tasks that still branch. */
+#include "engine/loop.h"
+
+#define WS_FIB_MAX 90
+
+static __always_inline void ws_fib_task(struct ws_hand *hand, const struct ws_task *task)
+{
+	u64 n = task->word[0];
+
+	if (n < 2) {
+		hand->tally[0] += n;
+		return;
+	}
+	ws_push(hand, &(struct ws_task){ { n - 1 } });
+	ws_push(hand, &(struct ws_task){ { n - 2 } });
+}
+
+WS_DEFINE_LOOPS(fib, 1, ws_fib_task);
+
+static int ws_fib_setup(struct ws_job *job)
+{
+	u64 value = 0, next = 1;
+
+	for (u64 n = 0; n < job->shape->arg; n++) {
+		next += value;
+		value = next - value;
+	}
+	job->expected[0] = value;
+	job->expected_tasks = 2 * next - 1;
+	return 0;
+}
+
+static void ws_fib_seed(struct ws_worker *worker, u32 phase)
+{
+	if (!worker->index)
+		ws_seed(worker, &(struct ws_task){ { worker->job->shape->arg } });
+}
+
+static const struct ws_form ws_fib_form = {
+	.meaning = "the Nth Fibonacci number, with a task for each call",
+	.arg = { .name = "N", .kind = WS_VALUE_NUMBER, .min = 0, .max = WS_FIB_MAX },
+};
+
+const struct ws_workload ws_fib_workload = {
+	.name = "fib",
+	.forms = &ws_fib_form,
+	.nr_forms = 1,
+	.words = 1,
+	.answers = { { "value" } },
+	.loops = &ws_fib_loops,
+	.setup = ws_fib_setup,
+	.seed = ws_fib_seed,
+};
