@@ -101,7 +101,7 @@ static __always_inline bool ws_pop_queue(struct ws_hand *hand, struct ws_task *t
 	if (popped == WS_POP_SLOW)
 		ws_tick(hand, pop_slow, 1);
 	if (popped == WS_POP_STOLEN)
-		ws_note_steal(hand->worker);
+		ws_note_steal(hand->worker, task->word[0]);
 	else if (hand->level != WS_LEVEL_BARE)
 		hand->pops++;
 	if (hand->level == WS_LEVEL_SUM)

@@ -5,7 +5,7 @@
 
 #include "engine/random.h"
 #include "engine/record.h"
-#include "queues/queue.h"
+#include "queues/overflow.h"
 
 struct ws_job;
 
@@ -25,6 +25,7 @@ struct ws_worker {
 
 	/* A task that is counted already, and runs before any other. */
 	bool holding;
+	bool owes_work; /* its extra work is still to do */
 	struct ws_task held;
 
 	/* Tasks pass to and from slow paths through these, so that the loop's stay in registers. */
@@ -80,14 +81,20 @@ static __always_inline void ws_churn(u64 iterations)
 
 /* The rest is for loop.h. */
 
+/* Whether the overflow list may hold tasks. */
+static inline bool ws_has_spilled(const struct ws_worker *worker)
+{
+	return worker->queue->overflow->count || worker->queue->overflow->below;
+}
+
 /* The queue is full: put @worker->spill in the overflow list. */
 void ws_spill(struct ws_worker *worker);
 
-/* Put the next task in @worker->loot.task, from the list or an inbox. False if there is none. */
+/* Put the next task in @worker->loot.task, from the overflow list. False if there is none. */
 bool ws_unspill(struct ws_worker *worker);
 
-/* Count the steal that @worker->loot describes. */
-void ws_note_steal(struct ws_worker *worker);
+/* Count the steal that @worker->loot describes, of a task that starts with @first_word. */
+void ws_note_steal(struct ws_worker *worker, u64 first_word);
 
 /* Do a task's extra work. True if the run was stopped meanwhile. */
 bool ws_work(struct ws_worker *worker);

@@ -228,8 +228,15 @@ static enum ws_stolen ws_lanes_steal(const struct ws_queue *victim, const struct
 
 static u32 ws_lanes_fill(const struct ws_queue *queue, const u64 *tasks, u32 count)
 {
-	/* A lane has no bound but memory. If a task spilled, that has run out. */
-	return 0;
+	struct ws_task task;
+	u32 left;
+
+	for (left = count; left; left--) {
+		ws_task_copy(task.word, tasks + (size_t)(left - 1) * queue->words, queue->words);
+		if (!ws_lanes_put(queue, &task))
+			break;
+	}
+	return count - left;
 }
 
 static u64 ws_lanes_length(const struct ws_queue *queue)

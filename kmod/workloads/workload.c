@@ -23,6 +23,13 @@ void ws_job_init(struct ws_job *job, const struct ws_config *config, const struc
 	job->node = WS_ANY_NODE;
 }
 
+int ws_job_expect_items(struct ws_job *job)
+{
+	job->expected[0] = job->shape->arg;
+	job->expected_tasks = job->shape->arg;
+	return 0;
+}
+
 void *ws_job_alloc(struct ws_job *job, size_t bytes)
 {
 	void *memory;

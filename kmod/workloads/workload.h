@@ -43,6 +43,11 @@ struct ws_answer_rule {
 	bool greatest; /* else their sum */
 };
 
+static inline u64 ws_answer_merge(const struct ws_answer_rule *rule, u64 a, u64 b)
+{
+	return rule->greatest ? max_t(u64, a, b) : a + b;
+}
+
 /* Parameters that only some workloads honour. */
 #define WS_USES_CHUNK BIT(0)
 #define WS_USES_ORDER BIT(1)
@@ -50,7 +55,7 @@ struct ws_answer_rule {
 #define WS_USES_GRAPH BIT(3)
 
 /*
- * Only setup(), seed() and the loops are required. The hooks that take a job
+ * Only setup() and the loops are required. The hooks that take a job
  * run outside the measured window, but for next_phase(); they call
  * ws_guard_poll() in every long loop, and give -EINTR when it says stop.
  */
@@ -114,6 +119,9 @@ static inline u32 ws_shape_uses(const struct ws_shape *shape)
 /* Prepare @job for its workload's setup(). @config is resolved, and outlives the job. */
 void ws_job_init(struct ws_job *job, const struct ws_config *config, const struct ws_graph *graph,
 		 struct ws_guard *guard);
+
+/* The setup() of a workload whose argument is both its answer and its number of tasks. */
+int ws_job_expect_items(struct ws_job *job);
 
 /* Zeroed memory until ws_job_release(). NULL means that the guard is tripped: give -ENOMEM. */
 void *__must_check ws_job_alloc(struct ws_job *job, size_t bytes);

@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The control thread: all the work that must stay outside the measured window.
+ * It sets up, gives the members a turn, checks the result, and clears away.
+ */
+#include "engine/crew.h"
+
+void ws_crew_dismiss(struct ws_run *run)
+{
+	WRITE_ONCE(run->dismissed, true);
+	ws_signal_wake(&run->turn, WS_WAKE_ALL);
+	for (u32 i = 0; i < run->nr_members && run->members[i]->thread; i++)
+		ws_thread_join(run->members[i]->thread);
+}
+
+/* True if a step of the workload went well. A step that was told to stop has a reason already. */
+static bool ws_control_step(struct ws_run *run, int (*step)(struct ws_job *job))
+{
+	const int err = step ? step(&run->job) : 0;
+
+	if (err)
+		ws_guard_trip(&run->guard, "the workload could not be set up (error %d)", err);
+	return !ws_guard_stopped(&run->guard);
+}
+
+static bool ws_control_set_up(struct ws_run *run)
+{
+	const struct ws_workload *workload = run->job.workload;
+	bool ready = !ws_storage_fill(run) && ws_control_step(run, workload->setup);
+
+	for (u32 i = 0; i < run->job.nr_blocks; i++)
+		ws_count(&run->members[0]->worker.counters, peak_bytes, run->job.blocks[i].bytes);
+	for (u32 i = 0; i < run->nr_members; i++)
+		run->members[i]->worker.state = run->job.state;
+	return ready && ws_control_step(run, workload->reset);
+}
+
+static bool ws_control_await_start(struct ws_run *run)
+{
+	for (;;) {
+		const u32 seen = ws_signal_read(&run->news);
+
+		if (ws_guard_stopped(&run->guard))
+			return false;
+		if (READ_ONCE(run->started))
+			return true;
+		ws_signal_wait(&run->news, seen, WS_FOREVER);
+	}
+}
+
+/* Let the members run, and sleep until they need us: after one round, or after the last. */
+static void ws_control_give_turn(struct ws_run *run)
+{
+	const u32 turns = READ_ONCE(run->turns_done);
+
+	if (run->host.window)
+		run->host.window(run->host.context, true);
+	ws_signal_wake(&run->turn, WS_WAKE_ALL);
+	for (;;) {
+		const u32 seen = ws_signal_read(&run->news);
+
+		/* See the round's results. Pairs with the release in ws_round_close(). */
+		if (smp_load_acquire(&run->turns_done) != turns)
+			break;
+		ws_signal_wait(&run->news, seen, WS_FOREVER);
+	}
+	if (run->host.window)
+		run->host.window(run->host.context, false);
+}
+
+static void ws_control_announce(struct ws_run *run)
+{
+	ws_signal_wake(&run->news, WS_WAKE_ALL);
+	if (run->host.changed)
+		run->host.changed(run->host.context);
+}
+
+void ws_control_main(void *argument)
+{
+	struct ws_run *run = argument;
+	const struct ws_workload *workload = run->job.workload;
+	const bool ready = ws_control_set_up(run);
+
+	/* Publish what set-up wrote. Pairs with the acquire in ws_run_ready(). */
+	smp_store_release(&run->ready, 1);
+	ws_control_announce(run);
+
+	if (ready && ws_control_await_start(run)) {
+		ws_trace_run_start(run->nr_workers, run->nr_members - run->nr_workers);
+		do
+			ws_control_give_turn(run);
+		while (ws_rounds_need_control(run) && ws_judge_round(run) &&
+		       ws_control_step(run, workload->reset));
+	}
+
+	ws_crew_dismiss(run);
+	ws_judge_run(run);
+	ws_storage_drain(run);
+	ws_trace_run_end(run->verdict, run->progress.elapsed_ns);
+
+	/* Publish the results. Pairs with the acquire in ws_run_state(). */
+	smp_store_release(&run->done, 1);
+	ws_control_announce(run);
+}

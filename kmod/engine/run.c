@@ -1,0 +1,209 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The life of a run, as its backend drives it. */
+#include "engine/crew.h"
+#include "engine/loop.h"
+#include "workloads/graph.h"
+
+/* How long a thread with a CPU to itself spins at a barrier. Waking a sleeper takes far longer. */
+#define WS_BARRIER_SPIN_NS (2 * NSEC_PER_MSEC)
+
+/* Deal the chosen CPUs out in order, workers first, and start again when they run out. */
+static void ws_run_place(struct ws_run *run, const struct ws_topology *topology)
+{
+	u32 placed = 0, nr_cpus;
+
+	for (u32 i = 0; i < topology->nr_cpus && placed < run->nr_members; i++) {
+		if (ws_cpu_set_has(&run->config.cpus, topology->cpus[i].cpu))
+			run->places[placed++] = topology->cpus[i];
+	}
+	nr_cpus = max_t(u32, placed, 1);
+	for (; placed < run->nr_members; placed++)
+		run->places[placed] = run->places[placed - nr_cpus];
+	run->crowd = DIV_ROUND_UP(run->nr_members, nr_cpus);
+}
+
+static enum ws_level ws_run_level(const struct ws_config *config)
+{
+	if (config->counters == WS_COUNTERS_OFF)
+		return WS_LEVEL_BARE;
+	return config->check == WS_CHECK_FULL ? WS_LEVEL_SUM : WS_LEVEL_COUNT;
+}
+
+static void ws_run_init(struct ws_run *run, const struct ws_host *host)
+{
+	const struct ws_config *config = &run->config;
+	u64 spin_ns;
+
+	run->host = *host;
+	run->host.topology = NULL;
+	if (!(ws_shape_uses(&config->workload) & WS_USES_GRAPH))
+		run->host.graph = NULL;
+	run->design = host->design ?: ws_designs[config->deque];
+	run->nr_workers = config->workers;
+	run->nr_members = config->workers + config->producers;
+	ws_run_place(run, host->topology);
+
+	ws_guard_init(&run->guard, config->memory);
+	ws_job_init(&run->job, config, run->host.graph, &run->guard);
+	run->job.node = run->places[0].node;
+	run->batch = run->job.workload->loops->batch[config->deque][ws_run_level(config)];
+
+	run->set.nr_queues = run->nr_workers;
+	run->set.steal_half = config->steal == WS_STEAL_HALF;
+	run->set.counting = config->counters == WS_COUNTERS_ON;
+	run->set.seed = config->seed;
+	run->set.pool = &run->pool;
+	if (run->design->traits & WS_HAS_RESCUE && run->nr_workers > 1)
+		run->set.rescue_ns = config->rescue_us * NSEC_PER_USEC;
+	run->set.fenced = run->set.rescue_ns && !ws_heavy_barrier_usable();
+
+	spin_ns = run->crowd > 1 ? 0 : WS_BARRIER_SPIN_NS;
+	ws_barrier_init(&run->gate, run->nr_members, spin_ns);
+	ws_barrier_init(&run->pause, run->nr_workers, spin_ns);
+	ws_signal_init(&run->terminator.sleepers);
+	ws_signal_init(&run->turn);
+	ws_signal_init(&run->news);
+	for (u32 i = 0; i < WS_MAX_ANSWERS; i++)
+		run->progress.answers[i] = WS_UNKNOWN;
+}
+
+static int ws_run_build(struct ws_run *run, struct ws_error *error)
+{
+	const struct ws_graph *graph = run->host.graph;
+
+	if (graph)
+		run->graph_hash = graph->hash;
+	if (!ws_guard_charge(&run->guard, sizeof(*run) + (graph ? graph->bytes : 0)) ||
+	    ws_storage_build(run))
+		return ws_fail(error, -ENOMEM, "%s", ws_guard_reason(&run->guard));
+	return 0;
+}
+
+static int ws_run_spawn(struct ws_run *run, struct ws_error *error)
+{
+	int err;
+
+	for (u32 i = 0; i < run->nr_members; i++) {
+		struct ws_member *member = run->members[i];
+		char name[24];
+
+		if (i < run->nr_workers)
+			snprintf(name, sizeof(name), "wsbench/%u", i);
+		else
+			snprintf(name, sizeof(name), "wsbench/p%u", i - run->nr_workers);
+		err = ws_thread_start(&member->thread, ws_member_main, member, run->places[i].cpu,
+				      name);
+		if (err) {
+			member->thread = NULL;
+			return ws_fail(error, err, "workers: cannot start %s on CPU %u (error %d)",
+				       name, run->places[i].cpu, err);
+		}
+		member->tid = ws_thread_id(member->thread);
+	}
+	err = ws_thread_start(&run->control, ws_control_main, run, WS_ANY_CPU, "wsbench-ctl");
+	return err ? ws_fail(error, err, "cannot start the control thread (error %d)", err) : 0;
+}
+
+int ws_run_create(struct ws_run **result, const struct ws_config *config,
+		  const struct ws_host *host, struct ws_error *error)
+{
+	struct ws_run *run = ws_alloc(sizeof(*run), WS_ANY_NODE, NULL);
+	int err;
+
+	if (!run)
+		return ws_fail(error, -ENOMEM, "memory: this machine has none to spare for a run");
+	run->config = *config;
+	err = ws_config_resolve(&run->config, host->topology, host->graph, error);
+	if (err)
+		goto free_run;
+
+	ws_run_init(run, host);
+	err = ws_run_build(run, error);
+	if (err)
+		goto free_storage;
+	err = ws_run_spawn(run, error);
+	if (err)
+		goto dismiss;
+	*result = run;
+	return 0;
+
+dismiss:
+	ws_crew_dismiss(run);
+free_storage:
+	ws_storage_destroy(run);
+free_run:
+	ws_free(run, sizeof(*run));
+	return err;
+}
+
+void ws_run_start(struct ws_run *run)
+{
+	if (READ_ONCE(run->started))
+		return;
+	ws_guard_start(&run->guard, run->config.timeout_ms, run->config.duration_ms);
+	WRITE_ONCE(run->started, 1);
+	ws_signal_wake(&run->news, WS_WAKE_ALL);
+}
+
+void ws_run_stop(struct ws_run *run, const char *reason)
+{
+	ws_guard_trip(&run->guard, "%s", reason);
+	ws_signal_wake(&run->news, WS_WAKE_ALL);
+	ws_signal_wake(&run->terminator.sleepers, WS_WAKE_ALL);
+}
+
+enum ws_state ws_run_state(const struct ws_run *run)
+{
+	/* See the results of a finished run. Pairs with the release in ws_control_main(). */
+	if (smp_load_acquire(&run->done))
+		return WS_STATE_DONE;
+	return READ_ONCE(run->started) ? WS_STATE_RUNNING : WS_STATE_ARMED;
+}
+
+bool ws_run_ready(const struct ws_run *run)
+{
+	/* See what set-up wrote. Pairs with the release in ws_control_main(). */
+	return smp_load_acquire(&run->ready);
+}
+
+bool ws_run_wait(struct ws_run *run, u64 timeout_ns)
+{
+	const u64 start = ws_now_ns();
+
+	for (;;) {
+		const u32 seen = ws_signal_read(&run->news);
+		const u64 waited = ws_now_ns() - start;
+
+		if (ws_run_state(run) == WS_STATE_DONE)
+			return true;
+		if (waited >= timeout_ns)
+			return false;
+		ws_signal_wait(&run->news, seen,
+			       timeout_ns == WS_FOREVER ? WS_FOREVER : timeout_ns - waited);
+	}
+}
+
+const struct ws_config *ws_run_config(const struct ws_run *run)
+{
+	return &run->config;
+}
+
+enum ws_verdict ws_run_verdict(const struct ws_run *run, struct ws_error *reason)
+{
+	if (ws_run_state(run) != WS_STATE_DONE) {
+		reason->text[0] = '\0';
+		return WS_VERDICT_NONE;
+	}
+	*reason = run->reason;
+	return run->verdict;
+}
+
+void ws_run_destroy(struct ws_run *run)
+{
+	if (!run)
+		return;
+	ws_run_stop(run, "stopped");
+	ws_thread_join(run->control);
+	ws_storage_destroy(run);
+	ws_free(run, sizeof(*run));
+}

@@ -1,0 +1,239 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Turns a run, live or done, into its record and its layout. Nothing here stops a worker. */
+#include "engine/crew.h"
+#include "queues/layout.h"
+
+static u32 ws_snapshot_groups(const struct ws_run *run)
+{
+	u32 groups = BIT(WS_GROUP_CORE) | run->design->groups | run->job.workload->groups;
+
+	if (run->nr_members > run->nr_workers)
+		groups |= BIT(WS_GROUP_PUSH);
+	if (run->config.slice_us)
+		groups |= BIT(WS_GROUP_STALL);
+	if (groups & (BIT(WS_GROUP_REFINE) | BIT(WS_GROUP_DEDUP) | BIT(WS_GROUP_COLLECT)))
+		groups |= BIT(WS_GROUP_STALL);
+	return groups;
+}
+
+/* Fill in the counters of member @index that follow from its others. */
+static void ws_snapshot_derive(const struct ws_run *run, u32 index, struct ws_counters *row)
+{
+	row->stall_ns = row->work_stall_ns + row->complete_stall_ns + row->sync_stall_ns;
+	if (index < run->nr_workers && run->job.workload->groups & BIT(WS_GROUP_REFINE))
+		row->refine_ns = row->exec_ns;
+
+	/* Without a choice of place, each push is one local attempt that succeeds. */
+	if (!(run->design->groups & BIT(WS_GROUP_PUSH))) {
+		row->push_attempt = row->push;
+		row->push_local = row->push;
+		row->push_success = row->push;
+		row->push_local_success = row->push;
+	}
+	if (!run->set.counting)
+		ws_counters_void(row);
+}
+
+void ws_run_row(const struct ws_run *run, u32 index, struct ws_row *row)
+{
+	const struct ws_member *member = run->members[index];
+
+	memset(row, 0, sizeof(*row));
+	row->place = run->places[index];
+	row->tid = member->tid;
+	row->role = index < run->nr_workers ? WS_ROLE_WORKER : WS_ROLE_PRODUCER;
+	ws_counters_read(&row->counters, &member->worker.counters);
+	for (u32 thief = 0; index < run->nr_workers && thief < run->nr_workers; thief++)
+		row->counters.stolen_from += READ_ONCE(run->members[thief]->took[index]);
+	ws_snapshot_derive(run, index, &row->counters);
+	if (ws_run_state(run) == WS_STATE_DONE)
+		memcpy(row->events, member->meter.readings, sizeof(row->events));
+}
+
+/* An event is counted for the run only if it was counted for every thread. */
+static void ws_snapshot_add_events(struct ws_reading *total, const struct ws_reading *row)
+{
+	for (u32 i = 0; i < WS_MAX_EVENTS; i++) {
+		total[i].value += row[i].value;
+		total[i].enabled_ns += row[i].enabled_ns;
+		total[i].running_ns += row[i].running_ns;
+		total[i].user_only |= row[i].user_only;
+		if (!total[i].error)
+			total[i].error = row[i].error;
+	}
+}
+
+static void ws_snapshot_name(char name[WS_NAME_SIZE], const char *text)
+{
+	snprintf(name, WS_NAME_SIZE, "%s", text);
+}
+
+static void ws_snapshot_answers(const struct ws_run *run, struct ws_record *record)
+{
+	const struct ws_answer_rule *rules = run->job.workload->answers;
+	const bool ready = ws_run_ready(run);
+
+	for (u32 i = 0; i < WS_MAX_ANSWERS && rules[i].name; i++) {
+		struct ws_answer *answer = &record->answers[record->nr_answers++];
+
+		ws_snapshot_name(answer->name, rules[i].name);
+		answer->value = READ_ONCE(run->progress.answers[i]);
+		answer->expected = ready ? run->job.expected[i] : WS_UNKNOWN;
+	}
+}
+
+/* Add one member's share of a stretch of the run. What thieves took is known only in sum. */
+static void ws_snapshot_add_share(const struct ws_run *run, u32 index, struct ws_counters *total,
+				  struct ws_counters *share)
+{
+	share->stolen_from = share->steal + share->steal_moved;
+	ws_snapshot_derive(run, index, share);
+	ws_counters_add_thread(total, share);
+}
+
+/* The last round and the phases. @scratch is a row of counters that it may overwrite. */
+static void ws_snapshot_stretches(const struct ws_run *run, struct ws_record *record,
+				  struct ws_counters *scratch)
+{
+	record->nr_phases = run->job.nr_phases;
+	for (u32 p = 0; p < record->nr_phases; p++) {
+		struct ws_phase *phase = &record->phases[p];
+
+		ws_snapshot_name(phase->name, run->job.phases[p]);
+		phase->elapsed_ns = run->progress.phase_ns[p];
+		ws_counters_clear(&phase->counters);
+		for (u32 i = 0; i < run->nr_members; i++) {
+			*scratch = run->members[i]->phases[p];
+			ws_snapshot_add_share(run, i, &phase->counters, scratch);
+		}
+		phase->counters.cpu_ns = WS_UNKNOWN;
+		phase->counters.preemptions = WS_UNKNOWN;
+	}
+
+	ws_counters_clear(&record->last_round);
+	for (u32 i = 0; i < run->nr_members; i++) {
+		*scratch = run->members[i]->worker.counters;
+		ws_counters_subtract(scratch, &run->members[i]->round_start);
+		ws_snapshot_add_share(run, i, &record->last_round, scratch);
+	}
+}
+
+static void ws_snapshot_detail(const struct ws_run *run, struct ws_record *record)
+{
+	struct ws_mark *mark = ws_record_marks(record);
+	u64 *cell = ws_record_matrix(record);
+
+	for (u32 i = 0; i < run->nr_members; i++) {
+		const struct ws_member *member = run->members[i];
+
+		for (u32 victim = 0; i < record->matrix_side && victim < record->matrix_side; victim++)
+			*cell++ = READ_ONCE(member->took[victim]);
+		if (record->nr_marks && member->meter.nr_marks) {
+			memcpy(mark, member->meter.marks, member->meter.nr_marks * sizeof(*mark));
+			mark += member->meter.nr_marks;
+		}
+		if (ws_should_yield())
+			ws_yield();
+	}
+}
+
+static u64 ws_snapshot_elapsed(const struct ws_run *run)
+{
+	const u64 origin = READ_ONCE(run->progress.origin_ns);
+
+	return origin ? ws_now_ns() - origin : READ_ONCE(run->progress.elapsed_ns);
+}
+
+struct ws_record *ws_run_record(const struct ws_run *run, bool detail)
+{
+	const enum ws_state state = ws_run_state(run);
+	const u32 side = detail && run->set.counting ? run->nr_workers : 0;
+	struct ws_record *record;
+	u32 nr_marks = 0;
+
+	for (u32 i = 0; detail && state == WS_STATE_DONE && i < run->nr_members; i++)
+		nr_marks += run->members[i]->meter.nr_marks;
+	record = ws_record_alloc(run->nr_workers, run->nr_members, side, nr_marks);
+	if (!record)
+		return NULL;
+
+	record->state = state;
+	record->flags = run->set.fenced ? WS_RECORD_FENCED : 0;
+	record->groups = ws_snapshot_groups(run);
+	record->config = run->config;
+	record->graph_hash = run->graph_hash;
+	record->rounds = READ_ONCE(run->progress.rounds);
+	record->elapsed_ns = ws_snapshot_elapsed(run);
+	ws_snapshot_answers(run, record);
+	ws_snapshot_detail(run, record);
+
+	if (state == WS_STATE_DONE) {
+		record->verdict = ws_run_verdict(run, &record->reason);
+		ws_snapshot_stretches(run, record, &record->total);
+		ws_histogram_spread(&run->waits, &record->wait);
+		ws_histogram_spread(&run->progress.overshoots, &record->overshoot);
+	} else {
+		ws_counters_void(&record->last_round);
+		record->wait = (struct ws_spread){ 0, WS_UNKNOWN, WS_UNKNOWN, WS_UNKNOWN };
+		record->overshoot = record->wait;
+	}
+
+	ws_counters_clear(&record->total);
+	for (u32 i = 0; i < run->nr_members; i++) {
+		ws_run_row(run, i, &record->rows[i]);
+		ws_counters_add_thread(&record->total, &record->rows[i].counters);
+		ws_snapshot_add_events(record->events, record->rows[i].events);
+		if (ws_should_yield())
+			ws_yield();
+	}
+	return record;
+}
+
+struct ws_tour {
+	void (*visit)(void *context, const struct ws_place *place);
+	void *context;
+	int queue;
+};
+
+static void ws_tour_stop(const struct ws_tour *tour, u64 address, size_t size, const char *name,
+			 const char *writer)
+{
+	if (address)
+		tour->visit(tour->context,
+			    &(struct ws_place){ address, size, tour->queue, name, writer });
+}
+
+static void ws_tour_field(const struct ws_tour *tour, const u64 *at, const struct ws_field *field)
+{
+	ws_tour_stop(tour, (unsigned long)at, field->words * sizeof(u64), field->name, field->writer);
+}
+
+#define ws_tour_object(tour, object, name, writer) \
+	ws_tour_stop(tour, (unsigned long)&(object), sizeof(object), name, writer)
+
+void ws_run_layout(const struct ws_run *run, void (*visit)(void *, const struct ws_place *),
+		   void *context)
+{
+	struct ws_tour tour = { visit, context };
+
+	for (u32 i = 0; i < run->nr_members; i++) {
+		const struct ws_design *design;
+		const struct ws_queue *queue = ws_run_queue(run, i, &design);
+
+		tour.queue = i;
+		for (u32 f = 0; queue && f < design->nr_fields; f++)
+			ws_tour_field(&tour, queue->field[f], &design->fields[f]);
+		if (queue)
+			ws_tour_field(&tour, queue->sealed, &ws_sealed_field);
+		ws_tour_stop(&tour, READ_ONCE(run->slots[i]), ws_run_ring_bytes(run, i), "slots",
+			     "owner");
+		ws_tour_object(&tour, run->members[i]->worker.counters, "counters", "owner");
+		ws_tour_object(&tour, run->members[i]->overflow, "overflow_open", "owner");
+	}
+	tour.queue = -1;
+	ws_tour_object(&tour, run->guard.stop, "stop", "anyone");
+	ws_tour_object(&tour, run->pool.free, "free_segments", "anyone");
+	ws_tour_object(&tour, run->terminator.active, "active", "anyone");
+	ws_tour_object(&tour, run->terminator.master, "master", "anyone");
+	ws_tour_object(&tour, run->pause.arrived, "barrier", "anyone");
+}

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The queue's fast path and nothing else. Worker 0 pushes a burst of tasks and
+ * pops until its queue is empty, over and over. The others only steal and run.
+ */
+#include "engine/loop.h"
+
+#define WS_PUSHPOP_BURST 256
+
+/* Worker 0's part: a task that is never queued, and carries the number still to push. */
+#define WS_PUSHPOP_DRIVER BIT_ULL(63)
+
+/* Iterations of extra work, a task counting as one, after which the driver takes a break. */
+#define WS_PUSHPOP_STRETCH 16384
+
+/* Pop until the queue is empty or @quota is spent, and give what is left of it. */
+static __always_inline s64 ws_pushpop_drain(struct ws_hand *hand, s64 quota)
+{
+	const struct ws_worker *worker = hand->worker;
+	struct ws_task task;
+
+	/* With nothing to do between pops, this is the loop that a peer queue is timed in. */
+	if (!worker->work && !worker->list_first) {
+		while (likely(ws_pop_queue(hand, &task))) {
+			hand->tally[0]++;
+			barrier();
+		}
+		if (likely(!ws_has_spilled(worker)))
+			return quota;
+	}
+	while (quota > 0 && ws_pop(hand, &task)) {
+		hand->tally[0]++;
+		quota -= worker->work;
+	}
+	return quota;
+}
+
+static __always_inline void ws_pushpop_task(struct ws_hand *hand, const struct ws_task *task)
+{
+	u64 left = task->word[0] & ~WS_PUSHPOP_DRIVER;
+	s64 quota = WS_PUSHPOP_STRETCH;
+
+	if (likely(!(task->word[0] & WS_PUSHPOP_DRIVER))) {
+		hand->tally[0]++;
+		return;
+	}
+	while ((quota = ws_pushpop_drain(hand, quota)) > 0) {
+		const u64 end = left - min_t(u64, left, WS_PUSHPOP_BURST);
+
+		if (!left)
+			return;
+		do {
+			ws_push(hand, &(struct ws_task){ { left } });
+			barrier();
+		} while (--left != end);
+		quota -= WS_PUSHPOP_BURST;
+	}
+	ws_suspend(hand, &(struct ws_task){ { WS_PUSHPOP_DRIVER | left } });
+}
+
+WS_DEFINE_LOOPS(pushpop, 1, ws_pushpop_task);
+
+static void ws_pushpop_seed(struct ws_worker *worker, u32 phase)
+{
+	if (!worker->index)
+		ws_begin(worker, &(struct ws_task){ { WS_PUSHPOP_DRIVER | worker->job->shape->arg } });
+}
+
+static const struct ws_form ws_pushpop_form = {
+	.meaning = "worker 0 pushes 256 tasks and pops until empty, N tasks in all",
+	.arg = { .name = "N", .kind = WS_VALUE_COUNT, .min = 1, .max = BIT_ULL(48) },
+};
+
+const struct ws_workload ws_pushpop_workload = {
+	.name = "pushpop",
+	.forms = &ws_pushpop_form,
+	.nr_forms = 1,
+	.words = 1,
+	.answers = { { "items" } },
+	.loops = &ws_pushpop_loops,
+	.setup = ws_job_expect_items,
+	.seed = ws_pushpop_seed,
+};

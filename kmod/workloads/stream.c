@@ -1,0 +1,58 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Tasks that arrive from outside. Producers push them as fast as the workers allow. */
+#include "engine/loop.h"
+
+/*
+ * One task in this many carries the time of its push, in place of its number. A
+ * prime, so that the samples fall at every place in a batch.
+ */
+#define WS_STREAM_SAMPLE 61
+#define WS_STREAM_STAMPED BIT_ULL(63)
+
+static __always_inline void ws_stream_task(struct ws_hand *hand, const struct ws_task *task)
+{
+	hand->tally[0]++;
+	if (unlikely(task->word[0] & WS_STREAM_STAMPED))
+		ws_sample_wait(hand->worker, task->word[0] & ~WS_STREAM_STAMPED);
+}
+
+WS_DEFINE_LOOPS(stream, 1, ws_stream_task);
+
+static void ws_stream_produce(struct ws_worker *producer, u32 index)
+{
+	const struct ws_job *job = producer->job;
+	u32 countdown = 1;
+
+	for (u64 item = index; item < job->shape->arg; item += job->config->producers) {
+		struct ws_task task = { { item } };
+
+		if (!--countdown) {
+			task.word[0] = WS_STREAM_STAMPED | ws_now_ns();
+			countdown = WS_STREAM_SAMPLE;
+		}
+		if (!ws_submit(producer, &task))
+			return;
+	}
+}
+
+static u32 ws_stream_uses(const struct ws_shape *shape)
+{
+	return WS_USES_PRODUCERS;
+}
+
+static const struct ws_form ws_stream_form = {
+	.meaning = "producers push N tasks from outside",
+	.arg = { .name = "N", .kind = WS_VALUE_COUNT, .min = 1, .max = BIT_ULL(48) },
+};
+
+const struct ws_workload ws_stream_workload = {
+	.name = "stream",
+	.forms = &ws_stream_form,
+	.nr_forms = 1,
+	.words = 1,
+	.answers = { { "items" } },
+	.loops = &ws_stream_loops,
+	.uses = ws_stream_uses,
+	.setup = ws_job_expect_items,
+	.produce = ws_stream_produce,
+};
