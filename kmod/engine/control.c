@@ -68,6 +68,15 @@ static void ws_control_give_turn(struct ws_run *run)
 		run->host.window(run->host.context, false);
 }
 
+static void ws_control_run_rounds(struct ws_run *run)
+{
+	ws_trace_run_start(run->nr_workers, run->nr_members - run->nr_workers);
+	do
+		ws_control_give_turn(run);
+	while (ws_rounds_need_control(run) && ws_judge_round(run) &&
+	       ws_control_step(run, run->job.workload->reset));
+}
+
 static void ws_control_announce(struct ws_run *run)
 {
 	ws_signal_wake(&run->news, WS_WAKE_ALL);
@@ -78,19 +87,13 @@ static void ws_control_announce(struct ws_run *run)
 void ws_control_main(void *argument)
 {
 	struct ws_run *run = argument;
-	const struct ws_workload *workload = run->job.workload;
-	const bool ready = ws_control_set_up(run);
 
-	/* Publish what set-up wrote. Pairs with the acquire in ws_run_ready(). */
-	smp_store_release(&run->ready, 1);
-	ws_control_announce(run);
-
-	if (ready && ws_control_await_start(run)) {
-		ws_trace_run_start(run->nr_workers, run->nr_members - run->nr_workers);
-		do
-			ws_control_give_turn(run);
-		while (ws_rounds_need_control(run) && ws_judge_round(run) &&
-		       ws_control_step(run, workload->reset));
+	if (ws_control_set_up(run)) {
+		/* Publish what set-up wrote. Pairs with the acquire in ws_run_ready(). */
+		smp_store_release(&run->ready, 1);
+		ws_control_announce(run);
+		if (ws_control_await_start(run))
+			ws_control_run_rounds(run);
 	}
 
 	ws_crew_dismiss(run);

@@ -27,8 +27,8 @@
 /* Splits a thread's share of the window among the four activities. */
 struct ws_meter {
 	enum ws_mark_kind activity;
-	u64 since_ns; /* the time before this is accounted for */
-	u64 origin_ns; /* the clock's reading at which measured time was 0 */
+	u64 since_ns;	  /* the time before this is accounted for */
+	u64 origin_ns;	  /* the clock's reading at which measured time was 0 */
 	u64 unsampled_ns; /* search and idle time since the last look for hidden work */
 	u64 depth_at_ns;
 
@@ -49,10 +49,10 @@ struct ws_member {
 	struct ws_run *run;
 	struct ws_thread *thread;
 	int tid;
-	bool idle; /* it has offered to stop, and not rejoined */
+	bool idle;	  /* it has offered to stop, and not rejoined */
 	bool ended_phase; /* its offer was the last */
-	u64 stalled_ns; /* when it began to wait for work */
-	u64 dropped; /* tasks that found no memory */
+	u64 stalled_ns;	  /* when it began to wait for work */
+	u64 dropped;	  /* tasks that found no memory */
 	struct ws_outsider outsider;
 	struct ws_meter meter;
 	struct ws_victims victims;
@@ -117,7 +117,7 @@ struct ws_run {
 	struct ws_pool pool __aligned(WS_ALIGN);
 	struct ws_terminator terminator;
 	u64 producing __aligned(WS_ALIGN);
-	struct ws_barrier gate; /* all threads, at both ends of a round */
+	struct ws_barrier gate;	 /* all threads, at both ends of a round */
 	struct ws_barrier pause; /* the workers, after each increment */
 	struct ws_progress progress __aligned(WS_ALIGN);
 

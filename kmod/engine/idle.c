@@ -18,7 +18,11 @@
 #define WS_SLEEP_NS NSEC_PER_MSEC
 #define WS_SLEEP_MOST_NS (20 * NSEC_PER_MSEC)
 
-enum ws_sight { WS_SAW_NOTHING, WS_SAW_WORK, WS_SAW_END };
+enum ws_sight {
+	WS_SAW_NOTHING,
+	WS_SAW_WORK,
+	WS_SAW_END
+};
 
 /* The tasks within reach. If there are none, ask each owner. */
 static u64 ws_survey(struct ws_member *member)

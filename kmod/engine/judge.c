@@ -31,11 +31,12 @@ static void ws_judge_sum(const struct ws_run *run, struct ws_balance *sum)
 static int ws_judge_balance(const struct ws_balance *sum, struct ws_error *error)
 {
 	if (sum->queued != sum->run + sum->left)
-		return ws_fail(error, -EILSEQ, "%llu tasks were queued, but %llu ran and %llu are left",
+		return ws_fail(error, -EILSEQ,
+			       "%llu tasks were queued, but %llu ran and %llu are left",
 			       sum->queued, sum->run, sum->left);
 	if (sum->attempts != sum->outcomes)
-		return ws_fail(error, -EILSEQ, "%llu steal attempts had %llu outcomes", sum->attempts,
-			       sum->outcomes);
+		return ws_fail(error, -EILSEQ, "%llu steal attempts had %llu outcomes",
+			       sum->attempts, sum->outcomes);
 	return 0;
 }
 
@@ -124,7 +125,8 @@ bool ws_judge_round(struct ws_run *run)
 	WRITE_ONCE(run->progress.rounds, run->progress.rounds + 1);
 	if (!ws_judge_wants_more(run))
 		run->verdict = WS_VERDICT_OK;
-	return run->verdict == WS_VERDICT_NONE && !ws_guard_check(&run->guard, run->progress.end_ns);
+	return run->verdict == WS_VERDICT_NONE &&
+	       !ws_guard_check(&run->guard, run->progress.end_ns);
 }
 
 void ws_judge_run(struct ws_run *run)
@@ -138,7 +140,8 @@ void ws_judge_run(struct ws_run *run)
 		u64 left = member->dropped;
 
 		if (queue)
-			left += i < run->nr_workers ? ws_backlog(run, queue) : design->length(queue);
+			left += i < run->nr_workers ? ws_backlog(run, queue) :
+						      design->length(queue);
 		ws_count(&member->worker.counters, left, left);
 		ws_histogram_merge(&run->waits, &member->waits);
 	}

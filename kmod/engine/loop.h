@@ -17,7 +17,12 @@
 #include "queues/designs.h"
 #include "workloads/workload.h"
 
-enum ws_level { WS_LEVEL_BARE, WS_LEVEL_COUNT, WS_LEVEL_SUM, WS_NR_LEVELS };
+enum ws_level {
+	WS_LEVEL_BARE,
+	WS_LEVEL_COUNT,
+	WS_LEVEL_SUM,
+	WS_NR_LEVELS
+};
 
 /* Each runs one batch, and returns false if it ran out of tasks. */
 struct ws_loops {

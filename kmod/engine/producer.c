@@ -36,7 +36,8 @@ bool ws_inboxes_take(struct ws_member *member)
 	if (run->design->traits & WS_HAS_RING)
 		most = min_t(u64, most, run->config.size / 2);
 	for (u32 i = 0; !taken && i < nr_inboxes; i++)
-		taken = ws_inbox_take(&run->inboxes[(first + i) % nr_inboxes], list->open->word, most);
+		taken = ws_inbox_take(&run->inboxes[(first + i) % nr_inboxes], list->open->word,
+				      most);
 	WRITE_ONCE(list->count, taken);
 	ws_count(&member->worker.counters, inbox_take, taken);
 	return taken;

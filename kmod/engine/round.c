@@ -67,7 +67,8 @@ static void ws_increment_close(struct ws_run *run)
 		ws_histogram_add(&progress->overshoots,
 				 max_t(s64, progress->quiet_ns - progress->slice_end_ns, 0));
 	} else {
-		progress->phase_ns[progress->phase] += progress->quiet_ns - progress->phase_start_ns;
+		progress->phase_ns[progress->phase] += progress->quiet_ns -
+						       progress->phase_start_ns;
 		progress->phase_start_ns = progress->quiet_ns;
 		progress->round_over = stopped || ++progress->phase == run->job.nr_phases;
 		if (progress->round_over)

@@ -163,7 +163,7 @@ enum ws_state ws_run_state(const struct ws_run *run)
 bool ws_run_ready(const struct ws_run *run)
 {
 	/* See what set-up wrote. Pairs with the release in ws_control_main(). */
-	return smp_load_acquire(&run->ready);
+	return smp_load_acquire(&run->ready) || ws_run_state(run) == WS_STATE_DONE;
 }
 
 bool ws_run_wait(struct ws_run *run, u64 timeout_ns)

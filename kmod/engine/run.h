@@ -43,7 +43,7 @@ void ws_run_stop(struct ws_run *run, const char *reason);
 /* Done means that the workers are gone and only the results still take memory. */
 enum ws_state ws_run_state(const struct ws_run *run);
 
-/* Whether set-up has ended, well or not. */
+/* Whether set-up has ended well, or the run is done. */
 bool ws_run_ready(const struct ws_run *run);
 
 /* Wait up to @timeout_ns; true once the run is done. */

@@ -4,8 +4,8 @@
 
 u64 ws_reachable(const struct ws_run *run, const struct ws_queue *victim)
 {
-	const u64 sealed =
-		run->config.overflow == WS_OVERFLOW_SHARED ? ws_overflow_sealed(victim) : 0;
+	const u64 sealed = run->config.overflow == WS_OVERFLOW_SHARED ? ws_overflow_sealed(victim) :
+									0;
 
 	return sealed + run->design->reachable(victim);
 }

@@ -126,7 +126,8 @@ static void ws_snapshot_detail(const struct ws_run *run, struct ws_record *recor
 	for (u32 i = 0; i < run->nr_members; i++) {
 		const struct ws_member *member = run->members[i];
 
-		for (u32 victim = 0; i < record->matrix_side && victim < record->matrix_side; victim++)
+		for (u32 victim = 0; i < record->matrix_side && victim < record->matrix_side;
+		     victim++)
 			*cell++ = READ_ONCE(member->took[victim]);
 		if (record->nr_marks && member->meter.nr_marks) {
 			memcpy(mark, member->meter.marks, member->meter.nr_marks * sizeof(*mark));
@@ -205,7 +206,8 @@ static void ws_tour_stop(const struct ws_tour *tour, u64 address, size_t size, c
 
 static void ws_tour_field(const struct ws_tour *tour, const u64 *at, const struct ws_field *field)
 {
-	ws_tour_stop(tour, (unsigned long)at, field->words * sizeof(u64), field->name, field->writer);
+	ws_tour_stop(tour, (unsigned long)at, field->words * sizeof(u64), field->name,
+		     field->writer);
 }
 
 #define ws_tour_object(tour, object, name, writer) \
@@ -214,7 +216,7 @@ static void ws_tour_field(const struct ws_tour *tour, const u64 *at, const struc
 void ws_run_layout(const struct ws_run *run, void (*visit)(void *, const struct ws_place *),
 		   void *context)
 {
-	struct ws_tour tour = { visit, context };
+	struct ws_tour tour = { .visit = visit, .context = context };
 
 	for (u32 i = 0; i < run->nr_members; i++) {
 		const struct ws_design *design;

@@ -69,8 +69,9 @@ static int ws_storage_add_member(struct ws_run *run, u32 index)
 	for (u32 phase = 0; phase < WS_MAX_PHASES; phase++)
 		ws_counters_clear(&member->phases[phase]);
 
-	member->overflow.stock =
-		(struct ws_stock){ .pool = &run->pool, .counters = &worker->counters, .node = node };
+	member->overflow.stock = (struct ws_stock){ .pool = &run->pool,
+						    .counters = &worker->counters,
+						    .node = node };
 	if (index < run->nr_workers) {
 		worker->queue = &run->set.queues[index];
 		ws_victims_init(&member->victims, config->victim, index, run->places,

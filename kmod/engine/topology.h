@@ -21,7 +21,13 @@ struct ws_topology {
 	u32 nr_cpus;
 };
 
-enum ws_distance { WS_SAME_CORE, WS_SAME_CACHE, WS_SAME_NODE, WS_REMOTE, WS_NR_DISTANCES };
+enum ws_distance {
+	WS_SAME_CORE,
+	WS_SAME_CACHE,
+	WS_SAME_NODE,
+	WS_REMOTE,
+	WS_NR_DISTANCES
+};
 
 static inline enum ws_distance ws_distance(const struct ws_cpu *a, const struct ws_cpu *b)
 {

@@ -45,8 +45,8 @@ static u32 ws_victims_near(struct ws_victims *victims, u32 round)
 
 	while (victims->end[distance] <= reach)
 		start = victims->end[distance++];
-	return victims->order[start + ws_random_below(&victims->random,
-						      victims->end[distance] - start)];
+	return victims
+		->order[start + ws_random_below(&victims->random, victims->end[distance] - start)];
 }
 
 struct ws_candidates ws_victims_draw(struct ws_victims *victims, u32 round)
@@ -65,5 +65,6 @@ struct ws_candidates ws_victims_draw(struct ws_victims *victims, u32 round)
 		else
 			first = ws_victims_any(victims, victims->self);
 	}
-	return (struct ws_candidates){ first, best_of_two ? ws_victims_any(victims, first) : first };
+	return (struct ws_candidates){ first,
+				       best_of_two ? ws_victims_any(victims, first) : first };
 }

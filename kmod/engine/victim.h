@@ -11,7 +11,7 @@ struct ws_victims {
 	enum ws_victim_policy policy;
 	u32 self;
 	u32 nr_queues; /* two or more */
-	u32 last; /* sticky: the victim of the last steal, until a round fails */
+	u32 last;      /* sticky: the victim of the last steal, until a round fails */
 	u64 random;
 
 	/* near: the other workers, nearest first, and where each distance ends. */

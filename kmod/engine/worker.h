@@ -15,8 +15,8 @@ struct ws_worker {
 	const struct ws_queue *queue; /* NULL in a producer */
 	struct ws_job *job;
 	void *state; /* the job's */
-	u32 index; /* producers follow the workers */
-	u32 budget; /* tasks in the next batch */
+	u32 index;   /* producers follow the workers */
+	u32 budget;  /* tasks in the next batch */
 	u64 work;
 	u64 random;
 	bool counting;

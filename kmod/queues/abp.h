@@ -17,7 +17,10 @@
 
 #include "queues/queue.h"
 
-enum { WS_ABP_BOTTOM, WS_ABP_AGE };
+enum {
+	WS_ABP_BOTTOM,
+	WS_ABP_AGE
+};
 
 extern const struct ws_design ws_abp_design;
 

@@ -17,7 +17,10 @@
 
 #include "queues/queue.h"
 
-enum { WS_CHASE_LEV_BOTTOM, WS_CHASE_LEV_TOP };
+enum {
+	WS_CHASE_LEV_BOTTOM,
+	WS_CHASE_LEV_TOP
+};
 
 extern const struct ws_design ws_chase_lev_design;
 
@@ -55,8 +58,9 @@ static __always_inline bool ws_chase_lev_push(struct ws_cursor *cursor, const st
 	return true;
 }
 
-static __always_inline enum ws_popped
-ws_chase_lev_pop(struct ws_cursor *cursor, struct ws_task *task, u32 words, struct ws_loot *loot)
+static __always_inline enum ws_popped ws_chase_lev_pop(struct ws_cursor *cursor,
+						       struct ws_task *task, u32 words,
+						       struct ws_loot *loot)
 {
 	const u64 last = cursor->bottom - 1;
 	bool won;

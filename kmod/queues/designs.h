@@ -20,7 +20,9 @@
 /* clang-format on */
 
 #define WS_DESIGN_ID(name, ...) WS_DESIGN_##name,
-enum ws_design_id { WS_DESIGNS(WS_DESIGN_ID) WS_NR_DESIGNS };
+enum ws_design_id {
+	WS_DESIGNS(WS_DESIGN_ID) WS_NR_DESIGNS
+};
 
 extern const struct ws_design *const ws_designs[WS_NR_DESIGNS];
 

@@ -2,7 +2,11 @@
 /* The inbox through which a producer reaches the workers. inbox.h describes it. */
 #include "queues/inbox.h"
 
-enum { WS_INBOX_LIMIT, WS_INBOX_TAIL, WS_INBOX_HEAD };
+enum {
+	WS_INBOX_LIMIT,
+	WS_INBOX_TAIL,
+	WS_INBOX_HEAD
+};
 
 static void ws_inbox_init(const struct ws_queue *inbox, u64 origin)
 {

@@ -21,7 +21,10 @@
 
 static_assert(WS_LANES_STEP * WS_LANES_UNSTEP == 1);
 
-enum { WS_LANES_FORWARD = WS_LANES, WS_LANES_BACKWARD };
+enum {
+	WS_LANES_FORWARD = WS_LANES,
+	WS_LANES_BACKWARD
+};
 
 /* A chain of segments of stamped tasks. @stamp and @length may be read without the lock. */
 struct ws_lane {

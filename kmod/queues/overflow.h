@@ -17,7 +17,7 @@
 struct ws_overflow {
 	struct ws_segment *open;
 	u64 count; /* tasks in the open segment */
-	u64 room; /* tasks that fit in it: 0 while there is none */
+	u64 room;  /* tasks that fit in it: 0 while there is none */
 	u64 below; /* tasks in full segments, when the owner last looked */
 	struct ws_stock stock;
 };

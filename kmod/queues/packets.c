@@ -44,7 +44,8 @@ static u32 ws_packets_nr_lists(const struct ws_queue *queue)
 /* The list that is @step after a worker's own. */
 static struct ws_packet_list *ws_packets_list(const struct ws_queue *own, u32 step)
 {
-	return ws_packets_list_in(&own->set->queues[(own->index + step) % ws_packets_nr_lists(own)]);
+	return ws_packets_list_in(&own->set->queues[(own->index + step) %
+						    ws_packets_nr_lists(own)]);
 }
 
 static void ws_packets_give(struct ws_packet_list *list, struct ws_packet_chain *chain,
@@ -196,9 +197,9 @@ static void ws_packets_init(const struct ws_queue *queue, u64 origin)
 				(u64)WS_PACKETS_LEAST_EACH * queue->set->nr_queues);
 
 	if (queue->index < ws_packets_nr_lists(queue))
-		ws_packets_list_in(queue)->unmade =
-			max_t(u64, bytes / sizeof(struct ws_segment), least) /
-			ws_packets_nr_lists(queue);
+		ws_packets_list_in(queue)->unmade = max_t(u64, bytes / sizeof(struct ws_segment),
+							  least) /
+						    ws_packets_nr_lists(queue);
 }
 
 static const struct ws_field ws_packets_fields[] = {

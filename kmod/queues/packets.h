@@ -16,7 +16,10 @@
 
 #include "queues/pool.h"
 
-enum { WS_PACKETS_HELD, WS_PACKETS_LIST };
+enum {
+	WS_PACKETS_HELD,
+	WS_PACKETS_LIST
+};
 
 /* Only the owner writes it. Others read the counts to learn how much is hidden. */
 struct ws_packets_held {

@@ -45,14 +45,14 @@ struct ws_queue_set {
 /* Fixed once the run is set up, so any thread may read it. */
 struct ws_queue {
 	u64 *slots;
-	u64 mask; /* slots - 1 */
+	u64 mask;  /* slots - 1 */
 	u32 words; /* in a task */
 	u32 index;
 	u64 *field[WS_MAX_FIELDS]; /* in the order of the design's table */
 	const struct ws_queue_set *set;
 	const struct ws_thread *owner;
 	struct ws_overflow *overflow;
-	u64 *sealed; /* the head of the overflow list's stack of full segments */
+	u64 *sealed;		      /* the head of the overflow list's stack of full segments */
 	struct ws_counters *counters; /* the owner's row */
 };
 
@@ -88,12 +88,21 @@ struct ws_cursor {
 };
 
 /* A pop is stolen only in a pooled design, which then has filled the loot. */
-enum ws_popped { WS_POP_EMPTY, WS_POP_FAST, WS_POP_SLOW, WS_POP_STOLEN };
-enum ws_stolen { WS_STEAL_EMPTY, WS_STEAL_CONTENDED, WS_STEAL_SUCCESS };
+enum ws_popped {
+	WS_POP_EMPTY,
+	WS_POP_FAST,
+	WS_POP_SLOW,
+	WS_POP_STOLEN
+};
+enum ws_stolen {
+	WS_STEAL_EMPTY,
+	WS_STEAL_CONTENDED,
+	WS_STEAL_SUCCESS
+};
 
 /* The parameters that a design honours. */
-#define WS_HAS_RING BIT(0) /* size, victim and a choice of overflow policy */
-#define WS_HAS_HALF BIT(1) /* steal=half, which is then its default */
+#define WS_HAS_RING BIT(0)   /* size, victim and a choice of overflow policy */
+#define WS_HAS_HALF BIT(1)   /* steal=half, which is then its default */
 #define WS_HAS_RESCUE BIT(2) /* rescue_us */
 /* A push may land outside the pusher's queue. */
 #define WS_POOLED BIT(3)

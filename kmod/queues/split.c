@@ -116,7 +116,8 @@ static bool ws_split_settle(const struct ws_queue *queue, u64 state, u64 bottom)
 	ws_split_write(queue, WS_SPLIT_FLOOR,
 		       queue->set->fenced ? WS_SPLIT_SHUT_FLOOR : top + count);
 	ws_split_write(queue, WS_SPLIT_LIMIT, limit);
-	if (cmpxchg(queue->field[WS_SPLIT_STATE], state, ws_split_with_count(state, count)) != state)
+	if (cmpxchg(queue->field[WS_SPLIT_STATE], state, ws_split_with_count(state, count)) !=
+	    state)
 		return false;
 	ws_split_write(queue, WS_SPLIT_EDGE, top + count);
 
@@ -215,8 +216,8 @@ static void ws_split_rescue(const struct ws_queue *victim, struct ws_loot *loot)
 	bottom = smp_load_acquire(victim->field[WS_SPLIT_BOTTOM]);
 
 	count = min_t(u64, ws_split_believe(victim, state, bottom), WS_SPLIT_MAX_PUBLIC);
-	if (count &&
-	    cmpxchg(victim->field[WS_SPLIT_STATE], state, ws_split_with_count(state, count)) == state)
+	if (count && cmpxchg(victim->field[WS_SPLIT_STATE], state,
+			     ws_split_with_count(state, count)) == state)
 		loot->rescued += count;
 }
 
@@ -286,12 +287,9 @@ static void ws_split_init(const struct ws_queue *queue, u64 origin)
 }
 
 static const struct ws_field ws_split_fields[] = {
-	[WS_SPLIT_BOTTOM] = { "bottom", "owner", 1 },
-	[WS_SPLIT_EDGE] = { "edge", "owner", 1 },
-	[WS_SPLIT_EAGER] = { "eager", "owner", 1 },
-	[WS_SPLIT_FLOOR] = { "floor", "askers", 1 },
-	[WS_SPLIT_LIMIT] = { "limit", "askers", 1 },
-	[WS_SPLIT_STATE] = { "state", "thieves", 1 },
+	[WS_SPLIT_BOTTOM] = { "bottom", "owner", 1 }, [WS_SPLIT_EDGE] = { "edge", "owner", 1 },
+	[WS_SPLIT_EAGER] = { "eager", "owner", 1 },   [WS_SPLIT_FLOOR] = { "floor", "askers", 1 },
+	[WS_SPLIT_LIMIT] = { "limit", "askers", 1 },  [WS_SPLIT_STATE] = { "state", "thieves", 1 },
 	[WS_SPLIT_ASKED] = { "asked", "thieves", 1 },
 };
 

@@ -63,7 +63,8 @@ WS_DEFINE_LOOPS(pushpop, 1, ws_pushpop_task);
 static void ws_pushpop_seed(struct ws_worker *worker, u32 phase)
 {
 	if (!worker->index)
-		ws_begin(worker, &(struct ws_task){ { WS_PUSHPOP_DRIVER | worker->job->shape->arg } });
+		ws_begin(worker,
+			 &(struct ws_task){ { WS_PUSHPOP_DRIVER | worker->job->shape->arg } });
 }
 
 static const struct ws_form ws_pushpop_form = {

@@ -5,7 +5,10 @@
 
 /* clang-format off */
 #define WS_WORKLOADS(row)	\
-	row(fib)
+	row(fib)		\
+	row(pushpop)		\
+	row(stall)		\
+	row(stream)
 /* clang-format on */
 
 #endif

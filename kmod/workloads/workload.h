@@ -63,8 +63,8 @@ struct ws_workload {
 	const char *name;
 	const struct ws_form *forms;
 	u32 nr_forms;
-	u32 words; /* in a task: 1 to WS_MAX_WORDS */
-	u32 groups; /* a bit for each enum ws_group that its tasks count in */
+	u32 words;     /* in a task: 1 to WS_MAX_WORDS */
+	u32 groups;    /* a bit for each enum ws_group that its tasks count in */
 	u64 chunk_bit; /* set in the first word of an array task, so that thieves can count it */
 	struct ws_answer_rule answers[WS_MAX_ANSWERS];
 	const struct ws_loops *loops;

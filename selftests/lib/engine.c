@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Runs the engine on user threads for a test. */
+#include "engine.h"
+
+#include <sched.h>
+
+const struct ws_topology *ws_test_topology(void)
+{
+	static struct ws_cpu cpus[CPU_SETSIZE];
+	static struct ws_topology topology = { .cpus = cpus };
+	cpu_set_t allowed;
+
+	if (topology.nr_cpus || sched_getaffinity(0, sizeof(allowed), &allowed))
+		return &topology;
+	for (u32 cpu = 0; cpu < CPU_SETSIZE; cpu++) {
+		if (CPU_ISSET(cpu, &allowed))
+			cpus[topology.nr_cpus++] = (struct ws_cpu){ .cpu = cpu, .core = cpu };
+	}
+	return &topology;
+}
+
+int ws_test_create(struct ws_run **run, const char *words, const struct ws_host *host,
+		   struct ws_error *error)
+{
+	struct ws_host whole = host ? *host : (struct ws_host){};
+	struct ws_config config;
+
+	if (!whole.topology)
+		whole.topology = ws_test_topology();
+	ws_config_init(&config);
+	return ws_config_apply(&config, words, error) ?: ws_run_create(run, &config, &whole, error);
+}
+
+struct ws_record *ws_test_finish(struct ws_run *run)
+{
+	struct ws_record *record;
+
+	ws_run_start(run);
+	ws_run_wait(run, WS_FOREVER);
+	record = ws_run_record(run, true);
+	ws_run_destroy(run);
+	return record;
+}
+
+struct ws_record *ws_test_run_on(const struct ws_host *host, const char *format, ...)
+{
+	struct ws_error error;
+	struct ws_run *run;
+	va_list arguments;
+	char words[1024];
+
+	va_start(arguments, format);
+	vsnprintf(words, sizeof(words), format, arguments);
+	va_end(arguments);
+	if (!ws_test_create(&run, words, host, &error))
+		return ws_test_finish(run);
+	printf("# %s: %s\n", words, error.text);
+	return NULL;
+}
+
+bool ws_test_ok(const struct ws_record *record)
+{
+	struct ws_text text;
+	char line[1024];
+
+	if (!record || record->verdict == WS_VERDICT_OK)
+		return record;
+	ws_text_init(&text, line, sizeof(line));
+	ws_config_print(&record->config, &text);
+	printf("# %s: %s: %s\n", line, ws_verdict_name(record->verdict), record->reason.text);
+	return false;
+}

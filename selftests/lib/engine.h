@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Runs the engine on user threads for a test, with no tool in between. */
+#ifndef WS_TEST_ENGINE_H
+#define WS_TEST_ENGINE_H
+
+#include "engine/run.h"
+
+/* The CPUs that this process may use, each a core of its own on one cache and node. */
+const struct ws_topology *ws_test_topology(void);
+
+/* Create a run from a line of parameters. @host may be NULL, and so may its topology. */
+int __must_check ws_test_create(struct ws_run **run, const char *words, const struct ws_host *host,
+				struct ws_error *error);
+
+/* Start @run, wait for it, destroy it and give its record. Free that with ws_record_free(). */
+struct ws_record *ws_test_finish(struct ws_run *run);
+
+/* Both steps. If the parameters are refused, print why and give NULL. */
+__printf(2, 3) struct ws_record *ws_test_run_on(const struct ws_host *host, const char *format,
+						...);
+#define ws_test_run(...) ws_test_run_on(NULL, __VA_ARGS__)
+
+/* Whether @record exists and is ok. If not, print its parameters and its reason. */
+bool ws_test_ok(const struct ws_record *record);
+
+#endif
