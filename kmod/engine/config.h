@@ -13,14 +13,41 @@
 #define WS_DEFAULT_WORKLOAD "uts:T3"
 #define WS_DEFAULT_RESCUE_US 20
 
-enum ws_pad_scope { WS_PAD_ALL, WS_PAD_QUEUES };
-enum ws_overflow_policy { WS_OVERFLOW_SHARED, WS_OVERFLOW_REFILL, WS_OVERFLOW_PRIVATE };
-enum ws_victim_policy { WS_VICTIM_STICKY, WS_VICTIM_BEST2, WS_VICTIM_RANDOM, WS_VICTIM_NEAR };
-enum ws_steal_policy { WS_STEAL_ONE, WS_STEAL_HALF };
-enum ws_terminate_policy { WS_TERMINATE_MASTER, WS_TERMINATE_SPIN };
-enum ws_order { WS_ORDER_DEPTH, WS_ORDER_BREADTH };
-enum ws_check { WS_CHECK_FULL, WS_CHECK_ANSWER };
-enum ws_counting { WS_COUNTERS_ON, WS_COUNTERS_OFF };
+enum ws_pad_scope {
+	WS_PAD_ALL,
+	WS_PAD_QUEUES
+};
+enum ws_overflow_policy {
+	WS_OVERFLOW_SHARED,
+	WS_OVERFLOW_REFILL,
+	WS_OVERFLOW_PRIVATE
+};
+enum ws_victim_policy {
+	WS_VICTIM_STICKY,
+	WS_VICTIM_BEST2,
+	WS_VICTIM_RANDOM,
+	WS_VICTIM_NEAR
+};
+enum ws_steal_policy {
+	WS_STEAL_ONE,
+	WS_STEAL_HALF
+};
+enum ws_terminate_policy {
+	WS_TERMINATE_MASTER,
+	WS_TERMINATE_SPIN
+};
+enum ws_order {
+	WS_ORDER_DEPTH,
+	WS_ORDER_BREADTH
+};
+enum ws_check {
+	WS_CHECK_FULL,
+	WS_CHECK_ANSWER
+};
+enum ws_counting {
+	WS_COUNTERS_ON,
+	WS_COUNTERS_OFF
+};
 
 /*
  * A word is held as the value of its enum; @deque indexes ws_designs[]. Too
@@ -99,7 +126,7 @@ struct ws_param {
 	u64 fallback;
 	const char *depends;
 
-	/* It applies only to a design with these WS_HAS_* bits, and a shape with these WS_USES_*. */
+	/* It applies only where the design has these WS_HAS_*, and the shape these WS_USES_*. */
 	u32 traits;
 	u32 uses;
 };

@@ -159,9 +159,8 @@ int ws_record_decode(struct ws_record **record, const void *data, size_t size,
 	if (head.magic != WS_RECORD_MAGIC)
 		return ws_fail(error, -EINVAL, "this is not a wsbench record");
 	if (head.version != ws_record_version())
-		return ws_fail(
-			error, -EPROTO,
-			"the module and the tool are different versions; build both from one source");
+		return ws_fail(error, -EPROTO,
+			       "the module and the tool are different versions; rebuild both");
 	if (size < sizeof(*copy))
 		return ws_fail(error, -EINVAL, "the record is damaged in its length");
 

@@ -16,9 +16,8 @@ static struct ws_counters ws_ramp(u64 step)
 
 TEST(the_table_names_each_member_once)
 {
-	const struct ws_counters row = ws_ramp(1);
-
-#define WS_COUNTER(member, ...) EXPECT_STREQ(#member, ws_counter_table[row.member - 1].name);
+#define WS_COUNTER(member, ...) \
+	EXPECT_STREQ(#member, ws_counter_table[offsetof(struct ws_counters, member) / 8].name);
 #include "engine/counter_table.h"
 #undef WS_COUNTER
 }

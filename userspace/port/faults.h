@@ -5,7 +5,11 @@
 
 #include "platform.h"
 
-enum ws_fault { WS_FAULT_ALLOC, WS_FAULT_THREAD, WS_NR_FAULTS };
+enum ws_fault {
+	WS_FAULT_ALLOC,
+	WS_FAULT_THREAD,
+	WS_NR_FAULTS
+};
 
 /* Fail the @nth such call from now, once. 1 is the next call, and 0 is none. */
 void ws_fault_plan(enum ws_fault fault, u64 nth);

@@ -47,12 +47,20 @@ typedef long long s64;
 #endif
 #define BIT(n) (1UL << (n))
 #define BIT_ULL(n) (1ULL << (n))
-#define DIV_ROUND_UP(n, unit) (((n) + (unit) - 1) / (unit))
-#define ALIGN(n, unit) (((n) + (unit) - 1) & ~((__typeof__(n))(unit) - 1))
-#define container_of(at, type, member) ((type *)((char *)(at) - offsetof(type, member)))
+#define DIV_ROUND_UP(n, unit) (((n) + (unit)-1) / (unit))
+#define ALIGN(n, unit) (((n) + (unit)-1) & ~((__typeof__(n))(unit)-1))
+#define container_of(at, type, member) ((type *)((char *)(at)-offsetof(type, member)))
 
-#define min_t(type, a, b) __extension__({ type _x = (a), _y = (b); _x < _y ? _x : _y; })
-#define max_t(type, a, b) __extension__({ type _p = (a), _q = (b); _p > _q ? _p : _q; })
+#define min_t(type, a, b)                \
+	__extension__({                  \
+		type _x = (a), _y = (b); \
+		_x < _y ? _x : _y;       \
+	})
+#define max_t(type, a, b)                \
+	__extension__({                  \
+		type _p = (a), _q = (b); \
+		_p > _q ? _p : _q;       \
+	})
 
 #define check_add_overflow(a, b, sum) __builtin_add_overflow(a, b, sum)
 #define check_mul_overflow(a, b, product) __builtin_mul_overflow(a, b, product)
