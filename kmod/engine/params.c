@@ -2,11 +2,8 @@
 /* The table of parameters, and how each one and its value are described. */
 #include "engine/config.h"
 #include "engine/counters.h"
-#include "queues/queue.h"
+#include "queues/designs.h"
 #include "workloads/workload.h"
-
-#define WS_NR_DESIGNS 5
-extern const struct ws_design *const ws_designs[WS_NR_DESIGNS];
 
 #define WS_MEGA(n) ((u64)(n) << 20)
 #define WS_DAY_MS (24 * 60 * 60 * 1000)

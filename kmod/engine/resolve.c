@@ -5,12 +5,9 @@
  * is obeyed, refused by name, or dropped because it could change nothing.
  */
 #include "engine/config.h"
-#include "queues/queue.h"
+#include "queues/designs.h"
 #include "workloads/graph.h"
 #include "workloads/workload.h"
-
-#define WS_NR_DESIGNS 5
-extern const struct ws_design *const ws_designs[WS_NR_DESIGNS];
 
 #define ws_given(config, name) ws_param_given(&ws_params[WS_PARAM_##name], config)
 
