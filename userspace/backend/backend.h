@@ -21,6 +21,9 @@ int ws_backend_open(struct ws_backend **backend, const char *name);
 /* The loaded module, only to be watched with ws_backend_record() and _layout(). No lock. */
 int ws_backend_attach(struct ws_backend **backend);
 
+/* Whether there is such a module. */
+bool ws_module_loaded(void);
+
 /* Stop the run, if it is ours, and leave the machine as it was found. Accepts NULL. */
 void ws_backend_close(struct ws_backend *backend);
 
@@ -30,7 +33,10 @@ const char *ws_backend_name(const struct ws_backend *backend);
 /* The CPUs that a run may use. */
 const struct ws_topology *ws_backend_topology(const struct ws_backend *backend);
 
-/* Read an edge list ("-" is standard input) for the runs that follow. */
+/* Read an edge list ("-" is standard input), to be freed. */
+int ws_load_graph(struct ws_graph **graph, const char *path);
+
+/* The same, for the runs that follow. */
 int ws_backend_load_graph(struct ws_backend *backend, const char *path);
 
 /* ws_config_resolve() with this backend's CPUs and graph. Prints nothing; a negative errno. */
@@ -53,7 +59,7 @@ void ws_backend_on_window(struct ws_backend *backend, void (*window)(void *conte
 int ws_backend_arm(struct ws_backend *backend, const struct ws_config *config);
 int ws_backend_start(struct ws_backend *backend);
 
-/* Abort the run. It does not wait. */
+/* Abort the run. It may not be done yet when this returns. */
 void ws_backend_stop(struct ws_backend *backend);
 
 /* Wait up to @timeout_ns, or WS_FOREVER; true once the run is done. Ctrl-C stops the run. */

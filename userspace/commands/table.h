@@ -9,6 +9,7 @@
 #define WS_COMMANDS(row)	\
 	row(run)		\
 	row(show)		\
+	row(graph)		\
 	row(doctor)
 /* clang-format on */
 

@@ -11,15 +11,21 @@
  * A new object; what cannot be found out is null.
  *
  *   strings   cpu, architecture, hypervisor, kernel, preemption, governor, clocksource,
- *             mitigations, compiler, wsbench
+ *             mitigations, compiler, kernel_compiler, wsbench
  *   numbers   cpus, cores, caches, nodes, line_bytes, memory_bytes
  *   booleans  emulated, boost
  *   objects   vulnerabilities (name: state)
  */
 json_t *ws_machine_describe(void);
 
+/* Add the part of that which comes from hwloc. */
+void ws_describe_topology(json_t *description);
+
 /* Whether the CPU is emulated, so that its times say nothing of real hardware. */
 bool ws_machine_emulated(void);
+
+/* Whether the text of /proc/cpuinfo, which may be NULL, shows that. */
+bool ws_cpuinfo_emulated(const char *cpuinfo);
 
 /* The online CPUs, or with @allowed only those that this process may use. Free its @cpus. */
 int ws_machine_topology(struct ws_topology *topology, bool allowed);

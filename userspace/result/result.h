@@ -37,10 +37,11 @@ struct ws_outcome {
 };
 
 struct ws_result {
-	json_t *json;	 /* a key added here is saved with the result */
+	json_t *json;	 /* without its runs; a key added here is saved with the result */
 	json_t *machine; /* as ws_machine_describe() gives it; any key may be missing */
 	struct ws_outcome **runs;
 	size_t nr_runs;
+	size_t room;
 };
 
 /* An empty result from this machine. */
@@ -74,6 +75,20 @@ const char *ws_outcome_get(const struct ws_outcome *run, const char *name);
 
 /* Whether that value is @value, however it is spelt: 1k is 1024. */
 bool ws_outcome_matches(const struct ws_outcome *run, const char *name, const char *value);
+
+/* Why the counter or other key @name is null. */
+const char *ws_outcome_why_unknown(const struct ws_outcome *run, const char *name);
+
+/* ws_param_print() as a new string. */
+char *ws_param_text(const struct ws_param *param, const struct ws_config *config);
+
+/* Whether the file has counter @index. Those that HotSpot prints are in every run. */
+static inline bool ws_counter_saved(const struct ws_record *record, size_t index)
+{
+	u32 groups = record->groups | BIT(WS_GROUP_CORE) | BIT(WS_GROUP_CHUNK);
+
+	return groups & BIT(ws_counter_table[index].group);
+}
 
 /*
  * Saving as runs end. Open before the first run, so that a bad path costs

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Ctrl-C, as a request to stop the run and keep what it has. */
-#include <signal.h>
+#include <poll.h>
 
-#include "platform.h"
 #include "util/interrupt.h"
 
 static int interrupted;
@@ -28,4 +27,28 @@ void ws_catch_interrupts(void)
 bool ws_interrupted(void)
 {
 	return READ_ONCE(interrupted);
+}
+
+void ws_block_interrupts(sigset_t *mask)
+{
+	sigset_t signals;
+
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGINT);
+	sigaddset(&signals, SIGTERM);
+	sigaddset(&signals, SIGHUP);
+	pthread_sigmask(SIG_BLOCK, &signals, mask);
+}
+
+bool ws_sleep_on(int fd, u64 timeout_ns, bool heed)
+{
+	struct timespec timeout = { timeout_ns / NSEC_PER_SEC, timeout_ns % NSEC_PER_SEC };
+	struct pollfd file = { .fd = fd, .events = POLLIN };
+	sigset_t mask;
+
+	ws_block_interrupts(&mask);
+	if (!heed || !ws_interrupted())
+		ppoll(&file, 1, timeout_ns == WS_FOREVER ? NULL : &timeout, &mask);
+	pthread_sigmask(SIG_SETMASK, &mask, NULL);
+	return !heed || !ws_interrupted();
 }

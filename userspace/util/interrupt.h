@@ -3,7 +3,9 @@
 #ifndef WS_INTERRUPT_H
 #define WS_INTERRUPT_H
 
-#include <stdbool.h>
+#include <signal.h>
+
+#include "platform.h"
 
 /*
  * From here on, SIGINT, SIGTERM and SIGHUP only set a flag and end a blocking
@@ -12,5 +14,14 @@
 void ws_catch_interrupts(void);
 
 bool ws_interrupted(void);
+
+/* Block those signals in this thread and any that it starts. @mask gets the old mask. */
+void ws_block_interrupts(sigset_t *mask);
+
+/*
+ * Sleep until @fd is readable, a signal comes or @timeout_ns have passed. With
+ * @heed, return false at once if interrupted, however shortly before the call.
+ */
+bool ws_sleep_on(int fd, u64 timeout_ns, bool heed);
 
 #endif

@@ -7,6 +7,8 @@
 #include "view/number.h"
 #include "view/table.h"
 
+#define LABEL_WIDTH 10
+
 struct ws_table {
 	struct libscols_table *columns;
 	struct libscols_line *rule; /* Markdown's line under the titles */
@@ -128,18 +130,14 @@ void ws_print_text(FILE *out, enum ws_style style, const char *text)
 	free(copy);
 }
 
-void ws_print_folded(FILE *out, int indent, const char *format, ...)
+/* The line starts at column @start. Frees @text. */
+static void fold(FILE *out, int start, int indent, char *text)
 {
-	size_t room = WS_PAGE_WIDTH;
-	va_list args;
-	char *text, *at;
-
-	va_start(args, format);
-	text = format_harmless(WS_PLAIN, format, args);
-	va_end(args);
+	size_t room = WS_PAGE_WIDTH - start;
+	const char *at;
 
 	for (at = text; strnlen(at, room + 1) > room; room = WS_PAGE_WIDTH - indent) {
-		char *space = memrchr(at, ' ', room + 1) ?: strchr(at, ' ');
+		const char *space = memrchr(at, ' ', room + 1) ?: strchr(at, ' ');
 
 		if (!space)
 			break;
@@ -148,4 +146,23 @@ void ws_print_folded(FILE *out, int indent, const char *format, ...)
 	}
 	fprintf(out, "%s\n", at);
 	free(text);
+}
+
+void ws_print_folded(FILE *out, int indent, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	fold(out, 0, indent, format_harmless(WS_PLAIN, format, args));
+	va_end(args);
+}
+
+void ws_print_field(FILE *out, const char *label, const char *format, ...)
+{
+	va_list args;
+
+	fprintf(out, "%-*s", LABEL_WIDTH, label);
+	va_start(args, format);
+	fold(out, LABEL_WIDTH, LABEL_WIDTH, format_harmless(WS_PLAIN, format, args));
+	va_end(args);
 }

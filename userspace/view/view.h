@@ -24,6 +24,7 @@ extern const size_t ws_nr_formats;
 int ws_print_table(const struct ws_view *view);
 int ws_print_json(const struct ws_view *view);
 int ws_print_csv(const struct ws_view *view);
+int ws_print_csv_queues(const struct ws_view *view);
 int ws_print_hotspot(const struct ws_view *view);
 int ws_print_hotspot_2010(const struct ws_view *view);
 

@@ -1,0 +1,251 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the two backends share: choosing one, waiting, Ctrl-C, and keeping out of a run's way. */
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include "backend/ops.h"
+#include "graph/edge_list.h"
+#include "util/interrupt.h"
+
+#pragma weak ws_edge_list_load
+
+static struct ws_backend *new_backend(void)
+{
+	struct ws_backend *backend = ws_need(calloc(1, sizeof(*backend)));
+
+	backend->event_fd = -1;
+	sched_getaffinity(0, sizeof(backend->allowed), (cpu_set_t *)&backend->allowed);
+	return backend;
+}
+
+static int finish_opening(struct ws_backend **backend, int status)
+{
+	if (!status) {
+		(*backend)->event_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+		if ((*backend)->event_fd < 0)
+			status = ws_complain(WS_EXIT_UNABLE, "cannot make an eventfd: %m");
+	}
+	if (status) {
+		ws_backend_close(*backend);
+		*backend = NULL;
+	}
+	return status;
+}
+
+int ws_backend_open(struct ws_backend **backend, const char *name)
+{
+	bool kernel = name && !strcasecmp(name, "kernel");
+	int status = WS_EXIT_OK;
+
+	*backend = NULL;
+	if (name && !kernel && strcasecmp(name, "user") != 0)
+		return ws_complain(WS_EXIT_USAGE, "--backend %s: must be kernel or user", name);
+
+	*backend = new_backend();
+	if (kernel || !name)
+		status = ws_kernel_open(*backend, kernel);
+	if (!status && !(*backend)->ops)
+		status = ws_user_open(*backend);
+
+	/* Not every format has a place for the backend. */
+	if (!status && !name)
+		ws_note("using the %s backend: the module is %s", ws_backend_name(*backend),
+			strcmp(ws_backend_name(*backend), "user") != 0 ? "loaded" : "not loaded");
+	return finish_opening(backend, status);
+}
+
+int ws_backend_attach(struct ws_backend **backend)
+{
+	*backend = new_backend();
+	return finish_opening(backend, ws_kernel_attach(*backend));
+}
+
+static void move_to(const struct ws_cpu_set *cpus)
+{
+	sched_setaffinity(0, sizeof(*cpus), (const cpu_set_t *)cpus);
+}
+
+/* Keep off the CPUs that the armed run's threads are on, if any others are allowed. */
+static int step_aside(struct ws_backend *backend)
+{
+	struct ws_cpu_set others = backend->allowed;
+	struct ws_record *record;
+	int status;
+
+	status = ws_backend_record(backend, &record);
+	for (u32 i = 0; record && i < record->nr_rows; i++) {
+		u32 cpu = record->rows[i].place.cpu;
+
+		if (cpu < WS_MAX_CPUS)
+			others.bits[cpu / 64] &= ~BIT_ULL(cpu % 64);
+	}
+	if (ws_cpu_set_count(&others))
+		move_to(&others);
+	ws_record_free(record);
+	return status;
+}
+
+static void end_run(struct ws_backend *backend)
+{
+	if (!backend->armed)
+		return;
+	ws_backend_stop(backend);
+	ws_backend_wait(backend, WS_FOREVER);
+	backend->armed = false;
+	move_to(&backend->allowed);
+}
+
+void ws_backend_close(struct ws_backend *backend)
+{
+	if (!backend)
+		return;
+	end_run(backend);
+	if (backend->ops)
+		backend->ops->close(backend);
+	if (backend->event_fd >= 0)
+		close(backend->event_fd);
+	free((void *)backend->topology.cpus);
+	free(backend->graph);
+	free(backend);
+}
+
+const char *ws_backend_name(const struct ws_backend *backend)
+{
+	return backend->ops->name;
+}
+
+const struct ws_topology *ws_backend_topology(const struct ws_backend *backend)
+{
+	return &backend->topology;
+}
+
+int ws_load_graph(struct ws_graph **graph, const char *path)
+{
+	struct ws_error error;
+	int err;
+
+	err = ws_edge_list_load(graph, path, &error);
+	if (err)
+		return ws_complain(err == -ENOMEM ? WS_EXIT_UNABLE : WS_EXIT_USAGE, "%s",
+				   error.text);
+	return WS_EXIT_OK;
+}
+
+int ws_backend_load_graph(struct ws_backend *backend, const char *path)
+{
+	struct ws_graph *graph;
+	int status;
+
+	status = ws_load_graph(&graph, path);
+	if (status)
+		return status;
+	end_run(backend);
+	free(backend->graph);
+	backend->graph = graph;
+	return backend->ops->send_graph ? backend->ops->send_graph(backend) : WS_EXIT_OK;
+}
+
+int ws_backend_resolve(const struct ws_backend *backend, struct ws_config *config,
+		       struct ws_error *error)
+{
+	return ws_config_resolve(config, &backend->topology, backend->graph, error);
+}
+
+void ws_backend_on_window(struct ws_backend *backend, void (*window)(void *context, bool open),
+			  void *context)
+{
+	backend->window = window;
+	backend->context = context;
+}
+
+int ws_backend_arm(struct ws_backend *backend, const struct ws_config *config)
+{
+	struct ws_config resolved = *config;
+	struct ws_error error;
+	int status;
+
+	if (ws_backend_resolve(backend, &resolved, &error))
+		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
+	ws_catch_interrupts();
+	end_run(backend);
+	backend->stopping = false;
+	status = backend->ops->arm(backend, &resolved);
+	if (status)
+		return status;
+	backend->armed = true;
+	return step_aside(backend);
+}
+
+int ws_backend_start(struct ws_backend *backend)
+{
+	if (ws_interrupted())
+		ws_backend_stop(backend);
+	if (backend->stopping || backend->ops->done(backend))
+		return WS_EXIT_OK;
+	return backend->ops->start(backend);
+}
+
+void ws_backend_stop(struct ws_backend *backend)
+{
+	if (!backend->stopping)
+		backend->ops->stop(backend);
+	backend->stopping = true;
+}
+
+void ws_backend_wake(void *backend)
+{
+	eventfd_write(((struct ws_backend *)backend)->event_fd, 1);
+}
+
+void ws_backend_sleep(struct ws_backend *backend, u64 timeout_ns)
+{
+	eventfd_t wakeups;
+
+	if (!ws_sleep_on(backend->event_fd, timeout_ns, !backend->stopping))
+		ws_backend_stop(backend);
+	eventfd_read(backend->event_fd, &wakeups);
+}
+
+bool ws_backend_wait(struct ws_backend *backend, u64 timeout_ns)
+{
+	u64 began = ws_now_ns();
+	u64 waited = 0;
+
+	while (!backend->ops->done(backend)) {
+		if (waited > timeout_ns)
+			return false;
+		ws_backend_sleep(backend,
+				 timeout_ns == WS_FOREVER ? WS_FOREVER : timeout_ns - waited);
+		waited = ws_now_ns() - began + 1;
+	}
+	return true;
+}
+
+int ws_backend_record(struct ws_backend *backend, struct ws_record **record)
+{
+	*record = NULL;
+	return backend->ops->record(backend, record);
+}
+
+int ws_backend_layout(struct ws_backend *backend, void (*visit)(void *, const struct ws_place *),
+		      void *context)
+{
+	return backend->ops->layout(backend, visit, context);
+}
+
+int ws_backend_run(struct ws_backend *backend, const struct ws_config *config,
+		   struct ws_record **record)
+{
+	int status;
+
+	*record = NULL;
+	status = ws_backend_arm(backend, config);
+	if (!status)
+		status = ws_backend_start(backend);
+	if (status)
+		return status;
+	ws_backend_wait(backend, WS_FOREVER);
+	return ws_backend_record(backend, record);
+}

@@ -1,0 +1,255 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The use of the module by one tool at a time.
+ *
+ * A tool that is killed cannot tidy up, and its run would go on in the kernel.
+ * So a keeper process waits for the tool's end of a pipe to close, and then does
+ * whatever is left to do. It shares the lock, so the next tool waits for it.
+ */
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "backend/claim.h"
+#include "backend/module.h"
+#include "util/file.h"
+#include "util/message.h"
+
+/* How long another process may take to load or unload the module. */
+#define LOCK_TRIES 500
+#define LOCK_PAUSE_US 20000
+
+char *ws_module_status(const char *name)
+{
+	char *status = ws_read_file(WS_DEBUGFS "/status", NULL);
+	char *value = ws_find_value(status, name);
+
+	free(status);
+	return value;
+}
+
+bool ws_module_is(const char *state)
+{
+	char *found = ws_module_status("state");
+	bool same = found && !strcmp(found, state);
+
+	free(found);
+	return same;
+}
+
+int ws_claim_complain(int err, const char *action)
+{
+	char *why;
+
+	if (!ws_module_live())
+		return ws_complain(WS_EXIT_UNABLE, "cannot %s: the module was unloaded", action);
+	why = ws_module_status("error");
+	ws_note("cannot %s: %s", action, why && *why ? why : strerror(-err));
+	free(why);
+	return WS_EXIT_UNABLE;
+}
+
+int ws_claim_command(const struct ws_claim *claim, const char *command)
+{
+	return pwrite(claim->control_fd, command, strlen(command), 0) < 0 ? -errno : 0;
+}
+
+int ws_claim_send_graph(struct ws_claim *claim, const void *graph, size_t size)
+{
+	int fd = open(WS_SYSFS "/graph", O_WRONLY | O_CLOEXEC);
+	int err;
+
+	if (fd < 0)
+		return -errno;
+	claim->graph_changed = true;
+	err = ws_write_all(fd, size ? graph : "none", size ?: strlen("none")) ? 0 : -errno;
+	close(fd);
+	return err;
+}
+
+/* False once the module that @fd belongs to is gone, even if another has been loaded since. */
+static bool still_there(int fd)
+{
+	char byte;
+
+	return pread(fd, &byte, 1, 0) >= 0 && ws_module_live();
+}
+
+static void put_back(struct ws_claim *claim)
+{
+	struct ws_error error;
+	int err = 0;
+
+	if (!still_there(claim->control_fd))
+		return;
+	while (claim->running && ws_claim_command(claim, "stop") == -EINTR)
+		continue;
+	claim->running = false;
+
+	if (claim->graph_changed)
+		err = ws_claim_send_graph(claim, claim->graph, claim->graph_bytes);
+	if (err)
+		ws_claim_complain(err, "put the module's own graph back");
+	if (claim->loaded && ws_module_unload(&error))
+		ws_note("%s", error.text);
+}
+
+static void keep(struct ws_claim *claim, int pipe_fd)
+{
+	sigset_t all;
+	char byte;
+
+	/* Out of reach of what kills the tool's process group, and in the way of no pipeline. */
+	sigfillset(&all);
+	sigprocmask(SIG_SETMASK, &all, NULL);
+	setsid();
+	prctl(PR_SET_NAME, "wsbench:keeper");
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fd != pipe_fd && fd != claim->control_fd)
+			close(fd);
+
+	if (TEMP_FAILURE_RETRY(read(pipe_fd, &byte, 1)) == 0 && !claim->released)
+		put_back(claim);
+	_exit(0);
+}
+
+static int start_keeper(struct ws_claim *claim)
+{
+	int ends[2];
+	pid_t pid;
+
+	if (pipe2(ends, O_CLOEXEC))
+		return ws_complain(WS_EXIT_UNABLE, "cannot make a pipe: %m");
+	pid = fork();
+	if (!pid) {
+		close(ends[1]);
+		keep(claim, ends[0]);
+	}
+	close(ends[0]);
+	claim->keeper_fd = ends[1];
+	claim->keeper = pid;
+	return pid < 0 ? ws_complain(WS_EXIT_UNABLE, "cannot start a process: %m") : WS_EXIT_OK;
+}
+
+/* -EAGAIN if the module is on its way in or out, perhaps because the last holder unloaded it. */
+static int lock_control(struct ws_claim *claim)
+{
+	int fd = open(WS_SYSFS "/control", O_RDWR | O_CLOEXEC);
+
+	if (fd < 0)
+		return errno == ENOENT || errno == ENODEV ? -EAGAIN : -errno;
+	if (flock(fd, LOCK_EX | LOCK_NB)) {
+		ws_note("waiting for the process that has locked " WS_SYSFS "/control");
+		TEMP_FAILURE_RETRY(flock(fd, LOCK_EX));
+	}
+	if (!still_there(fd)) {
+		close(fd);
+		return -EAGAIN;
+	}
+	claim->control_fd = fd;
+	return 0;
+}
+
+static int load_and_lock(struct ws_claim *claim, bool load)
+{
+	struct ws_error error;
+	int err;
+
+	for (int i = 0; i < LOCK_TRIES; i++) {
+		if (!ws_module_loaded()) {
+			if (!load)
+				return WS_EXIT_OK;
+			err = ws_module_load(&error);
+			if (err && err != -EEXIST)
+				return ws_complain(WS_EXIT_UNABLE, "%s", error.text);
+			claim->loaded = !err;
+		}
+		err = ws_module_check_access(&error);
+		if (err && err != -EPROTO)
+			return ws_complain(WS_EXIT_UNABLE, "%s", error.text);
+
+		/* With the lock even so, because a module that we loaded must go again. */
+		err = lock_control(claim);
+		if (!err && ws_module_check_access(&error))
+			return ws_complain(WS_EXIT_UNABLE, "%s", error.text);
+		if (!err)
+			return WS_EXIT_OK;
+		if (err != -EAGAIN)
+			return ws_complain(WS_EXIT_UNABLE, WS_SYSFS "/control: %s", strerror(-err));
+		usleep(LOCK_PAUSE_US);
+	}
+	return ws_complain(WS_EXIT_UNABLE,
+			   "the module is stuck in loading or unloading; see dmesg");
+}
+
+/* A run that ends by itself, like the one that insmod starts, is worth waiting for. */
+static int await_other_run(void)
+{
+	char *config = ws_read_line(WS_DEBUGFS "/config");
+	bool brief = config && strstr(config, " duration_ms=0");
+
+	free(config);
+	if (brief && ws_module_is("running")) {
+		ws_note("waiting for the module's current run to end");
+		free(ws_read_line(WS_DEBUGFS "/wait"));
+	}
+	if (!ws_module_is("armed") && !ws_module_is("running"))
+		return WS_EXIT_OK;
+	return ws_complain(WS_EXIT_UNABLE, "the module is busy with another run: wait for it, "
+					   "or echo stop > " WS_SYSFS "/control");
+}
+
+/* The module's graph would count against memory=, and stand in for a missing --graph. */
+static int prepare(struct ws_claim *claim)
+{
+	int status, err;
+
+	status = await_other_run();
+	if (status)
+		return status;
+	claim->graph = ws_read_file(WS_SYSFS "/graph", &claim->graph_bytes);
+	status = start_keeper(claim);
+	if (status || !claim->graph_bytes)
+		return status;
+	err = ws_claim_send_graph(claim, NULL, 0);
+	return err ? ws_claim_complain(err, "set the module's own graph aside") : WS_EXIT_OK;
+}
+
+int ws_claim_take(struct ws_claim **result, bool load)
+{
+	struct ws_claim *claim = mmap(NULL, sizeof(*claim), PROT_READ | PROT_WRITE,
+				      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	int status;
+
+	claim = ws_need(claim == MAP_FAILED ? NULL : claim);
+	*claim = (struct ws_claim){ .control_fd = -1, .keeper_fd = -1 };
+	status = load_and_lock(claim, load);
+	if (!status && claim->control_fd >= 0)
+		status = prepare(claim);
+	if (status || claim->control_fd < 0) {
+		ws_claim_release(claim);
+		claim = NULL;
+	}
+	*result = claim;
+	return status;
+}
+
+void ws_claim_release(struct ws_claim *claim)
+{
+	if (claim->control_fd >= 0) {
+		put_back(claim);
+		close(claim->control_fd);
+	}
+	claim->released = true;
+	if (claim->keeper_fd >= 0)
+		close(claim->keeper_fd);
+	if (claim->keeper > 0)
+		TEMP_FAILURE_RETRY(waitpid(claim->keeper, NULL, 0));
+	free(claim->graph);
+	munmap(claim, sizeof(*claim));
+}

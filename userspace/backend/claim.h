@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The use of the module by one tool at a time, and putting everything back afterwards. */
+#ifndef WS_CLAIM_H
+#define WS_CLAIM_H
+
+#include <sys/types.h>
+
+#include "platform.h"
+
+/* It lies in memory that the keeper, a second process, shares. */
+struct ws_claim {
+	int control_fd; /* holds the lock */
+	int keeper_fd;
+	pid_t keeper;
+	bool loaded;  /* by us */
+	bool running; /* a run of ours may be armed or running */
+	bool graph_changed;
+	bool released;
+	char *graph; /* the one that we found */
+	size_t graph_bytes;
+};
+
+/*
+ * Lock the module, waiting for another tool if need be, and take any graph out
+ * of it. If it is not loaded, then load it or, without @load, set @claim to NULL.
+ */
+int ws_claim_take(struct ws_claim **claim, bool load);
+
+/* Stop our run, put the graph back, and unload the module if we loaded it. */
+void ws_claim_release(struct ws_claim *claim);
+
+/* These print nothing, and give a negative errno. A @size of 0 drops the graph. */
+int ws_claim_command(const struct ws_claim *claim, const char *command);
+int ws_claim_send_graph(struct ws_claim *claim, const void *graph, size_t size);
+
+/* Say why the module refused to @action, with @err. */
+int ws_claim_complain(int err, const char *action);
+
+/* A value from the module's status file, to be freed, or NULL. */
+char *ws_module_status(const char *name);
+
+/* Whether the module's state is @state. */
+bool ws_module_is(const char *state);
+
+#endif

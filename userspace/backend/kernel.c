@@ -1,0 +1,266 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The kernel backend: commands go to the module's control file, and records come from debugfs. */
+#include <pthread.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "backend/claim.h"
+#include "backend/module.h"
+#include "backend/ops.h"
+#include "machine/machine.h"
+#include "util/file.h"
+#include "util/interrupt.h"
+#include "workloads/graph.h"
+
+struct kernel {
+	struct ws_claim *claim; /* NULL if we only watch */
+	char *run;		/* the module's number for our run */
+
+	/* The wait file cannot be polled, so a thread sits in it. */
+	pthread_t watcher;
+	bool watching;
+	bool ended;
+	bool window_open;
+};
+
+static int kernel_send_graph(struct ws_backend *backend)
+{
+	struct kernel *kernel = backend->state;
+	int err = ws_claim_send_graph(kernel->claim, backend->graph, backend->graph->bytes);
+
+	return err ? ws_claim_complain(err, "load the graph") : WS_EXIT_OK;
+}
+
+static bool still_ours(const struct kernel *kernel)
+{
+	char *run = ws_module_status("run");
+	bool ours = run && kernel->run && !strcmp(run, kernel->run);
+
+	free(run);
+	return ours;
+}
+
+static int kernel_arm(struct ws_backend *backend, const struct ws_config *config)
+{
+	struct kernel *kernel = backend->state;
+	struct ws_text text;
+	char command[4096];
+	int err;
+
+	/* Every parameter, even as auto, so that none of the module's own settings applies. */
+	ws_text_init(&text, command, sizeof(command));
+	ws_text_printf(&text, "arm");
+	for (const struct ws_param *param = ws_params; param < ws_params + WS_NR_PARAMS; param++) {
+		ws_text_printf(&text, " %s=", param->name);
+		ws_param_print(param, config, &text);
+	}
+	if (text.length >= text.size)
+		return ws_complain(WS_EXIT_USAGE,
+				   "cpus: the list is too long for the module; use fewer ranges");
+
+	/* The run that replaces @kernel->run is ours, even if it ended during its set-up. */
+	free(kernel->run);
+	kernel->run = ws_module_status("run");
+	kernel->claim->running = true;
+	err = ws_claim_command(kernel->claim, command);
+	if (err && ((err != -ECANCELED && err != -EINTR) || still_ours(kernel))) {
+		kernel->claim->running = false;
+		return ws_claim_complain(err, "arm the run");
+	}
+	free(kernel->run);
+	kernel->run = ws_module_status("run");
+	kernel->ended = false;
+	return WS_EXIT_OK;
+}
+
+static void set_window(struct ws_backend *backend, bool open)
+{
+	struct kernel *kernel = backend->state;
+
+	if (backend->window && kernel->window_open != open)
+		backend->window(backend->context, open);
+	kernel->window_open = open;
+}
+
+static int kernel_start(struct ws_backend *backend)
+{
+	struct kernel *kernel = backend->state;
+	int err;
+
+	/* If our run has been aborted meanwhile, "start" would begin another. */
+	if (!ws_module_is("armed") || !still_ours(kernel))
+		return WS_EXIT_OK;
+	set_window(backend, true);
+	err = ws_claim_command(kernel->claim, "start");
+	return err && err != -EINTR ? ws_claim_complain(err, "start the run") : WS_EXIT_OK;
+}
+
+static void kernel_stop(struct ws_backend *backend)
+{
+	struct kernel *kernel = backend->state;
+
+	if (kernel->claim && kernel->claim->running)
+		ws_claim_command(kernel->claim, "stop");
+}
+
+static void *watch(void *argument)
+{
+	struct ws_backend *backend = argument;
+	struct kernel *kernel = backend->state;
+
+	free(ws_read_line(WS_DEBUGFS "/wait"));
+
+	/* Pairs with the acquire in kernel_done(). */
+	smp_store_release(&kernel->ended, true);
+	ws_backend_wake(backend);
+	return NULL;
+}
+
+static bool kernel_done(struct ws_backend *backend)
+{
+	struct kernel *kernel = backend->state;
+	sigset_t mask;
+
+	/* Pairs with the release in watch(). */
+	if (!smp_load_acquire(&kernel->ended)) {
+		if (kernel->watching)
+			return false;
+		ws_block_interrupts(&mask);
+		if (pthread_create(&kernel->watcher, NULL, watch, backend))
+			exit(ws_complain(WS_EXIT_UNABLE, "cannot start a thread"));
+		pthread_sigmask(SIG_SETMASK, &mask, NULL);
+		kernel->watching = true;
+		return false;
+	}
+
+	if (kernel->watching)
+		pthread_join(kernel->watcher, NULL);
+	kernel->watching = false;
+	if (kernel->claim)
+		kernel->claim->running = false;
+	set_window(backend, false);
+	return true;
+}
+
+static int cannot_read(const char *path)
+{
+	int error = errno;
+
+	if (!ws_module_live())
+		return ws_complain(WS_EXIT_UNABLE, "the module was unloaded");
+	return ws_complain(WS_EXIT_UNABLE, "%s: %s%s", path, strerror(error),
+			   error == EPERM ? "; lockdown or a security module forbids it" : "");
+}
+
+static int kernel_record(struct ws_backend *backend, struct ws_record **record)
+{
+	struct kernel *kernel = backend->state;
+	struct ws_error error;
+	int status = WS_EXIT_OK;
+	size_t size;
+	char *data;
+
+	data = ws_read_file(WS_DEBUGFS "/record", &size);
+	if (!data)
+		return errno == ENODATA && !kernel->run ? status :
+							  cannot_read(WS_DEBUGFS "/record");
+	if (kernel->run && !still_ours(kernel))
+		status = ws_complain(WS_EXIT_FAILED,
+				     "the run was lost: another process unloaded the "
+				     "module or started a run without taking the lock");
+	else if (ws_record_decode(record, data, size, &error))
+		status = ws_complain(WS_EXIT_UNABLE, "%s", error.text);
+	free(data);
+	return status;
+}
+
+/* The reverse of ws_report_place(). */
+static bool parse_place(char *line, struct ws_place *place)
+{
+	const char *address = strsep(&line, " ");
+	const char *size = strsep(&line, " ");
+	const char *queue = strsep(&line, " ");
+
+	place->name = strsep(&line, " ");
+	place->writer = line;
+	if (!line)
+		return false;
+	place->address = strtoull(address, NULL, 16);
+	place->size = strtoull(size, NULL, 10);
+	place->queue = *queue == '-' ? -1 : (int)strtol(queue, NULL, 10);
+	return true;
+}
+
+static int kernel_layout(struct ws_backend *backend, void (*visit)(void *, const struct ws_place *),
+			 void *context)
+{
+	char *text = ws_read_file(WS_DEBUGFS "/layout", NULL);
+	struct ws_place place;
+
+	if (!text)
+		return cannot_read(WS_DEBUGFS "/layout");
+	for (char *rest = text; rest;)
+		if (parse_place(strsep(&rest, "\n"), &place))
+			visit(context, &place);
+	free(text);
+	return WS_EXIT_OK;
+}
+
+static void kernel_close(struct ws_backend *backend)
+{
+	struct kernel *kernel = backend->state;
+
+	if (kernel->claim)
+		ws_claim_release(kernel->claim);
+	free(kernel->run);
+	free(kernel);
+}
+
+static const struct ws_backend_ops kernel_ops = {
+	.name = "kernel",
+	.send_graph = kernel_send_graph,
+	.arm = kernel_arm,
+	.start = kernel_start,
+	.stop = kernel_stop,
+	.done = kernel_done,
+	.record = kernel_record,
+	.layout = kernel_layout,
+	.close = kernel_close,
+};
+
+static int adopt(struct ws_backend *backend, struct ws_claim *claim)
+{
+	struct kernel *kernel = ws_need(calloc(1, sizeof(*kernel)));
+
+	kernel->claim = claim;
+	kernel->ended = true;
+	backend->state = kernel;
+	backend->ops = &kernel_ops;
+
+	/* No cpuset of ours binds the module's threads. */
+	return ws_machine_topology(&backend->topology, false);
+}
+
+int ws_kernel_open(struct ws_backend *backend, bool load)
+{
+	struct ws_claim *claim;
+	int status;
+
+	status = ws_claim_take(&claim, load);
+	return claim ? adopt(backend, claim) : status;
+}
+
+int ws_kernel_attach(struct ws_backend *backend)
+{
+	struct ws_error error;
+
+	if (!ws_module_loaded())
+		return ws_complain(
+			WS_EXIT_UNABLE, "the module is not loaded%s",
+			access("/proc/modules", F_OK) ?
+				", and this kernel has no module support: try wsbench run" :
+				": insmod wsbench.ko, or try wsbench run");
+	if (ws_module_check_access(&error))
+		return ws_complain(WS_EXIT_UNABLE, "%s", error.text);
+	return adopt(backend, NULL);
+}

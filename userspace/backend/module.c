@@ -1,0 +1,263 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finding, loading and unloading the module through libkmod, and explaining each refusal. */
+#include <libgen.h>
+#include <libkmod.h>
+#include <linux/magic.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "backend/module.h"
+#include "engine/version.h"
+#include "util/file.h"
+#include "util/message.h"
+
+#define OR_USER ", or use --backend user"
+#define SIGN_IT "sign it with a key enrolled by mokutil --import (DKMS does the signing)" OR_USER
+
+/* A reader that is on its way out holds the module for a moment. */
+#define UNLOAD_TRIES 100
+#define UNLOAD_PAUSE_US 20000
+
+static bool file_has(const char *path, const char *text)
+{
+	char *line = ws_read_line(path);
+	bool found = line && strstr(line, text);
+
+	free(line);
+	return found;
+}
+
+bool ws_module_loaded(void)
+{
+	return !access(WS_SYSFS, F_OK);
+}
+
+bool ws_module_live(void)
+{
+	return file_has(WS_SYSFS "/initstate", "live");
+}
+
+static bool locked_down(void)
+{
+	return file_has("/sys/kernel/security/lockdown", "[integrity]") ||
+	       file_has("/sys/kernel/security/lockdown", "[confidentiality]");
+}
+
+const char *ws_module_signature_rule(void)
+{
+	if (file_has("/sys/module/module/parameters/sig_enforce", "Y"))
+		return "the kernel enforces module signatures";
+	return locked_down() ? "the kernel is in lockdown, as under Secure Boot" : NULL;
+}
+
+static int check_version(struct ws_error *error)
+{
+	char *version = ws_read_line(WS_SYSFS "/version");
+	int err = 0;
+
+	if (version && strcmp(version, WS_VERSION) != 0)
+		err = ws_fail(error, -EPROTO,
+			      "the loaded module is version %.40s and this tool is " WS_VERSION
+			      ": rmmod wsbench, and load the module that was built with the tool",
+			      version);
+	free(version);
+	return err;
+}
+
+int ws_module_check_access(struct ws_error *error)
+{
+	struct statfs mount;
+
+	if (geteuid())
+		return ws_fail(error, -EACCES,
+			       "not root: only root may use the module; use sudo" OR_USER);
+	if (statfs(WS_DEBUGFS_MOUNT, &mount))
+		return ws_fail(error, -ENODEV,
+			       "this kernel has no debugfs, where the module shows its counters: "
+			       "boot without debugfs=off" OR_USER);
+	if (mount.f_type != DEBUGFS_MAGIC)
+		return ws_fail(error, -ENODEV,
+			       "debugfs is not mounted: mount -t debugfs none " WS_DEBUGFS_MOUNT);
+	return check_version(error);
+}
+
+static struct kmod_ctx *open_libkmod(void)
+{
+	struct kmod_ctx *context = ws_need(kmod_new(NULL, NULL));
+
+	kmod_set_log_priority(context, 0);
+	return context;
+}
+
+/* make puts the tool in build/, and the module one folder up. */
+static char *find_built(void)
+{
+	char *tool = realpath("/proc/self/exe", NULL);
+	char *path = NULL;
+	char *folder;
+
+	if (!tool)
+		return NULL;
+	folder = dirname(tool);
+	if (!strcmp(strrchr(folder, '/'), "/build"))
+		path = ws_sprintf("%s/wsbench.ko", dirname(folder));
+	if (path && access(path, F_OK)) {
+		free(path);
+		path = NULL;
+	}
+	free(tool);
+	return path;
+}
+
+static char *find_installed(void)
+{
+	struct kmod_ctx *context = open_libkmod();
+	struct kmod_module *module;
+	char *path = NULL;
+
+	if (!kmod_module_new_from_name(context, "wsbench", &module)) {
+		const char *found = kmod_module_get_path(module);
+
+		path = found ? ws_need(strdup(found)) : NULL;
+		kmod_module_unref(module);
+	}
+	kmod_unref(context);
+	return path;
+}
+
+/* Root may well run the tool in /tmp, where anyone can leave a file of that name. */
+static int check_owner(const char *path, struct ws_error *error)
+{
+	const char *sudo = getenv("SUDO_UID");
+	struct stat file;
+	u64 invoker;
+
+	if (!sudo || !ws_parse_number(ws_span_of(sudo), &invoker))
+		invoker = getuid();
+	if (!lstat(path, &file) && (!file.st_uid || file.st_uid == invoker))
+		return 0;
+	return ws_fail(error, -EACCES,
+		       "%s belongs to another user: if you trust it, insmod it with autostart=0",
+		       path);
+}
+
+int ws_module_check_load(char **path, struct ws_error *error)
+{
+	int err;
+
+	*path = NULL;
+	if (access("/proc/modules", F_OK))
+		return ws_fail(error, -ENOSYS,
+			       "this kernel has no module support: use --backend user, "
+			       "which runs the same queues on user threads");
+	if (file_has("/proc/sys/kernel/modules_disabled", "1"))
+		return ws_fail(
+			error, -EPERM,
+			"kernel.modules_disabled forbids loading modules until the next boot: "
+			"use --backend user");
+	err = ws_module_check_access(error);
+	if (err)
+		return err;
+
+	*path = find_built() ?: find_installed();
+	if (*path)
+		return 0;
+	if (access("wsbench.ko", F_OK))
+		return ws_fail(
+			error, -ENOENT,
+			"no wsbench.ko for this kernel is installed, in the tool's build or in "
+			"this folder: install the kernel's headers and run make" OR_USER);
+	err = check_owner("./wsbench.ko", error);
+	if (!err)
+		*path = ws_need(strdup("./wsbench.ko"));
+	return err;
+}
+
+static int explain_refusal(int err, struct ws_error *error)
+{
+	struct utsname system;
+
+	switch (err) {
+	case -EKEYREJECTED:
+	case -ENOKEY:
+	case -EBADMSG:
+		return ws_fail(error, err, "signature refused: %s; " SIGN_IT,
+			       ws_module_signature_rule() ?:
+							    "the kernel does not trust the module");
+	case -EPERM:
+		if (locked_down())
+			return ws_fail(
+				error, err,
+				"the kernel is in lockdown, as under Secure Boot, and refuses "
+				"an unsigned module; " SIGN_IT);
+		return ws_fail(error, err,
+			       "root may not load modules here, as in a container: "
+			       "load it on the host" OR_USER);
+	case -ENOEXEC:
+	case -EINVAL:
+	case -ENOENT:
+		uname(&system);
+		return ws_fail(error, err,
+			       "the module was not built for this kernel, %s: build it again "
+			       "(dmesg has the details)" OR_USER,
+			       system.release);
+	default:
+		return ws_fail(error, err, "the kernel refused the module: %s; see dmesg",
+			       strerror(-err));
+	}
+}
+
+int ws_module_load(struct ws_error *error)
+{
+	struct kmod_module *module;
+	struct kmod_ctx *context;
+	char *path;
+	int err;
+
+	err = ws_module_check_load(&path, error);
+	if (err)
+		return err;
+
+	ws_note("loading %s until this command ends", path);
+	context = open_libkmod();
+	err = kmod_module_new_from_path(context, path, &module);
+	if (!err) {
+		err = kmod_module_insert_module(module, 0, "autostart=0");
+		kmod_module_unref(module);
+	}
+	kmod_unref(context);
+	free(path);
+
+	/* The same name on its way in or out. */
+	if (err == -EBUSY)
+		err = -EEXIST;
+	return err ? explain_refusal(err, error) : 0;
+}
+
+int ws_module_unload(struct ws_error *error)
+{
+	struct kmod_ctx *context = open_libkmod();
+	struct kmod_module *module;
+	int err;
+
+	err = kmod_module_new_from_name(context, "wsbench", &module);
+	if (!err) {
+		for (int i = 0; i < UNLOAD_TRIES; i++) {
+			err = kmod_module_remove_module(module, 0);
+			if (err != -EAGAIN)
+				break;
+			usleep(UNLOAD_PAUSE_US);
+		}
+		kmod_module_unref(module);
+	}
+	kmod_unref(context);
+
+	if (!err || err == -ENOENT)
+		return 0;
+	return ws_fail(error, err, "the module stays loaded: %s; rmmod wsbench when it is free",
+		       err == -EAGAIN ? "another process has one of its files open" :
+					strerror(-err));
+}

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What each backend supplies, and the part of its state that they share. */
+#ifndef WS_BACKEND_OPS_H
+#define WS_BACKEND_OPS_H
+
+#include "backend/backend.h"
+
+/* Each does what its namesake in backend.h does. */
+struct ws_backend_ops {
+	const char *name;
+
+	/* Pass on @backend->graph. May be NULL. */
+	int (*send_graph)(struct ws_backend *backend);
+
+	/* @config is resolved, and the last run is done. */
+	int (*arm)(struct ws_backend *backend, const struct ws_config *config);
+	int (*start)(struct ws_backend *backend);
+	void (*stop)(struct ws_backend *backend);
+
+	/* Once this has said false, ws_backend_wake() is called when that changes. */
+	bool (*done)(struct ws_backend *backend);
+
+	int (*record)(struct ws_backend *backend, struct ws_record **record);
+	int (*layout)(struct ws_backend *backend, void (*visit)(void *, const struct ws_place *),
+		      void *context);
+	void (*close)(struct ws_backend *backend);
+};
+
+struct ws_backend {
+	const struct ws_backend_ops *ops;
+	void *state;
+	struct ws_topology topology;
+	struct ws_cpu_set allowed; /* the tool's own CPUs, as it found them */
+	struct ws_graph *graph;
+	void (*window)(void *context, bool open);
+	void *context;
+	int event_fd;
+	bool armed; /* there is a run of ours, in whatever state */
+	bool stopping;
+};
+
+/* Each sets @backend->ops, ->state and ->topology, unless the module is not there to be used. */
+int ws_user_open(struct ws_backend *backend);
+int ws_kernel_open(struct ws_backend *backend, bool load);
+int ws_kernel_attach(struct ws_backend *backend);
+
+/* From any thread: end a sleep. */
+void ws_backend_wake(void *backend);
+
+/* Sleep until woken, or for @timeout_ns. Ctrl-C stops the run. */
+void ws_backend_sleep(struct ws_backend *backend, u64 timeout_ns);
+
+#endif

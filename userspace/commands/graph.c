@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: GPL-2.0
+/* wsbench graph: turn an edge list into what the module's graph file takes. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "backend/backend.h"
+#include "commands/table.h"
+#include "util/file.h"
+#include "workloads/graph.h"
+
+static int graph_command(const struct ws_args *args)
+{
+	struct ws_graph *graph;
+	int status;
+
+	status = ws_args_expect(args, 1, 1);
+	if (!status && isatty(STDOUT_FILENO))
+		status = ws_complain(WS_EXIT_USAGE,
+				     "the graph is not text: add > /sys/module/wsbench/graph");
+	if (!status)
+		status = ws_load_graph(&graph, args->operands[0]);
+	if (status)
+		return status;
+
+	if (ws_write_all(STDOUT_FILENO, graph, graph->bytes))
+		ws_note("%u nodes, %u edges, hash 0x%016llx", graph->nr_nodes, graph->nr_edges,
+			graph->hash);
+	else
+		status = ws_complain(WS_EXIT_UNABLE, "cannot write the graph: %m");
+	free(graph);
+	return status;
+}
+
+const struct ws_command ws_graph_command = {
+	.name = "graph",
+	.operands = "FILE",
+	.summary = "encode an edge list for the module, to use it without the tool",
+	.details = "  wsbench graph edges.txt > /sys/module/wsbench/graph\n"
+		   "  echo start workload=mark > /sys/module/wsbench/control",
+	.run = graph_command,
+};

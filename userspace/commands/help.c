@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The texts of --help, from the tables of commands, formats, parameters and workloads. */
+#include "commands/help.h"
+#include "view/table.h"
+#include "view/view.h"
+#include "workloads/workload.h"
+
+#define TERM_WIDTH 24
+#define INDENT (TERM_WIDTH + 4)
+
+static void define(FILE *out, const char *term, const char *meaning)
+{
+	if (strlen(term) > TERM_WIDTH) {
+		fprintf(out, "  %s\n", term);
+		term = "";
+	}
+	ws_print_folded(out, INDENT, "  %-*s  %s", TERM_WIDTH, term, meaning);
+}
+
+void ws_help_commands(FILE *out, const struct ws_command *const *commands)
+{
+	fputs("usage: wsbench COMMAND [ARGUMENT...]\n"
+	      "       wsbench [COMMAND] --help\n"
+	      "       wsbench --version\n\n"
+	      "Benchmark work-stealing queues, in the wsbench module or on user threads.\n\n"
+	      "Commands:\n",
+	      out);
+	for (; *commands; commands++)
+		define(out, (*commands)->name, (*commands)->summary);
+	fputs("\nExamples:\n"
+	      "  wsbench run deque=abp size=1k workload=uts:T3\n"
+	      "  wsbench run -L deque=abp,split -L workers=1,2 -o sweep.json\n"
+	      "  wsbench show sweep.json --where workers=2 --format markdown\n\n"
+	      "Exit status: 0 fine; 1 a run failed or aborted; 2 bad usage or input;\n"
+	      "3 slower than allowed; 4 this machine cannot do it.\n",
+	      out);
+}
+
+void ws_help_formats(FILE *out)
+{
+	fputs("\nFormats:\n", out);
+	for (size_t i = 0; i < ws_nr_formats; i++)
+		define(out, ws_formats[i].name, ws_formats[i].summary);
+}
+
+static void describe_parameter(FILE *out, const struct ws_param *param)
+{
+	struct ws_text text;
+	char meaning[512];
+
+	ws_text_init(&text, meaning, sizeof(meaning));
+	ws_param_accepts(param, &text);
+	ws_text_printf(&text, " (default: ");
+	ws_param_default(param, &text);
+	ws_text_printf(&text, ")");
+	define(out, param->name, param->meaning);
+	define(out, "", meaning);
+}
+
+static void describe_key(FILE *out, const struct ws_key *key, const char *suffix)
+{
+	char term[64], meaning[512];
+	struct ws_text text;
+
+	ws_text_init(&text, meaning, sizeof(meaning));
+	ws_text_printf(&text, "%s (default: ", key->meaning);
+	if (key->kind == WS_VALUE_FRACTION)
+		ws_text_printf(&text, "%.9g", (double)key->fallback / WS_FRACTION_ONE);
+	else if (key->kind == WS_VALUE_COUNT)
+		ws_text_count(&text, key->fallback);
+	else
+		ws_text_printf(&text, "%llu", key->fallback);
+	ws_text_printf(&text, ")");
+	snprintf(term, sizeof(term), "    :%s%s", key->name, suffix);
+	define(out, term, meaning);
+}
+
+static void describe_form(FILE *out, const struct ws_workload *workload, const struct ws_form *form)
+{
+	struct ws_text text;
+	char term[64];
+
+	ws_text_init(&text, term, sizeof(term));
+	ws_text_printf(&text, "%s", workload->name);
+	if (form->name)
+		ws_text_printf(&text, ":%s", form->name);
+	if (form->arg.name)
+		ws_text_printf(&text, ":%s", form->arg.name);
+	define(out, term, form->meaning);
+	if (form->arg.name)
+		describe_key(out, &form->arg, "");
+	for (u32 i = 0; i < form->nr_keys; i++)
+		describe_key(out, &form->keys[i], "=");
+}
+
+void ws_help_parameters(FILE *out)
+{
+	fputs("\nParameters, as NAME=VALUE. Counts take k, M and G; 'auto' is the default:\n", out);
+	for (size_t i = 0; i < WS_NR_PARAMS; i++)
+		describe_parameter(out, &ws_params[i]);
+
+	fputs("\nWorkloads, as workload=NAME[:ARG][:KEY=VALUE]...:\n", out);
+	for (u32 i = 0; i < ws_nr_workloads; i++)
+		for (u32 j = 0; j < ws_workloads[i]->nr_forms; j++)
+			describe_form(out, ws_workloads[i], &ws_workloads[i]->forms[j]);
+}
+
+static void describe_option(FILE *out, const struct ws_option *option)
+{
+	char letter[8] = "   ";
+	char term[64];
+
+	if (option->letter)
+		snprintf(letter, sizeof(letter), "-%c,", option->letter);
+	snprintf(term, sizeof(term), "%s --%s%s%s", letter, option->name, option->value ? " " : "",
+		 option->value ?: "");
+	define(out, term, option->help);
+}
+
+void ws_help_command(FILE *out, const struct ws_command *command)
+{
+	bool formats = false;
+
+	fprintf(out, "usage: wsbench %s%s%s%s\n\n", command->name,
+		command->options[0] ? " [OPTION...]" : "", command->operands ? " " : "",
+		command->operands ?: "");
+	fprintf(out, "%c%s.\n", toupper(command->summary[0]), command->summary + 1);
+	if (command->details)
+		fprintf(out, "\n%s%s", command->details,
+			command->details[strlen(command->details) - 1] == '\n' ? "" : "\n");
+
+	if (command->options[0])
+		fputs("\nOptions:\n", out);
+	for (size_t i = 0; i < WS_MAX_OPTIONS && command->options[i]; i++) {
+		describe_option(out, command->options[i]);
+		formats |= command->options[i] == &ws_option_format;
+	}
+	if (formats)
+		ws_help_formats(out);
+	if (command->takes_parameters)
+		ws_help_parameters(out);
+}

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The options that several commands take, and what they mean. */
+#include <stdlib.h>
+
+#include "backend/backend.h"
+#include "commands/command.h"
+#include "view/view.h"
+
+const struct ws_option ws_option_backend = {
+	.name = "backend",
+	.value = "NAME",
+	.help = "kernel (loads the module if it must) or user; by default, kernel if it is loaded",
+};
+
+const struct ws_option ws_option_graph = {
+	.name = "graph",
+	.value = "FILE",
+	.help = "an edge list for workload=mark, which it implies; - is standard input",
+};
+
+const struct ws_option ws_option_root = {
+	.name = "root",
+	.value = "ID",
+	.help = "the node of that graph at which marking starts",
+};
+
+const struct ws_option ws_option_runs = {
+	.name = "runs",
+	.letter = 'r',
+	.value = "N",
+	.help = "runs of each configuration",
+};
+
+const struct ws_option ws_option_output = {
+	.name = "output",
+	.letter = 'o',
+	.value = "FILE",
+	.help = "save the result as JSON; until the end, finished runs are in FILE.partial",
+};
+
+const struct ws_option ws_option_format = {
+	.name = "format",
+	.value = "NAME",
+	.help = "how to print the result (default: table)",
+};
+
+const struct ws_option ws_option_where = {
+	.name = "where",
+	.value = "NAME=VALUE",
+	.help = "only the runs with this parameter, backend or verdict; may be repeated",
+};
+
+const struct ws_option ws_option_baseline = {
+	.name = "baseline",
+	.value = "NAME=VALUE",
+	.help = "the variant that the others are compared with",
+};
+
+static int set(struct ws_config *config, const char *name, const char *value)
+{
+	struct ws_error error;
+
+	if (ws_config_set(config, name, value, &error))
+		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
+	return WS_EXIT_OK;
+}
+
+static int set_word(struct ws_config *config, const char *word)
+{
+	const char *equals = strchr(word, '=');
+	char *name;
+	int status;
+
+	if (!equals || equals == word)
+		return ws_complain(WS_EXIT_USAGE, "%s: a parameter is written NAME=VALUE", word);
+	name = ws_need(strndup(word, equals - word));
+	status = set(config, name, equals + 1);
+	free(name);
+	return status;
+}
+
+int ws_args_config(const struct ws_args *args, int first, struct ws_config *config)
+{
+	const char *root = ws_args_get(args, &ws_option_root);
+	int status = WS_EXIT_OK;
+
+	ws_config_init(config);
+	if (ws_args_get(args, &ws_option_graph))
+		status = set(config, "workload", "mark");
+	for (int i = first; i < args->nr_operands && !status; i++)
+		status = set_word(config, args->operands[i]);
+	if (!status && root)
+		status = set(config, "root", root);
+	return status;
+}
+
+int ws_args_backend(const struct ws_args *args, struct ws_backend **backend)
+{
+	const char *graph = ws_args_get(args, &ws_option_graph);
+	int status;
+
+	status = ws_backend_open(backend, ws_args_get(args, &ws_option_backend));
+	if (!status && graph)
+		status = ws_backend_load_graph(*backend, graph);
+	if (status) {
+		ws_backend_close(*backend);
+		*backend = NULL;
+	}
+	return status;
+}
+
+int ws_args_format(const struct ws_args *args, const struct ws_format **format)
+{
+	const char *name = ws_args_get(args, &ws_option_format) ?: "table";
+	struct ws_text text;
+	char names[256];
+
+	ws_text_init(&text, names, sizeof(names));
+	for (size_t i = 0; i < ws_nr_formats; i++) {
+		*format = &ws_formats[i];
+		if (!strcasecmp(name, ws_formats[i].name))
+			return WS_EXIT_OK;
+		ws_text_printf(&text, "%s%s", i ? ", " : "", ws_formats[i].name);
+	}
+	return ws_complain(WS_EXIT_USAGE, "--format %s: must be one of %s", name, names);
+}
+
+int ws_args_where(const struct ws_args *args, struct ws_result *result)
+{
+	const char *condition;
+	int status = WS_EXIT_OK;
+
+	for (int i = 0; !status && (condition = ws_args_nth(args, &ws_option_where, i)); i++)
+		status = ws_result_where(result, condition);
+	return status;
+}

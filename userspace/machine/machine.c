@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What a reviewer needs to know of the machine. Nothing here names it or its owner. */
+#include <glob.h>
+#include <stdlib.h>
+#include <sys/utsname.h>
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
+#include "engine/version.h"
+#include "machine/machine.h"
+#include "util/file.h"
+#include "util/json.h"
+#include "util/message.h"
+
+#define CPU_FOLDER "/sys/devices/system/cpu"
+#define QEMU_EMULATION "TCGTCGTCGTCG"
+
+#ifdef __clang__
+#define COMPILER "clang " __clang_version__
+#else
+#define COMPILER "gcc " __VERSION__
+#endif
+
+/* As the hypervisor signs itself, or NULL. */
+static char *hypervisor(void)
+{
+#ifdef __x86_64__
+	u32 eax, ebx, ecx, edx, name[3];
+
+	__cpuid(1, eax, ebx, ecx, edx);
+	if (ecx & BIT(31)) {
+		__cpuid(0x40000000, eax, name[0], name[1], name[2]);
+		return ws_need(strndup((const char *)name, sizeof(name)));
+	}
+#endif
+	return ws_read_line("/sys/hypervisor/type");
+}
+
+bool ws_cpuinfo_emulated(const char *cpuinfo)
+{
+	static const struct {
+		const char *field;
+		const char *start;
+	} signs[] = {
+		{ "model name", "QEMU TCG" },
+		{ "vendor_id", "VirtualApple" }, /* Rosetta */
+		{ "CPU implementer", "0x00" },	 /* arm64 reserves it for software */
+	};
+	bool emulated = false;
+
+	for (size_t i = 0; i < ARRAY_SIZE(signs); i++) {
+		char *value = ws_find_value(cpuinfo, signs[i].field);
+
+		emulated |= value && !strncmp(value, signs[i].start, strlen(signs[i].start));
+		free(value);
+	}
+	return emulated;
+}
+
+bool ws_machine_emulated(void)
+{
+	char *cpuinfo = ws_read_file("/proc/cpuinfo", NULL);
+	char *name = hypervisor();
+	bool emulated = (name && !strcmp(name, QEMU_EMULATION)) || ws_cpuinfo_emulated(cpuinfo);
+
+	free(name);
+	free(cpuinfo);
+	return emulated;
+}
+
+/* Frees @text. */
+static json_t *take(char *text)
+{
+	json_t *value = ws_json_text(text);
+
+	free(text);
+	return value;
+}
+
+/* What follows the last @before in a one-line file, up to one of the characters @after. */
+static char *excerpt(const char *path, const char *before, const char *after)
+{
+	char *line = ws_read_line(path);
+	const char *last = NULL;
+	char *found;
+
+	for (const char *at = line; at && (at = strstr(at, before)); at = last)
+		last = at + strlen(before);
+	found = last ? ws_need(strndup(last, strcspn(last, after))) : NULL;
+	free(line);
+	return found;
+}
+
+/* Only root can see what a dynamic kernel has been switched to. */
+static json_t *preemption(const char *version)
+{
+	char *mode = excerpt("/sys/kernel/debug/sched/preempt", "(", ")");
+
+	if (mode)
+		return take(mode);
+	if (strstr(version, "PREEMPT_RT"))
+		return json_string("rt");
+	if (!strstr(version, "PREEMPT_DYNAMIC"))
+		return json_string(strstr(version, "PREEMPT") ? "full" : "none or voluntary");
+	mode = excerpt("/proc/cmdline", " preempt=", " ");
+	return mode ? take(mode) : json_string("dynamic");
+}
+
+/* An object with the first line of each file that matches, under the file's name or that line. */
+static json_t *read_all(const char *pattern, bool by_name)
+{
+	json_t *object = json_object();
+	glob_t files;
+
+	if (glob(pattern, 0, NULL, &files))
+		return object;
+	for (char **path = files.gl_pathv; *path; path++) {
+		char *line = ws_read_line(*path);
+
+		if (line)
+			ws_json_set(object, by_name ? basename(*path) : line, ws_json_text(line));
+		free(line);
+	}
+	globfree(&files);
+	return object;
+}
+
+/* Every governor that is in use, once. */
+static json_t *governors(void)
+{
+	json_t *all = read_all(CPU_FOLDER "/cpufreq/policy*/scaling_governor", false);
+	struct ws_text text;
+	char names[128];
+
+	ws_text_init(&text, names, sizeof(names));
+	for (void *at = json_object_iter(all); at; at = json_object_iter_next(all, at))
+		ws_text_printf(&text, "%s%s", text.length ? "," : "", json_object_iter_key(at));
+	json_decref(all);
+	return ws_json_text(text.length ? names : NULL);
+}
+
+static json_t *boost(void)
+{
+	char *allowed = ws_read_line(CPU_FOLDER "/cpufreq/boost");
+	char *forbidden = ws_read_line(CPU_FOLDER "/intel_pstate/no_turbo");
+	json_t *value = json_null();
+
+	if (allowed || forbidden)
+		value = json_boolean(allowed ? *allowed == '1' : *forbidden == '0');
+	free(allowed);
+	free(forbidden);
+	return value;
+}
+
+json_t *ws_machine_describe(void)
+{
+	char *mitigations = excerpt("/proc/cmdline", "mitigations=", " ");
+	json_t *machine = ws_need(json_object());
+	struct utsname system;
+
+	uname(&system);
+	ws_describe_topology(machine);
+	ws_json_set(machine, "architecture", ws_json_text(system.machine));
+	ws_json_set(machine, "emulated", json_boolean(ws_machine_emulated()));
+	ws_json_set(machine, "hypervisor", take(hypervisor()));
+	ws_json_set(machine, "kernel", ws_json_text(system.release));
+	ws_json_set(machine, "preemption", preemption(system.version));
+	ws_json_set(machine, "governor", governors());
+	ws_json_set(machine, "boost", boost());
+	ws_json_set(machine, "clocksource",
+		    take(ws_read_line(
+			    "/sys/devices/system/clocksource/clocksource0/current_clocksource")));
+	ws_json_set(machine, "mitigations",
+		    mitigations ? take(mitigations) : json_string("default"));
+	ws_json_set(machine, "vulnerabilities", read_all(CPU_FOLDER "/vulnerabilities/*", true));
+	ws_json_set(machine, "compiler", json_string(COMPILER));
+
+	/* A module is built with its kernel's compiler. */
+	ws_json_set(machine, "kernel_compiler", take(excerpt("/proc/version", ") (", ",")));
+	ws_json_set(machine, "wsbench", json_string(WS_VERSION));
+	return machine;
+}

@@ -1,0 +1,280 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A record as JSON. decode.c reads it back. */
+#include <stdlib.h>
+
+#include "result/codec.h"
+#include "result/collector.h"
+#include "util/json.h"
+
+const char *const ws_group_names[WS_NR_GROUPS] = {
+	[WS_GROUP_CORE] = "core",     [WS_GROUP_CHUNK] = "chunk",     [WS_GROUP_PUSH] = "push",
+	[WS_GROUP_PACKET] = "packet", [WS_GROUP_STALL] = "stall",     [WS_GROUP_REFINE] = "refine",
+	[WS_GROUP_DEDUP] = "dedup",   [WS_GROUP_COLLECT] = "collect",
+};
+
+const char *const ws_mark_names[WS_NR_MARK_KINDS] = {
+	[WS_MARK_EXEC] = "exec",   [WS_MARK_SEARCH] = "search", [WS_MARK_IDLE] = "idle",
+	[WS_MARK_BLOCK] = "block", [WS_MARK_STEAL] = "steal",	[WS_MARK_DEPTH] = "depth",
+	[WS_MARK_END] = "end",
+};
+
+static void set_count(json_t *object, const char *key, u64 count)
+{
+	ws_json_set(object, key, ws_json_count(count));
+}
+
+static json_t *encode_parameter(const struct ws_param *param, const struct ws_config *config)
+{
+	char *text = ws_param_text(param, config);
+	json_t *value;
+	u64 number;
+
+	value = ws_param_number(param, config, &number) ? ws_json_count(number) : json_string(text);
+	free(text);
+	return value;
+}
+
+static json_t *encode_config(const struct ws_config *config)
+{
+	json_t *object = json_object();
+
+	for (const struct ws_param *param = ws_params; param < ws_params + WS_NR_PARAMS; param++)
+		if (ws_param_applies(param, config))
+			ws_json_set(object, param->name, encode_parameter(param, config));
+	return object;
+}
+
+static json_t *encode_answers(const struct ws_record *record, bool expected)
+{
+	json_t *object = json_object();
+
+	for (const struct ws_answer *at = record->answers;
+	     at < record->answers + record->nr_answers; at++)
+		set_count(object, at->name, expected ? at->expected : at->value);
+	return object;
+}
+
+static json_t *encode_groups(u32 groups)
+{
+	json_t *names = json_array();
+
+	for (int group = 0; group < WS_NR_GROUPS; group++)
+		if (groups & BIT(group))
+			ws_json_append(names, json_string(ws_group_names[group]));
+	return names;
+}
+
+static json_t *add_counters(json_t *object, const struct ws_record *record,
+			    const struct ws_counters *counters)
+{
+	for (size_t i = 0; i < WS_NR_COUNTERS; i++)
+		if (ws_counter_saved(record, i))
+			set_count(object, ws_counter_table[i].name, ws_counter_get(counters, i));
+	return object;
+}
+
+static json_t *encode_reading(const struct ws_reading *reading)
+{
+	const char *problem = ws_reading_problem(reading);
+	json_t *object = json_object();
+
+	set_count(object, "value", problem ? WS_UNKNOWN : reading->value);
+	set_count(object, "enabled_ns", reading->enabled_ns);
+	set_count(object, "running_ns", reading->running_ns);
+	ws_json_set(object, "user_only", json_boolean(reading->user_only));
+	if (reading->error)
+		set_count(object, "errno", -(s64)reading->error);
+	if (problem)
+		ws_json_set(object, "reason", json_string(problem));
+	return object;
+}
+
+static void add_events(json_t *object, const struct ws_events *events,
+		       const struct ws_reading *readings)
+{
+	json_t *all;
+
+	if (!events->count)
+		return;
+	all = json_object();
+	for (u32 i = 0; i < events->count; i++)
+		ws_json_set(all, events->event[i].name, encode_reading(&readings[i]));
+	ws_json_set(object, "events", all);
+}
+
+static json_t *encode_rows(const struct ws_record *record, u32 first, u32 end)
+{
+	json_t *rows = json_array();
+
+	for (const struct ws_row *row = record->rows + first; row < record->rows + end; row++) {
+		json_t *object = json_object();
+
+		set_count(object, "cpu", row->place.cpu);
+		set_count(object, "core", row->place.core);
+		set_count(object, "cache", row->place.cache);
+		set_count(object, "node", row->place.node);
+		set_count(object, "tid", (u32)row->tid);
+		add_counters(object, record, &row->counters);
+		add_events(object, &record->config.events, row->events);
+		ws_json_append(rows, object);
+	}
+	return rows;
+}
+
+static json_t *encode_matrix(const struct ws_record *record)
+{
+	const u64 *cell = ws_record_matrix(record);
+	json_t *thieves = record->matrix_side ? json_array() : json_null();
+
+	for (u32 thief = 0; thief < record->matrix_side; thief++) {
+		json_t *victims = json_array();
+
+		for (u32 victim = 0; victim < record->matrix_side; victim++)
+			ws_json_append(victims, ws_json_count(*cell++));
+		ws_json_append(thieves, victims);
+	}
+	return thieves;
+}
+
+static json_t *encode_phases(const struct ws_record *record)
+{
+	json_t *phases = json_array();
+
+	for (u32 i = 0; i < record->nr_phases; i++) {
+		const struct ws_phase *phase = &record->phases[i];
+		json_t *object = json_object();
+
+		ws_json_set(object, "name", ws_json_text(phase->name));
+		set_count(object, "elapsed_ns", phase->elapsed_ns);
+		ws_json_set(object, "total", add_counters(json_object(), record, &phase->counters));
+		ws_json_append(phases, object);
+	}
+	return phases;
+}
+
+static json_t *encode_spread(const struct ws_spread *spread)
+{
+	json_t *object;
+
+	if (!spread->samples || spread->samples == WS_UNKNOWN)
+		return json_null();
+	object = json_object();
+	set_count(object, "samples", spread->samples);
+	set_count(object, "p50_ns", spread->p50_ns);
+	set_count(object, "p99_ns", spread->p99_ns);
+	set_count(object, "max_ns", spread->max_ns);
+	return object;
+}
+
+static json_t *encode_timeline(const struct ws_record *record)
+{
+	const struct ws_mark *marks = ws_record_marks(record);
+	json_t *timeline = json_array();
+
+	for (const struct ws_mark *mark = marks; mark < marks + record->nr_marks; mark++)
+		ws_json_append(timeline,
+			       json_pack("[iosoi]", mark->thread, ws_json_count(mark->at_ns),
+					 ws_mark_names[mark->kind], ws_json_count(mark->value),
+					 mark->peer));
+	return timeline;
+}
+
+static bool unknown_somewhere(const struct ws_record *record, size_t counter)
+{
+	for (u32 i = 0; i < record->nr_rows; i++)
+		if (ws_counter_get(&record->rows[i].counters, counter) == WS_UNKNOWN)
+			return true;
+	return ws_counter_get(&record->total, counter) == WS_UNKNOWN;
+}
+
+/* The reason for a null that has none of its own. */
+static const char *why_unknown(const struct ws_record *record, const char *otherwise)
+{
+	if (record->config.counters == WS_COUNTERS_OFF)
+		return "counters=off";
+	return record->state == WS_STATE_DONE ? otherwise : "the run has not ended";
+}
+
+static void explain(json_t *reasons, const json_t *run, const char *key, const char *reason)
+{
+	if (json_is_null(json_object_get(run, key)))
+		ws_json_set(reasons, key, json_string(reason));
+}
+
+static json_t *explain_nulls(const struct ws_record *record, const json_t *run)
+{
+	const char *usual = why_unknown(record, "not measured in this run");
+	const char *unfinished = "the run has not ended";
+	bool done = record->state == WS_STATE_DONE;
+	json_t *reasons = json_object();
+
+	explain(reasons, run, "verdict", unfinished);
+	explain(reasons, run, "elapsed_ns", usual);
+	explain(reasons, run, "tasks", usual);
+	explain(reasons, run, "last_round", unfinished);
+	explain(reasons, run, "steal_matrix", usual);
+	explain(reasons, run, "wait",
+		record->config.producers ? why_unknown(record, "no samples") : "no producers");
+	explain(reasons, run, "overshoot",
+		!record->config.slice_us ? "slice_us=0" :
+		done			 ? "no slice reached its deadline" :
+					   unfinished);
+
+	for (u32 i = 0; i < record->nr_answers; i++) {
+		if (record->answers[i].value == WS_UNKNOWN)
+			ws_json_set(reasons, "answer", json_string("no round was completed"));
+		if (record->answers[i].expected == WS_UNKNOWN)
+			ws_json_set(reasons, "expected",
+				    json_string("no formula or sequential run gave it"));
+	}
+	for (size_t i = 0; i < WS_NR_COUNTERS; i++) {
+		bool first_steal = i == offsetof(struct ws_counters, first_steal_ns) / sizeof(u64);
+
+		if (ws_counter_saved(record, i) && unknown_somewhere(record, i))
+			ws_json_set(reasons, ws_counter_table[i].name,
+				    json_string(first_steal ? why_unknown(record, "no steal") :
+							      usual));
+	}
+	return reasons;
+}
+
+json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool emulated)
+{
+	const char *verdict = record->verdict ? ws_verdict_name(record->verdict) : NULL;
+	bool done = record->state == WS_STATE_DONE;
+	json_t *run = json_object();
+
+	ws_json_set(run, "backend", json_string(backend));
+	ws_json_set(run, "emulated", json_boolean(emulated));
+	ws_json_set(run, "config", encode_config(&record->config));
+	if (record->graph_hash)
+		ws_json_set(run, "graph_hash", json_sprintf("0x%016llx", record->graph_hash));
+	ws_json_set(run, "state", json_string(ws_state_name(record->state)));
+	ws_json_set(run, "verdict", ws_json_text(verdict));
+	if (record->reason.text[0])
+		ws_json_set(run, "reason", ws_json_text(record->reason.text));
+	ws_json_set(run, "fenced", json_boolean(record->flags & WS_RECORD_FENCED));
+	set_count(run, "rounds_done", record->rounds);
+	set_count(run, "elapsed_ns", record->elapsed_ns);
+	set_count(run, "tasks", ws_counters_tasks(&record->total));
+	ws_json_set(run, "answer", encode_answers(record, false));
+	ws_json_set(run, "expected", encode_answers(record, true));
+
+	ws_json_set(run, "groups", encode_groups(record->groups));
+	ws_json_set(run, "total", add_counters(json_object(), record, &record->total));
+	add_events(run, &record->config.events, record->events);
+	ws_json_set(run, "queues", encode_rows(record, 0, record->nr_workers));
+	ws_json_set(run, "producers", encode_rows(record, record->nr_workers, record->nr_rows));
+	ws_json_set(run, "steal_matrix", encode_matrix(record));
+
+	ws_json_set(run, "last_round",
+		    done ? add_counters(json_object(), record, &record->last_round) : json_null());
+	ws_json_set(run, "phases", done ? encode_phases(record) : json_array());
+	ws_json_set(run, "wait", encode_spread(&record->wait));
+	ws_json_set(run, "overshoot", encode_spread(&record->overshoot));
+	ws_collector_describe(run, record);
+	if (record->nr_marks)
+		ws_json_set(run, "timeline", encode_timeline(record));
+	ws_json_set(run, "unknown", explain_nulls(record, run));
+	return run;
+}

@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A result in memory: adding runs, choosing among them, and writing the whole as JSON. */
+#include <stdlib.h>
+
+#include "machine/machine.h"
+#include "result/codec.h"
+#include "util/json.h"
+
+struct ws_result *ws_result_wrap(json_t *json)
+{
+	struct ws_result *result = ws_need(calloc(1, sizeof(*result)));
+
+	result->json = json;
+	result->machine = json_object_get(json, "machine");
+	return result;
+}
+
+struct ws_result *ws_result_new(void)
+{
+	return ws_result_wrap(ws_need(json_pack("{siso}", "format", WS_RESULT_FORMAT, "machine",
+						ws_machine_describe())));
+}
+
+void ws_result_free(struct ws_result *result)
+{
+	if (!result)
+		return;
+	for (size_t i = 0; i < result->nr_runs; i++)
+		ws_outcome_free(result->runs[i]);
+	free(result->runs);
+	json_decref(result->json);
+	free(result);
+}
+
+void ws_result_append(struct ws_result *result, struct ws_outcome *run)
+{
+	if (result->nr_runs == result->room) {
+		result->room = 2 * result->room + 16;
+		result->runs = ws_need(reallocarray(result->runs, result->room, sizeof(run)));
+	}
+	result->runs[result->nr_runs++] = run;
+}
+
+struct ws_outcome *ws_result_add(struct ws_result *result, const char *backend,
+				 const struct ws_record *record)
+{
+	bool emulated = json_is_true(json_object_get(result->machine, "emulated"));
+	json_t *json = ws_encode_run(record, backend, emulated);
+	struct ws_outcome *run;
+	struct ws_error error;
+
+	/* Through the JSON, so that no view can show what a saved file would not. */
+	if (ws_decode_run(&run, json, &error))
+		exit(ws_complain(WS_EXIT_FAILED, "the run's record is unsound: %s", error.text));
+	json_decref(json);
+	ws_result_append(result, run);
+	return run;
+}
+
+/* Say what could have been asked for. */
+static int refuse_condition(const struct ws_result *result, const char *condition, const char *name)
+{
+	const char *values[8];
+	struct ws_text text;
+	size_t count = 0;
+	char list[256];
+
+	ws_text_init(&text, list, sizeof(list));
+	for (size_t i = 0; i < result->nr_runs && count < ARRAY_SIZE(values); i++) {
+		const char *value = ws_outcome_get(result->runs[i], name);
+
+		for (size_t j = 0; value && j < count; j++)
+			if (!strcmp(values[j], value))
+				value = NULL;
+		if (!value)
+			continue;
+		ws_text_printf(&text, "%s%s", count ? ", " : "", value);
+		values[count++] = value;
+	}
+	if (!count)
+		return ws_complain(WS_EXIT_USAGE, "--where %s: no run has a parameter '%s'",
+				   condition, name);
+	return ws_complain(WS_EXIT_USAGE, "--where %s: no run matches; they have %s%s", condition,
+			   list, count == ARRAY_SIZE(values) ? ", ..." : "");
+}
+
+int ws_result_where(struct ws_result *result, const char *condition)
+{
+	const char *equals = strchr(condition, '=');
+	size_t first = 0, kept = 0;
+	int status = WS_EXIT_OK;
+	char *name;
+
+	if (!equals)
+		return ws_complain(WS_EXIT_USAGE, "--where %s: must be NAME=VALUE", condition);
+	name = ws_need(strndup(condition, equals - condition));
+	while (first < result->nr_runs &&
+	       !ws_outcome_matches(result->runs[first], name, equals + 1))
+		first++;
+	if (first == result->nr_runs) {
+		status = refuse_condition(result, condition, name);
+		goto out;
+	}
+
+	for (size_t i = 0; i < result->nr_runs; i++) {
+		if (ws_outcome_matches(result->runs[i], name, equals + 1))
+			result->runs[kept++] = result->runs[i];
+		else
+			ws_outcome_free(result->runs[i]);
+	}
+	result->nr_runs = kept;
+out:
+	free(name);
+	return status;
+}
+
+/* A run to a line: indenting every counter would double the size. */
+bool ws_result_write(const struct ws_result *result, FILE *out)
+{
+	char *head = ws_need(json_dumps(result->json, JSON_EMBED));
+	int failed = 0;
+
+	fprintf(out, "{%s, \"runs\": [", head);
+	free(head);
+	for (size_t i = 0; i < result->nr_runs && !failed; i++) {
+		fputs(i ? ",\n" : "\n", out);
+		failed = json_dumpf(result->runs[i]->json, out, 0);
+	}
+	fputs("\n]}\n", out);
+	return !failed && !fflush(out) && !ferror(out);
+}
+
+int ws_result_status(const struct ws_result *result)
+{
+	for (size_t i = 0; i < result->nr_runs; i++) {
+		u32 verdict = result->runs[i]->record->verdict;
+
+		if (verdict == WS_VERDICT_FAILED || verdict == WS_VERDICT_ABORTED)
+			return WS_EXIT_FAILED;
+	}
+	return WS_EXIT_OK;
+}
+
+const char *ws_outcome_why_unknown(const struct ws_outcome *run, const char *name)
+{
+	return ws_json_string(json_object_get(run->json, "unknown"), name) ?: "not in the file";
+}

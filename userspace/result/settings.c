@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A saved run's parameters, as text: today's table orders and spells them, but refuses none. */
+#include <stdlib.h>
+
+#include "result/codec.h"
+#include "util/json.h"
+
+char *ws_param_text(const struct ws_param *param, const struct ws_config *config)
+{
+	struct ws_text text;
+	size_t size;
+
+	ws_text_init(&text, NULL, 0);
+	ws_param_print(param, config, &text);
+	size = text.length + 1;
+	ws_text_init(&text, ws_need(malloc(size)), size);
+	ws_param_print(param, config, &text);
+	return text.buffer;
+}
+
+static int by_name(const void *a, const void *b)
+{
+	return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+const char **ws_sorted_keys(json_t *object)
+{
+	const char **keys = ws_need(calloc(json_object_size(object) + 1, sizeof(*keys)));
+	size_t count = 0;
+
+	for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at))
+		keys[count++] = json_object_iter_key(at);
+	qsort(keys, count, sizeof(*keys), by_name);
+	return keys;
+}
+
+static char *spell(const struct ws_param *param, const json_t *value)
+{
+	struct ws_text text;
+	char buffer[32];
+	u64 number;
+
+	if (json_is_string(value))
+		return ws_need(strdup(json_string_value(value)));
+	if (!json_is_number(value) || !ws_json_to_count(value, &number))
+		return param ? NULL : ws_need(json_dumps(value, JSON_ENCODE_ANY | JSON_SORT_KEYS));
+	if (!param || param->kind != WS_PARAM_COUNT)
+		return ws_sprintf("%llu", number);
+	ws_text_init(&text, buffer, sizeof(buffer));
+	ws_text_count(&text, number);
+	return ws_need(strdup(buffer));
+}
+
+static const struct ws_param *known(const char *name)
+{
+	const struct ws_param *param = ws_param_find(name);
+
+	return param && !strcmp(param->name, name) ? param : NULL;
+}
+
+int ws_decode_settings(struct ws_outcome *run, json_t *config, struct ws_error *error)
+{
+	const char **names;
+
+	run->settings = ws_need(calloc(json_object_size(config) + 1, sizeof(*run->settings)));
+	for (const struct ws_param *param = ws_params; param < ws_params + WS_NR_PARAMS; param++) {
+		const json_t *value = json_object_get(config, param->name);
+		char *text;
+
+		if (!value)
+			continue;
+		text = spell(param, value);
+		if (!text)
+			return ws_fail(error, -EINVAL,
+				       "\"%s\" in \"config\" must be a whole number or a string",
+				       param->name);
+		run->settings[run->nr_settings++] = (struct ws_setting){ param->name, text };
+	}
+	if (run->nr_settings == json_object_size(config))
+		return 0;
+
+	names = ws_sorted_keys(config);
+	for (const char **name = names; *name; name++)
+		if (!known(*name))
+			run->settings[run->nr_settings++] = (struct ws_setting){
+				*name, spell(NULL, json_object_get(config, *name))
+			};
+	free(names);
+	return 0;
+}
+
+const char *ws_outcome_get(const struct ws_outcome *run, const char *name)
+{
+	for (size_t i = 0; i < run->nr_settings; i++)
+		if (!strcasecmp(run->settings[i].name, name))
+			return run->settings[i].value;
+	if (!strcasecmp(name, "backend"))
+		return run->backend;
+	if (!strcasecmp(name, "verdict"))
+		return ws_json_string(run->json, "verdict");
+	return NULL;
+}
+
+bool ws_outcome_matches(const struct ws_outcome *run, const char *name, const char *value)
+{
+	const struct ws_param *param = ws_param_find(name);
+	const char *saved = ws_outcome_get(run, name);
+	struct ws_config config;
+	struct ws_error error;
+	u64 wanted, found;
+	bool same;
+	char *text;
+
+	if (!saved)
+		return false;
+	if (!strcasecmp(saved, value))
+		return true;
+	if (ws_parse_count(ws_span_of(value), &wanted) && ws_parse_count(ws_span_of(saved), &found))
+		return wanted == found;
+
+	/* Lists and workloads have several spellings, and the saved one is the canonical. */
+	ws_config_init(&config);
+	if (!param || ws_config_set(&config, name, value, &error))
+		return false;
+	text = ws_param_text(param, &config);
+	same = !strcasecmp(saved, text);
+	free(text);
+	return same;
+}

@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * CSV as in RFC 4180: one header, then a row for each run or for each thread.
+ * The columns are all those that any row has; what a row lacks is empty.
+ */
+#include <stdlib.h>
+
+#include "result/codec.h"
+#include "util/json.h"
+#include "view/view.h"
+
+/* A row is an object, whose keys are in the order of the columns. */
+typedef void (*visit_fn)(json_t *row, json_t *columns, FILE *out);
+
+static void add(json_t *row, const char *prefix, const char *name, const char *suffix, u64 count)
+{
+	char key[96];
+
+	snprintf(key, sizeof(key), "%s%s%s", prefix, name, suffix);
+	ws_json_set(row, key, ws_json_count(count));
+}
+
+static void add_settings(json_t *row, const struct ws_outcome *run)
+{
+	json_t *config = json_object_get(run->json, "config");
+
+	for (const struct ws_setting *at = run->settings; at < run->settings + run->nr_settings;
+	     at++) {
+		json_t *value = json_object_get(config, at->name);
+
+		/* A spreadsheet would take 1-3 for a date, and 0,2 for a fraction. */
+		if (!strcmp(at->name, "cpus"))
+			value = json_sprintf("[%s]", at->value);
+		else
+			value = json_is_number(value) ? json_incref(value) : json_string(at->value);
+		ws_json_set(row, at->name, value);
+	}
+}
+
+static json_t *start_row(const struct ws_outcome *run, size_t index)
+{
+	json_t *row = ws_need(json_object());
+
+	add(row, "", "run", "", index + 1);
+	ws_json_set(row, "backend", json_string(run->backend));
+	ws_json_set(row, "emulated", json_boolean(run->emulated));
+	ws_json_set(row, "verdict", ws_json_text(ws_json_string(run->json, "verdict")));
+	add_settings(row, run);
+	add(row, "", "elapsed_ns", "", run->record->elapsed_ns);
+	return row;
+}
+
+static void add_figures(json_t *row, const struct ws_record *record,
+			const struct ws_counters *counters, const struct ws_reading *readings)
+{
+	for (size_t i = 0; i < WS_NR_COUNTERS; i++)
+		if (ws_counter_saved(record, i))
+			add(row, "", ws_counter_table[i].name, "", ws_counter_get(counters, i));
+
+	for (u32 i = 0; i < record->config.events.count; i++) {
+		const char *name = record->config.events.event[i].name;
+
+		add(row, "event_", name, "", readings[i].value);
+		add(row, "event_", name, "_enabled_ns", readings[i].enabled_ns);
+		add(row, "event_", name, "_running_ns", readings[i].running_ns);
+	}
+}
+
+static void add_spread(json_t *row, const char *name, const struct ws_spread *spread)
+{
+	if (!spread->samples)
+		return;
+	add(row, "", name, "_p50_ns", spread->p50_ns);
+	add(row, "", name, "_p99_ns", spread->p99_ns);
+	add(row, "", name, "_max_ns", spread->max_ns);
+}
+
+/* Whatever else the run says in one value, such as its reason and its graph's hash. */
+static void add_others(json_t *row, json_t *run)
+{
+	const char **keys = ws_sorted_keys(run);
+
+	for (const char **key = keys; *key; key++) {
+		json_t *value = json_object_get(run, *key);
+
+		if (!json_is_object(value) && !json_is_array(value) && !json_is_null(value) &&
+		    !json_object_get(row, *key))
+			ws_json_set(row, *key, json_incref(value));
+	}
+	free(keys);
+}
+
+static void visit_run(const struct ws_view *view, size_t index, visit_fn visit, json_t *columns)
+{
+	const struct ws_outcome *run = view->result->runs[index];
+	const struct ws_record *record = run->record;
+	json_t *row = start_row(run, index);
+
+	add(row, "", "tasks", "", run->tasks);
+	for (u32 i = 0; i < record->nr_answers; i++)
+		add(row, "answer_", record->answers[i].name, "", record->answers[i].value);
+	add_figures(row, record, &record->total, record->events);
+	add_spread(row, "wait", &record->wait);
+	add_spread(row, "overshoot", &record->overshoot);
+	add_others(row, run->json);
+	visit(row, columns, view->out);
+	json_decref(row);
+}
+
+static void visit_threads(const struct ws_view *view, size_t index, visit_fn visit, json_t *columns)
+{
+	const struct ws_outcome *run = view->result->runs[index];
+	const struct ws_record *record = run->record;
+	json_t *row = start_row(run, index);
+
+	for (u32 i = 0; i < record->nr_rows; i++) {
+		const struct ws_row *thread = &record->rows[i];
+
+		ws_json_set(row, "role", json_string(ws_role_name(thread->role)));
+		add(row, "", "queue", "", i < record->nr_workers ? i : WS_UNKNOWN);
+		add(row, "", "cpu", "", thread->place.cpu);
+		add(row, "", "node", "", thread->place.node);
+		add_figures(row, record, &thread->counters, thread->events);
+		visit(row, columns, view->out);
+	}
+	json_decref(row);
+}
+
+/* The apostrophe keeps a spreadsheet from running text as a formula. */
+static void print_text(FILE *out, const char *text)
+{
+	char first = text[strspn(text, " \t\r\n")];
+	bool quoted = text[strcspn(text, ",;\"\t\r\n")];
+
+	fputs(quoted ? "\"" : "", out);
+	fputs(first && strchr("=+-@", first) ? "'" : "", out);
+	for (; *text; text++) {
+		if (*text == '"')
+			fputc('"', out);
+		fputc(iscntrl((u8)*text) && *text != '\n' ? ' ' : *text, out);
+	}
+	fputs(quoted ? "\"" : "", out);
+}
+
+static void print_value(FILE *out, const json_t *value)
+{
+	if (json_is_string(value))
+		print_text(out, json_string_value(value));
+	else if (json_is_integer(value))
+		fprintf(out, "%lld", json_integer_value(value));
+	else if (json_is_real(value))
+		fprintf(out, "%.16g", json_real_value(value));
+	else if (json_is_boolean(value))
+		fputs(json_is_true(value) ? "true" : "false", out);
+}
+
+static void note_columns(json_t *row, json_t *columns, FILE *out)
+{
+	if (json_object_update_missing(columns, row))
+		ws_need(NULL);
+}
+
+/* Without a @row, the header. */
+static void print_row(json_t *row, json_t *columns, FILE *out)
+{
+	for (void *at = json_object_iter(columns); at;) {
+		if (row)
+			print_value(out, json_object_get(row, json_object_iter_key(at)));
+		else
+			print_text(out, json_object_iter_key(at));
+		at = json_object_iter_next(columns, at);
+		fputc(at ? ',' : '\n', out);
+	}
+}
+
+static int print_rows(const struct ws_view *view,
+		      void (*rows_of)(const struct ws_view *, size_t, visit_fn, json_t *))
+{
+	json_t *columns = ws_need(json_object());
+
+	for (size_t i = 0; i < view->result->nr_runs; i++)
+		rows_of(view, i, note_columns, columns);
+	print_row(NULL, columns, view->out);
+	for (size_t i = 0; i < view->result->nr_runs; i++)
+		rows_of(view, i, print_row, columns);
+	json_decref(columns);
+	return WS_EXIT_OK;
+}
+
+int ws_print_csv(const struct ws_view *view)
+{
+	return print_rows(view, visit_run);
+}
+
+int ws_print_csv_queues(const struct ws_view *view)
+{
+	return print_rows(view, visit_threads);
+}

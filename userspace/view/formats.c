@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The table of formats, and that of the sections which show one run in full. */
+#include "view/view.h"
+
+const struct ws_format ws_formats[] = {
+	{ "table", "for people", ws_print_table },
+	{ "json", "everything, as -o saves it", ws_print_json },
+	{ "csv", "a row for each run, with its totals", ws_print_csv },
+	{ "csv-queues", "a row for each queue and producer of each run", ws_print_csv_queues },
+	{ "hotspot", "HotSpot's GC Task Stats, with today's columns", ws_print_hotspot },
+	{ "hotspot-2010", "the same, with the columns of 2010", ws_print_hotspot_2010 },
+};
+
+const size_t ws_nr_formats = ARRAY_SIZE(ws_formats);
+
+static void (*const sections[])(FILE *out, const struct ws_outcome *run) = {
+	ws_print_groups, ws_print_refinement, ws_print_deduplication,
+	ws_print_phases, ws_print_spreads,
+};
+
+void ws_print_run(FILE *out, const struct ws_outcome *run)
+{
+	ws_print_heading(out, run);
+	ws_print_queues(out, run);
+	for (size_t i = 0; i < ARRAY_SIZE(sections); i++)
+		sections[i](out, run);
+}
+
+int ws_print_table(const struct ws_view *view)
+{
+	for (size_t i = 0; i < view->result->nr_runs; i++) {
+		if (i)
+			fputc('\n', view->out);
+		ws_print_run(view->out, view->result->runs[i]);
+	}
+	return WS_EXIT_OK;
+}
+
+/* main() reports a failure to write. */
+int ws_print_json(const struct ws_view *view)
+{
+	return ws_result_write(view->result, view->out) ? WS_EXIT_OK : WS_EXIT_UNABLE;
+}

@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The first lines of a run's table: whether it was right, how long it took, and what ran where. */
+#include <stdlib.h>
+
+#include "util/json.h"
+#include "view/number.h"
+#include "view/table.h"
+#include "view/view.h"
+
+static void print_verdict(FILE *out, const struct ws_record *record)
+{
+	if (record->verdict == WS_VERDICT_NONE)
+		ws_print_field(out, "verdict", "none yet: the run is %s",
+			       ws_state_name(record->state));
+	else
+		ws_print_field(out, "verdict", "%s%s%s", ws_verdict_name(record->verdict),
+			       record->reason.text[0] ? ": " : "", record->reason.text);
+}
+
+static void print_answer(FILE *out, const struct ws_record *record)
+{
+	bool compared = false, right = true, any = false;
+	struct ws_text text;
+	char line[512];
+
+	ws_text_init(&text, line, sizeof(line));
+	for (u32 i = 0; i < record->nr_answers; i++) {
+		const struct ws_answer *answer = &record->answers[i];
+
+		ws_text_printf(&text, "%s%s %s", i ? ", " : "", answer->name,
+			       ws_format_count(answer->value).text);
+		any |= answer->value != WS_UNKNOWN;
+		if (answer->expected == WS_UNKNOWN)
+			continue;
+		compared = true;
+		if (answer->value != answer->expected) {
+			right = false;
+			ws_text_printf(&text, " (expected %s)",
+				       ws_format_count(answer->expected).text);
+		}
+	}
+	if (any && right)
+		ws_text_printf(&text, compared ? " (as expected)" : " (no known answer)");
+	if (any)
+		ws_print_field(out, "answer", "%s", line);
+}
+
+/* The busiest worker's share of the tasks, over an even share. */
+static double imbalance(const struct ws_outcome *run)
+{
+	const struct ws_record *record = run->record;
+	u64 most = 0;
+
+	for (u32 i = 0; i < record->nr_workers; i++)
+		most = max_t(u64, most, ws_counters_tasks(&record->rows[i].counters));
+	return ws_ratio(most, run->tasks) * record->nr_workers;
+}
+
+static void print_speed(FILE *out, const struct ws_outcome *run)
+{
+	const char *mark = run->emulated ? " (emulated)" : "";
+	const struct ws_record *record = run->record;
+	char rounds[64] = "", uneven[32] = "n/a";
+
+	if (record->rounds > 1 && record->rounds != WS_UNKNOWN)
+		snprintf(rounds, sizeof(rounds), " for %s rounds",
+			 ws_format_count(record->rounds).text);
+	ws_print_field(out, "time", "%s%s%s", ws_format_time(ws_real(record->elapsed_ns)).text,
+		       mark, rounds);
+
+	if (run->tasks == WS_UNKNOWN) {
+		ws_print_field(out, "tasks", "n/a (%s)", ws_outcome_why_unknown(run, "tasks"));
+		return;
+	}
+	if (isfinite(imbalance(run)))
+		snprintf(uneven, sizeof(uneven), "%.2f", imbalance(run));
+	ws_print_field(out, "tasks", "%s at %s a second%s; stolen %s; imbalance %s",
+		       ws_format_count(run->tasks).text,
+		       ws_format_scaled(ws_ratio(run->tasks, record->elapsed_ns) * NSEC_PER_SEC)
+			       .text,
+		       mark, ws_format_share(ws_stolen_share(&record->total)).text, uneven);
+}
+
+static void print_backend(FILE *out, const struct ws_outcome *run)
+{
+	const char *threads = "";
+
+	if (!strcmp(run->backend, "kernel"))
+		threads = " (the module's kthreads)";
+	else if (!strcmp(run->backend, "user"))
+		threads = " (user threads)";
+	ws_print_field(out, "backend", "%s%s%s", run->backend, threads,
+		       run->emulated ? " on an emulated CPU: no time here reflects real hardware" :
+				       "");
+	if (run->record->flags & WS_RECORD_FENCED)
+		ws_print_field(
+			out, "",
+			"fenced: with no asymmetric barrier here, each pop paid for a fence");
+}
+
+static void print_settings(FILE *out, const struct ws_outcome *run)
+{
+	char *line = NULL;
+	size_t size;
+	FILE *text = ws_need(open_memstream(&line, &size));
+
+	for (size_t i = 0; i < run->nr_settings; i++)
+		fprintf(text, "%s%s=%s", i ? " " : "", run->settings[i].name,
+			run->settings[i].value);
+	fclose(text);
+	ws_print_field(out, "config", "%s", line);
+	free(line);
+	if (run->record->graph_hash)
+		ws_print_field(out, "graph", "hash 0x%016llx", run->record->graph_hash);
+}
+
+void ws_print_heading(FILE *out, const struct ws_outcome *run)
+{
+	print_verdict(out, run->record);
+	print_answer(out, run->record);
+	print_speed(out, run);
+	print_backend(out, run);
+	print_settings(out, run);
+}
