@@ -10,7 +10,8 @@ make test-host   the module's selftests in this machine's own kernel, as root
 make lint        style and static checks (FILES=... for some files only)
 make format      rewrite C files in the project's style (FILES=... likewise)
 make bench       the project's own benchmarks
-make soak        random configurations for a long time
+make soak        random configurations for a long time (TIME, SEED, KERNEL)
+make fuzz        libFuzzer on the parsers (TIME, TARGETS)
 make install     the tool, its manual page and completion (PREFIX, DESTDIR); uninstall undoes it
 make deb         Debian packages of the tool and the DKMS module, in build/deb
 make clean
@@ -43,7 +44,7 @@ Q := $(if $(V),,@)
 show = $(if $(V)$(findstring s,$(firstword -$(MAKEFLAGS))),,@printf '  %-4s %s\n' $1 $@)
 
 .PHONY: all tool module libraries run help lint print-cflags format clean
-all: $(if $(wildcard userspace/main.c),tool,build/libwsbench.a) $(if $(KDIR),module)
+all: tool $(if $(KDIR),module)
 ifeq ($(KDIR),)
 	@echo "No kernel headers here, so no wsbench.ko: set KDIR, or try it with 'make run'." >&2
 endif
