@@ -85,6 +85,9 @@ int ws_args_backend(const struct ws_args *args, struct ws_backend **backend);
 /* The format that --format names, or the table. */
 int ws_args_format(const struct ws_args *args, const struct ws_format **format);
 
+/* Every --baseline, as words in a new string, or NULL. */
+char *ws_args_baseline(const struct ws_args *args);
+
 /* Drop the runs that do not match every --where. Leaving none is an error. */
 int ws_args_where(const struct ws_args *args, struct ws_result *result);
 

@@ -4,6 +4,7 @@
 
 #include "backend/backend.h"
 #include "commands/command.h"
+#include "util/words.h"
 #include "view/view.h"
 
 const struct ws_option ws_option_backend = {
@@ -28,7 +29,7 @@ const struct ws_option ws_option_runs = {
 	.name = "runs",
 	.letter = 'r',
 	.value = "N",
-	.help = "runs of each configuration",
+	.help = "runs of each variant",
 };
 
 const struct ws_option ws_option_output = {
@@ -53,7 +54,7 @@ const struct ws_option ws_option_where = {
 const struct ws_option ws_option_baseline = {
 	.name = "baseline",
 	.value = "NAME=VALUE",
-	.help = "the variant that the others are compared with",
+	.help = "the variant that the others are compared with; may be repeated",
 };
 
 static int set(struct ws_config *config, const char *name, const char *value)
@@ -123,6 +124,16 @@ int ws_args_format(const struct ws_args *args, const struct ws_format **format)
 		ws_text_printf(&text, "%s%s", i ? ", " : "", ws_formats[i].name);
 	}
 	return ws_complain(WS_EXIT_USAGE, "--format %s: must be one of %s", name, names);
+}
+
+char *ws_args_baseline(const struct ws_args *args)
+{
+	char *words = NULL;
+	const char *word;
+
+	for (int i = 0; (word = ws_args_nth(args, &ws_option_baseline, i)); i++)
+		ws_append(&words, " ", "%s", word);
+	return words;
 }
 
 int ws_args_where(const struct ws_args *args, struct ws_result *result)

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench show: print a saved result, or the loaded module's last run. */
+#include <stdlib.h>
+
 #include "backend/backend.h"
 #include "commands/table.h"
 #include "view/view.h"
@@ -28,7 +30,7 @@ static int read_module(struct ws_result **result)
 
 static int show_command(const struct ws_args *args)
 {
-	struct ws_view view = { .baseline = ws_args_get(args, &ws_option_baseline), .out = stdout };
+	struct ws_view view = { .out = stdout };
 	const struct ws_format *format;
 	struct ws_result *result;
 	int status;
@@ -46,11 +48,13 @@ static int show_command(const struct ws_args *args)
 		return status;
 
 	view.result = result;
+	view.baseline = ws_args_baseline(args);
 	status = ws_args_where(args, result);
 	if (!status)
 		status = format->print(&view);
 	if (!status)
 		status = ws_result_status(result);
+	free((char *)view.baseline);
 	ws_result_free(result);
 	return status;
 }

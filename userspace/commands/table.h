@@ -9,6 +9,9 @@
 #define WS_COMMANDS(row)	\
 	row(run)		\
 	row(show)		\
+	row(compare)		\
+	row(replay)		\
+	row(plot)		\
 	row(graph)		\
 	row(doctor)
 /* clang-format on */

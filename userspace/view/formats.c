@@ -7,6 +7,8 @@ const struct ws_format ws_formats[] = {
 	{ "json", "everything, as -o saves it", ws_print_json },
 	{ "csv", "a row for each run, with its totals", ws_print_csv },
 	{ "csv-queues", "a row for each queue and producer of each run", ws_print_csv_queues },
+	{ "markdown", "the summary of the runs, to paste into a review", ws_print_markdown },
+	{ "gobench", "a line for each run, for Go's benchstat", ws_print_gobench },
 	{ "hotspot", "HotSpot's GC Task Stats, with today's columns", ws_print_hotspot },
 	{ "hotspot-2010", "the same, with the columns of 2010", ws_print_hotspot_2010 },
 };
@@ -15,7 +17,7 @@ const size_t ws_nr_formats = ARRAY_SIZE(ws_formats);
 
 static void (*const sections[])(FILE *out, const struct ws_outcome *run) = {
 	ws_print_groups, ws_print_refinement, ws_print_deduplication,
-	ws_print_phases, ws_print_spreads,
+	ws_print_phases, ws_print_spreads,    ws_print_losses,
 };
 
 void ws_print_run(FILE *out, const struct ws_outcome *run)
@@ -28,11 +30,9 @@ void ws_print_run(FILE *out, const struct ws_outcome *run)
 
 int ws_print_table(const struct ws_view *view)
 {
-	for (size_t i = 0; i < view->result->nr_runs; i++) {
-		if (i)
-			fputc('\n', view->out);
-		ws_print_run(view->out, view->result->runs[i]);
-	}
+	if (view->result->nr_runs > 1 || view->baseline)
+		return ws_print_summary(view);
+	ws_print_run(view->out, view->result->runs[0]);
 	return WS_EXIT_OK;
 }
 

@@ -8,7 +8,7 @@
 /* @result has at least one run. */
 struct ws_view {
 	const struct ws_result *result;
-	const char *baseline; /* NAME=VALUE, or NULL */
+	const char *baseline; /* NAME=VALUE words, or NULL */
 	FILE *out;
 };
 
@@ -22,6 +22,9 @@ extern const struct ws_format ws_formats[];
 extern const size_t ws_nr_formats;
 
 int ws_print_table(const struct ws_view *view);
+int ws_print_summary(const struct ws_view *view);
+int ws_print_markdown(const struct ws_view *view);
+int ws_print_gobench(const struct ws_view *view);
 int ws_print_json(const struct ws_view *view);
 int ws_print_csv(const struct ws_view *view);
 int ws_print_csv_queues(const struct ws_view *view);
@@ -42,6 +45,7 @@ void ws_print_refinement(FILE *out, const struct ws_outcome *run);
 void ws_print_deduplication(FILE *out, const struct ws_outcome *run);
 void ws_print_phases(FILE *out, const struct ws_outcome *run);
 void ws_print_spreads(FILE *out, const struct ws_outcome *run);
+void ws_print_losses(FILE *out, const struct ws_outcome *run);
 
 static inline bool ws_outcome_has(const struct ws_outcome *run, enum ws_group group)
 {

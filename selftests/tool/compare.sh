@@ -1,0 +1,70 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# wsbench compare: pairing by configuration, warnings, and the gate.
+. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/results.sh"
+cd "$tmp" || exit
+
+result 'runs({}; around(100)), runs({deque: "split"}; around(80))' > old.json
+
+# compare RUNS [OPTION...]: against old.json.
+compare() {
+	result "$1" > new.json
+	shift
+	capture wsbench compare old.json new.json "$@"
+	rows=$(squeeze "$out")
+}
+
+mixed='runs({deque: "split"}; around(88)), runs({}; around(50))'
+compare "$mixed"
+check_equal "without a gate, a loss is no error" "0 " "$status $err"
+check_match "a loss" '^split 80.0 ms \+-4% 88.0 ms \+-4% \+10.0% <0.001 10\+10 SLOWER$' "$rows"
+check_match "a win" '^abp 100 ms \+-4% 50.0 ms \+-4% -50.0% <0.001 10\+10 faster$' "$rows"
+compare "$mixed" --format markdown
+check_match "as Markdown" '^\| split \| 80.0 ms' "$rows"
+
+compare "$mixed" --fail-if-slower 9.5%
+check_equal "the gate closes past its limit" 3 "$status"
+check_match "and names the variant" 'deque=split: \+10.0%' "$err"
+compare "$mixed" --fail-if-slower 11
+check_equal "and not within it" 0 "$status"
+compare "$mixed" --fail-if-slower 0 --where deque=abp
+check_equal "nor on what --where leaves out" 0 "$status"
+compare 'runs({}; around(101))' --fail-if-slower 0
+check_equal "nor on noise" 0 "$status"
+check_match "a variant without a partner is named" 'only the old file has it: deque=split' "$err"
+compare 'runs({}; 500)' --fail-if-slower 3
+check_equal "too few runs do not pass the gate" 2 "$status"
+compare 'runs({}; around(1)) | .verdict = "failed"' --fail-if-slower 3
+check_equal "nor do fast, failed runs" 1 "$status"
+check_match "which have no time" '^100 ms \+-4% failed n/a ' "$rows"
+for percent in "" -1 nan 3x % 3%%; do
+	compare "$mixed" --fail-if-slower "$percent"
+	check_equal "--fail-if-slower '$percent' is refused" 2 "$status"
+done
+
+compare 'runs({workload: "fib:30"}; around(200))'
+check_equal "other work is nothing to compare" "2 " "$status $out"
+check_match "the difference is named" 'workload=fib:20 .* workload=fib:30.*--ignore workload' "$err"
+compare 'runs({workload: "fib:30"}; around(200))' --ignore workload
+check_match "--ignore pairs them" ' \+100.0% ' "$rows"
+check_match "and says so" 'old has workload=fib:20 where the new has workload=fib:30' "$out"
+
+result 'runs({cpus: "4-5"}; around(50)) | .backend = "kernel" | .emulated = true' |
+	jq '.machine.cpu = "Other CPU"' > other.json
+result 'runs({cpus: "0-1"}; around(100))' > here.json
+capture wsbench compare here.json other.json
+check_match "other CPUs and another backend still pair" ' -50.0% ' "$out"
+check_match "machines that differ are told" 'machines differ, in: cpu$' "$err"
+check_match "so are backends" 'backends differ' "$err"
+check_match "and an emulated CPU" 'other.json comes from an emulated CPU' "$err"
+
+compare "$mixed" --baseline deque=abp --fail-if-slower 5
+check_match "--baseline compares within the first file" '^split 100 ms .* -20.0% ' "$rows"
+check_match "and within the second" '^split 50.0 ms .* \+76.0% ' "$rows"
+check_equal "under the same gate" 3 "$status"
+capture wsbench compare old.json --baseline deque=abp --fail-if-slower 5
+check_equal "one file is then enough" 0 "$status"
+capture wsbench compare old.json
+check_equal "but not otherwise" 2 "$status"
+tap_done

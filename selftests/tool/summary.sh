@@ -1,0 +1,99 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# The summary of many runs, its lines on lost time, and the markdown and gobench formats.
+. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/results.sh"
+cd "$tmp" || exit
+
+# show RUNS [OPTION...]
+show() {
+	result "$1" > r.json
+	shift
+	capture wsbench show r.json "$@"
+	rows=$(squeeze "$out")
+	text=$(unfold "$out")
+}
+
+sweep='runs({workers: 1}; around(100)), runs({workers: 2}; around(50)),
+	runs({deque: "split", workers: 1, steal: "half"}; around(101)),
+	runs({deque: "split", workers: 2, steal: "half"}; around(75)) | .config.steal //= "one"'
+show "$sweep"
+check_equal "a summary succeeds" 0 "$status"
+check_match "the first design is the baseline" '^abp 1 10 100 ms \+-4% base ' "$rows"
+check_match "a change within the noise is ~" '^split 1 10 101 ms \+-4% ~ 0\.[1-9]' "$rows"
+check_match "a loss shows, against the same worker count, with every figure" \
+	'^split 2 10 75.0 ms \+-4% \+50.0% <0.001 1.35x 10.0% 150 ms 0% 2.00 MiB$' "$rows"
+check_match "a default that follows the design is told" 'steal=half with deque=split' "$text"
+check_equal "busy workers lose no time" "" "$(echo "$out" | grep 'Lost time')"
+
+show "$sweep" --baseline deque=SPLIT
+check_match "--baseline turns the comparison round" '^abp 2 10 50.0 ms \+-4% -33.3% ' "$rows"
+show "$sweep" --baseline deque=split --baseline workers=1
+check_match "--baseline may be repeated" '^abp 2 10 50.0 ms \+-4% -50.5% ' "$rows"
+show "$sweep" --where workers=2
+check_match "--where drops runs and a column" '^split 10 75.0 ms \+-4% \+50.0% ' "$rows"
+show "$sweep" --baseline deque=lanes
+check_equal "a baseline that was not run is refused" "2 " "$status $out"
+
+show 'runs({}; around(100)), runs({workload: "fib:30"}; around(900))'
+check_equal "different work is not compared" "" "$(echo "$out" | grep 'change')"
+show '(runs({}; around(100)) | .rounds_done = 10), (runs({size: 4}; around(100)) | .rounds_done = 5)'
+check_match "equal durations are compared by the round" ' 20.0 ms \+-4% \+100.0% ' "$rows"
+show 'runs({}; 10, 11, 12), runs({deque: "split"}; 1, 2, 3)'
+check_match "three runs give no interval and no change" '^split 3 2.00 ms ~ 0.100 ' "$rows"
+check_match "and a remedy" 'Too few runs' "$text"
+
+bad='runs({}; around(100)), runs({deque: "split"}; around(10)),
+	(runs({deque: "split"}; 1) | .verdict = "aborted" | .reason = "timed out")'
+show "$bad"
+check_equal "an aborted run sets the status" 1 "$status"
+check_match "the runs that beat a time-out win nothing" '^split 10/11 aborted n/a ' "$rows"
+check_match "the reason is told" 'deque=split: no time, as 1 of 11 .* timed out' "$text"
+show "$bad" --format gobench
+check_equal "nor do they reach benchstat" "10 0" \
+	"$(echo "$out" | grep -c deque=abp) $(echo "$out" | grep -c deque=split)"
+
+preempted='worker(1; {preemptions: 1, cpu_ns: 50e6})'
+show "runs({}; around(100)), (runs({}; 100) | $preempted)"
+check_match "a disturbed run is flagged and counted" '^!11 100 ms' "$rows"
+show 'runs({}; around(100)) | .emulated = true'
+check_match "an emulated CPU is told" 'CPU was emulated' "$text"
+
+long='"uts:hybrid:b=2000:d=10:q=0.124875:m=8:seed="'
+for workload in '"uts:T"' "$long"; do
+	show "runs({deque: (\"abp\", \"chase-lev\"), overflow: (\"shared\", \"private\"), workers: (1, 2),
+		workload: ($workload + (\"1\", \"3\"))}; around(100))"
+	check_equal "long labels fit 100 columns" "0 " "$status $(echo "$out" | awk 'length > 100')"
+	check_match "and cost no column" ' memory$' "$out"
+done
+
+# lost NAME PATTERN CHANGE: a run of 100 ms, so changed, has this one line on lost time.
+lost() {
+	show "runs({overflow: \"private\"}; 100) | $3"
+	check_match "$1" "Lost time: $2" "$text"
+	check_equal "$1, and nothing else" 1 "$(echo "$out" | grep -c 'Lost time')"
+}
+
+waits='worker(1; {exec_ns: 10e6, idle_ns: 90e6})'
+lost "hidden work" '.* 44.0% .* hidden: worker 0 held up to 4.00M tasks .* overflow=shared' \
+	"$waits | worker(1; {hidden_idle_ns: 88e6}) | worker(0; {overflow_max: 4e6})"
+lost "too little parallelism" 'too little parallelism.* 45.0% .* 1.1 of 2' "$waits"
+lost "contended steals" 'steals were contended: 75.0% .* 30.0%' \
+	'worker(1; {exec_ns: 40e6, search_ns: 60e6, steal_attempt: 100, steal_contended: 90})'
+lost "a preempted worker" 'worker 1 was preempted.* 50.0%' "$preempted"
+lost "shared CPUs" '2 threads shared 1 CPU' "$preempted | worker(1; {cpu: 0})"
+show "runs({}; 100) | $waits | .queues[].exec_ns = null"
+check_equal "without counters, no story" "" "$(echo "$out" | grep 'Lost time')"
+
+show 'runs({workload: ("a|b", "<b>*x*\n# y")}; around(100))' --format markdown
+check_match "markdown has a table" '^\| workload \| n \| time \|' "$rows"
+check_match "a bar stays text" '^\| a\\\|b \| 10 \|' "$rows"
+check_match "so does markup" '^\| \\<b\\>\\\*x\\\*\?\\# y \|' "$rows"
+
+show 'runs({cpus: ("0-1", "a b/c")}; 100)' --format gobench
+check_match "gobench has what the runs share" '^workload: fib:20$' "$out"
+check_equal "and a line for each, with no suffix that reads as GOMAXPROCS" \
+	"BenchmarkWsbench/cpus=0..1 1 100000000 ns/op 200000000 cpu-ns/op 2097152 peak-B" \
+	"$(echo "$out" | grep -m1 ^Benchmark | cut -d' ' -f1-8)"
+check_match "a name is one word" '^BenchmarkWsbench/cpus=a_b_c 1 ' "$out"
+tap_done

@@ -1,0 +1,240 @@
+// SPDX-License-Identifier: GPL-2.0
+/* wsbench compare: a before-and-after table, and a gate for continuous integration. */
+#include <stdlib.h>
+
+#include "commands/table.h"
+#include "evidence/match.h"
+#include "util/json.h"
+#include "util/words.h"
+
+static const struct ws_option ignore_option = {
+	.name = "ignore",
+	.value = "NAME",
+	.help = "pair variants although this parameter differs; may be repeated",
+};
+
+static const struct ws_option gate_option = {
+	.name = "fail-if-slower",
+	.value = "PERCENT",
+	.help = "exit with 3 if a variant is significantly slower, by more than this",
+};
+
+static const struct ws_option style_option = {
+	.name = "format",
+	.value = "NAME",
+	.help = "table (the default) or markdown",
+};
+
+struct comparison {
+	struct ws_report report;
+	struct ws_result *results[2];
+	struct ws_variants sets[2];
+	int nr_sets;
+	double allowed; /* in percent, or NaN */
+	size_t compared;
+	size_t slower;
+	size_t undecidable;
+};
+
+static struct ws_figure before_time(const struct ws_pair *pair)
+{
+	return ws_cell_time(pair->before);
+}
+
+static struct ws_figure after_time(const struct ws_pair *pair)
+{
+	return ws_cell_time(pair->after);
+}
+
+static struct ws_figure runs(const struct ws_pair *pair)
+{
+	return ws_figure("%s+%s", ws_cell_runs(pair->before).text, ws_cell_runs(pair->after).text);
+}
+
+static struct ws_figure verdict(const struct ws_pair *pair)
+{
+	if (!pair->change.significant || pair->change.ratio == 1)
+		return (struct ws_figure){};
+	return ws_figure(pair->change.ratio > 1 ? "SLOWER" : "faster");
+}
+
+static void judge(struct comparison *comparison, const struct ws_pairs *pairs)
+{
+	ws_for_each_pair(pair, pairs) {
+		char *label;
+
+		comparison->compared++;
+		comparison->undecidable += ws_pair_is_short(pair);
+		if (isnan(comparison->allowed) || !pair->change.significant ||
+		    pair->change.ratio <= 1 + comparison->allowed / 100)
+			continue;
+		comparison->slower++;
+		label = ws_variant_label(pair->after, pairs->axes);
+		ws_note("%s%s%s is slower than the %g%% allowed", label, *label ? ": " : "",
+			ws_cell_change(pair).text, comparison->allowed);
+		free(label);
+	}
+}
+
+static void print_pairs(const struct ws_report *report, const struct ws_pairs *pairs,
+			const char *before)
+{
+	const struct ws_column columns[] = {
+		{ before, before_time }, { "new", after_time }, { "change", ws_cell_change },
+		{ "p", ws_cell_p },	 { "n", runs },		{ "", verdict },
+	};
+
+	ws_report_table(report, pairs, columns, ARRAY_SIZE(columns));
+	ws_report_gap(report);
+	ws_report_changes(report, pairs);
+}
+
+static int compare_files(struct comparison *comparison, const struct ws_args *args)
+{
+	const struct ws_variants *old = &comparison->sets[0], *new = &comparison->sets[1];
+	const struct ws_report *report = &comparison->report;
+	json_t *ignored = ws_need(json_object());
+	struct ws_pairs pairs;
+	const char *name;
+	int status;
+
+	for (int i = 0; (name = ws_args_nth(args, &ignore_option, i)); i++) {
+		char *copy = ws_need(strdup(name));
+
+		json_object_set(ignored, ws_lower(copy), json_true());
+		free(copy);
+	}
+	status = ws_match(&pairs, old, new, ignored);
+	if (!status) {
+		ws_report_origin(report, "old: ", old);
+		ws_report_origin(report, "new: ", new);
+		ws_report_settings(report, new);
+		ws_report_differences(report, &pairs);
+		print_pairs(report, &pairs, "old");
+		ws_report_troubles(report, "old: ", old);
+		ws_report_troubles(report, "new: ", new);
+		judge(comparison, &pairs);
+	}
+	free(pairs.at);
+	json_decref(ignored);
+	return status;
+}
+
+/* Runs that were interleaved on one machine are compared only with each other. */
+static int compare_within(struct comparison *comparison, struct ws_variants *set, const char *path,
+			  const char *baseline)
+{
+	const struct ws_report *report = &comparison->report;
+	struct ws_pairs pairs = { .axes = set->axes };
+	int status = ws_variants_choose_baseline(set, baseline);
+
+	ws_for_each_variant(variant, set)
+		if (variant->baseline && variant->baseline != variant)
+			ws_pairs_add(&pairs, variant->baseline, variant);
+	if (!status && !pairs.count)
+		status = ws_complain(WS_EXIT_USAGE, "%s: nothing to compare with %s", path,
+				     baseline);
+	if (!status) {
+		if (comparison->compared)
+			ws_report_gap(report);
+		ws_report_line(report, "In %s, against %s:", path, baseline);
+		ws_report_origin(report, "", set);
+		ws_report_settings(report, set);
+		print_pairs(report, &pairs, "base");
+		ws_report_troubles(report, "", set);
+		judge(comparison, &pairs);
+	}
+	free(pairs.at);
+	return status;
+}
+
+static int read_options(struct comparison *comparison, const struct ws_args *args)
+{
+	const char *style = ws_args_get(args, &style_option) ?: "table";
+	const char *percent = ws_args_get(args, &gate_option);
+	char *end;
+
+	if (!strcasecmp(style, "markdown"))
+		comparison->report.style = WS_MARKDOWN;
+	else if (strcasecmp(style, "table") != 0)
+		return ws_complain(WS_EXIT_USAGE, "--format %s: must be table or markdown", style);
+	if (!percent)
+		return WS_EXIT_OK;
+	comparison->allowed = strtod(percent, &end);
+	if (end == percent || end[*end == '%'] || !isfinite(comparison->allowed) ||
+	    comparison->allowed < 0)
+		return ws_complain(WS_EXIT_USAGE,
+				   "--fail-if-slower %s: must be a percentage, such as 3 or 2.5%%",
+				   percent);
+	return WS_EXIT_OK;
+}
+
+static int load(struct comparison *comparison, const struct ws_args *args, const char *path)
+{
+	struct ws_result *result;
+	int status;
+
+	status = ws_result_load(&result, path);
+	if (status)
+		return status;
+	status = ws_args_where(args, result);
+	if (ws_result_emulated(result))
+		ws_note("warning: %s comes from an emulated CPU", path);
+	comparison->results[comparison->nr_sets] = result;
+	ws_variants_init(&comparison->sets[comparison->nr_sets++], result);
+	return status;
+}
+
+/* A gate that could not have failed has not passed. */
+static int conclude(const struct comparison *comparison)
+{
+	for (int i = 0; i < comparison->nr_sets; i++)
+		if (ws_result_status(comparison->results[i]))
+			return WS_EXIT_FAILED;
+	if (comparison->slower)
+		return WS_EXIT_SLOWER;
+	if (comparison->undecidable && !isnan(comparison->allowed))
+		return ws_complain(WS_EXIT_USAGE,
+				   "--fail-if-slower: too few runs to tell; each side needs %d",
+				   WS_RUNS_FOR_TEST);
+	return WS_EXIT_OK;
+}
+
+static int compare_command(const struct ws_args *args)
+{
+	struct comparison comparison = { .report.out = stdout, .allowed = NAN };
+	char *baseline = ws_args_baseline(args);
+	int status;
+
+	status = ws_args_expect(args, baseline ? 1 : 2, 2) ?: read_options(&comparison, args);
+	for (int i = 0; i < args->nr_operands && !status; i++)
+		status = load(&comparison, args, args->operands[i]);
+	if (!status && comparison.nr_sets == 2)
+		ws_warn_machines(comparison.results[0], comparison.results[1]);
+
+	if (!status && !baseline)
+		status = compare_files(&comparison, args);
+	for (int i = 0; i < comparison.nr_sets && !status && baseline; i++)
+		status = compare_within(&comparison, &comparison.sets[i], args->operands[i],
+					baseline);
+	status = status ?: conclude(&comparison);
+
+	for (int i = 0; i < comparison.nr_sets; i++) {
+		ws_variants_free(&comparison.sets[i]);
+		ws_result_free(comparison.results[i]);
+	}
+	free(baseline);
+	return status;
+}
+
+const struct ws_command ws_compare_command = {
+	.name = "compare",
+	.operands = "OLD.json NEW.json",
+	.summary = "compare two saved results, variant by variant",
+	.details =
+		"With --baseline, each variant is compared with the baseline in its own file instead,\n"
+		"and one file is enough.",
+	.options = { &ws_option_where, &ws_option_baseline, &ignore_option, &gate_option,
+		     &style_option },
+	.run = compare_command,
+};

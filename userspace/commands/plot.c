@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: GPL-2.0
+/* wsbench plot: have gnuplot draw a saved result. */
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "commands/table.h"
+#include "evidence/plot.h"
+#include "util/draft.h"
+
+#define SVG "svg background '#ffffff' font 'sans-serif,13'"
+
+static const struct ws_option picture_option = {
+	.name = "output",
+	.letter = 'o',
+	.value = "FILE",
+	.help = "the picture: X.svg or X.png; or X.gp, a gnuplot script to edit",
+};
+
+static const struct ws_option kind_option = {
+	.name = "kind",
+	.value = "NAME",
+	.help = "speedup (the default, if the file has one), time or steals",
+};
+
+static const struct file_type {
+	const char *suffix;
+	const char *terminal;
+	bool rendered;
+} file_types[] = {
+	{ ".svg", SVG, true },
+	{ ".png", "pngcairo font 'sans,11'", true },
+	{ ".gp", SVG, false },
+};
+
+static const struct file_type *file_type_of(const char *path)
+{
+	const char *suffix = strrchr(path, '.') ?: "";
+
+	for (size_t i = 0; i < ARRAY_SIZE(file_types); i++)
+		if (!strcasecmp(suffix, file_types[i].suffix))
+			return &file_types[i];
+	return NULL;
+}
+
+static int write_script(const struct ws_canvas *canvas, const char *kind)
+{
+	if (!kind)
+		kind = ws_can_plot_speed_up(canvas->set) ? "speedup" : "time";
+	if (!strcasecmp(kind, "speedup"))
+		return ws_plot_speed_up(canvas);
+	if (!strcasecmp(kind, "time"))
+		return ws_plot_time(canvas);
+	if (!strcasecmp(kind, "steals"))
+		return ws_plot_steals(canvas);
+	return ws_complain(WS_EXIT_USAGE, "--kind %s: must be speedup, time or steals", kind);
+}
+
+/* gnuplot gets two descriptors and no file's name, which it might take for a command. */
+static int render(FILE *script, FILE *picture)
+{
+	char *const argv[] = { "gnuplot", "--default-settings", NULL };
+	posix_spawn_file_actions_t actions;
+	int err, state;
+	pid_t child;
+
+	posix_spawn_file_actions_init(&actions);
+	posix_spawn_file_actions_adddup2(&actions, fileno(script), STDIN_FILENO);
+	posix_spawn_file_actions_adddup2(&actions, fileno(picture), STDOUT_FILENO);
+	err = posix_spawnp(&child, argv[0], &actions, NULL, argv, environ);
+	posix_spawn_file_actions_destroy(&actions);
+	if (err)
+		return ws_complain(WS_EXIT_UNABLE,
+				   "cannot run gnuplot: %s. Install it (gnuplot-nox on Debian)",
+				   strerror(err));
+	if (TEMP_FAILURE_RETRY(waitpid(child, &state, 0)) < 0 || state)
+		return ws_complain(WS_EXIT_UNABLE, "gnuplot failed; -o X.gp saves its script");
+	return WS_EXIT_OK;
+}
+
+static FILE *memory_file(void)
+{
+	return ws_need(fdopen(memfd_create("wsbench-plot", MFD_CLOEXEC), "w+"));
+}
+
+/* The picture passes through memory, as gnuplot would not tell of a full disk. */
+static int write_picture(const struct ws_canvas *canvas, const char *kind)
+{
+	struct ws_canvas inner = { memory_file(), canvas->terminal, canvas->set };
+	int status = write_script(&inner, kind);
+	FILE *picture = memory_file();
+	char block[BUFSIZ];
+	size_t size;
+
+	rewind(inner.out);
+	status = status ?: render(inner.out, picture);
+	rewind(picture);
+	while (!status && (size = fread(block, 1, sizeof(block), picture)))
+		fwrite(block, 1, size, canvas->out);
+	fclose(picture);
+	fclose(inner.out);
+	return status;
+}
+
+static int draw(const struct ws_result *result, const char *kind, const struct file_type *type,
+		const char *path)
+{
+	struct ws_variants set;
+	struct ws_canvas canvas = { .terminal = type->terminal, .set = &set };
+	struct ws_draft draft;
+	int status;
+
+	status = ws_draft_open(&draft, path, 0666);
+	if (status)
+		return status;
+	ws_variants_init(&set, result);
+	canvas.out = draft.out;
+	status = type->rendered ? write_picture(&canvas, kind) : write_script(&canvas, kind);
+	ws_variants_free(&set);
+	if (!status)
+		return ws_draft_keep(&draft);
+	ws_draft_drop(&draft);
+	return status;
+}
+
+static int plot_command(const struct ws_args *args)
+{
+	const char *path = ws_args_get(args, &picture_option);
+	const struct file_type *type = file_type_of(path ?: "");
+	struct ws_result *result;
+	int status;
+
+	status = ws_args_expect(args, 1, 1);
+	if (status)
+		return status;
+	if (!type)
+		return ws_complain(WS_EXIT_USAGE, "plot needs -o with a name in .svg, .png or .gp");
+	status = ws_result_load(&result, args->operands[0]);
+	if (status)
+		return status;
+	status = ws_args_where(args, result) ?:
+			 draw(result, ws_args_get(args, &kind_option), type, path);
+	if (!status && ws_result_status(result))
+		status = ws_complain(WS_EXIT_FAILED,
+				     "some runs did not end well: see wsbench show %s",
+				     args->operands[0]);
+	ws_result_free(result);
+	return status;
+}
+
+const struct ws_command ws_plot_command = {
+	.name = "plot",
+	.operands = "FILE -o PICTURE",
+	.summary = "draw speed-up, each worker's time or the steal matrix, through gnuplot",
+	.options = { &picture_option, &kind_option, &ws_option_where },
+	.run = plot_command,
+};

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: GPL-2.0
+/* wsbench replay: run a saved experiment again. */
+#include <limits.h>
+
+#include "commands/table.h"
+#include "evidence/plan.h"
+
+static int replay_command(const struct ws_args *args)
+{
+	const char *backend = ws_args_get(args, &ws_option_backend);
+	struct ws_plan plan = {};
+	struct ws_result *saved;
+	int status;
+
+	status = ws_args_expect(args, 1, INT_MAX);
+	if (!status)
+		status = ws_result_load(&saved, args->operands[0]);
+	if (status)
+		return status;
+	status = ws_args_where(args, saved);
+	if (!status)
+		status = ws_plan_replay(&plan, args, saved);
+	if (!status)
+		status = ws_plan_run(&plan, args, backend ?: saved->runs[0]->backend);
+	ws_plan_free(&plan);
+	ws_result_free(saved);
+	return status;
+}
+
+const struct ws_command ws_replay_command = {
+	.name = "replay",
+	.operands = "FILE [NAME=VALUE...]",
+	.summary = "run a saved experiment again",
+	.details =
+		"It takes the file's variants, counts of runs and backend; NAME=VALUE overrides them all.\n"
+		"Where the experiment left cpus or workers to the machine, so does the replay.",
+	.options = { &ws_option_where, &ws_option_backend, &ws_option_runs, &ws_option_warmup,
+		     &ws_option_graph, &ws_option_baseline, &ws_option_output, &ws_option_format },
+	.run = replay_command,
+};

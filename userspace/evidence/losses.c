@@ -1,0 +1,213 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Where a run's lost time went. Each cause has a test that an unknown counter
+ * fails, since NaN fails every comparison: no evidence, no claim.
+ */
+#include "evidence/losses.h"
+#include "view/number.h"
+#include "view/table.h"
+#include "view/view.h"
+
+/* The least share of the workers' time that is worth a line. */
+#define NOTABLE 0.10
+
+/* Every run waits a little as it starts and ends, so plain waiting needs more. */
+#define STARVED 0.25
+
+/* A worker that lost this share of the run, and this long, moved the result. */
+#define DISTURBED 0.05
+#define DISTURBED_NS 50e3
+
+#define SHARE(fraction) ws_format_share(fraction).text
+
+__printf(2, 3) static struct ws_loss loss(double share, const char *format, ...)
+{
+	struct ws_loss found = { .share = share };
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(found.text, sizeof(found.text), format, args);
+	va_end(args);
+	return found;
+}
+
+static const struct ws_loss no_loss;
+
+struct ws_worker_time ws_worker_time(const struct ws_record *record)
+{
+	double exec = 0, search = 0, idle = 0, block = 0, hidden = 0, all;
+
+	for (u32 i = 0; i < record->nr_workers; i++) {
+		const struct ws_counters *row = &record->rows[i].counters;
+
+		exec += ws_real(row->exec_ns);
+		search += ws_real(row->search_ns);
+		idle += ws_real(row->idle_ns);
+		block += ws_real(row->block_ns);
+		hidden += ws_real(row->hidden_idle_ns);
+	}
+	all = exec + search + idle + block;
+	return (struct ws_worker_time){ exec / all, search / all, (search + idle) / all,
+					hidden / all };
+}
+
+static u32 count_cpus(const struct ws_record *record)
+{
+	struct ws_cpu_set seen = {};
+	u32 count = 0;
+
+	for (u32 i = 0; i < record->nr_rows; i++) {
+		u32 cpu = record->rows[i].place.cpu % WS_MAX_CPUS;
+
+		count += !ws_cpu_set_has(&seen, cpu);
+		seen.bits[cpu / 64] |= BIT_ULL(cpu % 64);
+	}
+	return count;
+}
+
+/*
+ * At least this long, a worker had something to do and no CPU. Block time counts
+ * unless it may have passed between increments or phases.
+ */
+static double taken_ns(const struct ws_outcome *run, const struct ws_counters *row)
+{
+	const char *slice = ws_outcome_get(run, "slice_us") ?: "0";
+	bool whole = !strcmp(slice, "0") && run->record->nr_phases <= 1;
+
+	return ws_real(row->exec_ns) + ws_real(row->search_ns) - ws_real(row->cpu_ns) +
+	       (whole ? ws_real(row->block_ns) : 0);
+}
+
+static struct ws_loss find_preempted(const struct ws_outcome *run)
+{
+	const struct ws_record *record = run->record;
+	double worst = fmax(DISTURBED * ws_real(record->elapsed_ns), DISTURBED_NS);
+	const struct ws_row *victim = NULL;
+
+	for (const struct ws_row *row = record->rows; row < record->rows + record->nr_workers;
+	     row++) {
+		double lost = taken_ns(run, &row->counters);
+
+		if (ws_real(row->counters.preemptions) > 0 && lost > worst) {
+			worst = lost;
+			victim = row;
+		}
+	}
+	if (!victim || count_cpus(record) < record->nr_rows)
+		return no_loss;
+	return loss(
+		worst / ws_real(record->elapsed_ns) / record->nr_workers,
+		"worker %td was preempted, and lost CPU %u for %s of the run. Quieten the machine, or choose other cpus.",
+		victim - record->rows, victim->place.cpu,
+		SHARE(worst / ws_real(record->elapsed_ns)));
+}
+
+bool ws_disturbed(const struct ws_outcome *run)
+{
+	return find_preempted(run).share > 0;
+}
+
+static struct ws_loss find_crowded(const struct ws_outcome *run)
+{
+	const struct ws_record *record = run->record;
+	u32 cpus = count_cpus(record);
+	double share = 0;
+
+	for (u32 i = 0; i < record->nr_workers; i++) {
+		const struct ws_counters *row = &record->rows[i].counters;
+
+		share += fmax(taken_ns(run, row), 0) / ws_real(record->elapsed_ns) /
+			 record->nr_workers;
+	}
+	if (cpus < record->nr_rows && share >= NOTABLE)
+		return loss(
+			share,
+			"%u threads shared %u CPU%s, and workers waited for one %s of the time.",
+			record->nr_rows, cpus, cpus == 1 ? "" : "s", SHARE(share));
+	return no_loss;
+}
+
+static struct ws_loss find_hidden(const struct ws_outcome *run)
+{
+	const struct ws_record *record = run->record;
+	const char *policy = ws_outcome_get(run, "overflow");
+	double share = ws_worker_time(record).hidden, longest = 0;
+	u32 holder = 0;
+
+	if (isnan(share) || share < NOTABLE)
+		return no_loss;
+	for (u32 i = 0; i < record->nr_workers; i++) {
+		if (ws_real(record->rows[i].counters.overflow_max) > longest) {
+			longest = ws_real(record->rows[i].counters.overflow_max);
+			holder = i;
+		}
+	}
+	if (longest > 0 && policy && strcmp(policy, "shared") != 0)
+		return loss(
+			share,
+			"workers were idle for %s of their time while work was hidden: worker %u held up to %s tasks in its overflow list, out of thieves' reach. Try overflow=shared or a larger size.",
+			SHARE(share), holder, ws_format_scaled(longest).text);
+	return loss(
+		share,
+		"workers were idle for %s of their time while work was hidden: an owner had tasks that it had not yet offered to thieves.",
+		SHARE(share));
+}
+
+static struct ws_loss find_contended(const struct ws_outcome *run)
+{
+	const struct ws_counters *total = &run->record->total;
+	double lost = ws_ratio(total->steal_contended, total->steal_attempt);
+	double share = ws_worker_time(run->record).searching;
+
+	if (share >= NOTABLE && lost >= 2 * NOTABLE)
+		return loss(
+			share,
+			"steals were contended: %s of the attempts lost a race, and searching took %s of the workers' time.",
+			SHARE(lost), SHARE(share));
+	return no_loss;
+}
+
+/* Searching shows a want of work only as far as it found nothing. */
+static struct ws_loss find_starved(const struct ws_outcome *run)
+{
+	const struct ws_record *record = run->record;
+	struct ws_worker_time time = ws_worker_time(record);
+	double empty = ws_ratio(record->total.steal_empty, record->total.steal_attempt);
+	double share = time.waiting - time.hidden - time.searching * (1 - empty);
+
+	if (share >= STARVED && count_cpus(record) == record->nr_rows && !ws_disturbed(run))
+		return loss(
+			share,
+			"too little parallelism: workers found nothing to take for %s of their time, and on average %.1f of %u ran tasks.",
+			SHARE(share), time.running * record->nr_workers, record->nr_workers);
+	return no_loss;
+}
+
+struct ws_loss ws_find_loss(const struct ws_outcome *run, enum ws_cause cause)
+{
+	static struct ws_loss (*const finders[WS_NR_CAUSES])(const struct ws_outcome *) = {
+		[WS_CAUSE_HIDDEN] = find_hidden,       [WS_CAUSE_CONTENDED] = find_contended,
+		[WS_CAUSE_STARVED] = find_starved,     [WS_CAUSE_CROWDED] = find_crowded,
+		[WS_CAUSE_PREEMPTED] = find_preempted,
+	};
+
+	return finders[cause](run);
+}
+
+void ws_print_losses(FILE *out, const struct ws_outcome *run)
+{
+	bool first = true;
+
+	if (run->record->verdict != WS_VERDICT_OK)
+		return;
+	for (enum ws_cause cause = 0; cause < WS_NR_CAUSES; cause++) {
+		struct ws_loss found = ws_find_loss(run, cause);
+
+		if (!found.share)
+			continue;
+		if (first)
+			fputc('\n', out);
+		first = false;
+		ws_print_folded(out, 2, "Lost time: %s", found.text);
+	}
+}

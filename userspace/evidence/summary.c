@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The summary of many runs: a row for each variant, as plain text or Markdown. */
+#include <stdlib.h>
+
+#include "evidence/losses.h"
+#include "evidence/report.h"
+#include "util/words.h"
+#include "view/view.h"
+
+static struct ws_figure runs(const struct ws_pair *pair)
+{
+	return ws_cell_runs(pair->after);
+}
+
+static struct ws_figure median_time(const struct ws_pair *pair)
+{
+	return ws_cell_time(pair->after);
+}
+
+static struct ws_figure speed_up(const struct ws_pair *pair)
+{
+	double ratio = ws_variant_speed_up(pair->after).median;
+
+	if (!pair->after->alone || pair->after->alone == pair->after)
+		return (struct ws_figure){};
+	return isfinite(ratio) ? ws_figure("%.2fx", ratio) : ws_figure("n/a");
+}
+
+static struct ws_figure stolen(const struct ws_pair *pair)
+{
+	return ws_format_share(pair->after->medians[WS_METRIC_STOLEN]);
+}
+
+static struct ws_figure cpu_time(const struct ws_pair *pair)
+{
+	return ws_format_time(pair->after->medians[WS_METRIC_CPU]);
+}
+
+static struct ws_figure idle(const struct ws_pair *pair)
+{
+	return ws_format_share(pair->after->medians[WS_METRIC_IDLE]);
+}
+
+static struct ws_figure hidden(const struct ws_pair *pair)
+{
+	return ws_format_share(pair->after->medians[WS_METRIC_HIDDEN]);
+}
+
+static struct ws_figure memory(const struct ws_pair *pair)
+{
+	return ws_format_bytes(pair->after->medians[WS_METRIC_PEAK]);
+}
+
+static struct ws_figure nothing(const struct ws_pair *pair)
+{
+	return (struct ws_figure){};
+}
+
+static void print_table(const struct ws_report *report, const struct ws_pairs *pairs)
+{
+	bool compared = false, hides = false;
+
+	ws_for_each_pair(pair, pairs) {
+		compared |= pair->before != pair->after;
+		hides |= pair->after->medians[WS_METRIC_HIDDEN] >= 0.01;
+	}
+
+	{
+		const struct ws_column columns[] = {
+			{ "n", runs },
+			{ "time", median_time },
+			{ "change", compared ? ws_cell_change : nothing },
+			{ "p", ws_cell_p },
+			{ "speed-up", speed_up },
+			{ "stolen", stolen },
+			{ "cpu", cpu_time },
+			{ "idle", idle },
+			{ "hidden", hides ? hidden : nothing },
+			{ "memory", memory },
+		};
+
+		ws_report_table(report, pairs, columns, ARRAY_SIZE(columns));
+	}
+}
+
+/* One line for a cause, from the median run of the variant that it cost most. */
+static void print_loss(const struct ws_report *report, const struct ws_variants *set,
+		       enum ws_cause cause)
+{
+	const struct ws_variant *worst = NULL;
+	struct ws_loss most = {};
+	size_t count = 0;
+	char *label;
+
+	ws_for_each_variant(variant, set) {
+		struct ws_loss loss;
+
+		if (!variant->typical)
+			continue;
+		loss = ws_find_loss(variant->typical, cause);
+		count += loss.share > 0;
+		if (loss.share > most.share) {
+			most = loss;
+			worst = variant;
+		}
+	}
+	if (!worst)
+		return;
+	label = ws_variant_label(worst, set->axes);
+	if (count > 1)
+		ws_append(&label, " ", "(the worst of %zu)", count);
+	ws_report_line(report, "Lost time%s%s: %s", *label ? " with " : "", label, most.text);
+	free(label);
+}
+
+static void print_notes(const struct ws_report *report, const struct ws_variants *set)
+{
+	bool uncounted = false;
+
+	ws_for_each_variant(variant, set)
+		uncounted |= variant->typical && variant->typical->tasks == WS_UNKNOWN;
+	if (uncounted)
+		ws_report_line(report, "n/a: not measured with counters=off.");
+	ws_report_troubles(report, "", set);
+
+	/* The line on disturbed runs has already told of preemption. */
+	for (enum ws_cause cause = 0; cause < WS_NR_CAUSES; cause++)
+		if (cause != WS_CAUSE_PREEMPTED)
+			print_loss(report, set, cause);
+}
+
+static int print_summary(const struct ws_view *view, enum ws_style style)
+{
+	const struct ws_report report = { view->out, style };
+	struct ws_variants set;
+	struct ws_pairs pairs;
+	int status;
+
+	ws_variants_init(&set, view->result);
+	status = ws_variants_choose_baseline(&set, view->baseline);
+	if (!status) {
+		ws_pairs_by_baseline(&pairs, &set);
+		ws_report_origin(&report, "", &set);
+		ws_report_settings(&report, &set);
+		print_table(&report, &pairs);
+		ws_report_gap(&report);
+		ws_report_changes(&report, &pairs);
+		print_notes(&report, &set);
+		free(pairs.at);
+	}
+	ws_variants_free(&set);
+	return status;
+}
+
+int ws_print_summary(const struct ws_view *view)
+{
+	return print_summary(view, WS_PLAIN);
+}
+
+int ws_print_markdown(const struct ws_view *view)
+{
+	return print_summary(view, WS_MARKDOWN);
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Building lists of words. */
+#ifndef WS_WORDS_H
+#define WS_WORDS_H
+
+#include "util/message.h"
+
+/* A new string, to be freed. */
+__printf(1, 0) char *ws_vsprintf(const char *format, va_list args);
+
+/* Grow the allocated *@text, which may be NULL. @separator goes first unless it was empty. */
+__printf(3, 4) void ws_append(char **text, const char *separator, const char *format, ...);
+
+/* Put @word in lower case, and return it. */
+char *ws_lower(char *word);
+
+/* The ending of a regular noun, for @count of them. */
+static inline const char *ws_plural(size_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
+#endif
