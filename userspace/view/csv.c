@@ -33,7 +33,9 @@ static void add_settings(json_t *row, const struct ws_outcome *run)
 			value = json_sprintf("[%s]", at->value);
 		else
 			value = json_is_number(value) ? json_incref(value) : json_string(at->value);
-		ws_json_set(row, at->name, value);
+
+		/* A counter has this name too. */
+		ws_json_set(row, strcmp(at->name, "steal") ? at->name : "steal_policy", value);
 	}
 }
 
