@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Numbering a graph's nodes, and sorting its edges by their source.
+ *
+ * The ids go straight into the block that becomes the graph, and the hash table
+ * holds only node numbers, so nothing large is ever held twice. A look-up then
+ * misses the cache twice, which is why ids are looked up in prefetched batches.
+ */
+#include <stdlib.h>
+
+#include "engine/random.h"
+#include "graph/builder.h"
+
+/* A slot is 0, or a node's number plus 1 under a few bits of its id's hash. */
+#define WS_SLOT_NODE (2 * WS_GRAPH_MAX_NODES - 1)
+#define WS_FIRST_SLOTS 1024
+#define WS_LOOK_AHEAD 16
+
+static u32 ws_slot_tag(u64 hash)
+{
+	return hash >> 32 & ~WS_SLOT_NODE;
+}
+
+/* The slot that holds @id, or the empty one where it belongs. */
+static inline u32 *ws_builder_slot(const struct ws_builder *builder, u64 id, u64 hash)
+{
+	for (size_t at = hash;; at++) {
+		u32 *slot = &builder->slots[at & (builder->nr_slots - 1)];
+
+		if (!*slot)
+			return slot;
+		if ((*slot & ~WS_SLOT_NODE) == ws_slot_tag(hash) &&
+		    builder->graph->ids[(*slot & WS_SLOT_NODE) - 1] == id)
+			return slot;
+	}
+}
+
+static u32 *ws_builder_home(const struct ws_builder *builder, u64 hash)
+{
+	return &builder->slots[hash & (builder->nr_slots - 1)];
+}
+
+static size_t ws_builder_node_room(const struct ws_builder *builder)
+{
+	return builder->nr_slots / 4 * 3;
+}
+
+static int ws_builder_grow_nodes(struct ws_builder *builder)
+{
+	u32 nr_nodes = builder->graph ? builder->graph->nr_nodes : 0;
+	struct ws_graph *graph;
+
+	free(builder->slots);
+	builder->nr_slots = max_t(size_t, 2 * builder->nr_slots, WS_FIRST_SLOTS);
+	builder->slots = calloc(builder->nr_slots, sizeof(*builder->slots));
+	if (!builder->slots)
+		return -ENOMEM;
+	graph = realloc(builder->graph, sizeof(*graph) + ws_builder_node_room(builder) * sizeof(u64));
+	if (!graph)
+		return -ENOMEM;
+	builder->graph = graph;
+	graph->nr_nodes = nr_nodes;
+
+	for (u32 node = 0; node < nr_nodes; node++) {
+		u64 ahead = graph->ids[min_t(u32, node + WS_LOOK_AHEAD, nr_nodes - 1)];
+		u64 hash = ws_mix(graph->ids[node]);
+
+		__builtin_prefetch(ws_builder_home(builder, ws_mix(ahead)));
+		*ws_builder_slot(builder, graph->ids[node], hash) = ws_slot_tag(hash) | (node + 1);
+	}
+	return 0;
+}
+
+/* Make room for a batch, even if all its ids are new. */
+static int ws_builder_reserve(struct ws_builder *builder)
+{
+	if (builder->nr_ends + WS_BUILDER_BATCH > builder->ends_room) {
+		size_t room = 2 * builder->ends_room + WS_BUILDER_BATCH;
+		u32 *ends = reallocarray(builder->ends, room, sizeof(*ends));
+
+		if (!ends)
+			return -ENOMEM;
+		builder->ends = ends;
+		builder->ends_room = room;
+	}
+	if (!builder->graph ||
+	    builder->graph->nr_nodes + WS_BUILDER_BATCH > ws_builder_node_room(builder))
+		return ws_builder_grow_nodes(builder);
+	return 0;
+}
+
+static int ws_builder_flush(struct ws_builder *builder)
+{
+	u32 count = builder->nr_pending;
+	u64 hashes[WS_BUILDER_BATCH];
+	struct ws_graph *graph;
+
+	if (builder->nr_ends + count > 2 * (size_t)builder->max_edges)
+		return -E2BIG;
+	if (ws_builder_reserve(builder))
+		return -ENOMEM;
+	graph = builder->graph;
+	for (u32 i = 0; i < count; i++) {
+		hashes[i] = ws_mix(builder->pending[i]);
+		__builtin_prefetch(ws_builder_home(builder, hashes[i]));
+	}
+	for (u32 i = 0; i < count; i++) {
+		u32 slot = *ws_builder_home(builder, hashes[i]);
+
+		if (slot && (slot & ~WS_SLOT_NODE) == ws_slot_tag(hashes[i]))
+			__builtin_prefetch(&graph->ids[(slot & WS_SLOT_NODE) - 1]);
+	}
+	for (u32 i = 0; i < count; i++) {
+		u32 *slot = ws_builder_slot(builder, builder->pending[i], hashes[i]);
+
+		if (!*slot) {
+			if (graph->nr_nodes == builder->max_nodes)
+				return -E2BIG;
+			graph->ids[graph->nr_nodes++] = builder->pending[i];
+			*slot = ws_slot_tag(hashes[i]) | graph->nr_nodes;
+		}
+		builder->ends[builder->nr_ends++] = (*slot & WS_SLOT_NODE) - 1;
+	}
+	builder->nr_pending = 0;
+	return 0;
+}
+
+int ws_builder_add(struct ws_builder *builder, u64 source, u64 target)
+{
+	builder->pending[builder->nr_pending++] = source;
+	builder->pending[builder->nr_pending++] = target;
+	return builder->nr_pending == WS_BUILDER_BATCH ? ws_builder_flush(builder) : 0;
+}
+
+/* A counting sort that keeps each node's edges in the file's order. */
+static void ws_sort_edges(struct ws_graph *graph, const u32 *ends)
+{
+	u32 *starts = ws_graph_starts(graph), *targets = ws_graph_targets(graph);
+
+	memset(starts, 0, ((size_t)graph->nr_nodes + 1) * sizeof(*starts));
+	for (size_t edge = 0; edge < graph->nr_edges; edge++)
+		starts[ends[2 * edge]]++;
+	for (u32 node = 0; node < graph->nr_nodes; node++)
+		starts[node + 1] += starts[node];
+	for (size_t edge = graph->nr_edges; edge--;) {
+		if (edge >= WS_LOOK_AHEAD)
+			__builtin_prefetch(&starts[ends[2 * (edge - WS_LOOK_AHEAD)]]);
+		targets[--starts[ends[2 * edge]]] = ends[2 * edge + 1];
+	}
+}
+
+int ws_builder_finish(struct ws_builder *builder, struct ws_graph **graph)
+{
+	int err = ws_builder_flush(builder);
+	struct ws_graph *whole;
+
+	if (err)
+		return err;
+	free(builder->slots);
+	builder->slots = NULL;
+	whole = realloc(builder->graph,
+			ws_graph_bytes(builder->graph->nr_nodes, builder->nr_ends / 2));
+	if (!whole)
+		return -ENOMEM;
+	builder->graph = NULL;
+	whole->nr_edges = builder->nr_ends / 2;
+	ws_sort_edges(whole, builder->ends);
+	ws_graph_seal(whole);
+	*graph = whole;
+	return 0;
+}
+
+void ws_builder_release(struct ws_builder *builder)
+{
+	free(builder->graph);
+	free(builder->slots);
+	free(builder->ends);
+}

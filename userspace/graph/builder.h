@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Building a graph from edges that come in any order, between nodes with any 64-bit ids. */
+#ifndef WS_BUILDER_H
+#define WS_BUILDER_H
+
+#include "workloads/graph.h"
+
+#define WS_BUILDER_BATCH 256
+
+/* Start from zero, but for the limits, which are at most those of a graph. */
+struct ws_builder {
+	u32 max_nodes;
+	u32 max_edges;
+
+	struct ws_graph *graph; /* so far, only nr_nodes and the ids */
+	u32 *slots; /* a hash table from id to node */
+	size_t nr_slots;
+	u32 *ends; /* two nodes for each edge */
+	size_t nr_ends;
+	size_t ends_room;
+	u64 pending[WS_BUILDER_BATCH]; /* ids that are yet to be looked up */
+	u32 nr_pending;
+};
+
+/* These two give -E2BIG past a limit, or -ENOMEM. */
+int __must_check ws_builder_add(struct ws_builder *builder, u64 source, u64 target);
+
+/* After at least one edge. The caller gives the sealed @graph to free(). */
+int __must_check ws_builder_finish(struct ws_builder *builder, struct ws_graph **graph);
+
+void ws_builder_release(struct ws_builder *builder);
+
+#endif

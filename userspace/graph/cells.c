@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The cells of a line. Ids are read on the way, so that a plain line is gone over only once. */
+#include "graph/cells.h"
+
+static bool ws_is_blank(char c)
+{
+	return c == ' ' || c == '\t';
+}
+
+static bool ws_parts(const struct ws_cells *cells, char c)
+{
+	return cells->separator == WS_BLANKS ? ws_is_blank(c) : c == cells->separator;
+}
+
+static const char *ws_skip_padding(const struct ws_cells *cells, const char *at)
+{
+	while (at < cells->end && ws_is_blank(*at) && (*at == ' ' || cells->separator != '\t'))
+		at++;
+	return at;
+}
+
+static const char *ws_read_hex(const char *at, const char *end, u64 *id)
+{
+	for (*id = 0; at < end && isxdigit((u8)*at) && !(*id >> 60); at++)
+		*id = *id << 4 | (*at <= '9' ? *at - '0' : (*at | 0x20) - 'a' + 10);
+	return at;
+}
+
+/* Read as much of an id as there is at @start, and return its end. It stops short of overflow. */
+static inline const char *ws_read_id(const char *start, const char *end, u64 *id)
+{
+	const char *at = start;
+	u64 value = 0;
+
+	if (end - at > 2 && at[0] == '0' && (at[1] | 0x20) == 'x' && isxdigit((u8)at[2]))
+		return ws_read_hex(at + 2, end, id);
+	for (; at < end && (u8)(*at - '0') < 10; at++) {
+		u64 digit = *at - '0';
+
+		if (unlikely(value >= U64_MAX / 10) && value > (U64_MAX - digit) / 10)
+			break;
+		value = value * 10 + digit;
+	}
+	*id = value;
+
+	/* Data frames write 7 as 7.0, but 7.000 may be seven thousand; past 2^53, digits are lost. */
+	if (at > start && end - at >= 2 && at[0] == '.' && at[1] == '0' && value < BIT_ULL(53))
+		at += end - at > 2 && at[2] == '0' ? 3 : 2;
+	return at;
+}
+
+/* The quote that closes a cell whose text starts at @at, or NULL. */
+static const char *ws_closing_quote(const char *at, const char *end, char quote)
+{
+	while ((at = memchr(at, quote, end - at)) && at + 1 < end && at[1] == quote)
+		at += 2;
+	return at;
+}
+
+static void ws_cell_set(struct ws_cell *cell, const char *at, const char *end)
+{
+	while (at < end && ws_is_blank(*at))
+		at++;
+	while (end > at && ws_is_blank(end[-1]))
+		end--;
+	cell->text = (struct ws_span){ at, end - at };
+	cell->is_id = at < end && ws_read_id(at, end, &cell->id) == end;
+}
+
+/* Any cell that starts at @start. Returns its end. */
+static const char *ws_cell_cut(struct ws_cells *cells, const char *start, struct ws_cell *cell)
+{
+	const char *close = NULL, *at;
+
+	if (start < cells->end && (*start == '"' || *start == '\'')) {
+		close = ws_closing_quote(start + 1, cells->end, *start);
+		cells->open_quote = !close && *start == '"' && cells->separator != WS_BLANKS;
+	}
+	at = cells->open_quote ? cells->end : close ?: start;
+	while (at < cells->end && !ws_parts(cells, *at))
+		at++;
+	cell->quoted = close && ws_skip_padding(cells, close + 1) >= at;
+	if (cell->quoted)
+		ws_cell_set(cell, start + 1, close);
+	else
+		ws_cell_set(cell, start, at);
+	return at;
+}
+
+bool ws_cells_next(struct ws_cells *cells, struct ws_cell *cell)
+{
+	const char *start = ws_skip_padding(cells, cells->at), *end;
+
+	if (cells->done)
+		return false;
+	if (cells->separator == WS_BLANKS && (start == cells->end || *start == '#'))
+		return false;
+	end = ws_read_id(start, cells->end, &cell->id);
+	if (likely(end > start && (end == cells->end || ws_parts(cells, *end)))) {
+		cell->text = (struct ws_span){ start, end - start };
+		cell->is_id = true;
+		cell->quoted = false;
+	} else {
+		end = ws_cell_cut(cells, start, cell);
+	}
+	cells->done = end == cells->end;
+	cells->at = end + !cells->done;
+	return true;
+}
+
+char ws_guess_separator(struct ws_span line)
+{
+	for (const char *separator = "\t;,"; *separator; separator++)
+		if (memchr(line.at, *separator, line.length))
+			return *separator;
+	return WS_BLANKS;
+}

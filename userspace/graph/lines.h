@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The lines of a graph's file, and messages about them. */
+#ifndef WS_LINES_H
+#define WS_LINES_H
+
+#include "engine/text.h"
+
+#define WS_LINE_MAX (64 << 10)
+
+/* Start from zero, but for the first three. Too large for a stack. */
+struct ws_lines {
+	FILE *file;
+	const char *name;
+	struct ws_error *error;
+	u64 number; /* of the last line given */
+	size_t at;
+	size_t end;
+	char buffer[4 * WS_LINE_MAX];
+};
+
+/* 1 with the next @line, which lasts until the next call; 0 at the end; or a negative errno. */
+int __must_check ws_lines_next(struct ws_lines *lines, struct ws_span *line);
+
+/* Blame line @number, or with 0 the whole file. Returns -EINVAL. */
+__printf(3, 4) int ws_lines_fail(const struct ws_lines *lines, u64 number, const char *format, ...);
+
+/* The start of a user's text, safe to show on a terminal. */
+struct ws_excerpt {
+	char text[40];
+};
+
+struct ws_excerpt ws_excerpt_of(struct ws_span span);
+
+#endif
