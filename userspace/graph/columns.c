@@ -32,7 +32,7 @@ bool ws_columns_read(const struct ws_columns *columns, struct ws_span line,
 
 bool ws_columns_read_plain(char *separator, struct ws_span line, struct ws_edge_line *edge)
 {
-	struct ws_columns columns = { *separator, 0, 1 };
+	struct ws_columns columns = { .separator = *separator, .target = 1 };
 
 	if (likely(ws_columns_read(&columns, line, edge)))
 		return true;
@@ -68,7 +68,7 @@ static bool ws_column_is(struct ws_span name, const char *words)
 
 bool ws_columns_from_header(struct ws_columns *columns, struct ws_span line)
 {
-	struct ws_columns found = { ws_guess_separator(line), WS_NO_COLUMN, WS_NO_COLUMN };
+	struct ws_columns found = { ws_guess_separator(line), WS_NO_COLUMN, WS_NO_COLUMN, 0 };
 	struct ws_cells cells = ws_cells_of(line, found.separator);
 	u32 first = 0; /* the first column that does not number the rows */
 	struct ws_cell cell;

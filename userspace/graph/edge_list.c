@@ -170,7 +170,7 @@ static bool ws_read_edge(struct ws_reader *reader, struct ws_span line, struct w
 /* R's write.table() starts each row with its number in quotes, under no heading. */
 static void ws_skip_row_names(struct ws_columns *header, struct ws_span line)
 {
-	struct ws_columns plain = { header->separator, 0, 1 };
+	struct ws_columns plain = { .separator = header->separator, .target = 1 };
 	struct ws_edge_line edge;
 
 	if (ws_columns_read(&plain, line, &edge) && edge.nr_cells == header->nr_named + 1 &&
