@@ -5,7 +5,10 @@
 
 /* clang-format off */
 #define WS_WORKLOADS(row)	\
+	row(collect)		\
+	row(dedup)		\
 	row(fib)		\
+	row(refine)		\
 	row(pushpop)		\
 	row(stall)		\
 	row(stream)

@@ -1,0 +1,329 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A collection: mark, sweep and compact, or copy forward. This file traces the
+ * heap and makes the tasks of every phase.
+ *
+ * The two orders are HotSpot's, and both use the same queue. Depth-first queues
+ * references, and claims an object when one to it is taken. Breadth-first claims
+ * all of an object's children at once, and queues them.
+ *
+ * Tracing is written once. Without a hand it is the sequential version, with a
+ * plain stack for the queue and plain stores for each CAS.
+ */
+#include "workloads/collect.h"
+
+#include "engine/loop.h"
+#include "workloads/collector.h"
+
+/* @stack and @lab serve the sequential version; a worker has its queue and its own buffer. */
+struct ws_tracer {
+	const struct ws_heap *heap;
+	u32 *stack;
+	struct ws_lab *lab;
+	u32 claimed;
+};
+
+static __always_inline void ws_trace_later(struct ws_hand *hand, struct ws_tracer *tracer, u32 item)
+{
+	if (hand)
+		ws_push(hand, &(struct ws_task){ { item } });
+	else
+		*tracer->stack++ = item;
+}
+
+static __always_inline bool ws_is_marked(const struct ws_heap *heap, u32 cell)
+{
+	return READ_ONCE(heap->marks[cell / 64]) & BIT_ULL(cell % 64);
+}
+
+/* True if this call marked @cell. Marking changes no object, so it needs no ordering. */
+static __always_inline bool ws_claim_mark(struct ws_hand *hand, struct ws_tracer *tracer, u32 cell)
+{
+	u64 *word = &tracer->heap->marks[cell / 64];
+	u64 bit = BIT_ULL(cell % 64), seen;
+
+	do {
+		seen = READ_ONCE(*word);
+		if (seen & bit)
+			return false;
+		if (!hand)
+			*word = seen | bit;
+	} while (hand && unlikely(cmpxchg(word, seen, seen | bit) != seen));
+	tracer->claimed++;
+	return true;
+}
+
+static __always_inline void ws_mark_children(struct ws_hand *hand, struct ws_tracer *tracer,
+					     u32 cell, bool breadth)
+{
+	const struct ws_heap *heap = tracer->heap;
+	const u32 *ref = ws_object_in(heap, heap->cells, cell)->refs, *end = ref + heap->degree;
+
+	for (; ref < end; ref++) {
+		u32 child = *ref;
+
+		if (breadth ? !ws_claim_mark(hand, tracer, child) : ws_is_marked(heap, child))
+			continue;
+		__builtin_prefetch(ws_object_in(heap, heap->cells, child));
+		ws_trace_later(hand, tracer, child);
+	}
+}
+
+static noinline void ws_lab_refill(const struct ws_heap *heap, struct ws_lab *lab)
+{
+	u32 *top = ws_to_space_top(heap);
+
+	do {
+		lab->next = READ_ONCE(*top);
+		lab->end = lab->next + WS_LAB_CELLS;
+	} while (cmpxchg(top, lab->next, lab->end) != lab->next);
+}
+
+/*
+ * Point @ref at the copy of its object; true if this call made that copy. The
+ * link is set before the copy is made, which is safe since only the winner reads
+ * or queues the copy, and which leaves the loser nothing to undo.
+ */
+static __always_inline bool ws_forward(struct ws_hand *hand, struct ws_tracer *tracer, u32 *ref)
+{
+	const struct ws_heap *heap = tracer->heap;
+	struct ws_object *from = ws_object_in(heap, heap->cells, *ref), *to;
+	struct ws_lab *lab = tracer->lab;
+	u32 link = READ_ONCE(from->link);
+
+	if (link == WS_NOT_COPIED) {
+		if (hand && unlikely(lab->next == lab->end))
+			ws_lab_refill(heap, lab);
+		if (hand)
+			link = cmpxchg(&from->link, WS_NOT_COPIED, lab->next);
+		else
+			from->link = lab->next;
+	}
+	if (link != WS_NOT_COPIED) {
+		*ref = link;
+		return false;
+	}
+	*ref = lab->next++;
+	to = ws_object_in(heap, heap->to_space, *ref);
+	to->id = from->id;
+	memcpy(to->refs, from->refs, heap->size - sizeof(*from));
+	tracer->claimed++;
+	return true;
+}
+
+/* Queue the places of the references that the copy in @cell holds. */
+static __always_inline void ws_copy_queue_fields(struct ws_hand *hand, struct ws_tracer *tracer,
+						 u32 cell)
+{
+	const struct ws_heap *heap = tracer->heap;
+	u32 *refs = ws_object_in(heap, heap->to_space, cell)->refs;
+
+	for (u32 field = 0, degree = heap->degree; field < degree; field++) {
+		if (!refs[field])
+			continue;
+		__builtin_prefetch(ws_object_in(heap, heap->cells, refs[field]));
+		ws_trace_later(hand, tracer, cell * WS_DEGREE_MAX + field);
+	}
+}
+
+static __always_inline void ws_copy_children(struct ws_hand *hand, struct ws_tracer *tracer,
+					     u32 cell)
+{
+	const struct ws_heap *heap = tracer->heap;
+	u32 *refs = ws_object_in(heap, heap->to_space, cell)->refs, *end = refs + heap->degree;
+
+	for (const u32 *ref = refs; ref < end; ref++)
+		__builtin_prefetch(ws_object_in(heap, heap->cells, *ref));
+	for (u32 *ref = refs; ref < end; ref++) {
+		if (*ref && ws_forward(hand, tracer, ref))
+			ws_trace_later(hand, tracer, *ref);
+	}
+}
+
+/* An item is a cell, or in depth-first copying the place of a field in to-space. */
+static __always_inline void ws_trace_item(struct ws_hand *hand, struct ws_tracer *tracer, u32 item,
+					  enum ws_collect_step step)
+{
+	const struct ws_heap *heap = tracer->heap;
+	u32 *ref;
+
+	switch (step) {
+	case WS_MARK_DEPTH_FIRST:
+		if (ws_claim_mark(hand, tracer, item))
+			ws_mark_children(hand, tracer, item, false);
+		break;
+	case WS_MARK_BREADTH_FIRST:
+		ws_mark_children(hand, tracer, item, true);
+		break;
+	case WS_COPY_DEPTH_FIRST:
+		ref = ws_object_in(heap, heap->to_space, item / WS_DEGREE_MAX)->refs +
+		      item % WS_DEGREE_MAX;
+		if (ws_forward(hand, tracer, ref))
+			ws_copy_queue_fields(hand, tracer, *ref);
+		break;
+	default:
+		ws_copy_children(hand, tracer, item);
+		break;
+	}
+}
+
+/* The first items of a trace, from the roots. Returns how many. */
+static u32 ws_trace_roots(const struct ws_heap *heap, u32 items[WS_DEGREE_MAX])
+{
+	struct ws_tracer tracer = { .heap = heap, .stack = items };
+
+	if (heap->step == WS_MARK_DEPTH_FIRST)
+		ws_mark_children(NULL, &tracer, 0, false);
+	else if (heap->step == WS_COPY_DEPTH_FIRST)
+		ws_copy_queue_fields(NULL, &tracer, 0);
+	else
+		ws_trace_later(NULL, &tracer, 0);
+	return tracer.stack - items;
+}
+
+/*
+ * A task is a span of cells. It gives away halves until one region is left, does
+ * a short piece of that, and queues the rest, which keeps a region's pieces in order.
+ */
+static __always_inline void ws_collect_cells(struct ws_hand *hand, u32 first, u32 end)
+{
+	const struct ws_heap *heap = hand->state;
+	u32 stop, count;
+
+	while (end - first > WS_REGION_CELLS) {
+		u32 middle = ALIGN(first + (end - first) / 2, WS_REGION_CELLS);
+
+		ws_push(hand, &(struct ws_task){ { ws_span_word(middle, end) } });
+		end = middle;
+	}
+	if (heap->step == WS_SWEEP) {
+		stop = min_t(u32, first + WS_SWEEP_CELLS, end);
+		count = ws_collect_sweep(heap, first, stop);
+		ws_tick(hand, objects_freed, count);
+	} else {
+		stop = min_t(u32, first + heap->slide, end);
+		count = ws_collect_compact(heap, first, stop);
+		ws_tick(hand, objects_moved, count);
+	}
+	if (stop < end)
+		ws_push(hand, &(struct ws_task){ { ws_span_word(stop, end) } });
+	ws_weigh(hand, stop - first);
+}
+
+static __always_inline void ws_collect_task(struct ws_hand *hand, const struct ws_task *task)
+{
+	const struct ws_heap *heap = hand->state;
+	struct ws_tracer tracer = { .heap = heap };
+	enum ws_collect_step step = heap->step;
+
+	if (step <= WS_MARK_BREADTH_FIRST) {
+		ws_trace_item(hand, &tracer, task->word[0], step);
+		ws_tick(hand, objects_marked, tracer.claimed);
+	} else if (step <= WS_COPY_BREADTH_FIRST) {
+		tracer.lab = &heap->labs[hand->worker->index];
+		ws_trace_item(hand, &tracer, task->word[0], step);
+		ws_tick(hand, objects_copied, tracer.claimed);
+	} else {
+		ws_collect_cells(hand, task->word[0], task->word[0] >> 32);
+	}
+	hand->tally[0] += tracer.claimed;
+}
+
+WS_DEFINE_LOOPS(collect, 1, ws_collect_task);
+
+static void ws_collect_seed(struct ws_worker *worker, u32 phase)
+{
+	const struct ws_heap *heap = worker->state;
+	u32 items[WS_DEGREE_MAX], count;
+
+	if (worker->index)
+		return;
+	if (phase) {
+		ws_seed(worker, &(struct ws_task){ { ws_span_word(0, heap->nr_cells) } });
+		return;
+	}
+	count = ws_trace_roots(heap, items);
+	for (u32 i = 0; i < count; i++)
+		ws_seed(worker, &(struct ws_task){ { items[i] } });
+}
+
+static void ws_collect_next_phase(struct ws_job *job, u32 phase)
+{
+	struct ws_heap *heap = job->state;
+
+	heap->step = phase == 1 ? WS_SWEEP : WS_COMPACT;
+}
+
+static __always_inline int ws_trace_alone(struct ws_job *job, u64 *live, enum ws_collect_step step)
+{
+	const struct ws_heap heap = *(const struct ws_heap *)job->state;
+	struct ws_lab lab = { .next = 1 };
+	struct ws_tracer tracer = { .heap = &heap, .stack = heap.stack, .lab = &lab };
+
+	tracer.stack += ws_trace_roots(job->state, heap.stack);
+	for (u64 steps = 0; tracer.stack > heap.stack; steps++) {
+		if (ws_job_poll_at(job, steps))
+			return -EINTR;
+		tracer.stack--;
+		ws_trace_item(NULL, &tracer, *tracer.stack, step);
+	}
+	if (heap.to_space)
+		*ws_to_space_top(&heap) = lab.next;
+	*live = tracer.claimed;
+	return 0;
+}
+
+static int ws_collect_pass(struct ws_job *job, u32 (*pass)(const struct ws_heap *, u32, u32),
+			   u32 stride)
+{
+	const struct ws_heap *heap = job->state;
+
+	for (u32 first = 0, steps = 0; first < heap->nr_cells; first += stride) {
+		if (ws_job_poll_at(job, steps++))
+			return -EINTR;
+		pass(heap, first, min_t(u32, first + stride, heap->nr_cells));
+	}
+	return 0;
+}
+
+static int ws_collect_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
+{
+	const struct ws_heap *heap = job->state;
+	int err;
+
+	if (heap->step == WS_COPY_DEPTH_FIRST)
+		return ws_trace_alone(job, answers, WS_COPY_DEPTH_FIRST);
+	if (heap->step == WS_COPY_BREADTH_FIRST)
+		return ws_trace_alone(job, answers, WS_COPY_BREADTH_FIRST);
+
+	if (heap->step == WS_MARK_DEPTH_FIRST)
+		err = ws_trace_alone(job, answers, WS_MARK_DEPTH_FIRST);
+	else
+		err = ws_trace_alone(job, answers, WS_MARK_BREADTH_FIRST);
+	if (!err)
+		err = ws_collect_pass(job, ws_collect_sweep, WS_SWEEP_CELLS);
+	return err ? err : ws_collect_pass(job, ws_collect_compact, heap->slide);
+}
+
+static u32 ws_collect_uses(const struct ws_shape *shape)
+{
+	return WS_USES_ORDER;
+}
+
+const struct ws_workload ws_collect_workload = {
+	.name = "collect",
+	.forms = &ws_collect_form,
+	.nr_forms = 1,
+	.words = 1,
+	.groups = BIT(WS_GROUP_COLLECT) | BIT(WS_GROUP_STALL),
+	.answers = { { "live" } },
+	.loops = &ws_collect_loops,
+	.uses = ws_collect_uses,
+	.plan = ws_collect_plan,
+	.setup = ws_collect_setup,
+	.reset = ws_collect_reset,
+	.sequential = ws_collect_sequential,
+	.next_phase = ws_collect_next_phase,
+	.seed = ws_collect_seed,
+	.verify = ws_collect_verify,
+};

@@ -1,0 +1,281 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The data of the collect workload: its shape, how it is generated, and how it is checked.
+ *
+ * An object follows from the seed and its id alone, so it can be generated again
+ * to check a survivor. The live ids form a tree below the roots, with further
+ * references among them. Dead objects refer to anything. Cells are dealt at random.
+ */
+#include "workloads/collect.h"
+#include "workloads/collector.h"
+
+/* A task of compaction moves no more than this. */
+#define WS_SLIDE_BYTES 4096
+
+enum ws_collect_key {
+	WS_COLLECT_SIZE,
+	WS_COLLECT_DEGREE,
+	WS_COLLECT_LIVE,
+	WS_COLLECT_SHARED,
+	WS_COLLECT_COPY
+};
+
+static const struct ws_key ws_collect_keys[] = {
+	[WS_COLLECT_SIZE] = WS_COUNT_KEY("size", 16, WS_OBJECT_MAX, 64, "bytes in an object"),
+	[WS_COLLECT_DEGREE] = WS_COUNT_KEY("degree", 1, WS_DEGREE_MAX, 4, "its reference fields"),
+	[WS_COLLECT_LIVE] = WS_SHARE_KEY("live", 50, "share of objects that are reachable"),
+	[WS_COLLECT_SHARED] = WS_SHARE_KEY("shared", 10, "share of spare fields that are not null"),
+	[WS_COLLECT_COPY] = WS_COUNT_KEY("copy", 0, 1, 0, "1 copies forward instead"),
+};
+
+/* A field's place, cell * WS_DEGREE_MAX + field, must fit 32 bits in either space. */
+const struct ws_form ws_collect_form = {
+	.meaning = "mark, sweep and compact a heap of N objects",
+	.arg = WS_COUNT_KEY("N", 1, BIT(26), 0, "objects"),
+	.keys = ws_collect_keys,
+	.nr_keys = ARRAY_SIZE(ws_collect_keys),
+};
+
+/* Bytes of each part of the heap. */
+struct ws_heap_plan {
+	u64 cells;
+	u64 marks;
+	u64 ranks;
+	u64 to_space;
+	u64 labs;
+	u64 stack;
+	u64 places;
+	u64 homes;
+};
+
+static u32 ws_collect_live(const struct ws_shape *shape)
+{
+	return shape->arg * shape->key[WS_COLLECT_LIVE] / WS_FRACTION_ONE;
+}
+
+static struct ws_heap_plan ws_heap_plan(const struct ws_config *config)
+{
+	const struct ws_shape *shape = &config->workload;
+	u64 cells = shape->arg + 1, live = ws_collect_live(shape) + 1;
+	u64 size = shape->key[WS_COLLECT_SIZE];
+	struct ws_heap_plan plan = {
+		.cells = cells * size,
+		.stack = live * shape->key[WS_COLLECT_DEGREE] * sizeof(u32),
+		.places = cells * sizeof(u32),
+		.homes = live * sizeof(u32),
+	};
+
+	if (shape->key[WS_COLLECT_COPY]) {
+		plan.to_space = (live + config->workers * WS_LAB_CELLS) * size;
+		plan.labs = (config->workers + 1) * sizeof(struct ws_lab);
+	} else {
+		plan.marks = DIV_ROUND_UP(cells, 64) * sizeof(u64);
+		plan.ranks = DIV_ROUND_UP(cells, 64) * sizeof(u16);
+	}
+	return plan;
+}
+
+int ws_collect_plan(const struct ws_config *config, const struct ws_graph *graph, u64 *bytes,
+		    struct ws_error *error)
+{
+	u64 degree = config->workload.key[WS_COLLECT_DEGREE];
+	u64 least = ALIGN(sizeof(struct ws_object) + degree * sizeof(u32), sizeof(u64));
+	u64 size = config->workload.key[WS_COLLECT_SIZE];
+	struct ws_heap_plan plan = ws_heap_plan(config);
+
+	if (size % sizeof(u64) || size < least)
+		return ws_fail(
+			error, -EINVAL,
+			"workload=collect: size=%llu: must be a multiple of 8, and at least %llu for degree=%llu",
+			size, least, degree);
+	*bytes = sizeof(struct ws_heap) + plan.cells + plan.marks + plan.ranks + plan.to_space +
+		 plan.labs + plan.stack + plan.places + plan.homes;
+	return 0;
+}
+
+/* Fisher and Yates's shuffle, from the inside out. The roots stay in cell 0. */
+static int ws_heap_deal(struct ws_job *job, const struct ws_heap *heap)
+{
+	u64 random = job->config->seed;
+
+	for (u32 id = 1; id < heap->nr_cells; id++) {
+		u32 other = 1 + ws_random_below(&random, id);
+
+		if (ws_job_poll_at(job, id))
+			return -EINTR;
+		heap->places[id] = heap->places[other];
+		heap->places[other] = id;
+	}
+	return 0;
+}
+
+static void *ws_heap_part(struct ws_job *job, u64 bytes)
+{
+	return bytes ? ws_job_alloc(job, bytes) : NULL;
+}
+
+int ws_collect_setup(struct ws_job *job)
+{
+	struct ws_heap *heap = ws_job_alloc(job, sizeof(*heap));
+	struct ws_heap_plan plan = ws_heap_plan(job->config);
+	const struct ws_shape *shape = job->shape;
+	int err;
+
+	if (!heap)
+		return -ENOMEM;
+	heap->size = shape->key[WS_COLLECT_SIZE];
+	heap->degree = shape->key[WS_COLLECT_DEGREE];
+	heap->nr_cells = shape->arg + 1;
+	heap->nr_live = ws_collect_live(shape);
+	heap->nr_workers = job->config->workers;
+	heap->slide = min_t(u32, 64, BIT(fls64(WS_SLIDE_BYTES / heap->size) - 1));
+	heap->cells = ws_heap_part(job, plan.cells);
+	heap->marks = ws_heap_part(job, plan.marks);
+	heap->ranks = ws_heap_part(job, plan.ranks);
+	heap->to_space = ws_heap_part(job, plan.to_space);
+	heap->labs = ws_heap_part(job, plan.labs);
+	heap->stack = ws_heap_part(job, plan.stack);
+	heap->places = ws_heap_part(job, plan.places);
+	heap->homes = ws_heap_part(job, plan.homes);
+	/* Any failed allocation trips the guard. */
+	if (ws_guard_stopped(job->guard))
+		return -ENOMEM;
+
+	job->state = heap;
+	job->phases[0] = heap->to_space ? "copy" : "mark";
+	job->phases[1] = "sweep";
+	job->phases[2] = "compact";
+	job->nr_phases = heap->to_space ? 1 : 3;
+	err = ws_heap_deal(job, heap);
+	return err ? err : ws_job_rehearse(job);
+}
+
+/* The id that a field of object @id refers to. Each field takes its turn at @random. */
+static u32 ws_heap_target(const struct ws_job *job, u32 id, u32 field, u64 *random)
+{
+	const struct ws_heap *heap = job->state;
+	u64 child = (u64)id * heap->degree + field + 1;
+
+	if (id > heap->nr_live)
+		return ws_random_below(random, heap->nr_cells);
+	if (child <= heap->nr_live)
+		return child;
+	if (!ws_chance(random, job->shape->key[WS_COLLECT_SHARED]))
+		return 0;
+	return ws_random_below(random, heap->nr_live + 1);
+}
+
+/* Fields hold references up to the degree, and contents from there on. */
+static u32 ws_heap_fields(const struct ws_heap *heap)
+{
+	return (heap->size - sizeof(struct ws_object)) / sizeof(u32);
+}
+
+/* What a field of object @id holds, if each id lies in the cell that @cells gives. */
+static __always_inline u32 ws_heap_field(const struct ws_job *job, const u32 *cells, u32 id,
+					 u32 field, u64 *random)
+{
+	const struct ws_heap *heap = job->state;
+
+	if (field < heap->degree)
+		return cells[ws_heap_target(job, id, field, random)];
+	return *random * (2 * field + 1) >> 32;
+}
+
+int ws_collect_reset(struct ws_job *job)
+{
+	struct ws_heap_plan plan = ws_heap_plan(job->config);
+	bool breadth = job->config->order == WS_ORDER_BREADTH;
+	struct ws_heap *heap = job->state;
+
+	for (u32 id = 0; id < heap->nr_cells; id++) {
+		struct ws_object *object = ws_object_in(heap, heap->cells, heap->places[id]);
+		u64 random = ws_random_of(job->config->seed, id);
+
+		if (ws_job_poll_at(job, id))
+			return -EINTR;
+		object->id = id;
+		object->link = id ? WS_NOT_COPIED : 0;
+		for (u32 field = 0; field < ws_heap_fields(heap); field++)
+			object->refs[field] = ws_heap_field(job, heap->places, id, field, &random);
+	}
+	if (ws_job_clear(job, heap->marks, plan.marks) ||
+	    ws_job_clear(job, heap->to_space, plan.to_space) ||
+	    ws_job_clear(job, heap->labs, plan.labs))
+		return -EINTR;
+
+	if (heap->to_space) {
+		memcpy(heap->to_space, heap->cells, heap->size);
+		*ws_to_space_top(heap) = 1;
+		heap->step = breadth ? WS_COPY_BREADTH_FIRST : WS_COPY_DEPTH_FIRST;
+	} else {
+		heap->marks[0] = BIT(0);
+		heap->step = breadth ? WS_MARK_BREADTH_FIRST : WS_MARK_DEPTH_FIRST;
+	}
+	return 0;
+}
+
+/* Walk @space, without the collector's bitmap, and note where each survivor lies. */
+static int ws_heap_walk(struct ws_job *job, u8 *space, struct ws_error *error)
+{
+	const struct ws_heap *heap = job->state;
+	u32 end = heap->to_space ? *ws_to_space_top(heap) : heap->nr_cells;
+
+	for (u32 cell = 1, steps = 0; cell < end; cell++) {
+		const struct ws_object *object = ws_object_in(heap, space, cell);
+		u32 id = object->id;
+
+		if (ws_job_poll_at(job, steps++))
+			return -EINTR;
+		if (heap->to_space && !id)
+			continue; /* the unused end of a worker's buffer */
+		if (id == WS_FREE_ID) {
+			if (object->link !=
+			    min_t(u32, ALIGN(cell + 1, WS_REGION_CELLS), end) - cell)
+				return ws_fail(error, -EILSEQ, "compaction left a hole at cell %u",
+					       cell);
+			cell += object->link - 1;
+		} else if (id > heap->nr_live) {
+			return ws_fail(error, -EILSEQ, "dead object %u survived", id);
+		} else if (!id || heap->homes[id]) {
+			return ws_fail(error, -EILSEQ, "object %u survived twice", id);
+		} else {
+			heap->homes[id] = cell;
+		}
+	}
+	for (u32 id = 1; id <= heap->nr_live; id++) {
+		if (ws_job_poll_at(job, id))
+			return -EINTR;
+		if (!heap->homes[id])
+			return ws_fail(error, -EILSEQ, "live object %u was lost", id);
+	}
+	return 0;
+}
+
+int ws_collect_verify(struct ws_job *job, u64 answers[WS_MAX_ANSWERS], struct ws_error *error)
+{
+	const struct ws_heap *heap = job->state;
+	u8 *space = heap->to_space ? heap->to_space : heap->cells;
+	int err = ws_job_clear(job, heap->homes, ws_heap_plan(job->config).homes);
+
+	if (!err)
+		err = ws_heap_walk(job, space, error);
+	if (err)
+		return err;
+
+	for (u32 id = 0; id <= heap->nr_live; id++) {
+		const struct ws_object *object = ws_object_in(heap, space, heap->homes[id]);
+		u64 random = ws_random_of(job->config->seed, id);
+
+		if (ws_job_poll_at(job, id))
+			return -EINTR;
+		for (u32 field = 0; field < ws_heap_fields(heap); field++) {
+			if (object->refs[field] !=
+			    ws_heap_field(job, heap->homes, id, field, &random))
+				return ws_fail(error, -EILSEQ, "object %u has %s", id,
+					       field < heap->degree ? "a wrong reference" :
+								      "damaged contents");
+		}
+	}
+	return 0;
+}
