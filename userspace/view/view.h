@@ -30,6 +30,7 @@ int ws_print_csv(const struct ws_view *view);
 int ws_print_csv_queues(const struct ws_view *view);
 int ws_print_hotspot(const struct ws_view *view);
 int ws_print_hotspot_2010(const struct ws_view *view);
+int ws_print_steals(const struct ws_view *view);
 
 /*
  * One run in full, within 100 columns: its heading, its queues, then each row
@@ -46,6 +47,9 @@ void ws_print_deduplication(FILE *out, const struct ws_outcome *run);
 void ws_print_phases(FILE *out, const struct ws_outcome *run);
 void ws_print_spreads(FILE *out, const struct ws_outcome *run);
 void ws_print_losses(FILE *out, const struct ws_outcome *run);
+void ws_print_distances(FILE *out, const struct ws_outcome *run);
+void ws_print_small_matrix(FILE *out, const struct ws_outcome *run);
+void ws_print_events(FILE *out, const struct ws_outcome *run);
 
 static inline bool ws_outcome_has(const struct ws_outcome *run, enum ws_group group)
 {
