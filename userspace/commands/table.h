@@ -12,6 +12,11 @@
 	row(compare)		\
 	row(replay)		\
 	row(plot)		\
+	row(top)		\
+	row(trace)		\
+	row(perf)		\
+	row(layout)		\
+	row(pad)		\
 	row(graph)		\
 	row(doctor)
 /* clang-format on */

@@ -1,0 +1,291 @@
+// SPDX-License-Identifier: GPL-2.0
+/* wsbench perf: one run under the real perf, which is enabled only while the workers are. */
+#include <stdlib.h>
+
+#include "commands/table.h"
+#include "layout/map.h"
+#include "perf/symbols.h"
+#include "util/interrupt.h"
+#include "view/view.h"
+
+#define WATCH_NS (100 * NSEC_PER_MSEC)
+
+/* perf may see the workers go a moment before the run is done. */
+#define GRACE_NS (5 * NSEC_PER_SEC)
+
+static const struct ws_option on_option = {
+	"on", 0, "WHAT", "threads (the default), or cpus: all that runs on the workers' CPUs"
+};
+
+static const struct ws_option module_option = {
+	"module", 0, "FILE", "the wsbench.ko that is loaded, if it is neither here nor installed"
+};
+
+static const struct ws_option patience_option = {
+	"patience", 0, "SECONDS", "how long to wait for perf to answer or to finish (30)"
+};
+
+struct watch {
+	const struct ws_args *args;
+	const char *command;
+	const char *data; /* perf record's file, or NULL under perf stat */
+	bool on_cpus;
+	bool has_target; /* among the user's options for perf */
+	bool stays_on;	 /* from the first window until the run is done */
+	bool enabled;
+	bool missed; /* perf failed to enable its events for a window */
+	char *module_file;
+	struct ws_backend *backend;
+	struct ws_perf perf;
+};
+
+/* The value of perf's option -@letter or --@name, if @word starts one. */
+static const char *option_value(char *const *word, char letter, const char *name)
+{
+	const char *text = *word;
+	size_t length = strlen(name);
+
+	if (text[0] == '-' && text[1] == letter)
+		return text[2] ? text + 2 : word[1];
+	if (strncmp(text, "--", 2) || strncmp(text + 2, name, length))
+		return NULL;
+	if (text[2 + length] == '=')
+		return text + 3 + length;
+	return text[2 + length] ? NULL : word[1];
+}
+
+static int read_perf_options(struct watch *watch)
+{
+	char *const *word;
+
+	for (word = watch->args->rest; *word; word++) {
+		if (option_value(word, 'D', "delay") || option_value(word, '\n', "control"))
+			return ws_complain(WS_EXIT_USAGE, "%s: leave it out; wsbench enables perf",
+					   *word);
+		if (!strncmp(*word, "-a", 2) || !strcmp(*word, "--all-cpus") ||
+		    option_value(word, 'C', "cpu"))
+			watch->has_target = true;
+		if (watch->data)
+			watch->data = option_value(word, 'o', "output") ?: watch->data;
+	}
+	if (watch->data && !strcmp(watch->data, "-"))
+		return ws_complain(WS_EXIT_USAGE, "-o -: name a file, to keep the layout beside");
+	return 0;
+}
+
+static int read_options(struct watch *watch)
+{
+	const struct ws_args *args = watch->args;
+	const char *on = ws_args_get(args, &on_option) ?: "threads";
+	u64 seconds = 30;
+	int status;
+
+	watch->command = args->nr_operands ? args->operands[0] : "";
+	if (!strcmp(watch->command, "record"))
+		watch->data = "perf.data";
+	else if (strcmp(watch->command, "stat"))
+		return ws_complain(WS_EXIT_USAGE,
+				   "say which: wsbench perf stat, or wsbench perf record");
+
+	watch->on_cpus = !strcasecmp(on, "cpus");
+	if (!watch->on_cpus && strcasecmp(on, "threads"))
+		return ws_complain(WS_EXIT_USAGE, "--on %s: must be threads or cpus", on);
+
+	status = ws_args_number(args, &patience_option, 1, 86400, &seconds);
+	watch->perf.patience_ns = seconds * NSEC_PER_SEC;
+	watch->perf.program = getenv("PERF") ?: "perf";
+	return status ?: read_perf_options(watch);
+}
+
+/* The threads' ids or CPUs, with commas and without repeats, to be freed. */
+static char *list_targets(const struct ws_record *record, bool cpus)
+{
+	size_t size = (size_t)record->nr_rows * 12 + 1;
+	const struct ws_row *row, *earlier;
+	struct ws_text text;
+
+	ws_text_init(&text, ws_need(malloc(size)), size);
+	for (row = record->rows; row < record->rows + record->nr_rows; row++) {
+		for (earlier = record->rows; earlier->place.cpu != row->place.cpu; earlier++)
+			;
+		if (!cpus || earlier == row)
+			ws_text_printf(&text, "%s%d", text.length ? "," : "",
+				       cpus ? (int)row->place.cpu : row->tid);
+	}
+	return text.buffer;
+}
+
+static int start_perf(struct watch *watch, const struct ws_record *armed)
+{
+	const struct ws_args *args = watch->args;
+	const char **words = ws_need(calloc(args->nr_rest + 3, sizeof(*words)));
+	char *targets = list_targets(armed, watch->on_cpus);
+	int status;
+
+	words[0] = watch->on_cpus ? "--cpu" : "--tid";
+	words[1] = targets;
+	memcpy(words + 2, args->rest, args->nr_rest * sizeof(*words));
+	status = ws_perf_start(&watch->perf, watch->command, watch->has_target ? words + 2 : words);
+	free(targets);
+	free(words);
+	return status;
+}
+
+/* The user backend calls this on its control thread. */
+static void on_window(void *context, bool open)
+{
+	struct watch *watch = context;
+
+	if (watch->enabled == open || (watch->enabled && watch->stays_on))
+		return;
+	watch->enabled = open;
+	if (!ws_perf_tell(&watch->perf, open ? "enable" : "disable") && open)
+		WRITE_ONCE(watch->missed, true);
+}
+
+static bool perf_lost(struct watch *watch)
+{
+	if (READ_ONCE(watch->missed) || ws_perf_failed(&watch->perf))
+		return true;
+	return ws_perf_ended(&watch->perf) && !ws_backend_wait(watch->backend, GRACE_NS);
+}
+
+/* Wait until the run is done. False if it had to be stopped, because perf went first. */
+static bool outlast_run(struct watch *watch)
+{
+	while (!ws_backend_wait(watch->backend, WATCH_NS)) {
+		if (!perf_lost(watch))
+			continue;
+		ws_backend_stop(watch->backend);
+		ws_backend_wait(watch->backend, WS_FOREVER);
+		return false;
+	}
+	return !watch->missed;
+}
+
+static int run_under_perf(struct watch *watch, const struct ws_record *armed)
+{
+	const struct ws_config *config = &armed->config;
+	int status = start_perf(watch, armed);
+	bool watched;
+
+	if (status)
+		return status;
+
+	/* perf prints a line for each switch, and between windows the workers only wait. */
+	watch->stays_on = !watch->on_cpus && !watch->has_target &&
+			  (config->rounds > 1 || config->duration_ms || config->slice_us);
+	ws_backend_on_window(watch->backend, on_window, watch);
+	status = ws_backend_start(watch->backend);
+	watched = !status && outlast_run(watch);
+	ws_backend_on_window(watch->backend, NULL, NULL);
+	if (watched && watch->enabled)
+		ws_perf_tell(&watch->perf, "disable");
+	status = ws_perf_finish(&watch->perf) ?: status;
+	if (!status && !watched && !ws_interrupted())
+		return ws_complain(WS_EXIT_UNABLE, "perf ended before the run did");
+	return status;
+}
+
+static int save_layout(struct watch *watch)
+{
+	char *path = ws_sprintf("%s.layout", watch->data);
+	struct ws_map map = {};
+	int status = ws_map_take(&map, watch->backend) ?: ws_map_save(&map, path);
+
+	if (!status)
+		ws_note("the layout is in %s, for 'wsbench layout --layout FILE --label REPORT'",
+			path);
+	ws_map_free(&map);
+	free(path);
+	return status;
+}
+
+static bool in_kernel(const struct watch *watch)
+{
+	return !strcmp(ws_backend_name(watch->backend), "kernel");
+}
+
+static int keep_for_report(struct watch *watch)
+{
+	int status = save_layout(watch);
+
+	if (watch->module_file)
+		return ws_keep_symbols(&watch->perf, watch->module_file) ?: status;
+	if (in_kernel(watch))
+		ws_note("unless the module is installed, name its file with --module, or perf %s",
+			"loses its symbols when it is unloaded");
+	return status;
+}
+
+static int show_run(struct watch *watch, const struct ws_format *format)
+{
+	struct ws_view view = { .out = stdout };
+	struct ws_record *record;
+	struct ws_result *result;
+	int status;
+
+	status = ws_backend_record(watch->backend, &record);
+	if (status || !record)
+		return status;
+	result = ws_result_new();
+	ws_result_add(result, ws_backend_name(watch->backend), record);
+	view.result = result;
+	status = format->print(&view) ?: ws_result_status(result);
+	ws_result_free(result);
+	ws_record_free(record);
+	return status;
+}
+
+static int watch_run(struct watch *watch, const struct ws_config *config)
+{
+	struct ws_record *armed = NULL;
+	int status = 0;
+
+	if (watch->data && in_kernel(watch))
+		status = ws_find_module_file(&watch->module_file,
+					     ws_args_get(watch->args, &module_option));
+	if (!status)
+		status = ws_backend_arm(watch->backend, config);
+	if (!status)
+		status = ws_backend_record(watch->backend, &armed);
+
+	/* A run whose set-up failed has no threads to watch, only a verdict to show. */
+	if (!status && armed && armed->state == WS_STATE_ARMED) {
+		status = run_under_perf(watch, armed);
+		if (!status && watch->data)
+			status = keep_for_report(watch);
+	}
+	ws_record_free(armed);
+	return status;
+}
+
+static int run_perf(const struct ws_args *args)
+{
+	struct watch watch = { .args = args };
+	const struct ws_format *format;
+	struct ws_config config;
+	int status;
+
+	status = read_options(&watch) ?: ws_args_config(args, 1, &config);
+	if (!status)
+		status = ws_args_format(args, &format) ?: ws_args_backend(args, &watch.backend);
+	if (!status)
+		status = watch_run(&watch, &config) ?: show_run(&watch, format);
+	ws_backend_close(watch.backend);
+	free(watch.module_file);
+	return status;
+}
+
+const struct ws_command ws_perf_command = {
+	.name = "perf",
+	.operands = "stat|record [NAME=VALUE...] [-- PERF OPTIONS]",
+	.summary = "run once under perf stat or perf record, for the measured window only",
+	.details = "perf record also keeps the module's symbols, and saves the layout beside its\n"
+		   "data. The variable PERF names another perf than the one on the path.",
+	.options = { &ws_option_backend, &on_option, &module_option, &patience_option,
+		     &ws_option_graph, &ws_option_root, &ws_option_format },
+	.takes_parameters = true,
+	.takes_rest = true,
+	.run = run_perf,
+};

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The runs of the padding experiment. They are ordinary runs of the engine, two workers each. */
+#include "engine/random.h"
+#include "pad/pair.h"
+#include "view/events.h"
+#include "view/number.h"
+
+/*
+ * chase-lev stores bottom on every push and pop, and its thieves write top.
+ * Packed, both words of both queues lie on one line.
+ */
+const struct ws_case ws_cases[WS_NR_CASES] = {
+	/* Worker 1 never has a task of its own, and steals all the time. */
+	{ "busy thief", "workload=pushpop:64k" },
+	/* Each worker keeps to its own queue, so any line that they share is shared falsely. */
+	{ "neighbours", "workload=fib:24" },
+};
+
+/* Many short runs: the speed of a machine changes less within a round. */
+#define COMMON_WORDS "deque=chase-lev workers=2 check=answer duration_ms=15 timeout_ms=2000"
+
+/* Sharing within one last-level cache shows only in the first. */
+#define CACHE_EVENTS "events=L1-dcache-load-misses,cache-misses"
+
+struct session {
+	struct ws_pair *pair;
+	struct ws_backend *backend;
+	char *const *words;
+	u64 deadline_ns;
+	u64 random;
+};
+
+static int configure(const struct session *session, size_t which, enum ws_arm arm,
+		     struct ws_config *config)
+{
+	const u32 *cpus = session->pair->cpus;
+	struct ws_error error;
+	char *const *word;
+	char own[256];
+	int failed;
+
+	snprintf(own, sizeof(own), COMMON_WORDS " " CACHE_EVENTS " %s", ws_cases[which].words);
+	ws_config_init(config);
+	failed = ws_config_apply(config, own, &error);
+	for (word = session->words; *word && !failed; word++)
+		failed = ws_config_apply(config, *word, &error);
+	snprintf(own, sizeof(own), "pad=%u cpus=%u,%u", ws_arm_pads[arm], cpus[0], cpus[1]);
+	if (failed || ws_config_apply(config, own, &error))
+		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
+	return 0;
+}
+
+static void add_events(struct ws_pair *pair, struct ws_event_sums *sums,
+		       const struct ws_record *record)
+{
+	const struct ws_reading *reading;
+	u32 i;
+
+	pair->events = record->config.events;
+	sums->tasks += ws_real(ws_counters_tasks(&record->total));
+	for (i = 0; i < pair->events.count; i++) {
+		reading = &record->events[i];
+		sums->events[i] += ws_event_estimate(record, i);
+		pair->event_problems[i] = ws_reading_problem(reading) ?: pair->event_problems[i];
+		pair->multiplexed[i] |= reading->running_ns < reading->enabled_ns;
+	}
+}
+
+/* Fill the arm's place in the round that is under way. */
+static int time_arm(struct session *session, size_t which, enum ws_arm arm)
+{
+	struct ws_pair *pair = session->pair;
+	struct ws_trial *trial = &pair->trials[which];
+	struct ws_record *record = NULL;
+	struct ws_config config;
+	double ns;
+	int status;
+
+	status = configure(session, which, arm, &config) ?:
+			 ws_backend_run(session->backend, &config, &record);
+	if (status)
+		return status;
+	ns = ws_ratio(record->elapsed_ns, ws_counters_tasks(&record->total));
+	if (record->verdict != WS_VERDICT_OK) {
+		status = ws_complain(WS_EXIT_FAILED, "%s, pad=%u: %s: %s", ws_cases[which].name,
+				     ws_arm_pads[arm], ws_verdict_name(record->verdict),
+				     record->reason.text);
+	} else if (!(ns > 0)) {
+		status = ws_complain(WS_EXIT_USAGE, "no task was counted, so none has a time");
+	} else {
+		trial->ns[arm][trial->rounds] = ns;
+		add_events(pair, &pair->sums[which][arm], record);
+	}
+	ws_record_free(record);
+	return status;
+}
+
+/* A round that the deadline cuts short does not count. */
+static int run_round(struct session *session, size_t which)
+{
+	enum ws_arm order[WS_NR_ARMS] = {};
+	int status;
+	u32 i, j;
+
+	for (i = 0; i < WS_NR_ARMS; i++) {
+		j = ws_random_below(&session->random, i + 1);
+		order[i] = order[j];
+		order[j] = i;
+	}
+	for (i = 0; i < WS_NR_ARMS; i++) {
+		if (ws_now_ns() > session->deadline_ns)
+			return 0;
+		status = time_arm(session, which, order[i]);
+		if (status)
+			return status;
+	}
+	session->pair->trials[which].rounds++;
+	return 0;
+}
+
+int ws_pair_measure(struct ws_pair *pair, struct ws_backend *backend, char *const *words,
+		    u64 budget_ns)
+{
+	struct session session = { pair, backend, words, ws_now_ns() + budget_ns, ws_mix(1) };
+	size_t round, which;
+	int status = 0;
+
+	for (round = 0; round < WS_MAX_TRIAL_ROUNDS; round++)
+		for (which = 0; which < WS_NR_CASES && !status; which++)
+			status = run_round(&session, which);
+	for (which = 0; which < WS_NR_CASES && !status; which++)
+		ws_trial_judge(&pair->trials[which], &pair->findings[which]);
+	return status;
+}

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The padding experiment on one pair of CPUs: running it, and showing what it found. */
+#ifndef WS_PAIR_H
+#define WS_PAIR_H
+
+#include "backend/backend.h"
+#include "pad/trial.h"
+
+/* A way in which padding may matter, as parameters of the engine. */
+struct ws_case {
+	const char *name;
+	const char *words;
+};
+
+#define WS_NR_CASES 2
+
+extern const struct ws_case ws_cases[WS_NR_CASES];
+
+/* Over all of an arm's runs. An event that any of them could not count is NAN. */
+struct ws_event_sums {
+	double events[WS_MAX_EVENTS];
+	double tasks;
+};
+
+/* Set the first two members, and leave the rest zero. */
+struct ws_pair {
+	enum ws_distance distance;
+	u32 cpus[2];
+	struct ws_trial trials[WS_NR_CASES];
+	struct ws_finding findings[WS_NR_CASES];
+	struct ws_events events;
+	struct ws_event_sums sums[WS_NR_CASES][WS_NR_ARMS];
+	const char *event_problems[WS_MAX_EVENTS];
+	bool multiplexed[WS_MAX_EVENTS];
+};
+
+/* Time every case for about @budget_ns in all. The user's @words go on top of each case's. */
+int ws_pair_measure(struct ws_pair *pair, struct ws_backend *backend, char *const *words,
+		    u64 budget_ns);
+
+/* Print its table and its conclusion. Returns what it recommends, as ws_recommend() does. */
+enum ws_arm ws_pair_print(FILE *out, const struct ws_pair *pair, bool emulated);
+
+/* "share a core" */
+const char *ws_distance_phrase(enum ws_distance distance);
+
+#endif

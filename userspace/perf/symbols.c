@@ -1,0 +1,75 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * perf looks for modules only under /lib/modules, so one that was loaded from a
+ * work tree loses its names with rmmod. But perf.data holds the module's build
+ * id, and perf report looks that up in its cache first.
+ */
+#include <libgen.h>
+#include <stdlib.h>
+
+#include "perf/symbols.h"
+
+#define BUILD_ID_NOTE "/sys/module/wsbench/notes/.note.gnu.build-id"
+
+/* Notes precede the debugging sections; this is far more than comes before them. */
+#define SEARCHED_BYTES (16 << 20)
+
+static size_t read_start(const char *path, char *buffer, size_t size)
+{
+	FILE *file = fopen(path, "re");
+	size_t length = file ? fread(buffer, 1, size, file) : 0;
+
+	if (file)
+		fclose(file);
+	return length;
+}
+
+/* The kernel shows the note as it stands in the file. */
+static bool is_loaded_module(const char *path)
+{
+	char note[128], *start = ws_need(malloc(SEARCHED_BYTES));
+	size_t note_length = read_start(BUILD_ID_NOTE, note, sizeof(note));
+	size_t length = read_start(path, start, SEARCHED_BYTES);
+	bool found = note_length && memmem(start, length, note, note_length);
+
+	free(start);
+	return found;
+}
+
+/* Where make leaves it, seen from build/wsbench. */
+static char *beside_tool(void)
+{
+	char *tool = realpath("/proc/self/exe", NULL);
+	char *path = ws_sprintf("%s/../wsbench.ko", tool ? dirname(tool) : ".");
+
+	free(tool);
+	return path;
+}
+
+int ws_find_module_file(char **path, const char *wanted)
+{
+	*path = ws_need(strdup(wanted ?: "wsbench.ko"));
+	if (is_loaded_module(*path))
+		return 0;
+	free(*path);
+	*path = NULL;
+	if (wanted)
+		return ws_complain(
+			WS_EXIT_USAGE,
+			"--module %s: not a readable file with the loaded module's build id",
+			wanted);
+
+	*path = beside_tool();
+	if (!is_loaded_module(*path)) {
+		free(*path);
+		*path = NULL;
+	}
+	return 0;
+}
+
+int ws_keep_symbols(struct ws_perf *perf, const char *path)
+{
+	const char *const words[] = { "buildid-cache", "--update", path, NULL };
+
+	return ws_perf_call(perf, words);
+}

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One frame of wsbench top. Its columns have fixed widths, so that figures stay in place. */
+#include "view/number.h"
+#include "view/rates.h"
+
+#define LABEL_WIDTH 9
+#define CELL_WIDTH 9
+
+/* Two of heading, the titles and the total. */
+#define FIXED_LINES 4
+
+enum measure {
+	TASK_RATE,
+	RATE,
+	TIME_SHARE
+};
+
+struct column {
+	const char *title;
+	enum measure measure;
+	size_t counter;
+};
+
+#define COUNTER(name) (offsetof(struct ws_counters, name) / sizeof(u64))
+
+/* The most wanted first: a narrow window loses the last. */
+static const struct column columns[] = {
+	{ "tasks/s", TASK_RATE, 0 },
+	{ "steal/s", RATE, COUNTER(steal) },
+	{ "exec", TIME_SHARE, COUNTER(exec_ns) },
+	{ "search", TIME_SHARE, COUNTER(search_ns) },
+	{ "idle", TIME_SHARE, COUNTER(idle_ns) },
+	{ "spill/s", RATE, COUNTER(overflow_push) },
+	{ "taken/s", RATE, COUNTER(stolen_from) },
+	{ "push/s", RATE, COUNTER(push) },
+	{ "tries/s", RATE, COUNTER(steal_attempt) },
+	{ "raced/s", RATE, COUNTER(steal_contended) },
+};
+
+struct page {
+	FILE *out;
+	const struct ws_frame *frame;
+	u32 lines;
+};
+
+static __printf(2, 3) void print_line(struct page *page, const char *format, ...)
+{
+	const struct ws_frame *frame = page->frame;
+	char line[WS_ERROR_SIZE + 64];
+	va_list arguments;
+
+	if (frame->height && page->lines++ >= frame->height)
+		return;
+	va_start(arguments, format);
+	vsnprintf(line, sizeof(line), format, arguments);
+	va_end(arguments);
+	fprintf(page->out, "%.*s\n", frame->width ? (int)frame->width : INT_MAX, line);
+}
+
+static size_t columns_that_fit(const struct ws_frame *frame)
+{
+	if (!frame->width)
+		return ARRAY_SIZE(columns);
+	return min_t(size_t, ARRAY_SIZE(columns),
+		     (max_t(u32, frame->width, LABEL_WIDTH) - LABEL_WIDTH) / CELL_WIDTH);
+}
+
+static struct ws_figure measure(const struct column *column, const struct ws_counters *done,
+				u64 interval_ns)
+{
+	double count = ws_real(ws_counter_get(done, column->counter));
+	double time_ns = ws_real(done->exec_ns) + ws_real(done->search_ns) +
+			 ws_real(done->idle_ns) + ws_real(done->block_ns);
+
+	if (column->measure == TIME_SHARE)
+		return ws_format_share(time_ns ? count / time_ns : NAN);
+	if (column->measure == TASK_RATE)
+		count = ws_real(ws_counters_tasks(done));
+	return ws_format_scaled(count * ws_ratio(NSEC_PER_SEC, interval_ns));
+}
+
+/* With no counters, the titles. */
+static void print_cells(struct page *page, const char *label, const struct ws_counters *done)
+{
+	char line[LABEL_WIDTH + ARRAY_SIZE(columns) * sizeof(struct ws_figure)];
+	struct ws_figure figure;
+	struct ws_text text;
+	size_t i;
+
+	ws_text_init(&text, line, sizeof(line));
+	ws_text_printf(&text, "%-*s", LABEL_WIDTH, label);
+	for (i = 0; i < columns_that_fit(page->frame); i++) {
+		if (done)
+			figure = measure(&columns[i], done, page->frame->interval_ns);
+		ws_text_printf(&text, "%*s", CELL_WIDTH, done ? figure.text : columns[i].title);
+	}
+	print_line(page, "%s", line);
+}
+
+/* Each run has new threads. All that a new run has counted falls within the interval. */
+static bool same_run(const struct ws_record *before, const struct ws_record *after)
+{
+	return before && before->nr_rows == after->nr_rows &&
+	       before->rows[0].tid == after->rows[0].tid;
+}
+
+static void print_queues(struct page *page, const char *label, u32 first, u32 last)
+{
+	const struct ws_frame *frame = page->frame;
+	struct ws_counters sum, done;
+	u32 i;
+
+	ws_counters_clear(&sum);
+	for (i = first; i <= last; i++) {
+		done = frame->after->rows[i].counters;
+		if (same_run(frame->before, frame->after))
+			ws_counters_subtract(&done, &frame->before->rows[i].counters);
+		ws_counters_add_thread(&sum, &done);
+	}
+	print_cells(page, label, &sum);
+}
+
+static void print_heading(struct page *page)
+{
+	const struct ws_record *record = page->frame->after;
+	const char *mark = page->frame->emulated ? " (emulated CPU)" : "";
+	const char *names[] = { "deque", "workload", "size", "overflow", "victim" };
+	const struct ws_param *param;
+	struct ws_text text;
+	char line[256];
+	size_t i;
+
+	if (record->state == WS_STATE_DONE)
+		print_line(page, "wsbench: done%s, %s%s%s", mark, ws_verdict_name(record->verdict),
+			   *record->reason.text ? ": " : "", record->reason.text);
+	else
+		print_line(page, "wsbench: %s%s, %u workers, %s rounds done",
+			   ws_state_name(record->state), mark, record->nr_workers,
+			   ws_format_count(record->rounds).text);
+
+	ws_text_init(&text, line, sizeof(line));
+	for (i = 0; i < ARRAY_SIZE(names); i++) {
+		param = ws_param_find(names[i]);
+		if (!ws_param_applies(param, &record->config))
+			continue;
+		ws_text_printf(&text, "%s%s=", i ? " " : "", names[i]);
+		ws_param_print(param, &record->config, &text);
+	}
+	print_line(page, "%s", line);
+}
+
+void ws_print_rates(FILE *out, const struct ws_frame *frame)
+{
+	struct page page = { .out = out, .frame = frame };
+	u32 first, last, end, together = 1;
+	char label[24];
+
+	if (!frame->after) {
+		print_line(&page, "wsbench: idle; nothing has run yet");
+		return;
+	}
+	print_heading(&page);
+	print_cells(&page, "queue", NULL);
+	print_queues(&page, "all", 0, frame->after->nr_workers - 1);
+
+	end = min_t(u32, frame->last, frame->after->nr_workers - 1);
+	if (frame->first > end) {
+		print_line(&page, "this run has no queue %u", frame->first);
+		return;
+	}
+	if (frame->height && frame->height <= FIXED_LINES)
+		return;
+	while (frame->height && (end - frame->first) / together >= frame->height - FIXED_LINES)
+		together *= 2;
+	for (first = frame->first; first <= end; first = last + 1) {
+		last = min_t(u32, first + together - 1, end);
+		if (first == last)
+			snprintf(label, sizeof(label), "%u", first);
+		else
+			snprintf(label, sizeof(label), "%u-%u", first, last);
+		print_queues(&page, label, first, last);
+	}
+}

@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Marks as trace events, written one by one so that memory stays bounded. Spans
+ * are begin and end pairs: an end shares its digits with the next begin, whereas
+ * a start plus a duration can round into an overlap.
+ */
+#include "view/timeline.h"
+
+static const char *const activities[] = {
+	[WS_MARK_EXEC] = "exec",
+	[WS_MARK_SEARCH] = "search",
+	[WS_MARK_IDLE] = "idle",
+	[WS_MARK_BLOCK] = "block",
+};
+
+/* All but the closing brace. Viewers treat id 0 as the idle task, so ours start from 1. */
+static void open_event(FILE *out, char phase, const char *name, u32 thread, u64 at_ns)
+{
+	fprintf(out, ",\n{\"ph\":\"%c\",\"name\":\"%s\",\"pid\":1,\"tid\":%u,\"ts\":%llu.%03llu",
+		phase, name, thread + 1, at_ns / NSEC_PER_USEC, at_ns % NSEC_PER_USEC);
+}
+
+static void print_edge(FILE *out, char phase, const char *activity, u32 thread, u64 at_ns)
+{
+	if (!activity)
+		return;
+	open_event(out, phase, activity, thread, at_ns);
+	fputc('}', out);
+}
+
+static void print_point(FILE *out, const struct ws_mark *mark)
+{
+	char name[32];
+
+	if (mark->kind == WS_MARK_STEAL) {
+		open_event(out, 'i', "steal", mark->thread, mark->at_ns);
+		fprintf(out, ",\"s\":\"t\",\"args\":{\"victim\":%u,\"tasks\":%llu}}", mark->peer,
+			mark->value);
+	} else {
+		snprintf(name, sizeof(name), "queue %u", mark->thread);
+		open_event(out, 'C', name, mark->thread, mark->at_ns);
+		fprintf(out, ",\"args\":{\"depth\":%llu}}", mark->value);
+	}
+}
+
+/* The marks of one thread, from @mark up to @end. */
+static void print_thread(FILE *out, const struct ws_mark *mark, const struct ws_mark *end)
+{
+	const char *activity = NULL, *next;
+
+	for (; mark < end; mark++) {
+		if (mark->kind == WS_MARK_STEAL || mark->kind == WS_MARK_DEPTH) {
+			print_point(out, mark);
+			continue;
+		}
+		next = mark->kind < ARRAY_SIZE(activities) ? activities[mark->kind] : NULL;
+		if (next == activity)
+			continue;
+		print_edge(out, 'E', activity, mark->thread, mark->at_ns);
+		print_edge(out, 'B', next, mark->thread, mark->at_ns);
+		activity = next;
+	}
+	print_edge(out, 'E', activity, end[-1].thread, end[-1].at_ns);
+}
+
+/* Where the marks of @mark's thread end. */
+static const struct ws_mark *thread_end(const struct ws_record *record, const struct ws_mark *mark)
+{
+	const struct ws_mark *end = mark, *last = ws_record_marks(record) + record->nr_marks;
+
+	while (end < last && end->thread == mark->thread)
+		end++;
+	return end;
+}
+
+static bool filled(const struct ws_record *record, const struct ws_mark *mark,
+		   const struct ws_mark *end)
+{
+	return end - mark >= record->config.timeline && end[-1].at_ns < record->elapsed_ns;
+}
+
+u32 ws_timeline_full(const struct ws_record *record, u64 *first_ns)
+{
+	const struct ws_mark *mark = ws_record_marks(record), *last = mark + record->nr_marks, *end;
+	u32 full = 0;
+
+	*first_ns = record->elapsed_ns;
+	for (; mark < last; mark = end) {
+		end = thread_end(record, mark);
+		if (filled(record, mark, end)) {
+			*first_ns = min_t(u64, *first_ns, end[-1].at_ns);
+			full++;
+		}
+	}
+	return full;
+}
+
+static void print_header(FILE *out, const struct ws_outcome *run)
+{
+	json_t *about = ws_need(json_pack("{s:s, s:b, s:O?, s:O?}", "backend", run->backend,
+					  "emulated", run->emulated, "verdict",
+					  json_object_get(run->json, "verdict"), "config",
+					  json_object_get(run->json, "config")));
+
+	fputs("{\"displayTimeUnit\":\"ns\",\"otherData\":", out);
+	json_dumpf(about, out, JSON_COMPACT);
+	json_decref(about);
+	fputs(",\"traceEvents\":[\n{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":1,", out);
+	fprintf(out, "\"args\":{\"name\":\"wsbench, %s backend%s\"}}", run->backend,
+		run->emulated ? ", emulated CPU" : "");
+}
+
+void ws_print_timeline(FILE *out, const struct ws_outcome *run, const struct ws_record *record)
+{
+	const struct ws_mark *mark = ws_record_marks(record), *last = mark + record->nr_marks, *end;
+	u32 i;
+
+	print_header(out, run);
+	for (i = 0; i < record->nr_rows; i++) {
+		open_event(out, 'M', "thread_name", i, 0);
+		fprintf(out, ",\"args\":{\"name\":\"%s %u (cpu %u)\"}}",
+			ws_role_name(record->rows[i].role), i, record->rows[i].place.cpu);
+	}
+	for (; mark < last; mark = end) {
+		end = thread_end(record, mark);
+		print_thread(out, mark, end);
+		if (filled(record, mark, end)) {
+			open_event(out, 'i', "timeline full", mark->thread, end[-1].at_ns);
+			fputs(",\"s\":\"t\"}", out);
+		}
+	}
+	fputs("\n]}\n", out);
+}
