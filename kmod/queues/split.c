@@ -68,6 +68,11 @@ static u64 ws_split_state(const struct ws_queue *queue)
 	return smp_load_acquire(queue->field[WS_SPLIT_STATE]);
 }
 
+static bool ws_split_change(const struct ws_queue *queue, u64 state, u64 next)
+{
+	return cmpxchg(queue->field[WS_SPLIT_STATE], state, next) == state;
+}
+
 static void ws_split_shut(const struct ws_queue *queue)
 {
 	ws_split_write(queue, WS_SPLIT_FLOOR, WS_SPLIT_SHUT_FLOOR);
@@ -93,8 +98,8 @@ static u64 ws_split_share(u64 spare, u64 count, bool asked, bool eager)
 
 /*
  * Owner: set the edge at or below @bottom, answer any request, and open the
- * bounds. The slot at @bottom is the one being pushed or popped. False if a
- * thief changed @state first.
+ * bounds. The slot at @bottom is the one being pushed or popped. False, with the
+ * bounds shut, if a thief changed @state first.
  */
 static bool ws_split_settle(const struct ws_queue *queue, u64 state, u64 bottom)
 {
@@ -116,9 +121,10 @@ static bool ws_split_settle(const struct ws_queue *queue, u64 state, u64 bottom)
 	ws_split_write(queue, WS_SPLIT_FLOOR,
 		       queue->set->fenced ? WS_SPLIT_SHUT_FLOOR : top + count);
 	ws_split_write(queue, WS_SPLIT_LIMIT, limit);
-	if (cmpxchg(queue->field[WS_SPLIT_STATE], state, ws_split_with_count(state, count)) !=
-	    state)
+	if (!ws_split_change(queue, state, ws_split_with_count(state, count))) {
+		ws_split_shut(queue);
 		return false;
+	}
 	ws_split_write(queue, WS_SPLIT_EDGE, top + count);
 
 	if (asked && count)
@@ -216,8 +222,7 @@ static void ws_split_rescue(const struct ws_queue *victim, struct ws_loot *loot)
 	bottom = smp_load_acquire(victim->field[WS_SPLIT_BOTTOM]);
 
 	count = min_t(u64, ws_split_believe(victim, state, bottom), WS_SPLIT_MAX_PUBLIC);
-	if (count && cmpxchg(victim->field[WS_SPLIT_STATE], state,
-			     ws_split_with_count(state, count)) == state)
+	if (count && ws_split_change(victim, state, ws_split_with_count(state, count)))
 		loot->rescued += count;
 }
 
@@ -263,8 +268,7 @@ static enum ws_stolen ws_split_steal(const struct ws_queue *victim, const struct
 		if (i < taken - 1)
 			ws_slot_write(ws_queue_slot(own, bottom++), loot->task.word, words);
 	}
-	if (cmpxchg(victim->field[WS_SPLIT_STATE], state,
-		    state + (taken << WS_SPLIT_TOP_SHIFT) - taken) != state)
+	if (!ws_split_change(victim, state, state + (taken << WS_SPLIT_TOP_SHIFT) - taken))
 		return WS_STEAL_CONTENDED;
 
 	loot->moved = taken - 1;

@@ -15,9 +15,9 @@
  *    version. So a thief's CAS proves that the slots it copied stayed public.
  * 2. A thief only ever shuts the bounds, which sends the owner's next push or
  *    pop down the slow path. That is always safe, however late it lands.
- * 3. The owner opens the bounds only just before a CAS on state, and pops
- *    nothing until one succeeds. So while state is unchanged, bounds that a
- *    thief shut after reading it stay shut to pops.
+ * 3. The owner opens the bounds only just before a CAS on state, and shuts them
+ *    again if that fails. So while state is unchanged, bounds that a thief
+ *    shut after reading it stay shut to pops.
  * 4. A rescue reads state, shuts the bounds, runs a heavy barrier, reads bottom
  *    and moves the edge up to it by CAS. A pop lowers bottom and then reads
  *    floor, so the rescue sees the pop or the pop sees the shut floor.
