@@ -31,6 +31,28 @@ static int ws_fib_setup(struct ws_job *job)
 	return 0;
 }
 
+static int ws_fib_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
+{
+	u64 stack[WS_FIB_MAX + 1], value = 0;
+	u32 length = 0;
+
+	stack[length++] = job->shape->arg;
+	for (u64 calls = 1; length; calls++) {
+		const u64 n = stack[--length];
+
+		if (n < 2) {
+			value += n;
+		} else {
+			stack[length++] = n - 1;
+			stack[length++] = n - 2;
+		}
+		if (!(calls % BIT(18)) && ws_guard_poll(job->guard))
+			return -EINTR;
+	}
+	answers[0] = value;
+	return 0;
+}
+
 static void ws_fib_seed(struct ws_worker *worker, u32 phase)
 {
 	if (!worker->index)
@@ -50,5 +72,6 @@ const struct ws_workload ws_fib_workload = {
 	.answers = { { "value" } },
 	.loops = &ws_fib_loops,
 	.setup = ws_fib_setup,
+	.sequential = ws_fib_sequential,
 	.seed = ws_fib_seed,
 };
