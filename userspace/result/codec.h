@@ -14,6 +14,9 @@ json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool 
 int __must_check ws_decode_run(struct ws_outcome **run, json_t *json, struct ws_error *error);
 void ws_outcome_free(struct ws_outcome *run);
 
+/* The whole run as one line of JSON, to be freed. */
+char *ws_outcome_dump(const struct ws_outcome *run);
+
 /* Fill @run->settings from the object @config. */
 int __must_check ws_decode_settings(struct ws_outcome *run, json_t *config, struct ws_error *error);
 

@@ -427,6 +427,7 @@ void ws_outcome_free(struct ws_outcome *run)
 	for (size_t i = 0; i < run->nr_settings; i++)
 		free(run->settings[i].value);
 	free(run->settings);
+	free(run->text);
 	free(run->record);
 	json_decref(run->json);
 	free(run);

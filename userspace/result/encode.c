@@ -184,6 +184,9 @@ static bool unknown_somewhere(const struct ws_record *record, size_t counter)
 	for (u32 i = 0; i < record->nr_rows; i++)
 		if (ws_counter_get(&record->rows[i].counters, counter) == WS_UNKNOWN)
 			return true;
+	for (u32 i = 0; i < record->nr_phases; i++)
+		if (ws_counter_get(&record->phases[i].counters, counter) == WS_UNKNOWN)
+			return true;
 	return ws_counter_get(&record->total, counter) == WS_UNKNOWN;
 }
 
@@ -203,7 +206,7 @@ static void explain(json_t *reasons, const json_t *run, const char *key, const c
 
 static json_t *explain_nulls(const struct ws_record *record, const json_t *run)
 {
-	const char *usual = why_unknown(record, "not measured in this run");
+	const char *usual = why_unknown(record, "not measured there");
 	const char *unfinished = "the run has not ended";
 	bool done = record->state == WS_STATE_DONE;
 	json_t *reasons = json_object();

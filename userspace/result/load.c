@@ -2,148 +2,241 @@
 /*
  * Reading a result file. A whole one is a single JSON object. A partial one is
  * an object marked "partial" followed by the runs, the last perhaps cut short.
+ *
+ * jansson's tree is ten times the size of its text. So the outer object is walked
+ * here, jansson parses one run at a time, and a run's bulk is kept as text.
  */
-#include <stdio_ext.h>
 #include <stdlib.h>
 
 #include "result/codec.h"
 #include "util/json.h"
 
-/* One value at a time, so that a large file of some other kind is refused at its first byte. */
-#define FLAGS (JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES)
+#define NOT_OURS "not a wsbench result"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-static bool at_end(FILE *file)
+/* The text ends with a NUL, at @end. */
+struct reader {
+	const char *text;
+	const char *at;
+	const char *end;
+	struct ws_result *result;
+	struct ws_error *error;
+	struct ws_error bad_run; /* kept back, since a newer format would explain it */
+	bool has_runs;
+	bool cut; /* a partial file ends within a run */
+};
+
+static char peek(struct reader *reader)
 {
-	int next;
-
-	do {
-		next = getc(file);
-	} while (isspace(next));
-	return next == EOF || ungetc(next, file) == EOF;
+	reader->at += strspn(reader->at, " \t\r\n");
+	return *reader->at;
 }
 
-/* Editors on Windows put this mark before UTF-8. No JSON starts with any of its bytes. */
-static void skip_byte_order_mark(FILE *file)
+static bool take(struct reader *reader, char wanted)
 {
-	for (const char *mark = "\xef\xbb\xbf"; *mark; mark++) {
-		int next = getc(file);
-
-		if (next != (u8)*mark) {
-			ungetc(next, file);
-			return;
-		}
-	}
+	if (peek(reader) != wanted)
+		return false;
+	reader->at++;
+	return true;
 }
 
-static int refuse_syntax(FILE *file, const json_error_t *syntax, struct ws_error *error)
+static int refuse_syntax(struct reader *reader, const char *fault)
 {
-	if (ferror(file))
-		return ws_fail(error, -EIO, "%s", strerror(errno));
-	if (feof(file) && syntax->position > 1)
-		return ws_fail(error, -EINVAL, "truncated: the JSON breaks off in line %d",
-			       syntax->line);
-	return ws_fail(error, -EINVAL, "not a wsbench result, which is JSON in UTF-8: line %d: %s",
-		       syntax->line, syntax->text);
+	int line = 1;
+
+	for (const char *at = reader->text; at < reader->at; at++)
+		line += *at == '\n';
+	if (!peek(reader))
+		return ws_fail(reader->error, -EINVAL, "truncated: the JSON breaks off in line %d",
+			       line);
+	return ws_fail(reader->error, -EINVAL, "not valid JSON: line %d: %s", line, fault);
 }
 
-static int check_header(const json_t *json, struct ws_error *error)
+static json_t *read_value(struct reader *reader)
 {
-	bool ours = json_is_object(json_object_get(json, "machine")) &&
-		    json_is_array(json_object_get(json, "runs"));
-	u64 format;
+	size_t flags = JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES;
+	json_error_t syntax;
+	json_t *value;
 
-	if (!ws_json_to_count(json_object_get(json, "format"), &format) || format == WS_UNKNOWN)
-		format = 0;
-	if (format > WS_RESULT_FORMAT)
-		return ws_fail(
-			error, -EINVAL,
-			"format %llu is newer than this wsbench, which reads format %d: upgrade",
-			format, WS_RESULT_FORMAT);
-	if (!format || !ours)
-		return ws_fail(
-			error, -EINVAL,
-			"not a wsbench result: it needs \"format\", \"machine\" and \"runs\"");
-	return 0;
+	value = json_loadb(reader->at, min_t(size_t, reader->end - reader->at, INT_MAX), flags,
+			   &syntax);
+	reader->at += syntax.position;
+	if (!value)
+		refuse_syntax(reader, syntax.text);
+	return value;
 }
 
-static int add_run(struct ws_result *result, json_t *json, struct ws_error *error)
+static int read_run(struct reader *reader)
 {
+	static const char *const bulk[] = { "queues",	"producers",  "steal_matrix",
+					    "timeline", "last_round", "phases" };
+	const char *start = reader->at;
+	json_t *json = read_value(reader);
 	struct ws_outcome *run;
 	struct ws_error fault;
 
-	if (ws_decode_run(&run, json, &fault))
-		return ws_fail(error, -EINVAL, "run %zu: %s", result->nr_runs + 1, fault.text);
-	ws_result_append(result, run);
+	if (!json)
+		return -EINVAL;
+	if (reader->bad_run.text[0])
+		goto out;
+	if (ws_decode_run(&run, json, &fault)) {
+		ws_fail(&reader->bad_run, -EINVAL, "run %zu: %s", reader->result->nr_runs + 1,
+			fault.text);
+		goto out;
+	}
+	run->text = ws_need(strndup(start, reader->at - start));
+	for (size_t i = 0; i < ARRAY_SIZE(bulk); i++)
+		json_object_del(json, bulk[i]);
+	ws_result_append(reader->result, run);
+out:
+	json_decref(json);
 	return 0;
 }
 
-/* @cut is set if the file ends within a run, as it may after a crash. */
-static int add_appended_runs(struct ws_result *result, FILE *file, bool *cut,
-			     struct ws_error *error)
+/* Items with commas between them, up to @close. */
+static int read_list(struct reader *reader, int (*read_item)(struct reader *reader), char close)
 {
-	json_error_t syntax;
-	int status = 0;
+	int err;
 
-	while (!status && !at_end(file)) {
-		json_t *json = json_loadf(file, FLAGS, &syntax);
-
-		if (!json) {
-			*cut = true;
-			if (at_end(file))
-				return 0;
-			return ws_fail(error, -EINVAL, "run %zu is damaged: %s",
-				       result->nr_runs + 1, syntax.text);
-		}
-		status = add_run(result, json, error);
-		json_decref(json);
-	}
-	return status;
+	if (take(reader, close))
+		return 0;
+	do {
+		err = read_item(reader);
+	} while (!err && take(reader, ','));
+	if (err || take(reader, close))
+		return err;
+	return refuse_syntax(reader, close == ']' ? "',' or ']' expected" : "',' or '}' expected");
 }
 
-static int read_runs(struct ws_result *result, FILE *file, bool *cut, struct ws_error *error)
+static int read_named(struct reader *reader, const char *key)
 {
-	const json_t *runs = json_object_get(result->json, "runs");
-	int status = 0;
+	bool runs = !strcmp(key, "runs");
+	json_t *value;
 
-	for (size_t i = 0; i < json_array_size(runs) && !status; i++)
-		status = add_run(result, json_array_get(runs, i), error);
-	if (status)
-		return status;
+	if (json_object_get(reader->result->json, key) || (runs && reader->has_runs))
+		return refuse_syntax(reader, "duplicate object key");
+	if (runs && take(reader, '[')) {
+		reader->has_runs = true;
+		return read_list(reader, read_run, ']');
+	}
+	value = read_value(reader);
+	if (!value)
+		return -EINVAL;
+	ws_json_set(reader->result->json, key, value);
+	return 0;
+}
 
-	if (json_is_true(json_object_get(result->json, "partial")))
-		status = add_appended_runs(result, file, cut, error);
-	else if (!at_end(file))
-		status = ws_fail(error, -EINVAL, "more follows the result; a file holds only one");
-	if (!status && !result->nr_runs)
-		status = ws_fail(error, -EINVAL, "it holds no finished run");
+static int read_member(struct reader *reader)
+{
+	json_t *key = read_value(reader);
+	int err;
 
-	json_object_del(result->json, "runs");
-	json_object_del(result->json, "partial");
-	return status;
+	if (!key)
+		return -EINVAL;
+	if (json_is_string(key) && take(reader, ':'))
+		err = read_named(reader, json_string_value(key));
+	else
+		err = refuse_syntax(reader, "a string and ':' expected");
+	json_decref(key);
+	return err;
+}
+
+static int check_header(struct reader *reader)
+{
+	struct ws_result *result = reader->result;
+	u64 format;
+
+	if (!ws_json_to_count(json_object_get(result->json, "format"), &format) ||
+	    format == WS_UNKNOWN)
+		format = 0;
+	if (format > WS_RESULT_FORMAT)
+		return ws_fail(reader->error, -EINVAL,
+			       "format %llu is newer than this wsbench's %d: upgrade wsbench", format,
+			       WS_RESULT_FORMAT);
+	result->machine = json_object_get(result->json, "machine");
+	if (!format || !json_is_object(result->machine) || !reader->has_runs)
+		return ws_fail(reader->error, -EINVAL,
+			       NOT_OURS ": it needs \"format\", \"machine\" and \"runs\"");
+	return 0;
+}
+
+static int read_appended(struct reader *reader)
+{
+	json_t *json = reader->result->json;
+
+	if (peek(reader) && !json_is_true(json_object_get(json, "partial")))
+		return ws_fail(reader->error, -EINVAL, "more follows the result; a file holds one");
+	json_object_del(json, "partial");
+	while (peek(reader)) {
+		reader->cut = read_run(reader);
+		if (reader->cut && peek(reader))
+			return -EINVAL;
+	}
+	return 0;
+}
+
+static int read_whole(struct reader *reader)
+{
+	int err;
+
+	if (!strncmp(reader->at, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
+		reader->at += strlen(BYTE_ORDER_MARK);
+	if (!take(reader, '{'))
+		return ws_fail(reader->error, -EINVAL, NOT_OURS ", which is a JSON object in UTF-8");
+
+	err = read_list(reader, read_member, '}');
+	if (!err)
+		err = check_header(reader);
+	if (!err)
+		err = read_appended(reader);
+	if (!err && reader->bad_run.text[0])
+		err = ws_fail(reader->error, -EINVAL, "%s", reader->bad_run.text);
+	if (!err && !reader->result->nr_runs)
+		err = ws_fail(reader->error, -EINVAL, "it holds no finished run");
+	return err;
+}
+
+/* The first byte alone rules out a large file of some other kind. */
+static bool may_be_ours(FILE *file)
+{
+	int first = ungetc(getc(file), file);
+
+	return first == '{' || first == (u8)BYTE_ORDER_MARK[0] || isspace(first);
 }
 
 static int read_result(struct ws_result **result, FILE *file, bool *cut, struct ws_error *error)
 {
-	json_error_t syntax;
-	json_t *json;
-	int status;
+	struct reader reader = { .error = error, .text = "" };
+	char *text = NULL;
+	size_t room;
+	int err;
 
+	/* Up to a NUL: JSON has none, and a crash may leave them at the end of a file. */
 	*result = NULL;
-	__fsetlocking(file, FSETLOCKING_BYCALLER);
-	skip_byte_order_mark(file);
-	json = json_loadf(file, FLAGS, &syntax);
-	if (!json && !ferror(file) && !syntax.position && feof(file))
-		return ws_fail(error, -EINVAL, "the file is empty");
-	if (!json)
-		return refuse_syntax(file, &syntax, error);
-
-	*result = ws_result_wrap(json);
-	status = check_header(json, error) ?: read_runs(*result, file, cut, error);
-	if (status) {
-		ws_result_free(*result);
-		*result = NULL;
+	errno = 0;
+	if (may_be_ours(file) && getdelim(&text, &room, '\0', file) > 0)
+		reader.text = text;
+	if (ferror(file) || (errno == ENOMEM && !*reader.text)) {
+		err = ws_fail(error, -EIO, "%s", strerror(errno));
+		goto out;
 	}
-	return status;
+	if (feof(file) && !*reader.text) {
+		err = ws_fail(error, -EINVAL, "the file is empty");
+		goto out;
+	}
+
+	reader.at = reader.text;
+	reader.end = strchr(reader.text, '\0');
+	reader.result = ws_result_wrap(ws_need(json_object()));
+	err = read_whole(&reader);
+	*cut = reader.cut;
+	if (err)
+		ws_result_free(reader.result);
+	else
+		*result = reader.result;
+out:
+	free(text);
+	return err;
 }
 
 int ws_result_parse(struct ws_result **result, const char *text, size_t size,

@@ -114,20 +114,34 @@ out:
 	return status;
 }
 
+char *ws_outcome_dump(const struct ws_outcome *run)
+{
+	json_t *whole;
+	char *line;
+
+	if (!run->text)
+		return ws_need(json_dumps(run->json, 0));
+	whole = ws_need(json_loads(run->text, 0, NULL));
+	line = ws_need(json_object_update(whole, run->json) ? NULL : json_dumps(whole, 0));
+	json_decref(whole);
+	return line;
+}
+
 /* A run to a line: indenting every counter would double the size. */
 bool ws_result_write(const struct ws_result *result, FILE *out)
 {
 	char *head = ws_need(json_dumps(result->json, JSON_EMBED));
-	int failed = 0;
 
 	fprintf(out, "{%s, \"runs\": [", head);
 	free(head);
-	for (size_t i = 0; i < result->nr_runs && !failed; i++) {
-		fputs(i ? ",\n" : "\n", out);
-		failed = json_dumpf(result->runs[i]->json, out, 0);
+	for (size_t i = 0; i < result->nr_runs && !ferror(out); i++) {
+		char *line = ws_outcome_dump(result->runs[i]);
+
+		fprintf(out, "%s\n%s", i ? "," : "", line);
+		free(line);
 	}
 	fputs("\n]}\n", out);
-	return !failed && !fflush(out) && !ferror(out);
+	return !fflush(out) && !ferror(out);
 }
 
 int ws_result_status(const struct ws_result *result)

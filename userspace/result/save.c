@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "result/result.h"
+#include "result/codec.h"
 #include "util/draft.h"
 #include "util/file.h"
 #include "util/json.h"
@@ -22,9 +22,9 @@ struct ws_saver {
 	size_t appended;
 };
 
-static bool append_line(int fd, const json_t *json)
+/* Frees @text. */
+static bool append_line(int fd, char *text)
 {
-	char *text = ws_need(json_dumps(json, 0));
 	size_t length = strlen(text);
 	bool written;
 
@@ -82,7 +82,7 @@ static int start_partial(struct ws_saver *saver, const struct ws_result *result,
 	head = ws_need(json_copy(result->json));
 	ws_json_set(head, "partial", json_true());
 	ws_json_set(head, "runs", json_array());
-	if (!append_line(saver->fd, head)) {
+	if (!append_line(saver->fd, ws_need(json_dumps(head, 0)))) {
 		status = ws_complain(WS_EXIT_UNABLE, "%s: %m", saver->partial);
 		unlink(saver->partial);
 	}
@@ -138,7 +138,7 @@ int ws_saver_append(struct ws_saver *saver, const struct ws_outcome *run)
 {
 	if (!saver || !saver->partial)
 		return WS_EXIT_OK;
-	if (!append_line(saver->fd, run->json))
+	if (!append_line(saver->fd, ws_outcome_dump(run)))
 		return ws_complain(WS_EXIT_UNABLE, "%s: %m", saver->partial);
 	saver->appended++;
 	return WS_EXIT_OK;
