@@ -80,8 +80,12 @@ static void print_pairs(const struct ws_report *report, const struct ws_pairs *p
 			const char *before)
 {
 	const struct ws_column columns[] = {
-		{ before, before_time }, { "new", after_time }, { "change", ws_cell_change },
-		{ "p", ws_cell_p },	 { "n", runs },		{ "", verdict },
+		{ .title = before, .cell = before_time },
+		{ .title = "new", .cell = after_time },
+		{ .title = "change", .cell = ws_cell_change },
+		{ .title = "p", .cell = ws_cell_p },
+		{ .title = "n", .cell = runs },
+		{ .title = "new is", .cell = verdict },
 	};
 
 	ws_report_table(report, pairs, columns, ARRAY_SIZE(columns));

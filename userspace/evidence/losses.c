@@ -178,7 +178,7 @@ static struct ws_loss find_starved(const struct ws_outcome *run)
 	if (share >= STARVED && count_cpus(record) == record->nr_rows && !ws_disturbed(run))
 		return loss(
 			share,
-			"too little parallelism: workers found nothing to take for %s of their time, and on average %.1f of %u ran tasks.",
+			"too little parallelism: workers found nothing to take for %s of their time, and on average %.2f of %u ran tasks.",
 			SHARE(share), time.running * record->nr_workers, record->nr_workers);
 	return no_loss;
 }

@@ -164,7 +164,7 @@ void ws_report_table(const struct ws_report *report, const struct ws_pairs *pair
 		     const struct ws_column *columns, size_t nr_columns)
 {
 	const struct ws_column **part = ws_need(calloc(nr_columns, sizeof(*part)));
-	size_t labels = label_width(pairs), used = 0, count = 0;
+	size_t labels = label_width(pairs), all = 0, used = 0, count = 0;
 	bool paged = report->style == WS_PLAIN;
 	json_t *axes = pairs->axes;
 
@@ -173,10 +173,13 @@ void ws_report_table(const struct ws_report *report, const struct ws_pairs *pair
 		labels = strlen(ws_figure("#%zu", pairs->count).text) + GUTTER;
 		axes = NULL;
 	}
+	for (size_t i = 0; i < nr_columns; i++)
+		all += column_width(pairs, &columns[i]);
 	for (size_t i = 0; i < nr_columns; i++) {
 		size_t width = column_width(pairs, &columns[i]);
+		size_t wanted = columns[i].leads ? all : used + width;
 
-		if (paged && count && labels + used + width > WS_PAGE_WIDTH + GUTTER) {
+		if (paged && count && labels + wanted > WS_PAGE_WIDTH + GUTTER) {
 			print_part(report, pairs, axes, part, count);
 			used = 0;
 			count = 0;

@@ -23,6 +23,7 @@ struct ws_pair {
 struct ws_column {
 	const char *title;
 	struct ws_figure (*cell)(const struct ws_pair *pair);
+	bool leads; /* if the page cannot hold all columns, a second table starts here */
 };
 
 /* Rows are labelled with @after's values of @axes. */

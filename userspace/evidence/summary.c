@@ -56,31 +56,38 @@ static struct ws_figure nothing(const struct ws_pair *pair)
 	return (struct ws_figure){};
 }
 
+static bool compares(const struct ws_pairs *pairs)
+{
+	ws_for_each_pair(pair, pairs)
+		if (pair->before != pair->after)
+			return true;
+	return false;
+}
+
+static bool hides_work(const struct ws_pairs *pairs)
+{
+	ws_for_each_pair(pair, pairs)
+		if (pair->after->medians[WS_METRIC_HIDDEN] >= 0.01)
+			return true;
+	return false;
+}
+
 static void print_table(const struct ws_report *report, const struct ws_pairs *pairs)
 {
-	bool compared = false, hides = false;
+	const struct ws_column columns[] = {
+		{ .title = "n", .cell = runs },
+		{ .title = "time", .cell = median_time },
+		{ .title = "change", .cell = compares(pairs) ? ws_cell_change : nothing },
+		{ .title = "p", .cell = ws_cell_p },
+		{ .title = "speed-up", .cell = speed_up },
+		{ .title = "stolen", .cell = stolen, .leads = true },
+		{ .title = "cpu", .cell = cpu_time },
+		{ .title = "idle", .cell = idle },
+		{ .title = "hidden", .cell = hides_work(pairs) ? hidden : nothing },
+		{ .title = "memory", .cell = memory },
+	};
 
-	ws_for_each_pair(pair, pairs) {
-		compared |= pair->before != pair->after;
-		hides |= pair->after->medians[WS_METRIC_HIDDEN] >= 0.01;
-	}
-
-	{
-		const struct ws_column columns[] = {
-			{ "n", runs },
-			{ "time", median_time },
-			{ "change", compared ? ws_cell_change : nothing },
-			{ "p", ws_cell_p },
-			{ "speed-up", speed_up },
-			{ "stolen", stolen },
-			{ "cpu", cpu_time },
-			{ "idle", idle },
-			{ "hidden", hides ? hidden : nothing },
-			{ "memory", memory },
-		};
-
-		ws_report_table(report, pairs, columns, ARRAY_SIZE(columns));
-	}
+	ws_report_table(report, pairs, columns, ARRAY_SIZE(columns));
 }
 
 /* One line for a cause, from the median run of the variant that it cost most. */
