@@ -32,6 +32,7 @@ static void quote(FILE *script, const char *text)
 static void begin(const struct ws_canvas *canvas, const char *what, size_t columns, size_t rows,
 		  int width, int height)
 {
+	static const char *const named[] = { "workload", "deque" };
 	const struct ws_variants *set = canvas->set;
 	FILE *script = canvas->out;
 
@@ -39,9 +40,11 @@ static void begin(const struct ws_canvas *canvas, const char *what, size_t colum
 		canvas->terminal, max_t(size_t, columns * width, 800), rows * height + 60);
 	fputs("set border 3 lc '#666666'\nset tics nomirror out\n", script);
 	fprintf(script, "set multiplot layout %zu,%zu title \"%s", rows, columns, what);
-	if (ws_json_string(set->common, "workload")) {
-		fputs(": ", script);
-		quote(script, ws_json_string(set->common, "workload"));
+	for (size_t i = 0; i < ARRAY_SIZE(named); i++) {
+		if (!ws_json_string(set->common, named[i]))
+			continue;
+		fprintf(script, ", %s=", named[i]);
+		quote(script, ws_json_string(set->common, named[i]));
 	}
 	fputs("\\n", script);
 	quote(script, ws_json_string(set->result->machine, "cpu") ?: "unknown CPU");
@@ -110,8 +113,9 @@ static void draw_curve(FILE *script, const struct ws_variants *set, const struct
 		json_object_del(names, "cpus");
 	label = ws_variant_label(alone, names);
 	ws_append(&label, " ", "(%s on one)", ws_format_time(ws_median(alone->times)).text);
-	fprintf(script, ", \\\n  $curve%td with yerrorlines lw 2 pt %zu lc '%s' title \"",
-		alone - set->at, 5 + index % 9, colours[index % ARRAY_SIZE(colours)]);
+	fprintf(script,
+		", \\\n  $curve%td using ($1 + shift(%zu)):2:3:4 with yerrorlines lw 2 pt %zu lc '%s' title \"",
+		alone - set->at, index, 5 + index % 9, colours[index % ARRAY_SIZE(colours)]);
 	quote(script, label);
 	fputc('"', script);
 	free(label);
@@ -142,10 +146,13 @@ int ws_plot_speed_up(const struct ws_canvas *canvas)
 		if (starts_curve(variant))
 			print_curve(script, set, variant);
 	fputs("set xlabel 'workers'\nset ylabel 'speed-up: median and 95% interval'\n", script);
-	fputs("set key below vertical maxcols 1 Left reverse\nset grid ytics lc '#cccccc'\n",
+	fputs("set key below vertical maxcols 1 Left reverse height 1\nset grid ytics lt 1 lc '#e4e4e4'\n",
 	      script);
-	fprintf(script, "set xrange [%g:%g]\nset yrange [0:*]\nset xtics %u\n", 1 - most / 40.0,
-		most * 1.025, DIV_ROUND_UP(most, MAX_TICKS));
+	fprintf(script, "set xrange [%g:%g]\nset yrange [0:*]\nset xtics %u\n",
+		1 - (most - 1) / 16.0, most + (most - 1) / 16.0, DIV_ROUND_UP(most, MAX_TICKS));
+	/* Side by side, the intervals do not cover each other. */
+	fprintf(script, "shift(curve) = (curve - %g) * %g\n", (curves - 1) / 2.0,
+		(most - 1) / 150.0);
 	fputs("plot x with lines dt 2 lc '#999999' title 'ideal'", script);
 	curves = 0;
 	ws_for_each_variant(variant, set)
