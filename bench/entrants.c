@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The entrants that run a workload: on the engine, or sequentially with no queue at all. */
+#include <err.h>
+#include <pthread.h>
+
+#include "bench.h"
+#include "engine/run.h"
+#include "view/number.h"
+#include "workloads/workload.h"
+
+static void ws_configure(struct ws_config *config, const struct ws_entrant *entrant)
+{
+	struct ws_error error;
+
+	ws_config_init(config);
+	if (ws_config_apply(config, "check=answer", &error) ||
+	    ws_config_apply(config, entrant->words, &error))
+		errx(1, "%s", error.text);
+}
+
+void ws_run_engine(const struct ws_entrant *entrant, struct ws_lap *lap)
+{
+	const struct ws_host host = { .topology = &ws_bench.topology };
+	struct ws_record *record;
+	struct ws_config config;
+	struct ws_error error;
+	struct ws_run *run;
+
+	ws_configure(&config, entrant);
+	if (ws_run_create(&run, &config, &host, &error))
+		errx(1, "%s", error.text);
+	ws_run_start(run);
+	ws_run_wait(run, WS_FOREVER);
+	record = ws_run_record(run, false);
+	ws_run_destroy(run);
+	if (!record || record->verdict != WS_VERDICT_OK)
+		errx(1, "%s: %s", entrant->words, record ? record->reason.text : "out of memory");
+
+	lap->ns = record->elapsed_ns;
+	lap->stolen = ws_stolen_share(&record->total);
+	lap->peak_bytes = ws_real(record->total.peak_bytes);
+	if (entrant->read)
+		entrant->read(record, lap);
+	ws_record_free(record);
+}
+
+struct ws_copy {
+	const struct ws_config *config;
+	pthread_barrier_t *gate;
+	struct ws_thread *thread;
+	u64 ns;
+} __aligned(WS_ALIGN);
+
+static void ws_copy_main(void *argument)
+{
+	u64 answers[WS_MAX_ANSWERS] = {}, start;
+	struct ws_copy *copy = argument;
+	struct ws_guard guard;
+	struct ws_job job;
+
+	ws_guard_init(&guard, copy->config->memory);
+	ws_job_init(&job, copy->config, NULL, &guard);
+	if (job.workload->setup(&job) || (job.workload->reset && job.workload->reset(&job)))
+		errx(1, "%s could not be set up", job.workload->name);
+	pthread_barrier_wait(copy->gate);
+
+	start = ws_now_ns();
+	if (job.workload->sequential(&job, answers) || answers[0] != job.expected[0])
+		errx(1, "sequential %s went wrong", job.workload->name);
+	copy->ns = ws_now_ns() - start;
+	ws_job_release(&job);
+}
+
+/* Run @count independent copies at once, and give the time of the slowest. */
+static void ws_run_copies(const struct ws_entrant *entrant, struct ws_lap *lap, u32 count)
+{
+	struct ws_copy copies[2];
+	struct ws_config config;
+	pthread_barrier_t gate;
+	struct ws_error error;
+
+	ws_configure(&config, entrant);
+	if (ws_config_resolve(&config, &ws_bench.topology, NULL, &error))
+		errx(1, "%s", error.text);
+	pthread_barrier_init(&gate, NULL, count);
+	for (u32 i = 0; i < count; i++) {
+		copies[i] = (struct ws_copy){ .config = &config, .gate = &gate };
+		if (ws_thread_start(&copies[i].thread, ws_copy_main, &copies[i],
+				    ws_bench.topology.cpus[i].cpu, "sequential"))
+			errx(1, "cannot start a thread");
+	}
+	for (u32 i = 0; i < count; i++) {
+		ws_thread_join(copies[i].thread);
+		lap->ns = fmax(lap->ns, copies[i].ns);
+	}
+	pthread_barrier_destroy(&gate);
+}
+
+void ws_run_sequential(const struct ws_entrant *entrant, struct ws_lap *lap)
+{
+	ws_run_copies(entrant, lap, 1);
+}
+
+void ws_run_two_copies(const struct ws_entrant *entrant, struct ws_lap *lap)
+{
+	ws_run_copies(entrant, lap, 2);
+}

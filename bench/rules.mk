@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: GPL-2.0
+# make bench [CASES=alone,thief] [TRIALS=11] [PEERS="more programs"]
+
+BENCH_PEERS := $(addprefix build/bench/,crossbeam taskflow tbb libomp libgomp)
+PEER_CXXFLAGS := -std=c++20 -O2 -DNDEBUG -pthread -Wall -Wextra
+
+.PHONY: bench bench-programs
+bench:
+	@scripts/setup bench
+	@$(MAKE) bench-programs
+	@build/bench/bench $(CASES:%=-c %) $(TRIALS:%=-t %) $(BENCH_PEERS) $(PEERS)
+
+bench-programs: build/bench/bench $(BENCH_PEERS)
+
+build/bench/bench: $(patsubst %.c,build/obj/%.o,$(wildcard bench/*.c)) build/libwsbench.a
+	$(link)
+
+define peer
+$(call show,CXX)
+@mkdir -p $(@D)
+$(Q)$1 $(PEER_CXXFLAGS) -o $@ $< $2
+endef
+
+build/bench/taskflow: bench/peers/taskflow.cpp bench/peers/peer.hpp
+	$(call peer,g++,-isystem "$$(scripts/cache taskflow)/usr/include")
+
+build/bench/tbb: bench/peers/tbb.cpp bench/peers/peer.hpp
+	$(call peer,g++,-ltbb)
+
+build/bench/libomp: bench/peers/openmp.cpp bench/peers/peer.hpp
+	$(call peer,clang++,-fopenmp=libomp)
+
+build/bench/libgomp: bench/peers/openmp.cpp bench/peers/peer.hpp
+	$(call peer,g++,-fopenmp)
+
+# cargo works on a copy, so that its lock file stays out of the tree, and takes Debian's crates.
+build/bench/crossbeam: $(wildcard bench/peers/crossbeam/*)
+	$(call show,RUST)
+	@mkdir -p $@.work && cp $^ $@.work
+	$(Q)cd $@.work && cargo build -q --offline --release --target-dir target \
+		--config 'source.crates-io.replace-with="debian"' \
+		--config 'source.debian.directory="/usr/share/cargo/registry"'
+	@cp $@.work/target/release/crossbeam $@
