@@ -147,6 +147,10 @@ static struct ws_loss find_hidden(const struct ws_outcome *run)
 			share,
 			"workers were idle for %s of their time while work was hidden: worker %u held up to %s tasks in its overflow list, out of thieves' reach. Try overflow=shared or a larger size.",
 			SHARE(share), holder, ws_format_scaled(longest).text);
+
+	/* A thief that waits for a CPU would have gained nothing by an offer. */
+	if (count_cpus(record) < record->nr_rows)
+		return no_loss;
 	return loss(
 		share,
 		"workers were idle for %s of their time while work was hidden: an owner had tasks that it had not yet offered to thieves.",

@@ -284,14 +284,11 @@ static void draw_matrix(FILE *script, const struct ws_record *record)
 {
 	const u64 *cell = ws_record_matrix(record);
 	u32 side = record->matrix_side;
-	double most = 1;
 
 	fputs("$steals << END\n", script);
-	for (size_t i = 0; i < (size_t)side * side; i++) {
+	for (size_t i = 0; i < (size_t)side * side; i++)
 		fprintf(script, "%.0f%c", ws_real(cell[i]), (i + 1) % side ? ' ' : '\n');
-		most = fmax(most, ws_real(cell[i]));
-	}
-	fprintf(script, "END\nmost = %.0f\nset ytics %u\n", most, DIV_ROUND_UP(side, MAX_TICKS));
+	fprintf(script, "END\nset ytics %u\n", DIV_ROUND_UP(side, MAX_TICKS));
 	fputs("set xlabel 'victim'\nset ylabel 'thief'\nset yrange [last + 0.5:-0.5]\n"
 	      "set size square\nset border 15\nset cbrange [0:most]\nset format cb '%.4g'\n"
 	      "set palette defined (0 '#ffffff', 1 '#56b4e9', 2 '#004a75')\n"
@@ -309,6 +306,15 @@ int ws_plot_steals(const struct ws_canvas *canvas)
 	static const struct panels panels = { "Tasks stolen",
 					      "a run on two or more workers, with counters=on",
 					      has_matrix, draw_matrix };
+	double most = 1;
 
+	/* One scale, so that a colour means the same in every panel. */
+	ws_for_each_variant(variant, canvas->set) {
+		const struct ws_record *record = pictured(variant)->record;
+
+		for (size_t i = 0; i < (size_t)record->matrix_side * record->matrix_side; i++)
+			most = fmax(most, ws_real(ws_record_matrix(record)[i]));
+	}
+	fprintf(canvas->out, "most = %.0f\n", most);
 	return draw_panels(canvas, &panels);
 }
