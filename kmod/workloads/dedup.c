@@ -47,7 +47,7 @@ static __always_inline u32 ws_dedup_look_up(const struct ws_strings *set, struct
 	}
 }
 
-/* Hashing every string first lets the table's cache misses overlap. */
+/* A CAS holds up the loads behind it, so two passes first start every likely cache miss. */
 static __always_inline void ws_dedup_strings(const struct ws_strings *set, u32 first, u32 end,
 					     struct ws_dedup_outcome *outcome, bool shared)
 {
@@ -59,6 +59,13 @@ static __always_inline void ws_dedup_strings(const struct ws_strings *set, u32 f
 			outcome->hashed++;
 		}
 		__builtin_prefetch(&set->table[string->hash & set->mask]);
+	}
+	for (const struct ws_string *string = start; string < stop; string++) {
+		u64 entry = READ_ONCE(set->table[string->hash & set->mask]);
+		const u64 *likely_match = set->arrays + (u32)entry;
+
+		__builtin_prefetch(likely_match);
+		__builtin_prefetch((const u8 *)likely_match + 56);
 	}
 	for (struct ws_string *string = start; string < stop; string++) {
 		const struct ws_string_array *array = ws_string_array(set, string->array);
