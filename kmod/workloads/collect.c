@@ -15,6 +15,9 @@
 #include "engine/loop.h"
 #include "workloads/collector.h"
 
+/* Bytes of to-space fetched ahead of the copying. */
+#define WS_COPY_AHEAD 512
+
 /* @stack and @lab serve the sequential version; a worker has its queue and its own buffer. */
 struct ws_tracer {
 	const struct ws_heap *heap;
@@ -105,6 +108,8 @@ static __always_inline bool ws_forward(struct ws_hand *hand, struct ws_tracer *t
 	}
 	*ref = lab->next++;
 	to = ws_object_in(heap, heap->to_space, *ref);
+	/* The next CAS waits for these stores, so have the lines ready before they are needed. */
+	__builtin_prefetch((u8 *)to + WS_COPY_AHEAD, 1);
 	to->id = from->id;
 	memcpy(to->refs, from->refs, heap->size - sizeof(*from));
 	tracer->claimed++;
