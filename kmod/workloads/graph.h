@@ -22,8 +22,8 @@
 struct ws_graph {
 	u64 magic;
 	u64 version;
-	u64 bytes; /* of the whole block */
-	u64 hash; /* of all that follows it; never 0 */
+	u64 bytes;    /* of the whole block */
+	u64 hash;     /* of all that follows it; never 0 */
 	u32 nr_nodes; /* at least 1 */
 	u32 nr_edges;
 	u64 ids[]; /* as the file spells them */

@@ -15,8 +15,8 @@
 #include "engine/loop.h"
 
 #define WS_SCAN_CHUNK BIT_ULL(63) /* an array task: HotSpot's masked task */
-#define WS_SCAN_REST BIT_ULL(62) /* the rest of a scan that was suspended */
-#define WS_SCAN_BITS 31 /* in each end of a range */
+#define WS_SCAN_REST BIT_ULL(62)  /* the rest of a scan that was suspended */
+#define WS_SCAN_BITS 31		  /* in each end of a range */
 
 /* References @from to @to - 1. */
 struct ws_range {

@@ -19,7 +19,8 @@ static __always_inline void ws_sha1_round(struct ws_sha1 *s, u32 t)
 	u32 sum;
 
 	if (t >= 16)
-		w[t % 16] = rol32(w[(t - 3) % 16] ^ w[(t - 8) % 16] ^ w[(t - 14) % 16] ^ w[t % 16], 1);
+		w[t % 16] = rol32(w[(t - 3) % 16] ^ w[(t - 8) % 16] ^ w[(t - 14) % 16] ^ w[t % 16],
+				  1);
 	sum = s->e + w[t % 16];
 	if (t < 20)
 		sum += 0x5a827999 + (s->d ^ (s->b & (s->c ^ s->d)));

@@ -12,7 +12,11 @@ struct ws_workload;
 /* A fraction is written as a decimal from 0 to 1, and held in billionths. */
 #define WS_FRACTION_ONE 1000000000ULL
 
-enum ws_value_kind { WS_VALUE_COUNT, WS_VALUE_NUMBER, WS_VALUE_FRACTION };
+enum ws_value_kind {
+	WS_VALUE_COUNT,
+	WS_VALUE_NUMBER,
+	WS_VALUE_FRACTION
+};
 
 /* Only a count takes k, M or G. */
 struct ws_key {

@@ -5,13 +5,19 @@
 
 /* clang-format off */
 #define WS_WORKLOADS(row)	\
-	row(collect)		\
-	row(dedup)		\
+	row(uts)		\
 	row(fib)		\
-	row(refine)		\
+	row(queens)		\
 	row(pushpop)		\
+	row(wide)		\
+	row(list)		\
 	row(stall)		\
-	row(stream)
+	row(array)		\
+	row(mark)		\
+	row(stream)		\
+	row(refine)		\
+	row(dedup)		\
+	row(collect)
 /* clang-format on */
 
 #endif

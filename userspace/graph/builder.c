@@ -55,7 +55,8 @@ static int ws_builder_grow_nodes(struct ws_builder *builder)
 	builder->slots = calloc(builder->nr_slots, sizeof(*builder->slots));
 	if (!builder->slots)
 		return -ENOMEM;
-	graph = realloc(builder->graph, sizeof(*graph) + ws_builder_node_room(builder) * sizeof(u64));
+	graph = realloc(builder->graph,
+			sizeof(*graph) + ws_builder_node_room(builder) * sizeof(u64));
 	if (!graph)
 		return -ENOMEM;
 	builder->graph = graph;

@@ -13,7 +13,7 @@ struct ws_builder {
 	u32 max_edges;
 
 	struct ws_graph *graph; /* so far, only nr_nodes and the ids */
-	u32 *slots; /* a hash table from id to node */
+	u32 *slots;		/* a hash table from id to node */
 	size_t nr_slots;
 	u32 *ends; /* two nodes for each edge */
 	size_t nr_ends;

@@ -25,7 +25,9 @@ struct ws_cells {
 
 static inline struct ws_cells ws_cells_of(struct ws_span line, char separator)
 {
-	return (struct ws_cells){ .at = line.at, .end = line.at + line.length, .separator = separator };
+	return (struct ws_cells){ .at = line.at,
+				  .end = line.at + line.length,
+				  .separator = separator };
 }
 
 /* False once the cells are used up, or only a comment remains. */

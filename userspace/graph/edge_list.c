@@ -27,8 +27,8 @@ struct ws_reader {
 	struct ws_builder builder;
 	struct ws_columns header;
 	bool header_binds; /* it cannot be a title or a comment that happens to have the words */
-	char separator; /* of the last edge, if there is no header */
-	u64 open_quote; /* the line on which an unfinished cell began */
+	char separator;	   /* of the last edge, if there is no header */
+	u64 open_quote;	   /* the line on which an unfinished cell began */
 	u32 nr_titles;
 
 	/* A line above the edges that may be a damaged edge, and what to say if it is. */
@@ -38,7 +38,7 @@ struct ws_reader {
 	u64 nr_edges;
 	struct ws_earlier first;
 	u64 first_ids[2];
-	u64 greatest_id; /* after the first edge */
+	u64 greatest_id;	   /* after the first edge */
 	struct ws_earlier all_ids; /* the first line with nothing but ids */
 };
 
@@ -91,17 +91,19 @@ static int ws_refuse_line(const struct ws_reader *reader, struct ws_span line,
 				     "\"%s\" has no %s; give two ids, or start the line with #",
 				     ws_excerpt_of(line).text,
 				     edge->source.is_id ? "target" : "source");
-	return ws_lines_fail(&reader->lines, reader->lines.number,
-			     "\"%s\" is not a node id; %s", ws_excerpt_of(bad->text).text,
+	return ws_lines_fail(&reader->lines, reader->lines.number, "\"%s\" is not a node id; %s",
+			     ws_excerpt_of(bad->text).text,
 			     "give whole numbers from 0 to 2^64 - 1, or start the line with #");
 }
 
 static int ws_refuse_size(const struct ws_reader *reader, int err)
 {
 	if (err == -ENOMEM)
-		ws_lines_fail(&reader->lines, 0, "out of memory after %llu edges", reader->nr_edges);
+		ws_lines_fail(&reader->lines, 0, "out of memory after %llu edges",
+			      reader->nr_edges);
 	else
-		ws_lines_fail(&reader->lines, 0, "too large; the limits are %uM edges and %uM nodes",
+		ws_lines_fail(&reader->lines, 0,
+			      "too large; the limits are %uM edges and %uM nodes",
 			      WS_GRAPH_MAX_EDGES >> 20, WS_GRAPH_MAX_NODES >> 20);
 	return err;
 }
@@ -258,7 +260,8 @@ static int ws_take_top_line(struct ws_reader *reader, struct ws_span line)
 	if (ws_is_comment(substance)) {
 		if (!reader->header_binds)
 			ws_columns_from_header(&reader->header,
-					       (struct ws_span){ substance.at + 1, substance.length - 1 });
+					       (struct ws_span){ substance.at + 1,
+								 substance.length - 1 });
 		return 0;
 	}
 	if (!ws_read_first_edge(reader, line, &edge))
@@ -307,10 +310,10 @@ static int ws_check_whole(const struct ws_reader *reader)
 	if (reader->header.nr_named)
 		return 0;
 	if (edges && edges == reader->nr_edges - 1 && nodes >= reader->greatest_id)
-		return ws_lines_fail(lines, reader->first.number,
-				     "%llu and %llu look like counts of nodes and edges; %s", nodes,
-				     edges,
-				     "remove the line or, if it is an edge, add the header \"source target\"");
+		return ws_lines_fail(
+			lines, reader->first.number,
+			"%llu and %llu look like counts of nodes and edges; %s", nodes, edges,
+			"remove the line or, if it is an edge, add the header \"source target\"");
 	if (reader->first.nr_cells > 2 && reader->first.nr_cells == reader->nr_edges &&
 	    (reader->greatest_id <= 1 || reader->first.nr_cells > 8))
 		return ws_lines_fail(lines, 0, "this looks like an adjacency matrix; " WS_WANTED);

@@ -44,12 +44,14 @@ static int ws_lines_fill(struct ws_lines *lines)
 	lines->end -= lines->at;
 	memmove(lines->buffer, lines->buffer + lines->at, lines->end);
 	lines->at = 0;
-	got = fread(lines->buffer + lines->end, 1, sizeof(lines->buffer) - 1 - lines->end, lines->file);
+	got = fread(lines->buffer + lines->end, 1, sizeof(lines->buffer) - 1 - lines->end,
+		    lines->file);
 	if (ferror(lines->file))
 		return ws_lines_fail(lines, 0, "%s", strerror(errno));
 	if (memchr(lines->buffer + lines->end, '\0', got))
-		return ws_lines_fail(lines, 0, "not plain text; %s",
-				     "unpack it if it is compressed, or save it as UTF-8 if UTF-16");
+		return ws_lines_fail(
+			lines, 0, "not plain text; %s",
+			"unpack it if it is compressed, or save it as UTF-8 if UTF-16");
 	lines->end += got;
 	lines->buffer[lines->end] = '\0';
 	if (first && got >= strlen(WS_BOM) && !memcmp(lines->buffer, WS_BOM, strlen(WS_BOM)))

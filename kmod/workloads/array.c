@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * One long array of references to small objects, with a task for each.
+ *
+ * Depth first, a scan queues the place of each reference, and that task visits
+ * the object. Breadth first, the scan visits the objects itself and queues them,
+ * which leaves their tasks nothing to do: the objects hold no references.
+ */
+#include "workloads/poll.h"
+#include "workloads/scan.h"
+
+#define WS_ARRAY_MAX BIT(30)
+#define WS_ARRAY_STEP 1024
+
+/* The first task, which finds the array. Those below it are elements. */
+#define WS_ARRAY_HOLDER WS_ARRAY_MAX
+
+struct ws_array {
+	u32 *references; /* indexes of objects, like compressed pointers */
+	u32 *objects;	 /* each holds 1 */
+	u64 chunk;
+	u32 length;
+	bool breadth;
+};
+
+static __always_inline u32 ws_array_visit(const struct ws_array *array, u32 element)
+{
+	return array->objects[array->references[element]];
+}
+
+static __always_inline void ws_array_task(struct ws_hand *hand, const struct ws_task *task)
+{
+	const struct ws_array *array = hand->state;
+	struct ws_range range;
+
+	if (likely(task->word[0] < WS_ARRAY_HOLDER)) {
+		if (!array->breadth)
+			hand->tally[0] += ws_array_visit(array, task->word[0]);
+		return;
+	}
+	range = (struct ws_range){ 0, array->length };
+	if (ws_is_scan(task))
+		range = ws_scan_resume(hand, task, array->chunk);
+	else if (!ws_scan_start(hand, range, array->chunk))
+		return;
+
+	ws_scan_bound(hand, &range, WS_ARRAY_STEP);
+	for (u32 element = range.from; element < range.to; element++) {
+		if (array->breadth)
+			hand->tally[0] += ws_array_visit(array, element);
+		ws_push(hand, &(struct ws_task){ { element } });
+	}
+}
+
+WS_DEFINE_LOOPS(array, 1, ws_array_task);
+
+static u32 ws_array_uses(const struct ws_shape *shape)
+{
+	return WS_USES_CHUNK | WS_USES_ORDER;
+}
+
+static int ws_array_plan(const struct ws_config *config, const struct ws_graph *graph, u64 *bytes,
+			 struct ws_error *error)
+{
+	*bytes = sizeof(struct ws_array) + 2 * config->workload.arg * sizeof(u32);
+	return 0;
+}
+
+static int ws_array_setup(struct ws_job *job)
+{
+	u32 length = job->shape->arg;
+	struct ws_array *array = ws_job_alloc(job, sizeof(*array) + 2 * sizeof(u32) * length);
+
+	if (!array)
+		return -ENOMEM;
+	array->references = (u32 *)(array + 1);
+	array->objects = array->references + length;
+	array->chunk = ws_chunk_length(job->config);
+	array->length = length;
+	array->breadth = job->config->order == WS_ORDER_BREADTH;
+	for (u32 i = 0; i < length; i++) {
+		array->references[i] = i;
+		array->objects[i] = 1;
+		if (ws_job_stopped(job, i))
+			return -EINTR;
+	}
+	job->state = array;
+	job->expected[0] = length;
+	job->expected_tasks = 1 + ws_chunk_count(length, array->chunk) + length;
+	return 0;
+}
+
+static void ws_array_seed(struct ws_worker *worker, u32 phase)
+{
+	if (!worker->index)
+		ws_seed(worker, &(struct ws_task){ { WS_ARRAY_HOLDER } });
+}
+
+static const struct ws_form ws_array_form = {
+	.meaning = "one array of N references, scanned in chunks",
+	.arg = { .name = "N", .kind = WS_VALUE_COUNT, .min = 1, .max = WS_ARRAY_MAX },
+};
+
+const struct ws_workload ws_array_workload = {
+	.name = "array",
+	.forms = &ws_array_form,
+	.nr_forms = 1,
+	.words = 1,
+	.groups = BIT(WS_GROUP_CHUNK),
+	.chunk_bit = WS_SCAN_CHUNK,
+	.answers = { { .name = "elements" } },
+	.loops = &ws_array_loops,
+	.uses = ws_array_uses,
+	.plan = ws_array_plan,
+	.setup = ws_array_setup,
+	.seed = ws_array_seed,
+};

@@ -1,0 +1,350 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Marking all that a root reaches in a graph, as a collector marks a heap.
+ *
+ * A task is an edge and the node that it leads to. Depth first, a scan queues
+ * each edge whose node looks unmarked, and the task claims the node. Breadth
+ * first, the scan claims the node and queues it only if it won.
+ */
+#include "workloads/graph.h"
+#include "workloads/poll.h"
+#include "workloads/scan.h"
+
+/* Edges in one task, each of which may miss the cache. */
+#define WS_MARK_STEP 128
+
+enum ws_mark_form {
+	WS_MARK_LOADED,
+	WS_MARK_TREE,
+	WS_MARK_RANDOM
+};
+
+struct ws_marking {
+	u64 *marks;  /* a bit for each node */
+	u32 *starts; /* as in struct ws_graph */
+	u32 *targets;
+	u64 chunk;
+	bool breadth;
+	u32 root;
+	u32 nr_nodes;
+	u32 *stack; /* room for every node, outside the measured window */
+};
+
+static __always_inline bool ws_is_marked(const u64 *marks, u32 node)
+{
+	return READ_ONCE(marks[node / 64]) & BIT_ULL(node % 64);
+}
+
+/* True for exactly one caller. Reading first keeps the line shared if the node is taken. */
+static __always_inline bool ws_claim(u64 *marks, u32 node)
+{
+	u64 *word = &marks[node / 64];
+	u64 bit = BIT_ULL(node % 64), seen = READ_ONCE(*word);
+
+	while (!(seen & bit)) {
+		u64 found = cmpxchg(word, seen, seen | bit);
+
+		if (likely(found == seen))
+			return true;
+		seen = found;
+	}
+	return false;
+}
+
+static __always_inline void ws_mark_task(struct ws_hand *hand, const struct ws_task *task)
+{
+	const struct ws_marking *marking = hand->state;
+	const u32 *targets = marking->targets;
+	bool breadth = marking->breadth;
+	u64 *marks = marking->marks;
+	struct ws_range edges;
+
+	if (unlikely(ws_is_scan(task))) {
+		edges = ws_scan_resume(hand, task, marking->chunk);
+	} else {
+		u32 node = task->word[0];
+
+		if (!breadth && !ws_claim(marks, node))
+			return;
+		hand->tally[0]++;
+		edges = (struct ws_range){ marking->starts[node], marking->starts[node + 1] };
+		if (!ws_scan_start(hand, edges, marking->chunk))
+			return;
+	}
+	ws_scan_bound(hand, &edges, WS_MARK_STEP);
+	for (u64 edge = edges.from; edge < edges.to; edge++) {
+		u32 node = targets[edge];
+
+		if (breadth ? ws_claim(marks, node) : !ws_is_marked(marks, node))
+			ws_push(hand, &(struct ws_task){ { (edge + 1) << 32 | node } });
+	}
+}
+
+WS_DEFINE_LOOPS(mark, 1, ws_mark_task);
+
+static size_t ws_mark_words(u64 nr_nodes)
+{
+	return DIV_ROUND_UP(nr_nodes, 64);
+}
+
+static int ws_mark_reset(struct ws_job *job)
+{
+	struct ws_marking *marking = job->state;
+
+	for (size_t i = 0; i < ws_mark_words(marking->nr_nodes); i++) {
+		marking->marks[i] = 0;
+		if (ws_job_stopped(job, i))
+			return -EINTR;
+	}
+	return 0;
+}
+
+static int ws_mark_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
+{
+	const struct ws_marking *marking = job->state;
+	const u32 *starts = marking->starts, *targets = marking->targets;
+	u32 *stack = marking->stack, *top = stack;
+	u64 *marks = marking->marks;
+	u64 reached = 0, steps = 0;
+
+	marks[marking->root / 64] |= BIT_ULL(marking->root % 64);
+	*top++ = marking->root;
+	while (top > stack) {
+		u32 from = *--top, end = starts[from + 1];
+
+		reached++;
+		for (u32 edge = starts[from]; edge < end; edge++) {
+			u32 node = targets[edge];
+
+			if (!ws_is_marked(marks, node)) {
+				marks[node / 64] |= BIT_ULL(node % 64);
+				*top++ = node;
+			}
+			if (ws_job_stopped(job, steps++))
+				return -EINTR;
+		}
+		if (ws_job_stopped(job, reached))
+			return -EINTR;
+	}
+	answers[0] = reached;
+	return 0;
+}
+
+static int ws_mark_shuffle(struct ws_job *job, u32 *nodes, u32 count)
+{
+	u64 random = job->config->seed;
+
+	for (u32 i = 0; i < count; i++) {
+		u32 other = ws_random_below(&random, i + 1);
+
+		nodes[i] = nodes[other];
+		nodes[other] = i;
+		if (ws_job_stopped(job, i))
+			return -EINTR;
+	}
+	return 0;
+}
+
+/* A complete tree whose nodes lie in random order, so that no prefetcher can follow it. */
+static int ws_mark_grow_tree(struct ws_job *job, struct ws_marking *marking, u64 degree)
+{
+	u32 count = marking->nr_nodes, *starts = marking->starts;
+	u32 *by_level = marking->stack;
+
+	if (ws_mark_shuffle(job, by_level, count))
+		return -EINTR;
+	marking->root = by_level[0];
+	for (u32 child = 1; child < count; child++) {
+		starts[by_level[(child - 1) / degree] + 1]++;
+		if (ws_job_stopped(job, child))
+			return -EINTR;
+	}
+	for (u32 node = 0; node < count; node++) {
+		starts[node + 1] += starts[node];
+		if (ws_job_stopped(job, node))
+			return -EINTR;
+	}
+	for (u32 child = 1; child < count; child++) {
+		u32 parent = by_level[(child - 1) / degree];
+
+		marking->targets[starts[parent] + (child - 1) % degree] = by_level[child];
+		if (ws_job_stopped(job, child))
+			return -EINTR;
+	}
+	return 0;
+}
+
+static int ws_mark_grow_random(struct ws_job *job, struct ws_marking *marking, u32 degree)
+{
+	u64 random = job->config->seed;
+	u32 edge = 0;
+
+	for (u32 node = 1; node <= marking->nr_nodes; node++) {
+		marking->starts[node] = node * degree;
+		for (; edge < node * degree; edge++) {
+			marking->targets[edge] = ws_random_below(&random, marking->nr_nodes);
+			if (ws_job_stopped(job, edge))
+				return -EINTR;
+		}
+	}
+	return 0;
+}
+
+static u64 ws_mark_nodes(const struct ws_shape *shape, const struct ws_graph *graph)
+{
+	return shape->form == WS_MARK_LOADED ? graph->nr_nodes : shape->arg;
+}
+
+/* Of a generated graph. */
+static u64 ws_mark_edges(const struct ws_shape *shape)
+{
+	return shape->form == WS_MARK_TREE ? shape->arg - 1 : shape->arg * shape->key[0];
+}
+
+/* Workers write the marks, so the state that they all read keeps off those lines. */
+#define WS_MARK_HEAD ALIGN(sizeof(struct ws_marking), WS_ALIGN)
+
+/* The state, the marks and the stack. */
+static size_t ws_mark_own_bytes(u64 nr_nodes)
+{
+	return WS_MARK_HEAD + ws_mark_words(nr_nodes) * sizeof(u64) + nr_nodes * sizeof(u32);
+}
+
+static size_t ws_mark_generated_bytes(const struct ws_shape *shape)
+{
+	return (shape->arg + 1 + ws_mark_edges(shape)) * sizeof(u32);
+}
+
+static int ws_mark_plan(const struct ws_config *config, const struct ws_graph *graph, u64 *bytes,
+			struct ws_error *error)
+{
+	const struct ws_shape *shape = &config->workload;
+	u32 root;
+
+	if (shape->form == WS_MARK_LOADED) {
+		if (!graph)
+			return ws_fail(error, -EINVAL, "workload=mark: no graph is loaded; %s",
+				       "give --graph FILE, or use mark:tree:N or mark:random:N");
+		*bytes = ws_mark_own_bytes(graph->nr_nodes);
+		return ws_graph_find_root(graph, config->root, &root, error);
+	}
+	if (ws_mark_edges(shape) > WS_GRAPH_MAX_EDGES)
+		return ws_fail(error, -EINVAL,
+			       "workload=mark:random: N times degree must be at most %uM",
+			       WS_GRAPH_MAX_EDGES >> 20);
+	*bytes = ws_mark_own_bytes(shape->arg) + ws_mark_generated_bytes(shape);
+	return 0;
+}
+
+static int ws_mark_build(struct ws_job *job, struct ws_marking *marking)
+{
+	const struct ws_shape *shape = job->shape;
+	struct ws_error unused; /* plan() found the root */
+
+	if (shape->form == WS_MARK_LOADED) {
+		marking->starts = ws_graph_starts(job->graph);
+		marking->targets = ws_graph_targets(job->graph);
+		return ws_graph_find_root(job->graph, job->config->root, &marking->root, &unused);
+	}
+	marking->starts = ws_job_alloc(job, ws_mark_generated_bytes(shape));
+	if (!marking->starts)
+		return -ENOMEM;
+	marking->targets = marking->starts + marking->nr_nodes + 1;
+	if (shape->form == WS_MARK_TREE)
+		return ws_mark_grow_tree(job, marking, shape->key[0]);
+	return ws_mark_grow_random(job, marking, shape->key[0]);
+}
+
+/* Depth first, it is a matter of timing how many edges to one node are queued. */
+static void ws_mark_expect_tasks(struct ws_job *job, const struct ws_marking *marking)
+{
+	u64 degree = job->shape->key[0], edges = marking->nr_nodes - 1;
+
+	if (marking->breadth)
+		job->expected_tasks = job->expected[0];
+	else if (job->shape->form == WS_MARK_TREE)
+		job->expected_tasks = marking->nr_nodes +
+				      edges / degree * ws_chunk_count(degree, marking->chunk) +
+				      ws_chunk_count(edges % degree, marking->chunk);
+}
+
+static int ws_mark_setup(struct ws_job *job)
+{
+	u32 nr_nodes = ws_mark_nodes(job->shape, job->graph);
+	struct ws_marking *marking = ws_job_alloc(job, ws_mark_own_bytes(nr_nodes));
+	int err;
+
+	if (!marking)
+		return -ENOMEM;
+	marking->marks = (u64 *)((char *)marking + WS_MARK_HEAD);
+	marking->stack = (u32 *)(marking->marks + ws_mark_words(nr_nodes));
+	marking->chunk = ws_chunk_length(job->config);
+	marking->breadth = job->config->order == WS_ORDER_BREADTH;
+	marking->nr_nodes = nr_nodes;
+	job->state = marking;
+
+	err = ws_mark_build(job, marking);
+	if (!err)
+		err = ws_mark_sequential(job, job->expected);
+	if (!err)
+		ws_mark_expect_tasks(job, marking);
+	return err;
+}
+
+static void ws_mark_seed(struct ws_worker *worker, u32 phase)
+{
+	const struct ws_marking *marking = worker->state;
+
+	if (!worker->index && (!marking->breadth || ws_claim(marking->marks, marking->root)))
+		ws_seed(worker, &(struct ws_task){ { marking->root } });
+}
+
+static u32 ws_mark_uses(const struct ws_shape *shape)
+{
+	return WS_USES_CHUNK | WS_USES_ORDER | (shape->form == WS_MARK_LOADED ? WS_USES_GRAPH : 0);
+}
+
+static const struct ws_key ws_mark_tree_degree = { "degree", WS_VALUE_COUNT,
+						   1,	     WS_GRAPH_MAX_NODES,
+						   2,	     "children of each inner node" };
+
+static const struct ws_key ws_mark_random_degree = { "degree", WS_VALUE_COUNT,
+						     1,	       WS_GRAPH_MAX_NODES,
+						     4,	       "edges from each node" };
+
+static const struct ws_form ws_mark_forms[] = {
+	[WS_MARK_LOADED] = {
+		.meaning = "mark what the root reaches in the loaded graph",
+	},
+	[WS_MARK_TREE] = {
+		.name = "tree",
+		.meaning = "mark a complete tree of N nodes, scattered in memory",
+		.arg = { .name = "N", .kind = WS_VALUE_COUNT, .min = 1, .max = WS_GRAPH_MAX_NODES },
+		.keys = &ws_mark_tree_degree,
+		.nr_keys = 1,
+	},
+	[WS_MARK_RANDOM] = {
+		.name = "random",
+		.meaning = "mark a graph of N nodes whose edges lead anywhere",
+		.arg = { .name = "N", .kind = WS_VALUE_COUNT, .min = 1, .max = WS_GRAPH_MAX_NODES },
+		.keys = &ws_mark_random_degree,
+		.nr_keys = 1,
+	},
+};
+
+const struct ws_workload ws_mark_workload = {
+	.name = "mark",
+	.forms = ws_mark_forms,
+	.nr_forms = ARRAY_SIZE(ws_mark_forms),
+	.words = 1,
+	.groups = BIT(WS_GROUP_CHUNK),
+	.chunk_bit = WS_SCAN_CHUNK,
+	.answers = { { .name = "reachable" } },
+	.loops = &ws_mark_loops,
+	.uses = ws_mark_uses,
+	.plan = ws_mark_plan,
+	.setup = ws_mark_setup,
+	.reset = ws_mark_reset,
+	.sequential = ws_mark_sequential,
+	.seed = ws_mark_seed,
+};

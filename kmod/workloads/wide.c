@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One task pushes all the others, so that the queue overflows and every thief wants one victim. */
+#include "engine/loop.h"
+
+#define WS_WIDE_MAX BIT_ULL(40)
+#define WS_WIDE_STEP 2048
+
+/* Marks the first task. The rest of its word is the number of items still to push. */
+#define WS_WIDE_PARENT BIT_ULL(63)
+
+static __always_inline void ws_wide_task(struct ws_hand *hand, const struct ws_task *task)
+{
+	u64 item = task->word[0] & ~WS_WIDE_PARENT;
+	u64 rest;
+
+	if (likely(!(task->word[0] & WS_WIDE_PARENT))) {
+		hand->tally[0]++;
+		return;
+	}
+	rest = item - min_t(u64, item, WS_WIDE_STEP);
+	for (; item > rest; item--)
+		ws_push(hand, &(struct ws_task){ { item } });
+	if (rest)
+		ws_suspend(hand, &(struct ws_task){ { WS_WIDE_PARENT | rest } });
+}
+
+WS_DEFINE_LOOPS(wide, 1, ws_wide_task);
+
+static int ws_wide_setup(struct ws_job *job)
+{
+	job->expected[0] = job->shape->arg;
+	job->expected_tasks = job->shape->arg + 1;
+	return 0;
+}
+
+static void ws_wide_seed(struct ws_worker *worker, u32 phase)
+{
+	if (!worker->index)
+		ws_seed(worker, &(struct ws_task){ { WS_WIDE_PARENT | worker->job->shape->arg } });
+}
+
+static const struct ws_form ws_wide_form = {
+	.meaning = "one task pushes N others",
+	.arg = { .name = "N", .kind = WS_VALUE_COUNT, .min = 1, .max = WS_WIDE_MAX },
+};
+
+const struct ws_workload ws_wide_workload = {
+	.name = "wide",
+	.forms = &ws_wide_form,
+	.nr_forms = 1,
+	.words = 1,
+	.answers = { { .name = "items" } },
+	.loops = &ws_wide_loops,
+	.setup = ws_wide_setup,
+	.seed = ws_wide_seed,
+};
