@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A made-up machine and a made-up record, for tests that run nothing. */
+#include <err.h>
+
+#include "made_up.h"
+
+static const struct ws_cpu ws_cpus[] = {
+	{ .cpu = 0, .core = 0 },
+	{ .cpu = 1, .core = 0 },
+	{ .cpu = 2, .core = 1 },
+	{ .cpu = 5, .core = 2, .cache = 1, .node = 1 },
+};
+
+const struct ws_topology ws_made_up_machine = { ws_cpus, ARRAY_SIZE(ws_cpus) };
+
+int ws_made_up_config(struct ws_config *config, const char *words, struct ws_error *error)
+{
+	ws_config_init(config);
+	return ws_config_apply(config, words, error) ?:
+		       ws_config_resolve(config, &ws_made_up_machine, NULL, error);
+}
+
+struct ws_record *ws_made_up_record(void)
+{
+	static const struct ws_counters counters[] = {
+		{ .push = 600, .pop = 500, .stolen_from = 100 },
+		{ .push = 300, .pop = 450, .steal = 50, .steal_moved = 50, .steal_attempt = 70 },
+		{ .ext_push = 100 },
+	};
+	struct ws_record *record = ws_record_alloc(2, 3, 2, 2);
+	struct ws_error error;
+	u32 i;
+
+	if (!record)
+		errx(1, "no memory for a record");
+	if (ws_made_up_config(&record->config, "deque=abp workers=2 workload=stream:1000", &error))
+		errx(1, "%s", error.text);
+	record->state = WS_STATE_DONE;
+	record->verdict = WS_VERDICT_OK;
+	record->groups = BIT(WS_GROUP_CORE) | BIT(WS_GROUP_PUSH);
+	record->rounds = 1;
+	record->elapsed_ns = 2 * NSEC_PER_MSEC;
+	record->nr_answers = 1;
+	record->answers[0] = (struct ws_answer){ "items", 1000, 1000 };
+	for (i = 0; i < record->nr_rows; i++) {
+		record->rows[i].place = ws_cpus[i + 1];
+		record->rows[i].tid = 700 + i;
+		record->rows[i].role = i < 2 ? WS_ROLE_WORKER : WS_ROLE_PRODUCER;
+		record->rows[i].counters = counters[i];
+		ws_counters_add_thread(&record->total, &counters[i]);
+	}
+	ws_record_matrix(record)[2] = 100;
+	ws_record_marks(record)[0] = (struct ws_mark){ .thread = 0, .kind = WS_MARK_EXEC };
+	ws_record_marks(record)[1] =
+		(struct ws_mark){ .at_ns = 9, .value = 2, .thread = 1, .kind = WS_MARK_STEAL };
+	return record;
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A made-up machine and a made-up record, for tests that run nothing. */
+#ifndef WS_MADE_UP_H
+#define WS_MADE_UP_H
+
+#include "engine/record.h"
+
+/* CPUs 0, 1, 2 and 5. */
+extern const struct ws_topology ws_made_up_machine;
+
+/* Apply @words to a fresh @config, and resolve it on that machine. */
+int __must_check ws_made_up_config(struct ws_config *config, const char *words,
+				   struct ws_error *error);
+
+/* A finished run of 2 workers and a producer: 1000 tasks in 2 ms, with a matrix and 2 marks. */
+struct ws_record *ws_made_up_record(void);
+
+#endif

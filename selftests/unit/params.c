@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Setting one parameter at a time: limits, bad input, and what a refusal leaves. */
+#include <kselftest_harness.h>
+
+#include "engine/config.h"
+
+/* Written out here, so that a slip in the table is caught. Each good value prints as written. */
+static const struct {
+	const char *name;
+	const char *good;
+	const char *bad;
+} ws_cases[] = {
+	{ "deque", "split chase-lev abp lanes packets", "0 chase ab abpp" },
+	{ "size", "4 1k 16M", "0 2 3 5 1000 16777217 32M" },
+	{ "pad", "0 64 128 256", "1 32 65 257 512" },
+	{ "pad_scope", "all queues", "0 queue" },
+	{ "overflow", "shared refill private", "0 none" },
+	{ "victim", "sticky best2 random near", "0 best" },
+	{ "steal", "one half", "0 1" },
+	{ "rescue_us", "0 1024 1000000", "1000001 1k 20us" },
+	{ "terminate", "master spin", "0" },
+	{ "cpus", "0 8191 0-8191 0,2-3,63-64", "8192 0-8192 3-1 0, ,0 0,,1 0- 1-2-3 1k" },
+	{ "workers", "1 1k", "0 1025" },
+	{ "workload", "fib:20 uts:T1", "0 fib: fib:x fib:20:20" },
+	{ "work", "0 1G", "1073741825" },
+	{ "chunk", "0 1 1G", "1073741825" },
+	{ "order", "depth breadth", "0" },
+	{ "producers", "0 256", "257" },
+	{ "slice_us", "0 1 60000000", "60000001 1k" },
+	{ "rounds", "1 1G", "0 1073741825" },
+	{ "seed", "0 1024 18446744073709551615", "1k" },
+	{ "duration_ms", "0 86400000", "86400001 1k 1s" },
+	{ "timeout_ms", "1 86400000", "0 86400001 1k" },
+	{ "memory", "1 1024G", "0 1099511627777 1T" },
+	{ "root", "0 18446744073709551614", "18446744073709551615 1k" },
+	{ "check", "full answer", "0" },
+	{ "counters", "on off", "0 1" },
+	{ "events", "none cycles,instructions", "0 cycles," },
+	{ "timeline", "0 1M", "1048577" },
+};
+
+static const char *ws_value_of(const struct ws_config *config, const char *name)
+{
+	static char buffer[256];
+	struct ws_text text;
+
+	ws_text_init(&text, buffer, sizeof(buffer));
+	ws_param_print(ws_param_find(name), config, &text);
+	return buffer;
+}
+
+/* The next of @words, or NULL. */
+static const char *ws_next_word(struct ws_span *words)
+{
+	static char word[64];
+	struct ws_span piece;
+
+	if (!ws_span_next(words, ' ', &piece))
+		return NULL;
+	snprintf(word, sizeof(word), "%.*s", (int)piece.length, piece.at);
+	return word;
+}
+
+/* By name, with a reason, and with nothing changed. */
+static bool ws_refused(struct ws_config *config, const char *name, const char *value)
+{
+	struct ws_config before = *config;
+	struct ws_error error = {};
+	bool refused;
+
+	refused = ws_config_set(config, name, value, &error) == -EINVAL &&
+		  !strncmp(error.text, name, strlen(name)) && error.text[strlen(name)] == '=' &&
+		  strstr(error.text, ": ") && !memcmp(&before, config, sizeof(before));
+	if (!refused)
+		printf("# %s=%s gave '%s'\n", name, value, error.text);
+	return refused;
+}
+
+FIXTURE(fresh)
+{
+	struct ws_config config;
+	struct ws_error error;
+};
+
+FIXTURE_SETUP(fresh)
+{
+	ws_config_init(&self->config);
+}
+
+FIXTURE_TEARDOWN(fresh)
+{
+}
+
+TEST_F(fresh, limits_hold_and_a_refusal_keeps_the_earlier_value)
+{
+	static const char *const garbage[] = {
+		"", "\n", "-1", "%s%n", "1 1", "\xff\xfe", "=", "1.5", "18446744073709551616",
+	};
+	const struct ws_config initial = self->config;
+	struct ws_config *config = &self->config;
+
+	ASSERT_EQ(WS_NR_PARAMS, ARRAY_SIZE(ws_cases));
+	for (size_t i = 0; i < WS_NR_PARAMS; i++) {
+		struct ws_span good = ws_span_of(ws_cases[i].good),
+			       bad = ws_span_of(ws_cases[i].bad);
+		const char *name = ws_cases[i].name, *value;
+
+		ASSERT_EQ(&ws_params[i], ws_param_find(name));
+		EXPECT_STREQ("auto", ws_value_of(config, name));
+		while ((value = ws_next_word(&good))) {
+			EXPECT_EQ(0, ws_config_set(config, name, value, &self->error));
+			EXPECT_STREQ(value, ws_value_of(config, name));
+		}
+		while ((value = ws_next_word(&bad)))
+			EXPECT_TRUE(ws_refused(config, name, value));
+		for (size_t j = 0; j < ARRAY_SIZE(garbage); j++)
+			EXPECT_TRUE(ws_refused(config, name, garbage[j]));
+		EXPECT_EQ(0, ws_config_set(config, name, "Auto\n", &self->error));
+		EXPECT_EQ(0, memcmp(&initial, config, sizeof(initial)));
+	}
+}
+
+TEST_F(fresh, a_refusal_says_what_is_accepted)
+{
+	static const char *const messages[][2] = {
+		{ "size=1000", "size=1000: must be a power of two from 4 to 16M" },
+		{ "pad=32", "pad=32: must be 0, 64, 128 or 256" },
+		{ "deque=", "deque=: must be split, chase-lev, abp, lanes or packets" },
+		{ "workers=0", "workers=0: must be a number from 1 to 1k" },
+		{ "slice_us=1k",
+		  "slice_us=1k: must be a number from 0 to 60000000, in digits alone" },
+		{ "cpus=a", "cpus=a: must be a list such as 0-3,8 of CPUs below 8192" },
+		{ "colour=red", "colour=red: no such parameter; see wsbench(1)" },
+		{ "size", "size: must be NAME=VALUE" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(messages); i++) {
+		EXPECT_EQ(-EINVAL, ws_config_apply(&self->config, messages[i][0], &self->error));
+		EXPECT_STREQ(messages[i][1], self->error.text);
+	}
+}
+
+TEST_F(fresh, a_long_value_does_not_crowd_out_the_reason)
+{
+	char value[4096] = {};
+
+	memset(value, 'x', sizeof(value) - 1);
+	EXPECT_EQ(-EINVAL, ws_config_set(&self->config, "steal", value, &self->error));
+	EXPECT_NE(NULL, strstr(self->error.text, "x...: must be one or half"));
+}
+
+TEST_F(fresh, words_are_taken_as_people_type_them)
+{
+	ASSERT_EQ(0,
+		  ws_config_apply(&self->config, "\tdeque=ABP  size=4 pad-scope=Queues size=1K\r\n",
+				  &self->error));
+	ASSERT_EQ(0, ws_config_set(&self->config, "cpus", "3,1,2,2-3\n", &self->error));
+	EXPECT_STREQ("abp", ws_value_of(&self->config, "deque"));
+	EXPECT_STREQ("1-3", ws_value_of(&self->config, "cpus"));
+	EXPECT_EQ(WS_PAD_QUEUES, self->config.pad_scope);
+	EXPECT_EQ(1024, self->config.size);
+}
+
+TEST_F(fresh, words_before_a_refusal_stay)
+{
+	EXPECT_EQ(-EINVAL, ws_config_apply(&self->config, "work=5 size=5 seed=5", &self->error));
+	EXPECT_EQ(5, self->config.work);
+	EXPECT_EQ(1, self->config.seed);
+}
+
+TEST_F(fresh, only_exact_numbers_are_numbers)
+{
+	struct ws_config *config = &self->config;
+	u64 number = 0;
+
+	ASSERT_EQ(0, ws_config_apply(config, "size=1k steal=one cpus=1 seed=9007199254740993",
+				     &self->error));
+	EXPECT_TRUE(ws_param_number(ws_param_find("size"), config, &number));
+	EXPECT_FALSE(ws_param_number(ws_param_find("steal"), config, &number));
+	EXPECT_FALSE(ws_param_number(ws_param_find("cpus"), config, &number));
+	EXPECT_FALSE(ws_param_number(ws_param_find("seed"), config, &number));
+	EXPECT_FALSE(ws_param_number(ws_param_find("work"), config, &number));
+	EXPECT_EQ(1024, number);
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The texts of the debugfs files. */
+#include <kselftest_harness.h>
+
+#include "engine/report.h"
+#include "made_up.h"
+
+static char output[16384];
+
+/* A text that replaces the last output. */
+static struct ws_text *ws_fresh(void)
+{
+	static struct ws_text text;
+
+	ws_text_init(&text, output, sizeof(output));
+	return &text;
+}
+
+/* Whether the output has @part, if each run of spaces is taken as one. */
+static bool ws_shows(const char *part)
+{
+	char squeezed[sizeof(output)] = "\n", *to = squeezed + 1;
+
+	for (const char *from = output; *from; from++) {
+		if (*from != ' ' || to[-1] != ' ')
+			*to++ = *from;
+	}
+	return strstr(squeezed, part);
+}
+
+FIXTURE(run)
+{
+	struct ws_record *record;
+};
+
+FIXTURE_SETUP(run)
+{
+	self->record = ws_made_up_record();
+}
+
+FIXTURE_TEARDOWN(run)
+{
+	ws_record_free(self->record);
+}
+
+TEST_F(run, stats_has_a_row_for_each_thread_and_a_summary)
+{
+	ws_report_stats(self->record, ws_fresh());
+	EXPECT_TRUE(ws_shows("\nqueue cpu push ext_push pop steal steal_moved stolen_from "));
+	EXPECT_TRUE(ws_shows("\n1 2 300 0 450 50 50 0 70 0\np0 5 0 100 0 "));
+	EXPECT_TRUE(ws_shows("\ntotal - 900 100 950 50 50 100 70 0\n"));
+	EXPECT_TRUE(ws_shows("\nworkload stream:1000 on abp\nverdict ok\n"));
+	EXPECT_TRUE(ws_shows("\ntime, ms 2.000\ntasks a second 500000\nstolen, % 10.000\n"));
+	EXPECT_TRUE(ws_shows("\nitems 1000\n"));
+	EXPECT_TRUE(ws_shows("\next_attempt 0\n"));
+	EXPECT_FALSE(ws_shows("cards_refined"));
+	EXPECT_FALSE(ws_shows("last round"));
+}
+
+TEST_F(run, a_rate_of_many_tasks_does_not_overflow)
+{
+	self->record->total.pop = (1ULL << 40) - self->record->total.steal;
+	self->record->elapsed_ns = NSEC_PER_SEC << 10;
+	ws_report_stats(self->record, ws_fresh());
+	EXPECT_TRUE(ws_shows("\ntasks a second 1073741824\n"));
+}
+
+TEST_F(run, what_was_not_measured_is_not_zero)
+{
+	ws_counters_void(&self->record->total);
+	ws_report_stats(self->record, ws_fresh());
+	EXPECT_TRUE(ws_shows("\ntotal - n/a n/a "));
+	EXPECT_TRUE(ws_shows("\ntasks a second n/a\nstolen, % n/a\n"));
+	ws_report_counters(&self->record->total, 0, ws_fresh());
+	EXPECT_TRUE(ws_shows("\npush n/a\n"));
+}
+
+TEST_F(run, stats_has_rounds_phases_and_percentiles)
+{
+	struct ws_record *record = self->record;
+
+	record->rounds = 2;
+	record->last_round.pop = 475;
+	record->nr_phases = 2;
+	record->phases[0] = (struct ws_phase){ "mark", 11, { .pop = 900 } };
+	record->phases[1] = (struct ws_phase){ "sweep", 22, { .pop = 50 } };
+	record->wait = (struct ws_spread){ 10, 20, 30, 40 };
+	record->overshoot = (struct ws_spread){ 1, 2, 3, 4 };
+	ws_report_stats(record, ws_fresh());
+	EXPECT_TRUE(ws_shows("last round mark sweep\nelapsed_ns 2000000 - 11 22\n"));
+	EXPECT_TRUE(ws_shows("\npop 950 475 900 50\n"));
+	EXPECT_TRUE(ws_shows("\nwait 10 20 30 40\n"));
+	EXPECT_TRUE(ws_shows("\novershoot 1 2 3 4\n"));
+}
+
+TEST_F(run, events_are_counted_or_explained)
+{
+	struct ws_record *record = self->record;
+	struct ws_error error;
+
+	ASSERT_EQ(0, ws_config_set(&record->config, "events", "cycles,instructions", &error));
+	record->events[0] =
+		(struct ws_reading){ .value = 2500, .enabled_ns = 80, .running_ns = 40 };
+	record->events[1].error = -ENOENT;
+	memcpy(record->rows[0].events, record->events, sizeof(record->events));
+	ws_report_stats(record, ws_fresh());
+	EXPECT_TRUE(ws_shows("\ncycles 2500 2.500 80 40 multiplexed\ninstructions n/a ("));
+	ws_report_row(&record->rows[0], 0, &record->config.events, ws_fresh());
+	EXPECT_TRUE(ws_shows("\npush 600\n"));
+	EXPECT_TRUE(ws_shows("\ncycles 2500\ncycles.enabled_ns 80\ncycles.running_ns 40\n"));
+	EXPECT_TRUE(ws_shows("\ninstructions n/a ("));
+}
+
+TEST_F(run, lines_hold_core_chunk_and_the_groups_of_the_run)
+{
+	char start[64];
+
+	ws_report_counters(&self->record->total, BIT(WS_GROUP_PUSH), ws_fresh());
+	for (size_t i = 0; i < WS_NR_COUNTERS; i++) {
+		enum ws_group group = ws_counter_table[i].group;
+
+		snprintf(start, sizeof(start), "\n%s ", ws_counter_table[i].name);
+		EXPECT_EQ(group <= WS_GROUP_PUSH, ws_shows(start));
+	}
+}
+
+TEST_F(run, status_and_threads)
+{
+	struct ws_status status = { WS_STATE_DONE, 3, WS_VERDICT_ABORTED, "stopped", "size=1: no" };
+
+	ws_report_status(&status, self->record, ws_fresh());
+	EXPECT_TRUE(ws_shows("state done\nrun 3\nverdict aborted\nreason stopped\nerror size=1"));
+	EXPECT_TRUE(ws_shows("\nrounds 1\nelapsed_ns 2000000\ntasks 1000\nanswer.items 1000\n"));
+	ws_report_threads(self->record, ws_fresh());
+	EXPECT_STREQ("worker 0 tid 700 cpu 1\nworker 1 tid 701 cpu 2\nproducer 0 tid 702 cpu 5\n",
+		     output);
+}
+
+TEST(before_the_first_run)
+{
+	ws_report_status(&(struct ws_status){ .error = "" }, NULL, ws_fresh());
+	EXPECT_STREQ("state idle\nrun 0\nverdict none\n", output);
+	ws_report_threads(NULL, ws_fresh());
+	EXPECT_STREQ("", output);
+	ws_report_stats(NULL, ws_fresh());
+	EXPECT_TRUE(ws_shows("Nothing has run"));
+	ws_report_verdict(WS_VERDICT_NONE, NULL, ws_fresh());
+	EXPECT_STREQ("idle\n", output);
+}
+
+TEST(verdicts_and_places)
+{
+	ws_report_verdict(WS_VERDICT_OK, "", ws_fresh());
+	EXPECT_STREQ("ok\n", output);
+	ws_report_verdict(WS_VERDICT_FAILED, "a task was lost", ws_fresh());
+	EXPECT_STREQ("failed: a task was lost\n", output);
+	ws_report_place(&(struct ws_place){ 0xff80, 8, 2, "top", "thieves" }, ws_fresh());
+	EXPECT_STREQ("0xff80 8 2 top thieves\n", output);
+	ws_report_place(&(struct ws_place){ 0x100, 4, -1, "stop", "anyone" }, ws_fresh());
+	EXPECT_STREQ("0x100 4 - stop anyone\n", output);
+}
+
+TEST_HARNESS_MAIN
