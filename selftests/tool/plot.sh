@@ -7,7 +7,8 @@ cd "$tmp" || exit
 
 result 'runs({deque: ("abp", "split"), workers: 1}; around(100)),
 	(runs({deque: ("abp", "split")}; around(80))
-	| worker(1; {exec_ns: 40e6, search_ns: 20e6, idle_ns: 20e6, hidden_idle_ns: 20e6}))' > r.json
+	| worker(1; {exec_ns: 40e6, search_ns: 20e6, idle_ns: 20e6, hidden_idle_ns: 20e6}))
+' > r.json
 
 for kind in speedup time steals; do
 	capture wsbench plot r.json --kind $kind -o $kind.svg

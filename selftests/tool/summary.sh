@@ -37,7 +37,8 @@ check_equal "a baseline that was not run is refused" "2 " "$status $out"
 
 show 'runs({}; around(100)), runs({workload: "fib:30"}; around(900))'
 check_equal "different work is not compared" "" "$(echo "$out" | grep 'change')"
-show '(runs({}; around(100)) | .rounds_done = 10), (runs({size: 4}; around(100)) | .rounds_done = 5)'
+show '(runs({}; around(100)) | .rounds_done = 10),
+	(runs({size: 4}; around(100)) | .rounds_done = 5)'
 check_match "equal durations are compared by the round" ' 20.0 ms \+-4% \+100.0% ' "$rows"
 show 'runs({}; 10, 11, 12), runs({deque: "split"}; 1, 2, 3)'
 check_match "three runs give no interval and no change" '^split 3 2.00 ms ~ 0.100 ' "$rows"
@@ -61,8 +62,8 @@ check_match "an emulated CPU is told" 'CPU was emulated' "$text"
 
 long='"uts:hybrid:b=2000:d=10:q=0.124875:m=8:seed="'
 for workload in '"uts:T"' "$long"; do
-	show "runs({deque: (\"abp\", \"chase-lev\"), overflow: (\"shared\", \"private\"), workers: (1, 2),
-		workload: ($workload + (\"1\", \"3\"))}; around(100))"
+	show "runs({deque: (\"abp\", \"chase-lev\"), overflow: (\"shared\", \"private\"),
+		workers: (1, 2), workload: ($workload + (\"1\", \"3\"))}; around(100))"
 	check_equal "long labels fit 100 columns" "0 " "$status $(echo "$out" | awk 'length > 100')"
 	check_match "and cost no column" ' memory$' "$out"
 done

@@ -18,8 +18,8 @@ check_equal "a sweep succeeds, quietly off a terminal" "0 " "$status $err"
 check_equal "each pass runs each combination once" '[[8,8],[8,8],[8,8],[8,8]]' "$(jq -c '
 	[range(0; .runs | length; 8) as $at | [.runs[$at:$at + 8][].config]
 	| [length, (unique | length)]]' sweep.json)"
-check_equal "in a new order" 4 \
-	"$(jq '[range(4) as $n | [.runs[$n * 8:$n * 8 + 8][].variant]] | unique | length' sweep.json)"
+check_equal "in a new order" 4 "$(jq '
+	[range(4) as $n | [.runs[$n * 8:$n * 8 + 8][].variant]] | unique | length' sweep.json)"
 check_equal "the saved file gives the same summary" "$out" "$(wsbench show sweep.json)"
 check_equal "even with its keys sorted" "$out" "$(jq -S . sweep.json | wsbench show -)"
 check_match "whose baseline is the first value" '^abp 4 1 .* base ' "$(squeeze "$out")"
@@ -59,8 +59,7 @@ capture wsbench replay newer.json
 check_match "one with an unknown parameter does not" '^2 .*colour' "$status $err"
 
 echo "1 2" > a.txt
-echo "1 3 " > b.txt
-echo "3 4" >> b.txt
+printf "1 3\n3 4\n" > b.txt
 wsbench run --backend user --graph a.txt -o graph.json > /dev/null
 capture wsbench replay graph.json
 check_match "a replay asks for its graph" '^2 .*add --graph a.txt' "$status $err"
@@ -73,7 +72,7 @@ interrupt() {
 	echo old > kept.json
 	wsbench run --backend user workload=fib:8 duration_ms=20 -L size=4,8 -r 5000 -o kept.json \
 		> interrupted.txt 2>&1 &
-	while kill -0 $! && [ "$(cat kept.json.partial 2> /dev/null | wc -l)" -lt 4 ]; do
+	while kill -0 $! && [ -z "$(sed -n 5p kept.json.partial 2> /dev/null)" ]; do
 		sleep 0.05
 	done
 	kill "-$1" $!
@@ -93,7 +92,8 @@ echo old > full.json
 capture sh -c 'trap "" XFSZ; ulimit -f 40
 	exec wsbench run --backend user workload=fib:8 workers=1 -L size=4,8 -r 50 -o full.json'
 check_equal "a full disk leaves the old file" "4 old" "$status $(cat full.json)"
-check_match "and the runs that fitted" 'runs of 2 variants, all ok' "$(wsbench show full.json.partial)"
+check_match "and the runs that fitted" 'runs of 2 variants, all ok' \
+	"$(wsbench show full.json.partial)"
 
 capture script -qec 'wsbench run --backend user workload=fib:8 -L size=4,8 -r 2' /dev/null
 check_match "a terminal gets a bar, in which the warm-up counts" '\] 3/6 +0:[0-9]+ left' "$out"

@@ -4,13 +4,13 @@
 . "$(dirname "$0")/../lib/tap.sh"
 
 scipy() {
-	/usr/bin/python3 selftests/lib/against_scipy.py "$tmp/statistics.so" "$1"
+	check "$2" /usr/bin/python3 selftests/lib/against_scipy.py "$tmp/statistics.so" "$1"
 }
 
 check "the statistics build alone" \
 	cc -O1 -shared -fPIC -Iuserspace -o "$tmp/statistics.so" userspace/evidence/statistics.c -lm
-check "small samples have the exact p-value" scipy exact
-check "so have small samples with ties" scipy ties
-check "large samples have the corrected normal p-value" scipy large
-check "medians and their intervals" scipy intervals
+scipy exact "small samples have the exact p-value"
+scipy ties "so have small samples with ties"
+scipy large "large samples have the corrected normal p-value"
+scipy intervals "medians and their intervals"
 tap_done

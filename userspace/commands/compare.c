@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench compare: a before-and-after table, and a gate for continuous integration. */
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "commands/table.h"
@@ -25,11 +26,17 @@ static const struct ws_option style_option = {
 	.help = "table (the default) or markdown",
 };
 
+struct side {
+	const char *path;
+	struct ws_result *result;
+	struct ws_variants set;
+	int status;
+};
+
 struct comparison {
 	struct ws_report report;
-	struct ws_result *results[2];
-	struct ws_variants sets[2];
-	int nr_sets;
+	struct side sides[2];
+	int nr_sides;
 	double allowed; /* in percent, or NaN */
 	size_t compared;
 	size_t slower;
@@ -95,7 +102,7 @@ static void print_pairs(const struct ws_report *report, const struct ws_pairs *p
 
 static int compare_files(struct comparison *comparison, const struct ws_args *args)
 {
-	const struct ws_variants *old = &comparison->sets[0], *new = &comparison->sets[1];
+	const struct ws_variants *old = &comparison->sides[0].set, *new = &comparison->sides[1].set;
 	const struct ws_report *report = &comparison->report;
 	json_t *ignored = ws_need(json_object());
 	struct ws_pairs pairs;
@@ -125,9 +132,10 @@ static int compare_files(struct comparison *comparison, const struct ws_args *ar
 }
 
 /* Runs that were interleaved on one machine are compared only with each other. */
-static int compare_within(struct comparison *comparison, struct ws_variants *set, const char *path,
-			  const char *baseline)
+static int compare_within(struct comparison *comparison, struct side *side, const char *baseline)
 {
+	struct ws_variants *set = &side->set;
+	const char *path = side->path;
 	const struct ws_report *report = &comparison->report;
 	struct ws_pairs pairs = { .axes = set->axes };
 	int status = ws_variants_choose_baseline(set, baseline);
@@ -173,27 +181,56 @@ static int read_options(struct comparison *comparison, const struct ws_args *arg
 	return WS_EXIT_OK;
 }
 
-static int load(struct comparison *comparison, const struct ws_args *args, const char *path)
+static void *read_side(void *arg)
 {
-	struct ws_result *result;
-	int status;
+	struct side *side = arg;
 
-	status = ws_result_load(&result, path);
+	side->status = ws_result_load(&side->result, side->path);
+	return NULL;
+}
+
+static int prepare_side(struct side *side, const struct ws_args *args)
+{
+	int status = side->status ?: ws_args_where(args, side->result);
+
 	if (status)
 		return status;
-	status = ws_args_where(args, result);
-	if (ws_result_emulated(result))
-		ws_note("warning: %s comes from an emulated CPU", path);
-	comparison->results[comparison->nr_sets] = result;
-	ws_variants_init(&comparison->sets[comparison->nr_sets++], result);
+	if (ws_result_emulated(side->result))
+		ws_note("warning: %s comes from an emulated CPU", side->path);
+	ws_variants_init(&side->set, side->result);
+	return WS_EXIT_OK;
+}
+
+/* Parsing is nearly all of the time, so the files are read side by side. */
+static int load(struct comparison *comparison, const struct ws_args *args)
+{
+	struct side *old = &comparison->sides[0], *new = &comparison->sides[1];
+	pthread_t helper;
+	int status;
+
+	comparison->nr_sides = args->nr_operands;
+	old->path = args->operands[0];
+	new->path = args->operands[1];
+	if (!new->path) {
+		read_side(old);
+		return prepare_side(old, args);
+	}
+
+	if (pthread_create(&helper, NULL, read_side, new))
+		return ws_complain(WS_EXIT_UNABLE, "cannot start a thread to read %s", new->path);
+	read_side(old);
+	pthread_join(helper, NULL);
+	status = prepare_side(old, args) ?: prepare_side(new, args);
+	if (!status)
+		ws_warn_machines(old->result, new->result);
 	return status;
 }
 
 /* A gate that could not have failed has not passed. */
 static int conclude(const struct comparison *comparison)
 {
-	for (int i = 0; i < comparison->nr_sets; i++)
-		if (ws_result_status(comparison->results[i]))
+	for (int i = 0; i < comparison->nr_sides; i++)
+		if (ws_result_status(comparison->sides[i].result))
 			return WS_EXIT_FAILED;
 	if (comparison->slower)
 		return WS_EXIT_SLOWER;
@@ -211,21 +248,16 @@ static int compare_command(const struct ws_args *args)
 	int status;
 
 	status = ws_args_expect(args, baseline ? 1 : 2, 2) ?: read_options(&comparison, args);
-	for (int i = 0; i < args->nr_operands && !status; i++)
-		status = load(&comparison, args, args->operands[i]);
-	if (!status && comparison.nr_sets == 2)
-		ws_warn_machines(comparison.results[0], comparison.results[1]);
-
+	status = status ?: load(&comparison, args);
 	if (!status && !baseline)
 		status = compare_files(&comparison, args);
-	for (int i = 0; i < comparison.nr_sets && !status && baseline; i++)
-		status = compare_within(&comparison, &comparison.sets[i], args->operands[i],
-					baseline);
+	for (int i = 0; i < comparison.nr_sides && !status && baseline; i++)
+		status = compare_within(&comparison, &comparison.sides[i], baseline);
 	status = status ?: conclude(&comparison);
 
-	for (int i = 0; i < comparison.nr_sets; i++) {
-		ws_variants_free(&comparison.sets[i]);
-		ws_result_free(comparison.results[i]);
+	for (int i = 0; i < comparison.nr_sides; i++) {
+		ws_variants_free(&comparison.sides[i].set);
+		ws_result_free(comparison.sides[i].result);
 	}
 	free(baseline);
 	return status;
@@ -235,9 +267,8 @@ const struct ws_command ws_compare_command = {
 	.name = "compare",
 	.operands = "OLD.json NEW.json",
 	.summary = "compare two saved results, variant by variant",
-	.details =
-		"With --baseline, each variant is compared with the baseline in its own file instead,\n"
-		"and one file is enough.",
+	.details = "With --baseline, each variant is compared with the baseline in its own file,\n"
+		   "and one file is enough.",
 	.options = { &ws_option_where, &ws_option_baseline, &ignore_option, &gate_option,
 		     &style_option },
 	.run = compare_command,

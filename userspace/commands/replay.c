@@ -32,7 +32,7 @@ const struct ws_command ws_replay_command = {
 	.operands = "FILE [NAME=VALUE...]",
 	.summary = "run a saved experiment again",
 	.details =
-		"It takes the file's variants, counts of runs and backend; NAME=VALUE overrides them all.\n"
+		"It takes the file's variants, counts and backend; NAME=VALUE changes them all.\n"
 		"Where the experiment left cpus or workers to the machine, so does the replay.",
 	.options = { &ws_option_where, &ws_option_backend, &ws_option_runs, &ws_option_warmup,
 		     &ws_option_graph, &ws_option_baseline, &ws_option_output, &ws_option_format },

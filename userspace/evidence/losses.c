@@ -18,6 +18,7 @@
 #define DISTURBED 0.05
 #define DISTURBED_NS 50e3
 
+#define HIDDEN "workers were idle for %s of their time while work was hidden: "
 #define SHARE(fraction) ws_format_share(fraction).text
 
 __printf(2, 3) static struct ws_loss loss(double share, const char *format, ...)
@@ -95,11 +96,11 @@ static struct ws_loss find_preempted(const struct ws_outcome *run)
 	}
 	if (!victim || count_cpus(record) < record->nr_rows)
 		return no_loss;
-	return loss(
-		worst / ws_real(record->elapsed_ns) / record->nr_workers,
-		"worker %td was preempted, and lost CPU %u for %s of the run. Quieten the machine, or choose other cpus.",
-		victim - record->rows, victim->place.cpu,
-		SHARE(worst / ws_real(record->elapsed_ns)));
+	return loss(worst / ws_real(record->elapsed_ns) / record->nr_workers,
+		    "worker %td was preempted, and lost CPU %u for %s of the run. %s",
+		    victim - record->rows, victim->place.cpu,
+		    SHARE(worst / ws_real(record->elapsed_ns)),
+		    "Quieten the machine, or choose other cpus.");
 }
 
 bool ws_disturbed(const struct ws_outcome *run)
@@ -120,10 +121,9 @@ static struct ws_loss find_crowded(const struct ws_outcome *run)
 			 record->nr_workers;
 	}
 	if (cpus < record->nr_rows && share >= NOTABLE)
-		return loss(
-			share,
-			"%u threads shared %u CPU%s, and workers waited for one %s of the time.",
-			record->nr_rows, cpus, cpus == 1 ? "" : "s", SHARE(share));
+		return loss(share,
+			    "%u threads shared %u CPU%s; workers waited for one %s of the time.",
+			    record->nr_rows, cpus, cpus == 1 ? "" : "s", SHARE(share));
 	return no_loss;
 }
 
@@ -143,18 +143,15 @@ static struct ws_loss find_hidden(const struct ws_outcome *run)
 		}
 	}
 	if (longest > 0 && policy && strcmp(policy, "shared") != 0)
-		return loss(
-			share,
-			"workers were idle for %s of their time while work was hidden: worker %u held up to %s tasks in its overflow list, out of thieves' reach. Try overflow=shared or a larger size.",
-			SHARE(share), holder, ws_format_scaled(longest).text);
+		return loss(share, HIDDEN "worker %u held up to %s tasks in its overflow list. %s",
+			    SHARE(share), holder, ws_format_scaled(longest).text,
+			    "Try overflow=shared or a larger size.");
 
 	/* A thief that waits for a CPU would have gained nothing by an offer. */
 	if (count_cpus(record) < record->nr_rows)
 		return no_loss;
-	return loss(
-		share,
-		"workers were idle for %s of their time while work was hidden: an owner had tasks that it had not yet offered to thieves.",
-		SHARE(share));
+	return loss(share, HIDDEN "an owner had not yet offered its tasks to thieves.",
+		    SHARE(share));
 }
 
 static struct ws_loss find_contended(const struct ws_outcome *run)
@@ -166,7 +163,7 @@ static struct ws_loss find_contended(const struct ws_outcome *run)
 	if (share >= NOTABLE && lost >= 2 * NOTABLE)
 		return loss(
 			share,
-			"steals were contended: %s of the attempts lost a race, and searching took %s of the workers' time.",
+			"steals were contended: %s of them lost a race; searching took %s of the time.",
 			SHARE(lost), SHARE(share));
 	return no_loss;
 }
@@ -182,7 +179,7 @@ static struct ws_loss find_starved(const struct ws_outcome *run)
 	if (share >= STARVED && count_cpus(record) == record->nr_rows && !ws_disturbed(run))
 		return loss(
 			share,
-			"too little parallelism: workers found nothing to take for %s of their time, and on average %.2f of %u ran tasks.",
+			"too little parallelism: workers had no task %s of the time; %.2f of %u were busy.",
 			SHARE(share), time.running * record->nr_workers, record->nr_workers);
 	return no_loss;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Pictures of a result, as gnuplot scripts: speed-up, each worker's time, and who stole from whom. */
+/* Pictures of a result, as gnuplot scripts: speed-up, each worker's time, and steals. */
 #include <stdlib.h>
 
 #include "evidence/plot.h"
@@ -10,6 +10,7 @@
 #define MAX_PANELS 12
 #define MAX_CURVES 14
 #define MAX_TICKS 16
+#define MAX_LABELLED 8
 
 /* Okabe and Ito's colours, which readers with colour blindness can tell apart. */
 static const char *const colours[] = { "#0072b2", "#d55e00", "#009e73", "#cc79a7",
@@ -130,9 +131,8 @@ int ws_plot_speed_up(const struct ws_canvas *canvas)
 	u32 most = 1;
 
 	if (!ws_can_plot_speed_up(set))
-		return ws_complain(
-			WS_EXIT_USAGE,
-			"a speed-up needs good runs on one worker and on more: use -L workers=1,2");
+		return ws_complain(WS_EXIT_USAGE,
+				   "a speed-up needs good runs of -L workers=1,2 or the like");
 	ws_for_each_variant(variant, set) {
 		curves += starts_curve(variant);
 		most = max_t(u32, most, workers_of(variant));
@@ -146,7 +146,8 @@ int ws_plot_speed_up(const struct ws_canvas *canvas)
 		if (starts_curve(variant))
 			print_curve(script, set, variant);
 	fputs("set xlabel 'workers'\nset ylabel 'speed-up: median and 95% interval'\n", script);
-	fputs("set key below vertical maxcols 1 Left reverse height 1\nset grid ytics lt 1 lc '#e4e4e4'\n",
+	fputs("set key below vertical maxcols 1 Left reverse height 1\n"
+	      "set grid ytics lt 1 lc '#e4e4e4'\n",
 	      script);
 	fprintf(script, "set xrange [%g:%g]\nset yrange [0:*]\nset xtics %u\n",
 		1 - (most - 1) / 16.0, most + (most - 1) / 16.0, DIV_ROUND_UP(most, MAX_TICKS));
@@ -292,11 +293,13 @@ static void draw_matrix(FILE *script, const struct ws_record *record)
 	fputs("set xlabel 'victim'\nset ylabel 'thief'\nset yrange [last + 0.5:-0.5]\n"
 	      "set size square\nset border 15\nset cbrange [0:most]\nset format cb '%.4g'\n"
 	      "set palette defined (0 '#ffffff', 1 '#56b4e9', 2 '#004a75')\n"
+	      "count(n) = n < 1000 ? sprintf('%d', n) : gprintf('%.1s%c', n)\n"
+	      "ink(n) = n > 0.6 * most ? 0xffffff : 0\n"
 	      "plot $steals matrix with image pixels notitle",
 	      script);
-	if (side <= 8)
-		fputs(", \\\n  $steals matrix using 1:2:($3 < 1000 ? sprintf('%d', $3) : gprintf('%.1s%c', $3)):"
-		      "($3 > 0.6 * most ? 0xffffff : 0) with labels tc rgb variable notitle",
+	if (side <= MAX_LABELLED)
+		fputs(", \\\n  $steals matrix using 1:2:(count($3)):(ink($3)) \\\n"
+		      "  with labels tc rgb variable notitle",
 		      script);
 	fputc('\n', script);
 }

@@ -204,6 +204,6 @@ void ws_report_troubles(const struct ws_report *report, const char *name,
 	if (disturbed)
 		ws_report_line(
 			report,
-			"%s! %zu of %zu runs were disturbed: a worker lost its CPU to something else. They are counted.",
-			name, disturbed, set->result->nr_runs);
+			"%s! %zu of %zu runs were disturbed by preemption. They are counted.", name,
+			disturbed, set->result->nr_runs);
 }

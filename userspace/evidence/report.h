@@ -33,8 +33,9 @@ struct ws_pairs {
 	json_t *axes;
 };
 
-#define ws_for_each_pair(pair, pairs) \
-	for (const struct ws_pair *pair = (pairs)->at; pair < (pairs)->at + (pairs)->count; pair++)
+#define ws_for_each_pair(pair, pairs)                                                           \
+	for (const struct ws_pair *(pair) = (pairs)->at; (pair) < (pairs)->at + (pairs)->count; \
+	     (pair)++)
 
 void ws_pairs_add(struct ws_pairs *pairs, const struct ws_variant *before,
 		  const struct ws_variant *after);

@@ -44,8 +44,9 @@ struct ws_variants {
 	json_t *common;	   /* with the one value that each has, wherever it applies */
 };
 
-#define ws_for_each_variant(variant, set) \
-	for (struct ws_variant *variant = (set)->at; variant < (set)->at + (set)->count; variant++)
+#define ws_for_each_variant(variant, set)                                                     \
+	for (struct ws_variant * (variant) = (set)->at; (variant) < (set)->at + (set)->count; \
+	     (variant)++)
 
 /* NaN if it was not measured. */
 double ws_metric(const struct ws_outcome *run, enum ws_metric metric);

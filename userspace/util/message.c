@@ -10,11 +10,13 @@ void ws_note(const char *format, ...)
 
 	/* Keep the order of the two streams when they share a pipe. */
 	fflush(stdout);
+	flockfile(stderr);
 	fputs("wsbench: ", stderr);
 	va_start(args, format);
 	vfprintf(stderr, format, args);
 	va_end(args);
 	fputc('\n', stderr);
+	funlockfile(stderr);
 }
 
 void *ws_need(void *memory)
