@@ -79,9 +79,11 @@ waits='worker(1; {exec_ns: 10e6, idle_ns: 90e6})'
 lost "hidden work" '.* 44.0% .* hidden: worker 0 held up to 4.00M tasks .* overflow=shared' \
 	"$waits | worker(1; {hidden_idle_ns: 88e6}) | worker(0; {overflow_max: 4e6})"
 lost "too little parallelism" 'too little parallelism.* 45.0% .* 1.10 of 2' "$waits"
-lost "contended steals" 'steals were contended: 75.0% .* 30.0%' \
+lost "contended steals" 'contended steals: 75.0% .* 30.0%' \
 	'worker(1; {exec_ns: 40e6, search_ns: 60e6, steal_attempt: 100, steal_contended: 90})'
 lost "a preempted worker" 'worker 1 was preempted.* 50.0%' "$preempted"
+lost "waiting for a preempted worker" 'worker 0 was preempted' \
+	"$waits | worker(0; {preemptions: 1, cpu_ns: 10e6})"
 lost "shared CPUs" '2 threads shared 1 CPU' "$preempted | worker(1; {cpu: 0})"
 show "runs({}; 100) | $waits | .queues[].exec_ns = null"
 check_equal "without counters, no story" "" "$(echo "$out" | grep 'Lost time')"

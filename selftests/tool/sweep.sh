@@ -47,6 +47,10 @@ check_match "and too many combinations" 'more than 10000 combinations' "$err"
 run -L size=4,8 -r 1 --baseline size=16
 check_equal "and a baseline that will not run" "2 " "$status $out"
 
+run workload=wide:128k work=200 size=1k workers=2 -L overflow=private,shared -r 1
+check_match "a private overflow list is blamed for the work that it hides" \
+	'Lost time with overflow=private[^:]*: .* hidden: worker 0 held' "$(unfold "$out")"
+
 capture wsbench replay sweep.json -o again.json
 check_equal "a replay runs the same" "0 $(configs sweep.json)" "$status $(configs again.json)"
 capture wsbench replay sweep.json --where size=4 -r 1 workload=fib:9 --format json

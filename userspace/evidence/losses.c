@@ -145,7 +145,7 @@ static struct ws_loss find_hidden(const struct ws_outcome *run)
 	if (longest > 0 && policy && strcmp(policy, "shared") != 0)
 		return loss(share, HIDDEN "worker %u held up to %s tasks in its overflow list. %s",
 			    SHARE(share), holder, ws_format_scaled(longest).text,
-			    "Try overflow=shared or a larger size.");
+			    "Try overflow=shared.");
 
 	/* A thief that waits for a CPU would have gained nothing by an offer. */
 	if (count_cpus(record) < record->nr_rows)
@@ -161,10 +161,9 @@ static struct ws_loss find_contended(const struct ws_outcome *run)
 	double share = ws_worker_time(run->record).searching;
 
 	if (share >= NOTABLE && lost >= 2 * NOTABLE)
-		return loss(
-			share,
-			"steals were contended: %s of them lost a race; searching took %s of the time.",
-			SHARE(lost), SHARE(share));
+		return loss(share,
+			    "contended steals: %s lost a race, and searching took %s of the time.",
+			    SHARE(lost), SHARE(share));
 	return no_loss;
 }
 
@@ -176,10 +175,12 @@ static struct ws_loss find_starved(const struct ws_outcome *run)
 	double empty = ws_ratio(record->total.steal_empty, record->total.steal_attempt);
 	double share = time.waiting - time.hidden - time.searching * (1 - empty);
 
-	if (share >= STARVED && count_cpus(record) == record->nr_rows && !ws_disturbed(run))
+	/* While one worker was preempted, all the others may have been waiting for it. */
+	share -= find_preempted(run).share * (record->nr_workers - 1);
+	if (share >= STARVED && count_cpus(record) == record->nr_rows)
 		return loss(
 			share,
-			"too little parallelism: workers had no task %s of the time; %.2f of %u were busy.",
+			"too little parallelism: %s idle, with %.2f of %u workers busy on average.",
 			SHARE(share), time.running * record->nr_workers, record->nr_workers);
 	return no_loss;
 }

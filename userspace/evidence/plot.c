@@ -114,9 +114,9 @@ static void draw_curve(FILE *script, const struct ws_variants *set, const struct
 		json_object_del(names, "cpus");
 	label = ws_variant_label(alone, names);
 	ws_append(&label, " ", "(%s on one)", ws_format_time(ws_median(alone->times)).text);
-	fprintf(script,
-		", \\\n  $curve%td using ($1 + shift(%zu)):2:3:4 with yerrorlines lw 2 pt %zu lc '%s' title \"",
-		alone - set->at, index, 5 + index % 9, colours[index % ARRAY_SIZE(colours)]);
+	fprintf(script, ", \\\n  $curve%td using ($1 + shift(%zu)):2:3:4", alone - set->at, index);
+	fprintf(script, " with yerrorlines lw 2 pt %zu lc '%s' title \"", 5 + index % 9,
+		colours[index % ARRAY_SIZE(colours)]);
 	quote(script, label);
 	fputc('"', script);
 	free(label);
@@ -261,7 +261,7 @@ static void draw_times(FILE *script, const struct ws_record *record)
 	}
 	fputs("END\nset xlabel 'worker'\nset ylabel 'share of the run'\nset format y '%g%%'\n"
 	      "set yrange [0:100]\nset style fill solid noborder\nset boxwidth 0.85 absolute\n"
-	      "set key below horizontal Left reverse samplen 1\nplot",
+	      "set key below horizontal Left reverse samplen 1 height 1\nplot",
 	      script);
 	for (size_t band = ARRAY_SIZE(bands); band--;)
 		fprintf(script, " $time using 1:%zu with boxes lc '%s' title '%s'%s", band + 2,
