@@ -57,21 +57,34 @@ static void describe_parameter(FILE *out, const struct ws_param *param)
 	define(out, "", meaning);
 }
 
-static void describe_key(FILE *out, const struct ws_key *key, const char *suffix)
+static void print_value(struct ws_text *text, const struct ws_key *key, u64 value)
+{
+	if (key->kind == WS_VALUE_FRACTION)
+		ws_text_printf(text, "%.9g", (double)value / WS_FRACTION_ONE);
+	else if (key->kind == WS_VALUE_COUNT)
+		ws_text_count(text, value);
+	else
+		ws_text_printf(text, "%llu", value);
+}
+
+/* A form's ARG has no default, and often no meaning beyond the form's own. */
+static void describe_key(FILE *out, const struct ws_key *key, bool optional)
 {
 	char term[64], meaning[512];
 	struct ws_text text;
 
 	ws_text_init(&text, meaning, sizeof(meaning));
-	ws_text_printf(&text, "%s (default: ", key->meaning);
-	if (key->kind == WS_VALUE_FRACTION)
-		ws_text_printf(&text, "%.9g", (double)key->fallback / WS_FRACTION_ONE);
-	else if (key->kind == WS_VALUE_COUNT)
-		ws_text_count(&text, key->fallback);
-	else
-		ws_text_printf(&text, "%llu", key->fallback);
-	ws_text_printf(&text, ")");
-	snprintf(term, sizeof(term), "    :%s%s", key->name, suffix);
+	if (key->meaning)
+		ws_text_printf(&text, "%s: ", key->meaning);
+	print_value(&text, key, key->min);
+	ws_text_printf(&text, " to ");
+	print_value(&text, key, key->max);
+	if (optional) {
+		ws_text_printf(&text, " (default: ");
+		print_value(&text, key, key->fallback);
+		ws_text_printf(&text, ")");
+	}
+	snprintf(term, sizeof(term), optional ? "    :%s=" : "    %s", key->name);
 	define(out, term, meaning);
 }
 
@@ -88,9 +101,9 @@ static void describe_form(FILE *out, const struct ws_workload *workload, const s
 		ws_text_printf(&text, ":%s", form->arg.name);
 	define(out, term, form->meaning);
 	if (form->arg.name)
-		describe_key(out, &form->arg, "");
+		describe_key(out, &form->arg, false);
 	for (u32 i = 0; i < form->nr_keys; i++)
-		describe_key(out, &form->keys[i], "=");
+		describe_key(out, &form->keys[i], true);
 }
 
 void ws_help_parameters(FILE *out)
@@ -122,8 +135,8 @@ void ws_help_command(FILE *out, const struct ws_command *command)
 	bool formats = false;
 
 	fprintf(out, "usage: wsbench %s%s%s%s\n\n", command->name,
-		command->options[0] ? " [OPTION...]" : "", command->operands ? " " : "",
-		command->operands ?: "");
+		command->options[0] ? " [OPTION...]" : "",
+		command->operands && *command->operands ? " " : "", command->operands ?: "");
 	fprintf(out, "%c%s.\n", toupper(command->summary[0]), command->summary + 1);
 	if (command->details)
 		fprintf(out, "\n%s%s", command->details,

@@ -14,6 +14,16 @@ json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool 
 int __must_check ws_decode_run(struct ws_outcome **run, json_t *json, struct ws_error *error);
 void ws_outcome_free(struct ws_outcome *run);
 
+/* The text of one run, and then either that run or its @fault, which is to be freed. */
+struct ws_piece {
+	struct ws_span text;
+	struct ws_outcome *run;
+	char *fault;
+	const char *malformed_at; /* if the fault is in the syntax */
+};
+
+void ws_parse_pieces(struct ws_piece *pieces, size_t count);
+
 /* The whole run as one line of JSON, to be freed. */
 char *ws_outcome_dump(const struct ws_outcome *run);
 

@@ -3,8 +3,8 @@
  * Reading a result file. A whole one is a single JSON object. A partial one is
  * an object marked "partial" followed by the runs, the last perhaps cut short.
  *
- * jansson's tree is ten times the size of its text. So the outer object is walked
- * here, jansson parses one run at a time, and a run's bulk is kept as text.
+ * The outer object is walked here only to find where each run lies, so that
+ * pieces.c can give jansson one run at a time.
  */
 #include <stdlib.h>
 
@@ -21,7 +21,9 @@ struct reader {
 	const char *end;
 	struct ws_result *result;
 	struct ws_error *error;
-	struct ws_error bad_run; /* kept back, since a newer format would explain it */
+	struct ws_piece *pieces;
+	size_t nr_pieces;
+	size_t room;
 	bool has_runs;
 	bool cut; /* a partial file ends within a run */
 };
@@ -40,56 +42,82 @@ static bool take(struct reader *reader, char wanted)
 	return true;
 }
 
-static int refuse_syntax(struct reader *reader, const char *fault)
+static int refuse_at(struct reader *reader, bool truncated, const char *fault)
 {
 	int line = 1;
 
 	for (const char *at = reader->text; at < reader->at; at++)
 		line += *at == '\n';
-	if (!peek(reader))
+	if (truncated)
 		return ws_fail(reader->error, -EINVAL, "truncated: the JSON breaks off in line %d",
 			       line);
 	return ws_fail(reader->error, -EINVAL, "not valid JSON: line %d: %s", line, fault);
+}
+
+static int refuse_syntax(struct reader *reader, const char *fault)
+{
+	return refuse_at(reader, !peek(reader), fault);
 }
 
 static json_t *read_value(struct reader *reader)
 {
 	size_t flags = JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES;
 	json_error_t syntax;
+	bool truncated;
 	json_t *value;
 
 	value = json_loadb(reader->at, min_t(size_t, reader->end - reader->at, INT_MAX), flags,
 			   &syntax);
 	reader->at += syntax.position;
-	if (!value)
-		refuse_syntax(reader, syntax.text);
-	return value;
+	if (value)
+		return value;
+
+	/* A cut word is an invalid token, but a stray closing bracket was not cut. */
+	truncated = json_error_code(&syntax) == json_error_premature_end_of_input ||
+		    (!strchr("]}", reader->at[-1]) && !peek(reader));
+	refuse_at(reader, truncated, syntax.text);
+	return NULL;
+}
+
+/* Past the brace that closes the object at @at, or NULL. Its syntax is judged later. */
+static const char *skip_object(const char *at)
+{
+	bool quoted = false;
+	size_t depth = 0;
+
+	for (; *at; at++) {
+		if (*at == '"')
+			quoted = !quoted;
+		else if (quoted)
+			at += *at == '\\' && at[1];
+		else if (*at == '{')
+			depth++;
+		else if (*at == '}' && !--depth)
+			return at + 1;
+	}
+	return NULL;
 }
 
 static int read_run(struct reader *reader)
 {
-	static const char *const bulk[] = { "queues",	"producers",  "steal_matrix",
-					    "timeline", "last_round", "phases" };
+	const char *end = peek(reader) == '{' ? skip_object(reader->at) : NULL;
 	const char *start = reader->at;
-	json_t *json = read_value(reader);
-	struct ws_outcome *run;
-	struct ws_error fault;
 
-	if (!json)
-		return -EINVAL;
-	if (reader->bad_run.text[0])
-		goto out;
-	if (ws_decode_run(&run, json, &fault)) {
-		ws_fail(&reader->bad_run, -EINVAL, "run %zu: %s", reader->result->nr_runs + 1,
-			fault.text);
-		goto out;
+	if (!end) {
+		json_t *value = read_value(reader);
+
+		if (!value)
+			return -EINVAL;
+		json_decref(value);
+		end = reader->at;
 	}
-	run->text = ws_need(strndup(start, reader->at - start));
-	for (size_t i = 0; i < ARRAY_SIZE(bulk); i++)
-		json_object_del(json, bulk[i]);
-	ws_result_append(reader->result, run);
-out:
-	json_decref(json);
+	if (reader->nr_pieces == reader->room) {
+		reader->room = 2 * reader->room + 16;
+		reader->pieces = ws_need(reallocarray(reader->pieces, reader->room,
+						      sizeof(*reader->pieces)));
+	}
+	reader->pieces[reader->nr_pieces++] = (struct ws_piece){ .text = { start, end - start } };
+	reader->at = end;
 	return 0;
 }
 
@@ -151,8 +179,8 @@ static int check_header(struct reader *reader)
 		format = 0;
 	if (format > WS_RESULT_FORMAT)
 		return ws_fail(reader->error, -EINVAL,
-			       "format %llu is newer than this wsbench's %d: upgrade wsbench", format,
-			       WS_RESULT_FORMAT);
+			       "format %llu is newer than this wsbench's %d: upgrade wsbench",
+			       format, WS_RESULT_FORMAT);
 	result->machine = json_object_get(result->json, "machine");
 	if (!format || !json_is_object(result->machine) || !reader->has_runs)
 		return ws_fail(reader->error, -EINVAL,
@@ -175,6 +203,33 @@ static int read_appended(struct reader *reader)
 	return 0;
 }
 
+/*
+ * @err is what the walk came to. Bad syntax in a run may have caused that, so it
+ * comes first; a newer format would explain any other fault, so those come last.
+ */
+static int gather_runs(struct reader *reader, int err)
+{
+	bool malformed = false;
+
+	ws_parse_pieces(reader->pieces, reader->nr_pieces);
+	for (size_t i = 0; i < reader->nr_pieces; i++) {
+		const struct ws_piece *piece = &reader->pieces[i];
+
+		if (piece->run) {
+			ws_result_append(reader->result, piece->run);
+		} else if (piece->malformed_at && !malformed) {
+			malformed = true;
+			reader->at = piece->malformed_at;
+			err = refuse_at(reader, false, piece->fault);
+		} else if (!err) {
+			err = ws_fail(reader->error, -EINVAL, "run %zu: %s", i + 1, piece->fault);
+		}
+		free(piece->fault);
+	}
+	free(reader->pieces);
+	return err;
+}
+
 static int read_whole(struct reader *reader)
 {
 	int err;
@@ -182,15 +237,15 @@ static int read_whole(struct reader *reader)
 	if (!strncmp(reader->at, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
 		reader->at += strlen(BYTE_ORDER_MARK);
 	if (!take(reader, '{'))
-		return ws_fail(reader->error, -EINVAL, NOT_OURS ", which is a JSON object in UTF-8");
+		return ws_fail(reader->error, -EINVAL,
+			       NOT_OURS ", which is a JSON object in UTF-8");
 
 	err = read_list(reader, read_member, '}');
 	if (!err)
 		err = check_header(reader);
 	if (!err)
 		err = read_appended(reader);
-	if (!err && reader->bad_run.text[0])
-		err = ws_fail(reader->error, -EINVAL, "%s", reader->bad_run.text);
+	err = gather_runs(reader, err);
 	if (!err && !reader->result->nr_runs)
 		err = ws_fail(reader->error, -EINVAL, "it holds no finished run");
 	return err;
