@@ -58,7 +58,9 @@ void ws_thread_usage(u64 *cpu_ns, u64 *preemptions);
  * Where it is not usable, it is a full barrier for the caller alone.
  */
 bool ws_heavy_barrier_usable(void);
+#ifndef ws_heavy_barrier
 void ws_heavy_barrier(const struct ws_thread *peer);
+#endif
 
 /*
  * A signal counts wake-ups. Read it, test the condition, then wait with what

@@ -78,7 +78,11 @@ static __always_inline bool ws_abp_pop_last(u64 *age_at, u64 bottom)
 {
 	u64 age;
 
-	/* Read an age no older than the one just seen. Pairs with the CAS in ws_abp_steal(). */
+	/*
+	 * Read an age no older than the one just seen. Pairs with the CAS in ws_abp_steal().
+	 * The checker cannot see a need: two READ_ONCE() of one word stay in order. HotSpot's
+	 * loads do not (JDK-8229169), and this is its queue, so its cost is kept.
+	 */
 	smp_rmb();
 	age = READ_ONCE(*age_at);
 	if (ws_abp_top(age) == bottom && cmpxchg(age_at, age, ws_abp_retag(age, bottom)) == age)

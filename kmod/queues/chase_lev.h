@@ -35,7 +35,10 @@ static __always_inline void ws_chase_lev_open(struct ws_cursor *cursor,
 /* The first index that would overwrite a task. Pushes remember it, and so seldom read top. */
 static __always_inline u64 ws_chase_lev_limit(const u64 *top, u64 mask)
 {
-	/* A thief has read a slot before it is reused. Pairs with the CAS in the steal. */
+	/*
+	 * A thief has read a slot before it is reused. Pairs with the CAS in the steal.
+	 * The checker cannot see this: in its model no load reads from a later store.
+	 */
 	return smp_load_acquire(top) + mask + 1;
 }
 

@@ -20,7 +20,10 @@ bool ws_inbox_push(const struct ws_queue *inbox, const struct ws_task *task)
 	const u64 tail = READ_ONCE(*inbox->field[WS_INBOX_TAIL]);
 
 	if (tail == READ_ONCE(*inbox->field[WS_INBOX_LIMIT])) {
-		/* A worker has read a slot before it is reused. Pairs with the CAS on head. */
+		/*
+		 * A worker has read a slot before it is reused. Pairs with the CAS on head.
+		 * The checker cannot see this: in its model no load reads from a later store.
+		 */
 		const u64 limit = smp_load_acquire(inbox->field[WS_INBOX_HEAD]) + inbox->mask + 1;
 
 		if (tail == limit)

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The table of designs, and what their rings have in common. */
-#include "queues/designs.h"
-
-#define WS_DESIGN_ROW(name, ...) &ws_##name##_design,
-const struct ws_design *const ws_designs[WS_NR_DESIGNS] = { WS_DESIGNS(WS_DESIGN_ROW) };
+/* Bulk writes to the slots of a ring, for the designs that have one. */
+#include "queues/queue.h"
 
 u32 ws_queue_write(const struct ws_queue *queue, u64 index, u64 room, const u64 *tasks, u32 count)
 {

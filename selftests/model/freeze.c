@@ -1,0 +1,298 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Stops one party before each of its shared accesses in turn, and lets the others
+ * run a whole script meanwhile. A script that waited for the frozen party would
+ * never end, so this shows that the queues are lock-free. The scripts are the
+ * interleavings of published bugs in other queues.
+ */
+#include <kselftest_harness.h>
+
+#include "rig.h"
+
+static struct {
+	long countdown; /* accesses until the freeze; negative once it is over */
+	void (*meanwhile)(void);
+	const char *failure;
+	u32 heavy_barriers;
+} ws_freeze;
+
+static void ws_step(void)
+{
+	if (ws_freeze.countdown >= 0 && !ws_freeze.countdown--)
+		ws_freeze.meanwhile();
+}
+
+ws_word ws_model_load(const ws_word *at, const struct ws_site *site)
+{
+	ws_step();
+	return *at;
+}
+
+void ws_model_store(ws_word *at, ws_word value, const struct ws_site *site)
+{
+	ws_step();
+	*at = value;
+}
+
+ws_word ws_model_cmpxchg(ws_word *at, ws_word old, ws_word value)
+{
+	const ws_word found = ws_model_load(at, NULL);
+
+	if (found == old)
+		*at = value;
+	return found;
+}
+
+void ws_model_fence(enum ws_fence fence, const struct ws_site *site)
+{
+}
+
+void ws_model_interrupt(const struct ws_thread *peer, const struct ws_site *site)
+{
+	ws_freeze.heavy_barriers++;
+}
+
+void ws_model_share(ws_word *at, size_t words)
+{
+}
+
+void ws_model_write_payload(unsigned int task)
+{
+}
+
+void ws_model_read_payload(unsigned int task)
+{
+}
+
+void ws_model_fail(const char *why)
+{
+	ws_freeze.failure = ws_freeze.failure ?: why;
+}
+
+/*
+ * A letter is a step: u and o are worker 0's push and pop; s is worker 1 stealing
+ * from it, and d draining its own queue; S is worker 2 stealing from 0, and R
+ * robbing 1, each with its drain. * repeats the rest 2^16 times.
+ */
+static void ws_play(const char *script)
+{
+	const char *loop = strchr(script, '*');
+
+	for (u32 turns = loop ? 1 << 16 : 1; turns && !ws_freeze.failure; turns--, script = loop) {
+		for (; *script; script++) {
+			if (*script == 'u')
+				ws_rig_push(0);
+			else if (*script == 'o')
+				ws_rig_pop(0);
+			else if (*script == 's')
+				ws_rig_steal(1, 0);
+			else if (*script == 'd')
+				ws_rig_drain(1);
+			else if (strchr("SR", *script) && ws_rig_steal(2, *script == 'R'))
+				ws_rig_drain(2);
+		}
+	}
+}
+
+static const char *ws_others_script;
+
+static void ws_play_others(void)
+{
+	ws_play(ws_others_script);
+}
+
+FIXTURE(frozen){};
+
+FIXTURE_VARIANT(frozen)
+{
+	enum ws_design_id design;
+	bool steal_half;
+	bool fenced;
+};
+
+/* clang-format off */
+FIXTURE_VARIANT_ADD(frozen, abp) { .design = WS_DESIGN_abp };
+FIXTURE_VARIANT_ADD(frozen, chase_lev) { .design = WS_DESIGN_chase_lev };
+FIXTURE_VARIANT_ADD(frozen, split) { .design = WS_DESIGN_split, .steal_half = true };
+FIXTURE_VARIANT_ADD(frozen, split_one) { .design = WS_DESIGN_split };
+FIXTURE_VARIANT_ADD(frozen, split_fenced) { .design = WS_DESIGN_split, .fenced = true };
+/* clang-format on */
+
+FIXTURE_SETUP(frozen)
+{
+}
+
+FIXTURE_TEARDOWN(frozen)
+{
+}
+
+static void ws_start(const FIXTURE_VARIANT(frozen) * variant, u32 slots, u64 origin)
+{
+	const struct ws_rig_plan plan = { variant->design, slots, origin, variant->steal_half,
+					  variant->fenced };
+
+	memset(&ws_freeze, 0, sizeof(ws_freeze));
+	ws_freeze.countdown = -1;
+	ws_rig_init(&plan);
+}
+
+/* Play @before; then @frozen, stopped at each access in turn for @others; then check the ledger. */
+static bool ws_survives(const FIXTURE_VARIANT(frozen) * variant, u32 slots, const char *before,
+			const char *frozen, const char *others)
+{
+	static const u64 origins[] = { 0, -2ULL, BIT_ULL(31) - 2, BIT_ULL(63) - 2 };
+	const size_t nr_origins = strchr(others, '*') ? 1 : ARRAY_SIZE(origins);
+
+	ws_others_script = others;
+	for (size_t i = 0; i < nr_origins; i++) {
+		bool reached = true;
+
+		for (long access = 0; reached; access++) {
+			ws_start(variant, slots, origins[i]);
+			ws_play(before);
+			ws_freeze.meanwhile = ws_play_others;
+			ws_freeze.countdown = access;
+			ws_play(frozen);
+			reached = ws_freeze.countdown < 0;
+			ws_freeze.countdown = -1;
+			if (!ws_freeze.failure)
+				ws_rig_finish();
+			if (ws_freeze.failure) {
+				printf("# %s, then %s frozen at access %ld during %s: %s\n", before,
+				       frozen, access, others, ws_freeze.failure);
+				return false;
+			}
+		}
+	}
+	return true;
+}
+
+/* In split, a first look asks for work, and a second rescues it. */
+#define WS_PUBLISH "SS"
+
+/* crossbeam-rs/crossbeam#726, and Le et al.'s resizing: the slots change under a thief. */
+TEST_F(frozen, thief_while_the_owner_spills_and_refills)
+{
+	EXPECT_TRUE(ws_survives(variant, 4, "uuuu" WS_PUBLISH, "s", "uuuuuuuuoooooooooooouuuu"));
+	EXPECT_TRUE(ws_survives(variant, 4, "uuuuuuuuuu", "s", "oooooooooouuuuuuuuuu"));
+	EXPECT_TRUE(ws_survives(variant, 4, "uuu", "uuuuuu", "SSSSSS"));
+}
+
+/* crossbeam-rs/crossbeam#148: the owner pops into a batch that a thief is claiming. */
+TEST_F(frozen, batch_thief_while_the_owner_pops_into_its_range)
+{
+	EXPECT_TRUE(ws_survives(variant, 8, "uuuuuu" WS_PUBLISH, "s", "ooooo"));
+	EXPECT_TRUE(ws_survives(variant, 8, "uuuuuu" WS_PUBLISH, "s", "oooooouuuuuu" WS_PUBLISH));
+}
+
+/* JDK-6821693: a pop and a push bring the same top back. */
+TEST_F(frozen, thief_while_the_same_slots_are_published_again)
+{
+	EXPECT_TRUE(ws_survives(variant, 4, "u" WS_PUBLISH, "s", "ou"));
+	EXPECT_TRUE(ws_survives(variant, 4, "uu" WS_PUBLISH, "s", "oouu"));
+	EXPECT_TRUE(ws_survives(variant, 4, "uu" WS_PUBLISH "oouu", "s", "oouu"));
+}
+
+/* tokio-rs/tokio#5041: a 16-bit field wraps while a thief sleeps. */
+TEST_F(frozen, thief_for_65536_operations)
+{
+	EXPECT_TRUE(ws_survives(variant, 4, "uu" WS_PUBLISH "oouu", "s", "*oouu"));
+	EXPECT_TRUE(ws_survives(variant, 4, "uu" WS_PUBLISH "oouu", "s", "*uSSS"));
+}
+
+/* ssbl/concurrent-deque#2: the slot was read after the CAS, when the owner had lapped the ring. */
+TEST_F(frozen, thief_while_the_owner_laps_the_ring)
+{
+	EXPECT_TRUE(ws_survives(variant, 4, "uu" WS_PUBLISH, "s", "uSSSuSSSuSSSuSSSuuuu"));
+}
+
+/* tokio-rs/tokio#2362: a batch lands on slots that the thief's own thief is copying. */
+TEST_F(frozen, thief_of_a_thief)
+{
+	EXPECT_TRUE(ws_survives(variant, 8, "uuuuuuuu" WS_PUBLISH "sRR", "R", "duuuuuusssdsss"));
+	EXPECT_TRUE(ws_survives(variant, 8, "uuuuuuuu" WS_PUBLISH "RR", "s", "RRRRRR"));
+}
+
+/* dotnet/corefx#33500 and JDK-8229169: pop and steal meet on the last tasks, at every wrap. */
+TEST_F(frozen, owner_popping_the_last_tasks)
+{
+	EXPECT_TRUE(ws_survives(variant, 4, "", "oo", "SSS"));
+	EXPECT_TRUE(ws_survives(variant, 4, "u", "oo", "SSS"));
+	EXPECT_TRUE(ws_survives(variant, 4, "uu", "ooo", "SSSsd"));
+	EXPECT_TRUE(ws_survives(variant, 4, "uu" WS_PUBLISH, "ooo", "SSS"));
+}
+
+/* The owner's CAS fails, and a thief has taken the task that it was claiming. */
+TEST_F(frozen, owner_taking_back_what_a_thief_takes)
+{
+	EXPECT_TRUE(ws_survives(variant, 4, "uu" WS_PUBLISH "S", "ooo", "SS"));
+	EXPECT_TRUE(ws_survives(variant, 4, "uuuu" WS_PUBLISH, "ooooo", "SSSS"));
+}
+
+/* The stack of full segments: the top one is taken, used and put back under a thief. */
+TEST_F(frozen, segment_thief_while_its_segment_comes_back)
+{
+	EXPECT_TRUE(ws_survives(variant, 4, "uuuuuuuuuuuu", "s", "SSuuuuuu"));
+	EXPECT_TRUE(ws_survives(variant, 4, "uuuuuuuuuuuu", "s", "oooooooooooouuuuuuuuuuuu"));
+}
+
+TEST_F(frozen, thief_in_mid_rescue_holds_nobody_up)
+{
+	EXPECT_TRUE(ws_survives(variant, 8, "uuuuS", "s", "oouuuoooooouu"));
+	EXPECT_TRUE(ws_survives(variant, 8, "uuuuS", "s", "SSSSoouu"));
+	EXPECT_TRUE(ws_survives(variant, 8, "uuuuS", "ssd", "o"));
+	if (variant->design == WS_DESIGN_split)
+		EXPECT_GT(ws_rig_rescues(), 0);
+}
+
+/* crossbeam-rs/crossbeam#33: unsigned indices made a new queue look full. */
+TEST_F(frozen, a_new_queue_is_empty)
+{
+	ws_start(variant, 4, 0);
+	EXPECT_FALSE(ws_rig_pop(0));
+	EXPECT_FALSE(ws_rig_pop(0));
+	EXPECT_FALSE(ws_rig_steal(1, 0));
+	ws_rig_push(0);
+	EXPECT_TRUE(ws_rig_pop(0));
+	EXPECT_EQ(0, ws_rig_spills());
+	EXPECT_EQ(NULL, ws_freeze.failure);
+}
+
+/* Taskflow's bounded queue was full one task early. HotSpot's ring keeps two slots free. */
+TEST_F(frozen, a_ring_spills_exactly_when_full)
+{
+	ws_start(variant, 8, -3ULL);
+	ws_play(variant->design == WS_DESIGN_abp ? "uuuuuu" : "uuuuuuuu");
+	EXPECT_EQ(0, ws_rig_spills());
+	ws_rig_push(0);
+	EXPECT_EQ(1, ws_rig_spills());
+}
+
+/*
+ * NVIDIA/stdexec#1755 and tokio-rs/tokio#4941: after any history, and with the
+ * owner gone for good, thieves alone must reach every task in the ring.
+ */
+TEST_F(frozen, thieves_alone_can_empty_the_ring)
+{
+	static const char *const histories[] = { "u", "uuuuuu", "uuSSouSSouSSouSSouSSouSSouuu",
+						 "SuoSuoSu", "uuuuSSoooouuuu" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(histories); i++) {
+		ws_start(variant, 8, -5ULL);
+		ws_play(histories[i]);
+		EXPECT_GT(ws_rig_pending(), 0);
+		ws_play("SSSSSSSSSSSS");
+		EXPECT_EQ(0, ws_rig_pending());
+		EXPECT_EQ(NULL, ws_freeze.failure);
+	}
+}
+
+/* An owner that answers is never interrupted, however often it is asked. */
+TEST_F(frozen, no_rescue_from_an_owner_that_answers)
+{
+	ws_start(variant, 8, 0);
+	ws_play("uSouSouSouSouSouSo");
+	EXPECT_EQ(0, ws_freeze.heavy_barriers);
+}
+
+TEST_HARNESS_MAIN

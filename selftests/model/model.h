@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What the queues' source calls when it is built for checking. relacy.cpp answers
+ * under a weak memory model, and freeze.c on one thread that it can stop anywhere.
+ */
+#ifndef WS_MODEL_H
+#define WS_MODEL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* A barrier is known by its place in the source, so that the checker can weaken it. */
+struct ws_site {
+	const char *file;
+	int line;
+};
+
+enum ws_fence {
+	WS_FENCE_FULL,
+	WS_FENCE_READ,
+	WS_FENCE_LIGHT
+};
+
+typedef unsigned long long ws_word;
+
+/* With a NULL @site the access is relaxed; otherwise it acquires or releases. */
+ws_word ws_model_load(const ws_word *at, const struct ws_site *site);
+void ws_model_store(ws_word *at, ws_word value, const struct ws_site *site);
+ws_word ws_model_cmpxchg(ws_word *at, ws_word old, ws_word value);
+void ws_model_fence(enum ws_fence fence, const struct ws_site *site);
+
+/* A thread is its number. With a NULL @peer the barrier is the caller's alone. */
+struct ws_thread {
+	unsigned int index;
+};
+
+void ws_model_interrupt(const struct ws_thread *peer, const struct ws_site *site);
+
+/* Before the threads start: name words that they share. Any other word is one thread's own. */
+void ws_model_share(ws_word *at, size_t words);
+
+/* The data behind a task: written before its push, and read by whoever runs it. */
+void ws_model_write_payload(unsigned int task);
+void ws_model_read_payload(unsigned int task);
+
+unsigned int ws_model_random(unsigned int bound);
+void ws_model_fail(const char *why);
+
+/* A scene sets the rig up, plays one part on each of its threads, and checks the end. */
+#define WS_MODEL_THREADS 3
+#define WS_MODEL_TASKS 32
+
+struct ws_scene {
+	const char *name;
+	void (*set_up)(int design);
+	void (*play)(unsigned int thread);
+	int design;
+};
+
+extern const struct ws_scene ws_scenes[];
+extern const size_t ws_nr_scenes;
+
+void ws_rig_finish(void);
+
+#endif

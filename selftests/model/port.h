@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The platform for checking: every shared access and barrier becomes a call into model.h. */
+#ifndef WS_PORT_H
+#define WS_PORT_H
+
+#include "kernel_types.h"
+#include "model.h"
+
+#define WS_HERE (&(const struct ws_site){ __FILE__, __LINE__ })
+
+/* Only whole words are shared between threads here. */
+#define READ_ONCE(x) \
+	(sizeof(x) == sizeof(u64) ? (__typeof__(x))ws_model_load((const u64 *)&(x), NULL) : (x))
+#define WRITE_ONCE(x, value) ws_model_store(&(x), value, NULL)
+#define smp_load_acquire(at) ws_model_load(at, WS_HERE)
+#define smp_store_release(at, value) ws_model_store(at, value, WS_HERE)
+#define cmpxchg(at, old, new) ws_model_cmpxchg(at, old, new)
+
+#define smp_mb() ws_model_fence(WS_FENCE_FULL, WS_HERE)
+#define smp_rmb() ws_model_fence(WS_FENCE_READ, WS_HERE)
+#define ws_light_barrier() ws_model_fence(WS_FENCE_LIGHT, WS_HERE)
+#define ws_heavy_barrier(peer) ws_model_interrupt(peer, WS_HERE)
+
+#define cpu_relax() ((void)0)
+#define ws_ticks() 0
+
+struct ws_signal {
+	u32 count;
+};
+
+#endif

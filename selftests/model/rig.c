@@ -1,0 +1,316 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Drives the real queues as the engine does, and fails unless each task runs exactly once. */
+#include "rig.h"
+
+#include "queues/inbox.h"
+#include "queues/layout.h"
+#include "queues/overflow.h"
+
+#define WS_RIG_INBOX WS_MODEL_THREADS
+#define WS_RIG_QUEUES (WS_MODEL_THREADS + 1)
+
+/* The segments of a chunk that a scene can reach. */
+#define WS_RIG_SEGMENTS (WS_MODEL_TASKS / WS_RIG_SEGMENT_TASKS)
+
+/* The ledger is a ring, for the scripts that run many tasks, a few at a time. */
+struct ws_ledger {
+	u64 made;
+	u32 pending;
+	u32 rescues;
+	u32 spills;
+	u64 waiting[WS_MODEL_TASKS]; /* the number of a task that has not run, or 0 */
+};
+
+static struct {
+	struct ws_rig_plan plan;
+	const struct ws_design *design;
+	struct ws_queue_set set;
+	struct ws_queue queues[WS_RIG_QUEUES];
+	struct ws_overflow lists[WS_RIG_QUEUES];
+	struct ws_counters counters;
+	struct ws_guard guard;
+	struct ws_pool pool;
+	struct ws_segment *chunk_table[WS_MODEL_THREADS];
+	u32 nr_allocations;
+	u64 fields[WS_RIG_QUEUES * WS_MAX_FIELDS];
+	u64 slots[WS_RIG_QUEUES][WS_RIG_MOST_SLOTS * WS_RIG_WORDS];
+	u64 clock;
+	bool ran_dry[WS_MODEL_THREADS]; /* a pop has failed, and nothing was added since */
+	struct ws_ledger ledger;
+} ws_rig;
+
+static struct ws_segment ws_rig_chunks[WS_MODEL_THREADS][WS_RIG_SEGMENTS];
+
+struct ws_terminator ws_rig_terminator;
+
+/* The little of the platform and the guard that the pool needs. */
+void *ws_guard_alloc(struct ws_guard *guard, size_t bytes, int node)
+{
+	return ws_rig_chunks[ws_rig.nr_allocations++];
+}
+
+void ws_guard_trip(struct ws_guard *guard, const char *format, ...)
+{
+	ws_model_fail(format);
+}
+
+void ws_free(void *memory, size_t bytes)
+{
+}
+
+bool ws_should_yield(void)
+{
+	return false;
+}
+
+void ws_yield(void)
+{
+}
+
+static void ws_rig_init_pool(void)
+{
+	ws_rig.pool = (struct ws_pool){
+		.chunks = ws_rig.chunk_table,
+		.max_chunks = WS_MODEL_THREADS,
+		.guard = &ws_rig.guard,
+		.capacity = WS_RIG_SEGMENT_TASKS,
+	};
+	ws_model_share(&ws_rig.pool.free, 1);
+	ws_model_share(&ws_rig.pool.nr_chunks, 1);
+	for (u32 i = 0; i < WS_MODEL_THREADS * WS_RIG_SEGMENTS; i++) {
+		u64 *link = &ws_rig_chunks[i / WS_RIG_SEGMENTS][i % WS_RIG_SEGMENTS].link;
+
+		*link = 0;
+		ws_model_share(link, 1);
+	}
+}
+
+void ws_rig_init(const struct ws_rig_plan *plan)
+{
+	static const struct ws_design *const designs[] = {
+		[WS_DESIGN_split] = &ws_split_design,
+		[WS_DESIGN_chase_lev] = &ws_chase_lev_design,
+		[WS_DESIGN_abp] = &ws_abp_design,
+	};
+	static const struct ws_thread owners[WS_RIG_QUEUES] = { { 0 }, { 1 }, { 2 } };
+	struct ws_layout layout;
+
+	memset(&ws_rig, 0, sizeof(ws_rig));
+	ws_rig.plan = *plan;
+	ws_rig.design = designs[plan->design];
+	ws_rig.set = (struct ws_queue_set){
+		.queues = ws_rig.queues,
+		.nr_queues = WS_MODEL_THREADS,
+		.steal_half = plan->steal_half,
+		.fenced = plan->fenced,
+		.rescue_ns = 1,
+		.pool = &ws_rig.pool,
+	};
+	ws_layout_init(&layout, ws_rig.fields, 0, false);
+	for (u32 i = 0; i < WS_RIG_QUEUES; i++) {
+		const struct ws_design *design = i == WS_RIG_INBOX ? &ws_inbox_design :
+								     ws_rig.design;
+		struct ws_queue *queue = &ws_rig.queues[i];
+
+		*queue = (struct ws_queue){
+			.slots = ws_rig.slots[i],
+			.mask = plan->slots - 1,
+			.words = WS_RIG_WORDS,
+			.index = i,
+			.set = &ws_rig.set,
+			.owner = plan->fenced ? NULL : &owners[i],
+			.overflow = &ws_rig.lists[i],
+			.counters = &ws_rig.counters,
+		};
+		ws_rig.lists[i].stock = (struct ws_stock){ .pool = &ws_rig.pool,
+							   .counters = &ws_rig.counters };
+		ws_layout_add(&layout, queue, design, true);
+		design->init(queue, plan->origin);
+		*queue->sealed = plan->origin << 32;
+		ws_model_share(queue->slots, (size_t)plan->slots * WS_RIG_WORDS);
+	}
+	ws_model_share(ws_rig.fields, layout.size / sizeof(u64));
+	ws_rig_init_pool();
+	ws_terminator_reset(&ws_rig_terminator, WS_MODEL_THREADS);
+	ws_model_share(&ws_rig_terminator.active, 1);
+}
+
+/* The next task. It is entered in the ledger when it is about to be pushed. */
+static struct ws_task ws_rig_make(void)
+{
+	struct ws_ledger *ledger = &ws_rig.ledger;
+	u64 number;
+
+	do
+		number = ++ledger->made;
+	while (ledger->waiting[number % WS_MODEL_TASKS]);
+	ledger->waiting[number % WS_MODEL_TASKS] = number;
+	ledger->pending++;
+	ws_model_write_payload(number % WS_MODEL_TASKS);
+	return (struct ws_task){ { number, ~number } };
+}
+
+static void ws_rig_run(const u64 *task)
+{
+	u64 *waiting = &ws_rig.ledger.waiting[task[0] % WS_MODEL_TASKS];
+
+	if (!task[0] || task[1] != ~task[0]) {
+		ws_model_fail("a torn or unwritten task ran");
+	} else if (*waiting != task[0]) {
+		ws_model_fail("a task ran twice");
+	} else {
+		*waiting = 0;
+		ws_rig.ledger.pending--;
+		ws_model_read_payload(task[0] % WS_MODEL_TASKS);
+	}
+}
+
+/* clang-format off */
+#define WS_RIG_CASE(name, result, call, ...)				\
+	case WS_DESIGN_##name:						\
+		ws_##name##_open(&cursor, queue);			\
+		result = ws_##name##_##call(&cursor, __VA_ARGS__);	\
+		break;
+
+#define WS_RIG_CALL(...)				\
+	switch (ws_rig.plan.design) {			\
+	WS_RIG_CASE(split, __VA_ARGS__)			\
+	WS_RIG_CASE(chase_lev, __VA_ARGS__)		\
+	WS_RIG_CASE(abp, __VA_ARGS__)			\
+	default:					\
+		break;					\
+	}
+/* clang-format on */
+
+void ws_rig_push(u32 who)
+{
+	const struct ws_queue *queue = &ws_rig.queues[who];
+	const struct ws_task task = ws_rig_make();
+	struct ws_cursor cursor;
+	bool pushed = false;
+
+	ws_rig.ran_dry[who] = false;
+	WS_RIG_CALL(pushed, push, &task, WS_RIG_WORDS)
+	ws_rig.ledger.spills += !pushed;
+	if (!pushed && !ws_overflow_push(queue, &task))
+		ws_model_fail("a spill failed");
+}
+
+static bool ws_rig_unspill(const struct ws_queue *queue, struct ws_task *task)
+{
+	if (!ws_overflow_pop(queue, task))
+		return false;
+	ws_overflow_pour(queue, ws_rig.design);
+	return true;
+}
+
+bool ws_rig_pop(u32 who)
+{
+	const struct ws_queue *queue = &ws_rig.queues[who];
+	enum ws_popped popped = WS_POP_EMPTY;
+	struct ws_cursor cursor;
+	struct ws_task task;
+
+	WS_RIG_CALL(popped, pop, &task, WS_RIG_WORDS, NULL)
+	if (popped == WS_POP_EMPTY && !ws_rig_unspill(queue, &task)) {
+		ws_rig.ran_dry[who] = true;
+		return false;
+	}
+	if (ws_rig.ran_dry[who])
+		ws_model_fail("a pop failed, and left a task behind");
+	ws_rig_run(task.word);
+	return true;
+}
+
+void ws_rig_drain(u32 who)
+{
+	while (ws_rig_pop(who))
+		;
+}
+
+/* Each look at the clock finds a thief's patience over. */
+static struct ws_loot ws_rig_loot(void)
+{
+	ws_rig.clock += 4;
+	return (struct ws_loot){ .now = ws_rig.clock };
+}
+
+bool ws_rig_steal(u32 who, u32 victim)
+{
+	const struct ws_queue *own = &ws_rig.queues[who], *other = &ws_rig.queues[victim];
+	enum ws_stolen outcome = ws_overflow_steal(other, own);
+	struct ws_loot loot = ws_rig_loot();
+
+	if (outcome == WS_STEAL_SUCCESS)
+		ws_rig_unspill(own, &loot.task);
+	else
+		outcome = ws_rig.design->steal(other, own, &loot);
+	ws_rig.ledger.rescues += !!loot.rescued;
+	if (outcome != WS_STEAL_SUCCESS)
+		return false;
+	ws_rig.ran_dry[who] = false;
+	ws_rig_run(loot.task.word);
+	return true;
+}
+
+u64 ws_rig_look(u32 victim)
+{
+	const struct ws_queue *queue = &ws_rig.queues[victim];
+	const u64 tasks = ws_overflow_sealed(queue) + ws_rig.design->reachable(queue);
+	struct ws_loot loot = ws_rig_loot();
+
+	if (!tasks && ws_rig.design->ask)
+		ws_rig.design->ask(queue, &loot);
+	ws_rig.ledger.rescues += !!loot.rescued;
+	return tasks;
+}
+
+bool ws_rig_submit(void)
+{
+	const struct ws_task task = ws_rig_make();
+
+	if (ws_inbox_push(&ws_rig.queues[WS_RIG_INBOX], &task))
+		return true;
+	ws_rig_run(task.word);
+	return false;
+}
+
+bool ws_rig_collect(void)
+{
+	u64 tasks[WS_RIG_MOST_SLOTS][WS_RIG_WORDS];
+	const u32 count = ws_inbox_take(&ws_rig.queues[WS_RIG_INBOX], tasks[0], WS_RIG_MOST_SLOTS);
+
+	for (u32 i = 0; i < count; i++)
+		ws_rig_run(tasks[i]);
+	return count;
+}
+
+u64 ws_rig_inbox_length(void)
+{
+	return ws_inbox_design.length(&ws_rig.queues[WS_RIG_INBOX]);
+}
+
+u32 ws_rig_pending(void)
+{
+	return ws_rig.ledger.pending;
+}
+
+u32 ws_rig_rescues(void)
+{
+	return ws_rig.ledger.rescues;
+}
+
+u32 ws_rig_spills(void)
+{
+	return ws_rig.ledger.spills;
+}
+
+void ws_rig_finish(void)
+{
+	while (ws_rig_collect())
+		;
+	for (u32 who = 0; who < WS_MODEL_THREADS; who++)
+		ws_rig_drain(who);
+	if (ws_rig.ledger.pending)
+		ws_model_fail("a task was lost");
+}

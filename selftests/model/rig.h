@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Three tiny queues with their overflow lists, and a ledger of which tasks have run. */
+#ifndef WS_RIG_H
+#define WS_RIG_H
+
+#include "engine/terminator.h"
+#include "queues/designs.h"
+
+/* A task is its number and that number's complement, so that a torn read shows. */
+#define WS_RIG_WORDS 2
+#define WS_RIG_MOST_SLOTS 8
+#define WS_RIG_SEGMENT_TASKS 2
+
+struct ws_rig_plan {
+	enum ws_design_id design;
+	u32 slots;
+	u64 origin;
+	bool steal_half;
+	bool fenced;
+};
+
+extern struct ws_terminator ws_rig_terminator;
+
+void ws_rig_init(const struct ws_rig_plan *plan);
+
+/* As worker @who. Push makes a new task; the others run what they get, and say if they got any. */
+void ws_rig_push(u32 who);
+bool ws_rig_pop(u32 who);
+bool ws_rig_steal(u32 who, u32 victim);
+void ws_rig_drain(u32 who);
+
+/* Tasks within reach in @victim, asking for some if there are none. */
+u64 ws_rig_look(u32 victim);
+
+/* The inbox: false if it is full, or empty. */
+bool ws_rig_submit(void);
+bool ws_rig_collect(void);
+u64 ws_rig_inbox_length(void);
+
+/* Tasks made and not yet run, and the rescues and spills so far. */
+u32 ws_rig_pending(void);
+u32 ws_rig_rescues(void);
+u32 ws_rig_spills(void);
+
+#endif
