@@ -33,24 +33,26 @@ static int refuse_own_parameters(const struct ws_config *config)
 }
 
 /* The backend's CPUs, or those of them that cpus= names. Free @experiment->topology.cpus. */
-static int choose_cpus(struct experiment *experiment, struct ws_config *config)
+static int choose_cpus(struct experiment *experiment)
 {
 	const struct ws_topology *all = ws_backend_topology(experiment->backend);
 	struct ws_topology *chosen = &experiment->topology;
+	struct ws_config config;
 	struct ws_error error;
 	struct ws_cpu *cpus;
+	int status;
 	u32 i;
 
-	if (ws_config_set(config, "workers", "2", &error) ||
-	    (!ws_param_given(ws_param_find("deque"), config) &&
-	     ws_config_set(config, "deque", "chase-lev", &error)) ||
-	    ws_backend_resolve(experiment->backend, config, &error))
+	status = ws_pad_configure(&config, 0, experiment->words);
+	if (status)
+		return status;
+	if (ws_backend_resolve(experiment->backend, &config, &error))
 		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
 
 	cpus = ws_need(calloc(all->nr_cpus, sizeof(*cpus)));
 	chosen->cpus = cpus;
 	for (i = 0; i < all->nr_cpus; i++)
-		if (ws_cpu_set_has(&config->cpus, all->cpus[i].cpu))
+		if (ws_cpu_set_has(&config.cpus, all->cpus[i].cpu))
 			cpus[chosen->nr_cpus++] = all->cpus[i];
 	if (chosen->nr_cpus < 2)
 		return ws_complain(WS_EXIT_UNABLE,
@@ -120,7 +122,7 @@ static int run_pad(const struct ws_args *args)
 		status = ws_args_backend(args, &experiment.backend);
 	if (!status) {
 		experiment.emulated = ws_machine_emulated();
-		status = choose_cpus(&experiment, &config) ?: run_experiment(&experiment);
+		status = choose_cpus(&experiment) ?: run_experiment(&experiment);
 	}
 	free((void *)experiment.topology.cpus);
 	ws_backend_close(experiment.backend);

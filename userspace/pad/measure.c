@@ -30,24 +30,31 @@ struct session {
 	u64 random;
 };
 
+int ws_pad_configure(struct ws_config *config, size_t which, char *const *words)
+{
+	struct ws_error error;
+	int failed;
+
+	ws_config_init(config);
+	failed = ws_config_apply(config, COMMON_WORDS " " CACHE_EVENTS, &error) ?:
+			 ws_config_apply(config, ws_cases[which].words, &error);
+	for (; *words && !failed; words++)
+		failed = ws_config_apply(config, *words, &error);
+	return failed ? ws_complain(WS_EXIT_USAGE, "%s", error.text) : 0;
+}
+
 static int configure(const struct session *session, size_t which, enum ws_arm arm,
 		     struct ws_config *config)
 {
 	const u32 *cpus = session->pair->cpus;
+	int status = ws_pad_configure(config, which, session->words);
 	struct ws_error error;
-	char *const *word;
-	char own[256];
-	int failed;
+	char own[64];
 
-	snprintf(own, sizeof(own), COMMON_WORDS " " CACHE_EVENTS " %s", ws_cases[which].words);
-	ws_config_init(config);
-	failed = ws_config_apply(config, own, &error);
-	for (word = session->words; *word && !failed; word++)
-		failed = ws_config_apply(config, *word, &error);
 	snprintf(own, sizeof(own), "pad=%u cpus=%u,%u", ws_arm_pads[arm], cpus[0], cpus[1]);
-	if (failed || ws_config_apply(config, own, &error))
+	if (!status && ws_config_apply(config, own, &error))
 		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
-	return 0;
+	return status;
 }
 
 static void add_events(struct ws_pair *pair, struct ws_event_sums *sums,

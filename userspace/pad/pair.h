@@ -34,7 +34,10 @@ struct ws_pair {
 	bool multiplexed[WS_MAX_EVENTS];
 };
 
-/* Time every case for about @budget_ns in all. The user's @words go on top of each case's. */
+/* The parameters of case number @which, with the user's @words on top. */
+int ws_pad_configure(struct ws_config *config, size_t which, char *const *words);
+
+/* Time every case, for at most @budget_ns in all. */
 int ws_pair_measure(struct ws_pair *pair, struct ws_backend *backend, char *const *words,
 		    u64 budget_ns);
 

@@ -4,6 +4,9 @@
 #include "view/number.h"
 #include "view/table.h"
 
+/* Beyond this, a real gain from 128 over 64 could hide in the noise. */
+#define HIGH_NOISE 0.05
+
 const char *ws_distance_phrase(enum ws_distance distance)
 {
 	static const char *const phrases[WS_NR_DISTANCES] = {
@@ -124,5 +127,7 @@ enum ws_arm ws_pair_print(FILE *out, const struct ws_pair *pair, bool emulated)
 			finding->ratio[WS_PACKED], ws_cases[control].name);
 	ws_print_folded(out, 0, "This pair needs pad=%u. A gain below %s from more would not show.",
 			ws_arm_pads[arm], ws_format_share(finding->noise).text);
+	if (finding->noise > HIGH_NOISE)
+		fputs("That is much noise: repeat this on a quiet machine.\n", out);
 	return arm;
 }
