@@ -12,7 +12,7 @@
 #include <stdlib.h>
 
 #include "layout/map.h"
-#include "layout/lines.h"
+#include "layout/reader.h"
 
 #define MARKER "  # wsbench: "
 
@@ -145,21 +145,21 @@ static void label_text(struct labeller *labeller, const char *text)
 int ws_map_label(const struct ws_map *map, FILE *in, const char *name, FILE *out)
 {
 	struct labeller labeller = { .map = map, .out = out };
-	struct ws_lines lines = { .in = in, .name = name };
+	struct ws_reader reader = { .in = in, .name = name };
 	size_t length;
 
-	while (!ferror(out) && ws_lines_next(&lines)) {
-		length = strlen(lines.text);
-		while (length && strchr("\r\n", lines.text[length - 1]))
+	while (!ferror(out) && ws_reader_next(&reader)) {
+		length = strlen(reader.text);
+		while (length && strchr("\r\n", reader.text[length - 1]))
 			length--;
-		fwrite(lines.text, 1, length, out);
+		fwrite(reader.text, 1, length, out);
 		labeller.commented = false;
-		label_text(&labeller, lines.text);
-		fputs(lines.text + length, out);
+		label_text(&labeller, reader.text);
+		fputs(reader.text + length, out);
 	}
-	free(lines.text);
-	if (!lines.status && !labeller.labelled)
+	free(reader.text);
+	if (!reader.status && !labeller.labelled)
 		ws_note("no address in %s is ours; a layout fits only the run that it came from",
 			name);
-	return lines.status;
+	return reader.status;
 }

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "engine/report.h"
-#include "layout/lines.h"
 #include "layout/map.h"
+#include "layout/reader.h"
 #include "util/draft.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -114,9 +114,9 @@ static bool parse_place(char *text, struct ws_place *place)
 	       !check_add_overflow(place->address, place->size, &end) && end <= U64_MAX - WS_ALIGN;
 }
 
-static int read_line(struct ws_map *map, const struct ws_lines *lines)
+static int read_line(struct ws_map *map, const struct ws_reader *reader)
 {
-	char *text = lines->text;
+	char *text = reader->text;
 	struct ws_place place;
 
 	if (!strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
@@ -125,24 +125,25 @@ static int read_line(struct ws_map *map, const struct ws_lines *lines)
 	if (!*text || *text == '#')
 		return 0;
 	if (map->count == WS_MAX_PLACES)
-		return ws_complain(WS_EXIT_USAGE, "%s: more than %d fields", lines->name,
+		return ws_complain(WS_EXIT_USAGE, "%s: more than %d fields", reader->name,
 				   WS_MAX_PLACES);
 	if (!parse_place(text, &place))
 		return ws_complain(WS_EXIT_USAGE,
 				   "%s:%zu: expected 0xADDRESS SIZE QUEUE NAME WRITER, as in %s",
-				   lines->name, lines->number, "/sys/kernel/debug/wsbench/layout");
+				   reader->name, reader->number,
+				   "/sys/kernel/debug/wsbench/layout");
 	add_place(map, &place);
 	return 0;
 }
 
 int ws_map_read(struct ws_map *map, FILE *in, const char *name)
 {
-	struct ws_lines lines = { .in = in, .name = name };
+	struct ws_reader reader = { .in = in, .name = name };
 
-	while (!lines.status && ws_lines_next(&lines))
-		lines.status = read_line(map, &lines);
-	free(lines.text);
-	return lines.status ?: settle(map, name);
+	while (!reader.status && ws_reader_next(&reader))
+		reader.status = read_line(map, &reader);
+	free(reader.text);
+	return reader.status ?: settle(map, name);
 }
 
 int ws_map_save(const struct ws_map *map, const char *path)
