@@ -1,0 +1,117 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Each parameter at its limits, past them, empty and garbage, in sysfs and in insmod.
+
+# shellcheck source=selftests/lib/module.sh
+. "$(dirname "$0")/../lib/module.sh"
+
+# NAME|what it takes, each spelt as it reads back|what it refuses, besides nothing and garbage
+table='
+deque|split chase-lev abp lanes packets|0
+size|4 16M|0 2 1000 32M
+pad|0 64 256|32 512
+pad_scope|all queues|0
+overflow|shared refill private|0
+victim|sticky best2 random near|0
+steal|one half|0 1
+rescue_us|0 1000000|1000001 1k
+terminate|master spin|0
+cpus|0 0-1,3 8191|8192 3-1 0,,1
+workers|1 1k|0 1025
+workload|uts:T1 fib:10|0 fib:9999 uts:T9
+work|0 1G|1073741825
+chunk|0 1G|1073741825
+order|depth breadth|0
+producers|0 256|257
+slice_us|0 60000000|60000001
+rounds|1 1G|0 1073741825
+seed|0 18446744073709551615|18446744073709551616 1k
+duration_ms|0 86400000|86400001
+timeout_ms|1 86400000|0 86400001
+memory|1 1024G|0 1099511627777 17179869184G
+root|0 18446744073709551614|18446744073709551615
+check|full answer|0
+counters|on off|0
+events|none cycles,instructions|0 cycles,nothing
+timeline|0 1M|1048577
+autostart|1 0|2
+'
+
+# Each of these adds to $wrong.
+takes() {
+	put "$sysfs/parameters/$1" "$2"
+	read -r now < "$sysfs/parameters/$1"
+	[ "$now" = "${3-$2}" ] || wrong="$wrong [$2 reads back as $now]"
+}
+
+refuses() {
+	read -r before < "$sysfs/parameters/$1"
+	! put "$sysfs/parameters/$1" "$2" || wrong="$wrong [$2 was accepted]"
+	read -r now < "$sysfs/parameters/$1"
+	[ "$now" = "$before" ] || wrong="$wrong [$2 changed it to $now]"
+	get status error
+	case $value in
+	"$1=$2: "?*) ;;
+	*) wrong="$wrong [$2 gave \"$value\"]" ;;
+	esac
+}
+
+# refuses_to_load NAME PATTERN WORD...
+refuses_to_load() {
+	name=$1 pattern=$2
+	shift 2
+	echo "trying $*" > /dev/kmsg
+	if insmod "$WS_MODULE" "$@" 2> /dev/null; then
+		fail "$name" "it loaded"
+		rmmod wsbench
+	else
+		check_match "$name" "wsbench: $pattern" "$(dmesg | tail -n 5)"
+	fi
+}
+
+printf %s "$table" | grep . > "$tmp/table"
+load
+check_equal "the table has every parameter" "$(cd $sysfs/parameters && printf '%s\n' * | sort)" \
+	"$({ cut -d'|' -f1 "$tmp/table"; echo fail_nth; } | sort)"
+while IFS='|' read -r name good bad; do
+	wrong=
+	for word in $good; do
+		takes "$name" "$word"
+	done
+	for word in $bad "" -1 %s%n "1 1"; do
+		refuses "$name" "$word"
+	done
+	[ "$name" = autostart ] || takes "$name" AUTO auto
+	check_equal "$name in sysfs" "" "$wrong"
+done < "$tmp/table"
+
+wrong=
+takes deque Chase-Lev chase-lev
+takes size 2048 2k
+check_equal "case and suffixes" "" "$wrong"
+check_refused "a value cannot add a line to status" '^seed=1\?state idle: ' \
+	$sysfs/parameters/seed "1
+state idle"
+check_match "a refusal is in the log too" 'wsbench: seed=1\?state idle: ' "$(dmesg | tail -n 5)"
+check_refused "a combination is refused at the start" '^steal=half: deque=chase-lev' \
+	$sysfs/control start steal=half
+check_refused "and by arm" '^cpus=8191: CPU 8191 is offline' $sysfs/control arm cpus=8191
+
+# A product of two maxima that wrapped would make a short run, or a small allocation.
+check_refused "the most workers with the largest rings" '^memory=1G: ' \
+	$sysfs/control start workers=1k size=16M
+check_refused "the most workers with the longest timelines" '^memory=1G: ' \
+	$sysfs/control start workers=1k timeline=1M
+run workload=fib:20 rounds=1G work=1G timeout_ms=50
+check_match "the most rounds with the most work" '^aborted: .*timeout_ms' "$verdict"
+check_run "the longest limits" workload=fib:10 timeout_ms=86400000 memory=1024G slice_us=60000000
+check_unload "rmmod"
+
+while IFS='|' read -r name _ bad; do
+	word=$name=${bad##* }
+	refuses_to_load "$name in insmod" "$word: " "$word"
+done < "$tmp/table"
+refuses_to_load "an empty value" 'size=: must be a power of two from 4 to 16M' size=
+refuses_to_load "no value" 'size=: must be a power of two' size
+refuses_to_load "a combination" 'steal=half: deque=abp' deque=abp steal=half
+tap_done
