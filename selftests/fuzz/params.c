@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-2.0
+/* NAME=VALUE words: whatever resolves prints a line that resolves to the same. */
+#include "fuzz.h"
+#include "made_up.h"
+
+int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
+{
+	char *words = ws_sprintf("%.*s", (int)size, data), line[2048];
+	struct ws_config config, again;
+	struct ws_error error;
+	struct ws_text text;
+	int err;
+
+	err = ws_made_up_config(&config, words, &error);
+	free(words);
+	if (ws_refused(err, &error))
+		return 0;
+	assert(ws_config_sound(&config));
+	ws_text_init(&text, line, sizeof(line));
+	ws_config_print(&config, &text);
+	err = ws_made_up_config(&again, line, &error);
+	assert(!err && !memcmp(&config, &again, sizeof(config)));
+	return 0;
+}

@@ -1,0 +1,20 @@
+# SPDX-License-Identifier: GPL-2.0
+# make fuzz [TIME=SECONDS] [TARGETS="params ..."]: libFuzzer on each parser, for that long each.
+
+SLOW_TESTS += selftests/fuzz/fuzz.sh
+
+build/fuzz/%: override CC = clang
+build/fuzz/%: VARIANT_FLAGS = $(SANITIZE) -fsanitize=fuzzer
+# The hot loops parse nothing, and take minutes to compile when instrumented.
+LOOP_SOURCES := $(shell grep -l '^WS_DEFINE_LOOPS' kmod/workloads/*.c)
+$(LOOP_SOURCES:%.c=build/fuzz/obj/%.o): VARIANT_FLAGS = -O1 -g0
+$(eval $(call variant_rules,build/fuzz))
+$(eval $(call test_rules,build/fuzz))
+-include $(shell find build/fuzz/obj -name '*.d' 2>/dev/null)
+
+fuzz: TIME ?= 600
+
+.PHONY: fuzz
+fuzz:
+	@scripts/setup test
+	@selftests/fuzz/fuzz.sh $(TIME) $(TARGETS)
