@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Runs of random configurations. A seed and the machine's CPUs decide all of one but its timing. */
+#ifndef WS_SOAK_H
+#define WS_SOAK_H
+
+#include "backend/backend.h"
+
+struct ws_soak {
+	struct ws_backend *backend;
+	bool small; /* sizes that suit an emulator or a sanitizer */
+	u64 runs;
+	u64 aborted; /* on purpose */
+	u64 failed;
+	u64 tasks; /* in runs that counted them */
+};
+
+/* Open the backend called @name and give it a graph. Returns an exit status. */
+int __must_check ws_soak_open(struct ws_soak *soak, const char *name, bool small);
+void ws_soak_close(struct ws_soak *soak);
+
+/* This many seeds in a row try each workload on each design. */
+u64 ws_soak_pairs(void);
+
+/* Run one configuration. A failure is counted, and explained in TAP comments. */
+void ws_soak_run(struct ws_soak *soak, u64 seed);
+
+/* A resolved configuration for @seed. If the backend refuses every try, say why it did last. */
+int __must_check ws_soak_draw(const struct ws_soak *soak, u64 seed, struct ws_config *config,
+			      struct ws_error *error);
+
+#endif

@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A short soak in the module: each workload on each design.
+ *
+ * test-timeout: 300
+ */
+#include <kselftest.h>
+#include <stdlib.h>
+
+#include "soak.h"
+
+int main(void)
+{
+	struct ws_soak soak;
+
+	ksft_print_header();
+	ksft_set_plan(1);
+	if (system("insmod \"$WS_MODULE\" autostart=0") || ws_soak_open(&soak, "kernel", true))
+		ksft_exit_fail_msg("the module did not load\n");
+	for (u64 seed = 0; seed < ws_soak_pairs(); seed++)
+		ws_soak_run(&soak, seed);
+	ws_soak_close(&soak);
+	ksft_test_result(!soak.failed && soak.aborted < soak.runs / 2,
+			 "no task is lost or doubled\n");
+	ksft_finished();
+}
