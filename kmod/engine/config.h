@@ -17,33 +17,40 @@ enum ws_pad_scope {
 	WS_PAD_ALL,
 	WS_PAD_QUEUES
 };
+
 enum ws_overflow_policy {
 	WS_OVERFLOW_SHARED,
 	WS_OVERFLOW_REFILL,
 	WS_OVERFLOW_PRIVATE
 };
+
 enum ws_victim_policy {
 	WS_VICTIM_STICKY,
 	WS_VICTIM_BEST2,
 	WS_VICTIM_RANDOM,
 	WS_VICTIM_NEAR
 };
+
 enum ws_steal_policy {
 	WS_STEAL_ONE,
 	WS_STEAL_HALF
 };
+
 enum ws_terminate_policy {
 	WS_TERMINATE_MASTER,
 	WS_TERMINATE_SPIN
 };
+
 enum ws_order {
 	WS_ORDER_DEPTH,
 	WS_ORDER_BREADTH
 };
+
 enum ws_check {
 	WS_CHECK_FULL,
 	WS_CHECK_ANSWER
 };
+
 enum ws_counting {
 	WS_COUNTERS_ON,
 	WS_COUNTERS_OFF

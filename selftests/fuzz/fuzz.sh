@@ -7,6 +7,9 @@
 #
 # test-timeout: 900
 
+# The functions are called by name.
+# shellcheck disable=SC2317
+
 . "$(dirname "$0")/../lib/tap.sh"
 cd "$(dirname "$0")/../.." || exit
 
@@ -59,7 +62,8 @@ fuzz() {
 for target; do
 	capture fuzz "$target"
 	if [ "$status" -eq 0 ]; then
-		pass "$target: $(echo "$err" | sed -n 's/^stat::number_of_executed_units: *//p') inputs"
+		inputs=$(echo "$err" | sed -n 's/^stat::number_of_executed_units: *//p')
+		pass "$target: $inputs inputs"
 	else
 		diag "$err"
 		fail "$target"

@@ -19,6 +19,6 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	ws_text_init(&text, line, sizeof(line));
 	ws_config_print(&config, &text);
 	err = ws_made_up_config(&again, line, &error);
-	assert(!err && !memcmp(&config, &again, sizeof(config)));
+	assert(!err && ws_same_config(&config, &again));
 	return 0;
 }

@@ -31,9 +31,14 @@ static void ws_try(const void *data, size_t size)
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
-	struct ws_record *record = ws_made_up_record();
-	size_t bytes = record->bytes;
+	static const struct ws_record *good;
+	struct ws_record *record;
+	size_t bytes;
 
+	if (!good)
+		good = ws_made_up_record();
+	bytes = good->bytes;
+	record = memcpy(ws_need(malloc(bytes)), good, bytes);
 	ws_try(data, size);
 	for (; size >= 2 + sizeof(u32); data += 2 + sizeof(u32), size -= 2 + sizeof(u32)) {
 		size_t place = (data[0] | data[1] << 8) % (bytes / sizeof(u32));
@@ -41,6 +46,6 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 		memcpy((u32 *)record + place, data + 2, sizeof(u32));
 	}
 	ws_try(record, bytes);
-	ws_free(record, bytes);
+	free(record);
 	return 0;
 }

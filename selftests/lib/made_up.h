@@ -12,6 +12,12 @@ extern const struct ws_topology ws_made_up_machine;
 int __must_check ws_made_up_config(struct ws_config *config, const char *words,
 				   struct ws_error *error);
 
+static inline bool ws_same_config(const struct ws_config *a, const struct ws_config *b)
+{
+	/* NOLINTNEXTLINE: a configuration's padding is always zero. */
+	return !memcmp(a, b, sizeof(*a));
+}
+
 /* A finished run of 2 workers and a producer: 1000 tasks in 2 ms, with a matrix and 2 marks. */
 struct ws_record *ws_made_up_record(void);
 

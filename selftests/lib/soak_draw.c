@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Drawing a configuration from the tables, so that a new design, key or word is tried unasked. */
 #include "engine/random.h"
+#include "queues/designs.h"
 #include "soak.h"
 #include "workloads/workload.h"
 
@@ -162,18 +163,9 @@ static void ws_draw_params(u64 *random, struct ws_config *config, const struct w
 	config->given |= ws_param_bit(&ws_params[WS_PARAM_cpus]);
 }
 
-static u64 ws_nr_designs(void)
-{
-	u64 count = 0;
-
-	while (ws_param_word(&ws_params[WS_PARAM_deque], count))
-		count++;
-	return count;
-}
-
 u64 ws_soak_pairs(void)
 {
-	return ws_nr_designs() * ws_nr_workloads;
+	return (u64)WS_NR_DESIGNS * ws_nr_workloads;
 }
 
 int ws_soak_draw(const struct ws_soak *soak, u64 seed, struct ws_config *config,

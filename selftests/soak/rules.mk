@@ -9,7 +9,8 @@ soak:
 	@scripts/setup test
 	@$(MAKE) -s build/selftests/soak/soak
 ifdef KERNEL
-	@scripts/vm --kernel $(KERNEL) --timeout $$(($(TIME) + 600)) --file build/selftests/soak/soak \
+	@scripts/vm --kernel $(KERNEL) --timeout $$(($(TIME) + 600)) \
+		--file build/selftests/soak/soak \
 		-- 'insmod wsbench.ko autostart=0 && ./soak kernel $(TIME) $(SEED)'
 else
 	@build/selftests/soak/soak user $(TIME) $(SEED)

@@ -2,7 +2,7 @@
 /* Setting one parameter at a time: limits, bad input, and what a refusal leaves. */
 #include <kselftest_harness.h>
 
-#include "engine/config.h"
+#include "made_up.h"
 
 /* Written out here, so that a slip in the table is caught. Each good value prints as written. */
 static const struct {
@@ -70,7 +70,7 @@ static bool ws_refused(struct ws_config *config, const char *name, const char *v
 
 	refused = ws_config_set(config, name, value, &error) == -EINVAL &&
 		  !strncmp(error.text, name, strlen(name)) && error.text[strlen(name)] == '=' &&
-		  strstr(error.text, ": ") && !memcmp(&before, config, sizeof(before));
+		  strstr(error.text, ": ") && ws_same_config(&before, config);
 	if (!refused)
 		printf("# %s=%s gave '%s'\n", name, value, error.text);
 	return refused;
@@ -116,7 +116,7 @@ TEST_F(fresh, limits_hold_and_a_refusal_keeps_the_earlier_value)
 		for (size_t j = 0; j < ARRAY_SIZE(garbage); j++)
 			EXPECT_TRUE(ws_refused(config, name, garbage[j]));
 		EXPECT_EQ(0, ws_config_set(config, name, "Auto\n", &self->error));
-		EXPECT_EQ(0, memcmp(&initial, config, sizeof(initial)));
+		EXPECT_TRUE(ws_same_config(&initial, config));
 	}
 }
 

@@ -51,7 +51,6 @@ TEST(every_shorter_length_is_refused)
 	do {                                                        \
 		struct ws_record *r = ws_made_up_record();          \
 		size_t size = r->bytes;                             \
-                                                                    \
 		(damage);                                           \
 		EXPECT_NE(NULL, strstr(ws_refusal(r, size), word)); \
 		ws_free(r, size);                                   \
