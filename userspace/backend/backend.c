@@ -9,8 +9,6 @@
 #include "graph/edge_list.h"
 #include "util/interrupt.h"
 
-#pragma weak ws_edge_list_load
-
 static struct ws_backend *new_backend(void)
 {
 	struct ws_backend *backend = ws_need(calloc(1, sizeof(*backend)));
