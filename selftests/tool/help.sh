@@ -1,0 +1,48 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# The help, and that the manual page and the completion keep in step with it.
+
+# shellcheck source=selftests/lib/tap.sh
+. "$(dirname "$0")/../lib/tap.sh"
+
+# terms HEADING
+terms() {
+	sed -n "/^$1/,/^\$/s/^  \([^ ]\{1,\}\).*/\1/p" "$tmp/help"
+}
+
+# completes LINE EXPECTED
+completes() {
+	# shellcheck disable=SC2016
+	check_equal "completes '$1'" "$2" "$(COMP_LINE=$1 COMP_POINT=${#1} bash -c \
+		'. userspace/wsbench.bash; _wsbench wsbench; echo "${COMPREPLY[*]}"')"
+}
+
+wsbench --help > "$tmp/help"
+check_match "the help has a parameter's values" "a power of two from 4 to 16M \(default: 8k\)" \
+	"$(cat "$tmp/help")"
+check_match "and a workload's keys" "^ +:q= .*0 to 1 \(default: 0.124875\)" "$(cat "$tmp/help")"
+for command in $(terms Commands); do
+	wsbench "$command" --help || echo "(null)"
+done > "$tmp/commands"
+check_equal "all help is whole, within 100 columns" "" \
+	"$(awk 'length > 100 || /\(null\)/' "$tmp/help" "$tmp/commands")"
+
+sed 's/\\-/-/g' userspace/wsbench.1 > "$tmp/manual"
+missing=
+for word in $(terms Commands) $(terms Formats) $(terms Parameters) \
+	$(sed -n 's/^  ....\(--[a-z-]*\).*/\1/p' "$tmp/commands"); do
+	grep -qE -- "^\.B.* $word( |$)" "$tmp/manual" || missing="$missing $word"
+done
+check_equal "the manual page has every command, format, parameter and option" "" "$missing"
+
+completes "wsbench sh" show
+completes "wsbench run --ba" "--backend --baseline"
+completes "wsbench run --backend k" kernel
+completes "wsbench show x --format hot" "hotspot hotspot-2010"
+completes "wsbench run pad" "pad= pad_scope="
+completes "wsbench run overflow=" "shared refill private"
+completes "wsbench show x --where deque=ch" chase-lev
+completes "wsbench run workload=uts:T3" "T3 T3L"
+completes "wsbench run workload=fi" fib:
+
+tap_done

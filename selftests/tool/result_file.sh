@@ -1,0 +1,107 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Reading result files. data/format-1.json is permanent: never write it again.
+
+# shellcheck source=selftests/lib/tap.sh
+. "$(dirname "$0")/../lib/tap.sh"
+
+saved=$WS_DATA/format-1.json
+
+# Every view of standard input, and one run in full.
+views() {
+	cat > "$tmp/input"
+	for format in table csv csv-queues hotspot; do
+		wsbench show "$tmp/input" --format $format 2>&1
+	done
+	wsbench show "$tmp/input" --where deque=abp 2>&1
+}
+
+# same NAME COMMAND...: the file, saved again by that command, shows the same.
+same() {
+	name=$1
+	shift
+	"$@" < "$saved" | views > "$tmp/found"
+	check "$name" diff "$tmp/expected" "$tmp/found"
+}
+
+windows() {
+	printf '\357\273\277'
+	jq --tab . | sed 's/$/\r/'
+}
+
+# refused NAME PATTERN COMMAND...: what the command makes of the file is refused.
+refused() {
+	name=$1 pattern=$2
+	shift 2
+	"$@" < "$saved" > "$tmp/bad"
+	capture wsbench show "$tmp/bad"
+	check_match "refused: $name" "^2 wsbench: $tmp/bad: $pattern" "$status$out $err"
+}
+
+where() {
+	wsbench show "${2:-$saved}" --where "$1" --format json | jq -c '[.runs[].config.workload]'
+}
+
+views < "$saved" > "$tmp/expected"
+check_match "format 1 has its answers" "^answer +nodes 3,443, depth [0-9]+, leaves" \
+	"$(cat "$tmp/expected")"
+check_equal "and is passed on whole" "$(jq -S . "$saved")" \
+	"$(wsbench show "$saved" --format json | jq -S .)"
+capture wsbench show "$saved"
+check_equal "its aborted run is status 1" 1 $status
+
+same "saved by jq, with sorted keys" jq -S .
+same "saved on Windows" windows
+same "with 1.0 for 1" sed 's/\("push": [0-9][0-9]*\)/\1.0/g; s/"size": 8192/"size": 8.192e3/g'
+check_match "a 64-bit seed survives jq" "seed=18446744073709551615" \
+	"$(jq . "$saved" | wsbench show - --where counters=off)"
+
+jq '.later = [1] | .machine.later = 2 | .runs[0] |= (.later = {"a": "}\"]"} | .queues[1].later = 3
+	| .total.later = 4 | .config.later = "yes" | .groups += ["later"])' "$saved" > "$tmp/later"
+check_equal "unknown keys survive" "$(jq -S . "$tmp/later")" \
+	"$(wsbench show "$tmp/later" --format json | jq -S .)"
+check_equal "and an unknown parameter can be chosen by" '["uts:T6"]' "$(where later=yes "$tmp/later")"
+
+jq '.runs |= [.[0] | .config += {deque: "gone", size: 1099511627776, workload: "old:1"}
+	| .queues = [range(1500) as $i | .queues[0] | {cpu, push}] | del(.steal_matrix)]' \
+	"$saved" > "$tmp/limits"
+capture wsbench show "$tmp/limits" --where size=1024G
+check_match "today's limits do not apply to a saved run" "deque=gone size=1024G" "$out"
+check_match "nor to its queues, and what is missing is n/a" "^ 1499 +[0-9]+ +[0-9,]+ +n/a" "$out"
+
+check_equal "--where takes any spelling" '["stream:2000"]' "$(where workload=STREAM:02000)"
+check_equal "and the verdict" '["fib:50"]' "$(where verdict=aborted)"
+capture wsbench show "$saved" --where deque=lanes
+check_match "and says what there is" "^2 .*no run matches; they have abp, split, packets" "$status $err"
+
+refused "empty" "the file is empty" true
+refused "truncated" "truncated: the JSON breaks off in line 3" head -n 2
+refused "another kind of file" "not a wsbench result" echo "a,b"
+refused "another program's JSON" "not a wsbench result" echo '{"runs": [{"mean": 1}]}'
+refused "UTF-16" "not a wsbench result.*UTF-8" iconv -t UTF-16
+refused "newer" "format 2 is newer" jq -S '.format = 2 | .runs[0] = 5'
+refused "two results" "more follows" jq '., .'
+refused "no runs" "it holds no finished run" jq '.runs = []'
+refused "a stray comma" "not valid JSON: line 8" sed '7s/$/,/'
+refused "a lost quote" "not valid JSON: line 3" sed '3s/"verdict"/"verdict/'
+refused "a repeated key" "not valid JSON: line 2: duplicate" sed '2s/^{/{"tasks": 1, /'
+refused "a negative count" 'run 2: "pop" in "queues" must be' jq '.runs[1].queues[0].pop = -1'
+refused "a fraction" 'run 1: "elapsed_ns" must be' jq '.runs[0].elapsed_ns = 1.5'
+refused "no time" 'run 1: "elapsed_ns" must be' jq 'del(.runs[0].elapsed_ns)'
+refused "an unknown verdict" 'run 1: "verdict" must be' jq '.runs[0].verdict = "fine"'
+refused "a ragged matrix" 'run 1: "steal_matrix" must be' jq '.runs[0].steal_matrix[1] = [0]'
+capture wsbench show /dev/zero
+check_match "refused: an endless file" "^2 .*not a wsbench result" "$status $err"
+
+jq -c '(.runs = [] | .partial = true), .runs[]' "$saved" > "$tmp/partial"
+same "a partial file" cat "$tmp/partial"
+head -c -100 "$tmp/partial" > "$tmp/cut"
+capture wsbench show "$tmp/cut" --format json
+check_equal "a cut one has its finished runs" 5 "$(echo "$out" | jq '.runs | length')"
+check_match "and says what it lacks" "run 6 was cut short" "$err"
+
+jq '.runs |= [range(200) as $i | .[0] | .elapsed_ns = $i]' "$saved" > "$tmp/many"
+check_equal "many runs keep their order" true \
+	"$(wsbench show "$tmp/many" --format json | jq '[.runs[].elapsed_ns] == [range(200)]')"
+
+tap_done

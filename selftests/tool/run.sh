@@ -1,0 +1,115 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# wsbench run on user threads: usage, exit statuses, Ctrl-C and saving.
+
+# shellcheck source=selftests/lib/tap.sh
+. "$(dirname "$0")/../lib/tap.sh"
+
+run() {
+	wsbench run --backend user workload=fib:12 workers=2 "$@"
+}
+
+# refused PATTERN ARGUMENT...: status 2, that message, and nothing on standard output.
+refused() {
+	pattern=$1
+	shift
+	capture "$@"
+	check_match "refused: $*" "^2 wsbench: .*$pattern" "$status$out $(echo "$err" | tail -n 1)"
+}
+
+capture run
+check_equal "a run is ok, and says nothing on standard error" 0 "$status$err"
+check_match "the table leads with the verdict" "^verdict +ok$" "$(echo "$out" | head -n 1)"
+check_match "and has the answer" "^answer +value 144 \(as expected\)" "$out"
+check_match "and the backend" "^backend +user" "$out"
+check_match "and the total of the queues" "^total +465 " "$out"
+check_match "--version" "^wsbench [0-9]+\.[0-9]+" "$(wsbench --version)"
+
+refused "size=1000: must be a power of two" run size=1000
+refused "sise" run sise=4
+refused "size: a parameter is written NAME=VALUE" run size
+refused "steal=half: deque=abp" run deque=abp steal=half
+refused "--backend gpu: must be kernel or user" run --backend gpu
+refused "--format xml: must be one of table, json" run --format xml
+refused "--colour: no such option" run --colour
+refused "-x: no such option" run -x
+refused "-o: must be followed by FILE" run -o
+refused "--runs 0: must be a whole number from 1" run -r 0
+refused "cannot save there" run -o "$tmp/missing/result.json"
+refused "is a folder" run -o "$tmp"
+refused "missing.txt" run workload=mark --graph "$tmp/missing.txt"
+refused "no such command" wsbench walk
+refused "try 'wsbench run size=4'" wsbench size=4
+refused "b: one argument too many" wsbench show a b
+
+capture run workload=fib:60 timeout_ms=20
+check_match "a time-out is status 1" "^1 verdict +aborted: timeout" "$status $out"
+run > /dev/full 2> "$tmp/err"
+check_match "a full standard output is an error" "^4 .*cannot write" "$? $(cat "$tmp/err")"
+
+first=$(sed -n 's/^Cpus_allowed_list:\t\([0-9]*\).*/\1/p' /proc/self/status)
+check_equal "the default CPUs are the allowed ones" "[\"$first\",1]" "$(taskset -c "$first" \
+	wsbench run --backend user workload=fib:5 --format json |
+	jq -c '.runs[0].config | [.cpus, .workers]')"
+
+printf '7 8\n8 9\n10 7\n' > "$tmp/edges"
+check_equal "--graph implies mark, from --root" 4 "$(wsbench run --backend user --graph - \
+	--root 10 --format json < "$tmp/edges" | jq '.runs[0].answer.reachable')"
+
+# in_background FILE: a run that saves there, and lasts until it is stopped.
+in_background() {
+	wsbench run --backend user workload=fib:12 workers=1 duration_ms=100000 -o "$1" \
+		> "$tmp/out" 2>&1 &
+	pid=$!
+	tries=0
+	until [ "$(find /proc/$pid/task -mindepth 1 -maxdepth 1 | wc -l)" -gt 2 ] ||
+		[ $((tries += 1)) -gt 600 ]; do
+		sleep 0.05
+	done
+}
+
+for signal in INT TERM; do
+	in_background "$tmp/$signal.json"
+	kill -$signal $pid
+	wait $pid
+	check_match "SIG$signal prints what the run has" "^1 verdict +aborted: interrupted" \
+		"$? $(cat "$tmp/out")"
+	check_equal "and saves it" aborted "$(jq -r '.runs[0].verdict' "$tmp/$signal.json")"
+done
+
+mkdir "$tmp/saved"
+file=$tmp/saved/result.json
+run -o "$file" > "$tmp/live"
+check_equal "a saved run shows as it did live" "$(cat "$tmp/live")" "$(wsbench show "$file")"
+check_equal "and nothing else is left" result.json "$(ls "$tmp/saved")"
+
+cp "$file" "$tmp/old"
+in_background "$file"
+refused "another wsbench is writing it" run -o "$file"
+kill -KILL $pid
+wait $pid 2> /dev/null
+check "a killed run leaves the old file whole" cmp "$file" "$tmp/old"
+
+limited() (
+	ulimit -f 40
+	run -r 50 -o "$file" > /dev/null
+)
+capture limited
+check_match "an earlier partial file is moved aside" "it is now .*partial.1" "$err"
+check_match "no room to save is status 4" "^4 .*partial keeps [1-9]" "$status $(echo "$err" | tail -n 1)"
+check "and the old file is whole" cmp "$file" "$tmp/old"
+kept=$(echo "$err" | sed -n 's/.*keeps \([0-9]*\).*/\1/p')
+check_equal "and the partial file has those runs" "$kept" \
+	"$(wsbench show "$file.partial" --format json 2> /dev/null | jq '.runs | length')"
+
+ln -s result.json "$tmp/saved/link.json"
+chmod 600 "$file"
+run seed=9 -o "$tmp/saved/link.json" > /dev/null
+check_equal "a link stays a link, and a private file private" "9 600" \
+	"$(jq '.runs[0].config.seed' "$file") $(stat -c %a "$file")"
+
+capture wsbench doctor
+check_match "doctor reports on the module" "^0 module +[a-z]" "$status $(echo "$out" | grep ^module)"
+check_match "and on noise" "^noise +[a-zA-Z]" "$out"
+
+tap_done
