@@ -24,6 +24,13 @@ enum ws_level {
 	WS_NR_LEVELS
 };
 
+static inline enum ws_level ws_worker_level(const struct ws_worker *worker)
+{
+	if (!worker->counting)
+		return WS_LEVEL_BARE;
+	return worker->summing ? WS_LEVEL_SUM : WS_LEVEL_COUNT;
+}
+
 /* Each runs one batch, and returns false if it ran out of tasks. */
 struct ws_loops {
 	bool (*batch[WS_NR_DESIGNS][WS_NR_LEVELS])(struct ws_worker *worker);
@@ -183,35 +190,55 @@ static __always_inline bool ws_hand_return(struct ws_hand *hand)
 }
 
 /* clang-format off */
-#define WS_DEFINE_LOOP(design, name, words, run, suffix, level)				\
-	static noinline bool ws_loop_##name##_##design##_##suffix(struct ws_worker *worker)	\
-	{										\
-		struct ws_task task = {};						\
-		struct ws_hand hand;							\
-											\
-		ws_hand_take(&hand, worker, WS_DESIGN_##design, level, words);		\
-		if (ws_hand_first(&hand, &task) || ws_pop(&hand, &task)) {		\
-			do								\
-				run(&hand, &task);					\
-			while (likely(--hand.budget) && ws_pop(&hand, &task));		\
-		}									\
-		return ws_hand_return(&hand);						\
+#define WS_DEFINE_LOOP(function, words, run, design, level)			\
+	static noinline bool function(struct ws_worker *worker)			\
+	{									\
+		struct ws_task task = {};					\
+		struct ws_hand hand;						\
+										\
+		ws_hand_take(&hand, worker, design, level, words);		\
+		if (ws_hand_first(&hand, &task) || ws_pop(&hand, &task)) {	\
+			do							\
+				run(&hand, &task);				\
+			while (likely(--hand.budget) && ws_pop(&hand, &task));	\
+		}								\
+		return ws_hand_return(&hand);					\
 	}
 
-#define WS_LOOP_ROW(design, name)						\
-	{ ws_loop_##name##_##design##_bare, ws_loop_##name##_##design##_count,	\
-	  ws_loop_##name##_##design##_sum },
-
 /*
- * Define ws_NAME_loops, for tasks of @words words that are run by
+ * WS_DEFINE_LOOPS(name, words, run) defines ws_NAME_loops, for tasks of @words words and
  *
  *   static __always_inline void run(struct ws_hand *hand, const struct ws_task *task)
+ *
+ * A sanitizer keeps the hand in memory, so nothing folds, and each copy of the loop
+ * would hold every design. Such builds get one copy that chooses as it goes.
  */
-#define WS_DEFINE_LOOPS(name, words, run)					\
-	WS_DESIGNS(WS_DEFINE_LOOP, name, words, run, bare, WS_LEVEL_BARE)	\
-	WS_DESIGNS(WS_DEFINE_LOOP, name, words, run, count, WS_LEVEL_COUNT)	\
-	WS_DESIGNS(WS_DEFINE_LOOP, name, words, run, sum, WS_LEVEL_SUM)		\
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || defined(WS_ONE_LOOP)
+
+#define WS_LOOP_ROW(design, name) { ws_loop_##name, ws_loop_##name, ws_loop_##name },
+
+#define WS_DEFINE_LOOPS(name, words, run)						\
+	WS_DEFINE_LOOP(ws_loop_##name, words, run, worker->job->config->deque,		\
+		       ws_worker_level(worker))						\
 	static const struct ws_loops ws_##name##_loops = { { WS_DESIGNS(WS_LOOP_ROW, name) } }
+
+#else
+
+#define WS_DEFINE_LEVEL(design, name, words, run, suffix, level)			\
+	WS_DEFINE_LOOP(ws_loop_##name##_##design##_##suffix, words, run,		\
+		       WS_DESIGN_##design, level)
+
+#define WS_LOOP_ROW(design, name)							\
+	{ ws_loop_##name##_##design##_bare, ws_loop_##name##_##design##_count,		\
+	  ws_loop_##name##_##design##_sum },
+
+#define WS_DEFINE_LOOPS(name, words, run)						\
+	WS_DESIGNS(WS_DEFINE_LEVEL, name, words, run, bare, WS_LEVEL_BARE)		\
+	WS_DESIGNS(WS_DEFINE_LEVEL, name, words, run, count, WS_LEVEL_COUNT)		\
+	WS_DESIGNS(WS_DEFINE_LEVEL, name, words, run, sum, WS_LEVEL_SUM)		\
+	static const struct ws_loops ws_##name##_loops = { { WS_DESIGNS(WS_LOOP_ROW, name) } }
+
+#endif
 /* clang-format on */
 
 #endif

@@ -22,13 +22,6 @@ static void ws_run_place(struct ws_run *run, const struct ws_topology *topology)
 	run->crowd = DIV_ROUND_UP(run->nr_members, nr_cpus);
 }
 
-static enum ws_level ws_run_level(const struct ws_config *config)
-{
-	if (config->counters == WS_COUNTERS_OFF)
-		return WS_LEVEL_BARE;
-	return config->check == WS_CHECK_FULL ? WS_LEVEL_SUM : WS_LEVEL_COUNT;
-}
-
 static void ws_run_init(struct ws_run *run, const struct ws_host *host)
 {
 	const struct ws_config *config = &run->config;
@@ -46,7 +39,6 @@ static void ws_run_init(struct ws_run *run, const struct ws_host *host)
 	ws_guard_init(&run->guard, config->memory);
 	ws_job_init(&run->job, config, run->host.graph, &run->guard);
 	run->job.node = run->places[0].node;
-	run->batch = run->job.workload->loops->batch[config->deque][ws_run_level(config)];
 
 	run->set.nr_queues = run->nr_workers;
 	run->set.steal_half = config->steal == WS_STEAL_HALF;
@@ -70,12 +62,16 @@ static void ws_run_init(struct ws_run *run, const struct ws_host *host)
 static int ws_run_build(struct ws_run *run, struct ws_error *error)
 {
 	const struct ws_graph *graph = run->host.graph;
+	enum ws_level level;
 
 	if (graph)
 		run->graph_hash = graph->hash;
 	if (!ws_guard_charge(&run->guard, sizeof(*run) + (graph ? graph->bytes : 0)) ||
 	    ws_storage_build(run))
 		return ws_fail(error, -ENOMEM, "%s", ws_guard_reason(&run->guard));
+
+	level = ws_worker_level(&run->members[0]->worker);
+	run->batch = run->job.workload->loops->batch[run->config.deque][level];
 	return 0;
 }
 
