@@ -70,3 +70,50 @@ bool ws_test_ok(const struct ws_record *record)
 	printf("# %s: %s: %s\n", line, ws_verdict_name(record->verdict), record->reason.text);
 	return false;
 }
+
+static bool ws_test_holds(bool holds, const char *identity)
+{
+	if (!holds)
+		printf("# does not hold: %s\n", identity);
+	return holds;
+}
+
+#define WS_HOLDS(identity) (holds &= ws_test_holds(identity, #identity))
+
+static bool ws_test_row_balances(const struct ws_record *record, u32 index)
+{
+	const struct ws_counters *row = &record->rows[index].counters;
+	bool holds = true;
+	u64 took = 0;
+
+	for (u32 i = 0; index < record->matrix_side && i < record->matrix_side; i++)
+		took += ws_record_matrix(record)[index * record->matrix_side + i];
+	WS_HOLDS(took == row->steal + row->steal_moved);
+	WS_HOLDS(row->steal_attempt == row->steal + row->steal_empty + row->steal_contended);
+	WS_HOLDS(row->steal ==
+		 row->steal_core + row->steal_cache + row->steal_node + row->steal_remote);
+	WS_HOLDS(record->elapsed_ns ==
+		 row->exec_ns + row->search_ns + row->idle_ns + row->block_ns);
+	WS_HOLDS(row->hidden_idle_ns <= row->search_ns + row->idle_ns);
+	WS_HOLDS(row->pop_slow + row->overflow_pop <= row->pop);
+	WS_HOLDS((row->first_steal_ns == WS_UNKNOWN) == !row->steal);
+	WS_HOLDS(!row->overflow_max == !(row->overflow_push + row->overflow_respill));
+	return holds;
+}
+
+bool ws_test_balances(const struct ws_record *record)
+{
+	const struct ws_counters *sum = &record->total;
+	bool holds = true;
+
+	WS_HOLDS(sum->push + sum->ext_push == sum->pop + sum->steal + sum->left);
+	WS_HOLDS(sum->stolen_from == sum->steal + sum->steal_moved);
+	if (record->verdict == WS_VERDICT_OK) {
+		WS_HOLDS(!sum->left);
+		WS_HOLDS(sum->overflow_push + sum->overflow_respill ==
+			 sum->overflow_pop + sum->overflow_refill + sum->overflow_steal);
+	}
+	for (u32 i = 0; i < record->nr_rows; i++)
+		holds &= ws_test_row_balances(record, i);
+	return holds;
+}

@@ -23,4 +23,7 @@ __printf(2, 3) struct ws_record *ws_test_run_on(const struct ws_host *host, cons
 /* Whether @record exists and is ok. If not, print its parameters and its reason. */
 bool ws_test_ok(const struct ws_record *record);
 
+/* Whether every identity among the counters of a finished run holds. It prints those that fail. */
+bool ws_test_balances(const struct ws_record *record);
+
 #endif

@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The histogram's percentiles stay within their stated error at every scale. */
+#include <kselftest_harness.h>
+
+#include "engine/histogram.h"
+
+static struct ws_histogram histogram, other;
+
+TEST(no_samples_is_unknown)
+{
+	struct ws_spread spread;
+
+	ws_histogram_spread(&histogram, &spread);
+	EXPECT_EQ(WS_UNKNOWN, spread.p50_ns);
+	EXPECT_EQ(WS_UNKNOWN, spread.max_ns);
+}
+
+TEST(percentiles_are_within_a_thirty_second)
+{
+	for (u64 unit = 1; unit < BIT_ULL(56); unit = unit * 3 + 1) {
+		struct ws_spread spread;
+
+		memset(&histogram, 0, sizeof(histogram));
+		memset(&other, 0, sizeof(other));
+		for (u64 i = 1; i <= 100; i++)
+			ws_histogram_add(i % 2 ? &histogram : &other, i * unit);
+		ws_histogram_merge(&histogram, &other);
+		ws_histogram_spread(&histogram, &spread);
+		EXPECT_EQ(100, spread.samples);
+		EXPECT_EQ(100 * unit, spread.max_ns);
+		EXPECT_LE(llabs((s64)(spread.p50_ns - 50 * unit)), 50 * unit / 32);
+		EXPECT_LE(llabs((s64)(spread.p99_ns - 99 * unit)), 99 * unit / 32);
+	}
+}
+
+TEST(the_extremes_fit)
+{
+	struct ws_spread spread;
+
+	ws_histogram_add(&histogram, 0);
+	ws_histogram_add(&histogram, U64_MAX - 1);
+	ws_histogram_spread(&histogram, &spread);
+	EXPECT_EQ(0, spread.p50_ns);
+	EXPECT_GT(spread.p99_ns, BIT_ULL(63));
+}
+
+TEST_HARNESS_MAIN

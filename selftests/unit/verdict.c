@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A run that goes wrong must say so: faulty queues, limits, stops and failed allocations. */
+#include <kselftest_harness.h>
+
+#include "engine.h"
+#include "faults.h"
+#include "queues/designs.h"
+
+static bool ws_lose, ws_double;
+
+/* A real queue, but its first refill may lose one task, double another, or both. */
+static u32 ws_spoiling_fill(const struct ws_queue *queue, const u64 *tasks, u32 count)
+{
+	const u64 *last = tasks + (size_t)(count - 1) * queue->words;
+
+	if (count < 3)
+		return ws_abp_design.fill(queue, tasks, count);
+	if (ws_double)
+		ws_abp_design.fill(queue, last - queue->words, 1);
+	if (!ws_lose)
+		ws_abp_design.fill(queue, last, 1);
+	ws_lose = false;
+	ws_double = false;
+	return 1;
+}
+
+static struct ws_record *ws_run_faulty(bool lose, bool twice, const char *words)
+{
+	struct ws_design faulty = ws_abp_design;
+	const struct ws_host host = { .design = &faulty };
+
+	faulty.fill = ws_spoiling_fill;
+	ws_lose = lose;
+	ws_double = twice;
+	return ws_test_run_on(&host, "deque=abp size=16 workers=1 workload=wide:100 %s", words);
+}
+
+static bool ws_ended(struct ws_record *record, enum ws_verdict verdict, const char *reason)
+{
+	const bool matches = record && record->verdict == verdict &&
+			     strstr(record->reason.text, reason) == record->reason.text;
+
+	if (record && !matches)
+		printf("# %s: %s\n", ws_verdict_name(record->verdict), record->reason.text);
+	ws_record_free(record);
+	return matches;
+}
+
+TEST(a_lost_or_doubled_task_fails_the_run)
+{
+	EXPECT_TRUE(ws_ended(ws_run_faulty(false, false, ""), WS_VERDICT_OK, ""));
+	EXPECT_TRUE(ws_ended(ws_run_faulty(true, false, ""), WS_VERDICT_FAILED,
+			     "101 tasks were queued, but 100 ran"));
+	EXPECT_TRUE(ws_ended(ws_run_faulty(false, true, ""), WS_VERDICT_FAILED,
+			     "101 tasks were queued, but 102 ran"));
+}
+
+TEST(one_of_each_balances_and_only_the_checksum_sees_it)
+{
+	EXPECT_TRUE(ws_ended(ws_run_faulty(true, true, ""), WS_VERDICT_FAILED, "checksum"));
+	EXPECT_TRUE(ws_ended(ws_run_faulty(true, true, "check=answer"), WS_VERDICT_OK, ""));
+}
+
+TEST(without_counters_a_wrong_answer_fails_the_run)
+{
+	EXPECT_TRUE(ws_ended(ws_run_faulty(true, false, "counters=off"), WS_VERDICT_FAILED,
+			     "wrong answer: items is 99, not 100"));
+}
+
+TEST(running_out_of_memory_aborts_and_still_balances)
+{
+	for (u32 i = 0; i < WS_NR_DESIGNS; i++) {
+		struct ws_record *record =
+			ws_test_run("workload=wide:1G work=20000 memory=3M workers=2 deque=%s",
+				    ws_designs[i]->name);
+
+		ASSERT_NE(NULL, record);
+		EXPECT_TRUE(ws_test_balances(record));
+		EXPECT_GT(record->total.left, 0);
+		EXPECT_LE(record->total.peak_bytes, 3 << 20);
+		EXPECT_TRUE(ws_ended(record, WS_VERDICT_ABORTED, "memory: "));
+	}
+}
+
+/* None of these would end for hours. */
+TEST(a_time_out_ends_any_run)
+{
+	static const char *const endless[] = {
+		"workload=fib:90",
+		"workload=stall:3000000000",
+		"workload=fib:40 work=1G",
+		"workload=pushpop:1000G",
+		"workload=stream:1000G",
+		"workload=fib:1 rounds=1G",
+		"workload=fib:90 slice_us=1",
+	};
+
+	for (u32 i = 0; i < WS_NR_DESIGNS * ARRAY_SIZE(endless); i++) {
+		struct ws_record *record = ws_test_run("%s timeout_ms=20 workers=3 deque=%s",
+						       endless[i / WS_NR_DESIGNS],
+						       ws_designs[i % WS_NR_DESIGNS]->name);
+
+		ASSERT_NE(NULL, record);
+		EXPECT_TRUE(ws_test_balances(record));
+		EXPECT_TRUE(ws_ended(record, WS_VERDICT_ABORTED, "timeout: "));
+	}
+}
+
+TEST(a_run_can_be_stopped_or_destroyed_in_any_state)
+{
+	for (u32 i = 0; i < 8 * WS_NR_DESIGNS; i++) {
+		struct ws_error error;
+		struct ws_run *run;
+		char words[64];
+
+		snprintf(words, sizeof(words), "workload=fib:90 workers=3 deque=%s",
+			 ws_designs[i / 8]->name);
+		ASSERT_EQ(0, ws_test_create(&run, words, NULL, &error));
+		EXPECT_EQ(WS_STATE_ARMED, ws_run_state(run));
+		if (i & 1)
+			ws_run_start(run);
+		if (i & 2)
+			EXPECT_FALSE(ws_run_wait(run, 3 * NSEC_PER_MSEC));
+		if (i & 4) {
+			ws_run_stop(run, "first");
+			ws_run_stop(run, "second");
+			EXPECT_TRUE(ws_ended(ws_test_finish(run), WS_VERDICT_ABORTED, "first"));
+		} else {
+			ws_run_destroy(run);
+		}
+		EXPECT_EQ(0, ws_held_threads());
+		EXPECT_EQ(0, ws_held_bytes());
+	}
+}
+
+TEST(any_allocation_or_thread_may_fail)
+{
+	static const char words[] = "workload=refine:2k workers=2 size=4 timeline=16";
+
+	for (int kind = WS_FAULT_ALLOC; kind <= WS_FAULT_THREAD; kind++) {
+		bool reached = true;
+
+		for (u64 nth = 1; reached; nth++) {
+			struct ws_error error;
+			struct ws_run *run;
+
+			ws_fault_plan(kind, nth);
+			if (!ws_test_create(&run, words, NULL, &error)) {
+				ws_run_start(run);
+				ws_run_wait(run, WS_FOREVER);
+				reached = !ws_fault_pending(kind);
+				EXPECT_EQ(reached ? WS_VERDICT_ABORTED : WS_VERDICT_OK,
+					  ws_run_verdict(run, &error));
+				ws_run_destroy(run);
+			}
+			EXPECT_EQ(0, ws_held_threads());
+			EXPECT_EQ(0, ws_held_bytes());
+		}
+		ws_fault_plan(kind, 0);
+	}
+}
+
+TEST_HARNESS_MAIN
