@@ -29,8 +29,6 @@ static void ws_run_init(struct ws_run *run, const struct ws_host *host)
 
 	run->host = *host;
 	run->host.topology = NULL;
-	if (!(ws_shape_uses(&config->workload) & WS_USES_GRAPH))
-		run->host.graph = NULL;
 	run->design = host->design ?: ws_designs[config->deque];
 	run->nr_workers = config->workers;
 	run->nr_members = config->workers + config->producers;
@@ -64,7 +62,7 @@ static int ws_run_build(struct ws_run *run, struct ws_error *error)
 	const struct ws_graph *graph = run->host.graph;
 	enum ws_level level;
 
-	if (graph)
+	if (graph && ws_shape_uses(&run->config.workload) & WS_USES_GRAPH)
 		run->graph_hash = graph->hash;
 	if (!ws_guard_charge(&run->guard, sizeof(*run) + (graph ? graph->bytes : 0)) ||
 	    ws_storage_build(run))
