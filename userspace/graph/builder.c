@@ -7,6 +7,8 @@
  * misses the cache twice, which is why ids are looked up in prefetched batches.
  */
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "engine/random.h"
 #include "graph/builder.h"
@@ -15,22 +17,31 @@
 #define WS_SLOT_NODE (2 * WS_GRAPH_MAX_NODES - 1)
 #define WS_FIRST_SLOTS 1024
 #define WS_LOOK_AHEAD 16
+#define WS_HUGE_PAGE (2 << 20)
 
 static u32 ws_slot_tag(u64 hash)
 {
 	return hash >> 32 & ~WS_SLOT_NODE;
 }
 
-/* The slot that holds @id, or the empty one where it belongs. */
-static inline u32 *ws_builder_slot(const struct ws_builder *builder, u64 id, u64 hash)
+/* From place *@at on, the first slot that is empty or has the tag of @hash. */
+static inline u32 *ws_builder_probe(const struct ws_builder *builder, u64 hash, size_t *at)
 {
-	for (size_t at = hash;; at++) {
-		u32 *slot = &builder->slots[at & (builder->nr_slots - 1)];
+	for (;; ++*at) {
+		u32 *slot = &builder->slots[*at & (builder->nr_slots - 1)];
 
-		if (!*slot)
+		if (!*slot || (*slot & ~WS_SLOT_NODE) == ws_slot_tag(hash))
 			return slot;
-		if ((*slot & ~WS_SLOT_NODE) == ws_slot_tag(hash) &&
-		    builder->graph->ids[(*slot & WS_SLOT_NODE) - 1] == id)
+	}
+}
+
+/* The slot that holds @id, or the empty one where it belongs. It is not before place @at. */
+static inline u32 *ws_builder_slot(const struct ws_builder *builder, u64 id, u64 hash, size_t at)
+{
+	for (;; at++) {
+		u32 *slot = ws_builder_probe(builder, hash, &at);
+
+		if (!*slot || builder->graph->ids[(*slot & WS_SLOT_NODE) - 1] == id)
 			return slot;
 	}
 }
@@ -45,18 +56,33 @@ static size_t ws_builder_node_room(const struct ws_builder *builder)
 	return builder->nr_slots / 4 * 3;
 }
 
+/*
+ * With small pages, every look-up would miss the TLB as well. The advice covers
+ * whole pages, since realloc() has to copy a mapping that advice has split.
+ */
+static void *ws_prefer_huge_pages(void *memory, size_t bytes)
+{
+	size_t offset = (uintptr_t)memory % getpagesize();
+
+	if (memory && bytes >= WS_HUGE_PAGE)
+		madvise((char *)memory - offset, bytes + offset, MADV_HUGEPAGE);
+	return memory;
+}
+
 static int ws_builder_grow_nodes(struct ws_builder *builder)
 {
 	u32 nr_nodes = builder->graph ? builder->graph->nr_nodes : 0;
 	struct ws_graph *graph;
+	size_t bytes;
 
 	free(builder->slots);
 	builder->nr_slots = max_t(size_t, 2 * builder->nr_slots, WS_FIRST_SLOTS);
-	builder->slots = calloc(builder->nr_slots, sizeof(*builder->slots));
+	bytes = builder->nr_slots * sizeof(*builder->slots);
+	builder->slots = ws_prefer_huge_pages(calloc(1, bytes), bytes);
 	if (!builder->slots)
 		return -ENOMEM;
-	graph = realloc(builder->graph,
-			sizeof(*graph) + ws_builder_node_room(builder) * sizeof(u64));
+	bytes = sizeof(*graph) + ws_builder_node_room(builder) * sizeof(u64);
+	graph = ws_prefer_huge_pages(realloc(builder->graph, bytes), bytes);
 	if (!graph)
 		return -ENOMEM;
 	builder->graph = graph;
@@ -67,7 +93,8 @@ static int ws_builder_grow_nodes(struct ws_builder *builder)
 		u64 hash = ws_mix(graph->ids[node]);
 
 		__builtin_prefetch(ws_builder_home(builder, ws_mix(ahead)));
-		*ws_builder_slot(builder, graph->ids[node], hash) = ws_slot_tag(hash) | (node + 1);
+		*ws_builder_slot(builder, graph->ids[node], hash, hash) = ws_slot_tag(hash) |
+									  (node + 1);
 	}
 	return 0;
 }
@@ -94,6 +121,7 @@ static int ws_builder_flush(struct ws_builder *builder)
 {
 	u32 count = builder->nr_pending;
 	u64 hashes[WS_BUILDER_BATCH];
+	size_t places[WS_BUILDER_BATCH];
 	struct ws_graph *graph;
 
 	if (builder->nr_ends + count > 2 * (size_t)builder->max_edges)
@@ -103,16 +131,17 @@ static int ws_builder_flush(struct ws_builder *builder)
 	graph = builder->graph;
 	for (u32 i = 0; i < count; i++) {
 		hashes[i] = ws_mix(builder->pending[i]);
+		places[i] = hashes[i];
 		__builtin_prefetch(ws_builder_home(builder, hashes[i]));
 	}
 	for (u32 i = 0; i < count; i++) {
-		u32 slot = *ws_builder_home(builder, hashes[i]);
+		u32 slot = *ws_builder_probe(builder, hashes[i], &places[i]);
 
-		if (slot && (slot & ~WS_SLOT_NODE) == ws_slot_tag(hashes[i]))
+		if (slot)
 			__builtin_prefetch(&graph->ids[(slot & WS_SLOT_NODE) - 1]);
 	}
 	for (u32 i = 0; i < count; i++) {
-		u32 *slot = ws_builder_slot(builder, builder->pending[i], hashes[i]);
+		u32 *slot = ws_builder_slot(builder, builder->pending[i], hashes[i], places[i]);
 
 		if (!*slot) {
 			if (graph->nr_nodes == builder->max_nodes)

@@ -1,6 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The cells of a line. Ids are read on the way, so that a plain line is gone over only once. */
+#include <math.h>
+#include <stdlib.h>
+
 #include "graph/cells.h"
+
+/* A spreadsheet shows numbers from here on with an exponent, and saves only what it shows. */
+#define WS_ROUNDED_FROM 100000000000ULL
 
 static bool ws_is_blank(char c)
 {
@@ -42,11 +48,37 @@ static inline const char *ws_read_id(const char *start, const char *end, u64 *id
 		value = value * 10 + digit;
 	}
 	*id = value;
-
-	/* Data frames write 7 as 7.0, but 7.000 may be seven thousand; past 2^53, digits are lost. */
-	if (at > start && end - at >= 2 && at[0] == '.' && at[1] == '0' && value < BIT_ULL(53))
-		at += end - at > 2 && at[2] == '0' ? 3 : 2;
 	return at;
+}
+
+/*
+ * A whole number that passed through floating point: 7.0 from a data frame,
+ * 1e+05 from R, 7.000000000000000000e+00 from NumPy. Not 7.000, which may be
+ * seven thousand, nor 1.23457e+06, which has lost a digit.
+ */
+static bool ws_read_real(struct ws_span text, u64 *id)
+{
+	char copy[32] = "", *end;
+	size_t mantissa, decimals;
+	const char *point;
+	double value;
+
+	if (text.length >= sizeof(copy) || !isdigit((u8)*text.at))
+		return false;
+	memcpy(copy, text.at, text.length);
+	mantissa = strspn(copy, "0123456789.");
+	point = memchr(copy, '.', mantissa);
+	decimals = point ? copy + mantissa - point - 1 : 0;
+	value = strtod(copy, &end);
+	if (*end || value >= BIT_ULL(53) || value != floor(value))
+		return false;
+	*id = value;
+	if (!copy[mantissa])
+		return decimals <= 2;
+	if (tolower(copy[mantissa]) != 'e' || !strchr("+-", copy[mantissa + 1]))
+		return false;
+	return strtol(copy + mantissa + 1, NULL, 10) <= (long)decimals ||
+	       (decimals <= 2 && *id < WS_ROUNDED_FROM);
 }
 
 /* The quote that closes a cell whose text starts at @at, or NULL. */
@@ -64,7 +96,8 @@ static void ws_cell_set(struct ws_cell *cell, const char *at, const char *end)
 	while (end > at && ws_is_blank(end[-1]))
 		end--;
 	cell->text = (struct ws_span){ at, end - at };
-	cell->is_id = at < end && ws_read_id(at, end, &cell->id) == end;
+	cell->is_id = at < end && (ws_read_id(at, end, &cell->id) == end ||
+				   ws_read_real(cell->text, &cell->id));
 }
 
 /* Any cell that starts at @start. Returns its end. */

@@ -24,6 +24,8 @@ bool ws_columns_read(const struct ws_columns *columns, struct ws_span line,
 		if (cell->text.length) {
 			edge->all_ids &= cell->is_id && edge->nr_cells == i;
 			edge->nr_cells = i + 1;
+		} else if (i == 2) {
+			edge->all_ids = false; /* an edge whose weight was left empty */
 		}
 	}
 	edge->open_quote = cells.open_quote;

@@ -78,6 +78,13 @@ static struct ws_span ws_substance(struct ws_span line)
 
 static bool ws_is_comment(struct ws_span substance)
 {
+	/* What a spreadsheet writes for a cell that it could not work out. */
+	static const char *const faults[] = { "#N/A",	"#REF!", "#VALUE!", "#DIV/0!",
+					      "#NAME?", "#NUM!", "#NULL!" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(faults); i++)
+		if (ws_starts_with(substance, faults[i]))
+			return false;
 	return *substance.at == '#' || *substance.at == '%' || ws_starts_with(substance, "//");
 }
 
@@ -121,7 +128,7 @@ static int ws_refuse_edgeless(const struct ws_reader *reader)
 	if (!reader->nr_titles)
 		return ws_lines_fail(&reader->lines, 0, "no edges; " WS_WANTED);
 	return ws_lines_fail(&reader->lines, 0,
-			     "no edges in its first %llu lines; " WS_WANTED ", as whole numbers",
+			     "no edges by line %llu; " WS_WANTED ", as whole numbers",
 			     reader->lines.number);
 }
 
@@ -234,7 +241,8 @@ static int ws_take_title(struct ws_reader *reader, struct ws_span line,
 	if (ws_columns_from_header(&reader->header, line)) {
 		reader->header_binds = reader->header.separator != WS_BLANKS;
 		reader->suspect.number = 0;
-	} else if (!ws_is_numeric(&edge->source) && !ws_is_numeric(&edge->target)) {
+	} else if (!reader->header_binds && !ws_is_numeric(&edge->source) &&
+		   !ws_is_numeric(&edge->target)) {
 		reader->suspect.number = 0;
 	} else if (!reader->suspect.number || !worded) {
 		ws_refuse_line(reader, line, edge);
