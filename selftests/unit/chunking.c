@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Array chunking: how many chunks a length takes, and HotSpot's identities among the counters. */
+#include <kselftest_harness.h>
+
+#include "engine.h"
+
+/* HotSpot's loop, step by step. */
+static u64 chunks_of(u64 length, u64 chunk)
+{
+	u64 chunks = 0;
+
+	if (!chunk || length <= chunk * 3 / 2)
+		return 0;
+	for (; length > chunk * 3 / 2; length -= chunk)
+		chunks++;
+	return chunks + 1;
+}
+
+/* Whether @record, which this frees, is ok and split so many @arrays into so many @chunks. */
+static bool splits(struct ws_record *record, u64 arrays, u64 chunks)
+{
+	bool right = ws_test_ok(record);
+
+	if (right) {
+		const struct ws_counters *total = &record->total;
+
+		right = total->arrays_chunked == arrays && total->array_chunks == chunks &&
+			total->chunk_push == chunks && total->chunk_steal <= chunks;
+		if (!right)
+			printf("# %llu arrays, %llu chunks, %llu pushed; wanted %llu and %llu\n",
+			       total->arrays_chunked, total->array_chunks, total->chunk_push,
+			       arrays, chunks);
+		for (u32 i = 0; i < record->nr_rows; i++)
+			right &= record->rows[i].counters.chunk_steal <=
+				 record->rows[i].counters.steal;
+	}
+	ws_record_free(record);
+	return right;
+}
+
+TEST(known_lengths)
+{
+	EXPECT_TRUE(splits(ws_test_run("workload=array:1040 chunk=50"), 1, 21));
+	EXPECT_TRUE(splits(ws_test_run("workload=array:1000"), 1, 20));
+	EXPECT_TRUE(splits(ws_test_run("workload=array:1000 rounds=3"), 3, 60));
+	EXPECT_TRUE(splits(ws_test_run("workload=array:1000 chunk=0"), 0, 0));
+	EXPECT_TRUE(splits(ws_test_run("workload=array:1000 order=breadth"), 0, 0));
+}
+
+/* The longest chunks are scanned in several steps, which must still count once. */
+TEST(lengths_on_both_sides_of_every_edge)
+{
+	static const u64 chunks[] = { 1, 2, 3, 50, 51, 1024, 3000 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(chunks); i++) {
+		for (u64 halves = 2; halves <= 7; halves++) {
+			for (u64 past = 0; past <= 1; past++) {
+				u64 length = chunks[i] * halves / 2 + past;
+				u64 wanted = chunks_of(length, chunks[i]);
+
+				EXPECT_TRUE(splits(
+					ws_test_run("workers=1 workload=array:%llu chunk=%llu",
+						    length, chunks[i]),
+					!!wanted, wanted));
+			}
+		}
+	}
+}
+
+TEST(mark_chunks_long_edge_lists)
+{
+	/* Nine nodes have 1,000 children, and one has 999. */
+	EXPECT_TRUE(splits(ws_test_run("workload=mark:tree:10000:degree=1000"), 10, 200));
+	EXPECT_TRUE(splits(ws_test_run("workload=mark:random:100:degree=76"), 100, 200));
+	EXPECT_TRUE(splits(ws_test_run("workload=mark:random:100:degree=75"), 0, 0));
+	EXPECT_TRUE(splits(ws_test_run("workload=mark:random:100:degree=76 order=breadth"), 0, 0));
+}
+
+TEST(the_counts_hold_under_stealing_and_overflow)
+{
+	static const char *const queues[] = {
+		"split size=16",
+		"chase-lev size=4",
+		"abp size=16 overflow=private",
+		"abp size=16 overflow=refill",
+		"lanes",
+		"packets",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(queues); i++)
+		EXPECT_TRUE(splits(ws_test_run("deque=%s workers=3 workload=array:100000",
+					       queues[i]),
+				   1, 2000));
+}
+
+/* The array task is the oldest in its queue, so it is what a thief gets first. */
+TEST(a_stolen_array_task_is_a_masked_steal)
+{
+	struct ws_record *record = NULL;
+
+	do {
+		ws_record_free(record);
+		record = ws_test_run("deque=abp workers=2 workload=array:200000 work=100");
+		ASSERT_TRUE(ws_test_ok(record));
+	} while (record->total.steal < 3);
+	EXPECT_GT(record->total.chunk_steal, 0);
+	ws_record_free(record);
+}
+
+TEST_HARNESS_MAIN
