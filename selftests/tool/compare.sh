@@ -59,6 +59,10 @@ check_match "machines that differ are told" 'machines differ, in: cpu$' "$err"
 check_match "so are backends" 'backends differ' "$err"
 check_match "and an emulated CPU" 'other.json comes from an emulated CPU' "$err"
 
+sed 's/"cpus": 8/&.0/' old.json > resaved.json
+check_equal "8.0 CPUs are 8" "$(wsbench compare old.json old.json 2>&1)" \
+	"$(wsbench compare old.json resaved.json 2>&1)"
+
 compare "$mixed" --baseline deque=abp --fail-if-slower 5
 check_match "--baseline compares within the first file" '^split 100 ms .* -20.0% ' "$rows"
 check_match "and within the second" '^split 50.0 ms .* \+76.0% ' "$rows"

@@ -144,6 +144,14 @@ int ws_match(struct ws_pairs *pairs, const struct ws_variants *old, const struct
 	return pairs->count ? WS_EXIT_OK : explain_no_match(old, new->at, ignored);
 }
 
+/* A file saved again may spell 2 as 2.0. */
+static bool same_fact(const json_t *a, const json_t *b)
+{
+	if (json_is_number(a) && json_is_number(b))
+		return json_number_value(a) == json_number_value(b);
+	return json_equal(a, b);
+}
+
 void ws_warn_machines(const struct ws_result *old, const struct ws_result *new)
 {
 	char *facts = NULL;
@@ -152,7 +160,7 @@ void ws_warn_machines(const struct ws_result *old, const struct ws_result *new)
 		json_t *before = json_object_get(old->machine, *name);
 		json_t *after = json_object_get(new->machine, *name);
 
-		if (before && after && !json_equal(before, after))
+		if (before && after && !same_fact(before, after))
 			ws_append(&facts, ", ", "%s", *name);
 	}
 	if (facts)

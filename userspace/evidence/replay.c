@@ -3,6 +3,7 @@
  * A plan from a saved result. It takes the parameters that the runs really had,
  * so a default that has changed since does not change the experiment.
  */
+#include <math.h>
 #include <stdlib.h>
 
 #include "evidence/plan.h"
@@ -39,7 +40,7 @@ static int add_variant(struct ws_plan *plan, const struct ws_args *args,
 	const json_t *experiment = json_object_get(set->result->json, "experiment");
 	const struct ws_outcome *run = variant->runs[0];
 	struct ws_trial trial = {
-		.copy = json_integer_value(json_object_get(run->json, "copy")),
+		.copy = llround(json_number_value(json_object_get(run->json, "copy"))),
 		.graph_hash = run->record->graph_hash,
 	};
 	struct ws_error error;

@@ -41,7 +41,7 @@ bool ws_result_emulated(const struct ws_result *result)
 static char *describe_machine(json_t *machine)
 {
 	static const char *const facts[] = { "kernel", "preemption", "governor", "hypervisor" };
-	json_int_t cpus = json_integer_value(json_object_get(machine, "cpus"));
+	json_int_t cpus = llround(json_number_value(json_object_get(machine, "cpus")));
 	const char *cpu = json_string_value(json_object_get(machine, "cpu"));
 	char *text = ws_sprintf("%s", cpu ?: "unknown CPU");
 
@@ -66,11 +66,11 @@ void ws_report_origin(const struct ws_report *report, const char *name,
 
 	ws_for_each_variant(variant, set)
 		ok += variant->times.count;
-	ws_report_line(report, "%s%zu run%s of %zu variant%s, %s ok, on the %s backend", name,
+	ws_report_line(report, "%s%zu run%s of %zu variant%s, %s ok, on %s%s backend", name,
 		       result->nr_runs, ws_plural(result->nr_runs), set->count,
 		       ws_plural(set->count),
 		       ok == result->nr_runs ? "all" : ws_figure("only %zu", ok).text,
-		       backend ?: "kernel and the user");
+		       backend ? "the " : "", backend ?: "more than one");
 	ws_report_line(report, "%s%s", name, machine);
 	if (ws_result_emulated(result))
 		ws_report_line(report,

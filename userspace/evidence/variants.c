@@ -70,7 +70,7 @@ struct ws_estimate ws_variant_speed_up(const struct ws_variant *variant)
 
 static json_t *settings_of(const struct ws_outcome *run)
 {
-	json_int_t copy = json_integer_value(json_object_get(run->json, "copy"));
+	json_int_t copy = llround(json_number_value(json_object_get(run->json, "copy")));
 	json_t *settings = ws_need(json_object());
 
 	for (size_t i = 0; i < run->nr_settings; i++)
@@ -96,7 +96,8 @@ static void add_run(struct ws_variants *set, json_t *index, const struct ws_outc
 	if (!json_object_get(index, key)) {
 		set->at[set->count] = (struct ws_variant){
 			.settings = json_incref(settings),
-			.position = position ? (size_t)json_integer_value(position) : set->count,
+			.position = position ? (size_t)llround(json_number_value(position)) :
+					       set->count,
 		};
 		json_object_set_new(index, key, json_integer(set->count++));
 	}
