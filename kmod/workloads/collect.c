@@ -95,6 +95,9 @@ static __always_inline bool ws_forward(struct ws_hand *hand, struct ws_tracer *t
 	u32 link = READ_ONCE(from->link);
 
 	if (link == WS_NOT_COPIED) {
+		/* Start the children's cache misses before the CAS can hold them up. */
+		for (u32 field = 0; field < heap->degree; field++)
+			__builtin_prefetch(ws_object_in(heap, heap->cells, from->refs[field]));
 		if (hand && unlikely(lab->next == lab->end))
 			ws_lab_refill(heap, lab);
 		if (hand)
@@ -124,10 +127,8 @@ static __always_inline void ws_copy_queue_fields(struct ws_hand *hand, struct ws
 	u32 *refs = ws_object_in(heap, heap->to_space, cell)->refs;
 
 	for (u32 field = 0, degree = heap->degree; field < degree; field++) {
-		if (!refs[field])
-			continue;
-		__builtin_prefetch(ws_object_in(heap, heap->cells, refs[field]));
-		ws_trace_later(hand, tracer, cell * WS_DEGREE_MAX + field);
+		if (refs[field])
+			ws_trace_later(hand, tracer, cell * WS_DEGREE_MAX + field);
 	}
 }
 
@@ -137,8 +138,6 @@ static __always_inline void ws_copy_children(struct ws_hand *hand, struct ws_tra
 	const struct ws_heap *heap = tracer->heap;
 	u32 *refs = ws_object_in(heap, heap->to_space, cell)->refs, *end = refs + heap->degree;
 
-	for (const u32 *ref = refs; ref < end; ref++)
-		__builtin_prefetch(ws_object_in(heap, heap->cells, *ref));
 	for (u32 *ref = refs; ref < end; ref++) {
 		if (*ref && ws_forward(hand, tracer, ref))
 			ws_trace_later(hand, tracer, *ref);

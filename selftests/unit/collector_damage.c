@@ -116,7 +116,8 @@ static bool caught_with(u32 *field, u32 value, const char *text)
 
 TEST(a_damaged_heap_is_caught)
 {
-	static const char *const shapes[] = { "workload=collect:10k", "workload=collect:10k:copy=1" };
+	static const char *const shapes[] = { "workload=collect:10k",
+					      "workload=collect:10k:copy=1" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(shapes); i++) {
 		struct ws_heap *heap = collected(shapes[i]);
@@ -175,8 +176,10 @@ TEST(sweeping_leaves_a_heap_that_can_be_walked)
 TEST(the_plan_is_what_set_up_allocates)
 {
 	static const char *const shapes[] = {
-		"workload=refine:5000:heap=300", "workload=dedup:5000:length=100",
-		"workload=collect:5000:size=40", "workload=collect:5000:copy=1 workers=3",
+		"workload=refine:5000:heap=300",
+		"workload=dedup:5000:length=100",
+		"workload=collect:5000:size=40",
+		"workload=collect:5000:copy=1 workers=3",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(shapes); i++) {
