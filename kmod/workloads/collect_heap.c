@@ -86,7 +86,7 @@ int ws_collect_plan(const struct ws_config *config, const struct ws_graph *graph
 	if (size % sizeof(u64) || size < least)
 		return ws_fail(
 			error, -EINVAL,
-			"workload=collect: size=%llu: must be a multiple of 8, and at least %llu for degree=%llu",
+			"collect size=%llu: must be a multiple of 8, at least %llu for degree=%llu",
 			size, least, degree);
 	*bytes = sizeof(struct ws_heap) + plan.cells + plan.marks + plan.ranks + plan.to_space +
 		 plan.labs + plan.stack + plan.places + plan.homes;
@@ -235,13 +235,13 @@ static int ws_heap_walk(struct ws_job *job, u8 *space, struct ws_error *error)
 				return ws_fail(error, -EILSEQ, "compaction left a hole at cell %u",
 					       cell);
 			cell += object->link - 1;
-		} else if (id > heap->nr_live) {
-			return ws_fail(error, -EILSEQ, "dead object %u survived", id);
-		} else if (!id || heap->homes[id]) {
-			return ws_fail(error, -EILSEQ, "object %u survived twice", id);
-		} else {
-			heap->homes[id] = cell;
+			continue;
 		}
+		if (id > heap->nr_live)
+			return ws_fail(error, -EILSEQ, "dead object %u survived", id);
+		if (!id || heap->homes[id])
+			return ws_fail(error, -EILSEQ, "object %u survived twice", id);
+		heap->homes[id] = cell;
 	}
 	for (u32 id = 1; id <= heap->nr_live; id++) {
 		if (ws_job_poll_at(job, id))

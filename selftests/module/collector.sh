@@ -6,7 +6,8 @@
 
 # check_row NAME LABEL CELLS: in stats, the cells are all rounds, the last round, then each phase.
 check_row() {
-	check_equal "$1" "$2 $3" "$(awk -v label="$2" '$1 == label { $1 = $1; print }' $debugfs/stats)"
+	check_equal "$1" "$2 $3" \
+		"$(awk -v label="$2" '$1 == label { $1 = $1; print }' $debugfs/stats)"
 }
 
 # add_up COUNTER...: sets $sum from the totals.

@@ -82,6 +82,28 @@ TEST(a_rate_without_a_basis_is_not_zero)
 	EXPECT_STREQ("null", described(record, "refinement", "refined_per_ms", NULL));
 }
 
+static const char dedup_text[] =
+	"\n"
+	"[GC concurrent-string-deduplication, 0.0B->0.0B(0.0B), avg 25.0%, 0.0000015 secs]\n"
+	"   [Last Exec: 0.0000015 secs, Idle: 0.0000000 secs, Blocked: 0/0.0000000 secs]\n"
+	"      [Inspected:               4]\n"
+	"         [Skipped:              4(100.0%)]\n"
+	"         [Hashed:               0(  0.0%)]\n"
+	"         [Known:                0(  0.0%)]\n"
+	"         [New:                  0(  0.0%)      0.0B]\n"
+	"      [Deduplicated:            0(  0.0%)      0.0B(  0.0%)]\n"
+	"         [Young:                0(  0.0%)      0.0B(  0.0%)]\n"
+	"         [Old:                  0(  0.0%)      0.0B(  0.0%)]\n"
+	"   [Total Exec: 2/0.0020000 secs, Idle: 3/0.0000003 secs, Blocked: 0/0.0000000 secs]\n"
+	"      [Inspected:            1000]\n"
+	"         [Skipped:             50(  5.0%)]\n"
+	"         [Hashed:             700( 70.0%)]\n"
+	"         [Known:              150( 15.0%)]\n"
+	"         [New:                800( 80.0%)    100.0K]\n"
+	"      [Deduplicated:          400( 50.0%)  25600.0B( 25.0%)]\n"
+	"         [Young:              300( 75.0%)  20480.0B( 80.0%)]\n"
+	"         [Old:                100( 25.0%)   5120.0B( 20.0%)]\n";
+
 TEST(deduplication_has_a_last_and_a_total_block)
 {
 	struct ws_record *record = record_with(WS_GROUP_DEDUP);
@@ -109,28 +131,7 @@ TEST(deduplication_has_a_last_and_a_total_block)
 		.idle_count = 3,
 		.idle_ns = 300,
 	};
-	EXPECT_STREQ(
-		"\n"
-		"[GC concurrent-string-deduplication, 0.0B->0.0B(0.0B), avg 25.0%, 0.0000015 secs]\n"
-		"   [Last Exec: 0.0000015 secs, Idle: 0.0000000 secs, Blocked: 0/0.0000000 secs]\n"
-		"      [Inspected:               4]\n"
-		"         [Skipped:              4(100.0%)]\n"
-		"         [Hashed:               0(  0.0%)]\n"
-		"         [Known:                0(  0.0%)]\n"
-		"         [New:                  0(  0.0%)      0.0B]\n"
-		"      [Deduplicated:            0(  0.0%)      0.0B(  0.0%)]\n"
-		"         [Young:                0(  0.0%)      0.0B(  0.0%)]\n"
-		"         [Old:                  0(  0.0%)      0.0B(  0.0%)]\n"
-		"   [Total Exec: 2/0.0020000 secs, Idle: 3/0.0000003 secs, Blocked: 0/0.0000000 secs]\n"
-		"      [Inspected:            1000]\n"
-		"         [Skipped:             50(  5.0%)]\n"
-		"         [Hashed:             700( 70.0%)]\n"
-		"         [Known:              150( 15.0%)]\n"
-		"         [New:                800( 80.0%)    100.0K]\n"
-		"      [Deduplicated:          400( 50.0%)  25600.0B( 25.0%)]\n"
-		"         [Young:              300( 75.0%)  20480.0B( 80.0%)]\n"
-		"         [Old:                100( 25.0%)   5120.0B( 20.0%)]\n",
-		printed(ws_print_deduplication, record));
+	EXPECT_STREQ(dedup_text, printed(ws_print_deduplication, record));
 	EXPECT_STREQ(
 		"{\"count\": 300, \"percent\": 75.0, \"bytes\": 20480, \"bytes_percent\": 80.0}",
 		described(record, "deduplication", "total", "young"));
@@ -147,6 +148,15 @@ TEST(what_was_not_counted_is_null)
 		     described(record, "deduplication", "total", "known"));
 	EXPECT_STREQ("", printed(ws_print_deduplication, record));
 }
+
+static const char phases_text[] =
+	"\n"
+	"phase  elapsed  tasks     exec  work stalls  complete stalls  sync stalls  stalled\n"
+	"mark   20.0 us  1,200  9.00 us     1/100 ns         2/200 ns     3/300 ns   600 ns\n"
+	"sweep  10.0 us      0     0 ns       0/0 ns           0/0 ns       0/0 ns     0 ns\n"
+	"total  30.0 us  1,200  9.00 us     1/100 ns         2/200 ns     3/300 ns   600 ns\n"
+	"Total stall time: 600 ns, summed over threads. Stalls are count/time.\n"
+	"Increments: 4 global, 5 incremental, 6 concurrent\n";
 
 TEST(each_phase_has_a_row_of_stalls)
 {
@@ -170,15 +180,7 @@ TEST(each_phase_has_a_row_of_stalls)
 	};
 	record->phases[0] = (struct ws_phase){ "mark", 20000, record->total };
 	record->phases[1] = (struct ws_phase){ "sweep", 10000, {} };
-	EXPECT_STREQ(
-		"\n"
-		"phase  elapsed  tasks     exec  work stalls  complete stalls  sync stalls  stalled\n"
-		"mark   20.0 us  1,200  9.00 us     1/100 ns         2/200 ns     3/300 ns   600 ns\n"
-		"sweep  10.0 us      0     0 ns       0/0 ns           0/0 ns       0/0 ns     0 ns\n"
-		"total  30.0 us  1,200  9.00 us     1/100 ns         2/200 ns     3/300 ns   600 ns\n"
-		"Total stall time: 600 ns, summed over threads. Stalls are count/time.\n"
-		"Increments: 4 global, 5 incremental, 6 concurrent\n",
-		printed(ws_print_phases, record));
+	EXPECT_STREQ(phases_text, printed(ws_print_phases, record));
 }
 
 TEST_HARNESS_MAIN
