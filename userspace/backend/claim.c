@@ -200,8 +200,10 @@ static int await_other_run(void)
 	}
 	if (!ws_module_is("armed") && !ws_module_is("running"))
 		return WS_EXIT_OK;
-	return ws_complain(WS_EXIT_UNABLE, "the module is busy with another run: wait for it, "
-					   "or echo stop > " WS_SYSFS "/control");
+	return ws_complain(
+		WS_EXIT_UNABLE,
+		"the module is busy with another run: wait for it, or echo stop > " WS_SYSFS
+		"/control");
 }
 
 /* The module's graph would count against memory=, and stand in for a missing --graph. */

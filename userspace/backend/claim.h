@@ -22,9 +22,9 @@ struct ws_claim {
 
 /*
  * Lock the module, waiting for another tool if need be, and take any graph out
- * of it. If it is not loaded, then load it or, without @load, set @claim to NULL.
+ * of it. If it is not loaded, then load it or, without @load, set @result to NULL.
  */
-int ws_claim_take(struct ws_claim **claim, bool load);
+int ws_claim_take(struct ws_claim **result, bool load);
 
 /* Stop our run, put the graph back, and unload the module if we loaded it. */
 void ws_claim_release(struct ws_claim *claim);

@@ -149,7 +149,7 @@ static void show_noise(const json_t *machine)
 		{ number_of(machine, "cores") < number_of(machine, "cpus"),
 		  "CPUs share cores (SMT): to keep workers apart, give cpus= one of each core" },
 		{ !strcmp(clock, "hpet") || !strcmp(clock, "acpi_pm") || strstr(clock, "jiffies"),
-		  "the kernel's clocksource is slow or coarse, which distorts search and idle time" },
+		  "the clocksource is slow or coarse, which distorts search and idle time" },
 		{ has_cpu_quota(), "this cgroup has a CPU quota, which throttles user threads" },
 		{ is_busy(), "other work is running (see the load average), and preempts workers" },
 	};

@@ -23,7 +23,7 @@
 #endif
 
 /* As the hypervisor signs itself, or NULL. */
-static char *hypervisor(void)
+static char *find_hypervisor(void)
 {
 #ifdef __x86_64__
 	u32 eax, ebx, ecx, edx, name[3];
@@ -61,7 +61,7 @@ bool ws_cpuinfo_emulated(const char *cpuinfo)
 bool ws_machine_emulated(void)
 {
 	char *cpuinfo = ws_read_file("/proc/cpuinfo", NULL);
-	char *name = hypervisor();
+	char *name = find_hypervisor();
 	bool emulated = (name && !strcmp(name, QEMU_EMULATION)) || ws_cpuinfo_emulated(cpuinfo);
 
 	free(name);
@@ -140,7 +140,7 @@ static json_t *governors(void)
 	return ws_json_text(text.length ? names : NULL);
 }
 
-static json_t *boost(void)
+static json_t *read_boost(void)
 {
 	char *allowed = ws_read_line(CPU_FOLDER "/cpufreq/boost");
 	char *forbidden = ws_read_line(CPU_FOLDER "/intel_pstate/no_turbo");
@@ -163,11 +163,11 @@ json_t *ws_machine_describe(void)
 	ws_describe_topology(machine);
 	ws_json_set(machine, "architecture", ws_json_text(system.machine));
 	ws_json_set(machine, "emulated", json_boolean(ws_machine_emulated()));
-	ws_json_set(machine, "hypervisor", take(hypervisor()));
+	ws_json_set(machine, "hypervisor", take(find_hypervisor()));
 	ws_json_set(machine, "kernel", ws_json_text(system.release));
 	ws_json_set(machine, "preemption", preemption(system.version));
 	ws_json_set(machine, "governor", governors());
-	ws_json_set(machine, "boost", boost());
+	ws_json_set(machine, "boost", read_boost());
 	ws_json_set(machine, "clocksource",
 		    take(ws_read_line(
 			    "/sys/devices/system/clocksource/clocksource0/current_clocksource")));

@@ -11,7 +11,7 @@ extern const char *const ws_mark_names[WS_NR_MARK_KINDS];
 json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool emulated);
 
 /* The outcome takes a reference to @json. The message names the key that is at fault. */
-int __must_check ws_decode_run(struct ws_outcome **run, json_t *json, struct ws_error *error);
+int __must_check ws_decode_run(struct ws_outcome **result, json_t *json, struct ws_error *error);
 void ws_outcome_free(struct ws_outcome *run);
 
 /* The text of one run, and then either that run or its @fault, which is to be freed. */

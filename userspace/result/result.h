@@ -27,7 +27,7 @@ struct ws_setting {
  */
 struct ws_outcome {
 	json_t *json; /* a key added here is saved with the run */
-	char *text; /* if read from a file; @json then lacks the rows and other bulk */
+	char *text;   /* if read from a file; @json then lacks the rows and other bulk */
 	const char *backend;
 	bool emulated;
 	u64 tasks;		     /* or WS_UNKNOWN */

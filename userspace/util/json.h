@@ -7,7 +7,7 @@
 
 #include "engine/counters.h"
 
-/* Unknown is null. A count that a double cannot hold is a string of digits, or jq would round it. */
+/* Unknown is null. What a double cannot hold is a string of digits, or jq would round it. */
 json_t *ws_json_count(u64 count);
 
 /* The reverse; a missing value is unknown too. False if @value is no count. */

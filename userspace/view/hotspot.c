@@ -192,7 +192,7 @@ int ws_print_hotspot(const struct ws_view *view)
 		print_sheet(view->out, &tasks_today, run->record);
 		fputs("Partial Array Task Stats:\n", view->out);
 		print_sheet(view->out, &arrays_today, run->record);
-		fputs("note: the total row has the greatest of each maximum; HotSpot adds them up\n",
+		fputs("note: the total row has the greatest of each maximum; HotSpot sums them\n",
 		      view->out);
 		print_footer(view->out, run);
 	}

@@ -17,7 +17,7 @@ struct ws_table {
 	enum ws_style style;
 };
 
-/* An underscore between letters or digits marks nothing up, and counters' names are full of them. */
+/* An underscore within a word marks nothing up, and counters' names are full of them. */
 static bool is_markup(const char *text, const char *at)
 {
 	if (*at == '_')
