@@ -43,7 +43,7 @@ unable "belongs to another user"
 cd / || exit
 umount /lib/modules
 
-load
+load workers=1
 echo 0.0.1 > "$tmp/version"
 mount -o bind "$tmp/version" $sysfs/version
 unable "the loaded module is version 0.0.1"

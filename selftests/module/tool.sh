@@ -1,6 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # The tool's kernel backend: it leaves the module as it found it, even when killed or not alone.
+# shellcheck disable=SC2317,SC2086
 
 # shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
@@ -55,7 +56,8 @@ check "a second tool waits" until_true grep -q waiting "$tmp/second"
 check "while show watches" sh -c 'wsbench show | grep "none yet: the run is running"'
 kill -INT $pid
 wait $pid
-check_match "Ctrl-C prints what the first has" "^1 verdict +aborted" "$? $(grep ^verdict "$tmp/out")"
+check_match "Ctrl-C prints what the first has" "^1 verdict +aborted" \
+	"$? $(grep ^verdict "$tmp/out")"
 wait $second
 check_match "and the second loads the module again" "^0 verdict +ok" \
 	"$? $(grep ^verdict "$tmp/second")"

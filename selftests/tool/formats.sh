@@ -83,7 +83,8 @@ for design in "abp overflow=private size=4" "chase-lev overflow=refill size=4" "
 	done
 done
 
-jq '.runs[4].reason = "=1+1,\"é\"\n@x" | .runs[0].config["+a"] = " -2"' "$saved" > "$tmp/text.json"
+jq '.runs[4].reason = "=1+1,\"é\"\n@x" | .runs[0].config["+a"] = " -2"' "$saved" \
+	> "$tmp/text.json"
 wsbench show "$tmp/text.json" --format csv > "$tmp/runs.csv"
 wsbench show "$tmp/text.json" --format csv-queues > "$tmp/queues.csv"
 check "pandas reads the CSV, and no text is a formula" /usr/bin/python3 - "$tmp" <<-'END'

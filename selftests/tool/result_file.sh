@@ -1,6 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Reading result files. data/format-1.json is permanent: never write it again.
+# shellcheck disable=SC2317
 
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
@@ -60,7 +61,8 @@ jq '.later = [1] | .machine.later = 2 | .runs[0] |= (.later = {"a": "}\"]"} | .q
 	| .total.later = 4 | .config.later = "yes" | .groups += ["later"])' "$saved" > "$tmp/later"
 check_equal "unknown keys survive" "$(jq -S . "$tmp/later")" \
 	"$(wsbench show "$tmp/later" --format json | jq -S .)"
-check_equal "and an unknown parameter can be chosen by" '["uts:T6"]' "$(where later=yes "$tmp/later")"
+check_equal "and an unknown parameter can be chosen by" '["uts:T6"]' \
+	"$(where later=yes "$tmp/later")"
 
 jq '.runs |= [.[0] | .config += {deque: "gone", size: 1099511627776, workload: "old:1"}
 	| .queues = [range(1500) as $i | .queues[0] | {cpu, push}] | del(.steal_matrix)]' \
@@ -72,7 +74,8 @@ check_match "nor to its queues, and what is missing is n/a" "^ 1499 +[0-9]+ +[0-
 check_equal "--where takes any spelling" '["stream:2000"]' "$(where workload=STREAM:02000)"
 check_equal "and the verdict" '["fib:50"]' "$(where verdict=aborted)"
 capture wsbench show "$saved" --where deque=lanes
-check_match "and says what there is" "^2 .*no run matches; they have abp, split, packets" "$status $err"
+check_match "and says what there is" "^2 .*no run matches; they have abp, split, packets" \
+	"$status $err"
 
 refused "empty" "the file is empty" true
 refused "truncated" "truncated: the JSON breaks off in line 3" head -n 2

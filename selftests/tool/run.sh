@@ -1,6 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # wsbench run on user threads: usage, exit statuses, Ctrl-C and saving.
+# shellcheck disable=SC2317
 
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
@@ -96,7 +97,8 @@ limited() (
 )
 capture limited
 check_match "an earlier partial file is moved aside" "it is now .*partial.1" "$err"
-check_match "no room to save is status 4" "^4 .*partial keeps [1-9]" "$status $(echo "$err" | tail -n 1)"
+check_match "no room to save is status 4" "^4 .*partial keeps [1-9]" \
+	"$status $(echo "$err" | tail -n 1)"
 check "and the old file is whole" cmp "$file" "$tmp/old"
 kept=$(echo "$err" | sed -n 's/.*keeps \([0-9]*\).*/\1/p')
 check_equal "and the partial file has those runs" "$kept" \
@@ -109,7 +111,8 @@ check_equal "a link stays a link, and a private file private" "9 600" \
 	"$(jq '.runs[0].config.seed' "$file") $(stat -c %a "$file")"
 
 capture wsbench doctor
-check_match "doctor reports on the module" "^0 module +[a-z]" "$status $(echo "$out" | grep ^module)"
+check_match "doctor reports on the module" "^0 module +[a-z]" \
+	"$status $(echo "$out" | grep ^module)"
 check_match "and on noise" "^noise +[a-zA-Z]" "$out"
 
 tap_done

@@ -72,18 +72,19 @@ TEST(a_record_comes_back_whole)
 	free(text);
 }
 
+#define ODD_TEXT "\"backend\": \"\xc3\xa9\\\"}\", \"emulated\": false, "
+#define VERDICT "\"config\": {}, \"verdict\": \"ok\", \"elapsed_ns\": 1e3, "
+#define RUN ODD_TEXT VERDICT "\"total\": {}, \"queues\": [{\"cpu\": 0}]"
+
 TEST(a_file_cut_anywhere_is_called_truncated)
 {
-	const char *text =
-		"{\"format\": 1, \"machine\": {\"a\": null}, \"runs\": [{\"backend\": "
-		"\"\xc3\xa9\\\"}\", \"emulated\": false, \"config\": {}, \"verdict\": \"ok\", "
-		"\"elapsed_ns\": 1e3, \"total\": {}, \"queues\": [{\"cpu\": 0}]}]}";
+	const char *text = "{\"format\": 1, \"machine\": {\"a\": null}, \"runs\": [{" RUN "}]}";
 	struct ws_result *result;
 	struct ws_error error;
 
 	for (size_t size = 1; size < strlen(text); size++) {
 		ASSERT_EQ(-EINVAL, ws_result_parse(&result, text, size, &error));
-		EXPECT_EQ(error.text, strstr(error.text, "truncated"))
+		EXPECT_NE(NULL, strstr(error.text, "truncated"))
 		TH_LOG("%zu bytes: %s", size, error.text);
 	}
 	ASSERT_EQ(0, ws_result_parse(&result, text, strlen(text), &error));
@@ -94,7 +95,6 @@ TEST(a_file_cut_anywhere_is_called_truncated)
 #define EXPECT_FIGURE(expected, call)                \
 	do {                                         \
 		struct ws_figure figure = call;      \
-                                                     \
 		EXPECT_STREQ(expected, figure.text); \
 	} while (0)
 

@@ -165,9 +165,8 @@ static int kernel_record(struct ws_backend *backend, struct ws_record **record)
 		return errno == ENODATA && !kernel->run ? status :
 							  cannot_read(WS_DEBUGFS "/record");
 	if (kernel->run && !still_ours(kernel))
-		status = ws_complain(
-			WS_EXIT_FAILED,
-			"the run was lost: another process unloaded the module or started a run without taking the lock");
+		status = ws_complain(WS_EXIT_FAILED,
+				     "the run was lost: another process replaced it or the module");
 	else if (ws_record_decode(record, data, size, &error))
 		status = ws_complain(WS_EXIT_UNABLE, "%s", error.text);
 	free(data);

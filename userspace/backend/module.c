@@ -15,6 +15,8 @@
 #include "util/message.h"
 
 #define OR_USER ", or use --backend user"
+#define SEARCHED "is installed, in the tool's build or in this folder"
+#define BUILD_IT "install the kernel's headers and run make" OR_USER
 #define SIGN_IT "sign it with a key enrolled by mokutil --import (DKMS does the signing)" OR_USER
 
 /* A reader that is on its way out holds the module for a moment. */
@@ -75,9 +77,8 @@ int ws_module_check_access(struct ws_error *error)
 		return ws_fail(error, -EACCES,
 			       "not root: only root may use the module; use sudo" OR_USER);
 	if (statfs(WS_DEBUGFS_MOUNT, &mount))
-		return ws_fail(
-			error, -ENODEV,
-			"this kernel has no debugfs, where the module shows its counters: boot without debugfs=off" OR_USER);
+		return ws_fail(error, -ENODEV,
+			       "this kernel has no debugfs: boot without debugfs=off" OR_USER);
 	if (mount.f_type != DEBUGFS_MAGIC)
 		return ws_fail(error, -ENODEV,
 			       "debugfs is not mounted: mount -t debugfs none " WS_DEBUGFS_MOUNT);
@@ -150,13 +151,12 @@ int ws_module_check_load(char **path, struct ws_error *error)
 
 	*path = NULL;
 	if (access("/proc/modules", F_OK))
-		return ws_fail(
-			error, -ENOSYS,
-			"this kernel has no module support: use --backend user, which runs the same queues on user threads");
+		return ws_fail(error, -ENOSYS,
+			       "this kernel has no module support: use --backend user");
 	if (file_has("/proc/sys/kernel/modules_disabled", "1"))
 		return ws_fail(
 			error, -EPERM,
-			"kernel.modules_disabled forbids loading modules until the next boot: use --backend user");
+			"kernel.modules_disabled is set until the next boot: use --backend user");
 	err = ws_module_check_access(error);
 	if (err)
 		return err;
@@ -165,9 +165,8 @@ int ws_module_check_load(char **path, struct ws_error *error)
 	if (*path)
 		return 0;
 	if (access("wsbench.ko", F_OK))
-		return ws_fail(
-			error, -ENOENT,
-			"no wsbench.ko for this kernel is installed, in the tool's build or in this folder: install the kernel's headers and run make" OR_USER);
+		return ws_fail(error, -ENOENT,
+			       "no wsbench.ko for this kernel " SEARCHED ": " BUILD_IT);
 	err = check_owner("./wsbench.ko", error);
 	if (!err)
 		*path = ws_need(strdup("./wsbench.ko"));
@@ -189,17 +188,17 @@ static int explain_refusal(int err, struct ws_error *error)
 		if (locked_down())
 			return ws_fail(
 				error, err,
-				"the kernel is in lockdown, as under Secure Boot, and refuses an unsigned module; " SIGN_IT);
+				"lockdown (Secure Boot) refuses an unsigned module; " SIGN_IT);
 		return ws_fail(
 			error, err,
-			"root may not load modules here, as in a container: load it on the host" OR_USER);
+			"root may not load modules here, as in a container: use its host" OR_USER);
 	case -ENOEXEC:
 	case -EINVAL:
 	case -ENOENT:
 		uname(&system);
 		return ws_fail(
 			error, err,
-			"the module was not built for this kernel, %s: build it again (dmesg has the details)" OR_USER,
+			"the module was not built for this kernel, %s (see dmesg): " BUILD_IT,
 			system.release);
 	default:
 		return ws_fail(error, err, "the kernel refused the module: %s; see dmesg",

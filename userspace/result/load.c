@@ -72,6 +72,10 @@ static json_t *read_value(struct reader *reader)
 	if (value)
 		return value;
 
+	/* The text may end within a character, of up to four bytes. */
+	if (json_error_code(&syntax) == json_error_invalid_utf8 && reader->end - reader->at < 4)
+		reader->at = reader->end;
+
 	/* A cut word is an invalid token, but a stray closing bracket was not cut. */
 	truncated = json_error_code(&syntax) == json_error_premature_end_of_input ||
 		    (!strchr("]}", reader->at[-1]) && !peek(reader));

@@ -11,6 +11,7 @@ enum ws_align {
 	WS_LEFT,
 	WS_RIGHT
 };
+
 enum ws_style {
 	WS_PLAIN,
 	WS_MARKDOWN
