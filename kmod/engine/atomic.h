@@ -15,6 +15,16 @@ static inline u64 ws_atomic_add(u64 *word, u64 n)
 	return old + n;
 }
 
+/* False, with nothing changed, if the word is 0. */
+static inline bool __must_check ws_atomic_add_unless_zero(u64 *word, u64 n)
+{
+	u64 old = READ_ONCE(*word), seen;
+
+	while (old && (seen = cmpxchg(word, old, old + n)) != old)
+		old = seen;
+	return old;
+}
+
 static inline bool __must_check ws_trylock(u64 *lock)
 {
 	return !READ_ONCE(*lock) && !cmpxchg(lock, 0, 1);

@@ -4,15 +4,14 @@
 
 #include "engine/atomic.h"
 
-void ws_barrier_init(struct ws_barrier *barrier, u32 threads, u64 spin_ns)
+void ws_barrier_init(struct ws_barrier *barrier, u32 threads)
 {
 	barrier->arrived = 0;
 	barrier->threads = threads;
-	barrier->spin_ns = spin_ns;
 	ws_signal_init(&barrier->opened);
 }
 
-bool ws_barrier_arrive(struct ws_barrier *barrier)
+bool ws_barrier_arrive(struct ws_barrier *barrier, u64 spin_ns)
 {
 	const u32 seen = ws_signal_read(&barrier->opened);
 	u64 sleep_at;
@@ -20,7 +19,7 @@ bool ws_barrier_arrive(struct ws_barrier *barrier)
 	if (ws_atomic_add(&barrier->arrived, 1) == barrier->threads)
 		return true;
 
-	sleep_at = ws_now_ns() + barrier->spin_ns;
+	sleep_at = ws_now_ns() + spin_ns;
 	while (ws_signal_read(&barrier->opened) == seen) {
 		if (ws_now_ns() >= sleep_at)
 			ws_signal_wait(&barrier->opened, seen, WS_FOREVER);

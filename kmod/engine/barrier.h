@@ -9,14 +9,15 @@ struct ws_barrier {
 	u64 arrived __aligned(WS_ALIGN);
 	struct ws_signal opened;
 	u32 threads;
-	u64 spin_ns;
 };
 
-/* Waiters spin for @spin_ns, so that they leave together, and then sleep. */
-void ws_barrier_init(struct ws_barrier *barrier, u32 threads, u64 spin_ns);
+void ws_barrier_init(struct ws_barrier *barrier, u32 threads);
 
-/* True for the last to arrive, which must call ws_barrier_open(). The others wait for that. */
-bool __must_check ws_barrier_arrive(struct ws_barrier *barrier);
+/*
+ * True for the last to arrive, which must call ws_barrier_open(). The others wait
+ * for that. They spin for @spin_ns, so as to leave together, and then sleep.
+ */
+bool __must_check ws_barrier_arrive(struct ws_barrier *barrier, u64 spin_ns);
 void ws_barrier_open(struct ws_barrier *barrier);
 
 #endif

@@ -42,7 +42,7 @@ static bool ws_control_await_start(struct ws_run *run)
 
 		if (ws_guard_stopped(&run->guard))
 			return false;
-		if (READ_ONCE(run->started))
+		if (READ_ONCE(run->started_ns))
 			return true;
 		ws_signal_wait(&run->news, seen, WS_FOREVER);
 	}
@@ -68,8 +68,15 @@ static void ws_control_give_turn(struct ws_run *run)
 		run->host.window(run->host.context, false);
 }
 
+static void ws_control_set_deadline(struct ws_run *run, u64 from_ns)
+{
+	ws_guard_start(&run->guard, from_ns + run->config.duration_ms * NSEC_PER_MSEC,
+		       run->config.timeout_ms);
+}
+
 static void ws_control_run_rounds(struct ws_run *run)
 {
+	ws_control_set_deadline(run, READ_ONCE(run->started_ns));
 	ws_trace_run_start(run->nr_workers, run->nr_members - run->nr_workers);
 	do
 		ws_control_give_turn(run);
@@ -88,6 +95,8 @@ void ws_control_main(void *argument)
 {
 	struct ws_run *run = argument;
 
+	/* Set-up has the same time limit, so that it is bounded in a run that is only armed. */
+	ws_control_set_deadline(run, ws_now_ns());
 	if (ws_control_set_up(run)) {
 		/* Publish what set-up wrote. Pairs with the acquire in ws_run_ready(). */
 		smp_store_release(&run->ready, 1);

@@ -37,7 +37,7 @@ WS_COUNTER(idle_ns, CORE, SUM, "time waiting for work or for the others")
 WS_COUNTER(block_ns, CORE, SUM, "time given up to another thread or between increments")
 WS_COUNTER(hidden_idle_ns, CORE, SUM, "search and idle time while work was out of reach (sampled)")
 WS_COUNTER(cpu_ns, CORE, SUM, "CPU time used")
-WS_COUNTER(preemptions, CORE, SUM, "involuntary context switches")
+WS_COUNTER(preemptions, CORE, SUM, "involuntary context switches, and yields that gave way")
 WS_COUNTER(peak_bytes, CORE, PEAK, "most memory held; worker 0 holds what all share")
 
 WS_COUNTER(chunk_push, CHUNK, SUM, "array tasks queued (HotSpot's masked push)")

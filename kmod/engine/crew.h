@@ -49,6 +49,7 @@ struct ws_member {
 	struct ws_run *run;
 	struct ws_thread *thread;
 	int tid;
+	u32 crowd;	  /* threads of this run on its CPU */
 	bool idle;	  /* it has offered to stop, and not rejoined */
 	bool ended_phase; /* its offer was the last */
 	u64 stalled_ns;	  /* when it began to wait for work */
@@ -102,7 +103,7 @@ struct ws_run {
 	bool (*batch)(struct ws_worker *worker);
 	u32 nr_workers;
 	u32 nr_members;
-	u32 crowd; /* threads for each CPU, rounded up */
+	u32 nr_cpus; /* in use */
 	u64 graph_hash;
 	struct ws_queue_set set;
 	struct ws_queue *inboxes; /* one for each producer; NULL if the design takes their pushes */
@@ -124,7 +125,7 @@ struct ws_run {
 	struct ws_signal turn; /* from the control thread: run rounds, or leave if dismissed */
 	struct ws_signal news; /* to it, and to whoever waits for the run */
 	bool dismissed;
-	u32 started;
+	u64 started_ns; /* 0 while armed */
 	u32 ready;
 	u32 turns_done;
 	u32 done;
@@ -141,6 +142,12 @@ static inline struct ws_member *ws_member_of(struct ws_worker *worker)
 static inline size_t ws_member_bytes(const struct ws_run *run)
 {
 	return sizeof(struct ws_member) + run->nr_workers * sizeof(u64);
+}
+
+/* How long a member spins at a barrier. Waking a sleeper takes far longer than a spin's end. */
+static inline u64 ws_member_spin_ns(const struct ws_member *member)
+{
+	return member->crowd > 1 ? 0 : 2 * NSEC_PER_MSEC;
 }
 
 /* Otherwise a round is checked in a moment, and the members go straight on to the next. */
@@ -196,8 +203,8 @@ bool __must_check ws_idle(struct ws_member *member);
 /* The tasks in a worker's queue and overflow list. Exact only at rest. */
 u64 ws_backlog(const struct ws_run *run, const struct ws_queue *queue);
 
-/* Whether some worker has tasks that no thief can reach. */
-bool ws_work_is_hidden(const struct ws_run *run);
+/* Whether a worker other than @thief has tasks that no thief can reach. */
+bool ws_work_is_hidden(const struct ws_run *run, u32 thief);
 
 /* A producer's round. */
 void ws_produce(struct ws_member *member);

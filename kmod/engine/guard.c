@@ -9,12 +9,10 @@ void ws_guard_init(struct ws_guard *guard, u64 limit_bytes)
 	*guard = (struct ws_guard){ .deadline_ns = WS_FOREVER, .limit_bytes = limit_bytes };
 }
 
-void ws_guard_start(struct ws_guard *guard, u64 timeout_ms, u64 extra_ms)
+void ws_guard_start(struct ws_guard *guard, u64 from_ns, u64 timeout_ms)
 {
-	WRITE_ONCE(guard->timeout_ms, timeout_ms);
-	/* Set the figure for the message first. Pairs with the acquire in ws_guard_check(). */
-	smp_store_release(&guard->deadline_ns,
-			  ws_now_ns() + (timeout_ms + extra_ms) * NSEC_PER_MSEC);
+	guard->timeout_ms = timeout_ms;
+	guard->deadline_ns = from_ns + timeout_ms * NSEC_PER_MSEC;
 }
 
 void ws_guard_trip(struct ws_guard *guard, const char *format, ...)
@@ -40,10 +38,9 @@ const char *ws_guard_reason(const struct ws_guard *guard)
 
 bool ws_guard_check(struct ws_guard *guard, u64 now)
 {
-	/* See the time-out that goes with it. Pairs with the release in ws_guard_start(). */
-	if (unlikely(now >= smp_load_acquire(&guard->deadline_ns)))
+	if (unlikely(now >= guard->deadline_ns))
 		ws_guard_trip(guard, "timeout: still running after timeout_ms=%llu",
-			      READ_ONCE(guard->timeout_ms));
+			      guard->timeout_ms);
 	return ws_guard_stopped(guard);
 }
 

@@ -18,8 +18,8 @@ struct ws_guard {
 /* No deadline yet. */
 void ws_guard_init(struct ws_guard *guard, u64 limit_bytes);
 
-/* Time out @timeout_ms after @extra_ms from now. */
-void ws_guard_start(struct ws_guard *guard, u64 timeout_ms, u64 extra_ms);
+/* Time out @timeout_ms after @from_ns. No other thread may be checking the guard. */
+void ws_guard_start(struct ws_guard *guard, u64 from_ns, u64 timeout_ms);
 
 /* Stop everyone. The first reason is kept. */
 __printf(2, 3) void ws_guard_trip(struct ws_guard *guard, const char *format, ...);

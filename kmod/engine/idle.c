@@ -10,7 +10,7 @@
 #define WS_PAUSES_FIRST 4
 #define WS_PAUSES_MOST 128
 
-/* It watches for this long and then sleeps. With more threads than CPUs it barely spins. */
+/* It watches for this long and then sleeps. If it shares its CPU, it barely spins. */
 #define WS_WATCH_NS (20 * NSEC_PER_MSEC)
 #define WS_CROWDED_WATCH_NS (50 * NSEC_PER_USEC)
 
@@ -61,7 +61,7 @@ static enum ws_sight ws_look(struct ws_member *member, bool survey, u64 *tasks)
 
 static enum ws_sight ws_watch(struct ws_member *member, u64 *tasks)
 {
-	const bool crowded = member->run->crowd > 1;
+	const bool crowded = member->crowd > 1;
 	const u64 until = member->meter.since_ns + (crowded ? WS_CROWDED_WATCH_NS : WS_WATCH_NS);
 	u32 pauses = WS_PAUSES_FIRST;
 	enum ws_sight sight;
@@ -85,7 +85,7 @@ static bool ws_sleep(struct ws_member *member, u32 seen)
 {
 	struct ws_run *run = member->run;
 	const u64 slice_left = run->progress.slice_end_ns - member->meter.since_ns;
-	const u64 length = min_t(u64, (u64)WS_SLEEP_NS * run->crowd, WS_SLEEP_MOST_NS);
+	const u64 length = min_t(u64, (u64)WS_SLEEP_NS * member->crowd, WS_SLEEP_MOST_NS);
 
 	ws_signal_wait(&run->terminator.sleepers, seen, min_t(u64, length, slice_left));
 	return ws_signal_read(&run->terminator.sleepers) != seen;
@@ -114,9 +114,9 @@ static enum ws_sight ws_stay_awake(struct ws_member *member, bool woken)
 /* True if this worker's offer ended the phase. */
 static bool ws_offer(struct ws_member *member)
 {
+	ws_meter_switch(member, WS_MARK_IDLE, ws_now_ns());
 	member->idle = true;
 	member->ended_phase = ws_terminator_offer(&member->run->terminator);
-	ws_meter_switch(member, WS_MARK_IDLE, ws_now_ns());
 	member->stalled_ns = member->meter.since_ns;
 	return member->ended_phase;
 }

@@ -59,7 +59,8 @@ void ws_meter_start(struct ws_member *member)
 			ws_pmu_enable(meter->pmu[i]);
 	}
 	/* The CPU time spent spinning at the gate is not the window's. */
-	meter->cpu_ns += min_t(u64, run->progress.start_ns - meter->prepared_ns, run->gate.spin_ns);
+	meter->cpu_ns += min_t(u64, run->progress.start_ns - meter->prepared_ns,
+			       ws_member_spin_ns(member));
 	meter->running = true;
 	meter->origin_ns = READ_ONCE(run->progress.origin_ns);
 	meter->since_ns = run->progress.start_ns;
@@ -122,7 +123,7 @@ static void ws_meter_sample_hidden(struct ws_member *member, u64 spent)
 	meter->unsampled_ns += spent;
 	if (meter->unsampled_ns < (u64)WS_HIDDEN_SAMPLE_NS * member->run->nr_workers)
 		return;
-	if (ws_work_is_hidden(member->run))
+	if (ws_work_is_hidden(member->run, member->worker.index))
 		ws_count(&member->worker.counters, hidden_idle_ns, meter->unsampled_ns);
 	meter->unsampled_ns = 0;
 }

@@ -48,22 +48,23 @@ static const struct ws_queue *ws_producer_inbox(const struct ws_member *member)
 	return &member->run->inboxes[member->worker.index - member->run->nr_workers];
 }
 
+/* A try that finds no room is no attempt, on any design: the producer is held back instead. */
 static bool ws_producer_try(struct ws_member *member, const struct ws_task *task)
 {
 	struct ws_counters *counters = &member->worker.counters;
-	bool pushed;
 
 	if (!member->run->inboxes)
 		return member->run->design->submit(&member->outsider, task);
 
-	pushed = ws_inbox_push(ws_producer_inbox(member), task);
+	if (!ws_inbox_push(ws_producer_inbox(member), task))
+		return false;
 	if (member->worker.counting) {
 		ws_count(counters, ext_attempt, 1);
 		ws_count(counters, ext_local, 1);
-		ws_count(counters, ext_success, pushed);
-		ws_count(counters, ext_local_success, pushed);
+		ws_count(counters, ext_success, 1);
+		ws_count(counters, ext_local_success, 1);
 	}
-	return pushed;
+	return true;
 }
 
 /* Wait a little for the workers, who have been behind since @since_ns. True means stop. */
@@ -74,8 +75,8 @@ static bool ws_producer_wait(struct ws_member *member, u64 since_ns)
 
 	if (waited >= WS_HOLD_SPIN_NS) {
 		ws_signal_wait(&run->news, ws_signal_read(&run->news),
-			       min_t(u64, (u64)WS_HOLD_NAP_NS * run->crowd, 20 * NSEC_PER_MSEC));
-	} else if (run->crowd > 1) {
+			       min_t(u64, (u64)WS_HOLD_NAP_NS * member->crowd, 20 * NSEC_PER_MSEC));
+	} else if (member->crowd > 1) {
 		ws_signal_wake(&run->terminator.sleepers, 1);
 		ws_yield();
 	} else {

@@ -135,7 +135,7 @@ static void ws_increment(struct ws_member *member, u32 phase)
 		ws_meter_stop(member);
 	ws_signal_wake(&run->terminator.sleepers, WS_WAKE_ALL);
 
-	last = ws_barrier_arrive(&run->pause);
+	last = ws_barrier_arrive(&run->pause, ws_member_spin_ns(member));
 	if (last) {
 		ws_increment_close(run);
 		ws_barrier_open(&run->pause);
@@ -182,7 +182,7 @@ static void ws_round(struct ws_member *member)
 	member->round_start = worker->counters;
 	member->phase_start = worker->counters;
 	ws_meter_prepare(member);
-	if (ws_barrier_arrive(&run->gate)) {
+	if (ws_barrier_arrive(&run->gate, ws_member_spin_ns(member))) {
 		ws_round_open(run);
 		ws_barrier_open(&run->gate);
 	}
@@ -196,7 +196,7 @@ static void ws_round(struct ws_member *member)
 	}
 	ws_meter_stop(member);
 
-	if (ws_barrier_arrive(&run->gate)) {
+	if (ws_barrier_arrive(&run->gate, ws_member_spin_ns(member))) {
 		ws_round_close(run);
 		ws_barrier_open(&run->gate);
 	}

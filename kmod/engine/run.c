@@ -4,28 +4,23 @@
 #include "engine/loop.h"
 #include "workloads/graph.h"
 
-/* How long a thread with a CPU to itself spins at a barrier. Waking a sleeper takes far longer. */
-#define WS_BARRIER_SPIN_NS (2 * NSEC_PER_MSEC)
-
 /* Deal the chosen CPUs out in order, workers first, and start again when they run out. */
 static void ws_run_place(struct ws_run *run, const struct ws_topology *topology)
 {
-	u32 placed = 0, nr_cpus;
+	u32 placed = 0;
 
 	for (u32 i = 0; i < topology->nr_cpus && placed < run->nr_members; i++) {
 		if (ws_cpu_set_has(&run->config.cpus, topology->cpus[i].cpu))
 			run->places[placed++] = topology->cpus[i];
 	}
-	nr_cpus = max_t(u32, placed, 1);
+	run->nr_cpus = placed;
 	for (; placed < run->nr_members; placed++)
-		run->places[placed] = run->places[placed - nr_cpus];
-	run->crowd = DIV_ROUND_UP(run->nr_members, nr_cpus);
+		run->places[placed] = run->places[placed - run->nr_cpus];
 }
 
 static void ws_run_init(struct ws_run *run, const struct ws_host *host)
 {
 	const struct ws_config *config = &run->config;
-	u64 spin_ns;
 
 	run->host = *host;
 	run->host.topology = NULL;
@@ -47,9 +42,8 @@ static void ws_run_init(struct ws_run *run, const struct ws_host *host)
 		run->set.rescue_ns = config->rescue_us * NSEC_PER_USEC;
 	run->set.fenced = run->set.rescue_ns && !ws_heavy_barrier_usable();
 
-	spin_ns = run->crowd > 1 ? 0 : WS_BARRIER_SPIN_NS;
-	ws_barrier_init(&run->gate, run->nr_members, spin_ns);
-	ws_barrier_init(&run->pause, run->nr_workers, spin_ns);
+	ws_barrier_init(&run->gate, run->nr_members);
+	ws_barrier_init(&run->pause, run->nr_workers);
 	ws_signal_init(&run->terminator.sleepers);
 	ws_signal_init(&run->turn);
 	ws_signal_init(&run->news);
@@ -132,10 +126,8 @@ free_run:
 
 void ws_run_start(struct ws_run *run)
 {
-	if (READ_ONCE(run->started))
-		return;
-	ws_guard_start(&run->guard, run->config.timeout_ms, run->config.duration_ms);
-	WRITE_ONCE(run->started, 1);
+	if (!READ_ONCE(run->started_ns))
+		WRITE_ONCE(run->started_ns, ws_now_ns());
 	ws_signal_wake(&run->news, WS_WAKE_ALL);
 }
 
@@ -151,7 +143,7 @@ enum ws_state ws_run_state(const struct ws_run *run)
 	/* See the results of a finished run. Pairs with the release in ws_control_main(). */
 	if (smp_load_acquire(&run->done))
 		return WS_STATE_DONE;
-	return READ_ONCE(run->started) ? WS_STATE_RUNNING : WS_STATE_ARMED;
+	return READ_ONCE(run->started_ns) ? WS_STATE_RUNNING : WS_STATE_ARMED;
 }
 
 bool ws_run_ready(const struct ws_run *run)

@@ -60,6 +60,9 @@ struct ws_record *__must_check ws_run_record(const struct ws_run *run, bool deta
 /* One row of that record, for @index below workers + producers. It allocates nothing. */
 void ws_run_row(const struct ws_run *run, u32 index, struct ws_row *row);
 
+/* A bit for each enum ws_group that the run has. */
+u32 ws_run_groups(const struct ws_run *run);
+
 /* A piece of memory that threads share. @queue is -1 for what belongs to the whole run. */
 struct ws_place {
 	u64 address;

@@ -16,13 +16,17 @@ u64 ws_backlog(const struct ws_run *run, const struct ws_queue *queue)
 }
 
 /* One private task is not counted: its owner may be about to run it. */
-bool ws_work_is_hidden(const struct ws_run *run)
+bool ws_work_is_hidden(const struct ws_run *run, u32 thief)
 {
+	const bool shared = run->config.overflow == WS_OVERFLOW_SHARED;
+
 	for (u32 i = 0; i < run->nr_workers; i++) {
 		const struct ws_queue *queue = &run->set.queues[i];
 
-		if (ws_overflow_unsealed(queue) ||
-		    ws_backlog(run, queue) > ws_reachable(run, queue) + 1)
+		if (i == thief)
+			continue;
+		if (ws_overflow_unsealed(queue) || (!shared && ws_overflow_sealed(queue)) ||
+		    (run->design->hidden && run->design->hidden(queue) > 1))
 			return true;
 	}
 	return false;

@@ -3,7 +3,7 @@
 #include "engine/crew.h"
 #include "queues/layout.h"
 
-static u32 ws_snapshot_groups(const struct ws_run *run)
+u32 ws_run_groups(const struct ws_run *run)
 {
 	u32 groups = BIT(WS_GROUP_CORE) | run->design->groups | run->job.workload->groups;
 
@@ -160,7 +160,7 @@ struct ws_record *ws_run_record(const struct ws_run *run, bool detail)
 
 	record->state = state;
 	record->flags = run->set.fenced ? WS_RECORD_FENCED : 0;
-	record->groups = ws_snapshot_groups(run);
+	record->groups = ws_run_groups(run);
 	record->config = run->config;
 	record->graph_hash = run->graph_hash;
 	record->rounds = READ_ONCE(run->progress.rounds);

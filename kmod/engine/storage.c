@@ -55,6 +55,7 @@ static int ws_storage_add_member(struct ws_run *run, u32 index)
 		return -ENOMEM;
 	run->members[index] = member;
 	member->run = run;
+	member->crowd = DIV_ROUND_UP(run->nr_members - index % run->nr_cpus, run->nr_cpus);
 
 	worker = &member->worker;
 	ws_counters_clear(&worker->counters);

@@ -37,11 +37,7 @@ static inline bool ws_terminator_done(const struct ws_terminator *terminator)
 /* Become active again, before taking anything. False if the phase has ended. */
 static inline bool __must_check ws_terminator_rejoin(struct ws_terminator *terminator)
 {
-	u64 active = READ_ONCE(terminator->active), seen;
-
-	while (active && (seen = cmpxchg(&terminator->active, active, active + 1)) != active)
-		active = seen;
-	return active;
+	return ws_atomic_add_unless_zero(&terminator->active, 1);
 }
 
 #endif

@@ -87,23 +87,18 @@ void ws_spill(struct ws_worker *worker)
 /*
  * private runs the list in place, as HotSpot did in 2010, and refill pours it back
  * while the ring has room, as it does today. Both serve the list before the ring.
- * shared serves the ring first and pours one segment, leaving the rest to thieves.
+ * shared serves the ring first, and so leaves all but one segment to thieves.
  */
 bool ws_unspill(struct ws_worker *worker)
 {
 	const struct ws_run *run = ws_member_of(worker)->run;
 	const struct ws_queue *queue = worker->queue;
-	const u64 policy = run->config.overflow;
 	u64 poured = 0;
 
 	if (!ws_overflow_pop(queue, &worker->loot.task))
 		return false;
-	if (policy != WS_OVERFLOW_PRIVATE) {
-		do
-			poured += ws_overflow_pour(queue, run->design);
-		while (policy == WS_OVERFLOW_REFILL && !queue->overflow->count &&
-		       ws_overflow_reach(queue));
-	}
+	if (run->config.overflow != WS_OVERFLOW_PRIVATE)
+		poured = ws_overflow_pour(queue, run->design);
 	if (worker->list_first)
 		worker->list_first = ws_overflow_reach(queue);
 

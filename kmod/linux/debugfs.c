@@ -51,16 +51,17 @@ static int print_threads(const struct ws_latest *latest, u32 index, struct ws_te
 
 static int print_queue(const struct ws_latest *latest, u32 index, struct ws_text *text)
 {
-	struct ws_record *record;
+	struct ws_row *row;
 
 	/* The folder may be the last run's, and about to go. */
 	if (!latest->run || index >= ws_run_config(latest->run)->workers)
 		return -ENOENT;
-	record = ws_run_record(latest->run, false);
-	if (!record)
+	row = ws_alloc(sizeof(*row), WS_ANY_NODE, NULL);
+	if (!row)
 		return -ENOMEM;
-	ws_report_row(&record->rows[index], record->groups, &record->config.events, text);
-	ws_record_free(record);
+	ws_run_row(latest->run, index, row);
+	ws_report_row(row, ws_run_groups(latest->run), &ws_run_config(latest->run)->events, text);
+	ws_free(row, sizeof(*row));
 	return 0;
 }
 

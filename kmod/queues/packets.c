@@ -81,11 +81,10 @@ static struct ws_segment *ws_packets_get_empty(const struct ws_queue *own)
 	for (u32 step = 0; step < ws_packets_nr_lists(own); step++) {
 		struct ws_packet_list *list = ws_packets_list(own, step);
 		struct ws_segment *packet = ws_packets_get(own->set->pool, list, &list->empty);
-		const u64 unmade = READ_ONCE(list->unmade);
 
 		if (packet)
 			return packet;
-		if (unmade && cmpxchg(&list->unmade, unmade, unmade - 1) == unmade)
+		if (ws_atomic_add_unless_zero(&list->unmade, -1ULL))
 			return ws_stock_get(&own->overflow->stock);
 	}
 	return NULL;
@@ -182,12 +181,16 @@ static u64 ws_packets_reachable(const struct ws_queue *queue)
 	return READ_ONCE(ws_packets_list_in(queue)->full.count) * queue->set->pool->capacity;
 }
 
-static u64 ws_packets_length(const struct ws_queue *queue)
+static u64 ws_packets_hidden(const struct ws_queue *queue)
 {
 	const struct ws_packets_held *held = ws_packets_held(queue);
 
-	return READ_ONCE(held->input_count) + READ_ONCE(held->output_count) +
-	       ws_packets_reachable(queue);
+	return READ_ONCE(held->input_count) + READ_ONCE(held->output_count);
+}
+
+static u64 ws_packets_length(const struct ws_queue *queue)
+{
+	return ws_packets_hidden(queue) + ws_packets_reachable(queue);
 }
 
 static void ws_packets_init(const struct ws_queue *queue, u64 origin)
@@ -219,4 +222,5 @@ const struct ws_design ws_packets_design = {
 	.steal = ws_packets_steal,
 	.reachable = ws_packets_reachable,
 	.length = ws_packets_length,
+	.hidden = ws_packets_hidden,
 };

@@ -143,6 +143,9 @@ struct ws_design {
 	/* Anyone: the tasks that a thief could take now, and all tasks. Exact only at rest. */
 	u64 (*reachable)(const struct ws_queue *queue);
 	u64 (*length)(const struct ws_queue *queue);
+
+	/* Anyone, optional: the tasks that only the owner can reach. */
+	u64 (*hidden)(const struct ws_queue *queue);
 };
 
 /* Count a try on a victim that took nothing. */

@@ -207,6 +207,14 @@ static u64 ws_split_reachable(const struct ws_queue *queue)
 	return ws_split_count(ws_split_read(queue, WS_SPLIT_STATE));
 }
 
+static u64 ws_split_hidden(const struct ws_queue *queue)
+{
+	const u64 state = ws_split_read(queue, WS_SPLIT_STATE);
+	const u64 length = ws_split_believe(queue, state, ws_split_read(queue, WS_SPLIT_BOTTOM));
+
+	return length - min_t(u64, length, ws_split_count(state));
+}
+
 /* Thief: publish the private region of an owner that does not answer. */
 static void ws_split_rescue(const struct ws_queue *victim, struct ws_loot *loot)
 {
@@ -309,4 +317,5 @@ const struct ws_design ws_split_design = {
 	.ask = ws_split_ask,
 	.reachable = ws_split_reachable,
 	.length = ws_split_length,
+	.hidden = ws_split_hidden,
 };

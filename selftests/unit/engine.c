@@ -80,6 +80,24 @@ TEST(only_a_shared_list_feeds_thieves)
 	EXPECT_GT(record->total.overflow_pop, record->total.steal + record->total.steal_moved);
 }
 
+TEST(nothing_is_hidden_from_a_lone_worker_or_by_an_open_ring)
+{
+	for (u32 i = 0; i < WS_NR_DESIGNS; i++) {
+		WS_RUN("workload=stream:100k workers=1 deque=%s", ws_designs[i]->name);
+		EXPECT_EQ(0, record->total.hidden_idle_ns);
+		if (ws_designs[i]->hidden)
+			continue;
+		WS_RUN("workload=pushpop:200k workers=2 deque=%s", ws_designs[i]->name);
+		EXPECT_EQ(0, record->total.hidden_idle_ns);
+	}
+}
+
+TEST(a_custom_tree_without_the_checksum_is_checked_sequentially)
+{
+	WS_RUN("workload=uts:hybrid check=answer");
+	EXPECT_EQ(3443, record->answers[0].expected);
+}
+
 /* The stall is far longer than any thief needs to be scheduled. */
 TEST(a_stalled_owner_strands_nothing)
 {

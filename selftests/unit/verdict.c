@@ -106,6 +106,20 @@ TEST(a_time_out_ends_any_run)
 	}
 }
 
+TEST(set_up_times_out_too_but_waiting_armed_does_not)
+{
+	struct ws_error error;
+	struct ws_run *run;
+
+	ASSERT_EQ(0, ws_test_create(&run, "workload=mark:random:16M timeout_ms=1", NULL, &error));
+	EXPECT_TRUE(ws_run_wait(run, 20 * NSEC_PER_SEC));
+	EXPECT_TRUE(ws_ended(ws_test_finish(run), WS_VERDICT_ABORTED, "timeout: "));
+
+	ASSERT_EQ(0, ws_test_create(&run, "workload=fib:1 timeout_ms=1000", NULL, &error));
+	EXPECT_FALSE(ws_run_wait(run, 1100 * NSEC_PER_MSEC));
+	EXPECT_TRUE(ws_ended(ws_test_finish(run), WS_VERDICT_OK, ""));
+}
+
 TEST(a_run_can_be_stopped_or_destroyed_in_any_state)
 {
 	for (u32 i = 0; i < 8 * WS_NR_DESIGNS; i++) {
