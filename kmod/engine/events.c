@@ -225,8 +225,6 @@ const char *ws_reading_problem(const struct ws_reading *reading)
 	case -EACCES:
 	case -EPERM:
 		return "not permitted: run as root, or lower kernel.perf_event_paranoid";
-	case -ENOSYS:
-		return "this kernel has no perf events";
 	case -ENODEV:
 		return "the CPU is offline, or cannot count it";
 	case -EBUSY:

@@ -118,14 +118,21 @@ static char *list_targets(const struct ws_record *record, bool cpus)
 static int start_perf(struct watch *watch, const struct ws_record *armed)
 {
 	const struct ws_args *args = watch->args;
-	const char **words = ws_need(calloc(args->nr_rest + 3, sizeof(*words)));
+	const char **words = ws_need(calloc(args->nr_rest + 5, sizeof(*words)));
 	char *targets = list_targets(armed, watch->on_cpus);
-	int status;
+	int count = 0, status;
 
-	words[0] = watch->on_cpus ? "--cpu" : "--tid";
-	words[1] = targets;
-	memcpy(words + 2, args->rest, args->nr_rest * sizeof(*words));
-	status = ws_perf_start(&watch->perf, watch->command, watch->has_target ? words + 2 : words);
+	if (!watch->has_target) {
+		words[count++] = watch->on_cpus ? "--cpu" : "--tid";
+		words[count++] = targets;
+	}
+	/* Without a name, perf record writes to standard output if that is a pipe. */
+	if (watch->data) {
+		words[count++] = "--output";
+		words[count++] = watch->data;
+	}
+	memcpy(words + count, args->rest, args->nr_rest * sizeof(*words));
+	status = ws_perf_start(&watch->perf, watch->command, words);
 	free(targets);
 	free(words);
 	return status;

@@ -26,6 +26,8 @@ bool ws_reader_next(struct ws_reader *reader)
 		if (length == WS_MAX_LINE)
 			return refuse(reader, "a line is longer than 1 MiB");
 		reader->text[length++] = (char)byte;
+		if (byte == '\r' && ungetc(getc_unlocked(reader->in), reader->in) != '\n')
+			break;
 	}
 	if (ferror(reader->in))
 		return refuse(reader, strerror(errno));

@@ -4,8 +4,10 @@
  * work tree loses its names with rmmod. But perf.data holds the module's build
  * id, and perf report looks that up in its cache first.
  */
+#include <elf.h>
 #include <libgen.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "perf/symbols.h"
 
@@ -67,9 +69,33 @@ int ws_find_module_file(char **path, const char *wanted)
 	return 0;
 }
 
+/*
+ * For a module that it found no file for, perf opens "kallsyms" in the cache's
+ * entry instead of "elf", and reads it as ELF all the same.
+ */
+static void link_as_kallsyms(void)
+{
+	size_t first = sizeof(Elf64_Nhdr) + sizeof(ELF_NOTE_GNU), length, i;
+	char note[128], path[PATH_MAX];
+	struct ws_text text;
+
+	length = read_start(BUILD_ID_NOTE, note, sizeof(note));
+	ws_text_init(&text, path, sizeof(path));
+	ws_text_printf(&text, "%s/.debug/.build-id/", getenv("HOME") ?: ".");
+	for (i = first; i < length; i++)
+		ws_text_printf(&text, "%02x%s", (u8)note[i], i == first ? "/" : "");
+	ws_text_printf(&text, "/kallsyms");
+	if (symlink("elf", path) && errno != EEXIST)
+		ws_note("%s: %m; perf may need the module under /lib/modules for its symbols",
+			path);
+}
+
 int ws_keep_symbols(struct ws_perf *perf, const char *path)
 {
 	const char *const words[] = { "buildid-cache", "--update", path, NULL };
+	int status = ws_perf_call(perf, words);
 
-	return ws_perf_call(perf, words);
+	if (!status)
+		link_as_kallsyms();
+	return status;
 }

@@ -124,7 +124,7 @@ static void print_heading(struct page *page)
 {
 	const struct ws_record *record = page->frame->after;
 	const char *mark = page->frame->emulated ? " (emulated CPU)" : "";
-	const char *names[] = { "deque", "workload", "size", "overflow", "victim" };
+	static const char *const names[] = { "deque", "workload", "size", "overflow", "victim" };
 	const struct ws_param *param;
 	struct ws_text text;
 	char line[256];
