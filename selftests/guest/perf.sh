@@ -1,0 +1,81 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# perf against the module's workers: events=, wsbench perf, plain perf and the tracepoints.
+# Switching events on patches the kernel's text, which emulated CPUs survive only in turns.
+# test-vm: --cpus 2 --single-thread
+# test-on: 6.1 6.12
+# test-timeout: 400
+
+# shellcheck source=selftests/lib/tap.sh
+. "$(dirname "$0")/../lib/tap.sh"
+
+debug=/sys/kernel/debug/wsbench
+control=/sys/module/wsbench/control
+
+# perf would find an installed module without our help.
+rm -f /lib/modules/*/extra/wsbench.ko
+cp "$WS_MODULE" "$tmp/wsbench.ko"
+cd "$tmp" || exit 1
+export HOME="$tmp"
+insmod wsbench.ko autostart=0
+
+state() {
+	sed -n 's/^state //p' $debug/status
+}
+
+capture wsbench run workload=fib:20 events=task-clock,cs,cycles -o run.json
+check_match "a hardware event is n/a, and the run goes on" '^0 cycles +n/a +n/a +no PMU' \
+	"$status $(echo "$out" | grep ^cycles)"
+# shellcheck disable=SC2016
+check "a software event is counted for each worker" jq -e '.runs[0] |
+	[.queues[].events."task-clock".value] as $each |
+	($each | min) > 0 and ($each | add) == .events."task-clock".value' run.json
+check_match "debugfs has it too" 'task-clock' "$(cat $debug/stats)"
+
+for on in threads cpus; do
+	capture wsbench perf stat --patience 300 --on $on workload=fib:20 \
+		-- -x, -o counts -e task-clock
+	check_match "perf stat counts on $on" '^0 [0-9.]*[1-9][0-9.]*,msec,task-clock' \
+		"$status $(grep task-clock counts)"
+done
+
+capture wsbench perf stat --patience 300 duration_ms=600000 -- -e no-such-event
+check_equal "a perf that refuses leaves no run" "4 done" "$status $(state)"
+
+# The recipe in docs/perf.md.
+echo arm workload=fib:20 > $control
+tids=$(awk '{ print $4 }' $debug/threads | paste -sd,)
+perf stat -x, -o counts -e task-clock -t "$tids" -- sh -c "echo start > $control; cat $debug/wait" \
+	> verdict
+check_match "plain perf stat counts" '^ok [0-9.]*[1-9][0-9.]*,msec' \
+	"$(cat verdict) $(grep task-clock counts)"
+
+busy="echo start deque=chase-lev size=4 workload=wide:2k work=2k > $control; cat $debug/wait"
+stalled="echo start deque=split workload=stall:300000 > $control; cat $debug/wait"
+perf record -q -a -e 'wsbench:*' -o points.data -- sh -c "$busy; $stalled" > verdict
+perf script -i points.data > points
+for point in run_start run_end steal spill rescue idle; do
+	check "perf records $point" grep -q "wsbench:wsbench_$point:" points
+done
+trace-cmd record -q -e wsbench sh -c "$busy" > /dev/null 2>&1
+check_match "trace-cmd records steals" 'wsbench_steal:' "$(trace-cmd report 2>&1)"
+
+capture wsbench perf record --patience 300 --backend kernel --module /bin/busybox
+check_match "another file is not taken for the module" "^2 .*build id" "$status $err"
+capture wsbench perf record --patience 300 deque=chase-lev pad=0 workload=fib:20 duration_ms=1000 \
+	-- -e cpu-clock
+check_equal "perf record ends well" 0 "$status"
+check_equal "the saved layout is the module's" "$(sort $debug/layout)" "$(sort perf.data.layout)"
+check_match "the module's layout is drawn" 'FALSE SHARING' "$(wsbench layout 2>&1)"
+top=$(awk '$3 == 1 && $4 == "top" { print substr($1, 3) }' $debug/layout)
+build_id=$(perf buildid-list -i wsbench.ko | sed 's|..|&/|')
+
+rmmod wsbench
+rm wsbench.ko
+check_match "symbols outlive the module" 'wsbench.*ws_loop_fib_chase_lev' \
+	"$(perf report -i perf.data --stdio --sort dso,symbol 2>&1)"
+check "so does the file, for source lines" cmp "$WS_MODULE" .debug/.build-id/"$build_id"/elf
+check_match "so does the layout" 'queue 1 top \(thieves\)' \
+	"$(echo "$top" | wsbench layout --layout perf.data.layout --label -)"
+
+tap_done

@@ -1,0 +1,110 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# wsbench layout: the picture, the reader of saved layouts, and labels on perf's text.
+# test-may-skip: no public data
+
+# shellcheck source=selftests/lib/tap.sh
+. "$(dirname "$0")/../lib/tap.sh"
+
+for deque in split chase-lev abp lanes packets; do
+	capture wsbench layout deque=$deque workers=4 pad=128 --line 128
+	check_match "$deque shares no line at pad=128" '^0 of [0-9]+ lines' "$out"
+	capture wsbench layout deque=$deque workers=4 pad=0
+	check_match "$deque shares a line at pad=0" '\|  FALSE SHARING$' "$out"
+done
+capture wsbench layout deque=chase-lev workers=2 pad=64 --line 128
+check_match "pad=64 shares a pair of lines" 'FALSE SHARING' "$out"
+
+cat > "$tmp/layout" << 'END'
+0xffff888100001040 8 1 bottom owner
+0xffff888100001000 8 0 bottom owner
+0xffff888100001008 8 0 top thieves
+0xffff888100001010 8 0 overflow thieves
+0xffff888100001078 4112 - slots all
+END
+capture wsbench layout --layout "$tmp/layout"
+check_equal "each line is drawn" "0xffff888100001000  |ABB.....|  FALSE SHARING
+0xffff888100001040  |A......B|  FALSE SHARING
+0xffff888100001080  |AAAAAAAA|  x 64 lines
+0xffff888100002080  |A.......|
+2 of 67 lines of 64 bytes hold fields with different writers." "$(echo "$out" | grep '^[02]')"
+clean=$out
+
+{
+	printf '\357\273\277# from the lab\n\n'
+	tr ' ' '\t' < "$tmp/layout"
+} | sed 's/$/\r/' > "$tmp/edited"
+capture wsbench layout --layout "$tmp/edited"
+check_equal "an editor's marks change nothing" "$clean" "$out"
+
+tr '\n' '\r' < "$tmp/layout" > "$tmp/edited"
+capture wsbench layout --layout "$tmp/edited"
+check_equal "nor do bare carriage returns" "$clean" "$out"
+
+# refused NAME PATTERN: the layout on standard input.
+refused() {
+	capture wsbench layout --layout -
+	check_match "$1 is refused" "^2 .*$2" "$status $err"
+}
+refused "an empty layout" 'no fields' < /dev/null
+refused "a binary file" 'plain text' < /dev/zero
+for line in '0x10 8 0 top' '10 8 0 top x' '0x10 0 0 top x' '0x10 8 -1 top x' \
+	'0xfffffffffffffff8 16 0 top x' '0x10000000000000000 8 0 top x'; do
+	echo "$line" > "$tmp/bad"
+	refused "'$line'" ':1: expected 0xADDRESS' < "$tmp/bad"
+done
+cat "$tmp/layout" "$tmp/layout" > "$tmp/bad"
+refused "a second run's layout" overlap < "$tmp/bad"
+
+# perf's text. Below a line, after >, is the label that must end it.
+cat > "$tmp/expected" << 'END'
+      0  0xffff888100001040     0    2480  100.00%
+> queue 1 bottom (owner), slots (all): false sharing
+      1  0xffff888100003000     0      12    0.10%
+  -------------------------------------
+      0        0     1030  0xffff888100001000
+> queue 0 bottom (owner), queue 0 top (thieves), queue 0 overflow (thieves): false sharing
+  -------------------------------------
+           0.00%   53.79%    0x0     0  0xffffffffc0001234  [k] ws_loop+0x8
+> queue 0 bottom (owner)
+           0.00%   46.21%    0xc     0  0xffffffffc0001238  [k] ws_steal
+> queue 0 top+0x4 (thieves)
+           0.00%    0.01%   0x38     0  0xffffffffc0001238  [k] ws_steal
+      1        0        3  0xffff888100003000
+           0.00%  100.00%    0x8     0  0xffffffff81000000  [k] schedule
+    12.50%  7  L1 hit  [k] ws_loop  [wsbench]  [k] 0xffff888100001000
+> queue 0 bottom (owner)
+ wsbench/0  71  2.5: cpu/mem-loads/: ffff888100001100 ffffffffc0001234
+> slots+0x88 (all)
+ xffff888100001000 0xffff8881000010000 ffff888100001000_t
+END
+grep -v '^>' "$tmp/expected" > "$tmp/report"
+capture wsbench layout --layout "$tmp/layout" --label "$tmp/report"
+check_equal "c2c, mem and script are labelled" "$(cat "$tmp/expected")" \
+	"$(printf '%s\n' "$out" | sed 's/  # wsbench: /\n> /')"
+
+printf '\033[31m0xffff888100001008\033[m\r\nno newline' > "$tmp/report"
+capture wsbench layout --layout "$tmp/layout" --label - < "$tmp/report"
+label='  # wsbench: queue 0 top (thieves)'
+check_equal "colours and line endings stay" \
+	"$(printf '\033[31m0xffff888100001008\033[m%s\r\nno newline' "$label")" "$out"
+
+real=$WS_PUBLIC_DATA/perf-c2c
+if [ -d "$real" ]; then
+	for report in "$real"/*.txt; do
+		wsbench layout --layout "$tmp/layout" --label "$report" > "$tmp/copy" 2> /dev/null
+		check "${report##*/} passes unchanged" cmp "$report" "$tmp/copy"
+	done
+	printf '%s\n' '0x7ffd0c7c0f58 4 0 a one' '0x7ffd0c7c0f5c 4 0 b two' '0x6021a8 8 3 c one' \
+		> "$tmp/layout"
+	cat "$real"/*.txt > "$tmp/report"
+	capture wsbench layout --layout "$tmp/layout" --label "$tmp/report"
+	check_equal "real reports get labels on our lines and offsets" \
+		"2 0 a (one),2 0 a (one), queue 0 b (two): false sharing,2 0 b (two),3 3 c (one)," \
+		"$(echo "$out" | sed -n 's/.*# wsbench: queue //p' | LC_ALL=C sort | uniq -c |
+			sed 's/^ *//' | tr '\n' ,)"
+else
+	skip "real reports" "no public data"
+fi
+
+tap_done

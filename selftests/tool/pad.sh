@@ -1,0 +1,30 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# wsbench pad from end to end. What it concludes depends on the machine; unit/padding.c judges that.
+# test-may-skip: one CPU
+
+# shellcheck source=selftests/lib/tap.sh
+. "$(dirname "$0")/../lib/tap.sh"
+
+for word in pad=64 workers=3 workload=fib:5 counters=off size=3; do
+	capture wsbench pad $word
+	check_match "$word is refused" "^2 wsbench: ${word%=*}" "$status $err"
+done
+
+cpu=$(wsbench run --backend user workload=fib:1 --format json | jq '.runs[0].queues[0].cpu')
+capture wsbench pad --backend user cpus="$cpu"
+check_match "one CPU cannot tell" '^4 .*one CPU' "$status $err"
+
+if [ "$(nproc)" -lt 2 ]; then
+	skip "the experiment" "one CPU"
+	tap_done
+fi
+capture wsbench pad --seconds 3 events=page-faults
+check_equal "it runs" 0 "$status"
+check_equal "each distance is tried or ruled out" 4 "$(echo "$out" | grep -c 'CPUs.* share ')"
+check_match "each padding and the twin have a time" '^busy thief( +[0-9.]+ [nu]s){5} ' "$out"
+check_match "events join the table" \
+	'^  page-faults( +[0-9.e-]+){5}|^page-faults: n/a, not perm' "$out"
+check_match "it concludes" '^Recommended: pad=(64|128|256),|^This machine cannot tell' "$out"
+
+tap_done

@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Event names and their encodings, what a reading is worth, and counting on a user thread. */
+#include <kselftest_harness.h>
+#include <linux/perf_event.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include "pmu.h"
+#include "view/events.h"
+#include "view/number.h"
+
+#define CACHE(cache, operation, result)                                          \
+	(PERF_COUNT_HW_CACHE_##cache | PERF_COUNT_HW_CACHE_OP_##operation << 8 | \
+	 PERF_COUNT_HW_CACHE_RESULT_##result << 16)
+
+static struct ws_events events;
+static struct ws_error error;
+
+static int parse(const char *list)
+{
+	return ws_events_parse(&events, ws_span_of(list), &error);
+}
+
+TEST(encodings_are_the_kernels)
+{
+	static const struct {
+		const char *typed, *name;
+		u32 type;
+		u64 config;
+	} cases[] = {
+		{ "CPU-cycles", "cycles", PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES },
+		{ "ref-cycles", "ref-cycles", PERF_TYPE_HARDWARE, PERF_COUNT_HW_REF_CPU_CYCLES },
+		{ "branch-misses", "branch-misses", PERF_TYPE_HARDWARE,
+		  PERF_COUNT_HW_BRANCH_MISSES },
+		{ "cs", "context-switches", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES },
+		{ "cgroup-switches", "cgroup-switches", PERF_TYPE_SOFTWARE, 11 },
+		{ "l1d-miss", "L1-dcache-load-misses", PERF_TYPE_HW_CACHE, CACHE(L1D, READ, MISS) },
+		{ "llc-write", "LLC-stores", PERF_TYPE_HW_CACHE, CACHE(LL, WRITE, ACCESS) },
+		{ "branch-loads", "branch-loads", PERF_TYPE_HW_CACHE, CACHE(BPU, READ, ACCESS) },
+		{ "node-speculative-load-misses", "node-prefetch-misses", PERF_TYPE_HW_CACHE,
+		  CACHE(NODE, PREFETCH, MISS) },
+		{ "r04D2", "r4d2", PERF_TYPE_RAW, 0x4d2 },
+		{ "r0xffffffffffffffff", "rffffffffffffffff", PERF_TYPE_RAW, U64_MAX },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		ASSERT_EQ(0, parse(cases[i].typed));
+		EXPECT_STREQ(cases[i].name, events.event[0].name);
+		EXPECT_EQ(cases[i].type, events.event[0].type);
+		EXPECT_EQ(cases[i].config, events.event[0].config);
+	}
+}
+
+TEST(a_refusal_says_why_and_changes_nothing)
+{
+	static const char *const cases[][2] = {
+		{ "", "missing" },
+		{ "cycles,", "missing" },
+		{ "cycle", "unknown event 'cycle'" },
+		{ "cycles-", "unknown" },
+		{ "cycles-misses", "unknown" },
+		{ "none,cycles", "unknown event 'none'" },
+		{ "iTLB-stores", "unknown" },
+		{ "r", "unknown" },
+		{ "r0x", "unknown" },
+		{ "r10000000000000000", "unknown" },
+		{ "cycles:u", "wsbench perf" },
+		{ "cs,context-switches", "twice" },
+		{ "r1,r2,r3,r4,r5,r6,r7,r8,r9", "at most 8" },
+	};
+
+	ASSERT_EQ(0, parse("instructions"));
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		EXPECT_EQ(-EINVAL, parse(cases[i][0]));
+		EXPECT_NE(NULL, strstr(error.text, cases[i][1]))
+		TH_LOG("%s: %s", cases[i][0], error.text);
+		EXPECT_EQ(1, events.count);
+		EXPECT_STREQ("instructions", events.event[0].name);
+	}
+	ASSERT_EQ(0, parse("None"));
+	EXPECT_EQ(0, events.count);
+}
+
+static struct ws_reading counted(u64 value, u64 enabled_ns, u64 running_ns)
+{
+	return (struct ws_reading){ .value = value,
+				    .enabled_ns = enabled_ns,
+				    .running_ns = running_ns };
+}
+
+TEST(no_count_is_not_zero)
+{
+	struct ws_reading zero = counted(0, 9, 9);
+
+	EXPECT_TRUE(isnan(ws_reading_estimate(&(struct ws_reading){ .error = -ENOENT })));
+	EXPECT_TRUE(isnan(ws_reading_estimate(&(struct ws_reading){})));
+	EXPECT_TRUE(isnan(ws_reading_estimate(&(struct ws_reading){ .enabled_ns = 9 })));
+	EXPECT_TRUE(ws_reading_estimate(&zero) == 0);
+}
+
+TEST(each_thread_is_scaled_by_its_own_share)
+{
+	struct ws_record *record = ws_record_alloc(2, 2, 0, 0);
+
+	ASSERT_NE(NULL, record);
+	record->rows[0].events[0] = counted(100, 1000, 100);
+	record->rows[1].events[0] = counted(10, 1000, 1000);
+	record->events[0] = counted(110, 2000, 1100);
+	EXPECT_EQ(1010, (int)ws_event_estimate(record, 0));
+	ws_record_free(record);
+}
+
+/* Write @text to @file of a made-up PMU in the current folder. */
+static bool describe(const char *device, const char *file, const char *text)
+{
+	char path[64];
+	FILE *out;
+
+	mkdir(device, 0700);
+	snprintf(path, sizeof(path), "%s/%s", device, file);
+	out = fopen(path, "w");
+	return out && fputs(text, out) >= 0 && !fclose(out);
+}
+
+TEST(a_raw_code_goes_to_the_workers_own_pmu)
+{
+	char folder[] = "devices-XXXXXX";
+
+	ASSERT_EQ(0, chdir(getenv("TMPDIR") ?: "/tmp"));
+	ASSERT_NE(NULL, mkdtemp(folder));
+	ASSERT_EQ(0, chdir(folder));
+	ASSERT_TRUE(describe("arb", "type", "17\n") && describe("arb", "cpumask", "16\n"));
+	ASSERT_TRUE(describe("cpu_atom", "type", "10\n") &&
+		    describe("cpu_atom", "cpus", "16-23\n"));
+	ASSERT_TRUE(describe("cpu_core", "type", "8\n") && describe("cpu_core", "cpus", "0-7,9\n"));
+	EXPECT_EQ(8, ws_pmu_raw_type(".", 9));
+	EXPECT_EQ(10, ws_pmu_raw_type(".", 16));
+	EXPECT_EQ(PERF_TYPE_RAW, ws_pmu_raw_type(".", 8));
+}
+
+static __attribute__((no_sanitize_address)) void touch_pages(size_t pages)
+{
+	size_t page = sysconf(_SC_PAGESIZE);
+	char *memory = mmap(NULL, pages * page, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	madvise(memory, pages * page, MADV_NOHUGEPAGE);
+	for (size_t i = 0; i < pages; i++)
+		WRITE_ONCE(memory[i * page], 1);
+	munmap(memory, pages * page);
+}
+
+/* test-may-skip: may not count */
+TEST(only_enabled_stretches_count)
+{
+	struct ws_reading reading;
+	struct ws_pmu *pmu;
+
+	ASSERT_EQ(0, parse("page-faults"));
+	if (ws_pmu_open(&pmu, &events.event[0], WS_ANY_CPU))
+		SKIP(return, "this user may not count events");
+	for (int i = 0; i < 2; i++) {
+		touch_pages(1000);
+		ws_pmu_enable(pmu);
+		touch_pages(100);
+		ws_pmu_disable(pmu);
+	}
+	ws_pmu_read(pmu, &reading);
+	ws_pmu_close(pmu);
+	EXPECT_EQ(NULL, ws_reading_problem(&reading));
+	EXPECT_LE(200, reading.value);
+	EXPECT_GT(1000, reading.value);
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The judgement of the padding experiment, on made-up timings with a known truth. */
+#include <kselftest_harness.h>
+#include <math.h>
+
+#include "engine/random.h"
+#include "pad/trial.h"
+
+#define TRIALS 200
+
+static double uniform(u64 *random)
+{
+	return ws_random_below(random, 1000000) / 1e6;
+}
+
+/* Each run has up to @jitter of its own, and whole rounds run at one of two speeds. */
+static struct ws_finding judge(const double truth[WS_TWIN], size_t rounds, double jitter, u64 seed)
+{
+	struct ws_trial trial = { .rounds = rounds };
+	struct ws_finding finding;
+
+	for (size_t round = 0; round < rounds; round++) {
+		double speed = uniform(&seed) < 0.5 ? 1 : 1.6;
+
+		for (int arm = 0; arm < WS_NR_ARMS; arm++)
+			trial.ns[arm][round] = truth[arm == WS_TWIN ? WS_PAD_256 : arm] * speed *
+					       (1 + jitter * uniform(&seed));
+	}
+	ws_trial_judge(&trial, &finding);
+	return finding;
+}
+
+/* In how many of the trials it recommends @arm. */
+static int times(enum ws_arm arm, const double truth[WS_TWIN], size_t rounds, double jitter)
+{
+	int count = 0;
+
+	for (u64 seed = 0; seed < TRIALS; seed++) {
+		struct ws_finding finding = judge(truth, rounds, jitter, ws_mix(seed));
+
+		count += ws_recommend(&finding, 1) == arm;
+	}
+	return count;
+}
+
+TEST(finds_the_smallest_padding_that_is_as_good)
+{
+	EXPECT_LE(TRIALS * 0.95, times(WS_PAD_64, (double[]){ 30, 10, 10, 10 }, 60, 0.2));
+	EXPECT_LE(TRIALS * 0.95, times(WS_PAD_128, (double[]){ 30, 12, 10, 10 }, 60, 0.2));
+	EXPECT_LE(TRIALS * 0.95, times(WS_PAD_256, (double[]){ 30, 20, 12, 10 }, 60, 0.2));
+}
+
+TEST(cannot_tell_without_its_control)
+{
+	EXPECT_LE(TRIALS * 0.95, times(WS_NR_ARMS, (double[]){ 10, 10, 10, 10 }, 60, 0.2));
+	EXPECT_EQ(TRIALS, times(WS_NR_ARMS, (double[]){ 5, 12, 10, 10 }, 60, 0.05));
+}
+
+TEST(cannot_tell_from_too_few_rounds)
+{
+	for (size_t rounds = 0; rounds < WS_RUNS_FOR_INTERVAL; rounds++)
+		EXPECT_EQ(TRIALS, times(WS_NR_ARMS, (double[]){ 30, 10, 10, 10 }, rounds, 0.01));
+}
+
+TEST(the_neediest_case_decides)
+{
+	struct ws_finding findings[] = {
+		judge((double[]){ 30, 10, 10, 10 }, 60, 0.01, 1),
+		judge((double[]){ 10, 12, 10, 10 }, 60, 0.01, 2),
+	};
+
+	EXPECT_EQ(WS_PAD_128, ws_recommend(findings, ARRAY_SIZE(findings)));
+}
+
+TEST(picks_a_pair_at_each_distance_that_exists)
+{
+	static const struct ws_cpu cpus[] = {
+		{ 0, 0, 0, 0 }, { 1, 1, 0, 0 }, { 4, 2, 1, 0 }, { 8, 0, 0, 0 }, { 9, 3, 2, 1 },
+	};
+	static const u32 expected[WS_NR_DISTANCES][2] = { { 0, 8 }, { 1, 8 }, { 4, 8 }, { 8, 9 } };
+	u32 pair[2];
+
+	for (int distance = 0; distance < WS_NR_DISTANCES; distance++) {
+		ASSERT_TRUE(ws_pick_pair(&(struct ws_topology){ cpus, 5 }, distance, pair));
+		EXPECT_EQ(expected[distance][0], pair[0]);
+		EXPECT_EQ(expected[distance][1], pair[1]);
+		EXPECT_EQ(distance == WS_SAME_CACHE,
+			  ws_pick_pair(&(struct ws_topology){ cpus, 2 }, distance, pair));
+	}
+}
+
+TEST_HARNESS_MAIN
