@@ -2,6 +2,7 @@
 /* platform.h's threads, signals, clock and heavy barrier, on kthreads. */
 #include <linux/hrtimer.h>
 #include <linux/kthread.h>
+#include <linux/pid.h>
 #include <linux/rcupdate.h>
 #include <linux/sched.h>
 #include <linux/sched/task.h>

@@ -24,12 +24,12 @@ if [ "$before" -gt 3000000 ]; then
 	control stop
 	wait
 else
-	for words in "workload=mark:random:128M" "size=16M workers=16" \
+	for words in "workload=mark:random:48M" "size=16M workers=16" \
 		"workload=wide:1G size=4 workers=1 check=answer"; do
 		run "$words"
 		check_match "$words aborts" '^aborted: .*memory' "$verdict"
 	done
-	check_refused "arm says so too" 'memory' $sysfs/control arm workload=mark:random:128M
+	check_refused "arm says so too" 'memory' $sysfs/control arm workload=mark:random:48M
 fi
 check_recovery "want of memory"
 check "the memory is back" test "$(available)" -gt $((before * 7 / 10))
