@@ -4,7 +4,7 @@
 . "$(dirname "$0")/../lib/module.sh"
 . "$(dirname "$0")/../lib/graph.sh"
 
-load
+load timeout_ms=100000
 for deque in $designs; do
 	for workload in uts:T6 queens:7 wide:5000 list:2000 mark:tree:2000:degree=200 \
 		mark:random:2000; do

@@ -43,7 +43,7 @@ static const char *const same_graph[] = {
 	"10\t20\r\n20\t30\r\n10\t30",
 	"10 20\r20 30\r10 30\r",
 	"\357\273\27710,20\n20,30\n10,30\n",
-	"  10 \t 20  \n\n20 , 30\n \t\n10;30;\n;;\n",
+	"  10 \t 20  \r\n\n20 , 30\n \t\r\n10;30;\n;;\n",
 	"\"10\",\"20\"\n'20','30'\n\" 10 \" \"30\"\n",
 	"# Directed graph\n# FromNodeId\tToNodeId\n10\t20\n// note\n20\t30 # why\n10\t30\n",
 	"% asym posweighted\n% 3 3 3\n10 20 1 99\n20 30 0.5 99\n10 30 2 99\n",

@@ -49,7 +49,7 @@ bool ws_columns_read_plain(char *separator, struct ws_span line, struct ws_edge_
 	return ws_columns_read(&columns, line, edge);
 }
 
-/* Whether @name is one of @words, perhaps followed by "node", "id" or both, however it is parted. */
+/* Whether @name, without punctuation, is one of @words, perhaps with "node" or "id" after it. */
 static bool ws_column_is(struct ws_span name, const char *words)
 {
 	static const char *const endings[] = { "", "id", "node", "nodeid" };
