@@ -77,6 +77,7 @@ struct ws_block {
 /* Written by one thread while the others wait at a barrier. */
 struct ws_progress {
 	u32 phase;
+	bool concurrent; /* producers were running when this increment began */
 	bool phase_over;
 	bool round_over;
 	bool again; /* another round follows without a visit to the control thread */

@@ -19,6 +19,7 @@ static void ws_slice_start(struct ws_run *run, u64 now)
 {
 	const u64 length = run->config.slice_us * NSEC_PER_USEC;
 
+	run->progress.concurrent = READ_ONCE(run->producing);
 	run->progress.slice_end_ns = length ? now + length : WS_FOREVER;
 }
 
@@ -83,7 +84,7 @@ static void ws_increment_close(struct ws_run *run)
 /* Worker 0 counts the increments, by OpenJ9's types. */
 static void ws_increment_count(const struct ws_run *run, struct ws_counters *counters)
 {
-	if (READ_ONCE(run->producing))
+	if (run->progress.concurrent)
 		ws_count(counters, increments_concurrent, 1);
 	else if (run->config.slice_us)
 		ws_count(counters, increments_incremental, 1);

@@ -47,7 +47,7 @@ TEST(a_fast_producer_is_held_back_and_waits_are_sampled)
 
 		ASSERT_TRUE(ws_test_ok(record));
 		EXPECT_GT(record->total.ext_held, 0);
-		EXPECT_EQ(1, record->total.increments_concurrent + record->total.increments_global);
+		EXPECT_EQ(1, record->total.increments_concurrent);
 		EXPECT_EQ(DIV_ROUND_UP(300 * 1024, 61), record->wait.samples);
 		EXPECT_LE(record->wait.p50_ns, record->wait.p99_ns);
 		EXPECT_LE(record->wait.p99_ns, record->wait.max_ns);
