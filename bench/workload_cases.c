@@ -152,7 +152,7 @@ void ws_case_mark(void)
 
 void ws_case_collector(void)
 {
-	ws_race_sequential("refine:4M", 1.2);
+	ws_race_sequential("refine:4M:heap=1M:again=0", 1.2);
 	ws_race_sequential("dedup:1M", 1.2);
 	ws_race_sequential("collect:4M", 1.2);
 	ws_race_sequential("collect:4M:copy=1", 1.2);

@@ -64,7 +64,6 @@ struct ws_member {
 	struct ws_counters phases[WS_MAX_PHASES];
 	struct ws_histogram waits;
 
-	struct ws_overflow overflow __aligned(WS_ALIGN);
 	u64 took[] __aligned(WS_ALIGN); /* tasks, from each victim */
 };
 

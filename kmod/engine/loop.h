@@ -79,6 +79,20 @@ static __always_inline void ws_hand_open(struct ws_hand *hand)
 	}
 }
 
+/* Only the first task in a segment needs the engine. */
+static __always_inline void ws_push_list(struct ws_hand *hand, const struct ws_task *task)
+{
+	struct ws_worker *worker = hand->worker;
+
+	if (likely(worker->overflow.count && worker->overflow.count < worker->overflow.room)) {
+		ws_overflow_append(&worker->overflow, task, hand->words);
+		ws_tick(hand, overflow_push, 1);
+	} else {
+		ws_task_copy(worker->spill.word, task->word, hand->words);
+		ws_spill(worker);
+	}
+}
+
 static __always_inline void ws_push(struct ws_hand *hand, const struct ws_task *task)
 {
 	bool pushed = false;
@@ -88,10 +102,8 @@ static __always_inline void ws_push(struct ws_hand *hand, const struct ws_task *
 	default:
 		break;
 	}
-	if (unlikely(!pushed)) {
-		ws_task_copy(hand->worker->spill.word, task->word, hand->words);
-		ws_spill(hand->worker);
-	}
+	if (unlikely(!pushed))
+		ws_push_list(hand, task);
 	if (hand->level != WS_LEVEL_BARE)
 		hand->pushes++;
 	if (hand->level == WS_LEVEL_SUM)
@@ -136,6 +148,16 @@ static __always_inline bool ws_pop(struct ws_hand *hand, struct ws_task *task)
 	}
 	if (unlikely(worker->work) && ws_work(worker))
 		hand->budget = 1;
+	return true;
+}
+
+/* Take the next task early, to prefetch for it. If there is one, the running task must run it. */
+static __always_inline bool ws_pop_ahead(struct ws_hand *hand, struct ws_task *task)
+{
+	if (hand->budget == 1 || hand->worker->work || hand->worker->list_first ||
+	    !ws_pop_queue(hand, task))
+		return false;
+	hand->budget--;
 	return true;
 }
 

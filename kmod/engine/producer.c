@@ -28,7 +28,7 @@ bool ws_inboxes_take(struct ws_member *member)
 	const struct ws_run *run = member->run;
 	const u32 nr_inboxes = run->nr_members - run->nr_workers;
 	const u32 first = ws_random_below(&member->victims.random, nr_inboxes);
-	struct ws_overflow *list = &member->overflow;
+	struct ws_overflow *list = &member->worker.overflow;
 	u32 most = WS_INBOX_BATCH, taken = 0;
 
 	if (!list->open && !ws_overflow_extend(member->worker.queue))

@@ -86,10 +86,10 @@ static void ws_unpack(struct ws_member *member)
 	u64 left;
 
 	ws_overflow_pop(worker->queue, &worker->loot.task);
-	worker->loot.moved = member->overflow.count;
+	worker->loot.moved = member->worker.overflow.count;
 	ws_overflow_pour(worker->queue, member->run->design);
 
-	left = member->overflow.count;
+	left = member->worker.overflow.count;
 	ws_count(&worker->counters, overflow_respill, left);
 	ws_counter_raise(&worker->counters.overflow_max, left);
 	worker->list_first = left && member->run->config.overflow != WS_OVERFLOW_SHARED;
@@ -108,7 +108,7 @@ static enum ws_stolen ws_try(struct ws_member *member, const struct ws_queue *vi
 	if (run->config.overflow == WS_OVERFLOW_SHARED)
 		outcome = ws_overflow_steal(victim, worker->queue);
 	if (outcome == WS_STEAL_SUCCESS) {
-		ws_count(&worker->counters, overflow_steal, member->overflow.count);
+		ws_count(&worker->counters, overflow_steal, member->worker.overflow.count);
 		ws_unpack(member);
 	} else if (outcome == WS_STEAL_EMPTY) {
 		outcome = run->design->steal(victim, worker->queue, &worker->loot);

@@ -230,7 +230,7 @@ void ws_run_layout(const struct ws_run *run, void (*visit)(void *, const struct 
 		ws_tour_stop(&tour, READ_ONCE(run->slots[i]), ws_run_ring_bytes(run, i), "slots",
 			     "owner");
 		ws_tour_object(&tour, run->members[i]->worker.counters, "counters", "owner");
-		ws_tour_object(&tour, run->members[i]->overflow, "overflow_open", "owner");
+		ws_tour_object(&tour, run->members[i]->worker.overflow, "overflow_open", "owner");
 	}
 	tour.queue = -1;
 	ws_tour_object(&tour, run->guard.stop, "stop", "anyone");

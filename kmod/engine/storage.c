@@ -70,9 +70,9 @@ static int ws_storage_add_member(struct ws_run *run, u32 index)
 	for (u32 phase = 0; phase < WS_MAX_PHASES; phase++)
 		ws_counters_clear(&member->phases[phase]);
 
-	member->overflow.stock = (struct ws_stock){ .pool = &run->pool,
-						    .counters = &worker->counters,
-						    .node = node };
+	member->worker.overflow.stock = (struct ws_stock){ .pool = &run->pool,
+							   .counters = &worker->counters,
+							   .node = node };
 	if (index < run->nr_workers) {
 		worker->queue = &run->set.queues[index];
 		ws_victims_init(&member->victims, config->victim, index, run->places,
@@ -81,7 +81,7 @@ static int ws_storage_add_member(struct ws_run *run, u32 index)
 		member->outsider = (struct ws_outsider){
 			.home = &run->set.queues[index % run->nr_workers],
 			.counters = &worker->counters,
-			.stock = &member->overflow.stock,
+			.stock = &member->worker.overflow.stock,
 			.random = ws_random(&random),
 		};
 	}
@@ -124,7 +124,7 @@ static int ws_storage_add_queue(struct ws_run *run, u32 index)
 	queue->words = run->job.workload->words;
 	queue->index = index;
 	queue->set = &run->set;
-	queue->overflow = &member->overflow;
+	queue->overflow = &member->worker.overflow;
 	queue->counters = &member->worker.counters;
 	design->init(queue, 0);
 	return 0;

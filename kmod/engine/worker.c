@@ -66,22 +66,25 @@ void ws_sample_wait(struct ws_worker *worker, u64 pushed_ns)
 	ws_histogram_add(&ws_member_of(worker)->waits, max_t(s64, ws_now_ns() - pushed_ns, 0));
 }
 
+/* The list only grows between the calls to this, so that no spill need look for a new maximum. */
+static void ws_note_list_length(struct ws_worker *worker)
+{
+	ws_counter_raise(&worker->counters.overflow_max,
+			 worker->overflow.below + worker->overflow.count);
+}
+
 void ws_spill(struct ws_worker *worker)
 {
 	struct ws_member *member = ws_member_of(worker);
-	const struct ws_overflow *list = &member->overflow;
 
+	ws_note_list_length(worker);
 	if (unlikely(!ws_overflow_push(worker->queue, &worker->spill))) {
 		member->dropped++;
 		return;
 	}
 	worker->list_first = member->run->config.overflow != WS_OVERFLOW_SHARED;
-	if (list->count == 1)
-		ws_trace_spill(worker->index, list->below + 1);
-	if (worker->counting) {
-		ws_count(&worker->counters, overflow_push, 1);
-		ws_counter_raise(&worker->counters.overflow_max, list->below + list->count);
-	}
+	ws_trace_spill(worker->index, worker->overflow.below + worker->overflow.count);
+	ws_count(&worker->counters, overflow_push, 1);
 }
 
 /*
@@ -95,6 +98,7 @@ bool ws_unspill(struct ws_worker *worker)
 	const struct ws_queue *queue = worker->queue;
 	u64 poured = 0;
 
+	ws_note_list_length(worker);
 	if (!ws_overflow_pop(queue, &worker->loot.task))
 		return false;
 	if (run->config.overflow != WS_OVERFLOW_PRIVATE)
@@ -155,6 +159,7 @@ static bool ws_drain(struct ws_member *member)
 		const bool more = member->run->batch(worker);
 		const u64 now = ws_now_ns();
 
+		ws_note_list_length(worker);
 		ws_pace(worker, now - start, more && !worker->holding);
 		if (!more) {
 			ws_meter_switch(member, WS_MARK_SEARCH, now);

@@ -34,6 +34,8 @@ struct ws_worker {
 
 	u64 checksum; /* tasks queued less tasks run, by ws_task_hash() */
 	u64 tally[WS_MAX_ANSWERS];
+
+	struct ws_overflow overflow __aligned(WS_ALIGN);
 };
 
 /* No sum of hashes hides one task lost and another doubled, but by a chance of 2^-64. */
@@ -84,7 +86,7 @@ static __always_inline void ws_churn(u64 iterations)
 /* Whether the overflow list may hold tasks. */
 static inline bool ws_has_spilled(const struct ws_worker *worker)
 {
-	return worker->queue->overflow->count || worker->queue->overflow->below;
+	return worker->overflow.count || worker->overflow.below;
 }
 
 /* The queue is full: put @worker->spill in the overflow list. */

@@ -25,6 +25,16 @@ struct ws_overflow {
 /* Owner: make room in the open segment. False means that memory ran out. */
 bool __must_check ws_overflow_extend(const struct ws_queue *queue);
 
+/* Owner, while the open segment has room. */
+static __always_inline void ws_overflow_append(struct ws_overflow *list, const struct ws_task *task,
+					       u32 words)
+{
+	const u64 count = list->count;
+
+	ws_task_copy(&list->open->word[count * words], task->word, words);
+	WRITE_ONCE(list->count, count + 1);
+}
+
 /* Owner: false means that memory ran out, and the task is lost. */
 static inline bool __must_check ws_overflow_push(const struct ws_queue *queue,
 						 const struct ws_task *task)
@@ -33,8 +43,7 @@ static inline bool __must_check ws_overflow_push(const struct ws_queue *queue,
 
 	if (unlikely(list->count == list->room) && !ws_overflow_extend(queue))
 		return false;
-	ws_task_copy(&list->open->word[list->count * queue->words], task->word, queue->words);
-	WRITE_ONCE(list->count, list->count + 1);
+	ws_overflow_append(list, task, queue->words);
 	return true;
 }
 

@@ -206,6 +206,10 @@ static inline u64 *ws_queue_slot(const struct ws_queue *queue, u64 index)
 /* Write the last of @count packed tasks from @index on, up to @room of them, and say how many. */
 u32 ws_queue_write(const struct ws_queue *queue, u64 index, u64 room, const u64 *tasks, u32 count);
 
+/* Copy @count slots from @index in one ring to @at in another. */
+void ws_queue_copy(const struct ws_queue *to, u64 at, const struct ws_queue *from, u64 index,
+		   u32 count);
+
 /* The part of opening a cursor that every ring shares. Only the owner writes @bottom. */
 static __always_inline void ws_cursor_open(struct ws_cursor *cursor, const struct ws_queue *queue,
 					   u64 *bottom, u64 *peer)

@@ -1,15 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Bulk writes to the slots of a ring, for the designs that have one. */
+/* Bulk copies to and between the slots of rings. */
 #include "queues/queue.h"
+
+static void ws_ring_move(u64 *to, const u64 *from, u64 words)
+{
+	for (u64 i = 0; i < words; i++)
+		WRITE_ONCE(to[i], READ_ONCE(from[i]));
+}
+
+/* The slots from @index to the end of the ring's memory, up to @most. */
+static u64 ws_ring_stretch(const struct ws_queue *queue, u64 index, u64 most)
+{
+	return min_t(u64, queue->mask + 1 - (index & queue->mask), most);
+}
 
 u32 ws_queue_write(const struct ws_queue *queue, u64 index, u64 room, const u64 *tasks, u32 count)
 {
-	const u32 fit = min_t(u64, room, count), words = queue->words;
-	const u64 mask = queue->mask;
-	u64 *slots = queue->slots;
+	const u64 fit = min_t(u64, room, count), first = ws_ring_stretch(queue, index, fit);
+	const u64 words = queue->words;
 
-	tasks += (size_t)(count - fit) * words;
-	for (u32 i = 0; i < fit; i++, tasks += words)
-		ws_slot_write(slots + ((index + i) & mask) * words, tasks, words);
+	tasks += (count - fit) * words;
+	ws_ring_move(ws_queue_slot(queue, index), tasks, first * words);
+	ws_ring_move(queue->slots, tasks + first * words, (fit - first) * words);
 	return fit;
+}
+
+void ws_queue_copy(const struct ws_queue *to, u64 at, const struct ws_queue *from, u64 index,
+		   u32 count)
+{
+	const u64 first = ws_ring_stretch(from, index, count);
+
+	ws_queue_write(to, at, first, ws_queue_slot(from, index), first);
+	ws_queue_write(to, at + first, count - first, from->slots, count - first);
 }

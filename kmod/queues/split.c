@@ -3,18 +3,22 @@
 #include "queues/split.h"
 
 /*
- * state, from the high bits down: top, version, public tasks. top has one bit
+ * state, from the high bits down: top, version, offer. top has one bit
  * more than the largest ring needs. A stale CAS can succeed only if a thief
  * sleeps through an exact multiple of 2^29 versions and finds the rest unchanged.
  */
 #define WS_SPLIT_TOP_BITS 25
 #define WS_SPLIT_VERSION_BITS 29
-#define WS_SPLIT_COUNT_BITS 10
+#define WS_SPLIT_OFFER_BITS 10
 
-#define WS_SPLIT_TOP_SHIFT (WS_SPLIT_VERSION_BITS + WS_SPLIT_COUNT_BITS)
+#define WS_SPLIT_TOP_SHIFT (WS_SPLIT_VERSION_BITS + WS_SPLIT_OFFER_BITS)
 #define WS_SPLIT_TOP_MASK (BIT_ULL(WS_SPLIT_TOP_BITS) - 1)
-#define WS_SPLIT_MAX_PUBLIC (BIT_ULL(WS_SPLIT_COUNT_BITS) - 1)
-#define WS_SPLIT_VERSION_MASK (BIT_ULL(WS_SPLIT_TOP_SHIFT) - 1 - WS_SPLIT_MAX_PUBLIC)
+#define WS_SPLIT_OFFER_MASK (BIT_ULL(WS_SPLIT_OFFER_BITS) - 1)
+#define WS_SPLIT_VERSION_MASK (BIT_ULL(WS_SPLIT_TOP_SHIFT) - 1 - WS_SPLIT_OFFER_MASK)
+
+/* An offer is the number of public tasks, and a flag if the owner has kept its half already. */
+#define WS_SPLIT_HALVED BIT_ULL(WS_SPLIT_OFFER_BITS - 1)
+#define WS_SPLIT_MAX_PUBLIC (WS_SPLIT_HALVED - 1)
 
 static_assert(WS_SPLIT_TOP_SHIFT + WS_SPLIT_TOP_BITS == 64);
 
@@ -27,6 +31,12 @@ static_assert(WS_SPLIT_TOP_SHIFT + WS_SPLIT_TOP_BITS == 64);
  * as much as the rescue cost the thief.
  */
 #define WS_SPLIT_EAGER_PUSHES 1024
+
+/* About a microsecond: a few cache misses' time. */
+#define WS_SPLIT_ANSWER_POLLS 32
+
+/* The owner takes public tasks back a little at a time, as a thief may be copying them. */
+#define WS_SPLIT_TAKE_BACK 8
 
 static u64 ws_split_count(u64 state)
 {
@@ -44,12 +54,17 @@ static s64 ws_split_length_to(u64 state, u64 bottom)
 	return (s64)((bottom + 1 - ws_split_top(state)) & WS_SPLIT_TOP_MASK) - 1;
 }
 
-/* @state in its next version, with @count tasks public. */
-static u64 ws_split_with_count(u64 state, u64 count)
+/*
+ * @state with a new @offer. The version rises, unless tasks are only being taken
+ * back: a thief's copies of the rest are then still good, and no rescue is under way.
+ */
+static u64 ws_split_with_offer(u64 state, u64 offer)
 {
-	const u64 version = (state + BIT_ULL(WS_SPLIT_COUNT_BITS)) & WS_SPLIT_VERSION_MASK;
+	const u64 count = ws_split_count(state);
+	const u64 step = !count || ws_split_count(offer) > count ? BIT_ULL(WS_SPLIT_OFFER_BITS) : 0;
 
-	return ws_split_top(state) << WS_SPLIT_TOP_SHIFT | version | count;
+	return ws_split_top(state) << WS_SPLIT_TOP_SHIFT |
+	       ((state + step) & WS_SPLIT_VERSION_MASK) | offer;
 }
 
 static u64 ws_split_read(const struct ws_queue *queue, int field)
@@ -84,16 +99,19 @@ static bool ws_split_is_shut(const struct ws_queue *queue)
 	return ws_split_read(queue, WS_SPLIT_LIMIT) == WS_SPLIT_SHUT_LIMIT;
 }
 
-/* How many of the @spare oldest tasks should be public, when @count are. */
-static u64 ws_split_share(u64 spare, u64 count, bool asked, bool eager)
+/* What to offer of the @spare oldest tasks, in place of the offer in @state. */
+static u64 ws_split_offer(u64 state, u64 spare, bool asked, bool eager)
 {
+	const u64 count = ws_split_count(state);
+
 	if (eager)
-		count = spare;
-	else if (count > spare)
-		count = spare / 2;
-	else if (asked && !count)
-		count = (spare + 1) / 2;
-	return min_t(u64, count, WS_SPLIT_MAX_PUBLIC);
+		return min_t(u64, spare, WS_SPLIT_MAX_PUBLIC);
+	if (count > spare)
+		return (spare - DIV_ROUND_UP(spare, WS_SPLIT_TAKE_BACK)) |
+		       (state & WS_SPLIT_HALVED);
+	if (asked && !count)
+		return min_t(u64, (spare + 1) / 2, WS_SPLIT_MAX_PUBLIC) | WS_SPLIT_HALVED;
+	return state & WS_SPLIT_OFFER_MASK;
 }
 
 /*
@@ -105,13 +123,14 @@ static bool ws_split_settle(const struct ws_queue *queue, u64 state, u64 bottom)
 {
 	const u64 spare = ws_split_length_to(state, bottom), top = bottom - spare;
 	const bool asked = ws_split_read(queue, WS_SPLIT_ASKED);
-	u64 limit = top + queue->mask + 1, count = ws_split_count(state);
+	u64 limit = top + queue->mask + 1, count = ws_split_count(state), offer;
 	bool eager;
 
 	if (top + count != ws_split_read(queue, WS_SPLIT_EDGE))
 		ws_split_write(queue, WS_SPLIT_EAGER, WS_SPLIT_EAGER_PUSHES);
 	eager = ws_split_read(queue, WS_SPLIT_EAGER);
-	count = ws_split_share(spare, count, asked, eager);
+	offer = ws_split_offer(state, spare, asked, eager);
+	count = ws_split_count(offer);
 
 	/* With nothing to give yet, come back at the first push that makes a task spare. */
 	if (eager || (asked && !count))
@@ -121,7 +140,7 @@ static bool ws_split_settle(const struct ws_queue *queue, u64 state, u64 bottom)
 	ws_split_write(queue, WS_SPLIT_FLOOR,
 		       queue->set->fenced ? WS_SPLIT_SHUT_FLOOR : top + count);
 	ws_split_write(queue, WS_SPLIT_LIMIT, limit);
-	if (!ws_split_change(queue, state, ws_split_with_count(state, count))) {
+	if (!ws_split_change(queue, state, ws_split_with_offer(state, offer))) {
 		ws_split_shut(queue);
 		return false;
 	}
@@ -230,7 +249,7 @@ static void ws_split_rescue(const struct ws_queue *victim, struct ws_loot *loot)
 	bottom = smp_load_acquire(victim->field[WS_SPLIT_BOTTOM]);
 
 	count = min_t(u64, ws_split_believe(victim, state, bottom), WS_SPLIT_MAX_PUBLIC);
-	if (count && ws_split_change(victim, state, ws_split_with_count(state, count)))
+	if (count && ws_split_change(victim, state, ws_split_with_offer(state, count)))
 		loot->rescued += count;
 }
 
@@ -256,32 +275,60 @@ static void ws_split_ask(const struct ws_queue *victim, struct ws_loot *loot)
 		ws_split_shut(victim);
 }
 
+/* Thief: ask for work. A busy owner answers at once, so the first to ask waits a moment. */
+static u64 ws_split_request(const struct ws_queue *victim, struct ws_loot *loot)
+{
+	u32 polls = ws_split_read(victim, WS_SPLIT_ASKED) ? 0 : WS_SPLIT_ANSWER_POLLS;
+	u64 state;
+
+	ws_split_ask(victim, loot);
+	while (!ws_split_count(state = ws_split_state(victim)) && polls--)
+		cpu_relax();
+	return state;
+}
+
+/* Thief: claim up to @wanted tasks, which were copied under @state. Gives how many it got. */
+static u64 ws_split_take(const struct ws_queue *victim, u64 state, u64 wanted)
+{
+	for (;;) {
+		const u64 taken = min_t(u64, wanted, ws_split_count(state));
+		u64 found;
+
+		if (!taken)
+			return 0;
+		found = cmpxchg(victim->field[WS_SPLIT_STATE], state,
+				state + (taken << WS_SPLIT_TOP_SHIFT) - taken);
+		if (found == state)
+			return taken;
+		if ((found ^ state) & ~WS_SPLIT_OFFER_MASK)
+			return 0;
+		state = found;
+	}
+}
+
 static enum ws_stolen ws_split_steal(const struct ws_queue *victim, const struct ws_queue *own,
 				     struct ws_loot *loot)
 {
-	const u64 state = ws_split_state(victim), top = ws_split_top(state);
-	u64 bottom = ws_split_read(own, WS_SPLIT_BOTTOM), taken = 1;
-	const u32 words = victim->words;
+	const u64 bottom = ws_split_read(own, WS_SPLIT_BOTTOM);
+	u64 state = ws_split_state(victim), taken = 1;
 
-	if (!ws_split_count(state)) {
-		ws_split_ask(victim, loot);
+	if (!ws_split_count(state))
+		state = ws_split_request(victim, loot);
+	if (!ws_split_count(state))
 		return WS_STEAL_EMPTY;
-	}
 	if (victim->set->steal_half)
-		taken = (ws_split_count(state) + 1) / 2;
+		taken = DIV_ROUND_UP(ws_split_count(state), state & WS_SPLIT_HALVED ? 1 : 2);
 
 	/* Copy before the CAS frees the slots. Above our own bottom, nobody sees the copies yet. */
-	for (u64 i = 0; i < taken; i++) {
-		ws_slot_read(loot->task.word, ws_queue_slot(victim, top + i), words);
-		if (i < taken - 1)
-			ws_slot_write(ws_queue_slot(own, bottom++), loot->task.word, words);
-	}
-	if (!ws_split_change(victim, state, state + (taken << WS_SPLIT_TOP_SHIFT) - taken))
+	ws_queue_copy(own, bottom, victim, ws_split_top(state), taken);
+	taken = ws_split_take(victim, state, taken);
+	if (!taken)
 		return WS_STEAL_CONTENDED;
 
 	loot->moved = taken - 1;
+	ws_slot_read(loot->task.word, ws_queue_slot(own, bottom + loot->moved), own->words);
 	if (loot->moved)
-		ws_split_append(own, bottom);
+		ws_split_append(own, bottom + loot->moved);
 	return WS_STEAL_SUCCESS;
 }
 
@@ -294,7 +341,7 @@ static void ws_split_init(const struct ws_queue *queue, u64 origin)
 	ws_split_write(queue, WS_SPLIT_EDGE, top);
 	ws_split_write(queue, WS_SPLIT_STATE,
 		       top << WS_SPLIT_TOP_SHIFT |
-			       (origin << WS_SPLIT_COUNT_BITS & WS_SPLIT_VERSION_MASK));
+			       (origin << WS_SPLIT_OFFER_BITS & WS_SPLIT_VERSION_MASK));
 	ws_split_shut(queue);
 }
 

@@ -11,8 +11,9 @@
  *   floor, limit  the owner pops down to floor and pushes up to limit, unfenced
  *   asked         when a thief last asked for work, or 0 once it was given some
  *
- * 1. Only the owner and a rescue move the edge, and each move raises the
- *    version. So a thief's CAS proves that the slots it copied stayed public.
+ * 1. Only the owner and a rescue move the edge, and every move up raises the
+ *    version. So under one top and version, the slots below the edge are unchanged,
+ *    and a thief may copy them first and claim them afterwards.
  * 2. A thief only ever shuts the bounds, which sends the owner's next push or
  *    pop down the slow path. That is always safe, however late it lands.
  * 3. The owner opens the bounds only just before a CAS on state, and shuts them
@@ -50,6 +51,7 @@ bool ws_split_claim(const struct ws_queue *queue, u64 bottom);
 static __always_inline void ws_split_open(struct ws_cursor *cursor, const struct ws_queue *queue)
 {
 	ws_cursor_open(cursor, queue, queue->field[WS_SPLIT_BOTTOM], queue->field[WS_SPLIT_FLOOR]);
+	cursor->limit = U64_MAX;
 }
 
 static __always_inline void ws_split_raise(u64 *bottom_at, u64 bottom)
@@ -61,9 +63,17 @@ static __always_inline void ws_split_raise(u64 *bottom_at, u64 bottom)
 static __always_inline bool ws_split_push(struct ws_cursor *cursor, const struct ws_task *task,
 					  u32 words)
 {
-	if (unlikely(cursor->bottom >= READ_ONCE(cursor->peer_at[1])) &&
-	    !ws_split_make_room(cursor->queue, cursor->bottom))
-		return false;
+	const u64 limit = READ_ONCE(cursor->peer_at[1]);
+
+	if (unlikely(cursor->bottom >= limit)) {
+		/* A ring that was full at this limit counts as full until a thief asks for more. */
+		if (limit == cursor->limit)
+			return false;
+		if (!ws_split_make_room(cursor->queue, cursor->bottom)) {
+			cursor->limit = cursor->bottom;
+			return false;
+		}
+	}
 	ws_slot_write(ws_cursor_slot(cursor, cursor->bottom, words), task->word, words);
 	ws_split_raise(cursor->bottom_at, ++cursor->bottom);
 	return true;

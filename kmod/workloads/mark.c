@@ -51,33 +51,52 @@ static __always_inline bool ws_claim(u64 *marks, u32 node)
 	return false;
 }
 
-static __always_inline void ws_mark_task(struct ws_hand *hand, const struct ws_task *task)
+/* The edges that @task is to scan, which are none if its node was taken or its list was split. */
+static __always_inline struct ws_range ws_mark_open(struct ws_hand *hand,
+						    const struct ws_task *task)
+{
+	const struct ws_marking *marking = hand->state;
+	const u32 node = task->word[0];
+	struct ws_range edges;
+
+	if (unlikely(ws_is_scan(task)))
+		return ws_scan_resume(hand, task, marking->chunk);
+	if (!marking->breadth && !ws_claim(marking->marks, node))
+		return (struct ws_range){};
+	hand->tally[0]++;
+	edges = (struct ws_range){ marking->starts[node], marking->starts[node + 1] };
+	return ws_scan_start(hand, edges, marking->chunk) ? edges : (struct ws_range){};
+}
+
+/*
+ * Finding a node's edges is one cache miss and reading them another, and the
+ * atomic claim stops the CPU from running ahead. So, as collectors do with a
+ * prefetch queue, the next task is popped and prefetched before this one's scan.
+ */
+static __always_inline void ws_mark_task(struct ws_hand *hand, const struct ws_task *first)
 {
 	const struct ws_marking *marking = hand->state;
 	const u32 *targets = marking->targets;
-	bool breadth = marking->breadth;
+	const bool breadth = marking->breadth;
+	struct ws_task task = *first;
 	u64 *marks = marking->marks;
-	struct ws_range edges;
+	bool ahead;
 
-	if (unlikely(ws_is_scan(task))) {
-		edges = ws_scan_resume(hand, task, marking->chunk);
-	} else {
-		u32 node = task->word[0];
+	do {
+		struct ws_range edges = ws_mark_open(hand, &task);
 
-		if (!breadth && !ws_claim(marks, node))
-			return;
-		hand->tally[0]++;
-		edges = (struct ws_range){ marking->starts[node], marking->starts[node + 1] };
-		if (!ws_scan_start(hand, edges, marking->chunk))
-			return;
-	}
-	ws_scan_bound(hand, &edges, WS_MARK_STEP);
-	for (u64 edge = edges.from; edge < edges.to; edge++) {
-		u32 node = targets[edge];
+		ws_scan_bound(hand, &edges, WS_MARK_STEP);
+		ahead = ws_pop_ahead(hand, &task);
+		if (ahead)
+			__builtin_prefetch(&marking->starts[ws_is_scan(&task) ? 0 :
+										(u32)task.word[0]]);
+		for (u64 edge = edges.from; edge < edges.to; edge++) {
+			u32 node = targets[edge];
 
-		if (breadth ? ws_claim(marks, node) : !ws_is_marked(marks, node))
-			ws_push(hand, &(struct ws_task){ { (edge + 1) << 32 | node } });
-	}
+			if (breadth ? ws_claim(marks, node) : !ws_is_marked(marks, node))
+				ws_push(hand, &(struct ws_task){ { (edge + 1) << 32 | node } });
+		}
+	} while (ahead);
 }
 
 WS_DEFINE_LOOPS(mark, 1, ws_mark_task);
