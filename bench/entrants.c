@@ -18,16 +18,33 @@ static void ws_configure(struct ws_config *config, const struct ws_entrant *entr
 		errx(1, "%s", error.text);
 }
 
-void ws_run_engine(const struct ws_entrant *entrant, struct ws_lap *lap)
+/* The control thread stays where it is born. Like a sequential copy's, its data then starts warm. */
+static int ws_create_on_first_cpu(struct ws_run **run, const struct ws_config *config,
+				  struct ws_error *error)
 {
 	const struct ws_host host = { .topology = &ws_bench.topology };
+	cpu_set_t before, first;
+	int result;
+
+	CPU_ZERO(&first);
+	CPU_SET(ws_bench.topology.cpus[0].cpu, &first);
+	if (sched_getaffinity(0, sizeof(before), &before) ||
+	    sched_setaffinity(0, sizeof(first), &first))
+		err(1, "sched_setaffinity");
+	result = ws_run_create(run, config, &host, error);
+	sched_setaffinity(0, sizeof(before), &before);
+	return result;
+}
+
+void ws_run_engine(const struct ws_entrant *entrant, struct ws_lap *lap)
+{
 	struct ws_record *record;
 	struct ws_config config;
 	struct ws_error error;
 	struct ws_run *run;
 
 	ws_configure(&config, entrant);
-	if (ws_run_create(&run, &config, &host, &error))
+	if (ws_create_on_first_cpu(&run, &config, &error))
 		errx(1, "%s", error.text);
 	ws_run_start(run);
 	ws_run_wait(run, WS_FOREVER);

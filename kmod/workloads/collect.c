@@ -214,6 +214,20 @@ static __always_inline void ws_collect_cells(struct ws_hand *hand, u32 first, u3
 	ws_weigh(hand, stop - first);
 }
 
+/* Each claim stops the CPU from running ahead. Popping early gives the prefetches time instead. */
+static __always_inline void ws_trace_items(struct ws_hand *hand, struct ws_tracer *tracer,
+					   struct ws_task task, enum ws_collect_step step)
+{
+	bool ahead;
+
+	do {
+		u32 item = task.word[0];
+
+		ahead = ws_pop_ahead(hand, &task);
+		ws_trace_item(hand, tracer, item, step);
+	} while (ahead);
+}
+
 static __always_inline void ws_collect_task(struct ws_hand *hand, const struct ws_task *task)
 {
 	const struct ws_heap *heap = hand->state;
@@ -221,11 +235,11 @@ static __always_inline void ws_collect_task(struct ws_hand *hand, const struct w
 	enum ws_collect_step step = heap->step;
 
 	if (step <= WS_MARK_BREADTH_FIRST) {
-		ws_trace_item(hand, &tracer, task->word[0], step);
+		ws_trace_items(hand, &tracer, *task, step);
 		ws_tick(hand, objects_marked, tracer.claimed);
 	} else if (step <= WS_COPY_BREADTH_FIRST) {
 		tracer.lab = &heap->labs[hand->worker->index];
-		ws_trace_item(hand, &tracer, task->word[0], step);
+		ws_trace_items(hand, &tracer, *task, step);
 		ws_tick(hand, objects_copied, tracer.claimed);
 	} else {
 		ws_collect_cells(hand, task->word[0], task->word[0] >> 32);
