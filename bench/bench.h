@@ -29,8 +29,9 @@ struct ws_entrant {
 	/* For the engine, optional: take more from the record, or another time than the window. */
 	void (*read)(const struct ws_record *record, struct ws_lap *lap);
 
-	const char *peer; /* its program */
-	u32 most_trials;  /* 0: no limit of its own */
+	u64 stop_after_ns; /* ws_run_stopped() waits this much longer in each trial */
+	const char *peer;  /* its program */
+	u32 most_trials;   /* 0: no limit of its own */
 	u32 nr_laps;
 	struct ws_lap laps[WS_MOST_TRIALS];
 };
@@ -82,6 +83,7 @@ void ws_targets_print(void);
 
 /* entrants.c. The engine takes a line of parameters, and so do the sequential versions. */
 void ws_run_engine(const struct ws_entrant *entrant, struct ws_lap *lap);
+void ws_run_stopped(const struct ws_entrant *entrant, struct ws_lap *lap);
 void ws_run_sequential(const struct ws_entrant *entrant, struct ws_lap *lap);
 void ws_run_two_copies(const struct ws_entrant *entrant, struct ws_lap *lap);
 
@@ -106,5 +108,6 @@ void ws_case_mark(void);
 void ws_case_stream(void);
 void ws_case_collector(void);
 void ws_case_slices(void);
+void ws_case_stop(void);
 
 #endif

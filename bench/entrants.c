@@ -18,35 +18,48 @@ static void ws_configure(struct ws_config *config, const struct ws_entrant *entr
 		errx(1, "%s", error.text);
 }
 
-/* The control thread stays where it is born. Like a sequential copy's, its data then starts warm. */
-static int ws_create_on_first_cpu(struct ws_run **run, const struct ws_config *config,
-				  struct ws_error *error)
+/* The control thread stays where it is born, so its data starts as warm as a sequential copy's. */
+static struct ws_run *ws_launch(const struct ws_entrant *entrant)
 {
 	const struct ws_host host = { .topology = &ws_bench.topology };
 	cpu_set_t before, first;
-	int result;
-
-	CPU_ZERO(&first);
-	CPU_SET(ws_bench.topology.cpus[0].cpu, &first);
-	if (sched_getaffinity(0, sizeof(before), &before) ||
-	    sched_setaffinity(0, sizeof(first), &first))
-		err(1, "sched_setaffinity");
-	result = ws_run_create(run, config, &host, error);
-	sched_setaffinity(0, sizeof(before), &before);
-	return result;
-}
-
-void ws_run_engine(const struct ws_entrant *entrant, struct ws_lap *lap)
-{
-	struct ws_record *record;
 	struct ws_config config;
 	struct ws_error error;
 	struct ws_run *run;
 
 	ws_configure(&config, entrant);
-	if (ws_create_on_first_cpu(&run, &config, &error))
+	CPU_ZERO(&first);
+	CPU_SET(ws_bench.topology.cpus[0].cpu, &first);
+	if (sched_getaffinity(0, sizeof(before), &before) ||
+	    sched_setaffinity(0, sizeof(first), &first))
+		err(1, "sched_setaffinity");
+	if (ws_run_create(&run, &config, &host, &error))
 		errx(1, "%s", error.text);
+	sched_setaffinity(0, sizeof(before), &before);
 	ws_run_start(run);
+	return run;
+}
+
+/* The time from a stop until the run is done, with its threads gone and its memory freed. */
+void ws_run_stopped(const struct ws_entrant *entrant, struct ws_lap *lap)
+{
+	struct ws_run *run = ws_launch(entrant);
+	u64 start;
+
+	if (ws_run_wait(run, entrant->stop_after_ns * (entrant->nr_laps + 1)))
+		errx(1, "%s ended by itself", entrant->words);
+	start = ws_now_ns();
+	ws_run_stop(run, "stopped");
+	ws_run_wait(run, WS_FOREVER);
+	lap->ns = ws_now_ns() - start;
+	ws_run_destroy(run);
+}
+
+void ws_run_engine(const struct ws_entrant *entrant, struct ws_lap *lap)
+{
+	struct ws_run *run = ws_launch(entrant);
+	struct ws_record *record;
+
 	ws_run_wait(run, WS_FOREVER);
 	record = ws_run_record(run, false);
 	ws_run_destroy(run);

@@ -133,12 +133,19 @@ void ws_case_wide(void)
 	ws_race_lineup(&lineup, "wide:16M", false, ws_bench.trials);
 }
 
+/* A producer has a CPU of its own, and a sequential version does its work too. So add the two. */
+static void ws_read_one_cpu(const struct ws_record *record, struct ws_lap *lap)
+{
+	if (record->config.producers)
+		lap->ns = record->total.exec_ns + record->total.search_ns;
+}
+
 static void ws_race_sequential(const char *workload, double target)
 {
 	struct ws_race *race = ws_race_new(workload);
 
 	ws_race_enter(race, ws_run_sequential, "sequential", "workload=%s", workload);
-	ws_enter_design(race, workload, WS_DESIGN_split, 1);
+	ws_enter_design(race, workload, WS_DESIGN_split, 1)->read = ws_read_one_cpu;
 	ws_enter_design(race, workload, WS_DESIGN_split, 2);
 	ws_race_run(race, ws_bench.trials);
 	ws_target(ws_time_ratio(&race->entrants[1], &race->entrants[0]).median, WS_AT_MOST, target,
@@ -152,6 +159,7 @@ void ws_case_mark(void)
 
 void ws_case_collector(void)
 {
+	ws_race_sequential("refine:4M", 1.2);
 	ws_race_sequential("refine:4M:heap=1M:again=0", 1.2);
 	ws_race_sequential("dedup:1M", 1.2);
 	ws_race_sequential("collect:4M", 1.2);
@@ -188,4 +196,29 @@ void ws_case_slices(void)
 		ws_target(ws_median_of(&race->entrants[i], figure) / NSEC_PER_USEC, WS_AT_MOST, 50,
 			  " us", "%s, slice_us=1000: median overshoot", workloads[i]);
 	}
+}
+
+/* Stops that land in set-up, in tasks, in long tasks and in checking, with much memory to free. */
+void ws_case_stop(void)
+{
+	static const char *const runs[] = {
+		"workload=fib:90 size=16M",
+		"workload=fib:90 work=1G",
+		"workload=fib:90 workers=1024 size=4k",
+		"workload=wide:100M workers=1 work=1k",
+		"workload=mark:random:32M",
+		"workload=collect:2M rounds=1G",
+		"workload=dedup:4M rounds=1G",
+		"workload=stream:1000G work=1M producers=4",
+	};
+	struct ws_race *race = ws_race_new("from stop until done");
+	double longest = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(runs); i++)
+		ws_race_enter(race, ws_run_stopped, runs[i], "%s", runs[i])->stop_after_ns =
+			130 * NSEC_PER_MSEC;
+	ws_race_run(race, WS_RUNS_FOR_INTERVAL);
+	for (u32 i = 0; i < race->count * WS_RUNS_FOR_INTERVAL; i++)
+		longest = fmax(longest, race->entrants[i % race->count].laps[i / race->count].ns);
+	ws_target(longest / NSEC_PER_MSEC, WS_AT_MOST, 100, " ms", "the longest stop");
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* fib on oneTBB with no joins: each call is a task in one group, and each thread sums its leaves. */
+/* fib on oneTBB with no joins: each call is a task in one group; each thread sums its leaves. */
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 #include <oneapi/tbb/task_scheduler_observer.h>

@@ -30,7 +30,7 @@ static inline bool __must_check ws_trylock(u64 *lock)
 	return !READ_ONCE(*lock) && !cmpxchg(lock, 0, 1);
 }
 
-/* Call this with a rising @failures in a loop that waits for a lock: its holder may need our CPU. */
+/* Call this with rising @failures while waiting for a lock: its holder may need our CPU. */
 static inline void ws_lock_backoff(u32 failures)
 {
 	if (failures % 64 == 63 || ws_should_yield())

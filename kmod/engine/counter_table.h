@@ -71,7 +71,7 @@ WS_COUNTER(sync_stalls, STALL, SUM, "waits at the barrier after an increment")
 WS_COUNTER(sync_stall_ns, STALL, SUM, "time in those waits")
 WS_COUNTER(stall_ns, STALL, SUM, "work, complete and sync stall time together")
 WS_COUNTER(increments_global, STALL, SUM, "increments that ran a whole phase")
-WS_COUNTER(increments_incremental, STALL, SUM, "increments cut to slice_us")
+WS_COUNTER(increments_incremental, STALL, SUM, "increments that ran under slice_us")
 WS_COUNTER(increments_concurrent, STALL, SUM, "increments that began while producers ran")
 
 WS_COUNTER(cards_dirtied, REFINE, SUM, "cards dirtied and queued")

@@ -22,7 +22,12 @@ enum ws_group {
 };
 
 /* A peak adds up over threads, and takes the greatest over time. */
-enum ws_merge { WS_MERGE_SUM, WS_MERGE_MAX, WS_MERGE_MIN, WS_MERGE_PEAK };
+enum ws_merge {
+	WS_MERGE_SUM,
+	WS_MERGE_MAX,
+	WS_MERGE_MIN,
+	WS_MERGE_PEAK
+};
 
 struct ws_counters {
 #define WS_COUNTER(name, group, merge, meaning) u64 name;
@@ -53,7 +58,7 @@ static inline u64 ws_counter_get(const struct ws_counters *counters, size_t inde
 }
 
 /* Only a row's own thread counts in it, so readers need no more than whole words. */
-#define ws_count(row, name, n) ws_counter_add(&(row)->name, n)
+#define ws_count(row, name, n) ws_counter_add(&(*(row)).name, n)
 
 static inline void ws_counter_add(u64 *counter, u64 n)
 {

@@ -118,6 +118,7 @@ struct ws_run {
 	struct ws_pool pool __aligned(WS_ALIGN);
 	struct ws_terminator terminator;
 	u64 producing __aligned(WS_ALIGN);
+
 	struct ws_barrier gate;	 /* all threads, at both ends of a round */
 	struct ws_barrier pause; /* the workers, after each increment */
 	struct ws_progress progress __aligned(WS_ALIGN);

@@ -212,17 +212,17 @@ static __always_inline bool ws_hand_return(struct ws_hand *hand)
 }
 
 /* clang-format off */
-#define WS_DEFINE_LOOP(function, words, run, design, level)			\
-	static noinline bool function(struct ws_worker *worker)			\
+#define WS_DEFINE_LOOP(name, words, run, design, level)				\
+	static noinline bool ws_loop_##name(struct ws_worker *worker)		\
 	{									\
 		struct ws_task task = {};					\
 		struct ws_hand hand;						\
 										\
 		ws_hand_take(&hand, worker, design, level, words);		\
 		if (ws_hand_first(&hand, &task) || ws_pop(&hand, &task)) {	\
-			do							\
+			do {							\
 				run(&hand, &task);				\
-			while (likely(--hand.budget) && ws_pop(&hand, &task));	\
+			} while (likely(--hand.budget) && ws_pop(&hand, &task));	\
 		}								\
 		return ws_hand_return(&hand);					\
 	}
@@ -240,15 +240,14 @@ static __always_inline bool ws_hand_return(struct ws_hand *hand)
 #define WS_LOOP_ROW(design, name) { ws_loop_##name, ws_loop_##name, ws_loop_##name },
 
 #define WS_DEFINE_LOOPS(name, words, run)						\
-	WS_DEFINE_LOOP(ws_loop_##name, words, run, worker->job->config->deque,		\
+	WS_DEFINE_LOOP(name, words, run, worker->job->config->deque,			\
 		       ws_worker_level(worker))						\
 	static const struct ws_loops ws_##name##_loops = { { WS_DESIGNS(WS_LOOP_ROW, name) } }
 
 #else
 
 #define WS_DEFINE_LEVEL(design, name, words, run, suffix, level)			\
-	WS_DEFINE_LOOP(ws_loop_##name##_##design##_##suffix, words, run,		\
-		       WS_DESIGN_##design, level)
+	WS_DEFINE_LOOP(name##_##design##_##suffix, words, run, WS_DESIGN_##design, level)
 
 #define WS_LOOP_ROW(design, name)							\
 	{ ws_loop_##name##_##design##_bare, ws_loop_##name##_##design##_count,		\

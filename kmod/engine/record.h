@@ -15,9 +15,24 @@
 #define WS_MAX_PHASES 4
 #define WS_NAME_SIZE 16
 
-enum ws_state { WS_STATE_IDLE, WS_STATE_ARMED, WS_STATE_RUNNING, WS_STATE_DONE };
-enum ws_verdict { WS_VERDICT_NONE, WS_VERDICT_OK, WS_VERDICT_FAILED, WS_VERDICT_ABORTED };
-enum ws_role { WS_ROLE_WORKER, WS_ROLE_PRODUCER };
+enum ws_state {
+	WS_STATE_IDLE,
+	WS_STATE_ARMED,
+	WS_STATE_RUNNING,
+	WS_STATE_DONE
+};
+
+enum ws_verdict {
+	WS_VERDICT_NONE,
+	WS_VERDICT_OK,
+	WS_VERDICT_FAILED,
+	WS_VERDICT_ABORTED
+};
+
+enum ws_role {
+	WS_ROLE_WORKER,
+	WS_ROLE_PRODUCER
+};
 
 /* One thread. Worker N owns queue N; producers follow the workers. */
 struct ws_row {
@@ -58,7 +73,7 @@ enum ws_mark_kind {
 	WS_MARK_BLOCK,
 	WS_MARK_STEAL, /* @value tasks from worker @peer */
 	WS_MARK_DEPTH, /* @value tasks in this queue and its overflow list */
-	WS_MARK_END, /* the run ended, or this thread's share of the timeline is full */
+	WS_MARK_END,   /* the run ended, or this thread's share of the timeline is full */
 	WS_NR_MARK_KINDS
 };
 
@@ -88,11 +103,11 @@ struct ws_record {
 	u32 groups; /* a bit for each enum ws_group that the run has */
 	u32 nr_answers;
 	u32 nr_phases;
-	struct ws_error reason; /* of a failed or aborted run */
-	struct ws_config config; /* resolved */
-	u64 graph_hash; /* 0 unless the run marked a loaded graph */
-	u64 rounds; /* completed */
-	u64 elapsed_ns; /* the measured windows of all rounds */
+	struct ws_error reason;			  /* of a failed or aborted run */
+	struct ws_config config;		  /* resolved */
+	u64 graph_hash;				  /* 0 unless the run marked a loaded graph */
+	u64 rounds;				  /* completed */
+	u64 elapsed_ns;				  /* the measured windows of all rounds */
 	struct ws_answer answers[WS_MAX_ANSWERS]; /* of the last round */
 	struct ws_counters total;
 	struct ws_reading events[WS_MAX_EVENTS]; /* over all rows */
@@ -100,7 +115,7 @@ struct ws_record {
 	/* The rest is filled once the run is done. */
 	struct ws_counters last_round;
 	struct ws_phase phases[WS_MAX_PHASES];
-	struct ws_spread wait; /* from a producer's push until the task ran */
+	struct ws_spread wait;	    /* from a producer's push until the task ran */
 	struct ws_spread overshoot; /* from a slice's deadline until the last worker stopped */
 
 	struct ws_row rows[];

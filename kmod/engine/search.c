@@ -95,7 +95,7 @@ static void ws_unpack(struct ws_member *member)
 	worker->list_first = left && member->run->config.overflow != WS_OVERFLOW_SHARED;
 }
 
-/* One try on @victim. A full segment comes first: it is a large catch that costs the owner nothing. */
+/* One try on @victim. A full segment comes first: a large catch that costs the owner nothing. */
 static enum ws_stolen ws_try(struct ws_member *member, const struct ws_queue *victim)
 {
 	struct ws_worker *worker = &member->worker;
@@ -187,7 +187,7 @@ bool ws_search(struct ws_member *member)
 		ws_unpack(member);
 		ws_count(&worker->counters, pop, 1);
 	} else if (!ws_steal(member)) {
-		/* Our own pushes may lie in any queue. We stay active until we see them all empty. */
+		/* Our pushes may lie in any queue, so we stay active until we see all empty. */
 		return run->design->traits & WS_POOLED && ws_pool_has_work(run);
 	}
 

@@ -68,7 +68,7 @@ static struct ws_segment *ws_packets_get(const struct ws_pool *pool, struct ws_p
 	ws_lock(&list->lock);
 	packet = chain->first;
 	if (packet) {
-		/* The count falls first: were we preempted, nobody would chase work that is gone. */
+		/* The count falls first: if we are preempted, nobody chases work that is gone. */
 		WRITE_ONCE(chain->count, chain->count - 1);
 		chain->first = ws_segment_of(pool, READ_ONCE(packet->link));
 	}

@@ -94,6 +94,7 @@ enum ws_popped {
 	WS_POP_SLOW,
 	WS_POP_STOLEN
 };
+
 enum ws_stolen {
 	WS_STEAL_EMPTY,
 	WS_STEAL_CONTENDED,

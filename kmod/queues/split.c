@@ -206,7 +206,7 @@ static u32 ws_split_fill(const struct ws_queue *queue, const u64 *tasks, u32 cou
 	return fit;
 }
 
-/* The tasks that @state and a later @bottom leave in the queue; 0 if they do not belong together. */
+/* The tasks that @state and a later @bottom leave in the queue; 0 if they do not fit together. */
 static u64 ws_split_believe(const struct ws_queue *queue, u64 state, u64 bottom)
 {
 	const u64 length = ws_split_length_to(state, bottom);

@@ -7,7 +7,7 @@
 
 struct ws_soak {
 	struct ws_backend *backend;
-	bool small; /* sizes that suit an emulator or a sanitizer */
+	bool small; /* sizes that suit a quick test */
 	u64 runs;
 	u64 aborted; /* on purpose */
 	u64 failed;

@@ -20,7 +20,7 @@ sweep() {
 	nth=0 wrong=
 	while put $fail_nth $((nth += 1)) && run "$@" && struck; do
 		case $verdict in
-		*": "*memory* | "refused: "*"cannot start"*) ;;
+		"aborted: "*memory* | "refused: "*memory* | "refused: "*"cannot start"*) ;;
 		*) wrong="$wrong [$nth: $verdict]" ;;
 		esac
 	done
@@ -35,6 +35,10 @@ done
 sweep workload=wide:2k size=4 workers=1 timeline=100
 sweep workload=mark:random:1k
 sweep workload=collect:1k
+sweep workload=collect:1k:copy=1
+sweep workload=refine:1k:heap=1k
+sweep workload=dedup:1k
+sweep workload=array:1k
 
 for file in stats queues/0/stats threads record; do
 	put $fail_nth 1

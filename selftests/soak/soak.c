@@ -7,7 +7,6 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "machine/machine.h"
 #include "soak.h"
 
 static char ws_last_words[64];
@@ -30,7 +29,7 @@ int main(int argc, char **argv)
 	if (argc != 4 || !ws_parse_number(ws_span_of(argv[2]), &seconds) ||
 	    !ws_parse_number(ws_span_of(argv[3]), &seed))
 		return ws_complain(WS_EXIT_USAGE, "usage: soak user|kernel SECONDS SEED");
-	status = ws_soak_open(&soak, argv[1], ws_machine_emulated());
+	status = ws_soak_open(&soak, argv[1], false);
 	if (status)
 		return status;
 	for (size_t i = 0; i < ARRAY_SIZE(fatal); i++)

@@ -78,8 +78,9 @@ for design in "abp overflow=private size=4" "chase-lev overflow=refill size=4" "
 	lanes packets; do
 	for workload in wide:20k stream:5k; do
 		# shellcheck disable=SC2086
-		check_match "verify holds for $workload on $design" "^verify: .*: ok$" "$(wsbench run \
-			--backend user workers=3 deque=$design workload=$workload --format hotspot)"
+		check_match "verify holds for $workload on $design" "^verify: .*: ok$" \
+			"$(wsbench run --backend user workers=3 deque=$design workload=$workload \
+				--format hotspot)"
 	done
 done
 
