@@ -63,6 +63,13 @@ sed 's/"cpus": 8/&.0/' old.json > resaved.json
 check_equal "8.0 CPUs are 8" "$(wsbench compare old.json old.json 2>&1)" \
 	"$(wsbench compare old.json resaved.json 2>&1)"
 
+result 'runs({size: 1024}; around(100))' > here.json
+for size in 1024 1k 1K; do
+	result "runs({size: \"$size\"}; around(50))" > other.json
+	capture wsbench compare here.json other.json
+	check_match "a size of 1024 pairs with \"$size\"" ' -50.0% ' "$out"
+done
+
 compare "$mixed" --baseline deque=abp --fail-if-slower 5
 check_match "--baseline compares within the first file" '^split 100 ms .* -20.0% ' "$rows"
 check_match "and within the second" '^split 50.0 ms .* \+76.0% ' "$rows"

@@ -16,6 +16,18 @@ check_match "an endless file that is not text is refused" "^2 .*not plain text" 
 capture wsbench run --backend user workload=mark
 check_match "mark without a graph says what to do" "^2 .*--graph FILE" "$status $err"
 
+printf '0x10 0xAB\n0xAB 0x30\n' > "$tmp/hex"
+for root in --root=0xab root=0XAB --list=root=0xab --root=171; do
+	capture wsbench run --backend user --graph "$tmp/hex" $root -r 1 -o "$tmp/hex.json"
+	check_match "$root names a node" '^answer +reachable 2 ' "$out"
+done
+capture wsbench replay "$tmp/hex.json" --graph "$tmp/hex" --where root=0xab root=0x30
+check_match "so do --where and replay" '^answer +reachable 1 ' "$out"
+for root in 0x 0xg 0x1z 0xffffffffffffffff 0x10000000000000010; do
+	reach "$tmp/hex" --root $root
+	check_match "--root $root is refused" "^2 .*root=$root: must be" "$status $err"
+done
+
 # SNAP's email-Eu-core, which has tabs, CRLF and self-loops.
 snap=$WS_PUBLIC_DATA/email-Eu-core.txt
 for known in 0:965 1:1 524:966; do

@@ -76,6 +76,9 @@ int ws_args_number(const struct ws_args *args, const struct ws_option *option, u
 /* Refuse fewer operands than @min or more than @max. */
 int ws_args_expect(const struct ws_args *args, int min, int max);
 
+/* Set the parameter that @word, NAME=VALUE, gives. */
+int ws_args_set_word(struct ws_config *config, const char *word);
+
 /* Start @config afresh from the operands, NAME=VALUE from index @first on, and --root. */
 int ws_args_config(const struct ws_args *args, int first, struct ws_config *config);
 

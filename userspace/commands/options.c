@@ -61,12 +61,12 @@ static int set(struct ws_config *config, const char *name, const char *value)
 {
 	struct ws_error error;
 
-	if (ws_config_set(config, name, value, &error))
+	if (ws_param_give(config, name, value, &error))
 		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
 	return WS_EXIT_OK;
 }
 
-static int set_word(struct ws_config *config, const char *word)
+int ws_args_set_word(struct ws_config *config, const char *word)
 {
 	const char *equals = strchr(word, '=');
 	char *name;
@@ -89,7 +89,7 @@ int ws_args_config(const struct ws_args *args, int first, struct ws_config *conf
 	if (ws_args_get(args, &ws_option_graph))
 		status = set(config, "workload", "mark");
 	for (int i = first; i < args->nr_operands && !status; i++)
-		status = set_word(config, args->operands[i]);
+		status = ws_args_set_word(config, args->operands[i]);
 	if (!status && root)
 		status = set(config, "root", root);
 	return status;

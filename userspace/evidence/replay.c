@@ -53,8 +53,8 @@ static int add_variant(struct ws_plan *plan, const struct ws_args *args,
 			return ws_complain(WS_EXIT_USAGE, "%s cannot be replayed: %s",
 					   args->operands[0], error.text);
 	for (int i = 1; i < args->nr_operands; i++)
-		if (ws_config_apply(&trial.config, args->operands[i], &error))
-			return ws_complain(WS_EXIT_USAGE, "%s", error.text);
+		if (ws_args_set_word(&trial.config, args->operands[i]))
+			return WS_EXIT_USAGE;
 
 	trial.label = ws_variant_label(variant, set->axes);
 	ws_plan_add(plan, &trial);

@@ -49,7 +49,7 @@ static int add_values(json_t *values, const char *name, char *rest)
 	while (rest) {
 		const char *value = next_value(&rest);
 
-		if (ws_config_set(&scratch, name, value, &error))
+		if (ws_param_give(&scratch, name, value, &error))
 			return ws_complain(WS_EXIT_USAGE, "%s", error.text);
 		ws_json_append(values, ws_json_text(value));
 	}
@@ -102,7 +102,7 @@ static int add_combination(struct ws_plan *plan, const struct ws_config *base, c
 		value = json_string_value(json_array_get(values, index / count));
 		index %= count;
 		ws_append(&trial.label, " ", "%s=%s", name, value);
-		if (ws_config_set(&trial.config, name, value, &error)) {
+		if (ws_param_give(&trial.config, name, value, &error)) {
 			free(trial.label);
 			return ws_complain(WS_EXIT_USAGE, "%s", error.text);
 		}

@@ -51,6 +51,12 @@ static inline const char *ws_read_id(const char *start, const char *end, u64 *id
 	return at;
 }
 
+bool ws_parse_id(struct ws_span text, u64 *id)
+{
+	return text.length &&
+	       ws_read_id(text.at, text.at + text.length, id) == text.at + text.length;
+}
+
 /*
  * A whole number that passed through floating point: 7.0 from a data frame,
  * 1e+05 from R, 7.000000000000000000e+00 from NumPy. Not 7.000, which may be

@@ -36,4 +36,7 @@ bool ws_cells_next(struct ws_cells *cells, struct ws_cell *cell);
 /* The separator that @line seems to use, for a line that may be no edge. */
 char ws_guess_separator(struct ws_span line);
 
+/* Whether all of @text is an id, in decimal or after 0x. */
+bool ws_parse_id(struct ws_span text, u64 *id);
+
 #endif

@@ -159,3 +159,18 @@ const char *ws_outcome_why_unknown(const struct ws_outcome *run, const char *nam
 {
 	return ws_json_string(json_object_get(run->json, "unknown"), name) ?: "not in the file";
 }
+
+u32 ws_outcome_cpus(const struct ws_outcome *run)
+{
+	const struct ws_record *record = run->record;
+	struct ws_cpu_set seen = {};
+	u32 count = 0;
+
+	for (u32 i = 0; i < record->nr_rows; i++) {
+		u32 cpu = record->rows[i].place.cpu % WS_MAX_CPUS;
+
+		count += !ws_cpu_set_has(&seen, cpu);
+		seen.bits[cpu / 64] |= BIT_ULL(cpu % 64);
+	}
+	return count;
+}

@@ -80,8 +80,21 @@ bool ws_outcome_matches(const struct ws_outcome *run, const char *name, const ch
 /* Why the counter or other key @name is null. */
 const char *ws_outcome_why_unknown(const struct ws_outcome *run, const char *name);
 
+/* How many CPUs the run's workers and producers were on. */
+u32 ws_outcome_cpus(const struct ws_outcome *run);
+
+/* Whether some of those threads shared a CPU. */
+static inline bool ws_outcome_crowded(const struct ws_outcome *run)
+{
+	return ws_outcome_cpus(run) < run->record->nr_rows;
+}
+
 /* ws_param_print() as a new string. */
 char *ws_param_text(const struct ws_param *param, const struct ws_config *config);
+
+/* ws_config_set() for a user's words: root may be in hexadecimal, as in a graph's file. */
+int __must_check ws_param_give(struct ws_config *config, const char *name, const char *value,
+			       struct ws_error *error);
 
 /* Whether the file has counter @index. Those that HotSpot prints are in every run. */
 static inline bool ws_counter_saved(const struct ws_record *record, size_t index)

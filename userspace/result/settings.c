@@ -2,6 +2,7 @@
 /* A saved run's parameters, as text: today's table orders and spells them, but refuses none. */
 #include <stdlib.h>
 
+#include "graph/cells.h"
 #include "result/codec.h"
 #include "util/json.h"
 
@@ -16,6 +17,21 @@ char *ws_param_text(const struct ws_param *param, const struct ws_config *config
 	ws_text_init(&text, ws_need(malloc(size)), size);
 	ws_param_print(param, config, &text);
 	return text.buffer;
+}
+
+int ws_param_give(struct ws_config *config, const char *name, const char *value,
+		  struct ws_error *error)
+{
+	char digits[24];
+	u64 id;
+
+	if (ws_param_find(name) != &ws_params[WS_PARAM_root] || strncasecmp(value, "0x", 2) != 0)
+		return ws_config_set(config, name, value, error);
+	if (!ws_parse_id(ws_span_of(value), &id) || id == WS_UNKNOWN)
+		return ws_fail(error, -EINVAL, "root=%.40s: must be an id from 0x0 to %#llx", value,
+			       WS_UNKNOWN - 1);
+	snprintf(digits, sizeof(digits), "%llu", id);
+	return ws_config_set(config, name, digits, error);
 }
 
 static int by_name(const void *a, const void *b)
@@ -34,17 +50,22 @@ const char **ws_sorted_keys(json_t *object)
 	return keys;
 }
 
+/* A count has one spelling, so that 1024, "1024" and "1K" make one variant. */
 static char *spell(const struct ws_param *param, const json_t *value)
 {
+	bool is_count = param && param->kind == WS_PARAM_COUNT;
+	const char *word = json_string_value(value);
 	struct ws_text text;
 	char buffer[32];
 	u64 number;
 
-	if (json_is_string(value))
-		return ws_need(strdup(json_string_value(value)));
-	if (!json_is_number(value) || !ws_json_to_count(value, &number))
+	if (word) {
+		if (!is_count || !ws_parse_count(ws_span_of(word), &number))
+			return ws_need(strdup(word));
+	} else if (!json_is_number(value) || !ws_json_to_count(value, &number)) {
 		return param ? NULL : ws_need(json_dumps(value, JSON_ENCODE_ANY | JSON_SORT_KEYS));
-	if (!param || param->kind != WS_PARAM_COUNT)
+	}
+	if (!is_count)
 		return ws_sprintf("%llu", number);
 	ws_text_init(&text, buffer, sizeof(buffer));
 	ws_text_count(&text, number);
@@ -118,9 +139,9 @@ bool ws_outcome_matches(const struct ws_outcome *run, const char *name, const ch
 	if (ws_parse_count(ws_span_of(value), &wanted) && ws_parse_count(ws_span_of(saved), &found))
 		return wanted == found;
 
-	/* Lists and workloads have several spellings, and the saved one is the canonical. */
+	/* Lists, ids and workloads have several spellings, and the saved one is the canonical. */
 	ws_config_init(&config);
-	if (!param || ws_config_set(&config, name, value, &error))
+	if (!param || ws_param_give(&config, name, value, &error))
 		return false;
 	text = ws_param_text(param, &config);
 	same = !strcasecmp(saved, text);
