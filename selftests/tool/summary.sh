@@ -85,8 +85,24 @@ lost "a preempted worker" 'worker 1 was preempted.* 50.0%' "$preempted"
 lost "waiting for a preempted worker" 'worker 0 was preempted' \
 	"$waits | worker(0; {preemptions: 1, cpu_ns: 10e6})"
 lost "shared CPUs" '2 threads shared 1 CPU' "$preempted | worker(1; {cpu: 0})"
+lost "a late start is no want of parallelism" 'all workers were idle at once for 80.0%' \
+	"$waits | worker(0; {exec_ns: 10e6, idle_ns: 90e6})"
 show "runs({}; 100) | $waits | .queues[].exec_ns = null"
 check_equal "without counters, no story" "" "$(echo "$out" | grep 'Lost time')"
+
+for times in 100 'around(100)'; do
+	show "runs({}; $times) | worker(0; {steal_moved: 181})"
+	check_match "a stolen share past 100% is explained ($times)" 'move more than once' "$text"
+	show "runs({}; $times) | worker(0; {steal_moved: 180})"
+	check_equal "nothing else is" "" "$(echo "$text" | grep 'more than once\|shar[ei]')"
+done
+show 'runs({}; 100) | worker(1; {cpu: 0})'
+check_match "workers on one CPU are told" '^sharing 2 workers on 1 CPU,' "$rows"
+show 'runs({workers: (2, 3, 4)}; around(100)) | .queues[].cpu %= 2'
+check_match "in a summary too" 'with workers=3 \(the first of 2\): 3 workers on 2 CPUs' "$text"
+cpu=$(wsbench run --backend user workload=fib:1 --format json | jq '.runs[0].queues[0].cpu')
+capture taskset -c "$cpu" wsbench run --backend user workload=stream:9 producers=1
+check_match "so is a producer on a worker's" '^sharing +1 worker and 1 producer on 1 CPU,' "$out"
 
 show 'runs({workload: ("a|b", "<b>*x*\n# y")}; around(100))' --format markdown
 check_match "markdown has a table" '^\| workload \| n \| time \|' "$rows"

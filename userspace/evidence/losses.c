@@ -52,20 +52,6 @@ struct ws_worker_time ws_worker_time(const struct ws_record *record)
 					hidden / all };
 }
 
-static u32 count_cpus(const struct ws_record *record)
-{
-	struct ws_cpu_set seen = {};
-	u32 count = 0;
-
-	for (u32 i = 0; i < record->nr_rows; i++) {
-		u32 cpu = record->rows[i].place.cpu % WS_MAX_CPUS;
-
-		count += !ws_cpu_set_has(&seen, cpu);
-		seen.bits[cpu / 64] |= BIT_ULL(cpu % 64);
-	}
-	return count;
-}
-
 /*
  * At least this long, a worker had something to do and no CPU. Block time counts
  * unless it may have passed between increments or phases.
@@ -94,7 +80,7 @@ static struct ws_loss find_preempted(const struct ws_outcome *run)
 			victim = row;
 		}
 	}
-	if (!victim || count_cpus(record) < record->nr_rows)
+	if (!victim || ws_outcome_crowded(run))
 		return no_loss;
 	return loss(worst / ws_real(record->elapsed_ns) / record->nr_workers,
 		    "worker %td was preempted, and lost CPU %u for %s of the run. %s",
@@ -111,7 +97,7 @@ bool ws_disturbed(const struct ws_outcome *run)
 static struct ws_loss find_crowded(const struct ws_outcome *run)
 {
 	const struct ws_record *record = run->record;
-	u32 cpus = count_cpus(record);
+	u32 cpus = ws_outcome_cpus(run);
 	double share = 0;
 
 	for (u32 i = 0; i < record->nr_workers; i++) {
@@ -120,7 +106,7 @@ static struct ws_loss find_crowded(const struct ws_outcome *run)
 		share += fmax(taken_ns(run, row), 0) / ws_real(record->elapsed_ns) /
 			 record->nr_workers;
 	}
-	if (cpus < record->nr_rows && share >= NOTABLE)
+	if (ws_outcome_crowded(run) && share >= NOTABLE)
 		return loss(share,
 			    "%u threads shared %u CPU%s; workers waited for one %s of the time.",
 			    record->nr_rows, cpus, cpus == 1 ? "" : "s", SHARE(share));
@@ -148,7 +134,7 @@ static struct ws_loss find_hidden(const struct ws_outcome *run)
 			    "Try overflow=shared.");
 
 	/* A thief that waits for a CPU would have gained nothing by an offer. */
-	if (count_cpus(record) < record->nr_rows)
+	if (ws_outcome_crowded(run))
 		return no_loss;
 	return loss(share, HIDDEN "an owner had not yet offered its tasks to thieves.",
 		    SHARE(share));
@@ -167,6 +153,29 @@ static struct ws_loss find_contended(const struct ws_outcome *run)
 	return no_loss;
 }
 
+/*
+ * For at least this share of the run, every worker was idle at once. Without
+ * producers, that is no want of work: a thread had yet to start, or to wake.
+ */
+static double all_idle(const struct ws_record *record)
+{
+	struct ws_worker_time time = ws_worker_time(record);
+	double awake = record->nr_workers * (1 - time.waiting + time.searching);
+
+	return record->nr_rows == record->nr_workers && awake < 1 ? 1 - awake : 0;
+}
+
+static struct ws_loss find_late(const struct ws_outcome *run)
+{
+	double share = all_idle(run->record);
+
+	if (share >= STARVED)
+		return loss(
+			share, "all workers were idle at once for %s of the run: %s", SHARE(share),
+			"threads were slow to start or wake. Run longer, or quieten the machine.");
+	return no_loss;
+}
+
 /* Searching shows a want of work only as far as it found nothing. */
 static struct ws_loss find_starved(const struct ws_outcome *run)
 {
@@ -177,7 +186,8 @@ static struct ws_loss find_starved(const struct ws_outcome *run)
 
 	/* While one worker was preempted, all the others may have been waiting for it. */
 	share -= find_preempted(run).share * (record->nr_workers - 1);
-	if (share >= STARVED && count_cpus(record) == record->nr_rows)
+	share -= all_idle(record);
+	if (share >= STARVED && !ws_outcome_crowded(run))
 		return loss(
 			share,
 			"too little parallelism: %s idle, with %.2f of %u workers busy on average.",
@@ -188,9 +198,9 @@ static struct ws_loss find_starved(const struct ws_outcome *run)
 struct ws_loss ws_find_loss(const struct ws_outcome *run, enum ws_cause cause)
 {
 	static struct ws_loss (*const finders[WS_NR_CAUSES])(const struct ws_outcome *) = {
-		[WS_CAUSE_HIDDEN] = find_hidden,       [WS_CAUSE_CONTENDED] = find_contended,
-		[WS_CAUSE_STARVED] = find_starved,     [WS_CAUSE_CROWDED] = find_crowded,
-		[WS_CAUSE_PREEMPTED] = find_preempted,
+		[WS_CAUSE_HIDDEN] = find_hidden,   [WS_CAUSE_CONTENDED] = find_contended,
+		[WS_CAUSE_STARVED] = find_starved, [WS_CAUSE_CROWDED] = find_crowded,
+		[WS_CAUSE_LATE] = find_late,	   [WS_CAUSE_PREEMPTED] = find_preempted,
 	};
 
 	return finders[cause](run);

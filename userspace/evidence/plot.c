@@ -128,7 +128,7 @@ int ws_plot_speed_up(const struct ws_canvas *canvas)
 	const struct ws_variants *set = canvas->set;
 	FILE *script = canvas->out;
 	size_t curves = 0;
-	u32 most = 1;
+	u32 most = 1, cpus = 1;
 
 	if (!ws_can_plot_speed_up(set))
 		return ws_complain(WS_EXIT_USAGE,
@@ -136,6 +136,7 @@ int ws_plot_speed_up(const struct ws_canvas *canvas)
 	ws_for_each_variant(variant, set) {
 		curves += starts_curve(variant);
 		most = max_t(u32, most, workers_of(variant));
+		cpus = max_t(u32, cpus, ws_outcome_cpus(variant->runs[0]));
 	}
 	if (curves > MAX_CURVES)
 		return ws_complain(WS_EXIT_USAGE, "%zu curves: choose at most %d with --where",
@@ -154,7 +155,13 @@ int ws_plot_speed_up(const struct ws_canvas *canvas)
 	/* Side by side, the intervals do not cover each other. */
 	fprintf(script, "shift(curve) = (curve - %g) * %g\n", (curves - 1) / 2.0,
 		(most - 1) / 150.0);
-	fputs("plot x with lines dt 2 lc '#999999' title 'ideal'", script);
+	fputs("plot ", script);
+	if (cpus < most)
+		fprintf(script, "(x < %u ? x : %u) title 'ideal on %u CPU%s'", cpus, cpus, cpus,
+			cpus == 1 ? "" : "s");
+	else
+		fputs("x title 'ideal'", script);
+	fputs(" with lines dt 2 lc '#999999'", script);
 	curves = 0;
 	ws_for_each_variant(variant, set)
 		if (starts_curve(variant))

@@ -4,6 +4,7 @@
 
 #include "evidence/report.h"
 #include "util/words.h"
+#include "view/view.h"
 
 #define MOST_TROUBLES 10
 
@@ -179,6 +180,28 @@ void ws_report_changes(const struct ws_report *report, const struct ws_pairs *pa
 	}
 }
 
+static void report_sharing(const struct ws_report *report, const char *name,
+			   const struct ws_variants *set)
+{
+	const struct ws_variant *first = NULL;
+	char *label, *threads;
+	size_t count = 0;
+
+	ws_for_each_variant(variant, set)
+		if (ws_outcome_crowded(variant->runs[0]) && !count++)
+			first = variant;
+	if (!first)
+		return;
+	label = ws_variant_label(first, set->axes);
+	threads = ws_describe_threads(first->runs[0]);
+	if (count > 1)
+		ws_append(&label, " ", "(the first of %zu)", count);
+	ws_report_line(report, "%sThreads shared CPUs%s%s: %s.", name, *label ? " with " : "",
+		       label, threads);
+	free(threads);
+	free(label);
+}
+
 void ws_report_troubles(const struct ws_report *report, const char *name,
 			const struct ws_variants *set)
 {
@@ -201,6 +224,7 @@ void ws_report_troubles(const struct ws_report *report, const char *name,
 	if (bad > MOST_TROUBLES)
 		ws_report_line(report, "%s%zu more variants have failed or aborted runs.", name,
 			       bad - MOST_TROUBLES);
+	report_sharing(report, name, set);
 	if (disturbed)
 		ws_report_line(
 			report,

@@ -72,7 +72,7 @@ void ws_report_settings(const struct ws_report *report, const struct ws_variants
 /* The best and worst change, and how to read the table. */
 void ws_report_changes(const struct ws_report *report, const struct ws_pairs *pairs);
 
-/* Failed, aborted and disturbed runs. @name starts each line, and may be empty. */
+/* Bad and disturbed runs, and shared CPUs. @name starts each line, and may be empty. */
 void ws_report_troubles(const struct ws_report *report, const char *name,
 			const struct ws_variants *set);
 

@@ -122,10 +122,14 @@ static void print_loss(const struct ws_report *report, const struct ws_variants 
 
 static void print_notes(const struct ws_report *report, const struct ws_variants *set)
 {
-	bool uncounted = false;
+	bool uncounted = false, stolen_again = false;
 
-	ws_for_each_variant(variant, set)
+	ws_for_each_variant(variant, set) {
 		uncounted |= variant->typical && variant->typical->tasks == WS_UNKNOWN;
+		stolen_again |= variant->medians[WS_METRIC_STOLEN] > 1;
+	}
+	if (stolen_again)
+		ws_report_line(report, "%s.", WS_STOLEN_AGAIN);
 	if (uncounted)
 		ws_report_line(report, "n/a: not measured with counters=off.");
 	ws_report_troubles(report, "", set);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "util/json.h"
+#include "util/words.h"
 #include "view/number.h"
 #include "view/table.h"
 #include "view/view.h"
@@ -79,6 +80,8 @@ static void print_speed(FILE *out, const struct ws_outcome *run)
 		       ws_format_scaled(ws_ratio(run->tasks, record->elapsed_ns) * NSEC_PER_SEC)
 			       .text,
 		       mark, ws_format_share(ws_stolen_share(&record->total)).text, uneven);
+	if (ws_stolen_share(&record->total) > 1)
+		ws_print_field(out, "", "%s", WS_STOLEN_AGAIN);
 }
 
 static void print_backend(FILE *out, const struct ws_outcome *run)
@@ -96,6 +99,29 @@ static void print_backend(FILE *out, const struct ws_outcome *run)
 		ws_print_field(
 			out, "",
 			"fenced: with no asymmetric barrier here, each pop paid for a fence");
+}
+
+char *ws_describe_threads(const struct ws_outcome *run)
+{
+	u32 workers = run->record->nr_workers, producers = run->record->nr_rows - workers;
+	char *text = ws_sprintf("%u worker%s", workers, workers == 1 ? "" : "s");
+	u32 cpus = ws_outcome_cpus(run);
+
+	if (producers)
+		ws_append(&text, " ", "and %u producer%s", producers, producers == 1 ? "" : "s");
+	ws_append(&text, " ", "on %u CPU%s", cpus, cpus == 1 ? "" : "s");
+	return text;
+}
+
+static void print_sharing(FILE *out, const struct ws_outcome *run)
+{
+	char *threads;
+
+	if (!ws_outcome_crowded(run))
+		return;
+	threads = ws_describe_threads(run);
+	ws_print_field(out, "sharing", "%s, so some had to take turns", threads);
+	free(threads);
 }
 
 static void print_settings(FILE *out, const struct ws_outcome *run)
@@ -120,5 +146,6 @@ void ws_print_heading(FILE *out, const struct ws_outcome *run)
 	print_answer(out, run->record);
 	print_speed(out, run);
 	print_backend(out, run);
+	print_sharing(out, run);
 	print_settings(out, run);
 }

@@ -51,6 +51,11 @@ void ws_print_distances(FILE *out, const struct ws_outcome *run);
 void ws_print_small_matrix(FILE *out, const struct ws_outcome *run);
 void ws_print_events(FILE *out, const struct ws_outcome *run);
 
+/* "2 workers and 1 producer on 2 CPUs", as a new string. */
+char *ws_describe_threads(const struct ws_outcome *run);
+
+#define WS_STOLEN_AGAIN "stolen passes 100% because a task can move more than once"
+
 static inline bool ws_outcome_has(const struct ws_outcome *run, enum ws_group group)
 {
 	return run->record->groups & BIT(group);
