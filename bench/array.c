@@ -30,7 +30,8 @@ static __always_inline bool ws_array_pop(struct ws_array *array, u64 *task)
 {
 	if (unlikely(!array->length))
 		return false;
-	*task = READ_ONCE(array->slot[--array->length]);
+	array->length--;
+	*task = READ_ONCE(array->slot[array->length]);
 	return true;
 }
 

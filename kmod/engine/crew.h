@@ -169,9 +169,9 @@ int __must_check ws_storage_fill(struct ws_run *run);
 void ws_storage_drain(struct ws_run *run);
 void ws_storage_destroy(struct ws_run *run);
 
-/* The bodies of the threads. */
-void ws_control_main(void *run);
-void ws_member_main(void *member);
+/* The bodies of the threads, which take the run and a member. */
+void ws_control_main(void *argument);
+void ws_member_main(void *argument);
 
 /* Send the members home and join them. */
 void ws_crew_dismiss(struct ws_run *run);

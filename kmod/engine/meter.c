@@ -64,8 +64,9 @@ void ws_meter_start(struct ws_member *member)
 	meter->running = true;
 	meter->origin_ns = READ_ONCE(run->progress.origin_ns);
 	meter->since_ns = run->progress.start_ns;
-	meter->activity = WS_MARK_IDLE;
-	ws_meter_mark(member, WS_MARK_IDLE, 0, 0);
+	/* A thread that gets its CPU late was kept from it, not short of work. */
+	meter->activity = WS_MARK_BLOCK;
+	ws_meter_mark(member, WS_MARK_BLOCK, 0, 0);
 }
 
 void ws_meter_stop(struct ws_member *member)
@@ -90,7 +91,7 @@ void ws_meter_mark(struct ws_member *member, enum ws_mark_kind kind, u64 value, 
 	const u64 room = member->run->config.timeline;
 	struct ws_meter *meter = &member->meter;
 
-	if (meter->nr_marks == room)
+	if (!meter->marks || meter->nr_marks == room)
 		return;
 	if (meter->nr_marks == room - 1)
 		kind = WS_MARK_END;

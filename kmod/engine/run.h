@@ -31,7 +31,7 @@ struct ws_host {
 };
 
 /* Resolve a copy of @config and create the threads. The run is then armed; set-up goes on. */
-int __must_check ws_run_create(struct ws_run **run, const struct ws_config *config,
+int __must_check ws_run_create(struct ws_run **result, const struct ws_config *config,
 			       const struct ws_host *host, struct ws_error *error);
 
 /* Open the gate as soon as set-up ends. The time-out counts from here. */

@@ -79,10 +79,10 @@ void ws_stock_put(struct ws_stock *stock, struct ws_segment *segment)
 	stock->spare = segment;
 }
 
-/* The head that follows @head, with the segment that @link names on top. */
-static u64 ws_stack_next(u64 head, u64 link)
+/* @word with its high half, a tag or a depth, raised by one, and the id that @source holds. */
+static u64 ws_stack_next(u64 word, u64 source)
 {
-	return ((head >> 32) + 1) << 32 | (u32)link;
+	return ((word >> 32) + 1) << 32 | (u32)source;
 }
 
 /* Read a head, and the link of the segment on top. An empty stack's link is 0. */

@@ -60,15 +60,16 @@ void ws_stock_put(struct ws_stock *stock, struct ws_segment *segment);
 struct ws_segment *ws_segment_of(const struct ws_pool *pool, u32 id);
 
 /* Push gives the stack's new depth. */
-u32 ws_stack_push(const struct ws_pool *pool, u64 *head, struct ws_segment *segment);
+u32 ws_stack_push(const struct ws_pool *pool, u64 *head_at, struct ws_segment *segment);
 
 /* One try. */
-enum ws_stolen ws_stack_try_pop(const struct ws_pool *pool, u64 *head, struct ws_segment **segment);
+enum ws_stolen ws_stack_try_pop(const struct ws_pool *pool, u64 *head_at,
+				struct ws_segment **segment);
 
 /* NULL only if the stack was empty. */
-struct ws_segment *ws_stack_pop(const struct ws_pool *pool, u64 *head);
+struct ws_segment *ws_stack_pop(const struct ws_pool *pool, u64 *head_at);
 
 /* 0 only if the stack was empty; otherwise exact only at rest. */
-u32 ws_stack_depth(const struct ws_pool *pool, const u64 *head);
+u32 ws_stack_depth(const struct ws_pool *pool, const u64 *head_at);
 
 #endif

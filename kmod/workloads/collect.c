@@ -334,7 +334,7 @@ const struct ws_workload ws_collect_workload = {
 	.nr_forms = 1,
 	.words = 1,
 	.groups = BIT(WS_GROUP_COLLECT) | BIT(WS_GROUP_STALL),
-	.answers = { { "live" } },
+	.answers = { { .name = "live" } },
 	.loops = &ws_collect_loops,
 	.uses = ws_collect_uses,
 	.plan = ws_collect_plan,

@@ -91,6 +91,6 @@ int ws_collect_verify(struct ws_job *job, u64 answers[WS_MAX_ANSWERS], struct ws
  * their region. They return how many objects they freed or moved.
  */
 u32 ws_collect_sweep(const struct ws_heap *heap, u32 first, u32 end);
-u32 ws_collect_compact(const struct ws_heap *heap, u32 first, u32 end);
+u32 ws_collect_compact(const struct ws_heap *shared, u32 first, u32 end);
 
 #endif

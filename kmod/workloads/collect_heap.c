@@ -128,7 +128,9 @@ int ws_collect_setup(struct ws_job *job)
 	heap->nr_cells = shape->arg + 1;
 	heap->nr_live = ws_collect_live(shape);
 	heap->nr_workers = job->config->workers;
-	heap->slide = min_t(u32, 64, BIT(fls64(WS_SLIDE_BYTES / heap->size) - 1));
+	heap->slide = 64;
+	while (heap->slide > 1 && heap->slide * heap->size > WS_SLIDE_BYTES)
+		heap->slide /= 2;
 	heap->cells = ws_heap_part(job, plan.cells);
 	heap->marks = ws_heap_part(job, plan.marks);
 	heap->ranks = ws_heap_part(job, plan.ranks);

@@ -170,7 +170,7 @@ const struct ws_workload ws_dedup_workload = {
 	.nr_forms = 1,
 	.words = 1,
 	.groups = BIT(WS_GROUP_DEDUP) | BIT(WS_GROUP_STALL),
-	.answers = { { "distinct" } },
+	.answers = { { .name = "distinct" } },
 	.loops = &ws_dedup_loops,
 	.plan = ws_dedup_plan,
 	.setup = ws_dedup_setup,

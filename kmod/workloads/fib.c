@@ -69,7 +69,7 @@ const struct ws_workload ws_fib_workload = {
 	.forms = &ws_fib_form,
 	.nr_forms = 1,
 	.words = 1,
-	.answers = { { "value" } },
+	.answers = { { .name = "value" } },
 	.loops = &ws_fib_loops,
 	.setup = ws_fib_setup,
 	.sequential = ws_fib_sequential,

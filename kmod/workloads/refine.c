@@ -288,7 +288,7 @@ const struct ws_workload ws_refine_workload = {
 	.nr_forms = 1,
 	.words = 1,
 	.groups = BIT(WS_GROUP_REFINE) | BIT(WS_GROUP_STALL),
-	.answers = { { "cards" }, { "remembered" } },
+	.answers = { { .name = "cards" }, { .name = "remembered" } },
 	.loops = &ws_refine_loops,
 	.uses = ws_refine_uses,
 	.plan = ws_refine_plan,

@@ -55,7 +55,7 @@ const struct ws_workload ws_stall_workload = {
 	.forms = &ws_stall_form,
 	.nr_forms = 1,
 	.words = 1,
-	.answers = { { "items" } },
+	.answers = { { .name = "items" } },
 	.loops = &ws_stall_loops,
 	.setup = ws_stall_setup,
 	.seed = ws_stall_seed,

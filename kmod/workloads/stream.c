@@ -50,7 +50,7 @@ const struct ws_workload ws_stream_workload = {
 	.forms = &ws_stream_form,
 	.nr_forms = 1,
 	.words = 1,
-	.answers = { { "items" } },
+	.answers = { { .name = "items" } },
 	.loops = &ws_stream_loops,
 	.uses = ws_stream_uses,
 	.setup = ws_job_expect_items,
