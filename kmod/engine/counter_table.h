@@ -34,7 +34,7 @@ WS_COUNTER(left, CORE, SUM, "tasks still queued at the end; 0 unless the run was
 WS_COUNTER(exec_ns, CORE, SUM, "time running tasks")
 WS_COUNTER(search_ns, CORE, SUM, "time looking for work")
 WS_COUNTER(idle_ns, CORE, SUM, "time waiting for work or for the others")
-WS_COUNTER(block_ns, CORE, SUM, "time given up to another thread or between increments")
+WS_COUNTER(block_ns, CORE, SUM, "time yielded, late to start, or between increments")
 WS_COUNTER(hidden_idle_ns, CORE, SUM, "search and idle time while work was out of reach (sampled)")
 WS_COUNTER(cpu_ns, CORE, SUM, "CPU time used")
 WS_COUNTER(preemptions, CORE, SUM, "involuntary context switches, and yields that gave way")

@@ -139,14 +139,14 @@ bool ws_idle(struct ws_member *member)
 			break;
 		woken = ws_sleep(member, seen);
 	}
+	stalled = member->meter.since_ns - member->stalled_ns;
+	ws_trace_idle(member->worker.index, stalled);
 	if (sight == WS_SAW_END || !ws_terminator_rejoin(terminator))
 		return false;
 
 	member->idle = false;
 	ws_meter_switch(member, WS_MARK_SEARCH, member->meter.since_ns);
-	stalled = member->meter.since_ns - member->stalled_ns;
 	ws_count(counters, work_stalls, 1);
 	ws_count(counters, work_stall_ns, stalled);
-	ws_trace_idle(member->worker.index, stalled);
 	return true;
 }

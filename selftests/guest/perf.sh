@@ -51,13 +51,13 @@ check_match "plain perf stat counts" '^ok [0-9.]*[1-9][0-9.]*,msec' \
 	"$(cat verdict) $(grep task-clock counts)"
 
 busy="echo start deque=chase-lev size=4 workload=wide:2k work=2k > $control; cat $debug/wait"
-stalled="echo start deque=split workload=stall:300000 > $control; cat $debug/wait"
+stalled="echo start deque=split workload=stall:1000000 > $control; cat $debug/wait"
 perf record -q -a -e 'wsbench:*' -o points.data -- sh -c "$busy; $stalled" > verdict
 perf script -i points.data > points
 for point in run_start run_end steal spill rescue idle; do
 	check "perf records $point" grep -q "wsbench:wsbench_$point:" points
 done
-trace-cmd record -q -e wsbench sh -c "$busy" > /dev/null 2>&1
+trace-cmd record -q -e wsbench sh -c "$stalled" > /dev/null 2>&1
 check_match "trace-cmd records steals" 'wsbench_steal:' "$(trace-cmd report 2>&1)"
 
 capture wsbench perf record --patience 300 --backend kernel --module /bin/busybox

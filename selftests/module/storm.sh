@@ -34,8 +34,9 @@ commands() {
 	pause
 }
 
+# These may land in the middle of an insmod, so each suits every design.
 parameters() {
-	pick "workers 2" "workers 5" "workers 0" "size 4" "size auto" "pad 0" "pad 1" "seed 3"
+	pick "workers 2" "workers 5" "workers 0" "work 4" "work auto" "pad 0" "pad 1" "seed 3"
 	put $sysfs/parameters/$picked
 	put $sysfs/graph none
 }

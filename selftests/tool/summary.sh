@@ -82,6 +82,8 @@ lost "too little parallelism" 'too little parallelism.* 45.0% .* 1.10 of 2' "$wa
 lost "contended steals" 'contended steals: 75.0% .* 30.0%' \
 	'worker(1; {exec_ns: 40e6, search_ns: 60e6, steal_attempt: 100, steal_contended: 90})'
 lost "a preempted worker" 'worker 1 was preempted.* 50.0%' "$preempted"
+lost "a late worker" 'worker 1 was preempted or late' \
+	'worker(1; {exec_ns: 50e6, cpu_ns: 50e6, block_ns: 50e6})'
 lost "waiting for a preempted worker" 'worker 0 was preempted' \
 	"$waits | worker(0; {preemptions: 1, cpu_ns: 10e6})"
 lost "shared CPUs" '2 threads shared 1 CPU' "$preempted | worker(1; {cpu: 0})"

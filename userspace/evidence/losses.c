@@ -74,8 +74,10 @@ static struct ws_loss find_preempted(const struct ws_outcome *run)
 	for (const struct ws_row *row = record->rows; row < record->rows + record->nr_workers;
 	     row++) {
 		double lost = taken_ns(run, &row->counters);
+		bool held_up = ws_real(row->counters.preemptions) > 0 ||
+			       ws_real(row->counters.block_ns) > worst;
 
-		if (ws_real(row->counters.preemptions) > 0 && lost > worst) {
+		if (held_up && lost > worst) {
 			worst = lost;
 			victim = row;
 		}
@@ -83,7 +85,7 @@ static struct ws_loss find_preempted(const struct ws_outcome *run)
 	if (!victim || ws_outcome_crowded(run))
 		return no_loss;
 	return loss(worst / ws_real(record->elapsed_ns) / record->nr_workers,
-		    "worker %td was preempted, and lost CPU %u for %s of the run. %s",
+		    "worker %td was preempted or late, and lost CPU %u for %s of the run. %s",
 		    victim - record->rows, victim->place.cpu,
 		    SHARE(worst / ws_real(record->elapsed_ns)),
 		    "Quieten the machine, or choose other cpus.");
