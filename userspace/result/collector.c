@@ -79,10 +79,10 @@ static void set_count(json_t *object, const char *key, u64 count)
 
 static json_t *add_object(json_t *parent, const char *key)
 {
-	json_t *object = ws_need(json_object());
+	json_t *child = ws_need(json_object());
 
-	json_object_set_new(parent, key, object);
-	return object;
+	json_object_set_new(parent, key, child);
+	return child;
 }
 
 static void describe_refinement(json_t *json, const struct ws_record *record)

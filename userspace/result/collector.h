@@ -42,8 +42,7 @@ struct ws_dedup_share {
 	double bytes_percent; /* from WS_STRINGS_DEDUPED on */
 };
 
-struct ws_dedup_share ws_dedup_share_of(const struct ws_counters *counters,
-					enum ws_dedup_kind kind);
+struct ws_dedup_share ws_dedup_share_of(const struct ws_counters *row, enum ws_dedup_kind kind);
 
 /* Add "refinement" and "deduplication" to the JSON of a run that has them. */
 void ws_collector_describe(json_t *run, const struct ws_record *record);
