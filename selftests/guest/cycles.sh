@@ -3,7 +3,7 @@
 # A thousand cycles of load, run and unload.
 # test-suite: all
 # test-timeout: 1200
-# test-vm: --cpus 2
+# test-vm: --cpus 2 --strip
 
 # shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"

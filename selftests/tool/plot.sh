@@ -3,6 +3,9 @@
 # wsbench plot: what each picture is drawn from, and that users' text stays text.
 . "$(dirname "$0")/../lib/tap.sh"
 . "$(dirname "$0")/../lib/results.sh"
+
+# gnuplot warns when its script is UTF-8 and its locale is not.
+export LC_ALL=C
 cd "$tmp" || exit
 
 result 'runs({deque: ("abp", "split"), workers: 1}; around(100)),

@@ -66,6 +66,8 @@ static int render(FILE *script, FILE *picture)
 	int err, state;
 	pid_t child;
 
+	/* The script is UTF-8 with points in its numbers, whatever the user's locale. */
+	setenv("LC_ALL", "C.UTF-8", 1);
 	posix_spawn_file_actions_init(&actions);
 	posix_spawn_file_actions_adddup2(&actions, fileno(script), STDIN_FILENO);
 	posix_spawn_file_actions_adddup2(&actions, fileno(picture), STDOUT_FILENO);
