@@ -34,16 +34,17 @@ $1/selftests/%: $1/obj/selftests/%.o $1/libselftests.a $1/libwsbench.a
 endef
 $(foreach variant,$(VARIANTS),$(eval $(call test_rules,$(variant))))
 
-QUICK_PLACES := native,6.1,6.12
-ALL_PLACES := $(QUICK_PLACES),latest,arm64,debug
+# The lists on each side of a + run at once.
+QUICK_PLACES := native+6.12,6.1
+ALL_PLACES := native,6.12,6.1,latest+arm64,debug
 
 test:
 	@scripts/setup test
-	@WERROR=1 selftests/run --suite quick --on $(or $(ON),$(QUICK_PLACES)) $(TESTS)
+	@WERROR=1 selftests/together $(or $(ON),$(QUICK_PLACES)) --suite quick $(TESTS)
 
 test-all:
 	@scripts/setup test kernels
-	@WERROR=1 selftests/run --suite all --on $(or $(ON),$(ALL_PLACES)) $(TESTS) $(SLOW_TESTS)
+	@WERROR=1 selftests/together $(or $(ON),$(ALL_PLACES)) --suite all $(TESTS) $(SLOW_TESTS)
 
 test-host: tool module
 	@selftests/run --suite quick --on host $(TESTS)

@@ -117,6 +117,7 @@ struct ws_run {
 	struct ws_guard guard __aligned(WS_ALIGN);
 	struct ws_pool pool __aligned(WS_ALIGN);
 	struct ws_terminator terminator;
+
 	u64 producing __aligned(WS_ALIGN);
 
 	struct ws_barrier gate;	 /* all threads, at both ends of a round */
