@@ -68,7 +68,8 @@ static int try_distance(struct experiment *experiment, enum ws_distance distance
 
 	pair->distance = distance;
 	if (!ws_pick_pair(&experiment->topology, distance, pair->cpus)) {
-		printf("\nNo two CPUs %s.\n", ws_distance_phrase(distance));
+		printf("\nNot tried, for lack of a pair: CPUs that %s.\n",
+		       ws_distance_phrase(distance));
 		goto out;
 	}
 	fflush(stdout);
