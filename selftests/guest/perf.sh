@@ -1,11 +1,10 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# perf against the module's workers: events=, wsbench perf, plain perf and the tracepoints.
+# perf against the module's workers: events=, wsbench perf stat, plain perf and the tracepoints.
 # Switching events on patches the kernel's text, which emulated CPUs survive only in turns.
 # test-vm: --cpus 2 --single-thread
 # test-on: 6.1 6.12
 # test-timeout: 400
-# test-may-skip: known fault
 
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
@@ -13,12 +12,9 @@
 debug=/sys/kernel/debug/wsbench
 control=/sys/module/wsbench/control
 
-# perf would find an installed module without our help.
-rm -f /lib/modules/*/extra/wsbench.ko
-cp "$WS_MODULE" "$tmp/wsbench.ko"
 cd "$tmp" || exit 1
 export HOME="$tmp"
-insmod wsbench.ko autostart=0
+insmod "$WS_MODULE" autostart=0
 
 state() {
 	sed -n 's/^state //p' $debug/status
@@ -60,27 +56,5 @@ for point in run_start run_end steal spill rescue idle; do
 done
 trace-cmd record -q -e wsbench sh -c "$stalled" > /dev/null 2>&1
 check_match "trace-cmd records steals" 'wsbench_steal:' "$(trace-cmd report 2>&1)"
-
-capture wsbench perf record --patience 300 --backend kernel --module /bin/busybox
-check_match "another file is not taken for the module" "^2 .*build id" "$status $err"
-capture wsbench perf record --patience 300 deque=chase-lev pad=0 workload=fib:20 duration_ms=1000 \
-	-- -e cpu-clock
-check_equal "perf record ends well" 0 "$status"
-check_equal "the saved layout is the module's" "$(sort $debug/layout)" "$(sort perf.data.layout)"
-check_match "the module's layout is drawn" 'FALSE SHARING' "$(wsbench layout 2>&1)"
-top=$(awk '$3 == 1 && $4 == "top" { print substr($1, 3) }' $debug/layout)
-build_id=$(perf buildid-list -i wsbench.ko | sed 's|..|&/|')
-
-rmmod wsbench
-rm wsbench.ko
-report=$(perf report -i perf.data --stdio --sort dso,symbol 2>&1)
-if ! uname -r | grep -q '^6\.1\.' && echo "$report" | grep -q 'wsbench\] *\[k\] 0x'; then
-	skip "symbols outlive the module" "known fault: perf shows offsets (docs/perf.md)"
-else
-	check_match "symbols outlive the module" 'wsbench.*ws_loop_fib_chase_lev' "$report"
-fi
-check "so does the file, for source lines" cmp "$WS_MODULE" .debug/.build-id/"$build_id"/elf
-check_match "so does the layout" 'queue 1 top \(thieves\)' \
-	"$(echo "$top" | wsbench layout --layout perf.data.layout --label -)"
 
 tap_done

@@ -31,6 +31,7 @@ struct watch {
 	const char *data; /* perf record's file, or NULL under perf stat */
 	bool on_cpus;
 	bool has_target; /* among the user's options for perf */
+	bool compresses; /* likewise */
 	bool stays_on;	 /* from the first window until the run is done */
 	bool enabled;
 	bool missed; /* perf failed to enable its events for a window */
@@ -65,6 +66,8 @@ static int read_perf_options(struct watch *watch)
 		if (!strncmp(*word, "-a", 2) || !strcmp(*word, "--all-cpus") ||
 		    option_value(word, 'C', "cpu"))
 			watch->has_target = true;
+		if (!strncmp(*word, "-z", 2) || !strncmp(*word, "--compr", 7))
+			watch->compresses = true;
 		if (watch->data)
 			watch->data = option_value(word, 'o', "output") ?: watch->data;
 	}
@@ -115,10 +118,15 @@ static char *list_targets(const struct ws_record *record, bool cpus)
 	return text.buffer;
 }
 
+static bool in_kernel(const struct watch *watch)
+{
+	return !strcmp(ws_backend_name(watch->backend), "kernel");
+}
+
 static int start_perf(struct watch *watch, const struct ws_record *armed)
 {
 	const struct ws_args *args = watch->args;
-	const char **words = ws_need(calloc(args->nr_rest + 5, sizeof(*words)));
+	const char **words = ws_need(calloc(args->nr_rest + 6, sizeof(*words)));
 	char *targets = list_targets(armed, watch->on_cpus);
 	int count = 0, status;
 
@@ -131,6 +139,8 @@ static int start_perf(struct watch *watch, const struct ws_record *armed)
 		words[count++] = "--output";
 		words[count++] = watch->data;
 	}
+	if (watch->data && in_kernel(watch))
+		words[count++] = ws_build_id_option(watch->compresses);
 	memcpy(words + count, args->rest, args->nr_rest * sizeof(*words));
 	status = ws_perf_start(&watch->perf, watch->command, words);
 	free(targets);
@@ -206,11 +216,6 @@ static int save_layout(struct watch *watch)
 	ws_map_free(&map);
 	free(path);
 	return status;
-}
-
-static bool in_kernel(const struct watch *watch)
-{
-	return !strcmp(ws_backend_name(watch->backend), "kernel");
 }
 
 static int keep_for_report(struct watch *watch)

@@ -70,6 +70,17 @@ int ws_find_module_file(char **path, const char *wanted)
 }
 
 /*
+ * By default perf record saves the ids of just the files that samples hit. If
+ * the first sample is in the kernel proper, it replaces the modules' maps with
+ * /proc/kcore, and then no sample hits a module. When it compresses it skips
+ * that pass altogether, and only the map events can carry ids.
+ */
+const char *ws_build_id_option(bool compressed)
+{
+	return compressed ? "--buildid-mmap" : "--buildid-all";
+}
+
+/*
  * For a module that it found no file for, perf opens "kallsyms" in the cache's
  * entry instead of "elf", and reads it as ELF all the same.
  */

@@ -11,6 +11,9 @@
  */
 int ws_find_module_file(char **path, const char *wanted);
 
+/* The option that makes perf record save the module's build id. */
+const char *ws_build_id_option(bool compressed);
+
 /* Put the file in perf's build-id cache. */
 int ws_keep_symbols(struct ws_perf *perf, const char *path);
 
