@@ -19,6 +19,12 @@ static inline u64 ws_random(u64 *state)
 	return ws_mix(*state);
 }
 
+/* The random numbers of item @index, which are the same whoever draws them, and whenever. */
+static inline u64 ws_random_of(u64 seed, u64 index)
+{
+	return ws_mix(ws_mix(seed) + index);
+}
+
 /* From 0 to @bound - 1. */
 static inline u32 ws_random_below(u64 *state, u32 bound)
 {

@@ -255,7 +255,7 @@ static void ws_lanes_init(const struct ws_queue *queue, u64 origin)
 {
 	for (u32 i = 0; i < WS_LANES; i++)
 		ws_lane_of(queue, i)->stamp = WS_LANES_EMPTY;
-	*queue->field[WS_LANES_FORWARD] = ws_mix(ws_mix(queue->set->seed) + queue->index);
+	*queue->field[WS_LANES_FORWARD] = ws_random_of(queue->set->seed, queue->index);
 	*queue->field[WS_LANES_BACKWARD] = *queue->field[WS_LANES_FORWARD];
 }
 

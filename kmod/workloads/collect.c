@@ -14,6 +14,7 @@
 
 #include "engine/loop.h"
 #include "workloads/collector.h"
+#include "workloads/marks.h"
 
 /* Bytes of to-space fetched ahead of the copying. */
 #define WS_COPY_AHEAD 512
@@ -34,24 +35,13 @@ static __always_inline void ws_trace_later(struct ws_hand *hand, struct ws_trace
 		*tracer->stack++ = item;
 }
 
-static __always_inline bool ws_is_marked(const struct ws_heap *heap, u32 cell)
-{
-	return READ_ONCE(heap->marks[cell / 64]) & BIT_ULL(cell % 64);
-}
-
-/* True if this call marked @cell. Marking changes no object, so it needs no ordering. */
+/* True if this call marked @cell. */
 static __always_inline bool ws_claim_mark(struct ws_hand *hand, struct ws_tracer *tracer, u32 cell)
 {
-	u64 *word = &tracer->heap->marks[cell / 64];
-	u64 bit = BIT_ULL(cell % 64), seen;
+	u64 *marks = tracer->heap->marks;
 
-	do {
-		seen = READ_ONCE(*word);
-		if (seen & bit)
-			return false;
-		if (!hand)
-			*word = seen | bit;
-	} while (hand && unlikely(cmpxchg(word, seen, seen | bit) != seen));
+	if (hand ? !ws_claim(marks, cell) : !ws_claim_alone(marks, cell))
+		return false;
 	tracer->claimed++;
 	return true;
 }
@@ -65,7 +55,8 @@ static __always_inline void ws_mark_children(struct ws_hand *hand, struct ws_tra
 	for (; ref < end; ref++) {
 		u32 child = *ref;
 
-		if (breadth ? !ws_claim_mark(hand, tracer, child) : ws_is_marked(heap, child))
+		if (breadth ? !ws_claim_mark(hand, tracer, child) :
+			      ws_is_marked(heap->marks, child))
 			continue;
 		__builtin_prefetch(ws_object_in(heap, heap->cells, child));
 		ws_trace_later(hand, tracer, child);

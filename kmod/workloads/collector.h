@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What refine, dedup and collect share: shares, ranges of work, and polling during set-up. */
+/* What refine, dedup and collect share: their keys, ranges of work, and the rehearsal. */
 #ifndef WS_COLLECTOR_H
 #define WS_COLLECTOR_H
 
@@ -16,12 +16,6 @@
 	  .fallback = WS_FRACTION_ONE / 100 * (percent), .meaning = (text) }
 /* clang-format on */
 
-/* The random numbers of item @index, which are the same whoever draws them, and whenever. */
-static inline u64 ws_random_of(u64 seed, u64 index)
-{
-	return ws_mix(ws_mix(seed) + index);
-}
-
 /* True with the probability @share, a fraction. */
 static inline bool ws_chance(u64 *random, u64 share)
 {
@@ -32,23 +26,6 @@ static inline bool ws_chance(u64 *random, u64 share)
 static inline u64 ws_span_word(u32 first, u32 end)
 {
 	return (u64)end << 32 | first;
-}
-
-/* ws_job_stopped() for steps that take a microsecond or two: a card, a string, an object. */
-static inline bool __must_check ws_job_poll_at(struct ws_job *job, u64 step)
-{
-	return ws_job_stopped(job, 16 * step);
-}
-
-/* memset() to zero, which polls. */
-static inline int __must_check ws_job_clear(const struct ws_job *job, void *memory, size_t bytes)
-{
-	for (size_t at = 0; at < bytes; at += BIT(20)) {
-		if (ws_guard_poll(job->guard))
-			return -EINTR;
-		memset((u8 *)memory + at, 0, min_t(size_t, bytes - at, BIT(20)));
-	}
-	return 0;
 }
 
 /* The end of setup(): expect what a sequential run finds. */

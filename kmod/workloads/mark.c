@@ -7,6 +7,7 @@
  * first, the scan claims the node and queues it only if it won.
  */
 #include "workloads/graph.h"
+#include "workloads/marks.h"
 #include "workloads/poll.h"
 #include "workloads/scan.h"
 
@@ -29,27 +30,6 @@ struct ws_marking {
 	u32 nr_nodes;
 	u32 *stack; /* room for every node, outside the measured window */
 };
-
-static __always_inline bool ws_is_marked(const u64 *marks, u32 node)
-{
-	return READ_ONCE(marks[node / 64]) & BIT_ULL(node % 64);
-}
-
-/* True for exactly one caller. Reading first keeps the line shared if the node is taken. */
-static __always_inline bool ws_claim(u64 *marks, u32 node)
-{
-	u64 *word = &marks[node / 64];
-	u64 bit = BIT_ULL(node % 64), seen = READ_ONCE(*word);
-
-	while (!(seen & bit)) {
-		u64 found = cmpxchg(word, seen, seen | bit);
-
-		if (likely(found == seen))
-			return true;
-		seen = found;
-	}
-	return false;
-}
 
 /* The edges that @task is to scan, which are none if its node was taken or its list was split. */
 static __always_inline struct ws_range ws_mark_open(struct ws_hand *hand,
@@ -110,12 +90,7 @@ static int ws_mark_reset(struct ws_job *job)
 {
 	struct ws_marking *marking = job->state;
 
-	for (size_t i = 0; i < ws_mark_words(marking->nr_nodes); i++) {
-		marking->marks[i] = 0;
-		if (ws_job_stopped(job, i))
-			return -EINTR;
-	}
-	return 0;
+	return ws_job_clear(job, marking->marks, ws_mark_words(marking->nr_nodes) * sizeof(u64));
 }
 
 static int ws_mark_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
@@ -126,7 +101,7 @@ static int ws_mark_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
 	u64 *marks = marking->marks;
 	u64 reached = 0, steps = 0;
 
-	marks[marking->root / 64] |= BIT_ULL(marking->root % 64);
+	ws_claim_alone(marks, marking->root);
 	*top++ = marking->root;
 	while (top > stack) {
 		u32 from = *--top, end = starts[from + 1];
@@ -135,10 +110,8 @@ static int ws_mark_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
 		for (u32 edge = starts[from]; edge < end; edge++) {
 			u32 node = targets[edge];
 
-			if (!ws_is_marked(marks, node)) {
-				marks[node / 64] |= BIT_ULL(node % 64);
+			if (ws_claim_alone(marks, node))
 				*top++ = node;
-			}
 			if (ws_job_stopped(job, steps++))
 				return -EINTR;
 		}
