@@ -34,7 +34,8 @@ check_match "another file is not taken for the module" "^2 .*build id" "$status 
 
 # On CPUs the first sample is outside the module, which makes perf turn to /proc/kcore.
 record cpus.data cpus
-record compressed.data cpus -z
+perf config buildid.dir="$tmp/elsewhere"
+record compressed.data cpus -gz
 record threads.data threads
 check_equal "the saved layout is the module's" "$(sort $debug/layout)" "$(sort threads.data.layout)"
 check_match "the module's layout is drawn" 'FALSE SHARING' "$(wsbench layout 2>&1)"
@@ -44,7 +45,7 @@ rmmod wsbench
 rm wsbench.ko
 for file in cpus.data compressed.data threads.data; do
 	check_match "the symbols of $file outlive the module" "\\[wsbench\\] +\\[k\\] $loop" \
-		"$(perf report -i $file --stdio --sort dso,symbol 2>&1)"
+		"$(perf report -i $file --stdio -g none --no-children --sort dso,symbol 2>&1)"
 done
 check_match "so does the layout" 'queue 1 top \(thieves\)' \
 	"$(echo "$top" | wsbench layout --layout threads.data.layout --label -)"

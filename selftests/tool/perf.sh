@@ -43,6 +43,19 @@ check_match "a target of the user's stands alone" '-1 -a$' "$(cat log)"
 under ./stand-in record workload=fib:10 -- --output=my.data
 check "the layout is beside the data" wsbench layout --layout my.data.layout
 
+for words in "-go my1.data" -gomy2.data "--out my3.data" "-e -o -c 9 --outp=my4.data"; do
+	# shellcheck disable=SC2086
+	under ./stand-in record workload=fib:10 -- $words
+	check "$words names the data" test -s "my${words##*my}.layout"
+done
+for words in -da "-dC 0" "--cpu=0" --all-cp; do
+	# shellcheck disable=SC2086
+	under ./stand-in stat workload=fib:10 -- $words
+	check_match "$words is a target" "-1 $words\$" "$(cat log)"
+done
+under ./stand-in record workload=fib:10 -- -r 1 -Iax --call-graph dwarf -ea -z -g
+check_match "values are not taken for options or commands" '^0 .*--tid' "$status $(cat log)"
+
 under ./absent stat duration_ms=600000
 check_match "a missing perf" '^4 .*cannot run ./absent: install' "$status $err"
 under false stat duration_ms=600000
@@ -59,9 +72,15 @@ mishap() {
 }
 mishap "a perf that dies" enable 'kill -KILL $$' 'perf died: Killed'
 mishap "a perf that leaves early" ping 'exit 0' 'before the run did'
+ON=enable DO='exit 0'
+under ./stand-in stat workload=fib:20 duration_ms=3000
+check_match "a perf that leaves near the end" '^4 .*before the run did' "$status $err"
 mishap "a perf that hangs" ping "trap '' INT; exec sleep 600" 'did not answer in 2 s'
 
-for words in "" top "stat --on all" "record -- -o -" "stat -- -D 5" "stat -- --control=fd:3"; do
+for words in "" top "stat --on all" "record -- -o -" "stat -- -D 5" "stat -- --control=fd:3" \
+	"stat -- -dD5" "stat -- -r 3" "stat -- --rep=3" "stat -- --timeout 50" \
+	"stat -- -I 50 --interval-count 1" "stat -- -e cs true" "record -- -g -- sleep 3" \
+	"stat -- --per-thread sleep 3"; do
 	# shellcheck disable=SC2086
 	under ./stand-in $words
 	check_equal "'perf $words' is bad usage" 2 "$status"

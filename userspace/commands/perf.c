@@ -4,14 +4,12 @@
 
 #include "commands/table.h"
 #include "layout/map.h"
+#include "perf/options.h"
 #include "perf/symbols.h"
 #include "util/interrupt.h"
 #include "view/view.h"
 
 #define WATCH_NS (100 * NSEC_PER_MSEC)
-
-/* perf may see the workers go a moment before the run is done. */
-#define GRACE_NS (5 * NSEC_PER_SEC)
 
 static const struct ws_option on_option = {
 	"on", 0, "WHAT", "threads (the default), or cpus: all that runs on the workers' CPUs"
@@ -28,65 +26,28 @@ static const struct ws_option patience_option = {
 struct watch {
 	const struct ws_args *args;
 	const char *command;
-	const char *data; /* perf record's file, or NULL under perf stat */
+	struct ws_perf_options options;
 	bool on_cpus;
-	bool has_target; /* among the user's options for perf */
-	bool compresses; /* likewise */
-	bool stays_on;	 /* from the first window until the run is done */
+	bool stays_on; /* from the first window until the run is done */
 	bool enabled;
-	bool missed; /* perf failed to enable its events for a window */
+	bool missed;	   /* perf failed to enable its events for a window */
+	u64 perf_ended_ns; /* the measured time when perf was first seen to have ended */
 	char *module_file;
 	struct ws_backend *backend;
 	struct ws_perf perf;
 };
-
-/* The value of perf's option -@letter or --@name, if @word starts one. */
-static const char *option_value(char *const *word, char letter, const char *name)
-{
-	const char *text = *word;
-	size_t length = strlen(name);
-
-	if (text[0] == '-' && text[1] == letter)
-		return text[2] ? text + 2 : word[1];
-	if (strncmp(text, "--", 2) || strncmp(text + 2, name, length))
-		return NULL;
-	if (text[2 + length] == '=')
-		return text + 3 + length;
-	return text[2 + length] ? NULL : word[1];
-}
-
-static int read_perf_options(struct watch *watch)
-{
-	char *const *word;
-
-	for (word = watch->args->rest; *word; word++) {
-		if (option_value(word, 'D', "delay") || option_value(word, '\n', "control"))
-			return ws_complain(WS_EXIT_USAGE, "%s: leave it out; wsbench enables perf",
-					   *word);
-		if (!strncmp(*word, "-a", 2) || !strcmp(*word, "--all-cpus") ||
-		    option_value(word, 'C', "cpu"))
-			watch->has_target = true;
-		if (!strncmp(*word, "-z", 2) || !strncmp(*word, "--compr", 7))
-			watch->compresses = true;
-		if (watch->data)
-			watch->data = option_value(word, 'o', "output") ?: watch->data;
-	}
-	if (watch->data && !strcmp(watch->data, "-"))
-		return ws_complain(WS_EXIT_USAGE, "-o -: name a file, to keep the layout beside");
-	return 0;
-}
 
 static int read_options(struct watch *watch)
 {
 	const struct ws_args *args = watch->args;
 	const char *on = ws_args_get(args, &on_option) ?: "threads";
 	u64 seconds = 30;
+	bool record;
 	int status;
 
 	watch->command = args->nr_operands ? args->operands[0] : "";
-	if (!strcmp(watch->command, "record"))
-		watch->data = "perf.data";
-	else if (strcmp(watch->command, "stat"))
+	record = !strcmp(watch->command, "record");
+	if (!record && strcmp(watch->command, "stat") != 0)
 		return ws_complain(WS_EXIT_USAGE,
 				   "say which: wsbench perf stat, or wsbench perf record");
 
@@ -97,7 +58,7 @@ static int read_options(struct watch *watch)
 	status = ws_args_number(args, &patience_option, 1, 86400, &seconds);
 	watch->perf.patience_ns = seconds * NSEC_PER_SEC;
 	watch->perf.program = getenv("PERF") ?: "perf";
-	return status ?: read_perf_options(watch);
+	return status ?: ws_perf_read_options(&watch->options, record, args->rest, args->nr_rest);
 }
 
 /* The threads' ids or CPUs, with commas and without repeats, to be freed. */
@@ -130,17 +91,17 @@ static int start_perf(struct watch *watch, const struct ws_record *armed)
 	char *targets = list_targets(armed, watch->on_cpus);
 	int count = 0, status;
 
-	if (!watch->has_target) {
+	if (!watch->options.on_cpus) {
 		words[count++] = watch->on_cpus ? "--cpu" : "--tid";
 		words[count++] = targets;
 	}
 	/* Without a name, perf record writes to standard output if that is a pipe. */
-	if (watch->data) {
+	if (watch->options.data) {
 		words[count++] = "--output";
-		words[count++] = watch->data;
+		words[count++] = watch->options.data;
 	}
-	if (watch->data && in_kernel(watch))
-		words[count++] = ws_build_id_option(watch->compresses);
+	if (watch->options.data && in_kernel(watch))
+		words[count++] = ws_build_id_option(watch->options.compresses);
 	memcpy(words + count, args->rest, args->nr_rest * sizeof(*words));
 	status = ws_perf_start(&watch->perf, watch->command, words);
 	free(targets);
@@ -160,11 +121,24 @@ static void on_window(void *context, bool open)
 		WRITE_ONCE(watch->missed, true);
 }
 
+/*
+ * perf ends by itself once the threads that it watches are gone, a little before
+ * the run is done. So it ended too early only if the measured time has grown since.
+ */
 static bool perf_lost(struct watch *watch)
 {
+	struct ws_record *record = NULL;
+	bool lost;
+
 	if (READ_ONCE(watch->missed) || ws_perf_failed(&watch->perf))
 		return true;
-	return ws_perf_ended(&watch->perf) && !ws_backend_wait(watch->backend, GRACE_NS);
+	if (!ws_perf_ended(&watch->perf) || ws_backend_record(watch->backend, &record) || !record)
+		return false;
+	if (watch->perf_ended_ns == WS_UNKNOWN)
+		watch->perf_ended_ns = record->elapsed_ns;
+	lost = record->elapsed_ns > watch->perf_ended_ns;
+	ws_record_free(record);
+	return lost;
 }
 
 /* Wait until the run is done. False if it had to be stopped, because perf went first. */
@@ -177,7 +151,7 @@ static bool outlast_run(struct watch *watch)
 		ws_backend_wait(watch->backend, WS_FOREVER);
 		return false;
 	}
-	return !watch->missed;
+	return !perf_lost(watch);
 }
 
 static int run_under_perf(struct watch *watch, const struct ws_record *armed)
@@ -190,7 +164,7 @@ static int run_under_perf(struct watch *watch, const struct ws_record *armed)
 		return status;
 
 	/* perf prints a line for each switch, and between windows the workers only wait. */
-	watch->stays_on = !watch->on_cpus && !watch->has_target &&
+	watch->stays_on = !watch->on_cpus && !watch->options.on_cpus &&
 			  (config->rounds > 1 || config->duration_ms || config->slice_us);
 	ws_backend_on_window(watch->backend, on_window, watch);
 	status = ws_backend_start(watch->backend);
@@ -206,7 +180,7 @@ static int run_under_perf(struct watch *watch, const struct ws_record *armed)
 
 static int save_layout(struct watch *watch)
 {
-	char *path = ws_sprintf("%s.layout", watch->data);
+	char *path = ws_sprintf("%s.layout", watch->options.data);
 	struct ws_map map = {};
 	int status = ws_map_take(&map, watch->backend) ?: ws_map_save(&map, path);
 
@@ -254,7 +228,7 @@ static int watch_run(struct watch *watch, const struct ws_config *config)
 	struct ws_record *armed = NULL;
 	int status = 0;
 
-	if (watch->data && in_kernel(watch))
+	if (watch->options.data && in_kernel(watch))
 		status = ws_find_module_file(&watch->module_file,
 					     ws_args_get(watch->args, &module_option));
 	if (!status)
@@ -265,7 +239,7 @@ static int watch_run(struct watch *watch, const struct ws_config *config)
 	/* A run whose set-up failed has no threads to watch, only a verdict to show. */
 	if (!status && armed && armed->state == WS_STATE_ARMED) {
 		status = run_under_perf(watch, armed);
-		if (!status && watch->data)
+		if (!status && watch->options.data)
 			status = keep_for_report(watch);
 	}
 	ws_record_free(armed);
@@ -274,7 +248,7 @@ static int watch_run(struct watch *watch, const struct ws_config *config)
 
 static int run_perf(const struct ws_args *args)
 {
-	struct watch watch = { .args = args };
+	struct watch watch = { .args = args, .perf_ended_ns = WS_UNKNOWN };
 	const struct ws_format *format;
 	struct ws_config config;
 	int status;

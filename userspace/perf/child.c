@@ -18,7 +18,7 @@
 #define NOT_RUN 127
 
 /* Between fork and exec in a process with threads: no locks, so no stdio and no malloc. */
-static void become_perf(char *const *argv, pid_t parent, int channel)
+static void become_perf(char *const *argv, pid_t parent, int channel, int output)
 {
 	sigset_t none;
 
@@ -26,6 +26,8 @@ static void become_perf(char *const *argv, pid_t parent, int channel)
 	if (prctl(PR_SET_PDEATHSIG, SIGTERM) || getppid() != parent)
 		_exit(NOT_RUN);
 	if (channel >= 0 && fcntl(channel, F_SETFD, 0))
+		_exit(NOT_RUN);
+	if (output != STDOUT_FILENO && dup2(output, STDOUT_FILENO) < 0)
 		_exit(NOT_RUN);
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
@@ -46,7 +48,7 @@ static size_t count_words(const char *const *words)
 
 /* Run the program with @first and then @rest as its arguments. It inherits @channel. */
 static int spawn(struct ws_perf *perf, const char *const *first, const char *const *rest,
-		 int channel)
+		 int channel, int output)
 {
 	size_t nr_first = count_words(first), nr_rest = count_words(rest);
 	char **argv = ws_need(calloc(nr_first + nr_rest + 2, sizeof(*argv)));
@@ -60,7 +62,7 @@ static int spawn(struct ws_perf *perf, const char *const *first, const char *con
 	fflush(NULL);
 	pid = fork();
 	if (!pid)
-		become_perf(argv, parent, channel);
+		become_perf(argv, parent, channel, output);
 	free(argv);
 	if (pid < 0)
 		return ws_complain(WS_EXIT_UNABLE, "cannot start perf: %s", strerror(errno));
@@ -167,7 +169,7 @@ int ws_perf_start(struct ws_perf *perf, const char *command, const char *const *
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
 		return ws_complain(WS_EXIT_UNABLE, "cannot start perf: %s", strerror(errno));
 	snprintf(control, sizeof(control), "fd:%d,%d", ends[1], ends[1]);
-	status = spawn(perf, first, words, ends[1]);
+	status = spawn(perf, first, words, ends[1], STDOUT_FILENO);
 	close(ends[1]);
 	if (status) {
 		close(ends[0]);
@@ -189,9 +191,9 @@ int ws_perf_start(struct ws_perf *perf, const char *command, const char *const *
 	return status ?: ws_complain(WS_EXIT_UNABLE, "perf ended before the run began");
 }
 
-int ws_perf_call(struct ws_perf *perf, const char *const *words)
+int ws_perf_call(struct ws_perf *perf, const char *const *words, int output)
 {
 	static const char *const none[] = { NULL };
 
-	return spawn(perf, words, none, -1) ?: reap(perf, perf->patience_ns);
+	return spawn(perf, words, none, -1, output) ?: reap(perf, perf->patience_ns);
 }

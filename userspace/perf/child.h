@@ -32,7 +32,7 @@ bool ws_perf_failed(const struct ws_perf *perf);
 /* Have it write its results and end, or else kill it. Call once after a good start. */
 int ws_perf_finish(struct ws_perf *perf);
 
-/* Run perf with @words to its end. */
-int ws_perf_call(struct ws_perf *perf, const char *const *words);
+/* Run perf with @words to its end. Its standard output goes to the file @output. */
+int ws_perf_call(struct ws_perf *perf, const char *const *words, int output);
 
 #endif

@@ -58,7 +58,7 @@ int ws_find_module_file(char **path, const char *wanted)
 	if (wanted)
 		return ws_complain(
 			WS_EXIT_USAGE,
-			"--module %s: not a readable file with the loaded module's build id",
+			"--module %s: not an uncompressed file with the loaded module's build id",
 			wanted);
 
 	*path = beside_tool();
@@ -80,33 +80,56 @@ const char *ws_build_id_option(bool compressed)
 	return compressed ? "--buildid-mmap" : "--buildid-all";
 }
 
+/* Start @text with the cache's folder, which perf's configuration may have moved. */
+static int find_cache(struct ws_perf *perf, struct ws_text *text)
+{
+	const char *const words[] = { "config", "buildid.dir", NULL };
+	FILE *answer = tmpfile();
+	char *folder = NULL;
+	int status;
+
+	if (!answer)
+		return ws_complain(WS_EXIT_UNABLE, "cannot make a temporary file: %m");
+	status = ws_perf_call(perf, words, fileno(answer));
+	rewind(answer);
+	if (fscanf(answer, "buildid.dir=%m[^\n]", &folder) == 1)
+		ws_text_printf(text, "%s", folder);
+	else
+		ws_text_printf(text, "%s/.debug", getenv("HOME") ?: ".");
+	free(folder);
+	fclose(answer);
+	return status;
+}
+
 /*
  * For a module that it found no file for, perf opens "kallsyms" in the cache's
  * entry instead of "elf", and reads it as ELF all the same.
  */
-static void link_as_kallsyms(void)
+static int link_as_kallsyms(struct ws_perf *perf)
 {
 	size_t first = sizeof(Elf64_Nhdr) + sizeof(ELF_NOTE_GNU), length, i;
 	char note[128], path[PATH_MAX];
 	struct ws_text text;
+	int status;
 
-	length = read_start(BUILD_ID_NOTE, note, sizeof(note));
 	ws_text_init(&text, path, sizeof(path));
-	ws_text_printf(&text, "%s/.debug/.build-id/", getenv("HOME") ?: ".");
+	status = find_cache(perf, &text);
+	if (status)
+		return status;
+	length = read_start(BUILD_ID_NOTE, note, sizeof(note));
+	ws_text_printf(&text, "/.build-id/");
 	for (i = first; i < length; i++)
 		ws_text_printf(&text, "%02x%s", (u8)note[i], i == first ? "/" : "");
 	ws_text_printf(&text, "/kallsyms");
 	if (symlink("elf", path) && errno != EEXIST)
 		ws_note("%s: %m; perf may need the module under /lib/modules for its symbols",
 			path);
+	return 0;
 }
 
 int ws_keep_symbols(struct ws_perf *perf, const char *path)
 {
 	const char *const words[] = { "buildid-cache", "--update", path, NULL };
-	int status = ws_perf_call(perf, words);
 
-	if (!status)
-		link_as_kallsyms();
-	return status;
+	return ws_perf_call(perf, words, STDERR_FILENO) ?: link_as_kallsyms(perf);
 }
