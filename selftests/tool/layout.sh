@@ -67,6 +67,11 @@ cat > "$tmp/expected" << 'END'
   -------------------------------------
            0.00%   53.79%    0x0     0  0xffffffffc0001234  [k] ws_loop+0x8
 > queue 0 bottom (owner)
+            |
+            |--50.00%--0x10
+            |          0x1
+             --50.00%--ws_loop
+                       0xffffffff81000000
            0.00%   46.21%    0xc     0  0xffffffffc0001238  [k] ws_steal
 > queue 0 top+0x4 (thieves)
            0.00%    0.01%   0x38     0  0xffffffffc0001238  [k] ws_steal
@@ -82,6 +87,14 @@ grep -v '^>' "$tmp/expected" > "$tmp/report"
 capture wsbench layout --layout "$tmp/layout" --label "$tmp/report"
 check_equal "c2c, mem and script are labelled" "$(cat "$tmp/expected")" \
 	"$(printf '%s\n' "$out" | sed 's/  # wsbench: /\n> /')"
+
+cd "$tmp" || exit 1
+capture wsbench layout --label report pad=0
+check_match "a new run's addresses label nothing" '^2 .*the run that perf recorded' "$status $err"
+capture wsbench layout --label report
+check_match "nor is one made for want of a layout" '^2 .*--layout' "$status $err"
+cp layout perf.data.layout
+check_match "perf.data.layout is the default" 'queue 1 bottom' "$(wsbench layout --label report)"
 
 printf '\033[31m0xffff888100001008\033[m\r\nno newline' > "$tmp/report"
 capture wsbench layout --layout "$tmp/layout" --label - < "$tmp/report"

@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench layout: draw a run's cache lines, or name them in a perf report. */
+#include <unistd.h>
+
 #include "commands/table.h"
 #include "layout/map.h"
+
+#define USUAL_LAYOUT "perf.data.layout"
 
 static const struct ws_option label_option = {
 	"label", 0, "REPORT", "copy perf's text (- is standard input), naming our addresses"
@@ -81,6 +85,20 @@ static int find_layout(struct ws_map *map, const struct ws_args *args)
 	return from_parameters(map, args);
 }
 
+/* Only the run that perf watched has the report's addresses, so a new one will not do. */
+static int find_recorded_layout(struct ws_map *map, const struct ws_args *args)
+{
+	if (args->nr_operands || ws_args_get(args, &ws_option_backend))
+		return ws_complain(WS_EXIT_USAGE,
+				   "--label needs the run that perf recorded, not a new one");
+	if (ws_args_get(args, &layout_option) || ws_module_loaded())
+		return find_layout(map, args);
+	if (access(USUAL_LAYOUT, F_OK))
+		return ws_complain(WS_EXIT_USAGE, "name the recorded run's layout with --layout");
+	ws_note("the layout in %s", USUAL_LAYOUT);
+	return from_file(map, USUAL_LAYOUT);
+}
+
 static int label(struct ws_map *map, const struct ws_args *args, const char *report)
 {
 	const char *path = ws_args_get(args, &layout_option);
@@ -93,7 +111,7 @@ static int label(struct ws_map *map, const struct ws_args *args, const char *rep
 	status = open_text(&in, report);
 	if (status)
 		return status;
-	status = find_layout(map, args) ?: ws_map_label(map, in, report, stdout);
+	status = find_recorded_layout(map, args) ?: ws_map_label(map, in, report, stdout);
 	close_text(in);
 	return status;
 }

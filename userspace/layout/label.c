@@ -20,6 +20,7 @@
 #define FEWEST_BARE_DIGITS 8
 
 struct number {
+	const char *at;
 	u64 value;
 	bool prefixed;
 };
@@ -37,6 +38,33 @@ static bool in_word(char c)
 	return isalnum((u8)c) || c == '_';
 }
 
+/* A colour's last letter is no part of the next word. */
+static bool skip_colour(const char **text)
+{
+	const char *at = *text;
+
+	if (at[0] != '\033' || at[1] != '[')
+		return false;
+	at += 2 + strspn(at + 2, "0123456789;");
+	*text = at + !!*at;
+	return true;
+}
+
+/* Whether a row of figures leads up to @end, as in c2c's tables but not in its call graphs. */
+static bool follows_figures(const char *text, const char *end)
+{
+	bool any = false;
+
+	while (text < end) {
+		if (skip_colour(&text))
+			continue;
+		if (!strchr("0123456789.,% \t", *text))
+			return false;
+		any |= isdigit((u8)*text++) != 0;
+	}
+	return any;
+}
+
 /* Advance @text past the next whole word that is hexadecimal. */
 static bool next_number(const char **text, struct number *number)
 {
@@ -44,16 +72,13 @@ static bool next_number(const char **text, struct number *number)
 	size_t length;
 
 	while (*at) {
-		/* A colour: its last letter is no part of the next word. */
-		if (at[0] == '\033' && at[1] == '[') {
-			at += 2 + strspn(at + 2, "0123456789;");
-			at += !!*at;
+		if (skip_colour(&at))
 			continue;
-		}
 		if (!in_word(*at)) {
 			at++;
 			continue;
 		}
+		number->at = at;
 		number->prefixed = !strncasecmp(at, "0x", 2);
 		digits = at + 2 * (size_t)number->prefixed;
 		length = strspn(digits, "0123456789abcdefABCDEF");
@@ -115,7 +140,7 @@ static void label_line(struct labeller *labeller, u64 address)
 static void label_text(struct labeller *labeller, const char *text)
 {
 	const char *rest = text, *percent = strchr(text, '%');
-	bool first = true, sample;
+	bool in_table, sample;
 	struct number number;
 
 	/* perf mem puts the mode before an address, which is then one access's, not a line's. */
@@ -128,17 +153,17 @@ static void label_text(struct labeller *labeller, const char *text)
 			label_field(labeller, number.value);
 			continue;
 		}
+		in_table = follows_figures(text, number.at);
 		if (number.value < WS_ALIGN) {
-			if (first && percent && percent < rest && labeller->base)
+			if (in_table && percent && percent < rest && labeller->base)
 				label_field(labeller, labeller->base + number.value);
 		} else if (sample || number.value % labeller->map->line_bytes) {
 			label_field(labeller, number.value);
 		} else {
 			label_line(labeller, number.value);
 		}
-		if (first && !percent)
+		if (in_table && !percent)
 			labeller->base = number.value < WS_ALIGN ? 0 : number.value;
-		first = false;
 	}
 }
 
