@@ -49,4 +49,10 @@ void ws_events_print(const struct ws_events *events, struct ws_text *text);
 /* Why @reading is not a count, in a few words, or NULL if it is one. */
 const char *ws_reading_problem(const struct ws_reading *reading);
 
+/* Whether it is a count for only part of the time, as the PMU took turns. */
+static inline bool ws_reading_multiplexed(const struct ws_reading *reading)
+{
+	return !ws_reading_problem(reading) && reading->running_ns < reading->enabled_ns;
+}
+
 #endif

@@ -233,6 +233,8 @@ static void ws_print_events(const struct ws_record *record, struct ws_text *text
 	for (i = 0; i < record->config.events.count; i++) {
 		const struct ws_reading *reading = &record->events[i];
 		const char *problem = ws_reading_problem(reading);
+		const bool multiplexed = ws_reading_multiplexed(reading);
+		u64 each;
 
 		ws_print_label(text, record->config.events.event[i].name);
 		if (problem) {
@@ -240,11 +242,13 @@ static void ws_print_events(const struct ws_record *record, struct ws_text *text
 			continue;
 		}
 		ws_print_cell(text, WS_CELL_WIDTH, reading->value);
-		ws_print_thousandths(text, WS_CELL_WIDTH, ws_scaled(reading->value, 1000, tasks));
+		each = ws_scaled(reading->value, 1000, tasks);
+		if (multiplexed)
+			each = ws_scaled(each, reading->enabled_ns, reading->running_ns);
+		ws_print_thousandths(text, WS_CELL_WIDTH, each);
 		ws_print_cell(text, WS_CELL_WIDTH, reading->enabled_ns);
 		ws_print_cell(text, WS_CELL_WIDTH, reading->running_ns);
-		ws_text_printf(text, "%s\n",
-			       reading->running_ns < reading->enabled_ns ? " multiplexed" : "");
+		ws_text_printf(text, "%s\n", multiplexed ? " multiplexed" : "");
 	}
 }
 

@@ -17,6 +17,7 @@ static struct perf_event *create_counter(u32 type, u64 config, int cpu)
 		.type = type,
 		.config = config,
 		.disabled = 1,
+		.exclude_guest = 1, /* as perf stat does; Apple's PMU requires it */
 	};
 
 	return perf_event_create_kernel_counter(&attr, cpu, current, NULL, NULL);

@@ -35,4 +35,17 @@ check_match "a small matrix is in the table" '^ +1 +3.00k +- +0$' "$out"
 capture wsbench show "$tmp/edited.json" --format steals
 check_match "the steals format is exact" '^ +1 +3,000 +- +0$' "$out"
 
+jq '.runs = [.runs[0] | (., (.config.pad = 0 | .events.cycles.value = (9000, 6000, 60000)))]' \
+	"$tmp/edited.json" > "$tmp/sweep.json"
+capture wsbench show "$tmp/sweep.json"
+check_match "a sweep has each median for a task" '^0 +9 +~6 +0.00300 +n/a$' "$out"
+check_match "and the reason for n/a" '^branches: no PMU' "$out"
+check_match "as has Markdown" '^\| 128 +\| +3 \|' \
+	"$(wsbench show "$tmp/sweep.json" --format markdown)"
+check_match "gobench has each run's" \
+	' 60 cycles/task 6 instructions/task 0.003 cache-misses/task$' \
+	"$(wsbench show "$tmp/sweep.json" --format gobench)"
+check_match "compare has both sides" '^0 +3 -> 9 ' \
+	"$(wsbench compare "$tmp/sweep.json" --baseline pad=128)"
+
 tap_done

@@ -104,7 +104,7 @@ TEST_F(run, events_are_counted_or_explained)
 	record->events[1].error = -ENOENT;
 	memcpy(record->rows[0].events, record->events, sizeof(record->events));
 	ws_report_stats(record, ws_fresh());
-	EXPECT_TRUE(ws_shows("\ncycles 2500 2.500 80 40 multiplexed\ninstructions n/a ("));
+	EXPECT_TRUE(ws_shows("\ncycles 2500 5.000 80 40 multiplexed\ninstructions n/a ("));
 	ws_report_row(&record->rows[0], 0, &record->config.events, ws_fresh());
 	EXPECT_TRUE(ws_shows("\npush 600\n"));
 	EXPECT_TRUE(ws_shows("\ncycles 2500\ncycles.enabled_ns 80\ncycles.running_ns 40\n"));

@@ -124,6 +124,7 @@ static int compare_files(struct comparison *comparison, const struct ws_args *ar
 		print_pairs(report, &pairs, "old");
 		ws_report_troubles(report, "old: ", old);
 		ws_report_troubles(report, "new: ", new);
+		ws_report_events(report, &pairs, true);
 		judge(comparison, &pairs);
 	}
 	free(pairs.at);
@@ -154,6 +155,7 @@ static int compare_within(struct comparison *comparison, struct side *side, cons
 		ws_report_settings(report, set);
 		print_pairs(report, &pairs, "base");
 		ws_report_troubles(report, "", set);
+		ws_report_events(report, &pairs, true);
 		judge(comparison, &pairs);
 	}
 	free(pairs.at);

@@ -5,6 +5,7 @@
  */
 #include "evidence/report.h"
 #include "util/json.h"
+#include "view/events.h"
 #include "view/view.h"
 
 static const struct {
@@ -82,6 +83,15 @@ static void print_run(FILE *out, json_t *axes, const struct ws_variant *variant,
 	}
 	if (isfinite(rate))
 		fprintf(out, " %.0f tasks/s", rate);
+	for (u32 i = 0; i < run->record->config.events.count; i++) {
+		double each = ws_event_per_task(run, i);
+
+		if (!isfinite(each))
+			continue;
+		fprintf(out, " %.6g ", each);
+		print_word(out, run->record->config.events.event[i].name);
+		fputs("/task", out);
+	}
 	fputc('\n', out);
 }
 

@@ -111,13 +111,18 @@ static size_t label_width(const struct ws_pairs *pairs)
 	return total;
 }
 
+static struct ws_figure cell_of(const struct ws_column *column, const struct ws_pair *pair)
+{
+	return column->cell ? column->cell(pair) : column->titled_cell(pair, column->title);
+}
+
 /* With its gutter, or 0 if it is empty. */
 static size_t column_width(const struct ws_pairs *pairs, const struct ws_column *column)
 {
 	size_t width = 0;
 
 	ws_for_each_pair(pair, pairs)
-		width = max_t(size_t, width, strlen(column->cell(pair).text));
+		width = max_t(size_t, width, strlen(cell_of(column, pair).text));
 	return width ? max_t(size_t, width, strlen(column->title)) + GUTTER : 0;
 }
 
@@ -154,7 +159,7 @@ static void print_part(const struct ws_report *report, const struct ws_pairs *pa
 		json_object_foreach(axes, name, unused)
 			ws_table_cell(table, "%s", ws_variant_get(pair->after, name) ?: "-");
 		for (size_t i = 0; i < nr_columns; i++)
-			ws_table_cell(table, "%s", columns[i]->cell(pair).text);
+			ws_table_cell(table, "%s", cell_of(columns[i], pair).text);
 	}
 	fputc('\n', report->out);
 	ws_table_finish(table, report->out);

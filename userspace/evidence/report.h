@@ -23,6 +23,8 @@ struct ws_pair {
 struct ws_column {
 	const char *title;
 	struct ws_figure (*cell)(const struct ws_pair *pair);
+	struct ws_figure (*titled_cell)(const struct ws_pair *pair,
+					const char *title); /* or this */
 	bool leads; /* if the page cannot hold all columns, a second table starts here */
 };
 
@@ -57,6 +59,9 @@ struct ws_figure ws_cell_p(const struct ws_pair *pair);
 /* As plain text, columns that do not fit the page go on in another table. */
 void ws_report_table(const struct ws_report *report, const struct ws_pairs *pairs,
 		     const struct ws_column *columns, size_t nr_columns);
+
+/* A table of events for each task, if any run has them: @both sides of each pair, or @after. */
+void ws_report_events(const struct ws_report *report, const struct ws_pairs *pairs, bool both);
 
 /* A sentence or two. Its text stays text. */
 __printf(2, 3) void ws_report_line(const struct ws_report *report, const char *format, ...);

@@ -157,6 +157,7 @@ static int print_summary(const struct ws_view *view, enum ws_style style)
 		ws_report_gap(&report);
 		ws_report_changes(&report, &pairs);
 		print_notes(&report, &set);
+		ws_report_events(&report, &pairs, false);
 		free(pairs.at);
 	}
 	ws_variants_free(&set);

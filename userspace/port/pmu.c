@@ -89,6 +89,7 @@ int ws_pmu_open(struct ws_pmu **pmu, const struct ws_event *event, int cpu)
 		.config = event->config,
 		.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
 		.disabled = 1,
+		.exclude_guest = 1, /* as perf stat does; Apple's PMU requires it */
 	};
 	int fd;
 

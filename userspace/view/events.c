@@ -17,11 +17,6 @@ double ws_reading_estimate(const struct ws_reading *reading)
 	return (double)reading->value * (double)reading->enabled_ns / (double)reading->running_ns;
 }
 
-static bool multiplexed(const struct ws_reading *reading)
-{
-	return !ws_reading_problem(reading) && reading->running_ns < reading->enabled_ns;
-}
-
 /* Each thread is scaled by its own share of time, which may differ much from another's. */
 double ws_event_estimate(const struct ws_record *record, u32 event)
 {
@@ -29,7 +24,7 @@ double ws_event_estimate(const struct ws_record *record, u32 event)
 	double total = 0;
 	u32 row;
 
-	if (!multiplexed(&record->events[event]))
+	if (!ws_reading_multiplexed(&record->events[event]))
 		return ws_reading_estimate(&record->events[event]);
 	for (row = 0; row < record->nr_rows; row++) {
 		reading = &record->rows[row].events[event];
@@ -39,9 +34,16 @@ double ws_event_estimate(const struct ws_record *record, u32 event)
 	return isnan(total) || !total ? ws_reading_estimate(&record->events[event]) : total;
 }
 
+double ws_event_per_task(const struct ws_outcome *run, u32 event)
+{
+	if (run->event_problems[event])
+		return NAN;
+	return ws_event_estimate(run->record, event) * ws_ratio(1, run->tasks);
+}
+
 static void estimate_cell(struct ws_table *table, const struct ws_reading *reading, double value)
 {
-	if (multiplexed(reading))
+	if (ws_reading_multiplexed(reading))
 		ws_table_cell(table, "~%s", ws_format_scaled(value).text);
 	else
 		ws_table_count(table, isnan(value) ? WS_UNKNOWN : reading->value);
@@ -56,7 +58,7 @@ static void note_cell(struct ws_table *table, const struct ws_outcome *run, u32 
 
 	if (problem)
 		ws_table_cell(table, "%s", problem);
-	else if (multiplexed(reading))
+	else if (ws_reading_multiplexed(reading))
 		ws_table_cell(table, "multiplexed: scaled up from %.1f%%%s%s",
 			      floor(1000 * ws_ratio(reading->running_ns, reading->enabled_ns)) / 10,
 			      *mode ? "; " : "", mode);
@@ -82,7 +84,7 @@ static void print_totals(FILE *out, const struct ws_outcome *run)
 		ws_table_row(table);
 		ws_table_cell(table, "%s", record->config.events.event[i].name);
 		estimate_cell(table, &record->events[i], total);
-		ws_table_cell(table, "%s", ws_format_scaled(total * ws_ratio(1, run->tasks)).text);
+		ws_table_cell(table, "%s", ws_format_scaled(ws_event_per_task(run, i)).text);
 		note_cell(table, run, i);
 	}
 	fputc('\n', out);
