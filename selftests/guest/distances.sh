@@ -23,5 +23,8 @@ done
 
 capture wsbench pad --seconds 1
 check_match "pad finds a pair on two nodes" 'CPUs . and . share nothing' "$out"
+remote=$(echo "$out" | sed -n '/share nothing.*emulated/,$p')
+check_equal "and does not time queues that are never neighbours" "busy" \
+	"$(echo "$remote" | grep -oE '^(busy|neighbours) ' | xargs)"
 
 tap_done

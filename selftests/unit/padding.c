@@ -4,7 +4,8 @@
 #include <math.h>
 
 #include "engine/random.h"
-#include "pad/trial.h"
+#include "layout/map.h"
+#include "pad/pair.h"
 
 #define TRIALS 200
 
@@ -87,6 +88,43 @@ TEST(picks_a_pair_at_each_distance_that_exists)
 		EXPECT_EQ(distance == WS_SAME_CACHE,
 			  ws_pick_pair(&(struct ws_topology){ cpus, 2 }, distance, pair));
 	}
+}
+
+/* Whether case @which at @pad puts queue 0's bottom within one 128-byte pair with that field. */
+static bool meets_bottom(size_t which, const char *pad, int queue, const char *name)
+{
+	char *const words[] = { (char *)pad, NULL };
+	struct ws_backend *backend = NULL;
+	u64 bottom = 0, other = 0;
+	struct ws_config config;
+	struct ws_map map = {};
+	struct ws_error error;
+	char cpus[32];
+
+	if (ws_pad_configure(&config, which, words) || ws_backend_open(&backend, "user"))
+		abort();
+	/* One CPU, and so one node. */
+	snprintf(cpus, sizeof(cpus), "cpus=%u", ws_backend_topology(backend)->cpus[0].cpu);
+	if (ws_config_apply(&config, cpus, &error) || ws_backend_arm(backend, &config) ||
+	    ws_map_take(&map, backend))
+		abort();
+	for (const struct ws_place *place = map.places; place < map.places + map.count; place++) {
+		if (!place->queue && !strcmp(place->name, "bottom"))
+			bottom = place->address;
+		if (place->queue == queue && !strcmp(place->name, name))
+			other = place->address;
+	}
+	ws_map_free(&map);
+	ws_backend_close(backend);
+	return bottom / 128 == other / 128;
+}
+
+TEST(each_case_could_tell_64_from_128)
+{
+	EXPECT_TRUE(meets_bottom(WS_BUSY_THIEF, "pad=64", 0, "top"));
+	EXPECT_FALSE(meets_bottom(WS_BUSY_THIEF, "pad=128", 0, "top"));
+	EXPECT_TRUE(meets_bottom(WS_NEIGHBOURS, "pad=64", 1, "bottom"));
+	EXPECT_FALSE(meets_bottom(WS_NEIGHBOURS, "pad=128", 1, "bottom"));
 }
 
 TEST_HARNESS_MAIN

@@ -17,7 +17,8 @@ struct experiment {
 	char *const *words;
 	u64 seconds;
 	bool emulated;
-	enum ws_arm needed; /* by the pair that needs most; packed while none can tell */
+	bool silent[WS_NR_DISTANCES]; /* the pair was tried and could not tell */
+	enum ws_arm needed;	      /* by the pair that needs most; packed while none can tell */
 };
 
 static int refuse_own_parameters(const struct ws_config *config)
@@ -80,11 +81,26 @@ static int try_distance(struct experiment *experiment, enum ws_distance distance
 	if (status)
 		goto out;
 	arm = ws_pair_print(stdout, pair, experiment->emulated);
+	experiment->silent[distance] = arm == WS_NR_ARMS;
 	if (arm != WS_NR_ARMS && arm > experiment->needed)
 		experiment->needed = arm;
 out:
 	free(pair);
 	return status;
+}
+
+static void conclude(const struct experiment *experiment)
+{
+	if (experiment->needed == WS_PACKED) {
+		puts("\nThis machine cannot tell which padding it needs.");
+		return;
+	}
+	printf("\nRecommended: pad=%u, the smallest that cannot be told from the best.\n",
+	       ws_arm_pads[experiment->needed]);
+	for (enum ws_distance distance = 0; distance < WS_NR_DISTANCES; distance++)
+		if (experiment->silent[distance])
+			printf("That leaves out CPUs that %s, which could not tell.\n",
+			       ws_distance_phrase(distance));
 }
 
 static int run_experiment(struct experiment *experiment)
@@ -100,14 +116,9 @@ static int run_experiment(struct experiment *experiment)
 
 	for (distance = 0; distance < WS_NR_DISTANCES && !status; distance++)
 		status = try_distance(experiment, distance);
-	if (status)
-		return status;
-	if (experiment->needed == WS_PACKED)
-		puts("\nThis machine cannot tell which padding it needs.");
-	else
-		printf("\nRecommended: pad=%u, the smallest that cannot be told from the best.\n",
-		       ws_arm_pads[experiment->needed]);
-	return 0;
+	if (!status)
+		conclude(experiment);
+	return status;
 }
 
 static int run_pad(const struct ws_args *args)

@@ -11,9 +11,12 @@
  */
 const struct ws_case ws_cases[WS_NR_CASES] = {
 	/* Worker 1 never has a task of its own, and steals all the time. */
-	{ "busy thief", "workload=pushpop:64k" },
-	/* Each worker keeps to its own queue, so any line that they share is shared falsely. */
-	{ "neighbours", "workload=fib:24" },
+	[WS_BUSY_THIEF] = { "busy thief", "workload=pushpop:64k" },
+	/*
+	 * Each worker keeps to its own queue, so any line that they share is shared
+	 * falsely. With no padding within a queue, the two bottoms are pad apart.
+	 */
+	[WS_NEIGHBOURS] = { "neighbours", "workload=fib:24 pad_scope=queues" },
 };
 
 /* Many short runs: the speed of a machine changes less within a round. */
@@ -22,12 +25,16 @@ const struct ws_case ws_cases[WS_NR_CASES] = {
 /* Sharing within one last-level cache shows only in the first. */
 #define CACHE_EVENTS "events=L1-dcache-load-misses,cache-misses"
 
+/* Switching counters on takes time, so events have rounds of their own: one to this many. */
+#define TIMED_PER_COUNTED 10
+
 struct session {
 	struct ws_pair *pair;
 	struct ws_backend *backend;
 	char *const *words;
 	u64 deadline_ns;
 	u64 random;
+	bool counting; /* this round is for events, and its times are not used */
 };
 
 int ws_pad_configure(struct ws_config *config, size_t which, char *const *words)
@@ -51,7 +58,8 @@ static int configure(const struct session *session, size_t which, enum ws_arm ar
 	struct ws_error error;
 	char own[64];
 
-	snprintf(own, sizeof(own), "pad=%u cpus=%u,%u", ws_arm_pads[arm], cpus[0], cpus[1]);
+	snprintf(own, sizeof(own), "pad=%u cpus=%u,%u%s", ws_arm_pads[arm], cpus[0], cpus[1],
+		 session->counting ? "" : " events=none");
 	if (!status && ws_config_apply(config, own, &error))
 		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
 	return status;
@@ -69,7 +77,7 @@ static void add_events(struct ws_pair *pair, struct ws_event_sums *sums,
 		reading = &record->events[i];
 		sums->events[i] += ws_event_estimate(record, i);
 		pair->event_problems[i] = ws_reading_problem(reading) ?: pair->event_problems[i];
-		pair->multiplexed[i] |= reading->running_ns < reading->enabled_ns;
+		pair->multiplexed[i] |= ws_reading_multiplexed(reading);
 	}
 }
 
@@ -94,21 +102,23 @@ static int time_arm(struct session *session, size_t which, enum ws_arm arm)
 				     record->reason.text);
 	} else if (!(ns > 0)) {
 		status = ws_complain(WS_EXIT_USAGE, "no task was counted, so none has a time");
+	} else if (session->counting) {
+		add_events(pair, &pair->sums[which][arm], record);
 	} else {
 		trial->ns[arm][trial->rounds] = ns;
-		add_events(pair, &pair->sums[which][arm], record);
 	}
 	ws_record_free(record);
 	return status;
 }
 
 /* A round that the deadline cuts short does not count. */
-static int run_round(struct session *session, size_t which)
+static int run_round(struct session *session, size_t which, bool counting)
 {
 	enum ws_arm order[WS_NR_ARMS] = {};
 	int status;
 	u32 i, j;
 
+	session->counting = counting;
 	for (i = 0; i < WS_NR_ARMS; i++) {
 		j = ws_random_below(&session->random, i + 1);
 		order[i] = order[j];
@@ -121,21 +131,31 @@ static int run_round(struct session *session, size_t which)
 		if (status)
 			return status;
 	}
-	session->pair->trials[which].rounds++;
+	session->pair->trials[which].rounds += !counting;
 	return 0;
 }
 
 int ws_pair_measure(struct ws_pair *pair, struct ws_backend *backend, char *const *words,
 		    u64 budget_ns)
 {
-	struct session session = { pair, backend, words, ws_now_ns() + budget_ns, ws_mix(1) };
+	struct session session = {
+		.pair = pair,
+		.backend = backend,
+		.words = words,
+		.deadline_ns = ws_now_ns() + budget_ns,
+		.random = ws_mix(1),
+	};
 	size_t round, which;
 	int status = 0;
 
-	for (round = 0; round < WS_MAX_TRIAL_ROUNDS; round++)
-		for (which = 0; which < WS_NR_CASES && !status; which++)
-			status = run_round(&session, which);
-	for (which = 0; which < WS_NR_CASES && !status; which++)
+	for (round = 0; round < WS_MAX_TRIAL_ROUNDS; round++) {
+		for (which = 0; which < ws_pair_cases(pair) && !status; which++) {
+			if (round % TIMED_PER_COUNTED == 0)
+				status = run_round(&session, which, true);
+			status = status ?: run_round(&session, which, false);
+		}
+	}
+	for (which = 0; which < ws_pair_cases(pair) && !status; which++)
 		ws_trial_judge(&pair->trials[which], &pair->findings[which]);
 	return status;
 }

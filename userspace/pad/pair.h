@@ -12,7 +12,11 @@ struct ws_case {
 	const char *words;
 };
 
-#define WS_NR_CASES 2
+enum {
+	WS_BUSY_THIEF,
+	WS_NEIGHBOURS,
+	WS_NR_CASES
+};
 
 extern const struct ws_case ws_cases[WS_NR_CASES];
 
@@ -33,6 +37,12 @@ struct ws_pair {
 	const char *event_problems[WS_MAX_EVENTS];
 	bool multiplexed[WS_MAX_EVENTS];
 };
+
+/* How many of the cases apply. Queues live on their workers' nodes, so two nodes' never meet. */
+static inline size_t ws_pair_cases(const struct ws_pair *pair)
+{
+	return pair->distance == WS_REMOTE ? WS_NEIGHBOURS : WS_NR_CASES;
+}
 
 /* The parameters of case number @which, with the user's @words on top. */
 int ws_pad_configure(struct ws_config *config, size_t which, char *const *words);

@@ -71,11 +71,13 @@ static void print_table(FILE *out, const struct ws_pair *pair)
 	ws_table_column(table, "per task", WS_LEFT);
 	for (i = 0; i < ARRAY_SIZE(titles); i++)
 		ws_table_column(table, titles[i], WS_RIGHT);
-	for (i = 0; i < WS_NR_CASES; i++) {
+	for (i = 0; i < ws_pair_cases(pair); i++) {
 		add_times(table, pair, i);
 		add_events(table, pair, i);
 	}
 	ws_table_finish(table, out);
+	if (ws_pair_cases(pair) < WS_NR_CASES)
+		fputs("Queues on two nodes are never neighbours, so that case is left out.\n", out);
 	for (i = 0; i < pair->events.count; i++)
 		if (pair->event_problems[i])
 			fprintf(out, "%s: n/a, %s\n", pair->events.event[i].name,
@@ -88,7 +90,7 @@ static size_t control_case(const struct ws_pair *pair)
 	double most = 0;
 	size_t i, found = 0;
 
-	for (i = 0; i < WS_NR_CASES; i++) {
+	for (i = 0; i < ws_pair_cases(pair); i++) {
 		if (pair->findings[i].slower[WS_PACKED] &&
 		    pair->findings[i].ratio[WS_PACKED] > most) {
 			most = pair->findings[i].ratio[WS_PACKED];
@@ -98,13 +100,23 @@ static size_t control_case(const struct ws_pair *pair)
 	return found;
 }
 
+/* A gain in one case shows only if it is beyond that case's noise. */
+static double worst_noise(const struct ws_pair *pair)
+{
+	double noise = 0;
+
+	for (size_t i = 0; i < ws_pair_cases(pair); i++)
+		noise = fmax(noise, pair->findings[i].noise);
+	return noise;
+}
+
 static const char *why_not(const struct ws_pair *pair, bool emulated)
 {
 	size_t i;
 
 	if (emulated)
 		return "the CPU is emulated, so its times say nothing of real caches";
-	for (i = 0; i < WS_NR_CASES; i++)
+	for (i = 0; i < ws_pair_cases(pair); i++)
 		if (isnan(pair->findings[i].noise))
 			return "there were too few rounds; give it more --seconds";
 	return "the control failed, as packed was not slower by more than the noise";
@@ -112,7 +124,7 @@ static const char *why_not(const struct ws_pair *pair, bool emulated)
 
 enum ws_arm ws_pair_print(FILE *out, const struct ws_pair *pair, bool emulated)
 {
-	enum ws_arm arm = emulated ? WS_NR_ARMS : ws_recommend(pair->findings, WS_NR_CASES);
+	enum ws_arm arm = emulated ? WS_NR_ARMS : ws_recommend(pair->findings, ws_pair_cases(pair));
 	size_t control = control_case(pair);
 	const struct ws_finding *finding = &pair->findings[control];
 
@@ -125,9 +137,9 @@ enum ws_arm ws_pair_print(FILE *out, const struct ws_pair *pair, bool emulated)
 	}
 	ws_print_folded(out, 0, "The control holds: packed takes %.2f times as long (%s).",
 			finding->ratio[WS_PACKED], ws_cases[control].name);
-	ws_print_folded(out, 0, "This pair needs pad=%u. A gain below %s from more would not show.",
-			ws_arm_pads[arm], ws_format_share(finding->noise).text);
-	if (finding->noise > HIGH_NOISE)
+	ws_print_folded(out, 0, "This pair needs pad=%u. A gain below %s from more may not show.",
+			ws_arm_pads[arm], ws_format_share(worst_noise(pair)).text);
+	if (worst_noise(pair) > HIGH_NOISE)
 		fputs("That is much noise: repeat this on a quiet machine.\n", out);
 	return arm;
 }
