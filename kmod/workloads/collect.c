@@ -268,13 +268,20 @@ static __always_inline int ws_trace_alone(struct ws_job *job, u64 *live, enum ws
 	const struct ws_heap heap = *(const struct ws_heap *)job->state;
 	struct ws_lab lab = { .next = 1 };
 	struct ws_tracer tracer = { .heap = &heap, .stack = heap.stack, .lab = &lab };
+	bool ahead = false;
+	u32 next = 0;
 
 	tracer.stack += ws_trace_roots(job->state, heap.stack);
-	for (u64 steps = 0; tracer.stack > heap.stack; steps++) {
+	for (u64 steps = 0; ahead || tracer.stack > heap.stack; steps++) {
+		u32 item = ahead ? next : *--tracer.stack;
+
 		if (ws_job_poll_at(job, steps))
 			return -EINTR;
-		tracer.stack--;
-		ws_trace_item(NULL, &tracer, *tracer.stack, step);
+		/* Pop early, as ws_trace_items() does. */
+		ahead = tracer.stack > heap.stack;
+		if (ahead)
+			next = *--tracer.stack;
+		ws_trace_item(NULL, &tracer, item, step);
 	}
 	if (heap.to_space)
 		*ws_to_space_top(&heap) = lab.next;

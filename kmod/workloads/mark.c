@@ -48,15 +48,33 @@ static __always_inline struct ws_range ws_mark_open(struct ws_hand *hand,
 	return ws_scan_start(hand, edges, marking->chunk) ? edges : (struct ws_range){};
 }
 
+/* Pop the next task that has anything to do, and start fetching its edges. */
+static __always_inline bool ws_mark_look_ahead(struct ws_hand *hand, struct ws_task *task)
+{
+	const struct ws_marking *marking = hand->state;
+
+	while (ws_pop_ahead(hand, task)) {
+		u32 node = task->word[0];
+
+		if (unlikely(ws_is_scan(task)))
+			return true;
+		if (marking->breadth || !ws_is_marked(marking->marks, node)) {
+			__builtin_prefetch(&marking->targets[marking->starts[node]]);
+			return true;
+		}
+	}
+	return false;
+}
+
 /*
  * Finding a node's edges is one cache miss and reading them another, and the
- * atomic claim stops the CPU from running ahead. So, as collectors do with a
- * prefetch queue, the next task is popped and prefetched before this one's scan.
+ * atomic claim stops the CPU from running ahead. So, as collectors do, the first
+ * miss starts at the push, and the second before the scan of the task in front.
  */
 static __always_inline void ws_mark_task(struct ws_hand *hand, const struct ws_task *first)
 {
 	const struct ws_marking *marking = hand->state;
-	const u32 *targets = marking->targets;
+	const u32 *starts = marking->starts, *targets = marking->targets;
 	const bool breadth = marking->breadth;
 	struct ws_task task = *first;
 	u64 *marks = marking->marks;
@@ -66,15 +84,14 @@ static __always_inline void ws_mark_task(struct ws_hand *hand, const struct ws_t
 		struct ws_range edges = ws_mark_open(hand, &task);
 
 		ws_scan_bound(hand, &edges, WS_MARK_STEP);
-		ahead = ws_pop_ahead(hand, &task);
-		if (ahead)
-			__builtin_prefetch(&marking->starts[ws_is_scan(&task) ? 0 :
-										(u32)task.word[0]]);
+		ahead = ws_mark_look_ahead(hand, &task);
 		for (u64 edge = edges.from; edge < edges.to; edge++) {
 			u32 node = targets[edge];
 
-			if (breadth ? ws_claim(marks, node) : !ws_is_marked(marks, node))
-				ws_push(hand, &(struct ws_task){ { (edge + 1) << 32 | node } });
+			if (breadth ? !ws_claim(marks, node) : ws_is_marked(marks, node))
+				continue;
+			__builtin_prefetch(&starts[node]);
+			ws_push(hand, &(struct ws_task){ { (edge + 1) << 32 | node } });
 		}
 	} while (ahead);
 }
@@ -93,6 +110,7 @@ static int ws_mark_reset(struct ws_job *job)
 	return ws_job_clear(job, marking->marks, ws_mark_words(marking->nr_nodes) * sizeof(u64));
 }
 
+/* It prefetches as the workers do, or it would flatter them. */
 static int ws_mark_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
 {
 	const struct ws_marking *marking = job->state;
@@ -100,18 +118,26 @@ static int ws_mark_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
 	u32 *stack = marking->stack, *top = stack;
 	u64 *marks = marking->marks;
 	u64 reached = 0, steps = 0;
+	u32 next = marking->root;
+	bool ahead = true;
 
-	ws_claim_alone(marks, marking->root);
-	*top++ = marking->root;
-	while (top > stack) {
-		u32 from = *--top, end = starts[from + 1];
+	ws_claim_alone(marks, next);
+	while (ahead || top > stack) {
+		u32 from = ahead ? next : *--top, end = starts[from + 1];
 
+		ahead = top > stack;
+		if (ahead) {
+			next = *--top;
+			__builtin_prefetch(&targets[starts[next]]);
+		}
 		reached++;
 		for (u32 edge = starts[from]; edge < end; edge++) {
 			u32 node = targets[edge];
 
-			if (ws_claim_alone(marks, node))
+			if (ws_claim_alone(marks, node)) {
+				__builtin_prefetch(&starts[node]);
 				*top++ = node;
+			}
 			if (ws_job_stopped(job, steps++))
 				return -EINTR;
 		}
