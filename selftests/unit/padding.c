@@ -63,6 +63,22 @@ TEST(cannot_tell_from_too_few_rounds)
 		EXPECT_EQ(TRIALS, times(WS_NR_ARMS, (double[]){ 30, 10, 10, 10 }, rounds, 0.01));
 }
 
+/* 64 is 8% slower for most of the time, and as much faster in the rest. The twins agree. */
+TEST(a_difference_that_comes_and_goes_is_noise)
+{
+	struct ws_trial trial = { .rounds = 100 };
+	struct ws_finding finding;
+
+	for (size_t round = 0; round < trial.rounds; round++) {
+		for (int arm = 0; arm < WS_NR_ARMS; arm++)
+			trial.ns[arm][round] = arm == WS_PACKED ? 30 : 10;
+		trial.ns[WS_PAD_64][round] = round < 80 ? 10.8 : 9.2;
+	}
+	ws_trial_judge(&trial, &finding);
+	EXPECT_EQ(WS_PAD_64, ws_recommend(&finding, 1));
+	EXPECT_EQ(17, lround(100 * finding.noise));
+}
+
 TEST(the_neediest_case_decides)
 {
 	struct ws_finding findings[] = {
@@ -71,6 +87,17 @@ TEST(the_neediest_case_decides)
 	};
 
 	EXPECT_EQ(WS_PAD_128, ws_recommend(findings, ARRAY_SIZE(findings)));
+}
+
+/* True sharing can favour one line over two. That ranks no padding above another. */
+TEST(a_case_that_packed_wins_breaks_no_tie)
+{
+	struct ws_finding findings[] = {
+		judge((double[]){ 30, 10, 10, 10 }, 60, 0, 1),
+		judge((double[]){ 7, 10.05, 10.03, 10 }, 60, 0, 2),
+	};
+
+	EXPECT_EQ(WS_PAD_64, ws_recommend(findings, ARRAY_SIZE(findings)));
 }
 
 TEST(picks_a_pair_at_each_distance_that_exists)

@@ -36,8 +36,8 @@ static void add_times(struct ws_table *table, const struct ws_pair *pair, size_t
 	ws_table_row(table);
 	ws_table_cell(table, "  against the best");
 	for (arm = 0; arm < WS_TWIN; arm++) {
-		if (finding->slower[arm])
-			ws_table_cell(table, "+%.1f%%", 100 * (finding->ratio[arm] - 1));
+		if (finding->slower[arm] || (arm == WS_PACKED && finding->packed_wins))
+			ws_table_cell(table, "%+.1f%%", 100 * (finding->ratio[arm] - 1));
 		else
 			ws_table_cell(table, "%s", arm == finding->best ? "best" : "~");
 	}

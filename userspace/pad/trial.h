@@ -34,10 +34,11 @@ struct ws_trial {
 
 struct ws_finding {
 	double median_ns[WS_NR_ARMS];
-	double noise;	       /* how far from 1 the twins' ratio may be; NAN if too few rounds */
-	enum ws_arm best;      /* the fastest, round by round */
+	double noise;	       /* what chance and drift can do to a ratio; NAN if too few rounds */
+	enum ws_arm best;      /* the fastest padding, round by round */
 	double ratio[WS_TWIN]; /* to the best */
 	bool slower[WS_TWIN];  /* than the best, by more than the noise, with 95% confidence */
+	bool packed_wins;      /* it is as clearly faster than the best */
 };
 
 void ws_trial_judge(const struct ws_trial *trial, struct ws_finding *finding);
