@@ -81,7 +81,7 @@ void ws_trial_judge(const struct ws_trial *trial, struct ws_finding *finding)
 		if (ratio_of(trial, arm, finding->best).median < 1)
 			finding->best = arm;
 
-	/* The best of three is flattered by luck. Asking for more than the noise allows for that. */
+	/* Luck flatters the best of three. Asking for more than the noise allows for that. */
 	for (arm = 0; arm < WS_TWIN; arm++) {
 		ratio = ratio_of(trial, arm, finding->best);
 		finding->ratio[arm] = ratio.median;
