@@ -9,7 +9,8 @@
 root="$tmp/a root"
 export MAKEFLAGS=
 
-check "make install" make install install-dkms DESTDIR="$root" PREFIX=/opt
+# Tests in a guest may be building the tool at this moment.
+check "make install" flock build/lock make install install-dkms DESTDIR="$root" PREFIX=/opt
 version=$("$root/opt/bin/wsbench" --version | grep -oE '[0-9]+\.[0-9]+\.[0-9]+' | head -n 1)
 source=$root/usr/src/wsbench-$version
 check "the manual page is installed" test -s "$root/opt/share/man/man1/wsbench.1"
