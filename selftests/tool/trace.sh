@@ -16,7 +16,8 @@ capture wsbench trace workload=fib:10 -o /dev/full
 check_match "a full disk is reported" '^4 .*No space' "$status $(echo "$err" | tail -n 1)"
 capture wsbench trace --backend user duration_ms=600000 -o "$tmp/absent/trace"
 check_match "a bad path costs no run" '^2 .*cannot save there' "$status $err"
-capture wsbench trace workload=fib:60 timeout_ms=50 -o "$tmp/kept"
+# Long enough for the workers to start on a busy machine, or there would be no span.
+capture wsbench trace workload=fib:60 timeout_ms=2000 -o "$tmp/kept"
 check_equal "an aborted run keeps its trace" "1 aborted" \
 	"$status $(jq -r .otherData.verdict "$tmp/kept")"
 check "and its spans are closed" spans_nest "$tmp/kept"
