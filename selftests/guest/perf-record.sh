@@ -36,17 +36,23 @@ check_match "another file is not taken for the module" "^2 .*build id" "$status 
 record cpus.data cpus
 perf config buildid.dir="$tmp/elsewhere"
 record compressed.data cpus -gz
+mv .perfconfig elsewhere.config
 record threads.data threads
 check_equal "the saved layout is the module's" "$(sort $debug/layout)" "$(sort threads.data.layout)"
 check_match "the module's layout is drawn" 'FALSE SHARING' "$(wsbench layout 2>&1)"
 top=$(awk '$3 == 1 && $4 == "top" { print substr($1, 3) }' $debug/layout)
+build_id=$(perf buildid-list -i wsbench.ko | sed 's|..|&/|')
+
+check_symbols() {
+	check_match "the symbols of $1 outlive the module" "\\[wsbench\\] +\\[k\\] $loop" \
+		"$(perf report -i "$1" --stdio -g none --no-children --sort dso,symbol 2>&1)"
+}
 
 rmmod wsbench
 rm wsbench.ko
-for file in cpus.data compressed.data threads.data; do
-	check_match "the symbols of $file outlive the module" "\\[wsbench\\] +\\[k\\] $loop" \
-		"$(perf report -i $file --stdio -g none --no-children --sort dso,symbol 2>&1)"
-done
+check_symbols cpus.data
+check_symbols threads.data
+check "so does the file" cmp "$WS_MODULE" .debug/.build-id/"$build_id"/elf
 check_match "so does the layout" 'queue 1 top \(thieves\)' \
 	"$(echo "$top" | wsbench layout --layout threads.data.layout --label -)"
 # The guest has no source files, so perf shows a line's number and its inlined function.
@@ -63,5 +69,10 @@ chmod +x bin/addr2line
 PATH=$PWD/bin:$PATH
 check_match "a report by source line" "$loop +fib\\.c:[0-9]+" \
 	"$(timeout 120 perf report -i cpus.data --stdio --sort sym,srcline 2>&1)"
+
+# This one was recorded with the cache elsewhere.
+rm -r .debug
+mv elsewhere.config .perfconfig
+check_symbols compressed.data
 
 tap_done
