@@ -91,7 +91,7 @@ static int start_perf(struct watch *watch, const struct ws_record *armed)
 	char *targets = list_targets(armed, watch->on_cpus);
 	int count = 0, status;
 
-	if (!watch->options.on_cpus) {
+	if (!watch->options.has_target) {
 		words[count++] = watch->on_cpus ? "--cpu" : "--tid";
 		words[count++] = targets;
 	}
@@ -164,7 +164,7 @@ static int run_under_perf(struct watch *watch, const struct ws_record *armed)
 		return status;
 
 	/* perf prints a line for each switch, and between windows the workers only wait. */
-	watch->stays_on = !watch->on_cpus && !watch->options.on_cpus &&
+	watch->stays_on = !watch->on_cpus && !watch->options.has_target &&
 			  (config->rounds > 1 || config->duration_ms || config->slice_us);
 	ws_backend_on_window(watch->backend, on_window, watch);
 	status = ws_backend_start(watch->backend);

@@ -38,7 +38,7 @@ static int take_option(struct ws_perf_options *options, int option, const char *
 	switch (option) {
 	case 'a':
 	case 'C':
-		options->on_cpus = true;
+		options->has_target = true;
 		return 0;
 	case 'z':
 		options->compresses = true;

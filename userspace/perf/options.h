@@ -7,7 +7,7 @@
 
 struct ws_perf_options {
 	const char *data; /* perf record's file, or NULL under perf stat */
-	bool on_cpus;	  /* they name CPUs to watch */
+	bool has_target;  /* they name CPUs to watch */
 	bool compresses;
 };
 
