@@ -88,6 +88,13 @@ struct ws_mark {
 
 /* The owner pays a locked instruction on each pop, for want of an asymmetric barrier. */
 #define WS_RECORD_FENCED BIT(0)
+/* The CPUs are emulated. */
+#define WS_RECORD_EMULATED BIT(1)
+/* A thread was seen on a CPU other than the one to which it was bound. */
+#define WS_RECORD_MOVED BIT(2)
+/* On user threads only: a CPU quota, or a stop signal or the freezer, held the process up. */
+#define WS_RECORD_THROTTLED BIT(3)
+#define WS_RECORD_PAUSED BIT(4)
 
 struct ws_record {
 	u64 magic;
