@@ -23,7 +23,7 @@ static int ws_soak_load_graph(struct ws_soak *soak)
 	}
 	fflush(file);
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", fileno(file));
-	status = ws_backend_load_graph(soak->backend, path);
+	status = ws_backend_load_graph(soak->backend, &(struct ws_graph_request){ .path = path });
 	fclose(file);
 	return status;
 }

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "backend/ops.h"
-#include "graph/edge_list.h"
 #include "util/interrupt.h"
 
 static struct ws_backend *new_backend(void)
@@ -119,24 +118,12 @@ const struct ws_topology *ws_backend_topology(const struct ws_backend *backend)
 	return &backend->topology;
 }
 
-int ws_load_graph(struct ws_graph **graph, const char *path)
-{
-	struct ws_error error;
-	int err;
-
-	err = ws_edge_list_load(graph, path, &error);
-	if (err)
-		return ws_complain(err == -ENOMEM ? WS_EXIT_UNABLE : WS_EXIT_USAGE, "%s",
-				   error.text);
-	return WS_EXIT_OK;
-}
-
-int ws_backend_load_graph(struct ws_backend *backend, const char *path)
+int ws_backend_load_graph(struct ws_backend *backend, const struct ws_graph_request *request)
 {
 	struct ws_graph *graph;
 	int status;
 
-	status = ws_load_graph(&graph, path);
+	status = ws_load_graph(&graph, request);
 	if (status)
 		return status;
 	end_run(backend);

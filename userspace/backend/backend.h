@@ -8,6 +8,7 @@
 #define WS_BACKEND_H
 
 #include "engine/run.h"
+#include "graph/request.h"
 #include "util/message.h"
 
 struct ws_backend;
@@ -33,11 +34,8 @@ const char *ws_backend_name(const struct ws_backend *backend);
 /* The CPUs that a run may use. */
 const struct ws_topology *ws_backend_topology(const struct ws_backend *backend);
 
-/* Read an edge list ("-" is standard input), to be freed. */
-int ws_load_graph(struct ws_graph **graph, const char *path);
-
-/* The same, for the runs that follow. */
-int ws_backend_load_graph(struct ws_backend *backend, const char *path);
+/* Load the graph for the runs that follow. */
+int ws_backend_load_graph(struct ws_backend *backend, const struct ws_graph_request *request);
 
 /* ws_config_resolve() with this backend's CPUs and graph. Prints nothing; a negative errno. */
 int __must_check ws_backend_resolve(const struct ws_backend *backend, struct ws_config *config,

@@ -35,6 +35,7 @@ struct ws_command {
 
 extern const struct ws_option ws_option_backend;
 extern const struct ws_option ws_option_graph;
+extern const struct ws_option ws_option_columns;
 extern const struct ws_option ws_option_root;
 extern const struct ws_option ws_option_runs;
 extern const struct ws_option ws_option_output;
@@ -82,8 +83,12 @@ int ws_args_set_word(struct ws_config *config, const char *word);
 /* Start @config afresh from the operands, NAME=VALUE from index @first on, and --root. */
 int ws_args_config(const struct ws_args *args, int first, struct ws_config *config);
 
-/* Open the backend that --backend names, and load --graph into it. */
-int ws_args_backend(const struct ws_args *args, struct ws_backend **backend);
+/* Load --graph, if it is given, for runs whose greatest limit is @memory bytes. */
+int ws_args_graph(const struct ws_args *args, u64 memory, struct ws_backend *backend);
+
+/* Open the backend that --backend names, and load --graph into it for a run of @config. */
+int ws_args_backend(const struct ws_args *args, const struct ws_config *config,
+		    struct ws_backend **backend);
 
 /* The format that --format names, or the table. */
 int ws_args_format(const struct ws_args *args, const struct ws_format **format);

@@ -3,13 +3,17 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "backend/backend.h"
 #include "commands/table.h"
+#include "graph/request.h"
 #include "util/file.h"
 #include "workloads/graph.h"
 
 static int graph_command(const struct ws_args *args)
 {
+	const struct ws_graph_request request = {
+		.path = args->operands[0],
+		.columns = ws_args_get(args, &ws_option_columns),
+	};
 	struct ws_graph *graph;
 	int status;
 
@@ -18,7 +22,7 @@ static int graph_command(const struct ws_args *args)
 		status = ws_complain(WS_EXIT_USAGE,
 				     "the graph is not text: add > /sys/module/wsbench/graph");
 	if (!status)
-		status = ws_load_graph(&graph, args->operands[0]);
+		status = ws_load_graph(&graph, &request);
 	if (status)
 		return status;
 
@@ -37,5 +41,6 @@ const struct ws_command ws_graph_command = {
 	.summary = "encode an edge list for the module, to use it without the tool",
 	.details = "  wsbench graph edges.txt > /sys/module/wsbench/graph\n"
 		   "  echo start workload=mark > /sys/module/wsbench/control",
+	.options = { &ws_option_columns },
 	.run = graph_command,
 };

@@ -19,6 +19,12 @@ const struct ws_option ws_option_graph = {
 	.help = "an edge list for workload=mark, which it implies; - is standard input",
 };
 
+const struct ws_option ws_option_columns = {
+	.name = "columns",
+	.value = "A,B",
+	.help = "the columns that hold an edge's two ends, by name or by number from 1",
+};
+
 const struct ws_option ws_option_root = {
 	.name = "root",
 	.value = "ID",
@@ -95,14 +101,30 @@ int ws_args_config(const struct ws_args *args, int first, struct ws_config *conf
 	return status;
 }
 
-int ws_args_backend(const struct ws_args *args, struct ws_backend **backend)
+int ws_args_graph(const struct ws_args *args, u64 memory, struct ws_backend *backend)
 {
-	const char *graph = ws_args_get(args, &ws_option_graph);
+	const struct ws_graph_request request = {
+		.path = ws_args_get(args, &ws_option_graph),
+		.columns = ws_args_get(args, &ws_option_columns),
+		.memory = memory,
+	};
+
+	if (request.path)
+		return ws_backend_load_graph(backend, &request);
+	if (request.columns)
+		return ws_complain(WS_EXIT_USAGE,
+				   "--columns: there is no --graph to take them from");
+	return WS_EXIT_OK;
+}
+
+int ws_args_backend(const struct ws_args *args, const struct ws_config *config,
+		    struct ws_backend **backend)
+{
 	int status;
 
 	status = ws_backend_open(backend, ws_args_get(args, &ws_option_backend));
-	if (!status && graph)
-		status = ws_backend_load_graph(*backend, graph);
+	if (!status)
+		status = ws_args_graph(args, config->memory, *backend);
 	if (status) {
 		ws_backend_close(*backend);
 		*backend = NULL;

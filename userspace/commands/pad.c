@@ -131,7 +131,7 @@ static int run_pad(const struct ws_args *args)
 	if (!status)
 		status = ws_args_number(args, &seconds_option, 1, 3600, &experiment.seconds);
 	if (!status)
-		status = ws_args_backend(args, &experiment.backend);
+		status = ws_args_backend(args, &config, &experiment.backend);
 	if (!status) {
 		experiment.emulated = ws_machine_emulated();
 		status = choose_cpus(&experiment) ?: run_experiment(&experiment);

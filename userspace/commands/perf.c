@@ -255,7 +255,8 @@ static int run_perf(const struct ws_args *args)
 
 	status = read_options(&watch) ?: ws_args_config(args, 1, &config);
 	if (!status)
-		status = ws_args_format(args, &format) ?: ws_args_backend(args, &watch.backend);
+		status = ws_args_format(args, &format) ?:
+				 ws_args_backend(args, &config, &watch.backend);
 	if (!status)
 		status = watch_run(&watch, &config) ?: show_run(&watch, format);
 	ws_backend_close(watch.backend);
@@ -270,7 +271,7 @@ const struct ws_command ws_perf_command = {
 	.details = "perf record also keeps the module's symbols, and saves the layout beside its\n"
 		   "data. The variable PERF names another perf than the one on the path.",
 	.options = { &ws_option_backend, &on_option, &module_option, &patience_option,
-		     &ws_option_graph, &ws_option_root, &ws_option_format },
+		     &ws_option_graph, &ws_option_columns, &ws_option_root, &ws_option_format },
 	.takes_parameters = true,
 	.takes_rest = true,
 	.run = run_perf,

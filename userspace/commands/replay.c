@@ -35,6 +35,7 @@ const struct ws_command ws_replay_command = {
 		"It takes the file's variants, counts and backend; NAME=VALUE changes them all.\n"
 		"Where the experiment left cpus or workers to the machine, so does the replay.",
 	.options = { &ws_option_where, &ws_option_backend, &ws_option_runs, &ws_option_warmup,
-		     &ws_option_graph, &ws_option_baseline, &ws_option_output, &ws_option_format },
+		     &ws_option_graph, &ws_option_columns, &ws_option_baseline, &ws_option_output,
+		     &ws_option_format },
 	.run = replay_command,
 };

@@ -23,8 +23,8 @@ const struct ws_command ws_run_command = {
 		"One run shows each queue. With -L or -r, the runs are shuffled and summarized;\n"
 		"-r is 1, or 10 with -L. Try: wsbench run -L deque=abp,split -L workers=1,2",
 	.options = { &ws_option_backend, &ws_option_list, &ws_option_runs, &ws_option_warmup,
-		     &ws_option_baseline, &ws_option_graph, &ws_option_root, &ws_option_output,
-		     &ws_option_format },
+		     &ws_option_baseline, &ws_option_graph, &ws_option_columns, &ws_option_root,
+		     &ws_option_output, &ws_option_format },
 	.takes_parameters = true,
 	.run = run_command,
 };

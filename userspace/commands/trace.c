@@ -83,7 +83,7 @@ static int run_trace(const struct ws_args *args)
 	struct ws_config config;
 	int status;
 
-	status = ws_args_config(args, 0, &config) ?: ws_args_backend(args, &backend);
+	status = ws_args_config(args, 0, &config) ?: ws_args_backend(args, &config, &backend);
 	if (!status)
 		status = bound_timeline(backend, &config) ?: trace_run(backend, &config, path);
 	ws_backend_close(backend);
@@ -96,7 +96,8 @@ const struct ws_command ws_trace_command = {
 	.summary = "run once and write each worker's timeline, for Perfetto",
 	.details = "The trace is Chrome trace JSON. timeline= bounds each thread's marks; by\n"
 		   "default the threads share 256k.",
-	.options = { &output_option, &ws_option_backend, &ws_option_graph, &ws_option_root },
+	.options = { &output_option, &ws_option_backend, &ws_option_graph, &ws_option_columns,
+		     &ws_option_root },
 	.takes_parameters = true,
 	.run = run_trace,
 };

@@ -112,12 +112,15 @@ static int run_passes(struct experiment *experiment)
 }
 
 static int open_backend(struct experiment *experiment, struct ws_plan *plan, const char *name,
-			const char *graph)
+			const struct ws_args *args)
 {
 	int status = ws_backend_open(&experiment->backend, name);
+	u64 memory = 0;
 
-	if (!status && graph)
-		status = ws_backend_load_graph(experiment->backend, graph);
+	for (size_t i = 0; i < plan->count; i++)
+		memory = max_t(u64, memory, plan->trials[i].config.memory);
+	if (!status)
+		status = ws_args_graph(args, memory, experiment->backend);
 	return status ?: ws_plan_prune(plan, experiment->backend);
 }
 
@@ -136,7 +139,7 @@ int ws_plan_run(struct ws_plan *plan, const struct ws_args *args, const char *ba
 	baseline = ws_args_baseline(args);
 	ws_json_set(experiment.result->json, "experiment", json_incref(plan->experiment));
 
-	status = open_backend(&experiment, plan, backend, ws_args_get(args, &ws_option_graph));
+	status = open_backend(&experiment, plan, backend, args);
 	if (!status && baseline)
 		status = ws_plan_check_baseline(plan, experiment.backend, baseline);
 	if (!status)
