@@ -52,6 +52,19 @@ struct ws_worker_time ws_worker_time(const struct ws_record *record)
 					hidden / all };
 }
 
+/* Negative if the worker spun while idle for longer than it was preempted. */
+static double busy_beyond_cpu_ns(const struct ws_counters *worker)
+{
+	return ws_real(worker->exec_ns) + ws_real(worker->search_ns) - ws_real(worker->cpu_ns);
+}
+
+double ws_preempted_ns(const struct ws_counters *worker)
+{
+	double lost = busy_beyond_cpu_ns(worker);
+
+	return lost < 0 ? 0 : lost;
+}
+
 /*
  * At least this long, a worker had something to do and no CPU. Block time counts
  * unless it may have passed between increments or phases.
@@ -61,8 +74,7 @@ static double taken_ns(const struct ws_outcome *run, const struct ws_counters *r
 	const char *slice = ws_outcome_get(run, "slice_us") ?: "0";
 	bool whole = !strcmp(slice, "0") && run->record->nr_phases <= 1;
 
-	return ws_real(row->exec_ns) + ws_real(row->search_ns) - ws_real(row->cpu_ns) +
-	       (whole ? ws_real(row->block_ns) : 0);
+	return busy_beyond_cpu_ns(row) + (whole ? ws_real(row->block_ns) : 0);
 }
 
 static struct ws_loss find_preempted(const struct ws_outcome *run)

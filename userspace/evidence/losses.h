@@ -15,6 +15,12 @@ struct ws_worker_time {
 
 struct ws_worker_time ws_worker_time(const struct ws_record *record);
 
+/*
+ * How much of a worker's exec_ns and search_ns passed while it had no CPU; NaN without
+ * counters. It is a lower bound, since cpu_ns also holds the time spent spinning while idle.
+ */
+double ws_preempted_ns(const struct ws_counters *worker);
+
 enum ws_cause {
 	WS_CAUSE_HIDDEN,
 	WS_CAUSE_CONTENDED,
