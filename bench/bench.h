@@ -13,6 +13,9 @@
 #define WS_MOST_TRIALS 201
 #define WS_MOST_ENTRANTS 32
 
+/* Code alignment alone moves a time this much, so a smaller ratio is a tie. */
+#define WS_TIE 1.07
+
 /* What one trial of one entrant gave. What it cannot tell is NaN. */
 struct ws_lap {
 	double ns;
@@ -68,7 +71,7 @@ double ws_median_at(const struct ws_entrant *entrant, size_t offset);
 /* The median, over the trials, of @a's time over @b's. */
 struct ws_estimate ws_time_ratio(const struct ws_entrant *a, const struct ws_entrant *b);
 
-/* The greatest ratio that same against same cannot tell from 1. */
+/* The greatest ratio that same against same cannot tell from 1, and at least WS_TIE. */
 double ws_noise(const struct ws_entrant *a, const struct ws_entrant *same);
 
 /* targets.c */

@@ -37,15 +37,25 @@ static struct ws_entrant *ws_enter_pushpop(struct ws_race *race, u32 workers, co
 	return entrant;
 }
 
-/* How many times faster @ours is than the best entrant from @first on that gives enough away. */
-static double ws_lead(const struct ws_race *race, u32 first, const struct ws_entrant *ours,
-		      double least_stolen)
+/* How many times faster @ours is than the best entrant from @first on. */
+static double ws_lead(const struct ws_race *race, u32 first, const struct ws_entrant *ours)
 {
 	double lead = NAN;
 
-	for (u32 i = first; i < race->count; i++) {
-		if (!(ws_median_of(&race->entrants[i], stolen) < least_stolen))
-			lead = fmin(lead, ws_time_ratio(&race->entrants[i], ours).median);
+	for (u32 i = first; i < race->count; i++)
+		lead = fmin(lead, ws_time_ratio(&race->entrants[i], ours).median);
+	return lead;
+}
+
+/* The time of @ours over that of the fastest entrant whose name starts with @peer. */
+static double ws_over_peer(const struct ws_race *race, const char *peer,
+			      const struct ws_entrant *ours)
+{
+	double lead = NAN;
+
+	for (u32 i = 0; i < race->count; i++) {
+		if (!strncasecmp(race->entrants[i].name, peer, strlen(peer)))
+			lead = fmax(lead, ws_time_ratio(ours, &race->entrants[i]).median);
 	}
 	return lead;
 }
@@ -68,30 +78,31 @@ void ws_case_alone(void)
 
 	ws_target(ws_time_ratio(split, array).median, WS_AT_MOST, 1.25, "x",
 		  "pushpop alone: split over the array stack");
-	ws_target(ws_lead(race, peers, split, 0), WS_AT_LEAST, 1.5, "x",
+	ws_target(ws_lead(race, peers, split), WS_AT_LEAST, 1.5, "x",
 		  "pushpop alone: the fastest peer over split");
 	ws_target(ws_time_ratio(counted, split).median, WS_AT_MOST, 1.10, "x",
 		  "pushpop alone: counters=on over counters=off");
-	ws_target(ws_time_ratio(chase_lev, array).median, WS_AT_MOST, 2.3, "x",
-		  "pushpop alone: chase-lev over the array stack");
+	/* The price of a fence depends on the CPU, so hold ours against the same algorithm. */
+	ws_target(ws_over_peer(race, "Taskflow", chase_lev), WS_AT_MOST, WS_TIE, "x",
+		  "pushpop alone: chase-lev over Taskflow's Chase-Lev");
 }
 
 void ws_case_thief(void)
 {
 	struct ws_race *race = ws_race_new("pushpop with one busy thief: the owner's cost");
-	const struct ws_entrant *split;
-	u32 peers;
+	const struct ws_entrant *split, *chase_lev;
 
 	race->each_operation = true;
 	split = ws_enter_pushpop(race, 2, "deque=split");
 	ws_enter_pushpop(race, 2, "deque=split steal=one");
-	ws_enter_pushpop(race, 2, "deque=chase-lev");
+	chase_lev = ws_enter_pushpop(race, 2, "deque=chase-lev");
 	ws_enter_pushpop(race, 2, "deque=abp");
-	peers = ws_enter_peers(race, "thief", WS_THIEF_TASKS, 2);
+	ws_enter_peers(race, "thief", WS_THIEF_TASKS, 2);
 	ws_race_run(race, WS_SHORT_TRIALS);
+	printf("The peers' thief is a bare loop, so their rows cannot be compared with ours.\n");
 
-	ws_target(ws_lead(race, peers, split, WS_GENEROUS), WS_AT_LEAST, 3, "x",
-		  "busy thief: the fastest peer that gives 20%% over split");
+	ws_target(ws_time_ratio(split, chase_lev).median, WS_AT_MOST, 1, "x",
+		  "busy thief: split over chase-lev, in one engine");
 	ws_target(100 * ws_median_of(split, stolen), WS_AT_LEAST, 100 * WS_GENEROUS, "%",
 		  "busy thief: the share that split gives away");
 }

@@ -83,7 +83,7 @@ double ws_noise(const struct ws_entrant *a, const struct ws_entrant *same)
 {
 	const struct ws_estimate ratio = ws_time_ratio(a, same);
 
-	return fmax(ratio.high, 1 / ratio.low);
+	return fmax(WS_TIE, fmax(ratio.high, 1 / ratio.low));
 }
 
 static void ws_race_print(const struct ws_race *race)
