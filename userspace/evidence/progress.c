@@ -5,6 +5,7 @@
 
 #include "engine/text.h"
 #include "evidence/progress.h"
+#include "util/printable.h"
 
 #define ERASE_LINE "\r\033[K"
 
@@ -27,9 +28,10 @@ void ws_progress_show(u64 done, u64 total, u64 spent_ns, const char *doing)
 		ws_text_printf(&text, "  %llu:%02llu left", left / 60, left % 60);
 	}
 	ws_text_printf(&text, "  %s", doing);
+	line[min_t(size_t, (window.ws_col ?: 80) - 1, sizeof(line) - 1)] = '\0';
 
 	/* With the cursor back at the start, a message overwrites the bar. */
-	fprintf(stderr, ERASE_LINE "%.*s\r", (window.ws_col ?: 80) - 1, line);
+	fprintf(stderr, ERASE_LINE "%s\r", ws_printable(line));
 }
 
 void ws_progress_clear(void)

@@ -1,22 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Messages on standard error, and allocations that cannot fail. */
+#include <signal.h>
 #include <stdlib.h>
 
 #include "util/message.h"
+#include "util/printable.h"
+
+static __thread const char *note_context;
+
+void ws_note_context(const char *context)
+{
+	note_context = context;
+}
 
 void ws_note(const char *format, ...)
 {
+	sighandler_t on_broken_pipe;
 	va_list args;
+	char *text;
+	int length;
+
+	va_start(args, format);
+	length = vasprintf(&text, format, args);
+	va_end(args);
 
 	/* Keep the order of the two streams when they share a pipe. */
 	fflush(stdout);
+
+	/* If nobody reads the messages any more, there may still be a result to save. */
 	flockfile(stderr);
-	fputs("wsbench: ", stderr);
-	va_start(args, format);
-	vfprintf(stderr, format, args);
-	va_end(args);
-	fputc('\n', stderr);
+	on_broken_pipe = signal(SIGPIPE, SIG_IGN);
+	fprintf(stderr, "wsbench: %s%s\n", note_context ?: "",
+		length < 0 ? "out of memory" : ws_printable(text));
+	signal(SIGPIPE, on_broken_pipe);
 	funlockfile(stderr);
+	if (length >= 0)
+		free(text);
 }
 
 void *ws_need(void *memory)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "util/message.h"
+#include "util/printable.h"
 #include "view/number.h"
 #include "view/table.h"
 
@@ -33,10 +34,10 @@ static char *harmless(enum ws_style style, const char *text)
 	for (const char *at = text; *at; at++) {
 		if (style == WS_MARKDOWN && is_markup(text, at))
 			*to++ = '\\';
-		*to++ = iscntrl((u8)*at) ? '?' : *at;
+		*to++ = *at;
 	}
 	*to = '\0';
-	return copy;
+	return ws_printable(copy);
 }
 
 __printf(2, 0) static char *format_harmless(enum ws_style style, const char *format, va_list args)

@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Opening a command's inputs, and knowing them again by device and inode. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "util/input.h"
+
+static struct stat *inputs;
+static size_t nr_inputs;
+static size_t nr_replaceable; /* these come first */
+
+/* Only a regular file can be damaged. A terminal or a socket is often both input and output. */
+static bool same_file(const struct stat *a, const struct stat *b)
+{
+	return S_ISREG(a->st_mode) && a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static void remember(const struct stat *file)
+{
+	inputs = ws_need(reallocarray(inputs, nr_inputs + 1, sizeof(*inputs)));
+	inputs[nr_inputs++] = *file;
+}
+
+const char *ws_input_name(const char *path)
+{
+	return strcmp(path, "-") != 0 ? path : "standard input";
+}
+
+int ws_input_open(FILE **file, const char *path, struct ws_error *error)
+{
+	struct stat input, output;
+	int err;
+
+	*file = strcmp(path, "-") != 0 ? fopen(path, "re") : stdin;
+	if (!*file)
+		return ws_fail(error, -errno, "%s: %s", path, strerror(errno));
+
+	if (fstat(fileno(*file), &input)) {
+		err = ws_fail(error, -errno, "%s: %s", ws_input_name(path), strerror(errno));
+	} else if (!fstat(STDOUT_FILENO, &output) && same_file(&input, &output)) {
+		err = ws_fail(error, -EINVAL,
+			      "%s: is both an input and standard output; redirect to another file",
+			      ws_input_name(path));
+	} else {
+		remember(&input);
+		return 0;
+	}
+	ws_input_close(*file);
+	*file = NULL;
+	return err;
+}
+
+void ws_input_close(FILE *file)
+{
+	if (file != stdin)
+		fclose(file);
+}
+
+void ws_input_protect(const char *path)
+{
+	struct stat file;
+
+	if (!stat(path, &file))
+		remember(&file);
+}
+
+void ws_input_allow_replacing(void)
+{
+	nr_replaceable = nr_inputs;
+}
+
+enum ws_input_use ws_input_use_of(const struct stat *file)
+{
+	/* Backwards, so that a file that was read in both ways is protected. */
+	for (size_t i = nr_inputs; i--;)
+		if (same_file(&inputs[i], file))
+			return i < nr_replaceable ? WS_INPUT_REPLACEABLE : WS_INPUT_PROTECTED;
+	return WS_NOT_INPUT;
+}
