@@ -1,8 +1,26 @@
 # SPDX-License-Identifier: GPL-2.0
 # wsbench.ko is every C file under kmod/.
 
+ifneq ($(shell expr $(VERSION) \* 1000 + $(PATCHLEVEL) \>= 5010),1)
+$(error wsbench needs Linux 5.10 or later, and these headers are for $(VERSION).$(PATCHLEVEL). \
+	The tool works without the module: make tool)
+endif
+
 obj-m := wsbench.o
 wsbench-y := $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(src)/kmod/*/*.c)))
 
 # -g whatever the kernel's configuration, so that perf can show source lines.
 ccflags-y := -g -I$(src)/kmod -I$(src)/kmod/linux
+
+# The module is C11, as the kernel itself is from 5.18.
+ccflags-y += $(if $(filter -std=gnu89,$(KBUILD_CFLAGS)),-std=gnu11)
+
+# Distributions backport interfaces, so compat.h goes by what the headers declare, not by version.
+# $(call ws-probe,NAME,HEADER,PATTERN) defines WS_HAVE_NAME if a line of the header matches.
+ws-probe = $(shell grep -qsE '$3' $(srctree)/$2 && echo -DWS_HAVE_$1)
+ws-processor := arch/x86/include/asm/processor.h
+
+ccflags-y += $(call ws-probe,PER_CPU_LLC_ID,$(ws-processor),\<per_cpu_llc_id\>)
+ccflags-y += $(call ws-probe,GET_LLC_ID,$(ws-processor),\<get_llc_id\>)
+ccflags-y += $(call ws-probe,AMD_GET_NB_ID,$(ws-processor),\<amd_get_nb_id\>)
+ccflags-y += $(call ws-probe,CONST_BIN_ATTRIBUTE,include/linux/sysfs.h,\*read\>.*const struct bin_)

@@ -36,7 +36,7 @@ $(foreach variant,$(VARIANTS),$(eval $(call test_rules,$(variant))))
 
 # The lists on each side of a + run at once.
 QUICK_PLACES := native+6.12,6.1
-ALL_PLACES := native,6.12,6.1,latest+arm64,debug
+ALL_PLACES := native,6.12,6.1,latest+arm64,debug,5.10
 
 test:
 	@scripts/setup test

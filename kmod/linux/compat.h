@@ -1,21 +1,35 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* All that differs between kernel versions, from 6.1 to 7.3. */
+/* All that differs between kernels, from 5.10 to 7.3. Kbuild defines the WS_HAVE_ macros. */
 #ifndef WS_COMPAT_H
 #define WS_COMPAT_H
 
 #include <linux/processor.h>
 #include <linux/sysfs.h>
-#include <linux/version.h>
+#include <linux/topology.h>
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 7, 0)
+/*
+ * The last-level cache of an x86 CPU. Despite its name, amd_get_nb_id() returns that
+ * for any vendor. Where a kernel exports none of these, the package stands in.
+ */
+#ifndef WS_HAVE_PER_CPU_LLC_ID
+#if defined(WS_HAVE_GET_LLC_ID)
 #define per_cpu_llc_id(cpu) get_llc_id(cpu)
+#elif defined(WS_HAVE_AMD_GET_NB_ID) && defined(CONFIG_CPU_SUP_AMD)
+#define per_cpu_llc_id(cpu) amd_get_nb_id(cpu)
+#else
+#define per_cpu_llc_id(cpu) topology_physical_package_id(cpu)
+#endif
 #endif
 
 /* The attribute as sysfs passes it to read() and write(). */
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 16, 0)
-#define WS_BIN_ATTRIBUTE struct bin_attribute
-#else
+#ifdef WS_HAVE_CONST_BIN_ATTRIBUTE
 #define WS_BIN_ATTRIBUTE const struct bin_attribute
+#else
+#define WS_BIN_ATTRIBUTE struct bin_attribute
+#endif
+
+#ifndef BIN_ATTR_ADMIN_RW
+#define BIN_ATTR_ADMIN_RW(name, size) BIN_ATTR(name, 0600, name##_read, name##_write, size)
 #endif
 
 #endif

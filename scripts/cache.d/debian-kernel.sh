@@ -26,14 +26,18 @@ fill_debian_kernel() {
 	ln -s "root/usr/src/$headers" "$entry/build"
 }
 
-# The newest kernel needs a newer compiler and C library than this machine may have, so its
-# headers come inside a root file system, in which scripts/build-module runs make.
-fill_latest_kernel() {
-	local root=$entry/chroot
+# fill_chroot_kernel SUITE...: the kernel of the last suite.
+# The oldest and the newest kernels need the compiler and the C library of their own suites, so
+# their headers come inside a root file system, in which scripts/build-module runs make.
+fill_chroot_kernel() {
+	local root=$entry/chroot libraries=()
 
-	apt_open "$host_arch" trixie trixie-backports
-	unpack_tree "$root" linux-{headers,image}-cloud-"$host_arch" -t trixie-backports \
-		bash binutils coreutils dash diffutils findutils grep make mawk sed
+	# The tool is built against the oldest libraries too.
+	[ "$1" != bullseye ] || mapfile -t libraries < <("$scripts/setup" --list libraries)
+	apt_open "$host_arch" "$@"
+	unpack_tree "$root" linux-{headers,image}-cloud-"$host_arch" -t "${!#}" \
+		bash binutils coreutils dash diffutils findutils grep make mawk sed \
+		${libraries[0]:+gcc pkg-config "${libraries[@]}"}
 	ln -sf mawk "$root/usr/bin/awk"
 	mkdir -p "$root"/{dev,proc,src,tmp}
 	find "$root/boot" "$root/usr/lib/modules" -type f -name 'vmlinuz*' \
