@@ -5,7 +5,7 @@ define HELP
 make             build/wsbench and, where headers exist, wsbench.ko (KDIR=... names them)
 make run         the module in a throwaway guest, then native timings; installs what is missing
 make test        the selftests, natively and on Linux 6.1 and 6.12; installs what is missing
-make test-all    the slow tests too, and the newest, arm64 and debug kernels (ON=kcsan for KCSAN)
+make test-all    the slow tests too, and the 5.10, newest, arm64 and debug kernels (or ON=kcsan)
 make test-host   the module's selftests in this machine's own kernel, as root
 make lint        style and static checks (FILES=... for some files only)
 make format      rewrite C files in the project's style (FILES=... likewise)
@@ -51,13 +51,32 @@ endif
 
 tool: build/wsbench
 
+# A module needs the compiler and the linker that built its kernel, which kbuild does not remember.
+# LLVM, CC or LD on the command line take the place of this choice.
+kernel_has = $(shell grep -sx CONFIG_$1=y $(KDIR)/include/config/auto.conf)
+given = $(filter command,$(origin $1))
+kernel_cc = $(if $(call given,CC),,$(if $(call kernel_has,CC_IS_CLANG),CC=clang))
+kernel_ld = $(if $(call given,LD),,$(if $(call kernel_has,LD_IS_LLD),LD=ld.lld))
+kernel_llvm = $(and $(call kernel_has,CC_IS_CLANG),$(call kernel_has,LD_IS_LLD),LLVM=1)
+kernel_as = $(and $(call kernel_has,CC_IS_CLANG),$(if $(LLVM_IAS),,yes), \
+		  LLVM_IAS=$(if $(call kernel_has,AS_IS_LLVM),1,0))
+kernel_tools = $(if $(LLVM),,$(or $(kernel_llvm),$(kernel_cc) $(kernel_ld))) $(kernel_as)
+
+# $(call check_path,PATH,REMEDY)
+check_path = $(if $(word 2,$1)$(findstring :,$1), \
+		  $(error '$1': kbuild cannot use a path with a space or a colon; $2))
+
 module:
 	$(if $(KDIR),,$(error no kernel headers: install them, or set KDIR))
-	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
+	$(call check_path,$(CURDIR),move the checkout or build the tool alone with 'make tool')
+	$(call check_path,$(KDIR),move the headers)
+	$(call check_path,$(realpath $(KDIR)),move the headers)
+	$(if $(wildcard $(KDIR)/Makefile),,$(error KDIR=$(KDIR): no kernel headers there))
+	$(MAKE) -C $(KDIR) M=$(CURDIR) $(strip $(kernel_tools)) modules
 
 libraries:
 	@$(PKG_CONFIG) --exists $(LIBRARIES) || { \
-		echo "The tool needs $(LIBRARIES). On Debian: scripts/setup build" >&2; exit 1; }
+		echo "The tool needs $(LIBRARIES). With apt: scripts/setup build" >&2; exit 1; }
 
 # The tool is built three ways from the same rules: as it ships, sanitized, and for arm64.
 VARIANTS := build build/sanitized build/arm64
