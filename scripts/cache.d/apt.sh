@@ -5,23 +5,32 @@
 
 keyring=/usr/share/keyrings/debian-archive-keyring.gpg
 
-# mirror LABEL: the address from which this machine's apt takes "Debian" or "Debian-Security".
-mirror() {
+# apt_source LABEL: the address from which this machine's apt takes that archive, if any.
+apt_source() {
 	# shellcheck disable=SC2016
-	apt-get indextargets --format '$(REPO_URI)' "Label: $1" | sed -n 1p | grep . ||
-		die "apt has no source labelled $1: add one, then run apt-get update"
+	apt-get indextargets --format '$(REPO_URI)' "Label: $1" | sed -n 1p
+}
+
+# The address of Debian's archive. The apt of a derivative such as Ubuntu does not know it.
+mirror() {
+	echo "${DEBIAN_MIRROR:-$(apt_source Debian)}" | grep . ||
+		die "apt has no source labelled Debian: set DEBIAN_MIRROR to the address of a" \
+		    "Debian mirror or, on Debian itself, run apt-get update"
 }
 
 # apt_open ARCH SUITE...: points apt-get and apt-cache at those suites, with nothing installed.
 apt_open() {
-	local arch=$1 state=$scratch/apt suite label uri
+	local arch=$1 state=$scratch/apt suite uri
 
+	command -v apt-get > /dev/null || die "Debian's packages need apt, which this system lacks"
 	mkdir -p "$state"/{lists/partial,archives/partial,empty}
 	for suite in "${@:2}"; do
-		label=Debian
-		[[ $suite != *-security ]] || label=Debian-Security
-		uri=$(mirror $label)
-		echo "deb [signed-by=$keyring] $uri $suite main"
+		# The security archive has only newer releases of the same packages.
+		case $suite in
+		*-security) uri=$(apt_source Debian-Security) ;;
+		*) uri=$(mirror) ;;
+		esac
+		[ -z "$uri" ] || echo "deb [signed-by=$keyring] $uri $suite main"
 	done > "$state/sources.list"
 	: > "$state/status"
 	apt_options=(
