@@ -97,7 +97,8 @@ capture wsbench show /dev/zero
 check_match "refused: an endless file" "^2 .*not a wsbench result" "$status $err"
 
 jq -c '(.runs = [] | .partial = true), .runs[]' "$saved" > "$tmp/partial"
-same "a partial file" cat "$tmp/partial"
+check_equal "a partial file is the same result, cut short" "$(jq -S '.cut_short = true' "$saved")" \
+	"$(wsbench show "$tmp/partial" --format json | jq -S .)"
 head -c -100 "$tmp/partial" > "$tmp/cut"
 capture wsbench show "$tmp/cut" --format json
 check_equal "a cut one has its finished runs" 5 "$(echo "$out" | jq '.runs | length')"

@@ -8,6 +8,14 @@
 extern const char *const ws_group_names[WS_NR_GROUPS];
 extern const char *const ws_mark_names[WS_NR_MARK_KINDS];
 
+/* The bits of a record's flags that a run saves, each as true or false. */
+#define WS_NR_SAVED_FLAGS 4
+
+extern const struct ws_saved_flag {
+	const char *key;
+	u32 bit;
+} ws_saved_flags[WS_NR_SAVED_FLAGS];
+
 json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool emulated);
 
 /* The outcome takes a reference to @json. The message names the key that is at fault. */

@@ -325,7 +325,10 @@ static void decode_summary(struct decoder *decoder, struct ws_outcome *run)
 	run->emulated = get_flag(decoder, run->json, "emulated");
 	run->tasks = get_count(decoder, run->json, "tasks");
 	decode_verdict(decoder, run->json, record);
-	record->flags = get_flag(decoder, run->json, "fenced") ? WS_RECORD_FENCED : 0;
+	record->flags = run->emulated ? WS_RECORD_EMULATED : 0;
+	for (size_t i = 0; i < WS_NR_SAVED_FLAGS; i++)
+		if (get_flag(decoder, run->json, ws_saved_flags[i].key))
+			record->flags |= ws_saved_flags[i].bit;
 	record->rounds = get_count(decoder, run->json, "rounds_done");
 	record->elapsed_ns = get_count(decoder, run->json, "elapsed_ns");
 	if (record->elapsed_ns == WS_UNKNOWN && record->verdict == WS_VERDICT_OK)

@@ -18,6 +18,13 @@ const char *const ws_mark_names[WS_NR_MARK_KINDS] = {
 	[WS_MARK_END] = "end",
 };
 
+const struct ws_saved_flag ws_saved_flags[WS_NR_SAVED_FLAGS] = {
+	{ "fenced", WS_RECORD_FENCED },
+	{ "throttled", WS_RECORD_THROTTLED },
+	{ "paused", WS_RECORD_PAUSED },
+	{ "moved", WS_RECORD_MOVED },
+};
+
 static void set_count(json_t *object, const char *key, u64 count)
 {
 	ws_json_set(object, key, ws_json_count(count));
@@ -248,7 +255,7 @@ json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool 
 	json_t *run = json_object();
 
 	ws_json_set(run, "backend", json_string(backend));
-	ws_json_set(run, "emulated", json_boolean(emulated));
+	ws_json_set(run, "emulated", json_boolean(emulated || record->flags & WS_RECORD_EMULATED));
 	ws_json_set(run, "config", encode_config(&record->config));
 	if (record->graph_hash)
 		ws_json_set(run, "graph_hash", json_sprintf("0x%016llx", record->graph_hash));
@@ -256,7 +263,9 @@ json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool 
 	ws_json_set(run, "verdict", ws_json_text(verdict));
 	if (record->reason.text[0])
 		ws_json_set(run, "reason", ws_json_text(record->reason.text));
-	ws_json_set(run, "fenced", json_boolean(record->flags & WS_RECORD_FENCED));
+	for (size_t i = 0; i < WS_NR_SAVED_FLAGS; i++)
+		ws_json_set(run, ws_saved_flags[i].key,
+			    json_boolean(record->flags & ws_saved_flags[i].bit));
 	set_count(run, "rounds_done", record->rounds);
 	set_count(run, "elapsed_ns", record->elapsed_ns);
 	set_count(run, "tasks", ws_counters_tasks(&record->total));

@@ -196,7 +196,9 @@ static int read_appended(struct reader *reader)
 {
 	json_t *json = reader->result->json;
 
-	if (peek(reader) && !json_is_true(json_object_get(json, "partial")))
+	if (json_is_true(json_object_get(json, "partial")))
+		ws_json_set(json, "cut_short", json_true());
+	else if (peek(reader))
 		return ws_fail(reader->error, -EINVAL, "more follows the result; a file holds one");
 	json_object_del(json, "partial");
 	while (peek(reader)) {
