@@ -33,6 +33,18 @@ static inline u64 ws_ticks(void)
 {
 	return __builtin_ia32_rdtsc();
 }
+#elif defined(__aarch64__)
+#define smp_mb() __atomic_thread_fence(__ATOMIC_SEQ_CST)
+#define cpu_relax() __asm__ __volatile__("yield" : : : "memory")
+
+/* The generic timer's count, without the barrier and the scaling that the clock adds. */
+static inline u64 ws_ticks(void)
+{
+	u64 ticks;
+
+	__asm__ __volatile__("mrs %0, cntvct_el0" : "=r"(ticks));
+	return ticks;
+}
 #else
 #define smp_mb() __atomic_thread_fence(__ATOMIC_SEQ_CST)
 #define cpu_relax() barrier()
