@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The debugfs files that scripts read: a name and a value to a line. stats.c has the tables. */
+#include "engine/caveat.h"
 #include "engine/report.h"
 
 static void ws_print_figure(struct ws_text *text, const char *name, const char *suffix, u64 value)
@@ -81,6 +82,8 @@ void ws_report_status(const struct ws_status *status, const struct ws_record *re
 	ws_print_spread("wait", &record->wait, text);
 	ws_print_spread("overshoot", &record->overshoot, text);
 	ws_print_readings(&record->config.events, record->events, text);
+	ws_for_each_caveat(caveat, ws_record_caveats(record))
+		ws_text_printf(text, "caveat.%s 1\n", ws_caveat_name(caveat));
 }
 
 void ws_report_verdict(enum ws_verdict verdict, const char *reason, struct ws_text *text)

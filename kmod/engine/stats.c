@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The stats file, which is for people: the queues, a summary, and whatever else the run has. */
+#include "engine/caveat.h"
+#include "engine/derived.h"
 #include "engine/report.h"
 
 #define WS_AT(name) (offsetof(struct ws_counters, name) / sizeof(u64))
@@ -23,18 +25,6 @@ static void ws_print_cell(struct ws_text *text, int width, u64 value)
 		ws_text_printf(text, " %*s", width, "n/a");
 	else
 		ws_text_printf(text, " %*llu", width, value);
-}
-
-/* @part * @scale / @whole, or unknown. It gives up low bits rather than overflow. */
-static u64 ws_scaled(u64 part, u64 scale, u64 whole)
-{
-	if (part == WS_UNKNOWN || whole == WS_UNKNOWN)
-		return WS_UNKNOWN;
-	while (part > U64_MAX / 2 / scale) {
-		part >>= 1;
-		whole >>= 1;
-	}
-	return whole ? (part * scale + whole / 2) / whole : WS_UNKNOWN;
 }
 
 static void ws_print_thousandths(struct ws_text *text, int width, u64 value)
@@ -138,8 +128,9 @@ static void ws_print_summary(const struct ws_record *record, struct ws_text *tex
 	ws_print_answers(record, text);
 	if (record->total.push == WS_UNKNOWN)
 		ws_text_printf(text, "n/a: counters=off\n");
-	if (record->flags & WS_RECORD_FENCED)
-		ws_text_printf(text, "No asymmetric barrier here, so each pop paid for a fence.\n");
+	ws_for_each_caveat(caveat, ws_record_caveats(record))
+		ws_text_printf(text, "%-*s %s\n", WS_NAME_WIDTH, ws_caveat_name(caveat),
+			       ws_caveat_meaning(caveat));
 }
 
 static bool ws_has_last_round(const struct ws_record *record)
@@ -234,7 +225,7 @@ static void ws_print_events(const struct ws_record *record, struct ws_text *text
 		const struct ws_reading *reading = &record->events[i];
 		const char *problem = ws_reading_problem(reading);
 		const bool multiplexed = ws_reading_multiplexed(reading);
-		u64 each;
+		const u64 each = ws_scaled(ws_scaled_event(record, i), 1000, tasks);
 
 		ws_print_label(text, record->config.events.event[i].name);
 		if (problem) {
@@ -242,9 +233,6 @@ static void ws_print_events(const struct ws_record *record, struct ws_text *text
 			continue;
 		}
 		ws_print_cell(text, WS_CELL_WIDTH, reading->value);
-		each = ws_scaled(reading->value, 1000, tasks);
-		if (multiplexed)
-			each = ws_scaled(each, reading->enabled_ns, reading->running_ns);
 		ws_print_thousandths(text, WS_CELL_WIDTH, each);
 		ws_print_cell(text, WS_CELL_WIDTH, reading->enabled_ns);
 		ws_print_cell(text, WS_CELL_WIDTH, reading->running_ns);

@@ -93,6 +93,36 @@ TEST_F(run, stats_has_rounds_phases_and_percentiles)
 	EXPECT_TRUE(ws_shows("\novershoot 1 2 3 4\n"));
 }
 
+TEST_F(run, stats_and_status_name_each_caveat)
+{
+	const struct ws_status status = { .state = WS_STATE_DONE };
+
+	self->record->flags = 0;
+	ws_report_stats(self->record, ws_fresh());
+	EXPECT_FALSE(ws_shows("emulated"));
+
+	self->record->flags = WS_RECORD_EMULATED | WS_RECORD_MOVED;
+	ws_report_stats(self->record, ws_fresh());
+	EXPECT_TRUE(ws_shows("\nemulated the counters hold, but the times say nothing"));
+	EXPECT_TRUE(ws_shows("\nmoved a thread was moved"));
+	ws_report_status(&status, self->record, ws_fresh());
+	EXPECT_TRUE(ws_shows("\ncaveat.emulated 1\ncaveat.moved 1\n"));
+}
+
+/* 1000 x 4 + 1000 x 1 for 1000 tasks. Scaling the sum would give 2000 x 1.6. */
+TEST_F(run, a_multiplexed_event_is_scaled_for_each_thread)
+{
+	struct ws_record *record = self->record;
+	struct ws_error error;
+
+	ASSERT_EQ(0, ws_config_set(&record->config, "events", "cycles", &error));
+	record->rows[0].events[0] = (struct ws_reading){ 1000, 80, 20, 0, 0 };
+	record->rows[1].events[0] = (struct ws_reading){ 1000, 80, 80, 0, 0 };
+	record->events[0] = (struct ws_reading){ 2000, 160, 100, 0, 0 };
+	ws_report_stats(record, ws_fresh());
+	EXPECT_TRUE(ws_shows("\ncycles 2000 5.000 160 100 multiplexed\n"));
+}
+
 TEST_F(run, events_are_counted_or_explained)
 {
 	struct ws_record *record = self->record;
