@@ -42,7 +42,7 @@ void ws_meter_close(struct ws_member *member)
 		ws_meter_mark(member, WS_MARK_END, 0, 0);
 }
 
-/* Reading the usage may reschedule, so it is done before the gate. */
+/* Reading the usage takes time and may reschedule, so it is done before the gate. */
 void ws_meter_prepare(struct ws_member *member)
 {
 	ws_thread_usage(&member->meter.cpu_ns, &member->meter.preemptions);
@@ -58,9 +58,14 @@ void ws_meter_start(struct ws_member *member)
 		if (meter->pmu[i])
 			ws_pmu_enable(meter->pmu[i]);
 	}
-	/* The CPU time spent spinning at the gate is not the window's. */
-	meter->cpu_ns += min_t(u64, run->progress.start_ns - meter->prepared_ns,
-			       ws_member_spin_ns(member));
+	/*
+	 * The CPU time spent at the gate is not the window's. A thread that slept there has
+	 * just paid for a wake-up, beside which another reading of its usage costs little.
+	 */
+	if (run->progress.start_ns - meter->prepared_ns < ws_member_spin_ns(member))
+		meter->cpu_ns += run->progress.start_ns - meter->prepared_ns;
+	else
+		ws_thread_usage(&meter->cpu_ns, &(u64){ 0 });
 	meter->running = true;
 	meter->origin_ns = READ_ONCE(run->progress.origin_ns);
 	meter->since_ns = run->progress.start_ns;
@@ -72,7 +77,7 @@ void ws_meter_start(struct ws_member *member)
 void ws_meter_stop(struct ws_member *member)
 {
 	struct ws_meter *meter = &member->meter;
-	u64 cpu_ns, preemptions;
+	u64 cpu_ns, preemptions, accounted_ns;
 
 	if (!meter->running)
 		return;
@@ -82,7 +87,10 @@ void ws_meter_stop(struct ws_member *member)
 			ws_pmu_disable(meter->pmu[i]);
 	}
 	ws_thread_usage(&cpu_ns, &preemptions);
-	ws_count(&member->worker.counters, cpu_ns, max_t(s64, cpu_ns - meter->cpu_ns, 0));
+	/* The two readings lie a little outside the window, which shows in very short rounds. */
+	accounted_ns = meter->since_ns - member->run->progress.start_ns;
+	cpu_ns = max_t(s64, cpu_ns - meter->cpu_ns, 0);
+	ws_count(&member->worker.counters, cpu_ns, min_t(u64, cpu_ns, accounted_ns));
 	ws_count(&member->worker.counters, preemptions, preemptions - meter->preemptions);
 }
 

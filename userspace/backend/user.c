@@ -1,22 +1,52 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The user backend: the engine on this process's threads, within the CPUs that it may use. */
+#include <stdlib.h>
+
 #include "backend/ops.h"
 #include "machine/machine.h"
+#include "machine/pause.h"
+#include "machine/quota.h"
 #include "util/interrupt.h"
 
-/* The backend's state is its last run, or NULL. */
+/* The last run, and what the host did to the process meanwhile, which the engine cannot see. */
+struct user_state {
+	struct ws_run *run; /* may be NULL */
+	struct ws_pause_watch pauses;
+	bool has_quota;
+	u64 throttles; /* as the window opened */
+	bool throttled;
+};
+
+static struct user_state *state_of(const struct ws_backend *backend)
+{
+	return backend->state;
+}
 
 static void pass_window(void *context, bool open)
 {
 	const struct ws_backend *backend = context;
+	struct user_state *state = state_of(backend);
 
+	if (state->has_quota && !open && ws_read_quota("").throttles != state->throttles)
+		WRITE_ONCE(state->throttled, true);
 	if (backend->window)
 		backend->window(backend->context, open);
+	if (state->has_quota && open)
+		state->throttles = ws_read_quota("").throttles;
 }
 
 static bool user_done(struct ws_backend *backend)
 {
-	return !backend->state || ws_run_state(backend->state) == WS_STATE_DONE;
+	const struct ws_run *run = state_of(backend)->run;
+
+	return !run || ws_run_state(run) == WS_STATE_DONE;
+}
+
+static void forget_run(struct user_state *state)
+{
+	ws_run_destroy(state->run);
+	ws_pause_watch_end(&state->pauses);
+	*state = (struct user_state){};
 }
 
 static int user_arm(struct ws_backend *backend, const struct ws_config *config)
@@ -28,13 +58,14 @@ static int user_arm(struct ws_backend *backend, const struct ws_config *config)
 		.changed = ws_backend_wake,
 		.context = backend,
 	};
+	struct user_state *state = state_of(backend);
 	struct ws_error error;
 	struct ws_run *run;
 	sigset_t mask;
 	int err;
 
-	ws_run_destroy(backend->state);
-	backend->state = NULL;
+	forget_run(state);
+	state->has_quota = ws_read_quota("").cpus > 0;
 
 	/* The run's threads inherit the mask, which leaves Ctrl-C to this one. */
 	ws_block_interrupts(&mask);
@@ -43,7 +74,7 @@ static int user_arm(struct ws_backend *backend, const struct ws_config *config)
 	if (err)
 		return ws_complain(WS_EXIT_UNABLE, "%s", error.text);
 
-	backend->state = run;
+	state->run = run;
 	while (!ws_run_ready(run) && !user_done(backend))
 		ws_backend_sleep(backend, WS_FOREVER);
 	return WS_EXIT_OK;
@@ -51,35 +82,50 @@ static int user_arm(struct ws_backend *backend, const struct ws_config *config)
 
 static int user_start(struct ws_backend *backend)
 {
-	ws_run_start(backend->state);
+	struct user_state *state = state_of(backend);
+	const int err = ws_pause_watch_start(&state->pauses);
+
+	if (err)
+		return ws_complain(WS_EXIT_UNABLE, "cannot watch for pauses: %s; %s",
+				   strerror(-err), "raise the limit on threads or on open files");
+	ws_run_start(state->run);
 	return WS_EXIT_OK;
 }
 
 static void user_stop(struct ws_backend *backend)
 {
-	if (backend->state)
-		ws_run_stop(backend->state,
-			    ws_interrupted() ? "interrupted" : "stopped on request");
+	struct ws_run *run = state_of(backend)->run;
+
+	if (run)
+		ws_run_stop(run, ws_interrupted() ? "interrupted" : "stopped on request");
 }
 
 static int user_record(struct ws_backend *backend, struct ws_record **record)
 {
-	if (backend->state)
-		*record = ws_need(ws_run_record(backend->state, true));
+	struct user_state *state = state_of(backend);
+
+	if (!state->run)
+		return WS_EXIT_OK;
+	*record = ws_need(ws_run_record(state->run, true));
+	if (READ_ONCE(state->throttled))
+		(*record)->flags |= WS_RECORD_THROTTLED;
+	if ((*record)->state == WS_STATE_DONE && ws_pause_watch_end(&state->pauses))
+		(*record)->flags |= WS_RECORD_PAUSED;
 	return WS_EXIT_OK;
 }
 
 static int user_layout(struct ws_backend *backend, void (*visit)(void *, const struct ws_place *),
 		       void *context)
 {
-	if (backend->state)
-		ws_run_layout(backend->state, visit, context);
+	if (state_of(backend)->run)
+		ws_run_layout(state_of(backend)->run, visit, context);
 	return WS_EXIT_OK;
 }
 
 static void user_close(struct ws_backend *backend)
 {
-	ws_run_destroy(backend->state);
+	forget_run(backend->state);
+	free(backend->state);
 }
 
 static const struct ws_backend_ops user_ops = {
@@ -96,5 +142,6 @@ static const struct ws_backend_ops user_ops = {
 int ws_user_open(struct ws_backend *backend)
 {
 	backend->ops = &user_ops;
+	backend->state = ws_need(calloc(1, sizeof(struct user_state)));
 	return ws_machine_topology(&backend->topology, true);
 }

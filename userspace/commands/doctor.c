@@ -8,7 +8,6 @@
 #include "backend/module.h"
 #include "commands/table.h"
 #include "machine/machine.h"
-#include "util/file.h"
 #include "util/json.h"
 #include "view/number.h"
 #include "view/table.h"
@@ -108,21 +107,6 @@ static void show_program(const char *name, const char *command)
 		finding(name, "not on PATH; only wsbench %s needs it", command);
 }
 
-static bool has_cpu_quota(void)
-{
-	char *groups = ws_read_file("/proc/self/cgroup", NULL);
-	char *group = ws_find_value(groups, "0");
-	char *path = ws_sprintf("/sys/fs/cgroup%s/cpu.max", group ?: "");
-	char *limit = ws_read_line(path);
-	bool limited = limit && isdigit(*limit);
-
-	free(limit);
-	free(path);
-	free(group);
-	free(groups);
-	return limited;
-}
-
 static bool is_busy(void)
 {
 	double load;
@@ -135,6 +119,9 @@ static void show_noise(const json_t *machine)
 	const char *governor = ws_json_string(machine, "governor");
 	const char *clock = text_of(machine, "clocksource");
 	bool emulated = json_is_true(json_object_get(machine, "emulated"));
+	const double quota = json_number_value(json_object_get(machine, "cpu_quota"));
+	char *throttling = ws_sprintf("a cgroup's quota of %g CPUs throttles user threads: %s",
+				      quota, "raise cpu.max, or use fewer workers");
 	const struct {
 		bool present;
 		const char *text;
@@ -150,7 +137,7 @@ static void show_noise(const json_t *machine)
 		  "CPUs share cores (SMT): to keep workers apart, give cpus= one of each core" },
 		{ !strcmp(clock, "hpet") || !strcmp(clock, "acpi_pm") || strstr(clock, "jiffies"),
 		  "the clocksource is slow or coarse, which distorts search and idle time" },
-		{ has_cpu_quota(), "this cgroup has a CPU quota, which throttles user threads" },
+		{ quota > 0, throttling },
 		{ is_busy(), "other work is running (see the load average), and preempts workers" },
 	};
 	const char *label = "noise";
@@ -163,6 +150,7 @@ static void show_noise(const json_t *machine)
 	}
 	if (*label)
 		finding(label, "none found");
+	free(throttling);
 }
 
 static int doctor_command(const struct ws_args *args)

@@ -9,6 +9,7 @@
 
 #include "engine/version.h"
 #include "machine/machine.h"
+#include "machine/quota.h"
 #include "util/file.h"
 #include "util/json.h"
 #include "util/message.h"
@@ -22,6 +23,44 @@
 #define COMPILER "gcc " __VERSION__
 #endif
 
+char *ws_firmware_hypervisor(const char *root)
+{
+	static const struct {
+		const char *file;
+		const char *start;
+		const char *name;
+	} signs[] = {
+		{ "class/dmi/id/product_name", "KVM", "KVM" },
+		{ "class/dmi/id/sys_vendor", "QEMU", "QEMU" },
+		{ "class/dmi/id/product_name", "OpenStack", "OpenStack" },
+		{ "class/dmi/id/product_name", "Google Compute Engine", "Google Compute Engine" },
+		{ "class/dmi/id/product_name", "Virtual Machine", "Microsoft Hv" },
+		{ "class/dmi/id/product_name", "Apple Virtualization", "Apple Virtualization" },
+		{ "class/dmi/id/sys_vendor", "VMware", "VMware" },
+		{ "class/dmi/id/sys_vendor", "Amazon EC2", "Amazon EC2" },
+		{ "firmware/devicetree/base/compatible", "linux,dummy-virt", "virt" },
+	};
+	char *path = ws_sprintf("%s/sys/class/dmi/id/product_name", root);
+	char *product = ws_read_line(path);
+	/* Amazon's bare-metal servers have the same vendor as its guests. */
+	const bool metal = product && strstr(product, ".metal");
+	const char *name = NULL;
+
+	free(product);
+	free(path);
+	for (size_t i = 0; !metal && !name && i < ARRAY_SIZE(signs); i++) {
+		char *line;
+
+		path = ws_sprintf("%s/sys/%s", root, signs[i].file);
+		line = ws_read_line(path);
+		if (line && !strncmp(line, signs[i].start, strlen(signs[i].start)))
+			name = signs[i].name;
+		free(line);
+		free(path);
+	}
+	return name ? ws_need(strdup(name)) : NULL;
+}
+
 /* As the hypervisor signs itself, or NULL. */
 static char *find_hypervisor(void)
 {
@@ -33,8 +72,10 @@ static char *find_hypervisor(void)
 		__cpuid(0x40000000, eax, name[0], name[1], name[2]);
 		return ws_need(strndup((const char *)name, sizeof(name)));
 	}
-#endif
 	return ws_read_line("/sys/hypervisor/type");
+#else
+	return ws_read_line("/sys/hypervisor/type") ?: ws_firmware_hypervisor("");
+#endif
 }
 
 bool ws_cpuinfo_emulated(const char *cpuinfo)
@@ -157,6 +198,7 @@ json_t *ws_machine_describe(void)
 {
 	char *mitigations = excerpt("/proc/cmdline", "mitigations=", " ");
 	json_t *machine = ws_need(json_object());
+	const double quota = ws_read_quota("").cpus;
 	struct utsname system;
 
 	uname(&system);
@@ -168,6 +210,7 @@ json_t *ws_machine_describe(void)
 	ws_json_set(machine, "preemption", preemption(system.version));
 	ws_json_set(machine, "governor", governors());
 	ws_json_set(machine, "boost", read_boost());
+	ws_json_set(machine, "cpu_quota", quota ? json_real(quota) : json_null());
 	ws_json_set(machine, "clocksource",
 		    take(ws_read_line(
 			    "/sys/devices/system/clocksource/clocksource0/current_clocksource")));

@@ -12,7 +12,7 @@
  *
  *   strings   cpu, architecture, hypervisor, kernel, preemption, governor, clocksource,
  *             mitigations, compiler, kernel_compiler, wsbench
- *   numbers   cpus, cores, caches, nodes, line_bytes, memory_bytes
+ *   numbers   cpus, cores, caches, nodes, line_bytes, memory_bytes, cpu_quota
  *   booleans  emulated, boost
  *   objects   vulnerabilities (name: state)
  */
@@ -20,6 +20,12 @@ json_t *ws_machine_describe(void);
 
 /* Add the part of that which comes from hwloc. */
 void ws_describe_topology(json_t *description);
+
+/*
+ * The hypervisor that the firmware names, as a new string, or NULL. This is for CPUs
+ * that have no instruction to ask with, such as arm64. @root is "" but in tests.
+ */
+char *ws_firmware_hypervisor(const char *root);
 
 /* Whether the CPU is emulated, so that its times say nothing of real hardware. */
 bool ws_machine_emulated(void);
