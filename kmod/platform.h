@@ -23,12 +23,23 @@
 /* A monotonic clock that all CPUs share. */
 u64 ws_now_ns(void);
 
+/* Give up once *@flag is set, or once the clock reaches @deadline_ns. */
+struct ws_cancel {
+	const u32 *flag;
+	u64 deadline_ns;
+};
+
+static inline bool ws_cancelled(const struct ws_cancel *cancel)
+{
+	return cancel && (READ_ONCE(*cancel->flag) || ws_now_ns() >= cancel->deadline_ns);
+}
+
 /*
  * Zeroed, resident, WS_ALIGN-aligned memory, from @node if it has some. It may
- * sleep. Returns NULL rather than press the host, and as soon as *@cancel is
- * set (@cancel may be NULL). ws_free() takes the same size, and accepts NULL.
+ * sleep. Returns NULL rather than press the host, and as soon as @cancel says
+ * so (@cancel may be NULL). ws_free() takes the same size, and accepts NULL.
  */
-void *__must_check ws_alloc(size_t bytes, int node, const u32 *cancel);
+void *__must_check ws_alloc(size_t bytes, int node, const struct ws_cancel *cancel);
 void ws_free(void *memory, size_t bytes);
 
 /* Every loop calls this once in a bounded while, and ws_yield() if it says so. */
@@ -37,11 +48,27 @@ bool ws_should_yield(void);
 /* Let any other thread that waits for this CPU run. */
 void ws_yield(void);
 
+/* The CPU on which the calling thread runs. */
+int ws_current_cpu(void);
+
 struct ws_thread;
 
-/* Run @body(@arg) on a new thread bound to @cpu. Once this returns 0, @body is sure to run. */
+/*
+ * Run @body(@arg) on a new thread bound to @cpu. This does not wait for @cpu to be
+ * free. Once it returns 0, @body is sure to run before the thread is joined.
+ */
 int __must_check ws_thread_start(struct ws_thread **thread, void (*body)(void *), void *arg,
 				 int cpu, const char *name);
+
+/* The settings to raise when that fails with -EAGAIN, as words for a message. */
+extern const char ws_thread_limits[];
+
+/*
+ * Bind @thread to the caller's CPU. A real-time task may keep a thread from its own
+ * CPU for ever, whereas the caller's is evidently available. This may sleep, and is
+ * allowed at any time until @thread is joined.
+ */
+void ws_thread_pull(struct ws_thread *thread);
 
 /* Wait until the body has returned and the thread is gone, then free @thread. */
 void ws_thread_join(struct ws_thread *thread);

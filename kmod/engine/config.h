@@ -5,6 +5,7 @@
 
 #include "engine/cpu_set.h"
 #include "engine/events.h"
+#include "engine/topology.h"
 #include "workloads/shape.h"
 
 #define WS_MAX_WORKERS 1024

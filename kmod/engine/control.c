@@ -5,12 +5,26 @@
  */
 #include "engine/crew.h"
 
+static void ws_control_pull_members(struct ws_run *run)
+{
+	for (u32 i = 0; i < run->nr_members && run->members[i]->thread; i++) {
+		ws_thread_pull(run->members[i]->thread);
+		if (ws_should_yield())
+			ws_yield();
+	}
+}
+
+/* A thread needs a CPU even to exit, so they all exit on the caller's. */
 void ws_crew_dismiss(struct ws_run *run)
 {
+	ws_control_pull_members(run);
 	WRITE_ONCE(run->dismissed, true);
 	ws_signal_wake(&run->turn, WS_WAKE_ALL);
-	for (u32 i = 0; i < run->nr_members && run->members[i]->thread; i++)
+	for (u32 i = 0; i < run->nr_members && run->members[i]->thread; i++) {
+		/* The scheduler may have moved the caller off a CPU that has become busy. */
+		ws_thread_pull(run->members[i]->thread);
 		ws_thread_join(run->members[i]->thread);
+	}
 }
 
 /* True if a step of the workload went well. A step that was told to stop has a reason already. */
@@ -19,7 +33,7 @@ static bool ws_control_step(struct ws_run *run, int (*step)(struct ws_job *job))
 	const int err = step ? step(&run->job) : 0;
 
 	if (err)
-		ws_guard_trip(&run->guard, "the workload could not be set up (error %d)", err);
+		ws_guard_trip(&run->guard, "the workload could not be set up");
 	return !ws_guard_stopped(&run->guard);
 }
 
@@ -48,7 +62,34 @@ static bool ws_control_await_start(struct ws_run *run)
 	}
 }
 
-/* Let the members run, and sleep until they need us: after one round, or after the last. */
+/*
+ * Sleep until the members end their turn. They may all be kept from their CPUs, so
+ * this thread watches the deadline too, and moves them here if they are slow to stop.
+ */
+static void ws_control_await_turn(struct ws_run *run, u32 turns)
+{
+	u64 pull_ns = 0;
+
+	for (;;) {
+		const u32 seen = ws_signal_read(&run->news);
+		const u64 now = ws_now_ns();
+
+		/* See the round's results. Pairs with the release in ws_round_close(). */
+		if (smp_load_acquire(&run->turns_done) != turns)
+			return;
+		if (!ws_guard_check(&run->guard, now)) {
+			ws_signal_wait(&run->news, seen, run->guard.deadline_ns - now);
+		} else if (now < pull_ns) {
+			ws_signal_wait(&run->news, seen, pull_ns - now);
+		} else {
+			if (pull_ns)
+				ws_control_pull_members(run);
+			pull_ns = ws_now_ns() + WS_STOP_GRACE_NS;
+		}
+	}
+}
+
+/* Let the members run until they need us: after one round, or after the last. */
 static void ws_control_give_turn(struct ws_run *run)
 {
 	const u32 turns = READ_ONCE(run->turns_done);
@@ -56,14 +97,7 @@ static void ws_control_give_turn(struct ws_run *run)
 	if (run->host.window)
 		run->host.window(run->host.context, true);
 	ws_signal_wake(&run->turn, WS_WAKE_ALL);
-	for (;;) {
-		const u32 seen = ws_signal_read(&run->news);
-
-		/* See the round's results. Pairs with the release in ws_round_close(). */
-		if (smp_load_acquire(&run->turns_done) != turns)
-			break;
-		ws_signal_wait(&run->news, seen, WS_FOREVER);
-	}
+	ws_control_await_turn(run, turns);
 	if (run->host.window)
 		run->host.window(run->host.context, false);
 }
@@ -96,7 +130,7 @@ void ws_control_main(void *argument)
 	struct ws_run *run = argument;
 
 	/* Set-up has the same time limit, so that it is bounded in a run that is only armed. */
-	ws_control_set_deadline(run, ws_now_ns());
+	ws_control_set_deadline(run, run->created_ns);
 	if (ws_control_set_up(run)) {
 		/* Publish what set-up wrote. Pairs with the acquire in ws_run_ready(). */
 		smp_store_release(&run->ready, 1);

@@ -4,7 +4,8 @@
 #define WS_CPU_SET_H
 
 #include "engine/text.h"
-#include "engine/topology.h"
+
+#define WS_MAX_CPUS 8192
 
 struct ws_cpu_set {
 	u64 bits[WS_MAX_CPUS / 64];

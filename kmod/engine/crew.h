@@ -24,6 +24,9 @@
 #include "queues/overflow.h"
 #include "workloads/workload.h"
 
+/* A run that takes longer than this to stop may have a thread that cannot get its CPU. */
+#define WS_STOP_GRACE_NS (200 * NSEC_PER_MSEC)
+
 /* Splits a thread's share of the window among the four activities. */
 struct ws_meter {
 	enum ws_mark_kind activity;
@@ -33,6 +36,7 @@ struct ws_meter {
 	u64 depth_at_ns;
 
 	bool running;
+	bool moved; /* it was seen on a CPU other than its own */
 	u64 prepared_ns;
 	u64 cpu_ns;
 	u64 preemptions;
@@ -127,6 +131,7 @@ struct ws_run {
 	struct ws_signal turn; /* from the control thread: run rounds, or leave if dismissed */
 	struct ws_signal news; /* to it, and to whoever waits for the run */
 	bool dismissed;
+	u64 created_ns;
 	u64 started_ns; /* 0 while armed */
 	u32 ready;
 	u32 turns_done;

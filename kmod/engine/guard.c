@@ -67,12 +67,13 @@ bool ws_guard_charge(struct ws_guard *guard, u64 bytes)
 
 void *ws_guard_alloc(struct ws_guard *guard, size_t bytes, int node)
 {
+	const struct ws_cancel cancel = { &guard->stop, guard->deadline_ns };
 	void *memory;
 
 	if (ws_guard_stopped(guard) || !ws_guard_charge(guard, bytes))
 		return NULL;
-	memory = ws_alloc(bytes, node, &guard->stop);
-	if (!memory)
+	memory = ws_alloc(bytes, node, &cancel);
+	if (!memory && !ws_guard_check(guard, ws_now_ns()))
 		ws_guard_trip(guard, "memory: this machine cannot spare %zu more bytes", bytes);
 	return memory;
 }

@@ -121,14 +121,19 @@ static int ws_resolve_cpus(struct ws_config *config, const struct ws_topology *t
 	u32 count, i;
 
 	for (i = 0; !ws_given(config, cpus) && i < topology->nr_cpus; i++) {
-		if (topology->cpus[i].cpu < WS_MAX_CPUS)
-			ws_cpu_set_add(&config->cpus, topology->cpus[i].cpu);
+		const u32 cpu = topology->cpus[i].cpu;
+
+		if (cpu < WS_MAX_CPUS && !ws_cpu_set_has(&topology->reserved, cpu))
+			ws_cpu_set_add(&config->cpus, cpu);
 	}
 	i = ws_missing_cpu(&config->cpus, topology);
+	if (ws_cpu_set_has(&topology->forbidden, i))
+		return ws_refuse(error, config, WS_PARAM_cpus,
+				 "CPU %u is not allowed by this process's cpuset; must be within it",
+				 i);
 	if (i < WS_MAX_CPUS)
 		return ws_refuse(error, config, WS_PARAM_cpus,
-				 "CPU %u is offline, absent or not allowed; must be online CPUs",
-				 i);
+				 "CPU %u is offline or absent; must be online CPUs", i);
 	count = ws_cpu_set_count(&config->cpus);
 	if (!count)
 		return ws_refuse(error, config, WS_PARAM_cpus, "no CPU is available");

@@ -67,6 +67,30 @@ static int ws_run_build(struct ws_run *run, struct ws_error *error)
 	return 0;
 }
 
+static int ws_run_refuse_thread(const struct ws_run *run, u32 index, int err,
+				struct ws_error *error)
+{
+	const u32 wanted = run->nr_members + 1;
+
+	if (err == -EAGAIN)
+		return ws_fail(
+			error, err,
+			"workers: cannot start thread %u of %u: a limit on threads was reached; use fewer workers, or raise %s",
+			index + 1, wanted, ws_thread_limits);
+	if (err == -ENOMEM)
+		return ws_fail(
+			error, err,
+			"workers: cannot start thread %u of %u: too little memory; use fewer workers",
+			index + 1, wanted);
+	if (err == -EINTR || index == run->nr_members)
+		return ws_fail(error, err, "workers: cannot start thread %u of %u: %s", index + 1,
+			       wanted, err == -EINTR ? "interrupted" : "the system forbids it");
+	return ws_fail(
+		error, err,
+		"cpus: cannot start a thread on CPU %u: it is offline, or a cpuset or sandbox forbids it",
+		run->places[index].cpu);
+}
+
 static int ws_run_spawn(struct ws_run *run, struct ws_error *error)
 {
 	int err;
@@ -83,13 +107,15 @@ static int ws_run_spawn(struct ws_run *run, struct ws_error *error)
 				      name);
 		if (err) {
 			member->thread = NULL;
-			return ws_fail(error, err, "workers: cannot start %s on CPU %u (error %d)",
-				       name, run->places[i].cpu, err);
+			return ws_run_refuse_thread(run, i, err, error);
 		}
 		member->tid = ws_thread_id(member->thread);
+		if (run->host.started)
+			run->host.started(member->thread, member->crowd);
 	}
+	run->created_ns = ws_now_ns();
 	err = ws_thread_start(&run->control, ws_control_main, run, WS_ANY_CPU, "wsbench-ctl");
-	return err ? ws_fail(error, err, "cannot start the control thread (error %d)", err) : 0;
+	return err ? ws_run_refuse_thread(run, run->nr_members, err, error) : 0;
 }
 
 int ws_run_create(struct ws_run **result, const struct ws_config *config,
@@ -136,6 +162,24 @@ void ws_run_stop(struct ws_run *run, const char *reason)
 	ws_guard_trip(&run->guard, "%s", reason);
 	ws_signal_wake(&run->news, WS_WAKE_ALL);
 	ws_signal_wake(&run->terminator.sleepers, WS_WAKE_ALL);
+}
+
+/* An armed run that has been set up has no time limit. */
+static bool ws_run_overdue(const struct ws_run *run)
+{
+	const u64 limit_ns = (run->config.duration_ms + run->config.timeout_ms) * NSEC_PER_MSEC;
+	const u64 started_ns = READ_ONCE(run->started_ns);
+
+	if (!started_ns && ws_run_ready(run))
+		return false;
+	return ws_now_ns() >= (started_ns ?: run->created_ns) + limit_ns;
+}
+
+void ws_run_watch(struct ws_run *run)
+{
+	if (ws_run_state(run) != WS_STATE_DONE &&
+	    (ws_guard_stopped(&run->guard) || ws_run_overdue(run)))
+		ws_thread_pull(run->control);
 }
 
 enum ws_state ws_run_state(const struct ws_run *run)
@@ -189,6 +233,9 @@ void ws_run_destroy(struct ws_run *run)
 	if (!run)
 		return;
 	ws_run_stop(run, "stopped");
+	do
+		ws_thread_pull(run->control);
+	while (!ws_run_wait(run, WS_WATCH_PERIOD_NS));
 	ws_thread_join(run->control);
 	ws_storage_destroy(run);
 	ws_free(run, sizeof(*run));

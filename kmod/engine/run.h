@@ -14,6 +14,9 @@
 struct ws_design;
 struct ws_run;
 
+/* How often a backend calls ws_run_watch(). */
+#define WS_WATCH_PERIOD_NS (500 * NSEC_PER_MSEC)
+
 /* @topology is copied; @graph must last until the run is done. All but @topology may be NULL. */
 struct ws_host {
 	const struct ws_topology *topology;
@@ -21,6 +24,9 @@ struct ws_host {
 
 	/* Stands in for the design's slow paths, so that a test can break a queue. */
 	const struct ws_design *design;
+
+	/* Called for each new worker or producer, which is one of @threads on its CPU. */
+	void (*started)(struct ws_thread *thread, u32 threads);
 
 	/* Called on the control thread, around each stretch in which the workers run. */
 	void (*window)(void *context, bool open);
@@ -39,6 +45,13 @@ void ws_run_start(struct ws_run *run);
 
 /* Abort, unless the run is done. It does not wait or sleep. The first @reason is kept. */
 void ws_run_stop(struct ws_run *run, const char *reason);
+
+/*
+ * The control thread ends a run even if other threads are kept from their CPUs.
+ * This covers the control thread itself: if the run is stopped or overdue but not
+ * done, it moves that thread to the caller's CPU. It may sleep.
+ */
+void ws_run_watch(struct ws_run *run);
 
 /* Done means that the workers are gone and only the results still take memory. */
 enum ws_state ws_run_state(const struct ws_run *run);

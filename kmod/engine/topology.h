@@ -3,9 +3,7 @@
 #ifndef WS_TOPOLOGY_H
 #define WS_TOPOLOGY_H
 
-#include "platform.h"
-
-#define WS_MAX_CPUS 8192
+#include "engine/cpu_set.h"
 
 /* Two CPUs share a core, a last-level cache or a node when that id is equal. */
 struct ws_cpu {
@@ -15,10 +13,11 @@ struct ws_cpu {
 	u32 node;
 };
 
-/* In rising order of CPU number, which may have holes. */
 struct ws_topology {
-	const struct ws_cpu *cpus;
+	const struct ws_cpu *cpus; /* in rising order of CPU number, which may have holes */
 	u32 nr_cpus;
+	struct ws_cpu_set reserved;  /* those of @cpus that a run uses only if it names them */
+	struct ws_cpu_set forbidden; /* online, but outside the cpuset and so not in @cpus */
 };
 
 enum ws_distance {

@@ -58,21 +58,24 @@ u64 ws_memory_held(void)
 }
 
 /* Leave the host a sixteenth of its memory, or 1 GiB if that is less. */
-static bool may_take(unsigned long nr_pages, const u32 *cancel)
+static bool may_take(unsigned long nr_pages, const struct ws_cancel *cancel)
 {
 	unsigned long reserve = min_t(unsigned long, totalram_pages() / 16, SZ_1G >> PAGE_SHIFT);
 
-	if ((cancel && READ_ONCE(*cancel)) || fatal_signal_pending(current))
+	if (ws_cancelled(cancel) || fatal_signal_pending(current))
 		return false;
 	return nr_pages + reserve <= si_mem_available();
 }
 
-/* Single pages on @node are better than a block on another. */
+/*
+ * Single pages on @node are better than a block on another. If @node has no memory
+ * that the kernel can use, the allocator picks the nearest node that has.
+ */
 static struct page *alloc_block(int node, unsigned int order, gfp_t extra)
 {
 	if (!order)
 		return alloc_pages_node(node, WS_GFP, 0);
-	if (node != NUMA_NO_NODE)
+	if (node != NUMA_NO_NODE && node_state(node, N_NORMAL_MEMORY))
 		extra |= __GFP_THISNODE;
 	return alloc_pages_node(node, WS_GFP_BLOCK | extra, order);
 }
@@ -101,7 +104,7 @@ static void free_blocks(struct list_head *blocks)
 	}
 }
 
-static void *alloc_mapped(unsigned long nr_pages, int node, const u32 *cancel)
+static void *alloc_mapped(unsigned long nr_pages, int node, const struct ws_cancel *cancel)
 {
 	unsigned int order = get_order(WS_CONTIGUOUS_MAX);
 	unsigned long filled = 0, i;
@@ -109,7 +112,8 @@ static void *alloc_mapped(unsigned long nr_pages, int node, const u32 *cancel)
 	void *memory = NULL;
 	LIST_HEAD(blocks);
 
-	pages = kvmalloc_array(nr_pages, sizeof(*pages), GFP_KERNEL | __GFP_NORETRY | __GFP_NOWARN);
+	/* This cannot exhaust the host: may_take() has just found room for the pages themselves. */
+	pages = kvmalloc_array(nr_pages, sizeof(*pages), GFP_KERNEL | __GFP_NOWARN);
 	if (!pages)
 		return NULL;
 	while (filled < nr_pages) {
@@ -150,7 +154,7 @@ static void free_mapped(void *memory, size_t bytes)
 	free_blocks(&blocks);
 }
 
-static void *alloc_pages_of(size_t bytes, int node, const u32 *cancel)
+static void *alloc_pages_of(size_t bytes, int node, const struct ws_cancel *cancel)
 {
 	unsigned long nr_pages = PFN_UP(bytes);
 	void *memory = NULL;
@@ -166,7 +170,7 @@ static void *alloc_pages_of(size_t bytes, int node, const u32 *cancel)
 	return memory;
 }
 
-void *ws_alloc(size_t bytes, int node, const u32 *cancel)
+void *ws_alloc(size_t bytes, int node, const struct ws_cancel *cancel)
 {
 	void *memory;
 

@@ -19,6 +19,8 @@ struct ws_thread {
 	struct ws_signal returned;
 };
 
+const char ws_thread_limits[] = "kernel.threads-max or kernel.pid_max";
+
 u64 ws_now_ns(void)
 {
 	return ktime_get_ns();
@@ -40,6 +42,11 @@ bool ws_should_yield(void)
 void ws_yield(void)
 {
 	yield();
+}
+
+int ws_current_cpu(void)
+{
+	return raw_smp_processor_id();
 }
 
 void ws_signal_init(struct ws_signal *signal)
@@ -110,6 +117,12 @@ int ws_thread_start(struct ws_thread **thread, void (*body)(void *), void *arg, 
 	*thread = new;
 	wake_up_process(task);
 	return 0;
+}
+
+/* This fails only if the caller's CPU is going offline, and the next pull is from another. */
+void ws_thread_pull(struct ws_thread *thread)
+{
+	set_cpus_allowed_ptr(thread->task, cpumask_of(ws_current_cpu()));
 }
 
 /*

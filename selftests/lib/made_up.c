@@ -11,7 +11,7 @@ static const struct ws_cpu ws_cpus[] = {
 	{ .cpu = 5, .core = 2, .cache = 1, .node = 1 },
 };
 
-const struct ws_topology ws_made_up_machine = { ws_cpus, ARRAY_SIZE(ws_cpus) };
+const struct ws_topology ws_made_up_machine = { .cpus = ws_cpus, .nr_cpus = ARRAY_SIZE(ws_cpus) };
 
 int ws_made_up_config(struct ws_config *config, const char *words, struct ws_error *error)
 {

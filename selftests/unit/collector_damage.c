@@ -18,7 +18,7 @@ static int resolve(const char *words)
 
 	ws_config_init(&config);
 	return ws_config_apply(&config, words, &error) ?:
-		       ws_config_resolve(&config, &(struct ws_topology){ &cpu, 1 }, NULL, &error);
+		       ws_config_resolve(&config, &(struct ws_topology){ .cpus = &cpu, .nr_cpus = 1 }, NULL, &error);
 }
 
 static int verify(void)

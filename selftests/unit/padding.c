@@ -109,11 +109,11 @@ TEST(picks_a_pair_at_each_distance_that_exists)
 	u32 pair[2];
 
 	for (int distance = 0; distance < WS_NR_DISTANCES; distance++) {
-		ASSERT_TRUE(ws_pick_pair(&(struct ws_topology){ cpus, 5 }, distance, pair));
+		ASSERT_TRUE(ws_pick_pair(&(struct ws_topology){ .cpus = cpus, .nr_cpus = 5 }, distance, pair));
 		EXPECT_EQ(expected[distance][0], pair[0]);
 		EXPECT_EQ(expected[distance][1], pair[1]);
 		EXPECT_EQ(distance == WS_SAME_CACHE,
-			  ws_pick_pair(&(struct ws_topology){ cpus, 2 }, distance, pair));
+			  ws_pick_pair(&(struct ws_topology){ .cpus = cpus, .nr_cpus = 2 }, distance, pair));
 	}
 }
 

@@ -42,10 +42,12 @@ TEST(memory_is_aligned_resident_and_zero_each_time)
 
 TEST(memory_is_refused_when_cancelled_or_short)
 {
-	const u32 cancel = 1;
+	const u32 set = 1, clear = 0;
+	const struct ws_cancel cancel = { &set, WS_FOREVER }, late = { &clear, ws_now_ns() };
 
 	EXPECT_EQ(NULL, ws_alloc(8, WS_ANY_NODE, &cancel));
 	EXPECT_EQ(NULL, ws_alloc(4 << 20, WS_ANY_NODE, &cancel));
+	EXPECT_EQ(NULL, ws_alloc(4 << 20, WS_ANY_NODE, &late));
 	EXPECT_EQ(NULL, ws_alloc(1ULL << 46, WS_ANY_NODE, NULL));
 	EXPECT_EQ(NULL, ws_alloc(SIZE_MAX, WS_ANY_NODE, NULL));
 	EXPECT_EQ(0, ws_held_bytes());

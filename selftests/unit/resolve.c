@@ -149,7 +149,7 @@ TEST(a_loaded_graph_is_charged)
 TEST(workers_are_not_clamped_on_a_huge_machine)
 {
 	static struct ws_cpu cpus[WS_MAX_WORKERS + 1];
-	const struct ws_topology huge = { cpus, ARRAY_SIZE(cpus) };
+	const struct ws_topology huge = { .cpus = cpus, .nr_cpus = ARRAY_SIZE(cpus) };
 
 	for (u32 i = 0; i < ARRAY_SIZE(cpus); i++)
 		cpus[i].cpu = i;

@@ -22,11 +22,11 @@ static u64 ws_held;
 static u64 ws_taken;
 
 /* Whether to take @step more bytes, of @rest that the caller still needs. */
-static bool ws_may_take(size_t step, size_t rest, const u32 *cancel)
+static bool ws_may_take(size_t step, size_t rest, const struct ws_cancel *cancel)
 {
 	u64 before;
 
-	if (cancel && READ_ONCE(*cancel))
+	if (ws_cancelled(cancel))
 		return false;
 	before = __atomic_fetch_add(&ws_taken, step, __ATOMIC_RELAXED);
 	if (before / WS_UNASKED_BYTES == (before + step) / WS_UNASKED_BYTES)
@@ -69,7 +69,7 @@ static char *ws_map(size_t bytes)
 	return memory + head;
 }
 
-static void *ws_alloc_mapped(size_t bytes, int node, const u32 *cancel)
+static void *ws_alloc_mapped(size_t bytes, int node, const struct ws_cancel *cancel)
 {
 	size_t page = getpagesize(), at;
 	char *memory;
@@ -96,7 +96,7 @@ static void *ws_alloc_mapped(size_t bytes, int node, const u32 *cancel)
 	return memory;
 }
 
-static void *ws_alloc_small(size_t bytes, const u32 *cancel)
+static void *ws_alloc_small(size_t bytes, const struct ws_cancel *cancel)
 {
 	void *memory;
 
@@ -105,7 +105,7 @@ static void *ws_alloc_small(size_t bytes, const u32 *cancel)
 	return memset(memory, 0, bytes);
 }
 
-void *ws_alloc(size_t bytes, int node, const u32 *cancel)
+void *ws_alloc(size_t bytes, int node, const struct ws_cancel *cancel)
 {
 	void *memory;
 

@@ -23,8 +23,11 @@ struct ws_thread {
 	void *arg;
 	const char *name; /* valid until @started is posted */
 	sem_t started;
+	sem_t proceed; /* posted once the thread is bound, and again when it is joined */
 	int id;
 };
+
+const char ws_thread_limits[] = "ulimit -u, ulimit -v, the cgroup's pids.max or kernel.threads-max";
 
 static u64 ws_threads;
 static bool ws_membarrier_ready;
@@ -54,6 +57,15 @@ void ws_yield(void)
 	sched_yield();
 }
 
+int ws_current_cpu(void)
+{
+	return sched_getcpu();
+}
+
+/*
+ * The thread reports its id before it is bound, because it may never get its own CPU.
+ * It stays until it is joined, so that the id cannot pass to another thread.
+ */
 static void *ws_thread_main(void *arg)
 {
 	struct ws_thread *thread = arg;
@@ -63,11 +75,14 @@ static void *ws_thread_main(void *arg)
 	prctl(PR_SET_TIMERSLACK, 1UL);
 	thread->id = gettid();
 	sem_post(&thread->started);
-	thread->body(thread->arg);
+	TEMP_FAILURE_RETRY(sem_wait(&thread->proceed));
+	if (thread->body)
+		thread->body(thread->arg);
+	TEMP_FAILURE_RETRY(sem_wait(&thread->proceed));
 	return NULL;
 }
 
-static int ws_bind(pthread_attr_t *attributes, int cpu)
+static int ws_bind(const struct ws_thread *thread, int cpu)
 {
 	size_t bytes = CPU_ALLOC_SIZE(cpu + 1);
 	cpu_set_t *set = CPU_ALLOC(cpu + 1);
@@ -77,7 +92,7 @@ static int ws_bind(pthread_attr_t *attributes, int cpu)
 		return -ENOMEM;
 	CPU_ZERO_S(bytes, set);
 	CPU_SET_S(cpu, bytes, set);
-	err = -pthread_attr_setaffinity_np(attributes, bytes, set);
+	err = sched_setaffinity(thread->id, bytes, set) ? -errno : 0;
 	CPU_FREE(set);
 	return err;
 }
@@ -115,24 +130,37 @@ int ws_thread_start(struct ws_thread **thread, void (*body)(void *), void *arg, 
 		return -ENOMEM;
 	*made = (struct ws_thread){ .body = body, .arg = arg, .name = name };
 	sem_init(&made->started, 0, 0);
+	sem_init(&made->proceed, 0, 0);
 
 	pthread_attr_init(&attributes);
 	pthread_attr_setstacksize(&attributes, WS_STACK_BYTES);
-	err = cpu == WS_ANY_CPU ? 0 : ws_bind(&attributes, cpu);
-	if (!err)
-		err = ws_spawn(made, &attributes);
+	err = ws_spawn(made, &attributes);
 	pthread_attr_destroy(&attributes);
 	if (err) {
 		free(made);
 		return err;
 	}
 	__atomic_fetch_add(&ws_threads, 1, __ATOMIC_RELAXED);
-	*thread = made;
-	return 0;
+
+	err = cpu == WS_ANY_CPU ? 0 : ws_bind(made, cpu);
+	if (err)
+		made->body = NULL;
+	sem_post(&made->proceed);
+	if (err)
+		ws_thread_join(made);
+	else
+		*thread = made;
+	return err;
+}
+
+void ws_thread_pull(struct ws_thread *thread)
+{
+	ws_bind(thread, ws_current_cpu());
 }
 
 void ws_thread_join(struct ws_thread *thread)
 {
+	sem_post(&thread->proceed);
 	pthread_join(thread->handle, NULL);
 	__atomic_fetch_sub(&ws_threads, 1, __ATOMIC_RELAXED);
 	free(thread);
