@@ -1,21 +1,32 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Graph text: whatever the tool reads, the module accepts. */
+/* Graph text: whatever the tool reads, with or without --columns, the module accepts. */
 #include "fuzz.h"
 #include "graph/edge_list.h"
 
-int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
+static void read_with(const char *columns, const u8 *data, size_t size)
 {
+	const struct ws_graph_request request = { .path = "input", .columns = columns };
 	FILE *file = ws_need(fmemopen((void *)data, size, "r"));
 	struct ws_graph *graph;
 	struct ws_error error;
+	struct ws_notes notes;
 	int err;
 
-	err = ws_edge_list_read(&graph, file, "input", &error);
+	err = ws_edge_list_read(&graph, file, &request, &notes, &error);
 	fclose(file);
 	if (ws_refused(err, &error))
-		return 0;
+		return;
 	err = ws_graph_check(graph, graph->bytes, &error);
 	assert(!err);
+	for (u32 i = 0; i < notes.count; i++)
+		assert(ws_is_line(notes.lines[i].text, sizeof(notes.lines[i].text)));
 	free(graph);
+}
+
+int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
+{
+	read_with(NULL, data, size);
+	read_with("3,1", data, size);
+	read_with("to,1", data, size);
 	return 0;
 }

@@ -16,6 +16,32 @@ check_match "an endless file that is not text is refused" "^2 .*not plain text" 
 capture wsbench run --backend user workload=mark
 check_match "mark without a graph says what to do" "^2 .*--graph FILE" "$status $err"
 
+printf 'a,weight,b\n1,9,2\n2,9,3\n' > "$tmp/wide"
+reach "$tmp/wide"
+check_match "the columns that were taken are named" \
+	'^ok 2 .*took columns 1 \("a"\) and 2 \("weight"\) of 3' "$reached $err"
+for columns in a,b 1,3; do
+	reach "$tmp/wide" --columns $columns
+	check_equal "--columns $columns chooses the ends" "ok 3" "$reached"
+done
+check_match "wsbench graph takes --columns too" "3 nodes, 2 edges" \
+	"$(wsbench graph --columns a,b "$tmp/wide" 2>&1 > /dev/null)"
+
+# endless FIRST LINE: the message for the line FIRST, and then LINE for ever.
+endless() {
+	{ echo "$1" && yes "$2"; } 2> /dev/null |
+		wsbench run --backend user --graph - memory=1M 2>&1
+}
+
+check_match "endless edges are refused once they exceed memory" \
+	"too large for memory=1M after 262144 edges" "$(endless "1 2" "1 2")"
+check_match "endless blank lines are refused" "line 4194305: too many lines" "$(endless "" "")"
+comment=$(printf '#%60000s' '')
+check_match "so are endless comments" "too many lines hold no edge" "$(endless "1 2" "$comment")"
+check_match "and a quote without an end" "line 1: a quote is not closed" "$(endless '1,2,"' x)"
+check_match "and a line without an end" "line 1: longer than 64 KiB" \
+	"$(tr '\0' 1 < /dev/zero | wsbench run --backend user --graph - 2>&1)"
+
 printf '0x10 0xAB\n0xAB 0x30\n' > "$tmp/hex"
 for root in --root=0xab root=0XAB --list=root=0xab --root=171; do
 	capture wsbench run --backend user --graph "$tmp/hex" $root -r 1 -o "$tmp/hex.json"

@@ -6,10 +6,11 @@
 
 #include "engine/random.h"
 #include "graph/edge_list.h"
-#include "graph/lines.h"
+
+static struct ws_notes notes; /* of the last file that was read */
 
 /* The edges that @size bytes give, as "1>2 2>3 ", or why they are refused. */
-static const char *read_bytes(const char *bytes, size_t size)
+static const char *read_request(const char *bytes, size_t size, struct ws_graph_request request)
 {
 	FILE *file = fmemopen((void *)bytes, size, "r");
 	static struct ws_error result;
@@ -17,7 +18,8 @@ static const char *read_bytes(const char *bytes, size_t size)
 	struct ws_text text;
 	int err;
 
-	err = ws_edge_list_read(&graph, file, "f", &result);
+	request.path = "f";
+	err = ws_edge_list_read(&graph, file, &request, &notes, &result);
 	fclose(file);
 	if (err)
 		return result.text;
@@ -31,6 +33,16 @@ static const char *read_bytes(const char *bytes, size_t size)
 				       graph->ids[ws_graph_targets(graph)[i]]);
 	free(graph);
 	return result.text;
+}
+
+static const char *read_bytes(const char *bytes, size_t size)
+{
+	return read_request(bytes, size, (struct ws_graph_request){});
+}
+
+static const char *read_columns(const char *text, const char *columns)
+{
+	return read_request(text, strlen(text), (struct ws_graph_request){ .columns = columns });
 }
 
 static const char *read_text(const char *text)
@@ -60,6 +72,22 @@ static const char *const same_graph[] = {
 	",u,v\n0,10,20\n1,20,30\n2,10,30\n",
 	"\"from\" \"to\"\n\"1\" 10 20\n\"2\" 20 30\n\"3\" 10 30\n",
 	"0xa 0X14\n020 30.0\n1e+01 3.000000000000000000e+01\n",
+	"\t10\t20\n\t20\t30\n\t10\t30\n",
+	"a|b\n10|20|-1\n20|30|0\n10|30|0\n",
+	/* pandas, when the columns have no names */
+	",0,1\n0,10,20\n1,20,30\n2,10,30\n",
+	/* Gephi */
+	"Source,Target,Type,Id,Label\n10,20,Directed,0,\n20,30,Directed,1,\n10,30,Directed,2,\n",
+	/* Neo4j's APOC, which lists the nodes first */
+	"_id,_labels,_start,_end\n,,10,20\n,,20,30\n,,10,30\n",
+	"_id,source,to,_start:id,_end:id\n10,1,2,,\n20,\"a\n,,,7,8\",,,\n,,,10,20\n30,,,,\n,,,20,30\n"
+	",,,\"10\",\"30\"\n",
+	/* Neo4j's admin import */
+	":START_ID,weight:int,:END_ID\n10,9,20\n20,9,30\n10,9,30\n",
+	"source,b:END_ID(N),a:START_ID(N),:TYPE\n1,20,10,R\n1,30,20,R\n1,30,10,R\n",
+	"w,start_node,end_node\n9,10,20\n9,20,30\n9,10,30\n",
+	"u,v,start,end\n10,20,1,2\n20,30,3,4\n10,30,5,6\n",
+	"colour,tag,src,dst\n\"#fff\",,10,20\n,#a,20,30\n\"%\",,10,30\n",
 };
 
 TEST(every_way_of_saving_gives_the_same_graph)
@@ -82,6 +110,107 @@ static bool says(const char *result, const char *start)
 		return true;
 	printf("# \"%s\" does not start with \"%s\"\n", result, start);
 	return false;
+}
+
+TEST(columns_are_chosen_by_name_or_number)
+{
+	static const char *const files[][2] = {
+		{ "a,w,b\n10,9,20\n20,9,30\n", "a,b" },
+		{ "a,w,b\n10,9,20\n20,9,30\n", "1,3" },
+		{ "a,w,b\n10,9,20\n20,9,30\n", " A , 3" },
+		{ "Links\nA;a;b:long\n1;10;20\n1;20;30\n", "a,b" },
+		{ "source,target\n20,10\n30,20\n", "2,1" },
+		{ "source,target,x\n9,10,20\n9,20,30\n", "target,x" },
+		{ "# t u v\n5\t10\t20\n6\t20\t30\n", "u,v" },
+		{ "# t u v\n5,10,20\n6,20,30\n", "u,v" },
+		{ ",,10,20\n,,20,30\n", "3,4" },
+		{ ",0,1\n0,10,20\n1,20,30\n", "2,3" },
+		{ "a 1 2\t10\t20\n\t20\t30\n", "2,3" },
+		{ "a 10 20 7\na 20 30 7\n", "2,3" },
+		{ "20 10 {'a': 1, 'b': 2}\n30 20 {}\n", "2,1" },
+		{ "10 20 1\n20 30\n", "1,2" },
+		{ "\"u\" \"v\"\n\"1\" 10 20\n\"2\" 20 30\n", "u,v" },
+		{ "_id,_start,_end\n10,,\n,10,20\n,20,30\n", "2,3" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
+		EXPECT_STREQ("10>20 20>30 ", read_columns(files[i][0], files[i][1]));
+}
+
+TEST(columns_that_are_not_there_are_refused)
+{
+	static const char *const choices[][2] = {
+		{ "", "--columns : give the source's" },
+		{ "1", "--columns 1: give the source's" },
+		{ "1,2,3", "--columns 1,2,3: give only two" },
+		{ "0,1", "--columns 0,1: a column's number" },
+		{ "2,2", "--columns 2,2: give two different" },
+		{ "a,x", "f: no header has both columns of --columns; line 1 is \"a,b,c\"" },
+		{ "a,1", "f: no header has both" },
+		{ "1,4", "f, line 2: \"1,2,x\" has no target" },
+		{ "a,c", "f, line 2: \"x\" is not a node id" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(choices); i++)
+		EXPECT_TRUE(says(read_columns("a,b,c\n1,2,x\n", choices[i][0]), choices[i][1]));
+}
+
+TEST(an_edge_is_not_mistaken_for_a_header)
+{
+	EXPECT_TRUE(says(read_text(",,1,2\n,,2,3\n"), "f, line 1: this may be a header or"));
+	EXPECT_TRUE(says(read_text("edge,1,2\nedge,2,3\n"), "f, line 1: this may be a header or"));
+	EXPECT_TRUE(says(read_columns(",0,1\n,1,2\n", "2,3"), "f, line 1: this may be a header"));
+	EXPECT_NE(NULL, strstr(read_text("a,b,c,d\n,,1,2\n,,2,3\n"), "--columns A,B"));
+	EXPECT_STREQ("0>1 1>2 ", read_columns("a,b,c\n,0,1\n,1,2\n", "2,3"));
+}
+
+TEST(what_was_assumed_is_said)
+{
+	static const char *const files[][2] = {
+		{ "1 2 9\n2 3 9\n", "f: took columns 1 and 2 of 3 as source and target; --col" },
+		{ "1 2\n2 3 x\n", "f: took columns 1 and 2 of 3 " },
+		{ "a,w,b\n1,9,2\n", "f: took columns 1 (\"a\") and 2 (\"w\") of 3 " },
+		{ ",u,v\n0,1,2\n", "f: took columns 2 (\"u\") and 3 (\"v\") of 3 " },
+		{ "to,from\n1,2\n", "f: took columns 2 (\"from\") and 1 (\"to\") of 2 " },
+		{ "alice bob\n1 2\n", "f, line 1: skipped \"alice bob\" as a title" },
+		{ "1,x\nfrom,to\n1,2\n", "f, line 1: skipped \"1,x\" and 1 more" },
+		{ "_id,_start,_end\n1,,\n2,,\n,1,2\n", "f, line 2: skipped a row that describes" },
+		{ "tag,src,dst\na,1,2\n#b,2,3\n", "f, line 3: skipped a comment that could be" },
+		{ "tag,src,dst\na,1,2\nb,7,2,3\n", "f, line 3: more cells than the header" },
+		{ ":START_ID(A),:END_ID(B)\n1,1\n",
+		  "f, line 1: sources and targets have separate" },
+		{ "% sym unweighted\n1 2\n", "f, line 1: the file speaks of undirected" },
+		{ "# Undirected graph: a\n1 2\n", "f, line 1: the file speaks of undirected" },
+		{ "Source,Target,Type\n1,2,Directed\n2,3,Undirected\n",
+		  "f, line 3: the file speaks" },
+		{ "3 2\n1 2\n2 1\n2 3\n3 2\n", "f, line 1: took this as an edge" },
+		{ "0,1\n10,20\n", "f, line 1: took 0,1 as an edge" },
+	};
+	static const char *const plain[] = {
+		"0,1\n1,2\n",
+		"source,target\n1,2\n",
+		"% asym unweighted\n1 2\n",
+		"# Directed graph\n# FromNodeId\tToNodeId\n1\t2\n",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
+		EXPECT_NE(NULL, strchr(read_text(files[i][0]), '>'));
+		EXPECT_TRUE(says(notes.count ? notes.lines[notes.count - 1].text : "",
+				 files[i][1]));
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(plain); i++) {
+		EXPECT_NE(NULL, strchr(read_text(plain[i]), '>'));
+		EXPECT_EQ(0, notes.count);
+	}
+}
+
+TEST(a_graph_is_refused_only_if_it_exceeds_the_memory)
+{
+	struct ws_graph_request request = { .memory = ws_graph_bytes(3, 2) };
+
+	EXPECT_STREQ("1>2 2>3 ", read_request("1 2\n2 3\n", 8, request));
+	request.memory--;
+	EXPECT_TRUE(says(read_request("1 2\n2 3\n", 8, request), "f: too large for memory="));
 }
 
 TEST(a_bad_line_is_named_wherever_it_is)
@@ -122,6 +251,12 @@ TEST(other_formats_are_refused)
 {
 	static const char *const files[][2] = {
 		{ "%%MatrixMarket matrix coordinate\n3 3 1\n1 2 1\n", "f, line 1: this is Matrix" },
+		{ "%MatrixMarket matrix coordinate\n3 3 1\n1 2 1\n", "f, line 1: this is Matrix" },
+		{ "% matrixmarket matrix array\n2 2\n0\n1\n1\n0\n", "f, line 1: this is Matrix" },
+		{ "% no banner\n3 3 2\n1 2 0.5\n2 3 0.5\n", "f, line 2: this looks like the size" },
+		{ "%bip\tunweighted\n1 1\n1 2\n", "f, line 1: this is a bipartite" },
+		{ "*Arcslist\n1 2 3\n2 3 1\n", "f, line 1: this is Pajek" },
+		{ "p  max 2 1\na 1 2 5\n", "f, line 1: this is DIMACS" },
 		{ "% bip unweighted\n1 1\n1 2\n", "f, line 1: this is a bipartite" },
 		{ "*Vertices 2\n*Arcs\n1 2\n", "f, line 1: this is Pajek" },
 		{ "c roads\np sp 2 1\na 1 2 5\n", "f, line 2: this is DIMACS" },
@@ -154,7 +289,7 @@ TEST(a_line_may_be_long_and_may_straddle_any_read)
 	EXPECT_TRUE(says(read_text(text), "f, line 11: longer than 64 KiB"));
 }
 
-/* read_bytes() checks the graph, and the sanitizers check the rest. */
+/* read_request() checks the graph, and the sanitizers check the rest. */
 TEST(damaged_files_give_a_sound_graph_or_a_message)
 {
 	static const char noise[] = "\n\r\t ,;\"'#%.e+x019\377";

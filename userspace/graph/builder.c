@@ -15,6 +15,10 @@
 
 /* A slot is 0, or a node's number plus 1 under a few bits of its id's hash. */
 #define WS_SLOT_NODE (2 * WS_GRAPH_MAX_NODES - 1)
+
+/* Most files list a node's edges together, so storing their source once halves the memory. */
+#define WS_END_IS_SOURCE (1U << 31)
+
 #define WS_FIRST_SLOTS 1024
 #define WS_LOOK_AHEAD 16
 #define WS_HUGE_PAGE (2 << 20)
@@ -117,6 +121,17 @@ static int ws_builder_reserve(struct ws_builder *builder)
 	return 0;
 }
 
+static void ws_builder_append(struct ws_builder *builder, u32 node, bool is_source)
+{
+	if (is_source) {
+		node |= WS_END_IS_SOURCE;
+		if (node == builder->last_source)
+			return;
+		builder->last_source = node;
+	}
+	builder->ends[builder->nr_ends++] = node;
+}
+
 static int ws_builder_flush(struct ws_builder *builder)
 {
 	u32 count = builder->nr_pending;
@@ -124,7 +139,7 @@ static int ws_builder_flush(struct ws_builder *builder)
 	size_t places[WS_BUILDER_BATCH];
 	struct ws_graph *graph;
 
-	if (builder->nr_ends + count > 2 * (size_t)builder->max_edges)
+	if (builder->nr_edges + count / 2 > builder->max_edges)
 		return -E2BIG;
 	if (ws_builder_reserve(builder))
 		return -ENOMEM;
@@ -149,9 +164,13 @@ static int ws_builder_flush(struct ws_builder *builder)
 			graph->ids[graph->nr_nodes++] = builder->pending[i];
 			*slot = ws_slot_tag(hashes[i]) | graph->nr_nodes;
 		}
-		builder->ends[builder->nr_ends++] = (*slot & WS_SLOT_NODE) - 1;
+		ws_builder_append(builder, (*slot & WS_SLOT_NODE) - 1, i % 2 == 0);
 	}
+	builder->nr_edges += count / 2;
 	builder->nr_pending = 0;
+	if (builder->max_bytes &&
+	    ws_graph_bytes(graph->nr_nodes, builder->nr_edges) > builder->max_bytes)
+		return -EFBIG;
 	return 0;
 }
 
@@ -163,19 +182,33 @@ int ws_builder_add(struct ws_builder *builder, u64 source, u64 target)
 }
 
 /* A counting sort that keeps each node's edges in the file's order. */
-static void ws_sort_edges(struct ws_graph *graph, const u32 *ends)
+static void ws_sort_edges(struct ws_graph *graph, const u32 *ends, size_t nr_ends)
 {
 	u32 *starts = ws_graph_starts(graph), *targets = ws_graph_targets(graph);
+	u32 *next = starts +
+		    1; /* where a node's next edge goes; in the end, where its edges stop */
+	u32 source = 0, total = 0;
 
 	memset(starts, 0, ((size_t)graph->nr_nodes + 1) * sizeof(*starts));
-	for (size_t edge = 0; edge < graph->nr_edges; edge++)
-		starts[ends[2 * edge]]++;
-	for (u32 node = 0; node < graph->nr_nodes; node++)
-		starts[node + 1] += starts[node];
-	for (size_t edge = graph->nr_edges; edge--;) {
-		if (edge >= WS_LOOK_AHEAD)
-			__builtin_prefetch(&starts[ends[2 * (edge - WS_LOOK_AHEAD)]]);
-		targets[--starts[ends[2 * edge]]] = ends[2 * edge + 1];
+	for (size_t i = 0; i < nr_ends; i++) {
+		if (ends[i] & WS_END_IS_SOURCE)
+			source = ends[i++] & ~WS_END_IS_SOURCE;
+		next[source]++;
+	}
+	for (u32 node = 0; node < graph->nr_nodes; node++) {
+		u32 degree = next[node];
+
+		next[node] = total;
+		total += degree;
+	}
+	for (size_t i = 0; i < nr_ends; i++) {
+		size_t ahead = min_t(size_t, i + 2 * (size_t)WS_LOOK_AHEAD, nr_ends - 1);
+
+		if (ends[ahead] & WS_END_IS_SOURCE)
+			__builtin_prefetch(&next[ends[ahead] & ~WS_END_IS_SOURCE]);
+		if (ends[i] & WS_END_IS_SOURCE)
+			source = ends[i++] & ~WS_END_IS_SOURCE;
+		targets[next[source]++] = ends[i];
 	}
 }
 
@@ -189,12 +222,12 @@ int ws_builder_finish(struct ws_builder *builder, struct ws_graph **graph)
 	free(builder->slots);
 	builder->slots = NULL;
 	whole = realloc(builder->graph,
-			ws_graph_bytes(builder->graph->nr_nodes, builder->nr_ends / 2));
+			ws_graph_bytes(builder->graph->nr_nodes, builder->nr_edges));
 	if (!whole)
 		return -ENOMEM;
 	builder->graph = NULL;
-	whole->nr_edges = builder->nr_ends / 2;
-	ws_sort_edges(whole, builder->ends);
+	whole->nr_edges = builder->nr_edges;
+	ws_sort_edges(whole, builder->ends, builder->nr_ends);
 	ws_graph_seal(whole);
 	*graph = whole;
 	return 0;

@@ -11,18 +11,21 @@
 struct ws_builder {
 	u32 max_nodes;
 	u32 max_edges;
+	u64 max_bytes; /* of the finished graph; 0 sets no limit */
 
 	struct ws_graph *graph; /* so far, only nr_nodes and the ids */
 	u32 *slots;		/* a hash table from id to node */
 	size_t nr_slots;
-	u32 *ends; /* two nodes for each edge */
+	u32 *ends; /* each edge's target, after its source if the last edge had another */
 	size_t nr_ends;
 	size_t ends_room;
+	u32 nr_edges;
+	u32 last_source;	       /* as it stands in @ends */
 	u64 pending[WS_BUILDER_BATCH]; /* ids that are yet to be looked up */
 	u32 nr_pending;
 };
 
-/* These two give -E2BIG past a limit, or -ENOMEM. */
+/* These two give -E2BIG for too many nodes or edges, -EFBIG for too many bytes, or -ENOMEM. */
 int __must_check ws_builder_add(struct ws_builder *builder, u64 source, u64 target);
 
 /* After at least one edge. The caller gives the sealed @graph to free(). */

@@ -149,7 +149,7 @@ bool ws_cells_next(struct ws_cells *cells, struct ws_cell *cell)
 
 char ws_guess_separator(struct ws_span line)
 {
-	for (const char *separator = "\t;,"; *separator; separator++)
+	for (const char *separator = "\t;,|"; *separator; separator++)
 		if (memchr(line.at, *separator, line.length))
 			return *separator;
 	return WS_BLANKS;

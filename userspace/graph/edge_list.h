@@ -3,18 +3,21 @@
 #ifndef WS_EDGE_LIST_H
 #define WS_EDGE_LIST_H
 
-#include "workloads/graph.h"
+#include "graph/lines.h"
+#include "graph/request.h"
+
+/* How much of a file may hold no edge. Each edge allows one more line, and 64 more bytes. */
+#define WS_MAX_SKIPPED_LINES (4U << 20)
+#define WS_MAX_SKIPPED_BYTES (256U << 20)
+#define WS_SKIPPED_BYTES_PER_EDGE 64
 
 /*
- * Read the file at @path, or standard input if that is "-", into a sealed graph
- * that the caller gives to free(). A message names the file, and the line if one
+ * Read @file into a sealed graph that the caller gives to free(), and fill @notes
+ * with what was assumed. A message names the path of @request, and the line if one
  * is at fault. -ENOMEM is the machine's fault; every other error is the input's.
  */
-int __must_check ws_edge_list_load(struct ws_graph **graph, const char *path,
-				   struct ws_error *error);
-
-/* The same from an open @file, which messages call @name. */
-int __must_check ws_edge_list_read(struct ws_graph **graph, FILE *file, const char *name,
+int __must_check ws_edge_list_read(struct ws_graph **graph, FILE *file,
+				   const struct ws_graph_request *request, struct ws_notes *notes,
 				   struct ws_error *error);
 
 #endif

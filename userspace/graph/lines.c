@@ -5,20 +5,38 @@
 #define WS_NAME_SHOWN 60
 #define WS_BOM "\xef\xbb\xbf"
 
-int ws_lines_fail(const struct ws_lines *lines, u64 number, const char *format, ...)
+static __printf(4, 0) void ws_lines_say(const struct ws_lines *lines, struct ws_error *message,
+					u64 number, const char *format, va_list args)
 {
 	size_t length = strlen(lines->name);
 	size_t cut = length > WS_NAME_SHOWN ? length - WS_NAME_SHOWN : 0;
-	char why[WS_ERROR_SIZE], where[32] = "";
+	char what[WS_ERROR_SIZE], where[32] = "";
+
+	vsnprintf(what, sizeof(what), format, args);
+	if (number)
+		snprintf(where, sizeof(where), ", line %llu", number);
+	ws_fail(message, -EINVAL, "%s%s%s: %s", cut ? "..." : "", lines->name + cut, where, what);
+}
+
+int ws_lines_fail(const struct ws_lines *lines, u64 number, const char *format, ...)
+{
 	va_list args;
 
 	va_start(args, format);
-	vsnprintf(why, sizeof(why), format, args);
+	ws_lines_say(lines, lines->error, number, format, args);
 	va_end(args);
-	if (number)
-		snprintf(where, sizeof(where), ", line %llu", number);
-	return ws_fail(lines->error, -EINVAL, "%s%s%s: %s", cut ? "..." : "", lines->name + cut,
-		       where, why);
+	return -EINVAL;
+}
+
+void ws_lines_note(const struct ws_lines *lines, u64 number, const char *format, ...)
+{
+	struct ws_notes *notes = lines->notes;
+	va_list args;
+
+	assert(notes->count < ARRAY_SIZE(notes->lines));
+	va_start(args, format);
+	ws_lines_say(lines, &notes->lines[notes->count++], number, format, args);
+	va_end(args);
 }
 
 struct ws_excerpt ws_excerpt_of(struct ws_span span)
