@@ -8,38 +8,117 @@
 export LC_ALL=C
 cd "$tmp" || exit
 
+kinds=$(wsbench plot --help | sed -n 's/^  \([a-z]*\): .*/\1/p')
+check_match "the help lists the kinds" 'speedup elapsed time steals' "$(unfold "$kinds")"
+
+# words SVG: its text, on one line. It is empty unless the file is well-formed XML.
+words() {
+	/usr/bin/python3 -X utf8 -c '
+import sys, xml.etree.ElementTree as tree
+print(*" ".join(tree.parse(sys.argv[1]).getroot().itertext()).split())' "$1"
+}
+
+# data NAME SCRIPT: the lines of its first block of data with that name.
+data() {
+	sed -n "/^.$1 << END/,/^END/{/^END/q;/<</!p}" "$2"
+}
+
 result 'runs({deque: ("abp", "split"), workers: 1}; around(100)),
 	(runs({deque: ("abp", "split")}; around(80))
 	| worker(1; {exec_ns: 40e6, search_ns: 20e6, idle_ns: 20e6, hidden_idle_ns: 20e6}))
 ' > r.json
 
-for kind in speedup time steals; do
-	capture wsbench plot r.json --kind $kind -o $kind.svg
+for kind in $kinds; do
+	capture wsbench plot r.json --kind "$kind" -o "$kind.svg"
 	check_equal "$kind is drawn without complaint" "0 " "$status $err"
-	check_match "and names its variants" 'deque=split' "$(cat $kind.svg)"
-	wsbench plot r.json --kind $kind -o $kind.gp
+	check_match "and names its variants" 'deque=split' "$(cat "$kind.svg")"
+	wsbench plot r.json --kind "$kind" -o "$kind.gp"
 done
 check_match "a speed-up has its interval" '^2 1.25 1.20773 1.29534$' "$(cat speedup.gp)"
-check_match "a worker's bands add up" '^1 50.000 75.000 87.500 100.000 100.000$' "$(cat time.gp)"
+check_match "a worker's bands add up" '^1 50.000 75.000 87.500( 100.000){3}$' "$(cat time.gp)"
 check_equal "a row of the matrix is a thief" "0 2,1 0," \
-	"$(grep -m1 -A2 '^.steals <<' steals.gp | tail -n 2 | tr '\n' ,)"
+	"$(data steals steals.gp | tr '\n' ,)"
 result 'runs({workers: (1, 2, 4)}; around(100)) | .queues[].cpu %= 2' > crowded.json
 wsbench plot crowded.json -o crowded.svg
 check_match "the ideal stops at the CPUs that there were" 'ideal on 2 CPUs' "$(cat crowded.svg)"
 wsbench plot r.json -o default.PNG
 check_equal "a PNG is one" PNG "$(head -c 4 default.PNG | tail -c 3)"
 
-# shellcheck disable=SC2016
-text='`touch a` "; system("touch b") # '\'' @x x_1^2 <i>&'
-jq --arg text "$text" '.machine.cpu = $text + "\nsystem(\"touch c\")" |
-	(.runs[].config | select(.deque == "abp")).deque = $text' r.json > odd.json
-for kind in speedup time steals; do
-	wsbench plot odd.json --kind $kind -o odd.svg
-	check "$kind: odd text stays text" /usr/bin/python3 -c '
-import sys, xml.etree.ElementTree as tree
-words = " ".join(" ".join(tree.parse("odd.svg").getroot().itertext()).split())
-sys.exit("deque=" + sys.argv[1] not in words)' "$text"
+check_equal "the bars of elapsed time are grouped by workers, with a colour for each design" \
+	"100 96.5 103.5 0x0072b2
+100 96.5 103.5 0xd55e00
+80 77.2 82.8 0x0072b2
+80 77.2 82.8 0xd55e00" "$(data elapsed elapsed.gp | cut -d ' ' -f 2-)"
+check_match "and start at zero" '^set xrange \[0:' "$(cat elapsed.gp)"
+result 'runs({deque: "abp"}; 250, 260, 270),
+	runs({deque: "split"}; 90), (runs({deque: "split"}; 100) | .verdict = "aborted")' > few.json
+capture wsbench plot few.json --kind elapsed -o few.svg
+check_equal "a bad run gives status 1, and no warning from gnuplot" "1 1" \
+	"$status $(echo "$err" | wc -l)"
+check_match "few runs have no interval, and a variant with a bad run has no time" \
+	'1 of 5 runs failed.* 260 ms \(3 runs, no interval\) deque=split n/a \(aborted\)' \
+	"$(words few.svg)"
+
+result 'runs({}; 100) | worker(0; {cpu_ns: 50e6, preemptions: 9})
+	| worker(1; {exec_ns: 60e6, search_ns: 20e6, idle_ns: 20e6, cpu_ns: 60e6})' > preempted.json
+wsbench plot preempted.json -o preempted.gp
+check_equal "preempted time is a band of its own, taken from running and searching" \
+	"0 50.000 50.000 50.000 50.000 50.000 100.000
+1 45.000 45.000 60.000 80.000 80.000 100.000" "$(data time preempted.gp)"
+check_equal "four panels have one legend" "1 1" \
+	"$(grep -c 'running tasks' time.svg) $(grep -c preempted time.svg)"
+
+jq '.cut_short = true | .runs[].emulated = true
+	| (.runs[] | select(.config.deque == "split")) += {fenced: true, throttled: true}
+	| .runs[0] += {paused: true, moved: true}' r.json > caveats.json
+all='emulated: .* fenced \(20 of 40 runs\): .* throttled \(20 of 40 runs\): '
+all="$all"'.* paused \(1 of 40 runs\): .* moved \(1 of 40 runs\): .* cut short'
+for kind in $kinds; do
+	wsbench plot caveats.json --kind "$kind" -o caveats.svg
+	check_match "$kind: every caveat is in the heading" "$all" "$(words caveats.svg)"
+	check_match "$kind: and beside the variant that has it" \
+		'deque=split [^[]*\[fenced, throttled\]' "$(words caveats.svg)"
+	check_equal "$kind: a clean result has none" 0 \
+		"$(grep -ciE 'emulated|fenced|throttled|paused|moved|cut short' "$kind.svg")"
 done
+
+result 'runs({workers: 1024}; 100)' > large.json
+wsbench plot large.json --kind steals -o large.gp
+check_equal "a large matrix is binned, and a cell is the mean of its pairs" "64 8.5 24.5" \
+	"$(data steals large.gp | awk 'NR == 1 { row = $1 " " $2 } END { print NR, row }')"
+for kind in time steals; do
+	wsbench plot large.json --kind $kind -o large.svg
+	check_match "$kind: 1,024 workers are binned" 'bins of 16 workers' "$(words large.svg)"
+	check "$kind: and take under 1 MB" test "$(wc -c < large.svg)" -lt 1000000
+done
+result 'runs({work: range(101), workers: (1, 2)}; 100)' > many.json
+for kind in $kinds; do
+	capture wsbench plot many.json --kind "$kind" -o many.svg
+	check_match "$kind: too many variants are refused" '^2 .*at most [0-9]+ with --where' \
+		"$status $err"
+done
+
+# shellcheck disable=SC2016
+text='`touch a` "; system("touch b") # '\'' @x x_1^2 <i>&amp; 1+1 "1 #7 \n \101 %s% {~} é1 日本'
+jq --arg text "$text" '.machine.cpu = "\u001b1\u009b\u202e\uffff]]>\nsystem(\"touch c\")" |
+	(.runs[].config | select(.deque == "abp")).deque = $text' r.json > odd.json
+for kind in $kinds; do
+	wsbench plot odd.json --kind "$kind" -o odd.svg
+	words odd.svg > odd.txt
+	check "$kind: odd text stays text" grep -F "deque=$text" odd.txt
+	check "$kind: what cannot be drawn is spelt out" \
+		grep -F '\x1b1\u009b\u202e\uffff]]\x3e\x0asystem' odd.txt
+done
+
+# A character that the font lacks would cover the PNG with a box, so it must not reach gnuplot.
+jq '.machine.cpu = "日"' r.json > rare.json
+jq '.machine.cpu = "\\u65e5"' r.json > spelt.json
+wsbench plot rare.json -o rare.png
+wsbench plot spelt.json -o spelt.png
+check "a PNG spells out a rare character" cmp rare.png spelt.png
+jq '.machine.cpu = "x" * 100000' r.json > long.json
+wsbench plot long.json -o long.svg
+check_match "endless text is cut" '( x{100,110}){6}\.\.\. ' "$(words long.svg)"
 check_equal "and runs nothing" "" "$(find . -name '[abc]')"
 
 echo old > kept.svg
@@ -47,7 +126,9 @@ capture wsbench plot r.json --where workers=2 --kind speedup -o kept.svg
 check_match "a speed-up needs one worker" '^2 .*-L workers=1,2' "$status $err"
 capture env PATH=/nowhere "$(command -v wsbench)" plot r.json -o kept.svg
 check_match "a missing gnuplot is named" '^4 .*cannot run gnuplot' "$status $err"
-check_equal "neither harms the old picture" old "$(cat kept.svg*)"
+capture wsbench plot r.json --kind pie -o kept.svg
+check_match "an unknown kind is refused" '^2 .*one of speedup elapsed' "$status $err"
+check_equal "none of these harms the old picture" old "$(cat kept.svg*)"
 capture wsbench plot r.json -o r.json
 check_equal "only a picture's name is written" 2 "$status"
 tap_done

@@ -7,10 +7,12 @@
 #include <unistd.h>
 
 #include "commands/table.h"
-#include "evidence/plot.h"
+#include "plot/plot.h"
 #include "util/draft.h"
 
 #define SVG "svg background '#ffffff' font 'sans-serif,13'"
+
+#define KIND_HELP(name, function, help) "\n  " name ": " help
 
 static const struct ws_option picture_option = {
 	.name = "output",
@@ -22,17 +24,18 @@ static const struct ws_option picture_option = {
 static const struct ws_option kind_option = {
 	.name = "kind",
 	.value = "NAME",
-	.help = "speedup (the default, if the file has one), time or steals",
+	.help = "what to draw; the default is speedup if the file has one, or else time",
 };
 
 static const struct file_type {
 	const char *suffix;
 	const char *terminal;
 	bool rendered;
+	bool raster;
 } file_types[] = {
-	{ ".svg", SVG, true },
-	{ ".png", "pngcairo font 'sans,11'", true },
-	{ ".gp", SVG, false },
+	{ ".svg", SVG, .rendered = true },
+	{ ".png", "pngcairo font 'sans,10'", .rendered = true, .raster = true },
+	{ ".gp", SVG, .rendered = false },
 };
 
 static const struct file_type *file_type_of(const char *path)
@@ -43,19 +46,6 @@ static const struct file_type *file_type_of(const char *path)
 		if (!strcasecmp(suffix, file_types[i].suffix))
 			return &file_types[i];
 	return NULL;
-}
-
-static int write_script(const struct ws_canvas *canvas, const char *kind)
-{
-	if (!kind)
-		kind = ws_can_plot_speed_up(canvas->set) ? "speedup" : "time";
-	if (!strcasecmp(kind, "speedup"))
-		return ws_plot_speed_up(canvas);
-	if (!strcasecmp(kind, "time"))
-		return ws_plot_time(canvas);
-	if (!strcasecmp(kind, "steals"))
-		return ws_plot_steals(canvas);
-	return ws_complain(WS_EXIT_USAGE, "--kind %s: must be speedup, time or steals", kind);
 }
 
 /* gnuplot gets two descriptors and no file's name, which it might take for a command. */
@@ -90,8 +80,8 @@ static FILE *memory_file(void)
 /* The picture passes through memory, as gnuplot would not tell of a full disk. */
 static int write_picture(const struct ws_canvas *canvas, const char *kind)
 {
-	struct ws_canvas inner = { memory_file(), canvas->terminal, canvas->set };
-	int status = write_script(&inner, kind);
+	struct ws_canvas inner = { memory_file(), canvas->terminal, canvas->set, canvas->raster };
+	int status = ws_plot(&inner, kind);
 	FILE *picture = memory_file();
 	char block[BUFSIZ];
 	size_t size;
@@ -110,7 +100,9 @@ static int draw(const struct ws_result *result, const char *kind, const struct f
 		const char *path)
 {
 	struct ws_variants set;
-	struct ws_canvas canvas = { .terminal = type->terminal, .set = &set };
+	struct ws_canvas canvas = { .terminal = type->terminal,
+				    .set = &set,
+				    .raster = type->raster };
 	struct ws_draft draft;
 	int status;
 
@@ -119,7 +111,7 @@ static int draw(const struct ws_result *result, const char *kind, const struct f
 		return status;
 	ws_variants_init(&set, result);
 	canvas.out = draft.out;
-	status = type->rendered ? write_picture(&canvas, kind) : write_script(&canvas, kind);
+	status = type->rendered ? write_picture(&canvas, kind) : ws_plot(&canvas, kind);
 	ws_variants_free(&set);
 	if (!status)
 		return ws_draft_keep(&draft);
@@ -155,7 +147,8 @@ static int plot_command(const struct ws_args *args)
 const struct ws_command ws_plot_command = {
 	.name = "plot",
 	.operands = "FILE -o PICTURE",
-	.summary = "draw speed-up, each worker's time or the steal matrix, through gnuplot",
+	.summary = "draw a saved result, through gnuplot",
+	.details = "Kinds:" WS_PLOT_KINDS(KIND_HELP),
 	.options = { &picture_option, &kind_option, &ws_option_where },
 	.run = plot_command,
 };
