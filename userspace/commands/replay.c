@@ -4,6 +4,7 @@
 
 #include "commands/table.h"
 #include "evidence/plan.h"
+#include "util/input.h"
 
 static int replay_command(const struct ws_args *args)
 {
@@ -17,6 +18,12 @@ static int replay_command(const struct ws_args *args)
 		status = ws_result_load(&saved, args->operands[0]);
 	if (status)
 		return status;
+
+	/* -o may name the saved result, but not the graph, which is read later. */
+	ws_input_allow_replacing();
+	if (json_is_true(json_object_get(saved->json, "cut_short")))
+		ws_note("%s was cut short; only the variants that it has runs of are replayed",
+			ws_input_name(args->operands[0]));
 	status = ws_args_where(args, saved);
 	if (!status)
 		status = ws_plan_replay(&plan, args, saved);

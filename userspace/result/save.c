@@ -2,12 +2,13 @@
 /*
  * Saving a result so that no accident loses a finished run or harms an old file.
  * Runs are appended to FILE.partial; the whole is written beside FILE, flushed
- * and renamed over it; only then does FILE.partial go.
+ * and renamed over it; only then does FILE.partial go. An experiment that is cut
+ * short never takes the place of an old file without keeping both.
  */
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "result/codec.h"
@@ -17,7 +18,8 @@
 
 struct ws_saver {
 	char *path;
-	char *partial; /* NULL for a device or a pipe, which is simply written at the end */
+	struct ws_destination to;
+	char *partial; /* NULL unless @to is a file; anything else is simply written at the end */
 	int fd;
 	size_t appended;
 };
@@ -34,53 +36,69 @@ static bool append_line(int fd, char *text)
 	return written;
 }
 
-/* The runs that a crash left behind may be all that remains of a long experiment. */
-static int set_aside(const char *partial)
+/* Even an input may be the partial file of an experiment that is still going. */
+static bool is_being_written(const char *partial)
 {
 	int fd = open(partial, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-	int status = WS_EXIT_OK;
-	char *name = NULL;
-	int number = 0;
+	bool locked;
 
 	if (fd < 0)
-		return ws_complain(WS_EXIT_USAGE, "%s: %m", partial);
-	if (flock(fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) {
-		status = ws_complain(WS_EXIT_USAGE,
-				     "%s: another wsbench is writing it; choose another name",
-				     partial);
-		goto out;
-	}
-	do {
-		free(name);
-		name = ws_sprintf("%s.%d", partial, ++number);
-	} while (!access(name, F_OK));
-
-	if (rename(partial, name))
-		status = ws_complain(WS_EXIT_USAGE, "%s: cannot move it aside: %m", partial);
-	else
-		ws_note("%s is left from an unfinished experiment; it is now %s", partial, name);
-out:
-	free(name);
+		return false;
+	locked = flock(fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK;
 	close(fd);
+	return locked;
+}
+
+/*
+ * The runs that a crash left behind may be all that remains of a long experiment,
+ * so an old FILE.partial is moved aside. An input stays, and we take another name.
+ */
+static int name_partial(struct ws_saver *saver)
+{
+	int status = WS_EXIT_OK;
+	struct stat old;
+	char *spare;
+
+	saver->partial = ws_sprintf("%s.partial", saver->path);
+	if (stat(saver->partial, &old))
+		return WS_EXIT_OK;
+	if (is_being_written(saver->partial))
+		return ws_complain(WS_EXIT_USAGE,
+				   "%s: another wsbench is writing it; choose another name",
+				   saver->partial);
+
+	spare = ws_unused_name(saver->path, "partial");
+	if (ws_input_use_of(&old) != WS_NOT_INPUT) {
+		ws_note("%s is an input, so finished runs go to %s", saver->partial, spare);
+		free(saver->partial);
+		saver->partial = spare;
+		return WS_EXIT_OK;
+	}
+	if (rename(saver->partial, spare))
+		status = ws_complain(WS_EXIT_USAGE, "%s: cannot move it aside: %m", saver->partial);
+	else
+		ws_note("%s is left from an unfinished experiment; it is now %s", saver->partial,
+			spare);
+	free(spare);
 	return status;
 }
 
-static int start_partial(struct ws_saver *saver, const struct ws_result *result, mode_t mode)
+static int start_partial(struct ws_saver *saver, const struct ws_result *result)
 {
+	int status = name_partial(saver);
 	json_t *head;
-	int status;
 
-	saver->partial = ws_sprintf("%s.partial", saver->path);
-	status = access(saver->partial, F_OK) ? WS_EXIT_OK : set_aside(saver->partial);
 	if (status)
 		return status;
-	saver->fd = open(saver->partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+	saver->fd = open(saver->partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+			 ws_destination_mode(&saver->to, 0666));
 	if (saver->fd < 0)
 		return ws_complain(WS_EXIT_USAGE, "%s: cannot save there: %m", saver->path);
 	flock(saver->fd, LOCK_EX | LOCK_NB);
 
 	head = ws_need(json_copy(result->json));
 	ws_json_set(head, "partial", json_true());
+	ws_json_set(head, "cut_short", json_true());
 	ws_json_set(head, "runs", json_array());
 	if (!append_line(saver->fd, ws_need(json_dumps(head, 0)))) {
 		status = ws_complain(WS_EXIT_UNABLE, "%s: %m", saver->partial);
@@ -101,19 +119,17 @@ static void free_saver(struct ws_saver *saver)
 
 static int prepare(struct ws_saver *saver, const struct ws_result *result)
 {
-	struct stat old;
+	int status;
 
 	if (!*saver->path || !strcmp(saver->path, "-"))
 		return ws_complain(
 			WS_EXIT_USAGE,
 			"-o needs a file's name; for standard output, use --format json");
-	if (stat(saver->path, &old))
-		return start_partial(saver, result, 0666);
-	if (S_ISDIR(old.st_mode))
-		return ws_complain(WS_EXIT_USAGE, "%s: is a folder; name a file", saver->path);
-	if (access(saver->path, W_OK))
-		return ws_complain(WS_EXIT_USAGE, "%s: cannot save there: %m", saver->path);
-	return S_ISREG(old.st_mode) ? start_partial(saver, result, old.st_mode & 0666) : WS_EXIT_OK;
+	ws_destination_find(&saver->to, saver->path);
+	status = ws_destination_check(&saver->to);
+	if (status || saver->to.kind != WS_TO_FILE)
+		return status;
+	return start_partial(saver, result);
 }
 
 int ws_saver_open(struct ws_saver **saver, const char *path, const struct ws_result *result)
@@ -144,14 +160,16 @@ int ws_saver_append(struct ws_saver *saver, const struct ws_outcome *run)
 	return WS_EXIT_OK;
 }
 
-static int write_whole(const char *path, const struct ws_result *result)
+static int write_whole(const struct ws_saver *saver, const struct ws_result *result,
+		       const char *path, bool keep_old)
 {
 	struct ws_draft draft;
 	int status;
 
-	status = ws_draft_open(&draft, path, 0666);
+	status = ws_draft_open(&draft, path, ws_destination_mode(&saver->to, 0666));
 	if (status)
 		return status;
+	draft.keep_old = keep_old;
 	if (ws_result_write(result, draft.out))
 		return ws_draft_keep(&draft);
 	status = ws_complain(WS_EXIT_UNABLE, "%s was not saved: %m", path);
@@ -159,14 +177,44 @@ static int write_whole(const char *path, const struct ws_result *result)
 	return status;
 }
 
+/* A replay takes the place of its own input only if it ran to its end, and ran well. */
+static int save(const struct ws_saver *saver, const struct ws_result *result)
+{
+	const json_t *experiment = json_object_get(result->json, "experiment");
+	bool cut_short = json_is_true(json_object_get(result->json, "cut_short"));
+	bool skipped = json_array_size(json_object_get(experiment, "skipped"));
+	char *beside;
+	int status;
+
+	if (saver->to.use == WS_NOT_INPUT)
+		return write_whole(saver, result, saver->path, cut_short);
+	if (!cut_short && !ws_result_status(result))
+		return write_whole(saver, result, saver->path, skipped);
+
+	beside = ws_unused_name(saver->path, "new");
+	status = write_whole(saver, result, beside, false);
+	if (!status)
+		ws_note("%s keeps its old runs, as the replay %s; the new ones are in %s",
+			saver->path, cut_short ? "was cut short" : "did not end well", beside);
+	free(beside);
+	return status;
+}
+
 int ws_saver_close(struct ws_saver *saver, const struct ws_result *result)
 {
+	sighandler_t on_broken_pipe;
 	int status = WS_EXIT_OK;
 
 	if (!saver)
 		return WS_EXIT_OK;
+
+	/* If -o names a pipe whose reader has gone, the result can still be printed. */
+	on_broken_pipe = signal(SIGPIPE, SIG_IGN);
+	if (saver->to.fd == STDOUT_FILENO)
+		signal(SIGPIPE, on_broken_pipe);
 	if (result->nr_runs)
-		status = write_whole(saver->path, result);
+		status = save(saver, result);
+	signal(SIGPIPE, on_broken_pipe);
 
 	if (status && saver->appended)
 		ws_note("%s keeps %zu of the runs; wsbench show reads it", saver->partial,

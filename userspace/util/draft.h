@@ -1,19 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* An output file that takes its name only once it is whole, so that no failure harms an old one. */
+/*
+ * The one way to open an output. A file takes its name only once it is whole, so
+ * that no failure harms an old one. An input of the command is refused.
+ */
 #ifndef WS_DRAFT_H
 #define WS_DRAFT_H
 
-#include <sys/types.h>
-
-#include "util/message.h"
+#include "util/destination.h"
 
 struct ws_draft {
 	FILE *out;
-	char *path;
-	char *scratch; /* NULL for standard output, a device or a pipe, which is simply written */
+	struct ws_destination to;
+	char *scratch; /* NULL for a descriptor, a device or a pipe, which is simply written */
+	bool keep_old; /* move an old file to FILE.old; this is also done after Ctrl-C */
 };
 
-/* "-" is standard output. @mode is cut by the umask, and by an old file's. */
+/* "-" is standard output. @path must outlive @draft. @mode is cut by the umask and an old file's. */
 int ws_draft_open(struct ws_draft *draft, const char *path, mode_t mode);
 
 /* After a good open, call one of these. */
