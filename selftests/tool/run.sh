@@ -75,7 +75,8 @@ for signal in INT TERM; do
 	wait $pid
 	check_match "SIG$signal prints what the run has" "^1 verdict +aborted: interrupted" \
 		"$? $(cat "$tmp/out")"
-	check_equal "and saves it" aborted "$(jq -r '.runs[0].verdict' "$tmp/$signal.json")"
+	check_equal "and saves it as cut short" "aborted true" \
+		"$(jq -r '"\(.runs[0].verdict) \(.cut_short)"' "$tmp/$signal.json")"
 done
 
 mkdir "$tmp/saved"

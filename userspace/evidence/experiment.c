@@ -11,17 +11,25 @@
 #include "evidence/progress.h"
 #include "util/interrupt.h"
 #include "util/json.h"
+#include "util/printable.h"
 #include "util/words.h"
 #include "view/view.h"
 
 struct experiment {
-	const struct ws_plan *plan;
+	struct ws_plan *plan;
 	struct ws_backend *backend;
 	struct ws_result *result;
 	struct ws_saver *saver;
 	u64 done;
 	u64 total;
+	u64 planned;  /* runs, without warm-ups and skipped variants */
+	u64 finished; /* of those */
 };
+
+static bool was_interrupted(const struct ws_record *record)
+{
+	return record->verdict == WS_VERDICT_ABORTED && ws_interrupted();
+}
 
 /*
  * A wrong answer is news even in a warm-up. The run that Ctrl-C cut short is
@@ -32,7 +40,7 @@ static bool is_kept(const struct experiment *experiment, const struct ws_record 
 {
 	if (record->verdict == WS_VERDICT_FAILED)
 		return true;
-	if (record->verdict == WS_VERDICT_ABORTED && ws_interrupted())
+	if (was_interrupted(record))
 		return experiment->total == 1;
 	return !warmup;
 }
@@ -52,13 +60,64 @@ static int keep(struct experiment *experiment, size_t index, const struct ws_rec
 	return ws_saver_append(experiment->saver, run);
 }
 
+static void plan_runs(struct experiment *experiment, u64 planned)
+{
+	experiment->planned = planned;
+	ws_json_set(experiment->plan->experiment, "planned_runs", ws_json_count(planned));
+}
+
+static bool backend_is_gone(const struct ws_backend *backend)
+{
+	return !strcmp(ws_backend_name(backend), "kernel") && !ws_module_loaded();
+}
+
+/*
+ * In a sweep, a variant that cannot be set up is dropped and the others go on. If
+ * it did run earlier, its remaining runs stay planned, so the result is cut short.
+ */
+static int arm(struct experiment *experiment, struct ws_trial *trial)
+{
+	struct ws_plan *plan = experiment->plan;
+	char *context;
+	int status;
+
+	if (plan->count == 1)
+		return ws_backend_arm(experiment->backend, &trial->config);
+
+	context = ws_printable(ws_sprintf("skipping %s: ", trial->label));
+	ws_note_context(context);
+	status = ws_backend_arm(experiment->backend, &trial->config);
+	ws_note_context(NULL);
+	free(context);
+	if (!status) {
+		trial->armed = true;
+		return WS_EXIT_OK;
+	}
+	if (ws_interrupted() || backend_is_gone(experiment->backend))
+		return status;
+
+	trial->dropped = true;
+	if (!trial->armed) {
+		ws_plan_note_skipped(plan, trial);
+		plan_runs(experiment, experiment->planned - plan->runs);
+	}
+	return experiment->planned ? WS_EXIT_OK : ws_complain(status, "nothing is left to run");
+}
+
 static int run_trial(struct experiment *experiment, size_t index, bool warmup)
 {
-	const struct ws_trial *trial = &experiment->plan->trials[index];
+	struct ws_trial *trial = &experiment->plan->trials[index];
 	struct ws_record *record;
 	int status;
 
-	status = ws_backend_run(experiment->backend, &trial->config, &record);
+	status = trial->dropped ? WS_EXIT_OK : arm(experiment, trial);
+	if (status || trial->dropped)
+		return status;
+	status = ws_backend_start(experiment->backend);
+	if (status)
+		return status;
+	ws_backend_wait(experiment->backend, WS_FOREVER);
+	status = ws_backend_record(experiment->backend, &record);
 	if (status)
 		return status;
 	if (trial->graph_hash && record->graph_hash && record->graph_hash != trial->graph_hash)
@@ -66,6 +125,8 @@ static int run_trial(struct experiment *experiment, size_t index, bool warmup)
 				     "--graph: this is not the graph that the saved runs marked");
 	else if (is_kept(experiment, record, warmup))
 		status = keep(experiment, index, record);
+	if (!status && !warmup && !was_interrupted(record))
+		experiment->finished++;
 	ws_record_free(record);
 	return status;
 }
@@ -100,15 +161,37 @@ static int run_passes(struct experiment *experiment)
 		status = run_trial(experiment, order[place], warmup);
 	}
 	free(order);
-	if (experiment->total == 1)
-		return status;
+	if (experiment->total > 1)
+		ws_progress_clear();
+	return status;
+}
 
-	ws_progress_clear();
-	if (!status && !ws_interrupted())
-		return WS_EXIT_OK;
-	ws_note("stopped after %zu of %llu runs", experiment->result->nr_runs,
-		plan->count * plan->runs);
-	return status ?: WS_EXIT_FAILED;
+static int run_and_save(struct experiment *experiment, const char *path)
+{
+	int status, closed;
+	bool cut_short;
+
+	/* Once FILE.partial exists, Ctrl-C must take the orderly way out. */
+	ws_catch_interrupts();
+	plan_runs(experiment, experiment->plan->count * experiment->plan->runs);
+	status = ws_saver_open(&experiment->saver, path, experiment->result);
+	if (status)
+		return status;
+	status = run_passes(experiment);
+
+	cut_short = experiment->finished < experiment->planned;
+	ws_json_set(experiment->result->json, "cut_short", json_boolean(cut_short));
+	if (cut_short && experiment->total > 1)
+		ws_note("stopped after %zu of %llu runs", experiment->result->nr_runs,
+			experiment->planned);
+	if (cut_short && !status)
+		status = WS_EXIT_FAILED;
+
+	/* Give the module back first, as saving to a pipe may wait for a reader. */
+	ws_backend_close(experiment->backend);
+	experiment->backend = NULL;
+	closed = ws_saver_close(experiment->saver, experiment->result);
+	return status ?: closed;
 }
 
 static int open_backend(struct experiment *experiment, struct ws_plan *plan, const char *name,
@@ -129,7 +212,7 @@ int ws_plan_run(struct ws_plan *plan, const struct ws_args *args, const char *ba
 	struct experiment experiment = { .plan = plan };
 	struct ws_view view = { .out = stdout };
 	const struct ws_format *format;
-	int status, closed, shown;
+	int status, shown;
 	char *baseline;
 
 	status = ws_args_format(args, &format);
@@ -143,12 +226,8 @@ int ws_plan_run(struct ws_plan *plan, const struct ws_args *args, const char *ba
 	if (!status && baseline)
 		status = ws_plan_check_baseline(plan, experiment.backend, baseline);
 	if (!status)
-		status = ws_saver_open(&experiment.saver, ws_args_get(args, &ws_option_output),
-				       experiment.result);
-	if (!status)
-		status = run_passes(&experiment);
+		status = run_and_save(&experiment, ws_args_get(args, &ws_option_output));
 	ws_backend_close(experiment.backend);
-	closed = ws_saver_close(experiment.saver, experiment.result);
 
 	view.result = experiment.result;
 	view.baseline = baseline;
@@ -158,7 +237,7 @@ int ws_plan_run(struct ws_plan *plan, const struct ws_args *args, const char *ba
 		view.baseline = NULL;
 		format->print(&view);
 	}
-	status = status ?: closed ?: shown ?: ws_result_status(view.result);
+	status = status ?: shown ?: ws_result_status(view.result);
 	ws_result_free(experiment.result);
 	free(baseline);
 	return status;

@@ -51,6 +51,7 @@ int ws_plan_finish(struct ws_plan *plan, const struct ws_args *args, int first_p
 	}
 	for (int i = first_parameter; i < args->nr_operands; i++)
 		ws_json_append(parameters, ws_json_text(args->operands[i]));
+	ws_json_set(plan->experiment, "skipped", json_array());
 	ws_json_set(plan->experiment, "runs", ws_json_count(plan->runs));
 	ws_json_set(plan->experiment, "warmup", ws_json_count(plan->warmup));
 	if (graph)
@@ -96,6 +97,11 @@ static int __must_check admit(const struct ws_trial *trial, const struct ws_back
 	return err;
 }
 
+void ws_plan_note_skipped(struct ws_plan *plan, const struct ws_trial *trial)
+{
+	ws_json_append(json_object_get(plan->experiment, "skipped"), ws_json_text(trial->label));
+}
+
 int ws_plan_prune(struct ws_plan *plan, const struct ws_backend *backend)
 {
 	json_t *seen = ws_need(json_object());
@@ -112,6 +118,7 @@ int ws_plan_prune(struct ws_plan *plan, const struct ws_backend *backend)
 			ws_note("skipping %s: %s", trial->label, error.text);
 		else
 			ws_note("%s", error.text);
+		ws_plan_note_skipped(plan, trial);
 		free(trial->label);
 	}
 	json_decref(seen);

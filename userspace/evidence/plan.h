@@ -15,6 +15,8 @@ struct ws_trial {
 	char *label;		 /* the NAME=VALUE words that set it apart */
 	u64 copy;		 /* from 1 in a same-against-same experiment, else 0 */
 	u64 graph_hash;		 /* that its graph must have, or 0 */
+	bool armed;		 /* it has been set up at least once */
+	bool dropped;		 /* it could not be set up, and is not tried again */
 };
 
 struct ws_plan {
@@ -40,6 +42,9 @@ int ws_plan_replay(struct ws_plan *plan, const struct ws_args *args, const struc
 
 /* Read -r and --warmup over @plan's counts, and note in its experiment what @args ask for. */
 int ws_plan_finish(struct ws_plan *plan, const struct ws_args *args, int first_parameter);
+
+/* Record in @plan's experiment that @trial is left out. */
+void ws_plan_note_skipped(struct ws_plan *plan, const struct ws_trial *trial);
 
 /* List and drop the variants that @backend cannot honour. Leaving none is an error. */
 int ws_plan_prune(struct ws_plan *plan, const struct ws_backend *backend);
