@@ -40,6 +40,8 @@ check_equal "on CPUs it is enabled for each window" "ping enable disable enable 
 	"$(sed 1d log | xargs)"
 under ./stand-in stat workload=fib:10 -- -a
 check_match "a target of the user's stands alone" '-1 -a$' "$(cat log)"
+under ./stand-in stat workload=fib:10 -- -o /dev/stdout
+check_match "perf stat adds to a descriptor's file" '--append -o /dev/stdout$' "$(cat log)"
 under ./stand-in record workload=fib:10 -- --output=my.data
 check "the layout is beside the data" wsbench layout --layout my.data.layout
 
@@ -80,7 +82,7 @@ mishap "a perf that hangs" ping "trap '' INT; exec sleep 600" 'did not answer in
 for words in "" top "stat --on all" "record -- -o -" "stat -- -D 5" "stat -- --control=fd:3" \
 	"stat -- -dD5" "stat -- -r 3" "stat -- --rep=3" "stat -- --timeout 50" \
 	"stat -- -I 50 --interval-count 1" "stat -- -e cs true" "record -- -g -- sleep 3" \
-	"stat -- --per-thread sleep 3"; do
+	"stat -- --per-thread sleep 3" "record -- -o /dev/fd/1"; do
 	# shellcheck disable=SC2086
 	under ./stand-in $words
 	check_equal "'perf $words' is bad usage" 2 "$status"

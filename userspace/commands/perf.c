@@ -6,7 +6,9 @@
 #include "layout/map.h"
 #include "perf/options.h"
 #include "perf/symbols.h"
+#include "util/destination.h"
 #include "util/interrupt.h"
+#include "util/json.h"
 #include "view/view.h"
 
 #define WATCH_NS (100 * NSEC_PER_MSEC)
@@ -28,6 +30,7 @@ struct watch {
 	const char *command;
 	struct ws_perf_options options;
 	bool on_cpus;
+	bool appends;  /* perf stat must not empty the file that it is given */
 	bool stays_on; /* from the first window until the run is done */
 	bool enabled;
 	bool missed;	   /* perf failed to enable its events for a window */
@@ -100,6 +103,8 @@ static int start_perf(struct watch *watch, const struct ws_record *armed)
 		words[count++] = "--output";
 		words[count++] = watch->options.data;
 	}
+	if (watch->appends)
+		words[count++] = "--append";
 	if (watch->options.data && in_kernel(watch))
 		words[count++] = ws_build_id_option(watch->options.compresses);
 	memcpy(words + count, args->rest, args->nr_rest * sizeof(*words));
@@ -216,11 +221,48 @@ static int show_run(struct watch *watch, const struct ws_format *format)
 		return status;
 	result = ws_result_new();
 	ws_result_add(result, ws_backend_name(watch->backend), record);
+	ws_json_set(result->json, "cut_short",
+		    json_boolean(record->verdict == WS_VERDICT_ABORTED && ws_interrupted()));
 	view.result = result;
 	status = format->print(&view) ?: ws_result_status(result);
 	ws_result_free(result);
 	ws_record_free(record);
 	return status;
+}
+
+static int spare_inputs(const char *path, const char *suffix)
+{
+	char *name = ws_sprintf("%s%s", path, suffix);
+	struct ws_destination to;
+	int status;
+
+	ws_destination_find(&to, name);
+	status = ws_destination_spare_inputs(&to);
+	free(name);
+	return status;
+}
+
+/* perf opens its own output: stat empties the file, and record first renames it to FILE.old. */
+static int check_outputs(struct watch *watch)
+{
+	const char *data = watch->options.data, *counts = watch->options.counts;
+	struct ws_destination to;
+
+	if (!data && !counts)
+		return 0;
+	if (watch->module_file)
+		ws_input_protect(watch->module_file);
+	ws_destination_find(&to, data ?: counts);
+	if (counts) {
+		watch->appends = to.kind != WS_TO_FILE;
+		return ws_destination_spare_inputs(&to);
+	}
+	if (to.kind == WS_TO_DESCRIPTOR || (to.kind == WS_TO_STREAM && S_ISREG(to.old.st_mode)))
+		return ws_complain(WS_EXIT_USAGE, "-o %s: name a file, to keep the layout beside",
+				   data);
+	return spare_inputs(data, "")		  ?:
+		       spare_inputs(data, ".old") ?:
+						    spare_inputs(data, ".layout");
 }
 
 static int watch_run(struct watch *watch, const struct ws_config *config)
@@ -232,7 +274,7 @@ static int watch_run(struct watch *watch, const struct ws_config *config)
 		status = ws_find_module_file(&watch->module_file,
 					     ws_args_get(watch->args, &module_option));
 	if (!status)
-		status = ws_backend_arm(watch->backend, config);
+		status = check_outputs(watch) ?: ws_backend_arm(watch->backend, config);
 	if (!status)
 		status = ws_backend_record(watch->backend, &armed);
 

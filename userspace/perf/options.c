@@ -44,8 +44,10 @@ static int take_option(struct ws_perf_options *options, int option, const char *
 		options->compresses = true;
 		return 0;
 	case 'o':
-		if (!options->data)
+		if (!options->data) {
+			options->counts = optarg;
 			return 0;
+		}
 		options->data = optarg;
 		if (strcmp(optarg, "-") != 0)
 			return 0;

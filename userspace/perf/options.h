@@ -6,8 +6,9 @@
 #include "util/message.h"
 
 struct ws_perf_options {
-	const char *data; /* perf record's file, or NULL under perf stat */
-	bool has_target;  /* they name CPUs to watch */
+	const char *data;   /* perf record's file, or NULL under perf stat */
+	const char *counts; /* perf stat's file, or NULL */
+	bool has_target;    /* they name CPUs to watch */
 	bool compresses;
 };
 
