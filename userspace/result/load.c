@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 #include "result/codec.h"
+#include "util/input.h"
 #include "util/json.h"
 
 #define NOT_OURS "not a wsbench result"
@@ -314,19 +315,17 @@ int ws_result_parse(struct ws_result **result, const char *text, size_t size,
 
 int ws_result_load(struct ws_result **result, const char *path)
 {
-	FILE *file = strcmp(path, "-") != 0 ? fopen(path, "re") : stdin;
 	struct ws_error error;
 	bool cut = false;
+	FILE *file;
 	int status;
 
 	*result = NULL;
-	if (!file)
-		return ws_complain(WS_EXIT_USAGE, "%s: %m", path);
+	if (ws_input_open(&file, path, &error))
+		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
 	status = read_result(result, file, &cut, &error);
-	if (file == stdin)
-		path = "standard input";
-	else
-		fclose(file);
+	ws_input_close(file);
+	path = ws_input_name(path);
 
 	if (status)
 		return ws_complain(WS_EXIT_USAGE, "%s: %s", path, error.text);
