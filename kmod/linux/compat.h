@@ -4,6 +4,7 @@
 #define WS_COMPAT_H
 
 #include <linux/processor.h>
+#include <linux/sched/isolation.h>
 #include <linux/sysfs.h>
 #include <linux/topology.h>
 
@@ -19,6 +20,16 @@
 #else
 #define per_cpu_llc_id(cpu) topology_physical_package_id(cpu)
 #endif
+#endif
+
+#ifdef WS_HAVE_HK_FLAGS
+#define HK_TYPE_DOMAIN HK_FLAG_DOMAIN
+#define HK_TYPE_TICK HK_FLAG_TICK
+#endif
+
+/* Older kernels have no stub for this function. */
+#ifndef CONFIG_CPU_ISOLATION
+#define housekeeping_test_cpu(cpu, type) true
 #endif
 
 /* The attribute as sysfs passes it to read() and write(). */
