@@ -73,7 +73,7 @@ static void print_plot(const struct ws_picture *picture)
 		cpus = max_t(u32, cpus, ws_outcome_cpus(variant->runs[0]));
 	}
 	fputs("set xlabel 'workers'\nset ylabel 'speed-up: median and 95% interval'\n"
-	      "set key top left Left reverse\nset grid ytics lt 1 lc '#e4e4e4'\n",
+	      "set key left top Left reverse\nset grid ytics lt 1 lc '#e4e4e4'\n",
 	      script);
 	fprintf(script, "set xrange [%g:%g]\nset yrange [0:*]\nset xtics %u\nset samples 1000\n",
 		1 - (most - 1) / 20.0, most + (most - 1) / 20.0, DIV_ROUND_UP(most, WS_MAX_TICS));
@@ -97,7 +97,7 @@ static void print_plot(const struct ws_picture *picture)
 int ws_plot_speed_up(const struct ws_canvas *canvas)
 {
 	const struct ws_variants *set = canvas->set;
-	const struct ws_variant *starts[MAX_CURVES];
+	const struct ws_variant *starts[MAX_CURVES] = { 0 };
 	struct ws_legend_entry legend[MAX_CURVES];
 	struct ws_picture picture = {
 		.canvas = canvas,
