@@ -42,6 +42,16 @@ void ws_meter_close(struct ws_member *member)
 		ws_meter_mark(member, WS_MARK_END, 0, 0);
 }
 
+/* A run that is stopping moves its threads on purpose. */
+static void ws_meter_check_cpu(struct ws_member *member)
+{
+	const struct ws_run *run = member->run;
+
+	if (unlikely(ws_current_cpu() != run->places[member->worker.index].cpu) &&
+	    member->meter.running && !ws_guard_stopped(&run->guard))
+		WRITE_ONCE(member->meter.moved, true);
+}
+
 /* Reading the usage takes time and may reschedule, so it is done before the gate. */
 void ws_meter_prepare(struct ws_member *member)
 {
@@ -81,6 +91,7 @@ void ws_meter_stop(struct ws_member *member)
 
 	if (!meter->running)
 		return;
+	ws_meter_check_cpu(member);
 	meter->running = false;
 	for (u32 i = 0; i < ws_meter_nr_events(member); i++) {
 		if (meter->pmu[i])
@@ -158,8 +169,10 @@ void ws_meter_switch(struct ws_member *member, enum ws_mark_kind activity, u64 n
 			       spent);
 		ws_meter_sample_hidden(member, spent);
 	}
-	if (activity == ended)
+	if (activity == ended) {
+		ws_meter_check_cpu(member);
 		return;
+	}
 
 	ws_count(counters, exec_count, activity == WS_MARK_EXEC);
 	ws_count(counters, idle_count, activity == WS_MARK_IDLE);

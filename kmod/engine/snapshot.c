@@ -182,6 +182,8 @@ struct ws_record *ws_run_record(const struct ws_run *run, bool detail)
 	ws_counters_clear(&record->total);
 	for (u32 i = 0; i < run->nr_members; i++) {
 		ws_run_row(run, i, &record->rows[i]);
+		if (READ_ONCE(run->members[i]->meter.moved))
+			record->flags |= WS_RECORD_MOVED;
 		ws_counters_add_thread(&record->total, &record->rows[i].counters);
 		ws_snapshot_add_events(record->events, record->rows[i].events);
 		if (ws_should_yield())
