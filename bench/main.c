@@ -42,7 +42,7 @@ static void ws_choose_cpus(void)
 	}
 	if (count < ARRAY_SIZE(cpus))
 		errx(4, "the benchmark needs two CPUs");
-	ws_bench.topology = (struct ws_topology){ cpus, count };
+	ws_bench.topology = (struct ws_topology){ .cpus = cpus, .nr_cpus = count };
 }
 
 static void ws_run_case(struct ws_span name)

@@ -35,7 +35,7 @@ _wsbench() {
 	case $previous:$word in
 	--backend:*) words="kernel user" ;;
 	--format:*) words=$(_wsbench_terms Formats <<< "$help") ;;
-	--kind:*) words="speedup time steals" ;;
+	--kind:*) words="speedup elapsed time steals" ;;
 	--on:*) words="threads cpus" ;;
 	-o:* | --output:* | --graph:* | --label:* | --layout:* | --module:*) return ;;
 	*:-*) words="$(sed -n 's/^  .\{4\}\(--[a-z-]*\).*/\1/p' <<< "$help") --help" ;;

@@ -66,8 +66,8 @@ static void show_user_threads(const json_t *machine)
 
 	if (ws_machine_topology(&allowed, true))
 		return;
-	finding("user", "user threads may use %u of %lld CPUs; %s", allowed.nr_cpus,
-		number_of(machine, "cpus"),
+	finding("user", "user threads use %u of %lld CPUs by default; %s",
+		allowed.nr_cpus - ws_cpu_set_count(&allowed.reserved), number_of(machine, "cpus"),
 		ws_heavy_barrier_usable() ?
 			"membarrier works" :
 			"without membarrier, deque=split pays for a fence on each pop");

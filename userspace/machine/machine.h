@@ -33,7 +33,11 @@ bool ws_machine_emulated(void);
 /* Whether the text of /proc/cpuinfo, which may be NULL, shows that. */
 bool ws_cpuinfo_emulated(const char *cpuinfo);
 
-/* The online CPUs, or with @allowed only those that this process may use. Free its @cpus. */
+/*
+ * The online CPUs, of which the isolated ones are reserved. With @allowed, only those
+ * of this process's cpuset, of which those outside its affinity mask are reserved.
+ * Free its @cpus.
+ */
 int ws_machine_topology(struct ws_topology *topology, bool allowed);
 
 #endif
