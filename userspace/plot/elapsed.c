@@ -13,7 +13,7 @@
 #define MAX_BARS 100
 
 /* In pixels. A row holds a variant's name, its bar, and then its figures. */
-#define NAME_WIDTH 360
+#define NAME_WIDTH 480
 #define AXIS_WIDTH 560
 #define FIGURES_WIDTH 280
 #define BAR_HEIGHT 16

@@ -13,10 +13,10 @@
 #define MAX_BINS 64
 
 /* The room round a panel's axes, in pixels. */
-#define LEFT 84
+#define LEFT 104
 #define BELOW 68
 #define RIGHT 24
-#define COLOUR_SCALE 100
+#define COLOUR_SCALE 110
 
 struct panel {
 	const struct ws_outcome *run;
@@ -56,7 +56,7 @@ static struct grid make_grid(size_t count, bool square)
 {
 	struct grid grid = { .columns = count == 1 ? 1 : count == 2 || count == 4 ? 2 : 3 };
 
-	grid.width = count == 1 ? WS_PICTURE_WIDTH : 520;
+	grid.width = count == 1 ? WS_PICTURE_WIDTH : 540;
 	grid.axes.height = count == 1 ? 480 : 320;
 	grid.axes.width = square ? grid.axes.height : grid.width - LEFT - RIGHT;
 	grid.axes.left = square ? (grid.width + LEFT - COLOUR_SCALE - grid.axes.width) / 2 : LEFT;

@@ -152,7 +152,7 @@ static void print_legend(struct ws_picture *picture, FILE *script)
 		const struct ws_legend_entry *entry = &picture->legend[i];
 		struct ws_caption caption = ws_caption_fold(picture->canvas, entry->text,
 							    room - POINT_WIDTH);
-		char *style = ws_sprintf("left point pt %d ps 1.3 lc '%s' offset 1,-0.1",
+		char *style = ws_sprintf("left point pt %d ps 1.1 lc '%s' offset 1,-0.1",
 					 entry->point, entry->colour);
 
 		print_label(script, &caption, x, picture->body_top + WS_LINE_HEIGHT / 2, style);

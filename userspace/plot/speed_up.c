@@ -136,7 +136,7 @@ int ws_plot_speed_up(const struct ws_canvas *canvas)
 		picture.nr_legend++;
 	}
 	ws_picture_begin(&picture);
-	ws_picture_place(&picture, (struct ws_box){ 84, 8, WS_PICTURE_WIDTH - 108, 404 });
+	ws_picture_place(&picture, (struct ws_box){ 104, 8, WS_PICTURE_WIDTH - 128, 404 });
 	for (size_t i = 0; i < picture.nr_legend; i++) {
 		print_curve(canvas->out, set, starts[i], i);
 		free((void *)legend[i].text);
