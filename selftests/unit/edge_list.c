@@ -82,6 +82,7 @@ static const char *const same_graph[] = {
 	"_id,_labels,_start,_end\n,,10,20\n,,20,30\n,,10,30\n",
 	"_id,source,to,_start:id,_end:id\n10,1,2,,\n20,\"a\n,,,7,8\",,,\n,,,10,20\n30,,,,\n,,,20,30\n"
 	",,,\"10\",\"30\"\n",
+	"_end,_start,_id\n,,10\n20,10,\n,,20\n30,20,\n30,10,\n",
 	/* Neo4j's admin import */
 	":START_ID,weight:int,:END_ID\n10,9,20\n20,9,30\n10,9,30\n",
 	"source,b:END_ID(N),a:START_ID(N),:TYPE\n1,20,10,R\n1,30,20,R\n1,30,10,R\n",
@@ -160,6 +161,10 @@ TEST(an_edge_is_not_mistaken_for_a_header)
 	EXPECT_TRUE(says(read_text(",,1,2\n,,2,3\n"), "f, line 1: this may be a header or"));
 	EXPECT_TRUE(says(read_text("edge,1,2\nedge,2,3\n"), "f, line 1: this may be a header or"));
 	EXPECT_TRUE(says(read_columns(",0,1\n,1,2\n", "2,3"), "f, line 1: this may be a header"));
+	EXPECT_TRUE(says(read_text(",,NaN,2\n,,2,3\n"), "f, line 1: this may be a header or"));
+	EXPECT_TRUE(says(read_text("_id,_start,_end\n,NaN,2\n,2,3\n"),
+			 "f, line 2: \"NaN\" is not"));
+	EXPECT_TRUE(says(read_text("w,from,to\n,a,b\n,2,3\n"), "f, line 2: \"a\" is not"));
 	EXPECT_NE(NULL, strstr(read_text("a,b,c,d\n,,1,2\n,,2,3\n"), "--columns A,B"));
 	EXPECT_STREQ("0>1 1>2 ", read_columns("a,b,c\n,0,1\n,1,2\n", "2,3"));
 }

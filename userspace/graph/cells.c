@@ -147,6 +147,21 @@ bool ws_cells_next(struct ws_cells *cells, struct ws_cell *cell)
 	return true;
 }
 
+bool ws_cells_pair(struct ws_span line, char separator, struct ws_cell *first,
+		   struct ws_cell *second)
+{
+	struct ws_cells cells = ws_cells_of(line, separator);
+	u64 first_id, second_id;
+	const char *gap = ws_read_id(line.at, cells.end, &first_id);
+
+	if (gap == line.at || cells.end - gap < 2 || !ws_parts(&cells, *gap) ||
+	    ws_read_id(gap + 1, cells.end, &second_id) != cells.end)
+		return false;
+	*first = (struct ws_cell){ { line.at, gap - line.at }, first_id, .is_id = true };
+	*second = (struct ws_cell){ { gap + 1, cells.end - gap - 1 }, second_id, .is_id = true };
+	return true;
+}
+
 char ws_guess_separator(struct ws_span line)
 {
 	for (const char *separator = "\t;,|"; *separator; separator++)

@@ -33,6 +33,10 @@ static inline struct ws_cells ws_cells_of(struct ws_span line, char separator)
 /* False once the cells are used up, or only a comment remains. */
 bool ws_cells_next(struct ws_cells *cells, struct ws_cell *cell);
 
+/* A short cut for the commonest @line: true if it is two ids with one @separator between them. */
+bool ws_cells_pair(struct ws_span line, char separator, struct ws_cell *first,
+		   struct ws_cell *second);
+
 /* The separator that @line seems to use, for a line that may be no edge. */
 char ws_guess_separator(struct ws_span line);
 

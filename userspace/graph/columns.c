@@ -8,11 +8,18 @@ bool ws_columns_read(const struct ws_columns *columns, struct ws_span line,
 	struct ws_cells cells = ws_cells_of(line, columns->separator);
 	struct ws_cell other;
 
+	edge->all_ids = true;
+	edge->undirected = false;
+	if (ws_columns_are_usual(columns) &&
+	    ws_cells_pair(line, columns->separator, &edge->source, &edge->target)) {
+		edge->nr_cells = 2;
+		edge->open_quote = false;
+		return true;
+	}
+
 	edge->source = (struct ws_cell){ .text.at = "" };
 	edge->target = (struct ws_cell){ .text.at = "" };
 	edge->nr_cells = 0;
-	edge->all_ids = true;
-	edge->undirected = false;
 	for (u32 i = 0; !cells.done; i++) {
 		struct ws_cell *cell = i == columns->ends[WS_SOURCE] ? &edge->source : &other;
 

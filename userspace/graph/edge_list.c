@@ -101,16 +101,18 @@ static bool ws_confirm_comment(struct ws_reader *reader, struct ws_span line,
 	return true;
 }
 
-/* A node's row has its id in the first cell, and no ends. */
+/* A node's row has an id of its own, and no ends. */
 static bool ws_take_node_row(struct ws_reader *reader, struct ws_span line)
 {
-	struct ws_cells cells = ws_cells_of(line, reader->header.columns.separator);
+	struct ws_columns columns = reader->header.columns;
 	struct ws_edge_line edge;
-	struct ws_cell id;
 
-	ws_columns_read(&reader->header.columns, line, &edge);
-	if (edge.source.text.length || edge.target.text.length || !ws_cells_next(&cells, &id) ||
-	    !id.text.length)
+	ws_columns_read(&columns, line, &edge);
+	if (edge.source.text.length || edge.target.text.length)
+		return false;
+	columns.ends[WS_SOURCE] = reader->header.node_column;
+	ws_columns_read(&columns, line, &edge);
+	if (!edge.source.text.length)
 		return false;
 	if (edge.open_quote)
 		reader->open_quote = reader->lines.number;

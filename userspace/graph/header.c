@@ -80,7 +80,7 @@ static bool ws_same_name(struct ws_span a, struct ws_span b)
 	return a.length == b.length && !strncasecmp(a.at, b.at, a.length);
 }
 
-/* If @name, without punctuation, is one of @words and then "node" or "id", or @bare allows none. */
+/* Whether @name, less punctuation, is one of @words with "node" or "id" after it, or is @bare. */
 static bool ws_name_is(struct ws_span name, const char *words, bool bare)
 {
 	static const char *const endings[] = { "", "id", "node", "nodeid" };
@@ -149,6 +149,8 @@ static u32 ws_header_search(struct ws_header *header, struct ws_span line,
 		if (!cell.text.length)
 			continue;
 		header->nr_cells = i + 1;
+		if (ws_span_is(heading.name, "_id"))
+			header->node_column = i;
 		for (u32 end = 0; end < WS_NR_ENDS; end++) {
 			enum ws_match match = ws_match_end(&heading, end, choice);
 
@@ -167,13 +169,15 @@ static void ws_header_describe(struct ws_header *header, struct ws_span line)
 	struct ws_heading source, target;
 	struct ws_edge_line edge;
 
-	header->numeric = ws_columns_read(&header->columns, line, &edge);
+	ws_columns_read(&header->columns, line, &edge);
+	header->numeric = header->guessed && (edge.source.is_id || edge.target.is_id);
 	source = ws_heading_of(edge.source.text);
 	target = ws_heading_of(edge.target.text);
 	header->names[WS_SOURCE] = ws_excerpt_of(source.whole);
 	header->names[WS_TARGET] = ws_excerpt_of(target.whole);
-	header->has_node_rows = ws_span_is(source.name, ws_end_names[WS_SOURCE].apoc) ||
-				ws_span_is(target.name, ws_end_names[WS_SOURCE].apoc);
+	header->has_node_rows = header->node_column != WS_NO_COLUMN &&
+				(ws_span_is(source.name, ws_end_names[WS_SOURCE].apoc) ||
+				 ws_span_is(target.name, ws_end_names[WS_SOURCE].apoc));
 	header->two_id_spaces = !ws_same_name(source.id_space, target.id_space) &&
 				(ws_span_is(source.type, ws_end_names[WS_SOURCE].admin_import) ||
 				 ws_span_is(target.type, ws_end_names[WS_SOURCE].admin_import));
@@ -186,6 +190,7 @@ bool ws_header_parse(struct ws_header *header, struct ws_span line, const struct
 
 	*header = (struct ws_header){
 		.columns = { ws_guess_separator(line), { WS_NO_COLUMN, WS_NO_COLUMN } },
+		.node_column = WS_NO_COLUMN,
 	};
 	first = ws_header_search(header, line, choice);
 	found = ws_has_both(ends);
@@ -193,6 +198,7 @@ bool ws_header_parse(struct ws_header *header, struct ws_span line, const struct
 	    header->columns.separator != WS_BLANKS) {
 		ends[WS_SOURCE] = first;
 		ends[WS_TARGET] = first + 1;
+		header->guessed = true;
 		found = true;
 	}
 	for (u32 end = 0; end < WS_NR_ENDS; end++)

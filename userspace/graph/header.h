@@ -24,7 +24,9 @@ struct ws_header {
 	u32 nr_cells;
 	struct ws_excerpt names[WS_NR_ENDS];
 	struct ws_excerpt first_name;
-	bool numeric;	    /* the ends' names are ids, so the line may be an edge instead */
+	u32 node_column; /* of _id, if there are node rows */
+	bool guessed; /* the ends have no known names, and are the columns after the row numbers */
+	bool numeric; /* guessed, and an end's name is an id: the line may be an edge instead */
 	bool has_node_rows; /* Neo4j's APOC lists the nodes too, in rows whose ends are empty */
 	bool two_id_spaces; /* Neo4j numbers the sources and the targets separately */
 };

@@ -147,11 +147,16 @@ static bool ws_read_first_edge(struct ws_reader *reader, struct ws_span line,
 }
 
 /*
+ * A row that starts with empty cells looks like a header with row numbers, so it
+ * never overrides a header with known names.
+ *
  * pandas numbers the columns that have no names, so ",0,1" can be a header. It
  * is an edge if a header stands above it, or if --columns points at other numbers.
  */
 static bool ws_can_be_header(const struct ws_reader *reader, const struct ws_header *header)
 {
+	if (header->guessed && reader->header_binds && !reader->header.guessed)
+		return false;
 	if (!header->numeric)
 		return true;
 	if (reader->header_binds || reader->title.nr_cells >= header->nr_cells)
