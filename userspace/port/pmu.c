@@ -65,13 +65,16 @@ u32 ws_pmu_raw_type(const char *devices, int cpu)
 	return type;
 }
 
+/* PERF_COUNT_SW_CGROUP_SWITCHES, which the headers of Linux 5.10 lack. */
+#define WS_SW_CGROUP_SWITCHES 11
+
 /* These happen only in the kernel, so a count of user mode would be 0 whatever went on. */
 static bool kernel_only(const struct ws_event *event)
 {
 	return event->type == PERF_TYPE_SOFTWARE &&
 	       (event->config == PERF_COUNT_SW_CONTEXT_SWITCHES ||
 		event->config == PERF_COUNT_SW_CPU_MIGRATIONS ||
-		event->config == PERF_COUNT_SW_CGROUP_SWITCHES);
+		event->config == WS_SW_CGROUP_SWITCHES);
 }
 
 static int open_event(struct perf_event_attr *attr, int cpu)
