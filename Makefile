@@ -29,7 +29,7 @@ LIBRARIES := libkmod jansson smartcols hwloc
 LIBRARY_CFLAGS := $(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null)
 WS_CPPFLAGS = -D_GNU_SOURCE -Ikmod -Iuserspace -Iuserspace/port $(LIBRARY_CFLAGS) $(CPPFLAGS)
 WS_CFLAGS = -std=gnu11 -fno-strict-aliasing -pthread -Wall -Wextra -Wno-unused-parameter \
-	    -Wno-sign-compare $(if $(WERROR),-Werror) $(CFLAGS)
+	    -Wno-sign-compare -Wno-missing-field-initializers $(if $(WERROR),-Werror) $(CFLAGS)
 WS_LDLIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) -lm
 SANITIZE := -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 

@@ -67,8 +67,8 @@ check_build "so are later ones" "-DWS_HAVE_PER_CPU_LLC_ID -DWS_HAVE_CONST_BIN_AT
 
 # dkms_builds RELEASE
 dkms_builds() {
-	bash -c '. packaging/dkms.conf; [[ $0 =~ $BUILD_EXCLUSIVE_KERNEL ]] && echo yes || echo no' \
-		"$1"
+	bash -c '. packaging/dkms.conf
+		[[ $0 =~ $BUILD_EXCLUSIVE_KERNEL ]] && echo yes || echo no' "$1"
 }
 
 for version in 3.10 4.18 5.4 5.9; do
