@@ -80,8 +80,8 @@ static const char *const same_graph[] = {
 	"Source,Target,Type,Id,Label\n10,20,Directed,0,\n20,30,Directed,1,\n10,30,Directed,2,\n",
 	/* Neo4j's APOC, which lists the nodes first */
 	"_id,_labels,_start,_end\n,,10,20\n,,20,30\n,,10,30\n",
-	"_id,source,to,_start:id,_end:id\n10,1,2,,\n20,\"a\n,,,7,8\",,,\n,,,10,20\n30,,,,\n,,,20,30\n"
-	",,,\"10\",\"30\"\n",
+	"_id,from,to,_start:id,_end:id\n10,1,2,,\n,,,10,20\n30,,,,\n,,,20,30\n,,,10,30\n",
+	"_id,name,_start,_end\n20,\"a\n,,7,8\",,\n,,10,20\n,,20,30\n,,\"10\",\"30\"\n",
 	"_end,_start,_id\n,,10\n20,10,\n,,20\n30,20,\n30,10,\n",
 	/* Neo4j's admin import */
 	":START_ID,weight:int,:END_ID\n10,9,20\n20,9,30\n10,9,30\n",
