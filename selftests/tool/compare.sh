@@ -30,10 +30,27 @@ compare "$mixed" --fail-if-slower 11
 check_equal "and not within it" 0 "$status"
 compare "$mixed" --fail-if-slower 0 --where deque=abp
 check_equal "nor on what --where leaves out" 0 "$status"
-compare 'runs({}; around(101))' --fail-if-slower 0
+compare 'runs({}; around(101))' --fail-if-slower 0 --where deque=abp
 check_equal "nor on noise" 0 "$status"
+compare 'runs({deque: ("abp", "split", "lanes")}; around(80))' --fail-if-slower 0
+check_equal "nor on a variant that only the new has" 0 "$status"
+compare 'runs({}; around(101))' --fail-if-slower 3
+check_match "a variant that the new lacks does not pass" '^2 .*new.json lacks 1 variant of old' \
+	"$status $(unfold "$err")"
+compare 'runs({}; around(200))' --fail-if-slower 3
+check_equal "though a loss is still a loss" 3 "$status"
+jq '.cut_short = true' old.json > cut.json
+for files in "old.json cut.json" "cut.json old.json" "cut.json --baseline deque=abp"; do
+	# shellcheck disable=SC2086
+	capture wsbench compare $files --fail-if-slower 3
+	check_match "nor does $files" '^2 .*cut.json was cut short' "$status $(unfold "$err")"
+done
+capture wsbench compare old.json cut.json
+check_equal "without a gate, that is only told" 0 "$status"
+compare 'runs({}; around(101))'
+check_match "so are missing variants" "^0 .*The new lacks 1 of the old's 2" "$status $(unfold "$out")"
 check_match "a variant without a partner is named" 'only the old file has it: deque=split' "$err"
-compare 'runs({}; 500)' --fail-if-slower 3
+compare 'runs({}; 500)' --fail-if-slower 3 --where deque=abp
 check_equal "too few runs do not pass the gate" 2 "$status"
 compare 'runs({}; around(1)) | .verdict = "failed"' --fail-if-slower 3
 check_equal "nor do fast, failed runs" 1 "$status"
@@ -57,7 +74,7 @@ capture wsbench compare here.json other.json
 check_match "other CPUs and another backend still pair" ' -50.0% ' "$out"
 check_match "machines that differ are told" 'machines differ, in: cpu$' "$err"
 check_match "so are backends" 'backends differ' "$err"
-check_match "and an emulated CPU" 'other.json comes from an emulated CPU' "$err"
+check_match "and an emulated CPU" 'other.json has caveats: emulated' "$err"
 
 sed 's/"cpus": 8/&.0/' old.json > resaved.json
 check_equal "8.0 CPUs are 8" "$(wsbench compare old.json old.json 2>&1)" \
@@ -76,6 +93,9 @@ check_match "and within the second" '^split 50.0 ms .* \+76.0% ' "$rows"
 check_equal "under the same gate" 3 "$status"
 capture wsbench compare old.json --baseline deque=abp --fail-if-slower 5
 check_equal "one file is then enough" 0 "$status"
+result 'runs({deque: ("abp", "split"), size: 4}; 1), runs({deque: "split", size: 8}; 1)' > new.json
+capture wsbench compare new.json --baseline deque=abp
+check_match "a variant without a baseline is named" 'was not run: deque=split size=8$' "$err"
 capture wsbench compare old.json
 check_equal "but not otherwise" 2 "$status"
 tap_done

@@ -41,13 +41,12 @@ check_match "and the overshoot" "^overshoot p50 1.50 us" "$out"
 check_match "counters=off is n/a, with the reason" "^tasks +n/a \(counters=off\)" "$(show 3 .)"
 check_match "a wrong answer is set beside the right one" "value 54 \(expected 55\)" \
 	"$(show 3 '.answer.value = 54')"
-check_match "a fence is mentioned" "fenced" "$(show 0 '.fenced = true')"
 check_match "an emulated time is marked" "^time .*\(emulated\)" "$(show 0 '.emulated = true')"
 check_equal "a file cannot drive the terminal" "verdict   aborted: ?[2J?x" \
 	"$(show 4 '.reason = "\u001b[2J\nx"' | head -n 1)"
 
 for run in 0 1 2 3 4 5; do
-	show $run '.emulated = true'
+	show $run '(.emulated, .fenced, .throttled, .paused, .moved) = true'
 done > "$tmp/tables"
 show 0 '(.queues[], .total) += {push: 4e14, pop: 4e14, steal: 4e12, steal_moved: 4e12,
 	overflow_push: 4e14}' >> "$tmp/tables"
@@ -101,5 +100,7 @@ check "pandas reads the CSV, and no text is a formula" /usr/bin/python3 - "$tmp"
 	assert list(queues[queues.run == 2].role) == ["worker", "worker", "producer"]
 	assert queues[queues.run == 1].push.sum() == 3443
 END
+check_equal "a cell cannot drive the terminal" "a?b?c" "$(show 4 '.reason = "a\u009bb\u202ec"' \
+	--format csv | grep -o 'a.b.c,' | tr -d ,)"
 
 tap_done

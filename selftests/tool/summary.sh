@@ -57,8 +57,10 @@ check_equal "nor do they reach benchstat" "10 0" \
 preempted='worker(1; {preemptions: 1, cpu_ns: 50e6})'
 show "runs({}; around(100)), (runs({}; 100) | $preempted)"
 check_match "a disturbed run is flagged and counted" '^!11 100 ms' "$rows"
-show 'runs({}; around(100)) | .emulated = true'
-check_match "an emulated CPU is told" 'CPU was emulated' "$text"
+check_match "with its cause" '1 of 11 runs were disturbed \(preempted or late\)' "$text"
+show "runs({}; around(100)), (runs({}; 100) | $preempted | .throttled = true)"
+check_match "which may be throttling" '^!11 .* 1 of 11 runs were disturbed \(throttled\)' \
+	"$(unfold "$(echo "$rows" | sed -n '/^!11/,$p')")"
 
 long='"uts:hybrid:b=2000:d=10:q=0.124875:m=8:seed="'
 for workload in '"uts:T"' "$long"; do
@@ -76,12 +78,25 @@ lost() {
 }
 
 waits='worker(1; {exec_ns: 10e6, idle_ns: 90e6})'
-lost "hidden work" '.* 44.0% .* hidden: worker 0 held up to 4.00M tasks .* overflow=shared' \
-	"$waits | worker(1; {hidden_idle_ns: 88e6}) | worker(0; {overflow_max: 4e6})"
+hides="$waits | worker(1; {hidden_idle_ns: 88e6}) | worker(0; {overflow_max: 4e6})"
+lost "hidden work" '.* 44.0% .* hidden: worker 0 held up to 4.00M tasks .* Try overflow=shared' \
+	"$hides"
+lost "a list too short to steal from gets no advice" '.* 40 tasks in its overflow list. $' \
+	"$hides | worker(0; {overflow_max: 40})"
 lost "too little parallelism" 'too little parallelism.* 45.0% .* 1.10 of 2' "$waits"
 lost "contended steals" 'contended steals: 75.0% .* 30.0%' \
 	'worker(1; {exec_ns: 40e6, search_ns: 60e6, steal_attempt: 100, steal_contended: 90})'
 lost "a preempted worker" 'worker 1 was preempted.* 50.0%' "$preempted"
+lost "a worker that is late for a short round" '.* late.* run. Give each round more work. $' \
+	'worker(1; {exec_ns: 50e6, cpu_ns: 50e6, block_ns: 50e6}) | .rounds_done = 100'
+for caveat in 'throttled:quota throttled' 'paused:stopped or frozen' 'moved:moved off its CPU'; do
+	lost "${caveat%:*} is not preempted" "[a-zA-Z' ]*${caveat#*:}.* 25.0% of their time" \
+		"$preempted | .${caveat%:*} = true"
+done
+lost "a pause is no want of parallelism" 'the process was stopped or frozen. Repeat' \
+	"$waits | .paused = true"
+lost "throttling is told without counters" '.* throttled the threads. Raise' \
+	'.queues[].cpu_ns = null | .throttled = true'
 lost "a late worker" 'worker 1 was preempted or late' \
 	'worker(1; {exec_ns: 50e6, cpu_ns: 50e6, block_ns: 50e6})'
 lost "waiting for a preempted worker" 'worker 0 was preempted' \
@@ -89,6 +104,30 @@ lost "waiting for a preempted worker" 'worker 0 was preempted' \
 lost "shared CPUs" '2 threads shared 1 CPU' "$preempted | worker(1; {cpu: 0})"
 lost "a late start is no want of parallelism" 'all workers were idle at once for 80.0%' \
 	"$waits | worker(0; {exec_ns: 10e6, idle_ns: 90e6})"
+
+# quota CPUS: the lost time of a throttled run on two CPUs.
+quota() {
+	unfold "$(result "runs({}; 100) | $preempted | .throttled = true" |
+		jq ".machine.cpu_quota = $1" | wsbench show - | sed -n '/^Lost time/,$p')"
+}
+check_match "the quota is named" 'quota of 0.2 CPUs .* Raise or remove the quota \(cpu.max\). $' \
+	"$(quota 0.2)"
+check_match "and fewer threads, if they would fit it" 'or use at most 1 thread. $' "$(quota 1.5)"
+
+# advice NAME PATTERN RUNS: what is said of hidden work at 100 ms, beside those runs.
+advice() {
+	show "(runs({overflow: \"private\", size: 4}; around(100)) | $hides), $3"
+	check_match "$1" "overflow list. $2" "$text"
+}
+shared='{overflow: "shared", size: 4}'
+advice "a remedy that the table has tried in vain is not advised" \
+	'With overflow=shared it was not measurably faster' "runs($shared; around(99))"
+advice "nor one that was slower" 'With overflow=shared it was not' "runs($shared; around(200))"
+advice "one that worked has its gain" 'With overflow=shared it took 40.0% less time' \
+	"runs($shared; around(60))"
+advice "one run proves nothing" 'These runs cannot tell' "runs($shared; 60)"
+advice "nor does another size" 'Try overflow=shared' "runs($shared + {size: 8}; around(99))"
+
 show "runs({}; 100) | $waits | .queues[].exec_ns = null"
 check_equal "without counters, no story" "" "$(echo "$out" | grep 'Lost time')"
 

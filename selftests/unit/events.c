@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
+#include "engine/derived.h"
 #include "pmu.h"
 #include "view/events.h"
 #include "view/number.h"
@@ -92,10 +93,10 @@ TEST(no_count_is_not_zero)
 {
 	struct ws_reading zero = counted(0, 9, 9);
 
-	EXPECT_TRUE(isnan(ws_reading_estimate(&(struct ws_reading){ .error = -ENOENT })));
-	EXPECT_TRUE(isnan(ws_reading_estimate(&(struct ws_reading){})));
-	EXPECT_TRUE(isnan(ws_reading_estimate(&(struct ws_reading){ .enabled_ns = 9 })));
-	EXPECT_TRUE(ws_reading_estimate(&zero) == 0);
+	EXPECT_EQ(WS_UNKNOWN, ws_scaled_reading(&(struct ws_reading){ .error = -ENOENT }));
+	EXPECT_EQ(WS_UNKNOWN, ws_scaled_reading(&(struct ws_reading){}));
+	EXPECT_EQ(WS_UNKNOWN, ws_scaled_reading(&(struct ws_reading){ .enabled_ns = 9 }));
+	EXPECT_EQ(0, ws_scaled_reading(&zero));
 }
 
 TEST(each_thread_is_scaled_by_its_own_share)
@@ -106,7 +107,7 @@ TEST(each_thread_is_scaled_by_its_own_share)
 	record->rows[0].events[0] = counted(100, 1000, 100);
 	record->rows[1].events[0] = counted(10, 1000, 1000);
 	record->events[0] = counted(110, 2000, 1100);
-	EXPECT_EQ(1010, (int)ws_event_estimate(record, 0));
+	EXPECT_EQ(1010, ws_scaled_event(record, 0));
 	ws_record_free(record);
 }
 

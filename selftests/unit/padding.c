@@ -6,6 +6,7 @@
 #include "engine/random.h"
 #include "layout/map.h"
 #include "pad/pair.h"
+#include "result/caveats.h"
 
 #define TRIALS 200
 
@@ -75,8 +76,46 @@ TEST(a_difference_that_comes_and_goes_is_noise)
 		trial.ns[WS_PAD_64][round] = round < 80 ? 10.8 : 9.2;
 	}
 	ws_trial_judge(&trial, &finding);
-	EXPECT_EQ(WS_PAD_64, ws_recommend(&finding, 1));
+	EXPECT_FALSE(finding.slower[WS_PAD_64]);
 	EXPECT_EQ(17, lround(100 * finding.noise));
+}
+
+/* What a pair prints, and in @arm what it recommends, if its control holds by far. */
+static char *report(double noise, u32 caveats, enum ws_arm *arm)
+{
+	static struct ws_pair pair;
+	static char text[4096];
+	FILE *out = fmemopen(text, sizeof(text), "w");
+
+	pair.caveats = caveats;
+	for (size_t i = 0; i < WS_NR_CASES; i++)
+		pair.findings[i] = judge((double[]){ 60, 10, 10, 10 }, 60, 0.01, i);
+	pair.findings[WS_BUSY_THIEF].noise = noise;
+	*arm = ws_pair_print(out, &pair);
+	fclose(out);
+	return text;
+}
+
+TEST(cannot_tell_through_much_noise)
+{
+	enum ws_arm arm;
+
+	EXPECT_NE(NULL, strstr(report(0.09, 0, &arm), "needs pad=64"));
+	EXPECT_EQ(WS_PAD_64, arm);
+	EXPECT_NE(NULL, strstr(report(0.84, 0, &arm), "cannot tell: the noise is 84.0%"));
+	EXPECT_EQ(WS_NR_ARMS, arm);
+	EXPECT_NE(NULL, strstr(report(NAN, 0, &arm), "cannot tell: there were too few rounds"));
+	EXPECT_EQ(WS_NR_ARMS, arm);
+}
+
+TEST(every_caveat_is_told_and_only_a_fence_allows_an_answer)
+{
+	enum ws_arm arm;
+
+	ws_for_each_caveat(caveat, ~0U) {
+		EXPECT_NE(NULL, strstr(report(0.01, BIT(caveat), &arm), ws_caveat_name(caveat)));
+		EXPECT_EQ(caveat == WS_CAVEAT_FENCED ? WS_PAD_64 : WS_NR_ARMS, arm);
+	}
 }
 
 TEST(the_neediest_case_decides)
@@ -109,11 +148,13 @@ TEST(picks_a_pair_at_each_distance_that_exists)
 	u32 pair[2];
 
 	for (int distance = 0; distance < WS_NR_DISTANCES; distance++) {
-		ASSERT_TRUE(ws_pick_pair(&(struct ws_topology){ .cpus = cpus, .nr_cpus = 5 }, distance, pair));
+		ASSERT_TRUE(ws_pick_pair(&(struct ws_topology){ .cpus = cpus, .nr_cpus = 5 },
+					 distance, pair));
 		EXPECT_EQ(expected[distance][0], pair[0]);
 		EXPECT_EQ(expected[distance][1], pair[1]);
 		EXPECT_EQ(distance == WS_SAME_CACHE,
-			  ws_pick_pair(&(struct ws_topology){ .cpus = cpus, .nr_cpus = 2 }, distance, pair));
+			  ws_pick_pair(&(struct ws_topology){ .cpus = cpus, .nr_cpus = 2 },
+				       distance, pair));
 	}
 }
 

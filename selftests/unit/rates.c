@@ -95,4 +95,12 @@ TEST_F(top, what_is_not_counted_is_not_zero)
 	EXPECT_NE(NULL, strstr(self->text, "\n7              n/a      n/a      n/a"));
 }
 
+TEST_F(top, the_heading_has_the_caveats)
+{
+	self->frame.emulated = true;
+	self->after->flags = WS_RECORD_FENCED | WS_RECORD_MOVED;
+	draw(self);
+	EXPECT_NE(NULL, strstr(self->text, "running (emulated, fenced, moved), 256 workers"));
+}
+
 TEST_HARNESS_MAIN

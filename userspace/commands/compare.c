@@ -41,6 +41,7 @@ struct comparison {
 	size_t compared;
 	size_t slower;
 	size_t undecidable;
+	size_t missing; /* variants of the old file that the new one lacks */
 };
 
 static struct ws_figure before_time(const struct ws_pair *pair)
@@ -122,6 +123,10 @@ static int compare_files(struct comparison *comparison, const struct ws_args *ar
 		ws_report_settings(report, new);
 		ws_report_differences(report, &pairs);
 		print_pairs(report, &pairs, "old");
+		comparison->missing = old->count - pairs.count;
+		if (comparison->missing)
+			ws_report_line(report, "The new lacks %zu of the old's %zu variants.",
+				       comparison->missing, old->count);
 		ws_report_troubles(report, "old: ", old);
 		ws_report_troubles(report, "new: ", new);
 		ws_report_events(report, &pairs, true);
@@ -130,6 +135,17 @@ static int compare_files(struct comparison *comparison, const struct ws_args *ar
 	free(pairs.at);
 	json_decref(ignored);
 	return status;
+}
+
+static void note_no_baseline(const struct ws_variants *set)
+{
+	ws_for_each_variant(variant, set) {
+		char *label = ws_variant_label(variant, set->axes);
+
+		if (!variant->baseline)
+			ws_note("left out, as its baseline was not run: %s", label);
+		free(label);
+	}
 }
 
 /* Runs that were interleaved on one machine are compared only with each other. */
@@ -148,6 +164,7 @@ static int compare_within(struct comparison *comparison, struct side *side, cons
 		status = ws_complain(WS_EXIT_USAGE, "%s: nothing to compare with %s", path,
 				     baseline);
 	if (!status) {
+		note_no_baseline(set);
 		if (comparison->compared)
 			ws_report_gap(report);
 		ws_report_line(report, "In %s, against %s:", path, baseline);
@@ -194,11 +211,14 @@ static void *read_side(void *arg)
 static int prepare_side(struct side *side, const struct ws_args *args)
 {
 	int status = side->status ?: ws_args_where(args, side->result);
+	char *caveats;
 
 	if (status)
 		return status;
-	if (ws_result_emulated(side->result))
-		ws_note("warning: %s comes from an emulated CPU", side->path);
+	caveats = ws_caveat_names(ws_result_caveats(side->result), ", ");
+	if (*caveats)
+		ws_note("warning: %s has caveats: %s", side->path, caveats);
+	free(caveats);
 	ws_variants_init(&side->set, side->result);
 	return WS_EXIT_OK;
 }
@@ -228,7 +248,33 @@ static int load(struct comparison *comparison, const struct ws_args *args)
 	return status;
 }
 
-/* A gate that could not have failed has not passed. */
+/* A gate that could not have failed, or that saw only some of the runs, has not passed. */
+static int check_gate_is_whole(const struct comparison *comparison)
+{
+	int status = WS_EXIT_OK;
+
+	for (int i = 0; i < comparison->nr_sides; i++) {
+		const struct side *side = &comparison->sides[i];
+
+		if (ws_result_caveats(side->result) & BIT(WS_CAVEAT_CUT_SHORT))
+			status = ws_complain(
+				WS_EXIT_USAGE,
+				"--fail-if-slower: %s was cut short; run it again to its end",
+				side->path);
+	}
+	if (comparison->missing)
+		status = ws_complain(WS_EXIT_USAGE,
+				     "--fail-if-slower: %s lacks %zu variant%s of %s; %s",
+				     comparison->sides[1].path, comparison->missing,
+				     ws_plural(comparison->missing), comparison->sides[0].path,
+				     "run the same variants, or choose some with --where");
+	if (comparison->undecidable)
+		status = ws_complain(WS_EXIT_USAGE,
+				     "--fail-if-slower: too few runs to tell; each side needs %d",
+				     WS_RUNS_FOR_TEST);
+	return status;
+}
+
 static int conclude(const struct comparison *comparison)
 {
 	for (int i = 0; i < comparison->nr_sides; i++)
@@ -236,11 +282,7 @@ static int conclude(const struct comparison *comparison)
 			return WS_EXIT_FAILED;
 	if (comparison->slower)
 		return WS_EXIT_SLOWER;
-	if (comparison->undecidable && !isnan(comparison->allowed))
-		return ws_complain(WS_EXIT_USAGE,
-				   "--fail-if-slower: too few runs to tell; each side needs %d",
-				   WS_RUNS_FOR_TEST);
-	return WS_EXIT_OK;
+	return isnan(comparison->allowed) ? WS_EXIT_OK : check_gate_is_whole(comparison);
 }
 
 static int compare_command(const struct ws_args *args)

@@ -4,6 +4,7 @@
 
 #include "commands/table.h"
 #include "layout/map.h"
+#include "util/input.h"
 
 #define USUAL_LAYOUT "perf.data.layout"
 
@@ -20,14 +21,9 @@ static const struct ws_option line_option = { "line", 0, "BYTES",
 
 static int open_text(FILE **in, const char *path)
 {
-	*in = strcmp(path, "-") ? fopen(path, "re") : stdin;
-	return *in ? 0 : ws_complain(WS_EXIT_USAGE, "%s: %s", path, strerror(errno));
-}
+	struct ws_error error;
 
-static void close_text(FILE *in)
-{
-	if (in != stdin)
-		fclose(in);
+	return ws_input_open(in, path, &error) ? ws_complain(WS_EXIT_USAGE, "%s", error.text) : 0;
 }
 
 static int from_file(struct ws_map *map, const char *path)
@@ -37,8 +33,8 @@ static int from_file(struct ws_map *map, const char *path)
 
 	if (status)
 		return status;
-	status = ws_map_read(map, in, path);
-	close_text(in);
+	status = ws_map_read(map, in, ws_input_name(path));
+	ws_input_close(in);
 	return status;
 }
 
@@ -53,10 +49,10 @@ static int from_module(struct ws_map *map)
 	return status;
 }
 
-/* Set a run up and never start it. By default not in the module, whose last run it would end. */
+/* Set a run up and never start it. In the module, it replaces the last run. */
 static int from_parameters(struct ws_map *map, const struct ws_args *args)
 {
-	const char *name = ws_args_get(args, &ws_option_backend) ?: "user";
+	const char *name = ws_args_get(args, &ws_option_backend);
 	struct ws_backend *backend = NULL;
 	struct ws_config config;
 	int status;
@@ -65,7 +61,7 @@ static int from_parameters(struct ws_map *map, const struct ws_args *args)
 	if (!status)
 		status = ws_backend_arm(backend, &config) ?: ws_map_take(map, backend);
 	if (!status)
-		ws_note("the layout of a new run on the %s backend", name);
+		ws_note("the layout of a new run on the %s backend", ws_backend_name(backend));
 	ws_backend_close(backend);
 	return status;
 }
@@ -111,8 +107,9 @@ static int label(struct ws_map *map, const struct ws_args *args, const char *rep
 	status = open_text(&in, report);
 	if (status)
 		return status;
-	status = find_recorded_layout(map, args) ?: ws_map_label(map, in, report, stdout);
-	close_text(in);
+	status = find_recorded_layout(map, args) ?:
+			 ws_map_label(map, in, ws_input_name(report), stdout);
+	ws_input_close(in);
 	return status;
 }
 

@@ -6,6 +6,8 @@
 #include "engine/cpu_set.h"
 #include "machine/machine.h"
 #include "pad/pair.h"
+#include "result/caveats.h"
+#include "view/table.h"
 
 static const struct ws_option seconds_option = {
 	"seconds", 0, "SECONDS", "the most time to spend on each pair of CPUs (20)"
@@ -16,7 +18,6 @@ struct experiment {
 	struct ws_topology topology;
 	char *const *words;
 	u64 seconds;
-	bool emulated;
 	bool silent[WS_NR_DISTANCES]; /* the pair was tried and could not tell */
 	enum ws_arm needed;	      /* by the pair that needs most; packed while none can tell */
 };
@@ -68,6 +69,7 @@ static int try_distance(struct experiment *experiment, enum ws_distance distance
 	int status = 0;
 
 	pair->distance = distance;
+	pair->caveats = ws_machine_emulated() ? BIT(WS_CAVEAT_EMULATED) : 0;
 	if (!ws_pick_pair(&experiment->topology, distance, pair->cpus)) {
 		printf("\nNot tried, for lack of a pair: CPUs that %s.\n",
 		       ws_distance_phrase(distance));
@@ -80,7 +82,7 @@ static int try_distance(struct experiment *experiment, enum ws_distance distance
 				 experiment->seconds * NSEC_PER_SEC);
 	if (status)
 		goto out;
-	arm = ws_pair_print(stdout, pair, experiment->emulated);
+	arm = ws_pair_print(stdout, pair);
 	experiment->silent[distance] = arm == WS_NR_ARMS;
 	if (arm != WS_NR_ARMS && arm > experiment->needed)
 		experiment->needed = arm;
@@ -110,8 +112,10 @@ static int run_experiment(struct experiment *experiment)
 	int status = 0;
 
 	printf("Padding on the %s backend", ws_backend_name(experiment->backend));
-	for (word = experiment->words; *word; word++)
-		printf("%s %s", word == experiment->words ? ", with" : "", *word);
+	for (word = experiment->words; *word; word++) {
+		fputs(word == experiment->words ? ", with " : " ", stdout);
+		ws_print_text(stdout, WS_PLAIN, *word);
+	}
 	puts(". ~ cannot be told from the best.");
 
 	for (distance = 0; distance < WS_NR_DISTANCES && !status; distance++)
@@ -132,10 +136,8 @@ static int run_pad(const struct ws_args *args)
 		status = ws_args_number(args, &seconds_option, 1, 3600, &experiment.seconds);
 	if (!status)
 		status = ws_args_backend(args, &config, &experiment.backend);
-	if (!status) {
-		experiment.emulated = ws_machine_emulated();
+	if (!status)
 		status = choose_cpus(&experiment) ?: run_experiment(&experiment);
-	}
 	free((void *)experiment.topology.cpus);
 	ws_backend_close(experiment.backend);
 	return status;

@@ -3,6 +3,8 @@
  * Go's benchmark format, for benchstat: "key: value" lines for what all runs
  * share, then a line for each run, with the rest of its parameters in its name.
  */
+#include <stdlib.h>
+
 #include "evidence/report.h"
 #include "util/json.h"
 #include "view/events.h"
@@ -39,8 +41,25 @@ static void print_key(FILE *out, const char *key, const char *value)
 	fputc('\n', out);
 }
 
+/*
+ * These are comments, since benchstat compares only results whose "key: value"
+ * lines agree: one throttled run would give its whole file a table of its own.
+ */
+static void print_caveats(FILE *out, const struct ws_variants *set, u32 caveats)
+{
+	ws_for_each_caveat(caveat, caveats) {
+		char *text = ws_describe_caveat(set, caveat);
+
+		fputs("# ", out);
+		ws_print_text(out, WS_PLAIN, text);
+		fputc('\n', out);
+		free(text);
+	}
+}
+
 static void print_header(FILE *out, const struct ws_variants *set)
 {
+	const u32 caveats = ws_result_caveats(set->result);
 	const char *name;
 	json_t *value;
 
@@ -48,9 +67,10 @@ static void print_header(FILE *out, const struct ws_variants *set)
 	print_key(out, "goarch", ws_json_string(set->result->machine, "architecture"));
 	print_key(out, "pkg", "wsbench");
 	print_key(out, "cpu", ws_json_string(set->result->machine, "cpu"));
-	print_key(out, "emulated", ws_result_emulated(set->result) ? "true" : "false");
+	print_key(out, "emulated", caveats & BIT(WS_CAVEAT_EMULATED) ? "true" : "false");
 	json_object_foreach(set->common, name, value)
 		print_key(out, name, json_string_value(value));
+	print_caveats(out, set, caveats);
 
 	for (size_t i = 0; i < ARRAY_SIZE(units); i++)
 		if (units[i].better)
@@ -106,6 +126,7 @@ int ws_print_gobench(const struct ws_view *view)
 		for (size_t i = 0; i < variant->nr_runs && !variant->bad; i++)
 			print_run(view->out, set.axes, variant, variant->runs[i]);
 	fflush(view->out);
+	ws_report_caveats(&notes, "wsbench: ", &set);
 	ws_report_troubles(&notes, "wsbench: ", &set);
 	ws_variants_free(&set);
 	return WS_EXIT_OK;

@@ -28,18 +28,29 @@ enum ws_cause {
 	WS_CAUSE_CROWDED,
 	WS_CAUSE_LATE,
 	WS_CAUSE_PREEMPTED,
+	WS_CAUSE_THROTTLED,
+	WS_CAUSE_PAUSED,
+	WS_CAUSE_MOVED,
 	WS_NR_CAUSES
 };
 
-/* @share is of the workers' time. It is 0, and @text empty, unless the loss is worth telling. */
-struct ws_loss {
-	double share;
-	char text[320];
+/* A parameter's value that may win the lost time back. */
+struct ws_suggestion {
+	const char *name;
+	const char *value;
 };
 
-struct ws_loss ws_find_loss(const struct ws_outcome *run, enum ws_cause cause);
+/* @text is empty unless the loss is worth telling. */
+struct ws_loss {
+	double share; /* of the workers' time; 0 if the counters do not show how much */
+	char text[320];
+	const struct ws_suggestion *suggestion; /* or NULL; @text does not include it */
+};
 
-/* Whether something outside the run kept one of its workers off its CPU. */
+struct ws_loss ws_find_loss(const struct ws_result *result, const struct ws_outcome *run,
+			    enum ws_cause cause);
+
+/* Whether something outside the run kept one of its threads off its CPU. */
 bool ws_disturbed(const struct ws_outcome *run);
 
 #endif

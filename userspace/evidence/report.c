@@ -2,6 +2,7 @@
 /* The sentences around a table of variants: what a reviewer must know to trust it. */
 #include <stdlib.h>
 
+#include "evidence/losses.h"
 #include "evidence/report.h"
 #include "util/words.h"
 #include "view/view.h"
@@ -29,14 +30,6 @@ void ws_report_line(const struct ws_report *report, const char *format, ...)
 void ws_report_gap(const struct ws_report *report)
 {
 	fputc('\n', report->out);
-}
-
-bool ws_result_emulated(const struct ws_result *result)
-{
-	for (size_t i = 0; i < result->nr_runs; i++)
-		if (result->runs[i]->emulated)
-			return true;
-	return false;
 }
 
 static char *describe_machine(json_t *machine)
@@ -73,9 +66,7 @@ void ws_report_origin(const struct ws_report *report, const char *name,
 		       ok == result->nr_runs ? "all" : ws_figure("only %zu", ok).text,
 		       backend ? "the " : "", backend ?: "more than one");
 	ws_report_line(report, "%s%s", name, machine);
-	if (ws_result_emulated(result))
-		ws_report_line(report,
-			       "%sThe CPU was emulated: times say nothing of real hardware.", name);
+	ws_report_caveats(report, name, set);
 	free(machine);
 }
 
@@ -149,6 +140,7 @@ void ws_report_changes(const struct ws_report *report, const struct ws_pairs *pa
 	size_t compared = 0, slower = 0, faster = 0;
 	const struct ws_pair *worst = NULL, *best = NULL;
 	bool too_few = false, no_interval = false;
+	u32 caveats = 0;
 
 	ws_for_each_pair(pair, pairs) {
 		double ratio = pair->change.significant ? pair->change.ratio : 1;
@@ -160,6 +152,7 @@ void ws_report_changes(const struct ws_report *report, const struct ws_pairs *pa
 			worst = pair;
 		if (ratio < (best ? best->change.ratio : 1))
 			best = pair;
+		caveats |= pair->after->caveats | (pair->before ? pair->before->caveats : 0);
 		too_few |= ws_pair_is_short(pair);
 		no_interval |= !pair->after->bad && pair->after->nr_runs < WS_RUNS_FOR_INTERVAL;
 	}
@@ -171,9 +164,10 @@ void ws_report_changes(const struct ws_report *report, const struct ws_pairs *pa
 			       " + is slower, - faster, ~ cannot tell (Mann-Whitney, p >= 0.05)." :
 			       "");
 	if (too_few || no_interval)
-		ws_report_line(report,
-			       "Too few runs: a change needs %d and an interval %d. Use -r 10.",
-			       WS_RUNS_FOR_TEST, WS_RUNS_FOR_INTERVAL);
+		ws_report_line(report, "Too few runs: a change needs %d and an interval %d. %s",
+			       WS_RUNS_FOR_TEST, WS_RUNS_FOR_INTERVAL,
+			       caveats & BIT(WS_CAVEAT_CUT_SHORT) ? "Let the experiment finish." :
+								    "Use -r 10.");
 	if (compared > 2) {
 		print_extreme(report, pairs, "slower", slower, worst);
 		print_extreme(report, pairs, "faster", faster, best);
@@ -202,16 +196,45 @@ static void report_sharing(const struct ws_report *report, const char *name,
 	free(label);
 }
 
+static void report_disturbed(const struct ws_report *report, const char *name,
+			     const struct ws_variants *set)
+{
+	size_t disturbed = 0;
+	bool preempted = false;
+	u32 caveats = 0;
+	char *causes;
+
+	ws_for_each_variant(variant, set) {
+		for (size_t i = 0; i < variant->nr_runs && variant->nr_disturbed; i++) {
+			const struct ws_outcome *run = variant->runs[i];
+			u32 own = ws_run_caveats(run) & WS_DISTURBING_CAVEATS;
+
+			if (run->record->verdict != WS_VERDICT_OK || !ws_disturbed(run))
+				continue;
+			disturbed++;
+			caveats |= own;
+			preempted |= !own;
+		}
+	}
+	if (!disturbed)
+		return;
+	causes = ws_caveat_names(caveats, ", ");
+	if (preempted)
+		ws_append(&causes, ", ", "preempted or late");
+	ws_report_line(report, "%s! %zu of %zu runs were disturbed (%s). They are counted.", name,
+		       disturbed, set->result->nr_runs, causes);
+	free(causes);
+}
+
 void ws_report_troubles(const struct ws_report *report, const char *name,
 			const struct ws_variants *set)
 {
-	size_t disturbed = 0, bad = 0;
+	size_t bad = 0;
 
 	ws_for_each_variant(variant, set) {
 		const struct ws_record *record = variant->bad ? variant->bad->record : NULL;
 		char *label;
 
-		disturbed += variant->nr_disturbed;
 		if (!record || ++bad > MOST_TROUBLES)
 			continue;
 		label = ws_variant_label(variant, set->axes);
@@ -225,9 +248,5 @@ void ws_report_troubles(const struct ws_report *report, const char *name,
 		ws_report_line(report, "%s%zu more variants have failed or aborted runs.", name,
 			       bad - MOST_TROUBLES);
 	report_sharing(report, name, set);
-	if (disturbed)
-		ws_report_line(
-			report,
-			"%s! %zu of %zu runs were disturbed by preemption. They are counted.", name,
-			disturbed, set->result->nr_runs);
+	report_disturbed(report, name, set);
 }

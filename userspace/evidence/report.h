@@ -4,6 +4,7 @@
 #define WS_REPORT_H
 
 #include "evidence/variants.h"
+#include "result/caveats.h"
 #include "view/number.h"
 #include "view/table.h"
 
@@ -67,7 +68,14 @@ void ws_report_events(const struct ws_report *report, const struct ws_pairs *pai
 __printf(2, 3) void ws_report_line(const struct ws_report *report, const char *format, ...);
 void ws_report_gap(const struct ws_report *report);
 
-/* The backend, the count of runs and the machine, after @name. */
+/* The name and meaning of @caveat, and the variants that it concerns, as a new string. */
+char *ws_describe_caveat(const struct ws_variants *set, enum ws_caveat caveat);
+
+/* That, for each caveat of the result. @name starts each line, and may be empty. */
+void ws_report_caveats(const struct ws_report *report, const char *name,
+		       const struct ws_variants *set);
+
+/* The backend, the count of runs, the machine and the caveats, after @name. */
 void ws_report_origin(const struct ws_report *report, const char *name,
 		      const struct ws_variants *set);
 
@@ -80,7 +88,5 @@ void ws_report_changes(const struct ws_report *report, const struct ws_pairs *pa
 /* Bad and disturbed runs, and shared CPUs. @name starts each line, and may be empty. */
 void ws_report_troubles(const struct ws_report *report, const char *name,
 			const struct ws_variants *set);
-
-bool ws_result_emulated(const struct ws_result *result);
 
 #endif

@@ -90,6 +90,46 @@ static void print_table(const struct ws_report *report, const struct ws_pairs *p
 	ws_report_table(report, pairs, columns, ARRAY_SIZE(columns));
 }
 
+/* The variant that differs from @variant only in following @suggestion, or NULL. */
+static const struct ws_variant *find_suggested(const struct ws_variants *set,
+					       const struct ws_variant *variant,
+					       const struct ws_suggestion *suggestion)
+{
+	json_t *held = ws_need(json_copy(set->axes));
+	const struct ws_variant *found = NULL;
+
+	json_object_del(held, suggestion->name);
+	json_object_del(held, "copy");
+	ws_for_each_variant(other, set) {
+		const char *value = ws_variant_get(other, suggestion->name);
+
+		if (!found && value && !strcmp(value, suggestion->value) &&
+		    ws_variants_agree(variant, other, held))
+			found = other;
+	}
+	json_decref(held);
+	return found;
+}
+
+/* Where the sweep has already tried @suggestion, tell what came of it. A new string. */
+static char *advise(const struct ws_variants *set, const struct ws_variant *variant,
+		    const struct ws_suggestion *suggestion)
+{
+	const struct ws_variant *tried = find_suggested(set, variant, suggestion);
+	const char *name = suggestion->name, *value = suggestion->value;
+	struct ws_pair pair = { .before = variant, .after = tried };
+
+	if (!tried)
+		return ws_sprintf("Try %s=%s.", name, value);
+	pair.change = ws_change(ws_variant_sample(variant), ws_variant_sample(tried));
+	if (isnan(pair.change.p) || ws_pair_is_short(&pair))
+		return ws_sprintf("These runs cannot tell whether %s=%s helps.", name, value);
+	if (!pair.change.significant || pair.change.ratio >= 1)
+		return ws_sprintf("With %s=%s it was not measurably faster.", name, value);
+	return ws_sprintf("With %s=%s it took %.1f%% less time.", name, value,
+			  100 * (1 - pair.change.ratio));
+}
+
 /* One line for a cause, from the median run of the variant that it cost most. */
 static void print_loss(const struct ws_report *report, const struct ws_variants *set,
 		       enum ws_cause cause)
@@ -97,16 +137,17 @@ static void print_loss(const struct ws_report *report, const struct ws_variants 
 	const struct ws_variant *worst = NULL;
 	struct ws_loss most = {};
 	size_t count = 0;
-	char *label;
+	char *label, *advice;
 
 	ws_for_each_variant(variant, set) {
 		struct ws_loss loss;
 
 		if (!variant->typical)
 			continue;
-		loss = ws_find_loss(variant->typical, cause);
-		count += loss.share > 0;
-		if (loss.share > most.share) {
+		loss = ws_find_loss(set->result, variant->typical, cause);
+		if (!loss.text[0])
+			continue;
+		if (!count++ || loss.share > most.share) {
 			most = loss;
 			worst = variant;
 		}
@@ -116,7 +157,10 @@ static void print_loss(const struct ws_report *report, const struct ws_variants 
 	label = ws_variant_label(worst, set->axes);
 	if (count > 1)
 		ws_append(&label, " ", "(the worst of %zu)", count);
-	ws_report_line(report, "Lost time%s%s: %s", *label ? " with " : "", label, most.text);
+	advice = most.suggestion ? advise(set, worst, most.suggestion) : NULL;
+	ws_report_line(report, "Lost time%s%s: %s%s%s", *label ? " with " : "", label, most.text,
+		       advice ? " " : "", advice ?: "");
+	free(advice);
 	free(label);
 }
 

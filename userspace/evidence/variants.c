@@ -4,6 +4,7 @@
 
 #include "evidence/losses.h"
 #include "evidence/variants.h"
+#include "result/caveats.h"
 #include "util/words.h"
 #include "view/number.h"
 
@@ -104,6 +105,7 @@ static void add_run(struct ws_variants *set, json_t *index, const struct ws_outc
 	variant = &set->at[json_integer_value(json_object_get(index, key))];
 	variant->runs = ws_need(reallocarray(variant->runs, variant->nr_runs + 1, sizeof(run)));
 	variant->runs[variant->nr_runs++] = run;
+	variant->caveats |= ws_run_caveats(run) | ws_experiment_caveats(set->result);
 	json_decref(settings);
 	free(key);
 }

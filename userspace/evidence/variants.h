@@ -23,6 +23,7 @@ struct ws_variant {
 	const struct ws_outcome **runs;
 	size_t nr_runs;
 	size_t nr_disturbed;
+	u32 caveats;	 /* of any of its runs, or of the experiment */
 	size_t position; /* in the experiment */
 
 	const struct ws_outcome *typical; /* the run of median time, or NULL */

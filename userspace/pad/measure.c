@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The runs of the padding experiment. They are ordinary runs of the engine, two workers each. */
+#include "engine/derived.h"
 #include "engine/random.h"
 #include "pad/pair.h"
-#include "view/events.h"
+#include "result/caveats.h"
 #include "view/number.h"
 
 /*
@@ -75,7 +76,7 @@ static void add_events(struct ws_pair *pair, struct ws_event_sums *sums,
 	sums->tasks += ws_real(ws_counters_tasks(&record->total));
 	for (i = 0; i < pair->events.count; i++) {
 		reading = &record->events[i];
-		sums->events[i] += ws_event_estimate(record, i);
+		sums->events[i] += ws_real(ws_scaled_event(record, i));
 		pair->event_problems[i] = ws_reading_problem(reading) ?: pair->event_problems[i];
 		pair->multiplexed[i] |= ws_reading_multiplexed(reading);
 	}
@@ -106,6 +107,7 @@ static int time_arm(struct session *session, size_t which, enum ws_arm arm)
 		add_events(pair, &pair->sums[which][arm], record);
 	} else {
 		trial->ns[arm][trial->rounds] = ns;
+		pair->caveats |= ws_record_caveats(record);
 	}
 	ws_record_free(record);
 	return status;

@@ -26,10 +26,11 @@ struct ws_event_sums {
 	double tasks;
 };
 
-/* Set the first two members, and leave the rest zero. */
+/* Set the first three members, and leave the rest zero. */
 struct ws_pair {
 	enum ws_distance distance;
 	u32 cpus[2];
+	u32 caveats; /* those of the machine; measuring adds those of each timed run */
 	struct ws_trial trials[WS_NR_CASES];
 	struct ws_finding findings[WS_NR_CASES];
 	struct ws_events events;
@@ -52,7 +53,7 @@ int ws_pair_measure(struct ws_pair *pair, struct ws_backend *backend, char *cons
 		    u64 budget_ns);
 
 /* Print its table and its conclusion. Returns what it recommends, as ws_recommend() does. */
-enum ws_arm ws_pair_print(FILE *out, const struct ws_pair *pair, bool emulated);
+enum ws_arm ws_pair_print(FILE *out, const struct ws_pair *pair);
 
 /* "share a core" */
 const char *ws_distance_phrase(enum ws_distance distance);

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the padding experiment found on a pair of CPUs, as a table and a conclusion. */
 #include "pad/pair.h"
+#include "view/caveats.h"
 #include "view/number.h"
 #include "view/table.h"
 
-/* Beyond this, a real gain from 128 over 64 could hide in the noise. */
-#define HIGH_NOISE 0.05
+/* A fence slows every padding alike. Any other caveat leaves times that cannot be compared. */
+#define HARMLESS_CAVEATS BIT(WS_CAVEAT_FENCED)
 
 const char *ws_distance_phrase(enum ws_distance distance)
 {
@@ -100,46 +101,45 @@ static size_t control_case(const struct ws_pair *pair)
 	return found;
 }
 
-/* A gain in one case shows only if it is beyond that case's noise. */
-static double worst_noise(const struct ws_pair *pair)
+static bool has_all_rounds(const struct ws_pair *pair)
 {
-	double noise = 0;
-
-	for (size_t i = 0; i < ws_pair_cases(pair); i++)
-		noise = fmax(noise, pair->findings[i].noise);
-	return noise;
+	return pair->trials[ws_pair_cases(pair) - 1].rounds == WS_MAX_TRIAL_ROUNDS;
 }
 
-static const char *why_not(const struct ws_pair *pair, bool emulated)
+static void print_why_not(FILE *out, const struct ws_pair *pair, double noise)
 {
-	size_t i;
-
-	if (emulated)
-		return "the CPU is emulated, so its times say nothing of real caches";
-	for (i = 0; i < ws_pair_cases(pair); i++)
-		if (isnan(pair->findings[i].noise))
-			return "there were too few rounds; give it more --seconds";
-	return "the control failed, as packed was not slower by more than the noise";
+	fputs("This pair cannot tell: ", out);
+	if (pair->caveats & ~HARMLESS_CAVEATS)
+		fprintf(out, "its times cannot be compared%s.\n",
+			ws_caveat_mark(pair->caveats & ~HARMLESS_CAVEATS).text);
+	else if (isnan(noise))
+		fputs("there were too few rounds; give it more --seconds.\n", out);
+	else if (noise > WS_MOST_NOISE)
+		fprintf(out, "the noise is %s, and must be at most %.0f%%.%s\n",
+			ws_format_share(noise).text, 100 * WS_MOST_NOISE,
+			has_all_rounds(pair) ? "" : " More --seconds may lower it.");
+	else
+		fputs("the control failed, as packed was not slower by more than the noise.\n",
+		      out);
 }
 
-enum ws_arm ws_pair_print(FILE *out, const struct ws_pair *pair, bool emulated)
+enum ws_arm ws_pair_print(FILE *out, const struct ws_pair *pair)
 {
-	enum ws_arm arm = emulated ? WS_NR_ARMS : ws_recommend(pair->findings, ws_pair_cases(pair));
+	enum ws_arm arm = ws_recommend(pair->findings, ws_pair_cases(pair));
+	double noise = ws_worst_noise(pair->findings, ws_pair_cases(pair));
 	size_t control = control_case(pair);
-	const struct ws_finding *finding = &pair->findings[control];
 
 	fprintf(out, "\nCPUs %u and %u %s%s.\n", pair->cpus[0], pair->cpus[1],
-		ws_distance_phrase(pair->distance), emulated ? " (emulated CPU)" : "");
+		ws_distance_phrase(pair->distance), ws_caveat_mark(pair->caveats).text);
 	print_table(out, pair);
-	if (arm == WS_NR_ARMS) {
-		ws_print_folded(out, 0, "This pair cannot tell: %s.", why_not(pair, emulated));
-		return arm;
+	ws_print_caveats(out, "caveat", pair->caveats);
+	if (arm == WS_NR_ARMS || (pair->caveats & ~HARMLESS_CAVEATS)) {
+		print_why_not(out, pair, noise);
+		return WS_NR_ARMS;
 	}
 	ws_print_folded(out, 0, "The control holds: packed takes %.2f times as long (%s).",
-			finding->ratio[WS_PACKED], ws_cases[control].name);
+			pair->findings[control].ratio[WS_PACKED], ws_cases[control].name);
 	ws_print_folded(out, 0, "This pair needs pad=%u. A gain below %s from more may not show.",
-			ws_arm_pads[arm], ws_format_share(worst_noise(pair)).text);
-	if (worst_noise(pair) > HIGH_NOISE)
-		fputs("That is much noise: repeat this on a quiet machine.\n", out);
+			ws_arm_pads[arm], ws_format_share(noise).text);
 	return arm;
 }

@@ -91,12 +91,27 @@ void ws_trial_judge(const struct ws_trial *trial, struct ws_finding *finding)
 	finding->packed_wins = ratio.low > 1 + finding->noise;
 }
 
+double ws_worst_noise(const struct ws_finding *findings, size_t count)
+{
+	double noise = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		if (isnan(findings[i].noise))
+			return NAN;
+		noise = fmax(noise, findings[i].noise);
+	}
+	return noise;
+}
+
 enum ws_arm ws_recommend(const struct ws_finding *findings, size_t count)
 {
 	double loss[WS_TWIN] = {};
 	enum ws_arm arm, least = WS_PAD_64;
+	double noise = ws_worst_noise(findings, count);
 	size_t i;
 
+	if (isnan(noise) || noise > WS_MOST_NOISE)
+		return WS_NR_ARMS;
 	for (i = 0; i < count; i++)
 		for (arm = 0; arm < WS_TWIN; arm++)
 			if (findings[i].slower[arm])

@@ -32,6 +32,9 @@ struct ws_trial {
 	size_t rounds;
 };
 
+/* With more noise, a padding that cannot be told from the best may still be far slower. */
+#define WS_MOST_NOISE 0.10
+
 struct ws_finding {
 	double median_ns[WS_NR_ARMS];
 	double noise;	       /* what chance and drift can do to a ratio; NAN if too few rounds */
@@ -43,9 +46,13 @@ struct ws_finding {
 
 void ws_trial_judge(const struct ws_trial *trial, struct ws_finding *finding);
 
+/* The noise of the noisiest of @findings, or NAN if one of them had too few rounds. */
+double ws_worst_noise(const struct ws_finding *findings, size_t count);
+
 /*
  * The smallest padding that none of @findings shows to be slower than its best.
- * WS_NR_ARMS if the control failed: none shows packed to be slower.
+ * WS_NR_ARMS if there is too much noise to tell, or if the control failed: none
+ * shows packed to be slower.
  */
 enum ws_arm ws_recommend(const struct ws_finding *findings, size_t count);
 

@@ -2,6 +2,7 @@
 /* A collector's statistics: G1's log lines for refinement and deduplication, and the phases. */
 #include "result/collector.h"
 
+#include "view/caveats.h"
 #include "view/number.h"
 #include "view/table.h"
 #include "view/view.h"
@@ -47,10 +48,12 @@ static struct ws_figure size(double bytes)
 	return fixed(bytes, 1, units[unit]);
 }
 
-/* These lines keep HotSpot's layout, so the mark of an emulated time goes above them. */
+/* These lines keep HotSpot's layout, so the caveats of their times go above them. */
 static void start_section(FILE *out, const struct ws_outcome *run)
 {
-	fputs(run->emulated ? "\nTimes from an emulated CPU:\n" : "\n", out);
+	fputc('\n', out);
+	if (ws_run_caveats(run))
+		fprintf(out, "Times%s:\n", ws_time_mark(run).text);
 }
 
 static void print_rate(FILE *out, const char *label, double rate, const char *why_not)

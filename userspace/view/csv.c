@@ -7,7 +7,11 @@
 
 #include "result/codec.h"
 #include "util/json.h"
+#include "util/printable.h"
+#include "view/caveats.h"
 #include "view/view.h"
+
+#define CAVEATS_COLUMN "caveats"
 
 /* A row is an object, whose keys are in the order of the columns. */
 typedef void (*visit_fn)(json_t *row, json_t *columns, FILE *out);
@@ -39,16 +43,20 @@ static void add_settings(json_t *row, const struct ws_outcome *run)
 	}
 }
 
-static json_t *start_row(const struct ws_outcome *run, size_t index)
+static json_t *start_row(const struct ws_result *result, size_t index)
 {
+	const struct ws_outcome *run = result->runs[index];
+	char *caveats = ws_caveat_names(ws_shown_caveats(result, run), " ");
 	json_t *row = ws_need(json_object());
 
 	add(row, "", "run", "", index + 1);
 	ws_json_set(row, "backend", json_string(run->backend));
-	ws_json_set(row, "emulated", json_boolean(run->emulated));
+	ws_json_set(row, "emulated", json_boolean(ws_run_caveats(run) & BIT(WS_CAVEAT_EMULATED)));
 	ws_json_set(row, "verdict", ws_json_text(ws_json_string(run->json, "verdict")));
 	add_settings(row, run);
 	add(row, "", "elapsed_ns", "", run->record->elapsed_ns);
+	ws_json_set(row, CAVEATS_COLUMN, json_string(caveats));
+	free(caveats);
 	return row;
 }
 
@@ -77,6 +85,15 @@ static void add_spread(json_t *row, const char *name, const struct ws_spread *sp
 	add(row, "", name, "_max_ns", spread->max_ns);
 }
 
+/* Only emulated and fenced have columns of their own. More would move the columns after them. */
+static bool is_only_in_last_column(const char *key)
+{
+	ws_for_each_caveat(caveat, ~BIT(WS_CAVEAT_FENCED))
+		if (!strcmp(key, ws_caveat_name(caveat)))
+			return true;
+	return false;
+}
+
 /* Whatever else the run says in one value, such as its reason and its graph's hash. */
 static void add_others(json_t *row, json_t *run)
 {
@@ -86,7 +103,7 @@ static void add_others(json_t *row, json_t *run)
 		json_t *value = json_object_get(run, *key);
 
 		if (!json_is_object(value) && !json_is_array(value) && !json_is_null(value) &&
-		    !json_object_get(row, *key))
+		    !json_object_get(row, *key) && !is_only_in_last_column(*key))
 			ws_json_set(row, *key, json_incref(value));
 	}
 	free(keys);
@@ -96,7 +113,7 @@ static void visit_run(const struct ws_view *view, size_t index, visit_fn visit, 
 {
 	const struct ws_outcome *run = view->result->runs[index];
 	const struct ws_record *record = run->record;
-	json_t *row = start_row(run, index);
+	json_t *row = start_row(view->result, index);
 
 	add(row, "", "tasks", "", run->tasks);
 	for (u32 i = 0; i < record->nr_answers; i++)
@@ -113,7 +130,7 @@ static void visit_threads(const struct ws_view *view, size_t index, visit_fn vis
 {
 	const struct ws_outcome *run = view->result->runs[index];
 	const struct ws_record *record = run->record;
-	json_t *row = start_row(run, index);
+	json_t *row = start_row(view->result, index);
 
 	for (u32 i = 0; i < record->nr_rows; i++) {
 		const struct ws_row *thread = &record->rows[i];
@@ -128,20 +145,34 @@ static void visit_threads(const struct ws_view *view, size_t index, visit_fn vis
 	json_decref(row);
 }
 
+/* One line of a cell. Tabs and the like become spaces, which keeps their words apart. */
+static void print_line(FILE *out, char *line)
+{
+	for (char *at = line; *at; at++)
+		if (iscntrl((u8)*at))
+			*at = ' ';
+	for (const char *at = ws_printable(line); *at; at++) {
+		if (*at == '"')
+			fputc('"', out);
+		fputc(*at, out);
+	}
+}
+
 /* The apostrophe keeps a spreadsheet from running text as a formula. */
 static void print_text(FILE *out, const char *text)
 {
 	char first = text[strspn(text, " \t\r\n")];
 	bool quoted = text[strcspn(text, ",;\"\t\r\n")];
+	char *copy = ws_need(strdup(text));
 
 	fputs(quoted ? "\"" : "", out);
 	fputs(first && strchr("=+-@", first) ? "'" : "", out);
-	for (; *text; text++) {
-		if (*text == '"')
-			fputc('"', out);
-		fputc(iscntrl((u8)*text) && *text != '\n' ? ' ' : *text, out);
+	for (char *rest = copy; rest;) {
+		print_line(out, strsep(&rest, "\n"));
+		fputs(rest ? "\n" : "", out);
 	}
 	fputs(quoted ? "\"" : "", out);
+	free(copy);
 }
 
 static void print_value(FILE *out, const json_t *value)
@@ -182,6 +213,10 @@ static int print_rows(const struct ws_view *view,
 
 	for (size_t i = 0; i < view->result->nr_runs; i++)
 		rows_of(view, i, note_columns, columns);
+
+	/* Move the caveats behind the columns that only later rows have. */
+	json_object_del(columns, CAVEATS_COLUMN);
+	ws_json_set(columns, CAVEATS_COLUMN, json_null());
 	print_row(NULL, columns, view->out);
 	for (size_t i = 0; i < view->result->nr_runs; i++)
 		rows_of(view, i, print_row, columns);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The events of a run: totals, figures per task, and what limits their worth. */
 #include "view/events.h"
+#include "engine/derived.h"
+#include "view/caveats.h"
 #include "view/number.h"
 #include "view/table.h"
 #include "view/view.h"
@@ -8,37 +10,11 @@
 /* Counts are 17 columns wide at most, under names of up to 25. */
 #define EVENTS_ACROSS 3
 
-double ws_reading_estimate(const struct ws_reading *reading)
-{
-	if (ws_reading_problem(reading))
-		return NAN;
-	if (reading->running_ns >= reading->enabled_ns)
-		return (double)reading->value;
-	return (double)reading->value * (double)reading->enabled_ns / (double)reading->running_ns;
-}
-
-/* Each thread is scaled by its own share of time, which may differ much from another's. */
-double ws_event_estimate(const struct ws_record *record, u32 event)
-{
-	const struct ws_reading *reading;
-	double total = 0;
-	u32 row;
-
-	if (!ws_reading_multiplexed(&record->events[event]))
-		return ws_reading_estimate(&record->events[event]);
-	for (row = 0; row < record->nr_rows; row++) {
-		reading = &record->rows[row].events[event];
-		if (reading->enabled_ns)
-			total += ws_reading_estimate(reading);
-	}
-	return isnan(total) || !total ? ws_reading_estimate(&record->events[event]) : total;
-}
-
 double ws_event_per_task(const struct ws_outcome *run, u32 event)
 {
 	if (run->event_problems[event])
 		return NAN;
-	return ws_event_estimate(run->record, event) * ws_ratio(1, run->tasks);
+	return ws_real(ws_scaled_event(run->record, event)) * ws_ratio(1, run->tasks);
 }
 
 static void estimate_cell(struct ws_table *table, const struct ws_reading *reading, double value)
@@ -63,7 +39,7 @@ static void note_cell(struct ws_table *table, const struct ws_outcome *run, u32 
 			      floor(1000 * ws_ratio(reading->running_ns, reading->enabled_ns)) / 10,
 			      *mode ? "; " : "", mode);
 	else if (strstr(name, "-clock"))
-		ws_table_cell(table, "nanoseconds%s", run->emulated ? " (emulated CPU)" : "");
+		ws_table_cell(table, "nanoseconds%s", ws_time_mark(run).text);
 	else
 		ws_table_cell(table, "%s", mode);
 }
@@ -80,7 +56,7 @@ static void print_totals(FILE *out, const struct ws_outcome *run)
 	ws_table_column(table, "per task", WS_RIGHT);
 	ws_table_column(table, "", WS_LEFT);
 	for (i = 0; i < record->config.events.count; i++) {
-		total = run->event_problems[i] ? NAN : ws_event_estimate(record, i);
+		total = run->event_problems[i] ? NAN : ws_real(ws_scaled_event(record, i));
 		ws_table_row(table);
 		ws_table_cell(table, "%s", record->config.events.event[i].name);
 		estimate_cell(table, &record->events[i], total);
@@ -105,7 +81,7 @@ static void print_threads(FILE *out, const struct ws_record *record, const u32 *
 		ws_table_cell(table, "%u", row);
 		for (i = 0; i < count; i++) {
 			reading = &record->rows[row].events[events[i]];
-			estimate_cell(table, reading, ws_reading_estimate(reading));
+			estimate_cell(table, reading, ws_real(ws_scaled_reading(reading)));
 		}
 	}
 	fputc('\n', out);

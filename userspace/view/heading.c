@@ -4,6 +4,7 @@
 
 #include "util/json.h"
 #include "util/words.h"
+#include "view/caveats.h"
 #include "view/number.h"
 #include "view/table.h"
 #include "view/view.h"
@@ -59,7 +60,7 @@ static double imbalance(const struct ws_outcome *run)
 
 static void print_speed(FILE *out, const struct ws_outcome *run)
 {
-	const char *mark = run->emulated ? " (emulated)" : "";
+	const struct ws_caveat_mark mark = ws_time_mark(run);
 	const struct ws_record *record = run->record;
 	char rounds[64] = "", uneven[32] = "n/a";
 
@@ -67,7 +68,7 @@ static void print_speed(FILE *out, const struct ws_outcome *run)
 		snprintf(rounds, sizeof(rounds), " for %s rounds",
 			 ws_format_count(record->rounds).text);
 	ws_print_field(out, "time", "%s%s%s", ws_format_time(ws_real(record->elapsed_ns)).text,
-		       mark, rounds);
+		       mark.text, rounds);
 
 	if (run->tasks == WS_UNKNOWN) {
 		ws_print_field(out, "tasks", "n/a (%s)", ws_outcome_why_unknown(run, "tasks"));
@@ -79,7 +80,7 @@ static void print_speed(FILE *out, const struct ws_outcome *run)
 		       ws_format_count(run->tasks).text,
 		       ws_format_scaled(ws_ratio(run->tasks, record->elapsed_ns) * NSEC_PER_SEC)
 			       .text,
-		       mark, ws_format_share(ws_stolen_share(&record->total)).text, uneven);
+		       mark.text, ws_format_share(ws_stolen_share(&record->total)).text, uneven);
 	if (ws_stolen_share(&record->total) > 1)
 		ws_print_field(out, "", "%s", WS_STOLEN_AGAIN);
 }
@@ -92,13 +93,7 @@ static void print_backend(FILE *out, const struct ws_outcome *run)
 		threads = " (the module's kthreads)";
 	else if (!strcmp(run->backend, "user"))
 		threads = " (user threads)";
-	ws_print_field(out, "backend", "%s%s%s", run->backend, threads,
-		       run->emulated ? " on an emulated CPU: no time here reflects real hardware" :
-				       "");
-	if (run->record->flags & WS_RECORD_FENCED)
-		ws_print_field(
-			out, "",
-			"fenced: with no asymmetric barrier here, each pop paid for a fence");
+	ws_print_field(out, "backend", "%s%s", run->backend, threads);
 }
 
 char *ws_describe_threads(const struct ws_outcome *run)
@@ -140,12 +135,13 @@ static void print_settings(FILE *out, const struct ws_outcome *run)
 		ws_print_field(out, "graph", "hash 0x%016llx", run->record->graph_hash);
 }
 
-void ws_print_heading(FILE *out, const struct ws_outcome *run)
+void ws_print_heading(FILE *out, const struct ws_result *result, const struct ws_outcome *run)
 {
 	print_verdict(out, run->record);
 	print_answer(out, run->record);
 	print_speed(out, run);
 	print_backend(out, run);
+	ws_print_caveats(out, "caveat", ws_shown_caveats(result, run));
 	print_sharing(out, run);
 	print_settings(out, run);
 }

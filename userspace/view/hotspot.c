@@ -3,6 +3,7 @@
  * The counters as HotSpot's "GC Task Stats" tables, those of today and those of
  * 2010, cell for cell, so that what reads its logs reads these.
  */
+#include "view/caveats.h"
 #include "view/number.h"
 #include "view/table.h"
 #include "view/view.h"
@@ -169,15 +170,16 @@ static void print_verify(FILE *out, const struct ws_outcome *run)
 	fprintf(out, ": %s%s\n", broken ? "FAILED, " : "ok", broken ?: "");
 }
 
-static void print_footer(FILE *out, const struct ws_outcome *run)
+/* What HotSpot does not print comes after its tables, where a reader of its logs skips it. */
+static void print_footer(FILE *out, const struct ws_result *result, const struct ws_outcome *run)
 {
 	const struct ws_record *record = run->record;
 
 	print_verify(out, run);
-	ws_print_folded(out, 2, "wsbench: %s backend%s; verdict %s%s%s", run->backend,
-			run->emulated ? " on an emulated CPU" : "",
+	ws_print_folded(out, 2, "wsbench: %s backend; verdict %s%s%s", run->backend,
 			ws_verdict_name(record->verdict), record->reason.text[0] ? ": " : "",
 			record->reason.text);
+	ws_print_caveats(out, "wsbench:", ws_shown_caveats(result, run));
 }
 
 int ws_print_hotspot(const struct ws_view *view)
@@ -194,7 +196,7 @@ int ws_print_hotspot(const struct ws_view *view)
 		print_sheet(view->out, &arrays_today, run->record);
 		fputs("note: the total row has the greatest of each maximum; HotSpot sums them\n",
 		      view->out);
-		print_footer(view->out, run);
+		print_footer(view->out, view->result, run);
 	}
 	return WS_EXIT_OK;
 }
@@ -208,7 +210,7 @@ int ws_print_hotspot_2010(const struct ws_view *view)
 			ws_outcome_matches(run, "order", "breadth") ? "Breadth" : "Depth", i + 1);
 		print_sheet(view->out, &tasks_2010, run->record);
 		print_sheet(view->out, &arrays_2010, run->record);
-		print_footer(view->out, run);
+		print_footer(view->out, view->result, run);
 	}
 	return WS_EXIT_OK;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The body of a run's table: a row for each queue, then the totals that explain them. */
+#include "view/caveats.h"
 #include "view/number.h"
 #include "view/table.h"
 #include "view/view.h"
@@ -91,7 +92,7 @@ static bool happened(u64 count)
 static void print_totals(FILE *out, const struct ws_outcome *run)
 {
 	const struct ws_counters *total = &run->record->total;
-	const char *mark = run->emulated ? " (emulated)" : "";
+	const struct ws_caveat_mark mark = ws_time_mark(run);
 
 	if (total->steal_attempt != WS_UNKNOWN)
 		ws_print_field(out, "steals", "%s attempts: %s won, %s empty, %s contended",
@@ -111,13 +112,13 @@ static void print_totals(FILE *out, const struct ws_outcome *run)
 	if (happened(total->hidden_idle_ns))
 		ws_print_field(out, "hidden",
 			       "%s%s of searching and idling while work was out of reach",
-			       ws_format_time(ws_real(total->hidden_idle_ns)).text, mark);
+			       ws_format_time(ws_real(total->hidden_idle_ns)).text, mark.text);
 	if (happened(total->left))
 		ws_print_field(out, "left", "%s tasks were still queued",
 			       ws_format_count(total->left).text);
 	ws_print_field(out, "cost", "CPU time %s, blocked %s%s; preemptions %s; peak memory %s",
 		       ws_format_time(ws_real(total->cpu_ns)).text,
-		       ws_format_time(ws_real(total->block_ns)).text, mark,
+		       ws_format_time(ws_real(total->block_ns)).text, mark.text,
 		       ws_format_count(total->preemptions).text,
 		       ws_format_bytes(ws_real(total->peak_bytes)).text);
 	if (total->cpu_ns == WS_UNKNOWN)
@@ -178,9 +179,8 @@ static void print_spread(FILE *out, const struct ws_outcome *run, const char *la
 	ws_print_field(out, label, "p50 %s, p99 %s, max %s%s %s (%s samples)",
 		       ws_format_time(ws_real(spread->p50_ns)).text,
 		       ws_format_time(ws_real(spread->p99_ns)).text,
-		       ws_format_time(ws_real(spread->max_ns)).text,
-		       run->emulated ? " (emulated)" : "", meaning,
-		       ws_format_count(spread->samples).text);
+		       ws_format_time(ws_real(spread->max_ns)).text, ws_time_mark(run).text,
+		       meaning, ws_format_count(spread->samples).text);
 }
 
 void ws_print_spreads(FILE *out, const struct ws_outcome *run)

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One frame of wsbench top. Its columns have fixed widths, so that figures stay in place. */
+#include "util/printable.h"
+#include "view/caveats.h"
 #include "view/number.h"
 #include "view/rates.h"
 
@@ -46,7 +48,7 @@ struct page {
 static __printf(2, 3) void print_line(struct page *page, const char *format, ...)
 {
 	const struct ws_frame *frame = page->frame;
-	char line[WS_ERROR_SIZE + 64];
+	char line[WS_ERROR_SIZE + sizeof(struct ws_caveat_mark) + 64];
 	va_list arguments;
 
 	if (frame->height && page->lines++ >= frame->height)
@@ -54,7 +56,8 @@ static __printf(2, 3) void print_line(struct page *page, const char *format, ...
 	va_start(arguments, format);
 	vsnprintf(line, sizeof(line), format, arguments);
 	va_end(arguments);
-	fprintf(page->out, "%.*s\n", frame->width ? (int)frame->width : INT_MAX, line);
+	fprintf(page->out, "%.*s\n", frame->width ? (int)frame->width : INT_MAX,
+		ws_printable(line));
 }
 
 static size_t columns_that_fit(const struct ws_frame *frame)
@@ -123,7 +126,8 @@ static void print_queues(struct page *page, const char *label, u32 first, u32 la
 static void print_heading(struct page *page)
 {
 	const struct ws_record *record = page->frame->after;
-	const char *mark = page->frame->emulated ? " (emulated CPU)" : "";
+	const u32 of_machine = page->frame->emulated ? BIT(WS_CAVEAT_EMULATED) : 0;
+	const struct ws_caveat_mark mark = ws_caveat_mark(of_machine | ws_record_caveats(record));
 	static const char *const names[] = { "deque", "workload", "size", "overflow", "victim" };
 	const struct ws_param *param;
 	struct ws_text text;
@@ -131,11 +135,12 @@ static void print_heading(struct page *page)
 	size_t i;
 
 	if (record->state == WS_STATE_DONE)
-		print_line(page, "wsbench: done%s, %s%s%s", mark, ws_verdict_name(record->verdict),
-			   *record->reason.text ? ": " : "", record->reason.text);
+		print_line(page, "wsbench: done%s, %s%s%s", mark.text,
+			   ws_verdict_name(record->verdict), *record->reason.text ? ": " : "",
+			   record->reason.text);
 	else
 		print_line(page, "wsbench: %s%s, %u workers, %s rounds done",
-			   ws_state_name(record->state), mark, record->nr_workers,
+			   ws_state_name(record->state), mark.text, record->nr_workers,
 			   ws_format_count(record->rounds).text);
 
 	ws_text_init(&text, line, sizeof(line));

@@ -84,7 +84,7 @@ int ws_print_steals(const struct ws_view *view)
 		run = view->result->runs[i];
 		if (i)
 			fputc('\n', view->out);
-		ws_print_heading(view->out, run);
+		ws_print_heading(view->out, view->result, run);
 		ws_print_distances(view->out, run);
 		if (run->record->matrix_side && run->record->total.steal != WS_UNKNOWN)
 			print_matrix(view->out, run->record, true);

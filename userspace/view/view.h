@@ -33,20 +33,20 @@ int ws_print_hotspot_2010(const struct ws_view *view);
 int ws_print_steals(const struct ws_view *view);
 
 /*
- * One run in full, within 100 columns: its heading, its queues, then each row
- * of the table of sections in formats.c. A section prints nothing unless the run
- * has its figures, and otherwise starts with an empty line.
+ * One run of @result in full, within 100 columns: its heading, its queues, each
+ * row of the table of sections in formats.c, then its lost time. A section prints
+ * nothing unless the run has its figures, and otherwise starts with an empty line.
  */
-void ws_print_run(FILE *out, const struct ws_outcome *run);
+void ws_print_run(FILE *out, const struct ws_result *result, const struct ws_outcome *run);
 
-void ws_print_heading(FILE *out, const struct ws_outcome *run);
+void ws_print_heading(FILE *out, const struct ws_result *result, const struct ws_outcome *run);
 void ws_print_queues(FILE *out, const struct ws_outcome *run);
 void ws_print_groups(FILE *out, const struct ws_outcome *run);
 void ws_print_refinement(FILE *out, const struct ws_outcome *run);
 void ws_print_deduplication(FILE *out, const struct ws_outcome *run);
 void ws_print_phases(FILE *out, const struct ws_outcome *run);
 void ws_print_spreads(FILE *out, const struct ws_outcome *run);
-void ws_print_losses(FILE *out, const struct ws_outcome *run);
+void ws_print_losses(FILE *out, const struct ws_result *result, const struct ws_outcome *run);
 void ws_print_distances(FILE *out, const struct ws_outcome *run);
 void ws_print_small_matrix(FILE *out, const struct ws_outcome *run);
 void ws_print_events(FILE *out, const struct ws_outcome *run);

@@ -1,0 +1,80 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Every caveat reaches every format and every comparison, and leaves them readable by programs.
+. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/results.sh"
+
+caveats=$(sed -n 's/^\tWS_CAVEAT_\([A-Z_]*\),$/\1/p' kmod/engine/caveat.h |
+	tr '[:upper:]' '[:lower:]')
+formats=$(wsbench show --help | sed -n '/^Formats/,/^$/s/^  \([^ ]\{1,\}\).*/\1/p')
+check_match "the lists of caveats and formats were found" 'emulated.* cut_short.* table.* steals' \
+	"$(unfold "$caveats $formats")"
+cd "$tmp" || exit
+
+# told COMMAND...: the caveats that its standard output names. Markdown escapes an underscore, and
+# "moved" is also the title of a column.
+told() {
+	"$@" 2> /dev/null | tr -d '\134' | grep -v ' steal  *moved ' |
+		sed -E 's/,emulated,|emulated: false//' | grep -owF "$caveats" | sort -u | xargs
+}
+
+result 'runs({}; 100)' > one.json
+result 'runs({deque: ("abp", "split"), workers: (1, 2)}; 100, 101)' > many.json
+for caveat in "" $caveats; do
+	case $caveat in
+	"") edit=. ;;
+	cut_short) edit='.cut_short = true' ;;
+	*) edit=".runs[-1].$caveat = true" ;;
+	esac
+	wrong=
+	for file in one many; do
+		jq "$edit" $file.json > marked.json
+		for format in $formats; do
+			[ "$(told wsbench show marked.json --format "$format")" = "$caveat" ] ||
+				wrong="$wrong $file:$format"
+		done
+	done
+	for format in table markdown; do
+		for files in "many.json marked.json" "marked.json many.json" \
+			"marked.json --baseline deque=abp"; do
+			# shellcheck disable=SC2086
+			[ "$(told wsbench compare $files --format $format)" = "$caveat" ] ||
+				wrong="$wrong compare:$format"
+		done
+	done
+	check_equal "every view tells ${caveat:-no caveat}, and no other" "" "$wrong"
+done
+
+# concerns NAME PATTERN RUNS: the summary, when those runs were fenced.
+concerns() {
+	check_match "$1" "paid for a fence. $2" \
+		"$(unfold "$(jq "($3).fenced = true" many.json | wsbench show -)")"
+}
+concerns "a caveat of all runs names no variant" 'workload=' '.runs[]'
+concerns "one that follows a value names the value" 'This concerns 4 of 8 runs, with deque=split\.' \
+	'.runs[] | select(.config.deque == "split")'
+concerns "any other lists the variants" \
+	'This concerns 2 of 8 runs, with deque=abp workers=1; deque=split workers=2\.' '.runs[0, 7]'
+concerns "unless it is in them all" 'This concerns 4 of 8 runs, in every variant\.' \
+	'.runs[0, 2, 4, 6]'
+check_match "more runs are no remedy for an experiment that was cut short" \
+	'interval 6. Let the experiment finish' "$(jq '.cut_short = true' many.json | wsbench show -)"
+
+jq '.cut_short = true | (.runs[-1] | .throttled, .moved) = true | .runs[-1].state = "done"' \
+	many.json > marked.json
+for format in csv csv-queues; do
+	wsbench show marked.json --format $format > marked.csv
+	check_equal "$format has each run's caveats last" "caveats,cut_short,throttled moved cut_short" \
+		"$(sed 's/.*,//' marked.csv | uniq | paste -sd,)"
+	check_equal "and in no column that would move others" "" \
+		"$(head -n 1 marked.csv | grep -ow 'throttled\|moved')"
+done
+check_equal "benchstat sees the same keys, and so makes one table" \
+	"$(wsbench show many.json --format gobench)" \
+	"$(wsbench show marked.json --format gobench 2> /dev/null | grep -v '^# ')"
+for format in hotspot hotspot-2010; do
+	check_equal "$format keeps its tables" \
+		"$(wsbench show many.json --format $format | grep -v '^wsbench:')" \
+		"$(wsbench show marked.json --format $format | grep -v '^wsbench:')"
+done
+tap_done

@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A set of caveats as people read it. */
+#include <stdlib.h>
+
+#include "view/caveats.h"
+#include "view/table.h"
+
+struct ws_caveat_mark ws_caveat_mark(u32 set)
+{
+	char *names = ws_caveat_names(set, ", ");
+	struct ws_caveat_mark mark = {};
+
+	if (set)
+		snprintf(mark.text, sizeof(mark.text), " (%s)", names);
+	free(names);
+	return mark;
+}
+
+void ws_print_caveats(FILE *out, const char *label, u32 set)
+{
+	ws_for_each_caveat(caveat, set)
+		ws_print_field(out, label, "%s: %s", ws_caveat_name(caveat),
+			       ws_caveat_meaning(caveat));
+}
