@@ -54,9 +54,10 @@ static int keep(struct experiment *experiment, size_t index, const struct ws_rec
 	ws_json_set(run->json, "variant", json_integer(index));
 	if (copy)
 		ws_json_set(run->json, "copy", json_integer(copy));
-	ws_json_set(run->json, "disturbed",
-		    record->total.preemptions == WS_UNKNOWN ? json_null() :
-							      json_boolean(ws_disturbed(run)));
+	if (record->total.preemptions == WS_UNKNOWN && !ws_disturbed(run))
+		ws_json_set(run->json, "disturbed", json_null());
+	else
+		ws_json_set(run->json, "disturbed", json_boolean(ws_disturbed(run)));
 	return ws_saver_append(experiment->saver, run);
 }
 
