@@ -1,0 +1,149 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# No output harms a user's file, no early end loses a run, and users' text stays text.
+# shellcheck disable=SC2094
+
+# shellcheck source=selftests/lib/tap.sh
+. "$(dirname "$0")/../lib/tap.sh"
+cd "$tmp" || exit 1
+
+run() {
+	wsbench run --backend user workers=1 "$@"
+}
+
+# Descriptors. Each is redirected to a file of ours, so a fault here can harm nothing else.
+ln -s /dev/stdout link
+ln -s link chain
+for name in /dev/stdout /dev/fd/1 /proc/self/fd/3 chain; do
+	echo earlier > log
+	run workload=fib:8 -o $name >> log 3>> log
+	check_equal "-o $name adds to a log" "earlier 1 1" \
+		"$(head -n 1 log) $(grep -c '"cut_short"' log) $(grep -c ^verdict log)"
+done
+{
+	echo before
+	wsbench trace --backend user workload=fib:8 -o /dev/fd/3 3>&1 > /dev/null 2>&1
+	echo after
+} > log
+check_equal "a trace is written where its descriptor stands" "before true after" \
+	"$(head -n 1 log) $(sed '1d;$d' log | jq 'has("traceEvents")') $(tail -n 1 log)"
+echo earlier > log
+exec 4>> log
+run workload=fib:8 -o /proc/$$/fd/4 > /dev/null
+exec 4>&-
+check_equal "another process's open file is added to" "earlier 1" \
+	"$(head -n 1 log) $(sed 1d log | jq '.runs | length')"
+echo earlier > log
+capture run workload=fib:8 -o /dev/stdin < log
+check_equal "a descriptor for reading is refused" "2 earlier" "$status $(cat log)"
+capture run workload=fib:8 -o /dev/fd/3 3>&-
+check_match "so is one that the tool was not given" "^2 .*not open for writing" "$status $err"
+ln -s target.json dangling
+run workload=fib:8 -o dangling > /dev/null
+check "a link to a new file stays a link" test -L dangling -a -s target.json
+
+# spared FILE COMMAND...: the command is refused, and FILE is as it was.
+spared() {
+	file=$1
+	shift
+	cp "$file" before
+	capture "$@"
+	check_match "refused: $*" "^2 same .*an input" \
+		"$status $(cmp -s "$file" before && echo same) $(echo "$err" | tail -n 1)"
+}
+
+printf '1 2\n2 3\n' > edges
+ln -s edges soft
+ln edges hard
+ln edges data.old
+for name in edges ./soft hard; do
+	spared edges run --graph edges -o $name
+done
+spared edges run --graph - -o edges < edges
+spared edges sh -c 'wsbench run --backend user --graph edges -o /dev/fd/3 3>> edges'
+spared edges sh -c 'wsbench graph edges >> edges'
+spared edges wsbench trace --backend user --graph edges -o edges
+spared edges wsbench perf stat --backend user --graph edges -- -o edges
+spared edges wsbench perf record --backend user --graph edges -- -o edges
+spared edges wsbench perf record --backend user --graph edges -- -o data
+run --graph edges -o marked.json > /dev/null
+ln -s marked.json marked.gp
+spared edges wsbench replay marked.json --graph edges -o edges
+spared marked.json wsbench plot marked.json -o marked.gp
+spared marked.json sh -c 'wsbench replay marked.json --graph edges -o /dev/fd/3 3>> marked.json'
+cp edges input.partial
+capture run --graph input.partial -o input
+check_equal "an input named FILE.partial stays where it is" "0 input input.partial $(cat edges)" \
+	"$status $(echo input*) $(cat input.partial)"
+
+# stop SIGNAL FILE: signal the job that saves to FILE, once it has finished two runs.
+stop() {
+	while kill -0 $! && [ -z "$(sed -n 3p "$2.partial" 2> /dev/null)" ]; do
+		sleep 0.05
+	done
+	kill "-$1" $!
+	status=0
+	wait $! 2> /dev/null || status=$?
+}
+
+progress() {
+	jq -c '[.cut_short, .experiment.planned_runs]' "$@"
+}
+
+run workload=fib:8 -L size=4,8 -r 2 -o big.json > /dev/null
+check_equal "a finished experiment says so" "[false,4]" "$(progress big.json)"
+capture wsbench replay big.json -r 3 -o big.json
+check_equal "a replay may replace its input" "0 big.json 6" \
+	"$status $(echo big.json*) $(jq '.runs | length' big.json)"
+cp big.json whole.json
+wsbench replay big.json duration_ms=20 -r 5000 -o big.json > log 2>&1 &
+stop TERM big.json
+check "but not if it is cut short" cmp big.json whole.json
+check_equal "its runs are then beside the input" "1 [true,10000]" "$status $(progress big.json.new)"
+check_match "and it says where" "the new ones are in big.json.new$" "$(cat log)"
+capture wsbench replay big.json workload=fib:60 timeout_ms=1 -r 1 -o big.json
+check "nor if its runs fail" cmp big.json whole.json
+check_equal "those take another name" "1 [false,2]" "$status $(progress big.json.new.1)"
+jq '.runs[0].config.workers = 64' whole.json > big.json
+cp big.json before
+capture wsbench replay big.json memory=1M -r 1 -o big.json
+check "a replay that skips a variant keeps the earlier file" cmp big.json.old before
+
+# The reader of the messages is gone before the signal comes, as tee is after Ctrl-C.
+mkfifo pipe
+cp whole.json piped.json
+wsbench run --backend user workload=fib:8 duration_ms=20 -r 5000 -o piped.json > pipe 2>&1 &
+: < pipe
+stop INT piped.json
+check_equal "a closed pipe loses no run" "[true,5000]" "$(progress piped.json)"
+check "a cut-short experiment keeps the earlier file" cmp piped.json.old whole.json
+
+wsbench run --backend user workload=fib:8 duration_ms=20 -r 5000 -o killed.json > log 2>&1 &
+stop KILL killed.json
+check_equal "a killed experiment is marked" "[true,5000]" \
+	"$(head -n 1 killed.json.partial | progress)"
+
+jq '.runs = [range(100) as $i | .runs[]]' whole.json > long.json
+{ wsbench show long.json --format json 2> log; } | head -n 1 > /dev/null
+check_equal "show into head ends quietly" "" "$(cat log)"
+
+capture wsbench run --backend user workload=fib:15 memory=1M size=4 -L workers=1,2,64 -r 3 \
+	-o fits.json
+check_match "a variant that does not fit is named once" \
+	"^0 1 wsbench: skipping workers=64: .*memory=1M" "$status $(echo "$err" | wc -l) $err"
+check_equal "and the others run" '[false,6,6,["workers=64"]]' "$(jq -c '
+	[.cut_short, .experiment.planned_runs, (.runs | length), .experiment.skipped]' fits.json)"
+capture wsbench run --backend user workload=fib:15 memory=1M size=4 -L workers=64,65 \
+	-o none.json
+check_equal "if none fits, nothing is written" "4 " "$status $(find . -name 'none*')"
+
+# ESC, DEL, U+009B, U+202E, U+2066, a stray byte, an overlong ESC, a surrogate, and then real text.
+hostile=$(printf 'a\033b\177c\302\233d\342\200\256e\342\201\246f\377g\300\233h\355\240\200é漢')
+capture wsbench show "$hostile"
+check_equal "a message is printable" "wsbench: a?b?c?d?e?f?g??h???é漢" "${err%:*}"
+jq '.runs[] |= (.config.deque = "x\u001b\u009b\u202e\(.variant)")' whole.json > hostile.json
+for format in table markdown; do
+	check_match "so is the $format" 'x\?\?\?1' "$(wsbench show hostile.json --format $format)"
+done
+
+tap_done
