@@ -13,19 +13,21 @@
 
 #define WS_SPACES " \t\r\n"
 
-static int run_command(char *line, struct ws_error *error)
+static int run_command(char *line, struct file *file, struct ws_error *error)
 {
 	struct ws_span verb = { line, strcspn(line, WS_SPACES) };
 	const char *words = skip_spaces(line + verb.length);
 
 	if (ws_span_is(verb, "start"))
-		return ws_runner_start(words, error);
+		return ws_runner_start(words, file, error);
 	if (ws_span_is(verb, "arm"))
-		return ws_runner_arm(words, error);
+		return ws_runner_arm(words, file, error);
 	if (ws_span_is(verb, "stop") && !*words)
 		return ws_runner_stop(error);
 	if (ws_span_is(verb, "reset") && !*words)
 		return ws_runner_reset(error);
+	if (ws_span_is(verb, "claim"))
+		return ws_claim_begin(words, file, error);
 	return ws_fail(
 		error, -EINVAL,
 		"control: \"%.40s\": must be start or arm, with any NAME=VALUE; stop; or reset",
@@ -44,7 +46,7 @@ static ssize_t control_write(struct file *file, struct kobject *kobj, WS_BIN_ATT
 	else if (memchr(buffer, '\0', count))
 		err = ws_fail(&error, -EINVAL, "control: must be text, without NUL bytes");
 	else
-		err = run_command(strim(buffer), &error);
+		err = run_command(strim(buffer), file, &error);
 	return ws_answer_request(err, &error) ?: (ssize_t)count;
 }
 

@@ -30,7 +30,7 @@ static u32 nr_folders, nr_wanted;
 static int print_record(const struct ws_run *run, struct ws_text *text,
 			void (*report)(const struct ws_record *, struct ws_text *))
 {
-	struct ws_record *record = run ? ws_run_record(run, false) : NULL;
+	struct ws_record *record = run ? ws_runner_record(run, false) : NULL;
 
 	if (run && !record)
 		return -ENOMEM;
@@ -94,7 +94,7 @@ static int print_status(const struct ws_latest *latest, u32 index, struct ws_tex
 		status.state = ws_run_state(latest->run);
 		if (status.state == WS_STATE_DONE)
 			status.verdict = ws_run_verdict(latest->run, &reason);
-		record = ws_run_record(latest->run, false);
+		record = ws_runner_record(latest->run, false);
 	}
 	ws_report_status(&status, record, text);
 	ws_record_free(record);
@@ -199,7 +199,7 @@ static int record_open(struct inode *inode, struct file *file)
 	if (!latest)
 		return -ERESTARTSYS;
 	if (latest->run) {
-		file->private_data = ws_run_record(latest->run, true);
+		file->private_data = ws_runner_record(latest->run, true);
 		err = file->private_data ? 0 : -ENOMEM;
 	}
 	ws_runner_release();
@@ -268,6 +268,7 @@ void ws_debugfs_init(void)
 		debugfs_create_file(file->name, file->mode, root, (void *)file, &text_fops);
 	debugfs_create_file("wait", 0444, root, NULL, &wait_fops);
 	debugfs_create_file("record", 0400, root, NULL, &record_fops);
+	ws_claim_create_file(root);
 	queues = debugfs_create_dir("queues", root);
 	update_folders();
 	mutex_unlock(&tree_lock);

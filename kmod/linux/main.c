@@ -16,7 +16,7 @@ static int __init ws_init(void)
 	if (err)
 		return err;
 	if (ws_parameters_autostart()) {
-		err = ws_answer_request(ws_runner_start("", &error), &error);
+		err = ws_answer_request(ws_runner_start("", NULL, &error), &error);
 		if (err)
 			goto exit_runner;
 	}

@@ -20,6 +20,7 @@
 #include <linux/sched.h>
 #include <linux/spinlock.h>
 #include <linux/wait.h>
+#include <linux/workqueue.h>
 
 #include "workloads/graph.h"
 
@@ -30,6 +31,22 @@ static DECLARE_WAIT_QUEUE_HEAD(run_changed);
 
 static struct ws_latest latest;
 static enum cpuhp_state hotplug_state;
+
+static void watch_run(struct work_struct *work);
+
+/* The queue is unbound, so that the work does not depend on any one CPU. */
+static struct workqueue_struct *watch_queue;
+static DECLARE_DELAYED_WORK(watch_work, watch_run);
+
+/* Under command_lock. */
+static struct {
+	const struct file *writer; /* only ever compared */
+	u64 run;		   /* the number of the last run that @writer made */
+	struct ws_graph *graph;	   /* the one that was set aside */
+} claim;
+
+/* Under reader_lock. The graph of a claim that has ended, until no run can be using it. */
+static struct ws_graph *abandoned_graph;
 
 /* Under stop_lock. They are remembered because a run is created before it is published. */
 static struct cpumask departed;
@@ -89,12 +106,43 @@ static void wake_waiters(void *unused)
 	wake_up_all(&run_changed);
 }
 
+static void free_graph(struct ws_graph *graph)
+{
+	if (graph)
+		ws_free(graph, graph->bytes);
+}
+
+static void free_abandoned_graph(void)
+{
+	lockdep_assert_held(&reader_lock);
+	free_graph(abandoned_graph);
+	abandoned_graph = NULL;
+}
+
+static void watch_later(void)
+{
+	queue_delayed_work(watch_queue, &watch_work, nsecs_to_jiffies(WS_WATCH_PERIOD_NS));
+}
+
+/* This repeats for as long as a run is active. */
+static void watch_run(struct work_struct *work)
+{
+	mutex_lock(&reader_lock);
+	if (is_active(latest.run)) {
+		ws_run_watch(latest.run);
+		watch_later();
+	} else {
+		free_abandoned_graph();
+	}
+	mutex_unlock(&reader_lock);
+}
+
 static int create_run(struct ws_run **run, const char *words, struct ws_error *error)
 {
-	struct ws_topology topology;
-	const struct ws_host host = {
-		.topology = &topology,
+	struct ws_topology *topology;
+	struct ws_host host = {
 		.graph = latest.graph,
+		.started = ws_thread_share_cpu,
 		.changed = wake_waiters,
 	};
 	struct ws_config *config;
@@ -111,19 +159,21 @@ static int create_run(struct ws_run **run, const char *words, struct ws_error *e
 	spin_lock(&stop_lock);
 	cpumask_clear(&departed);
 	spin_unlock(&stop_lock);
-	if (ws_topology_read(&topology)) {
+	topology = ws_topology_read();
+	if (!topology) {
 		err = fail_on_memory(error);
 		goto free_config;
 	}
+	host.topology = topology;
 	err = ws_run_create(run, config, &host, error);
-	ws_topology_free(&topology);
+	ws_topology_free(topology);
 free_config:
 	ws_free(config, sizeof(*config));
 	return err;
 }
 
 /* Replace the last run by an armed one. A refusal leaves the last run's results as they were. */
-static int replace_run(const char *words, struct ws_error *error)
+static int replace_run(const char *words, const struct file *writer, struct ws_error *error)
 {
 	struct ws_run *old = latest.run, *run = NULL;
 	int err;
@@ -149,19 +199,22 @@ static int replace_run(const char *words, struct ws_error *error)
 	ws_total_begin();
 	mutex_unlock(&reader_lock);
 
+	if (writer && writer == claim.writer)
+		claim.run = latest.number;
+	watch_later();
 	ws_run_destroy(old);
 	ws_debugfs_set_queues(ws_run_config(run)->workers);
 	return 0;
 }
 
-int ws_runner_start(const char *words, struct ws_error *error)
+int ws_runner_start(const char *words, const struct file *writer, struct ws_error *error)
 {
 	int err = 0;
 
 	if (mutex_lock_interruptible(&command_lock))
 		return fail_on_signal(error);
 	if (*words || !latest.run || ws_run_state(latest.run) != WS_STATE_ARMED)
-		err = replace_run(words, error);
+		err = replace_run(words, writer, error);
 	if (!err)
 		ws_run_start(latest.run);
 	mutex_unlock(&command_lock);
@@ -203,14 +256,14 @@ static void stop_run(u64 number, const char *reason)
 	spin_unlock(&stop_lock);
 }
 
-int ws_runner_arm(const char *words, struct ws_error *error)
+int ws_runner_arm(const char *words, const struct file *writer, struct ws_error *error)
 {
 	u64 number;
 	int err;
 
 	if (mutex_lock_interruptible(&command_lock))
 		return fail_on_signal(error);
-	err = replace_run(words, error);
+	err = replace_run(words, writer, error);
 	number = latest.number;
 	mutex_unlock(&command_lock);
 	if (err)
@@ -263,6 +316,15 @@ void ws_runner_release(void)
 	mutex_unlock(&reader_lock);
 }
 
+struct ws_record *ws_runner_record(const struct ws_run *run, bool detail)
+{
+	struct ws_record *record = ws_run_record(run, detail);
+
+	if (record && ws_cpus_emulated())
+		record->flags |= WS_RECORD_EMULATED;
+	return record;
+}
+
 int ws_runner_reset(struct ws_error *error)
 {
 	int err;
@@ -274,10 +336,18 @@ int ws_runner_reset(struct ws_error *error)
 	return err ? fail_on_memory(error) : 0;
 }
 
-static void free_graph(struct ws_graph *graph)
+/* Gives the graph that @graph replaces. */
+static struct ws_graph *exchange_graph(struct ws_graph *graph)
 {
-	if (graph)
-		ws_free(graph, graph->bytes);
+	lockdep_assert_held(&command_lock);
+	mutex_lock(&reader_lock);
+	spin_lock(&stop_lock);
+	swap(latest.graph, graph);
+	spin_unlock(&stop_lock);
+	if (!is_active(latest.run))
+		free_abandoned_graph();
+	mutex_unlock(&reader_lock);
+	return graph;
 }
 
 int ws_runner_set_graph(struct ws_graph *graph, struct ws_error *error)
@@ -286,30 +356,72 @@ int ws_runner_set_graph(struct ws_graph *graph, struct ws_error *error)
 
 	if (mutex_lock_interruptible(&command_lock))
 		return fail_on_signal(error);
+	if (is_active(latest.run))
+		err = fail_as_busy(error);
+	else
+		free_graph(exchange_graph(graph));
+	mutex_unlock(&command_lock);
+	return err;
+}
+
+int ws_runner_claim(const struct file *writer, struct ws_error *error)
+{
+	int err = 0;
+
+	if (mutex_lock_interruptible(&command_lock))
+		return fail_on_signal(error);
 	if (is_active(latest.run)) {
 		err = fail_as_busy(error);
 	} else {
-		mutex_lock(&reader_lock);
-		spin_lock(&stop_lock);
-		swap(latest.graph, graph);
-		spin_unlock(&stop_lock);
-		mutex_unlock(&reader_lock);
-		free_graph(graph);
+		claim.writer = writer;
+		claim.run = 0;
+		claim.graph = exchange_graph(NULL);
 	}
 	mutex_unlock(&command_lock);
 	return err;
 }
 
+/* The caller may be a process that was killed, so no signal cuts this short. */
+void ws_runner_unclaim(void)
+{
+	struct ws_graph *graph;
+	u64 number;
+
+	mutex_lock(&command_lock);
+	number = claim.run;
+	mutex_unlock(&command_lock);
+	stop_run(number, "the process that started it has gone");
+	wait_event_idle(run_changed, is_done(number));
+
+	mutex_lock(&command_lock);
+	graph = exchange_graph(claim.graph);
+	claim.writer = NULL;
+	claim.graph = NULL;
+
+	/* Another process may have started a run on the claim's graph. */
+	mutex_lock(&reader_lock);
+	if (is_active(latest.run))
+		swap(abandoned_graph, graph);
+	mutex_unlock(&reader_lock);
+	mutex_unlock(&command_lock);
+	free_graph(graph);
+}
+
 int ws_runner_init(void)
 {
-	int state = ws_total_reset(NULL);
+	int err = ws_total_reset(NULL);
 
-	if (!state)
-		state = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "wsbench:online", NULL,
-						  cpu_leaving);
-	if (state < 0)
-		return state;
-	hotplug_state = state;
+	if (err)
+		return err;
+	watch_queue = alloc_workqueue(KBUILD_MODNAME, WQ_UNBOUND, 1);
+	if (!watch_queue)
+		return -ENOMEM;
+	err = cpuhp_setup_state_nocalls(CPUHP_AP_ONLINE_DYN, "wsbench:online", NULL, cpu_leaving);
+	if (err < 0) {
+		destroy_workqueue(watch_queue);
+		return err;
+	}
+	hotplug_state = err;
 	return 0;
 }
 
@@ -324,6 +436,9 @@ void ws_runner_close(void)
 void ws_runner_exit(void)
 {
 	cpuhp_remove_state_nocalls(hotplug_state);
+	cancel_delayed_work_sync(&watch_work);
+	destroy_workqueue(watch_queue);
 	ws_run_destroy(latest.run);
+	free_graph(abandoned_graph);
 	free_graph(latest.graph);
 }

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* platform.h's threads, signals, clock and heavy barrier, on kthreads. */
+#include "wsbench.h"
+
 #include <linux/hrtimer.h>
 #include <linux/kthread.h>
 #include <linux/pid.h>
@@ -10,7 +12,9 @@
 #include <linux/topology.h>
 
 #include "memory.h"
-#include "platform.h"
+
+/* The most that a run weighs on one CPU, in threads at nice 0. */
+#define WS_FULL_WEIGHT_THREADS 4
 
 struct ws_thread {
 	struct task_struct *task;
@@ -117,6 +121,21 @@ int ws_thread_start(struct ws_thread **thread, void (*body)(void *), void *arg, 
 	*thread = new;
 	wake_up_process(task);
 	return 0;
+}
+
+/*
+ * The scheduler shares a CPU out by thread. Beside 512 workers at nice 0, a process
+ * that reads the counters or stops the run would be 513 times slower. So the more
+ * threads share a CPU, the less each weighs: each nice level takes off a fifth.
+ */
+void ws_thread_share_cpu(struct ws_thread *thread, u32 threads)
+{
+	u32 weight = threads * 1024;
+	int nice = 0;
+
+	for (; weight > WS_FULL_WEIGHT_THREADS * 1024 && nice < MAX_NICE; nice++)
+		weight -= weight / 5;
+	set_user_nice(thread->task, nice);
 }
 
 /* This fails only if the caller's CPU is going offline, and the next pull is from another. */

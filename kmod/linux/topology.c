@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The table of online CPUs and what they share. */
+/* The online CPUs: what they share, which are isolated, and whether they are emulated. */
 #include "wsbench.h"
 
 #include <linux/cpu.h>
+#include <linux/sched/isolation.h>
 #include <linux/topology.h>
 
 #include "compat.h"
@@ -19,19 +20,29 @@ static u32 cache_of(unsigned int cpu)
 #endif
 }
 
-static size_t table_bytes(void)
+/* Whether isolcpus= or nohz_full= keeps @cpu for other work. */
+static bool is_isolated(unsigned int cpu)
 {
-	return nr_cpu_ids * sizeof(struct ws_cpu);
+	return !housekeeping_test_cpu(cpu, HK_TYPE_DOMAIN) ||
+	       !housekeeping_test_cpu(cpu, HK_TYPE_TICK);
 }
 
-int ws_topology_read(struct ws_topology *topology)
+/* The table of CPUs follows the structure. */
+static size_t topology_bytes(void)
 {
-	struct ws_cpu *cpus = ws_alloc(table_bytes(), WS_ANY_NODE, NULL);
+	return sizeof(struct ws_topology) + nr_cpu_ids * sizeof(struct ws_cpu);
+}
+
+struct ws_topology *ws_topology_read(void)
+{
+	struct ws_topology *topology = ws_alloc(topology_bytes(), WS_ANY_NODE, NULL);
+	struct ws_cpu *cpus;
 	unsigned int cpu;
 
-	if (!cpus)
-		return -ENOMEM;
-	*topology = (struct ws_topology){ .cpus = cpus };
+	if (!topology)
+		return NULL;
+	cpus = (struct ws_cpu *)(topology + 1);
+	topology->cpus = cpus;
 	cpus_read_lock();
 	for_each_online_cpu(cpu) {
 		if (cpu >= WS_MAX_CPUS)
@@ -42,12 +53,32 @@ int ws_topology_read(struct ws_topology *topology)
 			.cache = cache_of(cpu),
 			.node = cpu_to_node(cpu),
 		};
+		if (is_isolated(cpu))
+			ws_cpu_set_add(&topology->reserved, cpu);
 	}
 	cpus_read_unlock();
-	return 0;
+	return topology;
 }
 
 void ws_topology_free(struct ws_topology *topology)
 {
-	ws_free((void *)topology->cpus, table_bytes());
+	ws_free(topology, topology_bytes());
+}
+
+/* The signs that the tool goes by in ws_machine_emulated(), as far as a kernel can see them. */
+bool ws_cpus_emulated(void)
+{
+#if defined(CONFIG_X86)
+	u32 leaves, name[3] = {};
+
+	if (boot_cpu_has(X86_FEATURE_HYPERVISOR))
+		cpuid(0x40000000, &leaves, &name[0], &name[1], &name[2]);
+	return !memcmp(name, "TCGTCGTCGTCG", sizeof(name)) ||
+	       str_has_prefix(boot_cpu_data.x86_model_id, "QEMU TCG");
+#elif defined(CONFIG_ARM64)
+	/* The architecture reserves this implementer for software. */
+	return !read_cpuid_implementor();
+#else
+	return false;
+#endif
 }

@@ -17,19 +17,29 @@ void ws_last_refusal(struct ws_error *error);
 void ws_parameters_copy(struct ws_config *config);
 bool ws_parameters_autostart(void);
 
-/* topology.c: the CPUs that are online now. */
-int __must_check ws_topology_read(struct ws_topology *topology);
-void ws_topology_free(struct ws_topology *topology);
+/* thread.c: set the priority of @thread, which is one of the run's @threads on its CPU. */
+void ws_thread_share_cpu(struct ws_thread *thread, u32 threads);
 
-/* runner.c. A command that fails says why in @error. */
+/* topology.c: the CPUs that are online now, or NULL without memory. */
+struct ws_topology *__must_check ws_topology_read(void);
+void ws_topology_free(struct ws_topology *topology);
+bool ws_cpus_emulated(void);
+
+struct file;
+
+/* runner.c. A command that fails says why in @error. It came through @writer, which may be NULL. */
 int __must_check ws_runner_init(void);
-int __must_check ws_runner_start(const char *words, struct ws_error *error);
-int __must_check ws_runner_arm(const char *words, struct ws_error *error);
+int __must_check ws_runner_start(const char *words, const struct file *writer, struct ws_error *error);
+int __must_check ws_runner_arm(const char *words, const struct file *writer, struct ws_error *error);
 int __must_check ws_runner_stop(struct ws_error *error);
 int __must_check ws_runner_reset(struct ws_error *error);
 
 /* On success the runner owns @graph, which may be NULL. */
 int __must_check ws_runner_set_graph(struct ws_graph *graph, struct ws_error *error);
+
+/* Set the graph aside until ws_runner_unclaim(), which also stops any run that @writer made. */
+int __must_check ws_runner_claim(const struct file *writer, struct ws_error *error);
+void ws_runner_unclaim(void);
 
 /* Wait, interruptibly, until no run is armed or running, and give the last verdict. */
 int __must_check ws_runner_wait(enum ws_verdict *verdict, struct ws_error *reason);
@@ -50,6 +60,16 @@ struct ws_latest {
 /* Keep the latest run and graph from being replaced. No worker waits for it. NULL on a signal. */
 const struct ws_latest *__must_check ws_runner_hold(void);
 void ws_runner_release(void);
+
+/* ws_run_record(), with what only the module knows about the machine. */
+struct ws_record *__must_check ws_runner_record(const struct ws_run *run, bool detail);
+
+/* claim.c: the debugfs file whose closing ends a claim, and the command that begins one. */
+struct dentry;
+
+void ws_claim_create_file(struct dentry *folder);
+int __must_check ws_claim_begin(const char *descriptor, struct file *control,
+				struct ws_error *error);
 
 /* total.c: the counters of all runs since load or reset. The caller holds the runner. */
 int __must_check ws_total_read(const struct ws_run *run, struct ws_counters *total, u32 *groups);

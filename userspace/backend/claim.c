@@ -2,15 +2,17 @@
 /*
  * The use of the module by one tool at a time.
  *
- * A tool that is killed cannot tidy up, and its run would go on in the kernel.
- * So a keeper process waits for the tool's end of a pipe to close, and then does
- * whatever is left to do. It shares the lock, so the next tool waits for it.
+ * The tool locks the control file and claims the module. When the claim's file is
+ * closed, even by the tool's death, the module stops our run and restores its graph.
+ *
+ * A module cannot unload itself. So if we loaded it, a keeper process waits for the
+ * tool's end of a pipe to close, and unloads it. The keeper shares the lock, so the
+ * next tool waits for it.
  */
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/file.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -59,15 +61,14 @@ int ws_claim_command(const struct ws_claim *claim, const char *command)
 	return pwrite(claim->control_fd, command, strlen(command), 0) < 0 ? -errno : 0;
 }
 
-int ws_claim_send_graph(struct ws_claim *claim, const void *graph, size_t size)
+int ws_claim_send_graph(const void *graph, size_t size)
 {
 	int fd = open(WS_SYSFS "/graph", O_WRONLY | O_CLOEXEC);
 	int err;
 
 	if (fd < 0)
 		return -errno;
-	claim->graph_changed = true;
-	err = ws_write_all(fd, size ? graph : "none", size ?: strlen("none")) ? 0 : -errno;
+	err = ws_write_all(fd, graph, size) ? 0 : -errno;
 	close(fd);
 	return err;
 }
@@ -80,26 +81,15 @@ static bool still_there(int fd)
 	return pread(fd, &byte, 1, 0) >= 0 && ws_module_live();
 }
 
-static void put_back(struct ws_claim *claim)
+static void unload(const struct ws_claim *claim)
 {
 	struct ws_error error;
-	int err = 0;
 
-	if (!still_there(claim->control_fd))
-		return;
-	while (claim->running && ws_claim_command(claim, "stop") == -EINTR)
-		continue;
-	claim->running = false;
-
-	if (claim->graph_changed)
-		err = ws_claim_send_graph(claim, claim->graph, claim->graph_bytes);
-	if (err)
-		ws_claim_complain(err, "put the module's own graph back");
-	if (claim->loaded && ws_module_unload(&error))
+	if (still_there(claim->control_fd) && ws_module_unload(&error))
 		ws_note("%s", error.text);
 }
 
-static void keep(struct ws_claim *claim, int pipe_fd)
+static void keep(const struct ws_claim *claim, int pipe_fd)
 {
 	sigset_t all;
 	char byte;
@@ -113,8 +103,8 @@ static void keep(struct ws_claim *claim, int pipe_fd)
 		if (fd != pipe_fd && fd != claim->control_fd)
 			close(fd);
 
-	if (TEMP_FAILURE_RETRY(read(pipe_fd, &byte, 1)) == 0 && !claim->released)
-		put_back(claim);
+	TEMP_FAILURE_RETRY(read(pipe_fd, &byte, 1));
+	unload(claim);
 	_exit(0);
 }
 
@@ -133,7 +123,9 @@ static int start_keeper(struct ws_claim *claim)
 	close(ends[0]);
 	claim->keeper_fd = ends[1];
 	claim->keeper = pid;
-	return pid < 0 ? ws_complain(WS_EXIT_UNABLE, "cannot start a process: %m") : WS_EXIT_OK;
+	if (pid > 0)
+		return WS_EXIT_OK;
+	return ws_complain(WS_EXIT_UNABLE, "cannot start a process: %m; raise %s", ws_thread_limits);
 }
 
 /* -EAGAIN if the module is on its way in or out, perhaps because the last holder unloaded it. */
@@ -206,30 +198,34 @@ static int await_other_run(void)
 		"/control");
 }
 
-/* The module's graph would count against memory=, and stand in for a missing --graph. */
+/* The claim sets the module's graph aside, or it would stand in for a missing --graph. */
 static int prepare(struct ws_claim *claim)
 {
+	char command[32];
 	int status, err;
 
-	status = await_other_run();
+	/* The keeper comes first, so that it does not inherit the claim's file. */
+	status = claim->loaded ? start_keeper(claim) : WS_EXIT_OK;
+	if (!status)
+		status = await_other_run();
 	if (status)
 		return status;
-	claim->graph = ws_read_file(WS_SYSFS "/graph", &claim->graph_bytes);
-	status = start_keeper(claim);
-	if (status || !claim->graph_bytes)
-		return status;
-	err = ws_claim_send_graph(claim, NULL, 0);
-	return err ? ws_claim_complain(err, "set the module's own graph aside") : WS_EXIT_OK;
+	claim->claim_fd = open(WS_DEBUGFS "/claim", O_RDONLY | O_CLOEXEC);
+	if (claim->claim_fd < 0 && ws_module_live())
+		return ws_complain(
+			WS_EXIT_UNABLE,
+			WS_DEBUGFS "/claim: %m; load the module that was built with the tool");
+	snprintf(command, sizeof(command), "claim %d", claim->claim_fd);
+	err = ws_claim_command(claim, command);
+	return err ? ws_claim_complain(err, "claim the module") : WS_EXIT_OK;
 }
 
 int ws_claim_take(struct ws_claim **result, bool load)
 {
-	struct ws_claim *claim = mmap(NULL, sizeof(*claim), PROT_READ | PROT_WRITE,
-				      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	struct ws_claim *claim = ws_need(malloc(sizeof(*claim)));
 	int status;
 
-	claim = ws_need(claim == MAP_FAILED ? NULL : claim);
-	*claim = (struct ws_claim){ .control_fd = -1, .keeper_fd = -1 };
+	*claim = (struct ws_claim){ .control_fd = -1, .claim_fd = -1, .keeper_fd = -1 };
 	status = load_and_lock(claim, load);
 	if (!status && claim->control_fd >= 0)
 		status = prepare(claim);
@@ -243,15 +239,19 @@ int ws_claim_take(struct ws_claim **result, bool load)
 
 void ws_claim_release(struct ws_claim *claim)
 {
-	if (claim->control_fd >= 0) {
-		put_back(claim);
-		close(claim->control_fd);
+	if (claim->claim_fd >= 0)
+		close(claim->claim_fd);
+
+	/* Unlike the keeper, we can still say why the module stays. */
+	if (claim->loaded)
+		unload(claim);
+	if (claim->keeper > 0) {
+		kill(claim->keeper, SIGKILL);
+		TEMP_FAILURE_RETRY(waitpid(claim->keeper, NULL, 0));
 	}
-	claim->released = true;
 	if (claim->keeper_fd >= 0)
 		close(claim->keeper_fd);
-	if (claim->keeper > 0)
-		TEMP_FAILURE_RETRY(waitpid(claim->keeper, NULL, 0));
-	free(claim->graph);
-	munmap(claim, sizeof(*claim));
+	if (claim->control_fd >= 0)
+		close(claim->control_fd);
+	free(claim);
 }

@@ -7,31 +7,27 @@
 
 #include "platform.h"
 
-/* It lies in memory that the keeper, a second process, shares. */
 struct ws_claim {
 	int control_fd; /* holds the lock */
+	int claim_fd;	/* closing it ends the claim */
 	int keeper_fd;
 	pid_t keeper;
 	bool loaded;  /* by us */
 	bool running; /* a run of ours may be armed or running */
-	bool graph_changed;
-	bool released;
-	char *graph; /* the one that we found */
-	size_t graph_bytes;
 };
 
 /*
- * Lock the module, waiting for another tool if need be, and take any graph out
- * of it. If it is not loaded, then load it or, without @load, set @result to NULL.
+ * Lock the module, waiting for another tool if need be, and set any graph of its
+ * own aside. If it is not loaded, then load it or, without @load, set @result to NULL.
  */
 int ws_claim_take(struct ws_claim **result, bool load);
 
 /* Stop our run, put the graph back, and unload the module if we loaded it. */
 void ws_claim_release(struct ws_claim *claim);
 
-/* These print nothing, and give a negative errno. A @size of 0 drops the graph. */
+/* These print nothing, and give a negative errno. */
 int ws_claim_command(const struct ws_claim *claim, const char *command);
-int ws_claim_send_graph(struct ws_claim *claim, const void *graph, size_t size);
+int ws_claim_send_graph(const void *graph, size_t size);
 
 /* Say why the module refused to @action, with @err. */
 int ws_claim_complain(int err, const char *action);

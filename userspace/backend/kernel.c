@@ -25,8 +25,7 @@ struct kernel {
 
 static int kernel_send_graph(struct ws_backend *backend)
 {
-	struct kernel *kernel = backend->state;
-	int err = ws_claim_send_graph(kernel->claim, backend->graph, backend->graph->bytes);
+	int err = ws_claim_send_graph(backend->graph, backend->graph->bytes);
 
 	return err ? ws_claim_complain(err, "load the graph") : WS_EXIT_OK;
 }
@@ -127,7 +126,7 @@ static bool kernel_done(struct ws_backend *backend)
 			return false;
 		ws_block_interrupts(&mask);
 		if (pthread_create(&kernel->watcher, NULL, watch, backend))
-			exit(ws_complain(WS_EXIT_UNABLE, "cannot start a thread"));
+			exit(ws_complain(WS_EXIT_UNABLE, "cannot start a thread: raise %s", ws_thread_limits));
 		pthread_sigmask(SIG_SETMASK, &mask, NULL);
 		kernel->watching = true;
 		return false;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "machine/machine.h"
+#include "util/file.h"
 #include "util/json.h"
 #include "util/message.h"
 
@@ -11,8 +12,10 @@ static bool load(hwloc_topology_t *machine)
 {
 	if (hwloc_topology_init(machine))
 		return false;
-	hwloc_topology_set_flags(*machine, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED |
-						   HWLOC_TOPOLOGY_FLAG_DONT_CHANGE_BINDING);
+	hwloc_topology_set_flags(*machine, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
+
+	/* That component runs on each CPU in turn, and would wait for ever for a busy one. */
+	hwloc_topology_set_components(*machine, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
 	if (!hwloc_topology_load(*machine))
 		return true;
 	hwloc_topology_destroy(*machine);
@@ -59,18 +62,63 @@ static void list_cpus(hwloc_topology_t machine, hwloc_const_cpuset_t set,
 	}
 }
 
+/* Add the CPUs of @all that are not in @part to @set. */
+static void add_the_rest(struct ws_cpu_set *set, hwloc_const_cpuset_t all,
+			 hwloc_const_cpuset_t part)
+{
+	for (int i = hwloc_bitmap_first(all); i >= 0 && i < WS_MAX_CPUS;
+	     i = hwloc_bitmap_next(all, i))
+		if (!hwloc_bitmap_isset(part, i))
+			ws_cpu_set_add(set, i);
+}
+
+/*
+ * Asked for every CPU, the kernel grants those of the cpuset. Unlike reading the
+ * cgroup's files, that also works in a container that does not mount them.
+ */
+static void narrow_to_process(hwloc_topology_t machine, hwloc_cpuset_t usable,
+			      hwloc_cpuset_t by_default)
+{
+	hwloc_get_cpubind(machine, by_default, HWLOC_CPUBIND_THREAD);
+	hwloc_set_cpubind(machine, usable, HWLOC_CPUBIND_THREAD);
+	hwloc_get_cpubind(machine, usable, HWLOC_CPUBIND_THREAD);
+	hwloc_set_cpubind(machine, by_default, HWLOC_CPUBIND_THREAD);
+}
+
+static void remove_listed(hwloc_cpuset_t set, const char *path)
+{
+	hwloc_cpuset_t listed = ws_need(hwloc_bitmap_alloc());
+	char *list = ws_read_line(path);
+
+	if (list && !hwloc_bitmap_list_sscanf(listed, list))
+		hwloc_bitmap_andnot(set, set, listed);
+	free(list);
+	hwloc_bitmap_free(listed);
+}
+
 int ws_machine_topology(struct ws_topology *topology, bool allowed)
 {
+	hwloc_cpuset_t usable, by_default;
+	hwloc_const_cpuset_t online;
 	hwloc_topology_t machine;
-	hwloc_cpuset_t set;
 
 	if (!load(&machine))
 		return ws_complain(WS_EXIT_UNABLE, "hwloc cannot find this machine's CPUs: %m");
-	set = ws_need(hwloc_bitmap_dup(hwloc_topology_get_topology_cpuset(machine)));
-	if (allowed)
-		hwloc_get_cpubind(machine, set, HWLOC_CPUBIND_THREAD);
-	list_cpus(machine, set, topology);
-	hwloc_bitmap_free(set);
+	online = hwloc_topology_get_topology_cpuset(machine);
+	usable = ws_need(hwloc_bitmap_dup(online));
+	by_default = ws_need(hwloc_bitmap_dup(online));
+	if (allowed) {
+		narrow_to_process(machine, usable, by_default);
+	} else {
+		/* The module's own default, as in ws_topology_read(). */
+		remove_listed(by_default, "/sys/devices/system/cpu/isolated");
+		remove_listed(by_default, "/sys/devices/system/cpu/nohz_full");
+	}
+	list_cpus(machine, usable, topology);
+	add_the_rest(&topology->reserved, usable, by_default);
+	add_the_rest(&topology->forbidden, online, usable);
+	hwloc_bitmap_free(by_default);
+	hwloc_bitmap_free(usable);
 	hwloc_topology_destroy(machine);
 	return WS_EXIT_OK;
 }
