@@ -15,7 +15,7 @@ struct ws_draft {
 	bool keep_old; /* move an old file to FILE.old; this is also done after Ctrl-C */
 };
 
-/* "-" is standard output. @path must outlive @draft. @mode is cut by the umask and an old file's. */
+/* "-" is standard output. @path must outlive @draft. The umask and an old file limit @mode. */
 int ws_draft_open(struct ws_draft *draft, const char *path, mode_t mode);
 
 /* After a good open, call one of these. */

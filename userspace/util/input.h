@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The files that a user gives a command to read. They are remembered, so that no output harms one. */
+/* The files that a command is given to read. They are remembered, so that no output harms one. */
 #ifndef WS_INPUT_H
 #define WS_INPUT_H
 
@@ -23,7 +23,7 @@ const char *ws_input_name(const char *path);
 /* Protect a file that is read in some other way. */
 void ws_input_protect(const char *path);
 
-/* The command makes a new version of what it has read so far, which may take the old one's place. */
+/* The command makes a new version of what it has read so far, and may replace the old one. */
 void ws_input_allow_replacing(void);
 
 /* Whether this file has been read, under any name. */
