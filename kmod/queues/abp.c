@@ -2,6 +2,15 @@
 /* The ABP deque's slow paths. abp.h describes it. */
 #include "queues/abp.h"
 
+/* Whether a store reaches all other CPUs at once. The model checker tries both answers. */
+#ifndef ws_multi_copy_atomic
+#if defined(__x86_64__) || defined(__aarch64__) || defined(__riscv) || defined(__s390x__)
+#define ws_multi_copy_atomic() true
+#else
+#define ws_multi_copy_atomic() false
+#endif
+#endif
+
 static void ws_abp_init(const struct ws_queue *queue, u64 origin)
 {
 	WRITE_ONCE(*queue->field[WS_ABP_BOTTOM], origin & queue->mask);
@@ -26,8 +35,13 @@ static enum ws_stolen ws_abp_steal(const struct ws_queue *victim, const struct w
 	const u64 age = READ_ONCE(*age_at);
 	u64 bottom, next;
 
-	/* See a bottom no older than this age. Pairs with smp_mb() in ws_abp_pop(). */
-	smp_mb();
+	if (ws_multi_copy_atomic()) {
+		/* See a bottom no older than this age. Pairs with smp_mb() in ws_abp_pop(). */
+		smp_rmb();
+	} else {
+		/* Likewise, where another thief's CAS can reach us before the owner's store. */
+		smp_mb();
+	}
 	/* See the slots below it. Pairs with the release in ws_abp_publish(). */
 	bottom = smp_load_acquire(victim->field[WS_ABP_BOTTOM]);
 	if (!ws_abp_size(bottom, age, victim->mask))

@@ -99,7 +99,7 @@ static __always_inline enum ws_popped ws_abp_pop(struct ws_cursor *cursor, struc
 
 	cursor->bottom = (cursor->bottom - 1) & cursor->mask;
 	WRITE_ONCE(*cursor->bottom_at, cursor->bottom);
-	/* A thief sees the claim, or we see its age. Pairs with smp_mb() in ws_abp_steal(). */
+	/* A thief sees the claim, or we see its age. Pairs with the barrier in ws_abp_steal(). */
 	smp_mb();
 	ws_slot_read(task->word, cursor->slots + cursor->bottom * words, words);
 	if (likely(ws_abp_size(cursor->bottom, READ_ONCE(*cursor->peer_at), cursor->mask)))

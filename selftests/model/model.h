@@ -62,4 +62,7 @@ extern const size_t ws_nr_scenes;
 
 void ws_rig_finish(void);
 
+/* Whether this schedule is played on CPUs where a store reaches all the others at once. */
+bool ws_rig_multi_copy_atomic(void);
+
 #endif

@@ -20,6 +20,7 @@
 #define smp_rmb() ws_model_fence(WS_FENCE_READ, WS_HERE)
 #define ws_light_barrier() ws_model_fence(WS_FENCE_LIGHT, WS_HERE)
 #define ws_heavy_barrier(peer) ws_model_interrupt(peer, WS_HERE)
+#define ws_multi_copy_atomic() ws_rig_multi_copy_atomic()
 
 #define cpu_relax() ((void)0)
 #define ws_ticks() 0

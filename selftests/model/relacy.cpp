@@ -204,7 +204,15 @@ void ws_model_fence(enum ws_fence fence, const ws_site *site)
 	world.step();
 	if (!ws_holds(site) || fence == WS_FENCE_LIGHT)
 		return;
-	rl::atomic_thread_fence(fence == WS_FENCE_READ ? rl::mo_acquire : rl::mo_seq_cst, $);
+
+	/*
+	 * On a multi-copy-atomic CPU a store that one thread has read is visible to all. C++ has
+	 * only the full fence to say so. That also orders the caller's earlier stores, so a read
+	 * barrier that follows a store to the same queue would be checked too kindly; none does.
+	 */
+	const bool acquire_only = fence == WS_FENCE_READ && !ws_rig_multi_copy_atomic();
+
+	rl::atomic_thread_fence(acquire_only ? rl::mo_acquire : rl::mo_seq_cst, $);
 }
 
 /* Weakened, it is still a full barrier for the caller. */

@@ -290,6 +290,11 @@ u64 ws_rig_inbox_length(void)
 	return ws_inbox_design.length(&ws_rig.queues[WS_RIG_INBOX]);
 }
 
+bool ws_rig_multi_copy_atomic(void)
+{
+	return ws_rig.plan.multi_copy_atomic;
+}
+
 u32 ws_rig_pending(void)
 {
 	return ws_rig.ledger.pending;

@@ -16,6 +16,7 @@ struct ws_rig_plan {
 	u32 slots;
 	u64 origin;
 	bool steal_half;
+	bool multi_copy_atomic;
 	bool fenced;
 };
 

@@ -12,6 +12,7 @@ static void ws_set_up(int design, u32 slots, u32 most_queued)
 		.origin = wraps[ws_model_random(ARRAY_SIZE(wraps))] - ws_model_random(4),
 		.steal_half = ws_model_random(4),
 		.fenced = !ws_model_random(8),
+		.multi_copy_atomic = design == WS_DESIGN_abp && ws_model_random(2),
 	};
 
 	ws_rig_init(&plan);
