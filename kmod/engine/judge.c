@@ -40,6 +40,34 @@ static int ws_judge_balance(const struct ws_balance *sum, struct ws_error *error
 	return 0;
 }
 
+/*
+ * The tasks that a worker's own counters leave unexplained must be those that the thieves say
+ * they took from it. This reads the whole steal matrix, so it is done once for a run.
+ */
+static int ws_judge_victims(const struct ws_run *run, struct ws_error *error)
+{
+	/* There a task need not lie in the queue of the worker that pushed it. */
+	if (run->design->traits & WS_POOLED)
+		return 0;
+
+	for (u32 victim = 0; victim < run->nr_workers; victim++) {
+		const struct ws_counters *row = &run->members[victim]->worker.counters;
+		const u64 entered = row->push + row->steal_moved + row->inbox_take;
+		const s64 lost = entered - row->pop - row->left;
+		u64 taken = 0;
+
+		for (u32 thief = 0; thief < run->nr_workers; thief++)
+			taken += run->members[thief]->took[victim];
+		if (lost != taken)
+			return ws_fail(error, -EILSEQ,
+				       "thieves took %llu tasks from queue %u, but it lost %lld",
+				       taken, victim, lost);
+		if (ws_should_yield())
+			ws_yield();
+	}
+	return 0;
+}
+
 static int ws_judge_tasks(struct ws_run *run, struct ws_error *error)
 {
 	const u64 expected = run->job.expected_tasks, before = run->progress.tasks;
@@ -118,7 +146,7 @@ bool ws_judge_round(struct ws_run *run)
 	if (err == -EILSEQ)
 		run->verdict = WS_VERDICT_FAILED;
 	else if (err)
-		ws_guard_trip(&run->guard, "the round could not be checked (error %d)", err);
+		ws_guard_trip(&run->guard, "the round could not be checked");
 	if (err)
 		return false;
 
@@ -149,7 +177,8 @@ void ws_judge_run(struct ws_run *run)
 		return;
 
 	ws_judge_sum(run, &sum);
-	if (run->set.counting && ws_judge_balance(&sum, &run->reason)) {
+	if (run->set.counting &&
+	    (ws_judge_balance(&sum, &run->reason) || ws_judge_victims(run, &run->reason))) {
 		run->verdict = WS_VERDICT_FAILED;
 	} else if (run->verdict == WS_VERDICT_NONE) {
 		run->verdict = WS_VERDICT_ABORTED;

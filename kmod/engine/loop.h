@@ -93,7 +93,8 @@ static __always_inline void ws_push_list(struct ws_hand *hand, const struct ws_t
 	}
 }
 
-static __always_inline void ws_push(struct ws_hand *hand, const struct ws_task *task)
+/* The queue alone, without the overflow list or the counters. False if it is full. */
+static __always_inline bool ws_push_queue(struct ws_hand *hand, const struct ws_task *task)
 {
 	bool pushed = false;
 
@@ -102,12 +103,28 @@ static __always_inline void ws_push(struct ws_hand *hand, const struct ws_task *
 	default:
 		break;
 	}
-	if (unlikely(!pushed))
+	return pushed;
+}
+
+static __always_inline void ws_push(struct ws_hand *hand, const struct ws_task *task)
+{
+	if (unlikely(!ws_push_queue(hand, task)))
 		ws_push_list(hand, task);
 	if (hand->level != WS_LEVEL_BARE)
 		hand->pushes++;
 	if (hand->level == WS_LEVEL_SUM)
 		hand->checksum += ws_task_hash(task, hand->words);
+}
+
+/* Let others have the tasks pushed so far, in a design that would wait to gather more. */
+static __always_inline void ws_flush(struct ws_hand *hand)
+{
+	const struct ws_design *design = ws_designs[hand->design];
+
+	if (unlikely(design->flush)) {
+		design->flush(hand->worker->queue);
+		ws_hand_open(hand);
+	}
 }
 
 /* The queue alone, without the overflow list or the extra work. */
@@ -133,30 +150,62 @@ static __always_inline bool ws_pop_queue(struct ws_hand *hand, struct ws_task *t
 	return true;
 }
 
+static __always_inline bool ws_pop_list(struct ws_hand *hand, struct ws_task *task)
+{
+	const bool found = ws_unspill(hand->worker);
+
+	ws_hand_open(hand);
+	if (!found)
+		return false;
+	ws_task_copy(task->word, hand->worker->loot.task.word, hand->words);
+	return true;
+}
+
 /* Take the next task of this worker's own, and do its extra work. */
 static __always_inline bool ws_pop(struct ws_hand *hand, struct ws_task *task)
 {
 	struct ws_worker *worker = hand->worker;
 
 	if (unlikely(worker->list_first) || unlikely(!ws_pop_queue(hand, task))) {
-		bool found = ws_unspill(worker);
-
-		ws_hand_open(hand);
-		if (!found)
+		if (!ws_pop_list(hand, task))
 			return false;
-		ws_task_copy(task->word, worker->loot.task.word, hand->words);
 	}
 	if (unlikely(worker->work) && ws_work(worker))
 		hand->budget = 1;
 	return true;
 }
 
-/* Take the next task early, to prefetch for it. If there is one, the running task must run it. */
-static __always_inline bool ws_pop_ahead(struct ws_hand *hand, struct ws_task *task)
+/* The first word of the ring's newest task, or 0 without a ring. A thief may have taken it. */
+static __always_inline u64 ws_peek_ring(const struct ws_hand *hand)
 {
-	if (hand->budget == 1 || hand->worker->work || hand->worker->list_first ||
-	    !ws_pop_queue(hand, task))
+	const struct ws_cursor *cursor = &hand->cursor;
+
+	if (!cursor->slots)
+		return 0;
+	return READ_ONCE(*ws_cursor_slot(cursor, cursor->bottom - 1, hand->words));
+}
+
+/*
+ * Take the next task early, to prefetch for it. If there is one, the running task must run it.
+ *
+ * That task then runs before the children of the running one. So a task that must wait for them
+ * has one of the bits @unless in its first word, and is left where it is if it can be seen there.
+ */
+static __always_inline bool ws_pop_ahead(struct ws_hand *hand, struct ws_task *task, u64 unless)
+{
+	const struct ws_worker *worker = hand->worker;
+
+	if (hand->budget == 1 || worker->work)
 		return false;
+	if (unlikely(worker->list_first)) {
+		const struct ws_overflow *list = &worker->overflow;
+
+		if (!list->count || list->open->word[(list->count - 1) * hand->words] & unless ||
+		    !ws_pop_list(hand, task))
+			return false;
+	} else if ((unless && ws_peek_ring(hand) & unless) || !ws_pop_queue(hand, task)) {
+		return false;
+	}
 	hand->budget--;
 	return true;
 }

@@ -71,7 +71,6 @@ void ws_note_steal(struct ws_worker *worker, u64 first_word)
 		return;
 	if (counters->first_steal_ns == WS_UNKNOWN)
 		WRITE_ONCE(counters->first_steal_ns, ws_now_ns() - member->meter.origin_ns);
-	ws_count(counters, steal_attempt, 1);
 	ws_count(counters, steal, 1);
 	ws_count(counters, steal_moved, loot->moved);
 	ws_count(counters, chunk_steal, !!(first_word & worker->job->workload->chunk_bit));
@@ -92,7 +91,6 @@ static void ws_unpack(struct ws_member *member)
 	left = member->worker.overflow.count;
 	ws_count(&worker->counters, overflow_respill, left);
 	ws_counter_raise(&worker->counters.overflow_max, left);
-	worker->list_first = left && member->run->config.overflow != WS_OVERFLOW_SHARED;
 }
 
 /* One try on @victim. A full segment comes first: a large catch that costs the owner nothing. */
@@ -105,6 +103,7 @@ static enum ws_stolen ws_try(struct ws_member *member, const struct ws_queue *vi
 	worker->loot.now = member->meter.since_ns;
 	worker->loot.victim = victim->index;
 	worker->loot.moved = 0;
+	ws_count(&worker->counters, steal_attempt, 1);
 	if (run->config.overflow == WS_OVERFLOW_SHARED)
 		outcome = ws_overflow_steal(victim, worker->queue);
 	if (outcome == WS_STEAL_SUCCESS) {
@@ -196,5 +195,7 @@ bool ws_search(struct ws_member *member)
 	worker->held = worker->loot.task;
 	worker->holding = true;
 	worker->owes_work = worker->work;
+	/* HotSpot runs a stolen task and then starts a new drain, which begins with the list. */
+	worker->list_first = run->config.overflow != WS_OVERFLOW_SHARED;
 	return true;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A worker's batches of tasks, and the slow paths that the hot loop calls. */
 #include "engine/crew.h"
+#include "engine/loop.h"
 
 /*
  * A batch grows and shrinks to last between these times: long enough to hide the
@@ -12,6 +13,9 @@
 
 /* Iterations of extra work between two looks at the clock. */
 #define WS_WORK_STRETCH 16384
+
+/* Tasks that a refill moves between two looks at the clock. */
+#define WS_REFILL_STRETCH 4096
 
 /* Account for the time up to @now, yield if asked to, and say whether the run has stopped. */
 static bool ws_breathe(struct ws_member *member, u64 now)
@@ -82,35 +86,74 @@ void ws_spill(struct ws_worker *worker)
 		member->dropped++;
 		return;
 	}
-	worker->list_first = member->run->config.overflow != WS_OVERFLOW_SHARED;
 	ws_trace_spill(worker->index, worker->overflow.below + worker->overflow.count);
 	ws_count(&worker->counters, overflow_push, 1);
 }
 
 /*
- * private runs the list in place, as HotSpot did in 2010, and refill pours it back
- * while the ring has room, as it does today. Both serve the list before the ring.
- * shared serves the ring first, and so leaves all but one segment to thieves.
+ * Push the list's tasks into the ring one by one, newest first, and count them in @moved.
+ * True if one did not fit: it is then in @worker->loot.task.
+ */
+static bool ws_refill(struct ws_worker *worker, u64 *moved)
+{
+	struct ws_member *member = ws_member_of(worker);
+	struct ws_hand hand;
+
+	ws_hand_take(&hand, worker, member->run->config.deque, WS_LEVEL_BARE, worker->queue->words);
+	while (ws_overflow_pop(worker->queue, &worker->loot.task)) {
+		if (!ws_push_queue(&hand, &worker->loot.task))
+			return true;
+		if (!(++*moved % WS_REFILL_STRETCH))
+			ws_breathe(member, ws_now_ns());
+	}
+	return false;
+}
+
+/* Pop the ring into @worker->loot.task. Doing so here spares the hot loop a way back to its pop. */
+static bool ws_return_to_ring(struct ws_worker *worker)
+{
+	struct ws_hand hand;
+	bool found;
+
+	ws_hand_take(&hand, worker, worker->job->config->deque, ws_worker_level(worker),
+		     worker->queue->words);
+	found = ws_pop_queue(&hand, &worker->loot.task);
+	ws_tick(&hand, pop, hand.pops);
+	worker->checksum += hand.checksum;
+	return found;
+}
+
+/*
+ * Every policy turns to the list when the ring is empty. shared then pours one segment back and
+ * returns to the ring, which leaves the other segments to thieves. HotSpot's two policies stay on
+ * the list until they find it empty: private runs each task, as in 2010, and refill runs only
+ * those that do not fit in the ring, as today.
  */
 bool ws_unspill(struct ws_worker *worker)
 {
 	const struct ws_run *run = ws_member_of(worker)->run;
 	const struct ws_queue *queue = worker->queue;
-	u64 poured = 0;
+	const bool ring_was_empty = !worker->list_first;
+	u64 moved = 0;
+	bool found;
 
 	ws_note_list_length(worker);
-	if (!ws_overflow_pop(queue, &worker->loot.task))
-		return false;
-	if (run->config.overflow != WS_OVERFLOW_PRIVATE)
-		poured = ws_overflow_pour(queue, run->design);
-	if (worker->list_first)
-		worker->list_first = ws_overflow_reach(queue);
+	if (run->config.overflow == WS_OVERFLOW_REFILL)
+		found = ws_refill(worker, &moved);
+	else
+		found = ws_overflow_pop(queue, &worker->loot.task);
+	if (run->config.overflow != WS_OVERFLOW_SHARED)
+		worker->list_first = found;
+	else if (found)
+		moved = ws_overflow_pour(queue, run->design);
 
 	if (worker->counting) {
-		ws_count(&worker->counters, pop, 1);
-		ws_count(&worker->counters, overflow_pop, 1);
-		ws_count(&worker->counters, overflow_refill, poured);
+		ws_count(&worker->counters, pop, found);
+		ws_count(&worker->counters, overflow_pop, found);
+		ws_count(&worker->counters, overflow_refill, moved);
 	}
+	if (!found)
+		return (moved || !ring_was_empty) && ws_return_to_ring(worker);
 	if (worker->summing)
 		worker->checksum -= ws_task_hash(&worker->loot.task, queue->words);
 	return true;
@@ -118,11 +161,14 @@ bool ws_unspill(struct ws_worker *worker)
 
 void ws_seed(struct ws_worker *worker, const struct ws_task *task)
 {
+	const struct ws_run *run = ws_member_of(worker)->run;
 	const struct ws_queue *queue = worker->queue;
 
-	if (!ws_member_of(worker)->run->design->fill(queue, task->word, 1)) {
+	if (!run->design->fill(queue, task->word, 1)) {
 		worker->spill = *task;
 		ws_spill(worker);
+		/* HotSpot pushes its roots and then starts a drain, which begins with the list. */
+		worker->list_first = run->config.overflow != WS_OVERFLOW_SHARED;
 	}
 	ws_count(&worker->counters, push, 1);
 	if (worker->summing)

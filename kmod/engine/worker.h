@@ -21,7 +21,7 @@ struct ws_worker {
 	u64 random;
 	bool counting;
 	bool summing;
-	bool list_first; /* the overflow list must be served before the queue */
+	bool list_first; /* stay on the overflow list until it is empty */
 
 	/* A task that is counted already, and runs before any other. */
 	bool holding;
@@ -92,7 +92,10 @@ static inline bool ws_has_spilled(const struct ws_worker *worker)
 /* The queue is full: put @worker->spill in the overflow list. */
 void ws_spill(struct ws_worker *worker);
 
-/* Put the next task in @worker->loot.task, from the overflow list. False if there is none. */
+/*
+ * Put the next task in @worker->loot.task, when a pop has failed or @worker->list_first is set.
+ * False if the queue and the overflow list are both empty.
+ */
 bool ws_unspill(struct ws_worker *worker);
 
 /* Count the steal that @worker->loot describes, of a task that starts with @first_word. */

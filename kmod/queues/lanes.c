@@ -202,6 +202,8 @@ enum ws_popped ws_lanes_get(const struct ws_queue *own, struct ws_loot *loot)
 
 		if (READ_ONCE(first.lane->stamp) < READ_ONCE(pick.lane->stamp))
 			pick = first;
+		if (pick.queue != own->index && own->set->counting)
+			ws_count(own->counters, steal_attempt, 1);
 		outcome = ws_lane_take(pick.lane, own, &loot->task);
 		if (pick.queue == own->index) {
 			if (outcome == WS_STEAL_SUCCESS)

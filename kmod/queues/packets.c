@@ -12,19 +12,53 @@
 #define WS_PACKETS_LEAST 100
 #define WS_PACKETS_LEAST_EACH 10
 
+/* A packet with fewer free slots than this is nearly full. */
+#define WS_PACKETS_NEARLY_FULL_ROOM 32
+
+/* Shared packets are kept apart by how full they are. */
+enum ws_packet_kind {
+	WS_PACKET_FULL,
+	WS_PACKET_NEARLY_FULL,
+	WS_PACKET_PARTLY_FULL,
+	WS_PACKET_EMPTY,
+	WS_NR_PACKET_KINDS
+};
+
 /* A LIFO of packets. @count may be read without the lock, to skip an empty list. */
 struct ws_packet_chain {
 	struct ws_segment *first;
 	u64 count;
 };
 
-/* List N lives in queue N. A packet's note says who released it. */
+/* List N lives in queue N. */
 struct ws_packet_list {
 	u64 lock;
-	u64 unmade; /* packets that this list may still add to the pool */
-	struct ws_packet_chain full;
-	struct ws_packet_chain empty;
+	u64 quota;  /* this list's share of the pool's packets */
+	u64 unmade; /* of those, the ones that it has yet to add to the pool */
+	u64 tasks;  /* in all its packets; may be read without the lock */
+	struct ws_packet_chain chains[WS_NR_PACKET_KINDS];
 };
+
+/* A shared packet's note has its number of tasks in the low half, and who gave it in the high. */
+static u32 ws_packet_tasks(const struct ws_segment *packet)
+{
+	return packet->note & 0xffff;
+}
+
+static u32 ws_packet_giver(const struct ws_segment *packet)
+{
+	return packet->note >> 16;
+}
+
+static enum ws_packet_kind ws_packet_kind(const struct ws_pool *pool, u32 tasks)
+{
+	if (!tasks)
+		return WS_PACKET_EMPTY;
+	if (tasks == pool->capacity)
+		return WS_PACKET_FULL;
+	return pool->capacity - tasks < WS_PACKETS_NEARLY_FULL_ROOM ? WS_PACKET_NEARLY_FULL :
+								      WS_PACKET_PARTLY_FULL;
+}
 
 static struct ws_packets_held *ws_packets_held(const struct ws_queue *queue)
 {
@@ -48,19 +82,24 @@ static struct ws_packet_list *ws_packets_list(const struct ws_queue *own, u32 st
 						    ws_packets_nr_lists(own)]);
 }
 
-static void ws_packets_give(struct ws_packet_list *list, struct ws_packet_chain *chain,
-			    struct ws_segment *packet)
+static void ws_packets_give(const struct ws_queue *own, struct ws_packet_list *list,
+			    struct ws_segment *packet, u32 tasks)
 {
+	struct ws_packet_chain *chain = &list->chains[ws_packet_kind(own->set->pool, tasks)];
+
+	packet->note = own->index << 16 | tasks;
 	ws_lock(&list->lock);
 	WRITE_ONCE(packet->link, chain->first ? chain->first->id : 0);
 	chain->first = packet;
 	WRITE_ONCE(chain->count, chain->count + 1);
+	WRITE_ONCE(list->tasks, list->tasks + tasks);
 	ws_unlock(&list->lock);
 }
 
 static struct ws_segment *ws_packets_get(const struct ws_pool *pool, struct ws_packet_list *list,
-					 struct ws_packet_chain *chain)
+					 enum ws_packet_kind kind)
 {
+	struct ws_packet_chain *chain = &list->chains[kind];
 	struct ws_segment *packet;
 
 	if (!READ_ONCE(chain->count))
@@ -68,7 +107,8 @@ static struct ws_segment *ws_packets_get(const struct ws_pool *pool, struct ws_p
 	ws_lock(&list->lock);
 	packet = chain->first;
 	if (packet) {
-		/* The count falls first: if we are preempted, nobody chases work that is gone. */
+		/* The counts fall first: if we are preempted, nobody chases work that is gone. */
+		WRITE_ONCE(list->tasks, list->tasks - ws_packet_tasks(packet));
 		WRITE_ONCE(chain->count, chain->count - 1);
 		chain->first = ws_segment_of(pool, READ_ONCE(packet->link));
 	}
@@ -80,7 +120,7 @@ static struct ws_segment *ws_packets_get_empty(const struct ws_queue *own)
 {
 	for (u32 step = 0; step < ws_packets_nr_lists(own); step++) {
 		struct ws_packet_list *list = ws_packets_list(own, step);
-		struct ws_segment *packet = ws_packets_get(own->set->pool, list, &list->empty);
+		struct ws_segment *packet = ws_packets_get(own->set->pool, list, WS_PACKET_EMPTY);
 
 		if (packet)
 			return packet;
@@ -90,25 +130,57 @@ static struct ws_segment *ws_packets_get_empty(const struct ws_queue *own)
 	return NULL;
 }
 
+/* Release the output packet, if it has any tasks. The next push gets another. */
+static void ws_packets_flush(const struct ws_queue *own)
+{
+	struct ws_packets_held *held = ws_packets_held(own);
+
+	if (!held->output_count)
+		return;
+	ws_packets_give(own, ws_packets_list(own, 0), held->output, held->output_count);
+	ws_count(own->counters, packets_released, 1);
+	WRITE_ONCE(held->output_count, 0);
+	held->output = NULL;
+	held->output_room = 0;
+}
+
 bool ws_packets_renew_output(const struct ws_queue *own)
 {
 	struct ws_packets_held *held = ws_packets_held(own);
 
-	if (held->output) {
-		struct ws_packet_list *list = ws_packets_list(own, 0);
-
-		held->output->note = own->index;
-		ws_packets_give(list, &list->full, held->output);
-		WRITE_ONCE(held->output_count, 0);
-		ws_count(own->counters, packets_released, 1);
-	}
+	ws_packets_flush(own);
 	held->output = ws_packets_get_empty(own);
 	held->output_room = held->output ? own->set->pool->capacity : 0;
 	return held->output;
 }
 
-/* Trade the empty input packet for a full one, and say in @loot whose it was. */
-static bool ws_packets_acquire(const struct ws_queue *own, struct ws_loot *loot)
+static bool ws_packets_any_shared(const struct ws_queue *own)
+{
+	for (u32 i = 0; i < ws_packets_nr_lists(own); i++) {
+		if (READ_ONCE(ws_packets_list_in(&own->set->queues[i])->tasks))
+			return true;
+	}
+	return false;
+}
+
+/* Whether less than a quarter of the pool is empty, while some packets are only partly full. */
+static bool ws_packets_are_scarce(const struct ws_queue *own)
+{
+	u64 all = 0, empty = 0, partly_full = 0;
+
+	for (u32 i = 0; i < ws_packets_nr_lists(own); i++) {
+		const struct ws_packet_list *list = ws_packets_list_in(&own->set->queues[i]);
+
+		all += list->quota;
+		empty += READ_ONCE(list->unmade) + READ_ONCE(list->chains[WS_PACKET_EMPTY].count);
+		partly_full += READ_ONCE(list->chains[WS_PACKET_PARTLY_FULL].count);
+	}
+	return partly_full && empty < all / 4;
+}
+
+/* Trade the empty input packet for one of this @kind, and say in @loot whose it was. */
+static bool ws_packets_acquire_kind(const struct ws_queue *own, enum ws_packet_kind kind,
+				    struct ws_loot *loot)
 {
 	struct ws_packets_held *held = ws_packets_held(own);
 	struct ws_packet_list *list = NULL;
@@ -116,19 +188,34 @@ static bool ws_packets_acquire(const struct ws_queue *own, struct ws_loot *loot)
 
 	for (u32 step = 0; !packet && step < ws_packets_nr_lists(own); step++) {
 		list = ws_packets_list(own, step);
-		packet = ws_packets_get(own->set->pool, list, &list->full);
+		packet = ws_packets_get(own->set->pool, list, kind);
 	}
 	if (!packet)
 		return false;
 
 	if (held->input)
-		ws_packets_give(list, &list->empty, held->input);
+		ws_packets_give(own, list, held->input, 0);
 	held->input = packet;
-	WRITE_ONCE(held->input_count, own->set->pool->capacity);
+	WRITE_ONCE(held->input_count, ws_packet_tasks(packet));
 	ws_count(own->counters, packets_acquired, 1);
-	loot->victim = packet->note;
+	loot->victim = ws_packet_giver(packet);
 	loot->moved = held->input_count - 1;
 	return true;
+}
+
+/* The fullest kind comes first. When packets are scarce the emptiest does, to free one soon. */
+static bool ws_packets_acquire(const struct ws_queue *own, struct ws_loot *loot)
+{
+	bool scarce;
+
+	if (!ws_packets_any_shared(own))
+		return false;
+	scarce = ws_packets_are_scarce(own);
+	for (u32 i = WS_PACKET_FULL; i <= WS_PACKET_PARTLY_FULL; i++) {
+		if (ws_packets_acquire_kind(own, scarce ? WS_PACKET_PARTLY_FULL - i : i, loot))
+			return true;
+	}
+	return false;
 }
 
 enum ws_popped ws_packets_renew_input(const struct ws_queue *own, struct ws_loot *loot)
@@ -136,8 +223,12 @@ enum ws_popped ws_packets_renew_input(const struct ws_queue *own, struct ws_loot
 	struct ws_packets_held *held = ws_packets_held(own);
 	struct ws_segment *spent = held->input;
 
-	if (ws_packets_acquire(own, loot))
-		return loot->victim == own->index ? WS_POP_FAST : WS_POP_STOLEN;
+	if (ws_packets_acquire(own, loot)) {
+		if (loot->victim == own->index)
+			return WS_POP_FAST;
+		ws_count(own->counters, steal_attempt, 1);
+		return WS_POP_STOLEN;
+	}
 	if (!held->output_count)
 		return WS_POP_EMPTY;
 
@@ -178,7 +269,7 @@ static u32 ws_packets_fill(const struct ws_queue *queue, const u64 *tasks, u32 c
 
 static u64 ws_packets_reachable(const struct ws_queue *queue)
 {
-	return READ_ONCE(ws_packets_list_in(queue)->full.count) * queue->set->pool->capacity;
+	return READ_ONCE(ws_packets_list_in(queue)->tasks);
 }
 
 static u64 ws_packets_hidden(const struct ws_queue *queue)
@@ -198,11 +289,13 @@ static void ws_packets_init(const struct ws_queue *queue, u64 origin)
 	const u64 bytes = queue->set->pool->guard->limit_bytes / WS_PACKETS_MEMORY_SHARE;
 	const u64 least = max_t(u64, WS_PACKETS_LEAST,
 				(u64)WS_PACKETS_LEAST_EACH * queue->set->nr_queues);
+	const u64 packets = max_t(u64, bytes / sizeof(struct ws_segment), least);
+	struct ws_packet_list *list = ws_packets_list_in(queue);
 
-	if (queue->index < ws_packets_nr_lists(queue))
-		ws_packets_list_in(queue)->unmade = max_t(u64, bytes / sizeof(struct ws_segment),
-							  least) /
-						    ws_packets_nr_lists(queue);
+	if (queue->index >= ws_packets_nr_lists(queue))
+		return;
+	list->quota = packets / ws_packets_nr_lists(queue);
+	list->unmade = list->quota;
 }
 
 static const struct ws_field ws_packets_fields[] = {
@@ -219,6 +312,7 @@ const struct ws_design ws_packets_design = {
 	.nr_fields = ARRAY_SIZE(ws_packets_fields),
 	.init = ws_packets_init,
 	.fill = ws_packets_fill,
+	.flush = ws_packets_flush,
 	.steal = ws_packets_steal,
 	.reachable = ws_packets_reachable,
 	.length = ws_packets_length,

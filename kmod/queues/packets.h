@@ -4,12 +4,13 @@
  *
  *   pop <- input packet      output packet <- push      both private, each a LIFO
  *               ^                  |
- *               +-- full packets <-+                    shared lists, one to 8 workers
+ *               +---- packets <----+                    shared lists, one to 8 workers
  *
- * A worker releases its output packet when that is full. When its input packet
- * is empty it acquires a full one or, if there is none, exchanges its two. So a
- * worker with less than a packet of work shares nothing. The number of packets
- * is bounded, and a push that finds none goes to the overflow list.
+ * A worker releases its output packet when that is full, and when it splits an
+ * array. When its input packet is empty it acquires a shared one or, if there is
+ * none, exchanges its two. So a worker with less than a packet of work and no long
+ * array shares nothing. The number of packets is bounded, and a push that finds
+ * none goes to the overflow list.
  */
 #ifndef WS_PACKETS_H
 #define WS_PACKETS_H

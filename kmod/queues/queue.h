@@ -87,7 +87,7 @@ struct ws_cursor {
 	u64 *peer_at;
 };
 
-/* A pop is stolen only in a pooled design, which then has filled the loot. */
+/* Only a pooled design's pop can steal. It then has counted the attempt and filled the loot. */
 enum ws_popped {
 	WS_POP_EMPTY,
 	WS_POP_FAST,
@@ -131,6 +131,9 @@ struct ws_design {
 	/* Owner: push the last of @count packed tasks, as many as fit, and say how many. */
 	u32 (*fill)(const struct ws_queue *queue, const u64 *tasks, u32 count);
 
+	/* Owner, optional: let others have the tasks pushed so far, without waiting for more. */
+	void (*flush)(const struct ws_queue *queue);
+
 	/* Thief: one try on @victim. The thief's @own queue is empty. */
 	enum ws_stolen (*steal)(const struct ws_queue *victim, const struct ws_queue *own,
 				struct ws_loot *loot);
@@ -149,13 +152,15 @@ struct ws_design {
 	u64 (*hidden)(const struct ws_queue *queue);
 };
 
-/* Count a try on a victim that took nothing. */
+/*
+ * Count the outcome of a try that took nothing. Whoever makes a try counts it in steal_attempt
+ * beforehand, so the verdict notices a try whose outcome is unknown or is never counted.
+ */
 static inline void ws_count_miss(struct ws_counters *counters, enum ws_stolen outcome)
 {
-	ws_count(counters, steal_attempt, 1);
 	if (outcome == WS_STEAL_EMPTY)
 		ws_count(counters, steal_empty, 1);
-	else
+	else if (outcome == WS_STEAL_CONTENDED)
 		ws_count(counters, steal_contended, 1);
 }
 

@@ -214,7 +214,7 @@ static __always_inline void ws_trace_items(struct ws_hand *hand, struct ws_trace
 	do {
 		u32 item = task.word[0];
 
-		ahead = ws_pop_ahead(hand, &task);
+		ahead = ws_pop_ahead(hand, &task, 0);
 		ws_trace_item(hand, tracer, item, step);
 	} while (ahead);
 }

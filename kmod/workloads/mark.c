@@ -48,12 +48,15 @@ static __always_inline struct ws_range ws_mark_open(struct ws_hand *hand,
 	return ws_scan_start(hand, edges, marking->chunk) ? edges : (struct ws_range){};
 }
 
-/* Pop the next task that has anything to do, and start fetching its edges. */
+/*
+ * Pop the next task that has anything to do, and start fetching its edges. An array task stays
+ * queued: if it ran early, each chunk would bury what is left of the one before.
+ */
 static __always_inline bool ws_mark_look_ahead(struct ws_hand *hand, struct ws_task *task)
 {
 	const struct ws_marking *marking = hand->state;
 
-	while (ws_pop_ahead(hand, task)) {
+	while (ws_pop_ahead(hand, task, WS_SCAN_CHUNK)) {
 		u32 node = task->word[0];
 
 		if (unlikely(ws_is_scan(task)))
@@ -81,10 +84,12 @@ static __always_inline void ws_mark_task(struct ws_hand *hand, const struct ws_t
 	bool ahead;
 
 	do {
+		const bool in_array = ws_is_scan(&task);
 		struct ws_range edges = ws_mark_open(hand, &task);
 
 		ws_scan_bound(hand, &edges, WS_MARK_STEP);
-		ahead = ws_mark_look_ahead(hand, &task);
+		/* The next task would be the rest of this array, which is queued for thieves. */
+		ahead = likely(!in_array) && ws_mark_look_ahead(hand, &task);
 		for (u64 edge = edges.from; edge < edges.to; edge++) {
 			u32 node = targets[edge];
 

@@ -83,6 +83,7 @@ static __always_inline struct ws_range ws_scan_resume(struct ws_hand *hand,
 	ws_tick(hand, array_chunks, 1);
 	if (ws_chunk_splits(range.to - range.from, chunk)) {
 		ws_scan_queue(hand, range.from, range.to - chunk);
+		ws_flush(hand);
 		range.from = range.to - chunk;
 	}
 	return range;

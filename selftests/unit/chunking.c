@@ -107,4 +107,57 @@ TEST(a_stolen_array_task_is_a_masked_steal)
 	ws_record_free(record);
 }
 
+/*
+ * Depth first, a queue holds one chunk for each level of the tree, or two with the look-ahead.
+ * In the second tree, half of the root's children have a long array of their own.
+ */
+TEST(chunking_keeps_a_queue_short_despite_the_look_ahead)
+{
+	static const char *const trees[] = { "20000:degree=20000", "500000:degree=1000" };
+	static const char *const rings[] = { "abp", "chase-lev", "split" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(trees) * ARRAY_SIZE(rings); i++) {
+		struct ws_record *record =
+			ws_test_run("workload=mark:tree:%s deque=%s size=256 workers=1",
+				    trees[i % 2], rings[i / 2]);
+
+		ASSERT_TRUE(ws_test_ok(record));
+		EXPECT_EQ(0, record->total.overflow_push);
+		ws_record_free(record);
+	}
+}
+
+/* Of 20 array tasks, all but the last split the array. No packet ever fills. */
+TEST(packets_releases_its_output_at_each_split)
+{
+	static const char *const workloads[] = { "array:1000", "mark:tree:1001:degree=1000" };
+
+	for (size_t i = 0; i < 2 * ARRAY_SIZE(workloads); i++) {
+		struct ws_record *record = ws_test_run("deque=packets workload=%s workers=%zu",
+						       workloads[i / 2], 1 + i % 2);
+
+		ASSERT_TRUE(ws_test_ok(record));
+		EXPECT_TRUE(ws_test_balances(record));
+		EXPECT_EQ(19, record->total.packets_released);
+		EXPECT_EQ(19, record->total.packets_acquired);
+		ws_record_free(record);
+	}
+}
+
+TEST(packets_shares_one_array_between_workers)
+{
+	u64 steals = 0;
+
+	for (u32 tries = 0; !steals && tries < 100; tries++) {
+		struct ws_record *record =
+			ws_test_run("deque=packets workers=2 workload=array:200000 work=100");
+
+		ASSERT_TRUE(ws_test_ok(record));
+		EXPECT_TRUE(ws_test_balances(record));
+		steals = record->total.chunk_steal;
+		ws_record_free(record);
+	}
+	EXPECT_GT(steals, 0);
+}
+
 TEST_HARNESS_MAIN

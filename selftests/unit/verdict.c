@@ -67,6 +67,85 @@ TEST(without_counters_a_wrong_answer_fails_the_run)
 			     "wrong answer: items is 99, not 100"));
 }
 
+/* It turns fib(1) into fib(2), which has the same value but takes two more tasks. */
+static u32 ws_altering_fill(const struct ws_queue *queue, const u64 *tasks, u32 count)
+{
+	return ws_abp_design.fill(queue, &(u64){ 2 }, 1);
+}
+
+TEST(an_altered_task_changes_the_number_of_tasks)
+{
+	struct ws_design faulty = ws_abp_design;
+	const struct ws_host host = { .design = &faulty };
+
+	faulty.fill = ws_altering_fill;
+	EXPECT_TRUE(ws_ended(ws_test_run_on(&host, "deque=abp workload=fib:1 check=answer"),
+			     WS_VERDICT_FAILED, "3 tasks ran, but the workload has 1"));
+}
+
+static u64 ws_overstated_length(const struct ws_queue *queue)
+{
+	return ws_abp_design.length(queue) + 1;
+}
+
+TEST(a_task_that_lingers_after_the_end_fails_the_run)
+{
+	struct ws_design faulty = ws_abp_design;
+	const struct ws_host host = { .design = &faulty };
+
+	faulty.length = ws_overstated_length;
+	EXPECT_TRUE(ws_ended(ws_test_run_on(&host, "deque=abp workload=fib:2 workers=1"),
+			     WS_VERDICT_FAILED, "3 tasks were queued, but 3 ran and 1 are left"));
+}
+
+static enum ws_stolen ws_steal_with_no_outcome(const struct ws_queue *victim,
+					       const struct ws_queue *own, struct ws_loot *loot)
+{
+	return WS_STEAL_SUCCESS + 1;
+}
+
+TEST(a_steal_with_no_outcome_fails_the_run)
+{
+	struct ws_design faulty = ws_abp_design;
+	const struct ws_host host = { .design = &faulty };
+	struct ws_record *record;
+
+	faulty.steal = ws_steal_with_no_outcome;
+	record = ws_test_run_on(&host, "deque=abp workload=fib:2 workers=2");
+	ASSERT_NE(NULL, record);
+	EXPECT_NE(NULL, strstr(record->reason.text, " steal attempts had 0 outcomes"));
+	EXPECT_TRUE(ws_ended(record, WS_VERDICT_FAILED, ""));
+}
+
+static bool ws_took_extra;
+
+/* Once, it takes two tasks and reports one. Both still run, so every total balances. */
+static enum ws_stolen ws_greedy_steal(const struct ws_queue *victim, const struct ws_queue *own,
+				      struct ws_loot *loot)
+{
+	const enum ws_stolen outcome = ws_abp_design.steal(victim, own, loot);
+	struct ws_loot extra;
+
+	if (outcome == WS_STEAL_SUCCESS && !victim->index && !ws_took_extra &&
+	    ws_abp_design.steal(victim, own, &extra) == WS_STEAL_SUCCESS)
+		ws_took_extra = ws_abp_design.fill(own, extra.task.word, 1);
+	return outcome;
+}
+
+TEST(a_steal_that_takes_more_than_it_reports_fails_the_run)
+{
+	struct ws_design faulty = ws_abp_design;
+	const struct ws_host host = { .design = &faulty };
+	struct ws_record *record = NULL;
+
+	faulty.steal = ws_greedy_steal;
+	do {
+		ws_record_free(record);
+		record = ws_test_run_on(&host, "deque=abp workload=stall:50000 workers=2");
+	} while (!ws_took_extra && ws_test_ok(record));
+	EXPECT_TRUE(ws_ended(record, WS_VERDICT_FAILED, "thieves took "));
+}
+
 TEST(running_out_of_memory_aborts_and_still_balances)
 {
 	for (u32 i = 0; i < WS_NR_DESIGNS; i++) {
