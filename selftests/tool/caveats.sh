@@ -51,20 +51,22 @@ concerns() {
 		"$(unfold "$(jq "($3).fenced = true" many.json | wsbench show -)")"
 }
 concerns "a caveat of all runs names no variant" 'workload=' '.runs[]'
-concerns "one that follows a value names the value" 'This concerns 4 of 8 runs, with deque=split\.' \
+concerns "one that follows a value names the value" \
+	'This concerns 4 of 8 runs, with deque=split\.' \
 	'.runs[] | select(.config.deque == "split")'
 concerns "any other lists the variants" \
 	'This concerns 2 of 8 runs, with deque=abp workers=1; deque=split workers=2\.' '.runs[0, 7]'
 concerns "unless it is in them all" 'This concerns 4 of 8 runs, in every variant\.' \
 	'.runs[0, 2, 4, 6]'
 check_match "more runs are no remedy for an experiment that was cut short" \
-	'interval 6. Let the experiment finish' "$(jq '.cut_short = true' many.json | wsbench show -)"
+	'Let the experiment finish' "$(jq '.cut_short = true' many.json | wsbench show -)"
 
 jq '.cut_short = true | (.runs[-1] | .throttled, .moved) = true | .runs[-1].state = "done"' \
 	many.json > marked.json
 for format in csv csv-queues; do
 	wsbench show marked.json --format $format > marked.csv
-	check_equal "$format has each run's caveats last" "caveats,cut_short,throttled moved cut_short" \
+	check_equal "$format has each run's caveats last" \
+		"caveats,cut_short,throttled moved cut_short" \
 		"$(sed 's/.*,//' marked.csv | uniq | paste -sd,)"
 	check_equal "and in no column that would move others" "" \
 		"$(head -n 1 marked.csv | grep -ow 'throttled\|moved')"

@@ -48,7 +48,8 @@ done
 capture wsbench compare old.json cut.json
 check_equal "without a gate, that is only told" 0 "$status"
 compare 'runs({}; around(101))'
-check_match "so are missing variants" "^0 .*The new lacks 1 of the old's 2" "$status $(unfold "$out")"
+check_match "so are missing variants" "^0 .*The new lacks 1 of the old's 2" \
+	"$status $(unfold "$out")"
 check_match "a variant without a partner is named" 'only the old file has it: deque=split' "$err"
 compare 'runs({}; 500)' --fail-if-slower 3 --where deque=abp
 check_equal "too few runs do not pass the gate" 2 "$status"
