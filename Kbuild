@@ -23,5 +23,6 @@ ws-processor := arch/x86/include/asm/processor.h
 ccflags-y += $(call ws-probe,PER_CPU_LLC_ID,$(ws-processor),\<per_cpu_llc_id\>)
 ccflags-y += $(call ws-probe,GET_LLC_ID,$(ws-processor),\<get_llc_id\>)
 ccflags-y += $(call ws-probe,AMD_GET_NB_ID,$(ws-processor),\<amd_get_nb_id\>)
+ccflags-y += $(call ws-probe,CPUID_API,arch/x86/include/asm/cpuid/api.h,\<cpuid\>)
 ccflags-y += $(call ws-probe,HK_FLAGS,include/linux/sched/isolation.h,\<HK_FLAG_DOMAIN\>)
 ccflags-y += $(call ws-probe,CONST_BIN_ATTRIBUTE,include/linux/sysfs.h,\*read\>.*const struct bin_)

@@ -8,6 +8,11 @@
 #include <linux/sysfs.h>
 #include <linux/topology.h>
 
+/* Newer kernels do not declare cpuid() through processor.h. */
+#if defined(CONFIG_X86) && defined(WS_HAVE_CPUID_API)
+#include <asm/cpuid/api.h>
+#endif
+
 /*
  * The last-level cache of an x86 CPU. Despite its name, amd_get_nb_id() returns that
  * for any vendor. Where a kernel exports none of these, the package stands in.
