@@ -4,6 +4,7 @@
 
 #include "backend/backend.h"
 #include "commands/table.h"
+#include "result/caveats.h"
 #include "util/draft.h"
 #include "view/number.h"
 #include "view/timeline.h"
@@ -46,6 +47,8 @@ static int write_trace(FILE *out, const char *backend, const struct ws_record *r
 	ws_note("%s marks over %s on the %s backend%s", ws_format_count(record->nr_marks).text,
 		ws_format_time(ws_real(record->elapsed_ns)).text, backend,
 		run->emulated ? " (emulated CPU)" : "");
+	ws_for_each_caveat(caveat, ws_run_caveats(run))
+		ws_note("%s: %s", ws_caveat_name(caveat), ws_caveat_meaning(caveat));
 	if (full)
 		ws_note("%u of %u timelines end early, the first at %s: raise timeline=%llu", full,
 			record->nr_rows, ws_format_time(ws_real(first_ns)).text,

@@ -4,6 +4,7 @@
 #define WS_CODEC_H
 
 #include "result/result.h"
+#include "util/json_cursor.h"
 
 extern const char *const ws_group_names[WS_NR_GROUPS];
 extern const char *const ws_mark_names[WS_NR_MARK_KINDS];
@@ -16,21 +17,56 @@ extern const struct ws_saved_flag {
 	u32 bit;
 } ws_saved_flags[WS_NR_SAVED_FLAGS];
 
-json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool emulated);
-
-/* The outcome takes a reference to @json. The message names the key that is at fault. */
-int __must_check ws_decode_run(struct ws_outcome **result, json_t *json, struct ws_error *error);
-void ws_outcome_free(struct ws_outcome *run);
-
-/* The text of one run, and then either that run or its @fault, which is to be freed. */
-struct ws_piece {
-	struct ws_span text;
-	struct ws_outcome *run;
-	char *fault;
-	const char *malformed_at; /* if the fault is in the syntax */
+/* The members of a run that grow with its threads or its length. */
+enum ws_list_id {
+	WS_LIST_QUEUES,
+	WS_LIST_PRODUCERS,
+	WS_LIST_MATRIX, /* from here on, the items hold no keys, so the record keeps all they say */
+	WS_LIST_TIMELINE,
+	WS_NR_LISTS
 };
 
-void ws_parse_pieces(struct ws_piece *pieces, size_t count);
+extern const char *const ws_list_keys[WS_NR_LISTS];
+
+struct ws_list {
+	struct ws_span items; /* the text after the opening bracket; NULL if there is no array */
+	size_t count;
+};
+
+/* A run that is being read. In @json, an empty array stands in for each list. */
+struct ws_run_text {
+	json_t *json;
+	struct ws_list lists[WS_NR_LISTS];
+	struct ws_json_cursor *cursor;
+	const struct ws_record *source; /* if not NULL, it supplies the matrix and the timeline */
+};
+
+/* Empty arrays stand in for the matrix and the timeline, which the next two functions write. */
+json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool emulated);
+void ws_write_matrix(const struct ws_record *record, FILE *out);
+void ws_write_timeline(const struct ws_record *record, FILE *out);
+
+/*
+ * Append the run at @cursor. @source is the record that the text was just made
+ * from, or NULL. Unless @cursor has failed, a message names the key at fault.
+ */
+int __must_check ws_result_read_run(struct ws_result *result, struct ws_json_cursor *cursor,
+				    const struct ws_record *source, struct ws_error *error);
+
+/* Fill in @run's record, and the other members that come from its JSON. */
+int __must_check ws_decode_run(struct ws_outcome *run, const struct ws_run_text *text,
+			       struct ws_error *error);
+void ws_outcome_free(struct ws_outcome *run);
+
+/* Refuse a value of the wrong kind under a key that the decoder does not read. */
+int __must_check ws_check_header(const json_t *json, struct ws_error *error);
+int __must_check ws_check_run_keys(const json_t *json, struct ws_error *error);
+
+/* Refuse a run that claims to be ok when its own figures show that it was not. */
+int __must_check ws_check_verdict(const struct ws_outcome *run, struct ws_error *error);
+
+/* Write the whole run as one line of JSON, without a newline. */
+void ws_outcome_write(const struct ws_outcome *run, FILE *out);
 
 /* The whole run as one line of JSON, to be freed. */
 char *ws_outcome_dump(const struct ws_outcome *run);

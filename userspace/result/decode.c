@@ -6,88 +6,11 @@
 #include <stdlib.h>
 
 #include "result/codec.h"
+#include "result/decoder.h"
 #include "util/json.h"
 #include "workloads/workload.h"
 
-/* Only the first fault is kept, so the code reads on without testing after each key. */
-struct decoder {
-	struct ws_error *error;
-	const char *within; /* the run's key that is being read, or NULL at its top */
-	int status;
-};
-
-static void refuse(struct decoder *decoder, const char *key, const char *wanted)
-{
-	bool nested = decoder->within && strcmp(decoder->within, key) != 0;
-
-	if (!decoder->status)
-		decoder->status = ws_fail(decoder->error, -EINVAL, "\"%.40s\"%s%s%s must be %s",
-					  key, nested ? " in \"" : "",
-					  nested ? decoder->within : "", nested ? "\"" : "",
-					  wanted);
-}
-
-static u64 to_count(struct decoder *decoder, const json_t *value, const char *key)
-{
-	u64 count;
-
-	if (!ws_json_to_count(value, &count))
-		refuse(decoder, key, "a whole number that is not negative, or null");
-	return count;
-}
-
-static u64 get_count(struct decoder *decoder, const json_t *object, const char *key)
-{
-	return to_count(decoder, json_object_get(object, key), key);
-}
-
-/* A number that names something; a missing one is 0. */
-static u32 get_id(struct decoder *decoder, const json_t *object, const char *key)
-{
-	u64 id = get_count(decoder, object, key);
-
-	if (id != WS_UNKNOWN && id > U32_MAX)
-		refuse(decoder, key, "a number of 32 bits");
-	return id == WS_UNKNOWN ? 0 : id;
-}
-
-/* NULL if it is missing, null or of another type. */
-static json_t *get(struct decoder *decoder, const json_t *object, const char *key, json_type type,
-		   bool required)
-{
-	static const char *const kinds[] = {
-		[JSON_OBJECT] = "an object", [JSON_ARRAY] = "an array", [JSON_STRING] = "a string"
-	};
-	json_t *value = json_object_get(object, key);
-
-	if (value && json_typeof(value) == type)
-		return value;
-	if (required || (value && !json_is_null(value)))
-		refuse(decoder, key, kinds[type]);
-	return NULL;
-}
-
-static const char *get_text(struct decoder *decoder, const json_t *object, const char *key)
-{
-	return json_string_value(get(decoder, object, key, JSON_STRING, false));
-}
-
-static bool get_flag(struct decoder *decoder, const json_t *object, const char *key)
-{
-	const json_t *value = json_object_get(object, key);
-
-	if (value && !json_is_boolean(value))
-		refuse(decoder, key, "true or false");
-	return json_is_true(value);
-}
-
-/* One of the run's own keys, which later messages then name. */
-static json_t *enter(struct decoder *decoder, const json_t *run, const char *key, json_type type,
-		     bool required)
-{
-	decoder->within = key;
-	return get(decoder, run, key, type, required);
-}
+#define SQUARE "a row and a column for each queue"
 
 static int index_of(const char *const *names, int count, const char *name)
 {
@@ -97,18 +20,18 @@ static int index_of(const char *const *names, int count, const char *name)
 	return -1;
 }
 
-static void decode_counters(struct decoder *decoder, const json_t *object,
+static void decode_counters(struct ws_decoder *decoder, const json_t *object,
 			    const struct ws_record *record, struct ws_counters *counters)
 {
 	for (size_t i = 0; i < WS_NR_COUNTERS; i++)
 		*ws_counter_at(counters, i) = ws_counter_saved(record, i) ?
-						      get_count(decoder, object,
+						      ws_get_count(decoder, object,
 								ws_counter_table[i].name) :
 						      WS_UNKNOWN;
 }
 
 /* The parameter gives the events their order. Their encodings are known only for today's names. */
-static void name_events(struct decoder *decoder, const char *list, struct ws_events *events)
+static void name_events(struct ws_decoder *decoder, const char *list, struct ws_events *events)
 {
 	struct ws_span rest, name;
 	struct ws_events known;
@@ -120,7 +43,7 @@ static void name_events(struct decoder *decoder, const char *list, struct ws_eve
 		struct ws_event *event = &events->event[events->count];
 
 		if (events->count == WS_MAX_EVENTS || name.length >= sizeof(event->name)) {
-			refuse(decoder, "events", "a list that this release can hold");
+			ws_refuse_key(decoder, "events", "a list that this release can hold");
 			return;
 		}
 		event->type = WS_EVENT_RAW;
@@ -130,52 +53,53 @@ static void name_events(struct decoder *decoder, const char *list, struct ws_eve
 	}
 }
 
-static void decode_events(struct decoder *decoder, const json_t *holder,
+static void decode_events(struct ws_decoder *decoder, const json_t *holder,
 			  const struct ws_events *events, struct ws_reading *readings,
-			  const char **problems)
+			  char **problems)
 {
-	const json_t *all = get(decoder, holder, "events", JSON_OBJECT, false);
+	const json_t *all = ws_get_value(decoder, holder, "events", JSON_OBJECT, false);
 
 	for (u32 i = 0; i < events->count; i++) {
-		const json_t *object = get(decoder, all, events->event[i].name, JSON_OBJECT, false);
+		const json_t *object = ws_get_value(decoder, all, events->event[i].name, JSON_OBJECT, false);
+		const char *reason = ws_get_text(decoder, object, "reason");
 		struct ws_reading *reading = &readings[i];
 
-		reading->value = get_count(decoder, object, "value");
-		reading->enabled_ns = get_count(decoder, object, "enabled_ns");
-		reading->running_ns = get_count(decoder, object, "running_ns");
-		reading->user_only = get_flag(decoder, object, "user_only");
-		reading->error = -(s32)(get_id(decoder, object, "errno") & INT_MAX);
+		reading->value = ws_get_count(decoder, object, "value");
+		reading->enabled_ns = ws_get_count(decoder, object, "enabled_ns");
+		reading->running_ns = ws_get_count(decoder, object, "running_ns");
+		reading->user_only = ws_get_flag(decoder, object, "user_only");
+		reading->error = -(s32)(ws_get_id(decoder, object, "errno") & INT_MAX);
 		if (reading->value == WS_UNKNOWN && !ws_reading_problem(reading))
 			reading->error = -ENODATA;
 		if (problems && ws_reading_problem(reading))
-			problems[i] = get_text(decoder, object, "reason") ?:
-									    "it is not in the file";
+			problems[i] = ws_need(strdup(reason ?: "it is not in the file"));
 	}
 }
 
-static void decode_rows(struct decoder *decoder, const json_t *array, struct ws_record *record,
-			enum ws_role role)
+static void decode_row(struct ws_decoder *decoder, const json_t *object, size_t index,
+		       struct ws_record *record)
 {
-	struct ws_row *row = &record->rows[role == WS_ROLE_WORKER ? 0 : record->nr_workers];
+	struct ws_row *row = &record->rows[index];
 
-	for (size_t i = 0; i < json_array_size(array) && !decoder->status; i++, row++) {
-		const json_t *object = json_array_get(array, i);
-
-		if (!json_object_get(object, "cpu"))
-			refuse(decoder, decoder->within,
-			       "an array of objects, each with a \"cpu\"");
-		row->role = role;
-		row->place.cpu = get_id(decoder, object, "cpu");
-		row->place.core = get_id(decoder, object, "core");
-		row->place.cache = get_id(decoder, object, "cache");
-		row->place.node = get_id(decoder, object, "node");
-		row->tid = get_id(decoder, object, "tid");
-		decode_counters(decoder, object, record, &row->counters);
-		decode_events(decoder, object, &record->config.events, row->events, NULL);
-	}
+	if (ws_get_count(decoder, object, "cpu") == WS_UNKNOWN)
+		ws_refuse_key(decoder, decoder->within, "an array of objects, each with a \"cpu\"");
+	row->role = index < record->nr_workers ? WS_ROLE_WORKER : WS_ROLE_PRODUCER;
+	row->place.cpu = ws_get_id(decoder, object, "cpu");
+	row->place.core = ws_get_id(decoder, object, "core");
+	row->place.cache = ws_get_id(decoder, object, "cache");
+	row->place.node = ws_get_id(decoder, object, "node");
+	row->tid = ws_get_id(decoder, object, "tid");
+	decode_counters(decoder, object, record, &row->counters);
+	decode_events(decoder, object, &record->config.events, row->events, NULL);
 }
 
-static void add_answer(struct decoder *decoder, const json_t *run, const char *name,
+static void decode_producer(struct ws_decoder *decoder, const json_t *object, size_t index,
+			    struct ws_record *record)
+{
+	decode_row(decoder, object, record->nr_workers + index, record);
+}
+
+static void add_answer(struct ws_decoder *decoder, const json_t *run, const char *name,
 		       struct ws_record *record)
 {
 	const json_t *value = json_object_get(json_object_get(run, "answer"), name);
@@ -187,21 +111,21 @@ static void add_answer(struct decoder *decoder, const json_t *run, const char *n
 	if (!value)
 		return;
 	if (record->nr_answers == WS_MAX_ANSWERS || strlen(name) >= sizeof(answer->name)) {
-		refuse(decoder, "answer", "a few short names, each with a number");
+		ws_refuse_key(decoder, "answer", "a few short names, each with a number");
 		return;
 	}
 	record->nr_answers++;
 	snprintf(answer->name, sizeof(answer->name), "%s", name);
-	answer->value = to_count(decoder, value, name);
-	answer->expected = get_count(decoder, get(decoder, run, "expected", JSON_OBJECT, false),
+	answer->value = ws_to_count(decoder, value, name);
+	answer->expected = ws_get_count(decoder, ws_get_value(decoder, run, "expected", JSON_OBJECT, false),
 				     name);
 }
 
 /* In the workload's order, then the alphabet's: never the file's, which jq -S changes. */
-static void decode_answers(struct decoder *decoder, const struct ws_outcome *run)
+static void decode_answers(struct ws_decoder *decoder, const json_t *json, const struct ws_outcome *run)
 {
 	const char **names =
-		ws_sorted_keys(enter(decoder, run->json, "answer", JSON_OBJECT, false));
+		ws_sorted_keys(ws_enter_key(decoder, json, "answer", JSON_OBJECT, false));
 	const char *shape = ws_outcome_get(run, "workload") ?: "";
 	struct ws_span workload = { shape, strcspn(shape, ":") };
 
@@ -211,94 +135,116 @@ static void decode_answers(struct decoder *decoder, const struct ws_outcome *run
 		if (!ws_span_is(workload, ws_workloads[i]->name))
 			continue;
 		for (int j = 0; j < WS_MAX_ANSWERS && rules[j].name; j++)
-			add_answer(decoder, run->json, rules[j].name, run->record);
+			add_answer(decoder, json, rules[j].name, run->record);
 	}
 	for (const char **name = names; *name; name++)
-		add_answer(decoder, run->json, *name, run->record);
+		add_answer(decoder, json, *name, run->record);
 	free(names);
 }
 
-static void decode_phases(struct decoder *decoder, const json_t *run, struct ws_record *record)
+static void decode_phases(struct ws_decoder *decoder, const json_t *run, struct ws_record *record)
 {
-	const json_t *phases = enter(decoder, run, "phases", JSON_ARRAY, false);
+	const json_t *phases = ws_enter_key(decoder, run, "phases", JSON_ARRAY, false);
 
 	if (json_array_size(phases) > WS_MAX_PHASES) {
-		refuse(decoder, "phases", "no more than this release can hold");
+		ws_refuse_key(decoder, "phases", "no more than this release can hold");
 		return;
 	}
 	record->nr_phases = json_array_size(phases);
 	for (u32 i = 0; i < record->nr_phases; i++) {
 		const json_t *object = json_array_get(phases, i);
-		const json_t *name = get(decoder, object, "name", JSON_STRING, true);
+		const json_t *name = ws_get_value(decoder, object, "name", JSON_STRING, true);
 		struct ws_phase *phase = &record->phases[i];
 
 		snprintf(phase->name, sizeof(phase->name), "%s", json_string_value(name) ?: "");
-		phase->elapsed_ns = get_count(decoder, object, "elapsed_ns");
-		decode_counters(decoder, get(decoder, object, "total", JSON_OBJECT, false), record,
+		phase->elapsed_ns = ws_get_count(decoder, object, "elapsed_ns");
+		decode_counters(decoder, ws_get_value(decoder, object, "total", JSON_OBJECT, false), record,
 				&phase->counters);
 	}
 }
 
-static void decode_spread(struct decoder *decoder, const json_t *run, const char *key,
+static void decode_spread(struct ws_decoder *decoder, const json_t *run, const char *key,
 			  struct ws_spread *spread)
 {
-	const json_t *object = enter(decoder, run, key, JSON_OBJECT, false);
+	const json_t *object = ws_enter_key(decoder, run, key, JSON_OBJECT, false);
 
-	spread->samples = object ? get_count(decoder, object, "samples") : 0;
-	spread->p50_ns = get_count(decoder, object, "p50_ns");
-	spread->p99_ns = get_count(decoder, object, "p99_ns");
-	spread->max_ns = get_count(decoder, object, "max_ns");
+	spread->samples = object ? ws_get_count(decoder, object, "samples") : 0;
+	spread->p50_ns = ws_get_count(decoder, object, "p50_ns");
+	spread->p99_ns = ws_get_count(decoder, object, "p99_ns");
+	spread->max_ns = ws_get_count(decoder, object, "max_ns");
 }
 
-/* Before the record is allocated, so that a small file cannot ask for a huge matrix. */
-static bool is_square(const json_t *matrix, size_t side)
+/* Most cells of a large matrix are 0, and a page that is never written takes no memory. */
+static void decode_thief(struct ws_decoder *decoder, const json_t *victims, size_t thief,
+			 struct ws_record *record)
 {
-	for (size_t i = 0; i < side; i++)
-		if (json_array_size(json_array_get(matrix, i)) != side)
-			return false;
-	return json_array_size(matrix) == side;
-}
+	u64 *cells = ws_record_matrix(record) + thief * record->matrix_side;
 
-static void decode_matrix(struct decoder *decoder, const json_t *run, struct ws_record *record)
-{
-	const json_t *matrix = enter(decoder, run, "steal_matrix", JSON_ARRAY, false);
-	u64 *cell = ws_record_matrix(record);
+	if (json_array_size(victims) != record->matrix_side)
+		ws_refuse_key(decoder, "steal_matrix", SQUARE);
+	for (u32 victim = 0; victim < record->matrix_side; victim++) {
+		u64 tasks = ws_to_count(decoder, json_array_get(victims, victim), "steal_matrix");
 
-	for (u32 thief = 0; thief < record->matrix_side; thief++)
-		for (u32 victim = 0; victim < record->matrix_side; victim++)
-			*cell++ = to_count(decoder,
-					   json_array_get(json_array_get(matrix, thief), victim),
-					   "steal_matrix");
-}
-
-static void decode_timeline(struct decoder *decoder, const json_t *run, struct ws_record *record)
-{
-	const json_t *timeline = enter(decoder, run, "timeline", JSON_ARRAY, false);
-
-	for (u32 i = 0; i < record->nr_marks; i++) {
-		const json_t *entry = json_array_get(timeline, i);
-		const char *name = json_string_value(json_array_get(entry, 2));
-		int kind = index_of(ws_mark_names, WS_NR_MARK_KINDS, name);
-		u64 thread = to_count(decoder, json_array_get(entry, 0), "timeline");
-		u64 peer = to_count(decoder, json_array_get(entry, 4), "timeline");
-
-		if (kind < 0 || thread >= record->nr_rows || peer >= record->nr_rows)
-			refuse(decoder, "timeline",
-			       "an array of [thread, at_ns, kind, value, peer]");
-		ws_record_marks(record)[i] = (struct ws_mark){
-			.at_ns = to_count(decoder, json_array_get(entry, 1), "timeline"),
-			.value = to_count(decoder, json_array_get(entry, 3), "timeline"),
-			.thread = thread,
-			.peer = peer,
-			.kind = kind,
-		};
+		if (tasks)
+			cells[victim] = tasks;
 	}
 }
 
-static void decode_verdict(struct decoder *decoder, const json_t *run, struct ws_record *record)
+static void decode_mark(struct ws_decoder *decoder, const json_t *entry, size_t index,
+			struct ws_record *record)
 {
-	const char *verdict = get_text(decoder, run, "verdict");
-	const char *state = get_text(decoder, run, "state") ?: "done";
+	const char *name = json_string_value(json_array_get(entry, 2));
+	int kind = index_of(ws_mark_names, WS_NR_MARK_KINDS, name);
+	u64 thread = ws_to_count(decoder, json_array_get(entry, 0), "timeline");
+	u64 peer = ws_to_count(decoder, json_array_get(entry, 4), "timeline");
+	struct ws_mark *mark = &ws_record_marks(record)[index];
+
+	if (json_array_size(entry) != 5 || kind < 0 || thread >= record->nr_rows ||
+	    peer >= record->nr_rows)
+		ws_refuse_key(decoder, "timeline", "an array of [thread, at_ns, kind, value, peer]");
+	if (index && thread < mark[-1].thread)
+		ws_refuse_key(decoder, "timeline", "sorted by thread");
+	*mark = (struct ws_mark){
+		.at_ns = ws_to_count(decoder, json_array_get(entry, 1), "timeline"),
+		.value = ws_to_count(decoder, json_array_get(entry, 3), "timeline"),
+		.thread = thread,
+		.peer = peer,
+		.kind = kind,
+	};
+}
+
+/* Parse one item at a time. Bad syntax is reported through the cursor of @text. */
+static void decode_list(struct ws_decoder *decoder, const struct ws_run_text *text,
+			enum ws_list_id id, struct ws_record *record)
+{
+	static void (*const decode_item[WS_NR_LISTS])(struct ws_decoder *, const json_t *, size_t,
+						      struct ws_record *) = {
+		[WS_LIST_QUEUES] = decode_row,
+		[WS_LIST_PRODUCERS] = decode_producer,
+		[WS_LIST_MATRIX] = decode_thief,
+		[WS_LIST_TIMELINE] = decode_mark,
+	};
+	const struct ws_list *list = &text->lists[id];
+	struct ws_json_cursor items = { .at = list->items.at, .end = text->cursor->end };
+
+	decoder->within = ws_list_keys[id];
+	for (size_t i = 0; list->count && !decoder->status && ws_json_next(&items, i, ']'); i++) {
+		json_t *item = ws_json_read(&items);
+
+		if (item && i < list->count)
+			decode_item[id](decoder, item, i, record);
+		json_decref(item);
+	}
+	if (ws_json_failed(&items)) {
+		*text->cursor = items;
+		decoder->status = -EINVAL;
+	}
+}
+
+static void decode_verdict(struct ws_decoder *decoder, const json_t *run, struct ws_record *record)
+{
+	const char *verdict = ws_get_text(decoder, run, "verdict");
+	const char *state = ws_get_text(decoder, run, "state") ?: "done";
 
 	for (u32 i = WS_VERDICT_OK; verdict && i <= WS_VERDICT_ABORTED; i++)
 		if (!strcmp(verdict, ws_verdict_name(i)))
@@ -308,34 +254,34 @@ static void decode_verdict(struct decoder *decoder, const json_t *run, struct ws
 			record->state = i;
 
 	if (!record->state)
-		refuse(decoder, "state", "armed, running or done");
+		ws_refuse_key(decoder, "state", "armed, running or done");
 	if (!record->verdict && (verdict || record->state == WS_STATE_DONE))
-		refuse(decoder, "verdict", "ok, failed or aborted");
+		ws_refuse_key(decoder, "verdict", "ok, failed or aborted");
 	snprintf(record->reason.text, sizeof(record->reason.text), "%s",
-		 get_text(decoder, run, "reason") ?: "");
+		 ws_get_text(decoder, run, "reason") ?: "");
 }
 
-static void decode_summary(struct decoder *decoder, struct ws_outcome *run)
+static void decode_summary(struct ws_decoder *decoder, const json_t *json, struct ws_outcome *run)
 {
-	const json_t *groups = get(decoder, run->json, "groups", JSON_ARRAY, false);
-	const char *hash = get_text(decoder, run->json, "graph_hash") ?: "0";
+	const json_t *groups = ws_get_value(decoder, json, "groups", JSON_ARRAY, false);
+	const char *hash = ws_get_text(decoder, json, "graph_hash") ?: "0";
 	struct ws_record *record = run->record;
 	char *end;
 
-	run->emulated = get_flag(decoder, run->json, "emulated");
-	run->tasks = get_count(decoder, run->json, "tasks");
-	decode_verdict(decoder, run->json, record);
+	run->emulated = ws_get_flag(decoder, json, "emulated");
+	run->tasks = ws_get_count(decoder, json, "tasks");
+	decode_verdict(decoder, json, record);
 	record->flags = run->emulated ? WS_RECORD_EMULATED : 0;
 	for (size_t i = 0; i < WS_NR_SAVED_FLAGS; i++)
-		if (get_flag(decoder, run->json, ws_saved_flags[i].key))
+		if (ws_get_flag(decoder, json, ws_saved_flags[i].key))
 			record->flags |= ws_saved_flags[i].bit;
-	record->rounds = get_count(decoder, run->json, "rounds_done");
-	record->elapsed_ns = get_count(decoder, run->json, "elapsed_ns");
+	record->rounds = ws_get_count(decoder, json, "rounds_done");
+	record->elapsed_ns = ws_get_count(decoder, json, "elapsed_ns");
 	if (record->elapsed_ns == WS_UNKNOWN && record->verdict == WS_VERDICT_OK)
-		refuse(decoder, "elapsed_ns", "a number in a run that is ok");
+		ws_refuse_key(decoder, "elapsed_ns", "a number in a run that is ok");
 	record->graph_hash = strtoull(hash, &end, 16);
 	if (*end)
-		refuse(decoder, "graph_hash", "hexadecimal");
+		ws_refuse_key(decoder, "graph_hash", "hexadecimal");
 
 	record->groups = BIT(WS_GROUP_CORE);
 	for (size_t i = 0; i < json_array_size(groups); i++) {
@@ -345,31 +291,40 @@ static void decode_summary(struct decoder *decoder, struct ws_outcome *run)
 		record->groups |= group < 0 ? 0 : BIT(group);
 	}
 	name_events(decoder, ws_outcome_get(run, "events"), &record->config.events);
-	decode_events(decoder, run->json, &record->config.events, record->events,
+	decode_events(decoder, json, &record->config.events, record->events,
 		      run->event_problems);
 }
 
-static struct ws_record *allocate(struct decoder *decoder, const json_t *run)
+static struct ws_record *allocate(struct ws_decoder *decoder, const struct ws_run_text *text)
 {
-	size_t workers = json_array_size(get(decoder, run, "queues", JSON_ARRAY, true));
-	size_t rows = workers + json_array_size(get(decoder, run, "producers", JSON_ARRAY, false));
-	size_t marks = json_array_size(get(decoder, run, "timeline", JSON_ARRAY, false));
-	const json_t *matrix = get(decoder, run, "steal_matrix", JSON_ARRAY, false);
+	const struct ws_list *lists = text->lists, *matrix = &lists[WS_LIST_MATRIX];
+	size_t workers = lists[WS_LIST_QUEUES].count, side = matrix->count, bytes;
+	size_t rows = workers + lists[WS_LIST_PRODUCERS].count;
+	size_t marks = lists[WS_LIST_TIMELINE].count;
 	struct ws_record *record;
-	size_t side;
+
+	for (size_t i = 0; i < WS_NR_LISTS; i++)
+		ws_get_value(decoder, text->json, ws_list_keys[i], JSON_ARRAY, i == WS_LIST_QUEUES);
 
 	/* The bound is that of a mark's thread, not today's limit on workers. */
 	if (!workers || rows > UINT16_MAX)
-		refuse(decoder, "queues", "an array of 1 to 65535 objects");
-	if (matrix && !is_square(matrix, workers))
-		refuse(decoder, "steal_matrix", "a row and a column for each queue");
+		ws_refuse_key(decoder, "queues", "an array of 1 to 65535 objects");
+	if (marks > U32_MAX)
+		ws_refuse_key(decoder, "timeline", "no more than this release can hold");
+	if (text->source) {
+		side = text->source->matrix_side;
+		marks = text->source->nr_marks;
+	} else if (matrix->items.at && (side != workers || matrix->items.length < side * side)) {
+		/* The length is checked here so that a small file cannot ask for a huge matrix. */
+		ws_refuse_key(decoder, "steal_matrix", SQUARE);
+	}
 	if (decoder->status)
 		return NULL;
 
-	side = matrix ? workers : 0;
-	record = ws_need(calloc(1, sizeof(*record) + rows * sizeof(struct ws_row) +
-					   side * side * sizeof(u64) +
-					   marks * sizeof(struct ws_mark)));
+	bytes = sizeof(*record) + rows * sizeof(struct ws_row) + side * side * sizeof(u64) +
+		marks * sizeof(struct ws_mark);
+	record = ws_need(calloc(1, bytes));
+	record->bytes = bytes;
 	record->nr_workers = workers;
 	record->nr_rows = rows;
 	record->matrix_side = side;
@@ -377,61 +332,43 @@ static struct ws_record *allocate(struct decoder *decoder, const json_t *run)
 	return record;
 }
 
-static void decode_record(struct decoder *decoder, struct ws_outcome *run)
+static void copy_matrix_and_timeline(struct ws_record *record, const struct ws_record *source)
 {
-	struct ws_record *record = run->record;
-	const json_t *json = run->json;
-
-	decode_summary(decoder, run);
-	decode_answers(decoder, run);
-	decode_counters(decoder, enter(decoder, json, "total", JSON_OBJECT, true), record,
-			&record->total);
-	decode_counters(decoder, enter(decoder, json, "last_round", JSON_OBJECT, false), record,
-			&record->last_round);
-	decode_rows(decoder, enter(decoder, json, "queues", JSON_ARRAY, true), record,
-		    WS_ROLE_WORKER);
-	decode_rows(decoder, enter(decoder, json, "producers", JSON_ARRAY, false), record,
-		    WS_ROLE_PRODUCER);
-	decode_matrix(decoder, json, record);
-	decode_phases(decoder, json, record);
-	decode_spread(decoder, json, "wait", &record->wait);
-	decode_spread(decoder, json, "overshoot", &record->overshoot);
-	decode_timeline(decoder, json, record);
+	for (size_t i = 0; i < (size_t)record->matrix_side * record->matrix_side; i++)
+		if (ws_record_matrix(source)[i])
+			ws_record_matrix(record)[i] = ws_record_matrix(source)[i];
+	memcpy(ws_record_marks(record), ws_record_marks(source),
+	       record->nr_marks * sizeof(struct ws_mark));
 }
 
-int ws_decode_run(struct ws_outcome **result, json_t *json, struct ws_error *error)
+int ws_decode_run(struct ws_outcome *run, const struct ws_run_text *text, struct ws_error *error)
 {
-	struct decoder decoder = { .error = error };
-	struct ws_outcome *run;
+	struct ws_decoder decoder = { .error = error };
+	const json_t *json = text->json;
+	struct ws_record *record;
 	json_t *config;
 
-	if (!json_is_object(json))
-		return ws_fail(error, -EINVAL, "it must be an object");
-	run = ws_need(calloc(1, sizeof(*run)));
-	run->json = json_incref(json);
-	run->backend = json_string_value(get(&decoder, json, "backend", JSON_STRING, true));
-	config = get(&decoder, json, "config", JSON_OBJECT, true);
+	run->backend = json_string_value(ws_get_value(&decoder, json, "backend", JSON_STRING, true));
+	config = ws_get_value(&decoder, json, "config", JSON_OBJECT, true);
 	if (!decoder.status)
 		decoder.status = ws_decode_settings(run, config, error);
-
-	run->record = allocate(&decoder, json);
-	if (run->record)
-		decode_record(&decoder, run);
-	if (decoder.status) {
-		ws_outcome_free(run);
+	record = allocate(&decoder, text);
+	if (!record)
 		return decoder.status;
-	}
-	*result = run;
-	return 0;
-}
 
-void ws_outcome_free(struct ws_outcome *run)
-{
-	for (size_t i = 0; i < run->nr_settings; i++)
-		free(run->settings[i].value);
-	free(run->settings);
-	free(run->text);
-	free(run->record);
-	json_decref(run->json);
-	free(run);
+	run->record = record;
+	decode_summary(&decoder, json, run);
+	decode_answers(&decoder, json, run);
+	decode_counters(&decoder, ws_enter_key(&decoder, json, "total", JSON_OBJECT, true), record,
+			&record->total);
+	decode_counters(&decoder, ws_enter_key(&decoder, json, "last_round", JSON_OBJECT, false),
+			record, &record->last_round);
+	decode_phases(&decoder, json, record);
+	decode_spread(&decoder, json, "wait", &record->wait);
+	decode_spread(&decoder, json, "overshoot", &record->overshoot);
+	for (enum ws_list_id id = 0; id < WS_NR_LISTS; id++)
+		decode_list(&decoder, text, id, record);
+	if (text->source)
+		copy_matrix_and_timeline(record, text->source);
+	return decoder.status;
 }

@@ -18,6 +18,13 @@ const char *const ws_mark_names[WS_NR_MARK_KINDS] = {
 	[WS_MARK_END] = "end",
 };
 
+const char *const ws_list_keys[WS_NR_LISTS] = {
+	[WS_LIST_QUEUES] = "queues",
+	[WS_LIST_PRODUCERS] = "producers",
+	[WS_LIST_MATRIX] = "steal_matrix",
+	[WS_LIST_TIMELINE] = "timeline",
+};
+
 const struct ws_saved_flag ws_saved_flags[WS_NR_SAVED_FLAGS] = {
 	{ "fenced", WS_RECORD_FENCED },
 	{ "throttled", WS_RECORD_THROTTLED },
@@ -128,21 +135,6 @@ static json_t *encode_rows(const struct ws_record *record, u32 first, u32 end)
 	return rows;
 }
 
-static json_t *encode_matrix(const struct ws_record *record)
-{
-	const u64 *cell = ws_record_matrix(record);
-	json_t *thieves = record->matrix_side ? json_array() : json_null();
-
-	for (u32 thief = 0; thief < record->matrix_side; thief++) {
-		json_t *victims = json_array();
-
-		for (u32 victim = 0; victim < record->matrix_side; victim++)
-			ws_json_append(victims, ws_json_count(*cell++));
-		ws_json_append(thieves, victims);
-	}
-	return thieves;
-}
-
 static json_t *encode_phases(const struct ws_record *record)
 {
 	json_t *phases = json_array();
@@ -171,19 +163,6 @@ static json_t *encode_spread(const struct ws_spread *spread)
 	set_count(object, "p99_ns", spread->p99_ns);
 	set_count(object, "max_ns", spread->max_ns);
 	return object;
-}
-
-static json_t *encode_timeline(const struct ws_record *record)
-{
-	const struct ws_mark *marks = ws_record_marks(record);
-	json_t *timeline = json_array();
-
-	for (const struct ws_mark *mark = marks; mark < marks + record->nr_marks; mark++)
-		ws_json_append(timeline,
-			       json_pack("[iosoi]", mark->thread, ws_json_count(mark->at_ns),
-					 ws_mark_names[mark->kind], ws_json_count(mark->value),
-					 mark->peer));
-	return timeline;
 }
 
 static bool unknown_somewhere(const struct ws_record *record, size_t counter)
@@ -277,7 +256,7 @@ json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool 
 	add_events(run, &record->config.events, record->events);
 	ws_json_set(run, "queues", encode_rows(record, 0, record->nr_workers));
 	ws_json_set(run, "producers", encode_rows(record, record->nr_workers, record->nr_rows));
-	ws_json_set(run, "steal_matrix", encode_matrix(record));
+	ws_json_set(run, "steal_matrix", record->matrix_side ? json_array() : json_null());
 
 	ws_json_set(run, "last_round",
 		    done ? add_counters(json_object(), record, &record->last_round) : json_null());
@@ -286,7 +265,36 @@ json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool 
 	ws_json_set(run, "overshoot", encode_spread(&record->overshoot));
 	ws_collector_describe(run, record);
 	if (record->nr_marks)
-		ws_json_set(run, "timeline", encode_timeline(record));
+		ws_json_set(run, "timeline", json_array());
 	ws_json_set(run, "unknown", explain_nulls(record, run));
 	return run;
+}
+
+void ws_write_matrix(const struct ws_record *record, FILE *out)
+{
+	const u64 *cell = ws_record_matrix(record);
+
+	for (u32 thief = 0; thief < record->matrix_side; thief++) {
+		fputs(thief ? "], [" : "[[", out);
+		for (u32 victim = 0; victim < record->matrix_side; victim++) {
+			fputs(victim ? ", " : "", out);
+			ws_json_write_count(*cell++, out);
+		}
+	}
+	fputs("]]", out);
+}
+
+void ws_write_timeline(const struct ws_record *record, FILE *out)
+{
+	const struct ws_mark *marks = ws_record_marks(record);
+
+	fputc('[', out);
+	for (const struct ws_mark *mark = marks; mark < marks + record->nr_marks; mark++) {
+		fprintf(out, "%s[%u, ", mark == marks ? "" : ", ", mark->thread);
+		ws_json_write_count(mark->at_ns, out);
+		fprintf(out, ", \"%s\", ", ws_mark_names[mark->kind]);
+		ws_json_write_count(mark->value, out);
+		fprintf(out, ", %u]", mark->peer);
+	}
+	fputc(']', out);
 }

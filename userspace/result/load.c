@@ -3,10 +3,13 @@
  * Reading a result file. A whole one is a single JSON object. A partial one is
  * an object marked "partial" followed by the runs, the last perhaps cut short.
  *
- * The outer object is walked here only to find where each run lies, so that
- * pieces.c can give jansson one run at a time.
+ * The text is read first, so that input with no end is refused before any time
+ * goes into parsing it. Its memory is given back as each run is decoded.
  */
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "result/codec.h"
 #include "util/input.h"
@@ -15,289 +18,231 @@
 #define NOT_OURS "not a wsbench result"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-/* The text ends with a NUL, at @end. */
+/* The most that is read from a pipe or a device. A regular file is read whatever its size. */
+#define MAX_STREAM_MIB 256
+
+/*
+ * A record has room for every counter, so runs that give almost none could make
+ * a small file fill the memory. Those that wsbench saves stay far below this.
+ */
+#define RECORD_BYTES_ALLOWED(text_size) ((256ULL << 20) + 8 * (text_size))
+
 struct reader {
-	const char *text;
-	const char *at;
-	const char *end;
+	char *text; /* a mapping of @mapped bytes, of which the first @released are given back */
+	size_t mapped;
+	size_t released;
+	size_t released_lines;
+	struct ws_json_cursor cursor;
 	struct ws_result *result;
-	struct ws_error *error;
-	struct ws_piece *pieces;
-	size_t nr_pieces;
-	size_t room;
-	bool has_runs;
-	bool cut; /* a partial file ends within a run */
+	size_t record_bytes;
+	struct ws_error run_fault; /* that of the first run that was refused, or empty */
+	bool cut;		   /* a partial file ends within a run */
 };
 
-static char peek(struct reader *reader)
+static size_t line_at(const struct reader *reader, const char *place)
 {
-	reader->at += strspn(reader->at, " \t\r\n");
-	return *reader->at;
-}
+	size_t line = reader->released_lines + 1;
 
-static bool take(struct reader *reader, char wanted)
-{
-	if (peek(reader) != wanted)
-		return false;
-	reader->at++;
-	return true;
-}
-
-static int refuse_at(struct reader *reader, bool truncated, const char *fault)
-{
-	int line = 1;
-
-	for (const char *at = reader->text; at < reader->at; at++)
+	for (const char *at = reader->text + reader->released; at < place; at++)
 		line += *at == '\n';
-	if (truncated)
-		return ws_fail(reader->error, -EINVAL, "truncated: the JSON breaks off in line %d",
-			       line);
-	return ws_fail(reader->error, -EINVAL, "not valid JSON: line %d: %s", line, fault);
+	return line;
 }
 
-static int refuse_syntax(struct reader *reader, const char *fault)
+static void release_text(struct reader *reader)
 {
-	return refuse_at(reader, !peek(reader), fault);
+	size_t done = (reader->cursor.at - reader->text) / getpagesize() * getpagesize();
+
+	if (done == reader->released)
+		return;
+	reader->released_lines = line_at(reader, reader->text + done) - 1;
+	madvise(reader->text + reader->released, done - reader->released, MADV_DONTNEED);
+	reader->released = done;
 }
 
-static json_t *read_value(struct reader *reader)
+static int check_syntax(const struct reader *reader, struct ws_error *error)
 {
-	size_t flags = JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES;
-	json_error_t syntax;
-	bool truncated;
-	json_t *value;
+	const struct ws_json_cursor *cursor = &reader->cursor;
 
-	value = json_loadb(reader->at, min_t(size_t, reader->end - reader->at, INT_MAX), flags,
-			   &syntax);
-	reader->at += syntax.position;
-	if (value)
-		return value;
-
-	/* The text may end within a character, of up to four bytes. */
-	if (json_error_code(&syntax) == json_error_invalid_utf8 && reader->end - reader->at < 4)
-		reader->at = reader->end;
-
-	/* A cut word is an invalid token, but a stray closing bracket was not cut. */
-	truncated = json_error_code(&syntax) == json_error_premature_end_of_input ||
-		    (!strchr("]}", reader->at[-1]) && !peek(reader));
-	refuse_at(reader, truncated, syntax.text);
-	return NULL;
-}
-
-/* Past the brace that closes the object at @at, or NULL. Its syntax is judged later. */
-static const char *skip_object(const char *at)
-{
-	bool quoted = false;
-	size_t depth = 0;
-
-	for (; *at; at++) {
-		if (*at == '"')
-			quoted = !quoted;
-		else if (quoted)
-			at += *at == '\\' && at[1];
-		else if (*at == '{')
-			depth++;
-		else if (*at == '}' && !--depth)
-			return at + 1;
-	}
-	return NULL;
-}
-
-static int read_run(struct reader *reader)
-{
-	const char *end = peek(reader) == '{' ? skip_object(reader->at) : NULL;
-	const char *start = reader->at;
-
-	if (!end) {
-		json_t *value = read_value(reader);
-
-		if (!value)
-			return -EINVAL;
-		json_decref(value);
-		end = reader->at;
-	}
-	if (reader->nr_pieces == reader->room) {
-		reader->room = 2 * reader->room + 16;
-		reader->pieces = ws_need(reallocarray(reader->pieces, reader->room,
-						      sizeof(*reader->pieces)));
-	}
-	reader->pieces[reader->nr_pieces++] = (struct ws_piece){ .text = { start, end - start } };
-	reader->at = end;
-	return 0;
-}
-
-/* Items with commas between them, up to @close. */
-static int read_list(struct reader *reader, int (*read_item)(struct reader *reader), char close)
-{
-	int err;
-
-	if (take(reader, close))
+	if (!ws_json_failed(cursor))
 		return 0;
-	do {
-		err = read_item(reader);
-	} while (!err && take(reader, ','));
-	if (err || take(reader, close))
-		return err;
-	return refuse_syntax(reader, close == ']' ? "',' or ']' expected" : "',' or '}' expected");
+	if (cursor->truncated)
+		return ws_fail(error, -EINVAL, "truncated: the JSON breaks off in line %zu",
+			       line_at(reader, cursor->end));
+	return ws_fail(error, -EINVAL, "not valid JSON: line %zu: %s", line_at(reader, cursor->at),
+		       cursor->fault);
 }
 
-static int read_named(struct reader *reader, const char *key)
-{
-	bool runs = !strcmp(key, "runs");
-	json_t *value;
-
-	if (json_object_get(reader->result->json, key) || (runs && reader->has_runs))
-		return refuse_syntax(reader, "duplicate object key");
-	if (runs && take(reader, '[')) {
-		reader->has_runs = true;
-		return read_list(reader, read_run, ']');
-	}
-	value = read_value(reader);
-	if (!value)
-		return -EINVAL;
-	ws_json_set(reader->result->json, key, value);
-	return 0;
-}
-
-static int read_member(struct reader *reader)
-{
-	json_t *key = read_value(reader);
-	int err;
-
-	if (!key)
-		return -EINVAL;
-	if (json_is_string(key) && take(reader, ':'))
-		err = read_named(reader, json_string_value(key));
-	else
-		err = refuse_syntax(reader, "a string and ':' expected");
-	json_decref(key);
-	return err;
-}
-
-static int check_header(struct reader *reader)
+/* The walk goes on after a run is refused, because a newer format would explain the fault. */
+static void read_run(struct reader *reader)
 {
 	struct ws_result *result = reader->result;
-	u64 format;
+	size_t number = result->nr_runs + 1;
+	struct ws_error error;
+	int err;
 
-	if (!ws_json_to_count(json_object_get(result->json, "format"), &format) ||
-	    format == WS_UNKNOWN)
-		format = 0;
-	if (format > WS_RESULT_FORMAT)
-		return ws_fail(reader->error, -EINVAL,
-			       "format %llu is newer than this wsbench's %d: upgrade wsbench",
-			       format, WS_RESULT_FORMAT);
-	result->machine = json_object_get(result->json, "machine");
-	if (!format || !json_is_object(result->machine) || !reader->has_runs)
-		return ws_fail(reader->error, -EINVAL,
-			       NOT_OURS ": it needs \"format\", \"machine\" and \"runs\"");
-	return 0;
+	if (reader->run_fault.text[0]) {
+		ws_json_skip_item(&reader->cursor);
+		return;
+	}
+	err = ws_result_read_run(result, &reader->cursor, NULL, &error);
+	if (ws_json_failed(&reader->cursor))
+		return;
+	if (!err)
+		reader->record_bytes += result->runs[number - 1]->record->bytes;
+	if (reader->record_bytes > RECORD_BYTES_ALLOWED(reader->cursor.end - reader->text))
+		err = ws_fail(&error, -EINVAL, "too many runs and queues lack their counters");
+	if (err)
+		ws_fail(&reader->run_fault, err, "run %zu: %s", number, error.text);
+	release_text(reader);
 }
 
-static int read_appended(struct reader *reader)
+/* An empty array stands in for the runs until the whole file has been read. */
+static json_t *read_runs(struct reader *reader)
+{
+	for (size_t i = 0; ws_json_next(&reader->cursor, i, ']'); i++)
+		read_run(reader);
+	return ws_need(json_array());
+}
+
+static void read_members(struct reader *reader)
+{
+	struct ws_json_cursor *cursor = &reader->cursor;
+	json_t *json = reader->result->json;
+
+	for (size_t i = 0; ws_json_next(cursor, i, '}'); i++) {
+		json_t *key = ws_json_read_key(cursor, json), *value;
+		const char *name = json_string_value(key);
+
+		if (name && !strcmp(name, "runs") && ws_json_take(cursor, '['))
+			value = read_runs(reader);
+		else
+			value = ws_json_read(cursor);
+		if (value)
+			ws_json_set(json, name, value);
+		json_decref(key);
+	}
+}
+
+static int check_format(const json_t *json, struct ws_error *error)
+{
+	u64 format;
+
+	if (!ws_json_to_count(json_object_get(json, "format"), &format) || format == WS_UNKNOWN)
+		format = 0;
+	if (format > WS_RESULT_FORMAT)
+		return ws_fail(error, -EINVAL,
+			       "format %llu is newer than this wsbench's %d: upgrade wsbench",
+			       format, WS_RESULT_FORMAT);
+	if (!format || !json_is_object(json_object_get(json, "machine")) ||
+	    !json_is_array(json_object_get(json, "runs")))
+		return ws_fail(error, -EINVAL,
+			       NOT_OURS ": it needs \"format\", \"machine\" and \"runs\"");
+	return ws_check_header(json, error);
+}
+
+static int read_appended(struct reader *reader, struct ws_error *error)
 {
 	json_t *json = reader->result->json;
 
 	if (json_is_true(json_object_get(json, "partial")))
 		ws_json_set(json, "cut_short", json_true());
-	else if (peek(reader))
-		return ws_fail(reader->error, -EINVAL, "more follows the result; a file holds one");
+	else if (ws_json_peek(&reader->cursor))
+		return ws_fail(error, -EINVAL, "more follows the result; a file holds one");
 	json_object_del(json, "partial");
-	while (peek(reader)) {
-		reader->cut = read_run(reader);
-		if (reader->cut && peek(reader))
-			return -EINVAL;
-	}
+	while (!reader->run_fault.text[0] && ws_json_peek(&reader->cursor))
+		read_run(reader);
+	reader->cut = reader->cursor.truncated;
+	return reader->cut ? 0 : check_syntax(reader, error);
+}
+
+static int parse_text(struct reader *reader, struct ws_error *error)
+{
+	struct ws_result *result = reader->result;
+	int err;
+
+	if (!strncmp(reader->text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
+		reader->cursor.at += strlen(BYTE_ORDER_MARK);
+	if (!ws_json_take(&reader->cursor, '{'))
+		return ws_fail(error, -EINVAL, NOT_OURS ", which is a JSON object in UTF-8");
+
+	read_members(reader);
+	err = check_syntax(reader, error);
+	if (!err)
+		err = check_format(result->json, error) ?: read_appended(reader, error);
+	if (err)
+		return err;
+	if (reader->run_fault.text[0])
+		return ws_fail(error, -EINVAL, "%s", reader->run_fault.text);
+	if (!result->nr_runs)
+		return ws_fail(error, -EINVAL, "it holds no finished run");
+
+	json_object_del(result->json, "runs");
+	result->machine = json_object_get(result->json, "machine");
+	for (size_t i = 0; i < result->nr_runs; i++)
+		result->runs[i]->emulated |=
+			json_is_true(json_object_get(result->machine, "emulated"));
 	return 0;
 }
 
-/*
- * @err is what the walk came to. Bad syntax in a run may have caused that, so it
- * comes first; a newer format would explain any other fault, so those come last.
- */
-static int gather_runs(struct reader *reader, int err)
+/* Read all of @file, growing the mapping as it fills. Zeros follow the text. */
+static int read_text(struct reader *reader, FILE *file, struct ws_error *error)
 {
-	bool malformed = false;
+	size_t limit = (size_t)MAX_STREAM_MIB << 20, size = 0;
+	struct stat about;
 
-	ws_parse_pieces(reader->pieces, reader->nr_pieces);
-	for (size_t i = 0; i < reader->nr_pieces; i++) {
-		const struct ws_piece *piece = &reader->pieces[i];
+	if (!fstat(fileno(file), &about) && S_ISREG(about.st_mode))
+		limit = max_t(size_t, limit, about.st_size);
+	while (!feof(file) && !ferror(file)) {
+		if (size + 1 == reader->mapped) {
+			size_t larger = min_t(size_t, 2 * reader->mapped, limit + 2);
+			char *text = mremap(reader->text, reader->mapped, larger, MREMAP_MAYMOVE);
 
-		if (piece->run) {
-			ws_result_append(reader->result, piece->run);
-		} else if (piece->malformed_at && !malformed) {
-			malformed = true;
-			reader->at = piece->malformed_at;
-			err = refuse_at(reader, false, piece->fault);
-		} else if (!err) {
-			err = ws_fail(reader->error, -EINVAL, "run %zu: %s", i + 1, piece->fault);
+			reader->text = ws_need(text == MAP_FAILED ? NULL : text);
+			reader->mapped = larger;
 		}
-		free(piece->fault);
+		size += fread(reader->text + size, 1, reader->mapped - 1 - size, file);
+		if (size > limit)
+			return ws_fail(error, -EFBIG,
+				       "it goes on past %d MiB, the limit for a pipe or a device; "
+				       "a larger result must be in a file",
+				       MAX_STREAM_MIB);
+
+		/* The first byte alone rules out a large file of some other kind. */
+		if (size && *reader->text != '{' && *reader->text != BYTE_ORDER_MARK[0] &&
+		    !isspace((u8)*reader->text))
+			return ws_fail(error, -EINVAL, NOT_OURS ", which is a JSON object in UTF-8");
 	}
-	free(reader->pieces);
-	return err;
-}
+	if (ferror(file))
+		return ws_fail(error, -EIO, "%s", strerror(errno));
+	if (!size)
+		return ws_fail(error, -EINVAL, "the file is empty");
 
-static int read_whole(struct reader *reader)
-{
-	int err;
-
-	if (!strncmp(reader->at, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
-		reader->at += strlen(BYTE_ORDER_MARK);
-	if (!take(reader, '{'))
-		return ws_fail(reader->error, -EINVAL,
-			       NOT_OURS ", which is a JSON object in UTF-8");
-
-	err = read_list(reader, read_member, '}');
-	if (!err)
-		err = check_header(reader);
-	if (!err)
-		err = read_appended(reader);
-	err = gather_runs(reader, err);
-	if (!err && !reader->result->nr_runs)
-		err = ws_fail(reader->error, -EINVAL, "it holds no finished run");
-	return err;
-}
-
-/* The first byte alone rules out a large file of some other kind. */
-static bool may_be_ours(FILE *file)
-{
-	int first = ungetc(getc(file), file);
-
-	return first == '{' || first == (u8)BYTE_ORDER_MARK[0] || isspace(first);
+	/* JSON has no NUL, but a crash may leave them at the end of a file. */
+	while (!reader->text[size - 1])
+		size--;
+	reader->cursor.at = reader->text;
+	reader->cursor.end = strchr(reader->text, '\0');
+	if (reader->cursor.end < reader->text + size)
+		return ws_fail(error, -EINVAL, NOT_OURS " in UTF-8: line %zu has a NUL byte",
+			       line_at(reader, reader->cursor.end));
+	return 0;
 }
 
 static int read_result(struct ws_result **result, FILE *file, bool *cut, struct ws_error *error)
 {
-	struct reader reader = { .error = error, .text = "" };
-	char *text = NULL;
-	size_t room;
+	struct reader reader = { .mapped = getpagesize() };
+	char *text = mmap(NULL, reader.mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
+			  -1, 0);
 	int err;
 
-	/* Up to a NUL: JSON has none, and a crash may leave them at the end of a file. */
-	*result = NULL;
-	errno = 0;
-	if (may_be_ours(file) && getdelim(&text, &room, '\0', file) > 0)
-		reader.text = text;
-	if (ferror(file) || (errno == ENOMEM && !*reader.text)) {
-		err = ws_fail(error, -EIO, "%s", strerror(errno));
-		goto out;
-	}
-	if (feof(file) && !*reader.text) {
-		err = ws_fail(error, -EINVAL, "the file is empty");
-		goto out;
-	}
-
-	reader.at = reader.text;
-	reader.end = strchr(reader.text, '\0');
+	reader.text = ws_need(text == MAP_FAILED ? NULL : text);
 	reader.result = ws_result_wrap(ws_need(json_object()));
-	err = read_whole(&reader);
-	*cut = reader.cut;
+	err = read_text(&reader, file, error) ?: parse_text(&reader, error);
+	munmap(reader.text, reader.mapped);
 	if (err)
 		ws_result_free(reader.result);
-	else
-		*result = reader.result;
-out:
-	free(text);
+	*result = err ? NULL : reader.result;
+	*cut = reader.cut;
 	return err;
 }
 

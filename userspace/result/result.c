@@ -11,6 +11,7 @@ struct ws_result *ws_result_wrap(json_t *json)
 	struct ws_result *result = ws_need(calloc(1, sizeof(*result)));
 
 	result->json = json;
+	result->shared = ws_need(json_object());
 	result->machine = json_object_get(json, "machine");
 	return result;
 }
@@ -28,6 +29,7 @@ void ws_result_free(struct ws_result *result)
 	for (size_t i = 0; i < result->nr_runs; i++)
 		ws_outcome_free(result->runs[i]);
 	free(result->runs);
+	json_decref(result->shared);
 	json_decref(result->json);
 	free(result);
 }
@@ -46,15 +48,17 @@ struct ws_outcome *ws_result_add(struct ws_result *result, const char *backend,
 {
 	bool emulated = json_is_true(json_object_get(result->machine, "emulated"));
 	json_t *json = ws_encode_run(record, backend, emulated);
-	struct ws_outcome *run;
-	struct ws_error error;
+	char *text = ws_need(json_dumps(json, 0));
+	struct ws_json_cursor cursor = { .at = text, .end = strchr(text, '\0') };
+	struct ws_error error = {};
 
 	/* Through the JSON, so that no view can show what a saved file would not. */
-	if (ws_decode_run(&run, json, &error))
-		exit(ws_complain(WS_EXIT_FAILED, "the run's record is unsound: %s", error.text));
 	json_decref(json);
-	ws_result_append(result, run);
-	return run;
+	if (ws_result_read_run(result, &cursor, record, &error))
+		exit(ws_complain(WS_EXIT_FAILED, "the run's record is unsound: %s%s", error.text,
+				 cursor.fault));
+	free(text);
+	return result->runs[result->nr_runs - 1];
 }
 
 /* Say what could have been asked for. */
@@ -114,19 +118,6 @@ out:
 	return status;
 }
 
-char *ws_outcome_dump(const struct ws_outcome *run)
-{
-	json_t *whole;
-	char *line;
-
-	if (!run->text)
-		return ws_need(json_dumps(run->json, 0));
-	whole = ws_need(json_loads(run->text, 0, NULL));
-	line = ws_need(json_object_update(whole, run->json) ? NULL : json_dumps(whole, 0));
-	json_decref(whole);
-	return line;
-}
-
 /* A run to a line: indenting every counter would double the size. */
 bool ws_result_write(const struct ws_result *result, FILE *out)
 {
@@ -135,10 +126,8 @@ bool ws_result_write(const struct ws_result *result, FILE *out)
 	fprintf(out, "{%s, \"runs\": [", head);
 	free(head);
 	for (size_t i = 0; i < result->nr_runs && !ferror(out); i++) {
-		char *line = ws_outcome_dump(result->runs[i]);
-
-		fprintf(out, "%s\n%s", i ? "," : "", line);
-		free(line);
+		fputs(i ? ",\n" : "\n", out);
+		ws_outcome_write(result->runs[i], out);
 	}
 	fputs("\n]}\n", out);
 	return !fflush(out) && !ferror(out);

@@ -26,20 +26,22 @@ struct ws_setting {
  * count are filled. A counter that the run lacks is WS_UNKNOWN.
  */
 struct ws_outcome {
-	json_t *json; /* a key added here is saved with the run */
-	char *text;   /* if read from a file; @json then lacks the rows and other bulk */
+	json_t *json; /* its single values, config and unknown; a key added here is saved */
+	char *members; /* the rest of its JSON, as outcome.c keeps it */
+	size_t members_size;
 	const char *backend;
 	bool emulated;
 	u64 tasks;		     /* or WS_UNKNOWN */
 	struct ws_setting *settings; /* in the order of the parameter table */
 	size_t nr_settings;
 	struct ws_record *record;
-	const char *event_problems[WS_MAX_EVENTS]; /* why a total is not a count, or NULL */
+	char *event_problems[WS_MAX_EVENTS]; /* why a total is not a count, or NULL */
 };
 
 struct ws_result {
 	json_t *json;	 /* without its runs; a key added here is saved with the result */
 	json_t *machine; /* as ws_machine_describe() gives it; any key may be missing */
+	json_t *shared; /* values that runs have in common, by their text; never change one */
 	struct ws_outcome **runs;
 	size_t nr_runs;
 	size_t room;
@@ -55,7 +57,7 @@ void ws_result_free(struct ws_result *result);
 struct ws_outcome *ws_result_add(struct ws_result *result, const char *backend,
 				 const struct ws_record *record);
 
-/* Read FILE, FILE.partial or "-". */
+/* Read FILE, FILE.partial or "-". docs/result-files.md says what is refused. */
 int ws_result_load(struct ws_result **result, const char *path);
 
 /* The same from memory. Prints nothing; a negative errno. */
@@ -115,7 +117,7 @@ int ws_saver_open(struct ws_saver **saver, const char *path, const struct ws_res
 /* Append @run to FILE.partial. */
 int ws_saver_append(struct ws_saver *saver, const struct ws_outcome *run);
 
-/* Rename the whole result into place, unless it has no runs; remove FILE.partial; free. */
+/* Save the whole result, unless it has no runs; remove FILE.partial; free. */
 int ws_saver_close(struct ws_saver *saver, const struct ws_result *result);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A saved run's parameters, as text: today's table orders and spells them, but refuses none. */
+/* A saved run's parameters, as text: today's table orders and spells them, but sets no limits. */
 #include <stdlib.h>
 
 #include "graph/cells.h"
@@ -63,13 +63,37 @@ static char *spell(const struct ws_param *param, const json_t *value)
 		if (!is_count || !ws_parse_count(ws_span_of(word), &number))
 			return ws_need(strdup(word));
 	} else if (!json_is_number(value) || !ws_json_to_count(value, &number)) {
-		return param ? NULL : ws_need(json_dumps(value, JSON_ENCODE_ANY | JSON_SORT_KEYS));
+		return ws_need(json_dumps(value, JSON_ENCODE_ANY | JSON_SORT_KEYS));
 	}
 	if (!is_count)
 		return ws_sprintf("%llu", number);
 	ws_text_init(&text, buffer, sizeof(buffer));
 	ws_text_count(&text, number);
 	return ws_need(strdup(buffer));
+}
+
+/* What @value ought to be, or NULL if it is of the kind that @param takes. */
+static const char *mismatch(const struct ws_param *param, const json_t *value)
+{
+	const char *word = json_string_value(value);
+	u64 number;
+	bool whole = json_is_number(value) && ws_json_to_count(value, &number);
+
+	if (word && !strcmp(word, "auto"))
+		return NULL;
+	switch (param->kind) {
+	case WS_PARAM_COUNT:
+	case WS_PARAM_NUMBER:
+		if (whole || (word && ws_parse_count(ws_span_of(word), &number)))
+			return NULL;
+		return "a whole number that is not negative";
+	case WS_PARAM_CPUS:
+		if (whole || (word && isdigit((u8)*word) && !word[strspn(word, "0123456789,-")]))
+			return NULL;
+		return "a list of CPUs, such as \"0-3,8\"";
+	default:
+		return word && *word ? NULL : "a string that is not empty";
+	}
 }
 
 static const struct ws_param *known(const char *name)
@@ -86,16 +110,15 @@ int ws_decode_settings(struct ws_outcome *run, json_t *config, struct ws_error *
 	run->settings = ws_need(calloc(json_object_size(config) + 1, sizeof(*run->settings)));
 	for (const struct ws_param *param = ws_params; param < ws_params + WS_NR_PARAMS; param++) {
 		const json_t *value = json_object_get(config, param->name);
-		char *text;
+		const char *wanted = mismatch(param, value);
 
 		if (!value)
 			continue;
-		text = spell(param, value);
-		if (!text)
-			return ws_fail(error, -EINVAL,
-				       "\"%s\" in \"config\" must be a whole number or a string",
-				       param->name);
-		run->settings[run->nr_settings++] = (struct ws_setting){ param->name, text };
+		if (wanted)
+			return ws_fail(error, -EINVAL, "\"%s\" in \"config\" must be %s",
+				       param->name, wanted);
+		run->settings[run->nr_settings++] =
+			(struct ws_setting){ param->name, spell(param, value) };
 	}
 	if (run->nr_settings == json_object_size(config))
 		return 0;

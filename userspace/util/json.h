@@ -9,6 +9,7 @@
 
 /* Unknown is null. What a double cannot hold is a string of digits, or jq would round it. */
 json_t *ws_json_count(u64 count);
+void ws_json_write_count(u64 count, FILE *out);
 
 /* The reverse; a missing value is unknown too. False if @value is no count. */
 bool __must_check ws_json_to_count(const json_t *value, u64 *count);

@@ -4,6 +4,8 @@
  * are begin and end pairs: an end shares its digits with the next begin, whereas
  * a start plus a duration can round into an overlap.
  */
+#include "result/caveats.h"
+#include "util/json.h"
 #include "view/timeline.h"
 
 static const char *const activities[] = {
@@ -95,19 +97,30 @@ u32 ws_timeline_full(const struct ws_record *record, u64 *first_ns)
 	return full;
 }
 
+/* A viewer hides otherData, so the caveats are in the name of the process as well. */
 static void print_header(FILE *out, const struct ws_outcome *run)
 {
-	json_t *about = ws_need(json_pack("{s:s, s:b, s:O?, s:O?}", "backend", run->backend,
-					  "emulated", run->emulated, "verdict",
-					  json_object_get(run->json, "verdict"), "config",
-					  json_object_get(run->json, "config")));
+	u32 caveats = ws_run_caveats(run);
+	json_t *meanings = ws_need(json_object()), *about;
+
+	ws_for_each_caveat(caveat, caveats)
+		ws_json_set(meanings, ws_caveat_name(caveat), json_string(ws_caveat_meaning(caveat)));
+	about = ws_need(json_pack("{s:s, s:b, s:O?, s:O?, s:o}", "backend", run->backend, "emulated",
+				  run->emulated, "verdict", json_object_get(run->json, "verdict"),
+				  "config", json_object_get(run->json, "config"), "caveats",
+				  meanings));
 
 	fputs("{\"displayTimeUnit\":\"ns\",\"otherData\":", out);
 	json_dumpf(about, out, JSON_COMPACT);
 	json_decref(about);
 	fputs(",\"traceEvents\":[\n{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":1,", out);
-	fprintf(out, "\"args\":{\"name\":\"wsbench, %s backend%s\"}}", run->backend,
-		run->emulated ? ", emulated CPU" : "");
+	fprintf(out, "\"args\":{\"name\":\"wsbench, %s backend", run->backend);
+	ws_for_each_caveat(caveat, caveats)
+		fprintf(out, ", %s%s", ws_caveat_name(caveat),
+			caveat == WS_CAVEAT_EMULATED ? " CPU" : "");
+	if (run->record->verdict != WS_VERDICT_OK)
+		fprintf(out, ", %s", ws_verdict_name(run->record->verdict));
+	fputs("\"}}", out);
 }
 
 void ws_print_timeline(FILE *out, const struct ws_outcome *run, const struct ws_record *record)

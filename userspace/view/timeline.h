@@ -5,7 +5,7 @@
 
 #include "result/result.h"
 
-/* @record is @run's with its marks, which a result does not keep. */
+/* @record is the one that @run was made from, since only that has the whole configuration. */
 void ws_print_timeline(FILE *out, const struct ws_outcome *run, const struct ws_record *record);
 
 /* The threads whose share of the timeline filled, and in @first_ns when the first did. */
