@@ -93,6 +93,32 @@ refused "a fraction" 'run 1: "elapsed_ns" must be' jq '.runs[0].elapsed_ns = 1.5
 refused "no time" 'run 1: "elapsed_ns" must be' jq 'del(.runs[0].elapsed_ns)'
 refused "an unknown verdict" 'run 1: "verdict" must be' jq '.runs[0].verdict = "fine"'
 refused "a ragged matrix" 'run 1: "steal_matrix" must be' jq '.runs[0].steal_matrix[1] = [0]'
+for key in machine.cpus machine.emulated machine.cpu_quota cut_short experiment experiment.runs \
+	experiment.sweep experiment.planned_runs 'runs[0].config.cpus' 'runs[0].config.workers' \
+	'runs[0].variant' 'runs[0].disturbed' 'runs[0].paused' 'runs[0].unknown' 'runs[0].timeline'; do
+	refused "a word for $key" "(run 1: )?\"${key##*.}\" .*must be" jq ".$key = \"two\""
+done
+refused "a number for a word" 'run 1: "deque" in "config"' jq '.runs[0].config.deque = 2'
+refused "a wrong answer" 'run 1: "verdict" is ok, but "nodes" is 7' jq '.runs[0].answer.nodes = 7'
+refused "ok while running" 'run 1: "verdict" is ok, but "state"' jq '.runs[0].state = "running"'
+refused "a lost task" 'run 1: .* 3444 tasks queued and 3443 run' jq '.runs[0].total.push += 1'
+refused "other tasks" 'run 1: "tasks" is 5' jq '.runs[0].tasks = 5'
+refused "other rows" 'run 1: .* 3444 in "queues"' jq '.runs[0].queues[0].pop += 1'
+refused "other workers" 'run 1: "workers" in "config" is 3' jq '.runs[0].config.workers = 3'
+refused "bad syntax in a row" "not valid JSON: line 2" sed '2s/"tid": /"tid": 1 /'
+refused "a NUL within" ".* line 3 has a NUL byte" sed '3s/^/\x00/'
+check_equal "JSON output is ASCII" 0 "$(jq '.a = "\u009b" | .runs[0] |= (.a = "\u202e" |
+	.queues[0].a = "\u009b")' "$saved" | wsbench show - --format json | LC_ALL=C grep -c '[^ -~]')"
+
+# endless NAME START LINE: START, and then LINE for ever.
+endless() {
+	check_match "refused: endless $1" "past 256 MiB" \
+		"$({ printf %s "$2" && yes "$3"; } 2> /dev/null | wsbench show /dev/stdin 2>&1)"
+}
+
+endless spaces "" " "
+endless string '{"format": "' a
+endless runs "$(head -n 1 "$saved")" "$(sed -n 2p "$saved")"
 capture wsbench show /dev/zero
 check_match "refused: an endless file" "^2 .*not a wsbench result" "$status $err"
 

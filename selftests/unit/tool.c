@@ -41,7 +41,8 @@ TEST(a_record_comes_back_whole)
 	char *text;
 
 	record->groups = BIT(WS_NR_GROUPS) - 1;
-	record->flags = WS_RECORD_FENCED;
+	record->verdict = WS_VERDICT_FAILED; /* as the scrambled counters do not balance */
+	record->flags = WS_RECORD_FENCED | WS_RECORD_THROTTLED | WS_RECORD_MOVED;
 	record->graph_hash = 0xfedcba9876543211;
 	record->wait = (struct ws_spread){ 1, 2, 3, 4 };
 	record->overshoot = (struct ws_spread){ 5, 6, 7, 8 };

@@ -173,11 +173,11 @@ static void write_member(const struct ws_outcome *run, const char *key, const ch
 	const json_t *value = json_object_get(run->json, key);
 	json_t *name = ws_need(json_string(key));
 
-	json_dumpf(name, out, JSON_ENCODE_ANY);
+	json_dumpf(name, out, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
 	json_decref(name);
 	fputs(": ", out);
 	if (value)
-		json_dumpf(value, out, JSON_ENCODE_ANY);
+		json_dumpf(value, out, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
 	else if (*text)
 		fputs(text, out);
 	else if (!strcmp(key, ws_list_keys[WS_LIST_MATRIX]))

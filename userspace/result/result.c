@@ -121,7 +121,7 @@ out:
 /* A run to a line: indenting every counter would double the size. */
 bool ws_result_write(const struct ws_result *result, FILE *out)
 {
-	char *head = ws_need(json_dumps(result->json, JSON_EMBED));
+	char *head = ws_need(json_dumps(result->json, JSON_EMBED | JSON_ENSURE_ASCII));
 
 	fprintf(out, "{%s, \"runs\": [", head);
 	free(head);

@@ -114,12 +114,30 @@ size_t ws_json_skip_array(struct ws_json_cursor *cursor, bool check)
 	return count;
 }
 
+/* Escape all but ASCII, so that no control character reaches a terminal. */
+static void write_token(const char *at, size_t length, FILE *out)
+{
+	json_t *string = NULL;
+
+	for (size_t i = 0; i < length; i++) {
+		if (!isascii(at[i])) {
+			string = json_loadb(at, length, JSON_DECODE_ANY, NULL);
+			break;
+		}
+	}
+	if (string)
+		json_dumpf(string, out, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
+	else
+		fwrite_unlocked(at, 1, length, out);
+	json_decref(string);
+}
+
 void ws_json_respace(const char *at, const char *end, FILE *out)
 {
 	for (const char *next; at < end; at = next) {
 		next = *at == '"' ? skip_string(at) : at + 1;
 		if (!strchr(WHITE_SPACE, *at))
-			fwrite_unlocked(at, 1, next - at, out);
+			write_token(at, next - at, out);
 		if (*at == ',' || *at == ':')
 			fputc_unlocked(' ', out);
 	}

@@ -50,7 +50,7 @@ void ws_json_skip_item(struct ws_json_cursor *cursor);
  */
 size_t ws_json_skip_array(struct ws_json_cursor *cursor, bool check);
 
-/* Write the JSON from @at up to @end on one line, with the spaces that jansson writes. */
+/* Write the JSON from @at up to @end as one line of ASCII, with the spaces that jansson writes. */
 void ws_json_respace(const char *at, const char *end, FILE *out);
 
 #endif
