@@ -56,14 +56,8 @@ static const struct key machine_keys[] = {
 };
 
 static const struct key experiment_keys[] = {
-	{ "parameters", LIST },
-	{ "runs", COUNT },
-	{ "warmup", COUNT },
-	{ "planned_runs", COUNT },
-	{ "skipped", LIST },
-	{ "graph", TEXT },
-	{ "columns", TEXT },
-	{},
+	{ "parameters", LIST }, { "runs", COUNT }, { "warmup", COUNT }, { "planned_runs", COUNT },
+	{ "skipped", LIST },	{ "graph", TEXT }, { "columns", TEXT }, {},
 };
 
 static const struct key axis_keys[] = {
@@ -111,7 +105,8 @@ static const char *mismatch(json_t *value, enum kind kind)
 	case OBJECT:
 		return json_is_object(value) ? NULL : "an object";
 	case LIST:
-		return json_is_array(value) && holds_only_text(value) ? NULL : "an array of strings";
+		return json_is_array(value) && holds_only_text(value) ? NULL :
+									"an array of strings";
 	default:
 		return json_is_object(value) && holds_only_text(value) ? NULL :
 									 "an object of strings";
@@ -143,7 +138,8 @@ int ws_check_header(const json_t *json, struct ws_error *error)
 	sweep = ws_enter_key(&decoder, experiment, "sweep", JSON_ARRAY, false);
 	json_array_foreach(sweep, i, axis) {
 		if (!json_object_get(axis, "name"))
-			ws_refuse_key(&decoder, "sweep", "an array of objects, each with a \"name\"");
+			ws_refuse_key(&decoder, "sweep",
+				      "an array of objects, each with a \"name\"");
 		check_keys(&decoder, axis, axis_keys);
 	}
 	return decoder.status;
@@ -194,9 +190,10 @@ static int check_tasks(const struct ws_outcome *run, struct ws_error *error)
 			       "\"pop\" + \"steal\" is %llu in \"total\", but %llu in \"queues\"",
 			       ran, by_rows);
 	if (total->push + total->ext_push != ran + total->left)
-		return ws_fail(error, -EINVAL,
-			       "\"verdict\" is ok, but \"total\" has %llu tasks queued and %llu run",
-			       total->push + total->ext_push, ran);
+		return ws_fail(
+			error, -EINVAL,
+			"\"verdict\" is ok, but \"total\" has %llu tasks queued and %llu run",
+			total->push + total->ext_push, ran);
 	return 0;
 }
 

@@ -26,7 +26,7 @@ static void decode_counters(struct ws_decoder *decoder, const json_t *object,
 	for (size_t i = 0; i < WS_NR_COUNTERS; i++)
 		*ws_counter_at(counters, i) = ws_counter_saved(record, i) ?
 						      ws_get_count(decoder, object,
-								ws_counter_table[i].name) :
+								   ws_counter_table[i].name) :
 						      WS_UNKNOWN;
 }
 
@@ -60,7 +60,8 @@ static void decode_events(struct ws_decoder *decoder, const json_t *holder,
 	const json_t *all = ws_get_value(decoder, holder, "events", JSON_OBJECT, false);
 
 	for (u32 i = 0; i < events->count; i++) {
-		const json_t *object = ws_get_value(decoder, all, events->event[i].name, JSON_OBJECT, false);
+		const json_t *object = ws_get_value(decoder, all, events->event[i].name,
+						    JSON_OBJECT, false);
 		const char *reason = ws_get_text(decoder, object, "reason");
 		struct ws_reading *reading = &readings[i];
 
@@ -117,12 +118,14 @@ static void add_answer(struct ws_decoder *decoder, const json_t *run, const char
 	record->nr_answers++;
 	snprintf(answer->name, sizeof(answer->name), "%s", name);
 	answer->value = ws_to_count(decoder, value, name);
-	answer->expected = ws_get_count(decoder, ws_get_value(decoder, run, "expected", JSON_OBJECT, false),
-				     name);
+	answer->expected = ws_get_count(decoder,
+					ws_get_value(decoder, run, "expected", JSON_OBJECT, false),
+					name);
 }
 
 /* In the workload's order, then the alphabet's: never the file's, which jq -S changes. */
-static void decode_answers(struct ws_decoder *decoder, const json_t *json, const struct ws_outcome *run)
+static void decode_answers(struct ws_decoder *decoder, const json_t *json,
+			   const struct ws_outcome *run)
 {
 	const char **names =
 		ws_sorted_keys(ws_enter_key(decoder, json, "answer", JSON_OBJECT, false));
@@ -158,8 +161,8 @@ static void decode_phases(struct ws_decoder *decoder, const json_t *run, struct 
 
 		snprintf(phase->name, sizeof(phase->name), "%s", json_string_value(name) ?: "");
 		phase->elapsed_ns = ws_get_count(decoder, object, "elapsed_ns");
-		decode_counters(decoder, ws_get_value(decoder, object, "total", JSON_OBJECT, false), record,
-				&phase->counters);
+		decode_counters(decoder, ws_get_value(decoder, object, "total", JSON_OBJECT, false),
+				record, &phase->counters);
 	}
 }
 
@@ -201,7 +204,8 @@ static void decode_mark(struct ws_decoder *decoder, const json_t *entry, size_t 
 
 	if (json_array_size(entry) != 5 || kind < 0 || thread >= record->nr_rows ||
 	    peer >= record->nr_rows)
-		ws_refuse_key(decoder, "timeline", "an array of [thread, at_ns, kind, value, peer]");
+		ws_refuse_key(decoder, "timeline",
+			      "an array of [thread, at_ns, kind, value, peer]");
 	if (index && thread < mark[-1].thread)
 		ws_refuse_key(decoder, "timeline", "sorted by thread");
 	*mark = (struct ws_mark){
@@ -291,8 +295,7 @@ static void decode_summary(struct ws_decoder *decoder, const json_t *json, struc
 		record->groups |= group < 0 ? 0 : BIT(group);
 	}
 	name_events(decoder, ws_outcome_get(run, "events"), &record->config.events);
-	decode_events(decoder, json, &record->config.events, record->events,
-		      run->event_problems);
+	decode_events(decoder, json, &record->config.events, record->events, run->event_problems);
 }
 
 static struct ws_record *allocate(struct ws_decoder *decoder, const struct ws_run_text *text)
@@ -348,7 +351,8 @@ int ws_decode_run(struct ws_outcome *run, const struct ws_run_text *text, struct
 	struct ws_record *record;
 	json_t *config;
 
-	run->backend = json_string_value(ws_get_value(&decoder, json, "backend", JSON_STRING, true));
+	run->backend =
+		json_string_value(ws_get_value(&decoder, json, "backend", JSON_STRING, true));
 	config = ws_get_value(&decoder, json, "config", JSON_OBJECT, true);
 	if (!decoder.status)
 		decoder.status = ws_decode_settings(run, config, error);

@@ -37,8 +37,8 @@ u32 ws_get_id(struct ws_decoder *decoder, const json_t *object, const char *key)
 	return id == WS_UNKNOWN ? 0 : id;
 }
 
-json_t *ws_get_value(struct ws_decoder *decoder, const json_t *object, const char *key, json_type type,
-		   bool required)
+json_t *ws_get_value(struct ws_decoder *decoder, const json_t *object, const char *key,
+		     json_type type, bool required)
 {
 	static const char *const kinds[] = {
 		[JSON_OBJECT] = "an object", [JSON_ARRAY] = "an array", [JSON_STRING] = "a string"
@@ -66,8 +66,8 @@ bool ws_get_flag(struct ws_decoder *decoder, const json_t *object, const char *k
 	return json_is_true(value);
 }
 
-json_t *ws_enter_key(struct ws_decoder *decoder, const json_t *object, const char *key, json_type type,
-		     bool required)
+json_t *ws_enter_key(struct ws_decoder *decoder, const json_t *object, const char *key,
+		     json_type type, bool required)
 {
 	decoder->within = key;
 	return ws_get_value(decoder, object, key, type, required);

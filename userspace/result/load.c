@@ -210,7 +210,8 @@ static int read_text(struct reader *reader, FILE *file, struct ws_error *error)
 		/* The first byte alone rules out a large file of some other kind. */
 		if (size && *reader->text != '{' && *reader->text != BYTE_ORDER_MARK[0] &&
 		    !isspace((u8)*reader->text))
-			return ws_fail(error, -EINVAL, NOT_OURS ", which is a JSON object in UTF-8");
+			return ws_fail(error, -EINVAL,
+				       NOT_OURS ", which is a JSON object in UTF-8");
 	}
 	if (ferror(file))
 		return ws_fail(error, -EIO, "%s", strerror(errno));

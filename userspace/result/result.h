@@ -26,7 +26,7 @@ struct ws_setting {
  * count are filled. A counter that the run lacks is WS_UNKNOWN.
  */
 struct ws_outcome {
-	json_t *json; /* its single values, config and unknown; a key added here is saved */
+	json_t *json;  /* its single values, config and unknown; a key added here is saved */
 	char *members; /* the rest of its JSON, as outcome.c keeps it */
 	size_t members_size;
 	const char *backend;
@@ -41,7 +41,7 @@ struct ws_outcome {
 struct ws_result {
 	json_t *json;	 /* without its runs; a key added here is saved with the result */
 	json_t *machine; /* as ws_machine_describe() gives it; any key may be missing */
-	json_t *shared; /* values that runs have in common, by their text; never change one */
+	json_t *shared;	 /* values that runs have in common, by their text; never change one */
 	struct ws_outcome **runs;
 	size_t nr_runs;
 	size_t room;

@@ -117,8 +117,8 @@ int ws_decode_settings(struct ws_outcome *run, json_t *config, struct ws_error *
 		if (wanted)
 			return ws_fail(error, -EINVAL, "\"%s\" in \"config\" must be %s",
 				       param->name, wanted);
-		run->settings[run->nr_settings++] =
-			(struct ws_setting){ param->name, spell(param, value) };
+		run->settings[run->nr_settings++] = (struct ws_setting){ param->name,
+									 spell(param, value) };
 	}
 	if (run->nr_settings == json_object_size(config))
 		return 0;

@@ -104,11 +104,12 @@ static void print_header(FILE *out, const struct ws_outcome *run)
 	json_t *meanings = ws_need(json_object()), *about;
 
 	ws_for_each_caveat(caveat, caveats)
-		ws_json_set(meanings, ws_caveat_name(caveat), json_string(ws_caveat_meaning(caveat)));
-	about = ws_need(json_pack("{s:s, s:b, s:O?, s:O?, s:o}", "backend", run->backend, "emulated",
-				  run->emulated, "verdict", json_object_get(run->json, "verdict"),
-				  "config", json_object_get(run->json, "config"), "caveats",
-				  meanings));
+		ws_json_set(meanings, ws_caveat_name(caveat),
+			    json_string(ws_caveat_meaning(caveat)));
+	about = ws_need(json_pack("{s:s, s:b, s:O?, s:O?, s:o}", "backend", run->backend,
+				  "emulated", run->emulated, "verdict",
+				  json_object_get(run->json, "verdict"), "config",
+				  json_object_get(run->json, "config"), "caveats", meanings));
 
 	fputs("{\"displayTimeUnit\":\"ns\",\"otherData\":", out);
 	json_dumpf(about, out, JSON_COMPACT);
