@@ -40,7 +40,7 @@ check_match "and their wait" "^wait +p50 1.50 us, p99 25.0 us, max 1.00 s" "$out
 check_match "and the overshoot" "^overshoot p50 1.50 us" "$out"
 check_match "counters=off is n/a, with the reason" "^tasks +n/a \(counters=off\)" "$(show 3 .)"
 check_match "a wrong answer is set beside the right one" "value 54 \(expected 55\)" \
-	"$(show 3 '.answer.value = 54')"
+	"$(show 3 '.answer.value = 54 | .verdict = "failed"')"
 check_match "an emulated time is marked" "^time .*\(emulated\)" "$(show 0 '.emulated = true')"
 check_equal "a file cannot drive the terminal" "verdict   aborted: ?[2J?x" \
 	"$(show 4 '.reason = "\u001b[2J\nx"' | head -n 1)"
@@ -69,7 +69,7 @@ out=$(show 0 "$figures" --format hotspot)
 check_match "today's total" "^tot {9}960 {9}980 +12 +15 +3 +2 +10 +2 +5 +100 +70$" "$out"
 check_match "and array table" "^ total {9}20 +1 +1 +20$" "$out"
 check_match "verify can fail" "^verify: .*FAILED" \
-	"$(show 0 "$figures | .total.pop += 1" --format hotspot)"
+	"$(show 0 "$figures | .total.pop += 1 | .verdict = \"failed\"" --format hotspot)"
 check_match "and is not applied to a stopped run" "^verify: n/a" \
 	"$(show 4 '.total.left = 1' --format hotspot)"
 

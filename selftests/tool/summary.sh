@@ -150,10 +150,11 @@ check_match "markdown has a table" '^\| workload \| n \| time \|' "$rows"
 check_match "a bar stays text" '^\| a\\\|b \| 10 \|' "$rows"
 check_match "so does markup" '^\| \\<b\\>\\\*x\\\*\?\\# y \|' "$rows"
 
-show 'runs({cpus: ("0-1", "a b/c")}; 100)' --format gobench
+show 'runs({cpus: ("0-1", "2")}; 100)' --format gobench
 check_match "gobench has what the runs share" '^workload: fib:20$' "$out"
 check_equal "and a line for each, with no suffix that reads as GOMAXPROCS" \
 	"BenchmarkWsbench/cpus=0..1 1 100000000 ns/op 200000000 cpu-ns/op 2097152 peak-B" \
 	"$(echo "$out" | grep -m1 ^Benchmark | cut -d' ' -f1-8)"
-check_match "a name is one word" '^BenchmarkWsbench/cpus=a_b_c 1 ' "$out"
+show 'runs({deque: ("abp", "a b/c")}; 100)' --format gobench
+check_match "a name is one word" '^BenchmarkWsbench/deque=a_b_c 1 ' "$out"
 tap_done
