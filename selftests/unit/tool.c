@@ -8,6 +8,7 @@
 #include "machine/machine.h"
 #include "result/result.h"
 #include "view/number.h"
+#include "view/timeline.h"
 
 static char *write_result(const struct ws_record *record, size_t *size)
 {
@@ -68,6 +69,24 @@ TEST(a_record_comes_back_whole)
 			    record->bytes - offsetof(struct ws_record, graph_hash)));
 	EXPECT_STREQ("r11", read->config.events.event[1].name);
 	EXPECT_STREQ(ws_reading_problem(&record->events[1]), result->runs[0]->event_problems[1]);
+	ws_result_free(result);
+	ws_record_free(record);
+	free(text);
+}
+
+TEST(a_trace_carries_its_caveats)
+{
+	struct ws_record *record = ws_test_run("workload=fib:5 workers=1 timeline=16");
+	struct ws_result *result = ws_result_new();
+	size_t size;
+	char *text;
+	FILE *out = open_memstream(&text, &size);
+
+	record->flags = WS_RECORD_EMULATED | WS_RECORD_THROTTLED;
+	ws_print_timeline(out, ws_result_add(result, "user", record), record);
+	fclose(out);
+	EXPECT_NE(NULL, strstr(text, "\"wsbench, user backend, emulated CPU, throttled\""));
+	EXPECT_NE(NULL, strstr(text, "\"throttled\":\"a cgroup"));
 	ws_result_free(result);
 	ws_record_free(record);
 	free(text);

@@ -68,9 +68,6 @@ int __must_check ws_check_verdict(const struct ws_outcome *run, struct ws_error 
 /* Write the whole run as one line of JSON, without a newline. */
 void ws_outcome_write(const struct ws_outcome *run, FILE *out);
 
-/* The whole run as one line of JSON, to be freed. */
-char *ws_outcome_dump(const struct ws_outcome *run);
-
 /* Fill @run->settings from the object @config. */
 int __must_check ws_decode_settings(struct ws_outcome *run, json_t *config, struct ws_error *error);
 

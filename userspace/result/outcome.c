@@ -206,13 +206,3 @@ void ws_outcome_write(const struct ws_outcome *run, FILE *out)
 	fputc('}', out);
 	json_decref(added);
 }
-
-char *ws_outcome_dump(const struct ws_outcome *run)
-{
-	char *line;
-	size_t size;
-	FILE *out = ws_need(open_memstream(&line, &size));
-
-	ws_outcome_write(run, out);
-	return ws_need(ferror(out) || fclose(out) ? NULL : line);
-}

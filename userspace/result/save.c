@@ -150,11 +150,25 @@ int ws_saver_open(struct ws_saver **saver, const char *path, const struct ws_res
 	return status;
 }
 
+/* Through a stream, because the text of a long timeline is as large as its marks. */
+static bool append_run(int fd, const struct ws_outcome *run)
+{
+	FILE *out = fdopen(fcntl(fd, F_DUPFD_CLOEXEC, 0), "w");
+	bool written;
+
+	if (!out)
+		return false;
+	ws_outcome_write(run, out);
+	fputc('\n', out);
+	written = !ferror(out);
+	return !fclose(out) && written;
+}
+
 int ws_saver_append(struct ws_saver *saver, const struct ws_outcome *run)
 {
 	if (!saver || !saver->partial)
 		return WS_EXIT_OK;
-	if (!append_line(saver->fd, ws_outcome_dump(run)))
+	if (!append_run(saver->fd, run))
 		return ws_complain(WS_EXIT_UNABLE, "%s: %m", saver->partial);
 	saver->appended++;
 	return WS_EXIT_OK;
