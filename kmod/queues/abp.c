@@ -4,7 +4,7 @@
 
 /* Whether a store reaches all other CPUs at once. The model checker tries both answers. */
 #ifndef ws_multi_copy_atomic
-#if defined(__x86_64__) || defined(__aarch64__) || defined(__riscv) || defined(__s390x__)
+#if defined(__x86_64__) || defined(__aarch64__) || defined(__riscv)
 #define ws_multi_copy_atomic() true
 #else
 #define ws_multi_copy_atomic() false

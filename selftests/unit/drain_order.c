@@ -126,6 +126,7 @@ FIXTURE_VARIANT_ADD(order, mark) { "workload=mark:random:20000 work=1", run_mark
 FIXTURE_VARIANT_ADD(order, mark_in_slices) {
 	"workload=mark:random:20000 work=1 slice_us=50", run_mark, 0, 64
 };
+
 /* clang-format on */
 
 FIXTURE_SETUP(order)
