@@ -25,7 +25,7 @@ WS_PARAM(rescue_us, "how long a thief waits before publishing a silent owner's t
 WS_PARAM(terminate, "how idle workers wait: one spins and the rest sleep, or all spin",
 	 WS_WORDS("master", "spin"))
 WS_PARAM(cpus, "the CPUs to run on",
-	 .kind = WS_PARAM_CPUS, .depends = "all online")
+	 .kind = WS_PARAM_CPUS, .depends = "all but the isolated")
 WS_PARAM(workers, "threads that own a queue; more workers than CPUs share them",
 	 WS_COUNT(1, WS_MAX_WORKERS, 1), .depends = "one for each CPU")
 WS_PARAM(workload, "the tasks to run",

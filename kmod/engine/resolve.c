@@ -128,9 +128,9 @@ static int ws_resolve_cpus(struct ws_config *config, const struct ws_topology *t
 	}
 	i = ws_missing_cpu(&config->cpus, topology);
 	if (ws_cpu_set_has(&topology->forbidden, i))
-		return ws_refuse(error, config, WS_PARAM_cpus,
-				 "CPU %u is not allowed by this process's cpuset; must be within it",
-				 i);
+		return ws_refuse(
+			error, config, WS_PARAM_cpus,
+			"CPU %u is not allowed by this process's cpuset; must be within it", i);
 	if (i < WS_MAX_CPUS)
 		return ws_refuse(error, config, WS_PARAM_cpus,
 				 "CPU %u is offline or absent; must be online CPUs", i);

@@ -67,28 +67,29 @@ static int ws_run_build(struct ws_run *run, struct ws_error *error)
 	return 0;
 }
 
+/* Say why thread @index could not be started. The control thread follows the members. */
 static int ws_run_refuse_thread(const struct ws_run *run, u32 index, int err,
 				struct ws_error *error)
 {
-	const u32 wanted = run->nr_members + 1;
+	struct ws_text text;
 
+	ws_text_init(&text, error->text, sizeof(error->text));
+	ws_text_printf(&text, "workers: cannot start thread %u of %u: ", index + 1,
+		       run->nr_members + 1);
 	if (err == -EAGAIN)
-		return ws_fail(
-			error, err,
-			"workers: cannot start thread %u of %u: a limit on threads was reached; use fewer workers, or raise %s",
-			index + 1, wanted, ws_thread_limits);
-	if (err == -ENOMEM)
-		return ws_fail(
-			error, err,
-			"workers: cannot start thread %u of %u: too little memory; use fewer workers",
-			index + 1, wanted);
-	if (err == -EINTR || index == run->nr_members)
-		return ws_fail(error, err, "workers: cannot start thread %u of %u: %s", index + 1,
-			       wanted, err == -EINTR ? "interrupted" : "the system forbids it");
-	return ws_fail(
-		error, err,
-		"cpus: cannot start a thread on CPU %u: it is offline, or a cpuset or sandbox forbids it",
-		run->places[index].cpu);
+		ws_text_printf(&text,
+			       "a limit on threads was reached; use fewer workers, or raise %s",
+			       ws_thread_limits);
+	else if (err == -ENOMEM)
+		ws_text_printf(&text, "too little memory; use fewer workers");
+	else if (err == -EINTR)
+		ws_text_printf(&text, "interrupted by a signal");
+	else if (index == run->nr_members)
+		ws_text_printf(&text, "a sandbox forbids it");
+	else
+		ws_text_printf(&text, "CPU %u is offline, or a cpuset or sandbox forbids it",
+			       run->places[index].cpu);
+	return err;
 }
 
 static int ws_run_spawn(struct ws_run *run, struct ws_error *error)

@@ -30,6 +30,8 @@
 /* A cheap time stamp in any unit, about in step across CPUs. */
 #ifdef CONFIG_X86
 #define ws_ticks() ((u64)rdtsc())
+#elif defined(CONFIG_ARM64)
+#define ws_ticks() ((u64)get_cycles())
 #else
 #define ws_ticks() ws_now_ns()
 #endif

@@ -29,8 +29,10 @@ struct file;
 
 /* runner.c. A command that fails says why in @error. It came through @writer, which may be NULL. */
 int __must_check ws_runner_init(void);
-int __must_check ws_runner_start(const char *words, const struct file *writer, struct ws_error *error);
-int __must_check ws_runner_arm(const char *words, const struct file *writer, struct ws_error *error);
+int __must_check ws_runner_start(const char *words, const struct file *writer,
+				 struct ws_error *error);
+int __must_check ws_runner_arm(const char *words, const struct file *writer,
+			       struct ws_error *error);
 int __must_check ws_runner_stop(struct ws_error *error);
 int __must_check ws_runner_reset(struct ws_error *error);
 

@@ -38,6 +38,10 @@ for state in set-up long-task producing sliced; do
 	finish
 	check_match "time-out when $state" '^aborted: .*timeout_ms' "$verdict"
 done
+run workload=array:100M timeout_ms=1
+check_match "time-out inside a large allocation" '^aborted: .*timeout_ms' "$verdict"
+get queues/0/stats peak_bytes
+check "which is given up" test "$value" -lt 800000000
 control arm workload=fib:10 workers=1 timeout_ms=1000
 sleep 1.2
 check "the time-out does not count while armed" in_state armed

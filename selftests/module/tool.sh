@@ -50,6 +50,13 @@ wait $pid 2> /dev/null
 check "a killed tool's module is unloaded" until_true unloaded
 
 in_background
+keeper=$(grep -l "^PPid:.$pid\$" /proc/[0-9]*/status 2> /dev/null | cut -d/ -f3)
+kill -KILL "$keeper" $pid
+wait $pid 2> /dev/null
+check "if the keeper is killed too, the run still stops" until_true is "done"
+check "and the module can be unloaded" until_true rmmod wsbench
+
+in_background
 wsbench run --backend kernel workload=fib:10 > "$tmp/second" 2>&1 &
 second=$!
 check "a second tool waits" until_true grep -q waiting "$tmp/second"
@@ -84,6 +91,7 @@ kill -KILL $pid
 wait $pid 2> /dev/null
 check "after a killed tool too" as_found
 check "whose run is stopped" is "done"
+check_refused "a claim needs the claim file" "^claim 0: must be" $sysfs/control claim 0
 
 check_run "a graph from wsbench graph is marked" workload=mark
 get queues/0/stats pop

@@ -64,7 +64,7 @@ static void move_to(const struct ws_cpu_set *cpus)
 	sched_setaffinity(0, sizeof(*cpus), (const cpu_set_t *)cpus);
 }
 
-/* Keep off the CPUs that the armed run's threads are on, if any others are allowed. */
+/* Keep off the CPUs that the armed run's threads are on, if an unreserved one is left. */
 static int step_aside(struct ws_backend *backend)
 {
 	struct ws_cpu_set others = backend->allowed;
@@ -78,6 +78,8 @@ static int step_aside(struct ws_backend *backend)
 		if (cpu < WS_MAX_CPUS)
 			others.bits[cpu / 64] &= ~BIT_ULL(cpu % 64);
 	}
+	for (size_t i = 0; i < ARRAY_SIZE(others.bits); i++)
+		others.bits[i] &= ~backend->topology.reserved.bits[i];
 	if (ws_cpu_set_count(&others))
 		move_to(&others);
 	ws_record_free(record);
@@ -188,6 +190,10 @@ void ws_backend_sleep(struct ws_backend *backend, u64 timeout_ns)
 {
 	eventfd_t wakeups;
 
+	if (backend->ops->watch) {
+		backend->ops->watch(backend);
+		timeout_ns = min_t(u64, timeout_ns, WS_WATCH_PERIOD_NS);
+	}
 	if (!ws_sleep_on(backend->event_fd, timeout_ns, !backend->stopping))
 		ws_backend_stop(backend);
 	eventfd_read(backend->event_fd, &wakeups);

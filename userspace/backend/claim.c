@@ -125,7 +125,8 @@ static int start_keeper(struct ws_claim *claim)
 	claim->keeper = pid;
 	if (pid > 0)
 		return WS_EXIT_OK;
-	return ws_complain(WS_EXIT_UNABLE, "cannot start a process: %m; raise %s", ws_thread_limits);
+	return ws_complain(WS_EXIT_UNABLE, "cannot start a process: %m; raise %s",
+			   ws_thread_limits);
 }
 
 /* -EAGAIN if the module is on its way in or out, perhaps because the last holder unloaded it. */
@@ -212,9 +213,8 @@ static int prepare(struct ws_claim *claim)
 		return status;
 	claim->claim_fd = open(WS_DEBUGFS "/claim", O_RDONLY | O_CLOEXEC);
 	if (claim->claim_fd < 0 && ws_module_live())
-		return ws_complain(
-			WS_EXIT_UNABLE,
-			WS_DEBUGFS "/claim: %m; load the module that was built with the tool");
+		return ws_complain(WS_EXIT_UNABLE, WS_DEBUGFS
+				   "/claim: %m; load the module that was built with the tool");
 	snprintf(command, sizeof(command), "claim %d", claim->claim_fd);
 	err = ws_claim_command(claim, command);
 	return err ? ws_claim_complain(err, "claim the module") : WS_EXIT_OK;

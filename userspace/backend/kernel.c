@@ -126,7 +126,8 @@ static bool kernel_done(struct ws_backend *backend)
 			return false;
 		ws_block_interrupts(&mask);
 		if (pthread_create(&kernel->watcher, NULL, watch, backend))
-			exit(ws_complain(WS_EXIT_UNABLE, "cannot start a thread: raise %s", ws_thread_limits));
+			exit(ws_complain(WS_EXIT_UNABLE, "cannot start a thread: raise %s",
+					 ws_thread_limits));
 		pthread_sigmask(SIG_SETMASK, &mask, NULL);
 		kernel->watching = true;
 		return false;

@@ -17,6 +17,9 @@ struct ws_backend_ops {
 	int (*start)(struct ws_backend *backend);
 	void (*stop)(struct ws_backend *backend);
 
+	/* Called at least once in each WS_WATCH_PERIOD_NS of a wait. May be NULL. */
+	void (*watch)(struct ws_backend *backend);
+
 	/* Once this has said false, ws_backend_wake() is called when that changes. */
 	bool (*done)(struct ws_backend *backend);
 
@@ -47,7 +50,7 @@ int ws_kernel_attach(struct ws_backend *backend);
 /* From any thread: end a sleep. */
 void ws_backend_wake(void *backend);
 
-/* Sleep until woken, or for @timeout_ns. Ctrl-C stops the run. */
+/* Sleep until woken, or for at most @timeout_ns. Ctrl-C stops the run. */
 void ws_backend_sleep(struct ws_backend *backend, u64 timeout_ns);
 
 #endif

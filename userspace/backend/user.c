@@ -100,6 +100,14 @@ static void user_stop(struct ws_backend *backend)
 		ws_run_stop(run, ws_interrupted() ? "interrupted" : "stopped on request");
 }
 
+static void user_watch(struct ws_backend *backend)
+{
+	struct ws_run *run = state_of(backend)->run;
+
+	if (run)
+		ws_run_watch(run);
+}
+
 static int user_record(struct ws_backend *backend, struct ws_record **record)
 {
 	struct user_state *state = state_of(backend);
@@ -133,6 +141,7 @@ static const struct ws_backend_ops user_ops = {
 	.arm = user_arm,
 	.start = user_start,
 	.stop = user_stop,
+	.watch = user_watch,
 	.done = user_done,
 	.record = user_record,
 	.layout = user_layout,
