@@ -34,7 +34,8 @@ static void ws_snapshot_derive(const struct ws_run *run, u32 index, struct ws_co
 		ws_counters_void(row);
 }
 
-void ws_run_row(const struct ws_run *run, u32 index, struct ws_row *row)
+/* All of a row but stolen_from, which the thieves count. */
+static void ws_snapshot_row(const struct ws_run *run, u32 index, struct ws_row *row)
 {
 	const struct ws_member *member = run->members[index];
 
@@ -43,11 +44,35 @@ void ws_run_row(const struct ws_run *run, u32 index, struct ws_row *row)
 	row->tid = member->tid;
 	row->role = index < run->nr_workers ? WS_ROLE_WORKER : WS_ROLE_PRODUCER;
 	ws_counters_read(&row->counters, &member->worker.counters);
-	for (u32 thief = 0; index < run->nr_workers && thief < run->nr_workers; thief++)
-		row->counters.stolen_from += READ_ONCE(run->members[thief]->took[index]);
 	ws_snapshot_derive(run, index, &row->counters);
 	if (ws_run_state(run) == WS_STATE_DONE)
 		memcpy(row->events, member->meter.readings, sizeof(row->events));
+}
+
+void ws_run_row(const struct ws_run *run, u32 index, struct ws_row *row)
+{
+	ws_snapshot_row(run, index, row);
+	if (!run->set.counting || index >= run->nr_workers)
+		return;
+	for (u32 thief = 0; thief < run->nr_workers; thief++)
+		row->counters.stolen_from += READ_ONCE(run->members[thief]->took[index]);
+}
+
+/* Going thief by thief reads memory in order, which matters with a thousand workers. */
+static void ws_snapshot_victims(const struct ws_run *run, struct ws_record *record)
+{
+	for (u32 thief = 0; run->set.counting && thief < run->nr_workers; thief++) {
+		for (u32 victim = 0; victim < run->nr_workers; victim++) {
+			const u64 taken = READ_ONCE(run->members[thief]->took[victim]);
+
+			if (!taken)
+				continue;
+			record->rows[victim].counters.stolen_from += taken;
+			record->total.stolen_from += taken;
+		}
+		if (ws_should_yield())
+			ws_yield();
+	}
 }
 
 /* An event is counted for the run only if it was counted for every thread. */
@@ -181,7 +206,7 @@ struct ws_record *ws_run_record(const struct ws_run *run, bool detail)
 
 	ws_counters_clear(&record->total);
 	for (u32 i = 0; i < run->nr_members; i++) {
-		ws_run_row(run, i, &record->rows[i]);
+		ws_snapshot_row(run, i, &record->rows[i]);
 		if (READ_ONCE(run->members[i]->meter.moved))
 			record->flags |= WS_RECORD_MOVED;
 		ws_counters_add_thread(&record->total, &record->rows[i].counters);
@@ -189,6 +214,7 @@ struct ws_record *ws_run_record(const struct ws_run *run, bool detail)
 		if (ws_should_yield())
 			ws_yield();
 	}
+	ws_snapshot_victims(run, record);
 	return record;
 }
 

@@ -20,6 +20,7 @@ struct ws_text_file {
 	const char *name;
 	umode_t mode;
 	ws_printer *print;
+	size_t bytes_per_row; /* a guess at how the text grows with each thread */
 };
 
 static DEFINE_MUTEX(tree_lock);
@@ -126,9 +127,9 @@ static int print_layout(const struct ws_latest *latest, u32 index, struct ws_tex
 }
 
 static const struct ws_text_file text_files[] = {
-	{ "stats", 0444, print_stats },	    { "total", 0444, print_total },
-	{ "status", 0444, print_status },   { "config", 0444, print_config },
-	{ "threads", 0400, print_threads }, { "layout", 0400, print_layout },
+	{ "stats", 0444, print_stats, 128 },	{ "total", 0444, print_total, 0 },
+	{ "status", 0444, print_status, 0 },	{ "config", 0444, print_config, 0 },
+	{ "threads", 0400, print_threads, 48 }, { "layout", 0400, print_layout, 512 },
 };
 
 static void begin_text(struct seq_file *file, struct ws_text *text)
@@ -166,7 +167,24 @@ static int text_show(struct seq_file *file, void *unused)
 
 	return show(file, which->print, 0);
 }
-DEFINE_SHOW_ATTRIBUTE(text);
+
+/* A buffer that is too small would have seq_file take a new record for each doubling. */
+static int text_open(struct inode *inode, struct file *file)
+{
+	const struct ws_text_file *which = inode->i_private;
+	const size_t rows = READ_ONCE(nr_wanted) + WS_MAX_PRODUCERS;
+
+	return single_open_size(file, text_show, inode->i_private,
+				4 * PAGE_SIZE + rows * which->bytes_per_row);
+}
+
+static const struct file_operations text_fops = {
+	.owner = THIS_MODULE,
+	.open = text_open,
+	.read = seq_read,
+	.llseek = seq_lseek,
+	.release = single_release,
+};
 
 static int queue_show(struct seq_file *file, void *unused)
 {
@@ -251,7 +269,7 @@ static void update_folders(void)
 void ws_debugfs_set_queues(u32 count)
 {
 	mutex_lock(&tree_lock);
-	nr_wanted = count;
+	WRITE_ONCE(nr_wanted, count);
 	update_folders();
 	mutex_unlock(&tree_lock);
 }

@@ -42,10 +42,15 @@ bool ws_should_yield(void)
 	return false;
 }
 
-/* This is sched_yield(), which the runtimes' protocols call. Nothing counts on it for progress. */
+/*
+ * This is sched_yield(), which the runtimes' protocols call. Nothing counts on it for progress.
+ * A thread that is only due for preemption keeps its place in line, or a reader of debugfs
+ * would go behind hundreds of workers each time.
+ */
 void ws_yield(void)
 {
-	yield();
+	if (!cond_resched())
+		yield();
 }
 
 int ws_current_cpu(void)
