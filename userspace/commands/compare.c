@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench compare: a before-and-after table, and a gate for continuous integration. */
-#include <pthread.h>
 #include <stdlib.h>
 
 #include "commands/table.h"
@@ -30,7 +29,6 @@ struct side {
 	const char *path;
 	struct ws_result *result;
 	struct ws_variants set;
-	int status;
 };
 
 struct comparison {
@@ -200,17 +198,9 @@ static int read_options(struct comparison *comparison, const struct ws_args *arg
 	return WS_EXIT_OK;
 }
 
-static void *read_side(void *arg)
+static int load_side(struct side *side, const struct ws_args *args)
 {
-	struct side *side = arg;
-
-	side->status = ws_result_load(&side->result, side->path);
-	return NULL;
-}
-
-static int prepare_side(struct side *side, const struct ws_args *args)
-{
-	int status = side->status ?: ws_args_where(args, side->result);
+	int status = ws_result_load(&side->result, side->path) ?: ws_args_where(args, side->result);
 	char *caveats;
 
 	if (status)
@@ -223,26 +213,17 @@ static int prepare_side(struct side *side, const struct ws_args *args)
 	return WS_EXIT_OK;
 }
 
-/* Parsing is nearly all of the time, so the files are read side by side. */
 static int load(struct comparison *comparison, const struct ws_args *args)
 {
 	struct side *old = &comparison->sides[0], *new = &comparison->sides[1];
-	pthread_t helper;
 	int status;
 
 	comparison->nr_sides = args->nr_operands;
 	old->path = args->operands[0];
 	new->path = args->operands[1];
-	if (!new->path) {
-		read_side(old);
-		return prepare_side(old, args);
-	}
-
-	if (pthread_create(&helper, NULL, read_side, new))
-		return ws_complain(WS_EXIT_UNABLE, "cannot start a thread to read %s", new->path);
-	read_side(old);
-	pthread_join(helper, NULL);
-	status = prepare_side(old, args) ?: prepare_side(new, args);
+	if (!new->path)
+		return load_side(old, args);
+	status = load_side(old, args) ?: load_side(new, args);
 	if (!status)
 		ws_warn_machines(old->result, new->result);
 	return status;
