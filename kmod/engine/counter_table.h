@@ -36,7 +36,7 @@ WS_COUNTER(search_ns, CORE, SUM, "time looking for work")
 WS_COUNTER(idle_ns, CORE, SUM, "time waiting for work or for the others")
 WS_COUNTER(block_ns, CORE, SUM, "time yielded, late to start, or between increments")
 WS_COUNTER(hidden_idle_ns, CORE, SUM, "search and idle time while work was out of reach (sampled)")
-WS_COUNTER(cpu_ns, CORE, SUM, "CPU time used")
+WS_COUNTER(cpu_ns, CORE, SUM, "CPU time used within the measured window")
 WS_COUNTER(preemptions, CORE, SUM, "involuntary context switches, and yields that gave way")
 WS_COUNTER(peak_bytes, CORE, PEAK, "most memory held; worker 0 holds what all share")
 

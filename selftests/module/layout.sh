@@ -15,5 +15,7 @@ check_equal "without the module, user threads" "0 user" "$(backend)"
 insmod "$WS_MODULE" autostart=0
 check_equal "with it, the module" "0 kernel" "$(backend)"
 check_equal "unless told otherwise" "0 user" "$(backend --backend user)"
+check_match "or run without privilege" "on the user backend" \
+	"$(/usr/bin/setpriv --reuid=65534 wsbench layout workers=2 2>&1)"
 check "the module is left loaded" rmmod wsbench
 tap_done

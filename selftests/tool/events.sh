@@ -20,7 +20,7 @@ jq 'def count(value; running; user): { value: value, enabled_ns: 100, running_ns
 		branches: { value: null, errno: 2, reason: "no PMU here counts it" } };
 	.runs[0] |= (.tasks = 1000 | .events = events(3) | .queues[].events = events(1) |
 		.steal_matrix = [[0, 1, 2], [3000, 0, 0], [5, 6, 0]] |
-		.total += { steal: 10, steal_core: 1, steal_cache: 2, steal_node: 0,
+		.total += { push: null, steal: 10, steal_core: 1, steal_cache: 2, steal_node: 0,
 			steal_remote: 7 })' \
 	"$tmp/run.json" > "$tmp/edited.json"
 capture wsbench show "$tmp/edited.json"

@@ -14,7 +14,7 @@ run() {
 # Descriptors. Each is redirected to a file of ours, so a fault here can harm nothing else.
 ln -s /dev/stdout link
 ln -s link chain
-for name in /dev/stdout /dev/fd/1 /proc/self/fd/3 chain; do
+for name in /dev/stdout /dev/fd/1 /proc/self/fd/3 chain log; do
 	echo earlier > log
 	run workload=fib:8 -o $name >> log 3>> log
 	check_equal "-o $name adds to a log" "earlier 1 1" \
@@ -104,9 +104,9 @@ check_match "and it says where" "the new ones are in big.json.new$" "$(cat log)"
 capture wsbench replay big.json workload=fib:60 timeout_ms=1 -r 1 -o big.json
 check "nor if its runs fail" cmp big.json whole.json
 check_equal "those take another name" "1 [false,2]" "$status $(progress big.json.new.1)"
-jq '.runs[0].config.workers = 64' whole.json > big.json
+jq '.runs[0].config.deque = "lanes"' whole.json > big.json
 cp big.json before
-capture wsbench replay big.json memory=1M -r 1 -o big.json
+capture wsbench replay big.json -r 1 -o big.json
 check "a replay that skips a variant keeps the earlier file" cmp big.json.old before
 
 # The reader of the messages is gone before the signal comes, as tee is after Ctrl-C.
@@ -130,9 +130,20 @@ check_equal "show into head ends quietly" "" "$(cat log)"
 capture wsbench run --backend user workload=fib:15 memory=1M size=4 -L workers=1,2,64 -r 3 \
 	-o fits.json
 check_match "a variant that does not fit is named once" \
-	"^0 1 wsbench: skipping workers=64: .*memory=1M" "$status $(echo "$err" | wc -l) $err"
-check_equal "and the others run" '[false,6,6,["workers=64"]]' "$(jq -c '
+	"^4 2 wsbench: skipping workers=64: .*memory=1M" "$status $(echo "$err" | wc -l) $err"
+check_equal "the others run, and the result is cut short" '[true,9,6,["workers=64"]]' "$(jq -c '
 	[.cut_short, .experiment.planned_runs, (.runs | length), .experiment.skipped]' fits.json)"
+wsbench replay fits.json -r 1 -o again.json > /dev/null 2>&1
+check_equal "so is its replay, which lacks the same variant" true "$(jq .cut_short again.json)"
+jq 'del(.cut_short)' whole.json > unmarked.json
+check_equal "a whole file without the key is whole" null \
+	"$(wsbench show unmarked.json --format json | jq .cut_short)"
+jq 'del(.cut_short, .runs[0])' whole.json > unmarked.json
+check_equal "one that lacks a run was cut short" true \
+	"$(wsbench show unmarked.json --format json | jq .cut_short)"
+printf '1,2,3\n2,3,4\n' > wide.csv
+run --graph wide.csv --columns 2,3 -o wide.json > /dev/null 2>&1
+check "a replay takes the saved columns" wsbench replay wide.json --graph wide.csv
 capture wsbench run --backend user workload=fib:15 memory=1M size=4 -L workers=64,65 \
 	-o none.json
 check_equal "if none fits, nothing is written" "4 " "$status $(find . -name 'none*')"

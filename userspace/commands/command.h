@@ -83,8 +83,12 @@ int ws_args_set_word(struct ws_config *config, const char *word);
 /* Start @config afresh from the operands, NAME=VALUE from index @first on, and --root. */
 int ws_args_config(const struct ws_args *args, int first, struct ws_config *config);
 
-/* Load --graph, if it is given, for runs whose greatest limit is @memory bytes. */
-int ws_args_graph(const struct ws_args *args, u64 memory, struct ws_backend *backend);
+/*
+ * Load --graph, if it is given, for runs whose greatest limit is @memory bytes.
+ * @columns stands in for a missing --columns, and may be NULL.
+ */
+int ws_args_graph(const struct ws_args *args, const char *columns, u64 memory,
+		  struct ws_backend *backend);
 
 /* Open the backend that --backend names, and load --graph into it for a run of @config. */
 int ws_args_backend(const struct ws_args *args, const struct ws_config *config,

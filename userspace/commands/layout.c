@@ -2,6 +2,7 @@
 /* wsbench layout: draw a run's cache lines, or name them in a perf report. */
 #include <unistd.h>
 
+#include "backend/module.h"
 #include "commands/table.h"
 #include "layout/map.h"
 #include "util/input.h"
@@ -55,8 +56,12 @@ static int from_parameters(struct ws_map *map, const struct ws_args *args)
 	const char *name = ws_args_get(args, &ws_option_backend);
 	struct ws_backend *backend = NULL;
 	struct ws_config config;
+	struct ws_error error;
 	int status;
 
+	/* Seeing a layout needs no privilege, so it must not depend on the module's being unloaded. */
+	if (!name && ws_module_loaded() && ws_module_check_access(&error))
+		name = "user";
 	status = ws_args_config(args, 0, &config) ?: ws_backend_open(&backend, name);
 	if (!status)
 		status = ws_backend_arm(backend, &config) ?: ws_map_take(map, backend);

@@ -101,11 +101,12 @@ int ws_args_config(const struct ws_args *args, int first, struct ws_config *conf
 	return status;
 }
 
-int ws_args_graph(const struct ws_args *args, u64 memory, struct ws_backend *backend)
+int ws_args_graph(const struct ws_args *args, const char *columns, u64 memory,
+		  struct ws_backend *backend)
 {
 	const struct ws_graph_request request = {
 		.path = ws_args_get(args, &ws_option_graph),
-		.columns = ws_args_get(args, &ws_option_columns),
+		.columns = ws_args_get(args, &ws_option_columns) ?: columns,
 		.memory = memory,
 	};
 
@@ -124,7 +125,7 @@ int ws_args_backend(const struct ws_args *args, const struct ws_config *config,
 
 	status = ws_backend_open(backend, ws_args_get(args, &ws_option_backend));
 	if (!status)
-		status = ws_args_graph(args, config->memory, *backend);
+		status = ws_args_graph(args, NULL, config->memory, *backend);
 	if (status) {
 		ws_backend_close(*backend);
 		*backend = NULL;

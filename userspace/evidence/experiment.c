@@ -22,8 +22,9 @@ struct experiment {
 	struct ws_saver *saver;
 	u64 done;
 	u64 total;
-	u64 planned;  /* runs, without warm-ups and skipped variants */
-	u64 finished; /* of those */
+	u64 planned;	 /* runs, without warm-ups */
+	u64 finished;	 /* of those */
+	int drop_status; /* the exit status for the first variant that could not be set up */
 };
 
 static bool was_interrupted(const struct ws_record *record)
@@ -61,20 +62,14 @@ static int keep(struct experiment *experiment, size_t index, const struct ws_rec
 	return ws_saver_append(experiment->saver, run);
 }
 
-static void plan_runs(struct experiment *experiment, u64 planned)
-{
-	experiment->planned = planned;
-	ws_json_set(experiment->plan->experiment, "planned_runs", ws_json_count(planned));
-}
-
 static bool backend_is_gone(const struct ws_backend *backend)
 {
 	return !strcmp(ws_backend_name(backend), "kernel") && !ws_module_loaded();
 }
 
 /*
- * In a sweep, a variant that cannot be set up is dropped and the others go on. If
- * it did run earlier, its remaining runs stay planned, so the result is cut short.
+ * In a sweep, a variant that cannot be set up is dropped and the others go on.
+ * Its runs stay planned, so the result is cut short.
  */
 static int arm(struct experiment *experiment, struct ws_trial *trial)
 {
@@ -98,11 +93,10 @@ static int arm(struct experiment *experiment, struct ws_trial *trial)
 		return status;
 
 	trial->dropped = true;
-	if (!trial->armed) {
+	experiment->drop_status = experiment->drop_status ?: status;
+	if (!trial->armed)
 		ws_plan_note_skipped(plan, trial);
-		plan_runs(experiment, experiment->planned - plan->runs);
-	}
-	return experiment->planned ? WS_EXIT_OK : ws_complain(status, "nothing is left to run");
+	return WS_EXIT_OK;
 }
 
 static int run_trial(struct experiment *experiment, size_t index, bool warmup)
@@ -174,19 +168,22 @@ static int run_and_save(struct experiment *experiment, const char *path)
 
 	/* Once FILE.partial exists, Ctrl-C must take the orderly way out. */
 	ws_catch_interrupts();
-	plan_runs(experiment, experiment->plan->count * experiment->plan->runs);
+	experiment->planned = experiment->plan->count * experiment->plan->runs;
+	ws_json_set(experiment->plan->experiment, "planned_runs",
+		    ws_json_count(experiment->planned));
 	status = ws_saver_open(&experiment->saver, path, experiment->result);
 	if (status)
 		return status;
 	status = run_passes(experiment);
 
 	cut_short = experiment->finished < experiment->planned;
-	ws_json_set(experiment->result->json, "cut_short", json_boolean(cut_short));
+	ws_json_set(experiment->result->json, "cut_short",
+		    json_boolean(cut_short || experiment->plan->lacks_variants));
 	if (cut_short && experiment->total > 1)
 		ws_note("stopped after %zu of %llu runs", experiment->result->nr_runs,
 			experiment->planned);
 	if (cut_short && !status)
-		status = WS_EXIT_FAILED;
+		status = experiment->drop_status ?: WS_EXIT_FAILED;
 
 	/* Give the module back first, as saving to a pipe may wait for a reader. */
 	ws_backend_close(experiment->backend);
@@ -204,7 +201,8 @@ static int open_backend(struct experiment *experiment, struct ws_plan *plan, con
 	for (size_t i = 0; i < plan->count; i++)
 		memory = max_t(u64, memory, plan->trials[i].config.memory);
 	if (!status)
-		status = ws_args_graph(args, memory, experiment->backend);
+		status = ws_args_graph(args, ws_json_string(plan->experiment, "columns"), memory,
+				       experiment->backend);
 	return status ?: ws_plan_prune(plan, experiment->backend);
 }
 

@@ -29,6 +29,7 @@ void ws_plan_free(struct ws_plan *plan)
 int ws_plan_finish(struct ws_plan *plan, const struct ws_args *args, int first_parameter)
 {
 	const char *graph = ws_args_get(args, &ws_option_graph);
+	const char *columns = ws_args_get(args, &ws_option_columns);
 	json_t *parameters = json_object_get(plan->experiment, "parameters");
 	int status;
 
@@ -56,6 +57,8 @@ int ws_plan_finish(struct ws_plan *plan, const struct ws_args *args, int first_p
 	ws_json_set(plan->experiment, "warmup", ws_json_count(plan->warmup));
 	if (graph)
 		ws_json_set(plan->experiment, "graph", ws_json_text(graph));
+	if (columns)
+		ws_json_set(plan->experiment, "columns", ws_json_text(columns));
 	return WS_EXIT_OK;
 }
 

@@ -24,7 +24,8 @@ struct ws_plan {
 	size_t count;
 	u64 runs;
 	u64 warmup;
-	json_t *experiment; /* what was asked for, saved with the result */
+	bool lacks_variants; /* it replays an experiment that never got to some of them */
+	json_t *experiment;  /* what was asked for, saved with the result */
 };
 
 extern const struct ws_option ws_option_list;

@@ -8,6 +8,7 @@
 
 #include "evidence/plan.h"
 #include "evidence/variants.h"
+#include "result/caveats.h"
 #include "util/json.h"
 
 /* Whether the user chose @name. Without a record of the command line, assume so. */
@@ -92,6 +93,11 @@ int ws_plan_replay(struct ws_plan *plan, const struct ws_args *args, const struc
 	}
 	ws_variants_free(&set);
 
+	/* Each pass runs every variant once, so all are present if any has a second run. */
+	plan->lacks_variants = ws_experiment_caveats(saved) & BIT(WS_CAVEAT_CUT_SHORT) &&
+			       json_array_size(json_object_get(experiment, "sweep")) &&
+			       (plan->runs == 1 ||
+				json_array_size(json_object_get(experiment, "skipped")));
 	read_count(experiment, "runs", 1, &plan->runs);
 	read_count(experiment, "warmup", 0, &plan->warmup);
 	return status ?: ws_plan_finish(plan, args, 1);

@@ -70,6 +70,20 @@ static bool follow_link(struct ws_destination *to)
 	return true;
 }
 
+/* If the shell has opened the same file with >>, replacing it would lose what it holds. */
+static void prefer_appending_descriptor(struct ws_destination *to)
+{
+	for (int fd = STDOUT_FILENO; to->kind == WS_TO_FILE && fd <= STDERR_FILENO; fd++) {
+		struct stat open_file;
+
+		if (!fstat(fd, &open_file) && fcntl(fd, F_GETFL) & O_APPEND &&
+		    open_file.st_dev == to->old.st_dev && open_file.st_ino == to->old.st_ino) {
+			to->kind = WS_TO_DESCRIPTOR;
+			to->fd = fd;
+		}
+	}
+}
+
 void ws_destination_find(struct ws_destination *to, const char *name)
 {
 	*to = (struct ws_destination){ .name = name, .kind = WS_TO_FILE, .fd = -1 };
@@ -89,6 +103,7 @@ void ws_destination_find(struct ws_destination *to, const char *name)
 		return;
 	if (to->kind == WS_TO_FILE && !S_ISREG(to->old.st_mode))
 		to->kind = WS_TO_STREAM;
+	prefer_appending_descriptor(to);
 	to->use = ws_input_use_of(&to->old);
 }
 
