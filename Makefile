@@ -33,11 +33,11 @@ WS_CFLAGS = -std=gnu11 -fno-strict-aliasing -pthread -Wall -Wextra -Wno-unused-p
 WS_LDLIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) -lm
 SANITIZE := -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
-PORTABLE_SOURCES := $(sort $(wildcard kmod/queues/*.c kmod/workloads/*.c kmod/engine/*.c))
+PORTABLE_SOURCES := $(sort $(filter-out kmod/linux/%,$(wildcard kmod/*/*.c)))
 TOOL_SOURCES := $(sort $(shell find userspace -name '*.c' 2>/dev/null))
 LIBRARY_SOURCES := $(PORTABLE_SOURCES) $(filter-out userspace/main.c,$(TOOL_SOURCES))
 # Folders are prerequisites too: removing a file changes nothing else that make can see.
-MODULE_INPUTS := Kbuild $(wildcard kmod/*.h kmod/*/ kmod/*/*.[ch])
+MODULE_INPUTS := Kbuild $(wildcard kmod/*/ kmod/*/*.[ch])
 
 # Short lines unless V=1, and none under -s.
 Q := $(if $(V),,@)

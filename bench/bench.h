@@ -7,8 +7,8 @@
 #ifndef WS_BENCH_H
 #define WS_BENCH_H
 
-#include "engine/record.h"
-#include "evidence/statistics.h"
+#include "report/record.h"
+#include "stats/statistics.h"
 
 #define WS_MOST_TRIALS 201
 #define WS_MOST_ENTRANTS 32

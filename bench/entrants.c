@@ -6,7 +6,7 @@
 #include "bench.h"
 #include "engine/run.h"
 #include "view/number.h"
-#include "workloads/workload.h"
+#include "task/workload.h"
 
 static void ws_configure(struct ws_config *config, const struct ws_entrant *entrant)
 {

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "bench.h"
-#include "engine/worker.h"
+#include "task/worker.h"
 
 /* Short trials, many times over: the two times in a ratio then see the same machine. */
 #define WS_ALONE_TASKS (8ULL << 20)

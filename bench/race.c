@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "bench.h"
-#include "engine/random.h"
+#include "base/random.h"
 #include "view/number.h"
 #include "view/table.h"
 

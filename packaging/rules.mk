@@ -2,7 +2,7 @@
 # Installs the tool, and the module's source for DKMS.
 
 PREFIX ?= /usr/local
-VERSION = $(shell sed -n 's/.*define WS_VERSION "\(.*\)"/\1/p' kmod/engine/version.h)
+VERSION = $(shell sed -n 's/.*define WS_VERSION "\(.*\)"/\1/p' kmod/base/version.h)
 
 installed_tool = $(DESTDIR)$(PREFIX)/bin/wsbench
 installed_manual = $(DESTDIR)$(PREFIX)/share/man/man1/wsbench.1

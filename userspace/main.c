@@ -5,7 +5,7 @@
 
 #include "commands/help.h"
 #include "commands/table.h"
-#include "engine/version.h"
+#include "base/version.h"
 
 #define WS_COMMAND_ROW(name) &ws_##name##_command,
 static const struct ws_command *const commands[] = { WS_COMMANDS(WS_COMMAND_ROW) NULL };

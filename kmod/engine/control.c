@@ -3,7 +3,7 @@
  * The control thread: all the work that must stay outside the measured window.
  * It sets up, gives the members a turn, checks the result, and clears away.
  */
-#include "engine/crew.h"
+#include "engine/state.h"
 
 static void ws_control_pull_members(struct ws_run *run)
 {

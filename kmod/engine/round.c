@@ -3,7 +3,7 @@
  * What a member's thread does: a run is rounds, a round is phases, and a phase is
  * increments. Each step ends at a barrier, whose last thread decides what follows.
  */
-#include "engine/crew.h"
+#include "engine/state.h"
 
 /* The latest time for which one of the first @count members has accounted. */
 static u64 ws_round_latest(const struct ws_run *run, u32 count)

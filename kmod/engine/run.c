@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The life of a run, as its backend drives it. */
-#include "engine/crew.h"
-#include "engine/loop.h"
+#include "engine/state.h"
+#include "task/loop.h"
 #include "workloads/graph.h"
 
 /* Deal the chosen CPUs out in order, workers first, and start again when they run out. */

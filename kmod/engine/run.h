@@ -9,7 +9,7 @@
 #ifndef WS_RUN_H
 #define WS_RUN_H
 
-#include "engine/record.h"
+#include "report/record.h"
 
 struct ws_design;
 struct ws_run;

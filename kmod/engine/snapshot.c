@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Turns a run, live or done, into its record and its layout. Nothing here stops a worker. */
-#include "engine/crew.h"
+#include "engine/state.h"
 #include "queues/layout.h"
 
 u32 ws_run_groups(const struct ws_run *run)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The memory of a run: its members, its queues laid out by node, and their rings. */
-#include "engine/crew.h"
+#include "engine/state.h"
 #include "queues/inbox.h"
 #include "queues/layout.h"
 

@@ -9,7 +9,7 @@
 #include <linux/module.h>
 #include <linux/seq_file.h>
 
-#include "engine/report.h"
+#include "report/report.h"
 #include "memory.h"
 #include "workloads/graph.h"
 

@@ -4,7 +4,7 @@
 
 #include <linux/module.h>
 
-#include "engine/version.h"
+#include "base/version.h"
 #include "memory.h"
 
 static int __init ws_init(void)

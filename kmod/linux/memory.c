@@ -16,7 +16,7 @@
 #include <linux/vmalloc.h>
 
 #include "memory.h"
-#include "platform.h"
+#include "base/platform.h"
 
 #define WS_CONTIGUOUS_MAX SZ_4M
 

@@ -79,7 +79,7 @@ static const struct kernel_param_ops parameter_ops = {
 #define WS_PARAM(name, meaning, ...)                                                      \
 	module_param_cb(name, &parameter_ops, (void *)&ws_params[WS_PARAM_##name], 0644); \
 	MODULE_PARM_DESC(name, meaning);
-#include "engine/param_table.h"
+#include "config/param_table.h"
 #undef WS_PARAM
 
 module_param_cb(autostart, &parameter_ops, NULL, 0644);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* platform.h's event counters, on the kernel's perf events. A struct ws_pmu is a perf_event. */
+/* base/platform.h's event counters, on the kernel's perf events. A struct ws_pmu is a perf_event. */
 #include <linux/perf_event.h>
 
-#include "engine/events.h"
+#include "base/events.h"
 
 static struct perf_event *event_of(struct ws_pmu *pmu)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The kernel's own vocabulary, for portable code. platform.h says what each port supplies. */
+/* The kernel's own vocabulary, for portable code. base/platform.h says what each port supplies. */
 #ifndef WS_PORT_H
 #define WS_PORT_H
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* platform.h's threads, signals, clock and heavy barrier, on kthreads. */
+/* base/platform.h's threads, signals, clock and heavy barrier, on kthreads. */
 #include "wsbench.h"
 
 #include <linux/hrtimer.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Defines the tracepoints that trace.h declares. */
-#include "engine/record.h"
+#include "report/record.h"
 
 static_assert(WS_VERDICT_OK == 1 && WS_VERDICT_FAILED == 2 && WS_VERDICT_ABORTED == 3);
 

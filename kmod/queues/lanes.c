@@ -2,8 +2,8 @@
 /* Cforall's relaxed FIFO. lanes.h describes it. */
 #include "queues/lanes.h"
 
-#include "engine/atomic.h"
-#include "engine/random.h"
+#include "base/atomic.h"
+#include "base/random.h"
 #include "queues/overflow.h"
 
 #define WS_LANES 4

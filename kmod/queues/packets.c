@@ -2,7 +2,7 @@
 /* The shared lists of work packets. packets.h describes the design. */
 #include "queues/packets.h"
 
-#include "engine/atomic.h"
+#include "base/atomic.h"
 #include "queues/overflow.h"
 
 #define WS_PACKETS_WORKERS_A_LIST 8

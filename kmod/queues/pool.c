@@ -2,7 +2,7 @@
 /* The pool of segments and the lock-free stack. pool.h describes them. */
 #include "queues/pool.h"
 
-#include "engine/atomic.h"
+#include "base/atomic.h"
 
 int ws_pool_init(struct ws_pool *pool, struct ws_guard *guard, u32 words)
 {

@@ -12,7 +12,7 @@
 #ifndef WS_POOL_H
 #define WS_POOL_H
 
-#include "engine/guard.h"
+#include "base/limits.h"
 #include "queues/queue.h"
 
 #define WS_SEGMENT_WORDS 510

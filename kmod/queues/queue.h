@@ -9,7 +9,7 @@
 #ifndef WS_QUEUE_H
 #define WS_QUEUE_H
 
-#include "engine/counters.h"
+#include "base/counters.h"
 
 #define WS_MAX_WORDS 4
 #define WS_MAX_FIELDS 16

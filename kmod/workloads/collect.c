@@ -12,7 +12,7 @@
  */
 #include "workloads/collect.h"
 
-#include "engine/loop.h"
+#include "task/loop.h"
 #include "workloads/collector.h"
 #include "workloads/marks.h"
 

@@ -10,7 +10,7 @@
 #ifndef WS_COLLECT_H
 #define WS_COLLECT_H
 
-#include "workloads/workload.h"
+#include "task/workload.h"
 
 #define WS_DEGREE_MAX 32
 #define WS_OBJECT_MAX 1024

@@ -3,7 +3,7 @@
 #ifndef WS_COLLECTOR_H
 #define WS_COLLECTOR_H
 
-#include "engine/random.h"
+#include "base/random.h"
 #include "workloads/poll.h"
 
 /* clang-format off */

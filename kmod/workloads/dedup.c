@@ -8,7 +8,7 @@
  */
 #include "workloads/dedup.h"
 
-#include "engine/loop.h"
+#include "task/loop.h"
 #include "workloads/collector.h"
 
 /* What became of some strings. The last two are indexed by an array's @young. */

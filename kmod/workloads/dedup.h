@@ -3,7 +3,7 @@
 #ifndef WS_DEDUP_H
 #define WS_DEDUP_H
 
-#include "workloads/workload.h"
+#include "task/workload.h"
 
 /* As in Java, a string refers to an array and caches its hash. Either is 0 if there is none. */
 struct ws_string {

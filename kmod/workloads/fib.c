@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Fibonacci numbers the slow way, a task for each call: the smallest tasks that still branch. */
-#include "engine/loop.h"
+#include "task/loop.h"
 
 #define WS_FIB_MAX 90
 

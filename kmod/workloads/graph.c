@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Sealing and checking a graph. Once it passes, no walk of its edges can leave the block. */
 #include "workloads/graph.h"
-#include "engine/counters.h"
-#include "engine/random.h"
+#include "base/counters.h"
+#include "base/random.h"
 
 #define WS_GRAPH_STRIDE (64 << 10)
 

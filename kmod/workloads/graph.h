@@ -11,7 +11,7 @@
 #ifndef WS_GRAPH_H
 #define WS_GRAPH_H
 
-#include "engine/text.h"
+#include "base/text.h"
 
 #define WS_GRAPH_MAGIC 0x0068706172677377ULL /* "wsgraph" */
 #define WS_GRAPH_VERSION 1

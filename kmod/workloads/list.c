@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Each task pushes the next, so one worker has work and all the others can only get in its way. */
-#include "engine/loop.h"
+#include "task/loop.h"
 
 #define WS_LIST_MAX BIT_ULL(40)
 

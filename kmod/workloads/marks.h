@@ -3,7 +3,7 @@
 #ifndef WS_MARKS_H
 #define WS_MARKS_H
 
-#include "platform.h"
+#include "base/platform.h"
 
 static __always_inline bool ws_is_marked(const u64 *marks, u32 item)
 {

@@ -3,7 +3,7 @@
 #ifndef WS_POLL_H
 #define WS_POLL_H
 
-#include "workloads/workload.h"
+#include "task/workload.h"
 
 /* About a millisecond, if every step misses the cache. */
 #define WS_POLL_STEPS 8192

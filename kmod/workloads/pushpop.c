@@ -3,7 +3,7 @@
  * The queue's fast path and nothing else. Worker 0 pushes a burst of tasks and
  * pops until its queue is empty, over and over. The others only steal and run.
  */
-#include "engine/loop.h"
+#include "task/loop.h"
 
 #define WS_PUSHPOP_BURST 256
 

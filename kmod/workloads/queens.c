@@ -6,7 +6,7 @@
  * safe down the columns, and those attacked along each diagonal. A task's
  * second word lists its moves, since different boards can have the same masks.
  */
-#include "engine/loop.h"
+#include "task/loop.h"
 #include "workloads/poll.h"
 
 #define WS_QUEENS_MAX 16

@@ -10,7 +10,7 @@
  */
 #include "workloads/refine.h"
 
-#include "engine/loop.h"
+#include "task/loop.h"
 #include "workloads/collector.h"
 
 /* Scanning this many cards that miss the cache still makes a short task. */

@@ -3,7 +3,7 @@
 #ifndef WS_REFINE_H
 #define WS_REFINE_H
 
-#include "platform.h"
+#include "base/platform.h"
 
 /* A card is 512 bytes of references, as in G1. A reference is the number of a slot. */
 #define WS_CARD_SLOTS 64

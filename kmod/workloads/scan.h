@@ -12,7 +12,7 @@
 #ifndef WS_SCAN_H
 #define WS_SCAN_H
 
-#include "engine/loop.h"
+#include "task/loop.h"
 
 #define WS_SCAN_CHUNK BIT_ULL(63) /* an array task: HotSpot's masked task */
 #define WS_SCAN_REST BIT_ULL(62)  /* the rest of a scan that was suspended */

@@ -3,7 +3,7 @@
 #ifndef WS_SHA1_H
 #define WS_SHA1_H
 
-#include "platform.h"
+#include "base/platform.h"
 
 /* The 20 bytes of a digest, as big-endian numbers. */
 struct ws_digest {

@@ -3,7 +3,7 @@
  * Stranded work. Worker 0 pushes a few tasks and then stays in one task, without
  * touching its queue. Whatever the others cannot take has to wait for it.
  */
-#include "engine/loop.h"
+#include "task/loop.h"
 
 #define WS_STALL_TASKS 64
 #define WS_STALL_MOST_US (3600ULL * 1000 * 1000)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Tasks that arrive from outside. Producers push them as fast as the workers allow. */
-#include "engine/loop.h"
+#include "task/loop.h"
 
 /*
  * One task in this many carries the time of its push, in place of its number. A

@@ -7,7 +7,7 @@
  * though it may have none of either. A task is the digest and the depth, except
  * for the root, whose task holds the index of its next child.
  */
-#include "engine/loop.h"
+#include "task/loop.h"
 #include "workloads/poll.h"
 #include "workloads/sha1.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Graph text: whatever the tool reads, with or without --columns, the module accepts. */
 #include "fuzz.h"
-#include "graph/edge_list.h"
+#include "input/edge_list.h"
 
 static void read_with(const char *columns, const u8 *data, size_t size)
 {

@@ -3,7 +3,7 @@
 #ifndef WS_MADE_UP_H
 #define WS_MADE_UP_H
 
-#include "engine/record.h"
+#include "report/record.h"
 
 /* CPUs 0, 1, 2 and 5. */
 extern const struct ws_topology ws_made_up_machine;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "engine/random.h"
+#include "base/random.h"
 #include "faults.h"
 #include "soak.h"
 

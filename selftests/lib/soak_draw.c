@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Drawing a configuration from the tables, so that a new design, key or word is tried unasked. */
-#include "engine/random.h"
+#include "base/random.h"
 #include "queues/designs.h"
 #include "soak.h"
-#include "workloads/workload.h"
+#include "task/workload.h"
 
 #define WS_TRIES 200
 

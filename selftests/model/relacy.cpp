@@ -26,7 +26,7 @@ extern "C" {
 static const char *const ws_checked_files[] = {
 	"queues/abp.h",	  "queues/abp.c",      "queues/chase_lev.h",  "queues/chase_lev.c",
 	"queues/split.h", "queues/split.c",    "queues/pool.c",	      "queues/overflow.h",
-	"queues/inbox.c", "queues/overflow.c", "engine/terminator.h",
+	"queues/inbox.c", "queues/overflow.c", "search/terminator.h",
 };
 
 struct ws_barrier {

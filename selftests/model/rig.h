@@ -3,7 +3,7 @@
 #ifndef WS_RIG_H
 #define WS_RIG_H
 
-#include "engine/terminator.h"
+#include "search/terminator.h"
 #include "queues/designs.h"
 
 /* A task is its number and that number's complement, so that a torn read shows. */

@@ -3,7 +3,7 @@
 #include <kselftest_harness.h>
 
 #include "engine.h"
-#include "engine/random.h"
+#include "base/random.h"
 
 static const char *const designs[] = { "split", "chase-lev", "abp", "lanes", "packets" };
 

@@ -2,7 +2,7 @@
 /* Arithmetic on rows of counters. */
 #include <kselftest_harness.h>
 
-#include "engine/counters.h"
+#include "base/counters.h"
 
 /* A different value in every member. */
 static struct ws_counters ws_ramp(u64 step)
@@ -18,7 +18,7 @@ TEST(the_table_names_each_member_once)
 {
 #define WS_COUNTER(member, ...) \
 	EXPECT_STREQ(#member, ws_counter_table[offsetof(struct ws_counters, member) / 8].name);
-#include "engine/counter_table.h"
+#include "base/counter_table.h"
 #undef WS_COUNTER
 }
 

@@ -6,7 +6,7 @@
 #include <kselftest_harness.h>
 
 #include "engine.h"
-#include "engine/random.h"
+#include "base/random.h"
 
 #define MOST_TASKS (1 << 17)
 #define NODES 20000

@@ -4,8 +4,8 @@
 
 #include <kselftest_harness.h>
 
-#include "engine/random.h"
-#include "graph/edge_list.h"
+#include "base/random.h"
+#include "input/edge_list.h"
 
 static struct ws_notes notes; /* of the last file that was read */
 

@@ -7,7 +7,7 @@
  */
 #include <kselftest_harness.h>
 
-#include "engine/events.h"
+#include "base/events.h"
 #include "util/message.h"
 
 /* The first attribute that perf prints for @name. It leaves out members that are 0. */

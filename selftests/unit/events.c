@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 
-#include "engine/derived.h"
+#include "report/derived.h"
 #include "pmu.h"
 #include "view/events.h"
 #include "view/number.h"

@@ -5,8 +5,8 @@
 #include <kselftest_harness.h>
 
 #include "engine.h"
-#include "engine/random.h"
-#include "graph/builder.h"
+#include "base/random.h"
+#include "input/builder.h"
 
 #define RING 3000
 #define SPOKES 500

@@ -2,7 +2,7 @@
 /* The histogram's percentiles stay within their stated error at every scale. */
 #include <kselftest_harness.h>
 
-#include "engine/histogram.h"
+#include "base/histogram.h"
 
 static struct ws_histogram histogram, other;
 

@@ -2,8 +2,8 @@
 /* The manual's tables of parameters and counters are those of the code, row for row. */
 #include <kselftest_harness.h>
 
-#include "engine/config.h"
-#include "engine/counters.h"
+#include "config/config.h"
+#include "base/counters.h"
 
 static char table[16384];
 

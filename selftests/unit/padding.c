@@ -3,9 +3,9 @@
 #include <kselftest_harness.h>
 #include <math.h>
 
-#include "engine/random.h"
-#include "layout/map.h"
-#include "pad/pair.h"
+#include "base/random.h"
+#include "view/layout/map.h"
+#include "experiment/pad/pair.h"
 #include "result/caveats.h"
 
 #define TRIALS 200

@@ -7,7 +7,7 @@
 #include <sys/prctl.h>
 
 #include "faults.h"
-#include "room.h"
+#include "available_memory.h"
 
 static bool ws_resident(void *memory, size_t bytes)
 {

@@ -8,7 +8,7 @@ scipy() {
 }
 
 check "the statistics build alone" \
-	cc -O1 -shared -fPIC -Iuserspace -o "$tmp/statistics.so" userspace/evidence/statistics.c -lm
+	cc -O1 -shared -fPIC -Iuserspace -o "$tmp/statistics.so" userspace/stats/statistics.c -lm
 scipy exact "small samples have the exact p-value"
 scipy ties "so have small samples with ties"
 scipy large "large samples have the corrected normal p-value"

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <kselftest_harness.h>
 
-#include "engine/random.h"
-#include "evidence/statistics.h"
+#include "base/random.h"
+#include "stats/statistics.h"
 
 #define TRIALS 2000
 #define MOST 40

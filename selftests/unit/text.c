@@ -2,7 +2,7 @@
 /* Bounded text, errors, spans and numbers. */
 #include <kselftest_harness.h>
 
-#include "engine/text.h"
+#include "base/text.h"
 
 TEST(a_cut_text_ends_and_knows_its_length)
 {

@@ -4,7 +4,7 @@
 
 #include "engine.h"
 #include "workloads/sha1.h"
-#include "workloads/workload.h"
+#include "task/workload.h"
 
 static const char *hex(const struct ws_digest *digest)
 {

@@ -8,7 +8,7 @@
 #define WS_BACKEND_H
 
 #include "engine/run.h"
-#include "graph/request.h"
+#include "input/request.h"
 #include "util/message.h"
 
 struct ws_backend;

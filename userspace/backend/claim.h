@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "platform.h"
+#include "base/platform.h"
 
 struct ws_claim {
 	int control_fd; /* holds the lock */

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "backend/module.h"
-#include "engine/version.h"
+#include "base/version.h"
 #include "util/file.h"
 #include "util/message.h"
 

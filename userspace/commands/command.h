@@ -3,7 +3,7 @@
 #ifndef WS_COMMAND_H
 #define WS_COMMAND_H
 
-#include "engine/config.h"
+#include "config/config.h"
 #include "util/message.h"
 
 struct ws_args;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "commands/table.h"
-#include "evidence/match.h"
+#include "stats/match.h"
 #include "util/json.h"
 #include "util/words.h"
 

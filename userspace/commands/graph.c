@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "commands/table.h"
-#include "graph/request.h"
+#include "input/request.h"
 #include "util/file.h"
 #include "workloads/graph.h"
 

@@ -4,7 +4,7 @@
 
 #include "backend/module.h"
 #include "commands/table.h"
-#include "layout/map.h"
+#include "view/layout/map.h"
 #include "util/input.h"
 
 #define USUAL_LAYOUT "perf.data.layout"

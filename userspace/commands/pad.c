@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "commands/table.h"
-#include "engine/cpu_set.h"
+#include "base/cpu_set.h"
 #include "machine/machine.h"
-#include "pad/pair.h"
+#include "experiment/pad/pair.h"
 #include "result/caveats.h"
 #include "view/table.h"
 

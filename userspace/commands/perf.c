@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "commands/table.h"
-#include "layout/map.h"
-#include "perf/options.h"
-#include "perf/symbols.h"
+#include "view/layout/map.h"
+#include "experiment/perf/options.h"
+#include "experiment/perf/symbols.h"
 #include "util/destination.h"
 #include "util/interrupt.h"
 #include "util/json.h"

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "commands/table.h"
-#include "plot/plot.h"
-#include "util/draft.h"
+#include "view/plot/plot.h"
+#include "util/atomic_file.h"
 
 #define SVG "svg background '#ffffff' font 'sans-serif,13'"
 

@@ -3,7 +3,7 @@
 #include <limits.h>
 
 #include "commands/table.h"
-#include "evidence/plan.h"
+#include "experiment/plan.h"
 #include "util/input.h"
 
 static int replay_command(const struct ws_args *args)

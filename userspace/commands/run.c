@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench run: run a configuration or a sweep, save its runs as they end, and print the result. */
 #include "commands/table.h"
-#include "evidence/plan.h"
+#include "experiment/plan.h"
 
 static int run_command(const struct ws_args *args)
 {

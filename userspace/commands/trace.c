@@ -5,7 +5,7 @@
 #include "backend/backend.h"
 #include "commands/table.h"
 #include "result/caveats.h"
-#include "util/draft.h"
+#include "util/atomic_file.h"
 #include "view/number.h"
 #include "view/timeline.h"
 

@@ -7,7 +7,7 @@
 #include <cpuid.h>
 #endif
 
-#include "engine/version.h"
+#include "base/version.h"
 #include "machine/machine.h"
 #include "machine/quota.h"
 #include "util/file.h"

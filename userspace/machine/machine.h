@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "engine/topology.h"
+#include "base/topology.h"
 
 /*
  * A new object; what cannot be found out is null.

@@ -3,7 +3,7 @@
 #ifndef WS_PAUSE_H
 #define WS_PAUSE_H
 
-#include "platform.h"
+#include "base/platform.h"
 
 /* Zeroed, it is not watching. */
 struct ws_pause_watch {

@@ -3,7 +3,7 @@
 #ifndef WS_QUOTA_H
 #define WS_QUOTA_H
 
-#include "platform.h"
+#include "base/platform.h"
 
 struct ws_quota {
 	double cpus;   /* the tightest quota over its period, or 0 if there is none */

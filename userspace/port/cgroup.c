@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "cgroup.h"
-#include "engine/text.h"
+#include "base/text.h"
 
 static FILE *ws_open_in(const char *folder, const char *name)
 {

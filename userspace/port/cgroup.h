@@ -3,7 +3,7 @@
 #ifndef WS_CGROUP_H
 #define WS_CGROUP_H
 
-#include "platform.h"
+#include "base/platform.h"
 
 enum ws_cgroup_version {
 	WS_CGROUP_V1,

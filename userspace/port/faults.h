@@ -3,7 +3,7 @@
 #ifndef WS_FAULTS_H
 #define WS_FAULTS_H
 
-#include "platform.h"
+#include "base/platform.h"
 
 enum ws_fault {
 	WS_FAULT_ALLOC,

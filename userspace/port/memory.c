@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "faults.h"
-#include "room.h"
+#include "available_memory.h"
 
 /* A default ring is this large, so it can go to its worker's node. */
 #define WS_MAPPED_BYTES (64UL << 10)

@@ -8,7 +8,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "engine/events.h"
+#include "base/events.h"
 #include "pmu.h"
 
 struct ws_pmu {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The kernel's vocabulary on user threads, built on the compiler's atomics.
- * platform.h says what each port supplies.
+ * base/platform.h says what each port supplies.
  */
 #ifndef WS_PORT_H
 #define WS_PORT_H

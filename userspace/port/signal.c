@@ -5,7 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "platform.h"
+#include "base/platform.h"
 
 void ws_signal_init(struct ws_signal *signal)
 {

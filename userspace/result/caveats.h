@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Which caveats a run or a whole result has. engine/caveat.h lists them. */
+/* Which caveats a run or a whole result has. report/caveat.h lists them. */
 #ifndef WS_CAVEATS_H
 #define WS_CAVEATS_H
 
-#include "engine/caveat.h"
+#include "report/caveat.h"
 #include "result/result.h"
 
 /* The names of those in @set, as a new string, which is empty if @set is. */

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "engine/record.h"
+#include "report/record.h"
 
 enum ws_refiner {
 	WS_REFINER_MUTATOR,

@@ -8,7 +8,7 @@
 #include "result/codec.h"
 #include "result/decoder.h"
 #include "util/json.h"
-#include "workloads/workload.h"
+#include "task/workload.h"
 
 #define SQUARE "a row and a column for each queue"
 

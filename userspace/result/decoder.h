@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "engine/text.h"
+#include "base/text.h"
 
 /* Only the first fault is kept, so the caller reads on without testing after each key. */
 struct ws_decoder {

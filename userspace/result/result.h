@@ -9,7 +9,7 @@
 
 #include <jansson.h>
 
-#include "engine/record.h"
+#include "report/record.h"
 #include "util/message.h"
 
 #define WS_RESULT_FORMAT 1

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "result/codec.h"
-#include "util/draft.h"
+#include "util/atomic_file.h"
 #include "util/file.h"
 #include "util/json.h"
 

@@ -2,7 +2,7 @@
 /* A saved run's parameters, as text: today's table orders and spells them, but sets no limits. */
 #include <stdlib.h>
 
-#include "graph/cells.h"
+#include "input/cells.h"
 #include "result/codec.h"
 #include "util/json.h"
 

@@ -3,7 +3,7 @@
 #ifndef WS_FILE_H
 #define WS_FILE_H
 
-#include "platform.h"
+#include "base/platform.h"
 
 /* The bytes and a NUL, to be freed; or NULL, with errno set. @size may be NULL. */
 char *ws_read_file(const char *path, size_t *size);

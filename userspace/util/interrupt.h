@@ -5,7 +5,7 @@
 
 #include <signal.h>
 
-#include "platform.h"
+#include "base/platform.h"
 
 /*
  * From here on, SIGINT, SIGTERM and SIGHUP only set a flag and end a blocking

@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-#include "engine/counters.h"
+#include "base/counters.h"
 
 /* Unknown is null. What a double cannot hold is a string of digits, or jq would round it. */
 json_t *ws_json_count(u64 count);

@@ -8,7 +8,7 @@
 
 #include <jansson.h>
 
-#include "platform.h"
+#include "base/platform.h"
 
 /* The text ends with a NUL, at @end. After a fault, @at stays there and nothing more is read. */
 struct ws_json_cursor {

@@ -8,7 +8,7 @@
 #ifndef WS_MESSAGE_H
 #define WS_MESSAGE_H
 
-#include "engine/text.h"
+#include "base/text.h"
 
 enum ws_exit {
 	WS_EXIT_OK,

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The events of a run: totals, figures per task, and what limits their worth. */
 #include "view/events.h"
-#include "engine/derived.h"
+#include "report/derived.h"
 #include "view/caveats.h"
 #include "view/number.h"
 #include "view/table.h"

@@ -10,7 +10,7 @@
 
 #include <math.h>
 
-#include "engine/counters.h"
+#include "base/counters.h"
 
 struct ws_figure {
 	char text[32];

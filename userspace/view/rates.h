@@ -3,7 +3,7 @@
 #ifndef WS_RATES_H
 #define WS_RATES_H
 
-#include "engine/record.h"
+#include "report/record.h"
 
 /* Either record is NULL if nothing had run. A @width or @height of 0 has no limit. */
 struct ws_frame {

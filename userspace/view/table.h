@@ -3,7 +3,7 @@
 #ifndef WS_TABLE_H
 #define WS_TABLE_H
 
-#include "platform.h"
+#include "base/platform.h"
 
 #define WS_PAGE_WIDTH 100
 

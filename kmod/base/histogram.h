@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A histogram of times, with 16 buckets to each power of two. */
+#ifndef WS_HISTOGRAM_H
+#define WS_HISTOGRAM_H
+
+#include "report/record.h"
+
+#define WS_HISTOGRAM_BITS 4
+#define WS_HISTOGRAM_BUCKETS ((65 - WS_HISTOGRAM_BITS) << WS_HISTOGRAM_BITS)
+
+struct ws_histogram {
+	u64 samples;
+	u64 max;
+	u64 bucket[WS_HISTOGRAM_BUCKETS];
+};
+
+void ws_histogram_add(struct ws_histogram *histogram, u64 ns);
+void ws_histogram_merge(struct ws_histogram *total, const struct ws_histogram *part);
+void ws_histogram_spread(const struct ws_histogram *histogram, struct ws_spread *spread);
+
+#endif

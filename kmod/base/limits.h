@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What keeps a run bounded: its stop flag, its deadline and its memory limit. */
+#ifndef WS_LIMITS_H
+#define WS_LIMITS_H
+
+#include "base/text.h"
+
+struct ws_guard {
+	u32 stop;
+	u32 explained; /* @reason is complete */
+	u64 deadline_ns;
+	u64 timeout_ms;
+	u64 limit_bytes;
+	u64 used_bytes;
+	struct ws_error reason;
+};
+
+/* No deadline yet. */
+void ws_guard_init(struct ws_guard *guard, u64 limit_bytes);
+
+/* Time out @timeout_ms after @from_ns. No other thread may be checking the guard. */
+void ws_guard_start(struct ws_guard *guard, u64 from_ns, u64 timeout_ms);
+
+/* Stop everyone. The first reason is kept. */
+__printf(2, 3) void ws_guard_trip(struct ws_guard *guard, const char *format, ...);
+
+/* The reason why a stopped guard was tripped. */
+const char *ws_guard_reason(const struct ws_guard *guard);
+
+static inline bool ws_guard_stopped(const struct ws_guard *guard)
+{
+	return READ_ONCE(guard->stop);
+}
+
+/* Trip if @now is past the deadline. True means stop. */
+bool ws_guard_check(struct ws_guard *guard, u64 now);
+
+/* For set-up and checking, every millisecond or so: yield, then as ws_guard_check(). */
+bool __must_check ws_guard_poll(struct ws_guard *guard);
+
+/* Count @bytes against the limit. False, with the guard tripped, if they do not fit. */
+bool __must_check ws_guard_charge(struct ws_guard *guard, u64 bytes);
+
+/* ws_alloc() within the limit. NULL means that the guard is tripped. Free with ws_free(). */
+void *__must_check ws_guard_alloc(struct ws_guard *guard, size_t bytes, int node);
+
+#endif

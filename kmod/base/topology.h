@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The CPUs that a run may use and what they share, as the platform reports them. */
+#ifndef WS_TOPOLOGY_H
+#define WS_TOPOLOGY_H
+
+#include "base/cpu_set.h"
+
+/* Two CPUs share a core, a last-level cache or a node when that id is equal. */
+struct ws_cpu {
+	u32 cpu;
+	u32 core;
+	u32 cache;
+	u32 node;
+};
+
+struct ws_topology {
+	const struct ws_cpu *cpus; /* in rising order of CPU number, which may have holes */
+	u32 nr_cpus;
+	struct ws_cpu_set reserved;  /* those of @cpus that a run uses only if it names them */
+	struct ws_cpu_set forbidden; /* online, but outside the cpuset and so not in @cpus */
+};
+
+enum ws_distance {
+	WS_SAME_CORE,
+	WS_SAME_CACHE,
+	WS_SAME_NODE,
+	WS_REMOTE,
+	WS_NR_DISTANCES
+};
+
+static inline enum ws_distance ws_distance(const struct ws_cpu *a, const struct ws_cpu *b)
+{
+	if (a->node != b->node)
+		return WS_REMOTE;
+	if (a->core == b->core)
+		return WS_SAME_CORE;
+	return a->cache == b->cache ? WS_SAME_CACHE : WS_SAME_NODE;
+}
+
+#endif

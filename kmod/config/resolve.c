@@ -1,0 +1,236 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Judging the parameters together: defaults that depend on one another, and
+ * combinations that cannot be honoured. Nothing that a user gave is altered; it
+ * is obeyed, refused by name, or dropped because it could change nothing.
+ */
+#include "config/config.h"
+#include "queues/designs.h"
+#include "workloads/graph.h"
+#include "task/workload.h"
+
+#define ws_given(config, name) ws_param_given(&ws_params[WS_PARAM_##name], config)
+
+/* "NAME=VALUE: " and the reason. */
+static __printf(4, 5) int ws_refuse(struct ws_error *error, const struct ws_config *config,
+				    enum ws_param_id id, const char *format, ...)
+{
+	struct ws_text text;
+	char value[48];
+	va_list args;
+
+	ws_text_init(&text, value, sizeof(value));
+	ws_param_print(&ws_params[id], config, &text);
+	va_start(args, format);
+	vsnprintf(error->text, sizeof(error->text), format, args);
+	va_end(args);
+	return ws_fail(error, -EINVAL, "%s=%s%s: %s", ws_params[id].name, value,
+		       text.length < text.size ? "" : "...", error->text);
+}
+
+static int ws_resolve_design(struct ws_config *config, struct ws_error *error)
+{
+	const struct ws_design *design = ws_designs[config->deque];
+
+	if (!ws_given(config, steal))
+		config->steal = design->traits & WS_HAS_HALF ? WS_STEAL_HALF : WS_STEAL_ONE;
+	else if (config->steal == WS_STEAL_HALF && !(design->traits & WS_HAS_HALF))
+		return ws_refuse(error, config, WS_PARAM_steal,
+				 "deque=%s steals one task at a time; must be one", design->name);
+
+	if (!(design->traits & WS_HAS_RESCUE)) {
+		if (ws_given(config, rescue_us) && config->rescue_us)
+			return ws_refuse(error, config, WS_PARAM_rescue_us,
+					 "deque=%s has no rescue; must be 0", design->name);
+		config->rescue_us = 0;
+	}
+
+	if (design->traits & WS_HAS_RING)
+		return 0;
+	if (ws_given(config, size))
+		return ws_refuse(error, config, WS_PARAM_size,
+				 "deque=%s has no ring to size; must be auto", design->name);
+	if (ws_given(config, victim))
+		return ws_refuse(error, config, WS_PARAM_victim,
+				 "deque=%s has its own way to find work; must be auto",
+				 design->name);
+	if (ws_given(config, overflow) && !(design->traits & WS_HAS_OVERFLOW))
+		return ws_refuse(error, config, WS_PARAM_overflow,
+				 "deque=%s never overflows; must be auto", design->name);
+	if (config->overflow != WS_OVERFLOW_SHARED)
+		return ws_refuse(error, config, WS_PARAM_overflow,
+				 "deque=%s shares all its work; must be shared", design->name);
+	config->victim = WS_VICTIM_RANDOM;
+	return 0;
+}
+
+static int ws_resolve_workload(struct ws_config *config, struct ws_error *error)
+{
+	const char *name;
+	int err;
+
+	if (!ws_given(config, workload)) {
+		err = ws_config_set(config, "workload", WS_DEFAULT_WORKLOAD, error);
+		if (err)
+			return err;
+	}
+	name = ws_workload_of(&config->workload)->name;
+
+	if (!(ws_shape_uses(&config->workload) & WS_USES_PRODUCERS)) {
+		if (config->producers)
+			return ws_refuse(error, config, WS_PARAM_producers,
+					 "workload %s has no work for producers; must be 0", name);
+	} else if (!ws_given(config, producers)) {
+		config->producers = 1;
+	} else if (!config->producers) {
+		return ws_refuse(error, config, WS_PARAM_producers,
+				 "workload %s gets its tasks from producers; must be 1 to %u", name,
+				 WS_MAX_PRODUCERS);
+	}
+	return 0;
+}
+
+static int ws_resolve_check(struct ws_config *config, struct ws_error *error)
+{
+	if (config->counters == WS_COUNTERS_ON)
+		return 0;
+	if (ws_given(config, check) && config->check == WS_CHECK_FULL)
+		return ws_refuse(error, config, WS_PARAM_check,
+				 "counters=off checks only the answer; must be answer");
+	config->check = WS_CHECK_ANSWER;
+	return 0;
+}
+
+/* The first CPU of @set that @topology lacks, or WS_MAX_CPUS. */
+static u32 ws_missing_cpu(const struct ws_cpu_set *set, const struct ws_topology *topology)
+{
+	u32 cpu, next = 0;
+
+	for (cpu = 0; cpu < WS_MAX_CPUS; cpu++) {
+		if (next < topology->nr_cpus && topology->cpus[next].cpu == cpu)
+			next++;
+		else if (ws_cpu_set_has(set, cpu))
+			break;
+	}
+	return cpu;
+}
+
+static int ws_resolve_cpus(struct ws_config *config, const struct ws_topology *topology,
+			   struct ws_error *error)
+{
+	u32 count, i;
+
+	for (i = 0; !ws_given(config, cpus) && i < topology->nr_cpus; i++) {
+		const u32 cpu = topology->cpus[i].cpu;
+
+		if (cpu < WS_MAX_CPUS && !ws_cpu_set_has(&topology->reserved, cpu))
+			ws_cpu_set_add(&config->cpus, cpu);
+	}
+	i = ws_missing_cpu(&config->cpus, topology);
+	if (ws_cpu_set_has(&topology->forbidden, i))
+		return ws_refuse(
+			error, config, WS_PARAM_cpus,
+			"CPU %u is not allowed by this process's cpuset; must be within it", i);
+	if (i < WS_MAX_CPUS)
+		return ws_refuse(error, config, WS_PARAM_cpus,
+				 "CPU %u is offline or absent; must be online CPUs", i);
+	count = ws_cpu_set_count(&config->cpus);
+	if (!count)
+		return ws_refuse(error, config, WS_PARAM_cpus, "no CPU is available");
+
+	if (ws_given(config, workers))
+		return 0;
+	if (count > WS_MAX_WORKERS)
+		return ws_refuse(error, config, WS_PARAM_workers,
+				 "one for each of %u CPUs is too many; must be 1 to %u", count,
+				 WS_MAX_WORKERS);
+	config->workers = count;
+	return 0;
+}
+
+/* From here on, the given bits mark the parameters that have a say. */
+static void ws_settle(struct ws_config *config)
+{
+	const struct ws_param *param;
+
+	for (param = ws_params; param < ws_params + WS_NR_PARAMS; param++) {
+		if (ws_param_honoured(param, config))
+			config->given |= ws_param_bit(param);
+		else if (param->uses)
+			ws_param_reset(param, config);
+		else
+			config->given &= ~ws_param_bit(param);
+	}
+	/* The first node has no number until there is a graph, and may have another in the next. */
+	if (config->root == WS_UNKNOWN)
+		ws_param_reset(&ws_params[WS_PARAM_root], config);
+}
+
+/* Rounded up, so that memory= set to the figure is enough. */
+static void ws_print_bytes(struct ws_text *text, u64 bytes)
+{
+	u32 shift = bytes < (8 << 20) ? 10 : 20;
+
+	ws_text_printf(text, "%llu%c", ((bytes - 1) >> shift) + 1, shift == 10 ? 'k' : 'M');
+}
+
+static int ws_check_memory(const struct ws_config *config, const struct ws_graph *graph,
+			   struct ws_error *error)
+{
+	const struct ws_workload *workload = ws_workload_of(&config->workload);
+	u64 threads = config->workers + config->producers, total = 0;
+	struct {
+		const char *what;
+		u64 bytes;
+	} needs[] = {
+		{ "the workload", 0 },
+		{ "the queues", config->workers * config->size * workload->words * sizeof(u64) },
+		{ "the graph", graph ? graph->bytes : 0 },
+		{ "the timeline", threads * config->timeline * sizeof(struct ws_mark) },
+	};
+	const char *before = " (";
+	struct ws_text text;
+	char sizes[160];
+	int err, i;
+
+	err = workload->plan ? workload->plan(config, graph, &needs[0].bytes, error) : 0;
+	if (err)
+		return err;
+	if (!(ws_designs[config->deque]->traits & WS_HAS_RING))
+		needs[1].bytes = 0;
+	for (i = 0; i < ARRAY_SIZE(needs); i++)
+		total += min_t(u64, needs[i].bytes, U64_MAX - total);
+	if (total <= config->memory)
+		return 0;
+
+	ws_text_init(&text, sizes, sizeof(sizes));
+	ws_print_bytes(&text, total);
+	for (i = 0; i < ARRAY_SIZE(needs); i++) {
+		if (!needs[i].bytes)
+			continue;
+		ws_text_printf(&text, "%s%s ", before, needs[i].what);
+		ws_print_bytes(&text, needs[i].bytes);
+		before = ", ";
+	}
+	return ws_refuse(error, config, WS_PARAM_memory,
+			 "this run needs at least %s); raise memory or make the run smaller",
+			 sizes);
+}
+
+int ws_config_resolve(struct ws_config *config, const struct ws_topology *topology,
+		      const struct ws_graph *graph, struct ws_error *error)
+{
+	int err;
+
+	err = ws_resolve_design(config, error);
+	if (!err)
+		err = ws_resolve_workload(config, error);
+	if (!err)
+		err = ws_resolve_check(config, error);
+	if (!err)
+		err = ws_resolve_cpus(config, topology, error);
+	if (err)
+		return err;
+	ws_settle(config);
+	return ws_check_memory(config, graph, error);
+}

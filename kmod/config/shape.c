@@ -1,0 +1,300 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reading, printing and explaining a workload's shape, all from its forms and keys. */
+#include "task/workload.h"
+
+#define WS_FRACTION_DIGITS 9
+#define WS_HELP_COLUMN 24
+
+static bool ws_parse_fraction(struct ws_span text, u64 *value)
+{
+	u64 unit = WS_FRACTION_ONE;
+	size_t at = 0;
+
+	*value = 0;
+	if (at < text.length && isdigit(text.at[at]))
+		*value = (text.at[at++] - '0') * unit;
+	if (at == text.length)
+		return at;
+	if (text.at[at++] != '.' || at == text.length)
+		return false;
+	for (; at < text.length; at++) {
+		unit /= 10;
+		if (!isdigit(text.at[at]) || (!unit && text.at[at] != '0'))
+			return false;
+		*value += (text.at[at] - '0') * unit;
+	}
+	return true;
+}
+
+static void ws_fraction_print(u64 value, struct ws_text *text)
+{
+	u64 rest = value % WS_FRACTION_ONE;
+	int digits = WS_FRACTION_DIGITS;
+
+	ws_text_printf(text, "%llu", value / WS_FRACTION_ONE);
+	if (!rest)
+		return;
+	for (; !(rest % 10); rest /= 10)
+		digits--;
+	ws_text_printf(text, ".%0*llu", digits, rest);
+}
+
+void ws_value_print(const struct ws_key *key, u64 value, struct ws_text *text)
+{
+	if (key->kind == WS_VALUE_COUNT)
+		ws_text_count(text, value);
+	else if (key->kind == WS_VALUE_FRACTION)
+		ws_fraction_print(value, text);
+	else
+		ws_text_printf(text, "%llu", value);
+}
+
+static void ws_range_print(const struct ws_key *key, struct ws_text *text)
+{
+	ws_value_print(key, key->min, text);
+	ws_text_printf(text, " to ");
+	ws_value_print(key, key->max, text);
+}
+
+static void ws_name_print(const struct ws_workload *workload, const struct ws_form *form,
+			  struct ws_text *text)
+{
+	ws_text_printf(text, "%s", workload->name);
+	if (form->name)
+		ws_text_printf(text, ":%s", form->name);
+}
+
+void ws_form_print(const struct ws_workload *workload, const struct ws_form *form,
+		   struct ws_text *text)
+{
+	ws_name_print(workload, form, text);
+	if (form->arg.name)
+		ws_text_printf(text, ":%s", form->arg.name);
+}
+
+/* What goes before item @index of "a, b or c". */
+static const char *ws_joint(u32 index, u32 count)
+{
+	if (!index)
+		return "";
+	return index + 1 < count ? ", " : " or ";
+}
+
+static int ws_refuse_name(struct ws_text *why)
+{
+	ws_text_printf(why, "must be ");
+	for (u32 i = 0; i < ws_nr_workloads; i++)
+		ws_text_printf(why, "%s%s", ws_joint(i, ws_nr_workloads), ws_workloads[i]->name);
+	return -EINVAL;
+}
+
+static int ws_refuse_form(const struct ws_workload *workload, struct ws_text *why)
+{
+	ws_text_printf(why, "must be ");
+	for (u32 i = 0; i < workload->nr_forms; i++) {
+		ws_text_printf(why, "%s", ws_joint(i, workload->nr_forms));
+		ws_form_print(workload, &workload->forms[i], why);
+	}
+	return -EINVAL;
+}
+
+static int ws_refuse_key(const struct ws_workload *workload, const struct ws_form *form,
+			 struct ws_text *why)
+{
+	if (!form->nr_keys)
+		return ws_refuse_form(workload, why);
+	ws_form_print(workload, form, why);
+	ws_text_printf(why, " may be followed only by ");
+	for (u32 i = 0; i < form->nr_keys; i++)
+		ws_text_printf(why, "%s:%s=", ws_joint(i, form->nr_keys), form->keys[i].name);
+	return -EINVAL;
+}
+
+static int ws_refuse_value(const struct ws_key *key, struct ws_text *why)
+{
+	ws_text_printf(why, "%s must be from ", key->name);
+	ws_range_print(key, why);
+	if (key->kind == WS_VALUE_FRACTION)
+		ws_text_printf(why, ", with at most %d decimals", WS_FRACTION_DIGITS);
+	return -EINVAL;
+}
+
+static int ws_read_value(const struct ws_key *key, struct ws_span text, u64 *value,
+			 struct ws_text *why)
+{
+	bool parsed;
+
+	if (key->kind == WS_VALUE_COUNT)
+		parsed = ws_parse_count(text, value);
+	else if (key->kind == WS_VALUE_FRACTION)
+		parsed = ws_parse_fraction(text, value);
+	else
+		parsed = ws_parse_number(text, value);
+	return parsed && *value >= key->min && *value <= key->max ? 0 : ws_refuse_value(key, why);
+}
+
+/* The pieces between colons, with one of look-ahead. */
+struct ws_pieces {
+	struct ws_span rest;
+	struct ws_span piece;
+	bool more;
+};
+
+static void ws_pieces_next(struct ws_pieces *pieces)
+{
+	pieces->more = ws_span_next(&pieces->rest, ':', &pieces->piece);
+}
+
+static int ws_read_name(struct ws_shape *shape, struct ws_pieces *pieces, struct ws_text *why)
+{
+	for (u32 i = 0; pieces->more && i < ws_nr_workloads; i++) {
+		if (ws_span_is(pieces->piece, ws_workloads[i]->name)) {
+			shape->workload = i;
+			ws_pieces_next(pieces);
+			return 0;
+		}
+	}
+	return ws_refuse_name(why);
+}
+
+static int ws_read_form(struct ws_shape *shape, struct ws_pieces *pieces, struct ws_text *why)
+{
+	const struct ws_workload *workload = ws_workload_of(shape);
+	bool nameless = false;
+
+	for (u32 i = 0; i < workload->nr_forms; i++) {
+		const char *name = workload->forms[i].name;
+
+		if (!name) {
+			shape->form = i;
+			nameless = true;
+		} else if (pieces->more && ws_span_is(pieces->piece, name)) {
+			shape->form = i;
+			ws_pieces_next(pieces);
+			return 0;
+		}
+	}
+	return nameless ? 0 : ws_refuse_form(workload, why);
+}
+
+static int ws_read_arg(struct ws_shape *shape, struct ws_pieces *pieces, struct ws_text *why)
+{
+	const struct ws_workload *workload = ws_workload_of(shape);
+	const struct ws_form *form = &workload->forms[shape->form];
+	struct ws_span text = pieces->piece;
+
+	if (!form->arg.name)
+		return 0;
+	if (pieces->more && !memchr(text.at, '=', text.length)) {
+		ws_pieces_next(pieces);
+		return ws_read_value(&form->arg, text, &shape->arg, why);
+	}
+	shape->arg = form->arg.fallback;
+	if (shape->arg)
+		return 0;
+	ws_text_printf(why, "write ");
+	ws_form_print(workload, form, why);
+	ws_text_printf(why, "; ");
+	return ws_refuse_value(&form->arg, why);
+}
+
+static int ws_read_keys(struct ws_shape *shape, struct ws_pieces *pieces, struct ws_text *why)
+{
+	const struct ws_workload *workload = ws_workload_of(shape);
+	const struct ws_form *form = &workload->forms[shape->form];
+	u32 given = 0;
+
+	for (u32 i = 0; i < form->nr_keys; i++)
+		shape->key[i] = form->keys[i].fallback;
+	for (; pieces->more; ws_pieces_next(pieces)) {
+		struct ws_span piece = pieces->piece;
+		const char *equals = memchr(piece.at, '=', piece.length);
+		struct ws_span name = { piece.at, equals ? equals - piece.at : 0 };
+		struct ws_span value;
+		u32 i = 0;
+
+		while (i < form->nr_keys && !ws_span_is(name, form->keys[i].name))
+			i++;
+		if (!equals || i == form->nr_keys)
+			return ws_refuse_key(workload, form, why);
+		if (given & BIT(i)) {
+			ws_text_printf(why, "give %s only once", form->keys[i].name);
+			return -EINVAL;
+		}
+		given |= BIT(i);
+		value = (struct ws_span){ equals + 1, piece.length - name.length - 1 };
+		if (ws_read_value(&form->keys[i], value, &shape->key[i], why))
+			return -EINVAL;
+	}
+	return 0;
+}
+
+int ws_shape_parse(struct ws_shape *shape, struct ws_span text, struct ws_error *error)
+{
+	struct ws_pieces pieces = { .rest = text };
+	struct ws_shape parsed = {};
+	struct ws_text why;
+
+	ws_text_init(&why, error->text, sizeof(error->text));
+	ws_pieces_next(&pieces);
+	if (ws_read_name(&parsed, &pieces, &why) || ws_read_form(&parsed, &pieces, &why) ||
+	    ws_read_arg(&parsed, &pieces, &why) || ws_read_keys(&parsed, &pieces, &why))
+		return -EINVAL;
+	*shape = parsed;
+	return 0;
+}
+
+void ws_shape_print(const struct ws_shape *shape, struct ws_text *text)
+{
+	const struct ws_workload *workload = ws_workload_of(shape);
+	const struct ws_form *form = &workload->forms[shape->form];
+
+	ws_name_print(workload, form, text);
+	if (form->arg.name) {
+		ws_text_printf(text, ":");
+		ws_value_print(&form->arg, shape->arg, text);
+	}
+	for (u32 i = 0; i < form->nr_keys; i++) {
+		if (shape->key[i] == form->keys[i].fallback)
+			continue;
+		ws_text_printf(text, ":%s=", form->keys[i].name);
+		ws_value_print(&form->keys[i], shape->key[i], text);
+	}
+}
+
+/* Follow what was written since @start with @meaning, in a column. */
+static void ws_help_explain(struct ws_text *text, size_t start, const char *meaning)
+{
+	int gap = max_t(int, WS_HELP_COLUMN - (int)(text->length - start), 1);
+
+	ws_text_printf(text, "%*s%s", gap, "", meaning);
+}
+
+static void ws_form_help(const struct ws_workload *workload, const struct ws_form *form,
+			 struct ws_text *text)
+{
+	size_t start = text->length;
+
+	ws_text_printf(text, "  ");
+	ws_form_print(workload, form, text);
+	ws_help_explain(text, start, form->meaning);
+	ws_text_printf(text, "\n");
+	for (u32 i = 0; i < form->nr_keys; i++) {
+		const struct ws_key *key = &form->keys[i];
+
+		start = text->length;
+		ws_text_printf(text, "    :%s=", key->name);
+		ws_value_print(key, key->fallback, text);
+		ws_help_explain(text, start, key->meaning);
+		ws_text_printf(text, " (");
+		ws_range_print(key, text);
+		ws_text_printf(text, ")\n");
+	}
+}
+
+void ws_shape_help(struct ws_text *text)
+{
+	for (u32 i = 0; i < ws_nr_workloads; i++)
+		for (u32 form = 0; form < ws_workloads[i]->nr_forms; form++)
+			ws_form_help(ws_workloads[i], &ws_workloads[i]->forms[form], text);
+}

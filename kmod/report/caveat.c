@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The table of caveats, which debugfs and the tool share. */
+#include "report/caveat.h"
+
+static const struct {
+	const char *name;
+	u32 record_flag;
+	const char *meaning;
+} ws_caveats[WS_NR_CAVEATS] = {
+	[WS_CAVEAT_EMULATED] = { "emulated", WS_RECORD_EMULATED,
+				 "the counters hold, but the times say nothing of real hardware" },
+	[WS_CAVEAT_FENCED] = { "fenced", WS_RECORD_FENCED,
+			       "with no asymmetric barrier here, each pop paid for a fence" },
+	[WS_CAVEAT_THROTTLED] = { "throttled", WS_RECORD_THROTTLED,
+				  "a cgroup's CPU quota stopped the threads for part of the run" },
+	[WS_CAVEAT_PAUSED] = { "paused", WS_RECORD_PAUSED,
+			       "the process was stopped or frozen while the clock ran on" },
+	[WS_CAVEAT_MOVED] = { "moved", WS_RECORD_MOVED,
+			      "a thread was moved off its CPU, and may have shared another's" },
+	[WS_CAVEAT_CUT_SHORT] = { "cut_short", 0,
+				  "the experiment was cut short, so runs or variants are missing" },
+};
+
+const char *ws_caveat_name(enum ws_caveat caveat)
+{
+	return ws_caveats[caveat].name;
+}
+
+const char *ws_caveat_meaning(enum ws_caveat caveat)
+{
+	return ws_caveats[caveat].meaning;
+}
+
+u32 ws_record_caveats(const struct ws_record *record)
+{
+	u32 set = 0;
+
+	for (enum ws_caveat caveat = 0; caveat < WS_NR_CAVEATS; caveat++) {
+		if (record->flags & ws_caveats[caveat].record_flag)
+			set |= BIT(caveat);
+	}
+	return set;
+}

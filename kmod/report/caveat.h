@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The reasons for which a run's times must not be taken at face value. Every
+ * table, export and picture walks this one list, so a new caveat is one row.
+ */
+#ifndef WS_CAVEAT_H
+#define WS_CAVEAT_H
+
+#include "report/record.h"
+
+enum ws_caveat {
+	WS_CAVEAT_EMULATED,
+	WS_CAVEAT_FENCED,
+	WS_CAVEAT_THROTTLED,
+	WS_CAVEAT_PAUSED,
+	WS_CAVEAT_MOVED,
+	WS_CAVEAT_CUT_SHORT,
+	WS_NR_CAVEATS
+};
+
+/* A set of caveats is a u32 with a bit for each. These mean that the host disturbed a run. */
+#define WS_DISTURBING_CAVEATS \
+	(BIT(WS_CAVEAT_THROTTLED) | BIT(WS_CAVEAT_PAUSED) | BIT(WS_CAVEAT_MOVED))
+
+#define ws_for_each_caveat(caveat, set)                                       \
+	for (enum ws_caveat caveat = 0; (caveat) < WS_NR_CAVEATS; (caveat)++) \
+		if ((set)&BIT(caveat))
+
+/* One word, which is also its key in a result file: "throttled". */
+const char *ws_caveat_name(enum ws_caveat caveat);
+
+/* What happened and what follows, as a clause that can stand after the name and a colon. */
+const char *ws_caveat_meaning(enum ws_caveat caveat);
+
+/* Those that a record shows by itself, for a run that is not part of a result. */
+u32 ws_record_caveats(const struct ws_record *record);
+
+#endif

@@ -1,0 +1,156 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Everything about one run, in one flat block: what the engine gives and every
+ * view reads. The same bytes cross from the module to the tool.
+ *
+ *   struct ws_record | rows | steal matrix | timeline marks
+ */
+#ifndef WS_RECORD_H
+#define WS_RECORD_H
+
+#include "config/config.h"
+#include "base/counters.h"
+
+#define WS_MAX_ANSWERS 4
+#define WS_MAX_PHASES 4
+#define WS_NAME_SIZE 16
+
+enum ws_state {
+	WS_STATE_IDLE,
+	WS_STATE_ARMED,
+	WS_STATE_RUNNING,
+	WS_STATE_DONE
+};
+
+enum ws_verdict {
+	WS_VERDICT_NONE,
+	WS_VERDICT_OK,
+	WS_VERDICT_FAILED,
+	WS_VERDICT_ABORTED
+};
+
+enum ws_role {
+	WS_ROLE_WORKER,
+	WS_ROLE_PRODUCER
+};
+
+/* One thread. Worker N owns queue N; producers follow the workers. */
+struct ws_row {
+	struct ws_cpu place;
+	s32 tid;
+	u32 role;
+	struct ws_counters counters;
+	struct ws_reading events[WS_MAX_EVENTS];
+};
+
+/* @expected is unknown where neither a formula nor a sequential run gives it. */
+struct ws_answer {
+	char name[WS_NAME_SIZE];
+	u64 value;
+	u64 expected;
+};
+
+/* One phase, over all workers and rounds. */
+struct ws_phase {
+	char name[WS_NAME_SIZE];
+	u64 elapsed_ns;
+	struct ws_counters counters;
+};
+
+/* Percentiles are within 3%. Without samples, the times are unknown. */
+struct ws_spread {
+	u64 samples;
+	u64 p50_ns;
+	u64 p99_ns;
+	u64 max_ns;
+};
+
+/* The first four start a stretch of that activity, which lasts until the next starts. */
+enum ws_mark_kind {
+	WS_MARK_EXEC,
+	WS_MARK_SEARCH,
+	WS_MARK_IDLE,
+	WS_MARK_BLOCK,
+	WS_MARK_STEAL, /* @value tasks from worker @peer */
+	WS_MARK_DEPTH, /* @value tasks in this queue and its overflow list */
+	WS_MARK_END,   /* the run ended, or this thread's share of the timeline is full */
+	WS_NR_MARK_KINDS
+};
+
+/* Marks are sorted by thread, then time. @at_ns counts measured time, as elapsed_ns does. */
+struct ws_mark {
+	u64 at_ns;
+	u64 value;
+	u16 thread;
+	u16 peer;
+	u32 kind;
+};
+
+/* The owner pays a locked instruction on each pop, for want of an asymmetric barrier. */
+#define WS_RECORD_FENCED BIT(0)
+/* The CPUs are emulated. */
+#define WS_RECORD_EMULATED BIT(1)
+/* A thread was seen on a CPU other than the one to which it was bound. */
+#define WS_RECORD_MOVED BIT(2)
+/* On user threads only: a CPU quota, or a stop signal or the freezer, held the process up. */
+#define WS_RECORD_THROTTLED BIT(3)
+#define WS_RECORD_PAUSED BIT(4)
+
+struct ws_record {
+	u64 magic;
+	u64 version;
+	u64 bytes;
+	u32 nr_workers;
+	u32 nr_rows;
+	u32 matrix_side; /* nr_workers, or 0 if the matrix was left out */
+	u32 nr_marks;
+	u32 state;
+	u32 verdict;
+	u32 flags;
+	u32 groups; /* a bit for each enum ws_group that the run has */
+	u32 nr_answers;
+	u32 nr_phases;
+	struct ws_error reason;			  /* of a failed or aborted run */
+	struct ws_config config;		  /* resolved */
+	u64 graph_hash;				  /* 0 unless the run marked a loaded graph */
+	u64 rounds;				  /* completed */
+	u64 elapsed_ns;				  /* the measured windows of all rounds */
+	struct ws_answer answers[WS_MAX_ANSWERS]; /* of the last round */
+	struct ws_counters total;
+	struct ws_reading events[WS_MAX_EVENTS]; /* over all rows */
+
+	/* The rest is filled once the run is done. */
+	struct ws_counters last_round;
+	struct ws_phase phases[WS_MAX_PHASES];
+	struct ws_spread wait;	    /* from a producer's push until the task ran */
+	struct ws_spread overshoot; /* from a slice's deadline until the last worker stopped */
+
+	struct ws_row rows[];
+};
+
+/* A zeroed record with its header and counts set, or NULL. */
+struct ws_record *__must_check ws_record_alloc(u32 nr_workers, u32 nr_rows, u32 matrix_side,
+					       u32 nr_marks);
+void ws_record_free(struct ws_record *record);
+
+/* Check @size bytes from outside in full, and return them as a new record. */
+int __must_check ws_record_decode(struct ws_record **record, const void *data, size_t size,
+				  struct ws_error *error);
+
+/* Tasks that each thief took from each victim, at [thief * matrix_side + victim]. */
+static inline u64 *ws_record_matrix(const struct ws_record *record)
+{
+	return (u64 *)&record->rows[record->nr_rows];
+}
+
+static inline struct ws_mark *ws_record_marks(const struct ws_record *record)
+{
+	return (struct ws_mark *)(ws_record_matrix(record) +
+				  (size_t)record->matrix_side * record->matrix_side);
+}
+
+const char *ws_state_name(enum ws_state state);
+const char *ws_verdict_name(enum ws_verdict verdict);
+const char *ws_role_name(enum ws_role role);
+
+#endif

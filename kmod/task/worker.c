@@ -1,0 +1,239 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A worker's batches of tasks, and the slow paths that the hot loop calls. */
+#include "engine/state.h"
+#include "task/loop.h"
+
+/*
+ * A batch grows and shrinks to last between these times: long enough to hide the
+ * clock read after it, short enough to end a slice on time.
+ */
+#define WS_BATCH_SHORT_NS (10 * NSEC_PER_USEC)
+#define WS_BATCH_LONG_NS (30 * NSEC_PER_USEC)
+#define WS_BATCH_MOST 16384
+
+/* Iterations of extra work between two looks at the clock. */
+#define WS_WORK_STRETCH 16384
+
+/* Tasks that a refill moves between two looks at the clock. */
+#define WS_REFILL_STRETCH 4096
+
+/* Account for the time up to @now, yield if asked to, and say whether the run has stopped. */
+static bool ws_breathe(struct ws_member *member, u64 now)
+{
+	const enum ws_mark_kind activity = member->meter.activity;
+
+	ws_meter_switch(member, activity, now);
+	if (unlikely(ws_should_yield())) {
+		/* A waiting worker loses nothing by yielding, so it stays idle. */
+		ws_meter_switch(member, activity == WS_MARK_IDLE ? activity : WS_MARK_BLOCK, now);
+		ws_yield();
+		if (activity != WS_MARK_IDLE)
+			ws_meter_switch(member, activity, ws_now_ns());
+	}
+	return ws_guard_check(&member->run->guard, now);
+}
+
+bool ws_checkpoint(struct ws_member *member, u64 now)
+{
+	return ws_breathe(member, now) || now >= member->run->progress.slice_end_ns;
+}
+
+bool ws_producer_poll(struct ws_worker *producer)
+{
+	return ws_breathe(ws_member_of(producer), ws_now_ns());
+}
+
+bool ws_work(struct ws_worker *worker)
+{
+	u64 left = worker->work;
+
+	for (; left > WS_WORK_STRETCH; left -= WS_WORK_STRETCH) {
+		ws_churn(WS_WORK_STRETCH);
+		if (ws_breathe(ws_member_of(worker), ws_now_ns()))
+			return true;
+	}
+	ws_churn(left);
+	return false;
+}
+
+void ws_tally(struct ws_worker *worker, u64 first, u64 second, u64 third, u64 fourth)
+{
+	const struct ws_answer_rule *rules = worker->job->workload->answers;
+	const u64 shares[WS_MAX_ANSWERS] = { first, second, third, fourth };
+
+	for (u32 i = 0; i < WS_MAX_ANSWERS; i++)
+		worker->tally[i] = ws_answer_merge(&rules[i], worker->tally[i], shares[i]);
+}
+
+void ws_sample_wait(struct ws_worker *worker, u64 pushed_ns)
+{
+	ws_histogram_add(&ws_member_of(worker)->waits, max_t(s64, ws_now_ns() - pushed_ns, 0));
+}
+
+/* The list only grows between the calls to this, so that no spill need look for a new maximum. */
+static void ws_note_list_length(struct ws_worker *worker)
+{
+	ws_counter_raise(&worker->counters.overflow_max,
+			 worker->overflow.below + worker->overflow.count);
+}
+
+void ws_spill(struct ws_worker *worker)
+{
+	struct ws_member *member = ws_member_of(worker);
+
+	ws_note_list_length(worker);
+	if (unlikely(!ws_overflow_push(worker->queue, &worker->spill))) {
+		member->dropped++;
+		return;
+	}
+	ws_trace_spill(worker->index, worker->overflow.below + worker->overflow.count);
+	ws_count(&worker->counters, overflow_push, 1);
+}
+
+/*
+ * Push the list's tasks into the ring one by one, newest first, and count them in @moved.
+ * True if one did not fit: it is then in @worker->loot.task.
+ */
+static bool ws_refill(struct ws_worker *worker, u64 *moved)
+{
+	struct ws_member *member = ws_member_of(worker);
+	struct ws_hand hand;
+
+	ws_hand_take(&hand, worker, member->run->config.deque, WS_LEVEL_BARE, worker->queue->words);
+	while (ws_overflow_pop(worker->queue, &worker->loot.task)) {
+		if (!ws_push_queue(&hand, &worker->loot.task))
+			return true;
+		if (!(++*moved % WS_REFILL_STRETCH))
+			ws_breathe(member, ws_now_ns());
+	}
+	return false;
+}
+
+/* Pop the ring into @worker->loot.task. Doing so here spares the hot loop a way back to its pop. */
+static bool ws_return_to_ring(struct ws_worker *worker)
+{
+	struct ws_hand hand;
+	bool found;
+
+	ws_hand_take(&hand, worker, worker->job->config->deque, ws_worker_level(worker),
+		     worker->queue->words);
+	found = ws_pop_queue(&hand, &worker->loot.task);
+	ws_tick(&hand, pop, hand.pops);
+	worker->checksum += hand.checksum;
+	return found;
+}
+
+/*
+ * Every policy turns to the list when the ring is empty. shared then pours one segment back and
+ * returns to the ring, which leaves the other segments to thieves. HotSpot's two policies stay on
+ * the list until they find it empty: private runs each task, as in 2010, and refill runs only
+ * those that do not fit in the ring, as today.
+ */
+bool ws_unspill(struct ws_worker *worker)
+{
+	const struct ws_run *run = ws_member_of(worker)->run;
+	const struct ws_queue *queue = worker->queue;
+	const bool ring_was_empty = !worker->list_first;
+	u64 moved = 0;
+	bool found;
+
+	ws_note_list_length(worker);
+	if (run->config.overflow == WS_OVERFLOW_REFILL)
+		found = ws_refill(worker, &moved);
+	else
+		found = ws_overflow_pop(queue, &worker->loot.task);
+	if (run->config.overflow != WS_OVERFLOW_SHARED)
+		worker->list_first = found;
+	else if (found)
+		moved = ws_overflow_pour(queue, run->design);
+
+	if (worker->counting) {
+		ws_count(&worker->counters, pop, found);
+		ws_count(&worker->counters, overflow_pop, found);
+		ws_count(&worker->counters, overflow_refill, moved);
+	}
+	if (!found)
+		return (moved || !ring_was_empty) && ws_return_to_ring(worker);
+	if (worker->summing)
+		worker->checksum -= ws_task_hash(&worker->loot.task, queue->words);
+	return true;
+}
+
+void ws_seed(struct ws_worker *worker, const struct ws_task *task)
+{
+	const struct ws_run *run = ws_member_of(worker)->run;
+	const struct ws_queue *queue = worker->queue;
+
+	if (!run->design->fill(queue, task->word, 1)) {
+		worker->spill = *task;
+		ws_spill(worker);
+		/* HotSpot pushes its roots and then starts a drain, which begins with the list. */
+		worker->list_first = run->config.overflow != WS_OVERFLOW_SHARED;
+	}
+	ws_count(&worker->counters, push, 1);
+	if (worker->summing)
+		worker->checksum += ws_task_hash(task, queue->words);
+}
+
+void ws_begin(struct ws_worker *worker, const struct ws_task *task)
+{
+	worker->held = *task;
+	worker->holding = true;
+}
+
+/* A suspended task ends its batch early, which says nothing about how long tasks are. */
+static void ws_pace(struct ws_worker *worker, u64 took, bool whole)
+{
+	if (took > WS_BATCH_LONG_NS)
+		worker->budget = DIV_ROUND_UP(worker->budget, 2);
+	else if (took < WS_BATCH_SHORT_NS && whole && worker->budget < WS_BATCH_MOST)
+		worker->budget *= 2;
+}
+
+/* Run this worker's own tasks. False if the increment ended before they did. */
+static bool ws_drain(struct ws_member *member)
+{
+	struct ws_worker *worker = &member->worker;
+
+	if (worker->owes_work) {
+		worker->owes_work = false;
+		if (ws_work(worker))
+			return false;
+	}
+	for (;;) {
+		const u64 start = member->meter.since_ns;
+		const bool more = member->run->batch(worker);
+		const u64 now = ws_now_ns();
+
+		ws_note_list_length(worker);
+		ws_pace(worker, now - start, more && !worker->holding);
+		if (!more) {
+			ws_meter_switch(member, WS_MARK_SEARCH, now);
+			return true;
+		}
+		if (ws_checkpoint(member, now))
+			return false;
+	}
+}
+
+/*
+ * Each pass makes progress before it looks at the slice's deadline, so a run ends
+ * however short its slices are.
+ */
+void ws_work_increment(struct ws_member *member)
+{
+	if (!member->idle) {
+		ws_meter_switch(member, WS_MARK_EXEC, member->meter.since_ns);
+		if (!ws_drain(member))
+			return;
+	}
+	for (;;) {
+		while (member->idle || !ws_search(member)) {
+			if (!ws_idle(member))
+				return;
+		}
+		ws_meter_switch(member, WS_MARK_EXEC, ws_now_ns());
+		if (!ws_drain(member) || ws_checkpoint(member, member->meter.since_ns))
+			return;
+	}
+}

@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The table of workloads, and the job that holds a workload's data. */
+#include "task/workload.h"
+
+#define WS_WORKLOAD_ROW(name) &ws_##name##_workload,
+const struct ws_workload *const ws_workloads[] = { WS_WORKLOADS(WS_WORKLOAD_ROW) };
+const u32 ws_nr_workloads = ARRAY_SIZE(ws_workloads);
+
+void ws_job_init(struct ws_job *job, const struct ws_config *config, const struct ws_graph *graph,
+		 struct ws_guard *guard)
+{
+	memset(job, 0, sizeof(*job));
+	job->workload = ws_workload_of(&config->workload);
+	job->config = config;
+	job->shape = &config->workload;
+	job->graph = graph;
+	job->guard = guard;
+	for (u32 i = 0; i < WS_MAX_ANSWERS; i++)
+		job->expected[i] = WS_UNKNOWN;
+	job->expected_tasks = WS_UNKNOWN;
+	job->phases[0] = "run";
+	job->nr_phases = 1;
+	job->node = WS_ANY_NODE;
+}
+
+int ws_job_expect_items(struct ws_job *job)
+{
+	job->expected[0] = job->shape->arg;
+	job->expected_tasks = job->shape->arg;
+	return 0;
+}
+
+void *ws_job_alloc(struct ws_job *job, size_t bytes)
+{
+	void *memory;
+
+	if (job->nr_blocks == WS_JOB_BLOCKS) {
+		ws_guard_trip(job->guard, "memory: the workload asked for too many blocks");
+		return NULL;
+	}
+	bytes = max_t(size_t, bytes, 1);
+	memory = ws_guard_alloc(job->guard, bytes, job->node);
+	if (memory) {
+		job->blocks[job->nr_blocks].memory = memory;
+		job->blocks[job->nr_blocks++].bytes = bytes;
+	}
+	return memory;
+}
+
+void ws_job_release(struct ws_job *job)
+{
+	while (job->nr_blocks) {
+		job->nr_blocks--;
+		ws_free(job->blocks[job->nr_blocks].memory, job->blocks[job->nr_blocks].bytes);
+	}
+	job->state = NULL;
+}

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The padding experiment on one pair of CPUs: running it, and showing what it found. */
+#ifndef WS_PAIR_H
+#define WS_PAIR_H
+
+#include "backend/backend.h"
+#include "experiment/pad/trial.h"
+
+/* A way in which padding may matter, as parameters of the engine. */
+struct ws_case {
+	const char *name;
+	const char *words;
+};
+
+enum {
+	WS_BUSY_THIEF,
+	WS_NEIGHBOURS,
+	WS_NR_CASES
+};
+
+extern const struct ws_case ws_cases[WS_NR_CASES];
+
+/* Over all of an arm's runs. An event that any of them could not count is NAN. */
+struct ws_event_sums {
+	double events[WS_MAX_EVENTS];
+	double tasks;
+};
+
+/* Set the first three members, and leave the rest zero. */
+struct ws_pair {
+	enum ws_distance distance;
+	u32 cpus[2];
+	u32 caveats; /* those of the machine; measuring adds those of each timed run */
+	struct ws_trial trials[WS_NR_CASES];
+	struct ws_finding findings[WS_NR_CASES];
+	struct ws_events events;
+	struct ws_event_sums sums[WS_NR_CASES][WS_NR_ARMS];
+	const char *event_problems[WS_MAX_EVENTS];
+	bool multiplexed[WS_MAX_EVENTS];
+};
+
+/* How many of the cases apply. Queues live on their workers' nodes, so two nodes' never meet. */
+static inline size_t ws_pair_cases(const struct ws_pair *pair)
+{
+	return pair->distance == WS_REMOTE ? WS_NEIGHBOURS : WS_NR_CASES;
+}
+
+/* The parameters of case number @which, with the user's @words on top. */
+int ws_pad_configure(struct ws_config *config, size_t which, char *const *words);
+
+/* Time every case, for at most @budget_ns in all. */
+int ws_pair_measure(struct ws_pair *pair, struct ws_backend *backend, char *const *words,
+		    u64 budget_ns);
+
+/* Print its table and its conclusion. Returns what it recommends, as ws_recommend() does. */
+enum ws_arm ws_pair_print(FILE *out, const struct ws_pair *pair);
+
+/* "share a core" */
+const char *ws_distance_phrase(enum ws_distance distance);
+
+#endif

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The padding experiment: which CPUs to try, and what their timings prove.
+ *
+ * A trial times one case on one pair of CPUs, in rounds. Each round runs every
+ * arm once, in a new order. Arms are compared within their round, so a machine
+ * whose speed drifts still gives a true ratio.
+ */
+#ifndef WS_TRIAL_H
+#define WS_TRIAL_H
+
+#include "base/topology.h"
+#include "stats/statistics.h"
+
+/* The twin is 256 again: what it differs from 256 by is noise. */
+enum ws_arm {
+	WS_PACKED,
+	WS_PAD_64,
+	WS_PAD_128,
+	WS_PAD_256,
+	WS_TWIN,
+	WS_NR_ARMS
+};
+
+extern const unsigned int ws_arm_pads[WS_NR_ARMS];
+
+#define WS_MAX_TRIAL_ROUNDS 101
+
+/* Nanoseconds per task. */
+struct ws_trial {
+	double ns[WS_NR_ARMS][WS_MAX_TRIAL_ROUNDS];
+	size_t rounds;
+};
+
+/* With more noise, a padding that cannot be told from the best may still be far slower. */
+#define WS_MOST_NOISE 0.10
+
+struct ws_finding {
+	double median_ns[WS_NR_ARMS];
+	double noise;	       /* what chance and drift can do to a ratio; NAN if too few rounds */
+	enum ws_arm best;      /* the fastest padding, round by round */
+	double ratio[WS_TWIN]; /* to the best */
+	bool slower[WS_TWIN];  /* than the best, by more than the noise, with 95% confidence */
+	bool packed_wins;      /* it is as clearly faster than the best */
+};
+
+void ws_trial_judge(const struct ws_trial *trial, struct ws_finding *finding);
+
+/* The noise of the noisiest of @findings, or NAN if one of them had too few rounds. */
+double ws_worst_noise(const struct ws_finding *findings, size_t count);
+
+/*
+ * The smallest padding that none of @findings shows to be slower than its best.
+ * WS_NR_ARMS if there is too much noise to tell, or if the control failed: none
+ * shows packed to be slower.
+ */
+enum ws_arm ws_recommend(const struct ws_finding *findings, size_t count);
+
+/* Two CPUs at @distance. False if @topology has none. */
+bool ws_pick_pair(const struct ws_topology *topology, enum ws_distance distance, u32 pair[2]);
+
+#endif

@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Starting perf, talking to it, and seeing it out. */
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "experiment/perf/child.h"
+#include "util/interrupt.h"
+
+#define POLL_MS 10
+
+/* What the child exits with if there is no perf to run, as a shell would. */
+#define NOT_RUN 127
+
+/* Between fork and exec in a process with threads: no locks, so no stdio and no malloc. */
+static void become_perf(char *const *argv, pid_t parent, int channel, int output)
+{
+	sigset_t none;
+
+	/* If the tool is killed, perf must not go on watching the whole machine. */
+	if (prctl(PR_SET_PDEATHSIG, SIGTERM) || getppid() != parent)
+		_exit(NOT_RUN);
+	if (channel >= 0 && fcntl(channel, F_SETFD, 0))
+		_exit(NOT_RUN);
+	if (output != STDOUT_FILENO && dup2(output, STDOUT_FILENO) < 0)
+		_exit(NOT_RUN);
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL);
+	signal(SIGINT, SIG_DFL);
+	signal(SIGPIPE, SIG_DFL);
+	execvp(argv[0], argv);
+	_exit(NOT_RUN);
+}
+
+static size_t count_words(const char *const *words)
+{
+	size_t count = 0;
+
+	while (words[count])
+		count++;
+	return count;
+}
+
+/* Run the program with @first and then @rest as its arguments. It inherits @channel. */
+static int spawn(struct ws_perf *perf, const char *const *first, const char *const *rest,
+		 int channel, int output)
+{
+	size_t nr_first = count_words(first), nr_rest = count_words(rest);
+	char **argv = ws_need(calloc(nr_first + nr_rest + 2, sizeof(*argv)));
+	pid_t parent = getpid(), pid;
+
+	argv[0] = (char *)perf->program;
+	memcpy(argv + 1, first, nr_first * sizeof(*argv));
+	memcpy(argv + 1 + nr_first, rest, nr_rest * sizeof(*argv));
+	/* A SIGCHLD that our own parent ignored would lose the exit status. */
+	signal(SIGCHLD, SIG_DFL);
+	fflush(NULL);
+	pid = fork();
+	if (!pid)
+		become_perf(argv, parent, channel, output);
+	free(argv);
+	if (pid < 0)
+		return ws_complain(WS_EXIT_UNABLE, "cannot start perf: %s", strerror(errno));
+	perf->pid = pid;
+	perf->mute = false;
+	return 0;
+}
+
+/* Only reap() collects the child, so any thread may look, and its id stays ours to signal. */
+static siginfo_t look_at(const struct ws_perf *perf)
+{
+	siginfo_t child = {};
+
+	if (waitid(P_PID, perf->pid, &child, WEXITED | WNOHANG | WNOWAIT))
+		child.si_pid = perf->pid;
+	return child;
+}
+
+bool ws_perf_ended(const struct ws_perf *perf)
+{
+	return look_at(perf).si_pid;
+}
+
+bool ws_perf_failed(const struct ws_perf *perf)
+{
+	return look_at(perf).si_status;
+}
+
+/* The answer is "ack\n" and a NUL. Only the newline counts, however the bytes arrive. */
+bool ws_perf_tell(struct ws_perf *perf, const char *command)
+{
+	struct pollfd channel = { .fd = perf->channel, .events = POLLIN };
+	u64 deadline = ws_now_ns() + perf->patience_ns;
+	char line[16], byte = 0;
+	int length = snprintf(line, sizeof(line), "%s\n", command);
+
+	if (perf->mute || send(perf->channel, line, length, MSG_NOSIGNAL | MSG_DONTWAIT) != length)
+		return false;
+	while (byte != '\n') {
+		if (ws_now_ns() > deadline) {
+			perf->mute = true;
+			return false;
+		}
+		if (poll(&channel, 1, POLL_MS) > 0) {
+			if (read(perf->channel, &byte, 1) != 1)
+				return false;
+		} else if (ws_interrupted() || ws_perf_ended(perf)) {
+			return false;
+		}
+	}
+	return true;
+}
+
+/* Wait for the child to end, and say so if it did not end well. */
+static int reap(struct ws_perf *perf, u64 patience_ns)
+{
+	u64 deadline = ws_now_ns() + patience_ns;
+	int status = 0;
+
+	while (!ws_perf_ended(perf) && ws_now_ns() < deadline)
+		poll(NULL, 0, POLL_MS);
+	if (!ws_perf_ended(perf)) {
+		kill(perf->pid, SIGKILL);
+		perf->mute = true;
+	}
+	while (waitpid(perf->pid, &status, 0) < 0 && errno == EINTR)
+		;
+
+	if (perf->mute)
+		return ws_complain(WS_EXIT_UNABLE,
+				   "perf did not answer in %llu s and was ended; raise --patience",
+				   perf->patience_ns / NSEC_PER_SEC);
+	/* Having written its results, perf raises SIGINT again. */
+	if (WIFSIGNALED(status) && WTERMSIG(status) != SIGINT)
+		return ws_complain(WS_EXIT_UNABLE, "perf died: %s", strsignal(WTERMSIG(status)));
+	if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_RUN)
+		return ws_complain(WS_EXIT_UNABLE,
+				   "cannot run %s: install it (on Debian, linux-perf) or set PERF",
+				   perf->program);
+	if (WIFEXITED(status) && WEXITSTATUS(status))
+		return ws_complain(WS_EXIT_UNABLE, "perf refused, with exit status %d",
+				   WEXITSTATUS(status));
+	return 0;
+}
+
+int ws_perf_finish(struct ws_perf *perf)
+{
+	int status;
+
+	if (!ws_perf_ended(perf))
+		kill(perf->pid, SIGINT);
+	status = reap(perf, perf->mute ? NSEC_PER_SEC : perf->patience_ns);
+	close(perf->channel);
+	return status;
+}
+
+int ws_perf_start(struct ws_perf *perf, const char *command, const char *const *words)
+{
+	char control[48];
+	const char *const first[] = { command, "--control", control, "--delay", "-1", NULL };
+	int ends[2], status;
+
+	/* A socket carries both directions, and a write to a dead perf need raise no signal. */
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		return ws_complain(WS_EXIT_UNABLE, "cannot start perf: %s", strerror(errno));
+	snprintf(control, sizeof(control), "fd:%d,%d", ends[1], ends[1]);
+	status = spawn(perf, first, words, ends[1], STDOUT_FILENO);
+	close(ends[1]);
+	if (status) {
+		close(ends[0]);
+		return status;
+	}
+	perf->channel = ends[0];
+	if (ws_perf_tell(perf, "ping"))
+		return 0;
+
+	/* It has hung up or fallen silent. Its own exit status says more than a signal of ours. */
+	if (perf->mute || ws_interrupted()) {
+		status = ws_perf_finish(perf);
+	} else {
+		status = reap(perf, perf->patience_ns);
+		close(perf->channel);
+	}
+	if (ws_interrupted())
+		return ws_complain(WS_EXIT_FAILED, "interrupted");
+	return status ?: ws_complain(WS_EXIT_UNABLE, "perf ended before the run began");
+}
+
+int ws_perf_call(struct ws_perf *perf, const char *const *words, int output)
+{
+	static const char *const none[] = { NULL };
+
+	return spawn(perf, words, none, -1, output) ?: reap(perf, perf->patience_ns);
+}

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * perf looks for modules only under /lib/modules, so one that was loaded from a
+ * work tree loses its names with rmmod. But perf.data holds the module's build
+ * id, and perf report looks that up in its cache first.
+ */
+#include <elf.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "experiment/perf/symbols.h"
+
+#define BUILD_ID_NOTE "/sys/module/wsbench/notes/.note.gnu.build-id"
+
+/* Notes precede the debugging sections; this is far more than comes before them. */
+#define SEARCHED_BYTES (16 << 20)
+
+static size_t read_start(const char *path, char *buffer, size_t size)
+{
+	FILE *file = fopen(path, "re");
+	size_t length = file ? fread(buffer, 1, size, file) : 0;
+
+	if (file)
+		fclose(file);
+	return length;
+}
+
+/* The kernel shows the note as it stands in the file. */
+static bool is_loaded_module(const char *path)
+{
+	char note[128], *start = ws_need(malloc(SEARCHED_BYTES));
+	size_t note_length = read_start(BUILD_ID_NOTE, note, sizeof(note));
+	size_t length = read_start(path, start, SEARCHED_BYTES);
+	bool found = note_length && memmem(start, length, note, note_length);
+
+	free(start);
+	return found;
+}
+
+/* Where make leaves it, seen from build/wsbench. */
+static char *beside_tool(void)
+{
+	char *tool = realpath("/proc/self/exe", NULL);
+	char *path = ws_sprintf("%s/../wsbench.ko", tool ? dirname(tool) : ".");
+
+	free(tool);
+	return path;
+}
+
+int ws_find_module_file(char **path, const char *wanted)
+{
+	*path = ws_need(strdup(wanted ?: "wsbench.ko"));
+	if (is_loaded_module(*path))
+		return 0;
+	free(*path);
+	*path = NULL;
+	if (wanted)
+		return ws_complain(
+			WS_EXIT_USAGE,
+			"--module %s: not an uncompressed file with the loaded module's build id",
+			wanted);
+
+	*path = beside_tool();
+	if (!is_loaded_module(*path)) {
+		free(*path);
+		*path = NULL;
+	}
+	return 0;
+}
+
+/*
+ * By default perf record saves the ids of just the files that samples hit. If
+ * the first sample is in the kernel proper, it replaces the modules' maps with
+ * /proc/kcore, and then no sample hits a module. When it compresses it skips
+ * that pass altogether, and only the map events can carry ids.
+ */
+const char *ws_build_id_option(bool compressed)
+{
+	return compressed ? "--buildid-mmap" : "--buildid-all";
+}
+
+/* Start @text with the cache's folder, which perf's configuration may have moved. */
+static int find_cache(struct ws_perf *perf, struct ws_text *text)
+{
+	const char *const words[] = { "config", "buildid.dir", NULL };
+	FILE *answer = tmpfile();
+	char *folder = NULL;
+	int status;
+
+	if (!answer)
+		return ws_complain(WS_EXIT_UNABLE, "cannot make a temporary file: %m");
+	status = ws_perf_call(perf, words, fileno(answer));
+	rewind(answer);
+	if (fscanf(answer, "buildid.dir=%m[^\n]", &folder) == 1)
+		ws_text_printf(text, "%s", folder);
+	else
+		ws_text_printf(text, "%s/.debug", getenv("HOME") ?: ".");
+	free(folder);
+	fclose(answer);
+	return status;
+}
+
+/*
+ * For a module that it found no file for, perf opens "kallsyms" in the cache's
+ * entry instead of "elf", and reads it as ELF all the same.
+ */
+static int link_as_kallsyms(struct ws_perf *perf)
+{
+	size_t first = sizeof(Elf64_Nhdr) + sizeof(ELF_NOTE_GNU), length, i;
+	char note[128], path[PATH_MAX];
+	struct ws_text text;
+	int status;
+
+	ws_text_init(&text, path, sizeof(path));
+	status = find_cache(perf, &text);
+	if (status)
+		return status;
+	length = read_start(BUILD_ID_NOTE, note, sizeof(note));
+	ws_text_printf(&text, "/.build-id/");
+	for (i = first; i < length; i++)
+		ws_text_printf(&text, "%02x%s", (u8)note[i], i == first ? "/" : "");
+	ws_text_printf(&text, "/kallsyms");
+	if (symlink("elf", path) && errno != EEXIST)
+		ws_note("%s: %m; perf may need the module under /lib/modules for its symbols",
+			path);
+	return 0;
+}
+
+int ws_keep_symbols(struct ws_perf *perf, const char *path)
+{
+	const char *const words[] = { "buildid-cache", "--update", path, NULL };
+
+	return ws_perf_call(perf, words, STDERR_FILENO) ?: link_as_kallsyms(perf);
+}

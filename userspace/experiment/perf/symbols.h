@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Keeping the module's symbols for perf report, which may run after the module is gone. */
+#ifndef WS_PERF_SYMBOLS_H
+#define WS_PERF_SYMBOLS_H
+
+#include "experiment/perf/child.h"
+
+/*
+ * The file that the loaded module came from, to be freed: @wanted if that is
+ * given, or else one found nearby. NULL with status 0 if none was found.
+ */
+int ws_find_module_file(char **path, const char *wanted);
+
+/* The option that makes perf record save the module's build id. */
+const char *ws_build_id_option(bool compressed);
+
+/* Put the file in perf's build-id cache. */
+int ws_keep_symbols(struct ws_perf *perf, const char *path);
+
+#endif

@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What every plan needs, whether it comes from a command line or from a saved result. */
+#include <stdlib.h>
+
+#include "experiment/plan.h"
+#include "util/json.h"
+#include "util/words.h"
+
+const struct ws_option ws_option_warmup = {
+	.name = "warmup",
+	.value = "N",
+	.help = "unrecorded runs of each variant first (default: 1, or 0 for one run of one)",
+};
+
+void ws_plan_add(struct ws_plan *plan, const struct ws_trial *trial)
+{
+	plan->trials = ws_need(reallocarray(plan->trials, plan->count + 1, sizeof(*trial)));
+	plan->trials[plan->count++] = *trial;
+}
+
+void ws_plan_free(struct ws_plan *plan)
+{
+	for (size_t i = 0; i < plan->count; i++)
+		free(plan->trials[i].label);
+	free(plan->trials);
+	json_decref(plan->experiment);
+}
+
+int ws_plan_finish(struct ws_plan *plan, const struct ws_args *args, int first_parameter)
+{
+	const char *graph = ws_args_get(args, &ws_option_graph);
+	const char *columns = ws_args_get(args, &ws_option_columns);
+	json_t *parameters = json_object_get(plan->experiment, "parameters");
+	int status;
+
+	status = ws_args_number(args, &ws_option_runs, 1, WS_MAX_RUNS, &plan->runs);
+	if (status)
+		return status;
+	if (plan->warmup == WS_UNKNOWN)
+		plan->warmup = plan->runs > 1 || plan->count > 1;
+	status = ws_args_number(args, &ws_option_warmup, 0, WS_MAX_RUNS, &plan->warmup);
+	if (status)
+		return status;
+	if (plan->count * (plan->runs + plan->warmup) > 2 * WS_MAX_RUNS)
+		return ws_complain(WS_EXIT_USAGE,
+				   "%zu variants, %llu times each, are too many runs: at most %d",
+				   plan->count, plan->runs + plan->warmup, 2 * WS_MAX_RUNS);
+
+	if (!json_is_array(parameters)) {
+		parameters = json_array();
+		ws_json_set(plan->experiment, "parameters", parameters);
+	}
+	for (int i = first_parameter; i < args->nr_operands; i++)
+		ws_json_append(parameters, ws_json_text(args->operands[i]));
+	ws_json_set(plan->experiment, "skipped", json_array());
+	ws_json_set(plan->experiment, "runs", ws_json_count(plan->runs));
+	ws_json_set(plan->experiment, "warmup", ws_json_count(plan->warmup));
+	if (graph)
+		ws_json_set(plan->experiment, "graph", ws_json_text(graph));
+	if (columns)
+		ws_json_set(plan->experiment, "columns", ws_json_text(columns));
+	return WS_EXIT_OK;
+}
+
+/* @config, resolved, as a new string; NULL if it is refused. */
+static char *spell_out(const struct ws_config *config, const struct ws_backend *backend,
+		       struct ws_error *error)
+{
+	struct ws_config resolved = *config;
+	struct ws_text text;
+	size_t size;
+
+	if (ws_backend_resolve(backend, &resolved, error))
+		return NULL;
+	ws_text_init(&text, NULL, 0);
+	ws_config_print(&resolved, &text);
+	size = text.length + 1;
+	ws_text_init(&text, ws_need(malloc(size)), size);
+	ws_config_print(&resolved, &text);
+	return text.buffer;
+}
+
+/* @seen maps each resolved configuration to the label that first gave it. */
+static int __must_check admit(const struct ws_trial *trial, const struct ws_backend *backend,
+			      json_t *seen, struct ws_error *error)
+{
+	char *key = spell_out(&trial->config, backend, error);
+	const char *twin;
+	int err = 0;
+
+	if (!key)
+		return -EINVAL;
+	ws_append(&key, " ", "%llu", trial->copy);
+	twin = ws_json_string(seen, key);
+	if (twin)
+		err = ws_fail(error, -EEXIST, "it is the same run as %s", twin);
+	else
+		ws_json_set(seen, key, ws_json_text(trial->label));
+	free(key);
+	return err;
+}
+
+void ws_plan_note_skipped(struct ws_plan *plan, const struct ws_trial *trial)
+{
+	ws_json_append(json_object_get(plan->experiment, "skipped"), ws_json_text(trial->label));
+}
+
+int ws_plan_prune(struct ws_plan *plan, const struct ws_backend *backend)
+{
+	json_t *seen = ws_need(json_object());
+	size_t planned = plan->count;
+	struct ws_error error;
+
+	plan->count = 0;
+	for (struct ws_trial *trial = plan->trials; trial < plan->trials + planned; trial++) {
+		if (!admit(trial, backend, seen, &error)) {
+			plan->trials[plan->count++] = *trial;
+			continue;
+		}
+		if (planned > 1)
+			ws_note("skipping %s: %s", trial->label, error.text);
+		else
+			ws_note("%s", error.text);
+		ws_plan_note_skipped(plan, trial);
+		free(trial->label);
+	}
+	json_decref(seen);
+	if (!plan->count && planned > 1)
+		ws_note("nothing is left to run");
+	return plan->count ? WS_EXIT_OK : WS_EXIT_USAGE;
+}
+
+/* A variant is a baseline if the words change nothing in it. */
+int ws_plan_check_baseline(const struct ws_plan *plan, const struct ws_backend *backend,
+			   const char *words)
+{
+	struct ws_error error;
+	bool found = false;
+
+	for (size_t i = 0; i < plan->count && !found; i++) {
+		struct ws_config config = plan->trials[i].config;
+		char *before, *after;
+
+		if (ws_config_apply(&config, words, &error))
+			return ws_complain(WS_EXIT_USAGE, "--baseline %s", error.text);
+		before = spell_out(&plan->trials[i].config, backend, &error);
+		after = spell_out(&config, backend, &error);
+		found = before && after && !strcmp(before, after);
+		free(before);
+		free(after);
+	}
+	if (!found)
+		return ws_complain(WS_EXIT_USAGE,
+				   "--baseline %s: no variant has that; name a value that -L lists",
+				   words);
+	return WS_EXIT_OK;
+}

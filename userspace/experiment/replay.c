@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A plan from a saved result. It takes the parameters that the runs really had,
+ * so a default that has changed since does not change the experiment.
+ */
+#include <math.h>
+#include <stdlib.h>
+
+#include "experiment/plan.h"
+#include "stats/variants.h"
+#include "result/caveats.h"
+#include "util/json.h"
+
+/* Whether the user chose @name. Without a record of the command line, assume so. */
+static bool was_chosen(const json_t *experiment, const char *name)
+{
+	size_t length = strlen(name), i;
+	bool chosen = !json_is_object(experiment);
+	const json_t *item;
+
+	json_array_foreach(json_object_get(experiment, "sweep"), i, item)
+		chosen |= !strcmp(ws_json_string(item, "name") ?: "", name);
+	json_array_foreach(json_object_get(experiment, "parameters"), i, item) {
+		const char *word = json_string_value(item) ?: "";
+
+		if (!strncasecmp(word, name, length) && word[length] == '=')
+			chosen = strcasecmp(word + length, "=auto") != 0;
+	}
+	return chosen;
+}
+
+/* "All CPUs" means those of the machine that replays. */
+static bool follows_machine(const json_t *experiment, const char *name)
+{
+	return (!strcmp(name, "cpus") || !strcmp(name, "workers")) && !was_chosen(experiment, name);
+}
+
+static int add_variant(struct ws_plan *plan, const struct ws_args *args,
+		       const struct ws_variants *set, const struct ws_variant *variant)
+{
+	const json_t *experiment = json_object_get(set->result->json, "experiment");
+	const struct ws_outcome *run = variant->runs[0];
+	struct ws_trial trial = {
+		.copy = llround(json_number_value(json_object_get(run->json, "copy"))),
+		.graph_hash = run->record->graph_hash,
+	};
+	struct ws_error error;
+
+	ws_config_init(&trial.config);
+	for (const struct ws_setting *at = run->settings; at < run->settings + run->nr_settings;
+	     at++)
+		if (!follows_machine(experiment, at->name) &&
+		    ws_config_set(&trial.config, at->name, at->value, &error))
+			return ws_complain(WS_EXIT_USAGE, "%s cannot be replayed: %s",
+					   args->operands[0], error.text);
+	for (int i = 1; i < args->nr_operands; i++)
+		if (ws_args_set_word(&trial.config, args->operands[i]))
+			return WS_EXIT_USAGE;
+
+	trial.label = ws_variant_label(variant, set->axes);
+	ws_plan_add(plan, &trial);
+	plan->runs = max_t(u64, plan->runs, variant->nr_runs);
+	return WS_EXIT_OK;
+}
+
+static void read_count(const json_t *experiment, const char *key, u64 least, u64 *count)
+{
+	u64 saved;
+
+	if (ws_json_to_count(json_object_get(experiment, key), &saved) && saved >= least &&
+	    saved <= WS_MAX_RUNS)
+		*count = saved;
+}
+
+int ws_plan_replay(struct ws_plan *plan, const struct ws_args *args, const struct ws_result *saved)
+{
+	const json_t *experiment = json_object_get(saved->json, "experiment");
+	int status = WS_EXIT_OK;
+	struct ws_variants set;
+
+	*plan = (struct ws_plan){ .warmup = WS_UNKNOWN };
+	plan->experiment = ws_need(json_is_object(experiment) ? json_deep_copy(experiment) :
+								json_object());
+
+	ws_variants_init(&set, saved);
+	ws_for_each_variant(variant, &set) {
+		if (!status && variant->runs[0]->record->graph_hash &&
+		    !ws_args_get(args, &ws_option_graph))
+			status = ws_complain(WS_EXIT_USAGE, "%s marked a graph: add --graph %s",
+					     args->operands[0],
+					     ws_json_string(experiment, "graph") ?: "FILE");
+		status = status ?: add_variant(plan, args, &set, variant);
+	}
+	ws_variants_free(&set);
+
+	/* Each pass runs every variant once, so all are present if any has a second run. */
+	plan->lacks_variants = ws_experiment_caveats(saved) & BIT(WS_CAVEAT_CUT_SHORT) &&
+			       json_array_size(json_object_get(experiment, "sweep")) &&
+			       (plan->runs == 1 ||
+				json_array_size(json_object_get(experiment, "skipped")));
+	read_count(experiment, "runs", 1, &plan->runs);
+	read_count(experiment, "warmup", 0, &plan->warmup);
+	return status ?: ws_plan_finish(plan, args, 1);
+}

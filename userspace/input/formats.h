@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the lines that hold no edge say: comments, and the banners of other formats. */
+#ifndef WS_GRAPH_FORMATS_H
+#define WS_GRAPH_FORMATS_H
+
+#include "base/text.h"
+
+/* @line from its first character that is no blank, separator or quote. The rest take this. */
+struct ws_span ws_substance(struct ws_span line);
+
+bool ws_is_comment(struct ws_span substance);
+
+/* The name of the format that starts with such a line, or NULL. */
+const char *ws_other_format(struct ws_span substance);
+
+/* Whether a title or a comment calls the graph undirected. */
+bool ws_says_undirected(struct ws_span substance);
+
+#endif

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Lines that end in LF, CRLF or CR, read in bounded memory from a file that must be text. */
+#include "input/lines.h"
+
+#define WS_NAME_SHOWN 60
+#define WS_BOM "\xef\xbb\xbf"
+
+static __printf(4, 0) void ws_lines_say(const struct ws_lines *lines, struct ws_error *message,
+					u64 number, const char *format, va_list args)
+{
+	size_t length = strlen(lines->name);
+	size_t cut = length > WS_NAME_SHOWN ? length - WS_NAME_SHOWN : 0;
+	char what[WS_ERROR_SIZE], where[32] = "";
+
+	vsnprintf(what, sizeof(what), format, args);
+	if (number)
+		snprintf(where, sizeof(where), ", line %llu", number);
+	ws_fail(message, -EINVAL, "%s%s%s: %s", cut ? "..." : "", lines->name + cut, where, what);
+}
+
+int ws_lines_fail(const struct ws_lines *lines, u64 number, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	ws_lines_say(lines, lines->error, number, format, args);
+	va_end(args);
+	return -EINVAL;
+}
+
+void ws_lines_note(const struct ws_lines *lines, u64 number, const char *format, ...)
+{
+	struct ws_notes *notes = lines->notes;
+	va_list args;
+
+	assert(notes->count < ARRAY_SIZE(notes->lines));
+	va_start(args, format);
+	ws_lines_say(lines, &notes->lines[notes->count++], number, format, args);
+	va_end(args);
+}
+
+struct ws_excerpt ws_excerpt_of(struct ws_span span)
+{
+	struct ws_excerpt excerpt = {};
+	size_t room = sizeof(excerpt.text) - sizeof("...");
+
+	for (size_t i = 0; i < span.length && i < room; i++) {
+		u8 c = span.at[i] == '\t' ? ' ' : span.at[i];
+
+		excerpt.text[i] = isascii(c) && isprint(c) ? c : '?';
+	}
+	if (span.length > room)
+		memcpy(excerpt.text + room, "...", sizeof("..."));
+	return excerpt;
+}
+
+static int ws_lines_fill(struct ws_lines *lines)
+{
+	bool first = !lines->end;
+	size_t got;
+
+	lines->end -= lines->at;
+	memmove(lines->buffer, lines->buffer + lines->at, lines->end);
+	lines->at = 0;
+	got = fread(lines->buffer + lines->end, 1, sizeof(lines->buffer) - 1 - lines->end,
+		    lines->file);
+	if (ferror(lines->file))
+		return ws_lines_fail(lines, 0, "%s", strerror(errno));
+	if (memchr(lines->buffer + lines->end, '\0', got))
+		return ws_lines_fail(
+			lines, 0, "not plain text; %s",
+			"unpack it if it is compressed, or save it as UTF-8 if UTF-16");
+	lines->end += got;
+	lines->buffer[lines->end] = '\0';
+	if (first && got >= strlen(WS_BOM) && !memcmp(lines->buffer, WS_BOM, strlen(WS_BOM)))
+		lines->at = strlen(WS_BOM);
+	return 0;
+}
+
+int ws_lines_next(struct ws_lines *lines, struct ws_span *line)
+{
+	const char *start, *stop, *end;
+
+	/* The longest line and its CRLF are then in the buffer. */
+	if (lines->end - lines->at < WS_LINE_MAX + 2 && !feof(lines->file) && ws_lines_fill(lines))
+		return -EINVAL;
+	if (lines->at == lines->end)
+		return 0;
+
+	start = lines->buffer + lines->at;
+	end = lines->buffer + lines->end;
+	stop = start + strcspn(start, "\r\n");
+	lines->number++;
+	if (stop - start > WS_LINE_MAX)
+		return ws_lines_fail(lines, lines->number,
+				     "longer than %d KiB; put one edge on each line",
+				     WS_LINE_MAX >> 10);
+	*line = (struct ws_span){ start, stop - start };
+	if (stop < end)
+		stop += stop[0] == '\r' && stop[1] == '\n' ? 2 : 1;
+	lines->at = stop - lines->buffer;
+	return 1;
+}

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The lines of a graph's file, and messages about them. */
+#ifndef WS_LINES_H
+#define WS_LINES_H
+
+#include "base/text.h"
+
+#define WS_LINE_MAX (64 << 10)
+
+/* What was assumed in reading a file, a line for each kind of assumption. */
+struct ws_notes {
+	u32 count;
+	struct ws_error lines[8];
+};
+
+/* Start from zero, but for the first four. Too large for a stack. */
+struct ws_lines {
+	FILE *file;
+	const char *name;
+	struct ws_error *error;
+	struct ws_notes *notes;
+	u64 number; /* of the last line given */
+	size_t at;
+	size_t end;
+	char buffer[4 * WS_LINE_MAX];
+};
+
+/* 1 with the next @line, which lasts until the next call; 0 at the end; or a negative errno. */
+int __must_check ws_lines_next(struct ws_lines *lines, struct ws_span *line);
+
+/* Blame line @number, or with 0 the whole file. Returns -EINVAL. */
+__printf(3, 4) int ws_lines_fail(const struct ws_lines *lines, u64 number, const char *format, ...);
+
+/* Add a note on line @number, or with 0 on the whole file. */
+__printf(3, 4) void ws_lines_note(const struct ws_lines *lines, u64 number, const char *format,
+				  ...);
+
+/* The start of a user's text, safe to show on a terminal. */
+struct ws_excerpt {
+	char text[40];
+};
+
+struct ws_excerpt ws_excerpt_of(struct ws_span span);
+
+#endif

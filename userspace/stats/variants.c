@@ -1,0 +1,284 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Grouping runs by configuration, and finding the parameters that tell the groups apart. */
+#include <stdlib.h>
+
+#include "stats/losses.h"
+#include "stats/variants.h"
+#include "result/caveats.h"
+#include "util/words.h"
+#include "view/number.h"
+
+double ws_metric(const struct ws_outcome *run, enum ws_metric metric)
+{
+	const struct ws_record *record = run->record;
+	const struct ws_counters *total = &record->total;
+	double rounds = fmax(ws_real(record->rounds), 1);
+
+	switch (metric) {
+	case WS_METRIC_TIME:
+		return ws_real(record->elapsed_ns) / rounds;
+	case WS_METRIC_STOLEN:
+		return ws_stolen_share(total);
+	case WS_METRIC_CPU:
+		return ws_real(total->cpu_ns) / rounds;
+	case WS_METRIC_IDLE:
+		return ws_worker_time(record).waiting;
+	case WS_METRIC_HIDDEN:
+		return ws_worker_time(record).hidden;
+	default:
+		return ws_real(total->peak_bytes);
+	}
+}
+
+const char *ws_variant_get(const struct ws_variant *variant, const char *name)
+{
+	return json_string_value(json_object_get(variant->settings, name));
+}
+
+bool ws_variants_agree(const struct ws_variant *a, const struct ws_variant *b, json_t *names)
+{
+	const char *name;
+	json_t *unused;
+
+	json_object_foreach(names, name, unused) {
+		const char *ours = ws_variant_get(a, name), *theirs = ws_variant_get(b, name);
+
+		if (ours && theirs && strcmp(ours, theirs) != 0)
+			return false;
+	}
+	return true;
+}
+
+char *ws_variant_label(const struct ws_variant *variant, json_t *names)
+{
+	char *label = ws_need(strdup(""));
+	const char *name;
+	json_t *unused;
+
+	json_object_foreach(names, name, unused)
+		if (ws_variant_get(variant, name))
+			ws_append(&label, " ", "%s=%s", name, ws_variant_get(variant, name));
+	return label;
+}
+
+struct ws_estimate ws_variant_speed_up(const struct ws_variant *variant)
+{
+	struct ws_estimate time = ws_estimate(ws_variant_sample(variant));
+	double alone = ws_median(ws_variant_sample(variant->alone));
+
+	return (struct ws_estimate){ alone / time.median, alone / time.high, alone / time.low };
+}
+
+static json_t *settings_of(const struct ws_outcome *run)
+{
+	json_int_t copy = llround(json_number_value(json_object_get(run->json, "copy")));
+	json_t *settings = ws_need(json_object());
+
+	for (size_t i = 0; i < run->nr_settings; i++)
+		json_object_set_new(settings, run->settings[i].name,
+				    json_string(run->settings[i].value));
+	json_object_set_new(settings, "backend", json_string(run->backend));
+	if (run->record->graph_hash)
+		json_object_set_new(settings, "graph",
+				    json_sprintf("%016llx", run->record->graph_hash));
+	if (copy)
+		json_object_set_new(settings, "copy", json_sprintf("%lld", copy));
+	return settings;
+}
+
+/* @index maps the text of a variant's settings to its place in @set. */
+static void add_run(struct ws_variants *set, json_t *index, const struct ws_outcome *run)
+{
+	json_t *position = json_object_get(run->json, "variant");
+	json_t *settings = settings_of(run);
+	char *key = ws_need(json_dumps(settings, JSON_COMPACT | JSON_SORT_KEYS));
+	struct ws_variant *variant;
+
+	if (!json_object_get(index, key)) {
+		set->at[set->count] = (struct ws_variant){
+			.settings = json_incref(settings),
+			.position = position ? (size_t)llround(json_number_value(position)) :
+					       set->count,
+		};
+		json_object_set_new(index, key, json_integer(set->count++));
+	}
+	variant = &set->at[json_integer_value(json_object_get(index, key))];
+	variant->runs = ws_need(reallocarray(variant->runs, variant->nr_runs + 1, sizeof(run)));
+	variant->runs[variant->nr_runs++] = run;
+	variant->caveats |= ws_run_caveats(run) | ws_experiment_caveats(set->result);
+	json_decref(settings);
+	free(key);
+}
+
+static bool is_ok(const struct ws_outcome *run)
+{
+	return run->record->verdict == WS_VERDICT_OK;
+}
+
+static struct ws_sample gather(const struct ws_variant *variant, enum ws_metric metric)
+{
+	double *values = ws_need(calloc(variant->nr_runs, sizeof(*values)));
+	size_t count = 0;
+
+	for (size_t i = 0; i < variant->nr_runs; i++) {
+		values[count] = ws_metric(variant->runs[i], metric);
+		count += is_ok(variant->runs[i]) && isfinite(values[count]);
+	}
+	return ws_sample_sort(values, count);
+}
+
+static void measure(struct ws_variant *variant)
+{
+	struct ws_sample times = gather(variant, WS_METRIC_TIME);
+
+	variant->times = times;
+	for (enum ws_metric metric = 0; metric < WS_NR_METRICS; metric++) {
+		struct ws_sample sample = gather(variant, metric);
+
+		variant->medians[metric] = ws_median(sample);
+		free((void *)sample.values);
+	}
+	for (size_t i = 0; i < variant->nr_runs; i++) {
+		const struct ws_outcome *run = variant->runs[i];
+
+		if (!is_ok(run)) {
+			if (!variant->bad || run->record->verdict == WS_VERDICT_FAILED)
+				variant->bad = run;
+			continue;
+		}
+		variant->nr_disturbed += ws_disturbed(run);
+		if (times.count &&
+		    ws_metric(run, WS_METRIC_TIME) == times.values[(times.count - 1) / 2])
+			variant->typical = run;
+	}
+}
+
+static int compare_positions(const void *left, const void *right)
+{
+	const struct ws_variant *a = left, *b = right;
+
+	return (a->position > b->position) - (a->position < b->position);
+}
+
+/* How many variants the axes so far tell apart. */
+static size_t count_labels(const struct ws_variants *set)
+{
+	json_t *seen = ws_need(json_object());
+	size_t count;
+
+	ws_for_each_variant(variant, set) {
+		char *label = ws_variant_label(variant, set->axes);
+
+		json_object_set(seen, label, json_true());
+		free(label);
+	}
+	count = json_object_size(seen);
+	json_decref(seen);
+	return count;
+}
+
+/* Make @name an axis if it was @swept and varies, or if nothing else separates two variants. */
+static void classify(struct ws_variants *set, const char *name, bool swept, size_t *nr_labels)
+{
+	json_t *value = NULL;
+	bool varies = false;
+	size_t before = *nr_labels;
+
+	if (json_object_get(set->axes, name) || json_object_get(set->followers, name) ||
+	    json_object_get(set->common, name))
+		return;
+	ws_for_each_variant(variant, set) {
+		json_t *own = json_object_get(variant->settings, name);
+
+		varies |= own && value && !json_equal(own, value);
+		value = value ?: own;
+	}
+	if (!value)
+		return;
+	json_object_set(set->axes, name, json_true());
+	*nr_labels = count_labels(set);
+	if (*nr_labels > before || (swept && varies))
+		return;
+	json_object_del(set->axes, name);
+	json_object_set(varies ? set->followers : set->common, name, value);
+}
+
+static void find_axes(struct ws_variants *set)
+{
+	json_t *experiment = json_object_get(set->result->json, "experiment");
+	size_t nr_labels = 1, i;
+	const char *name;
+	json_t *value;
+
+	json_array_foreach(json_object_get(experiment, "sweep"), i, value) {
+		name = json_string_value(json_object_get(value, "name"));
+		if (name)
+			classify(set, name, true, &nr_labels);
+	}
+	ws_for_each_variant(variant, set)
+		json_object_foreach(variant->settings, name, value)
+			classify(set, name, false, &nr_labels);
+}
+
+static const struct ws_variant *find_alone(const struct ws_variants *set,
+					   const struct ws_variant *variant, json_t *names)
+{
+	ws_for_each_variant(other, set)
+		if (other->runs[0]->record->nr_workers == 1 &&
+		    ws_variants_agree(variant, other, names))
+			return other;
+	return NULL;
+}
+
+/* The worker count may have been set directly, or through the list of CPUs. */
+static void link_alone(struct ws_variants *set)
+{
+	static const char *const counts[] = { "workers", "cpus" };
+	json_t *names = ws_need(json_copy(set->axes));
+
+	for (size_t i = 0; i < ARRAY_SIZE(counts); i++) {
+		json_object_del(names, counts[i]);
+		ws_for_each_variant(variant, set) {
+			if (variant->runs[0]->record->nr_workers == 1)
+				variant->alone = variant;
+			else if (!variant->alone)
+				variant->alone = find_alone(set, variant, names);
+		}
+	}
+	json_decref(names);
+}
+
+void ws_variants_init(struct ws_variants *set, const struct ws_result *result)
+{
+	json_t *index = ws_need(json_object());
+
+	*set = (struct ws_variants){
+		.result = result,
+		.at = ws_need(calloc(result->nr_runs + 1, sizeof(*set->at))),
+		.axes = ws_need(json_object()),
+		.followers = ws_need(json_object()),
+		.common = ws_need(json_object()),
+	};
+	for (size_t i = 0; i < result->nr_runs; i++)
+		add_run(set, index, result->runs[i]);
+	json_decref(index);
+
+	qsort(set->at, set->count, sizeof(*set->at), compare_positions);
+	ws_for_each_variant(variant, set)
+		measure(variant);
+	find_axes(set);
+	link_alone(set);
+}
+
+void ws_variants_free(struct ws_variants *set)
+{
+	ws_for_each_variant(variant, set) {
+		json_decref(variant->settings);
+		free(variant->runs);
+		free((void *)variant->times.values);
+	}
+	free(set->at);
+	json_decref(set->axes);
+	json_decref(set->followers);
+	json_decref(set->common);
+}

@@ -1,0 +1,86 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A result's runs, grouped by configuration, and which group is measured against which. */
+#ifndef WS_VARIANTS_H
+#define WS_VARIANTS_H
+
+#include "stats/statistics.h"
+#include "result/result.h"
+
+/* Time and CPU time are for one round, since duration_ms fixes the time and not the rounds. */
+enum ws_metric {
+	WS_METRIC_TIME,
+	WS_METRIC_STOLEN,
+	WS_METRIC_CPU,
+	WS_METRIC_IDLE,
+	WS_METRIC_HIDDEN,
+	WS_METRIC_PEAK,
+	WS_NR_METRICS
+};
+
+/* The runs of one configuration. Every figure comes from those whose verdict is ok. */
+struct ws_variant {
+	json_t *settings; /* strings: the parameters, "backend", and at times "graph" and "copy" */
+	const struct ws_outcome **runs;
+	size_t nr_runs;
+	size_t nr_disturbed;
+	u32 caveats;	 /* of any of its runs, or of the experiment */
+	size_t position; /* in the experiment */
+
+	const struct ws_outcome *typical; /* the run of median time, or NULL */
+	const struct ws_outcome *bad;	  /* a failed run, else an aborted one, else NULL */
+	struct ws_sample times;
+	double medians[WS_NR_METRICS];
+
+	const struct ws_variant *baseline; /* may be itself, or NULL */
+	const struct ws_variant *alone;	   /* the same on one worker, or NULL */
+};
+
+/* Each setting's name is a key of one of the three objects. */
+struct ws_variants {
+	const struct ws_result *result;
+	struct ws_variant *at;
+	size_t count;
+	json_t *axes;	   /* enough to tell the variants apart */
+	json_t *followers; /* these differ too, as defaults that depend on an axis do */
+	json_t *common;	   /* with the one value that each has, wherever it applies */
+};
+
+#define ws_for_each_variant(variant, set)                                                     \
+	for (struct ws_variant * (variant) = (set)->at; (variant) < (set)->at + (set)->count; \
+	     (variant)++)
+
+/* NaN if it was not measured. */
+double ws_metric(const struct ws_outcome *run, enum ws_metric metric);
+
+/* In the order of the experiment. @result must outlast @set. */
+void ws_variants_init(struct ws_variants *set, const struct ws_result *result);
+void ws_variants_free(struct ws_variants *set);
+
+/*
+ * Give each variant the baseline that has these NAME=VALUE @words and is
+ * otherwise the same. With NULL, it is the first variant that did the same work.
+ */
+int ws_variants_choose_baseline(struct ws_variants *set, const char *words);
+
+/* NULL if the setting does not apply. */
+const char *ws_variant_get(const struct ws_variant *variant, const char *name);
+
+/* Whether each of @names, the keys of an object, is the same wherever it applies to both. */
+bool ws_variants_agree(const struct ws_variant *a, const struct ws_variant *b, json_t *names);
+
+/* NAME=VALUE for each of @names that applies. A new string. */
+char *ws_variant_label(const struct ws_variant *variant, json_t *names);
+
+/*
+ * The times that may be compared: none if a run went wrong, since the runs that
+ * beat a time-out are the fast ones.
+ */
+static inline struct ws_sample ws_variant_sample(const struct ws_variant *variant)
+{
+	return variant && !variant->bad ? variant->times : (struct ws_sample){ 0 };
+}
+
+/* Over its own median on one worker. */
+struct ws_estimate ws_variant_speed_up(const struct ws_variant *variant);
+
+#endif

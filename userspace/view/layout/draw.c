@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A layout as a picture: a cell for each word of a line, and a letter for each
+ * writer on it.
+ *
+ *   0xffff888104a3c000  |AB......|  FALSE SHARING
+ *       A  +0x00  queue 0     bottom    8 B  written by owner
+ *       B  +0x08  queue 0     top       8 B  written by thieves
+ */
+#include "view/layout/map.h"
+
+#define WORD_BYTES 8
+
+/* Writers get their letters in order of appearance. */
+static char letter_of(struct ws_line line, const struct ws_place *wanted)
+{
+	const struct ws_place *place, *earlier;
+	int writers = 0;
+
+	for (place = line.first; !ws_same_writer(place, wanted); place++) {
+		for (earlier = line.first; !ws_same_writer(earlier, place); earlier++)
+			;
+		writers += earlier == place;
+	}
+	return (char)(writers < 26 ? 'A' + writers : '*');
+}
+
+static void draw_cells(const struct ws_map *map, struct ws_line line, FILE *out)
+{
+	const struct ws_place *place = line.first;
+	u64 word;
+
+	fprintf(out, "0x%016llx  |", line.address);
+	for (word = line.address; word < line.address + map->line_bytes; word += WORD_BYTES) {
+		while (place < line.end && place->address + place->size <= word)
+			place++;
+		if (place < line.end && place->address < word + WORD_BYTES)
+			fputc(letter_of(line, place), out);
+		else
+			fputc('.', out);
+	}
+	fputc('|', out);
+}
+
+static void draw_field(struct ws_line line, const struct ws_place *place, FILE *out)
+{
+	char offset[24] = "  ...", queue[24] = "all";
+
+	if (place->address >= line.address)
+		snprintf(offset, sizeof(offset), "+0x%02llx", place->address - line.address);
+	if (place->queue >= 0)
+		snprintf(queue, sizeof(queue), "queue %d", place->queue);
+	fprintf(out, "    %c  %s  %-10s  %-20s %8llu B  written by %s\n", letter_of(line, place),
+		offset, queue, place->name, place->size, place->writer);
+}
+
+/* How many lines, from @line on, hold its one field and nothing else. At least @line itself. */
+static u64 lines_alike(const struct ws_map *map, struct ws_line line)
+{
+	u64 end = line.first->address + line.first->size;
+	u64 whole = (end - line.address) / map->line_bytes;
+
+	return line.first->address <= line.address && whole ? whole : 1;
+}
+
+size_t ws_map_draw(const struct ws_map *map, FILE *out)
+{
+	const struct ws_place *place, *end = map->places + map->count;
+	u64 address = map->places->address, total = 0, repeats;
+	struct ws_line line;
+	size_t mixed = 0;
+
+	for (;;) {
+		line = ws_map_line(map, address);
+		if (line.first == end)
+			break;
+		if (line.first == line.end) {
+			address = line.first->address;
+			continue;
+		}
+		repeats = lines_alike(map, line);
+		draw_cells(map, line, out);
+		if (repeats > 1)
+			fprintf(out, "  x %llu lines", repeats);
+		if (ws_line_mixed(line)) {
+			fputs("  FALSE SHARING", out);
+			mixed++;
+		}
+		fputc('\n', out);
+		for (place = line.first; place < line.end; place++)
+			draw_field(line, place, out);
+		total += repeats;
+		address = line.address + repeats * map->line_bytes;
+	}
+	fprintf(out, "\n%zu of %llu lines of %llu bytes hold fields with different writers.\n",
+		mixed, total, map->line_bytes);
+	return mixed;
+}

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What the padding experiment found on a pair of CPUs, as a table and a conclusion. */
+#include "experiment/pad/pair.h"
+#include "view/caveats.h"
+#include "view/number.h"
+#include "view/table.h"
+
+/* A fence slows every padding alike. Any other caveat leaves times that cannot be compared. */
+#define HARMLESS_CAVEATS BIT(WS_CAVEAT_FENCED)
+
+const char *ws_distance_phrase(enum ws_distance distance)
+{
+	static const char *const phrases[WS_NR_DISTANCES] = {
+		[WS_SAME_CORE] = "share a core",
+		[WS_SAME_CACHE] = "share a cache",
+		[WS_SAME_NODE] = "share only a node",
+		[WS_REMOTE] = "share nothing",
+	};
+
+	return phrases[distance];
+}
+
+static void add_times(struct ws_table *table, const struct ws_pair *pair, size_t which)
+{
+	const struct ws_finding *finding = &pair->findings[which];
+	enum ws_arm arm;
+
+	ws_table_row(table);
+	ws_table_cell(table, "%s", ws_cases[which].name);
+	for (arm = 0; arm < WS_NR_ARMS; arm++)
+		ws_table_cell(table, "%s", ws_format_time(finding->median_ns[arm]).text);
+	ws_table_cell(table, "%s", ws_format_share(finding->noise).text);
+	ws_table_count(table, pair->trials[which].rounds);
+
+	if (isnan(finding->noise))
+		return;
+	ws_table_row(table);
+	ws_table_cell(table, "  against the best");
+	for (arm = 0; arm < WS_TWIN; arm++) {
+		if (finding->slower[arm] || (arm == WS_PACKED && finding->packed_wins))
+			ws_table_cell(table, "%+.1f%%", 100 * (finding->ratio[arm] - 1));
+		else
+			ws_table_cell(table, "%s", arm == finding->best ? "best" : "~");
+	}
+}
+
+static void add_events(struct ws_table *table, const struct ws_pair *pair, size_t which)
+{
+	const struct ws_event_sums *sums = pair->sums[which];
+	enum ws_arm arm;
+	u32 i;
+
+	for (i = 0; i < pair->events.count; i++) {
+		if (pair->event_problems[i])
+			continue;
+		ws_table_row(table);
+		ws_table_cell(table, "  %s%s", pair->events.event[i].name,
+			      pair->multiplexed[i] ? " (multiplexed)" : "");
+		for (arm = 0; arm < WS_NR_ARMS; arm++)
+			ws_table_cell(table, "%s",
+				      ws_format_scaled(sums[arm].events[i] / sums[arm].tasks).text);
+	}
+}
+
+static void print_table(FILE *out, const struct ws_pair *pair)
+{
+	static const char *const titles[] = { "pad=0",	   "pad=64", "pad=128", "pad=256",
+					      "256 again", "noise",  "rounds" };
+	struct ws_table *table = ws_table_new(WS_PLAIN);
+	size_t i;
+
+	ws_table_column(table, "per task", WS_LEFT);
+	for (i = 0; i < ARRAY_SIZE(titles); i++)
+		ws_table_column(table, titles[i], WS_RIGHT);
+	for (i = 0; i < ws_pair_cases(pair); i++) {
+		add_times(table, pair, i);
+		add_events(table, pair, i);
+	}
+	ws_table_finish(table, out);
+	if (ws_pair_cases(pair) < WS_NR_CASES)
+		fputs("Queues on two nodes are never neighbours, so that case is left out.\n", out);
+	for (i = 0; i < pair->events.count; i++)
+		if (pair->event_problems[i])
+			fprintf(out, "%s: n/a, %s\n", pair->events.event[i].name,
+				pair->event_problems[i]);
+}
+
+/* The case in which packed loses most. */
+static size_t control_case(const struct ws_pair *pair)
+{
+	double most = 0;
+	size_t i, found = 0;
+
+	for (i = 0; i < ws_pair_cases(pair); i++) {
+		if (pair->findings[i].slower[WS_PACKED] &&
+		    pair->findings[i].ratio[WS_PACKED] > most) {
+			most = pair->findings[i].ratio[WS_PACKED];
+			found = i;
+		}
+	}
+	return found;
+}
+
+static bool has_all_rounds(const struct ws_pair *pair)
+{
+	return pair->trials[ws_pair_cases(pair) - 1].rounds == WS_MAX_TRIAL_ROUNDS;
+}
+
+static void print_why_not(FILE *out, const struct ws_pair *pair, double noise)
+{
+	fputs("This pair cannot tell: ", out);
+	if (pair->caveats & ~HARMLESS_CAVEATS)
+		fprintf(out, "its times cannot be compared%s.\n",
+			ws_caveat_mark(pair->caveats & ~HARMLESS_CAVEATS).text);
+	else if (isnan(noise))
+		fputs("there were too few rounds; give it more --seconds.\n", out);
+	else if (noise > WS_MOST_NOISE)
+		fprintf(out, "the noise is %s, and must be at most %.0f%%.%s\n",
+			ws_format_share(noise).text, 100 * WS_MOST_NOISE,
+			has_all_rounds(pair) ? "" : " More --seconds may lower it.");
+	else
+		fputs("the control failed, as packed was not slower by more than the noise.\n",
+		      out);
+}
+
+enum ws_arm ws_pair_print(FILE *out, const struct ws_pair *pair)
+{
+	enum ws_arm arm = ws_recommend(pair->findings, ws_pair_cases(pair));
+	double noise = ws_worst_noise(pair->findings, ws_pair_cases(pair));
+	size_t control = control_case(pair);
+
+	fprintf(out, "\nCPUs %u and %u %s%s.\n", pair->cpus[0], pair->cpus[1],
+		ws_distance_phrase(pair->distance), ws_caveat_mark(pair->caveats).text);
+	print_table(out, pair);
+	ws_print_caveats(out, "caveat", pair->caveats);
+	if (arm == WS_NR_ARMS || (pair->caveats & ~HARMLESS_CAVEATS)) {
+		print_why_not(out, pair, noise);
+		return WS_NR_ARMS;
+	}
+	ws_print_folded(out, 0, "The control holds: packed takes %.2f times as long (%s).",
+			pair->findings[control].ratio[WS_PACKED], ws_cases[control].name);
+	ws_print_folded(out, 0, "This pair needs pad=%u. A gain below %s from more may not show.",
+			ws_arm_pads[arm], ws_format_share(noise).text);
+	return arm;
+}

@@ -1,0 +1,224 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The frame that every kind of picture shares: its heading, its caveats and its legend. */
+#include <stdlib.h>
+
+#include "view/plot/picture.h"
+#include "result/caveats.h"
+#include "util/json.h"
+#include "util/words.h"
+
+#define PLAIN "left"
+#define QUIET "left tc rgb '#555555'"
+#define WARNING "left tc rgb '#b00020'"
+
+/* The room for a legend's point, and between two entries on a line. */
+#define POINT_WIDTH 20
+#define ENTRY_GAP 16
+
+const char *ws_series_colour(size_t index)
+{
+	/* Okabe and Ito's palette. */
+	static const char *const colours[] = { "#0072b2", "#d55e00", "#009e73", "#cc79a7",
+					       "#e69f00", "#56b4e9", "#555555" };
+
+	return colours[index % ARRAY_SIZE(colours)];
+}
+
+json_t *ws_series_axes(const struct ws_variants *set)
+{
+	json_t *names = ws_need(json_copy(set->axes));
+
+	json_object_del(names, json_object_get(names, "workers") ? "workers" : "cpus");
+	return names;
+}
+
+u32 ws_plotted_caveats(const struct ws_variant *variant)
+{
+	u32 caveats = 0;
+
+	for (size_t i = 0; i < variant->nr_runs; i++)
+		caveats |= ws_run_caveats(variant->runs[i]);
+	return caveats;
+}
+
+void ws_append_own_caveats(char **label, const struct ws_variants *set, u32 caveats)
+{
+	u32 everywhere = caveats;
+	char *names;
+
+	for (size_t i = 0; i < set->result->nr_runs; i++)
+		everywhere &= ws_run_caveats(set->result->runs[i]);
+	names = ws_caveat_names(caveats & ~everywhere, ", ");
+	if (*names)
+		ws_append(label, " ", "[%s]", names);
+	free(names);
+}
+
+/* The script's variables turn pixels into gnuplot's fractions, which rise from the bottom. */
+static void print_label(FILE *script, const struct ws_caption *caption, int x, int y,
+			const char *style)
+{
+	fputs("set label ", script);
+	ws_caption_quote(script, caption);
+	fprintf(script, " at screen across(%d), screen down(%d) front %s\n", x,
+		y + WS_LINE_HEIGHT / 2, style);
+}
+
+/* Add a paragraph to the heading, which grows downwards. */
+__printf(4, 5) static void say(struct ws_picture *picture, FILE *script, const char *style,
+			       const char *format, ...)
+{
+	struct ws_caption caption;
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	text = ws_vsprintf(format, args);
+	va_end(args);
+	caption = ws_caption_fold(picture->canvas, text, picture->width - 2 * WS_PICTURE_MARGIN);
+	print_label(script, &caption, WS_PICTURE_MARGIN, picture->body_top, style);
+	picture->body_top += caption.height + 2;
+	free(caption.text);
+	free(text);
+}
+
+/* A picture travels without its file, so its heading says what was run and where. */
+static void say_subject(struct ws_picture *picture, FILE *script)
+{
+	static const char *const named[] = { "workload", "deque" };
+	const struct ws_variants *set = picture->canvas->set;
+	char *title = ws_need(strdup(picture->title));
+
+	for (size_t i = 0; i < ARRAY_SIZE(named); i++) {
+		const char *value = ws_json_string(set->common, named[i]);
+
+		if (value)
+			ws_append(&title, ", ", "%s=%s", named[i], value);
+	}
+	say(picture, script, PLAIN, "%s", title);
+	say(picture, script, QUIET, "%s, %s backend%s",
+	    ws_json_string(set->result->machine, "cpu") ?: "unknown CPU",
+	    ws_json_string(set->common, "backend") ?: "mixed",
+	    ws_result_caveats(set->result) & BIT(WS_CAVEAT_EMULATED) ? ", EMULATED CPU" : "");
+	free(title);
+}
+
+static void say_caveats(struct ws_picture *picture, FILE *script)
+{
+	const struct ws_result *result = picture->canvas->set->result;
+
+	ws_for_each_caveat(caveat, ws_result_caveats(result)) {
+		const char *name = ws_caveat_name(caveat), *meaning = ws_caveat_meaning(caveat);
+		size_t count = 0;
+
+		for (size_t i = 0; i < result->nr_runs; i++)
+			count += !!(ws_run_caveats(result->runs[i]) & BIT(caveat));
+		if (count && count < result->nr_runs)
+			say(picture, script, WARNING, "%s (%zu of %zu runs): %s.", name, count,
+			    result->nr_runs, meaning);
+		else
+			say(picture, script, WARNING, "%s: %s.", name, meaning);
+	}
+}
+
+static void say_bad_runs(struct ws_picture *picture, FILE *script)
+{
+	const struct ws_variants *set = picture->canvas->set;
+	size_t disturbed = 0, bad = 0;
+
+	ws_for_each_variant(variant, set) {
+		disturbed += variant->nr_disturbed;
+		for (size_t i = 0; i < variant->nr_runs; i++)
+			bad += variant->runs[i]->record->verdict != WS_VERDICT_OK;
+	}
+	if (disturbed)
+		say(picture, script, WARNING,
+		    "The host disturbed %zu of %zu runs, by keeping a worker off its CPU.",
+		    disturbed, set->result->nr_runs);
+	if (bad)
+		say(picture, script, WARNING, "%zu of %zu runs failed or were aborted.", bad,
+		    set->result->nr_runs);
+}
+
+/* The entries share a line if they all fit on it. Otherwise each has its own. */
+static void print_legend(struct ws_picture *picture, FILE *script)
+{
+	const int room = picture->width - 2 * WS_PICTURE_MARGIN;
+	int x = WS_PICTURE_MARGIN + POINT_WIDTH / 4, length = 0;
+
+	for (size_t i = 0; i < picture->nr_legend; i++)
+		length += POINT_WIDTH + strlen(picture->legend[i].text) * WS_CHAR_WIDTH + ENTRY_GAP;
+	for (size_t i = 0; i < picture->nr_legend; i++) {
+		const struct ws_legend_entry *entry = &picture->legend[i];
+		struct ws_caption caption = ws_caption_fold(picture->canvas, entry->text,
+							    room - POINT_WIDTH);
+		char *style = ws_sprintf("left point pt %d ps 1.1 lc '%s' offset 1,-0.1",
+					 entry->point, entry->colour);
+
+		print_label(script, &caption, x, picture->body_top + WS_LINE_HEIGHT / 2, style);
+		if (length <= room && i + 1 < picture->nr_legend)
+			x += POINT_WIDTH + caption.width + ENTRY_GAP;
+		else
+			picture->body_top += caption.height;
+		free(caption.text);
+		free(style);
+	}
+	if (picture->nr_legend)
+		picture->body_top += WS_LINE_HEIGHT / 2;
+}
+
+void ws_picture_begin(struct ws_picture *picture)
+{
+	FILE *script = picture->canvas->out, *heading;
+	size_t size;
+	char *labels;
+
+	/* The script must open with the picture's size, which depends on the heading. */
+	heading = ws_need(open_memstream(&labels, &size));
+	picture->body_top = WS_PICTURE_MARGIN;
+	say_subject(picture, heading);
+	if (picture->note)
+		say(picture, heading, QUIET, "%s", picture->note);
+	say_caveats(picture, heading);
+	say_bad_runs(picture, heading);
+	print_legend(picture, heading);
+	fclose(heading);
+	picture->body_top += WS_PICTURE_MARGIN;
+	picture->height = picture->body_top + picture->body_height;
+
+	fprintf(script, "set encoding utf8\nset terminal %s noenhanced size %d,%d\n",
+		picture->canvas->terminal, picture->width, picture->height);
+	fprintf(script, "across(pixels) = pixels / %d.0\ndown(pixels) = 1 - pixels / %d.0\n",
+		picture->width, picture->height);
+	fputs("set border 3 lc '#666666'\nset tics nomirror out\nunset key\nset multiplot\n",
+	      script);
+	fputs(labels, script);
+	free(labels);
+}
+
+void ws_picture_place(const struct ws_picture *picture, struct ws_box box)
+{
+	const int top = picture->body_top + box.top;
+
+	fprintf(picture->canvas->out,
+		"set lmargin at screen across(%d)\nset rmargin at screen across(%d)\n"
+		"set tmargin at screen down(%d)\nset bmargin at screen down(%d)\n",
+		box.left, box.left + box.width, top, top + box.height);
+}
+
+void ws_picture_label(const struct ws_picture *picture, const struct ws_caption *caption, int x,
+		      int y, const char *style)
+{
+	print_label(picture->canvas->out, caption, x, picture->body_top + y, style);
+}
+
+void ws_picture_next(const struct ws_picture *picture)
+{
+	fputs("unset label\n", picture->canvas->out);
+}
+
+int ws_picture_end(const struct ws_picture *picture)
+{
+	fputs("unset multiplot\n", picture->canvas->out);
+	return WS_EXIT_OK;
+}

@@ -1,0 +1,83 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The frame that every kind of picture shares. Positions are in pixels, from the
+ * top left corner of the body.
+ *
+ *   heading   what was run, where, and with which caveats
+ *   legend
+ *   body      one or more plots, which the kind draws
+ */
+#ifndef WS_PICTURE_H
+#define WS_PICTURE_H
+
+#include "view/plot/caption.h"
+
+#define WS_PICTURE_WIDTH 880
+#define WS_PICTURE_MARGIN 16
+
+/* The most tics on an axis of workers. */
+#define WS_MAX_TICS 16
+
+/* gnuplot's point type for a filled square. */
+#define WS_POINT_SQUARE 5
+
+struct ws_legend_entry {
+	const char *text;
+	const char *colour;
+	int point;
+};
+
+/* The kind fills in all but the last two members. @note and @legend may be NULL. */
+struct ws_picture {
+	const struct ws_canvas *canvas;
+	const char *title;
+	const char *note;
+	const struct ws_legend_entry *legend;
+	size_t nr_legend;
+	int width;
+	int body_height;
+
+	int body_top;
+	int height;
+};
+
+struct ws_box {
+	int left;
+	int top;
+	int width;
+	int height;
+};
+
+/* Start the script. The heading and the legend are drawn with the first plot. */
+void ws_picture_begin(struct ws_picture *picture);
+
+/* Give the next plot's axes this place. Their tics and names lie outside it. */
+void ws_picture_place(const struct ws_picture *picture, struct ws_box box);
+
+/* Draw @caption with the next plot, hanging from @y. @style is gnuplot's, such as "center". */
+void ws_picture_label(const struct ws_picture *picture, const struct ws_caption *caption, int x,
+		      int y, const char *style);
+
+/* Call this after each plot, so that the next one does not draw its labels again. */
+void ws_picture_next(const struct ws_picture *picture);
+
+int ws_picture_end(const struct ws_picture *picture);
+
+/* The colour of a series. Neighbours differ, also to readers with colour blindness. */
+const char *ws_series_colour(size_t index);
+
+/* The axes of @set, without the one that sets the number of workers. A new reference. */
+json_t *ws_series_axes(const struct ws_variants *set);
+
+/* Append "[throttled]" or the like for those of @caveats that not every run of @set has. */
+void ws_append_own_caveats(char **label, const struct ws_variants *set, u32 caveats);
+
+/* The caveats of any of the runs of @variant. */
+u32 ws_plotted_caveats(const struct ws_variant *variant);
+
+static inline u32 ws_plotted_workers(const struct ws_variant *variant)
+{
+	return variant->runs[0]->record->nr_workers;
+}
+
+#endif

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Pictures of a result, as gnuplot scripts. A new kind is its own file and one row of the table. */
+#ifndef WS_PLOT_H
+#define WS_PLOT_H
+
+#include "stats/variants.h"
+
+/* @terminal is gnuplot's name and options for the kind of file, without a size. */
+struct ws_canvas {
+	FILE *out;
+	const char *terminal;
+	const struct ws_variants *set;
+	bool raster; /* drawn with this machine's fonts, not the reader's */
+};
+
+/* Each kind's name for --kind, the function that writes its script, and a line of help. */
+#define WS_PLOT_KINDS(row)                                                                       \
+	row("speedup", ws_plot_speed_up, "speed-up against the number of workers")               \
+		row("elapsed", ws_plot_elapsed, "each variant's median time, with its interval") \
+			row("time", ws_plot_time, "where each worker's time went")               \
+				row("steals", ws_plot_steals,                                    \
+				    "the tasks that each thief took from each victim")
+
+#define WS_DECLARE_PLOT(name, function, help) int function(const struct ws_canvas *canvas);
+WS_PLOT_KINDS(WS_DECLARE_PLOT)
+
+/* Whether some variant on several workers has a twin on one. */
+bool ws_can_plot_speed_up(const struct ws_variants *set);
+
+/* Write the script for the kind called @kind. With NULL, choose one that suits the result. */
+int ws_plot(const struct ws_canvas *canvas, const char *kind);
+
+#endif

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Speed-up against workers: a curve for each variant that also ran on one worker. */
+#include <stdlib.h>
+
+#include "view/plot/picture.h"
+#include "util/words.h"
+#include "view/number.h"
+
+#define MAX_CURVES 14
+#define MAX_POINTS 2048
+
+static bool has_speed_up(const struct ws_variant *variant)
+{
+	return isfinite(ws_variant_speed_up(variant).median);
+}
+
+bool ws_can_plot_speed_up(const struct ws_variants *set)
+{
+	ws_for_each_variant(variant, set)
+		if (variant->alone != variant && has_speed_up(variant))
+			return true;
+	return false;
+}
+
+static bool starts_curve(const struct ws_variant *variant)
+{
+	return variant->alone == variant && has_speed_up(variant);
+}
+
+/* A slow design scales best, so the legend gives the time that each curve is relative to. */
+static char *curve_label(const struct ws_variants *set, const struct ws_variant *alone)
+{
+	json_t *names = ws_series_axes(set);
+	char *label = ws_variant_label(alone, names);
+	u32 caveats = 0;
+
+	ws_append(&label, " ", "(%s on one)", ws_format_time(ws_median(alone->times)).text);
+	ws_for_each_variant(variant, set)
+		if (variant->alone == alone)
+			caveats |= ws_plotted_caveats(variant);
+	ws_append_own_caveats(&label, set, caveats);
+	json_decref(names);
+	return label;
+}
+
+static void print_curve(FILE *script, const struct ws_variants *set, const struct ws_variant *alone,
+			size_t index)
+{
+	fprintf(script, "$curve%zu << END\n", index);
+	for (u32 workers = 1; workers <= WS_MAX_WORKERS; workers++) {
+		ws_for_each_variant(variant, set) {
+			struct ws_estimate gain;
+
+			if (variant->alone != alone || ws_plotted_workers(variant) != workers ||
+			    !has_speed_up(variant))
+				continue;
+			gain = ws_variant_speed_up(variant);
+			fprintf(script, "%u %g %g %g\n", workers, gain.median,
+				isfinite(gain.low) ? gain.low : gain.median,
+				isfinite(gain.high) ? gain.high : gain.median);
+		}
+	}
+	fputs("END\n", script);
+}
+
+static void print_plot(const struct ws_picture *picture)
+{
+	FILE *script = picture->canvas->out;
+	u32 most = 1, cpus = 1;
+
+	ws_for_each_variant(variant, picture->canvas->set) {
+		most = max_t(u32, most, ws_plotted_workers(variant));
+		cpus = max_t(u32, cpus, ws_outcome_cpus(variant->runs[0]));
+	}
+	fputs("set xlabel 'workers'\nset ylabel 'speed-up: median and 95% interval'\n"
+	      "set key left top Left reverse\nset grid ytics lt 1 lc '#e4e4e4'\n",
+	      script);
+	fprintf(script, "set xrange [%g:%g]\nset yrange [0:*]\nset xtics %u\nset samples 1000\n",
+		1 - (most - 1) / 20.0, most + (most - 1) / 20.0, DIV_ROUND_UP(most, WS_MAX_TICS));
+	/* Side by side, the intervals do not cover each other. */
+	fprintf(script, "shift(curve) = (curve - %g) * %g\n", (picture->nr_legend - 1) / 2.0,
+		(most - 1) / 150.0);
+	if (cpus < most)
+		fprintf(script, "plot (x < %u ? x : %u) title 'ideal on %u CPU%s'", cpus, cpus,
+			cpus, ws_plural(cpus));
+	else
+		fputs("plot x title 'ideal'", script);
+	fputs(" with lines dt 2 lc '#999999'", script);
+	for (size_t i = 0; i < picture->nr_legend; i++) {
+		fprintf(script, ", \\\n  $curve%zu using ($1 + shift(%zu)):2:3:4", i, i);
+		fprintf(script, " with yerrorlines lw 2 pt %d lc '%s' notitle",
+			picture->legend[i].point, picture->legend[i].colour);
+	}
+	fputc('\n', script);
+}
+
+int ws_plot_speed_up(const struct ws_canvas *canvas)
+{
+	const struct ws_variants *set = canvas->set;
+	const struct ws_variant *starts[MAX_CURVES] = { 0 };
+	struct ws_legend_entry legend[MAX_CURVES];
+	struct ws_picture picture = {
+		.canvas = canvas,
+		.title = "Speed-up",
+		.legend = legend,
+		.width = WS_PICTURE_WIDTH,
+		.body_height = 480,
+	};
+	size_t curves = 0, points = 0;
+
+	if (!ws_can_plot_speed_up(set))
+		return ws_complain(WS_EXIT_USAGE,
+				   "a speed-up needs good runs of -L workers=1,2 or the like");
+	ws_for_each_variant(variant, set) {
+		curves += starts_curve(variant);
+		points += has_speed_up(variant);
+		if (has_speed_up(variant) && variant->times.count < WS_RUNS_FOR_INTERVAL)
+			picture.note = "A point without a bar has too few runs for an interval.";
+	}
+	if (curves > MAX_CURVES)
+		return ws_complain(WS_EXIT_USAGE, "%zu curves: choose at most %d with --where",
+				   curves, MAX_CURVES);
+	if (points > MAX_POINTS)
+		return ws_complain(WS_EXIT_USAGE, "%zu points: choose at most %d with --where",
+				   points, MAX_POINTS);
+
+	ws_for_each_variant(variant, set) {
+		const size_t i = picture.nr_legend;
+
+		if (!starts_curve(variant))
+			continue;
+		starts[i] = variant;
+		legend[i].text = curve_label(set, variant);
+		legend[i].colour = ws_series_colour(i);
+		legend[i].point = WS_POINT_SQUARE + (int)(i % 9);
+		picture.nr_legend++;
+	}
+	ws_picture_begin(&picture);
+	ws_picture_place(&picture, (struct ws_box){ 104, 8, WS_PICTURE_WIDTH - 128, 404 });
+	for (size_t i = 0; i < picture.nr_legend; i++) {
+		print_curve(canvas->out, set, starts[i], i);
+		free((void *)legend[i].text);
+	}
+	print_plot(&picture);
+	return ws_picture_end(&picture);
+}

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The steal matrix as a heat map: the tasks that each thief took from each victim. */
+#include "view/plot/panels.h"
+#include "view/number.h"
+
+/* The most workers whose cells have room for a figure. */
+#define MAX_LABELLED 8
+
+static bool has_matrix(const struct ws_record *record)
+{
+	return record->matrix_side > 1 && record->total.steal != WS_UNKNOWN;
+}
+
+/*
+ * The mean over the pairs in the cell that starts at @thief and @victim, so that
+ * one scale serves cells of any size. A worker that took nothing from itself is
+ * no pair, or steals between neighbours would look rarer than they are.
+ */
+static double cell_mean(const struct ws_record *record, u32 thief, u32 victim, u32 bin)
+{
+	const size_t side = record->matrix_side;
+	double sum = 0, pairs = 0;
+
+	for (size_t row = thief; row < thief + bin && row < side; row++) {
+		for (size_t column = victim; column < victim + bin && column < side; column++) {
+			const u64 tasks = ws_record_matrix(record)[row * side + column];
+
+			sum += ws_real(tasks);
+			pairs += row != column || tasks;
+		}
+	}
+	return sum / fmax(pairs, 1);
+}
+
+/* One scale, so that a colour means the same in every panel. */
+static void prepare(const struct ws_canvas *canvas, u32 max_bins)
+{
+	double most = 0;
+
+	ws_for_each_variant(variant, canvas->set) {
+		const struct ws_record *record = ws_panel_run(variant)->record;
+		const u32 bin = ws_panel_bin(record, max_bins);
+
+		for (u32 thief = 0; thief < record->matrix_side; thief += bin)
+			for (u32 victim = 0; victim < record->matrix_side; victim += bin)
+				most = fmax(most, cell_mean(record, thief, victim, bin));
+	}
+	fprintf(canvas->out, "most = %.10g\n", most > 0 ? most : 1);
+	fputs("set xlabel 'victim'\nset ylabel 'thief'\nset border 15\n"
+	      "set cbrange [0:most]\nset format cb '%.4g'\n"
+	      "set palette defined (0 '#ffffff', 1 '#56b4e9', 2 '#004a75')\n"
+	      "count(n) = n < 1000 ? sprintf('%d', n) : gprintf('%.1s%c', n)\n"
+	      "ink(n) = n > 0.6 * most ? 0xffffff : 0\n"
+	      "middle(cell) = cell * bin + (bin - 1) / 2.0\n",
+	      canvas->out);
+}
+
+static void draw(FILE *script, const struct ws_outcome *run, u32 bin)
+{
+	const u32 side = run->record->matrix_side;
+
+	fputs("$steals << END\n", script);
+	for (u32 thief = 0; thief < side; thief += bin)
+		for (u32 victim = 0; victim < side; victim += bin)
+			fprintf(script, "%.10g%c", cell_mean(run->record, thief, victim, bin),
+				victim + bin < side ? ' ' : '\n');
+	fprintf(script, "END\nbin = %u\n", bin);
+	fputs("set ytics step\nset yrange [last + 0.5:-0.5]\n"
+	      "plot $steals matrix using (middle($1)):(middle($2)):3 with image pixels",
+	      script);
+	if (side <= MAX_LABELLED)
+		fputs(", \\\n  $steals matrix using 1:2:(count($3)):(ink($3)) \\\n"
+		      "  with labels tc rgb variable",
+		      script);
+	fputc('\n', script);
+}
+
+int ws_plot_steals(const struct ws_canvas *canvas)
+{
+	static const struct ws_panels panels = {
+		.title = "Tasks stolen",
+		.needs = "a run on two or more workers, with counters=on",
+		.binned = "Where workers are binned, a cell is the mean of its thief-victim pairs.",
+		.square = true,
+		.shows = has_matrix,
+		.prepare = prepare,
+		.draw = draw,
+	};
+
+	return ws_draw_panels(canvas, &panels);
+}

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A progress bar on standard error, if that is a terminal. */
+#ifndef WS_PROGRESS_H
+#define WS_PROGRESS_H
+
+#include "base/platform.h"
+
+/* Call it only between runs: drawing wakes the terminal, which would disturb one. */
+void ws_progress_show(u64 done, u64 total, u64 spent_ns, const char *doing);
+void ws_progress_clear(void);
+
+#endif

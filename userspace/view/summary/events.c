@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The events of many runs: a table of each variant's median for one task. */
+#include <stdlib.h>
+
+#include "view/summary/report.h"
+#include "util/json.h"
+#include "view/events.h"
+
+/* The event's number in @run, or -1. */
+static int find_event(const struct ws_outcome *run, const char *name)
+{
+	const struct ws_events *events = &run->record->config.events;
+
+	for (u32 i = 0; i < events->count; i++)
+		if (!strcmp(events->event[i].name, name))
+			return (int)i;
+	return -1;
+}
+
+/* The median is n/a unless every run counted the event. */
+static struct ws_figure median_of(const struct ws_variant *variant, const char *name)
+{
+	double *values, median;
+	bool scaled = false;
+	size_t count = 0;
+
+	if (find_event(variant->runs[0], name) < 0)
+		return ws_figure("-");
+	values = ws_need(calloc(variant->nr_runs, sizeof(*values)));
+	for (; count < variant->nr_runs && !variant->bad; count++) {
+		const struct ws_outcome *run = variant->runs[count];
+		int event = find_event(run, name);
+
+		values[count] = event < 0 ? NAN : ws_event_per_task(run, event);
+		if (isnan(values[count]))
+			break;
+		scaled |= ws_reading_multiplexed(&run->record->events[event]);
+	}
+	median = count < variant->nr_runs ? NAN : ws_median(ws_sample_sort(values, count));
+	free(values);
+	return ws_figure("%s%s", scaled && !isnan(median) ? "~" : "",
+			 ws_format_scaled(median).text);
+}
+
+static struct ws_figure after(const struct ws_pair *pair, const char *name)
+{
+	return median_of(pair->after, name);
+}
+
+static struct ws_figure before_and_after(const struct ws_pair *pair, const char *name)
+{
+	return ws_figure("%s -> %s", median_of(pair->before, name).text, after(pair, name).text);
+}
+
+/* Add each event of @variant to @notes, with what limits its worth or else null. */
+static void gather(json_t *notes, const struct ws_variant *variant)
+{
+	for (size_t i = 0; i < variant->nr_runs; i++) {
+		const struct ws_outcome *run = variant->runs[i];
+		const struct ws_record *record = run->record;
+
+		for (u32 event = 0; event < record->config.events.count; event++) {
+			const char *name = record->config.events.event[event].name;
+			const char *note = run->event_problems[event];
+
+			if (!note && ws_reading_multiplexed(&record->events[event]))
+				note = "~ is multiplexed, and scaled up";
+			if (!note && record->events[event].user_only)
+				note = "user mode only";
+			if (!ws_json_string(notes, name))
+				ws_json_set(notes, name, note ? json_string(note) : json_null());
+		}
+	}
+}
+
+void ws_report_events(const struct ws_report *report, const struct ws_pairs *pairs, bool both)
+{
+	json_t *notes = ws_need(json_object()), *note;
+	struct ws_column *columns;
+	size_t count = 0;
+	const char *name;
+
+	ws_for_each_pair(pair, pairs) {
+		gather(notes, pair->after);
+		if (both)
+			gather(notes, pair->before);
+	}
+	columns = ws_need(calloc(json_object_size(notes) + 1, sizeof(*columns)));
+	json_object_foreach(notes, name, note) {
+		columns[count].title = name;
+		columns[count++].titled_cell = both ? before_and_after : after;
+	}
+	if (count) {
+		ws_report_gap(report);
+		ws_report_line(report, "Events for each task, as medians:");
+		ws_report_table(report, pairs, columns, count);
+	}
+	json_object_foreach(notes, name, note)
+		if (json_is_string(note))
+			ws_report_line(report, "%s: %s", name, json_string_value(note));
+	free(columns);
+	json_decref(notes);
+}

@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Tables with a row for each variant: their rows, their cells, and fitting them to the page. */
+#include <stdlib.h>
+
+#include "view/summary/report.h"
+
+#define GUTTER 2
+
+/* Wider labels would leave no room for a time and its change. */
+#define LABEL_ROOM 56
+
+void ws_pairs_add(struct ws_pairs *pairs, const struct ws_variant *before,
+		  const struct ws_variant *after)
+{
+	struct ws_sample base = ws_variant_sample(before == after ? NULL : before);
+
+	pairs->at = ws_need(reallocarray(pairs->at, pairs->count + 1, sizeof(*pairs->at)));
+	pairs->at[pairs->count++] = (struct ws_pair){ before, after,
+						      ws_change(base, ws_variant_sample(after)) };
+}
+
+static int compare_pairs(const void *left, const void *right)
+{
+	const struct ws_pair *a = left, *b = right;
+	ptrdiff_t groups = (a->before ?: a->after) - (b->before ?: b->after);
+	int heads = (b->before == b->after) - (a->before == a->after);
+
+	return groups ?: heads ?: a->after - b->after;
+}
+
+void ws_pairs_by_baseline(struct ws_pairs *pairs, const struct ws_variants *set)
+{
+	*pairs = (struct ws_pairs){ .axes = set->axes };
+	ws_for_each_variant(variant, set)
+		ws_pairs_add(pairs, variant->baseline, variant);
+	if (pairs->count)
+		qsort(pairs->at, pairs->count, sizeof(*pairs->at), compare_pairs);
+}
+
+bool ws_pair_is_short(const struct ws_pair *pair)
+{
+	return !isnan(pair->change.p) &&
+	       !ws_can_differ(pair->before->times.count, pair->after->times.count);
+}
+
+struct ws_figure ws_figure(const char *format, ...)
+{
+	struct ws_figure figure;
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(figure.text, sizeof(figure.text), format, args);
+	va_end(args);
+	return figure;
+}
+
+struct ws_figure ws_cell_time(const struct ws_variant *variant)
+{
+	struct ws_estimate time = ws_estimate(variant->times);
+	double spread = 100 * ws_estimate_spread(time);
+
+	if (variant->bad)
+		return ws_figure("%s", ws_verdict_name(variant->bad->record->verdict));
+	if (!isfinite(spread))
+		return ws_format_time(time.median);
+	return ws_figure("%s %5s", ws_format_time(time.median).text,
+			 ws_figure("+-%.0f%%", ceil(spread)).text);
+}
+
+struct ws_figure ws_cell_runs(const struct ws_variant *variant)
+{
+	const char *mark = variant->nr_disturbed ? "!" : "";
+
+	if (variant->bad)
+		return ws_figure("%s%zu/%zu", mark, variant->times.count, variant->nr_runs);
+	return ws_figure("%s%zu", mark, variant->nr_runs);
+}
+
+struct ws_figure ws_cell_change(const struct ws_pair *pair)
+{
+	if (pair->before == pair->after)
+		return ws_figure("base");
+	if (isnan(pair->change.p) || !isfinite(pair->change.ratio))
+		return ws_figure("n/a");
+	if (!pair->change.significant)
+		return ws_figure("~");
+	return ws_figure("%+.1f%%", 100 * (pair->change.ratio - 1));
+}
+
+struct ws_figure ws_cell_p(const struct ws_pair *pair)
+{
+	if (isnan(pair->change.p))
+		return (struct ws_figure){};
+	return pair->change.p < 0.001 ? ws_figure("<0.001") : ws_figure("%.3f", pair->change.p);
+}
+
+static size_t label_width(const struct ws_pairs *pairs)
+{
+	size_t total = 0;
+	const char *name;
+	json_t *unused;
+
+	json_object_foreach(pairs->axes, name, unused) {
+		size_t width = strlen(name);
+
+		ws_for_each_pair(pair, pairs)
+			width = max_t(size_t, width,
+				      strlen(ws_variant_get(pair->after, name) ?: ""));
+		total += width + GUTTER;
+	}
+	return total;
+}
+
+static struct ws_figure cell_of(const struct ws_column *column, const struct ws_pair *pair)
+{
+	return column->cell ? column->cell(pair) : column->titled_cell(pair, column->title);
+}
+
+/* With its gutter, or 0 if it is empty. */
+static size_t column_width(const struct ws_pairs *pairs, const struct ws_column *column)
+{
+	size_t width = 0;
+
+	ws_for_each_pair(pair, pairs)
+		width = max_t(size_t, width, strlen(cell_of(column, pair).text));
+	return width ? max_t(size_t, width, strlen(column->title)) + GUTTER : 0;
+}
+
+static void print_legend(const struct ws_report *report, const struct ws_pairs *pairs)
+{
+	ws_report_gap(report);
+	ws_for_each_pair(pair, pairs) {
+		char *label = ws_variant_label(pair->after, pairs->axes);
+
+		ws_report_line(report, "#%td %s", pair - pairs->at + 1, label);
+		free(label);
+	}
+}
+
+/* Without @axes, rows are numbered as in the legend. */
+static void print_part(const struct ws_report *report, const struct ws_pairs *pairs, json_t *axes,
+		       const struct ws_column *const *columns, size_t nr_columns)
+{
+	struct ws_table *table = ws_table_new(report->style);
+	const char *name;
+	json_t *unused;
+
+	if (!axes)
+		ws_table_column(table, "", WS_LEFT);
+	json_object_foreach(axes, name, unused)
+		ws_table_column(table, name, WS_LEFT);
+	for (size_t i = 0; i < nr_columns; i++)
+		ws_table_column(table, columns[i]->title, WS_RIGHT);
+
+	ws_for_each_pair(pair, pairs) {
+		ws_table_row(table);
+		if (!axes)
+			ws_table_cell(table, "#%td", pair - pairs->at + 1);
+		json_object_foreach(axes, name, unused)
+			ws_table_cell(table, "%s", ws_variant_get(pair->after, name) ?: "-");
+		for (size_t i = 0; i < nr_columns; i++)
+			ws_table_cell(table, "%s", cell_of(columns[i], pair).text);
+	}
+	fputc('\n', report->out);
+	ws_table_finish(table, report->out);
+}
+
+void ws_report_table(const struct ws_report *report, const struct ws_pairs *pairs,
+		     const struct ws_column *columns, size_t nr_columns)
+{
+	const struct ws_column **part = ws_need(calloc(nr_columns, sizeof(*part)));
+	size_t labels = label_width(pairs), all = 0, used = 0, count = 0;
+	bool paged = report->style == WS_PLAIN;
+	json_t *axes = pairs->axes;
+
+	if (paged && labels > LABEL_ROOM) {
+		print_legend(report, pairs);
+		labels = strlen(ws_figure("#%zu", pairs->count).text) + GUTTER;
+		axes = NULL;
+	}
+	for (size_t i = 0; i < nr_columns; i++)
+		all += column_width(pairs, &columns[i]);
+	for (size_t i = 0; i < nr_columns; i++) {
+		size_t width = column_width(pairs, &columns[i]);
+		size_t wanted = columns[i].leads ? all : used + width;
+
+		if (paged && count && labels + wanted > WS_PAGE_WIDTH + GUTTER) {
+			print_part(report, pairs, axes, part, count);
+			used = 0;
+			count = 0;
+		}
+		used += width;
+		if (width)
+			part[count++] = &columns[i];
+	}
+	print_part(report, pairs, axes, part, count);
+	free(part);
+}

@@ -1,0 +1,252 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The sentences around a table of variants: what a reviewer must know to trust it. */
+#include <stdlib.h>
+
+#include "stats/losses.h"
+#include "view/summary/report.h"
+#include "util/words.h"
+#include "view/view.h"
+
+#define MOST_TROUBLES 10
+
+void ws_report_line(const struct ws_report *report, const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	text = ws_vsprintf(format, args);
+	va_end(args);
+	if (report->style == WS_PLAIN) {
+		ws_print_folded(report->out, 2, "%s", text);
+	} else {
+		fputs("- ", report->out);
+		ws_print_text(report->out, report->style, text);
+		fputc('\n', report->out);
+	}
+	free(text);
+}
+
+void ws_report_gap(const struct ws_report *report)
+{
+	fputc('\n', report->out);
+}
+
+static char *describe_machine(json_t *machine)
+{
+	static const char *const facts[] = { "kernel", "preemption", "governor", "hypervisor" };
+	json_int_t cpus = llround(json_number_value(json_object_get(machine, "cpus")));
+	const char *cpu = json_string_value(json_object_get(machine, "cpu"));
+	char *text = ws_sprintf("%s", cpu ?: "unknown CPU");
+
+	if (cpus)
+		ws_append(&text, ", ", "%lld CPU%s", cpus, ws_plural(cpus));
+	for (size_t i = 0; i < ARRAY_SIZE(facts); i++) {
+		const char *value = json_string_value(json_object_get(machine, facts[i]));
+
+		if (value)
+			ws_append(&text, ", ", "%s %s", facts[i], value);
+	}
+	return text;
+}
+
+void ws_report_origin(const struct ws_report *report, const char *name,
+		      const struct ws_variants *set)
+{
+	const char *backend = json_string_value(json_object_get(set->common, "backend"));
+	const struct ws_result *result = set->result;
+	char *machine = describe_machine(result->machine);
+	size_t ok = 0;
+
+	ws_for_each_variant(variant, set)
+		ok += variant->times.count;
+	ws_report_line(report, "%s%zu run%s of %zu variant%s, %s ok, on %s%s backend", name,
+		       result->nr_runs, ws_plural(result->nr_runs), set->count,
+		       ws_plural(set->count),
+		       ok == result->nr_runs ? "all" : ws_figure("only %zu", ok).text,
+		       backend ? "the " : "", backend ?: "more than one");
+	ws_report_line(report, "%s%s", name, machine);
+	ws_report_caveats(report, name, set);
+	free(machine);
+}
+
+/* "steal=one (deque=abp), ...", if @axis alone decides @follower. */
+static char *explain_follower(const struct ws_variants *set, const char *follower, const char *axis)
+{
+	json_t *seen = ws_need(json_object());
+	char *text = NULL;
+
+	ws_for_each_variant(variant, set) {
+		json_t *value = json_object_get(variant->settings, follower);
+		const char *cause = ws_variant_get(variant, axis) ?: "-";
+		json_t *earlier = json_object_get(seen, cause);
+
+		if (!value || json_equal(earlier, value))
+			continue;
+		if (earlier) {
+			free(text);
+			text = NULL;
+			break;
+		}
+		json_object_set(seen, cause, value);
+		ws_append(&text, ", ", "%s=%s with %s=%s", follower, json_string_value(value), axis,
+			  cause);
+	}
+	json_decref(seen);
+	return text;
+}
+
+void ws_report_settings(const struct ws_report *report, const struct ws_variants *set)
+{
+	const char *name, *axis;
+	char *common = NULL;
+	json_t *value;
+
+	json_object_foreach(set->common, name, value)
+		if (strcmp(name, "backend") != 0)
+			ws_append(&common, " ", "%s=%s", name, json_string_value(value));
+	if (common)
+		ws_report_line(report, "%s", common);
+	free(common);
+
+	json_object_foreach(set->followers, name, value) {
+		char *text = NULL;
+
+		json_object_foreach(set->axes, axis, value)
+			text = text ?: explain_follower(set, name, axis);
+		if (text)
+			ws_report_line(report, "%s", text);
+		else
+			ws_report_line(report, "%s differs between variants too", name);
+		free(text);
+	}
+}
+
+static void print_extreme(const struct ws_report *report, const struct ws_pairs *pairs,
+			  const char *way, size_t count, const struct ws_pair *pair)
+{
+	char *label;
+
+	if (!pair)
+		return;
+	label = ws_variant_label(pair->after, pairs->axes);
+	ws_report_line(report, "%zu %s, at most %s (%s).", count, way, ws_cell_change(pair).text,
+		       label);
+	free(label);
+}
+
+void ws_report_changes(const struct ws_report *report, const struct ws_pairs *pairs)
+{
+	size_t compared = 0, slower = 0, faster = 0;
+	const struct ws_pair *worst = NULL, *best = NULL;
+	bool too_few = false, no_interval = false;
+	u32 caveats = 0;
+
+	ws_for_each_pair(pair, pairs) {
+		double ratio = pair->change.significant ? pair->change.ratio : 1;
+
+		compared += !isnan(pair->change.p);
+		slower += ratio > 1;
+		faster += ratio < 1;
+		if (ratio > (worst ? worst->change.ratio : 1))
+			worst = pair;
+		if (ratio < (best ? best->change.ratio : 1))
+			best = pair;
+		caveats |= pair->after->caveats | (pair->before ? pair->before->caveats : 0);
+		too_few |= ws_pair_is_short(pair);
+		no_interval |= !pair->after->bad && pair->after->nr_runs < WS_RUNS_FOR_INTERVAL;
+	}
+	ws_report_line(report, "Medians%s, with 95%% intervals.%s",
+		       pairs->count && pairs->at->after->runs[0]->record->rounds > 1 ?
+			       " for one round" :
+			       "",
+		       compared ?
+			       " + is slower, - faster, ~ cannot tell (Mann-Whitney, p >= 0.05)." :
+			       "");
+	if (too_few || no_interval)
+		ws_report_line(report, "Too few runs: a change needs %d and an interval %d. %s",
+			       WS_RUNS_FOR_TEST, WS_RUNS_FOR_INTERVAL,
+			       caveats & BIT(WS_CAVEAT_CUT_SHORT) ? "Let the experiment finish." :
+								    "Use -r 10.");
+	if (compared > 2) {
+		print_extreme(report, pairs, "slower", slower, worst);
+		print_extreme(report, pairs, "faster", faster, best);
+	}
+}
+
+static void report_sharing(const struct ws_report *report, const char *name,
+			   const struct ws_variants *set)
+{
+	const struct ws_variant *first = NULL;
+	char *label, *threads;
+	size_t count = 0;
+
+	ws_for_each_variant(variant, set)
+		if (ws_outcome_crowded(variant->runs[0]) && !count++)
+			first = variant;
+	if (!first)
+		return;
+	label = ws_variant_label(first, set->axes);
+	threads = ws_describe_threads(first->runs[0]);
+	if (count > 1)
+		ws_append(&label, " ", "(the first of %zu)", count);
+	ws_report_line(report, "%sThreads shared CPUs%s%s: %s.", name, *label ? " with " : "",
+		       label, threads);
+	free(threads);
+	free(label);
+}
+
+static void report_disturbed(const struct ws_report *report, const char *name,
+			     const struct ws_variants *set)
+{
+	size_t disturbed = 0;
+	bool preempted = false;
+	u32 caveats = 0;
+	char *causes;
+
+	ws_for_each_variant(variant, set) {
+		for (size_t i = 0; i < variant->nr_runs && variant->nr_disturbed; i++) {
+			const struct ws_outcome *run = variant->runs[i];
+			u32 own = ws_run_caveats(run) & WS_DISTURBING_CAVEATS;
+
+			if (run->record->verdict != WS_VERDICT_OK || !ws_disturbed(run))
+				continue;
+			disturbed++;
+			caveats |= own;
+			preempted |= !own;
+		}
+	}
+	if (!disturbed)
+		return;
+	causes = ws_caveat_names(caveats, ", ");
+	if (preempted)
+		ws_append(&causes, ", ", "preempted or late");
+	ws_report_line(report, "%s! %zu of %zu runs were disturbed (%s). They are counted.", name,
+		       disturbed, set->result->nr_runs, causes);
+	free(causes);
+}
+
+void ws_report_troubles(const struct ws_report *report, const char *name,
+			const struct ws_variants *set)
+{
+	size_t bad = 0;
+
+	ws_for_each_variant(variant, set) {
+		const struct ws_record *record = variant->bad ? variant->bad->record : NULL;
+		char *label;
+
+		if (!record || ++bad > MOST_TROUBLES)
+			continue;
+		label = ws_variant_label(variant, set->axes);
+		ws_report_line(report, "%s%s%sno time, as %zu of %zu runs did not end well; %s: %s",
+			       name, label, *label ? ": " : "",
+			       variant->nr_runs - variant->times.count, variant->nr_runs,
+			       ws_verdict_name(record->verdict), record->reason.text);
+		free(label);
+	}
+	if (bad > MOST_TROUBLES)
+		ws_report_line(report, "%s%zu more variants have failed or aborted runs.", name,
+			       bad - MOST_TROUBLES);
+	report_sharing(report, name, set);
+	report_disturbed(report, name, set);
+}

@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The parts of a report on variants, which the summary and the comparison share. */
+#ifndef WS_REPORT_H
+#define WS_REPORT_H
+
+#include "stats/variants.h"
+#include "result/caveats.h"
+#include "view/number.h"
+#include "view/table.h"
+
+struct ws_report {
+	FILE *out;
+	enum ws_style style;
+};
+
+/* A row of a table. @before is NULL or @after itself where there is nothing to compare. */
+struct ws_pair {
+	const struct ws_variant *before;
+	const struct ws_variant *after;
+	struct ws_change change;
+};
+
+/* A column is left out if all its cells are empty. */
+struct ws_column {
+	const char *title;
+	struct ws_figure (*cell)(const struct ws_pair *pair);
+	struct ws_figure (*titled_cell)(const struct ws_pair *pair,
+					const char *title); /* or this */
+	bool leads; /* if the page cannot hold all columns, a second table starts here */
+};
+
+/* Rows are labelled with @after's values of @axes. */
+struct ws_pairs {
+	struct ws_pair *at;
+	size_t count;
+	json_t *axes;
+};
+
+#define ws_for_each_pair(pair, pairs)                                                           \
+	for (const struct ws_pair *(pair) = (pairs)->at; (pair) < (pairs)->at + (pairs)->count; \
+	     (pair)++)
+
+void ws_pairs_add(struct ws_pairs *pairs, const struct ws_variant *before,
+		  const struct ws_variant *after);
+
+/* Each variant with its baseline, and after it. Free @pairs->at. */
+void ws_pairs_by_baseline(struct ws_pairs *pairs, const struct ws_variants *set);
+
+/* Whether @pair has a p-value, but too few runs for it ever to be significant. */
+bool ws_pair_is_short(const struct ws_pair *pair);
+
+__printf(1, 2) struct ws_figure ws_figure(const char *format, ...);
+
+/* Cells. */
+struct ws_figure ws_cell_time(const struct ws_variant *variant);
+struct ws_figure ws_cell_runs(const struct ws_variant *variant);
+struct ws_figure ws_cell_change(const struct ws_pair *pair);
+struct ws_figure ws_cell_p(const struct ws_pair *pair);
+
+/* As plain text, columns that do not fit the page go on in another table. */
+void ws_report_table(const struct ws_report *report, const struct ws_pairs *pairs,
+		     const struct ws_column *columns, size_t nr_columns);
+
+/* A table of events for each task, if any run has them: @both sides of each pair, or @after. */
+void ws_report_events(const struct ws_report *report, const struct ws_pairs *pairs, bool both);
+
+/* A sentence or two. Its text stays text. */
+__printf(2, 3) void ws_report_line(const struct ws_report *report, const char *format, ...);
+void ws_report_gap(const struct ws_report *report);
+
+/* The name and meaning of @caveat, and the variants that it concerns, as a new string. */
+char *ws_describe_caveat(const struct ws_variants *set, enum ws_caveat caveat);
+
+/* That, for each caveat of the result. @name starts each line, and may be empty. */
+void ws_report_caveats(const struct ws_report *report, const char *name,
+		       const struct ws_variants *set);
+
+/* The backend, the count of runs, the machine and the caveats, after @name. */
+void ws_report_origin(const struct ws_report *report, const char *name,
+		      const struct ws_variants *set);
+
+/* The parameters that the table's labels leave out. */
+void ws_report_settings(const struct ws_report *report, const struct ws_variants *set);
+
+/* The best and worst change, and how to read the table. */
+void ws_report_changes(const struct ws_report *report, const struct ws_pairs *pairs);
+
+/* Bad and disturbed runs, and shared CPUs. @name starts each line, and may be empty. */
+void ws_report_troubles(const struct ws_report *report, const char *name,
+			const struct ws_variants *set);
+
+#endif

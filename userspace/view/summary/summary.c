@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The summary of many runs: a row for each variant, as plain text or Markdown. */
+#include <stdlib.h>
+
+#include "stats/losses.h"
+#include "view/summary/report.h"
+#include "util/words.h"
+#include "view/view.h"
+
+static struct ws_figure runs(const struct ws_pair *pair)
+{
+	return ws_cell_runs(pair->after);
+}
+
+static struct ws_figure median_time(const struct ws_pair *pair)
+{
+	return ws_cell_time(pair->after);
+}
+
+static struct ws_figure speed_up(const struct ws_pair *pair)
+{
+	double ratio = ws_variant_speed_up(pair->after).median;
+
+	if (!pair->after->alone || pair->after->alone == pair->after)
+		return (struct ws_figure){};
+	return isfinite(ratio) ? ws_figure("%.2fx", ratio) : ws_figure("n/a");
+}
+
+static struct ws_figure stolen(const struct ws_pair *pair)
+{
+	return ws_format_share(pair->after->medians[WS_METRIC_STOLEN]);
+}
+
+static struct ws_figure cpu_time(const struct ws_pair *pair)
+{
+	return ws_format_time(pair->after->medians[WS_METRIC_CPU]);
+}
+
+static struct ws_figure idle(const struct ws_pair *pair)
+{
+	return ws_format_share(pair->after->medians[WS_METRIC_IDLE]);
+}
+
+static struct ws_figure hidden(const struct ws_pair *pair)
+{
+	return ws_format_share(pair->after->medians[WS_METRIC_HIDDEN]);
+}
+
+static struct ws_figure memory(const struct ws_pair *pair)
+{
+	return ws_format_bytes(pair->after->medians[WS_METRIC_PEAK]);
+}
+
+static struct ws_figure nothing(const struct ws_pair *pair)
+{
+	return (struct ws_figure){};
+}
+
+static bool compares(const struct ws_pairs *pairs)
+{
+	ws_for_each_pair(pair, pairs)
+		if (pair->before != pair->after)
+			return true;
+	return false;
+}
+
+static bool hides_work(const struct ws_pairs *pairs)
+{
+	ws_for_each_pair(pair, pairs)
+		if (pair->after->medians[WS_METRIC_HIDDEN] >= 0.01)
+			return true;
+	return false;
+}
+
+static void print_table(const struct ws_report *report, const struct ws_pairs *pairs)
+{
+	const struct ws_column columns[] = {
+		{ .title = "n", .cell = runs },
+		{ .title = "time", .cell = median_time },
+		{ .title = "change", .cell = compares(pairs) ? ws_cell_change : nothing },
+		{ .title = "p", .cell = ws_cell_p },
+		{ .title = "speed-up", .cell = speed_up },
+		{ .title = "stolen", .cell = stolen, .leads = true },
+		{ .title = "cpu", .cell = cpu_time },
+		{ .title = "idle", .cell = idle },
+		{ .title = "hidden", .cell = hides_work(pairs) ? hidden : nothing },
+		{ .title = "memory", .cell = memory },
+	};
+
+	ws_report_table(report, pairs, columns, ARRAY_SIZE(columns));
+}
+
+/* The variant that differs from @variant only in following @suggestion, or NULL. */
+static const struct ws_variant *find_suggested(const struct ws_variants *set,
+					       const struct ws_variant *variant,
+					       const struct ws_suggestion *suggestion)
+{
+	json_t *held = ws_need(json_copy(set->axes));
+	const struct ws_variant *found = NULL;
+
+	json_object_del(held, suggestion->name);
+	json_object_del(held, "copy");
+	ws_for_each_variant(other, set) {
+		const char *value = ws_variant_get(other, suggestion->name);
+
+		if (!found && value && !strcmp(value, suggestion->value) &&
+		    ws_variants_agree(variant, other, held))
+			found = other;
+	}
+	json_decref(held);
+	return found;
+}
+
+/* Where the sweep has already tried @suggestion, tell what came of it. A new string. */
+static char *advise(const struct ws_variants *set, const struct ws_variant *variant,
+		    const struct ws_suggestion *suggestion)
+{
+	const struct ws_variant *tried = find_suggested(set, variant, suggestion);
+	const char *name = suggestion->name, *value = suggestion->value;
+	struct ws_pair pair = { .before = variant, .after = tried };
+
+	if (!tried)
+		return ws_sprintf("Try %s=%s.", name, value);
+	pair.change = ws_change(ws_variant_sample(variant), ws_variant_sample(tried));
+	if (isnan(pair.change.p) || ws_pair_is_short(&pair))
+		return ws_sprintf("These runs cannot tell whether %s=%s helps.", name, value);
+	if (!pair.change.significant || pair.change.ratio >= 1)
+		return ws_sprintf("With %s=%s it was not measurably faster.", name, value);
+	return ws_sprintf("With %s=%s it took %.1f%% less time.", name, value,
+			  100 * (1 - pair.change.ratio));
+}
+
+/* One line for a cause, from the median run of the variant that it cost most. */
+static void print_loss(const struct ws_report *report, const struct ws_variants *set,
+		       enum ws_cause cause)
+{
+	const struct ws_variant *worst = NULL;
+	struct ws_loss most = {};
+	size_t count = 0;
+	char *label, *advice;
+
+	ws_for_each_variant(variant, set) {
+		struct ws_loss loss;
+
+		if (!variant->typical)
+			continue;
+		loss = ws_find_loss(set->result, variant->typical, cause);
+		if (!loss.text[0])
+			continue;
+		if (!count++ || loss.share > most.share) {
+			most = loss;
+			worst = variant;
+		}
+	}
+	if (!worst)
+		return;
+	label = ws_variant_label(worst, set->axes);
+	if (count > 1)
+		ws_append(&label, " ", "(the worst of %zu)", count);
+	advice = most.suggestion ? advise(set, worst, most.suggestion) : NULL;
+	ws_report_line(report, "Lost time%s%s: %s%s%s", *label ? " with " : "", label, most.text,
+		       advice ? " " : "", advice ?: "");
+	free(advice);
+	free(label);
+}
+
+static void print_notes(const struct ws_report *report, const struct ws_variants *set)
+{
+	bool uncounted = false, stolen_again = false;
+
+	ws_for_each_variant(variant, set) {
+		uncounted |= variant->typical && variant->typical->tasks == WS_UNKNOWN;
+		stolen_again |= variant->medians[WS_METRIC_STOLEN] > 1;
+	}
+	if (stolen_again)
+		ws_report_line(report, "%s.", WS_STOLEN_AGAIN);
+	if (uncounted)
+		ws_report_line(report, "n/a: not measured with counters=off.");
+	ws_report_troubles(report, "", set);
+
+	/* The line on disturbed runs has already told of preemption. */
+	for (enum ws_cause cause = 0; cause < WS_NR_CAUSES; cause++)
+		if (cause != WS_CAUSE_PREEMPTED)
+			print_loss(report, set, cause);
+}
+
+static int print_summary(const struct ws_view *view, enum ws_style style)
+{
+	const struct ws_report report = { view->out, style };
+	struct ws_variants set;
+	struct ws_pairs pairs;
+	int status;
+
+	ws_variants_init(&set, view->result);
+	status = ws_variants_choose_baseline(&set, view->baseline);
+	if (!status) {
+		ws_pairs_by_baseline(&pairs, &set);
+		ws_report_origin(&report, "", &set);
+		ws_report_settings(&report, &set);
+		print_table(&report, &pairs);
+		ws_report_gap(&report);
+		ws_report_changes(&report, &pairs);
+		print_notes(&report, &set);
+		ws_report_events(&report, &pairs, false);
+		free(pairs.at);
+	}
+	ws_variants_free(&set);
+	return status;
+}
+
+int ws_print_summary(const struct ws_view *view)
+{
+	return print_summary(view, WS_PLAIN);
+}
+
+int ws_print_markdown(const struct ws_view *view)
+{
+	return print_summary(view, WS_MARKDOWN);
+}
