@@ -85,11 +85,11 @@ static void ws_copy_main(void *argument)
 {
 	u64 answers[WS_MAX_ANSWERS] = {}, start;
 	struct ws_copy *copy = argument;
-	struct ws_guard guard;
+	struct ws_limits limits;
 	struct ws_job job;
 
-	ws_guard_init(&guard, copy->config->memory);
-	ws_job_init(&job, copy->config, NULL, &guard);
+	ws_limits_init(&limits, copy->config->memory);
+	ws_job_init(&job, copy->config, NULL, &limits);
 	if (job.workload->setup(&job) || (job.workload->reset && job.workload->reset(&job)))
 		errx(1, "%s could not be set up", job.workload->name);
 	pthread_barrier_wait(copy->gate);

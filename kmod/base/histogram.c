@@ -35,12 +35,12 @@ static u64 ws_histogram_percentile(const struct ws_histogram *histogram, u32 per
 		     histogram->max);
 }
 
-void ws_histogram_spread(const struct ws_histogram *histogram, struct ws_spread *spread)
+void ws_histogram_percentiles(const struct ws_histogram *histogram, struct ws_percentiles *percentiles)
 {
 	const bool known = histogram->samples;
 
-	spread->samples = histogram->samples;
-	spread->p50_ns = known ? ws_histogram_percentile(histogram, 50) : WS_UNKNOWN;
-	spread->p99_ns = known ? ws_histogram_percentile(histogram, 99) : WS_UNKNOWN;
-	spread->max_ns = known ? histogram->max : WS_UNKNOWN;
+	percentiles->samples = histogram->samples;
+	percentiles->p50_ns = known ? ws_histogram_percentile(histogram, 50) : WS_UNKNOWN;
+	percentiles->p99_ns = known ? ws_histogram_percentile(histogram, 99) : WS_UNKNOWN;
+	percentiles->max_ns = known ? histogram->max : WS_UNKNOWN;
 }

@@ -16,6 +16,6 @@ struct ws_histogram {
 
 void ws_histogram_add(struct ws_histogram *histogram, u64 ns);
 void ws_histogram_merge(struct ws_histogram *total, const struct ws_histogram *part);
-void ws_histogram_spread(const struct ws_histogram *histogram, struct ws_spread *spread);
+void ws_histogram_percentiles(const struct ws_histogram *histogram, struct ws_percentiles *percentiles);
 
 #endif

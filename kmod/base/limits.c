@@ -4,76 +4,76 @@
 
 #include "base/atomic.h"
 
-void ws_guard_init(struct ws_guard *guard, u64 limit_bytes)
+void ws_limits_init(struct ws_limits *limits, u64 limit_bytes)
 {
-	*guard = (struct ws_guard){ .deadline_ns = WS_FOREVER, .limit_bytes = limit_bytes };
+	*limits = (struct ws_limits){ .deadline_ns = WS_FOREVER, .limit_bytes = limit_bytes };
 }
 
-void ws_guard_start(struct ws_guard *guard, u64 from_ns, u64 timeout_ms)
+void ws_limits_start(struct ws_limits *limits, u64 from_ns, u64 timeout_ms)
 {
-	guard->timeout_ms = timeout_ms;
-	guard->deadline_ns = from_ns + timeout_ms * NSEC_PER_MSEC;
+	limits->timeout_ms = timeout_ms;
+	limits->deadline_ns = from_ns + timeout_ms * NSEC_PER_MSEC;
 }
 
-void ws_guard_trip(struct ws_guard *guard, const char *format, ...)
+void ws_limits_stop(struct ws_limits *limits, const char *format, ...)
 {
 	va_list arguments;
 
-	if (ws_guard_stopped(guard) || cmpxchg(&guard->stop, 0, 1))
+	if (ws_limits_stopped(limits) || cmpxchg(&limits->stop, 0, 1))
 		return;
 	va_start(arguments, format);
-	vsnprintf(guard->reason.text, sizeof(guard->reason.text), format, arguments);
+	vsnprintf(limits->reason.text, sizeof(limits->reason.text), format, arguments);
 	va_end(arguments);
-	/* Finish the text first. Pairs with the acquire in ws_guard_reason(). */
-	smp_store_release(&guard->explained, 1);
+	/* Finish the text first. Pairs with the acquire in ws_limits_reason(). */
+	smp_store_release(&limits->explained, 1);
 }
 
-const char *ws_guard_reason(const struct ws_guard *guard)
+const char *ws_limits_reason(const struct ws_limits *limits)
 {
-	/* See the whole text. Pairs with the release in ws_guard_trip(). */
-	while (!smp_load_acquire(&guard->explained))
+	/* See the whole text. Pairs with the release in ws_limits_stop(). */
+	while (!smp_load_acquire(&limits->explained))
 		ws_yield();
-	return guard->reason.text;
+	return limits->reason.text;
 }
 
-bool ws_guard_check(struct ws_guard *guard, u64 now)
+bool ws_limits_check(struct ws_limits *limits, u64 now)
 {
-	if (unlikely(now >= guard->deadline_ns))
-		ws_guard_trip(guard, "timeout: still running after timeout_ms=%llu",
-			      guard->timeout_ms);
-	return ws_guard_stopped(guard);
+	if (unlikely(now >= limits->deadline_ns))
+		ws_limits_stop(limits, "timeout: still running after timeout_ms=%llu",
+			      limits->timeout_ms);
+	return ws_limits_stopped(limits);
 }
 
-bool ws_guard_poll(struct ws_guard *guard)
+bool ws_limits_poll(struct ws_limits *limits)
 {
 	if (ws_should_yield())
 		ws_yield();
-	return ws_guard_check(guard, ws_now_ns());
+	return ws_limits_check(limits, ws_now_ns());
 }
 
-bool ws_guard_charge(struct ws_guard *guard, u64 bytes)
+bool ws_limits_charge(struct ws_limits *limits, u64 bytes)
 {
 	struct ws_text text;
 	char limit[24];
 
-	if (bytes <= guard->limit_bytes &&
-	    ws_atomic_add(&guard->used_bytes, bytes) <= guard->limit_bytes)
+	if (bytes <= limits->limit_bytes &&
+	    ws_atomic_add(&limits->used_bytes, bytes) <= limits->limit_bytes)
 		return true;
 	ws_text_init(&text, limit, sizeof(limit));
-	ws_text_count(&text, guard->limit_bytes);
-	ws_guard_trip(guard, "memory: the run needs more than memory=%s", limit);
+	ws_text_count(&text, limits->limit_bytes);
+	ws_limits_stop(limits, "memory: the run needs more than memory=%s", limit);
 	return false;
 }
 
-void *ws_guard_alloc(struct ws_guard *guard, size_t bytes, int node)
+void *ws_limits_alloc(struct ws_limits *limits, size_t bytes, int node)
 {
-	const struct ws_cancel cancel = { &guard->stop, guard->deadline_ns };
+	const struct ws_cancel cancel = { &limits->stop, limits->deadline_ns };
 	void *memory;
 
-	if (ws_guard_stopped(guard) || !ws_guard_charge(guard, bytes))
+	if (ws_limits_stopped(limits) || !ws_limits_charge(limits, bytes))
 		return NULL;
 	memory = ws_alloc(bytes, node, &cancel);
-	if (!memory && !ws_guard_check(guard, ws_now_ns()))
-		ws_guard_trip(guard, "memory: this machine cannot spare %zu more bytes", bytes);
+	if (!memory && !ws_limits_check(limits, ws_now_ns()))
+		ws_limits_stop(limits, "memory: this machine cannot spare %zu more bytes", bytes);
 	return memory;
 }

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-struct ws_guard {
+struct ws_limits {
 	u32 stop;
 	u32 explained; /* @reason is complete */
 	u64 deadline_ns;
@@ -16,32 +16,32 @@ struct ws_guard {
 };
 
 /* No deadline yet. */
-void ws_guard_init(struct ws_guard *guard, u64 limit_bytes);
+void ws_limits_init(struct ws_limits *limits, u64 limit_bytes);
 
 /* Time out @timeout_ms after @from_ns. No other thread may be checking the guard. */
-void ws_guard_start(struct ws_guard *guard, u64 from_ns, u64 timeout_ms);
+void ws_limits_start(struct ws_limits *limits, u64 from_ns, u64 timeout_ms);
 
 /* Stop everyone. The first reason is kept. */
-__printf(2, 3) void ws_guard_trip(struct ws_guard *guard, const char *format, ...);
+__printf(2, 3) void ws_limits_stop(struct ws_limits *limits, const char *format, ...);
 
 /* The reason why a stopped guard was tripped. */
-const char *ws_guard_reason(const struct ws_guard *guard);
+const char *ws_limits_reason(const struct ws_limits *limits);
 
-static inline bool ws_guard_stopped(const struct ws_guard *guard)
+static inline bool ws_limits_stopped(const struct ws_limits *limits)
 {
-	return READ_ONCE(guard->stop);
+	return READ_ONCE(limits->stop);
 }
 
 /* Trip if @now is past the deadline. True means stop. */
-bool ws_guard_check(struct ws_guard *guard, u64 now);
+bool ws_limits_check(struct ws_limits *limits, u64 now);
 
-/* For set-up and checking, every millisecond or so: yield, then as ws_guard_check(). */
-bool __must_check ws_guard_poll(struct ws_guard *guard);
+/* For set-up and checking, every millisecond or so: yield, then as ws_limits_check(). */
+bool __must_check ws_limits_poll(struct ws_limits *limits);
 
 /* Count @bytes against the limit. False, with the guard tripped, if they do not fit. */
-bool __must_check ws_guard_charge(struct ws_guard *guard, u64 bytes);
+bool __must_check ws_limits_charge(struct ws_limits *limits, u64 bytes);
 
 /* ws_alloc() within the limit. NULL means that the guard is tripped. Free with ws_free(). */
-void *__must_check ws_guard_alloc(struct ws_guard *guard, size_t bytes, int node);
+void *__must_check ws_limits_alloc(struct ws_limits *limits, size_t bytes, int node);
 
 #endif

@@ -186,7 +186,7 @@ static int ws_check_memory(const struct ws_config *config, const struct ws_graph
 		{ "the workload", 0 },
 		{ "the queues", config->workers * config->size * workload->words * sizeof(u64) },
 		{ "the graph", graph ? graph->bytes : 0 },
-		{ "the timeline", threads * config->timeline * sizeof(struct ws_mark) },
+		{ "the timeline", threads * config->timeline * sizeof(struct ws_timeline_entry) },
 	};
 	const char *before = " (";
 	struct ws_text text;

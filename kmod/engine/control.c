@@ -5,25 +5,25 @@
  */
 #include "engine/state.h"
 
-static void ws_control_pull_members(struct ws_run *run)
+static void ws_control_pull_threads(struct ws_run *run)
 {
-	for (u32 i = 0; i < run->nr_members && run->members[i]->thread; i++) {
-		ws_thread_pull(run->members[i]->thread);
+	for (u32 i = 0; i < run->nr_threads && run->threads[i]->handle; i++) {
+		ws_thread_pull(run->threads[i]->handle);
 		if (ws_should_yield())
 			ws_yield();
 	}
 }
 
 /* A thread needs a CPU even to exit, so they all exit on the caller's. */
-void ws_crew_dismiss(struct ws_run *run)
+void ws_threads_dismiss(struct ws_run *run)
 {
-	ws_control_pull_members(run);
+	ws_control_pull_threads(run);
 	WRITE_ONCE(run->dismissed, true);
 	ws_signal_wake(&run->turn, WS_WAKE_ALL);
-	for (u32 i = 0; i < run->nr_members && run->members[i]->thread; i++) {
+	for (u32 i = 0; i < run->nr_threads && run->threads[i]->handle; i++) {
 		/* The scheduler may have moved the caller off a CPU that has become busy. */
-		ws_thread_pull(run->members[i]->thread);
-		ws_thread_join(run->members[i]->thread);
+		ws_thread_pull(run->threads[i]->handle);
+		ws_thread_join(run->threads[i]->handle);
 	}
 }
 
@@ -33,8 +33,8 @@ static bool ws_control_step(struct ws_run *run, int (*step)(struct ws_job *job))
 	const int err = step ? step(&run->job) : 0;
 
 	if (err)
-		ws_guard_trip(&run->guard, "the workload could not be set up");
-	return !ws_guard_stopped(&run->guard);
+		ws_limits_stop(&run->limits, "the workload could not be set up");
+	return !ws_limits_stopped(&run->limits);
 }
 
 static bool ws_control_set_up(struct ws_run *run)
@@ -43,9 +43,9 @@ static bool ws_control_set_up(struct ws_run *run)
 	bool ready = !ws_storage_fill(run) && ws_control_step(run, workload->setup);
 
 	for (u32 i = 0; i < run->job.nr_blocks; i++)
-		ws_count(&run->members[0]->worker.counters, peak_bytes, run->job.blocks[i].bytes);
-	for (u32 i = 0; i < run->nr_members; i++)
-		run->members[i]->worker.state = run->job.state;
+		ws_count(&run->threads[0]->worker.counters, peak_bytes, run->job.blocks[i].bytes);
+	for (u32 i = 0; i < run->nr_threads; i++)
+		run->threads[i]->worker.state = run->job.state;
 	return ready && ws_control_step(run, workload->reset);
 }
 
@@ -54,7 +54,7 @@ static bool ws_control_await_start(struct ws_run *run)
 	for (;;) {
 		const u32 seen = ws_signal_read(&run->news);
 
-		if (ws_guard_stopped(&run->guard))
+		if (ws_limits_stopped(&run->limits))
 			return false;
 		if (READ_ONCE(run->started_ns))
 			return true;
@@ -77,13 +77,13 @@ static void ws_control_await_turn(struct ws_run *run, u32 turns)
 		/* See the round's results. Pairs with the release in ws_round_close(). */
 		if (smp_load_acquire(&run->turns_done) != turns)
 			return;
-		if (!ws_guard_check(&run->guard, now)) {
-			ws_signal_wait(&run->news, seen, run->guard.deadline_ns - now);
+		if (!ws_limits_check(&run->limits, now)) {
+			ws_signal_wait(&run->news, seen, run->limits.deadline_ns - now);
 		} else if (now < pull_ns) {
 			ws_signal_wait(&run->news, seen, pull_ns - now);
 		} else {
 			if (pull_ns)
-				ws_control_pull_members(run);
+				ws_control_pull_threads(run);
 			pull_ns = ws_now_ns() + WS_STOP_GRACE_NS;
 		}
 	}
@@ -104,17 +104,17 @@ static void ws_control_give_turn(struct ws_run *run)
 
 static void ws_control_set_deadline(struct ws_run *run, u64 from_ns)
 {
-	ws_guard_start(&run->guard, from_ns + run->config.duration_ms * NSEC_PER_MSEC,
+	ws_limits_start(&run->limits, from_ns + run->config.duration_ms * NSEC_PER_MSEC,
 		       run->config.timeout_ms);
 }
 
 static void ws_control_run_rounds(struct ws_run *run)
 {
 	ws_control_set_deadline(run, READ_ONCE(run->started_ns));
-	ws_trace_run_start(run->nr_workers, run->nr_members - run->nr_workers);
+	ws_trace_run_start(run->nr_workers, run->nr_threads - run->nr_workers);
 	do
 		ws_control_give_turn(run);
-	while (ws_rounds_need_control(run) && ws_judge_round(run) &&
+	while (ws_rounds_need_control(run) && ws_verify_round(run) &&
 	       ws_control_step(run, run->job.workload->reset));
 }
 
@@ -139,8 +139,8 @@ void ws_control_main(void *argument)
 			ws_control_run_rounds(run);
 	}
 
-	ws_crew_dismiss(run);
-	ws_judge_run(run);
+	ws_threads_dismiss(run);
+	ws_verify_run(run);
 	ws_storage_drain(run);
 	ws_trace_run_end(run->verdict, run->progress.elapsed_ns);
 

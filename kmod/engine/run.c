@@ -9,12 +9,12 @@ static void ws_run_place(struct ws_run *run, const struct ws_topology *topology)
 {
 	u32 placed = 0;
 
-	for (u32 i = 0; i < topology->nr_cpus && placed < run->nr_members; i++) {
+	for (u32 i = 0; i < topology->nr_cpus && placed < run->nr_threads; i++) {
 		if (ws_cpu_set_has(&run->config.cpus, topology->cpus[i].cpu))
 			run->places[placed++] = topology->cpus[i];
 	}
 	run->nr_cpus = placed;
-	for (; placed < run->nr_members; placed++)
+	for (; placed < run->nr_threads; placed++)
 		run->places[placed] = run->places[placed - run->nr_cpus];
 }
 
@@ -26,11 +26,11 @@ static void ws_run_init(struct ws_run *run, const struct ws_host *host)
 	run->host.topology = NULL;
 	run->design = host->design ?: ws_designs[config->deque];
 	run->nr_workers = config->workers;
-	run->nr_members = config->workers + config->producers;
+	run->nr_threads = config->workers + config->producers;
 	ws_run_place(run, host->topology);
 
-	ws_guard_init(&run->guard, config->memory);
-	ws_job_init(&run->job, config, run->host.graph, &run->guard);
+	ws_limits_init(&run->limits, config->memory);
+	ws_job_init(&run->job, config, run->host.graph, &run->limits);
 	run->job.node = run->places[0].node;
 
 	run->set.nr_queues = run->nr_workers;
@@ -42,7 +42,7 @@ static void ws_run_init(struct ws_run *run, const struct ws_host *host)
 		run->set.rescue_ns = config->rescue_us * NSEC_PER_USEC;
 	run->set.fenced = run->set.rescue_ns && !ws_heavy_barrier_usable();
 
-	ws_barrier_init(&run->gate, run->nr_members);
+	ws_barrier_init(&run->gate, run->nr_threads);
 	ws_barrier_init(&run->pause, run->nr_workers);
 	ws_signal_init(&run->terminator.sleepers);
 	ws_signal_init(&run->turn);
@@ -58,11 +58,11 @@ static int ws_run_build(struct ws_run *run, struct ws_error *error)
 
 	if (graph && ws_shape_uses(&run->config.workload) & WS_USES_GRAPH)
 		run->graph_hash = graph->hash;
-	if (!ws_guard_charge(&run->guard, sizeof(*run) + (graph ? graph->bytes : 0)) ||
+	if (!ws_limits_charge(&run->limits, sizeof(*run) + (graph ? graph->bytes : 0)) ||
 	    ws_storage_build(run))
-		return ws_fail(error, -ENOMEM, "%s", ws_guard_reason(&run->guard));
+		return ws_fail(error, -ENOMEM, "%s", ws_limits_reason(&run->limits));
 
-	level = ws_worker_level(&run->members[0]->worker);
+	level = ws_worker_level(&run->threads[0]->worker);
 	run->batch = run->job.workload->loops->batch[run->config.deque][level];
 	return 0;
 }
@@ -75,7 +75,7 @@ static int ws_run_refuse_thread(const struct ws_run *run, u32 index, int err,
 
 	ws_text_init(&text, error->text, sizeof(error->text));
 	ws_text_printf(&text, "workers: cannot start thread %u of %u: ", index + 1,
-		       run->nr_members + 1);
+		       run->nr_threads + 1);
 	if (err == -EAGAIN)
 		ws_text_printf(&text,
 			       "a limit on threads was reached; use fewer workers, or raise %s",
@@ -84,7 +84,7 @@ static int ws_run_refuse_thread(const struct ws_run *run, u32 index, int err,
 		ws_text_printf(&text, "too little memory; use fewer workers");
 	else if (err == -EINTR)
 		ws_text_printf(&text, "interrupted by a signal");
-	else if (index == run->nr_members)
+	else if (index == run->nr_threads)
 		ws_text_printf(&text, "a sandbox forbids it");
 	else
 		ws_text_printf(&text, "CPU %u is offline, or a cpuset or sandbox forbids it",
@@ -96,27 +96,27 @@ static int ws_run_spawn(struct ws_run *run, struct ws_error *error)
 {
 	int err;
 
-	for (u32 i = 0; i < run->nr_members; i++) {
-		struct ws_member *member = run->members[i];
+	for (u32 i = 0; i < run->nr_threads; i++) {
+		struct ws_run_thread *thread = run->threads[i];
 		char name[24];
 
 		if (i < run->nr_workers)
 			snprintf(name, sizeof(name), "wsbench/%u", i);
 		else
 			snprintf(name, sizeof(name), "wsbench/p%u", i - run->nr_workers);
-		err = ws_thread_start(&member->thread, ws_member_main, member, run->places[i].cpu,
+		err = ws_thread_start(&thread->handle, ws_run_thread_main, thread, run->places[i].cpu,
 				      name);
 		if (err) {
-			member->thread = NULL;
+			thread->handle = NULL;
 			return ws_run_refuse_thread(run, i, err, error);
 		}
-		member->tid = ws_thread_id(member->thread);
+		thread->tid = ws_thread_id(thread->handle);
 		if (run->host.started)
-			run->host.started(member->thread, member->crowd);
+			run->host.started(thread->handle, thread->threads_on_cpu);
 	}
 	run->created_ns = ws_now_ns();
 	err = ws_thread_start(&run->control, ws_control_main, run, WS_ANY_CPU, "wsbench-ctl");
-	return err ? ws_run_refuse_thread(run, run->nr_members, err, error) : 0;
+	return err ? ws_run_refuse_thread(run, run->nr_threads, err, error) : 0;
 }
 
 int ws_run_create(struct ws_run **result, const struct ws_config *config,
@@ -143,7 +143,7 @@ int ws_run_create(struct ws_run **result, const struct ws_config *config,
 	return 0;
 
 dismiss:
-	ws_crew_dismiss(run);
+	ws_threads_dismiss(run);
 free_storage:
 	ws_storage_destroy(run);
 free_run:
@@ -160,7 +160,7 @@ void ws_run_start(struct ws_run *run)
 
 void ws_run_stop(struct ws_run *run, const char *reason)
 {
-	ws_guard_trip(&run->guard, "%s", reason);
+	ws_limits_stop(&run->limits, "%s", reason);
 	ws_signal_wake(&run->news, WS_WAKE_ALL);
 	ws_signal_wake(&run->terminator.sleepers, WS_WAKE_ALL);
 }
@@ -179,7 +179,7 @@ static bool ws_run_overdue(const struct ws_run *run)
 void ws_run_watch(struct ws_run *run)
 {
 	if (ws_run_state(run) != WS_STATE_DONE &&
-	    (ws_guard_stopped(&run->guard) || ws_run_overdue(run)))
+	    (ws_limits_stopped(&run->limits) || ws_run_overdue(run)))
 		ws_thread_pull(run->control);
 }
 

@@ -7,7 +7,7 @@ u32 ws_run_groups(const struct ws_run *run)
 {
 	u32 groups = BIT(WS_GROUP_CORE) | run->design->groups | run->job.workload->groups;
 
-	if (run->nr_members > run->nr_workers)
+	if (run->nr_threads > run->nr_workers)
 		groups |= BIT(WS_GROUP_PUSH);
 	if (run->config.slice_us)
 		groups |= BIT(WS_GROUP_STALL);
@@ -37,16 +37,16 @@ static void ws_snapshot_derive(const struct ws_run *run, u32 index, struct ws_co
 /* All of a row but stolen_from, which the thieves count. */
 static void ws_snapshot_row(const struct ws_run *run, u32 index, struct ws_row *row)
 {
-	const struct ws_member *member = run->members[index];
+	const struct ws_run_thread *thread = run->threads[index];
 
 	memset(row, 0, sizeof(*row));
 	row->place = run->places[index];
-	row->tid = member->tid;
+	row->tid = thread->tid;
 	row->role = index < run->nr_workers ? WS_ROLE_WORKER : WS_ROLE_PRODUCER;
-	ws_counters_read(&row->counters, &member->worker.counters);
+	ws_counters_read(&row->counters, &thread->worker.counters);
 	ws_snapshot_derive(run, index, &row->counters);
 	if (ws_run_state(run) == WS_STATE_DONE)
-		memcpy(row->events, member->meter.readings, sizeof(row->events));
+		memcpy(row->events, thread->accounting.readings, sizeof(row->events));
 }
 
 void ws_run_row(const struct ws_run *run, u32 index, struct ws_row *row)
@@ -55,7 +55,7 @@ void ws_run_row(const struct ws_run *run, u32 index, struct ws_row *row)
 	if (!run->set.counting || index >= run->nr_workers)
 		return;
 	for (u32 thief = 0; thief < run->nr_workers; thief++)
-		row->counters.stolen_from += READ_ONCE(run->members[thief]->took[index]);
+		row->counters.stolen_from += READ_ONCE(run->threads[thief]->took[index]);
 }
 
 /* Going thief by thief reads memory in order, which matters with a thousand workers. */
@@ -63,7 +63,7 @@ static void ws_snapshot_victims(const struct ws_run *run, struct ws_record *reco
 {
 	for (u32 thief = 0; run->set.counting && thief < run->nr_workers; thief++) {
 		for (u32 victim = 0; victim < run->nr_workers; victim++) {
-			const u64 taken = READ_ONCE(run->members[thief]->took[victim]);
+			const u64 taken = READ_ONCE(run->threads[thief]->took[victim]);
 
 			if (!taken)
 				continue;
@@ -127,8 +127,8 @@ static void ws_snapshot_stretches(const struct ws_run *run, struct ws_record *re
 		ws_snapshot_name(phase->name, run->job.phases[p]);
 		phase->elapsed_ns = run->progress.phase_ns[p];
 		ws_counters_clear(&phase->counters);
-		for (u32 i = 0; i < run->nr_members; i++) {
-			*scratch = run->members[i]->phases[p];
+		for (u32 i = 0; i < run->nr_threads; i++) {
+			*scratch = run->threads[i]->phases[p];
 			ws_snapshot_add_share(run, i, &phase->counters, scratch);
 		}
 		phase->counters.cpu_ns = WS_UNKNOWN;
@@ -136,27 +136,27 @@ static void ws_snapshot_stretches(const struct ws_run *run, struct ws_record *re
 	}
 
 	ws_counters_clear(&record->last_round);
-	for (u32 i = 0; i < run->nr_members; i++) {
-		*scratch = run->members[i]->worker.counters;
-		ws_counters_subtract(scratch, &run->members[i]->round_start);
+	for (u32 i = 0; i < run->nr_threads; i++) {
+		*scratch = run->threads[i]->worker.counters;
+		ws_counters_subtract(scratch, &run->threads[i]->round_start);
 		ws_snapshot_add_share(run, i, &record->last_round, scratch);
 	}
 }
 
 static void ws_snapshot_detail(const struct ws_run *run, struct ws_record *record)
 {
-	struct ws_mark *mark = ws_record_marks(record);
+	struct ws_timeline_entry *mark = ws_record_timeline(record);
 	u64 *cell = ws_record_matrix(record);
 
-	for (u32 i = 0; i < run->nr_members; i++) {
-		const struct ws_member *member = run->members[i];
+	for (u32 i = 0; i < run->nr_threads; i++) {
+		const struct ws_run_thread *thread = run->threads[i];
 
 		for (u32 victim = 0; i < record->matrix_side && victim < record->matrix_side;
 		     victim++)
-			*cell++ = READ_ONCE(member->took[victim]);
-		if (record->nr_marks && member->meter.nr_marks) {
-			memcpy(mark, member->meter.marks, member->meter.nr_marks * sizeof(*mark));
-			mark += member->meter.nr_marks;
+			*cell++ = READ_ONCE(thread->took[victim]);
+		if (record->nr_entries && thread->accounting.nr_entries) {
+			memcpy(mark, thread->accounting.marks, thread->accounting.nr_entries * sizeof(*mark));
+			mark += thread->accounting.nr_entries;
 		}
 		if (ws_should_yield())
 			ws_yield();
@@ -175,11 +175,11 @@ struct ws_record *ws_run_record(const struct ws_run *run, bool detail)
 	const enum ws_state state = ws_run_state(run);
 	const u32 side = detail && run->set.counting ? run->nr_workers : 0;
 	struct ws_record *record;
-	u32 nr_marks = 0;
+	u32 nr_entries = 0;
 
-	for (u32 i = 0; detail && state == WS_STATE_DONE && i < run->nr_members; i++)
-		nr_marks += run->members[i]->meter.nr_marks;
-	record = ws_record_alloc(run->nr_workers, run->nr_members, side, nr_marks);
+	for (u32 i = 0; detail && state == WS_STATE_DONE && i < run->nr_threads; i++)
+		nr_entries += run->threads[i]->accounting.nr_entries;
+	record = ws_record_alloc(run->nr_workers, run->nr_threads, side, nr_entries);
 	if (!record)
 		return NULL;
 
@@ -196,18 +196,18 @@ struct ws_record *ws_run_record(const struct ws_run *run, bool detail)
 	if (state == WS_STATE_DONE) {
 		record->verdict = ws_run_verdict(run, &record->reason);
 		ws_snapshot_stretches(run, record, &record->total);
-		ws_histogram_spread(&run->waits, &record->wait);
-		ws_histogram_spread(&run->progress.overshoots, &record->overshoot);
+		ws_histogram_percentiles(&run->waits, &record->wait);
+		ws_histogram_percentiles(&run->progress.overshoots, &record->overshoot);
 	} else {
 		ws_counters_void(&record->last_round);
-		record->wait = (struct ws_spread){ 0, WS_UNKNOWN, WS_UNKNOWN, WS_UNKNOWN };
+		record->wait = (struct ws_percentiles){ 0, WS_UNKNOWN, WS_UNKNOWN, WS_UNKNOWN };
 		record->overshoot = record->wait;
 	}
 
 	ws_counters_clear(&record->total);
-	for (u32 i = 0; i < run->nr_members; i++) {
+	for (u32 i = 0; i < run->nr_threads; i++) {
 		ws_snapshot_row(run, i, &record->rows[i]);
-		if (READ_ONCE(run->members[i]->meter.moved))
+		if (READ_ONCE(run->threads[i]->accounting.moved))
 			record->flags |= WS_RECORD_MOVED;
 		ws_counters_add_thread(&record->total, &record->rows[i].counters);
 		ws_snapshot_add_events(record->events, record->rows[i].events);
@@ -218,52 +218,52 @@ struct ws_record *ws_run_record(const struct ws_run *run, bool detail)
 	return record;
 }
 
-struct ws_tour {
-	void (*visit)(void *context, const struct ws_place *place);
+struct ws_layout_visitor {
+	void (*visit)(void *context, const struct ws_region *place);
 	void *context;
 	int queue;
 };
 
-static void ws_tour_stop(const struct ws_tour *tour, u64 address, size_t size, const char *name,
+static void ws_visit_region(const struct ws_layout_visitor *visitor, u64 address, size_t size, const char *name,
 			 const char *writer)
 {
 	if (address)
-		tour->visit(tour->context,
-			    &(struct ws_place){ address, size, tour->queue, name, writer });
+		visitor->visit(visitor->context,
+			    &(struct ws_region){ address, size, visitor->queue, name, writer });
 }
 
-static void ws_tour_field(const struct ws_tour *tour, const u64 *at, const struct ws_field *field)
+static void ws_visit_field(const struct ws_layout_visitor *visitor, const u64 *at, const struct ws_field *field)
 {
-	ws_tour_stop(tour, (unsigned long)at, field->words * sizeof(u64), field->name,
+	ws_visit_region(visitor, (unsigned long)at, field->words * sizeof(u64), field->name,
 		     field->writer);
 }
 
-#define ws_tour_object(tour, object, name, writer) \
-	ws_tour_stop(tour, (unsigned long)&(object), sizeof(object), name, writer)
+#define ws_visit_object(visitor, object, name, writer) \
+	ws_visit_region(visitor, (unsigned long)&(object), sizeof(object), name, writer)
 
-void ws_run_layout(const struct ws_run *run, void (*visit)(void *, const struct ws_place *),
+void ws_run_layout(const struct ws_run *run, void (*visit)(void *, const struct ws_region *),
 		   void *context)
 {
-	struct ws_tour tour = { .visit = visit, .context = context };
+	struct ws_layout_visitor visitor = { .visit = visit, .context = context };
 
-	for (u32 i = 0; i < run->nr_members; i++) {
+	for (u32 i = 0; i < run->nr_threads; i++) {
 		const struct ws_design *design;
 		const struct ws_queue *queue = ws_run_queue(run, i, &design);
 
-		tour.queue = i;
+		visitor.queue = i;
 		for (u32 f = 0; queue && f < design->nr_fields; f++)
-			ws_tour_field(&tour, queue->field[f], &design->fields[f]);
+			ws_visit_field(&visitor, queue->field[f], &design->fields[f]);
 		if (queue)
-			ws_tour_field(&tour, queue->sealed, &ws_sealed_field);
-		ws_tour_stop(&tour, READ_ONCE(run->slots[i]), ws_run_ring_bytes(run, i), "slots",
+			ws_visit_field(&visitor, queue->sealed, &ws_sealed_field);
+		ws_visit_region(&visitor, READ_ONCE(run->slots[i]), ws_run_ring_bytes(run, i), "slots",
 			     "owner");
-		ws_tour_object(&tour, run->members[i]->worker.counters, "counters", "owner");
-		ws_tour_object(&tour, run->members[i]->worker.overflow, "overflow_open", "owner");
+		ws_visit_object(&visitor, run->threads[i]->worker.counters, "counters", "owner");
+		ws_visit_object(&visitor, run->threads[i]->worker.overflow, "overflow_open", "owner");
 	}
-	tour.queue = -1;
-	ws_tour_object(&tour, run->guard.stop, "stop", "anyone");
-	ws_tour_object(&tour, run->pool.free, "free_segments", "anyone");
-	ws_tour_object(&tour, run->terminator.active, "active", "anyone");
-	ws_tour_object(&tour, run->terminator.master, "master", "anyone");
-	ws_tour_object(&tour, run->pause.arrived, "barrier", "anyone");
+	visitor.queue = -1;
+	ws_visit_object(&visitor, run->limits.stop, "stop", "anyone");
+	ws_visit_object(&visitor, run->pool.free, "free_segments", "anyone");
+	ws_visit_object(&visitor, run->terminator.active, "active", "anyone");
+	ws_visit_object(&visitor, run->terminator.master, "master", "anyone");
+	ws_visit_object(&visitor, run->pause.arrived, "barrier", "anyone");
 }

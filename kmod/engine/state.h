@@ -28,8 +28,8 @@
 #define WS_STOP_GRACE_NS (200 * NSEC_PER_MSEC)
 
 /* Splits a thread's share of the window among the four activities. */
-struct ws_meter {
-	enum ws_mark_kind activity;
+struct ws_accounting {
+	enum ws_timeline_kind activity;
 	u64 since_ns;	  /* the time before this is accounted for */
 	u64 origin_ns;	  /* the clock's reading at which measured time was 0 */
 	u64 unsampled_ns; /* search and idle time since the last look for hidden work */
@@ -43,23 +43,23 @@ struct ws_meter {
 	struct ws_pmu *pmu[WS_MAX_EVENTS];
 	struct ws_reading readings[WS_MAX_EVENTS];
 
-	struct ws_mark *marks;
-	u32 nr_marks;
+	struct ws_timeline_entry *marks;
+	u32 nr_entries;
 };
 
 /* A worker or a producer, in memory of its own on its node. Only its thread writes it. */
-struct ws_member {
+struct ws_run_thread {
 	struct ws_worker worker;
 	struct ws_run *run;
-	struct ws_thread *thread;
+	struct ws_thread *handle;
 	int tid;
-	u32 crowd;	  /* threads of this run on its CPU */
+	u32 threads_on_cpu;	  /* threads of this run on its CPU */
 	bool idle;	  /* it has offered to stop, and not rejoined */
 	bool ended_phase; /* its offer was the last */
 	u64 stalled_ns;	  /* when it began to wait for work */
 	u64 dropped;	  /* tasks that found no memory */
-	struct ws_outsider outsider;
-	struct ws_meter meter;
+	struct ws_producer outsider;
+	struct ws_accounting accounting;
 	struct ws_victims victims;
 
 	struct ws_counters round_start;
@@ -106,7 +106,7 @@ struct ws_run {
 	const struct ws_design *design;
 	bool (*batch)(struct ws_worker *worker);
 	u32 nr_workers;
-	u32 nr_members;
+	u32 nr_threads;
 	u32 nr_cpus; /* in use */
 	u64 graph_hash;
 	struct ws_queue_set set;
@@ -114,11 +114,11 @@ struct ws_run {
 	struct ws_job job;
 	struct ws_thread *control;
 	struct ws_cpu places[WS_MAX_WORKERS + WS_MAX_PRODUCERS];
-	struct ws_member *members[WS_MAX_WORKERS + WS_MAX_PRODUCERS];
+	struct ws_run_thread *threads[WS_MAX_WORKERS + WS_MAX_PRODUCERS];
 	struct ws_block blocks[WS_MAX_WORKERS + WS_MAX_PRODUCERS];
 	u64 slots[WS_MAX_WORKERS + WS_MAX_PRODUCERS]; /* each ring's address, kept once freed */
 
-	struct ws_guard guard __aligned(WS_ALIGN);
+	struct ws_limits limits __aligned(WS_ALIGN);
 	struct ws_pool pool __aligned(WS_ALIGN);
 	struct ws_terminator terminator;
 
@@ -141,20 +141,20 @@ struct ws_run {
 	struct ws_histogram waits;
 };
 
-static inline struct ws_member *ws_member_of(struct ws_worker *worker)
+static inline struct ws_run_thread *ws_member_of(struct ws_worker *worker)
 {
-	return container_of(worker, struct ws_member, worker);
+	return container_of(worker, struct ws_run_thread, worker);
 }
 
-static inline size_t ws_member_bytes(const struct ws_run *run)
+static inline size_t ws_run_thread_bytes(const struct ws_run *run)
 {
-	return sizeof(struct ws_member) + run->nr_workers * sizeof(u64);
+	return sizeof(struct ws_run_thread) + run->nr_workers * sizeof(u64);
 }
 
 /* How long a member spins at a barrier. Waking a sleeper takes far longer than a spin's end. */
-static inline u64 ws_member_spin_ns(const struct ws_member *member)
+static inline u64 ws_run_thread_spin_ns(const struct ws_run_thread *thread)
 {
-	return member->crowd > 1 ? 0 : 2 * NSEC_PER_MSEC;
+	return thread->threads_on_cpu > 1 ? 0 : 2 * NSEC_PER_MSEC;
 }
 
 /* Otherwise a round is checked in a moment, and the members go straight on to the next. */
@@ -177,19 +177,19 @@ void ws_storage_destroy(struct ws_run *run);
 
 /* The bodies of the threads, which take the run and a member. */
 void ws_control_main(void *argument);
-void ws_member_main(void *argument);
+void ws_run_thread_main(void *argument);
 
 /* Send the members home and join them. */
-void ws_crew_dismiss(struct ws_run *run);
+void ws_threads_dismiss(struct ws_run *run);
 
 /* Work until the phase ends, the slice ends or the run stops. */
-void ws_work_increment(struct ws_member *member);
+void ws_work_increment(struct ws_run_thread *thread);
 
 /* Account for the time so far, and yield if asked to. True if the increment must end. */
-bool __must_check ws_checkpoint(struct ws_member *member, u64 now);
+bool __must_check ws_checkpoint(struct ws_run_thread *thread, u64 now);
 
 /* Look for work elsewhere. True if there is now something to run. */
-bool __must_check ws_search(struct ws_member *member);
+bool __must_check ws_search(struct ws_run_thread *thread);
 
 /* The tasks that a thief could take from @victim now. */
 u64 ws_reachable(const struct ws_run *run, const struct ws_queue *victim);
@@ -198,14 +198,14 @@ u64 ws_reachable(const struct ws_run *run, const struct ws_queue *victim);
 bool ws_pool_has_work(const struct ws_run *run);
 
 /* Press @victim's owner for work, where the design has a way to. */
-void ws_ask(struct ws_member *member, const struct ws_queue *victim);
+void ws_ask(struct ws_run_thread *thread, const struct ws_queue *victim);
 
 /* Take tasks from some inbox into the open segment of the overflow list. */
-bool __must_check ws_inboxes_take(struct ws_member *member);
+bool __must_check ws_inboxes_take(struct ws_run_thread *thread);
 u64 ws_inboxes_length(const struct ws_run *run);
 
 /* Offer to stop, and wait. True if work appeared and this worker is active again. */
-bool __must_check ws_idle(struct ws_member *member);
+bool __must_check ws_idle(struct ws_run_thread *thread);
 
 /* The tasks in a worker's queue and overflow list. Exact only at rest. */
 u64 ws_backlog(const struct ws_run *run, const struct ws_queue *queue);
@@ -214,27 +214,27 @@ u64 ws_backlog(const struct ws_run *run, const struct ws_queue *queue);
 bool ws_work_is_hidden(const struct ws_run *run, u32 thief);
 
 /* A producer's round. */
-void ws_produce(struct ws_member *member);
+void ws_produce(struct ws_run_thread *thread);
 
-void ws_meter_open(struct ws_member *member);
-void ws_meter_close(struct ws_member *member);
+void ws_accounting_open(struct ws_run_thread *thread);
+void ws_accounting_close(struct ws_run_thread *thread);
 
 /* Before the gate, after it, and at the window's end. Stopping twice does no harm. */
-void ws_meter_prepare(struct ws_member *member);
-void ws_meter_start(struct ws_member *member);
-void ws_meter_stop(struct ws_member *member);
+void ws_accounting_prepare(struct ws_run_thread *thread);
+void ws_accounting_start(struct ws_run_thread *thread);
+void ws_accounting_stop(struct ws_run_thread *thread);
 
 /* Charge the time up to @now to what the thread was doing, and go on with @activity. */
-void ws_meter_switch(struct ws_member *member, enum ws_mark_kind activity, u64 now);
-void ws_meter_mark(struct ws_member *member, enum ws_mark_kind kind, u64 value, u32 peer);
+void ws_accounting_switch(struct ws_run_thread *thread, enum ws_timeline_kind activity, u64 now);
+void ws_accounting_mark(struct ws_run_thread *thread, enum ws_timeline_kind kind, u64 value, u32 peer);
 
 /* Merge the tallies into the run's answers. */
-void ws_judge_tally(struct ws_run *run);
+void ws_verify_tally(struct ws_run *run);
 
 /* Check a round, with every thread at rest. True if another should follow. */
-bool ws_judge_round(struct ws_run *run);
+bool ws_verify_round(struct ws_run *run);
 
 /* Count what is left, and give the verdict, once the threads are gone. */
-void ws_judge_run(struct ws_run *run);
+void ws_verify_run(struct ws_run *run);
 
 #endif

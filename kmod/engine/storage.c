@@ -25,63 +25,63 @@ size_t ws_run_ring_bytes(const struct ws_run *run, u32 index)
 
 static size_t ws_storage_queues_bytes(const struct ws_run *run)
 {
-	return run->nr_members * sizeof(struct ws_queue);
+	return run->nr_threads * sizeof(struct ws_queue);
 }
 
 static size_t ws_storage_marks_bytes(const struct ws_run *run)
 {
-	return run->config.timeline * sizeof(struct ws_mark);
+	return run->config.timeline * sizeof(struct ws_timeline_entry);
 }
 
 /* Memory on the node of member @index, and counted in its row. */
 static void *ws_storage_alloc(struct ws_run *run, u32 index, size_t bytes)
 {
-	void *memory = ws_guard_alloc(&run->guard, bytes, run->places[index].node);
+	void *memory = ws_limits_alloc(&run->limits, bytes, run->places[index].node);
 
 	if (memory)
-		ws_count(&run->members[index]->worker.counters, peak_bytes, bytes);
+		ws_count(&run->threads[index]->worker.counters, peak_bytes, bytes);
 	return memory;
 }
 
-static int ws_storage_add_member(struct ws_run *run, u32 index)
+static int ws_storage_add_thread(struct ws_run *run, u32 index)
 {
 	const struct ws_config *config = &run->config;
 	const int node = run->places[index].node;
-	struct ws_member *member = ws_guard_alloc(&run->guard, ws_member_bytes(run), node);
+	struct ws_run_thread *thread = ws_limits_alloc(&run->limits, ws_run_thread_bytes(run), node);
 	u64 random = ws_mix(config->seed) + index;
 	struct ws_worker *worker;
 
-	if (!member)
+	if (!thread)
 		return -ENOMEM;
-	run->members[index] = member;
-	member->run = run;
-	member->crowd = DIV_ROUND_UP(run->nr_members - index % run->nr_cpus, run->nr_cpus);
+	run->threads[index] = thread;
+	thread->run = run;
+	thread->threads_on_cpu = DIV_ROUND_UP(run->nr_threads - index % run->nr_cpus, run->nr_cpus);
 
-	worker = &member->worker;
+	worker = &thread->worker;
 	ws_counters_clear(&worker->counters);
-	worker->counters.peak_bytes = ws_member_bytes(run);
+	worker->counters.peak_bytes = ws_run_thread_bytes(run);
 	worker->job = &run->job;
 	worker->index = index;
 	worker->work = config->work;
 	worker->random = ws_random(&random);
 	worker->counting = config->counters == WS_COUNTERS_ON;
 	worker->summing = worker->counting && config->check == WS_CHECK_FULL;
-	member->round_start = worker->counters;
+	thread->round_start = worker->counters;
 	for (u32 phase = 0; phase < WS_MAX_PHASES; phase++)
-		ws_counters_clear(&member->phases[phase]);
+		ws_counters_clear(&thread->phases[phase]);
 
-	member->worker.overflow.stock = (struct ws_stock){ .pool = &run->pool,
+	thread->worker.overflow.cache = (struct ws_segment_cache){ .pool = &run->pool,
 							   .counters = &worker->counters,
 							   .node = node };
 	if (index < run->nr_workers) {
 		worker->queue = &run->set.queues[index];
-		ws_victims_init(&member->victims, config->victim, index, run->places,
+		ws_victims_init(&thread->victims, config->victim, index, run->places,
 				run->nr_workers, ws_random(&random));
 	} else {
-		member->outsider = (struct ws_outsider){
+		thread->outsider = (struct ws_producer){
 			.home = &run->set.queues[index % run->nr_workers],
 			.counters = &worker->counters,
-			.stock = &member->worker.overflow.stock,
+			.cache = &thread->worker.overflow.cache,
 			.random = ws_random(&random),
 		};
 	}
@@ -94,7 +94,7 @@ static size_t ws_storage_lay_out(struct ws_run *run, u32 first, void *base)
 	struct ws_layout layout;
 
 	ws_layout_init(&layout, base, run->config.pad, run->config.pad_scope == WS_PAD_ALL);
-	for (u32 i = first; i < run->nr_members; i++) {
+	for (u32 i = first; i < run->nr_threads; i++) {
 		const struct ws_design *design;
 		struct ws_queue *queue = ws_run_queue(run, i, &design);
 
@@ -106,7 +106,7 @@ static size_t ws_storage_lay_out(struct ws_run *run, u32 first, void *base)
 
 static int ws_storage_add_queue(struct ws_run *run, u32 index)
 {
-	struct ws_member *member = run->members[index];
+	struct ws_run_thread *thread = run->threads[index];
 	struct ws_block *block = &run->blocks[index];
 	const struct ws_design *design;
 	struct ws_queue *queue = ws_run_queue(run, index, &design);
@@ -124,8 +124,8 @@ static int ws_storage_add_queue(struct ws_run *run, u32 index)
 	queue->words = run->job.workload->words;
 	queue->index = index;
 	queue->set = &run->set;
-	queue->overflow = &member->worker.overflow;
-	queue->counters = &member->worker.counters;
+	queue->overflow = &thread->worker.overflow;
+	queue->counters = &thread->worker.counters;
 	design->init(queue, 0);
 	return 0;
 }
@@ -135,39 +135,39 @@ int ws_storage_build(struct ws_run *run)
 	u64 shared;
 	int err;
 
-	err = ws_pool_init(&run->pool, &run->guard, run->job.workload->words);
+	err = ws_pool_init(&run->pool, &run->limits, run->job.workload->words);
 	if (err)
 		return err;
-	run->set.queues = ws_guard_alloc(&run->guard, ws_storage_queues_bytes(run), WS_ANY_NODE);
+	run->set.queues = ws_limits_alloc(&run->limits, ws_storage_queues_bytes(run), WS_ANY_NODE);
 	if (!run->set.queues)
 		return -ENOMEM;
-	if (run->nr_members > run->nr_workers && !run->design->submit)
+	if (run->nr_threads > run->nr_workers && !run->design->submit)
 		run->inboxes = run->set.queues + run->nr_workers;
-	shared = run->guard.used_bytes;
+	shared = run->limits.used_bytes;
 
-	for (u32 i = 0; !err && i < run->nr_members; i++)
-		err = ws_guard_poll(&run->guard) ? -EINTR : ws_storage_add_member(run, i);
-	for (u32 i = 0; !err && i < run->nr_members; i++)
+	for (u32 i = 0; !err && i < run->nr_threads; i++)
+		err = ws_limits_poll(&run->limits) ? -EINTR : ws_storage_add_thread(run, i);
+	for (u32 i = 0; !err && i < run->nr_threads; i++)
 		err = ws_storage_add_queue(run, i);
 	if (!err)
-		run->members[0]->worker.counters.peak_bytes += shared;
+		run->threads[0]->worker.counters.peak_bytes += shared;
 	return err;
 }
 
 int ws_storage_fill(struct ws_run *run)
 {
-	for (u32 i = 0; i < run->nr_members; i++) {
+	for (u32 i = 0; i < run->nr_threads; i++) {
 		const size_t ring = ws_run_ring_bytes(run, i), marks = ws_storage_marks_bytes(run);
-		struct ws_meter *meter = &run->members[i]->meter;
+		struct ws_accounting *accounting = &run->threads[i]->accounting;
 		struct ws_queue *queue = &run->set.queues[i];
 
-		queue->owner = run->members[i]->thread;
+		queue->owner = run->threads[i]->handle;
 		if (ring)
 			queue->slots = ws_storage_alloc(run, i, ring);
 		if (marks)
-			meter->marks = ws_storage_alloc(run, i, marks);
+			accounting->marks = ws_storage_alloc(run, i, marks);
 		WRITE_ONCE(run->slots[i], (unsigned long)queue->slots);
-		if (ws_guard_poll(&run->guard))
+		if (ws_limits_poll(&run->limits))
 			return -EINTR;
 	}
 	return 0;
@@ -175,7 +175,7 @@ int ws_storage_fill(struct ws_run *run)
 
 void ws_storage_drain(struct ws_run *run)
 {
-	for (u32 i = 0; run->set.queues && i < run->nr_members; i++) {
+	for (u32 i = 0; run->set.queues && i < run->nr_threads; i++) {
 		ws_free(run->set.queues[i].slots, ws_run_ring_bytes(run, i));
 		run->set.queues[i].slots = NULL;
 		if (ws_should_yield())
@@ -188,10 +188,10 @@ void ws_storage_drain(struct ws_run *run)
 void ws_storage_destroy(struct ws_run *run)
 {
 	ws_storage_drain(run);
-	for (u32 i = 0; i < run->nr_members && run->members[i]; i++) {
+	for (u32 i = 0; i < run->nr_threads && run->threads[i]; i++) {
 		ws_free(run->blocks[i].memory, run->blocks[i].bytes);
-		ws_free(run->members[i]->meter.marks, ws_storage_marks_bytes(run));
-		ws_free(run->members[i], ws_member_bytes(run));
+		ws_free(run->threads[i]->accounting.marks, ws_storage_marks_bytes(run));
+		ws_free(run->threads[i], ws_run_thread_bytes(run));
 		if (ws_should_yield())
 			ws_yield();
 	}

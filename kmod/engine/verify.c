@@ -12,11 +12,11 @@ struct ws_balance {
 	u64 checksum;
 };
 
-static void ws_judge_sum(const struct ws_run *run, struct ws_balance *sum)
+static void ws_verify_sum(const struct ws_run *run, struct ws_balance *sum)
 {
 	*sum = (struct ws_balance){};
-	for (u32 i = 0; i < run->nr_members; i++) {
-		const struct ws_worker *worker = &run->members[i]->worker;
+	for (u32 i = 0; i < run->nr_threads; i++) {
+		const struct ws_worker *worker = &run->threads[i]->worker;
 		const struct ws_counters *row = &worker->counters;
 
 		sum->queued += row->push + row->ext_push;
@@ -28,7 +28,7 @@ static void ws_judge_sum(const struct ws_run *run, struct ws_balance *sum)
 	}
 }
 
-static int ws_judge_balance(const struct ws_balance *sum, struct ws_error *error)
+static int ws_verify_balance(const struct ws_balance *sum, struct ws_error *error)
 {
 	if (sum->queued != sum->run + sum->left)
 		return ws_fail(error, -EILSEQ,
@@ -44,20 +44,20 @@ static int ws_judge_balance(const struct ws_balance *sum, struct ws_error *error
  * The tasks that a worker's own counters leave unexplained must be those that the thieves say
  * they took from it. This reads the whole steal matrix, so it is done once for a run.
  */
-static int ws_judge_victims(const struct ws_run *run, struct ws_error *error)
+static int ws_verify_victims(const struct ws_run *run, struct ws_error *error)
 {
 	/* There a task need not lie in the queue of the worker that pushed it. */
-	if (run->design->traits & WS_POOLED)
+	if (run->design->traits & WS_PUSHES_ANYWHERE)
 		return 0;
 
 	for (u32 victim = 0; victim < run->nr_workers; victim++) {
-		const struct ws_counters *row = &run->members[victim]->worker.counters;
+		const struct ws_counters *row = &run->threads[victim]->worker.counters;
 		const u64 entered = row->push + row->steal_moved + row->inbox_take;
 		const s64 lost = entered - row->pop - row->left;
 		u64 taken = 0;
 
 		for (u32 thief = 0; thief < run->nr_workers; thief++)
-			taken += run->members[thief]->took[victim];
+			taken += run->threads[thief]->took[victim];
 		if (lost != taken)
 			return ws_fail(error, -EILSEQ,
 				       "thieves took %llu tasks from queue %u, but it lost %lld",
@@ -68,14 +68,14 @@ static int ws_judge_victims(const struct ws_run *run, struct ws_error *error)
 	return 0;
 }
 
-static int ws_judge_tasks(struct ws_run *run, struct ws_error *error)
+static int ws_verify_tasks(struct ws_run *run, struct ws_error *error)
 {
 	const u64 expected = run->job.expected_tasks, before = run->progress.tasks;
 	struct ws_balance sum;
 
-	ws_judge_sum(run, &sum);
+	ws_verify_sum(run, &sum);
 	run->progress.tasks = sum.run;
-	if (ws_judge_balance(&sum, error))
+	if (ws_verify_balance(&sum, error))
 		return -EILSEQ;
 	if (sum.checksum)
 		return ws_fail(error, -EILSEQ, "checksum: the tasks that ran are not those queued");
@@ -85,7 +85,7 @@ static int ws_judge_tasks(struct ws_run *run, struct ws_error *error)
 	return 0;
 }
 
-static int ws_judge_answers(struct ws_run *run, struct ws_error *error)
+static int ws_verify_answers(struct ws_run *run, struct ws_error *error)
 {
 	const struct ws_workload *workload = run->job.workload;
 	u64 answers[WS_MAX_ANSWERS];
@@ -105,14 +105,14 @@ static int ws_judge_answers(struct ws_run *run, struct ws_error *error)
 	return err;
 }
 
-void ws_judge_tally(struct ws_run *run)
+void ws_verify_tally(struct ws_run *run)
 {
 	for (u32 i = 0; i < WS_MAX_ANSWERS; i++) {
 		u64 answer = 0;
 
-		for (u32 m = 0; m < run->nr_members; m++)
+		for (u32 m = 0; m < run->nr_threads; m++)
 			answer = ws_answer_merge(&run->job.workload->answers[i], answer,
-						 run->members[m]->worker.tally[i]);
+						 run->threads[m]->worker.tally[i]);
 		WRITE_ONCE(run->progress.answers[i], answer);
 	}
 }
@@ -121,7 +121,7 @@ void ws_judge_tally(struct ws_run *run)
  * Rounds repeat until their windows add up to the duration. Where the time
  * between them outweighs them, the clock ends the run at half as long again.
  */
-static bool ws_judge_wants_more(const struct ws_run *run)
+static bool ws_verify_wants_more(const struct ws_run *run)
 {
 	const u64 duration = run->config.duration_ms * NSEC_PER_MSEC;
 	const u64 grace = min_t(u64, duration, run->config.timeout_ms * NSEC_PER_MSEC) / 2;
@@ -133,55 +133,55 @@ static bool ws_judge_wants_more(const struct ws_run *run)
 	       progress->end_ns - progress->first_gate_ns < duration + grace;
 }
 
-bool ws_judge_round(struct ws_run *run)
+bool ws_verify_round(struct ws_run *run)
 {
 	int err = 0;
 
-	if (ws_guard_stopped(&run->guard))
+	if (ws_limits_stopped(&run->limits))
 		return false;
 	if (run->set.counting)
-		err = ws_judge_tasks(run, &run->reason);
+		err = ws_verify_tasks(run, &run->reason);
 	if (!err)
-		err = ws_judge_answers(run, &run->reason);
+		err = ws_verify_answers(run, &run->reason);
 	if (err == -EILSEQ)
 		run->verdict = WS_VERDICT_FAILED;
 	else if (err)
-		ws_guard_trip(&run->guard, "the round could not be checked");
+		ws_limits_stop(&run->limits, "the round could not be checked");
 	if (err)
 		return false;
 
 	WRITE_ONCE(run->progress.rounds, run->progress.rounds + 1);
-	if (!ws_judge_wants_more(run))
+	if (!ws_verify_wants_more(run))
 		run->verdict = WS_VERDICT_OK;
 	return run->verdict == WS_VERDICT_NONE &&
-	       !ws_guard_check(&run->guard, run->progress.end_ns);
+	       !ws_limits_check(&run->limits, run->progress.end_ns);
 }
 
-void ws_judge_run(struct ws_run *run)
+void ws_verify_run(struct ws_run *run)
 {
 	struct ws_balance sum;
 
-	for (u32 i = 0; i < run->nr_members; i++) {
-		struct ws_member *member = run->members[i];
+	for (u32 i = 0; i < run->nr_threads; i++) {
+		struct ws_run_thread *thread = run->threads[i];
 		const struct ws_design *design;
 		const struct ws_queue *queue = ws_run_queue(run, i, &design);
-		u64 left = member->dropped;
+		u64 left = thread->dropped;
 
 		if (queue)
 			left += i < run->nr_workers ? ws_backlog(run, queue) :
 						      design->length(queue);
-		ws_count(&member->worker.counters, left, left);
-		ws_histogram_merge(&run->waits, &member->waits);
+		ws_count(&thread->worker.counters, left, left);
+		ws_histogram_merge(&run->waits, &thread->waits);
 	}
 	if (run->verdict == WS_VERDICT_FAILED)
 		return;
 
-	ws_judge_sum(run, &sum);
+	ws_verify_sum(run, &sum);
 	if (run->set.counting &&
-	    (ws_judge_balance(&sum, &run->reason) || ws_judge_victims(run, &run->reason))) {
+	    (ws_verify_balance(&sum, &run->reason) || ws_verify_victims(run, &run->reason))) {
 		run->verdict = WS_VERDICT_FAILED;
 	} else if (run->verdict == WS_VERDICT_NONE) {
 		run->verdict = WS_VERDICT_ABORTED;
-		ws_fail(&run->reason, 0, "%s", ws_guard_reason(&run->guard));
+		ws_fail(&run->reason, 0, "%s", ws_limits_reason(&run->limits));
 	}
 }

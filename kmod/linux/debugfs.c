@@ -114,15 +114,15 @@ static int print_config(const struct ws_latest *latest, u32 index, struct ws_tex
 	return 0;
 }
 
-static void print_place(void *text, const struct ws_place *place)
+static void print_region(void *text, const struct ws_region *region)
 {
-	ws_report_place(place, text);
+	ws_report_region(region, text);
 }
 
 static int print_layout(const struct ws_latest *latest, u32 index, struct ws_text *text)
 {
 	if (latest->run)
-		ws_run_layout(latest->run, print_place, text);
+		ws_run_layout(latest->run, print_region, text);
 	return 0;
 }
 

@@ -28,8 +28,8 @@ static u32 ws_abp_fill(const struct ws_queue *queue, const u64 *tasks, u32 count
 	return fit;
 }
 
-static enum ws_stolen ws_abp_steal(const struct ws_queue *victim, const struct ws_queue *own,
-				   struct ws_loot *loot)
+static enum ws_steal_outcome ws_abp_steal(const struct ws_queue *victim, const struct ws_queue *own,
+				   struct ws_steal_result *stolen)
 {
 	u64 *age_at = victim->field[WS_ABP_AGE];
 	const u64 age = READ_ONCE(*age_at);
@@ -48,7 +48,7 @@ static enum ws_stolen ws_abp_steal(const struct ws_queue *victim, const struct w
 		return WS_STEAL_EMPTY;
 
 	/* Read first: once top has moved, the owner may reuse the slot. */
-	ws_slot_read(loot->task.word, ws_queue_slot(victim, ws_abp_top(age)), victim->words);
+	ws_slot_read(stolen->task.word, ws_queue_slot(victim, ws_abp_top(age)), victim->words);
 	next = ws_abp_top(age) == victim->mask ? ws_abp_retag(age, 0) : age + 1;
 	return cmpxchg(age_at, age, next) == age ? WS_STEAL_SUCCESS : WS_STEAL_CONTENDED;
 }

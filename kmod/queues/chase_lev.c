@@ -19,8 +19,8 @@ static u32 ws_chase_lev_fill(const struct ws_queue *queue, const u64 *tasks, u32
 	return fit;
 }
 
-static enum ws_stolen ws_chase_lev_steal(const struct ws_queue *victim, const struct ws_queue *own,
-					 struct ws_loot *loot)
+static enum ws_steal_outcome ws_chase_lev_steal(const struct ws_queue *victim, const struct ws_queue *own,
+					 struct ws_steal_result *stolen)
 {
 	u64 *top_at = victim->field[WS_CHASE_LEV_TOP];
 	const u64 top = READ_ONCE(*top_at);
@@ -34,7 +34,7 @@ static enum ws_stolen ws_chase_lev_steal(const struct ws_queue *victim, const st
 		return WS_STEAL_EMPTY;
 
 	/* Read first: once top has moved, the owner may reuse the slot. */
-	ws_slot_read(loot->task.word, ws_queue_slot(victim, top), victim->words);
+	ws_slot_read(stolen->task.word, ws_queue_slot(victim, top), victim->words);
 	return cmpxchg(top_at, top, top + 1) == top ? WS_STEAL_SUCCESS : WS_STEAL_CONTENDED;
 }
 

@@ -80,13 +80,13 @@ static bool ws_lane_segment_ends(u32 at, u32 words)
 }
 
 /* Append to a locked lane, and unlock it. False means that memory ran out. */
-static bool ws_lane_append(struct ws_lane *lane, struct ws_stock *stock, const struct ws_task *task,
+static bool ws_lane_append(struct ws_lane *lane, struct ws_segment_cache *cache, const struct ws_task *task,
 			   u32 words)
 {
 	u64 *entry;
 
 	if (!lane->tail || ws_lane_segment_ends(lane->tail_at, words)) {
-		struct ws_segment *segment = ws_stock_get(stock);
+		struct ws_segment *segment = ws_segment_cache_get(cache);
 
 		if (!segment) {
 			ws_unlock(&lane->lock);
@@ -111,7 +111,7 @@ static bool ws_lane_append(struct ws_lane *lane, struct ws_stock *stock, const s
 }
 
 /* Drop the oldest task of a locked lane. */
-static void ws_lane_advance(struct ws_lane *lane, struct ws_stock *stock, u32 words)
+static void ws_lane_advance(struct ws_lane *lane, struct ws_segment_cache *cache, u32 words)
 {
 	WRITE_ONCE(lane->length, lane->length - 1);
 	lane->head_at += 1 + words;
@@ -121,14 +121,14 @@ static void ws_lane_advance(struct ws_lane *lane, struct ws_stock *stock, u32 wo
 	} else if (ws_lane_segment_ends(lane->head_at, words)) {
 		struct ws_segment *used = lane->head;
 
-		lane->head = ws_segment_of(stock->pool, used->note);
+		lane->head = ws_segment_of(cache->pool, used->note);
 		lane->head_at = 0;
-		ws_stock_put(stock, used);
+		ws_segment_cache_put(cache, used);
 	}
 	WRITE_ONCE(lane->stamp, lane->length ? lane->head->word[lane->head_at] : WS_LANES_EMPTY);
 }
 
-static enum ws_stolen ws_lane_take(struct ws_lane *lane, const struct ws_queue *own,
+static enum ws_steal_outcome ws_lane_take(struct ws_lane *lane, const struct ws_queue *own,
 				   struct ws_task *task)
 {
 	bool found;
@@ -140,7 +140,7 @@ static enum ws_stolen ws_lane_take(struct ws_lane *lane, const struct ws_queue *
 	found = lane->length;
 	if (found) {
 		ws_task_copy(task->word, &lane->head->word[lane->head_at + 1], own->words);
-		ws_lane_advance(lane, &own->overflow->stock, own->words);
+		ws_lane_advance(lane, &own->overflow->cache, own->words);
 	}
 	ws_unlock(&lane->lock);
 	return found ? WS_STEAL_SUCCESS : WS_STEAL_EMPTY;
@@ -167,10 +167,10 @@ bool ws_lanes_put(const struct ws_queue *own, const struct ws_task *task)
 		ws_count(own->counters, push_success, 1);
 		ws_count(own->counters, push_local_success, pick.local);
 	}
-	return ws_lane_append(pick.lane, &own->overflow->stock, task, own->words);
+	return ws_lane_append(pick.lane, &own->overflow->cache, task, own->words);
 }
 
-static bool ws_lanes_submit(struct ws_outsider *producer, const struct ws_task *task)
+static bool ws_lanes_submit(struct ws_producer *producer, const struct ws_task *task)
 {
 	struct ws_pick pick;
 
@@ -184,33 +184,33 @@ static bool ws_lanes_submit(struct ws_outsider *producer, const struct ws_task *
 			break;
 		ws_lock_backoff(failures);
 	}
-	if (!ws_lane_append(pick.lane, producer->stock, task, producer->home->words))
+	if (!ws_lane_append(pick.lane, producer->cache, task, producer->home->words))
 		return false;
 	ws_count(producer->counters, ext_success, 1);
 	ws_count(producer->counters, ext_local_success, pick.local);
 	return true;
 }
 
-enum ws_popped ws_lanes_get(const struct ws_queue *own, struct ws_loot *loot)
+enum ws_pop_outcome ws_lanes_get(const struct ws_queue *own, struct ws_steal_result *stolen)
 {
 	u64 *state = own->field[WS_LANES_BACKWARD];
 
 	for (u32 round = 0; round < WS_LANES_POP_ROUNDS; round++) {
 		const struct ws_pick first = ws_lanes_pick_backward(own, state);
 		struct ws_pick pick = ws_lanes_pick_backward(own, state);
-		enum ws_stolen outcome;
+		enum ws_steal_outcome outcome;
 
 		if (READ_ONCE(first.lane->stamp) < READ_ONCE(pick.lane->stamp))
 			pick = first;
 		if (pick.queue != own->index && own->set->counting)
 			ws_count(own->counters, steal_attempt, 1);
-		outcome = ws_lane_take(pick.lane, own, &loot->task);
+		outcome = ws_lane_take(pick.lane, own, &stolen->task);
 		if (pick.queue == own->index) {
 			if (outcome == WS_STEAL_SUCCESS)
 				return WS_POP_FAST;
 		} else if (outcome == WS_STEAL_SUCCESS) {
-			loot->victim = pick.queue;
-			loot->moved = 0;
+			stolen->victim = pick.queue;
+			stolen->moved = 0;
 			return WS_POP_STOLEN;
 		} else if (own->set->counting) {
 			ws_count_miss(own->counters, outcome);
@@ -219,8 +219,8 @@ enum ws_popped ws_lanes_get(const struct ws_queue *own, struct ws_loot *loot)
 	return WS_POP_EMPTY;
 }
 
-static enum ws_stolen ws_lanes_steal(const struct ws_queue *victim, const struct ws_queue *own,
-				     struct ws_loot *loot)
+static enum ws_steal_outcome ws_lanes_steal(const struct ws_queue *victim, const struct ws_queue *own,
+				     struct ws_steal_result *stolen)
 {
 	struct ws_lane *oldest = ws_lane_of(victim, 0);
 
@@ -228,7 +228,7 @@ static enum ws_stolen ws_lanes_steal(const struct ws_queue *victim, const struct
 		if (READ_ONCE(ws_lane_of(victim, i)->stamp) < READ_ONCE(oldest->stamp))
 			oldest = ws_lane_of(victim, i);
 	}
-	return ws_lane_take(oldest, own, &loot->task);
+	return ws_lane_take(oldest, own, &stolen->task);
 }
 
 static u32 ws_lanes_fill(const struct ws_queue *queue, const u64 *tasks, u32 count)
@@ -275,7 +275,7 @@ static const struct ws_field ws_lanes_fields[] = {
 const struct ws_design ws_lanes_design = {
 	.name = "lanes",
 	.meaning = "Cforall's relaxed FIFO: four time-stamped, locked lanes for each worker",
-	.traits = WS_POOLED,
+	.traits = WS_PUSHES_ANYWHERE,
 	.groups = BIT(WS_GROUP_PUSH),
 	.fields = ws_lanes_fields,
 	.nr_fields = ARRAY_SIZE(ws_lanes_fields),

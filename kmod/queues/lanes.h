@@ -21,8 +21,8 @@ extern const struct ws_design ws_lanes_design;
 /* Owner: false means that memory ran out. */
 bool ws_lanes_put(const struct ws_queue *own, const struct ws_task *task);
 
-/* Owner: the task is in @loot. It can miss a task, so empty is only a hint. */
-enum ws_popped ws_lanes_get(const struct ws_queue *own, struct ws_loot *loot);
+/* Owner: the task is in @stolen. It can miss a task, so empty is only a hint. */
+enum ws_pop_outcome ws_lanes_get(const struct ws_queue *own, struct ws_steal_result *stolen);
 
 static __always_inline void ws_lanes_open(struct ws_cursor *cursor, const struct ws_queue *queue)
 {
@@ -38,12 +38,12 @@ static __always_inline bool ws_lanes_push(struct ws_cursor *cursor, const struct
 	return ws_lanes_put(cursor->queue, &copy);
 }
 
-static __always_inline enum ws_popped ws_lanes_pop(struct ws_cursor *cursor, struct ws_task *task,
-						   u32 words, struct ws_loot *loot)
+static __always_inline enum ws_pop_outcome ws_lanes_pop(struct ws_cursor *cursor, struct ws_task *task,
+						   u32 words, struct ws_steal_result *stolen)
 {
-	const enum ws_popped popped = ws_lanes_get(cursor->queue, loot);
+	const enum ws_pop_outcome popped = ws_lanes_get(cursor->queue, stolen);
 
-	ws_task_copy(task->word, loot->task.word, words);
+	ws_task_copy(task->word, stolen->task.word, words);
 	return popped;
 }
 

@@ -8,7 +8,7 @@ static void ws_overflow_adopt(const struct ws_queue *queue, struct ws_segment *s
 	struct ws_overflow *list = queue->overflow;
 
 	if (list->open)
-		ws_stock_put(&list->stock, list->open);
+		ws_segment_cache_put(&list->cache, list->open);
 	list->open = segment;
 	list->room = queue->set->pool->capacity;
 	WRITE_ONCE(list->count, list->room);
@@ -23,7 +23,7 @@ bool ws_overflow_extend(const struct ws_queue *queue)
 	if (list->open)
 		list->below = (u64)ws_stack_push(pool, queue->sealed, list->open) * pool->capacity;
 	WRITE_ONCE(list->count, 0);
-	list->open = ws_stock_get(&list->stock);
+	list->open = ws_segment_cache_get(&list->cache);
 	list->room = list->open ? pool->capacity : 0;
 	return list->open;
 }
@@ -65,10 +65,10 @@ u32 ws_overflow_pour(const struct ws_queue *queue, const struct ws_design *desig
 	return poured;
 }
 
-enum ws_stolen ws_overflow_steal(const struct ws_queue *victim, const struct ws_queue *own)
+enum ws_steal_outcome ws_overflow_steal(const struct ws_queue *victim, const struct ws_queue *own)
 {
 	struct ws_segment *segment;
-	const enum ws_stolen outcome = ws_stack_try_pop(own->set->pool, victim->sealed, &segment);
+	const enum ws_steal_outcome outcome = ws_stack_try_pop(own->set->pool, victim->sealed, &segment);
 
 	if (outcome == WS_STEAL_SUCCESS)
 		ws_overflow_adopt(own, segment);

@@ -19,7 +19,7 @@ struct ws_overflow {
 	u64 count; /* tasks in the open segment */
 	u64 room;  /* tasks that fit in it: 0 while there is none */
 	u64 below; /* tasks in full segments, when the owner last looked */
-	struct ws_stock stock;
+	struct ws_segment_cache cache;
 };
 
 /* Owner: make room in the open segment. False means that memory ran out. */
@@ -57,7 +57,7 @@ bool ws_overflow_pop(const struct ws_queue *queue, struct ws_task *task);
 u32 ws_overflow_pour(const struct ws_queue *queue, const struct ws_design *design);
 
 /* Thief: make a full segment of @victim the open segment of its @own, empty, list. */
-enum ws_stolen ws_overflow_steal(const struct ws_queue *victim, const struct ws_queue *own);
+enum ws_steal_outcome ws_overflow_steal(const struct ws_queue *victim, const struct ws_queue *own);
 
 /* Anyone: the tasks in full segments, and in the open one. Exact only at rest. */
 u64 ws_overflow_sealed(const struct ws_queue *queue);

@@ -125,7 +125,7 @@ static struct ws_segment *ws_packets_get_empty(const struct ws_queue *own)
 		if (packet)
 			return packet;
 		if (ws_atomic_add_unless_zero(&list->unmade, -1ULL))
-			return ws_stock_get(&own->overflow->stock);
+			return ws_segment_cache_get(&own->overflow->cache);
 	}
 	return NULL;
 }
@@ -178,9 +178,9 @@ static bool ws_packets_are_scarce(const struct ws_queue *own)
 	return partly_full && empty < all / 4;
 }
 
-/* Trade the empty input packet for one of this @kind, and say in @loot whose it was. */
+/* Trade the empty input packet for one of this @kind, and say in @stolen whose it was. */
 static bool ws_packets_acquire_kind(const struct ws_queue *own, enum ws_packet_kind kind,
-				    struct ws_loot *loot)
+				    struct ws_steal_result *stolen)
 {
 	struct ws_packets_held *held = ws_packets_held(own);
 	struct ws_packet_list *list = NULL;
@@ -198,13 +198,13 @@ static bool ws_packets_acquire_kind(const struct ws_queue *own, enum ws_packet_k
 	held->input = packet;
 	WRITE_ONCE(held->input_count, ws_packet_tasks(packet));
 	ws_count(own->counters, packets_acquired, 1);
-	loot->victim = ws_packet_giver(packet);
-	loot->moved = held->input_count - 1;
+	stolen->victim = ws_packet_giver(packet);
+	stolen->moved = held->input_count - 1;
 	return true;
 }
 
 /* The fullest kind comes first. When packets are scarce the emptiest does, to free one soon. */
-static bool ws_packets_acquire(const struct ws_queue *own, struct ws_loot *loot)
+static bool ws_packets_acquire(const struct ws_queue *own, struct ws_steal_result *stolen)
 {
 	bool scarce;
 
@@ -212,19 +212,19 @@ static bool ws_packets_acquire(const struct ws_queue *own, struct ws_loot *loot)
 		return false;
 	scarce = ws_packets_are_scarce(own);
 	for (u32 i = WS_PACKET_FULL; i <= WS_PACKET_PARTLY_FULL; i++) {
-		if (ws_packets_acquire_kind(own, scarce ? WS_PACKET_PARTLY_FULL - i : i, loot))
+		if (ws_packets_acquire_kind(own, scarce ? WS_PACKET_PARTLY_FULL - i : i, stolen))
 			return true;
 	}
 	return false;
 }
 
-enum ws_popped ws_packets_renew_input(const struct ws_queue *own, struct ws_loot *loot)
+enum ws_pop_outcome ws_packets_renew_input(const struct ws_queue *own, struct ws_steal_result *stolen)
 {
 	struct ws_packets_held *held = ws_packets_held(own);
 	struct ws_segment *spent = held->input;
 
-	if (ws_packets_acquire(own, loot)) {
-		if (loot->victim == own->index)
+	if (ws_packets_acquire(own, stolen)) {
+		if (stolen->victim == own->index)
 			return WS_POP_FAST;
 		ws_count(own->counters, steal_attempt, 1);
 		return WS_POP_STOLEN;
@@ -243,12 +243,12 @@ enum ws_popped ws_packets_renew_input(const struct ws_queue *own, struct ws_loot
 }
 
 /* The pool has no victims. The thief's last pop left no packet of its own in it. */
-static enum ws_stolen ws_packets_steal(const struct ws_queue *victim, const struct ws_queue *own,
-				       struct ws_loot *loot)
+static enum ws_steal_outcome ws_packets_steal(const struct ws_queue *victim, const struct ws_queue *own,
+				       struct ws_steal_result *stolen)
 {
-	if (!ws_packets_acquire(own, loot))
+	if (!ws_packets_acquire(own, stolen))
 		return WS_STEAL_EMPTY;
-	ws_packets_take(ws_packets_held(own), &loot->task, own->words);
+	ws_packets_take(ws_packets_held(own), &stolen->task, own->words);
 	return WS_STEAL_SUCCESS;
 }
 
@@ -286,7 +286,7 @@ static u64 ws_packets_length(const struct ws_queue *queue)
 
 static void ws_packets_init(const struct ws_queue *queue, u64 origin)
 {
-	const u64 bytes = queue->set->pool->guard->limit_bytes / WS_PACKETS_MEMORY_SHARE;
+	const u64 bytes = queue->set->pool->limits->limit_bytes / WS_PACKETS_MEMORY_SHARE;
 	const u64 least = max_t(u64, WS_PACKETS_LEAST,
 				(u64)WS_PACKETS_LEAST_EACH * queue->set->nr_queues);
 	const u64 packets = max_t(u64, bytes / sizeof(struct ws_segment), least);
@@ -306,7 +306,7 @@ static const struct ws_field ws_packets_fields[] = {
 const struct ws_design ws_packets_design = {
 	.name = "packets",
 	.meaning = "OpenJ9's work packets: private packets, traded whole through locked lists",
-	.traits = WS_POOLED | WS_HAS_OVERFLOW,
+	.traits = WS_PUSHES_ANYWHERE | WS_HAS_OVERFLOW,
 	.groups = BIT(WS_GROUP_PACKET),
 	.fields = ws_packets_fields,
 	.nr_fields = ARRAY_SIZE(ws_packets_fields),

@@ -35,7 +35,7 @@ extern const struct ws_design ws_packets_design;
 
 /* Owner: get an output packet with room, or an input packet with tasks. */
 bool ws_packets_renew_output(const struct ws_queue *own);
-enum ws_popped ws_packets_renew_input(const struct ws_queue *own, struct ws_loot *loot);
+enum ws_pop_outcome ws_packets_renew_input(const struct ws_queue *own, struct ws_steal_result *stolen);
 
 static __always_inline void ws_packets_open(struct ws_cursor *cursor, const struct ws_queue *queue)
 {
@@ -68,14 +68,14 @@ static __always_inline void ws_packets_take(struct ws_packets_held *held, struct
 	WRITE_ONCE(held->input_count, count);
 }
 
-static __always_inline enum ws_popped ws_packets_pop(struct ws_cursor *cursor, struct ws_task *task,
-						     u32 words, struct ws_loot *loot)
+static __always_inline enum ws_pop_outcome ws_packets_pop(struct ws_cursor *cursor, struct ws_task *task,
+						     u32 words, struct ws_steal_result *stolen)
 {
 	struct ws_packets_held *held = (struct ws_packets_held *)cursor->bottom_at;
-	enum ws_popped popped = WS_POP_FAST;
+	enum ws_pop_outcome popped = WS_POP_FAST;
 
 	if (unlikely(!held->input_count))
-		popped = ws_packets_renew_input(cursor->queue, loot);
+		popped = ws_packets_renew_input(cursor->queue, stolen);
 	if (popped != WS_POP_EMPTY)
 		ws_packets_take(held, task, words);
 	return popped;

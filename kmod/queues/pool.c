@@ -4,13 +4,13 @@
 
 #include "base/atomic.h"
 
-int ws_pool_init(struct ws_pool *pool, struct ws_guard *guard, u32 words)
+int ws_pool_init(struct ws_pool *pool, struct ws_limits *limits, u32 words)
 {
-	pool->guard = guard;
+	pool->limits = limits;
 	pool->capacity = WS_SEGMENT_WORDS / words;
-	pool->max_chunks = min_t(u64, guard->limit_bytes / WS_CHUNK_BYTES + 1,
+	pool->max_chunks = min_t(u64, limits->limit_bytes / WS_CHUNK_BYTES + 1,
 				 U32_MAX / WS_CHUNK_SEGMENTS);
-	pool->chunks = ws_guard_alloc(guard, pool->max_chunks * sizeof(void *), WS_ANY_NODE);
+	pool->chunks = ws_limits_alloc(limits, pool->max_chunks * sizeof(void *), WS_ANY_NODE);
 	return pool->chunks ? 0 : -ENOMEM;
 }
 
@@ -33,10 +33,10 @@ struct ws_segment *ws_segment_of(const struct ws_pool *pool, u32 id)
 	return pool->chunks[id / WS_CHUNK_SEGMENTS] + id % WS_CHUNK_SEGMENTS;
 }
 
-static bool ws_stock_grow(struct ws_stock *stock)
+static bool ws_segment_cache_grow(struct ws_segment_cache *cache)
 {
-	struct ws_pool *pool = stock->pool;
-	struct ws_segment *chunk = ws_guard_alloc(pool->guard, WS_CHUNK_BYTES, stock->node);
+	struct ws_pool *pool = cache->pool;
+	struct ws_segment *chunk = ws_limits_alloc(pool->limits, WS_CHUNK_BYTES, cache->node);
 	u64 index;
 
 	if (!chunk)
@@ -44,39 +44,39 @@ static bool ws_stock_grow(struct ws_stock *stock)
 	index = ws_atomic_add(&pool->nr_chunks, 1) - 1;
 	if (index >= pool->max_chunks) {
 		ws_free(chunk, WS_CHUNK_BYTES);
-		ws_guard_trip(pool->guard, "memory: no segment ids are left");
+		ws_limits_stop(pool->limits, "memory: no segment ids are left");
 		return false;
 	}
 	pool->chunks[index] = chunk;
-	stock->fresh = index * WS_CHUNK_SEGMENTS + 1;
-	stock->nr_fresh = WS_CHUNK_SEGMENTS;
-	ws_count(stock->counters, peak_bytes, WS_CHUNK_BYTES);
+	cache->fresh = index * WS_CHUNK_SEGMENTS + 1;
+	cache->nr_fresh = WS_CHUNK_SEGMENTS;
+	ws_count(cache->counters, peak_bytes, WS_CHUNK_BYTES);
 	return true;
 }
 
-struct ws_segment *ws_stock_get(struct ws_stock *stock)
+struct ws_segment *ws_segment_cache_get(struct ws_segment_cache *cache)
 {
-	struct ws_segment *segment = stock->spare;
+	struct ws_segment *segment = cache->spare;
 
-	stock->spare = NULL;
+	cache->spare = NULL;
 	if (!segment)
-		segment = ws_stack_pop(stock->pool, &stock->pool->free);
+		segment = ws_stack_pop(cache->pool, &cache->pool->free);
 	if (segment)
 		return segment;
 
-	if (!stock->nr_fresh && !ws_stock_grow(stock))
+	if (!cache->nr_fresh && !ws_segment_cache_grow(cache))
 		return NULL;
-	segment = ws_segment_of(stock->pool, stock->fresh);
-	segment->id = stock->fresh++;
-	stock->nr_fresh--;
+	segment = ws_segment_of(cache->pool, cache->fresh);
+	segment->id = cache->fresh++;
+	cache->nr_fresh--;
 	return segment;
 }
 
-void ws_stock_put(struct ws_stock *stock, struct ws_segment *segment)
+void ws_segment_cache_put(struct ws_segment_cache *cache, struct ws_segment *segment)
 {
-	if (stock->spare)
-		ws_stack_push(stock->pool, &stock->pool->free, stock->spare);
-	stock->spare = segment;
+	if (cache->spare)
+		ws_stack_push(cache->pool, &cache->pool->free, cache->spare);
+	cache->spare = segment;
 }
 
 /* @word with its high half, a tag or a depth, raised by one, and the id that @source holds. */
@@ -108,7 +108,7 @@ u32 ws_stack_push(const struct ws_pool *pool, u64 *head_at, struct ws_segment *s
 	return link >> 32;
 }
 
-enum ws_stolen ws_stack_try_pop(const struct ws_pool *pool, u64 *head_at,
+enum ws_steal_outcome ws_stack_try_pop(const struct ws_pool *pool, u64 *head_at,
 				struct ws_segment **segment)
 {
 	u64 link, head = ws_stack_peek(pool, head_at, &link);

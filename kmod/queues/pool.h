@@ -31,7 +31,7 @@ struct ws_segment {
 struct ws_pool {
 	struct ws_segment **chunks;
 	u64 max_chunks;
-	struct ws_guard *guard;
+	struct ws_limits *limits;
 	u32 capacity; /* tasks in a full segment */
 
 	u64 free __aligned(WS_ALIGN); /* the head of a stack */
@@ -39,7 +39,7 @@ struct ws_pool {
 };
 
 /* One thread's supply: a spare segment, and the ids of its newest chunk that it has not used. */
-struct ws_stock {
+struct ws_segment_cache {
 	struct ws_pool *pool;
 	struct ws_counters *counters;
 	struct ws_segment *spare;
@@ -48,13 +48,13 @@ struct ws_stock {
 	int node;
 };
 
-/* A pool for tasks of @words words, which grows until @guard says no. */
-int __must_check ws_pool_init(struct ws_pool *pool, struct ws_guard *guard, u32 words);
+/* A pool for tasks of @words words, which grows until @limits says no. */
+int __must_check ws_pool_init(struct ws_pool *pool, struct ws_limits *limits, u32 words);
 void ws_pool_release(struct ws_pool *pool);
 
 /* NULL means that memory ran out or the run was stopped. It may sleep. */
-struct ws_segment *__must_check ws_stock_get(struct ws_stock *stock);
-void ws_stock_put(struct ws_stock *stock, struct ws_segment *segment);
+struct ws_segment *__must_check ws_segment_cache_get(struct ws_segment_cache *cache);
+void ws_segment_cache_put(struct ws_segment_cache *cache, struct ws_segment *segment);
 
 /* NULL for id 0. */
 struct ws_segment *ws_segment_of(const struct ws_pool *pool, u32 id);
@@ -63,7 +63,7 @@ struct ws_segment *ws_segment_of(const struct ws_pool *pool, u32 id);
 u32 ws_stack_push(const struct ws_pool *pool, u64 *head_at, struct ws_segment *segment);
 
 /* One try. */
-enum ws_stolen ws_stack_try_pop(const struct ws_pool *pool, u64 *head_at,
+enum ws_steal_outcome ws_stack_try_pop(const struct ws_pool *pool, u64 *head_at,
 				struct ws_segment **segment);
 
 /* NULL only if the stack was empty. */

@@ -28,7 +28,7 @@ struct ws_field {
 struct ws_overflow;
 struct ws_pool;
 struct ws_queue;
-struct ws_stock;
+struct ws_segment_cache;
 
 /* What the queues of a run share. Fixed once the run is set up. */
 struct ws_queue_set {
@@ -57,7 +57,7 @@ struct ws_queue {
 };
 
 /* A thief's finds. It sets @now; a steal fills the next three; a rescue adds to @rescued. */
-struct ws_loot {
+struct ws_steal_result {
 	u64 now;
 	struct ws_task task;
 	u32 victim;
@@ -66,10 +66,10 @@ struct ws_loot {
 };
 
 /* A thread that pushes without owning a queue. */
-struct ws_outsider {
+struct ws_producer {
 	const struct ws_queue *home;
 	struct ws_counters *counters;
-	struct ws_stock *stock;
+	struct ws_segment_cache *cache;
 	u64 random;
 };
 
@@ -88,14 +88,14 @@ struct ws_cursor {
 };
 
 /* Only a pooled design's pop can steal. It then has counted the attempt and filled the loot. */
-enum ws_popped {
+enum ws_pop_outcome {
 	WS_POP_EMPTY,
 	WS_POP_FAST,
 	WS_POP_SLOW,
 	WS_POP_STOLEN
 };
 
-enum ws_stolen {
+enum ws_steal_outcome {
 	WS_STEAL_EMPTY,
 	WS_STEAL_CONTENDED,
 	WS_STEAL_SUCCESS
@@ -106,7 +106,7 @@ enum ws_stolen {
 #define WS_HAS_HALF BIT(1)   /* steal=half, which is then its default */
 #define WS_HAS_RESCUE BIT(2) /* rescue_us */
 /* A push may land outside the pusher's queue. */
-#define WS_POOLED BIT(3)
+#define WS_PUSHES_ANYWHERE BIT(3)
 /* Tasks can spill to an overflow list. Without a ring, it is always overflow=shared. */
 #define WS_HAS_OVERFLOW BIT(4)
 
@@ -115,7 +115,7 @@ enum ws_stolen {
  *
  *   void ws_NAME_open(cursor, queue)
  *   bool ws_NAME_push(cursor, task, words)                    false: full
- *   enum ws_popped ws_NAME_pop(cursor, task, words, loot)
+ *   enum ws_pop_outcome ws_NAME_pop(cursor, task, words, loot)
  */
 struct ws_design {
 	const char *name;
@@ -135,14 +135,14 @@ struct ws_design {
 	void (*flush)(const struct ws_queue *queue);
 
 	/* Thief: one try on @victim. The thief's @own queue is empty. */
-	enum ws_stolen (*steal)(const struct ws_queue *victim, const struct ws_queue *own,
-				struct ws_loot *loot);
+	enum ws_steal_outcome (*steal)(const struct ws_queue *victim, const struct ws_queue *own,
+				struct ws_steal_result *stolen);
 
 	/* Thief, optional: press the owner to make tasks reachable. */
-	void (*ask)(const struct ws_queue *victim, struct ws_loot *loot);
+	void (*ask)(const struct ws_queue *victim, struct ws_steal_result *stolen);
 
 	/* Producer, optional, in place of an inbox: push @task. False means come back later. */
-	bool (*submit)(struct ws_outsider *producer, const struct ws_task *task);
+	bool (*submit)(struct ws_producer *producer, const struct ws_task *task);
 
 	/* Anyone: the tasks that a thief could take now, and all tasks. Exact only at rest. */
 	u64 (*reachable)(const struct ws_queue *queue);
@@ -156,7 +156,7 @@ struct ws_design {
  * Count the outcome of a try that took nothing. Whoever makes a try counts it in steal_attempt
  * beforehand, so the verdict notices a try whose outcome is unknown or is never counted.
  */
-static inline void ws_count_miss(struct ws_counters *counters, enum ws_stolen outcome)
+static inline void ws_count_miss(struct ws_counters *counters, enum ws_steal_outcome outcome)
 {
 	if (outcome == WS_STEAL_EMPTY)
 		ws_count(counters, steal_empty, 1);

@@ -22,8 +22,8 @@
 
 static_assert(WS_SPLIT_TOP_SHIFT + WS_SPLIT_TOP_BITS == 64, "state is one word");
 
-#define WS_SPLIT_SHUT_FLOOR U64_MAX
-#define WS_SPLIT_SHUT_LIMIT 0
+#define WS_SPLIT_INVALID_FLOOR U64_MAX
+#define WS_SPLIT_INVALID_LIMIT 0
 
 /*
  * An owner that had to be rescued probably runs long tasks, so it shares at
@@ -88,15 +88,15 @@ static bool ws_split_change(const struct ws_queue *queue, u64 state, u64 next)
 	return cmpxchg(queue->field[WS_SPLIT_STATE], state, next) == state;
 }
 
-static void ws_split_shut(const struct ws_queue *queue)
+static void ws_split_invalidate(const struct ws_queue *queue)
 {
-	ws_split_write(queue, WS_SPLIT_FLOOR, WS_SPLIT_SHUT_FLOOR);
-	ws_split_write(queue, WS_SPLIT_LIMIT, WS_SPLIT_SHUT_LIMIT);
+	ws_split_write(queue, WS_SPLIT_FLOOR, WS_SPLIT_INVALID_FLOOR);
+	ws_split_write(queue, WS_SPLIT_LIMIT, WS_SPLIT_INVALID_LIMIT);
 }
 
-static bool ws_split_is_shut(const struct ws_queue *queue)
+static bool ws_split_bounds_invalid(const struct ws_queue *queue)
 {
-	return ws_split_read(queue, WS_SPLIT_LIMIT) == WS_SPLIT_SHUT_LIMIT;
+	return ws_split_read(queue, WS_SPLIT_LIMIT) == WS_SPLIT_INVALID_LIMIT;
 }
 
 /* What to offer of the @spare oldest tasks, in place of the offer in @state. */
@@ -119,7 +119,7 @@ static u64 ws_split_offer(u64 state, u64 spare, bool asked, bool eager)
  * bounds. The slot at @bottom is the one being pushed or popped. False, with the
  * bounds shut, if a thief changed @state first.
  */
-static bool ws_split_settle(const struct ws_queue *queue, u64 state, u64 bottom)
+static bool ws_split_move_edge(const struct ws_queue *queue, u64 state, u64 bottom)
 {
 	const u64 spare = ws_split_length_to(state, bottom), top = bottom - spare;
 	const bool asked = ws_split_read(queue, WS_SPLIT_ASKED);
@@ -138,10 +138,10 @@ static bool ws_split_settle(const struct ws_queue *queue, u64 state, u64 bottom)
 
 	/* Without a heavy barrier floor stays shut, and the CAS below is each pop's fence. */
 	ws_split_write(queue, WS_SPLIT_FLOOR,
-		       queue->set->fenced ? WS_SPLIT_SHUT_FLOOR : top + count);
+		       queue->set->fenced ? WS_SPLIT_INVALID_FLOOR : top + count);
 	ws_split_write(queue, WS_SPLIT_LIMIT, limit);
 	if (!ws_split_change(queue, state, ws_split_with_offer(state, offer))) {
-		ws_split_shut(queue);
+		ws_split_invalidate(queue);
 		return false;
 	}
 	ws_split_write(queue, WS_SPLIT_EDGE, top + count);
@@ -149,7 +149,7 @@ static bool ws_split_settle(const struct ws_queue *queue, u64 state, u64 bottom)
 	if (asked && count)
 		ws_split_write(queue, WS_SPLIT_ASKED, 0);
 	else if (!asked && ws_split_read(queue, WS_SPLIT_ASKED))
-		ws_split_shut(queue); /* we may have overwritten that thief's bounds */
+		ws_split_invalidate(queue); /* we may have overwritten that thief's bounds */
 	return true;
 }
 
@@ -161,9 +161,9 @@ bool ws_split_make_room(const struct ws_queue *queue, u64 bottom)
 	do {
 		state = ws_split_state(queue);
 		room = ws_split_length_to(state, bottom) <= (s64)queue->mask;
-		if (!room && !ws_split_is_shut(queue))
+		if (!room && !ws_split_bounds_invalid(queue))
 			return false;
-	} while (!ws_split_settle(queue, state, bottom));
+	} while (!ws_split_move_edge(queue, state, bottom));
 
 	eager = ws_split_read(queue, WS_SPLIT_EAGER);
 	if (eager)
@@ -179,7 +179,7 @@ bool ws_split_claim(const struct ws_queue *queue, u64 bottom)
 		state = ws_split_state(queue);
 		if (ws_split_length_to(state, bottom) < 0)
 			return false;
-	} while (!ws_split_settle(queue, state, bottom));
+	} while (!ws_split_move_edge(queue, state, bottom));
 
 	if (queue->set->counting)
 		ws_count(queue->counters, pop_slow, 1);
@@ -190,7 +190,7 @@ bool ws_split_claim(const struct ws_queue *queue, u64 bottom)
 static void ws_split_append(const struct ws_queue *queue, u64 bottom)
 {
 	/* A rescue may publish even the newest task, so share first, then show it. */
-	while (!ws_split_settle(queue, ws_split_state(queue), bottom - 1))
+	while (!ws_split_move_edge(queue, ws_split_state(queue), bottom - 1))
 		;
 	ws_split_raise(queue->field[WS_SPLIT_BOTTOM], bottom);
 }
@@ -235,14 +235,14 @@ static u64 ws_split_hidden(const struct ws_queue *queue)
 }
 
 /* Thief: publish the private region of an owner that does not answer. */
-static void ws_split_rescue(const struct ws_queue *victim, struct ws_loot *loot)
+static void ws_split_rescue(const struct ws_queue *victim, struct ws_steal_result *stolen)
 {
 	const u64 state = ws_split_state(victim);
 	u64 bottom, count;
 
 	if (ws_split_count(state))
 		return;
-	ws_split_shut(victim);
+	ws_split_invalidate(victim);
 	/* We see each pop, or it sees the shut floor. Pairs with the barrier in ws_split_pop(). */
 	ws_heavy_barrier(victim->owner);
 	/* See the slots below it. Pairs with the release in ws_split_raise(). */
@@ -250,7 +250,7 @@ static void ws_split_rescue(const struct ws_queue *victim, struct ws_loot *loot)
 
 	count = min_t(u64, ws_split_believe(victim, state, bottom), WS_SPLIT_MAX_PUBLIC);
 	if (count && ws_split_change(victim, state, ws_split_with_offer(state, count)))
-		loot->rescued += count;
+		stolen->rescued += count;
 }
 
 /*
@@ -258,30 +258,30 @@ static void ws_split_rescue(const struct ws_queue *victim, struct ws_loot *loot)
  * rescue_ns. If it finds the bounds open, the owner answered but had nothing to
  * spare, so it asks again. If they are still shut, the owner is silent.
  */
-static void ws_split_ask(const struct ws_queue *victim, struct ws_loot *loot)
+static void ws_split_ask(const struct ws_queue *victim, struct ws_steal_result *stolen)
 {
 	const u64 asked = ws_split_read(victim, WS_SPLIT_ASKED), patience = victim->set->rescue_ns;
 
-	if (asked && (!patience || (s64)(loot->now - asked) < (s64)patience))
+	if (asked && (!patience || (s64)(stolen->now - asked) < (s64)patience))
 		return;
-	if (cmpxchg(victim->field[WS_SPLIT_ASKED], asked, loot->now | 1) != asked)
+	if (cmpxchg(victim->field[WS_SPLIT_ASKED], asked, stolen->now | 1) != asked)
 		return;
 	if (asked && !ws_split_length(victim))
 		return;
 
-	if (asked && ws_split_is_shut(victim))
-		ws_split_rescue(victim, loot);
+	if (asked && ws_split_bounds_invalid(victim))
+		ws_split_rescue(victim, stolen);
 	else
-		ws_split_shut(victim);
+		ws_split_invalidate(victim);
 }
 
 /* Thief: ask for work. A busy owner answers at once, so the first to ask waits a moment. */
-static u64 ws_split_request(const struct ws_queue *victim, struct ws_loot *loot)
+static u64 ws_split_request(const struct ws_queue *victim, struct ws_steal_result *stolen)
 {
 	u32 polls = ws_split_read(victim, WS_SPLIT_ASKED) ? 0 : WS_SPLIT_ANSWER_POLLS;
 	u64 state;
 
-	ws_split_ask(victim, loot);
+	ws_split_ask(victim, stolen);
 	while (!ws_split_count(state = ws_split_state(victim)) && polls--)
 		cpu_relax();
 	return state;
@@ -306,14 +306,14 @@ static u64 ws_split_take(const struct ws_queue *victim, u64 state, u64 wanted)
 	}
 }
 
-static enum ws_stolen ws_split_steal(const struct ws_queue *victim, const struct ws_queue *own,
-				     struct ws_loot *loot)
+static enum ws_steal_outcome ws_split_steal(const struct ws_queue *victim, const struct ws_queue *own,
+				     struct ws_steal_result *stolen)
 {
 	const u64 bottom = ws_split_read(own, WS_SPLIT_BOTTOM);
 	u64 state = ws_split_state(victim), taken = 1;
 
 	if (!ws_split_count(state))
-		state = ws_split_request(victim, loot);
+		state = ws_split_request(victim, stolen);
 	if (!ws_split_count(state))
 		return WS_STEAL_EMPTY;
 	if (victim->set->steal_half)
@@ -325,10 +325,10 @@ static enum ws_stolen ws_split_steal(const struct ws_queue *victim, const struct
 	if (!taken)
 		return WS_STEAL_CONTENDED;
 
-	loot->moved = taken - 1;
-	ws_slot_read(loot->task.word, ws_queue_slot(own, bottom + loot->moved), own->words);
-	if (loot->moved)
-		ws_split_append(own, bottom + loot->moved);
+	stolen->moved = taken - 1;
+	ws_slot_read(stolen->task.word, ws_queue_slot(own, bottom + stolen->moved), own->words);
+	if (stolen->moved)
+		ws_split_append(own, bottom + stolen->moved);
 	return WS_STEAL_SUCCESS;
 }
 
@@ -342,7 +342,7 @@ static void ws_split_init(const struct ws_queue *queue, u64 origin)
 	ws_split_write(queue, WS_SPLIT_STATE,
 		       top << WS_SPLIT_TOP_SHIFT |
 			       (origin << WS_SPLIT_OFFER_BITS & WS_SPLIT_VERSION_MASK));
-	ws_split_shut(queue);
+	ws_split_invalidate(queue);
 }
 
 static const struct ws_field ws_split_fields[] = {

@@ -49,18 +49,18 @@ static u64 ws_record_version(void)
 }
 
 /* 0 if no run has such counts. */
-static u64 ws_record_bytes(u32 nr_workers, u32 nr_rows, u32 matrix_side, u32 nr_marks)
+static u64 ws_record_bytes(u32 nr_workers, u32 nr_rows, u32 matrix_side, u32 nr_entries)
 {
 	if (nr_workers > WS_MAX_WORKERS || nr_rows < nr_workers ||
 	    nr_rows - nr_workers > WS_MAX_PRODUCERS || (matrix_side && matrix_side != nr_workers))
 		return 0;
 	return sizeof(struct ws_record) + nr_rows * sizeof(struct ws_row) +
-	       sizeof(u64) * matrix_side * matrix_side + nr_marks * sizeof(struct ws_mark);
+	       sizeof(u64) * matrix_side * matrix_side + nr_entries * sizeof(struct ws_timeline_entry);
 }
 
-struct ws_record *ws_record_alloc(u32 nr_workers, u32 nr_rows, u32 matrix_side, u32 nr_marks)
+struct ws_record *ws_record_alloc(u32 nr_workers, u32 nr_rows, u32 matrix_side, u32 nr_entries)
 {
-	u64 bytes = ws_record_bytes(nr_workers, nr_rows, matrix_side, nr_marks);
+	u64 bytes = ws_record_bytes(nr_workers, nr_rows, matrix_side, nr_entries);
 	struct ws_record *record = bytes ? ws_alloc(bytes, WS_ANY_NODE, NULL) : NULL;
 
 	if (!record)
@@ -71,7 +71,7 @@ struct ws_record *ws_record_alloc(u32 nr_workers, u32 nr_rows, u32 matrix_side, 
 	record->nr_workers = nr_workers;
 	record->nr_rows = nr_rows;
 	record->matrix_side = matrix_side;
-	record->nr_marks = nr_marks;
+	record->nr_entries = nr_entries;
 	return record;
 }
 
@@ -111,13 +111,13 @@ static bool ws_rows_sound(const struct ws_record *record)
 	return true;
 }
 
-static bool ws_marks_sound(const struct ws_record *record)
+static bool ws_timeline_sound(const struct ws_record *record)
 {
-	const struct ws_mark *marks = ws_record_marks(record), *mark;
+	const struct ws_timeline_entry *marks = ws_record_timeline(record), *mark;
 
-	for (mark = marks; mark < marks + record->nr_marks; mark++) {
-		if (mark->thread >= record->nr_rows || mark->kind >= WS_NR_MARK_KINDS ||
-		    (mark->kind == WS_MARK_STEAL && mark->peer >= record->nr_workers))
+	for (mark = marks; mark < marks + record->nr_entries; mark++) {
+		if (mark->thread >= record->nr_rows || mark->kind >= WS_NR_TIMELINE_KINDS ||
+		    (mark->kind == WS_TIMELINE_STEAL && mark->peer >= record->nr_workers))
 			return false;
 		if (mark > marks && mark->thread < mark[-1].thread)
 			return false;
@@ -129,7 +129,7 @@ static bool ws_marks_sound(const struct ws_record *record)
 static const char *ws_record_damage(const struct ws_record *record, size_t size)
 {
 	if (record->bytes != size || size != ws_record_bytes(record->nr_workers, record->nr_rows,
-							     record->matrix_side, record->nr_marks))
+							     record->matrix_side, record->nr_entries))
 		return "length";
 	if (record->state > WS_STATE_DONE || record->verdict > WS_VERDICT_ABORTED ||
 	    record->groups >> WS_NR_GROUPS)
@@ -140,7 +140,7 @@ static const char *ws_record_damage(const struct ws_record *record, size_t size)
 		return "text";
 	if (!ws_rows_sound(record))
 		return "rows";
-	return ws_marks_sound(record) ? NULL : "timeline";
+	return ws_timeline_sound(record) ? NULL : "timeline";
 }
 
 int ws_record_decode(struct ws_record **record, const void *data, size_t size,

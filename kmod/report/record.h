@@ -58,7 +58,7 @@ struct ws_phase {
 };
 
 /* Percentiles are within 3%. Without samples, the times are unknown. */
-struct ws_spread {
+struct ws_percentiles {
 	u64 samples;
 	u64 p50_ns;
 	u64 p99_ns;
@@ -66,19 +66,19 @@ struct ws_spread {
 };
 
 /* The first four start a stretch of that activity, which lasts until the next starts. */
-enum ws_mark_kind {
-	WS_MARK_EXEC,
-	WS_MARK_SEARCH,
-	WS_MARK_IDLE,
-	WS_MARK_BLOCK,
-	WS_MARK_STEAL, /* @value tasks from worker @peer */
-	WS_MARK_DEPTH, /* @value tasks in this queue and its overflow list */
-	WS_MARK_END,   /* the run ended, or this thread's share of the timeline is full */
-	WS_NR_MARK_KINDS
+enum ws_timeline_kind {
+	WS_TIMELINE_EXEC,
+	WS_TIMELINE_SEARCH,
+	WS_TIMELINE_IDLE,
+	WS_TIMELINE_BLOCK,
+	WS_TIMELINE_STEAL, /* @value tasks from worker @peer */
+	WS_TIMELINE_DEPTH, /* @value tasks in this queue and its overflow list */
+	WS_TIMELINE_END,   /* the run ended, or this thread's share of the timeline is full */
+	WS_NR_TIMELINE_KINDS
 };
 
 /* Marks are sorted by thread, then time. @at_ns counts measured time, as elapsed_ns does. */
-struct ws_mark {
+struct ws_timeline_entry {
 	u64 at_ns;
 	u64 value;
 	u16 thread;
@@ -103,7 +103,7 @@ struct ws_record {
 	u32 nr_workers;
 	u32 nr_rows;
 	u32 matrix_side; /* nr_workers, or 0 if the matrix was left out */
-	u32 nr_marks;
+	u32 nr_entries;
 	u32 state;
 	u32 verdict;
 	u32 flags;
@@ -122,15 +122,15 @@ struct ws_record {
 	/* The rest is filled once the run is done. */
 	struct ws_counters last_round;
 	struct ws_phase phases[WS_MAX_PHASES];
-	struct ws_spread wait;	    /* from a producer's push until the task ran */
-	struct ws_spread overshoot; /* from a slice's deadline until the last worker stopped */
+	struct ws_percentiles wait;	    /* from a producer's push until the task ran */
+	struct ws_percentiles overshoot; /* from a slice's deadline until the last worker stopped */
 
 	struct ws_row rows[];
 };
 
 /* A zeroed record with its header and counts set, or NULL. */
 struct ws_record *__must_check ws_record_alloc(u32 nr_workers, u32 nr_rows, u32 matrix_side,
-					       u32 nr_marks);
+					       u32 nr_entries);
 void ws_record_free(struct ws_record *record);
 
 /* Check @size bytes from outside in full, and return them as a new record. */
@@ -143,9 +143,9 @@ static inline u64 *ws_record_matrix(const struct ws_record *record)
 	return (u64 *)&record->rows[record->nr_rows];
 }
 
-static inline struct ws_mark *ws_record_marks(const struct ws_record *record)
+static inline struct ws_timeline_entry *ws_record_timeline(const struct ws_record *record)
 {
-	return (struct ws_mark *)(ws_record_matrix(record) +
+	return (struct ws_timeline_entry *)(ws_record_matrix(record) +
 				  (size_t)record->matrix_side * record->matrix_side);
 }
 

@@ -50,14 +50,14 @@ void ws_report_row(const struct ws_row *row, u32 groups, const struct ws_events 
 	ws_print_readings(events, row->events, text);
 }
 
-static void ws_print_spread(const char *name, const struct ws_spread *spread, struct ws_text *text)
+static void ws_print_percentiles(const char *name, const struct ws_percentiles *percentiles, struct ws_text *text)
 {
-	if (!spread->samples)
+	if (!percentiles->samples)
 		return;
-	ws_print_figure(text, name, ".samples", spread->samples);
-	ws_print_figure(text, name, ".p50_ns", spread->p50_ns);
-	ws_print_figure(text, name, ".p99_ns", spread->p99_ns);
-	ws_print_figure(text, name, ".max_ns", spread->max_ns);
+	ws_print_figure(text, name, ".samples", percentiles->samples);
+	ws_print_figure(text, name, ".p50_ns", percentiles->p50_ns);
+	ws_print_figure(text, name, ".p99_ns", percentiles->p99_ns);
+	ws_print_figure(text, name, ".max_ns", percentiles->max_ns);
 }
 
 void ws_report_status(const struct ws_status *status, const struct ws_record *record,
@@ -79,8 +79,8 @@ void ws_report_status(const struct ws_status *status, const struct ws_record *re
 	ws_print_figure(text, "tasks", "", ws_counters_tasks(&record->total));
 	for (i = 0; i < record->nr_answers; i++)
 		ws_print_figure(text, "answer.", record->answers[i].name, record->answers[i].value);
-	ws_print_spread("wait", &record->wait, text);
-	ws_print_spread("overshoot", &record->overshoot, text);
+	ws_print_percentiles("wait", &record->wait, text);
+	ws_print_percentiles("overshoot", &record->overshoot, text);
 	ws_print_readings(&record->config.events, record->events, text);
 	ws_for_each_caveat(caveat, ws_record_caveats(record))
 		ws_text_printf(text, "caveat.%s 1\n", ws_caveat_name(caveat));
@@ -105,16 +105,16 @@ void ws_report_threads(const struct ws_record *record, struct ws_text *text)
 
 		ws_text_printf(text, "%s %u tid %d cpu %d\n", ws_role_name(row->role),
 			       i < record->nr_workers ? i : i - record->nr_workers, row->tid,
-			       (int)row->place.cpu);
+			       (int)row->region.cpu);
 	}
 }
 
-void ws_report_place(const struct ws_place *place, struct ws_text *text)
+void ws_report_region(const struct ws_region *region, struct ws_text *text)
 {
-	ws_text_printf(text, "0x%llx %llu ", place->address, place->size);
-	if (place->queue < 0)
+	ws_text_printf(text, "0x%llx %llu ", region->address, region->size);
+	if (region->queue < 0)
 		ws_text_printf(text, "-");
 	else
-		ws_text_printf(text, "%d", place->queue);
-	ws_text_printf(text, " %s %s\n", place->name, place->writer);
+		ws_text_printf(text, "%d", region->queue);
+	ws_text_printf(text, " %s %s\n", region->name, region->writer);
 }

@@ -41,6 +41,6 @@ void ws_report_verdict(enum ws_verdict verdict, const char *reason, struct ws_te
 void ws_report_threads(const struct ws_record *record, struct ws_text *text);
 
 /* layout: one line, "0xADDRESS SIZE QUEUE NAME WRITER". QUEUE is - for the whole run. */
-void ws_report_place(const struct ws_place *place, struct ws_text *text);
+void ws_report_region(const struct ws_region *region, struct ws_text *text);
 
 #endif

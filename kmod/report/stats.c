@@ -198,18 +198,18 @@ static void ws_print_headings(struct ws_text *text, const char *name, const char
 	ws_text_printf(text, "\n");
 }
 
-static void ws_print_spread(const char *name, const struct ws_spread *spread, struct ws_text *text)
+static void ws_print_percentiles(const char *name, const struct ws_percentiles *percentiles, struct ws_text *text)
 {
 	static const char *const headings[] = { "samples", "p50_ns", "p99_ns", "max_ns" };
 
-	if (!spread->samples)
+	if (!percentiles->samples)
 		return;
 	ws_print_headings(text, "", headings);
 	ws_print_label(text, name);
-	ws_print_cell(text, WS_CELL_WIDTH, spread->samples);
-	ws_print_cell(text, WS_CELL_WIDTH, spread->p50_ns);
-	ws_print_cell(text, WS_CELL_WIDTH, spread->p99_ns);
-	ws_print_cell(text, WS_CELL_WIDTH, spread->max_ns);
+	ws_print_cell(text, WS_CELL_WIDTH, percentiles->samples);
+	ws_print_cell(text, WS_CELL_WIDTH, percentiles->p50_ns);
+	ws_print_cell(text, WS_CELL_WIDTH, percentiles->p99_ns);
+	ws_print_cell(text, WS_CELL_WIDTH, percentiles->max_ns);
 	ws_text_printf(text, "\n");
 }
 
@@ -250,7 +250,7 @@ void ws_report_stats(const struct ws_record *record, struct ws_text *text)
 	ws_print_queues(record, text);
 	ws_print_summary(record, text);
 	ws_print_stretches(record, text);
-	ws_print_spread("wait", &record->wait, text);
-	ws_print_spread("overshoot", &record->overshoot, text);
+	ws_print_percentiles("wait", &record->wait, text);
+	ws_print_percentiles("overshoot", &record->overshoot, text);
 	ws_print_events(record, text);
 }

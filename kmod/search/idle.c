@@ -51,7 +51,7 @@ static enum ws_sight ws_look(struct ws_member *member, bool survey, u64 *tasks)
 	if (ws_terminator_done(&member->run->terminator))
 		return WS_SAW_END;
 	halt = ws_checkpoint(member, now);
-	if (ws_guard_stopped(&member->run->guard))
+	if (ws_limits_stopped(&member->run->limits))
 		return WS_SAW_END;
 	*tasks = survey ? ws_survey(member) : 0;
 	if (*tasks)
@@ -114,7 +114,7 @@ static enum ws_sight ws_stay_awake(struct ws_member *member, bool woken)
 /* True if this worker's offer ended the phase. */
 static bool ws_offer(struct ws_member *member)
 {
-	ws_meter_switch(member, WS_MARK_IDLE, ws_now_ns());
+	ws_meter_switch(member, WS_TIMELINE_IDLE, ws_now_ns());
 	member->idle = true;
 	member->ended_phase = ws_terminator_offer(&member->run->terminator);
 	member->stalled_ns = member->meter.since_ns;
@@ -145,7 +145,7 @@ bool ws_idle(struct ws_member *member)
 		return false;
 
 	member->idle = false;
-	ws_meter_switch(member, WS_MARK_SEARCH, member->meter.since_ns);
+	ws_meter_switch(member, WS_TIMELINE_SEARCH, member->meter.since_ns);
 	ws_count(counters, work_stalls, 1);
 	ws_count(counters, work_stall_ns, stalled);
 	return true;

@@ -34,11 +34,11 @@ bool ws_work_is_hidden(const struct ws_run *run, u32 thief)
 
 static void ws_note_rescue(struct ws_worker *worker, const struct ws_queue *victim)
 {
-	if (likely(!worker->loot.rescued))
+	if (likely(!worker->stolen.rescued))
 		return;
 	ws_count(&worker->counters, rescue, 1);
-	ws_trace_rescue(worker->index, victim->index, worker->loot.rescued);
-	worker->loot.rescued = 0;
+	ws_trace_rescue(worker->index, victim->index, worker->stolen.rescued);
+	worker->stolen.rescued = 0;
 }
 
 void ws_ask(struct ws_member *member, const struct ws_queue *victim)
@@ -47,8 +47,8 @@ void ws_ask(struct ws_member *member, const struct ws_queue *victim)
 
 	if (!member->run->design->ask)
 		return;
-	worker->loot.now = member->meter.since_ns;
-	member->run->design->ask(victim, &worker->loot);
+	worker->stolen.now = member->meter.since_ns;
+	member->run->design->ask(victim, &worker->stolen);
 	ws_note_rescue(worker, victim);
 }
 
@@ -57,7 +57,7 @@ void ws_note_steal(struct ws_worker *worker, u64 first_word)
 	struct ws_member *member = ws_member_of(worker);
 	struct ws_counters *counters = &worker->counters;
 	const struct ws_cpu *places = member->run->places;
-	const struct ws_loot *loot = &worker->loot;
+	const struct ws_steal_result *stolen = &worker->stolen;
 	u64 *const by_distance[WS_NR_DISTANCES] = {
 		[WS_SAME_CORE] = &counters->steal_core,
 		[WS_SAME_CACHE] = &counters->steal_cache,
@@ -65,17 +65,17 @@ void ws_note_steal(struct ws_worker *worker, u64 first_word)
 		[WS_REMOTE] = &counters->steal_remote,
 	};
 
-	ws_trace_steal(worker->index, loot->victim, 1 + loot->moved);
-	ws_meter_mark(member, WS_MARK_STEAL, 1 + loot->moved, loot->victim);
+	ws_trace_steal(worker->index, stolen->victim, 1 + stolen->moved);
+	ws_meter_mark(member, WS_TIMELINE_STEAL, 1 + stolen->moved, stolen->victim);
 	if (!worker->counting)
 		return;
 	if (counters->first_steal_ns == WS_UNKNOWN)
 		WRITE_ONCE(counters->first_steal_ns, ws_now_ns() - member->meter.origin_ns);
 	ws_count(counters, steal, 1);
-	ws_count(counters, steal_moved, loot->moved);
+	ws_count(counters, steal_moved, stolen->moved);
 	ws_count(counters, chunk_steal, !!(first_word & worker->job->workload->chunk_bit));
-	ws_counter_add(by_distance[ws_distance(&places[worker->index], &places[loot->victim])], 1);
-	ws_counter_add(&member->took[loot->victim], 1 + loot->moved);
+	ws_counter_add(by_distance[ws_distance(&places[worker->index], &places[stolen->victim])], 1);
+	ws_counter_add(&member->took[stolen->victim], 1 + stolen->moved);
 }
 
 /* Of the tasks that just arrived in the open segment, keep one as loot and queue the rest. */
@@ -84,8 +84,8 @@ static void ws_unpack(struct ws_member *member)
 	struct ws_worker *worker = &member->worker;
 	u64 left;
 
-	ws_overflow_pop(worker->queue, &worker->loot.task);
-	worker->loot.moved = member->worker.overflow.count;
+	ws_overflow_pop(worker->queue, &worker->stolen.task);
+	worker->stolen.moved = member->worker.overflow.count;
 	ws_overflow_pour(worker->queue, member->run->design);
 
 	left = member->worker.overflow.count;
@@ -94,15 +94,15 @@ static void ws_unpack(struct ws_member *member)
 }
 
 /* One try on @victim. A full segment comes first: a large catch that costs the owner nothing. */
-static enum ws_stolen ws_try(struct ws_member *member, const struct ws_queue *victim)
+static enum ws_steal_outcome ws_try(struct ws_member *member, const struct ws_queue *victim)
 {
 	struct ws_worker *worker = &member->worker;
 	const struct ws_run *run = member->run;
-	enum ws_stolen outcome = WS_STEAL_EMPTY;
+	enum ws_steal_outcome outcome = WS_STEAL_EMPTY;
 
-	worker->loot.now = member->meter.since_ns;
-	worker->loot.victim = victim->index;
-	worker->loot.moved = 0;
+	worker->stolen.now = member->meter.since_ns;
+	worker->stolen.victim = victim->index;
+	worker->stolen.moved = 0;
 	ws_count(&worker->counters, steal_attempt, 1);
 	if (run->config.overflow == WS_OVERFLOW_SHARED)
 		outcome = ws_overflow_steal(victim, worker->queue);
@@ -110,26 +110,26 @@ static enum ws_stolen ws_try(struct ws_member *member, const struct ws_queue *vi
 		ws_count(&worker->counters, overflow_steal, member->worker.overflow.count);
 		ws_unpack(member);
 	} else if (outcome == WS_STEAL_EMPTY) {
-		outcome = run->design->steal(victim, worker->queue, &worker->loot);
+		outcome = run->design->steal(victim, worker->queue, &worker->stolen);
 		ws_note_rescue(worker, victim);
 	}
 
 	if (outcome == WS_STEAL_SUCCESS)
-		ws_note_steal(worker, worker->loot.task.word[0]);
+		ws_note_steal(worker, worker->stolen.task.word[0]);
 	else
 		ws_count_miss(&worker->counters, outcome);
 	return outcome;
 }
 
 /* One round of a search. Like today's HotSpot, sticky leaves two empty candidates untried. */
-static enum ws_stolen ws_round_of_search(struct ws_member *member, u32 round)
+static enum ws_steal_outcome ws_round_of_search(struct ws_member *member, u32 round)
 {
 	const struct ws_candidates drawn = ws_victims_draw(&member->victims, round);
 	const struct ws_run *run = member->run;
 	const struct ws_queue *first = &run->set.queues[drawn.first];
 	const struct ws_queue *second = &run->set.queues[drawn.second];
 	const bool sticky = member->victims.policy == WS_VICTIM_STICKY;
-	enum ws_stolen outcome = WS_STEAL_EMPTY;
+	enum ws_steal_outcome outcome = WS_STEAL_EMPTY;
 	u64 in_first, in_second;
 
 	if (first == second)
@@ -143,7 +143,7 @@ static enum ws_stolen ws_round_of_search(struct ws_member *member, u32 round)
 		outcome = ws_try(member, in_second > in_first ? second : first);
 
 	if (outcome == WS_STEAL_SUCCESS) {
-		member->victims.last = member->worker.loot.victim;
+		member->victims.last = member->worker.stolen.victim;
 	} else if (sticky) {
 		member->victims.last = WS_NO_VICTIM;
 		ws_count(&member->worker.counters, steal_bias_drop, 1);
@@ -158,7 +158,7 @@ static bool ws_steal(struct ws_member *member)
 
 	ws_count(counters, steal_call, 1);
 	for (u32 round = 0; round < ws_victims_rounds(&member->victims); round++) {
-		const enum ws_stolen outcome = ws_round_of_search(member, round);
+		const enum ws_steal_outcome outcome = ws_round_of_search(member, round);
 
 		if (outcome == WS_STEAL_SUCCESS)
 			return true;
@@ -187,12 +187,12 @@ bool ws_search(struct ws_member *member)
 		ws_count(&worker->counters, pop, 1);
 	} else if (!ws_steal(member)) {
 		/* Our pushes may lie in any queue, so we stay active until we see all empty. */
-		return run->design->traits & WS_POOLED && ws_pool_has_work(run);
+		return run->design->traits & WS_PUSHES_ANYWHERE && ws_pool_has_work(run);
 	}
 
 	if (worker->summing)
-		worker->checksum -= ws_task_hash(&worker->loot.task, worker->queue->words);
-	worker->held = worker->loot.task;
+		worker->checksum -= ws_task_hash(&worker->stolen.task, worker->queue->words);
+	worker->held = worker->stolen.task;
 	worker->holding = true;
 	worker->owes_work = worker->work;
 	/* HotSpot runs a stolen task and then starts a new drain, which begins with the list. */

@@ -38,8 +38,8 @@ void ws_meter_close(struct ws_member *member)
 		ws_pmu_read(meter->pmu[i], &meter->readings[i]);
 		ws_pmu_close(meter->pmu[i]);
 	}
-	if (meter->nr_marks)
-		ws_meter_mark(member, WS_MARK_END, 0, 0);
+	if (meter->nr_entries)
+		ws_meter_mark(member, WS_TIMELINE_END, 0, 0);
 }
 
 /* A run that is stopping moves its threads on purpose. */
@@ -48,7 +48,7 @@ static void ws_meter_check_cpu(struct ws_member *member)
 	const struct ws_run *run = member->run;
 
 	if (unlikely(ws_current_cpu() != run->places[member->worker.index].cpu) &&
-	    member->meter.running && !ws_guard_stopped(&run->guard))
+	    member->meter.running && !ws_limits_stopped(&run->limits))
 		WRITE_ONCE(member->meter.moved, true);
 }
 
@@ -80,8 +80,8 @@ void ws_meter_start(struct ws_member *member)
 	meter->origin_ns = READ_ONCE(run->progress.origin_ns);
 	meter->since_ns = run->progress.start_ns;
 	/* A thread that gets its CPU late was kept from it, not short of work. */
-	meter->activity = WS_MARK_BLOCK;
-	ws_meter_mark(member, WS_MARK_BLOCK, 0, 0);
+	meter->activity = WS_TIMELINE_BLOCK;
+	ws_meter_mark(member, WS_TIMELINE_BLOCK, 0, 0);
 }
 
 void ws_meter_stop(struct ws_member *member)
@@ -105,16 +105,16 @@ void ws_meter_stop(struct ws_member *member)
 	ws_count(&member->worker.counters, preemptions, preemptions - meter->preemptions);
 }
 
-void ws_meter_mark(struct ws_member *member, enum ws_mark_kind kind, u64 value, u32 peer)
+void ws_meter_mark(struct ws_member *member, enum ws_timeline_kind kind, u64 value, u32 peer)
 {
 	const u64 room = member->run->config.timeline;
 	struct ws_meter *meter = &member->meter;
 
-	if (!meter->marks || meter->nr_marks == room)
+	if (!meter->marks || meter->nr_entries == room)
 		return;
-	if (meter->nr_marks == room - 1)
-		kind = WS_MARK_END;
-	meter->marks[meter->nr_marks++] = (struct ws_mark){
+	if (meter->nr_entries == room - 1)
+		kind = WS_TIMELINE_END;
+	meter->marks[meter->nr_entries++] = (struct ws_timeline_entry){
 		.at_ns = meter->since_ns - meter->origin_ns,
 		.value = value,
 		.thread = member->worker.index,
@@ -131,7 +131,7 @@ static void ws_meter_sample_depth(struct ws_member *member, bool forced)
 	if (!queue || (!forced && meter->since_ns - meter->depth_at_ns < WS_DEPTH_SAMPLE_NS))
 		return;
 	meter->depth_at_ns = meter->since_ns;
-	ws_meter_mark(member, WS_MARK_DEPTH, ws_backlog(member->run, queue), 0);
+	ws_meter_mark(member, WS_TIMELINE_DEPTH, ws_backlog(member->run, queue), 0);
 }
 
 static void ws_meter_sample_hidden(struct ws_member *member, u64 spent)
@@ -148,24 +148,24 @@ static void ws_meter_sample_hidden(struct ws_member *member, u64 spent)
 	meter->unsampled_ns = 0;
 }
 
-void ws_meter_switch(struct ws_member *member, enum ws_mark_kind activity, u64 now)
+void ws_meter_switch(struct ws_member *member, enum ws_timeline_kind activity, u64 now)
 {
 	struct ws_counters *counters = &member->worker.counters;
 	struct ws_meter *meter = &member->meter;
 	/* Clocks on two CPUs may disagree a little. Time never runs backwards here. */
 	const u64 spent = max_t(s64, now - meter->since_ns, 0);
-	const enum ws_mark_kind ended = meter->activity;
+	const enum ws_timeline_kind ended = meter->activity;
 
 	meter->since_ns += spent;
 	meter->activity = activity;
-	if (ended == WS_MARK_EXEC) {
+	if (ended == WS_TIMELINE_EXEC) {
 		ws_count(counters, exec_ns, spent);
 		if (meter->marks)
-			ws_meter_sample_depth(member, activity == WS_MARK_SEARCH);
-	} else if (ended == WS_MARK_BLOCK) {
+			ws_meter_sample_depth(member, activity == WS_TIMELINE_SEARCH);
+	} else if (ended == WS_TIMELINE_BLOCK) {
 		ws_count(counters, block_ns, spent);
 	} else {
-		ws_counter_add(ended == WS_MARK_IDLE ? &counters->idle_ns : &counters->search_ns,
+		ws_counter_add(ended == WS_TIMELINE_IDLE ? &counters->idle_ns : &counters->search_ns,
 			       spent);
 		ws_meter_sample_hidden(member, spent);
 	}
@@ -174,8 +174,8 @@ void ws_meter_switch(struct ws_member *member, enum ws_mark_kind activity, u64 n
 		return;
 	}
 
-	ws_count(counters, exec_count, activity == WS_MARK_EXEC);
-	ws_count(counters, idle_count, activity == WS_MARK_IDLE);
-	ws_count(counters, block_count, activity == WS_MARK_BLOCK);
+	ws_count(counters, exec_count, activity == WS_TIMELINE_EXEC);
+	ws_count(counters, idle_count, activity == WS_TIMELINE_IDLE);
+	ws_count(counters, block_count, activity == WS_TIMELINE_BLOCK);
 	ws_meter_mark(member, activity, 0, 0);
 }

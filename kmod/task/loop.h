@@ -36,7 +36,7 @@ struct ws_loops {
 	bool (*batch[WS_NR_DESIGNS][WS_NR_LEVELS])(struct ws_worker *worker);
 };
 
-struct ws_hand {
+struct ws_task_context {
 	/* For tasks: the job's state, and this batch's share of the answers, from 0. */
 	struct ws_worker *worker;
 	void *state;
@@ -55,134 +55,134 @@ struct ws_hand {
 };
 
 /* Add to one of the worker's counters, unless counters=off. */
-#define ws_tick(hand, name, n) ws_tick_at(hand, &(hand)->worker->counters.name, n)
+#define ws_tick(context, name, n) ws_tick_at(context, &(context)->worker->counters.name, n)
 
-static __always_inline void ws_tick_at(struct ws_hand *hand, u64 *counter, u64 n)
+static __always_inline void ws_tick_at(struct ws_task_context *context, u64 *counter, u64 n)
 {
-	if (hand->level != WS_LEVEL_BARE)
+	if (context->level != WS_LEVEL_BARE)
 		ws_counter_add(counter, n);
 }
 
 /* clang-format off */
 #define WS_CASE(name, result, call, ...)				\
 	case WS_DESIGN_##name:						\
-		result ws_##name##_##call(&hand->cursor, __VA_ARGS__);	\
+		result ws_##name##_##call(&context->cursor, __VA_ARGS__);	\
 		break;
 /* clang-format on */
 
-static __always_inline void ws_hand_open(struct ws_hand *hand)
+static __always_inline void ws_context_open(struct ws_task_context *context)
 {
-	switch (hand->design) {
-		WS_DESIGNS(WS_CASE, , open, hand->worker->queue)
+	switch (context->design) {
+		WS_DESIGNS(WS_CASE, , open, context->worker->queue)
 	default:
 		break;
 	}
 }
 
 /* Only the first task in a segment needs the engine. */
-static __always_inline void ws_push_list(struct ws_hand *hand, const struct ws_task *task)
+static __always_inline void ws_push_list(struct ws_task_context *context, const struct ws_task *task)
 {
-	struct ws_worker *worker = hand->worker;
+	struct ws_worker *worker = context->worker;
 
 	if (likely(worker->overflow.count && worker->overflow.count < worker->overflow.room)) {
-		ws_overflow_append(&worker->overflow, task, hand->words);
-		ws_tick(hand, overflow_push, 1);
+		ws_overflow_append(&worker->overflow, task, context->words);
+		ws_tick(context, overflow_push, 1);
 	} else {
-		ws_task_copy(worker->spill.word, task->word, hand->words);
+		ws_task_copy(worker->spill.word, task->word, context->words);
 		ws_spill(worker);
 	}
 }
 
 /* The queue alone, without the overflow list or the counters. False if it is full. */
-static __always_inline bool ws_push_queue(struct ws_hand *hand, const struct ws_task *task)
+static __always_inline bool ws_push_queue(struct ws_task_context *context, const struct ws_task *task)
 {
 	bool pushed = false;
 
-	switch (hand->design) {
-		WS_DESIGNS(WS_CASE, pushed =, push, task, hand->words)
+	switch (context->design) {
+		WS_DESIGNS(WS_CASE, pushed =, push, task, context->words)
 	default:
 		break;
 	}
 	return pushed;
 }
 
-static __always_inline void ws_push(struct ws_hand *hand, const struct ws_task *task)
+static __always_inline void ws_push(struct ws_task_context *context, const struct ws_task *task)
 {
-	if (unlikely(!ws_push_queue(hand, task)))
-		ws_push_list(hand, task);
-	if (hand->level != WS_LEVEL_BARE)
-		hand->pushes++;
-	if (hand->level == WS_LEVEL_SUM)
-		hand->checksum += ws_task_hash(task, hand->words);
+	if (unlikely(!ws_push_queue(context, task)))
+		ws_push_list(context, task);
+	if (context->level != WS_LEVEL_BARE)
+		context->pushes++;
+	if (context->level == WS_LEVEL_SUM)
+		context->checksum += ws_task_hash(task, context->words);
 }
 
 /* Let others have the tasks pushed so far, in a design that would wait to gather more. */
-static __always_inline void ws_flush(struct ws_hand *hand)
+static __always_inline void ws_flush(struct ws_task_context *context)
 {
-	const struct ws_design *design = ws_designs[hand->design];
+	const struct ws_design *design = ws_designs[context->design];
 
 	if (unlikely(design->flush)) {
-		design->flush(hand->worker->queue);
-		ws_hand_open(hand);
+		design->flush(context->worker->queue);
+		ws_context_open(context);
 	}
 }
 
 /* The queue alone, without the overflow list or the extra work. */
-static __always_inline bool ws_pop_queue(struct ws_hand *hand, struct ws_task *task)
+static __always_inline bool ws_pop_queue(struct ws_task_context *context, struct ws_task *task)
 {
-	enum ws_popped popped = WS_POP_EMPTY;
+	enum ws_pop_outcome popped = WS_POP_EMPTY;
 
-	switch (hand->design) {
-		WS_DESIGNS(WS_CASE, popped =, pop, task, hand->words, &hand->worker->loot)
+	switch (context->design) {
+		WS_DESIGNS(WS_CASE, popped =, pop, task, context->words, &context->worker->stolen)
 	default:
 		break;
 	}
 	if (unlikely(popped == WS_POP_EMPTY))
 		return false;
 	if (popped == WS_POP_SLOW)
-		ws_tick(hand, pop_slow, 1);
+		ws_tick(context, pop_slow, 1);
 	if (popped == WS_POP_STOLEN)
-		ws_note_steal(hand->worker, task->word[0]);
-	else if (hand->level != WS_LEVEL_BARE)
-		hand->pops++;
-	if (hand->level == WS_LEVEL_SUM)
-		hand->checksum -= ws_task_hash(task, hand->words);
+		ws_note_steal(context->worker, task->word[0]);
+	else if (context->level != WS_LEVEL_BARE)
+		context->pops++;
+	if (context->level == WS_LEVEL_SUM)
+		context->checksum -= ws_task_hash(task, context->words);
 	return true;
 }
 
-static __always_inline bool ws_pop_list(struct ws_hand *hand, struct ws_task *task)
+static __always_inline bool ws_pop_list(struct ws_task_context *context, struct ws_task *task)
 {
-	const bool found = ws_unspill(hand->worker);
+	const bool found = ws_unspill(context->worker);
 
-	ws_hand_open(hand);
+	ws_context_open(context);
 	if (!found)
 		return false;
-	ws_task_copy(task->word, hand->worker->loot.task.word, hand->words);
+	ws_task_copy(task->word, context->worker->stolen.task.word, context->words);
 	return true;
 }
 
 /* Take the next task of this worker's own, and do its extra work. */
-static __always_inline bool ws_pop(struct ws_hand *hand, struct ws_task *task)
+static __always_inline bool ws_pop(struct ws_task_context *context, struct ws_task *task)
 {
-	struct ws_worker *worker = hand->worker;
+	struct ws_worker *worker = context->worker;
 
-	if (unlikely(worker->list_first) || unlikely(!ws_pop_queue(hand, task))) {
-		if (!ws_pop_list(hand, task))
+	if (unlikely(worker->list_first) || unlikely(!ws_pop_queue(context, task))) {
+		if (!ws_pop_list(context, task))
 			return false;
 	}
 	if (unlikely(worker->work) && ws_work(worker))
-		hand->budget = 1;
+		context->budget = 1;
 	return true;
 }
 
 /* The first word of the ring's newest task, or 0 without a ring. A thief may have taken it. */
-static __always_inline u64 ws_peek_ring(const struct ws_hand *hand)
+static __always_inline u64 ws_peek_ring(const struct ws_task_context *context)
 {
-	const struct ws_cursor *cursor = &hand->cursor;
+	const struct ws_cursor *cursor = &context->cursor;
 
 	if (!cursor->slots)
 		return 0;
-	return READ_ONCE(*ws_cursor_slot(cursor, cursor->bottom - 1, hand->words));
+	return READ_ONCE(*ws_cursor_slot(cursor, cursor->bottom - 1, context->words));
 }
 
 /*
@@ -191,22 +191,22 @@ static __always_inline u64 ws_peek_ring(const struct ws_hand *hand)
  * That task then runs before the children of the running one. So a task that must wait for them
  * has one of the bits @unless in its first word, and is left where it is if it can be seen there.
  */
-static __always_inline bool ws_pop_ahead(struct ws_hand *hand, struct ws_task *task, u64 unless)
+static __always_inline bool ws_pop_ahead(struct ws_task_context *context, struct ws_task *task, u64 unless)
 {
-	const struct ws_worker *worker = hand->worker;
+	const struct ws_worker *worker = context->worker;
 
-	if (hand->budget == 1 || worker->work)
+	if (context->budget == 1 || worker->work)
 		return false;
 	if (unlikely(worker->list_first)) {
 		const struct ws_overflow *list = &worker->overflow;
 
-		if (!list->count || list->open->word[(list->count - 1) * hand->words] & unless ||
-		    !ws_pop_list(hand, task))
+		if (!list->count || list->open->word[(list->count - 1) * context->words] & unless ||
+		    !ws_pop_list(context, task))
 			return false;
-	} else if ((unless && ws_peek_ring(hand) & unless) || !ws_pop_queue(hand, task)) {
+	} else if ((unless && ws_peek_ring(context) & unless) || !ws_pop_queue(context, task)) {
 		return false;
 	}
-	hand->budget--;
+	context->budget--;
 	return true;
 }
 
@@ -215,23 +215,23 @@ static __always_inline bool ws_pop_ahead(struct ws_hand *hand, struct ws_task *t
  * before anything else. @rest is the same task to the counters. In between, the
  * worker yields, and may pause for a slice or stop for good.
  */
-static __always_inline void ws_suspend(struct ws_hand *hand, const struct ws_task *rest)
+static __always_inline void ws_suspend(struct ws_task_context *context, const struct ws_task *rest)
 {
-	ws_task_copy(hand->worker->held.word, rest->word, hand->words);
-	hand->worker->holding = true;
-	hand->budget = 1;
+	ws_task_copy(context->worker->held.word, rest->word, context->words);
+	context->worker->holding = true;
+	context->budget = 1;
 }
 
 /* Count the running task as @tasks more towards the batch's length, if it was that much longer. */
-static __always_inline void ws_weigh(struct ws_hand *hand, u64 tasks)
+static __always_inline void ws_weigh(struct ws_task_context *context, u64 tasks)
 {
-	hand->budget = hand->budget > tasks ? hand->budget - tasks : 1;
+	context->budget = context->budget > tasks ? context->budget - tasks : 1;
 }
 
-static __always_inline void ws_hand_take(struct ws_hand *hand, struct ws_worker *worker,
+static __always_inline void ws_context_init(struct ws_task_context *context, struct ws_worker *worker,
 					 enum ws_design_id design, enum ws_level level, u32 words)
 {
-	*hand = (struct ws_hand){
+	*context = (struct ws_task_context){
 		.worker = worker,
 		.state = worker->state,
 		.design = design,
@@ -239,25 +239,25 @@ static __always_inline void ws_hand_take(struct ws_hand *hand, struct ws_worker 
 		.words = words,
 		.budget = worker->budget,
 	};
-	ws_hand_open(hand);
+	ws_context_open(context);
 }
 
-static __always_inline bool ws_hand_first(struct ws_hand *hand, struct ws_task *task)
+static __always_inline bool ws_context_take_held(struct ws_task_context *context, struct ws_task *task)
 {
-	if (!hand->worker->holding)
+	if (!context->worker->holding)
 		return false;
-	hand->worker->holding = false;
-	ws_task_copy(task->word, hand->worker->held.word, hand->words);
+	context->worker->holding = false;
+	ws_task_copy(task->word, context->worker->held.word, context->words);
 	return true;
 }
 
-static __always_inline bool ws_hand_return(struct ws_hand *hand)
+static __always_inline bool ws_context_finish(struct ws_task_context *context)
 {
-	ws_tick(hand, push, hand->pushes);
-	ws_tick(hand, pop, hand->pops);
-	hand->worker->checksum += hand->checksum;
-	ws_tally(hand->worker, hand->tally[0], hand->tally[1], hand->tally[2], hand->tally[3]);
-	return !hand->budget;
+	ws_tick(context, push, context->pushes);
+	ws_tick(context, pop, context->pops);
+	context->worker->checksum += context->checksum;
+	ws_tally(context->worker, context->tally[0], context->tally[1], context->tally[2], context->tally[3]);
+	return !context->budget;
 }
 
 /* clang-format off */
@@ -265,21 +265,21 @@ static __always_inline bool ws_hand_return(struct ws_hand *hand)
 	static noinline bool ws_loop_##name(struct ws_worker *worker)		\
 	{									\
 		struct ws_task task = {};					\
-		struct ws_hand hand;						\
+		struct ws_task_context context;						\
 										\
-		ws_hand_take(&hand, worker, design, level, words);		\
-		if (ws_hand_first(&hand, &task) || ws_pop(&hand, &task)) {	\
+		ws_context_init(&context, worker, design, level, words);		\
+		if (ws_context_take_held(&context, &task) || ws_pop(&context, &task)) {	\
 			do {							\
-				run(&hand, &task);				\
-			} while (likely(--hand.budget) && ws_pop(&hand, &task));	\
+				run(&context, &task);				\
+			} while (likely(--context.budget) && ws_pop(&context, &task));	\
 		}								\
-		return ws_hand_return(&hand);					\
+		return ws_context_finish(&context);					\
 	}
 
 /*
  * WS_DEFINE_LOOPS(name, words, run) defines ws_NAME_loops, for tasks of @words words and
  *
- *   static __always_inline void run(struct ws_hand *hand, const struct ws_task *task)
+ *   static __always_inline void run(struct ws_task_context *hand, const struct ws_task *task)
  *
  * A sanitizer keeps the hand in memory, so nothing folds, and each copy of the loop
  * would hold every design. Such builds get one copy that chooses as it goes.

@@ -91,12 +91,12 @@ static noinline bool ws_producer_hold(struct ws_member *member, const struct ws_
 	const u64 since_ns = ws_now_ns();
 
 	ws_count(&member->worker.counters, ext_held, 1);
-	ws_meter_switch(member, WS_MARK_IDLE, since_ns);
+	ws_meter_switch(member, WS_TIMELINE_IDLE, since_ns);
 	do {
 		if (ws_producer_wait(member, since_ns))
 			return false;
 	} while (!ws_producer_try(member, task));
-	ws_meter_switch(member, WS_MARK_EXEC, member->meter.since_ns);
+	ws_meter_switch(member, WS_TIMELINE_EXEC, member->meter.since_ns);
 	return true;
 }
 
@@ -125,18 +125,18 @@ void ws_produce(struct ws_member *member)
 	struct ws_run *run = member->run;
 	u64 since_ns;
 
-	ws_meter_switch(member, WS_MARK_EXEC, ws_now_ns());
+	ws_meter_switch(member, WS_TIMELINE_EXEC, ws_now_ns());
 	run->job.workload->produce(&member->worker, member->worker.index - run->nr_workers);
 	ws_atomic_add(&run->producing, -1ULL);
 
 	since_ns = ws_now_ns();
-	ws_meter_switch(member, WS_MARK_IDLE, since_ns);
+	ws_meter_switch(member, WS_TIMELINE_IDLE, since_ns);
 	while (ws_producer_pending(member)) {
 		if (ws_producer_wait(member, since_ns))
 			return;
 	}
 	if (ws_terminator_offer(&run->terminator)) {
-		ws_meter_switch(member, WS_MARK_IDLE, ws_now_ns());
+		ws_meter_switch(member, WS_TIMELINE_IDLE, ws_now_ns());
 		ws_signal_wake(&run->terminator.sleepers, WS_WAKE_ALL);
 	}
 }

@@ -20,17 +20,17 @@
 /* Account for the time up to @now, yield if asked to, and say whether the run has stopped. */
 static bool ws_breathe(struct ws_member *member, u64 now)
 {
-	const enum ws_mark_kind activity = member->meter.activity;
+	const enum ws_timeline_kind activity = member->meter.activity;
 
 	ws_meter_switch(member, activity, now);
 	if (unlikely(ws_should_yield())) {
 		/* A waiting worker loses nothing by yielding, so it stays idle. */
-		ws_meter_switch(member, activity == WS_MARK_IDLE ? activity : WS_MARK_BLOCK, now);
+		ws_meter_switch(member, activity == WS_TIMELINE_IDLE ? activity : WS_TIMELINE_BLOCK, now);
 		ws_yield();
-		if (activity != WS_MARK_IDLE)
+		if (activity != WS_TIMELINE_IDLE)
 			ws_meter_switch(member, activity, ws_now_ns());
 	}
-	return ws_guard_check(&member->run->guard, now);
+	return ws_limits_check(&member->run->limits, now);
 }
 
 bool ws_checkpoint(struct ws_member *member, u64 now)
@@ -92,16 +92,16 @@ void ws_spill(struct ws_worker *worker)
 
 /*
  * Push the list's tasks into the ring one by one, newest first, and count them in @moved.
- * True if one did not fit: it is then in @worker->loot.task.
+ * True if one did not fit: it is then in @worker->stolen.task.
  */
 static bool ws_refill(struct ws_worker *worker, u64 *moved)
 {
 	struct ws_member *member = ws_member_of(worker);
-	struct ws_hand hand;
+	struct ws_task_context context;
 
-	ws_hand_take(&hand, worker, member->run->config.deque, WS_LEVEL_BARE, worker->queue->words);
-	while (ws_overflow_pop(worker->queue, &worker->loot.task)) {
-		if (!ws_push_queue(&hand, &worker->loot.task))
+	ws_context_init(&context, worker, member->run->config.deque, WS_LEVEL_BARE, worker->queue->words);
+	while (ws_overflow_pop(worker->queue, &worker->stolen.task)) {
+		if (!ws_push_queue(&context, &worker->stolen.task))
 			return true;
 		if (!(++*moved % WS_REFILL_STRETCH))
 			ws_breathe(member, ws_now_ns());
@@ -109,17 +109,17 @@ static bool ws_refill(struct ws_worker *worker, u64 *moved)
 	return false;
 }
 
-/* Pop the ring into @worker->loot.task. Doing so here spares the hot loop a way back to its pop. */
+/* Pop the ring into @worker->stolen.task. Doing so here spares the hot loop a way back to its pop. */
 static bool ws_return_to_ring(struct ws_worker *worker)
 {
-	struct ws_hand hand;
+	struct ws_task_context context;
 	bool found;
 
-	ws_hand_take(&hand, worker, worker->job->config->deque, ws_worker_level(worker),
+	ws_context_init(&context, worker, worker->job->config->deque, ws_worker_level(worker),
 		     worker->queue->words);
-	found = ws_pop_queue(&hand, &worker->loot.task);
-	ws_tick(&hand, pop, hand.pops);
-	worker->checksum += hand.checksum;
+	found = ws_pop_queue(&context, &worker->stolen.task);
+	ws_tick(&context, pop, context.pops);
+	worker->checksum += context.checksum;
 	return found;
 }
 
@@ -141,7 +141,7 @@ bool ws_unspill(struct ws_worker *worker)
 	if (run->config.overflow == WS_OVERFLOW_REFILL)
 		found = ws_refill(worker, &moved);
 	else
-		found = ws_overflow_pop(queue, &worker->loot.task);
+		found = ws_overflow_pop(queue, &worker->stolen.task);
 	if (run->config.overflow != WS_OVERFLOW_SHARED)
 		worker->list_first = found;
 	else if (found)
@@ -155,7 +155,7 @@ bool ws_unspill(struct ws_worker *worker)
 	if (!found)
 		return (moved || !ring_was_empty) && ws_return_to_ring(worker);
 	if (worker->summing)
-		worker->checksum -= ws_task_hash(&worker->loot.task, queue->words);
+		worker->checksum -= ws_task_hash(&worker->stolen.task, queue->words);
 	return true;
 }
 
@@ -208,7 +208,7 @@ static bool ws_drain(struct ws_member *member)
 		ws_note_list_length(worker);
 		ws_pace(worker, now - start, more && !worker->holding);
 		if (!more) {
-			ws_meter_switch(member, WS_MARK_SEARCH, now);
+			ws_meter_switch(member, WS_TIMELINE_SEARCH, now);
 			return true;
 		}
 		if (ws_checkpoint(member, now))
@@ -223,7 +223,7 @@ static bool ws_drain(struct ws_member *member)
 void ws_work_increment(struct ws_member *member)
 {
 	if (!member->idle) {
-		ws_meter_switch(member, WS_MARK_EXEC, member->meter.since_ns);
+		ws_meter_switch(member, WS_TIMELINE_EXEC, member->meter.since_ns);
 		if (!ws_drain(member))
 			return;
 	}
@@ -232,7 +232,7 @@ void ws_work_increment(struct ws_member *member)
 			if (!ws_idle(member))
 				return;
 		}
-		ws_meter_switch(member, WS_MARK_EXEC, ws_now_ns());
+		ws_meter_switch(member, WS_TIMELINE_EXEC, ws_now_ns());
 		if (!ws_drain(member) || ws_checkpoint(member, member->meter.since_ns))
 			return;
 	}

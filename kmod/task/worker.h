@@ -30,7 +30,7 @@ struct ws_worker {
 
 	/* Tasks pass to and from slow paths through these, so that the loop's stay in registers. */
 	struct ws_task spill;
-	struct ws_loot loot;
+	struct ws_steal_result stolen;
 
 	u64 checksum; /* tasks queued less tasks run, by ws_task_hash() */
 	u64 tally[WS_MAX_ANSWERS];
@@ -93,12 +93,12 @@ static inline bool ws_has_spilled(const struct ws_worker *worker)
 void ws_spill(struct ws_worker *worker);
 
 /*
- * Put the next task in @worker->loot.task, when a pop has failed or @worker->list_first is set.
+ * Put the next task in @worker->stolen.task, when a pop has failed or @worker->list_first is set.
  * False if the queue and the overflow list are both empty.
  */
 bool ws_unspill(struct ws_worker *worker);
 
-/* Count the steal that @worker->loot describes, of a task that starts with @first_word. */
+/* Count the steal that @worker->stolen describes, of a task that starts with @first_word. */
 void ws_note_steal(struct ws_worker *worker, u64 first_word);
 
 /* Do a task's extra work. True if the run was stopped meanwhile. */

@@ -7,14 +7,14 @@ const struct ws_workload *const ws_workloads[] = { WS_WORKLOADS(WS_WORKLOAD_ROW)
 const u32 ws_nr_workloads = ARRAY_SIZE(ws_workloads);
 
 void ws_job_init(struct ws_job *job, const struct ws_config *config, const struct ws_graph *graph,
-		 struct ws_guard *guard)
+		 struct ws_limits *limits)
 {
 	memset(job, 0, sizeof(*job));
 	job->workload = ws_workload_of(&config->workload);
 	job->config = config;
 	job->shape = &config->workload;
 	job->graph = graph;
-	job->guard = guard;
+	job->limits = limits;
 	for (u32 i = 0; i < WS_MAX_ANSWERS; i++)
 		job->expected[i] = WS_UNKNOWN;
 	job->expected_tasks = WS_UNKNOWN;
@@ -35,11 +35,11 @@ void *ws_job_alloc(struct ws_job *job, size_t bytes)
 	void *memory;
 
 	if (job->nr_blocks == WS_JOB_BLOCKS) {
-		ws_guard_trip(job->guard, "memory: the workload asked for too many blocks");
+		ws_limits_stop(job->limits, "memory: the workload asked for too many blocks");
 		return NULL;
 	}
 	bytes = max_t(size_t, bytes, 1);
-	memory = ws_guard_alloc(job->guard, bytes, job->node);
+	memory = ws_limits_alloc(job->limits, bytes, job->node);
 	if (memory) {
 		job->blocks[job->nr_blocks].memory = memory;
 		job->blocks[job->nr_blocks++].bytes = bytes;

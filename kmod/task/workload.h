@@ -20,7 +20,7 @@ struct ws_job {
 	const struct ws_config *config;
 	const struct ws_shape *shape;
 	const struct ws_graph *graph;
-	struct ws_guard *guard;
+	struct ws_limits *limits;
 
 	/* Set by setup(). An answer left unknown is not compared. */
 	void *state;
@@ -57,7 +57,7 @@ static inline u64 ws_answer_merge(const struct ws_answer_rule *rule, u64 a, u64 
 /*
  * Only setup() and the loops are required. The hooks that take a job
  * run outside the measured window, but for next_phase(); they call
- * ws_guard_poll() in every long loop, and give -EINTR when it says stop.
+ * ws_limits_poll() in every long loop, and give -EINTR when it says stop.
  */
 struct ws_workload {
 	const char *name;
@@ -118,7 +118,7 @@ static inline u32 ws_shape_uses(const struct ws_shape *shape)
 
 /* Prepare @job for its workload's setup(). @config is resolved, and outlives the job. */
 void ws_job_init(struct ws_job *job, const struct ws_config *config, const struct ws_graph *graph,
-		 struct ws_guard *guard);
+		 struct ws_limits *limits);
 
 /* The setup() of a workload whose argument is both its answer and its number of tasks. */
 int ws_job_expect_items(struct ws_job *job);

@@ -28,27 +28,27 @@ static __always_inline u32 ws_array_visit(const struct ws_array *array, u32 elem
 	return array->objects[array->references[element]];
 }
 
-static __always_inline void ws_array_task(struct ws_hand *hand, const struct ws_task *task)
+static __always_inline void ws_array_task(struct ws_task_context *context, const struct ws_task *task)
 {
-	const struct ws_array *array = hand->state;
+	const struct ws_array *array = context->state;
 	struct ws_range range;
 
 	if (likely(task->word[0] < WS_ARRAY_HOLDER)) {
 		if (!array->breadth)
-			hand->tally[0] += ws_array_visit(array, task->word[0]);
+			context->tally[0] += ws_array_visit(array, task->word[0]);
 		return;
 	}
 	range = (struct ws_range){ 0, array->length };
 	if (ws_is_scan(task))
-		range = ws_scan_resume(hand, task, array->chunk);
-	else if (!ws_scan_start(hand, range, array->chunk))
+		range = ws_scan_resume(context, task, array->chunk);
+	else if (!ws_scan_start(context, range, array->chunk))
 		return;
 
-	ws_scan_bound(hand, &range, WS_ARRAY_STEP);
+	ws_scan_bound(context, &range, WS_ARRAY_STEP);
 	for (u32 element = range.from; element < range.to; element++) {
 		if (array->breadth)
-			hand->tally[0] += ws_array_visit(array, element);
-		ws_push(hand, &(struct ws_task){ { element } });
+			context->tally[0] += ws_array_visit(array, element);
+		ws_push(context, &(struct ws_task){ { element } });
 	}
 }
 

@@ -27,26 +27,26 @@ struct ws_tracer {
 	u32 claimed;
 };
 
-static __always_inline void ws_trace_later(struct ws_hand *hand, struct ws_tracer *tracer, u32 item)
+static __always_inline void ws_trace_later(struct ws_task_context *context, struct ws_tracer *tracer, u32 item)
 {
-	if (hand)
-		ws_push(hand, &(struct ws_task){ { item } });
+	if (context)
+		ws_push(context, &(struct ws_task){ { item } });
 	else
 		*tracer->stack++ = item;
 }
 
 /* True if this call marked @cell. */
-static __always_inline bool ws_claim_mark(struct ws_hand *hand, struct ws_tracer *tracer, u32 cell)
+static __always_inline bool ws_claim_mark(struct ws_task_context *context, struct ws_tracer *tracer, u32 cell)
 {
 	u64 *marks = tracer->heap->marks;
 
-	if (hand ? !ws_claim(marks, cell) : !ws_claim_alone(marks, cell))
+	if (context ? !ws_claim(marks, cell) : !ws_claim_alone(marks, cell))
 		return false;
 	tracer->claimed++;
 	return true;
 }
 
-static __always_inline void ws_mark_children(struct ws_hand *hand, struct ws_tracer *tracer,
+static __always_inline void ws_mark_children(struct ws_task_context *context, struct ws_tracer *tracer,
 					     u32 cell, bool breadth)
 {
 	const struct ws_heap *heap = tracer->heap;
@@ -55,11 +55,11 @@ static __always_inline void ws_mark_children(struct ws_hand *hand, struct ws_tra
 	for (; ref < end; ref++) {
 		u32 child = *ref;
 
-		if (breadth ? !ws_claim_mark(hand, tracer, child) :
+		if (breadth ? !ws_claim_mark(context, tracer, child) :
 			      ws_is_marked(heap->marks, child))
 			continue;
 		__builtin_prefetch(ws_object_in(heap, heap->cells, child));
-		ws_trace_later(hand, tracer, child);
+		ws_trace_later(context, tracer, child);
 	}
 }
 
@@ -78,7 +78,7 @@ static noinline void ws_lab_refill(const struct ws_heap *heap, struct ws_lab *la
  * link is set before the copy is made, which is safe since only the winner reads
  * or queues the copy, and which leaves the loser nothing to undo.
  */
-static __always_inline bool ws_forward(struct ws_hand *hand, struct ws_tracer *tracer, u32 *ref)
+static __always_inline bool ws_forward(struct ws_task_context *context, struct ws_tracer *tracer, u32 *ref)
 {
 	const struct ws_heap *heap = tracer->heap;
 	struct ws_object *from = ws_object_in(heap, heap->cells, *ref), *to;
@@ -89,9 +89,9 @@ static __always_inline bool ws_forward(struct ws_hand *hand, struct ws_tracer *t
 		/* Start the children's cache misses before the CAS can hold them up. */
 		for (u32 field = 0; field < heap->degree; field++)
 			__builtin_prefetch(ws_object_in(heap, heap->cells, from->refs[field]));
-		if (hand && unlikely(lab->next == lab->end))
+		if (context && unlikely(lab->next == lab->end))
 			ws_lab_refill(heap, lab);
-		if (hand)
+		if (context)
 			link = cmpxchg(&from->link, WS_NOT_COPIED, lab->next);
 		else
 			from->link = lab->next;
@@ -111,7 +111,7 @@ static __always_inline bool ws_forward(struct ws_hand *hand, struct ws_tracer *t
 }
 
 /* Queue the places of the references that the copy in @cell holds. */
-static __always_inline void ws_copy_queue_fields(struct ws_hand *hand, struct ws_tracer *tracer,
+static __always_inline void ws_copy_queue_fields(struct ws_task_context *context, struct ws_tracer *tracer,
 						 u32 cell)
 {
 	const struct ws_heap *heap = tracer->heap;
@@ -119,24 +119,24 @@ static __always_inline void ws_copy_queue_fields(struct ws_hand *hand, struct ws
 
 	for (u32 field = 0, degree = heap->degree; field < degree; field++) {
 		if (refs[field])
-			ws_trace_later(hand, tracer, cell * WS_DEGREE_MAX + field);
+			ws_trace_later(context, tracer, cell * WS_DEGREE_MAX + field);
 	}
 }
 
-static __always_inline void ws_copy_children(struct ws_hand *hand, struct ws_tracer *tracer,
+static __always_inline void ws_copy_children(struct ws_task_context *context, struct ws_tracer *tracer,
 					     u32 cell)
 {
 	const struct ws_heap *heap = tracer->heap;
 	u32 *refs = ws_object_in(heap, heap->to_space, cell)->refs, *end = refs + heap->degree;
 
 	for (u32 *ref = refs; ref < end; ref++) {
-		if (*ref && ws_forward(hand, tracer, ref))
-			ws_trace_later(hand, tracer, *ref);
+		if (*ref && ws_forward(context, tracer, ref))
+			ws_trace_later(context, tracer, *ref);
 	}
 }
 
 /* An item is a cell, or in depth-first copying the place of a field in to-space. */
-static __always_inline void ws_trace_item(struct ws_hand *hand, struct ws_tracer *tracer, u32 item,
+static __always_inline void ws_trace_item(struct ws_task_context *context, struct ws_tracer *tracer, u32 item,
 					  enum ws_collect_step step)
 {
 	const struct ws_heap *heap = tracer->heap;
@@ -144,20 +144,20 @@ static __always_inline void ws_trace_item(struct ws_hand *hand, struct ws_tracer
 
 	switch (step) {
 	case WS_MARK_DEPTH_FIRST:
-		if (ws_claim_mark(hand, tracer, item))
-			ws_mark_children(hand, tracer, item, false);
+		if (ws_claim_mark(context, tracer, item))
+			ws_mark_children(context, tracer, item, false);
 		break;
 	case WS_MARK_BREADTH_FIRST:
-		ws_mark_children(hand, tracer, item, true);
+		ws_mark_children(context, tracer, item, true);
 		break;
 	case WS_COPY_DEPTH_FIRST:
 		ref = ws_object_in(heap, heap->to_space, item / WS_DEGREE_MAX)->refs +
 		      item % WS_DEGREE_MAX;
-		if (ws_forward(hand, tracer, ref))
-			ws_copy_queue_fields(hand, tracer, *ref);
+		if (ws_forward(context, tracer, ref))
+			ws_copy_queue_fields(context, tracer, *ref);
 		break;
 	default:
-		ws_copy_children(hand, tracer, item);
+		ws_copy_children(context, tracer, item);
 		break;
 	}
 }
@@ -180,33 +180,33 @@ static u32 ws_trace_roots(const struct ws_heap *heap, u32 items[WS_DEGREE_MAX])
  * A task is a span of cells. It gives away halves until one region is left, does
  * a short piece of that, and queues the rest, which keeps a region's pieces in order.
  */
-static __always_inline void ws_collect_cells(struct ws_hand *hand, u32 first, u32 end)
+static __always_inline void ws_collect_cells(struct ws_task_context *context, u32 first, u32 end)
 {
-	const struct ws_heap *heap = hand->state;
+	const struct ws_heap *heap = context->state;
 	u32 stop, count;
 
 	while (end - first > WS_REGION_CELLS) {
 		u32 middle = ALIGN(first + (end - first) / 2, WS_REGION_CELLS);
 
-		ws_push(hand, &(struct ws_task){ { ws_span_word(middle, end) } });
+		ws_push(context, &(struct ws_task){ { ws_range_word(middle, end) } });
 		end = middle;
 	}
 	if (heap->step == WS_SWEEP) {
 		stop = min_t(u32, first + WS_SWEEP_CELLS, end);
 		count = ws_collect_sweep(heap, first, stop);
-		ws_tick(hand, objects_freed, count);
+		ws_tick(context, objects_freed, count);
 	} else {
 		stop = min_t(u32, first + heap->slide, end);
 		count = ws_collect_compact(heap, first, stop);
-		ws_tick(hand, objects_moved, count);
+		ws_tick(context, objects_moved, count);
 	}
 	if (stop < end)
-		ws_push(hand, &(struct ws_task){ { ws_span_word(stop, end) } });
-	ws_weigh(hand, stop - first);
+		ws_push(context, &(struct ws_task){ { ws_range_word(stop, end) } });
+	ws_weigh(context, stop - first);
 }
 
 /* Each claim stops the CPU from running ahead. Popping early gives the prefetches time instead. */
-static __always_inline void ws_trace_items(struct ws_hand *hand, struct ws_tracer *tracer,
+static __always_inline void ws_trace_items(struct ws_task_context *context, struct ws_tracer *tracer,
 					   struct ws_task task, enum ws_collect_step step)
 {
 	bool ahead;
@@ -214,28 +214,28 @@ static __always_inline void ws_trace_items(struct ws_hand *hand, struct ws_trace
 	do {
 		u32 item = task.word[0];
 
-		ahead = ws_pop_ahead(hand, &task, 0);
-		ws_trace_item(hand, tracer, item, step);
+		ahead = ws_pop_ahead(context, &task, 0);
+		ws_trace_item(context, tracer, item, step);
 	} while (ahead);
 }
 
-static __always_inline void ws_collect_task(struct ws_hand *hand, const struct ws_task *task)
+static __always_inline void ws_collect_task(struct ws_task_context *context, const struct ws_task *task)
 {
-	const struct ws_heap *heap = hand->state;
+	const struct ws_heap *heap = context->state;
 	struct ws_tracer tracer = { .heap = heap };
 	enum ws_collect_step step = heap->step;
 
 	if (step <= WS_MARK_BREADTH_FIRST) {
-		ws_trace_items(hand, &tracer, *task, step);
-		ws_tick(hand, objects_marked, tracer.claimed);
+		ws_trace_items(context, &tracer, *task, step);
+		ws_tick(context, objects_marked, tracer.claimed);
 	} else if (step <= WS_COPY_BREADTH_FIRST) {
-		tracer.lab = &heap->labs[hand->worker->index];
-		ws_trace_items(hand, &tracer, *task, step);
-		ws_tick(hand, objects_copied, tracer.claimed);
+		tracer.lab = &heap->labs[context->worker->index];
+		ws_trace_items(context, &tracer, *task, step);
+		ws_tick(context, objects_copied, tracer.claimed);
 	} else {
-		ws_collect_cells(hand, task->word[0], task->word[0] >> 32);
+		ws_collect_cells(context, task->word[0], task->word[0] >> 32);
 	}
-	hand->tally[0] += tracer.claimed;
+	context->tally[0] += tracer.claimed;
 }
 
 WS_DEFINE_LOOPS(collect, 1, ws_collect_task);
@@ -248,7 +248,7 @@ static void ws_collect_seed(struct ws_worker *worker, u32 phase)
 	if (worker->index)
 		return;
 	if (phase) {
-		ws_seed(worker, &(struct ws_task){ { ws_span_word(0, heap->nr_cells) } });
+		ws_seed(worker, &(struct ws_task){ { ws_range_word(0, heap->nr_cells) } });
 		return;
 	}
 	count = ws_trace_roots(heap, items);

@@ -140,7 +140,7 @@ int ws_collect_setup(struct ws_job *job)
 	heap->places = ws_heap_part(job, plan.places);
 	heap->homes = ws_heap_part(job, plan.homes);
 	/* Any failed allocation trips the guard. */
-	if (ws_guard_stopped(job->guard))
+	if (ws_limits_stopped(job->limits))
 		return -ENOMEM;
 
 	job->state = heap;

@@ -23,7 +23,7 @@ static inline bool ws_chance(u64 *random, u64 share)
 }
 
 /* The items from @first up to @end, as a task's word. */
-static inline u64 ws_span_word(u32 first, u32 end)
+static inline u64 ws_range_word(u32 first, u32 end)
 {
 	return (u64)end << 32 | first;
 }

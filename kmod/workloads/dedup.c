@@ -125,17 +125,17 @@ static noinline u32 ws_dedup_batch(struct ws_worker *worker, u32 batch)
 }
 
 /* A task is a span of batches. It gives away halves until one batch is left. */
-static __always_inline void ws_dedup_task(struct ws_hand *hand, const struct ws_task *task)
+static __always_inline void ws_dedup_task(struct ws_task_context *context, const struct ws_task *task)
 {
 	u32 first = task->word[0], end = task->word[0] >> 32;
 
 	while (end - first > 1) {
 		u32 middle = first + (end - first) / 2;
 
-		ws_push(hand, &(struct ws_task){ { ws_span_word(middle, end) } });
+		ws_push(context, &(struct ws_task){ { ws_range_word(middle, end) } });
 		end = middle;
 	}
-	hand->tally[0] += ws_dedup_batch(hand->worker, first);
+	context->tally[0] += ws_dedup_batch(context->worker, first);
 }
 
 WS_DEFINE_LOOPS(dedup, 1, ws_dedup_task);
@@ -146,7 +146,7 @@ static void ws_dedup_seed(struct ws_worker *worker, u32 phase)
 	u32 batches = DIV_ROUND_UP(set->nr_strings, set->batch);
 
 	if (!worker->index)
-		ws_seed(worker, &(struct ws_task){ { ws_span_word(0, batches) } });
+		ws_seed(worker, &(struct ws_task){ { ws_range_word(0, batches) } });
 }
 
 static int ws_dedup_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])

@@ -4,16 +4,16 @@
 
 #define WS_FIB_MAX 90
 
-static __always_inline void ws_fib_task(struct ws_hand *hand, const struct ws_task *task)
+static __always_inline void ws_fib_task(struct ws_task_context *context, const struct ws_task *task)
 {
 	u64 n = task->word[0];
 
 	if (n < 2) {
-		hand->tally[0] += n;
+		context->tally[0] += n;
 		return;
 	}
-	ws_push(hand, &(struct ws_task){ { n - 1 } });
-	ws_push(hand, &(struct ws_task){ { n - 2 } });
+	ws_push(context, &(struct ws_task){ { n - 1 } });
+	ws_push(context, &(struct ws_task){ { n - 2 } });
 }
 
 WS_DEFINE_LOOPS(fib, 1, ws_fib_task);
@@ -46,7 +46,7 @@ static int ws_fib_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
 			stack[length++] = n - 1;
 			stack[length++] = n - 2;
 		}
-		if (!(calls % BIT(18)) && ws_guard_poll(job->guard))
+		if (!(calls % BIT(18)) && ws_limits_poll(job->limits))
 			return -EINTR;
 	}
 	answers[0] = value;

@@ -6,7 +6,7 @@
 
 #define WS_GRAPH_STRIDE (64 << 10)
 
-static inline void ws_graph_breathe(u64 step)
+static inline void ws_graph_poll(u64 step)
 {
 	if (unlikely(!(step % WS_GRAPH_STRIDE)) && ws_should_yield())
 		ws_yield();
@@ -21,7 +21,7 @@ static u64 ws_graph_hash(const struct ws_graph *graph)
 
 	for (u64 i = 0; i < count; i++) {
 		hash = rol64((hash ^ words[i]) * 0x9e3779b97f4a7c15ULL, 29);
-		ws_graph_breathe(i);
+		ws_graph_poll(i);
 	}
 	return max_t(u64, ws_mix(hash), 1);
 }
@@ -68,13 +68,13 @@ static int ws_graph_check_edges(const struct ws_graph *graph, struct ws_error *e
 			return ws_fail(error, -EINVAL,
 				       "graph: the edge list of node %u ends before it starts",
 				       node);
-		ws_graph_breathe(node);
+		ws_graph_poll(node);
 	}
 	for (u32 edge = 0; edge < graph->nr_edges; edge++) {
 		if (targets[edge] >= graph->nr_nodes)
 			return ws_fail(error, -EINVAL, "graph: edge %u leads to node %u of only %u",
 				       edge, targets[edge], graph->nr_nodes);
-		ws_graph_breathe(edge);
+		ws_graph_poll(edge);
 	}
 	return 0;
 }
@@ -106,7 +106,7 @@ int ws_graph_find_root(const struct ws_graph *graph, u64 root, u32 *node, struct
 			*node = i;
 			return 0;
 		}
-		ws_graph_breathe(i);
+		ws_graph_poll(i);
 	}
 	return ws_fail(error, -EINVAL, "root=%llu: no such node in the graph; its first is %llu",
 		       root, graph->ids[0]);

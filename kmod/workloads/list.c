@@ -5,11 +5,11 @@
 #define WS_LIST_MAX BIT_ULL(40)
 
 /* A task is the number of items left, itself included. */
-static __always_inline void ws_list_task(struct ws_hand *hand, const struct ws_task *task)
+static __always_inline void ws_list_task(struct ws_task_context *context, const struct ws_task *task)
 {
-	hand->tally[0]++;
+	context->tally[0]++;
 	if (likely(task->word[0] > 1))
-		ws_push(hand, &(struct ws_task){ { task->word[0] - 1 } });
+		ws_push(context, &(struct ws_task){ { task->word[0] - 1 } });
 }
 
 WS_DEFINE_LOOPS(list, 1, ws_list_task);

@@ -32,31 +32,31 @@ struct ws_marking {
 };
 
 /* The edges that @task is to scan, which are none if its node was taken or its list was split. */
-static __always_inline struct ws_range ws_mark_open(struct ws_hand *hand,
+static __always_inline struct ws_range ws_mark_open(struct ws_task_context *context,
 						    const struct ws_task *task)
 {
-	const struct ws_marking *marking = hand->state;
+	const struct ws_marking *marking = context->state;
 	const u32 node = task->word[0];
 	struct ws_range edges;
 
 	if (unlikely(ws_is_scan(task)))
-		return ws_scan_resume(hand, task, marking->chunk);
+		return ws_scan_resume(context, task, marking->chunk);
 	if (!marking->breadth && !ws_claim(marking->marks, node))
 		return (struct ws_range){};
-	hand->tally[0]++;
+	context->tally[0]++;
 	edges = (struct ws_range){ marking->starts[node], marking->starts[node + 1] };
-	return ws_scan_start(hand, edges, marking->chunk) ? edges : (struct ws_range){};
+	return ws_scan_start(context, edges, marking->chunk) ? edges : (struct ws_range){};
 }
 
 /*
  * Pop the next task that has anything to do, and start fetching its edges. An array task stays
  * queued: if it ran early, each chunk would bury what is left of the one before.
  */
-static __always_inline bool ws_mark_look_ahead(struct ws_hand *hand, struct ws_task *task)
+static __always_inline bool ws_mark_look_ahead(struct ws_task_context *context, struct ws_task *task)
 {
-	const struct ws_marking *marking = hand->state;
+	const struct ws_marking *marking = context->state;
 
-	while (ws_pop_ahead(hand, task, WS_SCAN_CHUNK)) {
+	while (ws_pop_ahead(context, task, WS_SCAN_CHUNK)) {
 		u32 node = task->word[0];
 
 		if (unlikely(ws_is_scan(task)))
@@ -74,9 +74,9 @@ static __always_inline bool ws_mark_look_ahead(struct ws_hand *hand, struct ws_t
  * atomic claim stops the CPU from running ahead. So, as collectors do, the first
  * miss starts at the push, and the second before the scan of the task in front.
  */
-static __always_inline void ws_mark_task(struct ws_hand *hand, const struct ws_task *first)
+static __always_inline void ws_mark_task(struct ws_task_context *context, const struct ws_task *first)
 {
-	const struct ws_marking *marking = hand->state;
+	const struct ws_marking *marking = context->state;
 	const u32 *starts = marking->starts, *targets = marking->targets;
 	const bool breadth = marking->breadth;
 	struct ws_task task = *first;
@@ -85,18 +85,18 @@ static __always_inline void ws_mark_task(struct ws_hand *hand, const struct ws_t
 
 	do {
 		const bool in_array = ws_is_scan(&task);
-		struct ws_range edges = ws_mark_open(hand, &task);
+		struct ws_range edges = ws_mark_open(context, &task);
 
-		ws_scan_bound(hand, &edges, WS_MARK_STEP);
+		ws_scan_bound(context, &edges, WS_MARK_STEP);
 		/* The next task would be the rest of this array, which is queued for thieves. */
-		ahead = likely(!in_array) && ws_mark_look_ahead(hand, &task);
+		ahead = likely(!in_array) && ws_mark_look_ahead(context, &task);
 		for (u64 edge = edges.from; edge < edges.to; edge++) {
 			u32 node = targets[edge];
 
 			if (breadth ? !ws_claim(marks, node) : ws_is_marked(marks, node))
 				continue;
 			__builtin_prefetch(&starts[node]);
-			ws_push(hand, &(struct ws_task){ { (edge + 1) << 32 | node } });
+			ws_push(context, &(struct ws_task){ { (edge + 1) << 32 | node } });
 		}
 	} while (ahead);
 }

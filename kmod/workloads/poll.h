@@ -11,7 +11,7 @@
 /* Call this on each @step of a loop. It yields now and then; true means give -EINTR. */
 static __always_inline bool ws_job_stopped(struct ws_job *job, u64 step)
 {
-	return unlikely(!(step % WS_POLL_STEPS)) && ws_guard_poll(job->guard);
+	return unlikely(!(step % WS_POLL_STEPS)) && ws_limits_poll(job->limits);
 }
 
 /* ws_job_stopped() for steps that take a microsecond or two: a card, a string, an object. */
@@ -24,7 +24,7 @@ static inline bool __must_check ws_job_poll_at(struct ws_job *job, u64 step)
 static inline int __must_check ws_job_clear(const struct ws_job *job, void *memory, size_t bytes)
 {
 	for (size_t at = 0; at < bytes; at += BIT(20)) {
-		if (ws_guard_poll(job->guard))
+		if (ws_limits_poll(job->limits))
 			return -EINTR;
 		memset((u8 *)memory + at, 0, min_t(size_t, bytes - at, BIT(20)));
 	}

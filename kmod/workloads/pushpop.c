@@ -14,48 +14,48 @@
 #define WS_PUSHPOP_STRETCH 16384
 
 /* Pop until the queue is empty or @quota is spent, and give what is left of it. */
-static __always_inline s64 ws_pushpop_drain(struct ws_hand *hand, s64 quota)
+static __always_inline s64 ws_pushpop_drain(struct ws_task_context *context, s64 quota)
 {
-	const struct ws_worker *worker = hand->worker;
+	const struct ws_worker *worker = context->worker;
 	struct ws_task task;
 
 	/* With nothing to do between pops, this is the loop that a peer queue is timed in. */
 	if (!worker->work && !worker->list_first) {
-		while (likely(ws_pop_queue(hand, &task))) {
-			hand->tally[0]++;
+		while (likely(ws_pop_queue(context, &task))) {
+			context->tally[0]++;
 			barrier();
 		}
 		if (likely(!ws_has_spilled(worker)))
 			return quota;
 	}
-	while (quota > 0 && ws_pop(hand, &task)) {
-		hand->tally[0]++;
+	while (quota > 0 && ws_pop(context, &task)) {
+		context->tally[0]++;
 		quota -= worker->work;
 	}
 	return quota;
 }
 
-static __always_inline void ws_pushpop_task(struct ws_hand *hand, const struct ws_task *task)
+static __always_inline void ws_pushpop_task(struct ws_task_context *context, const struct ws_task *task)
 {
 	u64 left = task->word[0] & ~WS_PUSHPOP_DRIVER;
 	s64 quota = WS_PUSHPOP_STRETCH;
 
 	if (likely(!(task->word[0] & WS_PUSHPOP_DRIVER))) {
-		hand->tally[0]++;
+		context->tally[0]++;
 		return;
 	}
-	while ((quota = ws_pushpop_drain(hand, quota)) > 0) {
+	while ((quota = ws_pushpop_drain(context, quota)) > 0) {
 		const u64 end = left - min_t(u64, left, WS_PUSHPOP_BURST);
 
 		if (!left)
 			return;
 		do {
-			ws_push(hand, &(struct ws_task){ { left } });
+			ws_push(context, &(struct ws_task){ { left } });
 			barrier();
 		} while (--left != end);
 		quota -= WS_PUSHPOP_BURST;
 	}
-	ws_suspend(hand, &(struct ws_task){ { WS_PUSHPOP_DRIVER | left } });
+	ws_suspend(context, &(struct ws_task){ { WS_PUSHPOP_DRIVER | left } });
 }
 
 WS_DEFINE_LOOPS(pushpop, 1, ws_pushpop_task);

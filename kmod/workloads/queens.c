@@ -63,15 +63,15 @@ static __always_inline u64 ws_queens_place(u64 board, u32 safe)
 			       (board >> 32 | square) >> 1);
 }
 
-static __always_inline void ws_queens_task(struct ws_hand *hand, const struct ws_task *task)
+static __always_inline void ws_queens_task(struct ws_task_context *context, const struct ws_task *task)
 {
 	u64 board = task->word[0], moves = task->word[1] << 4;
 
-	hand->tally[0] += ws_queens_solved(board);
+	context->tally[0] += ws_queens_solved(board);
 	for (u32 safe = ws_queens_safe(board); safe; safe &= safe - 1) {
 		struct ws_task next = { { ws_queens_place(board, safe), moves | __ffs(safe) } };
 
-		ws_push(hand, &next);
+		ws_push(context, &next);
 	}
 }
 

@@ -137,16 +137,16 @@ static noinline u32 ws_refine_buffer(const struct ws_card_heap *heap, u32 *buffe
 	return kept;
 }
 
-static __always_inline void ws_refine_task(struct ws_hand *hand, const struct ws_task *task)
+static __always_inline void ws_refine_task(struct ws_task_context *context, const struct ws_task *task)
 {
-	const struct ws_card_heap *heap = hand->state;
+	const struct ws_card_heap *heap = context->state;
 	u32 first = task->word[0], count = (task->word[0] >> 32) - first;
 	u32 kept = ws_refine_buffer(heap, heap->log + first, count);
 
-	hand->tally[0] += count;
-	ws_tick(hand, cards_refined, count);
-	ws_tick(hand, cards_precleaned, count - kept);
-	ws_weigh(hand, kept);
+	context->tally[0] += count;
+	ws_tick(context, cards_refined, count);
+	ws_tick(context, cards_precleaned, count - kept);
+	ws_weigh(context, kept);
 }
 
 WS_DEFINE_LOOPS(refine, 1, ws_refine_task);
@@ -166,7 +166,7 @@ static void ws_refine_produce(struct ws_worker *producer, u32 index)
 		if (producer->counting)
 			ws_count(&producer->counters, cards_dirtied, count);
 		if (!ws_submit(producer,
-			       &(struct ws_task){ { ws_span_word(first, first + count) } }))
+			       &(struct ws_task){ { ws_range_word(first, first + count) } }))
 			return;
 	}
 }
@@ -180,7 +180,7 @@ static int ws_refine_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
 	for (u64 first = 0; first < heap.nr_stores; first += heap.buffer) {
 		u32 count = min_t(u64, heap.buffer, heap.nr_stores - first);
 
-		if (!(steps++ % 64) && ws_guard_poll(job->guard))
+		if (!(steps++ % 64) && ws_limits_poll(job->limits))
 			return -EINTR;
 		ws_refine_store(&heap, first, count, heap.log);
 		ws_refine_dirty(&heap, heap.log, count);

@@ -48,21 +48,21 @@ static __always_inline struct ws_task ws_scan_task(u64 kind, u32 from, u32 to)
 	return (struct ws_task){ { kind | (u64)from << WS_SCAN_BITS | to } };
 }
 
-static __always_inline void ws_scan_queue(struct ws_hand *hand, u32 from, u32 to)
+static __always_inline void ws_scan_queue(struct ws_task_context *context, u32 from, u32 to)
 {
 	struct ws_task task = ws_scan_task(WS_SCAN_CHUNK, from, to);
 
-	ws_tick(hand, chunk_push, 1);
-	ws_push(hand, &task);
+	ws_tick(context, chunk_push, 1);
+	ws_push(context, &task);
 }
 
 /* Take on a newly found @array. False if it was queued, and is not to be scanned now. */
-static __always_inline bool ws_scan_start(struct ws_hand *hand, struct ws_range array, u64 chunk)
+static __always_inline bool ws_scan_start(struct ws_task_context *context, struct ws_range array, u64 chunk)
 {
 	if (likely(!ws_chunk_splits(array.to - array.from, chunk)))
 		return true;
-	ws_tick(hand, arrays_chunked, 1);
-	ws_scan_queue(hand, array.from, array.to);
+	ws_tick(context, arrays_chunked, 1);
+	ws_scan_queue(context, array.from, array.to);
 	return false;
 }
 
@@ -72,7 +72,7 @@ static __always_inline bool ws_is_scan(const struct ws_task *task)
 }
 
 /* What a task for which ws_is_scan() holds has to scan. */
-static __always_inline struct ws_range ws_scan_resume(struct ws_hand *hand,
+static __always_inline struct ws_range ws_scan_resume(struct ws_task_context *context,
 						      const struct ws_task *task, u64 chunk)
 {
 	const u32 mask = BIT(WS_SCAN_BITS) - 1;
@@ -80,25 +80,25 @@ static __always_inline struct ws_range ws_scan_resume(struct ws_hand *hand,
 
 	if (task->word[0] & WS_SCAN_REST)
 		return range;
-	ws_tick(hand, array_chunks, 1);
+	ws_tick(context, array_chunks, 1);
 	if (ws_chunk_splits(range.to - range.from, chunk)) {
-		ws_scan_queue(hand, range.from, range.to - chunk);
-		ws_flush(hand);
+		ws_scan_queue(context, range.from, range.to - chunk);
+		ws_flush(context);
 		range.from = range.to - chunk;
 	}
 	return range;
 }
 
 /* Cut @range to the @most references that one task may scan, and suspend the rest. */
-static __always_inline void ws_scan_bound(struct ws_hand *hand, struct ws_range *range, u32 most)
+static __always_inline void ws_scan_bound(struct ws_task_context *context, struct ws_range *range, u32 most)
 {
 	if (unlikely(range->to - range->from > most)) {
 		struct ws_task rest = ws_scan_task(WS_SCAN_REST, range->from + most, range->to);
 
-		ws_suspend(hand, &rest);
+		ws_suspend(context, &rest);
 		range->to = range->from + most;
 	}
-	ws_weigh(hand, range->to - range->from);
+	ws_weigh(context, range->to - range->from);
 }
 
 #endif

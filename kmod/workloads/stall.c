@@ -11,22 +11,22 @@
 /* Worker 0's task is never queued. It carries the time at which it ends, once it has one. */
 #define WS_STALL_OWNER BIT_ULL(63)
 
-static __always_inline void ws_stall_task(struct ws_hand *hand, const struct ws_task *task)
+static __always_inline void ws_stall_task(struct ws_task_context *context, const struct ws_task *task)
 {
 	u64 until = task->word[0] & ~WS_STALL_OWNER;
 
 	if (!(task->word[0] & WS_STALL_OWNER)) {
-		hand->tally[0]++;
+		context->tally[0]++;
 		return;
 	}
 	if (!until) {
 		for (u64 i = 0; i < WS_STALL_TASKS; i++)
-			ws_push(hand, &(struct ws_task){ { i } });
-		until = ws_now_ns() + hand->worker->job->shape->arg * NSEC_PER_USEC;
+			ws_push(context, &(struct ws_task){ { i } });
+		until = ws_now_ns() + context->worker->job->shape->arg * NSEC_PER_USEC;
 	}
 	if (ws_now_ns() < until) {
 		cpu_relax();
-		ws_suspend(hand, &(struct ws_task){ { WS_STALL_OWNER | until } });
+		ws_suspend(context, &(struct ws_task){ { WS_STALL_OWNER | until } });
 	}
 }
 

@@ -9,11 +9,11 @@
 #define WS_STREAM_SAMPLE 61
 #define WS_STREAM_STAMPED BIT_ULL(63)
 
-static __always_inline void ws_stream_task(struct ws_hand *hand, const struct ws_task *task)
+static __always_inline void ws_stream_task(struct ws_task_context *context, const struct ws_task *task)
 {
-	hand->tally[0]++;
+	context->tally[0]++;
 	if (unlikely(task->word[0] & WS_STREAM_STAMPED))
-		ws_sample_wait(hand->worker, task->word[0] & ~WS_STREAM_STAMPED);
+		ws_sample_wait(context->worker, task->word[0] & ~WS_STREAM_STAMPED);
 }
 
 WS_DEFINE_LOOPS(stream, 1, ws_stream_task);

@@ -105,15 +105,15 @@ static __always_inline void ws_uts_count(u64 *tally, u32 depth, u32 children)
 	tally[WS_UTS_DEPTH] = max_t(u64, tally[WS_UTS_DEPTH], depth);
 }
 
-static __always_inline void ws_uts_task(struct ws_hand *hand, const struct ws_task *task)
+static __always_inline void ws_uts_task(struct ws_task_context *context, const struct ws_task *task)
 {
-	const struct ws_uts *uts = hand->state;
+	const struct ws_uts *uts = context->state;
 	u32 depth = ws_uts_depth(task), next = 0, end;
 	struct ws_digest node;
 
 	if (likely(depth)) {
 		end = ws_uts_children(uts, task->word[2], depth);
-		ws_uts_count(hand->tally, depth, end);
+		ws_uts_count(context->tally, depth, end);
 		if (!end)
 			return;
 		node = ws_uts_digest(task);
@@ -122,15 +122,15 @@ static __always_inline void ws_uts_task(struct ws_hand *hand, const struct ws_ta
 		next = task->word[0];
 		end = min_t(u32, uts->root_children, next + WS_UTS_MAX_CHILDREN);
 		if (end < uts->root_children)
-			ws_suspend(hand, &(struct ws_task){ { end } });
+			ws_suspend(context, &(struct ws_task){ { end } });
 		else
-			ws_uts_count(hand->tally, 0, end);
+			ws_uts_count(context->tally, 0, end);
 	}
-	ws_weigh(hand, end - next);
+	ws_weigh(context, end - next);
 	for (; next < end; next++) {
 		struct ws_task child = ws_uts_child(&node, depth, next);
 
-		ws_push(hand, &child);
+		ws_push(context, &child);
 	}
 }
 
@@ -257,7 +257,7 @@ static int ws_uts_setup(struct ws_job *job)
 		u32 share = tree.rule == WS_UTS_FIXED ? tree.d : tree.d - depth;
 
 		ws_uts_fill_level(&uts->levels[depth], tree.b * share, tree.d);
-		if (ws_guard_poll(job->guard))
+		if (ws_limits_poll(job->limits))
 			return -EINTR;
 	}
 	uts->fertile = DIV_ROUND_UP(tree.q * WS_UTS_DRAWS, WS_FRACTION_ONE);

@@ -8,20 +8,20 @@
 /* Marks the first task. The rest of its word is the number of items still to push. */
 #define WS_WIDE_PARENT BIT_ULL(63)
 
-static __always_inline void ws_wide_task(struct ws_hand *hand, const struct ws_task *task)
+static __always_inline void ws_wide_task(struct ws_task_context *context, const struct ws_task *task)
 {
 	u64 item = task->word[0] & ~WS_WIDE_PARENT;
 	u64 rest;
 
 	if (likely(!(task->word[0] & WS_WIDE_PARENT))) {
-		hand->tally[0]++;
+		context->tally[0]++;
 		return;
 	}
 	rest = item - min_t(u64, item, WS_WIDE_STEP);
 	for (; item > rest; item--)
-		ws_push(hand, &(struct ws_task){ { item } });
+		ws_push(context, &(struct ws_task){ { item } });
 	if (rest)
-		ws_suspend(hand, &(struct ws_task){ { WS_WIDE_PARENT | rest } });
+		ws_suspend(context, &(struct ws_task){ { WS_WIDE_PARENT | rest } });
 }
 
 WS_DEFINE_LOOPS(wide, 1, ws_wide_task);

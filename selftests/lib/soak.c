@@ -50,7 +50,7 @@ void ws_soak_close(struct ws_soak *soak)
 }
 
 /* What is wrong with @record, or NULL. */
-static const char *ws_soak_judge(const struct ws_record *record, bool stopped)
+static const char *ws_soak_verify(const struct ws_record *record, bool stopped)
 {
 	bool starved = record->config.memory < ws_params[WS_PARAM_memory].fallback &&
 		       strstr(record->reason.text, "memory");
@@ -122,7 +122,7 @@ void ws_soak_run(struct ws_soak *soak, u64 seed)
 	else if (ws_soak_execute(soak->backend, &config, patience_ns, &record, &stopped) || !record)
 		why = "the backend could not run it";
 	else
-		why = ws_soak_judge(record, stopped);
+		why = ws_soak_verify(record, stopped);
 
 	if (why) {
 		ws_soak_fail(soak, seed, &config, why);

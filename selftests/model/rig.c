@@ -28,7 +28,7 @@ static struct {
 	struct ws_queue queues[WS_RIG_QUEUES];
 	struct ws_overflow lists[WS_RIG_QUEUES];
 	struct ws_counters counters;
-	struct ws_guard guard;
+	struct ws_limits limits;
 	struct ws_pool pool;
 	struct ws_segment *chunk_table[WS_MODEL_THREADS];
 	u32 nr_allocations;
@@ -44,12 +44,12 @@ static struct ws_segment ws_rig_chunks[WS_MODEL_THREADS][WS_RIG_SEGMENTS];
 struct ws_terminator ws_rig_terminator;
 
 /* The little of the platform and the guard that the pool needs. */
-void *ws_guard_alloc(struct ws_guard *guard, size_t bytes, int node)
+void *ws_limits_alloc(struct ws_limits *limits, size_t bytes, int node)
 {
 	return ws_rig_chunks[ws_rig.nr_allocations++];
 }
 
-void ws_guard_trip(struct ws_guard *guard, const char *format, ...)
+void ws_limits_stop(struct ws_limits *limits, const char *format, ...)
 {
 	ws_model_fail(format);
 }
@@ -72,7 +72,7 @@ static void ws_rig_init_pool(void)
 	ws_rig.pool = (struct ws_pool){
 		.chunks = ws_rig.chunk_table,
 		.max_chunks = WS_MODEL_THREADS,
-		.guard = &ws_rig.guard,
+		.limits = &ws_rig.limits,
 		.capacity = WS_RIG_SEGMENT_TASKS,
 	};
 	ws_model_share(&ws_rig.pool.free, 1);
@@ -122,7 +122,7 @@ void ws_rig_init(const struct ws_rig_plan *plan)
 			.overflow = &ws_rig.lists[i],
 			.counters = &ws_rig.counters,
 		};
-		ws_rig.lists[i].stock = (struct ws_stock){ .pool = &ws_rig.pool,
+		ws_rig.lists[i].cache = (struct ws_segment_cache){ .pool = &ws_rig.pool,
 							   .counters = &ws_rig.counters };
 		ws_layout_add(&layout, queue, design, true);
 		design->init(queue, plan->origin);
@@ -207,7 +207,7 @@ static bool ws_rig_unspill(const struct ws_queue *queue, struct ws_task *task)
 bool ws_rig_pop(u32 who)
 {
 	const struct ws_queue *queue = &ws_rig.queues[who];
-	enum ws_popped popped = WS_POP_EMPTY;
+	enum ws_pop_outcome popped = WS_POP_EMPTY;
 	struct ws_cursor cursor;
 	struct ws_task task;
 
@@ -229,27 +229,27 @@ void ws_rig_drain(u32 who)
 }
 
 /* Each look at the clock finds a thief's patience over. */
-static struct ws_loot ws_rig_loot(void)
+static struct ws_steal_result ws_rig_stolen(void)
 {
 	ws_rig.clock += 4;
-	return (struct ws_loot){ .now = ws_rig.clock };
+	return (struct ws_steal_result){ .now = ws_rig.clock };
 }
 
 bool ws_rig_steal(u32 who, u32 victim)
 {
 	const struct ws_queue *own = &ws_rig.queues[who], *other = &ws_rig.queues[victim];
-	enum ws_stolen outcome = ws_overflow_steal(other, own);
-	struct ws_loot loot = ws_rig_loot();
+	enum ws_steal_outcome outcome = ws_overflow_steal(other, own);
+	struct ws_steal_result stolen = ws_rig_stolen();
 
 	if (outcome == WS_STEAL_SUCCESS)
-		ws_rig_unspill(own, &loot.task);
+		ws_rig_unspill(own, &stolen.task);
 	else
-		outcome = ws_rig.design->steal(other, own, &loot);
-	ws_rig.ledger.rescues += !!loot.rescued;
+		outcome = ws_rig.design->steal(other, own, &stolen);
+	ws_rig.ledger.rescues += !!stolen.rescued;
 	if (outcome != WS_STEAL_SUCCESS)
 		return false;
 	ws_rig.ran_dry[who] = false;
-	ws_rig_run(loot.task.word);
+	ws_rig_run(stolen.task.word);
 	return true;
 }
 
@@ -257,11 +257,11 @@ u64 ws_rig_look(u32 victim)
 {
 	const struct ws_queue *queue = &ws_rig.queues[victim];
 	const u64 tasks = ws_overflow_sealed(queue) + ws_rig.design->reachable(queue);
-	struct ws_loot loot = ws_rig_loot();
+	struct ws_steal_result stolen = ws_rig_stolen();
 
 	if (!tasks && ws_rig.design->ask)
-		ws_rig.design->ask(queue, &loot);
-	ws_rig.ledger.rescues += !!loot.rescued;
+		ws_rig.design->ask(queue, &stolen);
+	ws_rig.ledger.rescues += !!stolen.rescued;
 	return tasks;
 }
 

@@ -9,7 +9,7 @@
 /* Each test has a process to itself. */
 static struct ws_config config;
 static struct ws_error error;
-static struct ws_guard guard;
+static struct ws_limits limits;
 static struct ws_job job;
 
 static int resolve(const char *words)
@@ -34,8 +34,8 @@ static void *collected(const char *words)
 	ws_job_release(&job);
 	if (resolve(words))
 		return NULL;
-	ws_guard_init(&guard, config.memory);
-	ws_job_init(&job, &config, NULL, &guard);
+	ws_limits_init(&limits, config.memory);
+	ws_job_init(&job, &config, NULL, &limits);
 	return job.workload->setup(&job) || verify() ? NULL : job.state;
 }
 
@@ -201,7 +201,7 @@ TEST(a_stop_ends_every_long_loop)
 
 	for (size_t i = 0; i < ARRAY_SIZE(shapes); i++) {
 		ASSERT_NE(NULL, collected(shapes[i]));
-		ws_guard_trip(&guard, "stopped");
+		ws_limits_stop(&limits, "stopped");
 		EXPECT_EQ(-EINTR, verify());
 		EXPECT_EQ(-EINTR, job.workload->reset(&job));
 		EXPECT_EQ(-EINTR, job.workload->sequential(&job, answers));

@@ -8,9 +8,9 @@ static struct ws_histogram histogram, other;
 
 TEST(no_samples_is_unknown)
 {
-	struct ws_spread spread;
+	struct ws_percentiles spread;
 
-	ws_histogram_spread(&histogram, &spread);
+	ws_histogram_percentiles(&histogram, &spread);
 	EXPECT_EQ(WS_UNKNOWN, spread.p50_ns);
 	EXPECT_EQ(WS_UNKNOWN, spread.max_ns);
 }
@@ -18,14 +18,14 @@ TEST(no_samples_is_unknown)
 TEST(percentiles_are_within_a_thirty_second)
 {
 	for (u64 unit = 1; unit < BIT_ULL(56); unit = unit * 3 + 1) {
-		struct ws_spread spread;
+		struct ws_percentiles spread;
 
 		memset(&histogram, 0, sizeof(histogram));
 		memset(&other, 0, sizeof(other));
 		for (u64 i = 1; i <= 100; i++)
 			ws_histogram_add(i % 2 ? &histogram : &other, i * unit);
 		ws_histogram_merge(&histogram, &other);
-		ws_histogram_spread(&histogram, &spread);
+		ws_histogram_percentiles(&histogram, &spread);
 		EXPECT_EQ(100, spread.samples);
 		EXPECT_EQ(100 * unit, spread.max_ns);
 		EXPECT_LE(llabs((s64)(spread.p50_ns - 50 * unit)), 50 * unit / 32);
@@ -35,11 +35,11 @@ TEST(percentiles_are_within_a_thirty_second)
 
 TEST(the_extremes_fit)
 {
-	struct ws_spread spread;
+	struct ws_percentiles spread;
 
 	ws_histogram_add(&histogram, 0);
 	ws_histogram_add(&histogram, U64_MAX - 1);
-	ws_histogram_spread(&histogram, &spread);
+	ws_histogram_percentiles(&histogram, &spread);
 	EXPECT_EQ(0, spread.p50_ns);
 	EXPECT_GT(spread.p99_ns, BIT_ULL(63));
 }

@@ -176,7 +176,7 @@ static bool meets_bottom(size_t which, const char *pad, int queue, const char *n
 	if (ws_config_apply(&config, cpus, &error) || ws_backend_arm(backend, &config) ||
 	    ws_map_take(&map, backend))
 		abort();
-	for (const struct ws_place *place = map.places; place < map.places + map.count; place++) {
+	for (const struct ws_region *place = map.places; place < map.places + map.count; place++) {
 		if (!place->queue && !strcmp(place->name, "bottom"))
 			bottom = place->address;
 		if (place->queue == queue && !strcmp(place->name, name))

@@ -67,7 +67,7 @@ static u64 ws_room_after(const char *script)
 		 "printf 'MemTotal: 1638400 kB\\nMemAvailable: 1126400 kB\\n' > proc/meminfo",
 		 script);
 	if (!system(command))
-		room = ws_memory_room(root) >> 20;
+		room = ws_available_memory(root) >> 20;
 	return system("rm -r \"$ROOT\"") ? 0 : room;
 }
 

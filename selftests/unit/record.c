@@ -28,7 +28,7 @@ TEST(it_arrives_the_same_from_any_address)
 	ASSERT_EQ(0, ws_record_decode(&decoded, buffer + 1, record->bytes, &error));
 	free(buffer);
 	EXPECT_EQ(0, memcmp(record, decoded, record->bytes));
-	EXPECT_EQ((char *)decoded + decoded->bytes, (char *)(ws_record_marks(decoded) + 2));
+	EXPECT_EQ((char *)decoded + decoded->bytes, (char *)(ws_record_timeline(decoded) + 2));
 	ws_record_free(decoded);
 	ws_record_free(record);
 	EXPECT_EQ(0, ws_held_bytes());
@@ -63,7 +63,7 @@ TEST(a_foreign_header_is_refused)
 	WS_EXPECT_REFUSAL("length", r->bytes++);
 	WS_EXPECT_REFUSAL("length", r->nr_rows = U32_MAX);
 	WS_EXPECT_REFUSAL("length", r->nr_workers = 3);
-	WS_EXPECT_REFUSAL("length", r->nr_marks++);
+	WS_EXPECT_REFUSAL("length", r->nr_entries++);
 }
 
 TEST(nothing_that_indexes_a_table_goes_unchecked)
@@ -77,10 +77,10 @@ TEST(nothing_that_indexes_a_table_goes_unchecked)
 	WS_EXPECT_REFUSAL("configuration", r->config.workload.arg = U64_MAX);
 	WS_EXPECT_REFUSAL("configuration", r->config.events.count = WS_MAX_EVENTS + 1);
 	WS_EXPECT_REFUSAL("rows", r->rows[2].role = WS_ROLE_WORKER);
-	WS_EXPECT_REFUSAL("timeline", ws_record_marks(r)[1].thread = 3);
-	WS_EXPECT_REFUSAL("timeline", ws_record_marks(r)[0].thread = 2);
-	WS_EXPECT_REFUSAL("timeline", ws_record_marks(r)[1].peer = 2);
-	WS_EXPECT_REFUSAL("timeline", ws_record_marks(r)[1].kind = WS_NR_MARK_KINDS);
+	WS_EXPECT_REFUSAL("timeline", ws_record_timeline(r)[1].thread = 3);
+	WS_EXPECT_REFUSAL("timeline", ws_record_timeline(r)[0].thread = 2);
+	WS_EXPECT_REFUSAL("timeline", ws_record_timeline(r)[1].peer = 2);
+	WS_EXPECT_REFUSAL("timeline", ws_record_timeline(r)[1].kind = WS_NR_TIMELINE_KINDS);
 }
 
 TEST(every_text_ends)

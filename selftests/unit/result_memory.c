@@ -40,7 +40,7 @@ static struct ws_record *make_record(u32 workers, u32 marks)
 	record->config.workers = workers;
 	record->rows[0] = small->rows[0];
 	for (u32 i = 0; i < marks; i++)
-		ws_record_marks(record)[i].at_ns = 1000 * i;
+		ws_record_timeline(record)[i].at_ns = 1000 * i;
 	ws_record_free(small);
 	return record;
 }

@@ -34,7 +34,7 @@ static int traverse(const char *workload, u64 answers[WS_MAX_ANSWERS], bool stop
 {
 	struct ws_config config;
 	struct ws_error error;
-	struct ws_guard guard;
+	struct ws_limits limits;
 	struct ws_job job;
 	int err;
 
@@ -42,13 +42,13 @@ static int traverse(const char *workload, u64 answers[WS_MAX_ANSWERS], bool stop
 	if (ws_config_set(&config, "workload", workload, &error) ||
 	    ws_config_resolve(&config, ws_test_topology(), NULL, &error))
 		return -EINVAL;
-	ws_guard_init(&guard, config.memory);
-	ws_job_init(&job, &config, NULL, &guard);
+	ws_limits_init(&limits, config.memory);
+	ws_job_init(&job, &config, NULL, &limits);
 	err = job.workload->setup(&job);
 	if (!err && job.workload->reset)
 		err = job.workload->reset(&job);
 	if (stop)
-		ws_guard_trip(&guard, "stopped");
+		ws_limits_stop(&limits, "stopped");
 	if (!err)
 		err = job.workload->sequential(&job, answers);
 	ws_job_release(&job);

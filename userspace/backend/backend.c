@@ -220,7 +220,7 @@ int ws_backend_record(struct ws_backend *backend, struct ws_record **record)
 	return backend->ops->record(backend, record);
 }
 
-int ws_backend_layout(struct ws_backend *backend, void (*visit)(void *, const struct ws_place *),
+int ws_backend_layout(struct ws_backend *backend, void (*visit)(void *, const struct ws_region *),
 		      void *context)
 {
 	return backend->ops->layout(backend, visit, context);

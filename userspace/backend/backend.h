@@ -67,7 +67,7 @@ bool ws_backend_wait(struct ws_backend *backend, u64 timeout_ns);
 int ws_backend_record(struct ws_backend *backend, struct ws_record **record);
 
 /* Visit each shared field. Its strings last only as long as the visit. */
-int ws_backend_layout(struct ws_backend *backend, void (*visit)(void *, const struct ws_place *),
+int ws_backend_layout(struct ws_backend *backend, void (*visit)(void *, const struct ws_region *),
 		      void *context);
 
 /* Arm, start, wait and take the record. A run that fails or aborts still has status 0. */

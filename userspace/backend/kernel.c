@@ -173,8 +173,8 @@ static int kernel_record(struct ws_backend *backend, struct ws_record **record)
 	return status;
 }
 
-/* The reverse of ws_report_place(). */
-static bool parse_place(char *line, struct ws_place *place)
+/* The reverse of ws_report_region(). */
+static bool parse_region(char *line, struct ws_region *place)
 {
 	const char *address = strsep(&line, " ");
 	const char *size = strsep(&line, " ");
@@ -190,16 +190,16 @@ static bool parse_place(char *line, struct ws_place *place)
 	return true;
 }
 
-static int kernel_layout(struct ws_backend *backend, void (*visit)(void *, const struct ws_place *),
+static int kernel_layout(struct ws_backend *backend, void (*visit)(void *, const struct ws_region *),
 			 void *context)
 {
 	char *text = ws_read_file(WS_DEBUGFS "/layout", NULL);
-	struct ws_place place;
+	struct ws_region place;
 
 	if (!text)
 		return cannot_read(WS_DEBUGFS "/layout");
 	for (char *rest = text; rest;)
-		if (parse_place(strsep(&rest, "\n"), &place))
+		if (parse_region(strsep(&rest, "\n"), &place))
 			visit(context, &place);
 	free(text);
 	return WS_EXIT_OK;

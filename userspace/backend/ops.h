@@ -24,7 +24,7 @@ struct ws_backend_ops {
 	bool (*done)(struct ws_backend *backend);
 
 	int (*record)(struct ws_backend *backend, struct ws_record **record);
-	int (*layout)(struct ws_backend *backend, void (*visit)(void *, const struct ws_place *),
+	int (*layout)(struct ws_backend *backend, void (*visit)(void *, const struct ws_region *),
 		      void *context);
 	void (*close)(struct ws_backend *backend);
 };

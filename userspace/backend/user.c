@@ -122,7 +122,7 @@ static int user_record(struct ws_backend *backend, struct ws_record **record)
 	return WS_EXIT_OK;
 }
 
-static int user_layout(struct ws_backend *backend, void (*visit)(void *, const struct ws_place *),
+static int user_layout(struct ws_backend *backend, void (*visit)(void *, const struct ws_region *),
 		       void *context)
 {
 	if (state_of(backend)->run)

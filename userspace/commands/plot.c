@@ -103,19 +103,19 @@ static int draw(const struct ws_result *result, const char *kind, const struct f
 	struct ws_canvas canvas = { .terminal = type->terminal,
 				    .set = &set,
 				    .raster = type->raster };
-	struct ws_draft draft;
+	struct ws_atomic_file output;
 	int status;
 
-	status = ws_draft_open(&draft, path, 0666);
+	status = ws_atomic_file_open(&output, path, 0666);
 	if (status)
 		return status;
 	ws_variants_init(&set, result);
-	canvas.out = draft.out;
+	canvas.out = output.out;
 	status = type->rendered ? write_picture(&canvas, kind) : ws_plot(&canvas, kind);
 	ws_variants_free(&set);
 	if (!status)
-		return ws_draft_keep(&draft);
-	ws_draft_drop(&draft);
+		return ws_atomic_file_commit(&output);
+	ws_atomic_file_discard(&output);
 	return status;
 }
 

@@ -10,7 +10,7 @@
 #include "view/timeline.h"
 
 /* Over all threads. A mark becomes up to 130 bytes of JSON, and a browser must hold them all. */
-#define DEFAULT_MARKS (256 << 10)
+#define DEFAULT_ENTRIES (256 << 10)
 
 static const struct ws_option output_option = {
 	"output", 'o', "FILE", "write the trace here instead of to standard output"
@@ -30,7 +30,7 @@ static int bound_timeline(const struct ws_backend *backend, struct ws_config *co
 	if (ws_backend_resolve(backend, &resolved, &error))
 		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
 	snprintf(marks, sizeof(marks), "%llu",
-		 DEFAULT_MARKS / (resolved.workers + resolved.producers));
+		 DEFAULT_ENTRIES / (resolved.workers + resolved.producers));
 	if (ws_config_set(config, "timeline", marks, &error))
 		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
 	return 0;
@@ -44,7 +44,7 @@ static int write_trace(FILE *out, const char *backend, const struct ws_record *r
 	u32 full = ws_timeline_full(record, &first_ns);
 
 	ws_print_timeline(out, run, record);
-	ws_note("%s marks over %s on the %s backend%s", ws_format_count(record->nr_marks).text,
+	ws_note("%s marks over %s on the %s backend%s", ws_format_count(record->nr_entries).text,
 		ws_format_time(ws_real(record->elapsed_ns)).text, backend,
 		run->emulated ? " (emulated CPU)" : "");
 	ws_for_each_caveat(caveat, ws_run_caveats(run))
@@ -63,20 +63,20 @@ static int write_trace(FILE *out, const char *backend, const struct ws_record *r
 static int trace_run(struct ws_backend *backend, const struct ws_config *config, const char *path)
 {
 	struct ws_record *record = NULL;
-	struct ws_draft draft;
+	struct ws_atomic_file output;
 	int status;
 
-	status = ws_draft_open(&draft, path, 0666);
+	status = ws_atomic_file_open(&output, path, 0666);
 	if (status)
 		return status;
 	status = ws_backend_run(backend, config, &record);
 	if (status) {
-		ws_draft_drop(&draft);
+		ws_atomic_file_discard(&output);
 		return status;
 	}
-	status = write_trace(draft.out, ws_backend_name(backend), record);
+	status = write_trace(output.out, ws_backend_name(backend), record);
 	ws_record_free(record);
-	return ws_draft_keep(&draft) ?: status;
+	return ws_atomic_file_commit(&output) ?: status;
 }
 
 static int run_trace(const struct ws_args *args)

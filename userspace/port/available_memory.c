@@ -33,7 +33,7 @@ static u64 ws_spare(u64 available, u64 total)
 	return available - min_t(u64, available, min_t(u64, total / 16, WS_MOST_RESERVED));
 }
 
-static u64 ws_machine_room(const char *root)
+static u64 ws_machine_available(const char *root)
 {
 	u64 available = ws_read_figure(root, "proc/meminfo", "MemAvailable:", U64_MAX);
 
@@ -43,7 +43,7 @@ static u64 ws_machine_room(const char *root)
 						 << 10);
 }
 
-static u64 ws_group_room(const char *folder, const struct ws_cgroup_files *files)
+static u64 ws_group_available(const char *folder, const struct ws_cgroup_files *files)
 {
 	u64 limit = U64_MAX, used;
 	size_t i;
@@ -65,12 +65,12 @@ static void ws_lower_room(void *context, const char *folder, enum ws_cgroup_vers
 {
 	u64 *room = context;
 
-	*room = min_t(u64, *room, ws_group_room(folder, &ws_cgroup_versions[version]));
+	*room = min_t(u64, *room, ws_group_available(folder, &ws_cgroup_versions[version]));
 }
 
-u64 ws_memory_room(const char *root)
+u64 ws_available_memory(const char *root)
 {
-	u64 room = ws_machine_room(root);
+	u64 room = ws_machine_available(root);
 
 	ws_cgroup_walk(root, "memory", ws_lower_room, &room);
 	return room;

@@ -9,6 +9,6 @@
  * The least that the machine and each enclosing cgroup can spare, in bytes, or
  * U64_MAX if none of them says. @root is where proc and sys are: "" but in tests.
  */
-u64 ws_memory_room(const char *root);
+u64 ws_available_memory(const char *root);
 
 #endif

@@ -31,7 +31,7 @@ static bool ws_may_take(size_t step, size_t rest, const struct ws_cancel *cancel
 	before = __atomic_fetch_add(&ws_taken, step, __ATOMIC_RELAXED);
 	if (before / WS_UNASKED_BYTES == (before + step) / WS_UNASKED_BYTES)
 		return true;
-	if (ws_memory_room("") >= rest + WS_UNASKED_BYTES)
+	if (ws_available_memory("") >= rest + WS_UNASKED_BYTES)
 		return true;
 	/* Have the next caller ask as well. */
 	__atomic_store_n(&ws_taken, WS_UNASKED_BYTES - 1, __ATOMIC_RELAXED);
@@ -74,7 +74,7 @@ static void *ws_alloc_mapped(size_t bytes, int node, const struct ws_cancel *can
 	size_t page = getpagesize(), at;
 	char *memory;
 
-	if (bytes > SIZE_MAX / 2 || (bytes >= WS_UNASKED_BYTES && bytes > ws_memory_room("")))
+	if (bytes > SIZE_MAX / 2 || (bytes >= WS_UNASKED_BYTES && bytes > ws_available_memory("")))
 		return NULL;
 	bytes = ALIGN(bytes, page);
 	memory = ws_map(bytes);

@@ -7,7 +7,7 @@
 #include "util/json_cursor.h"
 
 extern const char *const ws_group_names[WS_NR_GROUPS];
-extern const char *const ws_mark_names[WS_NR_MARK_KINDS];
+extern const char *const ws_timeline_names[WS_NR_TIMELINE_KINDS];
 
 /* The bits of a record's flags that a run saves, each as true or false. */
 #define WS_NR_SAVED_FLAGS 4

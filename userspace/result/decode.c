@@ -166,15 +166,15 @@ static void decode_phases(struct ws_decoder *decoder, const json_t *run, struct 
 	}
 }
 
-static void decode_spread(struct ws_decoder *decoder, const json_t *run, const char *key,
-			  struct ws_spread *spread)
+static void decode_percentiles(struct ws_decoder *decoder, const json_t *run, const char *key,
+			  struct ws_percentiles *percentiles)
 {
 	const json_t *object = ws_enter_key(decoder, run, key, JSON_OBJECT, false);
 
-	spread->samples = object ? ws_get_count(decoder, object, "samples") : 0;
-	spread->p50_ns = ws_get_count(decoder, object, "p50_ns");
-	spread->p99_ns = ws_get_count(decoder, object, "p99_ns");
-	spread->max_ns = ws_get_count(decoder, object, "max_ns");
+	percentiles->samples = object ? ws_get_count(decoder, object, "samples") : 0;
+	percentiles->p50_ns = ws_get_count(decoder, object, "p50_ns");
+	percentiles->p99_ns = ws_get_count(decoder, object, "p99_ns");
+	percentiles->max_ns = ws_get_count(decoder, object, "max_ns");
 }
 
 /* Most cells of a large matrix are 0, and a page that is never written takes no memory. */
@@ -193,14 +193,14 @@ static void decode_thief(struct ws_decoder *decoder, const json_t *victims, size
 	}
 }
 
-static void decode_mark(struct ws_decoder *decoder, const json_t *entry, size_t index,
+static void decode_entry(struct ws_decoder *decoder, const json_t *entry, size_t index,
 			struct ws_record *record)
 {
 	const char *name = json_string_value(json_array_get(entry, 2));
-	int kind = index_of(ws_mark_names, WS_NR_MARK_KINDS, name);
+	int kind = index_of(ws_timeline_names, WS_NR_TIMELINE_KINDS, name);
 	u64 thread = ws_to_count(decoder, json_array_get(entry, 0), "timeline");
 	u64 peer = ws_to_count(decoder, json_array_get(entry, 4), "timeline");
-	struct ws_mark *mark = &ws_record_marks(record)[index];
+	struct ws_timeline_entry *mark = &ws_record_timeline(record)[index];
 
 	if (json_array_size(entry) != 5 || kind < 0 || thread >= record->nr_rows ||
 	    peer >= record->nr_rows)
@@ -208,7 +208,7 @@ static void decode_mark(struct ws_decoder *decoder, const json_t *entry, size_t 
 			      "an array of [thread, at_ns, kind, value, peer]");
 	if (index && thread < mark[-1].thread)
 		ws_refuse_key(decoder, "timeline", "sorted by thread");
-	*mark = (struct ws_mark){
+	*mark = (struct ws_timeline_entry){
 		.at_ns = ws_to_count(decoder, json_array_get(entry, 1), "timeline"),
 		.value = ws_to_count(decoder, json_array_get(entry, 3), "timeline"),
 		.thread = thread,
@@ -226,7 +226,7 @@ static void decode_list(struct ws_decoder *decoder, const struct ws_run_text *te
 		[WS_LIST_QUEUES] = decode_row,
 		[WS_LIST_PRODUCERS] = decode_producer,
 		[WS_LIST_MATRIX] = decode_thief,
-		[WS_LIST_TIMELINE] = decode_mark,
+		[WS_LIST_TIMELINE] = decode_entry,
 	};
 	const struct ws_list *list = &text->lists[id];
 	struct ws_json_cursor items = { .at = list->items.at, .end = text->cursor->end };
@@ -316,7 +316,7 @@ static struct ws_record *allocate(struct ws_decoder *decoder, const struct ws_ru
 		ws_refuse_key(decoder, "timeline", "no more than this release can hold");
 	if (text->source) {
 		side = text->source->matrix_side;
-		marks = text->source->nr_marks;
+		marks = text->source->nr_entries;
 	} else if (matrix->items.at && (side != workers || matrix->items.length < side * side)) {
 		/* The length is checked here so that a small file cannot ask for a huge matrix. */
 		ws_refuse_key(decoder, "steal_matrix", SQUARE);
@@ -325,13 +325,13 @@ static struct ws_record *allocate(struct ws_decoder *decoder, const struct ws_ru
 		return NULL;
 
 	bytes = sizeof(*record) + rows * sizeof(struct ws_row) + side * side * sizeof(u64) +
-		marks * sizeof(struct ws_mark);
+		marks * sizeof(struct ws_timeline_entry);
 	record = ws_need(calloc(1, bytes));
 	record->bytes = bytes;
 	record->nr_workers = workers;
 	record->nr_rows = rows;
 	record->matrix_side = side;
-	record->nr_marks = marks;
+	record->nr_entries = marks;
 	return record;
 }
 
@@ -340,8 +340,8 @@ static void copy_matrix_and_timeline(struct ws_record *record, const struct ws_r
 	for (size_t i = 0; i < (size_t)record->matrix_side * record->matrix_side; i++)
 		if (ws_record_matrix(source)[i])
 			ws_record_matrix(record)[i] = ws_record_matrix(source)[i];
-	memcpy(ws_record_marks(record), ws_record_marks(source),
-	       record->nr_marks * sizeof(struct ws_mark));
+	memcpy(ws_record_timeline(record), ws_record_timeline(source),
+	       record->nr_entries * sizeof(struct ws_timeline_entry));
 }
 
 int ws_decode_run(struct ws_outcome *run, const struct ws_run_text *text, struct ws_error *error)
@@ -368,8 +368,8 @@ int ws_decode_run(struct ws_outcome *run, const struct ws_run_text *text, struct
 	decode_counters(&decoder, ws_enter_key(&decoder, json, "last_round", JSON_OBJECT, false),
 			record, &record->last_round);
 	decode_phases(&decoder, json, record);
-	decode_spread(&decoder, json, "wait", &record->wait);
-	decode_spread(&decoder, json, "overshoot", &record->overshoot);
+	decode_percentiles(&decoder, json, "wait", &record->wait);
+	decode_percentiles(&decoder, json, "overshoot", &record->overshoot);
 	for (enum ws_list_id id = 0; id < WS_NR_LISTS; id++)
 		decode_list(&decoder, text, id, record);
 	if (text->source)

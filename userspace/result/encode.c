@@ -12,10 +12,10 @@ const char *const ws_group_names[WS_NR_GROUPS] = {
 	[WS_GROUP_DEDUP] = "dedup",   [WS_GROUP_COLLECT] = "collect",
 };
 
-const char *const ws_mark_names[WS_NR_MARK_KINDS] = {
-	[WS_MARK_EXEC] = "exec",   [WS_MARK_SEARCH] = "search", [WS_MARK_IDLE] = "idle",
-	[WS_MARK_BLOCK] = "block", [WS_MARK_STEAL] = "steal",	[WS_MARK_DEPTH] = "depth",
-	[WS_MARK_END] = "end",
+const char *const ws_timeline_names[WS_NR_TIMELINE_KINDS] = {
+	[WS_TIMELINE_EXEC] = "exec",   [WS_TIMELINE_SEARCH] = "search", [WS_TIMELINE_IDLE] = "idle",
+	[WS_TIMELINE_BLOCK] = "block", [WS_TIMELINE_STEAL] = "steal",	[WS_TIMELINE_DEPTH] = "depth",
+	[WS_TIMELINE_END] = "end",
 };
 
 const char *const ws_list_keys[WS_NR_LISTS] = {
@@ -151,17 +151,17 @@ static json_t *encode_phases(const struct ws_record *record)
 	return phases;
 }
 
-static json_t *encode_spread(const struct ws_spread *spread)
+static json_t *encode_percentiles(const struct ws_percentiles *percentiles)
 {
 	json_t *object;
 
-	if (!spread->samples || spread->samples == WS_UNKNOWN)
+	if (!percentiles->samples || percentiles->samples == WS_UNKNOWN)
 		return json_null();
 	object = json_object();
-	set_count(object, "samples", spread->samples);
-	set_count(object, "p50_ns", spread->p50_ns);
-	set_count(object, "p99_ns", spread->p99_ns);
-	set_count(object, "max_ns", spread->max_ns);
+	set_count(object, "samples", percentiles->samples);
+	set_count(object, "p50_ns", percentiles->p50_ns);
+	set_count(object, "p99_ns", percentiles->p99_ns);
+	set_count(object, "max_ns", percentiles->max_ns);
 	return object;
 }
 
@@ -261,10 +261,10 @@ json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool 
 	ws_json_set(run, "last_round",
 		    done ? add_counters(json_object(), record, &record->last_round) : json_null());
 	ws_json_set(run, "phases", done ? encode_phases(record) : json_array());
-	ws_json_set(run, "wait", encode_spread(&record->wait));
-	ws_json_set(run, "overshoot", encode_spread(&record->overshoot));
+	ws_json_set(run, "wait", encode_percentiles(&record->wait));
+	ws_json_set(run, "overshoot", encode_percentiles(&record->overshoot));
 	ws_collector_describe(run, record);
-	if (record->nr_marks)
+	if (record->nr_entries)
 		ws_json_set(run, "timeline", json_array());
 	ws_json_set(run, "unknown", explain_nulls(record, run));
 	return run;
@@ -286,13 +286,13 @@ void ws_write_matrix(const struct ws_record *record, FILE *out)
 
 void ws_write_timeline(const struct ws_record *record, FILE *out)
 {
-	const struct ws_mark *marks = ws_record_marks(record);
+	const struct ws_timeline_entry *marks = ws_record_timeline(record);
 
 	fputc('[', out);
-	for (const struct ws_mark *mark = marks; mark < marks + record->nr_marks; mark++) {
+	for (const struct ws_timeline_entry *mark = marks; mark < marks + record->nr_entries; mark++) {
 		fprintf(out, "%s[%u, ", mark == marks ? "" : ", ", mark->thread);
 		ws_json_write_count(mark->at_ns, out);
-		fprintf(out, ", \"%s\", ", ws_mark_names[mark->kind]);
+		fprintf(out, ", \"%s\", ", ws_timeline_names[mark->kind]);
 		ws_json_write_count(mark->value, out);
 		fprintf(out, ", %u]", mark->peer);
 	}

@@ -86,7 +86,7 @@ const char *ws_outcome_why_unknown(const struct ws_outcome *run, const char *nam
 u32 ws_outcome_cpus(const struct ws_outcome *run);
 
 /* Whether some of those threads shared a CPU. */
-static inline bool ws_outcome_crowded(const struct ws_outcome *run)
+static inline bool ws_outcome_shares_cpus(const struct ws_outcome *run)
 {
 	return ws_outcome_cpus(run) < run->record->nr_rows;
 }

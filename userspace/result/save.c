@@ -177,17 +177,17 @@ int ws_saver_append(struct ws_saver *saver, const struct ws_outcome *run)
 static int write_whole(const struct ws_saver *saver, const struct ws_result *result,
 		       const char *path, bool keep_old)
 {
-	struct ws_draft draft;
+	struct ws_atomic_file output;
 	int status;
 
-	status = ws_draft_open(&draft, path, ws_destination_mode(&saver->to, 0666));
+	status = ws_atomic_file_open(&output, path, ws_destination_mode(&saver->to, 0666));
 	if (status)
 		return status;
-	draft.keep_old = keep_old;
-	if (ws_result_write(result, draft.out))
-		return ws_draft_keep(&draft);
+	output.keep_old = keep_old;
+	if (ws_result_write(result, output.out))
+		return ws_atomic_file_commit(&output);
 	status = ws_complain(WS_EXIT_UNABLE, "%s was not saved: %m", path);
-	ws_draft_drop(&draft);
+	ws_atomic_file_discard(&output);
 	return status;
 }
 

@@ -131,7 +131,7 @@ static struct ws_loss find_preempted(const struct ws_outcome *run)
 			victim = row;
 		}
 	}
-	if (!victim || ws_outcome_crowded(run))
+	if (!victim || ws_outcome_shares_cpus(run))
 		return no_loss;
 	only_late = !victim->counters.preemptions && has_short_rounds(record);
 	return loss(worst / ws_real(record->elapsed_ns) / record->nr_workers,
@@ -145,13 +145,13 @@ bool ws_disturbed(const struct ws_outcome *run)
 	return disturbances(run) || find_preempted(run).share > 0;
 }
 
-static struct ws_loss find_crowded(const struct ws_outcome *run)
+static struct ws_loss find_shared_cpus(const struct ws_outcome *run)
 {
 	const struct ws_record *record = run->record;
 	u32 cpus = ws_outcome_cpus(run);
 	double share = taken_share(run);
 
-	if (ws_outcome_crowded(run) && share >= NOTABLE)
+	if (ws_outcome_shares_cpus(run) && share >= NOTABLE)
 		return loss(share,
 			    "%u threads shared %u CPU%s; workers waited for one %s of the time.",
 			    record->nr_rows, cpus, cpus == 1 ? "" : "s", SHARE(share));
@@ -180,13 +180,13 @@ static struct ws_loss find_hidden(const struct ws_outcome *run)
 			     SHARE(share), holder, ws_format_scaled(longest).text);
 
 		/* Thieves take only full segments of a shared list, and need a CPU to run them. */
-		if (longest > WS_SEGMENT_WORDS && !ws_outcome_crowded(run))
+		if (longest > WS_SEGMENT_WORDS && !ws_outcome_shares_cpus(run))
 			found.suggestion = &share_the_list;
 		return found;
 	}
 
 	/* A thief that waits for a CPU would have gained nothing by an offer. */
-	if (ws_outcome_crowded(run))
+	if (ws_outcome_shares_cpus(run))
 		return no_loss;
 	return loss(share, HIDDEN "an owner had not yet offered its tasks to thieves.",
 		    SHARE(share));
@@ -220,7 +220,7 @@ static double all_idle(const struct ws_record *record)
 static const char *remedy_for_late(const struct ws_outcome *run)
 {
 	/* These threads wait for each other, which neither remedy changes. */
-	if (ws_outcome_crowded(run) || is_sliced(run))
+	if (ws_outcome_shares_cpus(run) || is_sliced(run))
 		return "";
 	if (has_short_rounds(run->record))
 		return MORE_WORK;
@@ -249,7 +249,7 @@ static struct ws_loss find_starved(const struct ws_outcome *run)
 	/* While one worker was preempted, all the others may have been waiting for it. */
 	share -= find_preempted(run).share * (record->nr_workers - 1);
 	share -= all_idle(record);
-	if (share >= STARVED && !ws_outcome_crowded(run))
+	if (share >= STARVED && !ws_outcome_shares_cpus(run))
 		return loss(
 			share,
 			"too little parallelism: %s idle, with %.2f of %u workers busy on average.",
@@ -305,7 +305,7 @@ struct ws_loss ws_find_loss(const struct ws_result *result, const struct ws_outc
 {
 	static struct ws_loss (*const finders[WS_NR_CAUSES])(const struct ws_outcome *) = {
 		[WS_CAUSE_HIDDEN] = find_hidden,   [WS_CAUSE_CONTENDED] = find_contended,
-		[WS_CAUSE_STARVED] = find_starved, [WS_CAUSE_CROWDED] = find_crowded,
+		[WS_CAUSE_STARVED] = find_starved, [WS_CAUSE_SHARED_CPUS] = find_shared_cpus,
 		[WS_CAUSE_LATE] = find_late,	   [WS_CAUSE_PREEMPTED] = find_preempted,
 	};
 

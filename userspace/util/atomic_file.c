@@ -7,36 +7,36 @@
 #include "util/atomic_file.h"
 #include "util/interrupt.h"
 
-static int open_descriptor(struct ws_draft *draft, mode_t mode)
+static int open_descriptor(struct ws_atomic_file *output, mode_t mode)
 {
-	const struct ws_destination *to = &draft->to;
+	const struct ws_destination *to = &output->to;
 
 	if (to->kind == WS_TO_DESCRIPTOR)
 		return fcntl(to->fd, F_DUPFD_CLOEXEC, 0);
 	if (to->kind == WS_TO_STREAM)
 		return open(to->path, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
-	draft->scratch = ws_sprintf("%s.%d.draft", to->path, getpid());
-	return open(draft->scratch, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+	output->scratch = ws_sprintf("%s.%d.draft", to->path, getpid());
+	return open(output->scratch, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
 		    ws_destination_mode(to, mode));
 }
 
-int ws_draft_open(struct ws_draft *draft, const char *path, mode_t mode)
+int ws_atomic_file_open(struct ws_atomic_file *output, const char *path, mode_t mode)
 {
 	int status, fd;
 
-	*draft = (struct ws_draft){ .out = stdout };
-	ws_destination_find(&draft->to, path);
-	status = ws_destination_check(&draft->to);
-	if (status || draft->to.fd == STDOUT_FILENO)
+	*output = (struct ws_atomic_file){ .out = stdout };
+	ws_destination_find(&output->to, path);
+	status = ws_destination_check(&output->to);
+	if (status || output->to.fd == STDOUT_FILENO)
 		return status;
 
-	fd = open_descriptor(draft, mode);
+	fd = open_descriptor(output, mode);
 	if (fd < 0) {
 		status = ws_complain(WS_EXIT_USAGE, "%s: cannot save there: %m", path);
-		free(draft->scratch);
+		free(output->scratch);
 		return status;
 	}
-	draft->out = ws_need(fdopen(fd, "w"));
+	output->out = ws_need(fdopen(fd, "w"));
 	return WS_EXIT_OK;
 }
 
@@ -52,38 +52,38 @@ static bool move_old_aside(const char *path)
 	return moved || errno == ENOENT;
 }
 
-static bool take_name(const struct ws_draft *draft)
+static bool take_name(const struct ws_atomic_file *output)
 {
-	const struct ws_destination *to = &draft->to;
-	bool keep_old = (draft->keep_old || ws_interrupted()) && to->old.st_size;
+	const struct ws_destination *to = &output->to;
+	bool keep_old = (output->keep_old || ws_interrupted()) && to->old.st_size;
 
-	if (fsync(fileno(draft->out)) || (keep_old && !move_old_aside(to->path)))
+	if (fsync(fileno(output->out)) || (keep_old && !move_old_aside(to->path)))
 		return false;
-	return !rename(draft->scratch, to->path);
+	return !rename(output->scratch, to->path);
 }
 
-int ws_draft_keep(struct ws_draft *draft)
+int ws_atomic_file_commit(struct ws_atomic_file *output)
 {
 	int status;
 
 	/* main() reports on standard output. */
-	if (draft->out == stdout)
+	if (output->out == stdout)
 		return WS_EXIT_OK;
-	if (fflush(draft->out) || ferror(draft->out) || (draft->scratch && !take_name(draft))) {
-		status = ws_complain(WS_EXIT_UNABLE, "%s was not saved: %m", draft->to.name);
-		ws_draft_drop(draft);
+	if (fflush(output->out) || ferror(output->out) || (output->scratch && !take_name(output))) {
+		status = ws_complain(WS_EXIT_UNABLE, "%s was not saved: %m", output->to.name);
+		ws_atomic_file_discard(output);
 		return status;
 	}
-	fclose(draft->out);
-	free(draft->scratch);
+	fclose(output->out);
+	free(output->scratch);
 	return WS_EXIT_OK;
 }
 
-void ws_draft_drop(struct ws_draft *draft)
+void ws_atomic_file_discard(struct ws_atomic_file *output)
 {
-	if (draft->out != stdout)
-		fclose(draft->out);
-	if (draft->scratch)
-		unlink(draft->scratch);
-	free(draft->scratch);
+	if (output->out != stdout)
+		fclose(output->out);
+	if (output->scratch)
+		unlink(output->scratch);
+	free(output->scratch);
 }

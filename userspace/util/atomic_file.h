@@ -8,18 +8,18 @@
 
 #include "util/destination.h"
 
-struct ws_draft {
+struct ws_atomic_file {
 	FILE *out;
 	struct ws_destination to;
 	char *scratch; /* NULL for a descriptor, a device or a pipe, which is simply written */
 	bool keep_old; /* move an old file to FILE.old; this is also done after Ctrl-C */
 };
 
-/* "-" is standard output. @path must outlive @draft. The umask and an old file limit @mode. */
-int ws_draft_open(struct ws_draft *draft, const char *path, mode_t mode);
+/* "-" is standard output. @path must outlive @output. The umask and an old file limit @mode. */
+int ws_atomic_file_open(struct ws_atomic_file *output, const char *path, mode_t mode);
 
 /* After a good open, call one of these. */
-int ws_draft_keep(struct ws_draft *draft);
-void ws_draft_drop(struct ws_draft *draft);
+int ws_atomic_file_commit(struct ws_atomic_file *output);
+void ws_atomic_file_discard(struct ws_atomic_file *output);
 
 #endif

@@ -76,7 +76,7 @@ static void add_figures(json_t *row, const struct ws_record *record,
 	}
 }
 
-static void add_spread(json_t *row, const char *name, const struct ws_spread *spread)
+static void add_percentiles(json_t *row, const char *name, const struct ws_percentiles *spread)
 {
 	if (!spread->samples)
 		return;
@@ -119,8 +119,8 @@ static void visit_run(const struct ws_view *view, size_t index, visit_fn visit, 
 	for (u32 i = 0; i < record->nr_answers; i++)
 		add(row, "answer_", record->answers[i].name, "", record->answers[i].value);
 	add_figures(row, record, &record->total, record->events);
-	add_spread(row, "wait", &record->wait);
-	add_spread(row, "overshoot", &record->overshoot);
+	add_percentiles(row, "wait", &record->wait);
+	add_percentiles(row, "overshoot", &record->overshoot);
 	add_others(row, run->json);
 	visit(row, columns, view->out);
 	json_decref(row);

@@ -112,7 +112,7 @@ static void print_sharing(FILE *out, const struct ws_outcome *run)
 {
 	char *threads;
 
-	if (!ws_outcome_crowded(run))
+	if (!ws_outcome_shares_cpus(run))
 		return;
 	threads = ws_describe_threads(run);
 	ws_print_field(out, "sharing", "%s, so some had to take turns", threads);

@@ -170,8 +170,8 @@ void ws_print_groups(FILE *out, const struct ws_outcome *run)
 			print_group(out, &run->record->total, group, titles[group]);
 }
 
-static void print_spread(FILE *out, const struct ws_outcome *run, const char *label,
-			 const char *meaning, const struct ws_spread *spread)
+static void print_percentiles(FILE *out, const struct ws_outcome *run, const char *label,
+			 const char *meaning, const struct ws_percentiles *spread)
 {
 	if (!happened(spread->samples))
 		return;
@@ -183,8 +183,8 @@ static void print_spread(FILE *out, const struct ws_outcome *run, const char *la
 		       meaning, ws_format_count(spread->samples).text);
 }
 
-void ws_print_spreads(FILE *out, const struct ws_outcome *run)
+void ws_print_latencies(FILE *out, const struct ws_outcome *run)
 {
-	print_spread(out, run, "wait", "from push to run", &run->record->wait);
-	print_spread(out, run, "overshoot", "past the end of a slice", &run->record->overshoot);
+	print_percentiles(out, run, "wait", "from push to run", &run->record->wait);
+	print_percentiles(out, run, "overshoot", "past the end of a slice", &run->record->overshoot);
 }

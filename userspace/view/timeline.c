@@ -9,10 +9,10 @@
 #include "view/timeline.h"
 
 static const char *const activities[] = {
-	[WS_MARK_EXEC] = "exec",
-	[WS_MARK_SEARCH] = "search",
-	[WS_MARK_IDLE] = "idle",
-	[WS_MARK_BLOCK] = "block",
+	[WS_TIMELINE_EXEC] = "exec",
+	[WS_TIMELINE_SEARCH] = "search",
+	[WS_TIMELINE_IDLE] = "idle",
+	[WS_TIMELINE_BLOCK] = "block",
 };
 
 /* All but the closing brace. Viewers treat id 0 as the idle task, so ours start from 1. */
@@ -30,11 +30,11 @@ static void print_edge(FILE *out, char phase, const char *activity, u32 thread, 
 	fputc('}', out);
 }
 
-static void print_point(FILE *out, const struct ws_mark *mark)
+static void print_point(FILE *out, const struct ws_timeline_entry *mark)
 {
 	char name[32];
 
-	if (mark->kind == WS_MARK_STEAL) {
+	if (mark->kind == WS_TIMELINE_STEAL) {
 		open_event(out, 'i', "steal", mark->thread, mark->at_ns);
 		fprintf(out, ",\"s\":\"t\",\"args\":{\"victim\":%u,\"tasks\":%llu}}", mark->peer,
 			mark->value);
@@ -46,12 +46,12 @@ static void print_point(FILE *out, const struct ws_mark *mark)
 }
 
 /* The marks of one thread, from @mark up to @end. */
-static void print_thread(FILE *out, const struct ws_mark *mark, const struct ws_mark *end)
+static void print_thread(FILE *out, const struct ws_timeline_entry *mark, const struct ws_timeline_entry *end)
 {
 	const char *activity = NULL, *next;
 
 	for (; mark < end; mark++) {
-		if (mark->kind == WS_MARK_STEAL || mark->kind == WS_MARK_DEPTH) {
+		if (mark->kind == WS_TIMELINE_STEAL || mark->kind == WS_TIMELINE_DEPTH) {
 			print_point(out, mark);
 			continue;
 		}
@@ -66,24 +66,24 @@ static void print_thread(FILE *out, const struct ws_mark *mark, const struct ws_
 }
 
 /* Where the marks of @mark's thread end. */
-static const struct ws_mark *thread_end(const struct ws_record *record, const struct ws_mark *mark)
+static const struct ws_timeline_entry *thread_end(const struct ws_record *record, const struct ws_timeline_entry *mark)
 {
-	const struct ws_mark *end = mark, *last = ws_record_marks(record) + record->nr_marks;
+	const struct ws_timeline_entry *end = mark, *last = ws_record_timeline(record) + record->nr_entries;
 
 	while (end < last && end->thread == mark->thread)
 		end++;
 	return end;
 }
 
-static bool filled(const struct ws_record *record, const struct ws_mark *mark,
-		   const struct ws_mark *end)
+static bool filled(const struct ws_record *record, const struct ws_timeline_entry *mark,
+		   const struct ws_timeline_entry *end)
 {
 	return end - mark >= record->config.timeline && end[-1].at_ns < record->elapsed_ns;
 }
 
 u32 ws_timeline_full(const struct ws_record *record, u64 *first_ns)
 {
-	const struct ws_mark *mark = ws_record_marks(record), *last = mark + record->nr_marks, *end;
+	const struct ws_timeline_entry *mark = ws_record_timeline(record), *last = mark + record->nr_entries, *end;
 	u32 full = 0;
 
 	*first_ns = record->elapsed_ns;
@@ -126,7 +126,7 @@ static void print_header(FILE *out, const struct ws_outcome *run)
 
 void ws_print_timeline(FILE *out, const struct ws_outcome *run, const struct ws_record *record)
 {
-	const struct ws_mark *mark = ws_record_marks(record), *last = mark + record->nr_marks, *end;
+	const struct ws_timeline_entry *mark = ws_record_timeline(record), *last = mark + record->nr_entries, *end;
 	u32 i;
 
 	print_header(out, run);

@@ -45,7 +45,7 @@ void ws_print_groups(FILE *out, const struct ws_outcome *run);
 void ws_print_refinement(FILE *out, const struct ws_outcome *run);
 void ws_print_deduplication(FILE *out, const struct ws_outcome *run);
 void ws_print_phases(FILE *out, const struct ws_outcome *run);
-void ws_print_spreads(FILE *out, const struct ws_outcome *run);
+void ws_print_latencies(FILE *out, const struct ws_outcome *run);
 void ws_print_losses(FILE *out, const struct ws_result *result, const struct ws_outcome *run);
 void ws_print_distances(FILE *out, const struct ws_outcome *run);
 void ws_print_small_matrix(FILE *out, const struct ws_outcome *run);

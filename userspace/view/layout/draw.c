@@ -12,9 +12,9 @@
 #define WORD_BYTES 8
 
 /* Writers get their letters in order of appearance. */
-static char letter_of(struct ws_line line, const struct ws_place *wanted)
+static char letter_of(struct ws_line line, const struct ws_region *wanted)
 {
-	const struct ws_place *place, *earlier;
+	const struct ws_region *place, *earlier;
 	int writers = 0;
 
 	for (place = line.first; !ws_same_writer(place, wanted); place++) {
@@ -27,7 +27,7 @@ static char letter_of(struct ws_line line, const struct ws_place *wanted)
 
 static void draw_cells(const struct ws_map *map, struct ws_line line, FILE *out)
 {
-	const struct ws_place *place = line.first;
+	const struct ws_region *place = line.first;
 	u64 word;
 
 	fprintf(out, "0x%016llx  |", line.address);
@@ -42,7 +42,7 @@ static void draw_cells(const struct ws_map *map, struct ws_line line, FILE *out)
 	fputc('|', out);
 }
 
-static void draw_field(struct ws_line line, const struct ws_place *place, FILE *out)
+static void draw_field(struct ws_line line, const struct ws_region *place, FILE *out)
 {
 	char offset[24] = "  ...", queue[24] = "all";
 
@@ -65,7 +65,7 @@ static u64 lines_alike(const struct ws_map *map, struct ws_line line)
 
 size_t ws_map_draw(const struct ws_map *map, FILE *out)
 {
-	const struct ws_place *place, *end = map->places + map->count;
+	const struct ws_region *place, *end = map->places + map->count;
 	u64 address = map->places->address, total = 0, repeats;
 	struct ws_line line;
 	size_t mixed = 0;

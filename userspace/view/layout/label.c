@@ -101,7 +101,7 @@ static void begin_label(struct labeller *labeller)
 	labeller->commented = true;
 }
 
-static void print_field(FILE *out, const struct ws_place *place, u64 address)
+static void print_field(FILE *out, const struct ws_region *place, u64 address)
 {
 	if (place->queue >= 0)
 		fprintf(out, "queue %d ", place->queue);
@@ -113,7 +113,7 @@ static void print_field(FILE *out, const struct ws_place *place, u64 address)
 
 static void label_field(struct labeller *labeller, u64 address)
 {
-	const struct ws_place *place = ws_map_find(labeller->map, address);
+	const struct ws_region *place = ws_map_find(labeller->map, address);
 
 	if (!place)
 		return;
@@ -124,7 +124,7 @@ static void label_field(struct labeller *labeller, u64 address)
 static void label_line(struct labeller *labeller, u64 address)
 {
 	struct ws_line line = ws_map_line(labeller->map, address);
-	const struct ws_place *place;
+	const struct ws_region *place;
 
 	for (place = line.first; place < line.end; place++) {
 		if (place == line.first)

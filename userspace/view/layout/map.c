@@ -11,10 +11,10 @@
 #define SPACE " \t\r\n"
 #define LONGEST_NAME 63
 
-static void add_place(void *context, const struct ws_place *place)
+static void add_place(void *context, const struct ws_region *place)
 {
 	struct ws_map *map = context;
-	struct ws_place *copy;
+	struct ws_region *copy;
 
 	if (!place->size)
 		return;
@@ -41,14 +41,14 @@ void ws_map_free(struct ws_map *map)
 
 static int by_address(const void *a, const void *b)
 {
-	const struct ws_place *left = a, *right = b;
+	const struct ws_region *left = a, *right = b;
 
 	return (left->address > right->address) - (left->address < right->address);
 }
 
 static int settle(struct ws_map *map, const char *name)
 {
-	const struct ws_place *place;
+	const struct ws_region *place;
 
 	if (!map->count)
 		return ws_complain(WS_EXIT_USAGE,
@@ -89,7 +89,7 @@ static bool parse_address(const char *word, u64 *address)
 }
 
 /* ADDRESS SIZE QUEUE NAME WRITER. The names point into @text. */
-static bool parse_place(char *text, struct ws_place *place)
+static bool parse_region(char *text, struct ws_region *place)
 {
 	char *words[6], *rest = NULL;
 	u64 queue, end;
@@ -117,7 +117,7 @@ static bool parse_place(char *text, struct ws_place *place)
 static int read_line(struct ws_map *map, const struct ws_reader *reader)
 {
 	char *text = reader->text;
-	struct ws_place place;
+	struct ws_region place;
 
 	if (!strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
 		text += strlen(BYTE_ORDER_MARK);
@@ -127,7 +127,7 @@ static int read_line(struct ws_map *map, const struct ws_reader *reader)
 	if (map->count == WS_MAX_PLACES)
 		return ws_complain(WS_EXIT_USAGE, "%s: more than %d fields", reader->name,
 				   WS_MAX_PLACES);
-	if (!parse_place(text, &place))
+	if (!parse_region(text, &place))
 		return ws_complain(WS_EXIT_USAGE,
 				   "%s:%zu: expected 0xADDRESS SIZE QUEUE NAME WRITER, as in %s",
 				   reader->name, reader->number,
@@ -148,25 +148,25 @@ int ws_map_read(struct ws_map *map, FILE *in, const char *name)
 
 int ws_map_save(const struct ws_map *map, const char *path)
 {
-	struct ws_draft draft;
+	struct ws_atomic_file output;
 	struct ws_text text;
 	char line[256];
 	int status;
 	size_t i;
 
-	status = ws_draft_open(&draft, path, 0600);
+	status = ws_atomic_file_open(&output, path, 0600);
 	if (status)
 		return status;
 	for (i = 0; i < map->count; i++) {
 		ws_text_init(&text, line, sizeof(line));
-		ws_report_place(&map->places[i], &text);
-		fputs(line, draft.out);
+		ws_report_region(&map->places[i], &text);
+		fputs(line, output.out);
 	}
-	return ws_draft_keep(&draft);
+	return ws_atomic_file_commit(&output);
 }
 
 /* The first field that ends above @address, or the end of the array. */
-static const struct ws_place *first_above(const struct ws_map *map, u64 address)
+static const struct ws_region *first_above(const struct ws_map *map, u64 address)
 {
 	size_t low = 0, high = map->count, middle;
 
@@ -180,9 +180,9 @@ static const struct ws_place *first_above(const struct ws_map *map, u64 address)
 	return map->places + low;
 }
 
-const struct ws_place *ws_map_find(const struct ws_map *map, u64 address)
+const struct ws_region *ws_map_find(const struct ws_map *map, u64 address)
 {
-	const struct ws_place *place = first_above(map, address);
+	const struct ws_region *place = first_above(map, address);
 
 	return place < map->places + map->count && place->address <= address ? place : NULL;
 }
@@ -199,14 +199,14 @@ struct ws_line ws_map_line(const struct ws_map *map, u64 address)
 	return line;
 }
 
-bool ws_same_writer(const struct ws_place *a, const struct ws_place *b)
+bool ws_same_writer(const struct ws_region *a, const struct ws_region *b)
 {
 	return a->queue == b->queue && !strcmp(a->writer, b->writer);
 }
 
 bool ws_line_mixed(struct ws_line line)
 {
-	const struct ws_place *place;
+	const struct ws_region *place;
 
 	for (place = line.first; place < line.end; place++)
 		if (!ws_same_writer(place, line.first))

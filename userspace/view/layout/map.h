@@ -13,7 +13,7 @@
  * overlap. @line_bytes is a power of two, and the caller's to set.
  */
 struct ws_map {
-	struct ws_place *places;
+	struct ws_region *places;
 	size_t count;
 	size_t capacity;
 	u64 line_bytes;
@@ -22,8 +22,8 @@ struct ws_map {
 /* The fields on one line: from @first up to, and without, @end. */
 struct ws_line {
 	u64 address;
-	const struct ws_place *first;
-	const struct ws_place *end;
+	const struct ws_region *first;
+	const struct ws_region *end;
 };
 
 /* Each fills an empty @map and settles it. Free it whatever they return. */
@@ -35,13 +35,13 @@ void ws_map_free(struct ws_map *map);
 int ws_map_save(const struct ws_map *map, const char *path);
 
 /* The field that holds @address, or NULL. */
-const struct ws_place *ws_map_find(const struct ws_map *map, u64 address);
+const struct ws_region *ws_map_find(const struct ws_map *map, u64 address);
 
 /* The line that holds @address. It may have no fields. */
 struct ws_line ws_map_line(const struct ws_map *map, u64 address);
 
 /* The owner of one queue is not the owner of another, and likewise its thieves. */
-bool ws_same_writer(const struct ws_place *a, const struct ws_place *b);
+bool ws_same_writer(const struct ws_region *a, const struct ws_region *b);
 
 /* Whether @line has fields of more than one writer. */
 bool ws_line_mixed(struct ws_line line);

@@ -182,7 +182,7 @@ static void report_sharing(const struct ws_report *report, const char *name,
 	size_t count = 0;
 
 	ws_for_each_variant(variant, set)
-		if (ws_outcome_crowded(variant->runs[0]) && !count++)
+		if (ws_outcome_shares_cpus(variant->runs[0]) && !count++)
 			first = variant;
 	if (!first)
 		return;
