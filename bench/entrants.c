@@ -6,7 +6,7 @@
 #include "bench.h"
 #include "engine/run.h"
 #include "view/number.h"
-#include "task/workload.h"
+#include "workloads/table.h"
 
 static void ws_configure(struct ws_config *config, const struct ws_entrant *entrant)
 {
@@ -89,7 +89,7 @@ static void ws_copy_main(void *argument)
 	struct ws_job job;
 
 	ws_limits_init(&limits, copy->config->memory);
-	ws_job_init(&job, copy->config, NULL, &limits);
+	ws_job_init(&job, ws_config_job(copy->config), NULL, &limits);
 	if (job.workload->setup(&job) || (job.workload->reset && job.workload->reset(&job)))
 		errx(1, "%s could not be set up", job.workload->name);
 	pthread_barrier_wait(copy->gate);

@@ -7,6 +7,7 @@
 void ws_limits_init(struct ws_limits *limits, u64 limit_bytes)
 {
 	*limits = (struct ws_limits){ .deadline_ns = WS_FOREVER, .limit_bytes = limit_bytes };
+	ws_signal_init(&limits->stopped);
 }
 
 void ws_limits_start(struct ws_limits *limits, u64 from_ns, u64 timeout_ms)
@@ -26,6 +27,7 @@ void ws_limits_stop(struct ws_limits *limits, const char *format, ...)
 	va_end(arguments);
 	/* Finish the text first. Pairs with the acquire in ws_limits_reason(). */
 	smp_store_release(&limits->explained, 1);
+	ws_signal_wake(&limits->stopped, WS_WAKE_ALL);
 }
 
 const char *ws_limits_reason(const struct ws_limits *limits)
@@ -49,6 +51,14 @@ bool ws_limits_poll(struct ws_limits *limits)
 	if (ws_should_yield())
 		ws_yield();
 	return ws_limits_check(limits, ws_now_ns());
+}
+
+void ws_limits_sleep(struct ws_limits *limits, u64 length_ns)
+{
+	const u32 seen = ws_signal_read(&limits->stopped);
+
+	if (!ws_limits_stopped(limits))
+		ws_signal_wait(&limits->stopped, seen, length_ns);
 }
 
 bool ws_limits_charge(struct ws_limits *limits, u64 bytes)

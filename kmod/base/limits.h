@@ -13,6 +13,7 @@ struct ws_limits {
 	u64 limit_bytes;
 	u64 used_bytes;
 	struct ws_error reason;
+	struct ws_signal stopped; /* far from @stop, which every worker keeps reading */
 };
 
 /* No deadline yet. */
@@ -37,6 +38,9 @@ bool ws_limits_check(struct ws_limits *limits, u64 now);
 
 /* For set-up and checking, every millisecond or so: yield, then as ws_limits_check(). */
 bool __must_check ws_limits_poll(struct ws_limits *limits);
+
+/* Sleep for up to @length_ns, or until the run is stopped. */
+void ws_limits_sleep(struct ws_limits *limits, u64 length_ns);
 
 /* Count @bytes against the limit. False, with the guard tripped, if they do not fit. */
 bool __must_check ws_limits_charge(struct ws_limits *limits, u64 bytes);

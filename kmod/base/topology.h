@@ -5,6 +5,9 @@
 
 #include "base/cpu_set.h"
 
+#define WS_MAX_WORKERS 1024
+#define WS_MAX_PRODUCERS 256
+
 /* Two CPUs share a core, a last-level cache or a node when that id is equal. */
 struct ws_cpu {
 	u32 cpu;

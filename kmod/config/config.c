@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Setting parameters: each value is judged alone. resolve.c judges them together. */
 #include "config/config.h"
-#include "task/workload.h"
 
 #define WS_SPACES " \t\r\n"
 

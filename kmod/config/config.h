@@ -7,9 +7,8 @@
 #include "base/events.h"
 #include "base/topology.h"
 #include "config/shape.h"
-
-#define WS_MAX_WORKERS 1024
-#define WS_MAX_PRODUCERS 256
+#include "queues/queue.h"
+#include "search/policy.h"
 
 #define WS_DEFAULT_WORKLOAD "uts:T3"
 #define WS_DEFAULT_RESCUE_US 20
@@ -19,32 +18,9 @@ enum ws_pad_scope {
 	WS_PAD_QUEUES
 };
 
-enum ws_overflow_policy {
-	WS_OVERFLOW_SHARED,
-	WS_OVERFLOW_REFILL,
-	WS_OVERFLOW_PRIVATE
-};
-
-enum ws_victim_policy {
-	WS_VICTIM_STICKY,
-	WS_VICTIM_BEST2,
-	WS_VICTIM_RANDOM,
-	WS_VICTIM_NEAR
-};
-
 enum ws_steal_policy {
 	WS_STEAL_ONE,
 	WS_STEAL_HALF
-};
-
-enum ws_terminate_policy {
-	WS_TERMINATE_MASTER,
-	WS_TERMINATE_SPIN
-};
-
-enum ws_order {
-	WS_ORDER_DEPTH,
-	WS_ORDER_BREADTH
 };
 
 enum ws_check {
@@ -202,6 +178,9 @@ int __must_check ws_config_apply(struct ws_config *config, const char *words,
  */
 int __must_check ws_config_resolve(struct ws_config *config, const struct ws_topology *topology,
 				   const struct ws_graph *graph, struct ws_error *error);
+
+/* The part of a resolved @config that its workload may see. */
+struct ws_job_params ws_config_job(const struct ws_config *config);
 
 /* The parameters that apply to a resolved @config, as one line that insmod accepts. */
 void ws_config_print(const struct ws_config *config, struct ws_text *text);

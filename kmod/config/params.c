@@ -3,7 +3,6 @@
 #include "config/config.h"
 #include "base/counters.h"
 #include "queues/designs.h"
-#include "task/workload.h"
 
 #define WS_MEGA(n) ((u64)(n) << 20)
 #define WS_DAY_MS (24 * 60 * 60 * 1000)

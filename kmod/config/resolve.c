@@ -6,8 +6,8 @@
  */
 #include "config/config.h"
 #include "queues/designs.h"
+#include "task/timeline.h"
 #include "workloads/graph.h"
-#include "task/workload.h"
 
 #define ws_given(config, name) ws_param_given(&ws_params[WS_PARAM_##name], config)
 
@@ -149,7 +149,7 @@ static int ws_resolve_cpus(struct ws_config *config, const struct ws_topology *t
 }
 
 /* From here on, the given bits mark the parameters that have a say. */
-static void ws_settle(struct ws_config *config)
+static void ws_resolve_rest(struct ws_config *config)
 {
 	const struct ws_param *param;
 
@@ -188,12 +188,13 @@ static int ws_check_memory(const struct ws_config *config, const struct ws_graph
 		{ "the graph", graph ? graph->bytes : 0 },
 		{ "the timeline", threads * config->timeline * sizeof(struct ws_timeline_entry) },
 	};
+	const struct ws_job_params params = ws_config_job(config);
 	const char *before = " (";
 	struct ws_text text;
 	char sizes[160];
 	int err, i;
 
-	err = workload->plan ? workload->plan(config, graph, &needs[0].bytes, error) : 0;
+	err = workload->plan ? workload->plan(&params, graph, &needs[0].bytes, error) : 0;
 	if (err)
 		return err;
 	if (!(ws_designs[config->deque]->traits & WS_HAS_RING))
@@ -217,6 +218,21 @@ static int ws_check_memory(const struct ws_config *config, const struct ws_graph
 			 sizes);
 }
 
+struct ws_job_params ws_config_job(const struct ws_config *config)
+{
+	return (struct ws_job_params){
+		.workload = ws_workload_of(&config->workload),
+		.shape = config->workload,
+		.workers = config->workers,
+		.producers = config->producers,
+		.chunk = config->chunk,
+		.order = config->order,
+		.seed = config->seed,
+		.root = config->root,
+		.full_check = config->check == WS_CHECK_FULL,
+	};
+}
+
 int ws_config_resolve(struct ws_config *config, const struct ws_topology *topology,
 		      const struct ws_graph *graph, struct ws_error *error)
 {
@@ -231,6 +247,6 @@ int ws_config_resolve(struct ws_config *config, const struct ws_topology *topolo
 		err = ws_resolve_cpus(config, topology, error);
 	if (err)
 		return err;
-	ws_settle(config);
+	ws_resolve_rest(config);
 	return ws_check_memory(config, graph, error);
 }

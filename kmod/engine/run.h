@@ -76,15 +76,6 @@ void ws_run_row(const struct ws_run *run, u32 index, struct ws_row *row);
 /* A bit for each enum ws_group that the run has. */
 u32 ws_run_groups(const struct ws_run *run);
 
-/* A piece of memory that threads share. @queue is -1 for what belongs to the whole run. */
-struct ws_region {
-	u64 address;
-	u64 size;
-	int queue;
-	const char *name;
-	const char *writer;
-};
-
 /* Visit each shared field. The addresses are complete once ready, and stay known when done. */
 void ws_run_layout(const struct ws_run *run, void (*visit)(void *, const struct ws_region *),
 		   void *context);

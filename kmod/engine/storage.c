@@ -1,199 +1,161 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The memory of a run: its members, its queues laid out by node, and their rings. */
-#include "engine/state.h"
+/* The memory of a run's queues: their shared fields, laid out by node, and their rings. */
+#include "engine/storage.h"
+
 #include "queues/inbox.h"
 #include "queues/layout.h"
 
-struct ws_queue *ws_run_queue(const struct ws_run *run, u32 index, const struct ws_design **design)
+struct ws_queue *ws_storage_queue(const struct ws_storage *storage, u32 index,
+				  const struct ws_design **design)
 {
-	if (index < run->nr_workers) {
-		*design = run->design;
-		return &run->set.queues[index];
-	}
-	*design = &ws_inbox_design;
-	return run->inboxes ? &run->inboxes[index - run->nr_workers] : NULL;
+	const struct ws_queue_set *set = &storage->set;
+
+	*design = index < set->nr_queues ? set->design : &ws_inbox_design;
+	return index < set->nr_queues + set->nr_inboxes ? &set->queues[index] : NULL;
 }
 
-size_t ws_run_ring_bytes(const struct ws_run *run, u32 index)
+size_t ws_storage_ring_bytes(const struct ws_storage *storage, u32 index)
 {
-	const size_t task = run->job.workload->words * sizeof(u64);
+	const size_t task = storage->words * sizeof(u64);
 
-	if (index >= run->nr_workers)
-		return run->inboxes ? WS_INBOX_SLOTS * task : 0;
-	return run->design->traits & WS_HAS_RING ? run->config.size * task : 0;
+	if (index >= storage->set.nr_queues)
+		return storage->set.nr_inboxes ? WS_INBOX_SLOTS * task : 0;
+	return storage->set.design->traits & WS_HAS_RING ? storage->config->size * task : 0;
 }
 
-static size_t ws_storage_queues_bytes(const struct ws_run *run)
+static size_t ws_storage_queues_bytes(const struct ws_storage *storage)
 {
-	return run->nr_threads * sizeof(struct ws_queue);
+	return storage->threads->count * sizeof(struct ws_queue);
 }
 
-static size_t ws_storage_marks_bytes(const struct ws_run *run)
+/* Allocate on the node of thread @index, and count the bytes in its row. */
+static void *ws_storage_alloc(struct ws_storage *storage, u32 index, size_t bytes)
 {
-	return run->config.timeline * sizeof(struct ws_timeline_entry);
-}
-
-/* Memory on the node of member @index, and counted in its row. */
-static void *ws_storage_alloc(struct ws_run *run, u32 index, size_t bytes)
-{
-	void *memory = ws_limits_alloc(&run->limits, bytes, run->places[index].node);
+	void *memory = ws_limits_alloc(storage->limits, bytes, storage->threads->places[index].node);
 
 	if (memory)
-		ws_count(&run->threads[index]->worker.counters, peak_bytes, bytes);
+		ws_count(&storage->threads->at[index]->worker.counters, peak_bytes, bytes);
 	return memory;
 }
 
-static int ws_storage_add_thread(struct ws_run *run, u32 index)
+int ws_storage_init(struct ws_storage *storage, const struct ws_config *config,
+		    const struct ws_design *design, const struct ws_threads *threads,
+		    const struct ws_job *job)
 {
-	const struct ws_config *config = &run->config;
-	const int node = run->places[index].node;
-	struct ws_run_thread *thread = ws_limits_alloc(&run->limits, ws_run_thread_bytes(run), node);
-	u64 random = ws_mix(config->seed) + index;
-	struct ws_worker *worker;
+	struct ws_queue_set *set = &storage->set;
+	int err;
 
-	if (!thread)
+	storage->config = config;
+	storage->threads = threads;
+	storage->limits = job->limits;
+	storage->words = job->workload->words;
+
+	set->design = design;
+	set->nr_queues = threads->nr_workers;
+	set->places = threads->places;
+	set->overflow = config->overflow;
+	set->steal_half = config->steal == WS_STEAL_HALF;
+	set->counting = config->counters == WS_COUNTERS_ON;
+	set->seed = config->seed;
+	set->pool = &storage->pool;
+	if (design->traits & WS_HAS_RESCUE && set->nr_queues > 1)
+		set->rescue_ns = config->rescue_us * NSEC_PER_USEC;
+	set->fenced = set->rescue_ns && !ws_heavy_barrier_usable();
+
+	err = ws_pool_init(&storage->pool, storage->limits, storage->words);
+	if (err)
+		return err;
+	set->queues = ws_limits_alloc(storage->limits, ws_storage_queues_bytes(storage),
+				      WS_ANY_NODE);
+	if (!set->queues)
 		return -ENOMEM;
-	run->threads[index] = thread;
-	thread->run = run;
-	thread->threads_on_cpu = DIV_ROUND_UP(run->nr_threads - index % run->nr_cpus, run->nr_cpus);
-
-	worker = &thread->worker;
-	ws_counters_clear(&worker->counters);
-	worker->counters.peak_bytes = ws_run_thread_bytes(run);
-	worker->job = &run->job;
-	worker->index = index;
-	worker->work = config->work;
-	worker->random = ws_random(&random);
-	worker->counting = config->counters == WS_COUNTERS_ON;
-	worker->summing = worker->counting && config->check == WS_CHECK_FULL;
-	thread->round_start = worker->counters;
-	for (u32 phase = 0; phase < WS_MAX_PHASES; phase++)
-		ws_counters_clear(&thread->phases[phase]);
-
-	thread->worker.overflow.cache = (struct ws_segment_cache){ .pool = &run->pool,
-							   .counters = &worker->counters,
-							   .node = node };
-	if (index < run->nr_workers) {
-		worker->queue = &run->set.queues[index];
-		ws_victims_init(&thread->victims, config->victim, index, run->places,
-				run->nr_workers, ws_random(&random));
-	} else {
-		thread->outsider = (struct ws_producer){
-			.home = &run->set.queues[index % run->nr_workers],
-			.counters = &worker->counters,
-			.cache = &thread->worker.overflow.cache,
-			.random = ws_random(&random),
-		};
-	}
+	set->inboxes = set->queues + set->nr_queues;
+	set->nr_inboxes = design->submit ? 0 : threads->count - threads->nr_workers;
 	return 0;
 }
 
-/* Lay out, from @base, the queues on the node of member @first. Gives their size. */
-static size_t ws_storage_lay_out(struct ws_run *run, u32 first, void *base)
+/* Lay out the queues on the node of thread @first from @base on, and return their size. */
+static size_t ws_storage_lay_out(struct ws_storage *storage, u32 first, void *base)
 {
+	const struct ws_threads *threads = storage->threads;
 	struct ws_layout layout;
 
-	ws_layout_init(&layout, base, run->config.pad, run->config.pad_scope == WS_PAD_ALL);
-	for (u32 i = first; i < run->nr_threads; i++) {
+	ws_layout_init(&layout, base, storage->config->pad,
+		       storage->config->pad_scope == WS_PAD_ALL);
+	for (u32 i = first; i < threads->count; i++) {
 		const struct ws_design *design;
-		struct ws_queue *queue = ws_run_queue(run, i, &design);
+		struct ws_queue *queue = ws_storage_queue(storage, i, &design);
 
-		if (queue && run->places[i].node == run->places[first].node)
-			ws_layout_add(&layout, queue, design, i < run->nr_workers);
+		if (queue && threads->places[i].node == threads->places[first].node)
+			ws_layout_add(&layout, queue, design, i < threads->nr_workers);
 	}
 	return ALIGN(layout.size, WS_ALIGN);
 }
 
-static int ws_storage_add_queue(struct ws_run *run, u32 index)
+int ws_storage_build_queues(struct ws_storage *storage)
 {
-	struct ws_run_thread *thread = run->threads[index];
-	struct ws_block *block = &run->blocks[index];
-	const struct ws_design *design;
-	struct ws_queue *queue = ws_run_queue(run, index, &design);
+	for (u32 i = 0; i < storage->set.nr_queues + storage->set.nr_inboxes; i++) {
+		struct ws_worker *worker = &storage->threads->at[i]->worker;
+		const struct ws_design *design;
+		struct ws_queue *queue = ws_storage_queue(storage, i, &design);
 
-	if (!queue)
-		return 0;
-	if (!queue->field[0]) {
-		block->bytes = ws_storage_lay_out(run, index, NULL);
-		block->memory = ws_storage_alloc(run, index, block->bytes);
-		if (!block->memory)
-			return -ENOMEM;
-		ws_storage_lay_out(run, index, block->memory);
+		if (!queue->field[0]) {
+			storage->blocks[i].bytes = ws_storage_lay_out(storage, i, NULL);
+			storage->blocks[i].memory = ws_storage_alloc(storage, i,
+								     storage->blocks[i].bytes);
+			if (!storage->blocks[i].memory)
+				return -ENOMEM;
+			ws_storage_lay_out(storage, i, storage->blocks[i].memory);
+		}
+		queue->mask = (worker->queue ? storage->config->size : WS_INBOX_SLOTS) - 1;
+		queue->words = storage->words;
+		queue->index = i;
+		queue->set = &storage->set;
+		queue->overflow = &worker->overflow;
+		queue->counters = &worker->counters;
+		design->init(queue, 0);
 	}
-	queue->mask = (index < run->nr_workers ? run->config.size : WS_INBOX_SLOTS) - 1;
-	queue->words = run->job.workload->words;
-	queue->index = index;
-	queue->set = &run->set;
-	queue->overflow = &thread->worker.overflow;
-	queue->counters = &thread->worker.counters;
-	design->init(queue, 0);
 	return 0;
 }
 
-int ws_storage_build(struct ws_run *run)
+int ws_storage_build_rings(struct ws_storage *storage)
 {
-	u64 shared;
-	int err;
+	const size_t timeline = storage->config->timeline * sizeof(struct ws_timeline_entry);
 
-	err = ws_pool_init(&run->pool, &run->limits, run->job.workload->words);
-	if (err)
-		return err;
-	run->set.queues = ws_limits_alloc(&run->limits, ws_storage_queues_bytes(run), WS_ANY_NODE);
-	if (!run->set.queues)
-		return -ENOMEM;
-	if (run->nr_threads > run->nr_workers && !run->design->submit)
-		run->inboxes = run->set.queues + run->nr_workers;
-	shared = run->limits.used_bytes;
+	for (u32 i = 0; i < storage->threads->count; i++) {
+		struct ws_run_thread *thread = storage->threads->at[i];
+		const size_t ring = ws_storage_ring_bytes(storage, i);
+		struct ws_queue *queue = &storage->set.queues[i];
 
-	for (u32 i = 0; !err && i < run->nr_threads; i++)
-		err = ws_limits_poll(&run->limits) ? -EINTR : ws_storage_add_thread(run, i);
-	for (u32 i = 0; !err && i < run->nr_threads; i++)
-		err = ws_storage_add_queue(run, i);
-	if (!err)
-		run->threads[0]->worker.counters.peak_bytes += shared;
-	return err;
-}
-
-int ws_storage_fill(struct ws_run *run)
-{
-	for (u32 i = 0; i < run->nr_threads; i++) {
-		const size_t ring = ws_run_ring_bytes(run, i), marks = ws_storage_marks_bytes(run);
-		struct ws_accounting *accounting = &run->threads[i]->accounting;
-		struct ws_queue *queue = &run->set.queues[i];
-
-		queue->owner = run->threads[i]->handle;
+		queue->owner = thread->handle;
 		if (ring)
-			queue->slots = ws_storage_alloc(run, i, ring);
-		if (marks)
-			accounting->marks = ws_storage_alloc(run, i, marks);
-		WRITE_ONCE(run->slots[i], (unsigned long)queue->slots);
-		if (ws_limits_poll(&run->limits))
+			queue->slots = ws_storage_alloc(storage, i, ring);
+		if (timeline)
+			thread->worker.accounting.timeline = ws_storage_alloc(storage, i, timeline);
+		WRITE_ONCE(storage->ring_addresses[i], (unsigned long)queue->slots);
+		if (ws_limits_poll(storage->limits))
 			return -EINTR;
 	}
 	return 0;
 }
 
-void ws_storage_drain(struct ws_run *run)
+void ws_storage_free_tasks(struct ws_storage *storage)
 {
-	for (u32 i = 0; run->set.queues && i < run->nr_threads; i++) {
-		ws_free(run->set.queues[i].slots, ws_run_ring_bytes(run, i));
-		run->set.queues[i].slots = NULL;
+	for (u32 i = 0; storage->set.queues && i < storage->threads->count; i++) {
+		ws_free(storage->set.queues[i].slots, ws_storage_ring_bytes(storage, i));
+		storage->set.queues[i].slots = NULL;
 		if (ws_should_yield())
 			ws_yield();
 	}
-	ws_job_release(&run->job);
-	ws_pool_release(&run->pool);
+	ws_pool_release(&storage->pool);
 }
 
-void ws_storage_destroy(struct ws_run *run)
+void ws_storage_free(struct ws_storage *storage)
 {
-	ws_storage_drain(run);
-	for (u32 i = 0; i < run->nr_threads && run->threads[i]; i++) {
-		ws_free(run->blocks[i].memory, run->blocks[i].bytes);
-		ws_free(run->threads[i]->accounting.marks, ws_storage_marks_bytes(run));
-		ws_free(run->threads[i], ws_run_thread_bytes(run));
-		if (ws_should_yield())
-			ws_yield();
-	}
-	ws_free(run->set.queues, ws_storage_queues_bytes(run));
+	ws_storage_free_tasks(storage);
+	if (!storage->set.queues)
+		return;
+	for (u32 i = 0; i < storage->threads->count; i++)
+		ws_free(storage->blocks[i].memory, storage->blocks[i].bytes);
+	ws_free(storage->set.queues, ws_storage_queues_bytes(storage));
 }

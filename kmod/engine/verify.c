@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A run checks itself: every task ran once, the counters balance, and the answer is right. */
-#include "engine/state.h"
+/* A run verifies itself: every task ran once, the counters balance, and the answer is right. */
+#include "engine/verify.h"
 
-/* What the identities need, over all members. */
+#include "queues/inbox.h"
+#include "queues/survey.h"
+
+/* What the identities need, summed over all threads. */
 struct ws_balance {
 	u64 queued;
 	u64 run;
@@ -12,11 +15,11 @@ struct ws_balance {
 	u64 checksum;
 };
 
-static void ws_verify_sum(const struct ws_run *run, struct ws_balance *sum)
+static void ws_verify_sum(const struct ws_verifier *verifier, struct ws_balance *sum)
 {
 	*sum = (struct ws_balance){};
-	for (u32 i = 0; i < run->nr_threads; i++) {
-		const struct ws_worker *worker = &run->threads[i]->worker;
+	for (u32 i = 0; i < verifier->threads->count; i++) {
+		const struct ws_worker *worker = &verifier->threads->at[i]->worker;
 		const struct ws_counters *row = &worker->counters;
 
 		sum->queued += row->push + row->ext_push;
@@ -44,20 +47,20 @@ static int ws_verify_balance(const struct ws_balance *sum, struct ws_error *erro
  * The tasks that a worker's own counters leave unexplained must be those that the thieves say
  * they took from it. This reads the whole steal matrix, so it is done once for a run.
  */
-static int ws_verify_victims(const struct ws_run *run, struct ws_error *error)
+static int ws_verify_victims(const struct ws_verifier *verifier, struct ws_error *error)
 {
-	/* There a task need not lie in the queue of the worker that pushed it. */
-	if (run->design->traits & WS_PUSHES_ANYWHERE)
+	/* In such a design a task need not lie in the queue of the worker that pushed it. */
+	if (verifier->set->design->traits & WS_PUSHES_ANYWHERE)
 		return 0;
 
-	for (u32 victim = 0; victim < run->nr_workers; victim++) {
-		const struct ws_counters *row = &run->threads[victim]->worker.counters;
+	for (u32 victim = 0; victim < verifier->threads->nr_workers; victim++) {
+		const struct ws_counters *row = &verifier->threads->at[victim]->worker.counters;
 		const u64 entered = row->push + row->steal_moved + row->inbox_take;
 		const s64 lost = entered - row->pop - row->left;
 		u64 taken = 0;
 
-		for (u32 thief = 0; thief < run->nr_workers; thief++)
-			taken += run->threads[thief]->took[victim];
+		for (u32 thief = 0; thief < verifier->threads->nr_workers; thief++)
+			taken += verifier->threads->at[thief]->taken_from[victim];
 		if (lost != taken)
 			return ws_fail(error, -EILSEQ,
 				       "thieves took %llu tasks from queue %u, but it lost %lld",
@@ -68,13 +71,13 @@ static int ws_verify_victims(const struct ws_run *run, struct ws_error *error)
 	return 0;
 }
 
-static int ws_verify_tasks(struct ws_run *run, struct ws_error *error)
+static int ws_verify_tasks(struct ws_verifier *verifier, struct ws_error *error)
 {
-	const u64 expected = run->job.expected_tasks, before = run->progress.tasks;
+	const u64 expected = verifier->job->expected_tasks, before = verifier->tasks;
 	struct ws_balance sum;
 
-	ws_verify_sum(run, &sum);
-	run->progress.tasks = sum.run;
+	ws_verify_sum(verifier, &sum);
+	verifier->tasks = sum.run;
 	if (ws_verify_balance(&sum, error))
 		return -EILSEQ;
 	if (sum.checksum)
@@ -85,19 +88,19 @@ static int ws_verify_tasks(struct ws_run *run, struct ws_error *error)
 	return 0;
 }
 
-static int ws_verify_answers(struct ws_run *run, struct ws_error *error)
+static int ws_verify_answers(struct ws_verifier *verifier, struct ws_error *error)
 {
-	const struct ws_workload *workload = run->job.workload;
+	const struct ws_workload *workload = verifier->job->workload;
 	u64 answers[WS_MAX_ANSWERS];
 	int err = 0;
 
-	memcpy(answers, run->progress.answers, sizeof(answers));
+	memcpy(answers, verifier->answers, sizeof(answers));
 	if (workload->verify)
-		err = workload->verify(&run->job, answers, error);
+		err = workload->verify(verifier->job, answers, error);
 	for (u32 i = 0; !err && i < WS_MAX_ANSWERS && workload->answers[i].name; i++) {
-		const u64 expected = run->job.expected[i];
+		const u64 expected = verifier->job->expected[i];
 
-		WRITE_ONCE(run->progress.answers[i], answers[i]);
+		WRITE_ONCE(verifier->answers[i], answers[i]);
 		if (expected != WS_UNKNOWN && answers[i] != expected)
 			err = ws_fail(error, -EILSEQ, "wrong answer: %s is %llu, not %llu",
 				      workload->answers[i].name, answers[i], expected);
@@ -105,83 +108,76 @@ static int ws_verify_answers(struct ws_run *run, struct ws_error *error)
 	return err;
 }
 
-void ws_verify_tally(struct ws_run *run)
+void ws_verifier_init(struct ws_verifier *verifier, const struct ws_threads *threads,
+		      const struct ws_queue_set *set, struct ws_job *job)
 {
+	verifier->threads = threads;
+	verifier->set = set;
+	verifier->job = job;
+	for (u32 i = 0; i < WS_MAX_ANSWERS; i++)
+		verifier->answers[i] = WS_UNKNOWN;
+}
+
+void ws_verifier_collect(struct ws_verifier *verifier)
+{
+	const struct ws_threads *threads = verifier->threads;
+
 	for (u32 i = 0; i < WS_MAX_ANSWERS; i++) {
 		u64 answer = 0;
 
-		for (u32 m = 0; m < run->nr_threads; m++)
-			answer = ws_answer_merge(&run->job.workload->answers[i], answer,
-						 run->threads[m]->worker.tally[i]);
-		WRITE_ONCE(run->progress.answers[i], answer);
+		for (u32 t = 0; t < threads->count; t++)
+			answer = ws_answer_merge(&verifier->job->workload->answers[i], answer,
+						 threads->at[t]->worker.tally[i]);
+		WRITE_ONCE(verifier->answers[i], answer);
 	}
 }
 
-/*
- * Rounds repeat until their windows add up to the duration. Where the time
- * between them outweighs them, the clock ends the run at half as long again.
- */
-static bool ws_verify_wants_more(const struct ws_run *run)
-{
-	const u64 duration = run->config.duration_ms * NSEC_PER_MSEC;
-	const u64 grace = min_t(u64, duration, run->config.timeout_ms * NSEC_PER_MSEC) / 2;
-	const struct ws_progress *progress = &run->progress;
-
-	if (progress->rounds < run->config.rounds)
-		return true;
-	return progress->elapsed_ns < duration &&
-	       progress->end_ns - progress->first_gate_ns < duration + grace;
-}
-
-bool ws_verify_round(struct ws_run *run)
+bool ws_verify_round(struct ws_verifier *verifier)
 {
 	int err = 0;
 
-	if (ws_limits_stopped(&run->limits))
+	if (ws_limits_stopped(verifier->job->limits))
 		return false;
-	if (run->set.counting)
-		err = ws_verify_tasks(run, &run->reason);
+	if (verifier->set->counting)
+		err = ws_verify_tasks(verifier, &verifier->reason);
 	if (!err)
-		err = ws_verify_answers(run, &run->reason);
+		err = ws_verify_answers(verifier, &verifier->reason);
 	if (err == -EILSEQ)
-		run->verdict = WS_VERDICT_FAILED;
+		verifier->verdict = WS_VERDICT_FAILED;
 	else if (err)
-		ws_limits_stop(&run->limits, "the round could not be checked");
-	if (err)
-		return false;
-
-	WRITE_ONCE(run->progress.rounds, run->progress.rounds + 1);
-	if (!ws_verify_wants_more(run))
-		run->verdict = WS_VERDICT_OK;
-	return run->verdict == WS_VERDICT_NONE &&
-	       !ws_limits_check(&run->limits, run->progress.end_ns);
+		ws_limits_stop(verifier->job->limits, "the round could not be checked");
+	return !err;
 }
 
-void ws_verify_run(struct ws_run *run)
+static void ws_count_left(struct ws_worker *worker)
 {
+	u64 left = worker->dropped;
+
+	if (worker->queue)
+		left += ws_queue_backlog(worker->queue);
+	else if (worker->producer.inbox)
+		left += ws_inbox_design.length(worker->producer.inbox);
+	ws_count(&worker->counters, left, left);
+}
+
+void ws_verify_run(struct ws_verifier *verifier, bool finished)
+{
+	struct ws_error *reason = &verifier->reason;
 	struct ws_balance sum;
 
-	for (u32 i = 0; i < run->nr_threads; i++) {
-		struct ws_run_thread *thread = run->threads[i];
-		const struct ws_design *design;
-		const struct ws_queue *queue = ws_run_queue(run, i, &design);
-		u64 left = thread->dropped;
-
-		if (queue)
-			left += i < run->nr_workers ? ws_backlog(run, queue) :
-						      design->length(queue);
-		ws_count(&thread->worker.counters, left, left);
-		ws_histogram_merge(&run->waits, &thread->waits);
-	}
-	if (run->verdict == WS_VERDICT_FAILED)
+	for (u32 i = 0; i < verifier->threads->count; i++)
+		ws_count_left(&verifier->threads->at[i]->worker);
+	if (verifier->verdict == WS_VERDICT_FAILED)
 		return;
 
-	ws_verify_sum(run, &sum);
-	if (run->set.counting &&
-	    (ws_verify_balance(&sum, &run->reason) || ws_verify_victims(run, &run->reason))) {
-		run->verdict = WS_VERDICT_FAILED;
-	} else if (run->verdict == WS_VERDICT_NONE) {
-		run->verdict = WS_VERDICT_ABORTED;
-		ws_fail(&run->reason, 0, "%s", ws_limits_reason(&run->limits));
+	ws_verify_sum(verifier, &sum);
+	if (verifier->set->counting &&
+	    (ws_verify_balance(&sum, reason) || ws_verify_victims(verifier, reason))) {
+		verifier->verdict = WS_VERDICT_FAILED;
+	} else if (finished) {
+		verifier->verdict = WS_VERDICT_OK;
+	} else {
+		verifier->verdict = WS_VERDICT_ABORTED;
+		ws_fail(reason, 0, "%s", ws_limits_reason(verifier->job->limits));
 	}
 }

@@ -10,6 +10,7 @@
 #define WS_QUEUE_H
 
 #include "base/counters.h"
+#include "base/topology.h"
 
 #define WS_MAX_WORDS 4
 #define WS_MAX_FIELDS 16
@@ -25,6 +26,13 @@ struct ws_field {
 	u32 words;
 };
 
+enum ws_overflow_policy {
+	WS_OVERFLOW_SHARED,
+	WS_OVERFLOW_REFILL,
+	WS_OVERFLOW_PRIVATE
+};
+
+struct ws_design;
 struct ws_overflow;
 struct ws_pool;
 struct ws_queue;
@@ -32,8 +40,13 @@ struct ws_segment_cache;
 
 /* What the queues of a run share. Fixed once the run is set up. */
 struct ws_queue_set {
-	struct ws_queue *queues;
+	const struct ws_design *design;
+	struct ws_queue *queues;  /* one for each worker */
+	struct ws_queue *inboxes; /* one for each producer, unless the design takes their pushes */
 	u32 nr_queues;
+	u32 nr_inboxes;
+	const struct ws_cpu *places; /* the CPU of each queue's owner */
+	enum ws_overflow_policy overflow;
 	bool steal_half;
 	bool fenced; /* rescues are wanted, but ws_heavy_barrier() does not reach the owner */
 	bool counting;
@@ -67,7 +80,9 @@ struct ws_steal_result {
 
 /* A thread that pushes without owning a queue. */
 struct ws_producer {
-	const struct ws_queue *home;
+	const struct ws_queue *home;  /* the worker's queue that it prefers */
+	const struct ws_queue *inbox; /* NULL if the design takes its pushes */
+	struct ws_signal *sleepers;   /* wakes idle workers */
 	struct ws_counters *counters;
 	struct ws_segment_cache *cache;
 	u64 random;

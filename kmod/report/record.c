@@ -2,7 +2,6 @@
 /* Making records, and checking those that come from outside. */
 #include "base/random.h"
 #include "report/record.h"
-#include "task/workload.h"
 
 #define WS_RECORD_MAGIC 0x64726f6365727377ULL /* "wsrecord" */
 

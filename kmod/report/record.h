@@ -8,11 +8,11 @@
 #ifndef WS_RECORD_H
 #define WS_RECORD_H
 
-#include "config/config.h"
 #include "base/counters.h"
+#include "base/histogram.h"
+#include "config/config.h"
+#include "task/timeline.h"
 
-#define WS_MAX_ANSWERS 4
-#define WS_MAX_PHASES 4
 #define WS_NAME_SIZE 16
 
 enum ws_state {
@@ -55,35 +55,6 @@ struct ws_phase {
 	char name[WS_NAME_SIZE];
 	u64 elapsed_ns;
 	struct ws_counters counters;
-};
-
-/* Percentiles are within 3%. Without samples, the times are unknown. */
-struct ws_percentiles {
-	u64 samples;
-	u64 p50_ns;
-	u64 p99_ns;
-	u64 max_ns;
-};
-
-/* The first four start a stretch of that activity, which lasts until the next starts. */
-enum ws_timeline_kind {
-	WS_TIMELINE_EXEC,
-	WS_TIMELINE_SEARCH,
-	WS_TIMELINE_IDLE,
-	WS_TIMELINE_BLOCK,
-	WS_TIMELINE_STEAL, /* @value tasks from worker @peer */
-	WS_TIMELINE_DEPTH, /* @value tasks in this queue and its overflow list */
-	WS_TIMELINE_END,   /* the run ended, or this thread's share of the timeline is full */
-	WS_NR_TIMELINE_KINDS
-};
-
-/* Marks are sorted by thread, then time. @at_ns counts measured time, as elapsed_ns does. */
-struct ws_timeline_entry {
-	u64 at_ns;
-	u64 value;
-	u16 thread;
-	u16 peer;
-	u32 kind;
 };
 
 /* The owner pays a locked instruction on each pop, for want of an asymmetric barrier. */
@@ -148,6 +119,15 @@ static inline struct ws_timeline_entry *ws_record_timeline(const struct ws_recor
 	return (struct ws_timeline_entry *)(ws_record_matrix(record) +
 				  (size_t)record->matrix_side * record->matrix_side);
 }
+
+/* A piece of memory that threads share. @queue is -1 for what belongs to the whole run. */
+struct ws_region {
+	u64 address;
+	u64 size;
+	int queue;
+	const char *name;
+	const char *writer;
+};
 
 const char *ws_state_name(enum ws_state state);
 const char *ws_verdict_name(enum ws_verdict verdict);

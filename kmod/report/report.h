@@ -6,7 +6,7 @@
 #ifndef WS_REPORT_H
 #define WS_REPORT_H
 
-#include "engine/run.h"
+#include "report/record.h"
 
 /* stats: a table for people. @record is NULL if nothing has run. */
 void ws_report_stats(const struct ws_record *record, struct ws_text *text);

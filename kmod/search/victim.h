@@ -3,7 +3,8 @@
 #ifndef WS_VICTIM_H
 #define WS_VICTIM_H
 
-#include "config/config.h"
+#include "base/topology.h"
+#include "search/policy.h"
 
 #define WS_NO_VICTIM U32_MAX
 

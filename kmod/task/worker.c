@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A worker's batches of tasks, and the slow paths that the hot loop calls. */
-#include "engine/state.h"
 #include "task/loop.h"
 
 /*
@@ -17,30 +16,26 @@
 /* Tasks that a refill moves between two looks at the clock. */
 #define WS_REFILL_STRETCH 4096
 
-/* Account for the time up to @now, yield if asked to, and say whether the run has stopped. */
-static bool ws_breathe(struct ws_member *member, u64 now)
+bool ws_worker_poll(struct ws_worker *worker, u64 now)
 {
-	const enum ws_timeline_kind activity = member->meter.activity;
+	struct ws_accounting *accounting = &worker->accounting;
+	const enum ws_timeline_kind activity = accounting->activity;
 
-	ws_meter_switch(member, activity, now);
+	ws_accounting_switch(accounting, activity, now);
 	if (unlikely(ws_should_yield())) {
-		/* A waiting worker loses nothing by yielding, so it stays idle. */
-		ws_meter_switch(member, activity == WS_TIMELINE_IDLE ? activity : WS_TIMELINE_BLOCK, now);
+		/* An idle worker loses nothing by yielding, so it does not count as blocked. */
+		ws_accounting_switch(accounting,
+				     activity == WS_TIMELINE_IDLE ? activity : WS_TIMELINE_BLOCK, now);
 		ws_yield();
 		if (activity != WS_TIMELINE_IDLE)
-			ws_meter_switch(member, activity, ws_now_ns());
+			ws_accounting_switch(accounting, activity, ws_now_ns());
 	}
-	return ws_limits_check(&member->run->limits, now);
+	return ws_limits_check(worker->job->limits, now);
 }
 
-bool ws_checkpoint(struct ws_member *member, u64 now)
+bool ws_worker_must_pause(struct ws_worker *worker, u64 now)
 {
-	return ws_breathe(member, now) || now >= member->run->progress.slice_end_ns;
-}
-
-bool ws_producer_poll(struct ws_worker *producer)
-{
-	return ws_breathe(ws_member_of(producer), ws_now_ns());
+	return ws_worker_poll(worker, now) || now >= worker->slice_end_ns;
 }
 
 bool ws_work(struct ws_worker *worker)
@@ -49,7 +44,7 @@ bool ws_work(struct ws_worker *worker)
 
 	for (; left > WS_WORK_STRETCH; left -= WS_WORK_STRETCH) {
 		ws_churn(WS_WORK_STRETCH);
-		if (ws_breathe(ws_member_of(worker), ws_now_ns()))
+		if (ws_worker_poll(worker, ws_now_ns()))
 			return true;
 	}
 	ws_churn(left);
@@ -67,10 +62,35 @@ void ws_tally(struct ws_worker *worker, u64 first, u64 second, u64 third, u64 fo
 
 void ws_sample_wait(struct ws_worker *worker, u64 pushed_ns)
 {
-	ws_histogram_add(&ws_member_of(worker)->waits, max_t(s64, ws_now_ns() - pushed_ns, 0));
+	ws_histogram_add(&worker->waits, max_t(s64, ws_now_ns() - pushed_ns, 0));
 }
 
-/* The list only grows between the calls to this, so that no spill need look for a new maximum. */
+void ws_count_steal(struct ws_worker *worker, u64 first_word)
+{
+	const struct ws_cpu *places = worker->queue->set->places;
+	const struct ws_steal_result *stolen = &worker->stolen;
+	struct ws_counters *counters = &worker->counters;
+	u64 *const by_distance[WS_NR_DISTANCES] = {
+		[WS_SAME_CORE] = &counters->steal_core,
+		[WS_SAME_CACHE] = &counters->steal_cache,
+		[WS_SAME_NODE] = &counters->steal_node,
+		[WS_REMOTE] = &counters->steal_remote,
+	};
+
+	ws_trace_steal(worker->index, stolen->victim, 1 + stolen->moved);
+	ws_accounting_log(&worker->accounting, WS_TIMELINE_STEAL, 1 + stolen->moved, stolen->victim);
+	if (!worker->counting)
+		return;
+	if (counters->first_steal_ns == WS_UNKNOWN)
+		WRITE_ONCE(counters->first_steal_ns, ws_now_ns() - worker->accounting.origin_ns);
+	ws_count(counters, steal, 1);
+	ws_count(counters, steal_moved, stolen->moved);
+	ws_count(counters, chunk_steal, !!(first_word & worker->job->workload->chunk_bit));
+	ws_counter_add(by_distance[ws_distance(&places[worker->index], &places[stolen->victim])], 1);
+	ws_counter_add(&worker->taken_from[stolen->victim], 1 + stolen->moved);
+}
+
+/* The list only grows between two calls of this, so a spill need not look for a new maximum. */
 static void ws_note_list_length(struct ws_worker *worker)
 {
 	ws_counter_raise(&worker->counters.overflow_max,
@@ -79,11 +99,9 @@ static void ws_note_list_length(struct ws_worker *worker)
 
 void ws_spill(struct ws_worker *worker)
 {
-	struct ws_member *member = ws_member_of(worker);
-
 	ws_note_list_length(worker);
 	if (unlikely(!ws_overflow_push(worker->queue, &worker->spill))) {
-		member->dropped++;
+		worker->dropped++;
 		return;
 	}
 	ws_trace_spill(worker->index, worker->overflow.below + worker->overflow.count);
@@ -96,15 +114,14 @@ void ws_spill(struct ws_worker *worker)
  */
 static bool ws_refill(struct ws_worker *worker, u64 *moved)
 {
-	struct ws_member *member = ws_member_of(worker);
 	struct ws_task_context context;
 
-	ws_context_init(&context, worker, member->run->config.deque, WS_LEVEL_BARE, worker->queue->words);
+	ws_context_init(&context, worker, worker->design, WS_LEVEL_BARE, worker->queue->words);
 	while (ws_overflow_pop(worker->queue, &worker->stolen.task)) {
 		if (!ws_push_queue(&context, &worker->stolen.task))
 			return true;
 		if (!(++*moved % WS_REFILL_STRETCH))
-			ws_breathe(member, ws_now_ns());
+			ws_worker_poll(worker, ws_now_ns());
 	}
 	return false;
 }
@@ -115,7 +132,7 @@ static bool ws_return_to_ring(struct ws_worker *worker)
 	struct ws_task_context context;
 	bool found;
 
-	ws_context_init(&context, worker, worker->job->config->deque, ws_worker_level(worker),
+	ws_context_init(&context, worker, worker->design, ws_worker_level(worker),
 		     worker->queue->words);
 	found = ws_pop_queue(&context, &worker->stolen.task);
 	ws_tick(&context, pop, context.pops);
@@ -131,21 +148,21 @@ static bool ws_return_to_ring(struct ws_worker *worker)
  */
 bool ws_unspill(struct ws_worker *worker)
 {
-	const struct ws_run *run = ws_member_of(worker)->run;
+	const struct ws_queue_set *set = worker->queue->set;
 	const struct ws_queue *queue = worker->queue;
 	const bool ring_was_empty = !worker->list_first;
 	u64 moved = 0;
 	bool found;
 
 	ws_note_list_length(worker);
-	if (run->config.overflow == WS_OVERFLOW_REFILL)
+	if (set->overflow == WS_OVERFLOW_REFILL)
 		found = ws_refill(worker, &moved);
 	else
 		found = ws_overflow_pop(queue, &worker->stolen.task);
-	if (run->config.overflow != WS_OVERFLOW_SHARED)
+	if (set->overflow != WS_OVERFLOW_SHARED)
 		worker->list_first = found;
 	else if (found)
-		moved = ws_overflow_pour(queue, run->design);
+		moved = ws_overflow_pour(queue, set->design);
 
 	if (worker->counting) {
 		ws_count(&worker->counters, pop, found);
@@ -161,14 +178,14 @@ bool ws_unspill(struct ws_worker *worker)
 
 void ws_seed(struct ws_worker *worker, const struct ws_task *task)
 {
-	const struct ws_run *run = ws_member_of(worker)->run;
+	const struct ws_queue_set *set = worker->queue->set;
 	const struct ws_queue *queue = worker->queue;
 
-	if (!run->design->fill(queue, task->word, 1)) {
+	if (!set->design->fill(queue, task->word, 1)) {
 		worker->spill = *task;
 		ws_spill(worker);
 		/* HotSpot pushes its roots and then starts a drain, which begins with the list. */
-		worker->list_first = run->config.overflow != WS_OVERFLOW_SHARED;
+		worker->list_first = set->overflow != WS_OVERFLOW_SHARED;
 	}
 	ws_count(&worker->counters, push, 1);
 	if (worker->summing)
@@ -190,10 +207,10 @@ static void ws_pace(struct ws_worker *worker, u64 took, bool whole)
 		worker->budget *= 2;
 }
 
-/* Run this worker's own tasks. False if the increment ended before they did. */
-static bool ws_drain(struct ws_member *member)
+bool ws_worker_drain(struct ws_worker *worker)
 {
-	struct ws_worker *worker = &member->worker;
+	const struct ws_loops *loops = worker->job->workload->loops;
+	bool (*const batch)(struct ws_worker *) = loops->batch[worker->design][ws_worker_level(worker)];
 
 	if (worker->owes_work) {
 		worker->owes_work = false;
@@ -201,39 +218,17 @@ static bool ws_drain(struct ws_member *member)
 			return false;
 	}
 	for (;;) {
-		const u64 start = member->meter.since_ns;
-		const bool more = member->run->batch(worker);
+		const u64 start = worker->accounting.since_ns;
+		const bool more = batch(worker);
 		const u64 now = ws_now_ns();
 
 		ws_note_list_length(worker);
 		ws_pace(worker, now - start, more && !worker->holding);
 		if (!more) {
-			ws_meter_switch(member, WS_TIMELINE_SEARCH, now);
+			ws_accounting_switch(&worker->accounting, WS_TIMELINE_SEARCH, now);
 			return true;
 		}
-		if (ws_checkpoint(member, now))
+		if (ws_worker_must_pause(worker, now))
 			return false;
-	}
-}
-
-/*
- * Each pass makes progress before it looks at the slice's deadline, so a run ends
- * however short its slices are.
- */
-void ws_work_increment(struct ws_member *member)
-{
-	if (!member->idle) {
-		ws_meter_switch(member, WS_TIMELINE_EXEC, member->meter.since_ns);
-		if (!ws_drain(member))
-			return;
-	}
-	for (;;) {
-		while (member->idle || !ws_search(member)) {
-			if (!ws_idle(member))
-				return;
-		}
-		ws_meter_switch(member, WS_TIMELINE_EXEC, ws_now_ns());
-		if (!ws_drain(member) || ws_checkpoint(member, member->meter.since_ns))
-			return;
 	}
 }

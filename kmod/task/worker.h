@@ -1,15 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* One thread of a run, and the slow calls that a workload may make on it. */
+/*
+ * The state with which one thread runs tasks, and the calls on it that are not inline.
+ * A producer has the same state, but owns no queue.
+ */
 #ifndef WS_WORKER_H
 #define WS_WORKER_H
 
+#include "base/histogram.h"
 #include "base/random.h"
-#include "report/record.h"
+#include "queues/designs.h"
 #include "queues/overflow.h"
+#include "task/accounting.h"
+#include "task/workload.h"
 
-struct ws_job;
-
-/* Only its own thread writes a worker. */
+/* Only its own thread writes a worker. The hot loop uses the members up to @tally. */
 struct ws_worker {
 	struct ws_counters counters;
 	const struct ws_queue *queue; /* NULL in a producer */
@@ -17,28 +21,40 @@ struct ws_worker {
 	void *state; /* the job's */
 	u32 index;   /* producers follow the workers */
 	u32 budget;  /* tasks in the next batch */
-	u64 work;
+	u64 work;    /* iterations of extra work in each task */
 	u64 random;
 	bool counting;
 	bool summing;
 	bool list_first; /* stay on the overflow list until it is empty */
 
-	/* A task that is counted already, and runs before any other. */
+	/* A task that has been counted already, and runs before any other. */
 	bool holding;
-	bool owes_work; /* its extra work is still to do */
+	bool owes_work; /* its extra work is still to be done */
 	struct ws_task held;
 
-	/* Tasks pass to and from slow paths through these, so that the loop's stay in registers. */
+	/* Slow paths take and return tasks through these, so that the loop's stay in registers. */
 	struct ws_task spill;
 	struct ws_steal_result stolen;
 
-	u64 checksum; /* tasks queued less tasks run, by ws_task_hash() */
+	u64 checksum; /* the hashes of the tasks queued, less those of the tasks run */
 	u64 tally[WS_MAX_ANSWERS];
 
+	enum ws_design_id design;
+	u32 threads_on_cpu; /* of this run, the worker included */
+	u64 slice_end_ns;   /* when the current increment must end */
+	u64 dropped;	    /* tasks for which there was no memory */
+	u64 *taken_from;    /* for each victim, the tasks that this worker took from it */
+	struct ws_producer producer;
+	struct ws_accounting accounting;
+
+	/* Other threads read this, so it has cache lines of its own. */
 	struct ws_overflow overflow __aligned(WS_ALIGN);
+
+	/* The time from a producer's push until this worker ran the task. */
+	struct ws_histogram waits __aligned(WS_ALIGN);
 };
 
-/* No sum of hashes hides one task lost and another doubled, but by a chance of 2^-64. */
+/* If one task is lost and another doubled, the sum of hashes hides it with a chance of 2^-64. */
 static __always_inline u64 ws_task_hash(const struct ws_task *task, u32 words)
 {
 	u64 folded = task->word[0] + 0x9e3779b97f4a7c15ULL;
@@ -52,24 +68,6 @@ static __always_inline u64 ws_task_hash(const struct ws_task *task, u32 words)
 	return ws_mix(folded);
 }
 
-/* From seed(): push a task. */
-void ws_seed(struct ws_worker *worker, const struct ws_task *task);
-
-/* From seed(), once: run @task on this worker first. It is never queued, so never counted. */
-void ws_begin(struct ws_worker *worker, const struct ws_task *task);
-
-/* From produce(): queue a task, waiting while the workers are behind. False means stop. */
-bool __must_check ws_submit(struct ws_worker *producer, const struct ws_task *task);
-
-/* From produce(), in any long stretch without a ws_submit(): yield. True means stop. */
-bool __must_check ws_producer_poll(struct ws_worker *producer);
-
-/* Add to this thread's share of the answers, by the workload's rules. */
-void ws_tally(struct ws_worker *worker, u64 first, u64 second, u64 third, u64 fourth);
-
-/* Note that a task which a producer queued at @pushed_ns is running now. */
-void ws_sample_wait(struct ws_worker *worker, u64 pushed_ns);
-
 /* @iterations of arithmetic that the compiler must keep. */
 static __always_inline void ws_churn(u64 iterations)
 {
@@ -81,13 +79,32 @@ static __always_inline void ws_churn(u64 iterations)
 	}
 }
 
-/* The rest is for loop.h. */
+/* For workloads. */
 
-/* Whether the overflow list may hold tasks. */
-static inline bool ws_has_spilled(const struct ws_worker *worker)
-{
-	return worker->overflow.count || worker->overflow.below;
-}
+/* From seed(): push a task. */
+void ws_seed(struct ws_worker *worker, const struct ws_task *task);
+
+/* From seed(), once: run @task on this worker first. It is neither queued nor counted. */
+void ws_begin(struct ws_worker *worker, const struct ws_task *task);
+
+/* Add to this thread's share of the answers, by the workload's rules. */
+void ws_tally(struct ws_worker *worker, u64 first, u64 second, u64 third, u64 fourth);
+
+/* Note that a task which a producer queued at @pushed_ns is running now. */
+void ws_sample_wait(struct ws_worker *worker, u64 pushed_ns);
+
+/* For the engine and the search. */
+
+/* Run this worker's own tasks in batches. False if the increment ended before they ran out. */
+bool __must_check ws_worker_drain(struct ws_worker *worker);
+
+/* Account for the time up to @now, and yield if the scheduler asks. True if the run has stopped. */
+bool ws_worker_poll(struct ws_worker *worker, u64 now);
+
+/* The same, but also true if the slice has ended. */
+bool __must_check ws_worker_must_pause(struct ws_worker *worker, u64 now);
+
+/* For the hot loop. */
 
 /* The queue is full: put @worker->spill in the overflow list. */
 void ws_spill(struct ws_worker *worker);
@@ -99,7 +116,7 @@ void ws_spill(struct ws_worker *worker);
 bool ws_unspill(struct ws_worker *worker);
 
 /* Count the steal that @worker->stolen describes, of a task that starts with @first_word. */
-void ws_note_steal(struct ws_worker *worker, u64 first_word);
+void ws_count_steal(struct ws_worker *worker, u64 first_word);
 
 /* Do a task's extra work. True if the run was stopped meanwhile. */
 bool ws_work(struct ws_worker *worker);

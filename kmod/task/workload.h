@@ -1,41 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/*
- * What a workload supplies, and the job that holds its data during a run.
- * task/loop.h has what its tasks may do.
- */
+/* What a workload supplies. task/context.h has what its tasks may do. */
 #ifndef WS_WORKLOAD_H
 #define WS_WORKLOAD_H
 
-#include "base/limits.h"
-#include "report/record.h"
-#include "workloads/table.h"
-
-#define WS_JOB_BLOCKS 16
+#include "base/counters.h"
+#include "task/job.h"
 
 struct ws_loops;
 struct ws_worker;
-
-struct ws_job {
-	const struct ws_workload *workload;
-	const struct ws_config *config;
-	const struct ws_shape *shape;
-	const struct ws_graph *graph;
-	struct ws_limits *limits;
-
-	/* Set by setup(). An answer left unknown is not compared. */
-	void *state;
-	u64 expected[WS_MAX_ANSWERS];
-	u64 expected_tasks;
-	const char *phases[WS_MAX_PHASES]; /* one phase, "run", unless setup() names others */
-	u32 nr_phases;
-
-	int node;
-	u32 nr_blocks;
-	struct {
-		void *memory;
-		size_t bytes;
-	} blocks[WS_JOB_BLOCKS];
-};
 
 /* How the workers' tallies make an answer. */
 struct ws_answer_rule {
@@ -73,7 +45,7 @@ struct ws_workload {
 	u32 (*uses)(const struct ws_shape *shape);
 
 	/* Refuse what cannot run, by name, and give the bytes that setup() will allocate. */
-	int (*plan)(const struct ws_config *config, const struct ws_graph *graph, u64 *bytes,
+	int (*plan)(const struct ws_job_params *params, const struct ws_graph *graph, u64 *bytes,
 		    struct ws_error *error);
 
 	/* Build the data, and find the expected answers. */
@@ -97,34 +69,5 @@ struct ws_workload {
 	/* After a whole round: check the data, and perhaps amend @answers. -EILSEQ fails it. */
 	int (*verify)(struct ws_job *job, u64 answers[WS_MAX_ANSWERS], struct ws_error *error);
 };
-
-#define WS_DECLARE_WORKLOAD(name) extern const struct ws_workload ws_##name##_workload;
-WS_WORKLOADS(WS_DECLARE_WORKLOAD)
-
-extern const struct ws_workload *const ws_workloads[];
-extern const u32 ws_nr_workloads;
-
-static inline const struct ws_workload *ws_workload_of(const struct ws_shape *shape)
-{
-	return ws_workloads[shape->workload];
-}
-
-static inline u32 ws_shape_uses(const struct ws_shape *shape)
-{
-	const struct ws_workload *workload = ws_workload_of(shape);
-
-	return workload->uses ? workload->uses(shape) : 0;
-}
-
-/* Prepare @job for its workload's setup(). @config is resolved, and outlives the job. */
-void ws_job_init(struct ws_job *job, const struct ws_config *config, const struct ws_graph *graph,
-		 struct ws_limits *limits);
-
-/* The setup() of a workload whose argument is both its answer and its number of tasks. */
-int ws_job_expect_items(struct ws_job *job);
-
-/* Zeroed memory until ws_job_release(). NULL means that the guard is tripped: give -ENOMEM. */
-void *__must_check ws_job_alloc(struct ws_job *job, size_t bytes);
-void ws_job_release(struct ws_job *job);
 
 #endif

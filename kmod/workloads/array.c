@@ -59,10 +59,10 @@ static u32 ws_array_uses(const struct ws_shape *shape)
 	return WS_USES_CHUNK | WS_USES_ORDER;
 }
 
-static int ws_array_plan(const struct ws_config *config, const struct ws_graph *graph, u64 *bytes,
+static int ws_array_plan(const struct ws_job_params *params, const struct ws_graph *graph, u64 *bytes,
 			 struct ws_error *error)
 {
-	*bytes = sizeof(struct ws_array) + 2 * config->workload.arg * sizeof(u32);
+	*bytes = sizeof(struct ws_array) + 2 * params->shape.arg * sizeof(u32);
 	return 0;
 }
 
@@ -75,9 +75,9 @@ static int ws_array_setup(struct ws_job *job)
 		return -ENOMEM;
 	array->references = (u32 *)(array + 1);
 	array->objects = array->references + length;
-	array->chunk = ws_chunk_length(job->config);
+	array->chunk = ws_chunk_length(&job->params);
 	array->length = length;
-	array->breadth = job->config->order == WS_ORDER_BREADTH;
+	array->breadth = job->params.order == WS_ORDER_BREADTH;
 	for (u32 i = 0; i < length; i++) {
 		array->references[i] = i;
 		array->objects[i] = 1;

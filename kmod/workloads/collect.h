@@ -77,7 +77,7 @@ static inline u32 *ws_to_space_top(const struct ws_heap *heap)
 
 extern const struct ws_form ws_collect_form;
 
-int ws_collect_plan(const struct ws_config *config, const struct ws_graph *graph, u64 *bytes,
+int ws_collect_plan(const struct ws_job_params *params, const struct ws_graph *graph, u64 *bytes,
 		    struct ws_error *error);
 int ws_collect_setup(struct ws_job *job);
 int ws_collect_reset(struct ws_job *job);

@@ -53,9 +53,9 @@ static u32 ws_collect_live(const struct ws_shape *shape)
 	return shape->arg * shape->key[WS_COLLECT_LIVE] / WS_FRACTION_ONE;
 }
 
-static struct ws_heap_plan ws_heap_plan(const struct ws_config *config)
+static struct ws_heap_plan ws_heap_plan(const struct ws_job_params *params)
 {
-	const struct ws_shape *shape = &config->workload;
+	const struct ws_shape *shape = &params->shape;
 	u64 cells = shape->arg + 1, live = ws_collect_live(shape) + 1;
 	u64 size = shape->key[WS_COLLECT_SIZE];
 	struct ws_heap_plan plan = {
@@ -66,8 +66,8 @@ static struct ws_heap_plan ws_heap_plan(const struct ws_config *config)
 	};
 
 	if (shape->key[WS_COLLECT_COPY]) {
-		plan.to_space = (live + config->workers * WS_LAB_CELLS) * size;
-		plan.labs = (config->workers + 1) * sizeof(struct ws_lab);
+		plan.to_space = (live + params->workers * WS_LAB_CELLS) * size;
+		plan.labs = (params->workers + 1) * sizeof(struct ws_lab);
 	} else {
 		plan.marks = DIV_ROUND_UP(cells, 64) * sizeof(u64);
 		plan.ranks = DIV_ROUND_UP(cells, 64) * sizeof(u16);
@@ -75,13 +75,13 @@ static struct ws_heap_plan ws_heap_plan(const struct ws_config *config)
 	return plan;
 }
 
-int ws_collect_plan(const struct ws_config *config, const struct ws_graph *graph, u64 *bytes,
+int ws_collect_plan(const struct ws_job_params *params, const struct ws_graph *graph, u64 *bytes,
 		    struct ws_error *error)
 {
-	u64 degree = config->workload.key[WS_COLLECT_DEGREE];
+	u64 degree = params->shape.key[WS_COLLECT_DEGREE];
 	u64 least = ALIGN(sizeof(struct ws_object) + degree * sizeof(u32), sizeof(u64));
-	u64 size = config->workload.key[WS_COLLECT_SIZE];
-	struct ws_heap_plan plan = ws_heap_plan(config);
+	u64 size = params->shape.key[WS_COLLECT_SIZE];
+	struct ws_heap_plan plan = ws_heap_plan(params);
 
 	if (size % sizeof(u64) || size < least)
 		return ws_fail(
@@ -96,7 +96,7 @@ int ws_collect_plan(const struct ws_config *config, const struct ws_graph *graph
 /* Fisher and Yates's shuffle, from the inside out. The roots stay in cell 0. */
 static int ws_heap_deal(struct ws_job *job, const struct ws_heap *heap)
 {
-	u64 random = job->config->seed;
+	u64 random = job->params.seed;
 
 	for (u32 id = 1; id < heap->nr_cells; id++) {
 		u32 other = 1 + ws_random_below(&random, id);
@@ -117,7 +117,7 @@ static void *ws_heap_part(struct ws_job *job, u64 bytes)
 int ws_collect_setup(struct ws_job *job)
 {
 	struct ws_heap *heap = ws_job_alloc(job, sizeof(*heap));
-	struct ws_heap_plan plan = ws_heap_plan(job->config);
+	struct ws_heap_plan plan = ws_heap_plan(&job->params);
 	const struct ws_shape *shape = job->shape;
 	int err;
 
@@ -127,7 +127,7 @@ int ws_collect_setup(struct ws_job *job)
 	heap->degree = shape->key[WS_COLLECT_DEGREE];
 	heap->nr_cells = shape->arg + 1;
 	heap->nr_live = ws_collect_live(shape);
-	heap->nr_workers = job->config->workers;
+	heap->nr_workers = job->params.workers;
 	heap->slide = 64;
 	while (heap->slide > 1 && heap->slide * heap->size > WS_SLIDE_BYTES)
 		heap->slide /= 2;
@@ -186,13 +186,13 @@ static __always_inline u32 ws_heap_field(const struct ws_job *job, const u32 *ce
 
 int ws_collect_reset(struct ws_job *job)
 {
-	struct ws_heap_plan plan = ws_heap_plan(job->config);
-	bool breadth = job->config->order == WS_ORDER_BREADTH;
+	struct ws_heap_plan plan = ws_heap_plan(&job->params);
+	bool breadth = job->params.order == WS_ORDER_BREADTH;
 	struct ws_heap *heap = job->state;
 
 	for (u32 id = 0; id < heap->nr_cells; id++) {
 		struct ws_object *object = ws_object_in(heap, heap->cells, heap->places[id]);
-		u64 random = ws_random_of(job->config->seed, id);
+		u64 random = ws_random_of(job->params.seed, id);
 
 		if (ws_job_poll_at(job, id))
 			return -EINTR;
@@ -258,7 +258,7 @@ int ws_collect_verify(struct ws_job *job, u64 answers[WS_MAX_ANSWERS], struct ws
 {
 	const struct ws_heap *heap = job->state;
 	u8 *space = heap->to_space ? heap->to_space : heap->cells;
-	int err = ws_job_clear(job, heap->homes, ws_heap_plan(job->config).homes);
+	int err = ws_job_clear(job, heap->homes, ws_heap_plan(&job->params).homes);
 
 	if (!err)
 		err = ws_heap_walk(job, space, error);
@@ -267,7 +267,7 @@ int ws_collect_verify(struct ws_job *job, u64 answers[WS_MAX_ANSWERS], struct ws
 
 	for (u32 id = 0; id <= heap->nr_live; id++) {
 		const struct ws_object *object = ws_object_in(heap, space, heap->homes[id]);
-		u64 random = ws_random_of(job->config->seed, id);
+		u64 random = ws_random_of(job->params.seed, id);
 
 		if (ws_job_poll_at(job, id))
 			return -EINTR;

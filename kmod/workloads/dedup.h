@@ -59,7 +59,7 @@ static inline bool ws_same_text(const struct ws_string_array *one,
 
 extern const struct ws_form ws_dedup_form;
 
-int ws_dedup_plan(const struct ws_config *config, const struct ws_graph *graph, u64 *bytes,
+int ws_dedup_plan(const struct ws_job_params *params, const struct ws_graph *graph, u64 *bytes,
 		  struct ws_error *error);
 int ws_dedup_setup(struct ws_job *job);
 int ws_dedup_reset(struct ws_job *job);

@@ -44,10 +44,10 @@ static u64 ws_dedup_entries(const struct ws_shape *shape)
 	return BIT_ULL(fls64(2 * shape->arg - 1));
 }
 
-int ws_dedup_plan(const struct ws_config *config, const struct ws_graph *graph, u64 *bytes,
+int ws_dedup_plan(const struct ws_job_params *params, const struct ws_graph *graph, u64 *bytes,
 		  struct ws_error *error)
 {
-	const struct ws_shape *shape = &config->workload;
+	const struct ws_shape *shape = &params->shape;
 
 	if (ws_dedup_array_words(shape) > U32_MAX)
 		return ws_fail(
@@ -73,7 +73,7 @@ static void ws_dedup_write_text(struct ws_string_array *array, u32 number, u32 l
 static int ws_dedup_generate(struct ws_job *job, const struct ws_strings *set)
 {
 	const u64 *key = job->shape->key;
-	u64 random = job->config->seed;
+	u64 random = job->params.seed;
 	u32 top = 1, latest = 0;
 
 	for (u32 i = 0; i < set->nr_strings; i++) {

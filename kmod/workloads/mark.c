@@ -155,7 +155,7 @@ static int ws_mark_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
 
 static int ws_mark_shuffle(struct ws_job *job, u32 *nodes, u32 count)
 {
-	u64 random = job->config->seed;
+	u64 random = job->params.seed;
 
 	for (u32 i = 0; i < count; i++) {
 		u32 other = ws_random_below(&random, i + 1);
@@ -199,7 +199,7 @@ static int ws_mark_grow_tree(struct ws_job *job, struct ws_marking *marking, u64
 
 static int ws_mark_grow_random(struct ws_job *job, struct ws_marking *marking, u32 degree)
 {
-	u64 random = job->config->seed;
+	u64 random = job->params.seed;
 	u32 edge = 0;
 
 	for (u32 node = 1; node <= marking->nr_nodes; node++) {
@@ -238,10 +238,10 @@ static size_t ws_mark_generated_bytes(const struct ws_shape *shape)
 	return (shape->arg + 1 + ws_mark_edges(shape)) * sizeof(u32);
 }
 
-static int ws_mark_plan(const struct ws_config *config, const struct ws_graph *graph, u64 *bytes,
+static int ws_mark_plan(const struct ws_job_params *params, const struct ws_graph *graph, u64 *bytes,
 			struct ws_error *error)
 {
-	const struct ws_shape *shape = &config->workload;
+	const struct ws_shape *shape = &params->shape;
 	u32 root;
 
 	if (shape->form == WS_MARK_LOADED) {
@@ -249,7 +249,7 @@ static int ws_mark_plan(const struct ws_config *config, const struct ws_graph *g
 			return ws_fail(error, -EINVAL, "workload=mark: no graph is loaded; %s",
 				       "give --graph FILE, or use mark:tree:N or mark:random:N");
 		*bytes = ws_mark_own_bytes(graph->nr_nodes);
-		return ws_graph_find_root(graph, config->root, &root, error);
+		return ws_graph_find_root(graph, params->root, &root, error);
 	}
 	if (ws_mark_edges(shape) > WS_GRAPH_MAX_EDGES)
 		return ws_fail(error, -EINVAL,
@@ -267,7 +267,7 @@ static int ws_mark_build(struct ws_job *job, struct ws_marking *marking)
 	if (shape->form == WS_MARK_LOADED) {
 		marking->starts = ws_graph_starts(job->graph);
 		marking->targets = ws_graph_targets(job->graph);
-		return ws_graph_find_root(job->graph, job->config->root, &marking->root, &unused);
+		return ws_graph_find_root(job->graph, job->params.root, &marking->root, &unused);
 	}
 	marking->starts = ws_job_alloc(job, ws_mark_generated_bytes(shape));
 	if (!marking->starts)
@@ -301,8 +301,8 @@ static int ws_mark_setup(struct ws_job *job)
 		return -ENOMEM;
 	marking->marks = (u64 *)((char *)marking + WS_MARK_HEAD);
 	marking->stack = (u32 *)(marking->marks + ws_mark_words(nr_nodes));
-	marking->chunk = ws_chunk_length(job->config);
-	marking->breadth = job->config->order == WS_ORDER_BREADTH;
+	marking->chunk = ws_chunk_length(&job->params);
+	marking->breadth = job->params.order == WS_ORDER_BREADTH;
 	marking->nr_nodes = nr_nodes;
 	job->state = marking;
 

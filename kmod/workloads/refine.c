@@ -11,6 +11,7 @@
 #include "workloads/refine.h"
 
 #include "task/loop.h"
+#include "task/producer.h"
 #include "workloads/collector.h"
 
 /* Scanning this many cards that miss the cache still makes a short task. */
@@ -154,7 +155,7 @@ WS_DEFINE_LOOPS(refine, 1, ws_refine_task);
 static void ws_refine_produce(struct ws_worker *producer, u32 index)
 {
 	const struct ws_card_heap heap = *(const struct ws_card_heap *)producer->state;
-	u64 stride = producer->job->config->producers * heap.buffer;
+	u64 stride = producer->job->params.producers * heap.buffer;
 
 	for (u64 first = (u64)index * heap.buffer; first < heap.nr_stores; first += stride) {
 		u32 count = min_t(u64, heap.buffer, heap.nr_stores - first);
@@ -230,10 +231,10 @@ static int ws_refine_reset(struct ws_job *job)
 	return 0;
 }
 
-static int ws_refine_plan(const struct ws_config *config, const struct ws_graph *graph, u64 *bytes,
+static int ws_refine_plan(const struct ws_job_params *params, const struct ws_graph *graph, u64 *bytes,
 			  struct ws_error *error)
 {
-	const struct ws_shape *shape = &config->workload;
+	const struct ws_shape *shape = &params->shape;
 
 	*bytes = sizeof(struct ws_card_heap) + shape->arg * sizeof(u32) +
 		 shape->key[WS_REFINE_HEAP] * ((WS_CARD_SLOTS + 1) * sizeof(u64) + sizeof(u8));
@@ -251,7 +252,7 @@ static int ws_refine_setup(struct ws_job *job)
 	heap->nr_cards = shape->key[WS_REFINE_HEAP];
 	heap->again = shape->key[WS_REFINE_AGAIN];
 	heap->buffer = shape->key[WS_REFINE_BUFFER];
-	heap->seed = job->config->seed;
+	heap->seed = job->params.seed;
 	heap->slots = ws_job_alloc(job, sizeof(u64) * WS_CARD_SLOTS * heap->nr_cards);
 	heap->cards = ws_job_alloc(job, heap->nr_cards);
 	heap->remembered = ws_job_alloc(job, sizeof(u64) * heap->nr_cards);

@@ -25,9 +25,9 @@ struct ws_range {
 };
 
 /* The chunk length in force, or 0. HotSpot's breadth-first order never chunks. */
-static inline u64 ws_chunk_length(const struct ws_config *config)
+static inline u64 ws_chunk_length(const struct ws_job_params *params)
 {
-	return config->order == WS_ORDER_BREADTH ? 0 : config->chunk;
+	return params->order == WS_ORDER_BREADTH ? 0 : params->chunk;
 }
 
 static inline bool ws_chunk_splits(u64 length, u64 chunk)

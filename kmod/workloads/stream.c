@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Tasks that arrive from outside. Producers push them as fast as the workers allow. */
 #include "task/loop.h"
+#include "task/producer.h"
 
 /*
  * One task in this many carries the time of its push, in place of its number. A
@@ -23,7 +24,7 @@ static void ws_stream_produce(struct ws_worker *producer, u32 index)
 	const struct ws_job *job = producer->job;
 	u32 countdown = 1;
 
-	for (u64 item = index; item < job->shape->arg; item += job->config->producers) {
+	for (u64 item = index; item < job->shape->arg; item += job->params.producers) {
 		struct ws_task task = { { item } };
 
 		if (!--countdown) {

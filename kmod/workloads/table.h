@@ -3,6 +3,8 @@
 #ifndef WS_WORKLOAD_TABLE_H
 #define WS_WORKLOAD_TABLE_H
 
+#include "task/workload.h"
+
 /* clang-format off */
 #define WS_WORKLOADS(row)	\
 	row(uts)		\
@@ -19,5 +21,23 @@
 	row(dedup)		\
 	row(collect)
 /* clang-format on */
+
+#define WS_DECLARE_WORKLOAD(name) extern const struct ws_workload ws_##name##_workload;
+WS_WORKLOADS(WS_DECLARE_WORKLOAD)
+
+extern const struct ws_workload *const ws_workloads[];
+extern const u32 ws_nr_workloads;
+
+static inline const struct ws_workload *ws_workload_of(const struct ws_shape *shape)
+{
+	return ws_workloads[shape->workload];
+}
+
+static inline u32 ws_shape_uses(const struct ws_shape *shape)
+{
+	const struct ws_workload *workload = ws_workload_of(shape);
+
+	return workload->uses ? workload->uses(shape) : 0;
+}
 
 #endif

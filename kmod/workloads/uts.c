@@ -229,18 +229,18 @@ static size_t ws_uts_bytes(const struct ws_uts_tree *tree)
 }
 
 /* A custom tree has no published answer. Without the checksum, a sequential run must supply one. */
-static bool ws_uts_needs_answer(const struct ws_config *config)
+static bool ws_uts_needs_answer(const struct ws_job_params *params)
 {
-	return config->workload.form >= WS_UTS_BIN && config->check != WS_CHECK_FULL;
+	return params->shape.form >= WS_UTS_BIN && !params->full_check;
 }
 
-static int ws_uts_plan(const struct ws_config *config, const struct ws_graph *graph, u64 *bytes,
+static int ws_uts_plan(const struct ws_job_params *params, const struct ws_graph *graph, u64 *bytes,
 		       struct ws_error *error)
 {
-	struct ws_uts_tree tree = ws_uts_tree_of(&config->workload);
+	struct ws_uts_tree tree = ws_uts_tree_of(&params->shape);
 
 	*bytes = ws_uts_bytes(&tree);
-	if (ws_uts_needs_answer(config))
+	if (ws_uts_needs_answer(params))
 		*bytes += WS_UTS_STACK * sizeof(struct ws_task);
 	return 0;
 }
@@ -269,7 +269,7 @@ static int ws_uts_setup(struct ws_job *job)
 	if (tree.published[WS_UTS_NODES]) {
 		memcpy(job->expected, tree.published, sizeof(tree.published));
 		job->expected_tasks = tree.published[WS_UTS_NODES];
-	} else if (ws_uts_needs_answer(job->config)) {
+	} else if (ws_uts_needs_answer(&job->params)) {
 		/* A tree too deep for the stack is probably endless. */
 		int err = ws_uts_sequential(job, job->expected);
 

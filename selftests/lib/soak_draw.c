@@ -3,7 +3,7 @@
 #include "base/random.h"
 #include "queues/designs.h"
 #include "soak.h"
-#include "task/workload.h"
+#include "workloads/table.h"
 
 #define WS_TRIES 200
 

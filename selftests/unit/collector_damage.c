@@ -35,7 +35,7 @@ static void *collected(const char *words)
 	if (resolve(words))
 		return NULL;
 	ws_limits_init(&limits, config.memory);
-	ws_job_init(&job, &config, NULL, &limits);
+	ws_job_init(&job, ws_config_job(&config), NULL, &limits);
 	return job.workload->setup(&job) || verify() ? NULL : job.state;
 }
 

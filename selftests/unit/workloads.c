@@ -4,7 +4,7 @@
 
 #include "engine.h"
 #include "workloads/sha1.h"
-#include "task/workload.h"
+#include "workloads/table.h"
 
 static const char *hex(const struct ws_digest *digest)
 {
@@ -43,7 +43,7 @@ static int traverse(const char *workload, u64 answers[WS_MAX_ANSWERS], bool stop
 	    ws_config_resolve(&config, ws_test_topology(), NULL, &error))
 		return -EINVAL;
 	ws_limits_init(&limits, config.memory);
-	ws_job_init(&job, &config, NULL, &limits);
+	ws_job_init(&job, ws_config_job(&config), NULL, &limits);
 	err = job.workload->setup(&job);
 	if (!err && job.workload->reset)
 		err = job.workload->reset(&job);

@@ -3,7 +3,7 @@
 #include "commands/help.h"
 #include "view/table.h"
 #include "view/view.h"
-#include "task/workload.h"
+#include "workloads/table.h"
 
 #define TERM_WIDTH 24
 #define INDENT (TERM_WIDTH + 4)

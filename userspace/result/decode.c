@@ -8,7 +8,7 @@
 #include "result/codec.h"
 #include "result/decoder.h"
 #include "util/json.h"
-#include "task/workload.h"
+#include "workloads/table.h"
 
 #define SQUARE "a row and a column for each queue"
 

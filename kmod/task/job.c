@@ -1,18 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The table of workloads, and the job that holds a workload's data. */
-#include "task/workload.h"
+/* The job that holds a workload's data during a run. */
+#include "task/job.h"
 
-#define WS_WORKLOAD_ROW(name) &ws_##name##_workload,
-const struct ws_workload *const ws_workloads[] = { WS_WORKLOADS(WS_WORKLOAD_ROW) };
-const u32 ws_nr_workloads = ARRAY_SIZE(ws_workloads);
+#include "base/counters.h"
 
-void ws_job_init(struct ws_job *job, const struct ws_config *config, const struct ws_graph *graph,
+void ws_job_init(struct ws_job *job, struct ws_job_params params, const struct ws_graph *graph,
 		 struct ws_limits *limits)
 {
 	memset(job, 0, sizeof(*job));
-	job->workload = ws_workload_of(&config->workload);
-	job->config = config;
-	job->shape = &config->workload;
+	job->params = params;
+	job->workload = params.workload;
+	job->shape = &job->params.shape;
 	job->graph = graph;
 	job->limits = limits;
 	for (u32 i = 0; i < WS_MAX_ANSWERS; i++)

@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Lists the memory that a run's threads share, by address, name and writer. */
+#include "engine/state.h"
+#include "queues/layout.h"
+
+struct ws_layout_visitor {
+	void (*visit)(void *context, const struct ws_region *region);
+	void *context;
+	int queue;
+};
+
+static void ws_visit_region(const struct ws_layout_visitor *visitor, u64 address, size_t size,
+			    const char *name, const char *writer)
+{
+	if (address)
+		visitor->visit(visitor->context,
+			       &(struct ws_region){ address, size, visitor->queue, name, writer });
+}
+
+static void ws_visit_field(const struct ws_layout_visitor *visitor, const u64 *at,
+			   const struct ws_field *field)
+{
+	ws_visit_region(visitor, (unsigned long)at, field->words * sizeof(u64), field->name,
+			field->writer);
+}
+
+#define ws_visit_object(visitor, object, name, writer) \
+	ws_visit_region(visitor, (unsigned long)&(object), sizeof(object), name, writer)
+
+void ws_run_layout(const struct ws_run *run, void (*visit)(void *, const struct ws_region *),
+		   void *context)
+{
+	struct ws_layout_visitor visitor = { .visit = visit, .context = context };
+	const struct ws_storage *storage = &run->storage;
+
+	for (u32 i = 0; i < run->threads.count; i++) {
+		const struct ws_worker *worker = &run->threads.at[i]->worker;
+		const struct ws_design *design;
+		const struct ws_queue *queue = ws_storage_queue(storage, i, &design);
+
+		visitor.queue = i;
+		for (u32 f = 0; queue && f < design->nr_fields; f++)
+			ws_visit_field(&visitor, queue->field[f], &design->fields[f]);
+		if (queue)
+			ws_visit_field(&visitor, queue->sealed, &ws_sealed_field);
+		ws_visit_region(&visitor, READ_ONCE(storage->ring_addresses[i]),
+				ws_storage_ring_bytes(storage, i), "slots", "owner");
+		ws_visit_object(&visitor, worker->counters, "counters", "owner");
+		ws_visit_object(&visitor, worker->overflow, "overflow_open", "owner");
+	}
+	visitor.queue = -1;
+	ws_visit_object(&visitor, run->limits.stop, "stop", "anyone");
+	ws_visit_object(&visitor, storage->pool.free, "free_segments", "anyone");
+	ws_visit_object(&visitor, run->search.terminator.active, "active", "anyone");
+	ws_visit_object(&visitor, run->search.terminator.master, "master", "anyone");
+	ws_visit_object(&visitor, run->rounds.pause.arrived, "barrier", "anyone");
+}

@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What any thread can learn by looking at the queues. */
+#include "queues/survey.h"
+
+#include "queues/inbox.h"
+#include "queues/overflow.h"
+
+u64 ws_queue_reachable(const struct ws_queue *queue)
+{
+	const struct ws_queue_set *set = queue->set;
+	const u64 sealed = set->overflow == WS_OVERFLOW_SHARED ? ws_overflow_sealed(queue) : 0;
+
+	return sealed + set->design->reachable(queue);
+}
+
+u64 ws_queue_backlog(const struct ws_queue *queue)
+{
+	return queue->set->design->length(queue) + ws_overflow_sealed(queue) +
+	       ws_overflow_unsealed(queue);
+}
+
+bool ws_any_queue_has_work(const struct ws_queue_set *set)
+{
+	for (u32 i = 0; i < set->nr_queues; i++) {
+		if (set->design->reachable(&set->queues[i]))
+			return true;
+	}
+	return false;
+}
+
+/* A single private task does not count, because its owner may be about to run it. */
+bool ws_work_is_hidden(const struct ws_queue_set *set, u32 thief)
+{
+	const bool shared = set->overflow == WS_OVERFLOW_SHARED;
+
+	for (u32 i = 0; i < set->nr_queues; i++) {
+		const struct ws_queue *queue = &set->queues[i];
+
+		if (i == thief)
+			continue;
+		if (ws_overflow_unsealed(queue) || (!shared && ws_overflow_sealed(queue)) ||
+		    (set->design->hidden && set->design->hidden(queue) > 1))
+			return true;
+	}
+	return false;
+}
+
+u64 ws_inboxes_length(const struct ws_queue_set *set)
+{
+	u64 length = 0;
+
+	for (u32 i = 0; i < set->nr_inboxes; i++)
+		length += ws_inbox_design.length(&set->inboxes[i]);
+	return length;
+}

@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One search for work: first in the producers' inboxes, then in the other workers' queues. */
+#include "search/steal.h"
+
+#include "queues/inbox.h"
+#include "queues/survey.h"
+
+/* The most tasks that a worker takes from an inbox at once. */
+#define WS_INBOX_BATCH 64
+
+static void ws_count_rescue(struct ws_worker *worker, const struct ws_queue *victim)
+{
+	if (likely(!worker->stolen.rescued))
+		return;
+	ws_count(&worker->counters, rescue, 1);
+	ws_trace_rescue(worker->index, victim->index, worker->stolen.rescued);
+	worker->stolen.rescued = 0;
+}
+
+void ws_ask_for_work(struct ws_worker *worker, const struct ws_queue *victim)
+{
+	const struct ws_design *design = victim->set->design;
+
+	if (!design->ask)
+		return;
+	worker->stolen.now = worker->accounting.since_ns;
+	design->ask(victim, &worker->stolen);
+	ws_count_rescue(worker, victim);
+}
+
+/* Tasks have just arrived in the overflow list's open segment. Keep one, and queue the rest. */
+static void ws_unpack_segment(struct ws_worker *worker)
+{
+	ws_overflow_pop(worker->queue, &worker->stolen.task);
+	worker->stolen.moved = worker->overflow.count;
+	ws_overflow_pour(worker->queue, worker->queue->set->design);
+
+	ws_count(&worker->counters, overflow_respill, worker->overflow.count);
+	ws_counter_raise(&worker->counters.overflow_max, worker->overflow.count);
+}
+
+/* Take a batch from some inbox into the overflow list's open segment. */
+static bool ws_take_from_inboxes(struct ws_searcher *searcher)
+{
+	const struct ws_queue_set *set = searcher->search->set;
+	const u32 first = ws_random_below(&searcher->victims.random, set->nr_inboxes);
+	struct ws_worker *worker = searcher->worker;
+	struct ws_overflow *list = &worker->overflow;
+	u32 most = WS_INBOX_BATCH, taken = 0;
+
+	if (!list->open && !ws_overflow_extend(worker->queue))
+		return false;
+	if (set->design->traits & WS_HAS_RING)
+		most = min_t(u64, most, (worker->queue->mask + 1) / 2);
+	for (u32 i = 0; !taken && i < set->nr_inboxes; i++)
+		taken = ws_inbox_take(&set->inboxes[(first + i) % set->nr_inboxes],
+				      list->open->word, most);
+	WRITE_ONCE(list->count, taken);
+	ws_count(&worker->counters, inbox_take, taken);
+	return taken;
+}
+
+/* A full segment is tried first, because it holds many tasks and costs their owner nothing. */
+static enum ws_steal_outcome ws_try_victim(struct ws_worker *worker, const struct ws_queue *victim)
+{
+	const struct ws_queue_set *set = victim->set;
+	enum ws_steal_outcome outcome = WS_STEAL_EMPTY;
+
+	worker->stolen.now = worker->accounting.since_ns;
+	worker->stolen.victim = victim->index;
+	worker->stolen.moved = 0;
+	ws_count(&worker->counters, steal_attempt, 1);
+	if (set->overflow == WS_OVERFLOW_SHARED)
+		outcome = ws_overflow_steal(victim, worker->queue);
+	if (outcome == WS_STEAL_SUCCESS) {
+		ws_count(&worker->counters, overflow_steal, worker->overflow.count);
+		ws_unpack_segment(worker);
+	} else if (outcome == WS_STEAL_EMPTY) {
+		outcome = set->design->steal(victim, worker->queue, &worker->stolen);
+		ws_count_rescue(worker, victim);
+	}
+
+	if (outcome == WS_STEAL_SUCCESS)
+		ws_count_steal(worker, worker->stolen.task.word[0]);
+	else
+		ws_count_miss(&worker->counters, outcome);
+	return outcome;
+}
+
+/* As in today's HotSpot, the sticky policy tries neither candidate if both look empty. */
+static enum ws_steal_outcome ws_search_round(struct ws_searcher *searcher, u32 round)
+{
+	const struct ws_candidates drawn = ws_victims_draw(&searcher->victims, round);
+	const struct ws_queue *first = &searcher->search->set->queues[drawn.first];
+	const struct ws_queue *second = &searcher->search->set->queues[drawn.second];
+	const bool sticky = searcher->victims.policy == WS_VICTIM_STICKY;
+	enum ws_steal_outcome outcome = WS_STEAL_EMPTY;
+	struct ws_worker *worker = searcher->worker;
+	u64 in_first, in_second;
+
+	if (first == second)
+		return ws_try_victim(worker, first);
+
+	in_first = ws_queue_reachable(first);
+	in_second = ws_queue_reachable(second);
+	if (sticky && !in_first && !in_second)
+		ws_ask_for_work(worker, first);
+	else
+		outcome = ws_try_victim(worker, in_second > in_first ? second : first);
+
+	if (outcome == WS_STEAL_SUCCESS) {
+		searcher->victims.last = worker->stolen.victim;
+	} else if (sticky) {
+		searcher->victims.last = WS_NO_VICTIM;
+		ws_count(&worker->counters, steal_bias_drop, 1);
+	}
+	return outcome;
+}
+
+static bool ws_search_queues(struct ws_searcher *searcher)
+{
+	struct ws_counters *counters = &searcher->worker->counters;
+	u64 races_lost = 0;
+
+	ws_count(counters, steal_call, 1);
+	for (u32 round = 0; round < ws_victims_rounds(&searcher->victims); round++) {
+		const enum ws_steal_outcome outcome = ws_search_round(searcher, round);
+
+		if (outcome == WS_STEAL_SUCCESS)
+			return true;
+		races_lost = outcome == WS_STEAL_CONTENDED ? races_lost + 1 : 0;
+		ws_counter_raise(&counters->steal_contended_max, races_lost);
+	}
+	return false;
+}
+
+bool ws_steal_work(struct ws_searcher *searcher)
+{
+	const struct ws_queue_set *set = searcher->search->set;
+	struct ws_worker *worker = searcher->worker;
+
+	if (set->nr_inboxes && ws_take_from_inboxes(searcher)) {
+		ws_unpack_segment(worker);
+		ws_count(&worker->counters, pop, 1);
+	} else if (!ws_search_queues(searcher)) {
+		/* If our pushes may lie in any queue, we stay active until we see all empty. */
+		return set->design->traits & WS_PUSHES_ANYWHERE && ws_any_queue_has_work(set);
+	}
+
+	if (worker->summing)
+		worker->checksum -= ws_task_hash(&worker->stolen.task, worker->queue->words);
+	worker->held = worker->stolen.task;
+	worker->holding = true;
+	worker->owes_work = worker->work;
+	/* HotSpot runs a stolen task and then starts a new drain, which begins with the list. */
+	worker->list_first = set->overflow != WS_OVERFLOW_SHARED;
+	return true;
+}

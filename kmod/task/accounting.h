@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Measures one thread. It divides the thread's share of the measured window among four
+ * activities, and keeps its CPU time, its performance events and its timeline.
+ *
+ * Only the thread itself calls these functions.
+ */
+#ifndef WS_ACCOUNTING_H
+#define WS_ACCOUNTING_H
+
+#include "base/events.h"
+#include "base/limits.h"
+#include "queues/queue.h"
+#include "task/timeline.h"
+
+struct ws_accounting {
+	/* Set before the thread's first round. */
+	struct ws_counters *counters;
+	const struct ws_queue *queue; /* NULL in a producer */
+	const struct ws_limits *limits;
+	const struct ws_events *events;
+	u32 index;
+	u32 cpu;
+	struct ws_timeline_entry *timeline; /* NULL if there is none */
+	u32 max_entries;
+
+	enum ws_timeline_kind activity;
+	u64 since_ns;	  /* all time before this has been accounted for */
+	u64 origin_ns;	  /* the clock's reading at which the measured time was 0 */
+	u64 unsampled_ns; /* search and idle time since the last sample of hidden work */
+	u64 depth_at_ns;  /* when the timeline last logged the queue's depth */
+	u32 nr_entries;
+
+	bool running;
+	bool moved;	 /* the thread was seen on a CPU other than its own */
+	u64 prepared_ns; /* when it read its usage, before the start gate */
+	u64 start_ns;	 /* of this round's window */
+	u64 cpu_ns;	 /* its usage as the window opened */
+	u64 preemptions;
+	struct ws_pmu *pmu[WS_MAX_EVENTS];
+	struct ws_reading readings[WS_MAX_EVENTS];
+};
+
+/* Open the performance events as the thread starts, and read them as it ends. */
+void ws_accounting_open(struct ws_accounting *accounting);
+void ws_accounting_close(struct ws_accounting *accounting);
+
+/* Call this before waiting at the start gate. */
+void ws_accounting_prepare(struct ws_accounting *accounting);
+
+/* The window opened at @start_ns. The thread was willing to spin at the gate for @spin_ns. */
+void ws_accounting_start(struct ws_accounting *accounting, u64 start_ns, u64 origin_ns, u64 spin_ns);
+
+/* The window has closed. A second call does nothing. */
+void ws_accounting_stop(struct ws_accounting *accounting);
+
+/* Charge the time up to @now to the thread's current activity, and go on with @activity. */
+void ws_accounting_switch(struct ws_accounting *accounting, enum ws_timeline_kind activity,
+			  u64 now);
+
+/* Change the activity without reading the clock, at the time that was last accounted for. */
+static inline void ws_accounting_become(struct ws_accounting *accounting,
+					enum ws_timeline_kind activity)
+{
+	ws_accounting_switch(accounting, activity, accounting->since_ns);
+}
+
+/* Add an entry to the timeline, if there is one and it is not full. */
+void ws_accounting_log(struct ws_accounting *accounting, enum ws_timeline_kind kind, u64 value,
+		       u32 peer);
+
+#endif

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Producers are threads that own no queue. They push through an inbox of their
+ * own, unless the design has its own way in.
+ */
+#ifndef WS_PRODUCER_H
+#define WS_PRODUCER_H
+
+#include "task/worker.h"
+
+/* From produce(): queue a task, and wait while the workers are behind. False means stop. */
+bool __must_check ws_submit(struct ws_worker *producer, const struct ws_task *task);
+
+/* From produce(), in any long stretch without a ws_submit(): yield if asked to. True means stop. */
+bool __must_check ws_producer_poll(struct ws_worker *producer);
+
+/* After produce(): wait until workers have taken all that was queued. False means stop. */
+bool __must_check ws_producer_await_workers(struct ws_worker *producer);
+
+#endif
