@@ -49,7 +49,7 @@ static double ws_lead(const struct ws_race *race, u32 first, const struct ws_ent
 
 /* The time of @ours over that of the fastest entrant whose name starts with @peer. */
 static double ws_over_peer(const struct ws_race *race, const char *peer,
-			      const struct ws_entrant *ours)
+			   const struct ws_entrant *ours)
 {
 	double lead = NAN;
 

@@ -35,7 +35,8 @@ static u64 ws_histogram_percentile(const struct ws_histogram *histogram, u32 per
 		     histogram->max);
 }
 
-void ws_histogram_percentiles(const struct ws_histogram *histogram, struct ws_percentiles *percentiles)
+void ws_histogram_percentiles(const struct ws_histogram *histogram,
+			      struct ws_percentiles *percentiles)
 {
 	const bool known = histogram->samples;
 

@@ -24,6 +24,7 @@ struct ws_percentiles {
 
 void ws_histogram_add(struct ws_histogram *histogram, u64 ns);
 void ws_histogram_merge(struct ws_histogram *total, const struct ws_histogram *part);
-void ws_histogram_percentiles(const struct ws_histogram *histogram, struct ws_percentiles *percentiles);
+void ws_histogram_percentiles(const struct ws_histogram *histogram,
+			      struct ws_percentiles *percentiles);
 
 #endif

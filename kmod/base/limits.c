@@ -42,7 +42,7 @@ bool ws_limits_check(struct ws_limits *limits, u64 now)
 {
 	if (unlikely(now >= limits->deadline_ns))
 		ws_limits_stop(limits, "timeout: still running after timeout_ms=%llu",
-			      limits->timeout_ms);
+			       limits->timeout_ms);
 	return ws_limits_stopped(limits);
 }
 

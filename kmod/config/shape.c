@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reading, printing and explaining a workload's shape, all from its forms and keys. */
+#include "config/shape.h"
 
 #define WS_FRACTION_DIGITS 9
 #define WS_HELP_COLUMN 24

@@ -21,10 +21,12 @@ static bool ws_control_step(struct ws_run *run, int (*step)(struct ws_job *job))
 static bool ws_control_set_up(struct ws_run *run)
 {
 	const struct ws_workload *workload = run->job.workload;
-	bool ready = !ws_storage_build_rings(&run->storage) && ws_control_step(run, workload->setup);
+	bool ready = !ws_storage_build_rings(&run->storage) &&
+		     ws_control_step(run, workload->setup);
 
 	for (u32 i = 0; i < run->job.nr_blocks; i++)
-		ws_count(&run->threads.at[0]->worker.counters, peak_bytes, run->job.blocks[i].bytes);
+		ws_count(&run->threads.at[0]->worker.counters, peak_bytes,
+			 run->job.blocks[i].bytes);
 	for (u32 i = 0; i < run->threads.count; i++)
 		run->threads.at[i]->worker.state = run->job.state;
 	return ready && ws_control_step(run, workload->reset);
@@ -83,7 +85,7 @@ static void ws_control_give_turn(struct ws_run *run)
 static void ws_control_set_deadline(struct ws_run *run, u64 from_ns)
 {
 	ws_limits_start(&run->limits, from_ns + run->config.duration_ms * NSEC_PER_MSEC,
-		       run->config.timeout_ms);
+			run->config.timeout_ms);
 }
 
 static void ws_control_run_rounds(struct ws_run *run)

@@ -4,7 +4,8 @@
 
 u32 ws_run_groups(const struct ws_run *run)
 {
-	u32 groups = BIT(WS_GROUP_CORE) | run->storage.set.design->groups | run->job.workload->groups;
+	u32 groups = BIT(WS_GROUP_CORE) | run->storage.set.design->groups |
+		     run->job.workload->groups;
 
 	if (run->threads.count > run->threads.nr_workers)
 		groups |= BIT(WS_GROUP_PUSH);
@@ -154,7 +155,8 @@ static void ws_snapshot_detail(const struct ws_run *run, struct ws_record *recor
 		     victim++)
 			*cell++ = READ_ONCE(thread->taken_from[victim]);
 		if (record->nr_entries && thread->worker.accounting.nr_entries) {
-			memcpy(entry, thread->worker.accounting.timeline, thread->worker.accounting.nr_entries * sizeof(*entry));
+			memcpy(entry, thread->worker.accounting.timeline,
+			       thread->worker.accounting.nr_entries * sizeof(*entry));
 			entry += thread->worker.accounting.nr_entries;
 		}
 		if (ws_should_yield())

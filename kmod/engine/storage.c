@@ -31,7 +31,8 @@ static size_t ws_storage_queues_bytes(const struct ws_storage *storage)
 /* Allocate on the node of thread @index, and count the bytes in its row. */
 static void *ws_storage_alloc(struct ws_storage *storage, u32 index, size_t bytes)
 {
-	void *memory = ws_limits_alloc(storage->limits, bytes, storage->threads->places[index].node);
+	void *memory = ws_limits_alloc(storage->limits, bytes,
+				       storage->threads->places[index].node);
 
 	if (memory)
 		ws_count(&storage->threads->at[index]->worker.counters, peak_bytes, bytes);

@@ -48,7 +48,8 @@ int __must_check ws_threads_build(struct ws_threads *threads, const struct ws_co
 int __must_check ws_threads_start(struct ws_threads *threads, u32 index, void (*body)(void *));
 
 /* Say why thread @index could not be started, and return @err. The control thread is the last. */
-int ws_threads_explain(const struct ws_threads *threads, u32 index, int err, struct ws_error *error);
+int ws_threads_explain(const struct ws_threads *threads, u32 index, int err,
+		       struct ws_error *error);
 
 /* Move every thread that was started to the caller's CPU. */
 void ws_threads_pull(struct ws_threads *threads);

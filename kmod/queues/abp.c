@@ -29,7 +29,7 @@ static u32 ws_abp_fill(const struct ws_queue *queue, const u64 *tasks, u32 count
 }
 
 static enum ws_steal_outcome ws_abp_steal(const struct ws_queue *victim, const struct ws_queue *own,
-				   struct ws_steal_result *stolen)
+					  struct ws_steal_result *stolen)
 {
 	u64 *age_at = victim->field[WS_ABP_AGE];
 	const u64 age = READ_ONCE(*age_at);

@@ -91,8 +91,9 @@ static __always_inline bool ws_abp_pop_last(u64 *age_at, u64 bottom)
 	return false;
 }
 
-static __always_inline enum ws_pop_outcome ws_abp_pop(struct ws_cursor *cursor, struct ws_task *task,
-						 u32 words, struct ws_steal_result *stolen)
+static __always_inline enum ws_pop_outcome ws_abp_pop(struct ws_cursor *cursor,
+						      struct ws_task *task, u32 words,
+						      struct ws_steal_result *stolen)
 {
 	if (unlikely(cursor->bottom == ws_abp_top(READ_ONCE(*cursor->peer_at))))
 		return WS_POP_EMPTY;

@@ -19,8 +19,9 @@ static u32 ws_chase_lev_fill(const struct ws_queue *queue, const u64 *tasks, u32
 	return fit;
 }
 
-static enum ws_steal_outcome ws_chase_lev_steal(const struct ws_queue *victim, const struct ws_queue *own,
-					 struct ws_steal_result *stolen)
+static enum ws_steal_outcome ws_chase_lev_steal(const struct ws_queue *victim,
+						const struct ws_queue *own,
+						struct ws_steal_result *stolen)
 {
 	u64 *top_at = victim->field[WS_CHASE_LEV_TOP];
 	const u64 top = READ_ONCE(*top_at);

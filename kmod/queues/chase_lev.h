@@ -62,8 +62,8 @@ static __always_inline bool ws_chase_lev_push(struct ws_cursor *cursor, const st
 }
 
 static __always_inline enum ws_pop_outcome ws_chase_lev_pop(struct ws_cursor *cursor,
-						       struct ws_task *task, u32 words,
-						       struct ws_steal_result *stolen)
+							    struct ws_task *task, u32 words,
+							    struct ws_steal_result *stolen)
 {
 	const u64 last = cursor->bottom - 1;
 	bool won;

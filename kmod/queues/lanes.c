@@ -80,8 +80,8 @@ static bool ws_lane_segment_ends(u32 at, u32 words)
 }
 
 /* Append to a locked lane, and unlock it. False means that memory ran out. */
-static bool ws_lane_append(struct ws_lane *lane, struct ws_segment_cache *cache, const struct ws_task *task,
-			   u32 words)
+static bool ws_lane_append(struct ws_lane *lane, struct ws_segment_cache *cache,
+			   const struct ws_task *task, u32 words)
 {
 	u64 *entry;
 
@@ -129,7 +129,7 @@ static void ws_lane_advance(struct ws_lane *lane, struct ws_segment_cache *cache
 }
 
 static enum ws_steal_outcome ws_lane_take(struct ws_lane *lane, const struct ws_queue *own,
-				   struct ws_task *task)
+					  struct ws_task *task)
 {
 	bool found;
 
@@ -219,8 +219,9 @@ enum ws_pop_outcome ws_lanes_get(const struct ws_queue *own, struct ws_steal_res
 	return WS_POP_EMPTY;
 }
 
-static enum ws_steal_outcome ws_lanes_steal(const struct ws_queue *victim, const struct ws_queue *own,
-				     struct ws_steal_result *stolen)
+static enum ws_steal_outcome ws_lanes_steal(const struct ws_queue *victim,
+					    const struct ws_queue *own,
+					    struct ws_steal_result *stolen)
 {
 	struct ws_lane *oldest = ws_lane_of(victim, 0);
 

@@ -38,8 +38,9 @@ static __always_inline bool ws_lanes_push(struct ws_cursor *cursor, const struct
 	return ws_lanes_put(cursor->queue, &copy);
 }
 
-static __always_inline enum ws_pop_outcome ws_lanes_pop(struct ws_cursor *cursor, struct ws_task *task,
-						   u32 words, struct ws_steal_result *stolen)
+static __always_inline enum ws_pop_outcome ws_lanes_pop(struct ws_cursor *cursor,
+							struct ws_task *task, u32 words,
+							struct ws_steal_result *stolen)
 {
 	const enum ws_pop_outcome popped = ws_lanes_get(cursor->queue, stolen);
 

@@ -68,7 +68,8 @@ u32 ws_overflow_pour(const struct ws_queue *queue, const struct ws_design *desig
 enum ws_steal_outcome ws_overflow_steal(const struct ws_queue *victim, const struct ws_queue *own)
 {
 	struct ws_segment *segment;
-	const enum ws_steal_outcome outcome = ws_stack_try_pop(own->set->pool, victim->sealed, &segment);
+	const enum ws_steal_outcome outcome = ws_stack_try_pop(own->set->pool, victim->sealed,
+							       &segment);
 
 	if (outcome == WS_STEAL_SUCCESS)
 		ws_overflow_adopt(own, segment);

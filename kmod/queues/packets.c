@@ -218,7 +218,8 @@ static bool ws_packets_acquire(const struct ws_queue *own, struct ws_steal_resul
 	return false;
 }
 
-enum ws_pop_outcome ws_packets_renew_input(const struct ws_queue *own, struct ws_steal_result *stolen)
+enum ws_pop_outcome ws_packets_renew_input(const struct ws_queue *own,
+					   struct ws_steal_result *stolen)
 {
 	struct ws_packets_held *held = ws_packets_held(own);
 	struct ws_segment *spent = held->input;
@@ -243,8 +244,9 @@ enum ws_pop_outcome ws_packets_renew_input(const struct ws_queue *own, struct ws
 }
 
 /* The pool has no victims. The thief's last pop left no packet of its own in it. */
-static enum ws_steal_outcome ws_packets_steal(const struct ws_queue *victim, const struct ws_queue *own,
-				       struct ws_steal_result *stolen)
+static enum ws_steal_outcome ws_packets_steal(const struct ws_queue *victim,
+					      const struct ws_queue *own,
+					      struct ws_steal_result *stolen)
 {
 	if (!ws_packets_acquire(own, stolen))
 		return WS_STEAL_EMPTY;

@@ -35,7 +35,8 @@ extern const struct ws_design ws_packets_design;
 
 /* Owner: get an output packet with room, or an input packet with tasks. */
 bool ws_packets_renew_output(const struct ws_queue *own);
-enum ws_pop_outcome ws_packets_renew_input(const struct ws_queue *own, struct ws_steal_result *stolen);
+enum ws_pop_outcome ws_packets_renew_input(const struct ws_queue *own,
+					   struct ws_steal_result *stolen);
 
 static __always_inline void ws_packets_open(struct ws_cursor *cursor, const struct ws_queue *queue)
 {
@@ -68,8 +69,9 @@ static __always_inline void ws_packets_take(struct ws_packets_held *held, struct
 	WRITE_ONCE(held->input_count, count);
 }
 
-static __always_inline enum ws_pop_outcome ws_packets_pop(struct ws_cursor *cursor, struct ws_task *task,
-						     u32 words, struct ws_steal_result *stolen)
+static __always_inline enum ws_pop_outcome ws_packets_pop(struct ws_cursor *cursor,
+							  struct ws_task *task, u32 words,
+							  struct ws_steal_result *stolen)
 {
 	struct ws_packets_held *held = (struct ws_packets_held *)cursor->bottom_at;
 	enum ws_pop_outcome popped = WS_POP_FAST;

@@ -109,7 +109,7 @@ u32 ws_stack_push(const struct ws_pool *pool, u64 *head_at, struct ws_segment *s
 }
 
 enum ws_steal_outcome ws_stack_try_pop(const struct ws_pool *pool, u64 *head_at,
-				struct ws_segment **segment)
+				       struct ws_segment **segment)
 {
 	u64 link, head = ws_stack_peek(pool, head_at, &link);
 

@@ -64,7 +64,7 @@ u32 ws_stack_push(const struct ws_pool *pool, u64 *head_at, struct ws_segment *s
 
 /* One try. */
 enum ws_steal_outcome ws_stack_try_pop(const struct ws_pool *pool, u64 *head_at,
-				struct ws_segment **segment);
+				       struct ws_segment **segment);
 
 /* NULL only if the stack was empty. */
 struct ws_segment *ws_stack_pop(const struct ws_pool *pool, u64 *head_at);

@@ -151,7 +151,7 @@ struct ws_design {
 
 	/* Thief: one try on @victim. The thief's @own queue is empty. */
 	enum ws_steal_outcome (*steal)(const struct ws_queue *victim, const struct ws_queue *own,
-				struct ws_steal_result *stolen);
+				       struct ws_steal_result *stolen);
 
 	/* Thief, optional: press the owner to make tasks reachable. */
 	void (*ask)(const struct ws_queue *victim, struct ws_steal_result *stolen);

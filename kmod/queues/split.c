@@ -306,8 +306,9 @@ static u64 ws_split_take(const struct ws_queue *victim, u64 state, u64 wanted)
 	}
 }
 
-static enum ws_steal_outcome ws_split_steal(const struct ws_queue *victim, const struct ws_queue *own,
-				     struct ws_steal_result *stolen)
+static enum ws_steal_outcome ws_split_steal(const struct ws_queue *victim,
+					    const struct ws_queue *own,
+					    struct ws_steal_result *stolen)
 {
 	const u64 bottom = ws_split_read(own, WS_SPLIT_BOTTOM);
 	u64 state = ws_split_state(victim), taken = 1;

@@ -79,8 +79,9 @@ static __always_inline bool ws_split_push(struct ws_cursor *cursor, const struct
 	return true;
 }
 
-static __always_inline enum ws_pop_outcome ws_split_pop(struct ws_cursor *cursor, struct ws_task *task,
-						   u32 words, struct ws_steal_result *stolen)
+static __always_inline enum ws_pop_outcome ws_split_pop(struct ws_cursor *cursor,
+							struct ws_task *task, u32 words,
+							struct ws_steal_result *stolen)
 {
 	WRITE_ONCE(*cursor->bottom_at, --cursor->bottom);
 	/* Lower bottom before reading floor. Pairs with the heavy barrier in ws_split_rescue(). */

@@ -54,7 +54,8 @@ static u64 ws_record_bytes(u32 nr_workers, u32 nr_rows, u32 matrix_side, u32 nr_
 	    nr_rows - nr_workers > WS_MAX_PRODUCERS || (matrix_side && matrix_side != nr_workers))
 		return 0;
 	return sizeof(struct ws_record) + nr_rows * sizeof(struct ws_row) +
-	       sizeof(u64) * matrix_side * matrix_side + nr_entries * sizeof(struct ws_timeline_entry);
+	       sizeof(u64) * matrix_side * matrix_side +
+	       nr_entries * sizeof(struct ws_timeline_entry);
 }
 
 struct ws_record *ws_record_alloc(u32 nr_workers, u32 nr_rows, u32 matrix_side, u32 nr_entries)
@@ -127,8 +128,9 @@ static bool ws_timeline_sound(const struct ws_record *record)
 /* The part that is damaged, or NULL. @record has @size bytes, and at least its fixed part. */
 static const char *ws_record_damage(const struct ws_record *record, size_t size)
 {
-	if (record->bytes != size || size != ws_record_bytes(record->nr_workers, record->nr_rows,
-							     record->matrix_side, record->nr_entries))
+	if (record->bytes != size ||
+	    size != ws_record_bytes(record->nr_workers, record->nr_rows, record->matrix_side,
+				    record->nr_entries))
 		return "length";
 	if (record->state > WS_STATE_DONE || record->verdict > WS_VERDICT_ABORTED ||
 	    record->groups >> WS_NR_GROUPS)

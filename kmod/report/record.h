@@ -93,7 +93,7 @@ struct ws_record {
 	/* The rest is filled once the run is done. */
 	struct ws_counters last_round;
 	struct ws_phase phases[WS_MAX_PHASES];
-	struct ws_percentiles wait;	    /* from a producer's push until the task ran */
+	struct ws_percentiles wait;	 /* from a producer's push until the task ran */
 	struct ws_percentiles overshoot; /* from a slice's deadline until the last worker stopped */
 
 	struct ws_row rows[];
@@ -117,7 +117,7 @@ static inline u64 *ws_record_matrix(const struct ws_record *record)
 static inline struct ws_timeline_entry *ws_record_timeline(const struct ws_record *record)
 {
 	return (struct ws_timeline_entry *)(ws_record_matrix(record) +
-				  (size_t)record->matrix_side * record->matrix_side);
+					    (size_t)record->matrix_side * record->matrix_side);
 }
 
 /* A piece of memory that threads share. @queue is -1 for what belongs to the whole run. */

@@ -50,7 +50,8 @@ void ws_report_row(const struct ws_row *row, u32 groups, const struct ws_events 
 	ws_print_readings(events, row->events, text);
 }
 
-static void ws_print_percentiles(const char *name, const struct ws_percentiles *percentiles, struct ws_text *text)
+static void ws_print_percentiles(const char *name, const struct ws_percentiles *percentiles,
+				 struct ws_text *text)
 {
 	if (!percentiles->samples)
 		return;
@@ -105,7 +106,7 @@ void ws_report_threads(const struct ws_record *record, struct ws_text *text)
 
 		ws_text_printf(text, "%s %u tid %d cpu %d\n", ws_role_name(row->role),
 			       i < record->nr_workers ? i : i - record->nr_workers, row->tid,
-			       (int)row->region.cpu);
+			       (int)row->place.cpu);
 	}
 }
 

@@ -198,7 +198,8 @@ static void ws_print_headings(struct ws_text *text, const char *name, const char
 	ws_text_printf(text, "\n");
 }
 
-static void ws_print_percentiles(const char *name, const struct ws_percentiles *percentiles, struct ws_text *text)
+static void ws_print_percentiles(const char *name, const struct ws_percentiles *percentiles,
+				 struct ws_text *text)
 {
 	static const char *const headings[] = { "samples", "p50_ns", "p99_ns", "max_ns" };
 

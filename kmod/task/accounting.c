@@ -16,8 +16,9 @@
 void ws_accounting_open(struct ws_accounting *accounting)
 {
 	for (u32 i = 0; i < accounting->events->count; i++) {
-		accounting->readings[i].error = ws_pmu_open(
-			&accounting->pmu[i], &accounting->events->event[i], accounting->cpu);
+		accounting->readings[i].error = ws_pmu_open(&accounting->pmu[i],
+							    &accounting->events->event[i],
+							    accounting->cpu);
 		if (accounting->readings[i].error)
 			accounting->pmu[i] = NULL;
 	}
@@ -150,7 +151,8 @@ void ws_accounting_switch(struct ws_accounting *accounting, enum ws_timeline_kin
 	} else if (ended == WS_TIMELINE_BLOCK) {
 		ws_count(counters, block_ns, spent);
 	} else {
-		ws_counter_add(ended == WS_TIMELINE_IDLE ? &counters->idle_ns : &counters->search_ns,
+		ws_counter_add(ended == WS_TIMELINE_IDLE ? &counters->idle_ns :
+							   &counters->search_ns,
 			       spent);
 		ws_accounting_sample_hidden(accounting, spent);
 	}

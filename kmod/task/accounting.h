@@ -49,7 +49,8 @@ void ws_accounting_close(struct ws_accounting *accounting);
 void ws_accounting_prepare(struct ws_accounting *accounting);
 
 /* The window opened at @start_ns. The thread was willing to spin at the gate for @spin_ns. */
-void ws_accounting_start(struct ws_accounting *accounting, u64 start_ns, u64 origin_ns, u64 spin_ns);
+void ws_accounting_start(struct ws_accounting *accounting, u64 start_ns, u64 origin_ns,
+			 u64 spin_ns);
 
 /* The window has closed. A second call does nothing. */
 void ws_accounting_stop(struct ws_accounting *accounting);

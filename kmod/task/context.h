@@ -71,7 +71,8 @@ static __always_inline void ws_context_open(struct ws_task_context *context)
 }
 
 /* Only the first task in a segment needs the engine. */
-static __always_inline void ws_push_list(struct ws_task_context *context, const struct ws_task *task)
+static __always_inline void ws_push_list(struct ws_task_context *context,
+					 const struct ws_task *task)
 {
 	struct ws_worker *worker = context->worker;
 
@@ -85,7 +86,8 @@ static __always_inline void ws_push_list(struct ws_task_context *context, const 
 }
 
 /* The queue alone, without the overflow list or the counters. False if it is full. */
-static __always_inline bool ws_push_queue(struct ws_task_context *context, const struct ws_task *task)
+static __always_inline bool ws_push_queue(struct ws_task_context *context,
+					  const struct ws_task *task)
 {
 	bool pushed = false;
 
@@ -182,7 +184,8 @@ static __always_inline u64 ws_peek_ring(const struct ws_task_context *context)
  * That task then runs before the children of the running one. So a task that must wait for them
  * has one of the bits @unless in its first word, and is left where it is if it can be seen there.
  */
-static __always_inline bool ws_pop_ahead(struct ws_task_context *context, struct ws_task *task, u64 unless)
+static __always_inline bool ws_pop_ahead(struct ws_task_context *context, struct ws_task *task,
+					 u64 unless)
 {
 	const struct ws_worker *worker = context->worker;
 
@@ -219,8 +222,9 @@ static __always_inline void ws_weigh(struct ws_task_context *context, u64 tasks)
 	context->budget = context->budget > tasks ? context->budget - tasks : 1;
 }
 
-static __always_inline void ws_context_init(struct ws_task_context *context, struct ws_worker *worker,
-					 enum ws_design_id design, enum ws_level level, u32 words)
+static __always_inline void ws_context_init(struct ws_task_context *context,
+					    struct ws_worker *worker, enum ws_design_id design,
+					    enum ws_level level, u32 words)
 {
 	*context = (struct ws_task_context){
 		.worker = worker,

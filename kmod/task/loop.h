@@ -16,7 +16,8 @@ struct ws_loops {
 	bool (*batch[WS_NR_DESIGNS][WS_NR_LEVELS])(struct ws_worker *worker);
 };
 
-static __always_inline bool ws_context_take_held(struct ws_task_context *context, struct ws_task *task)
+static __always_inline bool ws_context_take_held(struct ws_task_context *context,
+						 struct ws_task *task)
 {
 	if (!context->worker->holding)
 		return false;
@@ -30,7 +31,8 @@ static __always_inline bool ws_context_finish(struct ws_task_context *context)
 	ws_tick(context, push, context->pushes);
 	ws_tick(context, pop, context->pops);
 	context->worker->checksum += context->checksum;
-	ws_tally(context->worker, context->tally[0], context->tally[1], context->tally[2], context->tally[3]);
+	ws_tally(context->worker, context->tally[0], context->tally[1], context->tally[2],
+		 context->tally[3]);
 	return !context->budget;
 }
 

@@ -25,7 +25,8 @@ bool ws_worker_poll(struct ws_worker *worker, u64 now)
 	if (unlikely(ws_should_yield())) {
 		/* An idle worker loses nothing by yielding, so it does not count as blocked. */
 		ws_accounting_switch(accounting,
-				     activity == WS_TIMELINE_IDLE ? activity : WS_TIMELINE_BLOCK, now);
+				     activity == WS_TIMELINE_IDLE ? activity : WS_TIMELINE_BLOCK,
+				     now);
 		ws_yield();
 		if (activity != WS_TIMELINE_IDLE)
 			ws_accounting_switch(accounting, activity, ws_now_ns());
@@ -78,7 +79,8 @@ void ws_count_steal(struct ws_worker *worker, u64 first_word)
 	};
 
 	ws_trace_steal(worker->index, stolen->victim, 1 + stolen->moved);
-	ws_accounting_log(&worker->accounting, WS_TIMELINE_STEAL, 1 + stolen->moved, stolen->victim);
+	ws_accounting_log(&worker->accounting, WS_TIMELINE_STEAL, 1 + stolen->moved,
+			  stolen->victim);
 	if (!worker->counting)
 		return;
 	if (counters->first_steal_ns == WS_UNKNOWN)
@@ -86,7 +88,8 @@ void ws_count_steal(struct ws_worker *worker, u64 first_word)
 	ws_count(counters, steal, 1);
 	ws_count(counters, steal_moved, stolen->moved);
 	ws_count(counters, chunk_steal, !!(first_word & worker->job->workload->chunk_bit));
-	ws_counter_add(by_distance[ws_distance(&places[worker->index], &places[stolen->victim])], 1);
+	ws_counter_add(by_distance[ws_distance(&places[worker->index], &places[stolen->victim])],
+		       1);
 	ws_counter_add(&worker->taken_from[stolen->victim], 1 + stolen->moved);
 }
 
@@ -133,7 +136,7 @@ static bool ws_return_to_ring(struct ws_worker *worker)
 	bool found;
 
 	ws_context_init(&context, worker, worker->design, ws_worker_level(worker),
-		     worker->queue->words);
+			worker->queue->words);
 	found = ws_pop_queue(&context, &worker->stolen.task);
 	ws_tick(&context, pop, context.pops);
 	worker->checksum += context.checksum;
@@ -210,7 +213,8 @@ static void ws_pace(struct ws_worker *worker, u64 took, bool whole)
 bool ws_worker_drain(struct ws_worker *worker)
 {
 	const struct ws_loops *loops = worker->job->workload->loops;
-	bool (*const batch)(struct ws_worker *) = loops->batch[worker->design][ws_worker_level(worker)];
+	bool (*const batch)(struct ws_worker *) =
+		loops->batch[worker->design][ws_worker_level(worker)];
 
 	if (worker->owes_work) {
 		worker->owes_work = false;

@@ -106,6 +106,12 @@ bool __must_check ws_worker_must_pause(struct ws_worker *worker, u64 now);
 
 /* For the hot loop. */
 
+/* Whether the overflow list may hold tasks. */
+static inline bool ws_has_spilled(const struct ws_worker *worker)
+{
+	return worker->overflow.count || worker->overflow.below;
+}
+
 /* The queue is full: put @worker->spill in the overflow list. */
 void ws_spill(struct ws_worker *worker);
 

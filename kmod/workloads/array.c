@@ -28,7 +28,8 @@ static __always_inline u32 ws_array_visit(const struct ws_array *array, u32 elem
 	return array->objects[array->references[element]];
 }
 
-static __always_inline void ws_array_task(struct ws_task_context *context, const struct ws_task *task)
+static __always_inline void ws_array_task(struct ws_task_context *context,
+					  const struct ws_task *task)
 {
 	const struct ws_array *array = context->state;
 	struct ws_range range;
@@ -59,8 +60,8 @@ static u32 ws_array_uses(const struct ws_shape *shape)
 	return WS_USES_CHUNK | WS_USES_ORDER;
 }
 
-static int ws_array_plan(const struct ws_job_params *params, const struct ws_graph *graph, u64 *bytes,
-			 struct ws_error *error)
+static int ws_array_plan(const struct ws_job_params *params, const struct ws_graph *graph,
+			 u64 *bytes, struct ws_error *error)
 {
 	*bytes = sizeof(struct ws_array) + 2 * params->shape.arg * sizeof(u32);
 	return 0;

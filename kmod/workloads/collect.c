@@ -27,7 +27,8 @@ struct ws_tracer {
 	u32 claimed;
 };
 
-static __always_inline void ws_trace_later(struct ws_task_context *context, struct ws_tracer *tracer, u32 item)
+static __always_inline void ws_trace_later(struct ws_task_context *context,
+					   struct ws_tracer *tracer, u32 item)
 {
 	if (context)
 		ws_push(context, &(struct ws_task){ { item } });
@@ -36,7 +37,8 @@ static __always_inline void ws_trace_later(struct ws_task_context *context, stru
 }
 
 /* True if this call marked @cell. */
-static __always_inline bool ws_claim_mark(struct ws_task_context *context, struct ws_tracer *tracer, u32 cell)
+static __always_inline bool ws_claim_mark(struct ws_task_context *context, struct ws_tracer *tracer,
+					  u32 cell)
 {
 	u64 *marks = tracer->heap->marks;
 
@@ -46,8 +48,8 @@ static __always_inline bool ws_claim_mark(struct ws_task_context *context, struc
 	return true;
 }
 
-static __always_inline void ws_mark_children(struct ws_task_context *context, struct ws_tracer *tracer,
-					     u32 cell, bool breadth)
+static __always_inline void ws_mark_children(struct ws_task_context *context,
+					     struct ws_tracer *tracer, u32 cell, bool breadth)
 {
 	const struct ws_heap *heap = tracer->heap;
 	const u32 *ref = ws_object_in(heap, heap->cells, cell)->refs, *end = ref + heap->degree;
@@ -78,7 +80,8 @@ static noinline void ws_lab_refill(const struct ws_heap *heap, struct ws_lab *la
  * link is set before the copy is made, which is safe since only the winner reads
  * or queues the copy, and which leaves the loser nothing to undo.
  */
-static __always_inline bool ws_forward(struct ws_task_context *context, struct ws_tracer *tracer, u32 *ref)
+static __always_inline bool ws_forward(struct ws_task_context *context, struct ws_tracer *tracer,
+				       u32 *ref)
 {
 	const struct ws_heap *heap = tracer->heap;
 	struct ws_object *from = ws_object_in(heap, heap->cells, *ref), *to;
@@ -111,8 +114,8 @@ static __always_inline bool ws_forward(struct ws_task_context *context, struct w
 }
 
 /* Queue the places of the references that the copy in @cell holds. */
-static __always_inline void ws_copy_queue_fields(struct ws_task_context *context, struct ws_tracer *tracer,
-						 u32 cell)
+static __always_inline void ws_copy_queue_fields(struct ws_task_context *context,
+						 struct ws_tracer *tracer, u32 cell)
 {
 	const struct ws_heap *heap = tracer->heap;
 	u32 *refs = ws_object_in(heap, heap->to_space, cell)->refs;
@@ -123,8 +126,8 @@ static __always_inline void ws_copy_queue_fields(struct ws_task_context *context
 	}
 }
 
-static __always_inline void ws_copy_children(struct ws_task_context *context, struct ws_tracer *tracer,
-					     u32 cell)
+static __always_inline void ws_copy_children(struct ws_task_context *context,
+					     struct ws_tracer *tracer, u32 cell)
 {
 	const struct ws_heap *heap = tracer->heap;
 	u32 *refs = ws_object_in(heap, heap->to_space, cell)->refs, *end = refs + heap->degree;
@@ -136,8 +139,8 @@ static __always_inline void ws_copy_children(struct ws_task_context *context, st
 }
 
 /* An item is a cell, or in depth-first copying the place of a field in to-space. */
-static __always_inline void ws_trace_item(struct ws_task_context *context, struct ws_tracer *tracer, u32 item,
-					  enum ws_collect_step step)
+static __always_inline void ws_trace_item(struct ws_task_context *context, struct ws_tracer *tracer,
+					  u32 item, enum ws_collect_step step)
 {
 	const struct ws_heap *heap = tracer->heap;
 	u32 *ref;
@@ -206,8 +209,9 @@ static __always_inline void ws_collect_cells(struct ws_task_context *context, u3
 }
 
 /* Each claim stops the CPU from running ahead. Popping early gives the prefetches time instead. */
-static __always_inline void ws_trace_items(struct ws_task_context *context, struct ws_tracer *tracer,
-					   struct ws_task task, enum ws_collect_step step)
+static __always_inline void ws_trace_items(struct ws_task_context *context,
+					   struct ws_tracer *tracer, struct ws_task task,
+					   enum ws_collect_step step)
 {
 	bool ahead;
 
@@ -219,7 +223,8 @@ static __always_inline void ws_trace_items(struct ws_task_context *context, stru
 	} while (ahead);
 }
 
-static __always_inline void ws_collect_task(struct ws_task_context *context, const struct ws_task *task)
+static __always_inline void ws_collect_task(struct ws_task_context *context,
+					    const struct ws_task *task)
 {
 	const struct ws_heap *heap = context->state;
 	struct ws_tracer tracer = { .heap = heap };

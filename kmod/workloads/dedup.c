@@ -125,7 +125,8 @@ static noinline u32 ws_dedup_batch(struct ws_worker *worker, u32 batch)
 }
 
 /* A task is a span of batches. It gives away halves until one batch is left. */
-static __always_inline void ws_dedup_task(struct ws_task_context *context, const struct ws_task *task)
+static __always_inline void ws_dedup_task(struct ws_task_context *context,
+					  const struct ws_task *task)
 {
 	u32 first = task->word[0], end = task->word[0] >> 32;
 

@@ -5,7 +5,8 @@
 #define WS_LIST_MAX BIT_ULL(40)
 
 /* A task is the number of items left, itself included. */
-static __always_inline void ws_list_task(struct ws_task_context *context, const struct ws_task *task)
+static __always_inline void ws_list_task(struct ws_task_context *context,
+					 const struct ws_task *task)
 {
 	context->tally[0]++;
 	if (likely(task->word[0] > 1))

@@ -52,7 +52,8 @@ static __always_inline struct ws_range ws_mark_open(struct ws_task_context *cont
  * Pop the next task that has anything to do, and start fetching its edges. An array task stays
  * queued: if it ran early, each chunk would bury what is left of the one before.
  */
-static __always_inline bool ws_mark_look_ahead(struct ws_task_context *context, struct ws_task *task)
+static __always_inline bool ws_mark_look_ahead(struct ws_task_context *context,
+					       struct ws_task *task)
 {
 	const struct ws_marking *marking = context->state;
 
@@ -74,7 +75,8 @@ static __always_inline bool ws_mark_look_ahead(struct ws_task_context *context, 
  * atomic claim stops the CPU from running ahead. So, as collectors do, the first
  * miss starts at the push, and the second before the scan of the task in front.
  */
-static __always_inline void ws_mark_task(struct ws_task_context *context, const struct ws_task *first)
+static __always_inline void ws_mark_task(struct ws_task_context *context,
+					 const struct ws_task *first)
 {
 	const struct ws_marking *marking = context->state;
 	const u32 *starts = marking->starts, *targets = marking->targets;
@@ -238,8 +240,8 @@ static size_t ws_mark_generated_bytes(const struct ws_shape *shape)
 	return (shape->arg + 1 + ws_mark_edges(shape)) * sizeof(u32);
 }
 
-static int ws_mark_plan(const struct ws_job_params *params, const struct ws_graph *graph, u64 *bytes,
-			struct ws_error *error)
+static int ws_mark_plan(const struct ws_job_params *params, const struct ws_graph *graph,
+			u64 *bytes, struct ws_error *error)
 {
 	const struct ws_shape *shape = &params->shape;
 	u32 root;

@@ -35,7 +35,8 @@ static __always_inline s64 ws_pushpop_drain(struct ws_task_context *context, s64
 	return quota;
 }
 
-static __always_inline void ws_pushpop_task(struct ws_task_context *context, const struct ws_task *task)
+static __always_inline void ws_pushpop_task(struct ws_task_context *context,
+					    const struct ws_task *task)
 {
 	u64 left = task->word[0] & ~WS_PUSHPOP_DRIVER;
 	s64 quota = WS_PUSHPOP_STRETCH;

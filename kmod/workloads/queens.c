@@ -63,7 +63,8 @@ static __always_inline u64 ws_queens_place(u64 board, u32 safe)
 			       (board >> 32 | square) >> 1);
 }
 
-static __always_inline void ws_queens_task(struct ws_task_context *context, const struct ws_task *task)
+static __always_inline void ws_queens_task(struct ws_task_context *context,
+					   const struct ws_task *task)
 {
 	u64 board = task->word[0], moves = task->word[1] << 4;
 

@@ -138,7 +138,8 @@ static noinline u32 ws_refine_buffer(const struct ws_card_heap *heap, u32 *buffe
 	return kept;
 }
 
-static __always_inline void ws_refine_task(struct ws_task_context *context, const struct ws_task *task)
+static __always_inline void ws_refine_task(struct ws_task_context *context,
+					   const struct ws_task *task)
 {
 	const struct ws_card_heap *heap = context->state;
 	u32 first = task->word[0], count = (task->word[0] >> 32) - first;
@@ -231,8 +232,8 @@ static int ws_refine_reset(struct ws_job *job)
 	return 0;
 }
 
-static int ws_refine_plan(const struct ws_job_params *params, const struct ws_graph *graph, u64 *bytes,
-			  struct ws_error *error)
+static int ws_refine_plan(const struct ws_job_params *params, const struct ws_graph *graph,
+			  u64 *bytes, struct ws_error *error)
 {
 	const struct ws_shape *shape = &params->shape;
 

@@ -57,7 +57,8 @@ static __always_inline void ws_scan_queue(struct ws_task_context *context, u32 f
 }
 
 /* Take on a newly found @array. False if it was queued, and is not to be scanned now. */
-static __always_inline bool ws_scan_start(struct ws_task_context *context, struct ws_range array, u64 chunk)
+static __always_inline bool ws_scan_start(struct ws_task_context *context, struct ws_range array,
+					  u64 chunk)
 {
 	if (likely(!ws_chunk_splits(array.to - array.from, chunk)))
 		return true;
@@ -90,7 +91,8 @@ static __always_inline struct ws_range ws_scan_resume(struct ws_task_context *co
 }
 
 /* Cut @range to the @most references that one task may scan, and suspend the rest. */
-static __always_inline void ws_scan_bound(struct ws_task_context *context, struct ws_range *range, u32 most)
+static __always_inline void ws_scan_bound(struct ws_task_context *context, struct ws_range *range,
+					  u32 most)
 {
 	if (unlikely(range->to - range->from > most)) {
 		struct ws_task rest = ws_scan_task(WS_SCAN_REST, range->from + most, range->to);

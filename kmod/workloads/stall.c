@@ -11,7 +11,8 @@
 /* Worker 0's task is never queued. It carries the time at which it ends, once it has one. */
 #define WS_STALL_OWNER BIT_ULL(63)
 
-static __always_inline void ws_stall_task(struct ws_task_context *context, const struct ws_task *task)
+static __always_inline void ws_stall_task(struct ws_task_context *context,
+					  const struct ws_task *task)
 {
 	u64 until = task->word[0] & ~WS_STALL_OWNER;
 

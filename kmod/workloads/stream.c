@@ -10,7 +10,8 @@
 #define WS_STREAM_SAMPLE 61
 #define WS_STREAM_STAMPED BIT_ULL(63)
 
-static __always_inline void ws_stream_task(struct ws_task_context *context, const struct ws_task *task)
+static __always_inline void ws_stream_task(struct ws_task_context *context,
+					   const struct ws_task *task)
 {
 	context->tally[0]++;
 	if (unlikely(task->word[0] & WS_STREAM_STAMPED))

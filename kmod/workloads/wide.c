@@ -8,7 +8,8 @@
 /* Marks the first task. The rest of its word is the number of items still to push. */
 #define WS_WIDE_PARENT BIT_ULL(63)
 
-static __always_inline void ws_wide_task(struct ws_task_context *context, const struct ws_task *task)
+static __always_inline void ws_wide_task(struct ws_task_context *context,
+					 const struct ws_task *task)
 {
 	u64 item = task->word[0] & ~WS_WIDE_PARENT;
 	u64 rest;

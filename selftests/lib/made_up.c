@@ -50,8 +50,10 @@ struct ws_record *ws_made_up_record(void)
 		ws_counters_add_thread(&record->total, &counters[i]);
 	}
 	ws_record_matrix(record)[2] = 100;
-	ws_record_timeline(record)[0] = (struct ws_timeline_entry){ .thread = 0, .kind = WS_TIMELINE_EXEC };
-	ws_record_timeline(record)[1] =
-		(struct ws_timeline_entry){ .at_ns = 9, .value = 2, .thread = 1, .kind = WS_TIMELINE_STEAL };
+	ws_record_timeline(record)[0] = (struct ws_timeline_entry){ .thread = 0,
+								    .kind = WS_TIMELINE_EXEC };
+	ws_record_timeline(record)[1] = (struct ws_timeline_entry){
+		.at_ns = 9, .value = 2, .thread = 1, .kind = WS_TIMELINE_STEAL
+	};
 	return record;
 }

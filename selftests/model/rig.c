@@ -123,7 +123,7 @@ void ws_rig_init(const struct ws_rig_plan *plan)
 			.counters = &ws_rig.counters,
 		};
 		ws_rig.lists[i].cache = (struct ws_segment_cache){ .pool = &ws_rig.pool,
-							   .counters = &ws_rig.counters };
+								   .counters = &ws_rig.counters };
 		ws_layout_add(&layout, queue, design, true);
 		design->init(queue, plan->origin);
 		*queue->sealed = plan->origin << 32;

@@ -2,6 +2,7 @@
 /* The checks of refine, dedup and collect: each passes a sound heap, and names any damage. */
 #include <kselftest_harness.h>
 
+#include "config/config.h"
 #include "workloads/collect.h"
 #include "workloads/dedup.h"
 #include "workloads/refine.h"
@@ -18,7 +19,9 @@ static int resolve(const char *words)
 
 	ws_config_init(&config);
 	return ws_config_apply(&config, words, &error) ?:
-		       ws_config_resolve(&config, &(struct ws_topology){ .cpus = &cpu, .nr_cpus = 1 }, NULL, &error);
+							 ws_config_resolve(&config,
+									   &(struct ws_topology){ .cpus = &cpu, .nr_cpus = 1 }, NULL,
+									   &error);
 }
 
 static int verify(void)
@@ -186,7 +189,7 @@ TEST(the_plan_is_what_set_up_allocates)
 		u64 planned, allocated = 0;
 
 		ASSERT_NE(NULL, collected(shapes[i]));
-		ASSERT_EQ(0, job.workload->plan(&config, NULL, &planned, &error));
+		ASSERT_EQ(0, job.workload->plan(&job.params, NULL, &planned, &error));
 		for (u32 block = 0; block < job.nr_blocks; block++)
 			allocated += job.blocks[block].bytes;
 		EXPECT_EQ(planned, allocated);

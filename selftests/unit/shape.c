@@ -2,7 +2,7 @@
 /* The grammar of workloads, and the documents that describe it. */
 #include <kselftest_harness.h>
 
-#include "workloads/table.h"
+#include "config/shape.h"
 
 /* The spelling of the shape that @words give, or why they are refused. */
 static const char *respell(const char *words)

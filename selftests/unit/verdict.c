@@ -99,7 +99,8 @@ TEST(a_task_that_lingers_after_the_end_fails_the_run)
 }
 
 static enum ws_steal_outcome ws_steal_with_no_outcome(const struct ws_queue *victim,
-					       const struct ws_queue *own, struct ws_steal_result *stolen)
+						      const struct ws_queue *own,
+						      struct ws_steal_result *stolen)
 {
 	return WS_STEAL_SUCCESS + 1;
 }
@@ -120,8 +121,9 @@ TEST(a_steal_with_no_outcome_fails_the_run)
 static bool ws_took_extra;
 
 /* Once, it takes two tasks and reports one. Both still run, so every total balances. */
-static enum ws_steal_outcome ws_greedy_steal(const struct ws_queue *victim, const struct ws_queue *own,
-				      struct ws_steal_result *stolen)
+static enum ws_steal_outcome ws_greedy_steal(const struct ws_queue *victim,
+					     const struct ws_queue *own,
+					     struct ws_steal_result *stolen)
 {
 	const enum ws_steal_outcome outcome = ws_abp_design.steal(victim, own, stolen);
 	struct ws_steal_result extra;

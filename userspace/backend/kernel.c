@@ -190,8 +190,8 @@ static bool parse_region(char *line, struct ws_region *place)
 	return true;
 }
 
-static int kernel_layout(struct ws_backend *backend, void (*visit)(void *, const struct ws_region *),
-			 void *context)
+static int kernel_layout(struct ws_backend *backend,
+			 void (*visit)(void *, const struct ws_region *), void *context)
 {
 	char *text = ws_read_file(WS_DEBUGFS "/layout", NULL);
 	struct ws_region place;

@@ -167,7 +167,7 @@ static void decode_phases(struct ws_decoder *decoder, const json_t *run, struct 
 }
 
 static void decode_percentiles(struct ws_decoder *decoder, const json_t *run, const char *key,
-			  struct ws_percentiles *percentiles)
+			       struct ws_percentiles *percentiles)
 {
 	const json_t *object = ws_enter_key(decoder, run, key, JSON_OBJECT, false);
 
@@ -194,7 +194,7 @@ static void decode_thief(struct ws_decoder *decoder, const json_t *victims, size
 }
 
 static void decode_entry(struct ws_decoder *decoder, const json_t *entry, size_t index,
-			struct ws_record *record)
+			 struct ws_record *record)
 {
 	const char *name = json_string_value(json_array_get(entry, 2));
 	int kind = index_of(ws_timeline_names, WS_NR_TIMELINE_KINDS, name);

@@ -13,8 +13,9 @@ const char *const ws_group_names[WS_NR_GROUPS] = {
 };
 
 const char *const ws_timeline_names[WS_NR_TIMELINE_KINDS] = {
-	[WS_TIMELINE_EXEC] = "exec",   [WS_TIMELINE_SEARCH] = "search", [WS_TIMELINE_IDLE] = "idle",
-	[WS_TIMELINE_BLOCK] = "block", [WS_TIMELINE_STEAL] = "steal",	[WS_TIMELINE_DEPTH] = "depth",
+	[WS_TIMELINE_EXEC] = "exec",   [WS_TIMELINE_SEARCH] = "search",
+	[WS_TIMELINE_IDLE] = "idle",   [WS_TIMELINE_BLOCK] = "block",
+	[WS_TIMELINE_STEAL] = "steal", [WS_TIMELINE_DEPTH] = "depth",
 	[WS_TIMELINE_END] = "end",
 };
 
@@ -289,7 +290,8 @@ void ws_write_timeline(const struct ws_record *record, FILE *out)
 	const struct ws_timeline_entry *marks = ws_record_timeline(record);
 
 	fputc('[', out);
-	for (const struct ws_timeline_entry *mark = marks; mark < marks + record->nr_entries; mark++) {
+	for (const struct ws_timeline_entry *mark = marks; mark < marks + record->nr_entries;
+	     mark++) {
 		fprintf(out, "%s[%u, ", mark == marks ? "" : ", ", mark->thread);
 		ws_json_write_count(mark->at_ns, out);
 		fprintf(out, ", \"%s\", ", ws_timeline_names[mark->kind]);

@@ -171,7 +171,7 @@ void ws_print_groups(FILE *out, const struct ws_outcome *run)
 }
 
 static void print_percentiles(FILE *out, const struct ws_outcome *run, const char *label,
-			 const char *meaning, const struct ws_percentiles *spread)
+			      const char *meaning, const struct ws_percentiles *spread)
 {
 	if (!happened(spread->samples))
 		return;
@@ -186,5 +186,6 @@ static void print_percentiles(FILE *out, const struct ws_outcome *run, const cha
 void ws_print_latencies(FILE *out, const struct ws_outcome *run)
 {
 	print_percentiles(out, run, "wait", "from push to run", &run->record->wait);
-	print_percentiles(out, run, "overshoot", "past the end of a slice", &run->record->overshoot);
+	print_percentiles(out, run, "overshoot", "past the end of a slice",
+			  &run->record->overshoot);
 }

@@ -46,7 +46,8 @@ static void print_point(FILE *out, const struct ws_timeline_entry *mark)
 }
 
 /* The marks of one thread, from @mark up to @end. */
-static void print_thread(FILE *out, const struct ws_timeline_entry *mark, const struct ws_timeline_entry *end)
+static void print_thread(FILE *out, const struct ws_timeline_entry *mark,
+			 const struct ws_timeline_entry *end)
 {
 	const char *activity = NULL, *next;
 
@@ -66,9 +67,11 @@ static void print_thread(FILE *out, const struct ws_timeline_entry *mark, const 
 }
 
 /* Where the marks of @mark's thread end. */
-static const struct ws_timeline_entry *thread_end(const struct ws_record *record, const struct ws_timeline_entry *mark)
+static const struct ws_timeline_entry *thread_end(const struct ws_record *record,
+						  const struct ws_timeline_entry *mark)
 {
-	const struct ws_timeline_entry *end = mark, *last = ws_record_timeline(record) + record->nr_entries;
+	const struct ws_timeline_entry *end = mark,
+				       *last = ws_record_timeline(record) + record->nr_entries;
 
 	while (end < last && end->thread == mark->thread)
 		end++;
@@ -83,7 +86,8 @@ static bool filled(const struct ws_record *record, const struct ws_timeline_entr
 
 u32 ws_timeline_full(const struct ws_record *record, u64 *first_ns)
 {
-	const struct ws_timeline_entry *mark = ws_record_timeline(record), *last = mark + record->nr_entries, *end;
+	const struct ws_timeline_entry *mark = ws_record_timeline(record),
+				       *last = mark + record->nr_entries, *end;
 	u32 full = 0;
 
 	*first_ns = record->elapsed_ns;
@@ -126,7 +130,8 @@ static void print_header(FILE *out, const struct ws_outcome *run)
 
 void ws_print_timeline(FILE *out, const struct ws_outcome *run, const struct ws_record *record)
 {
-	const struct ws_timeline_entry *mark = ws_record_timeline(record), *last = mark + record->nr_entries, *end;
+	const struct ws_timeline_entry *mark = ws_record_timeline(record),
+				       *last = mark + record->nr_entries, *end;
 	u32 i;
 
 	print_header(out, run);
