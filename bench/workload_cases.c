@@ -5,7 +5,7 @@
 #include "bench.h"
 #include "queues/designs.h"
 
-/* For entrants that are many times slower than the rest, and so settle nothing. */
+/* For entrants that are many times slower than the rest, and so need few trials. */
 #define WS_SLOW_TRIALS 3
 
 #define WS_FIB 35
@@ -57,7 +57,7 @@ static struct ws_race *ws_enter_lineup(struct ws_lineup *lineup, const char *wor
 	return race;
 }
 
-static void ws_judge_lineup(const struct ws_lineup *lineup)
+static void ws_lineup_targets(const struct ws_lineup *lineup)
 {
 	for (u32 i = 0; i < 2; i++) {
 		const struct ws_entrant *split = lineup->split[i];
@@ -82,7 +82,7 @@ static void ws_judge_lineup(const struct ws_lineup *lineup)
 static void ws_race_lineup(struct ws_lineup *lineup, const char *workload, bool scales, u32 trials)
 {
 	ws_race_run(ws_enter_lineup(lineup, workload, scales), trials);
-	ws_judge_lineup(lineup);
+	ws_lineup_targets(lineup);
 }
 
 void ws_case_fib(void)
@@ -97,7 +97,7 @@ void ws_case_fib(void)
 		race->entrants[i].most_trials = WS_SLOW_TRIALS;
 	ws_race_run(race, 2 * ws_bench.trials + 1);
 
-	ws_judge_lineup(&lineup);
+	ws_lineup_targets(&lineup);
 	for (u32 w = 0; w < 2; w++) {
 		const struct ws_entrant *peer = &race->entrants[peers + w * each];
 		double lead = NAN;

@@ -57,7 +57,7 @@ static inline u64 ws_counter_get(const struct ws_counters *counters, size_t inde
 	return ((const u64 *)counters)[index];
 }
 
-/* Only a row's own thread counts in it, so readers need no more than whole words. */
+/* Only a row's own thread writes it, so a plain store is enough for readers to see whole values. */
 #define ws_count(row, name, n) ws_counter_add(&(*(row)).name, n)
 
 static inline void ws_counter_add(u64 *counter, u64 n)
@@ -71,10 +71,10 @@ static inline void ws_counter_raise(u64 *counter, u64 n)
 		WRITE_ONCE(*counter, n);
 }
 
-/* Nothing counted yet: zero, but for a minimum, which is unknown. */
+/* Start a row afresh. Every counter becomes 0, except that a minimum becomes unknown. */
 void ws_counters_clear(struct ws_counters *counters);
 
-/* Nothing measured, as with counters=off: all unknown. */
+/* Make every counter unknown, as in a run with counters=off. */
 void ws_counters_void(struct ws_counters *counters);
 
 /* Copy a row that its thread may be writing. */

@@ -16,16 +16,16 @@ struct ws_limits {
 	struct ws_signal stopped; /* far from @stop, which every worker keeps reading */
 };
 
-/* No deadline yet. */
+/* There is no deadline until ws_limits_start(). */
 void ws_limits_init(struct ws_limits *limits, u64 limit_bytes);
 
-/* Time out @timeout_ms after @from_ns. No other thread may be checking the guard. */
+/* Time out @timeout_ms after @from_ns. No other thread may be checking the limits. */
 void ws_limits_start(struct ws_limits *limits, u64 from_ns, u64 timeout_ms);
 
-/* Stop everyone. The first reason is kept. */
+/* Tell every thread to stop. Only the first reason is kept. This never sleeps. */
 __printf(2, 3) void ws_limits_stop(struct ws_limits *limits, const char *format, ...);
 
-/* The reason why a stopped guard was tripped. */
+/* Why the run was stopped. Call this only once it has been. */
 const char *ws_limits_reason(const struct ws_limits *limits);
 
 static inline bool ws_limits_stopped(const struct ws_limits *limits)
@@ -33,19 +33,19 @@ static inline bool ws_limits_stopped(const struct ws_limits *limits)
 	return READ_ONCE(limits->stop);
 }
 
-/* Trip if @now is past the deadline. True means stop. */
+/* Stop the run if @now is past its deadline. True if it has stopped, for whatever reason. */
 bool ws_limits_check(struct ws_limits *limits, u64 now);
 
-/* For set-up and checking, every millisecond or so: yield, then as ws_limits_check(). */
+/* Set-up and verification call this about once a millisecond. It yields, then checks as above. */
 bool __must_check ws_limits_poll(struct ws_limits *limits);
 
 /* Sleep for up to @length_ns, or until the run is stopped. */
 void ws_limits_sleep(struct ws_limits *limits, u64 length_ns);
 
-/* Count @bytes against the limit. False, with the guard tripped, if they do not fit. */
+/* Count @bytes against the limit. If they do not fit, stop the run and return false. */
 bool __must_check ws_limits_charge(struct ws_limits *limits, u64 bytes);
 
-/* ws_alloc() within the limit. NULL means that the guard is tripped. Free with ws_free(). */
+/* ws_alloc() within the limit. After NULL, the run has been stopped. Free with ws_free(). */
 void *__must_check ws_limits_alloc(struct ws_limits *limits, size_t bytes, int node);
 
 #endif

@@ -14,11 +14,11 @@ void ws_text_init(struct ws_text *text, char *buffer, size_t size)
 
 void ws_text_printf(struct ws_text *text, const char *format, ...)
 {
-	size_t room = text->length < text->size ? text->size - text->length : 0;
+	size_t space = text->length < text->size ? text->size - text->length : 0;
 	va_list args;
 
 	va_start(args, format);
-	text->length += vsnprintf(room ? text->buffer + text->length : NULL, room, format, args);
+	text->length += vsnprintf(space ? text->buffer + text->length : NULL, space, format, args);
 	va_end(args);
 }
 

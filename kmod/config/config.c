@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Setting parameters: each value is judged alone. resolve.c judges them together. */
+/* Setting parameters: this file checks each value alone, and resolve.c checks them together. */
 #include "config/config.h"
 
 #define WS_SPACES " \t\r\n"

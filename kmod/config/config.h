@@ -62,7 +62,7 @@ struct ws_config {
 	u64 root;
 	u64 check;
 	u64 counters;
-	u64 timeline; /* marks that each thread may log; 0 is off */
+	u64 timeline; /* entries that each thread may log; 0 is off */
 	struct ws_cpu_set cpus;
 	struct ws_shape workload;
 	struct ws_events events;
@@ -134,10 +134,10 @@ const char *ws_param_word(const struct ws_param *param, u64 index);
 void ws_param_accepts(const struct ws_param *param, struct ws_text *text);
 void ws_param_default(const struct ws_param *param, struct ws_text *text);
 
-/* Whether the design and the workload of @config take any notice of it. */
+/* Whether the design and the workload of @config support it. */
 bool ws_param_honoured(const struct ws_param *param, const struct ws_config *config);
 
-/* Whether it has a say in a resolved @config, and so is in ws_config_print()'s line. */
+/* Whether it applies to a resolved @config, in which case ws_config_print() prints it. */
 bool ws_param_applies(const struct ws_param *param, const struct ws_config *config);
 
 /* Make it auto again. */
@@ -168,7 +168,7 @@ void ws_config_init(struct ws_config *config);
 int __must_check ws_config_set(struct ws_config *config, const char *name, const char *value,
 			       struct ws_error *error);
 
-/* Apply NAME=VALUE words parted by white space. After a refusal, the earlier words stay. */
+/* Apply NAME=VALUE words separated by spaces. After a refusal, the earlier words stay. */
 int __must_check ws_config_apply(struct ws_config *config, const char *words,
 				 struct ws_error *error);
 

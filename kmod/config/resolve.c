@@ -148,7 +148,7 @@ static int ws_resolve_cpus(struct ws_config *config, const struct ws_topology *t
 	return 0;
 }
 
-/* From here on, the given bits mark the parameters that have a say. */
+/* From here on, @given has a bit for each parameter that applies to this run. */
 static void ws_resolve_rest(struct ws_config *config)
 {
 	const struct ws_param *param;

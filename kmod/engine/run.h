@@ -22,7 +22,7 @@ struct ws_host {
 	const struct ws_topology *topology;
 	const struct ws_graph *graph;
 
-	/* Stands in for the design's slow paths, so that a test can break a queue. */
+	/* It replaces the design's slow paths, so that a test can break a queue. */
 	const struct ws_design *design;
 
 	/* Called for each new worker or producer, which is one of @threads on its CPU. */

@@ -20,7 +20,7 @@ struct ws_victims {
 	u16 end[WS_NR_DISTANCES];
 };
 
-/* The thief takes from @second only if that has more than @first. They are equal if no choice. */
+/* The thief tries @second only if it has more tasks than @first. A single candidate is both. */
 struct ws_candidates {
 	u32 first;
 	u32 second;

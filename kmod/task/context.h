@@ -70,7 +70,7 @@ static __always_inline void ws_context_open(struct ws_task_context *context)
 	}
 }
 
-/* Only the first task in a segment needs the engine. */
+/* Spill a task. Only the first one in each segment takes the slow path. */
 static __always_inline void ws_push_list(struct ws_task_context *context,
 					 const struct ws_task *task)
 {
@@ -216,7 +216,7 @@ static __always_inline void ws_suspend(struct ws_task_context *context, const st
 	context->budget = 1;
 }
 
-/* Count the running task as @tasks more towards the batch's length, if it was that much longer. */
+/* The running task took as long as @tasks ordinary ones, so shorten the batch by that many. */
 static __always_inline void ws_weigh(struct ws_task_context *context, u64 tasks)
 {
 	context->budget = context->budget > tasks ? context->budget - tasks : 1;

@@ -57,8 +57,8 @@ static __always_inline bool ws_context_finish(struct ws_task_context *context)
  *
  *   static __always_inline void run(struct ws_task_context *context, const struct ws_task *task)
  *
- * A sanitizer keeps the context in memory, so nothing folds, and each copy of the loop
- * would hold every design. Such builds get one copy that chooses as it goes.
+ * A sanitizer keeps the context in memory, so the compiler cannot fold its constants, and
+ * each copy of the loop would hold every design. Such builds get one loop for all designs.
  */
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || defined(WS_ONE_LOOP)
 

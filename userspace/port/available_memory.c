@@ -61,17 +61,18 @@ static u64 ws_group_available(const char *folder, const struct ws_cgroup_files *
 	return ws_spare(limit - min_t(u64, limit, used), limit);
 }
 
-static void ws_lower_room(void *context, const char *folder, enum ws_cgroup_version version)
+static void ws_lower_available(void *context, const char *folder, enum ws_cgroup_version version)
 {
-	u64 *room = context;
+	u64 *available = context;
 
-	*room = min_t(u64, *room, ws_group_available(folder, &ws_cgroup_versions[version]));
+	*available = min_t(u64, *available,
+			   ws_group_available(folder, &ws_cgroup_versions[version]));
 }
 
 u64 ws_available_memory(const char *root)
 {
-	u64 room = ws_machine_available(root);
+	u64 available = ws_machine_available(root);
 
-	ws_cgroup_walk(root, "memory", ws_lower_room, &room);
-	return room;
+	ws_cgroup_walk(root, "memory", ws_lower_available, &available);
+	return available;
 }
