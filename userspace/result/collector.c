@@ -3,7 +3,7 @@
 #include "result/collector.h"
 
 #include "util/message.h"
-#include "view/number.h"
+#include "util/real.h"
 
 void ws_refinement_of(struct ws_refinement *refinement, const struct ws_record *record)
 {

@@ -8,25 +8,11 @@
 #ifndef WS_NUMBER_H
 #define WS_NUMBER_H
 
-#include <math.h>
-
-#include "base/counters.h"
+#include "util/real.h"
 
 struct ws_figure {
 	char text[32];
 };
-
-/* A counter for arithmetic, in which unknown spreads as NAN. */
-static inline double ws_real(u64 count)
-{
-	return count == WS_UNKNOWN ? NAN : (double)count;
-}
-
-/* @part / @whole, or NAN if either is unknown or @whole is 0. */
-static inline double ws_ratio(u64 part, u64 whole)
-{
-	return whole ? ws_real(part) / ws_real(whole) : NAN;
-}
 
 /* Exact: 4,112,897. */
 struct ws_figure ws_format_count(u64 count);

@@ -4,7 +4,7 @@
 #include "base/random.h"
 #include "experiment/pad/pair.h"
 #include "result/caveats.h"
-#include "view/number.h"
+#include "util/real.h"
 
 /*
  * chase-lev stores bottom on every push and pop, and its thieves write top.
