@@ -36,18 +36,22 @@ static enum ws_steal_outcome ws_abp_steal(const struct ws_queue *victim, const s
 	u64 bottom, next;
 
 	if (ws_multi_copy_atomic()) {
-		/* See a bottom no older than this age. Pairs with smp_mb() in ws_abp_pop(). */
+		/* Read a bottom no older than this age. Pairs with smp_mb() in ws_abp_pop(). */
 		smp_rmb();
 	} else {
-		/* Likewise, where another thief's CAS can reach us before the owner's store. */
+		/*
+		 * Here another thief's CAS can reach us before the owner's store to bottom
+		 * does, so the same guarantee takes a full barrier. Pairs with smp_mb() in
+		 * ws_abp_pop().
+		 */
 		smp_mb();
 	}
-	/* See the slots below it. Pairs with the release in ws_abp_publish(). */
+	/* See the tasks below bottom. Pairs with the release in ws_abp_publish(). */
 	bottom = smp_load_acquire(victim->field[WS_ABP_BOTTOM]);
 	if (!ws_abp_size(bottom, age, victim->mask))
 		return WS_STEAL_EMPTY;
 
-	/* Read first: once top has moved, the owner may reuse the slot. */
+	/* Read the task before the CAS, because the owner may reuse the slot once top has moved. */
 	ws_slot_read(stolen->task.word, ws_queue_slot(victim, ws_abp_top(age)), victim->words);
 	next = ws_abp_top(age) == victim->mask ? ws_abp_retag(age, 0) : age + 1;
 	return cmpxchg(age_at, age, next) == age ? WS_STEAL_SUCCESS : WS_STEAL_CONTENDED;

@@ -1,16 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Arora, Blumofe and Plaxton's deque (SPAA 1998) in the form of HotSpot's task
- * queue, with the barriers that OpenJDK has today.
+ * Arora, Blumofe and Plaxton's deque (SPAA 1998) in the form of HotSpot's task queue, with the
+ * barriers that OpenJDK has today. It is lock-free.
  *
  *   age = tag:top       bottom
  *              v          v
  *      [ ..... oldest ... newest ..... ]      a ring of N slots; indices stay below N
  *
- * Thieves CAS the whole age. The tag rises when top wraps and when the owner
- * goes for the last task, so a top that comes back does not revive a stale CAS.
- * bottom is one behind top while owner and thief both go for the last task.
- * That length, N - 1, means empty, so the ring holds N - 2 tasks.
+ * 1. One thread, the owner, pushes and pops at bottom. Any thread may steal at top, one task
+ *    at a time, by a CAS on the whole of age.
+ * 2. The tag rises when top wraps, and when the owner competes for the last task. So a stale
+ *    CAS fails even if top has come back to the same value, unless the thief slept through a
+ *    multiple of 2^32 tags.
+ * 3. A pop lowers bottom, runs a full barrier and reads age. A thief reads age and then
+ *    bottom. So if both want the last task, a CAS on age decides who gets it.
+ * 4. If the thief wins, bottom is one behind top for a moment. That looks like a length of N -
+ *    1, which therefore means empty, and the ring holds at most N - 2 tasks.
  */
 #ifndef WS_ABP_H
 #define WS_ABP_H
@@ -29,7 +34,7 @@ static __always_inline u64 ws_abp_top(u64 age)
 	return (u32)age;
 }
 
-/* @top under the tag that follows that of @age. */
+/* Return an age with the given @top, whose tag is one higher than that of @age. */
 static __always_inline u64 ws_abp_retag(u64 age, u64 top)
 {
 	return ((age >> 32) + 1) << 32 | top;
@@ -43,8 +48,8 @@ static __always_inline u64 ws_abp_size(u64 bottom, u64 age, u64 mask)
 }
 
 /*
- * Free slots, for the owner. The stores to them depend on this load by control,
- * which keeps them after the reads of the thieves whose CAS it has seen.
+ * Owner: count the free slots. The stores to them have a control dependency on this load,
+ * which orders them after the reads of every thief whose CAS the load has seen.
  */
 static __always_inline u64 ws_abp_room(u64 bottom, const u64 *age, u64 mask)
 {
@@ -73,7 +78,10 @@ static __always_inline bool ws_abp_push(struct ws_cursor *cursor, const struct w
 	return true;
 }
 
-/* The slot at @bottom held the last task, if a thief has not taken it. Leave the ring empty. */
+/*
+ * Compete with the thieves for the last task, which was at @bottom. Return true if the owner
+ * won. Either way, the ring is left empty.
+ */
 static __always_inline bool ws_abp_pop_last(u64 *age_at, u64 bottom)
 {
 	u64 age;
@@ -100,7 +108,10 @@ static __always_inline enum ws_pop_outcome ws_abp_pop(struct ws_cursor *cursor,
 
 	cursor->bottom = (cursor->bottom - 1) & cursor->mask;
 	WRITE_ONCE(*cursor->bottom_at, cursor->bottom);
-	/* A thief sees the claim, or we see its age. Pairs with the barrier in ws_abp_steal(). */
+	/*
+	 * Either a thief sees the lower bottom, or we see the age that it wrote. Pairs with
+	 * the barrier in ws_abp_steal().
+	 */
 	smp_mb();
 	ws_slot_read(task->word, cursor->slots + cursor->bottom * words, words);
 	if (likely(ws_abp_size(cursor->bottom, READ_ONCE(*cursor->peer_at), cursor->mask)))

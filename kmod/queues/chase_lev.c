@@ -27,14 +27,14 @@ static enum ws_steal_outcome ws_chase_lev_steal(const struct ws_queue *victim,
 	const u64 top = READ_ONCE(*top_at);
 	u64 bottom;
 
-	/* See a bottom no older than this top. Pairs with smp_mb() in ws_chase_lev_pop(). */
+	/* Read a bottom no older than this top. Pairs with smp_mb() in ws_chase_lev_pop(). */
 	smp_mb();
-	/* See the slots below it. Pairs with the release in ws_chase_lev_publish(). */
+	/* See the tasks below bottom. Pairs with the release in ws_chase_lev_publish(). */
 	bottom = smp_load_acquire(victim->field[WS_CHASE_LEV_BOTTOM]);
 	if ((s64)(bottom - top) <= 0)
 		return WS_STEAL_EMPTY;
 
-	/* Read first: once top has moved, the owner may reuse the slot. */
+	/* Read the task before the CAS, because the owner may reuse the slot once top has moved. */
 	ws_slot_read(stolen->task.word, ws_queue_slot(victim, top), victim->words);
 	return cmpxchg(top_at, top, top + 1) == top ? WS_STEAL_SUCCESS : WS_STEAL_CONTENDED;
 }

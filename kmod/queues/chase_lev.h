@@ -1,16 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Chase and Lev's deque (SPAA 2005), with the barriers of Le, Pop, Cohen and
- * Zappa Nardelli (PPoPP 2013), on a ring that does not grow.
+ * Chase and Lev's deque (SPAA 2005), with the barriers of Le, Pop, Cohen and Zappa Nardelli
+ * (PPoPP 2013), on a ring that does not grow. It is lock-free.
  *
  *    top                bottom
  *     v                   v
  *     [ oldest ... newest ]      thieves take at top; the owner works at bottom
  *
- * top only rises, so a thief's stale CAS always fails. Indices are compared by
- * signed difference: bottom is one below top while the owner pops an empty deque.
- * A thief takes one task. The owner pops without touching top, so a CAS over
- * several could claim some that were popped.
+ * 1. Only the owner writes bottom. top only rises, and only by CAS, so a thief's stale CAS
+ *    always fails.
+ * 2. A pop lowers bottom, runs a full barrier and reads top. A thief reads top, runs a full
+ *    barrier and reads bottom. So if both want the last task, a CAS on top decides.
+ * 3. bottom is one below top while the owner pops an empty deque, so indices are compared by
+ *    their signed difference.
+ * 4. A thief takes only one task. The owner pops without changing top, so a CAS that claimed
+ *    several tasks could claim some that the owner had already popped.
  */
 #ifndef WS_CHASE_LEV_H
 #define WS_CHASE_LEV_H
@@ -32,7 +36,10 @@ static __always_inline void ws_chase_lev_open(struct ws_cursor *cursor,
 	cursor->limit = cursor->bottom;
 }
 
-/* The first index that would overwrite a task. Pushes remember it, and so seldom read top. */
+/*
+ * Return the first index at which a push would overwrite a task. The cursor caches it, so that
+ * pushes seldom have to read top.
+ */
 static __always_inline u64 ws_chase_lev_limit(const u64 *top, u64 mask)
 {
 	/*
@@ -70,7 +77,10 @@ static __always_inline enum ws_pop_outcome ws_chase_lev_pop(struct ws_cursor *cu
 	u64 top;
 
 	WRITE_ONCE(*cursor->bottom_at, last);
-	/* A thief sees the claim, or we see its top. Pairs with smp_mb() in the steal. */
+	/*
+	 * Either a thief sees the lower bottom, or we see the top that it wrote. Pairs with
+	 * smp_mb() in ws_chase_lev_steal().
+	 */
 	smp_mb();
 	top = READ_ONCE(*cursor->peer_at);
 	ws_slot_read(task->word, ws_cursor_slot(cursor, last, words), words);

@@ -43,7 +43,7 @@ u32 ws_inbox_take(const struct ws_queue *inbox, u64 *tasks, u32 most)
 
 	do {
 		head = READ_ONCE(*inbox->field[WS_INBOX_HEAD]);
-		/* See the slots below it. Pairs with the release in ws_inbox_push(). */
+		/* See the tasks below tail. Pairs with the release in ws_inbox_push(). */
 		count = smp_load_acquire(inbox->field[WS_INBOX_TAIL]) - head;
 		if (count <= 0)
 			return 0;

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * An inbox: a bounded FIFO from one producer to all workers.
+ * An inbox: a bounded, lock-free FIFO from one producer to all workers.
  *
  *    head               tail
  *     v                   v
  *     [ oldest ... newest ]      workers take a batch at head; the producer adds at tail
  *
- * Both indices only rise, and the producer never takes back, so one CAS on head
- * can claim a whole batch. A thread that stops anywhere holds nobody up.
+ * Both indices only rise, and the producer never takes a task back. So a worker can copy a
+ * whole batch and then claim it with one CAS on head. The producer caches in limit the index
+ * at which the ring is full, so it seldom has to read head.
  */
 #ifndef WS_INBOX_H
 #define WS_INBOX_H
@@ -16,13 +17,16 @@
 
 #define WS_INBOX_SLOTS 1024
 
-/* Only its fields, init() and length() are set. */
+/* An inbox is not a worker's queue, so this has only fields, init() and length(). */
 extern const struct ws_design ws_inbox_design;
 
-/* Producer: false if the inbox is full. */
+/* Producer: append @task. Return false if the inbox is full. */
 bool __must_check ws_inbox_push(const struct ws_queue *inbox, const struct ws_task *task);
 
-/* Worker: take half of the tasks, up to @most, into @tasks, the oldest last. 0 if it is empty. */
+/*
+ * Worker: move the older half of the tasks, but no more than @most, into @tasks, with the
+ * oldest last. Return how many were moved, which is 0 only if the inbox was empty.
+ */
 u32 ws_inbox_take(const struct ws_queue *inbox, u64 *tasks, u32 most);
 
 #endif

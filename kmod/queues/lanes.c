@@ -11,7 +11,7 @@
 #define WS_LANES_POP_ROUNDS 25
 #define WS_LANES_EMPTY U64_MAX
 
-/* A producer leaves a lane alone once it is this long. */
+/* A producer does not push to a lane that has this many tasks. */
 #define WS_LANES_BACKLOG 256
 
 /* Knuth's 64-bit linear congruential generator, and its multiplier's inverse. */
@@ -26,7 +26,10 @@ enum {
 	WS_LANES_BACKWARD
 };
 
-/* A chain of segments of stamped tasks. @stamp and @length may be read without the lock. */
+/*
+ * A lane is a chain of segments, in which each task follows its time stamp. @lock protects it,
+ * but @stamp and @length may be read without the lock.
+ */
 struct ws_lane {
 	u64 lock;
 	u64 stamp; /* of the oldest task, or WS_LANES_EMPTY */
@@ -65,7 +68,7 @@ static struct ws_pick ws_lanes_pick_forward(const struct ws_queue *home, u64 *st
 	return ws_lanes_pick(home, *state);
 }
 
-/* Pops retrace the pushes' picks, so they try the lanes that are warm in the cache first. */
+/* Pops retrace the picks of the pushes, so that they first try lanes that are in the cache. */
 static struct ws_pick ws_lanes_pick_backward(const struct ws_queue *home, u64 *state)
 {
 	const struct ws_pick pick = ws_lanes_pick(home, *state);
@@ -79,7 +82,7 @@ static bool ws_lane_segment_ends(u32 at, u32 words)
 	return at + 1 + words > WS_SEGMENT_WORDS;
 }
 
-/* Append to a locked lane, and unlock it. False means that memory ran out. */
+/* Append to a locked lane, and unlock it. Return false if memory ran out. */
 static bool ws_lane_append(struct ws_lane *lane, struct ws_segment_cache *cache,
 			   const struct ws_task *task, u32 words)
 {
@@ -234,15 +237,7 @@ static enum ws_steal_outcome ws_lanes_steal(const struct ws_queue *victim,
 
 static u32 ws_lanes_fill(const struct ws_queue *queue, const u64 *tasks, u32 count)
 {
-	struct ws_task task;
-	u32 left;
-
-	for (left = count; left; left--) {
-		ws_task_copy(task.word, tasks + (size_t)(left - 1) * queue->words, queue->words);
-		if (!ws_lanes_put(queue, &task))
-			break;
-	}
-	return count - left;
+	return ws_queue_put_each(queue, tasks, count, ws_lanes_put);
 }
 
 static u64 ws_lanes_length(const struct ws_queue *queue)

@@ -6,10 +6,15 @@
  *             lane 1 [ ... ]                    and each task in it has a time stamp
  *             ...    four for each worker
  *
- * Three picks in four go to one of the picker's own lanes, and the fourth to any.
- * A push appends to the lane that it picks. A pop picks two and takes the older
- * head. A pick that finds its lane locked is made afresh, so nobody waits for one
- * lock, but the tasks of a lane are out of reach while its holder is preempted.
+ * 1. A thread picks lanes at random. Three times in four it picks one of its own, and
+ *    otherwise it picks among all lanes.
+ * 2. A push appends to the lane that it picks. A pop picks two lanes, and takes the first task
+ *    of the one whose first task is older.
+ * 3. A lane changes only under its lock. A thread that finds a lane locked picks again, so it
+ *    never waits for any one lock. But if the holder is preempted, nobody can reach the tasks
+ *    of that lane until it runs again.
+ * 4. A pop gives up after a fixed number of picks, so it can miss tasks. The caller must look
+ *    at every lane before it concludes that no work is left.
  */
 #ifndef WS_LANES_H
 #define WS_LANES_H
@@ -18,10 +23,10 @@
 
 extern const struct ws_design ws_lanes_design;
 
-/* Owner: false means that memory ran out. */
+/* Owner: push @task to some lane. Return false if memory ran out. */
 bool ws_lanes_put(const struct ws_queue *own, const struct ws_task *task);
 
-/* Owner: the task is in @stolen. It can miss a task, so empty is only a hint. */
+/* Owner: pop a task into @stolen. It can miss a task, so WS_POP_EMPTY is only a hint. */
 enum ws_pop_outcome ws_lanes_get(const struct ws_queue *own, struct ws_steal_result *stolen);
 
 static __always_inline void ws_lanes_open(struct ws_cursor *cursor, const struct ws_queue *queue)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Places the shared fields of queues. */
+/* Assigns addresses to the shared fields of queues. */
 #include "queues/layout.h"
 
 const struct ws_field ws_sealed_field = { "overflow", "thieves", 1 };
@@ -12,7 +12,7 @@ void ws_layout_init(struct ws_layout *layout, void *base, u32 pad, bool pad_fiel
 	layout->between_writers = pad_fields ? layout->between_queues : sizeof(u64);
 }
 
-static u64 *ws_layout_place(struct ws_layout *layout, const struct ws_field *field,
+static u64 *ws_layout_field(struct ws_layout *layout, const struct ws_field *field,
 			    const struct ws_field *previous)
 {
 	size_t offset = layout->size;
@@ -29,10 +29,10 @@ void ws_layout_add(struct ws_layout *layout, struct ws_queue *queue, const struc
 	const struct ws_field *previous = NULL;
 
 	for (u32 i = 0; i < design->nr_fields; i++) {
-		queue->field[i] = ws_layout_place(layout, &design->fields[i], previous);
+		queue->field[i] = ws_layout_field(layout, &design->fields[i], previous);
 		previous = &design->fields[i];
 	}
 	if (spills)
-		queue->sealed = ws_layout_place(layout, &ws_sealed_field, previous);
+		queue->sealed = ws_layout_field(layout, &ws_sealed_field, previous);
 	layout->size = ALIGN(layout->size, layout->between_queues);
 }

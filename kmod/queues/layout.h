@@ -5,7 +5,7 @@
 
 #include "queues/queue.h"
 
-/* Lays queues out one after another. With a NULL @base it only measures. */
+/* Lays queues out one after another. If @base is NULL, it only works out their @size. */
 struct ws_layout {
 	void *base;
 	size_t size;

@@ -2,7 +2,7 @@
 /* The overflow list's moves of whole segments. overflow.h describes it. */
 #include "queues/overflow.h"
 
-/* Put a full @segment in place of the open one, which is empty. */
+/* Replace the open segment, which must be empty, by the full @segment. */
 static void ws_overflow_adopt(const struct ws_queue *queue, struct ws_segment *segment)
 {
 	struct ws_overflow *list = queue->overflow;
@@ -19,7 +19,7 @@ bool ws_overflow_extend(const struct ws_queue *queue)
 	const struct ws_pool *pool = queue->set->pool;
 	struct ws_overflow *list = queue->overflow;
 
-	/* Seal first: thieves can work on the segment while we wait for memory. */
+	/* Publish the full segment first, so thieves can take it while we wait for memory. */
 	if (list->open)
 		list->below = (u64)ws_stack_push(pool, queue->sealed, list->open) * pool->capacity;
 	WRITE_ONCE(list->count, 0);

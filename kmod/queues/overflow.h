@@ -1,19 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The overflow list: where a push goes when its queue is full.
+ * The overflow list, where a push goes when its queue is full. It is lock-free, except that it
+ * allocates memory as it grows.
  *
- *   open: [ oldest ... newest |  free  ]      the owner's alone
- *   full -> [ ... ] -> [ ... ] -> ...         a lock-free stack; thieves may take whole segments
+ *   open:   [ oldest ... newest |  free  ]      private to the owner
+ *   sealed -> [ ... ] -> [ ... ] -> ...         a stack of full segments (see pool.h)
  *
- * The owner pushes and pops at the end of the open segment. Only full segments
- * are on the stack, and whoever pops one holds all of its tasks.
+ * 1. The owner pushes and pops at the end of the open segment, without any barrier.
+ * 2. When a push finds the open segment full, the owner seals it: it puts the segment on the
+ *    stack, where thieves may take it. Only full segments are on the stack.
+ * 3. Whoever pops a segment from the stack, owner or thief, gets all of its tasks.
  */
 #ifndef WS_OVERFLOW_H
 #define WS_OVERFLOW_H
 
 #include "queues/pool.h"
 
-/* Only the owner writes it. Others read @count to learn how much is hidden. */
+/* Only the owner writes this. Other threads read @count to learn how much work is hidden. */
 struct ws_overflow {
 	struct ws_segment *open;
 	u64 count; /* tasks in the open segment */
@@ -22,10 +25,10 @@ struct ws_overflow {
 	struct ws_segment_cache cache;
 };
 
-/* Owner: make room in the open segment. False means that memory ran out. */
+/* Owner: seal the open segment, and open an empty one. Return false if memory ran out. */
 bool __must_check ws_overflow_extend(const struct ws_queue *queue);
 
-/* Owner, while the open segment has room. */
+/* Owner: append @task. The open segment must have a free slot. */
 static __always_inline void ws_overflow_append(struct ws_overflow *list, const struct ws_task *task,
 					       u32 words)
 {
@@ -35,7 +38,7 @@ static __always_inline void ws_overflow_append(struct ws_overflow *list, const s
 	WRITE_ONCE(list->count, count + 1);
 }
 
-/* Owner: false means that memory ran out, and the task is lost. */
+/* Owner: append @task. Return false if memory ran out, in which case the task is lost. */
 static inline bool __must_check ws_overflow_push(const struct ws_queue *queue,
 						 const struct ws_task *task)
 {
@@ -47,19 +50,22 @@ static inline bool __must_check ws_overflow_push(const struct ws_queue *queue,
 	return true;
 }
 
-/* Owner: have tasks in the open segment, if the list has any. */
+/* Owner: if the open segment is empty, reopen a sealed one. Return false if the list is empty. */
 bool ws_overflow_reach(const struct ws_queue *queue);
 
-/* Owner: take the newest task. False only if the list is empty. */
+/* Owner: take the newest task. Return false only if the list is empty. */
 bool ws_overflow_pop(const struct ws_queue *queue, struct ws_task *task);
 
-/* Owner: move the open segment's newest tasks to the queue, as many as fit. Say how many. */
+/* Owner: move as many of the open segment's newest tasks as fit to the queue. Return how many. */
 u32 ws_overflow_pour(const struct ws_queue *queue, const struct ws_design *design);
 
-/* Thief: make a full segment of @victim the open segment of its @own, empty, list. */
+/* Thief: take a sealed segment from @victim, and open it in its @own list, which must be empty. */
 enum ws_steal_outcome ws_overflow_steal(const struct ws_queue *victim, const struct ws_queue *own);
 
-/* Anyone: the tasks in full segments, and in the open one. Exact only at rest. */
+/*
+ * Any thread: count the tasks in sealed segments, or in the open one. The counts are exact
+ * only while no thread is changing the list.
+ */
 u64 ws_overflow_sealed(const struct ws_queue *queue);
 
 static inline u64 ws_overflow_unsealed(const struct ws_queue *queue)

@@ -7,7 +7,10 @@
 
 #define WS_PACKETS_WORKERS_A_LIST 8
 
-/* OMR's pool, fully grown: 1% of the memory, and at least 100 packets and 10 for each worker. */
+/*
+ * There are as many packets as OMR has when fully grown: enough for 1% of the memory, but at
+ * least 100, and at least 10 for each worker.
+ */
 #define WS_PACKETS_MEMORY_SHARE 100
 #define WS_PACKETS_LEAST 100
 #define WS_PACKETS_LEAST_EACH 10
@@ -30,16 +33,19 @@ struct ws_packet_chain {
 	u64 count;
 };
 
-/* List N lives in queue N. */
+/* A shared list of packets. List N is stored among the fields of queue N. */
 struct ws_packet_list {
 	u64 lock;
-	u64 quota;  /* this list's share of the pool's packets */
-	u64 unmade; /* of those, the ones that it has yet to add to the pool */
+	u64 quota;  /* this list's share of all packets */
+	u64 unmade; /* of those, the ones that have not been allocated yet */
 	u64 tasks;  /* in all its packets; may be read without the lock */
 	struct ws_packet_chain chains[WS_NR_PACKET_KINDS];
 };
 
-/* A shared packet's note has its number of tasks in the low half, and who gave it in the high. */
+/*
+ * The note of a shared packet holds its number of tasks in the low 16 bits, and the index of
+ * the worker that released it in the high 16.
+ */
 static u32 ws_packet_tasks(const struct ws_segment *packet)
 {
 	return packet->note & 0xffff;
@@ -75,7 +81,7 @@ static u32 ws_packets_nr_lists(const struct ws_queue *queue)
 	return DIV_ROUND_UP(queue->set->nr_queues, WS_PACKETS_WORKERS_A_LIST);
 }
 
-/* The list that is @step after a worker's own. */
+/* Return the list that is @step lists after the worker's own. */
 static struct ws_packet_list *ws_packets_list(const struct ws_queue *own, u32 step)
 {
 	return ws_packets_list_in(&own->set->queues[(own->index + step) %
@@ -107,7 +113,7 @@ static struct ws_segment *ws_packets_get(const struct ws_pool *pool, struct ws_p
 	ws_lock(&list->lock);
 	packet = chain->first;
 	if (packet) {
-		/* The counts fall first: if we are preempted, nobody chases work that is gone. */
+		/* Lower the counts first, so nobody chases this packet if we are preempted. */
 		WRITE_ONCE(list->tasks, list->tasks - ws_packet_tasks(packet));
 		WRITE_ONCE(chain->count, chain->count - 1);
 		chain->first = ws_segment_of(pool, READ_ONCE(packet->link));
@@ -163,7 +169,7 @@ static bool ws_packets_any_shared(const struct ws_queue *own)
 	return false;
 }
 
-/* Whether less than a quarter of the pool is empty, while some packets are only partly full. */
+/* Whether less than a quarter of all packets are empty, while some are only partly full. */
 static bool ws_packets_are_scarce(const struct ws_queue *own)
 {
 	u64 all = 0, empty = 0, partly_full = 0;
@@ -178,7 +184,7 @@ static bool ws_packets_are_scarce(const struct ws_queue *own)
 	return partly_full && empty < all / 4;
 }
 
-/* Trade the empty input packet for one of this @kind, and say in @stolen whose it was. */
+/* Trade the empty input packet for one of this @kind. Record in @stolen who released it. */
 static bool ws_packets_acquire_kind(const struct ws_queue *own, enum ws_packet_kind kind,
 				    struct ws_steal_result *stolen)
 {
@@ -203,7 +209,7 @@ static bool ws_packets_acquire_kind(const struct ws_queue *own, enum ws_packet_k
 	return true;
 }
 
-/* The fullest kind comes first. When packets are scarce the emptiest does, to free one soon. */
+/* Prefer the fullest packets. If packets are scarce, prefer the emptiest, to free one soon. */
 static bool ws_packets_acquire(const struct ws_queue *own, struct ws_steal_result *stolen)
 {
 	bool scarce;
@@ -243,7 +249,10 @@ enum ws_pop_outcome ws_packets_renew_input(const struct ws_queue *own,
 	return WS_POP_FAST;
 }
 
-/* The pool has no victims. The thief's last pop left no packet of its own in it. */
+/*
+ * The lists are shared, so @victim does not matter. The thief's last pop emptied them of its
+ * own packets, so any packet that it finds is another worker's.
+ */
 static enum ws_steal_outcome ws_packets_steal(const struct ws_queue *victim,
 					      const struct ws_queue *own,
 					      struct ws_steal_result *stolen)
@@ -254,19 +263,17 @@ static enum ws_steal_outcome ws_packets_steal(const struct ws_queue *victim,
 	return WS_STEAL_SUCCESS;
 }
 
-static u32 ws_packets_fill(const struct ws_queue *queue, const u64 *tasks, u32 count)
+static bool ws_packets_put(const struct ws_queue *own, const struct ws_task *task)
 {
 	struct ws_cursor cursor;
-	struct ws_task task;
-	u32 left;
 
-	ws_packets_open(&cursor, queue);
-	for (left = count; left; left--) {
-		ws_task_copy(task.word, tasks + (size_t)(left - 1) * queue->words, queue->words);
-		if (!ws_packets_push(&cursor, &task, queue->words))
-			break;
-	}
-	return count - left;
+	ws_packets_open(&cursor, own);
+	return ws_packets_push(&cursor, task, own->words);
+}
+
+static u32 ws_packets_fill(const struct ws_queue *queue, const u64 *tasks, u32 count)
+{
+	return ws_queue_put_each(queue, tasks, count, ws_packets_put);
 }
 
 static u64 ws_packets_reachable(const struct ws_queue *queue)

@@ -4,13 +4,16 @@
  *
  *   pop <- input packet      output packet <- push      both private, each a LIFO
  *               ^                  |
- *               +---- packets <----+                    shared lists, one to 8 workers
+ *               +---- packets <----+                    shared lists, one for 8 workers
  *
- * A worker releases its output packet when that is full, and when it splits an
- * array. When its input packet is empty it acquires a shared one or, if there is
- * none, exchanges its two. So a worker with less than a packet of work and no long
- * array shares nothing. The number of packets is bounded, and a push that finds
- * none goes to the overflow list.
+ * 1. A packet is either private to one worker, or on a shared list under that list's lock. So
+ *    tasks change hands only a whole packet at a time.
+ * 2. A worker releases its output packet when that is full, and when it splits an array.
+ * 3. When its input packet is empty, a worker acquires a shared packet. If there is none, it
+ *    exchanges its own two. So a worker with less than a packet of work, and no long array,
+ *    shares nothing.
+ * 4. The number of packets is bounded. A push that finds no empty packet fails, and the task
+ *    goes to the overflow list.
  */
 #ifndef WS_PACKETS_H
 #define WS_PACKETS_H
@@ -22,7 +25,7 @@ enum {
 	WS_PACKETS_LIST
 };
 
-/* Only the owner writes it. Others read the counts to learn how much is hidden. */
+/* Only the owner writes this. Other threads read the counts to learn how much work is hidden. */
 struct ws_packets_held {
 	struct ws_segment *input;
 	struct ws_segment *output;
@@ -33,8 +36,10 @@ struct ws_packets_held {
 
 extern const struct ws_design ws_packets_design;
 
-/* Owner: get an output packet with room, or an input packet with tasks. */
+/* Owner: release the output packet and get an empty one. Return false if there is none. */
 bool ws_packets_renew_output(const struct ws_queue *own);
+
+/* Owner: replace the empty input packet by one that has tasks, if there is one. */
 enum ws_pop_outcome ws_packets_renew_input(const struct ws_queue *own,
 					   struct ws_steal_result *stolen);
 

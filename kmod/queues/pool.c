@@ -79,16 +79,19 @@ void ws_segment_cache_put(struct ws_segment_cache *cache, struct ws_segment *seg
 	cache->spare = segment;
 }
 
-/* @word with its high half, a tag or a depth, raised by one, and the id that @source holds. */
+/*
+ * Heads and links both keep a count (a tag or a depth) in the high half, and an id in the low.
+ * Return the count of @word plus one, with the id of @source.
+ */
 static u64 ws_stack_next(u64 word, u64 source)
 {
 	return ((word >> 32) + 1) << 32 | (u32)source;
 }
 
-/* Read a head, and the link of the segment on top. An empty stack's link is 0. */
+/* Return the head, and set @link to the link of the top segment, or to 0 if there is none. */
 static u64 ws_stack_peek(const struct ws_pool *pool, const u64 *head_at, u64 *link)
 {
-	/* See that segment, its chunk and its tasks. Pairs with the CAS in ws_stack_push(). */
+	/* See the top segment, its chunk and its tasks. Pairs with the CAS in ws_stack_push(). */
 	const u64 head = smp_load_acquire(head_at);
 	const struct ws_segment *segment = ws_segment_of(pool, head);
 

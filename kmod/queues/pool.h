@@ -4,10 +4,11 @@
  *
  *   head = tag:id  ->  segment.link = depth:id  ->  ...  ->  id 0
  *
- * A segment is named by its id, which leaves half of a head for a tag. Every
- * change to a head raises the tag, so a stale CAS fails though the same segment
- * is back on top. Segments are not freed before the run ends, so it is harmless
- * to read the link of one that another thread has just taken.
+ * 1. A segment is named by a 32-bit id, which leaves half of the head for a tag.
+ * 2. Every change to the head raises the tag. So a stale CAS fails even if the same segment is
+ *    back on top.
+ * 3. No segment is freed before the run ends. So it is harmless to read the link of a segment
+ *    that another thread has just taken.
  */
 #ifndef WS_POOL_H
 #define WS_POOL_H
@@ -18,7 +19,7 @@
 #define WS_SEGMENT_WORDS 510
 #define WS_CHUNK_SEGMENTS 64
 
-/* All but @link belongs to whoever holds the segment. */
+/* Any thread may read @link. Only the thread that holds the segment may touch the rest. */
 struct ws_segment {
 	u64 link;
 	u32 id;
@@ -38,7 +39,10 @@ struct ws_pool {
 	u64 nr_chunks;
 };
 
-/* One thread's supply: a spare segment, and the ids of its newest chunk that it has not used. */
+/*
+ * One thread's cache of free segments. It has at most one @spare that was used before, and
+ * @nr_fresh unused ones from the thread's newest chunk, whose ids start at @fresh.
+ */
 struct ws_segment_cache {
 	struct ws_pool *pool;
 	struct ws_counters *counters;
@@ -48,28 +52,28 @@ struct ws_segment_cache {
 	int node;
 };
 
-/* A pool for tasks of @words words, which grows until @limits says no. */
+/* Set up a pool for tasks of @words words. It grows on demand, as far as @limits allows. */
 int __must_check ws_pool_init(struct ws_pool *pool, struct ws_limits *limits, u32 words);
 void ws_pool_release(struct ws_pool *pool);
 
-/* NULL means that memory ran out or the run was stopped. It may sleep. */
+/* Get a free segment. This may sleep. Return NULL if memory ran out or the run was stopped. */
 struct ws_segment *__must_check ws_segment_cache_get(struct ws_segment_cache *cache);
 void ws_segment_cache_put(struct ws_segment_cache *cache, struct ws_segment *segment);
 
-/* NULL for id 0. */
+/* Return the segment that has this @id, or NULL if @id is 0. */
 struct ws_segment *ws_segment_of(const struct ws_pool *pool, u32 id);
 
-/* Push gives the stack's new depth. */
+/* Push @segment, and return the new depth of the stack. */
 u32 ws_stack_push(const struct ws_pool *pool, u64 *head_at, struct ws_segment *segment);
 
-/* One try. */
+/* Try once to pop a segment. The try is contended if another thread changed the stack first. */
 enum ws_steal_outcome ws_stack_try_pop(const struct ws_pool *pool, u64 *head_at,
 				       struct ws_segment **segment);
 
-/* NULL only if the stack was empty. */
+/* Pop a segment, and try again on contention. Return NULL only if the stack was empty. */
 struct ws_segment *ws_stack_pop(const struct ws_pool *pool, u64 *head_at);
 
-/* 0 only if the stack was empty; otherwise exact only at rest. */
+/* Count the segments. 0 means that the stack was empty; any other count may be out of date. */
 u32 ws_stack_depth(const struct ws_pool *pool, const u64 *head_at);
 
 #endif

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What every queue design has in common: tasks, a queue's description, and the
- * operations that the engine calls.
+ * What every queue design has in common: tasks, the description of a queue, and the operations
+ * that the engine calls.
  *
- * A design reaches its shared words through pointers, so that the layout can
- * place them without changing a single instruction.
+ * Each queue has one owner, and the comment on an operation says who may call it. A design
+ * reaches its shared words through pointers, so that layout.c can pad them in different ways
+ * without changing a single instruction.
  */
 #ifndef WS_QUEUE_H
 #define WS_QUEUE_H
@@ -19,7 +20,7 @@ struct ws_task {
 	u64 word[WS_MAX_WORDS];
 };
 
-/* @words shared words in a row. Fields with the same @writer are laid out together. */
+/* A shared field of @words words. Neighbours with the same @writer are not padded apart. */
 struct ws_field {
 	const char *name;
 	const char *writer;
@@ -69,7 +70,10 @@ struct ws_queue {
 	struct ws_counters *counters; /* the owner's row */
 };
 
-/* A thief's finds. It sets @now; a steal fills the next three; a rescue adds to @rescued. */
+/*
+ * The result of a search for work. The thief sets @now beforehand. A successful steal sets
+ * @task, @victim and @moved, and a rescue adds the tasks that it published to @rescued.
+ */
 struct ws_steal_result {
 	u64 now;
 	struct ws_task task;
@@ -89,8 +93,9 @@ struct ws_producer {
 };
 
 /*
- * The owner's hold on its queue, meant to live in registers. Any other change to
- * the queue by its owner, such as a fill or a steal, calls for a new open.
+ * The owner's cached view of its queue, which is meant to live in registers. If the owner
+ * changes the queue in any other way, such as by a fill or a steal, it must open the cursor
+ * again.
  */
 struct ws_cursor {
 	const struct ws_queue *queue;
@@ -102,7 +107,10 @@ struct ws_cursor {
 	u64 *peer_at;
 };
 
-/* Only a pooled design's pop can steal. It then has counted the attempt and filled the loot. */
+/*
+ * Only in a design with WS_PUSHES_ANYWHERE can a pop take another worker's task. Such a pop
+ * counts the steal attempt, fills in the steal result and returns WS_POP_STOLEN.
+ */
 enum ws_pop_outcome {
 	WS_POP_EMPTY,
 	WS_POP_FAST,
@@ -126,11 +134,12 @@ enum ws_steal_outcome {
 #define WS_HAS_OVERFLOW BIT(4)
 
 /*
- * The slow paths. The fast ones are inline, and take the width of a task as a constant:
+ * A design's slow paths. Its fast paths are inline functions, which take the width of a task
+ * as a constant:
  *
  *   void ws_NAME_open(cursor, queue)
- *   bool ws_NAME_push(cursor, task, words)                    false: full
- *   enum ws_pop_outcome ws_NAME_pop(cursor, task, words, loot)
+ *   bool ws_NAME_push(cursor, task, words)            returns false if the queue is full
+ *   enum ws_pop_outcome ws_NAME_pop(cursor, task, words, stolen)
  */
 struct ws_design {
 	const char *name;
@@ -143,33 +152,36 @@ struct ws_design {
 	/* Make a zeroed queue ready. Indices start at @origin, so tests can start near a wrap. */
 	void (*init)(const struct ws_queue *queue, u64 origin);
 
-	/* Owner: push the last of @count packed tasks, as many as fit, and say how many. */
+	/* Owner: push as many of the @count @tasks as fit, from their end. Return how many. */
 	u32 (*fill)(const struct ws_queue *queue, const u64 *tasks, u32 count);
 
 	/* Owner, optional: let others have the tasks pushed so far, without waiting for more. */
 	void (*flush)(const struct ws_queue *queue);
 
-	/* Thief: one try on @victim. The thief's @own queue is empty. */
+	/* Thief: try once to steal from @victim. The thief's @own queue must be empty. */
 	enum ws_steal_outcome (*steal)(const struct ws_queue *victim, const struct ws_queue *own,
 				       struct ws_steal_result *stolen);
 
-	/* Thief, optional: press the owner to make tasks reachable. */
+	/* Thief, optional: ask the owner to make some of its tasks reachable. */
 	void (*ask)(const struct ws_queue *victim, struct ws_steal_result *stolen);
 
-	/* Producer, optional, in place of an inbox: push @task. False means come back later. */
+	/* Producer, optional: push @task without an inbox. Return false if it must try later. */
 	bool (*submit)(struct ws_producer *producer, const struct ws_task *task);
 
-	/* Anyone: the tasks that a thief could take now, and all tasks. Exact only at rest. */
+	/*
+	 * Any thread: count the tasks that a thief could take now, or all of the tasks. The
+	 * counts are exact only while no thread is changing the queue.
+	 */
 	u64 (*reachable)(const struct ws_queue *queue);
 	u64 (*length)(const struct ws_queue *queue);
 
-	/* Anyone, optional: the tasks that only the owner can reach. */
+	/* Any thread, optional: count the tasks that only the owner can reach. */
 	u64 (*hidden)(const struct ws_queue *queue);
 };
 
 /*
- * Count the outcome of a try that took nothing. Whoever makes a try counts it in steal_attempt
- * beforehand, so the verdict notices a try whose outcome is unknown or is never counted.
+ * Count a steal attempt that took nothing. The caller has already counted it in steal_attempt,
+ * so verification notices an attempt whose outcome is unknown or is never counted.
  */
 static inline void ws_count_miss(struct ws_counters *counters, enum ws_steal_outcome outcome)
 {
@@ -202,7 +214,7 @@ static __always_inline void ws_slot_write(u64 *slot, const u64 *task, u32 words)
 		WRITE_ONCE(slot[3], task[3]);
 }
 
-/* For memory that no other thread touches. Unrolled, so that a task can stay in registers. */
+/* Copy a task that no other thread touches. It is unrolled so that tasks can stay in registers. */
 static __always_inline void ws_task_copy(u64 *to, const u64 *from, u32 words)
 {
 	to[0] = from[0];
@@ -212,6 +224,23 @@ static __always_inline void ws_task_copy(u64 *to, const u64 *from, u32 words)
 		to[2] = from[2];
 	if (words > 3)
 		to[3] = from[3];
+}
+
+/* fill() for a design without a ring: @put the tasks one at a time, the last first. */
+static __always_inline u32 ws_queue_put_each(const struct ws_queue *queue, const u64 *tasks,
+					     u32 count,
+					     bool (*put)(const struct ws_queue *queue,
+							 const struct ws_task *task))
+{
+	struct ws_task task;
+	u32 left;
+
+	for (left = count; left; left--) {
+		ws_task_copy(task.word, tasks + (size_t)(left - 1) * queue->words, queue->words);
+		if (!put(queue, &task))
+			break;
+	}
+	return count - left;
 }
 
 static __always_inline u64 *ws_cursor_slot(const struct ws_cursor *cursor, u64 index, u32 words)
@@ -224,7 +253,10 @@ static inline u64 *ws_queue_slot(const struct ws_queue *queue, u64 index)
 	return queue->slots + (index & queue->mask) * queue->words;
 }
 
-/* Write the last of @count packed tasks from @index on, up to @room of them, and say how many. */
+/*
+ * Write up to @room of the @count @tasks, taken from their end, to the slots from @index on.
+ * Return how many were written.
+ */
 u32 ws_queue_write(const struct ws_queue *queue, u64 index, u64 room, const u64 *tasks, u32 count);
 
 /* Copy @count slots from @index in one ring to @at in another. */

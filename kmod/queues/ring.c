@@ -8,7 +8,7 @@ static void ws_ring_move(u64 *to, const u64 *from, u64 words)
 		WRITE_ONCE(to[i], READ_ONCE(from[i]));
 }
 
-/* The slots from @index to the end of the ring's memory, up to @most. */
+/* Count the slots from @index to the end of the ring's memory, but no more than @most. */
 static u64 ws_ring_stretch(const struct ws_queue *queue, u64 index, u64 most)
 {
 	return min_t(u64, queue->mask + 1 - (index & queue->mask), most);

@@ -3,9 +3,9 @@
 #include "queues/split.h"
 
 /*
- * state, from the high bits down: top, version, offer. top has one bit
- * more than the largest ring needs. A stale CAS can succeed only if a thief
- * sleeps through an exact multiple of 2^29 versions and finds the rest unchanged.
+ * From its high bits down, state holds top, the version and the offer. top has one bit more
+ * than the largest ring needs. A stale CAS can succeed only if a thief sleeps through an exact
+ * multiple of 2^29 versions, and then finds the rest unchanged.
  */
 #define WS_SPLIT_TOP_BITS 25
 #define WS_SPLIT_VERSION_BITS 29
@@ -16,7 +16,10 @@
 #define WS_SPLIT_OFFER_MASK (BIT_ULL(WS_SPLIT_OFFER_BITS) - 1)
 #define WS_SPLIT_VERSION_MASK (BIT_ULL(WS_SPLIT_TOP_SHIFT) - 1 - WS_SPLIT_OFFER_MASK)
 
-/* An offer is the number of public tasks, and a flag if the owner has kept its half already. */
+/*
+ * The offer is the number of public tasks. It has the flag WS_SPLIT_HALVED if the owner has
+ * already kept half of its tasks back, in which case a thief may take the whole offer.
+ */
 #define WS_SPLIT_HALVED BIT_ULL(WS_SPLIT_OFFER_BITS - 1)
 #define WS_SPLIT_MAX_PUBLIC (WS_SPLIT_HALVED - 1)
 
@@ -32,10 +35,13 @@ static_assert(WS_SPLIT_TOP_SHIFT + WS_SPLIT_TOP_BITS == 64, "state is one word")
  */
 #define WS_SPLIT_EAGER_PUSHES 1024
 
-/* About a microsecond: a few cache misses' time. */
+/* A thief polls this often for an answer. That takes about a microsecond, or a few cache misses. */
 #define WS_SPLIT_ANSWER_POLLS 32
 
-/* The owner takes public tasks back a little at a time, as a thief may be copying them. */
+/*
+ * The owner takes back only an eighth of the public tasks at a time, because a thief may be
+ * copying them.
+ */
 #define WS_SPLIT_TAKE_BACK 8
 
 static u64 ws_split_count(u64 state)
@@ -48,15 +54,16 @@ static u64 ws_split_top(u64 state)
 	return state >> WS_SPLIT_TOP_SHIFT;
 }
 
-/* The tasks from top up to @bottom. It is -1 while the owner pops an empty queue. */
+/* Count the tasks from top up to @bottom. The count is -1 while the owner pops an empty queue. */
 static s64 ws_split_length_to(u64 state, u64 bottom)
 {
 	return (s64)((bottom + 1 - ws_split_top(state)) & WS_SPLIT_TOP_MASK) - 1;
 }
 
 /*
- * @state with a new @offer. The version rises, unless tasks are only being taken
- * back: a thief's copies of the rest are then still good, and no rescue is under way.
+ * Return @state with a new @offer. The version rises, unless the offer was not empty and does
+ * not grow. In that case a thief's copies of the remaining public tasks are still good, and no
+ * rescue can be under way.
  */
 static u64 ws_split_with_offer(u64 state, u64 offer)
 {
@@ -79,7 +86,7 @@ static void ws_split_write(const struct ws_queue *queue, int field, u64 value)
 
 static u64 ws_split_state(const struct ws_queue *queue)
 {
-	/* See the slots and bounds as of this state. Pairs with every CAS on it. */
+	/* See the slots and the bounds as of this state. Pairs with every CAS on state. */
 	return smp_load_acquire(queue->field[WS_SPLIT_STATE]);
 }
 
@@ -99,7 +106,7 @@ static bool ws_split_bounds_invalid(const struct ws_queue *queue)
 	return ws_split_read(queue, WS_SPLIT_LIMIT) == WS_SPLIT_INVALID_LIMIT;
 }
 
-/* What to offer of the @spare oldest tasks, in place of the offer in @state. */
+/* Decide how many of the @spare oldest tasks to offer, given the present offer in @state. */
 static u64 ws_split_offer(u64 state, u64 spare, bool asked, bool eager)
 {
 	const u64 count = ws_split_count(state);
@@ -115,28 +122,29 @@ static u64 ws_split_offer(u64 state, u64 spare, bool asked, bool eager)
 }
 
 /*
- * Owner: set the edge at or below @bottom, answer any request, and open the
- * bounds. The slot at @bottom is the one being pushed or popped. False, with the
- * bounds shut, if a thief changed @state first.
+ * Owner: move the split point to @bottom or below, answer any request, and make the bounds
+ * valid. The slot at @bottom is the one being pushed or popped. If a thief changed @state
+ * first, leave the bounds invalid and return false.
  */
-static bool ws_split_move_edge(const struct ws_queue *queue, u64 state, u64 bottom)
+static bool ws_split_move_point(const struct ws_queue *queue, u64 state, u64 bottom)
 {
 	const u64 spare = ws_split_length_to(state, bottom), top = bottom - spare;
 	const bool asked = ws_split_read(queue, WS_SPLIT_ASKED);
 	u64 limit = top + queue->mask + 1, count = ws_split_count(state), offer;
 	bool eager;
 
+	/* If the split point is not where we left it, a thief has rescued our tasks. */
 	if (top + count != ws_split_read(queue, WS_SPLIT_EDGE))
 		ws_split_write(queue, WS_SPLIT_EAGER, WS_SPLIT_EAGER_PUSHES);
 	eager = ws_split_read(queue, WS_SPLIT_EAGER);
 	offer = ws_split_offer(state, spare, asked, eager);
 	count = ws_split_count(offer);
 
-	/* With nothing to give yet, come back at the first push that makes a task spare. */
+	/* If we are eager, or owe a thief an answer, make the next push take the slow path too. */
 	if (eager || (asked && !count))
 		limit = min_t(u64, limit, bottom + 1);
 
-	/* Without a heavy barrier floor stays shut, and the CAS below is each pop's fence. */
+	/* Without a heavy barrier, floor stays invalid, and the CAS below fences every pop. */
 	ws_split_write(queue, WS_SPLIT_FLOOR,
 		       queue->set->fenced ? WS_SPLIT_INVALID_FLOOR : top + count);
 	ws_split_write(queue, WS_SPLIT_LIMIT, limit);
@@ -149,7 +157,7 @@ static bool ws_split_move_edge(const struct ws_queue *queue, u64 state, u64 bott
 	if (asked && count)
 		ws_split_write(queue, WS_SPLIT_ASKED, 0);
 	else if (!asked && ws_split_read(queue, WS_SPLIT_ASKED))
-		ws_split_invalidate(queue); /* we may have overwritten that thief's bounds */
+		ws_split_invalidate(queue); /* we may have undone a new thief's invalidation */
 	return true;
 }
 
@@ -163,7 +171,7 @@ bool ws_split_make_room(const struct ws_queue *queue, u64 bottom)
 		room = ws_split_length_to(state, bottom) <= (s64)queue->mask;
 		if (!room && !ws_split_bounds_invalid(queue))
 			return false;
-	} while (!ws_split_move_edge(queue, state, bottom));
+	} while (!ws_split_move_point(queue, state, bottom));
 
 	eager = ws_split_read(queue, WS_SPLIT_EAGER);
 	if (eager)
@@ -179,7 +187,7 @@ bool ws_split_claim(const struct ws_queue *queue, u64 bottom)
 		state = ws_split_state(queue);
 		if (ws_split_length_to(state, bottom) < 0)
 			return false;
-	} while (!ws_split_move_edge(queue, state, bottom));
+	} while (!ws_split_move_point(queue, state, bottom));
 
 	if (queue->set->counting)
 		ws_count(queue->counters, pop_slow, 1);
@@ -189,8 +197,8 @@ bool ws_split_claim(const struct ws_queue *queue, u64 bottom)
 /* Owner: make the slots written below @bottom part of the queue. */
 static void ws_split_append(const struct ws_queue *queue, u64 bottom)
 {
-	/* A rescue may publish even the newest task, so share first, then show it. */
-	while (!ws_split_move_edge(queue, ws_split_state(queue), bottom - 1))
+	/* A rescue may publish even the newest task, so move the split point before bottom. */
+	while (!ws_split_move_point(queue, ws_split_state(queue), bottom - 1))
 		;
 	ws_split_raise(queue->field[WS_SPLIT_BOTTOM], bottom);
 }
@@ -206,19 +214,25 @@ static u32 ws_split_fill(const struct ws_queue *queue, const u64 *tasks, u32 cou
 	return fit;
 }
 
-/* The tasks that @state and a later @bottom leave in the queue; 0 if they do not fit together. */
-static u64 ws_split_believe(const struct ws_queue *queue, u64 state, u64 bottom)
+/*
+ * A thread other than the owner reads @state first and @bottom later, so the two may not
+ * agree. Return the length that they imply, or 0 if that length is impossible.
+ */
+static u64 ws_split_checked_length(const struct ws_queue *queue, u64 state, u64 bottom)
 {
 	const u64 length = ws_split_length_to(state, bottom);
 
 	return length <= queue->mask + 1 ? length : 0;
 }
 
+static u64 ws_split_length_under(const struct ws_queue *queue, u64 state)
+{
+	return ws_split_checked_length(queue, state, ws_split_read(queue, WS_SPLIT_BOTTOM));
+}
+
 static u64 ws_split_length(const struct ws_queue *queue)
 {
-	const u64 state = ws_split_read(queue, WS_SPLIT_STATE);
-
-	return ws_split_believe(queue, state, ws_split_read(queue, WS_SPLIT_BOTTOM));
+	return ws_split_length_under(queue, ws_split_read(queue, WS_SPLIT_STATE));
 }
 
 static u64 ws_split_reachable(const struct ws_queue *queue)
@@ -229,7 +243,7 @@ static u64 ws_split_reachable(const struct ws_queue *queue)
 static u64 ws_split_hidden(const struct ws_queue *queue)
 {
 	const u64 state = ws_split_read(queue, WS_SPLIT_STATE);
-	const u64 length = ws_split_believe(queue, state, ws_split_read(queue, WS_SPLIT_BOTTOM));
+	const u64 length = ws_split_length_under(queue, state);
 
 	return length - min_t(u64, length, ws_split_count(state));
 }
@@ -243,20 +257,24 @@ static void ws_split_rescue(const struct ws_queue *victim, struct ws_steal_resul
 	if (ws_split_count(state))
 		return;
 	ws_split_invalidate(victim);
-	/* We see each pop, or it sees the shut floor. Pairs with the barrier in ws_split_pop(). */
+	/*
+	 * Either we see a pop's lower bottom, or that pop sees the invalid floor. Pairs with
+	 * ws_light_barrier() in ws_split_pop().
+	 */
 	ws_heavy_barrier(victim->owner);
-	/* See the slots below it. Pairs with the release in ws_split_raise(). */
+	/* See the tasks below bottom. Pairs with the release in ws_split_raise(). */
 	bottom = smp_load_acquire(victim->field[WS_SPLIT_BOTTOM]);
 
-	count = min_t(u64, ws_split_believe(victim, state, bottom), WS_SPLIT_MAX_PUBLIC);
+	count = min_t(u64, ws_split_checked_length(victim, state, bottom), WS_SPLIT_MAX_PUBLIC);
 	if (count && ws_split_change(victim, state, ws_split_with_offer(state, count)))
 		stolen->rescued += count;
 }
 
 /*
- * However many thieves there are, one of them at most disturbs the owner in each
- * rescue_ns. If it finds the bounds open, the owner answered but had nothing to
- * spare, so it asks again. If they are still shut, the owner is silent.
+ * Thief: ask the owner for work, by invalidating its bounds. However many thieves there are,
+ * at most one disturbs the owner in each rescue_ns. If a request is that old and the bounds
+ * are valid, the owner saw it but had nothing to spare, so the thief asks again. If they are
+ * still invalid, the owner has not touched its queue, so the thief rescues its tasks.
  */
 static void ws_split_ask(const struct ws_queue *victim, struct ws_steal_result *stolen)
 {
@@ -275,7 +293,10 @@ static void ws_split_ask(const struct ws_queue *victim, struct ws_steal_result *
 		ws_split_invalidate(victim);
 }
 
-/* Thief: ask for work. A busy owner answers at once, so the first to ask waits a moment. */
+/*
+ * Thief: ask for work, and return the victim's state. A busy owner answers at once, so the
+ * first thief to ask waits a moment for the answer.
+ */
 static u64 ws_split_request(const struct ws_queue *victim, struct ws_steal_result *stolen)
 {
 	u32 polls = ws_split_read(victim, WS_SPLIT_ASKED) ? 0 : WS_SPLIT_ANSWER_POLLS;
@@ -287,7 +308,10 @@ static u64 ws_split_request(const struct ws_queue *victim, struct ws_steal_resul
 	return state;
 }
 
-/* Thief: claim up to @wanted tasks, which were copied under @state. Gives how many it got. */
+/*
+ * Thief: claim up to @wanted tasks that it copied under @state, and return how many it got. If
+ * only the offer has changed since then, the copies are still good, so it tries again.
+ */
 static u64 ws_split_take(const struct ws_queue *victim, u64 state, u64 wanted)
 {
 	for (;;) {
@@ -320,7 +344,10 @@ static enum ws_steal_outcome ws_split_steal(const struct ws_queue *victim,
 	if (victim->set->steal_half)
 		taken = DIV_ROUND_UP(ws_split_count(state), state & WS_SPLIT_HALVED ? 1 : 2);
 
-	/* Copy before the CAS frees the slots. Above our own bottom, nobody sees the copies yet. */
+	/*
+	 * Copy the tasks before the CAS lets the owner reuse their slots. The copies lie above
+	 * our own bottom, so no other thread can see them yet.
+	 */
 	ws_queue_copy(own, bottom, victim, ws_split_top(state), taken);
 	taken = ws_split_take(victim, state, taken);
 	if (!taken)
@@ -333,7 +360,10 @@ static enum ws_steal_outcome ws_split_steal(const struct ws_queue *victim,
 	return WS_STEAL_SUCCESS;
 }
 
-/* Only the low bits of @origin matter: they place top and the version. Index 0 is never used. */
+/*
+ * The low bits of @origin set top and the version. Indices start above 2^32, so that a valid
+ * limit is never 0.
+ */
 static void ws_split_init(const struct ws_queue *queue, u64 origin)
 {
 	const u64 top = (u32)origin + BIT_ULL(32);

@@ -1,30 +1,36 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A ring with a public and a private region, whose owner pays for sharing only
- * when asked, and whose private tasks a thief can publish if no answer comes.
+ * The split queue: a lock-free ring with a public and a private region. The owner pays for
+ * sharing only when a thief asks. If the owner does not answer, the thief can publish the
+ * private tasks itself, which is called a rescue.
  *
  *    top           edge            bottom
  *     v             v                v
  *     [ public ... )[ private ...... )      thieves take at top; the owner works at bottom
  *
- *   state         top, edge and a version, in one word that changes only by CAS
- *   floor, limit  the owner pops down to floor and pushes up to limit, unfenced
- *   asked         when a thief last asked for work, or 0 once it was given some
+ *   state         top, the split point and a version, in one word that changes only by CAS
+ *   floor, limit  the bounds: the owner pops down to floor and pushes up to limit, unfenced
+ *   asked         when a thief last asked for work, or 0 once the owner has given some
+ *   edge          the split point as the owner last set it, by which it notices a rescue
+ *   eager         for how many more pushes the owner shares all it can, after a rescue
  *
- * 1. Only the owner and a rescue move the edge, and every move up raises the
- *    version. So under one top and version, the slots below the edge are unchanged,
- *    and a thief may copy them first and claim them afterwards.
- * 2. A thief only ever shuts the bounds, which sends the owner's next push or
- *    pop down the slow path. That is always safe, however late it lands.
- * 3. The owner opens the bounds only just before a CAS on state, and shuts them
- *    again if that fails. So while state is unchanged, bounds that a thief
- *    shut after reading it stay shut to pops.
- * 4. A rescue reads state, shuts the bounds, runs a heavy barrier, reads bottom
- *    and moves the edge up to it by CAS. A pop lowers bottom and then reads
- *    floor, so the rescue sees the pop or the pop sees the shut floor.
+ * 1. Only the owner and a rescue move the split point, and every move up raises the version.
+ *    So while top and the version stay the same, the public slots do not change, and a thief
+ *    may copy them first and claim them afterwards.
+ * 2. All that a thief ever does to the bounds is to invalidate them, which sends the owner's
+ *    next push or pop down the slow path. That is safe however late it happens.
+ * 3. The owner makes the bounds valid only just before a CAS on state, and invalidates them
+ *    again if the CAS fails. So if a thief reads state and then invalidates the bounds, every
+ *    pop finds them invalid for as long as state is unchanged.
+ * 4. A rescue reads state, invalidates the bounds, runs a heavy barrier, reads bottom, and
+ *    moves the split point up to bottom by CAS. A pop lowers bottom and then reads floor. So
+ *    either the rescue sees the pop, or the pop sees the invalid floor.
  *
- * Nobody waits for anybody. The owner's indices have 64 bits and never wrap.
- * The split point and the request flag follow van Dijk and van de Pol's Lace.
+ * The heavy barrier must make the owner's thread run a full barrier, as an interrupt or
+ * membarrier() does. Where there is none, set->fenced makes every pop take the slow path.
+ *
+ * The owner's indices have 64 bits and never wrap. The split point and the request flag follow
+ * van Dijk and van de Pol's Lace.
  */
 #ifndef WS_SPLIT_H
 #define WS_SPLIT_H
@@ -43,11 +49,13 @@ enum {
 
 extern const struct ws_design ws_split_design;
 
-/* Owner: whether the slot at @bottom is free, or holds a task that is now the owner's alone. */
+/* Owner: the slow path of a push. Return true if the slot at @bottom is free. */
 bool ws_split_make_room(const struct ws_queue *queue, u64 bottom);
+
+/* Owner: the slow path of a pop. Return true if the task at @bottom is now the owner's alone. */
 bool ws_split_claim(const struct ws_queue *queue, u64 bottom);
 
-/* limit follows floor in memory, so one register reaches both. */
+/* The layout always puts limit straight after floor, so peer_at reaches both. */
 static __always_inline void ws_split_open(struct ws_cursor *cursor, const struct ws_queue *queue)
 {
 	ws_cursor_open(cursor, queue, queue->field[WS_SPLIT_BOTTOM], queue->field[WS_SPLIT_FLOOR]);
@@ -66,7 +74,7 @@ static __always_inline bool ws_split_push(struct ws_cursor *cursor, const struct
 	const u64 limit = READ_ONCE(cursor->peer_at[1]);
 
 	if (unlikely(cursor->bottom >= limit)) {
-		/* A ring that was full at this limit counts as full until a thief asks for more. */
+		/* The ring was full at this limit. Treat it so until a thief asks for more. */
 		if (limit == cursor->limit)
 			return false;
 		if (!ws_split_make_room(cursor->queue, cursor->bottom)) {

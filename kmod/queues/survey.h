@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What any thread can learn by looking at the queues. Each answer is exact only at rest. */
+/*
+ * What any thread can learn by looking at the queues. An answer is exact only while no thread
+ * is changing them.
+ */
 #ifndef WS_SURVEY_H
 #define WS_SURVEY_H
 
