@@ -7,7 +7,7 @@
  * does, but takes no writes under lockdown. So a program opens the debugfs file
  * "claim", which by itself does nothing, and writes "claim FD" to the control file.
  */
-#include "wsbench.h"
+#include "runner.h"
 
 #include <linux/debugfs.h>
 #include <linux/file.h>
@@ -16,15 +16,76 @@
 #include <linux/mutex.h>
 #include <linux/seq_file.h>
 
-/* It is taken before the runner's locks. */
+/* Take this before any of the runner's locks. */
 static DEFINE_MUTEX(claim_lock);
 static struct dentry *claim_dentry;
 
-/* The open claim file. It is only ever compared. */
+/* The open claim file, or NULL if there is no claim. It is compared, but never dereferenced. */
 static const struct file *holder;
 
-/* Our reference keeps the program's flock() in force until everything has been put back. */
+/*
+ * We hold a reference to the program's control file, so that its flock() stays in force until
+ * the module has been put back as it was.
+ */
 static struct file *holder_control;
+
+/* Under command_lock. */
+static struct {
+	const struct file *writer; /* only ever compared */
+	u64 run;		   /* the number of the last run that @writer made */
+	struct ws_graph *graph;	   /* the one that was set aside */
+} claim;
+
+/* Set the loaded graph aside, and begin to note the runs that @writer makes. */
+static int take_over(const struct file *writer, struct ws_error *error)
+{
+	int err = 0;
+
+	if (mutex_lock_interruptible(&ws_runner.command_lock))
+		return ws_fail_on_signal(error);
+	if (ws_run_is_active(ws_runner.latest.run)) {
+		err = ws_fail_as_busy(error);
+	} else {
+		claim.writer = writer;
+		claim.run = 0;
+		claim.graph = ws_exchange_graph(NULL);
+	}
+	mutex_unlock(&ws_runner.command_lock);
+	return err;
+}
+
+/*
+ * Stop any run that the claim's holder made, and bring back the graph that was set aside. The
+ * caller may be a process that was killed, so no signal cuts this short.
+ */
+static void give_back(void)
+{
+	struct ws_graph *graph;
+	u64 number;
+
+	mutex_lock(&ws_runner.command_lock);
+	number = claim.run;
+	mutex_unlock(&ws_runner.command_lock);
+	ws_stop_run(number, "the process that started it has gone");
+	wait_event_idle(ws_runner.changed, ws_is_done(number));
+
+	mutex_lock(&ws_runner.command_lock);
+	graph = ws_exchange_graph(claim.graph);
+	claim.writer = NULL;
+	claim.graph = NULL;
+
+	/* Another process may have started a run on the claim's graph. */
+	ws_abandon_graph(graph);
+	mutex_unlock(&ws_runner.command_lock);
+}
+
+/* The runner calls this when a command from @writer has made a new run. */
+void ws_claim_note_run(const struct file *writer)
+{
+	lockdep_assert_held(&ws_runner.command_lock);
+	if (writer && writer == claim.writer)
+		claim.run = ws_runner.latest.number;
+}
 
 int ws_claim_begin(const char *descriptor, struct file *control, struct ws_error *error)
 {
@@ -42,7 +103,7 @@ int ws_claim_begin(const char *descriptor, struct file *control, struct ws_error
 	else if (holder)
 		err = ws_fail(error, -EBUSY, "the module is claimed: wait for that process to end");
 	else
-		err = ws_runner_claim(control, error);
+		err = take_over(control, error);
 	if (!err) {
 		WRITE_ONCE(holder, file);
 		holder_control = get_file(control);
@@ -68,7 +129,7 @@ static int claim_release(struct inode *inode, struct file *file)
 {
 	if (READ_ONCE(holder) == file) {
 		mutex_lock(&claim_lock);
-		ws_runner_unclaim();
+		give_back();
 		WRITE_ONCE(holder, NULL);
 		fput(holder_control);
 		mutex_unlock(&claim_lock);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The files in /sys/kernel/debug/wsbench. All are read-only, which lockdown allows.
- * Each text is made whole at the first read, so it never mixes two moments.
+ * The files in /sys/kernel/debug/wsbench. All are read-only, so they work under lockdown. The
+ * first read of a file makes its whole text, so the text never mixes two moments.
  */
 #include "wsbench.h"
 
@@ -13,7 +13,7 @@
 #include "memory.h"
 #include "workloads/graph.h"
 
-/* Prints one file while the runner is held. Only a queue's file has a use for @index. */
+/* Prints one file, under ws_runner_hold(). Only a queue's file uses @index. */
 typedef int ws_printer(const struct ws_latest *latest, u32 index, struct ws_text *text);
 
 struct ws_text_file {
@@ -54,7 +54,7 @@ static int print_queue(const struct ws_latest *latest, u32 index, struct ws_text
 {
 	struct ws_row *row;
 
-	/* The folder may be the last run's, and about to go. */
+	/* The folder may be left from the previous run, and about to be removed. */
 	if (!latest->run || index >= ws_run_config(latest->run)->workers)
 		return -ENOENT;
 	row = ws_alloc(sizeof(*row), WS_ANY_NODE, NULL);
@@ -78,7 +78,7 @@ static int print_total(const struct ws_latest *latest, u32 index, struct ws_text
 	return err;
 }
 
-/* This one works without memory too, since it is where a want of memory is explained. */
+/* This must work even if the record cannot be allocated, since it reports a lack of memory. */
 static int print_status(const struct ws_latest *latest, u32 index, struct ws_text *text)
 {
 	struct ws_error reason = {}, refusal;
@@ -168,7 +168,7 @@ static int text_show(struct seq_file *file, void *unused)
 	return show(file, which->print, 0);
 }
 
-/* A buffer that is too small would have seq_file take a new record for each doubling. */
+/* Start with a large buffer, or seq_file would take a new record each time that it doubled it. */
 static int text_open(struct inode *inode, struct file *file)
 {
 	const struct ws_text_file *which = inode->i_private;

@@ -27,7 +27,7 @@ static int __init ws_init(void)
 	if (err)
 		goto exit_upload;
 
-	/* Last, and it cannot fail: an open debugfs file would outlive a load that failed. */
+	/* This comes last and cannot fail, as an open debugfs file would outlive a failed load. */
 	ws_debugfs_init();
 	return 0;
 

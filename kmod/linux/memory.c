@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Memory that the host can spare.
+ * ws_alloc() and ws_free(), which take only memory that the host can spare.
  *
- * Up to a page comes from the slab. Up to WS_CONTIGUOUS_MAX comes from the direct
- * map if a block lies free, which costs no extra TLB entries. The rest is gathered
- * block by block and mapped: unlike vmalloc(), that can give up half way.
+ * Up to a page comes from the slab. Up to WS_CONTIGUOUS_MAX comes from the direct map if a
+ * block of that size is free, which costs no extra TLB entries. Anything else is gathered
+ * block by block and then mapped. Unlike vmalloc(), that can give up half way.
  */
 #include <linux/gfp.h>
 #include <linux/kmemleak.h>
@@ -23,7 +23,7 @@
 /* May reclaim, but fails rather than call the OOM killer. */
 #define WS_GFP (GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN | __GFP_ZERO)
 
-/* Only what lies free already: a large block is not worth compacting the host for. */
+/* Take a large block only if one is free already. It is not worth compacting the host's memory. */
 #define WS_GFP_BLOCK ((GFP_KERNEL & ~__GFP_RECLAIM) | __GFP_NOMEMALLOC | __GFP_NOWARN | __GFP_ZERO)
 
 static atomic64_t held_bytes;
@@ -112,7 +112,7 @@ static void *alloc_mapped(unsigned long nr_pages, int node, const struct ws_canc
 	void *memory = NULL;
 	LIST_HEAD(blocks);
 
-	/* This cannot exhaust the host: may_take() has just found room for the pages themselves. */
+	/* This cannot exhaust the host: may_take() has just allowed the far larger data. */
 	pages = kvmalloc_array(nr_pages, sizeof(*pages), GFP_KERNEL | __GFP_NOWARN);
 	if (!pages)
 		return NULL;

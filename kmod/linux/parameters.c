@@ -69,7 +69,7 @@ static int get_parameter(char *buffer, const struct kernel_param *kp)
 	return text.length < text.size ? text.length : -EFBIG;
 }
 
-/* NOARG, so that a name without a value is refused in our words too. */
+/* NOARG lets a name without a value reach our setter, which explains what is wrong with it. */
 static const struct kernel_param_ops parameter_ops = {
 	.flags = KERNEL_PARAM_OPS_FL_NOARG,
 	.set = set_parameter,

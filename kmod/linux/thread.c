@@ -43,9 +43,9 @@ bool ws_should_yield(void)
 }
 
 /*
- * This is sched_yield(), which the runtimes' protocols call. Nothing counts on it for progress.
- * A thread that is only due for preemption keeps its place in line, or a reader of debugfs
- * would go behind hundreds of workers each time.
+ * This is sched_yield(), which the runtimes' protocols call. Nothing relies on it for
+ * progress. A thread that is merely due for preemption only reschedules. If it yielded, a
+ * reader of debugfs would go behind hundreds of workers each time.
  */
 void ws_yield(void)
 {
@@ -70,7 +70,7 @@ u32 ws_signal_read(const struct ws_signal *signal)
 	return atomic_read_acquire(&signal->count);
 }
 
-/* TASK_IDLE is deaf to signals, and counts neither as load nor as a hung task. */
+/* A sleep in TASK_IDLE ignores signals, and counts neither as load nor as a hung task. */
 void ws_signal_wait(struct ws_signal *signal, u32 seen, u64 timeout_ns)
 {
 	ktime_t timeout = ns_to_ktime(timeout_ns);
@@ -143,7 +143,10 @@ void ws_thread_share_cpu(struct ws_thread *thread, u32 threads)
 	set_user_nice(thread->task, nice);
 }
 
-/* This fails only if the caller's CPU is going offline, and the next pull is from another. */
+/*
+ * Move @thread to the caller's CPU. This fails only if that CPU is going offline, and then the
+ * next call comes from another CPU.
+ */
 void ws_thread_pull(struct ws_thread *thread)
 {
 	set_cpus_allowed_ptr(thread->task, cpumask_of(ws_current_cpu()));
@@ -182,7 +185,7 @@ bool ws_heavy_barrier_usable(void)
 
 static void interrupt_barrier(void *unused)
 {
-	/* Stands in for the peer's ws_light_barrier(). Pairs with both in ws_heavy_barrier(). */
+	/* This is the peer's ws_light_barrier(). Pairs with both in ws_heavy_barrier(). */
 	smp_mb();
 }
 
@@ -194,9 +197,9 @@ static void interrupt_barrier(void *unused)
  */
 void ws_heavy_barrier(const struct ws_thread *peer)
 {
-	/* Our stores, then the peer's later loads. Pairs with interrupt_barrier(). */
+	/* Order our stores before the peer's later loads. Pairs with interrupt_barrier(). */
 	smp_mb();
 	smp_call_function_single(task_cpu(peer->task), interrupt_barrier, NULL, true);
-	/* The peer's earlier stores, then our loads. Pairs with interrupt_barrier(). */
+	/* Order the peer's earlier stores before our loads. Pairs with interrupt_barrier(). */
 	smp_mb();
 }

@@ -65,7 +65,7 @@ void ws_topology_free(struct ws_topology *topology)
 	ws_free(topology, topology_bytes());
 }
 
-/* The signs that the tool goes by in ws_machine_emulated(), as far as a kernel can see them. */
+/* This looks for the same signs as the tool's ws_machine_emulated(), where a kernel can. */
 bool ws_cpus_emulated(void)
 {
 #if defined(CONFIG_X86)

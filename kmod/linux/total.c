@@ -4,14 +4,15 @@
  *
  *   total = earlier runs + (the latest run - its baseline)
  *
- * Only a worker writes its counters, so a reset moves the baseline and zeroes none.
+ * Only a worker may write its counters. So a reset does not zero them, but records their
+ * present values as the baseline.
  */
 #include "wsbench.h"
 
 static struct ws_counters earlier, baseline;
 static u32 earlier_groups;
 
-/* The latest run is done, and is part of @earlier or came before the reset. */
+/* True if the latest run is done, and either is part of @earlier or came before the reset. */
 static bool retired;
 
 int ws_total_read(const struct ws_run *run, struct ws_counters *total, u32 *groups)
