@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * One long array of references to small objects, with a task for each.
+ * One long array of references to small objects, with a task for each reference.
  *
- * Depth first, a scan queues the place of each reference, and that task visits
- * the object. Breadth first, the scan visits the objects itself and queues them,
- * which leaves their tasks nothing to do: the objects hold no references.
+ * In depth-first order, a scan queues the index of each reference, and that task visits the
+ * object. In breadth-first order, the scan visits the objects itself and queues them. Their
+ * tasks then have nothing to do, because the objects hold no references.
  */
 #include "workloads/poll.h"
 #include "workloads/scan.h"
@@ -12,7 +12,7 @@
 #define WS_ARRAY_MAX BIT(30)
 #define WS_ARRAY_STEP 1024
 
-/* The first task, which finds the array. Those below it are elements. */
+/* This value is the first task, which finds the array. Smaller values are indexes of elements. */
 #define WS_ARRAY_HOLDER WS_ARRAY_MAX
 
 struct ws_array {

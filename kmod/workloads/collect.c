@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A collection: mark, sweep and compact, or copy forward. This file traces the
+ * A garbage collection: either mark, sweep and compact, or copy forward. This file traces the
  * heap and makes the tasks of every phase.
  *
- * The two orders are HotSpot's, and both use the same queue. Depth-first queues
- * references, and claims an object when one to it is taken. Breadth-first claims
- * all of an object's children at once, and queues them.
+ * The two orders are HotSpot's, and both use the same queue. Depth-first order queues
+ * references, and claims an object when it pops a reference to it. Breadth-first order claims
+ * all of an object's children at once, and queues those that it won.
  *
- * Tracing is written once. Without a hand it is the sequential version, with a
- * plain stack for the queue and plain stores for each CAS.
+ * The tracing code is written once. Given a NULL task context, it is the sequential version,
+ * which uses a plain stack for the queue and a plain store for each CAS.
  */
 #include "workloads/collect.h"
 
@@ -16,13 +16,13 @@
 #include "workloads/collector.h"
 #include "workloads/marks.h"
 
-/* Bytes of to-space fetched ahead of the copying. */
+/* Copying prefetches to-space this many bytes ahead. */
 #define WS_COPY_AHEAD 512
 
-/* @stack and @lab serve the sequential version; a worker has its queue and its own buffer. */
+/* Only the sequential version uses @stack. A worker pushes to its queue instead. */
 struct ws_tracer {
 	const struct ws_heap *heap;
-	u32 *stack;
+	struct ws_mark_stack stack;
 	struct ws_lab *lab;
 	u32 claimed;
 };
@@ -33,16 +33,14 @@ static __always_inline void ws_trace_later(struct ws_task_context *context,
 	if (context)
 		ws_push(context, &(struct ws_task){ { item } });
 	else
-		*tracer->stack++ = item;
+		ws_mark_stack_push(&tracer->stack, item);
 }
 
-/* True if this call marked @cell. */
+/* Return true if this call marked @cell. */
 static __always_inline bool ws_claim_mark(struct ws_task_context *context, struct ws_tracer *tracer,
 					  u32 cell)
 {
-	u64 *marks = tracer->heap->marks;
-
-	if (context ? !ws_claim(marks, cell) : !ws_claim_alone(marks, cell))
+	if (!ws_claim(tracer->heap->marks, cell, context))
 		return false;
 	tracer->claimed++;
 	return true;
@@ -76,9 +74,9 @@ static noinline void ws_lab_refill(const struct ws_heap *heap, struct ws_lab *la
 }
 
 /*
- * Point @ref at the copy of its object; true if this call made that copy. The
- * link is set before the copy is made, which is safe since only the winner reads
- * or queues the copy, and which leaves the loser nothing to undo.
+ * Point @ref at the copy of its object, and return true if this call made that copy. The
+ * forwarding link is set before the copy is made, so the loser of a race has nothing to undo.
+ * That is safe because only the winner reads or queues the copy.
  */
 static __always_inline bool ws_forward(struct ws_task_context *context, struct ws_tracer *tracer,
 				       u32 *ref)
@@ -113,7 +111,7 @@ static __always_inline bool ws_forward(struct ws_task_context *context, struct w
 	return true;
 }
 
-/* Queue the places of the references that the copy in @cell holds. */
+/* Queue each field of the copy in @cell that holds a reference. */
 static __always_inline void ws_copy_queue_fields(struct ws_task_context *context,
 						 struct ws_tracer *tracer, u32 cell)
 {
@@ -138,7 +136,7 @@ static __always_inline void ws_copy_children(struct ws_task_context *context,
 	}
 }
 
-/* An item is a cell, or in depth-first copying the place of a field in to-space. */
+/* An item is a cell. In depth-first copying it is a field: cell * WS_DEGREE_MAX + field. */
 static __always_inline void ws_trace_item(struct ws_task_context *context, struct ws_tracer *tracer,
 					  u32 item, enum ws_collect_step step)
 {
@@ -165,10 +163,10 @@ static __always_inline void ws_trace_item(struct ws_task_context *context, struc
 	}
 }
 
-/* The first items of a trace, from the roots. Returns how many. */
+/* Put the first items of a trace, which come from the roots, in @items. Return how many. */
 static u32 ws_trace_roots(const struct ws_heap *heap, u32 items[WS_DEGREE_MAX])
 {
-	struct ws_tracer tracer = { .heap = heap, .stack = items };
+	struct ws_tracer tracer = { .heap = heap, .stack = ws_mark_stack_in(items) };
 
 	if (heap->step == WS_MARK_DEPTH_FIRST)
 		ws_mark_children(NULL, &tracer, 0, false);
@@ -176,12 +174,13 @@ static u32 ws_trace_roots(const struct ws_heap *heap, u32 items[WS_DEGREE_MAX])
 		ws_copy_queue_fields(NULL, &tracer, 0);
 	else
 		ws_trace_later(NULL, &tracer, 0);
-	return tracer.stack - items;
+	return tracer.stack.top - items;
 }
 
 /*
- * A task is a span of cells. It gives away halves until one region is left, does
- * a short piece of that, and queues the rest, which keeps a region's pieces in order.
+ * Sweep or compact a range of cells. The task pushes halves of its range until one region is
+ * left. It does a short piece of that and pushes the rest, so the pieces of a region run in
+ * order.
  */
 static __always_inline void ws_collect_cells(struct ws_task_context *context, u32 first, u32 end)
 {
@@ -208,7 +207,10 @@ static __always_inline void ws_collect_cells(struct ws_task_context *context, u3
 	ws_weigh(context, stop - first);
 }
 
-/* Each claim stops the CPU from running ahead. Popping early gives the prefetches time instead. */
+/*
+ * The CPU cannot run ahead past the CAS that claims an object. So pop the next item before
+ * tracing this one, which gives the prefetches of this one's children time to finish.
+ */
 static __always_inline void ws_trace_items(struct ws_task_context *context,
 					   struct ws_tracer *tracer, struct ws_task task,
 					   enum ws_collect_step step)
@@ -272,20 +274,14 @@ static __always_inline int ws_trace_alone(struct ws_job *job, u64 *live, enum ws
 {
 	const struct ws_heap heap = *(const struct ws_heap *)job->state;
 	struct ws_lab lab = { .next = 1 };
-	struct ws_tracer tracer = { .heap = &heap, .stack = heap.stack, .lab = &lab };
-	bool ahead = false;
-	u32 next = 0;
+	struct ws_tracer tracer = { .heap = &heap, .lab = &lab };
+	u32 item;
 
-	tracer.stack += ws_trace_roots(job->state, heap.stack);
-	for (u64 steps = 0; ahead || tracer.stack > heap.stack; steps++) {
-		u32 item = ahead ? next : *--tracer.stack;
-
+	tracer.stack = ws_mark_stack_in(heap.stack);
+	tracer.stack.top += ws_trace_roots(job->state, heap.stack);
+	for (u64 steps = 0; ws_mark_stack_pop(&tracer.stack, &item); steps++) {
 		if (ws_job_poll_at(job, steps))
 			return -EINTR;
-		/* Pop early, as ws_trace_items() does. */
-		ahead = tracer.stack > heap.stack;
-		if (ahead)
-			next = *--tracer.stack;
 		ws_trace_item(NULL, &tracer, item, step);
 	}
 	if (heap.to_space)

@@ -4,8 +4,8 @@
  *
  *   | id | link | references ... | contents ... |
  *
- * A reference is the number of a cell. Cell 0 holds the roots. It never moves,
- * and counts as marked and copied from the start, so 0 serves as null untested.
+ * A reference is the number of a cell. Cell 0 holds the roots. It never moves, and it counts
+ * as marked and copied from the start. So 0 can serve as null without any test for it.
  */
 #ifndef WS_COLLECT_H
 #define WS_COLLECT_H
@@ -24,7 +24,7 @@
 #define WS_FREE_ID U32_MAX
 #define WS_NOT_COPIED U32_MAX
 
-/* @link is the cell of the object's copy, or after WS_FREE_ID the length of a free run. */
+/* @link is the cell of the object's copy. If @id is WS_FREE_ID, it is the length of a free run. */
 struct ws_object {
 	u32 id;
 	u32 link;
@@ -50,11 +50,11 @@ struct ws_lab {
 struct ws_heap {
 	u8 *cells;
 	u64 *marks;	     /* a bit for each cell */
-	u16 *ranks;	     /* for each word of marks, those before it in its region */
+	u16 *ranks;	     /* for each word of @marks, the marks before it in its region */
 	u8 *to_space;	     /* NULL unless copy=1, which has no marks or ranks */
 	struct ws_lab *labs; /* each worker's, then one whose @next is the top of to-space */
 	u32 *stack;	     /* for the sequential run */
-	u32 *places;	     /* the cell in which each id is generated */
+	u32 *origins;	     /* the cell in which each id is generated */
 	u32 *homes;	     /* the cell in which verification found each live id */
 	u32 size;
 	u32 degree;
@@ -87,8 +87,8 @@ int ws_collect_verify(struct ws_job *job, u64 answers[WS_MAX_ANSWERS], struct ws
 #define WS_SWEEP_CELLS 512
 
 /*
- * Sweep or compact the cells from @first up to @end, after those before them in
- * their region. They return how many objects they freed or moved.
+ * Sweep or compact the cells from @first up to @end, and return how many objects were freed or
+ * moved. The earlier cells of their region must have been done already.
  */
 u32 ws_collect_sweep(const struct ws_heap *heap, u32 first, u32 end);
 u32 ws_collect_compact(const struct ws_heap *shared, u32 first, u32 end);

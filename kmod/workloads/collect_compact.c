@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Sweeping and compaction. Sweeping turns dead objects into free runs, and counts
- * the marks so that any object's new place follows from the bitmap. Compaction
- * can then move an object and correct its references in one pass, as in Kermany
- * and Petrank's Compressor.
+ * Sweeping and compaction. Sweeping turns dead objects into free runs. It also counts the
+ * marks, so that the cell to which any object will move follows from the bitmap. Compaction
+ * can then move an object and correct its references in one pass, as in Kermany and Petrank's
+ * Compressor.
  */
 #include "workloads/collect.h"
 
@@ -15,14 +15,14 @@ static void ws_free_run(const struct ws_heap *heap, u32 cell, u32 length)
 	run->link = length;
 }
 
-/* Marked cells before @cell in its region. The sweep has passed its word of marks. */
+/* Count the marked cells before @cell in its region. The sweep must have passed @cell's word. */
 static __always_inline u32 ws_rank(const struct ws_heap *heap, u32 cell)
 {
 	return heap->ranks[cell / 64] +
 	       hweight64(heap->marks[cell / 64] & (BIT_ULL(cell % 64) - 1));
 }
 
-/* The same, with @cell itself. */
+/* Like ws_rank(), but count @cell too. */
 static u32 ws_rank_after(const struct ws_heap *heap, u32 cell)
 {
 	return ws_rank(heap, cell) + (heap->marks[cell / 64] >> cell % 64 & 1);
@@ -33,7 +33,7 @@ static __always_inline u32 ws_region_start(u32 cell)
 	return cell - cell % WS_REGION_CELLS;
 }
 
-/* The lowest @count bits, from 1 to 64. */
+/* Return a mask of the lowest @count bits, where @count is from 1 to 64. */
 static u64 ws_low_bits(u32 count)
 {
 	return U64_MAX >> (64 - count);

@@ -2,14 +2,14 @@
 /*
  * The data of the collect workload: its shape, how it is generated, and how it is checked.
  *
- * An object follows from the seed and its id alone, so it can be generated again
- * to check a survivor. The live ids form a tree below the roots, with further
- * references among them. Dead objects refer to anything. Cells are dealt at random.
+ * An object depends only on the seed and its id, so it can be generated again to check a
+ * survivor. The live ids form a tree below the roots, with further references among them. Dead
+ * objects may refer to anything. Objects are assigned to cells at random.
  */
 #include "workloads/collect.h"
 #include "workloads/collector.h"
 
-/* A task of compaction moves no more than this. */
+/* A compaction task moves no more than this many bytes. */
 #define WS_SLIDE_BYTES 4096
 
 enum ws_collect_key {
@@ -28,7 +28,7 @@ static const struct ws_key ws_collect_keys[] = {
 	[WS_COLLECT_COPY] = WS_COUNT_KEY("copy", 0, 1, 0, "1 copies forward instead"),
 };
 
-/* A field's place, cell * WS_DEGREE_MAX + field, must fit 32 bits in either space. */
+/* N is limited because cell * WS_DEGREE_MAX + field must fit 32 bits, in either space. */
 const struct ws_form ws_collect_form = {
 	.meaning = "mark, sweep and compact a heap of N objects",
 	.arg = WS_COUNT_KEY("N", 1, BIT(26), 0, "objects"),
@@ -44,7 +44,7 @@ struct ws_heap_plan {
 	u64 to_space;
 	u64 labs;
 	u64 stack;
-	u64 places;
+	u64 origins;
 	u64 homes;
 };
 
@@ -61,7 +61,7 @@ static struct ws_heap_plan ws_heap_plan(const struct ws_job_params *params)
 	struct ws_heap_plan plan = {
 		.cells = cells * size,
 		.stack = live * shape->key[WS_COLLECT_DEGREE] * sizeof(u32),
-		.places = cells * sizeof(u32),
+		.origins = cells * sizeof(u32),
 		.homes = live * sizeof(u32),
 	};
 
@@ -89,12 +89,12 @@ int ws_collect_plan(const struct ws_job_params *params, const struct ws_graph *g
 			"collect size=%llu: must be a multiple of 8, at least %llu for degree=%llu",
 			size, least, degree);
 	*bytes = sizeof(struct ws_heap) + plan.cells + plan.marks + plan.ranks + plan.to_space +
-		 plan.labs + plan.stack + plan.places + plan.homes;
+		 plan.labs + plan.stack + plan.origins + plan.homes;
 	return 0;
 }
 
 /* Fisher and Yates's shuffle, from the inside out. The roots stay in cell 0. */
-static int ws_heap_deal(struct ws_job *job, const struct ws_heap *heap)
+static int ws_heap_shuffle(struct ws_job *job, const struct ws_heap *heap)
 {
 	u64 random = job->params.seed;
 
@@ -103,8 +103,8 @@ static int ws_heap_deal(struct ws_job *job, const struct ws_heap *heap)
 
 		if (ws_job_poll_at(job, id))
 			return -EINTR;
-		heap->places[id] = heap->places[other];
-		heap->places[other] = id;
+		heap->origins[id] = heap->origins[other];
+		heap->origins[other] = id;
 	}
 	return 0;
 }
@@ -137,9 +137,9 @@ int ws_collect_setup(struct ws_job *job)
 	heap->to_space = ws_heap_part(job, plan.to_space);
 	heap->labs = ws_heap_part(job, plan.labs);
 	heap->stack = ws_heap_part(job, plan.stack);
-	heap->places = ws_heap_part(job, plan.places);
+	heap->origins = ws_heap_part(job, plan.origins);
 	heap->homes = ws_heap_part(job, plan.homes);
-	/* Any failed allocation trips the guard. */
+	/* If any of those allocations failed, it has stopped the run. */
 	if (ws_limits_stopped(job->limits))
 		return -ENOMEM;
 
@@ -148,11 +148,11 @@ int ws_collect_setup(struct ws_job *job)
 	job->phases[1] = "sweep";
 	job->phases[2] = "compact";
 	job->nr_phases = heap->to_space ? 1 : 3;
-	err = ws_heap_deal(job, heap);
-	return err ? err : ws_job_rehearse(job);
+	err = ws_heap_shuffle(job, heap);
+	return err ? err : ws_job_expect_sequential(job);
 }
 
-/* The id that a field of object @id refers to. Each field takes its turn at @random. */
+/* Return the id that a field of object @id refers to. Call it for the fields in order. */
 static u32 ws_heap_target(const struct ws_job *job, u32 id, u32 field, u64 *random)
 {
 	const struct ws_heap *heap = job->state;
@@ -167,13 +167,13 @@ static u32 ws_heap_target(const struct ws_job *job, u32 id, u32 field, u64 *rand
 	return ws_random_below(random, heap->nr_live + 1);
 }
 
-/* Fields hold references up to the degree, and contents from there on. */
+/* Count an object's fields. The first @heap->degree are references, and the rest are contents. */
 static u32 ws_heap_fields(const struct ws_heap *heap)
 {
 	return (heap->size - sizeof(struct ws_object)) / sizeof(u32);
 }
 
-/* What a field of object @id holds, if each id lies in the cell that @cells gives. */
+/* Return what a field of object @id should hold, where @cells maps each id to its cell. */
 static __always_inline u32 ws_heap_field(const struct ws_job *job, const u32 *cells, u32 id,
 					 u32 field, u64 *random)
 {
@@ -191,7 +191,7 @@ int ws_collect_reset(struct ws_job *job)
 	struct ws_heap *heap = job->state;
 
 	for (u32 id = 0; id < heap->nr_cells; id++) {
-		struct ws_object *object = ws_object_in(heap, heap->cells, heap->places[id]);
+		struct ws_object *object = ws_object_in(heap, heap->cells, heap->origins[id]);
 		u64 random = ws_random_of(job->params.seed, id);
 
 		if (ws_job_poll_at(job, id))
@@ -199,7 +199,7 @@ int ws_collect_reset(struct ws_job *job)
 		object->id = id;
 		object->link = id ? WS_NOT_COPIED : 0;
 		for (u32 field = 0; field < ws_heap_fields(heap); field++)
-			object->refs[field] = ws_heap_field(job, heap->places, id, field, &random);
+			object->refs[field] = ws_heap_field(job, heap->origins, id, field, &random);
 	}
 	if (ws_job_clear(job, heap->marks, plan.marks) ||
 	    ws_job_clear(job, heap->to_space, plan.to_space) ||

@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * String deduplication, after G1. Each string looks its text up in a table that
- * all workers share, and either enters its array or takes the one that is there.
+ * String deduplication, modelled on G1's. Each string looks its text up in a table that all
+ * workers share. It either adds its own array to the table, or switches to the one that is
+ * there.
  *
- * An entry is set once, by a CAS, and arrays never change. Which of two equal
- * arrays wins depends on the schedule; how many distinct texts there are does not.
+ * An entry is set once, by a CAS, and arrays never change. Which of two equal arrays wins
+ * depends on the schedule, but the number of distinct texts does not.
  */
 #include "workloads/dedup.h"
 
 #include "task/loop.h"
 #include "workloads/collector.h"
 
-/* What became of some strings. The last two are indexed by an array's @young. */
+/* What became of a batch of strings. The last two members are indexed by an array's @young. */
 struct ws_dedup_outcome {
 	u32 skipped;
 	u32 hashed;
@@ -22,7 +23,7 @@ struct ws_dedup_outcome {
 	u32 dropped_bytes[2];
 };
 
-/* The table's array for the text of @string, or 0 if its own was entered. */
+/* Return the table's array for the text of @string. If it has none, add the string's; return 0. */
 static __always_inline u32 ws_dedup_look_up(const struct ws_strings *set, struct ws_string string,
 					    bool shared)
 {
@@ -47,7 +48,10 @@ static __always_inline u32 ws_dedup_look_up(const struct ws_strings *set, struct
 	}
 }
 
-/* A CAS holds up the loads behind it, so two passes first start every likely cache miss. */
+/*
+ * A CAS holds up the loads that follow it. So the first two passes prefetch what the look-ups
+ * are likely to need, and only the third does them.
+ */
 static __always_inline void ws_dedup_strings(const struct ws_strings *set, u32 first, u32 end,
 					     struct ws_dedup_outcome *outcome, bool shared)
 {
@@ -124,7 +128,7 @@ static noinline u32 ws_dedup_batch(struct ws_worker *worker, u32 batch)
 	return outcome.entered;
 }
 
-/* A task is a span of batches. It gives away halves until one batch is left. */
+/* A task is a range of batches. It pushes halves of the range until one batch is left. */
 static __always_inline void ws_dedup_task(struct ws_task_context *context,
 					  const struct ws_task *task)
 {

@@ -12,8 +12,8 @@ struct ws_string {
 };
 
 /*
- * Never written once generated. @text is padded with zeros to whole words, and
- * opens with the number of the first string that has this text.
+ * An array never changes once it is generated. @text is padded with zeros to whole words. Its
+ * first word is the number of the first string that has this text.
  */
 struct ws_string_array {
 	u32 length;
@@ -24,7 +24,7 @@ struct ws_string_array {
 struct ws_strings {
 	struct ws_string *strings;
 	struct ws_string *generated; /* as they were before any round */
-	u64 *arrays;		     /* an array is named by its first word's place here */
+	u64 *arrays;		     /* an array is named by the index of its first word */
 	u64 *table;		     /* open addressing; hash << 32 | array, or 0 if free */
 	u64 mask;		     /* entries - 1 */
 	u32 nr_strings;
@@ -41,7 +41,7 @@ static inline u32 ws_text_words(u32 length)
 	return DIV_ROUND_UP(length, sizeof(u64));
 }
 
-/* Never 0. */
+/* The hash is never 0, because 0 means that a string has not cached its hash. */
 static inline u32 ws_string_hash(const struct ws_string_array *array)
 {
 	u64 hash = array->length;

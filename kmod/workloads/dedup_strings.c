@@ -3,7 +3,7 @@
 #include "workloads/collector.h"
 #include "workloads/dedup.h"
 
-/* A task takes this many strings, or fewer if their text is longer than this. */
+/* A task takes WS_BATCH_STRINGS strings, or fewer if their text could exceed WS_BATCH_BYTES. */
 #define WS_BATCH_STRINGS 32
 #define WS_BATCH_BYTES 8192
 
@@ -32,13 +32,13 @@ const struct ws_form ws_dedup_form = {
 	.nr_keys = ARRAY_SIZE(ws_dedup_keys),
 };
 
-/* Room for the longest text in every string, after a word that stands for no array. */
+/* Allow for the longest text in every string. Word 0 is unused, since 0 means no array. */
 static u64 ws_dedup_array_words(const struct ws_shape *shape)
 {
 	return 1 + shape->arg * (1 + ws_text_words(shape->key[WS_DEDUP_LENGTH]));
 }
 
-/* At most half full, so a probe ends soon. */
+/* The table is at most half full, so that a probe ends soon. */
 static u64 ws_dedup_entries(const struct ws_shape *shape)
 {
 	return BIT_ULL(fls64(2 * shape->arg - 1));
@@ -131,7 +131,7 @@ int ws_dedup_setup(struct ws_job *job)
 	job->state = set;
 	job->expected_tasks = DIV_ROUND_UP(set->nr_strings, set->batch);
 	err = ws_dedup_generate(job, set);
-	return err ? err : ws_job_rehearse(job);
+	return err ? err : ws_job_expect_sequential(job);
 }
 
 int ws_dedup_reset(struct ws_job *job)
@@ -146,7 +146,7 @@ int ws_dedup_reset(struct ws_job *job)
 	return ws_job_clear(job, set->table, (set->mask + 1) * sizeof(u64));
 }
 
-/* What is wrong with string @i, or NULL. */
+/* Return what is wrong with string @i, or NULL if nothing is. */
 static const char *ws_dedup_fault(const struct ws_strings *set, u32 i)
 {
 	const struct ws_string *string = &set->strings[i];

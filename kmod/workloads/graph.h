@@ -48,13 +48,13 @@ static inline u32 *ws_graph_targets(const struct ws_graph *graph)
 /* Fill in the header of a block whose counts and arrays are complete. */
 void ws_graph_seal(struct ws_graph *graph);
 
-/* Check the first sizeof(*header) bytes alone. If they pass, @header->bytes is within limits. */
+/* Check only the header. If it passes, @header->bytes is within the limits. */
 int __must_check ws_graph_check_header(const struct ws_graph *header, struct ws_error *error);
 
-/* Check @size bytes from outside in full. It yields as it goes. */
+/* Check the whole of an untrusted block of @size bytes. This may yield the CPU. */
 int __must_check ws_graph_check(const struct ws_graph *graph, size_t size, struct ws_error *error);
 
-/* The number of the node whose id is @root; WS_UNKNOWN is the first node. It yields as it goes. */
+/* Find the node whose id is @root, or the first node if @root is WS_UNKNOWN. This may yield. */
 int __must_check ws_graph_find_root(const struct ws_graph *graph, u64 root, u32 *node,
 				    struct ws_error *error);
 

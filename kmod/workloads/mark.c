@@ -1,17 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Marking all that a root reaches in a graph, as a collector marks a heap.
+ * Marking everything that a root reaches in a graph, as a collector marks a heap.
  *
- * A task is an edge and the node that it leads to. Depth first, a scan queues
- * each edge whose node looks unmarked, and the task claims the node. Breadth
- * first, the scan claims the node and queues it only if it won.
+ * A task is an edge and the node that it leads to. In depth-first order, a scan queues each
+ * edge whose node looks unmarked, and the task claims the node. In breadth-first order, the
+ * scan claims the node, and queues it only if the claim succeeded.
  */
 #include "workloads/graph.h"
 #include "workloads/marks.h"
 #include "workloads/poll.h"
 #include "workloads/scan.h"
 
-/* Edges in one task, each of which may miss the cache. */
+/* A task scans at most this many edges, since each may miss the cache. */
 #define WS_MARK_STEP 128
 
 enum ws_mark_form {
@@ -28,10 +28,13 @@ struct ws_marking {
 	bool breadth;
 	u32 root;
 	u32 nr_nodes;
-	u32 *stack; /* room for every node, outside the measured window */
+	u32 *stack; /* for the sequential version; it can hold every node */
 };
 
-/* The edges that @task is to scan, which are none if its node was taken or its list was split. */
+/*
+ * Return the edges that @task must scan. There are none if another task claimed the node
+ * first, or if the node has so many edges that they were queued as an array task.
+ */
 static __always_inline struct ws_range ws_mark_open(struct ws_task_context *context,
 						    const struct ws_task *task)
 {
@@ -41,7 +44,7 @@ static __always_inline struct ws_range ws_mark_open(struct ws_task_context *cont
 
 	if (unlikely(ws_is_scan(task)))
 		return ws_scan_resume(context, task, marking->chunk);
-	if (!marking->breadth && !ws_claim(marking->marks, node))
+	if (!marking->breadth && !ws_claim(marking->marks, node, true))
 		return (struct ws_range){};
 	context->tally[0]++;
 	edges = (struct ws_range){ marking->starts[node], marking->starts[node + 1] };
@@ -49,8 +52,8 @@ static __always_inline struct ws_range ws_mark_open(struct ws_task_context *cont
 }
 
 /*
- * Pop the next task that has anything to do, and start fetching its edges. An array task stays
- * queued: if it ran early, each chunk would bury what is left of the one before.
+ * Pop the next task that has anything to do, and prefetch its edges. An array task is left in
+ * the queue. If it ran early, the children of each chunk would bury those of the chunk before.
  */
 static __always_inline bool ws_mark_look_ahead(struct ws_task_context *context,
 					       struct ws_task *task)
@@ -71,9 +74,9 @@ static __always_inline bool ws_mark_look_ahead(struct ws_task_context *context,
 }
 
 /*
- * Finding a node's edges is one cache miss and reading them another, and the
- * atomic claim stops the CPU from running ahead. So, as collectors do, the first
- * miss starts at the push, and the second before the scan of the task in front.
+ * Finding a node's edges is one cache miss and reading them is another, and the CPU cannot run
+ * ahead past the atomic claim. So we prefetch, as collectors do. The first prefetch starts
+ * when the node is pushed, and the second just before the preceding task is scanned.
  */
 static __always_inline void ws_mark_task(struct ws_task_context *context,
 					 const struct ws_task *first)
@@ -95,7 +98,7 @@ static __always_inline void ws_mark_task(struct ws_task_context *context,
 		for (u64 edge = edges.from; edge < edges.to; edge++) {
 			u32 node = targets[edge];
 
-			if (breadth ? !ws_claim(marks, node) : ws_is_marked(marks, node))
+			if (breadth ? !ws_claim(marks, node, true) : ws_is_marked(marks, node))
 				continue;
 			__builtin_prefetch(&starts[node]);
 			ws_push(context, &(struct ws_task){ { (edge + 1) << 32 | node } });
@@ -117,33 +120,30 @@ static int ws_mark_reset(struct ws_job *job)
 	return ws_job_clear(job, marking->marks, ws_mark_words(marking->nr_nodes) * sizeof(u64));
 }
 
-/* It prefetches as the workers do, or it would flatter them. */
+/* This prefetches as the workers do. Otherwise their speed-up would look better than it is. */
 static int ws_mark_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
 {
 	const struct ws_marking *marking = job->state;
 	const u32 *starts = marking->starts, *targets = marking->targets;
-	u32 *stack = marking->stack, *top = stack;
+	struct ws_mark_stack stack = ws_mark_stack_in(marking->stack);
 	u64 *marks = marking->marks;
 	u64 reached = 0, steps = 0;
-	u32 next = marking->root;
-	bool ahead = true;
+	u32 from;
 
-	ws_claim_alone(marks, next);
-	while (ahead || top > stack) {
-		u32 from = ahead ? next : *--top, end = starts[from + 1];
+	ws_claim(marks, marking->root, false);
+	ws_mark_stack_push(&stack, marking->root);
+	while (ws_mark_stack_pop(&stack, &from)) {
+		const u32 end = starts[from + 1];
 
-		ahead = top > stack;
-		if (ahead) {
-			next = *--top;
-			__builtin_prefetch(&targets[starts[next]]);
-		}
+		if (stack.ahead)
+			__builtin_prefetch(&targets[starts[stack.next]]);
 		reached++;
 		for (u32 edge = starts[from]; edge < end; edge++) {
 			u32 node = targets[edge];
 
-			if (ws_claim_alone(marks, node)) {
+			if (ws_claim(marks, node, false)) {
 				__builtin_prefetch(&starts[node]);
-				*top++ = node;
+				ws_mark_stack_push(&stack, node);
 			}
 			if (ws_job_stopped(job, steps++))
 				return -EINTR;
@@ -220,16 +220,16 @@ static u64 ws_mark_nodes(const struct ws_shape *shape, const struct ws_graph *gr
 	return shape->form == WS_MARK_LOADED ? graph->nr_nodes : shape->arg;
 }
 
-/* Of a generated graph. */
+/* Count the edges of a generated graph. */
 static u64 ws_mark_edges(const struct ws_shape *shape)
 {
 	return shape->form == WS_MARK_TREE ? shape->arg - 1 : shape->arg * shape->key[0];
 }
 
-/* Workers write the marks, so the state that they all read keeps off those lines. */
+/* Workers write the marks, so keep them off the cache lines of the state that all workers read. */
 #define WS_MARK_HEAD ALIGN(sizeof(struct ws_marking), WS_ALIGN)
 
-/* The state, the marks and the stack. */
+/* Return the size of the state, the marks and the stack together. */
 static size_t ws_mark_own_bytes(u64 nr_nodes)
 {
 	return WS_MARK_HEAD + ws_mark_words(nr_nodes) * sizeof(u64) + nr_nodes * sizeof(u32);
@@ -280,7 +280,10 @@ static int ws_mark_build(struct ws_job *job, struct ws_marking *marking)
 	return ws_mark_grow_random(job, marking, shape->key[0]);
 }
 
-/* Depth first, it is a matter of timing how many edges to one node are queued. */
+/*
+ * In depth-first order, how often a node is queued depends on timing, unless the graph is a
+ * tree. The number of tasks is then not checked.
+ */
 static void ws_mark_expect_tasks(struct ws_job *job, const struct ws_marking *marking)
 {
 	u64 degree = job->shape->key[0], edges = marking->nr_nodes - 1;
@@ -320,7 +323,7 @@ static void ws_mark_seed(struct ws_worker *worker, u32 phase)
 {
 	const struct ws_marking *marking = worker->state;
 
-	if (!worker->index && (!marking->breadth || ws_claim(marking->marks, marking->root)))
+	if (!worker->index && (!marking->breadth || ws_claim(marking->marks, marking->root, true)))
 		ws_seed(worker, &(struct ws_task){ { marking->root } });
 }
 

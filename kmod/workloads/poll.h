@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Keeping a workload's long loops short: those that build, reset and check its data. */
+/* Helpers that let the long loops which build, reset and check a workload's data yield and stop. */
 #ifndef WS_POLL_H
 #define WS_POLL_H
 
 #include "task/workload.h"
 
-/* About a millisecond, if every step misses the cache. */
+/* This many steps take about a millisecond, if each one misses the cache. */
 #define WS_POLL_STEPS 8192
 
-/* Call this on each @step of a loop. It yields now and then; true means give -EINTR. */
+/* Call this on each @step of a loop. It yields now and then. If it is true, return -EINTR. */
 static __always_inline bool ws_job_stopped(struct ws_job *job, u64 step)
 {
 	return unlikely(!(step % WS_POLL_STEPS)) && ws_limits_poll(job->limits);
@@ -20,7 +20,7 @@ static inline bool __must_check ws_job_poll_at(struct ws_job *job, u64 step)
 	return ws_job_stopped(job, 16 * step);
 }
 
-/* memset() to zero, which polls. */
+/* Zero @memory, and poll along the way. Return -EINTR if the run was stopped. */
 static inline int __must_check ws_job_clear(const struct ws_job *job, void *memory, size_t bytes)
 {
 	for (size_t at = 0; at < bytes; at += BIT(20)) {

@@ -7,19 +7,25 @@
 
 #define WS_PUSHPOP_BURST 256
 
-/* Worker 0's part: a task that is never queued, and carries the number still to push. */
+/*
+ * This bit flags the driver, worker 0's task that pushes and pops all the others. It is never
+ * queued. The rest of its word is the number of tasks still to push.
+ */
 #define WS_PUSHPOP_DRIVER BIT_ULL(63)
 
-/* Iterations of extra work, a task counting as one, after which the driver takes a break. */
+/*
+ * The driver suspends itself after this much work. Each task that it pushes counts as one, and
+ * so does each iteration of extra work.
+ */
 #define WS_PUSHPOP_STRETCH 16384
 
-/* Pop until the queue is empty or @quota is spent, and give what is left of it. */
+/* Pop until the queue is empty or @quota is spent. Return what is left of @quota. */
 static __always_inline s64 ws_pushpop_drain(struct ws_task_context *context, s64 quota)
 {
 	const struct ws_worker *worker = context->worker;
 	struct ws_task task;
 
-	/* With nothing to do between pops, this is the loop that a peer queue is timed in. */
+	/* With no extra work, this is the same loop in which other libraries' queues are timed. */
 	if (!worker->work && !worker->list_first) {
 		while (likely(ws_pop_queue(context, &task))) {
 			context->tally[0]++;

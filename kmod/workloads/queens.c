@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The ways to place N queens, with a task for every legal partial board.
+ * Counts the solutions of the N-queens problem, with a task for every legal partial board.
  *
- * A board is three masks of the next row, in one word: the squares that are
- * safe down the columns, and those attacked along each diagonal. A task's
- * second word lists its moves, since different boards can have the same masks.
+ * A board is one word that holds three masks of the next row: the squares whose columns are
+ * free, and the squares that are attacked along each of the two diagonals. A task's second
+ * word lists the moves so far. That makes it unique, since different boards can have the same
+ * masks.
  */
 #include "task/loop.h"
 #include "workloads/poll.h"
@@ -55,7 +56,7 @@ static __always_inline u32 ws_queens_safe(u64 board)
 }
 
 /* Put a queen on the lowest of the @safe squares. */
-static __always_inline u64 ws_queens_place(u64 board, u32 safe)
+static __always_inline u64 ws_queens_add(u64 board, u32 safe)
 {
 	u32 square = safe & -safe;
 
@@ -70,7 +71,7 @@ static __always_inline void ws_queens_task(struct ws_task_context *context,
 
 	context->tally[0] += ws_queens_solved(board);
 	for (u32 safe = ws_queens_safe(board); safe; safe &= safe - 1) {
-		struct ws_task next = { { ws_queens_place(board, safe), moves | __ffs(safe) } };
+		struct ws_task next = { { ws_queens_add(board, safe), moves | __ffs(safe) } };
 
 		ws_push(context, &next);
 	}
@@ -85,7 +86,7 @@ static int ws_queens_setup(struct ws_job *job)
 	return 0;
 }
 
-/* The boards in progress, a row each, with the squares still to try. */
+/* The stack holds the boards that still have squares to try, and those squares. */
 static int ws_queens_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
 {
 	u64 board = ws_queens_empty(job->shape), solutions = 0, steps = 0;
@@ -101,7 +102,7 @@ static int ws_queens_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
 		boards[row] = board;
 		untried[row] = safe & (safe - 1);
 		row += !!untried[row];
-		board = ws_queens_place(board, safe);
+		board = ws_queens_add(board, safe);
 		safe = ws_queens_safe(board);
 		solutions += ws_queens_solved(board);
 		if (ws_job_stopped(job, steps++))

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Card refinement, after G1. Producers store references into a heap, dirty the
- * cards that hold them, and queue those cards a buffer at a time. A worker
- * cleans a buffer's cards, drops the ones that were clean already, and scans the
- * rest for references that leave their region.
+ * Card refinement, modelled on G1's. Producers store references into a heap, dirty the cards
+ * that hold them, and queue those cards a buffer at a time. A worker cleans a buffer's cards,
+ * drops the ones that were clean already, and scans the rest for references that leave their
+ * region.
  *
- * Every reference starts inside its region and every store leaves it, so the
- * remembered set only grows, and what it ends as does not depend on the schedule.
+ * Every reference starts out inside its own region, and every store writes one that leaves it.
+ * So the remembered set only grows, and its final contents do not depend on the schedule.
  */
 #include "workloads/refine.h"
 
@@ -17,7 +17,7 @@
 /* Scanning this many cards that miss the cache still makes a short task. */
 #define WS_BUFFER_MAX 128
 
-/* A store that dirties a card again picks one of this many latest stores. */
+/* A store that dirties a card again picks the card of one of this many recent stores. */
 #define WS_RECENT_STORES 1024
 
 enum ws_refine_key {
@@ -84,7 +84,7 @@ static __always_inline void ws_refine_prefetch(const struct ws_card_heap *heap, 
 	__builtin_prefetch(&heap->remembered[card]);
 }
 
-/* A bit for each slot of @card that refers to another region. */
+/* Return a mask with a bit for each slot of @card that refers to another region. */
 static __always_inline u64 ws_refine_scan(const struct ws_card_heap *heap, u32 card)
 {
 	u64 first = (u64)card * WS_CARD_SLOTS, found = 0;
@@ -95,7 +95,7 @@ static __always_inline u64 ws_refine_scan(const struct ws_card_heap *heap, u32 c
 	return found;
 }
 
-/* A card dirtied during its scan is scanned again, so two workers can be at one card. */
+/* This needs a CAS: a card that is dirtied during its scan may be scanned by two at once. */
 static __always_inline void ws_refine_remember(u64 *remembered, u64 found)
 {
 	u64 seen = READ_ONCE(*remembered);
@@ -263,7 +263,7 @@ static int ws_refine_setup(struct ws_job *job)
 
 	job->state = heap;
 	job->expected_tasks = DIV_ROUND_UP(heap->nr_stores, heap->buffer);
-	return ws_job_rehearse(job);
+	return ws_job_expect_sequential(job);
 }
 
 static u32 ws_refine_uses(const struct ws_shape *shape)

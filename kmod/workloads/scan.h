@@ -7,7 +7,7 @@
  * a chunk off the tail, queues the remainder first so that a thief can have it,
  * and then scans the chunk. The last one scans all that remains.
  *
- * Tasks are one word. Those with neither bit below are the workload's own.
+ * Tasks are one word. If neither of the two bits below is set, the workload defines the task.
  */
 #ifndef WS_SCAN_H
 #define WS_SCAN_H
@@ -24,7 +24,7 @@ struct ws_range {
 	u32 to;
 };
 
-/* The chunk length in force, or 0. HotSpot's breadth-first order never chunks. */
+/* Return the chunk length, or 0 for no chunking. HotSpot's breadth-first order never chunks. */
 static inline u64 ws_chunk_length(const struct ws_job_params *params)
 {
 	return params->order == WS_ORDER_BREADTH ? 0 : params->chunk;
@@ -35,7 +35,7 @@ static inline bool ws_chunk_splits(u64 length, u64 chunk)
 	return length > chunk + chunk / 2 && chunk;
 }
 
-/* The array tasks that an array of @length takes. */
+/* Count the array tasks that an array of @length needs. */
 static inline u64 ws_chunk_count(u64 length, u64 chunk)
 {
 	if (!ws_chunk_splits(length, chunk))
@@ -56,7 +56,10 @@ static __always_inline void ws_scan_queue(struct ws_task_context *context, u32 f
 	ws_push(context, &task);
 }
 
-/* Take on a newly found @array. False if it was queued, and is not to be scanned now. */
+/*
+ * Begin on a newly found @array. Return true if the caller should scan it now, or false if it
+ * was long enough to be queued as an array task.
+ */
 static __always_inline bool ws_scan_start(struct ws_task_context *context, struct ws_range array,
 					  u64 chunk)
 {
@@ -72,7 +75,7 @@ static __always_inline bool ws_is_scan(const struct ws_task *task)
 	return task->word[0] & (WS_SCAN_CHUNK | WS_SCAN_REST);
 }
 
-/* What a task for which ws_is_scan() holds has to scan. */
+/* Return the range that @task must scan. ws_is_scan() must be true of @task. */
 static __always_inline struct ws_range ws_scan_resume(struct ws_task_context *context,
 						      const struct ws_task *task, u64 chunk)
 {

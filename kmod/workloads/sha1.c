@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * SHA-1's compression (FIPS 180-4), unrolled so that the padding of a short
- * message folds away. It is the workload's own so that the module and the tool
- * do the same work for a node, and out of line so that every loop shares it.
+ * SHA-1's compression function (FIPS 180-4), unrolled so that the padding of a short message
+ * folds away. The workload has its own copy so that the module and the tool do the same work
+ * for a node. It is not inline, so that all of the loops share it.
  */
 #include "workloads/sha1.h"
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The two SHA-1 hashes from which a UTS tree grows. Each is one block, so neither needs more. */
+/* The two SHA-1 hashes from which a UTS tree grows. Each message fits in one block. */
 #ifndef WS_SHA1_H
 #define WS_SHA1_H
 
@@ -12,10 +12,10 @@ struct ws_digest {
 	u32 low;
 };
 
-/* Of 16 zero bytes, then @seed. */
+/* Hash 16 zero bytes followed by @seed. */
 void ws_sha1_root(struct ws_digest *root, u32 seed);
 
-/* Of @parent, then @index. */
+/* Hash @parent followed by @index. */
 void ws_sha1_child(struct ws_digest *child, const struct ws_digest *parent, u32 index);
 
 #endif

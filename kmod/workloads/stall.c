@@ -8,7 +8,10 @@
 #define WS_STALL_TASKS 64
 #define WS_STALL_MOST_US (3600ULL * 1000 * 1000)
 
-/* Worker 0's task is never queued. It carries the time at which it ends, once it has one. */
+/*
+ * This bit flags worker 0's long task, which is never queued. The rest of its word is the time
+ * at which it ends, or 0 before it has started.
+ */
 #define WS_STALL_OWNER BIT_ULL(63)
 
 static __always_inline void ws_stall_task(struct ws_task_context *context,

@@ -4,8 +4,8 @@
 #include "task/producer.h"
 
 /*
- * One task in this many carries the time of its push, in place of its number. A
- * prime, so that the samples fall at every place in a batch.
+ * One task in this many carries the time of its push instead of its number. It is a prime, so
+ * that the samples fall at every position in a batch.
  */
 #define WS_STREAM_SAMPLE 61
 #define WS_STREAM_STAMPED BIT_ULL(63)

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Unbalanced Tree Search (Olivier and others, LCPC 2006), in integers alone.
+ * Unbalanced Tree Search (Olivier and others, LCPC 2006), using only integers.
  *
- * A node is a SHA-1 digest, and its last 31 bits are the draw that decides how
- * many children it has. Every tree has geometric levels and then binomial ones,
- * though it may have none of either. A task is the digest and the depth, except
- * for the root, whose task holds the index of its next child.
+ * A node is a SHA-1 digest. Its last 31 bits are a random draw, which decides how many
+ * children it has. Every tree has geometric levels and then binomial ones, though it may lack
+ * either kind. A task holds a node's digest and depth. The root's task is different: it has
+ * depth 0, and holds the index of the next child to push.
  */
 #include "task/loop.h"
 #include "workloads/poll.h"
@@ -49,15 +49,15 @@ static const struct ws_uts_tree ws_uts_published[] = {
 	[WS_UTS_T3L] = { WS_UTS_BIN, 2000, 0, 200014000, 5, 7, { 111345631, 17844, 89076904 } },
 };
 
-/* A node has as many children as there are thresholds up to its draw. The last is out of reach. */
+/* A node has one child for each threshold at or below its draw. No draw reaches the last one. */
 struct ws_uts_level {
 	u32 thresholds[WS_UTS_MAX_CHILDREN + 1];
 };
 
 struct ws_uts {
-	u32 nr_levels; /* geometric ones */
-	u32 fertile;   /* below them, a smaller draw has @brood children */
-	u32 brood;
+	u32 nr_levels;		/* geometric ones */
+	u32 binomial_threshold; /* below them, a node with a smaller draw has children */
+	u32 binomial_children;
 	u32 root_children;
 	struct ws_digest root;
 	struct ws_task *stack;
@@ -69,7 +69,7 @@ static __always_inline u32 ws_uts_children(const struct ws_uts *uts, u32 low, u3
 	u32 draw = low % WS_UTS_DRAWS, children = 0;
 
 	if (depth >= uts->nr_levels)
-		return draw < uts->fertile ? uts->brood : 0;
+		return draw < uts->binomial_threshold ? uts->binomial_children : 0;
 	while (draw >= uts->levels[depth].thresholds[children])
 		children++;
 	return children;
@@ -85,7 +85,7 @@ static __always_inline struct ws_digest ws_uts_digest(const struct ws_task *task
 	return (struct ws_digest){ task->word[0], task->word[1], task->word[2] };
 }
 
-/* The depth stops at its greatest value, since 0 would make the child a root. */
+/* The depth saturates instead of wrapping, since a depth of 0 would make the child a root. */
 static __always_inline struct ws_task ws_uts_child(const struct ws_digest *parent, u32 depth,
 						   u32 index)
 {
@@ -172,9 +172,9 @@ static int ws_uts_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
 }
 
 /*
- * A level whose mean is @over / @under. With r = mean / (1 + mean), UTS gives a
- * node k children or more if 1 - u <= r^k. 2^31 r^k is kept with 96 binary
- * places, which is enough to give the same whole part as exact arithmetic.
+ * Work out the thresholds of a level whose nodes have @over / @under children on average. With
+ * r = mean / (1 + mean), UTS gives a node k or more children if its draw u has 1 - u <= r^k.
+ * We keep 2^31 r^k to 96 fractional bits, which gives the same whole part as exact arithmetic.
  */
 static void ws_uts_fill_level(struct ws_uts_level *level, u32 over, u32 under)
 {
@@ -260,8 +260,8 @@ static int ws_uts_setup(struct ws_job *job)
 		if (ws_limits_poll(job->limits))
 			return -EINTR;
 	}
-	uts->fertile = DIV_ROUND_UP(tree.q * WS_UTS_DRAWS, WS_FRACTION_ONE);
-	uts->brood = tree.m;
+	uts->binomial_threshold = DIV_ROUND_UP(tree.q * WS_UTS_DRAWS, WS_FRACTION_ONE);
+	uts->binomial_children = tree.m;
 	ws_sha1_root(&uts->root, tree.seed);
 	uts->root_children = tree.rule == WS_UTS_BIN ? tree.b :
 						       ws_uts_children(uts, uts->root.low, 0);

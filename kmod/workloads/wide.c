@@ -5,7 +5,7 @@
 #define WS_WIDE_MAX BIT_ULL(40)
 #define WS_WIDE_STEP 2048
 
-/* Marks the first task. The rest of its word is the number of items still to push. */
+/* This bit flags the first task. The rest of its word is the number of items still to push. */
 #define WS_WIDE_PARENT BIT_ULL(63)
 
 static __always_inline void ws_wide_task(struct ws_task_context *context,

@@ -160,7 +160,7 @@ TEST(sweeping_leaves_a_heap_that_can_be_walked)
 	ASSERT_NE(NULL, heap);
 	ASSERT_EQ(0, job.workload->reset(&job));
 	for (u32 id = 1; id <= heap->nr_live; id++)
-		heap->marks[heap->places[id] / 64] |= BIT_ULL(heap->places[id] % 64);
+		heap->marks[heap->origins[id] / 64] |= BIT_ULL(heap->origins[id] % 64);
 	for (u32 cell = 0; cell < heap->nr_cells; cell += WS_SWEEP_CELLS)
 		freed += ws_collect_sweep(heap, cell, min_t(u32, cell + WS_SWEEP_CELLS, 5001));
 
