@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* base/platform.h's event counters, on the kernel's perf events. A struct ws_pmu is a perf_event. */
+/* The event counters of base/platform.h, on perf events. A struct ws_pmu is a perf_event. */
 #include <linux/perf_event.h>
 
 #include "base/events.h"
