@@ -3,9 +3,7 @@
 #include <locale.h>
 #include <signal.h>
 
-#include "commands/help.h"
 #include "commands/table.h"
-#include "base/version.h"
 
 #define WS_COMMAND_ROW(name) &ws_##name##_command,
 static const struct ws_command *const commands[] = { WS_COMMANDS(WS_COMMAND_ROW) NULL };
@@ -16,7 +14,7 @@ static int run_command(const char *name, int argc, char **argv, bool help)
 	struct ws_args args;
 	int status;
 
-	while (*command && strcmp((*command)->name, name) != 0)
+	while (*command && strcmp((*command)->usage->name, name) != 0)
 		command++;
 	if (!*command && strchr(name, '=') && name[0] != '-')
 		return ws_complain(WS_EXIT_USAGE, "%s: a command comes first: try 'wsbench run %s'",
@@ -26,11 +24,20 @@ static int run_command(const char *name, int argc, char **argv, bool help)
 
 	status = ws_args_parse(&args, *command, argc, argv);
 	if (!status && (help || args.help))
-		ws_help_command(stdout, *command);
+		ws_help_command(stdout, (*command)->usage);
 	else if (!status)
 		status = (*command)->run(&args);
 	ws_args_free(&args);
 	return status;
+}
+
+static void list_commands(FILE *out)
+{
+	const struct ws_usage *usages[ARRAY_SIZE(commands)] = {};
+
+	for (size_t i = 0; commands[i]; i++)
+		usages[i] = commands[i]->usage;
+	ws_help_commands(out, usages);
 }
 
 static int dispatch(int argc, char **argv)
@@ -38,11 +45,11 @@ static int dispatch(int argc, char **argv)
 	bool help;
 
 	if (argc < 2) {
-		ws_help_commands(stderr, commands);
+		list_commands(stderr);
 		return WS_EXIT_USAGE;
 	}
 	if (!strcmp(argv[1], "--version") || !strcmp(argv[1], "-V")) {
-		puts("wsbench " WS_VERSION);
+		ws_help_version(stdout);
 		return WS_EXIT_OK;
 	}
 
@@ -51,7 +58,7 @@ static int dispatch(int argc, char **argv)
 		return run_command(argv[1], argc - 1, argv + 1, false);
 	if (argc > 2)
 		return run_command(argv[2], argc - 2, argv + 2, true);
-	ws_help_commands(stdout, commands);
+	list_commands(stdout);
 	ws_help_formats(stdout);
 	ws_help_parameters(stdout);
 	return WS_EXIT_OK;

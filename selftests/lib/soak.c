@@ -33,7 +33,7 @@ int ws_soak_open(struct ws_soak *soak, const char *name, bool small)
 	int status;
 
 	*soak = (struct ws_soak){ .small = small };
-	status = ws_backend_open(&soak->backend, name);
+	status = ws_backend_open(&soak->backend, &(struct ws_backend_request){ .name = name });
 	if (status)
 		return status;
 	status = ws_soak_load_graph(soak);

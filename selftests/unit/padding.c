@@ -4,8 +4,9 @@
 #include <math.h>
 
 #include "base/random.h"
-#include "view/layout/map.h"
-#include "experiment/pad/pair.h"
+#include "view/layout/layout.h"
+#include "view/pad.h"
+#include "experiment/layout.h"
 #include "result/caveats.h"
 
 #define TRIALS 200
@@ -28,7 +29,7 @@ static struct ws_finding judge(const double truth[WS_TWIN], size_t rounds, doubl
 			trial.ns[arm][round] = truth[arm == WS_TWIN ? WS_PAD_256 : arm] * speed *
 					       (1 + jitter * uniform(&seed));
 	}
-	ws_trial_judge(&trial, &finding);
+	ws_trial_analyze(&trial, &finding);
 	return finding;
 }
 
@@ -75,7 +76,7 @@ TEST(a_difference_that_comes_and_goes_is_noise)
 			trial.ns[arm][round] = arm == WS_PACKED ? 30 : 10;
 		trial.ns[WS_PAD_64][round] = round < 80 ? 10.8 : 9.2;
 	}
-	ws_trial_judge(&trial, &finding);
+	ws_trial_analyze(&trial, &finding);
 	EXPECT_FALSE(finding.slower[WS_PAD_64]);
 	EXPECT_EQ(17, lround(100 * finding.noise));
 }
@@ -83,7 +84,7 @@ TEST(a_difference_that_comes_and_goes_is_noise)
 /* What a pair prints, and in @arm what it recommends, if its control holds by far. */
 static char *report(double noise, u32 caveats, enum ws_arm *arm)
 {
-	static struct ws_pair pair;
+	static struct ws_cpu_pair pair;
 	static char text[4096];
 	FILE *out = fmemopen(text, sizeof(text), "w");
 
@@ -91,7 +92,8 @@ static char *report(double noise, u32 caveats, enum ws_arm *arm)
 	for (size_t i = 0; i < WS_NR_CASES; i++)
 		pair.findings[i] = judge((double[]){ 60, 10, 10, 10 }, 60, 0.01, i);
 	pair.findings[WS_BUSY_THIEF].noise = noise;
-	*arm = ws_pair_print(out, &pair);
+	ws_cpu_pair_print(out, &pair);
+	*arm = ws_cpu_pair_recommend(&pair);
 	fclose(out);
 	return text;
 }
@@ -169,14 +171,15 @@ static bool meets_bottom(size_t which, const char *pad, int queue, const char *n
 	struct ws_error error;
 	char cpus[32];
 
-	if (ws_pad_configure(&config, which, words) || ws_backend_open(&backend, "user"))
+	if (ws_pad_configure(&config, which, words) ||
+	    ws_backend_open(&backend, &(struct ws_backend_request){ .name = "user" }))
 		abort();
 	/* One CPU, and so one node. */
 	snprintf(cpus, sizeof(cpus), "cpus=%u", ws_backend_topology(backend)->cpus[0].cpu);
 	if (ws_config_apply(&config, cpus, &error) || ws_backend_arm(backend, &config) ||
 	    ws_map_take(&map, backend))
 		abort();
-	for (const struct ws_region *place = map.places; place < map.places + map.count; place++) {
+	for (const struct ws_region *place = map.regions; place < map.regions + map.count; place++) {
 		if (!place->queue && !strcmp(place->name, "bottom"))
 			bottom = place->address;
 		if (place->queue == queue && !strcmp(place->name, name))

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the two backends share: choosing one, waiting, Ctrl-C, and keeping out of a run's way. */
+/* What the backends share: choosing one, waiting, Ctrl-C, and keeping out of a run's way. */
 #include <sched.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
@@ -7,6 +7,12 @@
 
 #include "backend/ops.h"
 #include "util/interrupt.h"
+
+/* A new backend is its own file, a row here, and a declaration in ops.h. */
+static const struct ws_backend_ops *const backends[] = {
+	&ws_kernel_ops,
+	&ws_user_ops,
+};
 
 static struct ws_backend *new_backend(void)
 {
@@ -31,25 +37,47 @@ static int finish_opening(struct ws_backend **backend, int status)
 	return status;
 }
 
-int ws_backend_open(struct ws_backend **backend, const char *name)
+static int open_named(struct ws_backend *backend, const struct ws_backend_request *request)
 {
-	bool kernel = name && !strcasecmp(name, "kernel");
-	int status = WS_EXIT_OK;
+	struct ws_text text;
+	char names[64];
 
-	*backend = NULL;
-	if (name && !kernel && strcasecmp(name, "user") != 0)
-		return ws_complain(WS_EXIT_USAGE, "--backend %s: must be kernel or user", name);
+	ws_text_init(&text, names, sizeof(names));
+	for (size_t i = 0; i < ARRAY_SIZE(backends); i++) {
+		const char *separator = i == ARRAY_SIZE(backends) - 1 ? " or " : ", ";
+
+		if (!strcasecmp(request->name, backends[i]->name))
+			return backends[i]->open(backend, request);
+		ws_text_printf(&text, "%s%s", i ? separator : "", backends[i]->name);
+	}
+	return ws_complain(WS_EXIT_USAGE, "--backend %s: must be %s", request->name, names);
+}
+
+static int open_default(struct ws_backend *backend, const struct ws_backend_request *request)
+{
+	int status = ws_kernel_ops.open(backend, request);
+
+	if (!status && !backend->ops)
+		status = ws_user_ops.open(backend, request);
+
+	/* Say which backend was chosen, because some output formats do not show it. */
+	if (!status)
+		ws_note("using the %s backend: the module is %s", ws_backend_name(backend),
+			ws_backend_is_module(backend) ? "loaded" : "not loaded");
+	return status;
+}
+
+int ws_backend_open(struct ws_backend **backend, const struct ws_backend_request *request)
+{
+	int status;
 
 	*backend = new_backend();
-	if (kernel || !name)
-		status = ws_kernel_open(*backend, kernel);
-	if (!status && !(*backend)->ops)
-		status = ws_user_open(*backend);
-
-	/* Not every format has a place for the backend. */
-	if (!status && !name)
-		ws_note("using the %s backend: the module is %s", ws_backend_name(*backend),
-			strcmp(ws_backend_name(*backend), "user") != 0 ? "loaded" : "not loaded");
+	status = request->name ? open_named(*backend, request) : open_default(*backend, request);
+	if (!status && request->graph.path)
+		status = ws_backend_load_graph(*backend, &request->graph);
+	else if (!status && request->graph.columns)
+		status = ws_complain(WS_EXIT_USAGE,
+				     "--columns: there is no --graph to take them from");
 	return finish_opening(backend, status);
 }
 
@@ -113,6 +141,11 @@ void ws_backend_close(struct ws_backend *backend)
 const char *ws_backend_name(const struct ws_backend *backend)
 {
 	return backend->ops->name;
+}
+
+bool ws_backend_is_module(const struct ws_backend *backend)
+{
+	return backend->ops == &ws_kernel_ops;
 }
 
 const struct ws_topology *ws_backend_topology(const struct ws_backend *backend)

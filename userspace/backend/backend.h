@@ -2,7 +2,7 @@
 /*
  * Where runs happen: in the module's kthreads, or on this process's threads.
  *
- *   open, [load_graph], { arm, start, wait, record }..., close
+ *   open, { arm, start, wait, record }..., close
  */
 #ifndef WS_BACKEND_H
 #define WS_BACKEND_H
@@ -13,11 +13,17 @@
 
 struct ws_backend;
 
+/* Which backend to use, and all of its options. */
+struct ws_backend_request {
+	const char *name; /* NULL means the module if it is loaded, and otherwise user threads */
+	struct ws_graph_request graph; /* its path is NULL if the runs need no graph */
+};
+
 /*
- * @name is "kernel", "user", or NULL for the module if that is loaded. The
- * kernel backend loads the module if it must, and locks it against other tools.
+ * Open a backend and load the graph into it. The kernel backend loads the module if it
+ * must, and locks it against other tools. On failure, *@backend is NULL.
  */
-int ws_backend_open(struct ws_backend **backend, const char *name);
+int ws_backend_open(struct ws_backend **backend, const struct ws_backend_request *request);
 
 /* The loaded module, only to be watched with ws_backend_record() and _layout(). No lock. */
 int ws_backend_attach(struct ws_backend **backend);
@@ -28,8 +34,11 @@ bool ws_module_loaded(void);
 /* Stop the run, if it is ours, and leave the machine as it was found. Accepts NULL. */
 void ws_backend_close(struct ws_backend *backend);
 
-/* "kernel" or "user". */
+/* The name that --backend takes. The string outlives the backend. */
 const char *ws_backend_name(const struct ws_backend *backend);
+
+/* Whether the runs happen in the kernel module. */
+bool ws_backend_is_module(const struct ws_backend *backend);
 
 /* The CPUs that a run may use. */
 const struct ws_topology *ws_backend_topology(const struct ws_backend *backend);

@@ -174,19 +174,19 @@ static int kernel_record(struct ws_backend *backend, struct ws_record **record)
 }
 
 /* The reverse of ws_report_region(). */
-static bool parse_region(char *line, struct ws_region *place)
+static bool parse_region(char *line, struct ws_region *region)
 {
 	const char *address = strsep(&line, " ");
 	const char *size = strsep(&line, " ");
 	const char *queue = strsep(&line, " ");
 
-	place->name = strsep(&line, " ");
-	place->writer = line;
+	region->name = strsep(&line, " ");
+	region->writer = line;
 	if (!line)
 		return false;
-	place->address = strtoull(address, NULL, 16);
-	place->size = strtoull(size, NULL, 10);
-	place->queue = *queue == '-' ? -1 : (int)strtol(queue, NULL, 10);
+	region->address = strtoull(address, NULL, 16);
+	region->size = strtoull(size, NULL, 10);
+	region->queue = *queue == '-' ? -1 : (int)strtol(queue, NULL, 10);
 	return true;
 }
 
@@ -194,13 +194,13 @@ static int kernel_layout(struct ws_backend *backend,
 			 void (*visit)(void *, const struct ws_region *), void *context)
 {
 	char *text = ws_read_file(WS_DEBUGFS "/layout", NULL);
-	struct ws_region place;
+	struct ws_region region;
 
 	if (!text)
 		return cannot_read(WS_DEBUGFS "/layout");
 	for (char *rest = text; rest;)
-		if (parse_region(strsep(&rest, "\n"), &place))
-			visit(context, &place);
+		if (parse_region(strsep(&rest, "\n"), &region))
+			visit(context, &region);
 	free(text);
 	return WS_EXIT_OK;
 }
@@ -215,18 +215,6 @@ static void kernel_close(struct ws_backend *backend)
 	free(kernel);
 }
 
-static const struct ws_backend_ops kernel_ops = {
-	.name = "kernel",
-	.send_graph = kernel_send_graph,
-	.arm = kernel_arm,
-	.start = kernel_start,
-	.stop = kernel_stop,
-	.done = kernel_done,
-	.record = kernel_record,
-	.layout = kernel_layout,
-	.close = kernel_close,
-};
-
 static int adopt(struct ws_backend *backend, struct ws_claim *claim)
 {
 	struct kernel *kernel = ws_need(calloc(1, sizeof(*kernel)));
@@ -234,18 +222,19 @@ static int adopt(struct ws_backend *backend, struct ws_claim *claim)
 	kernel->claim = claim;
 	kernel->ended = true;
 	backend->state = kernel;
-	backend->ops = &kernel_ops;
+	backend->ops = &ws_kernel_ops;
 
 	/* No cpuset of ours binds the module's threads. */
 	return ws_machine_topology(&backend->topology, false);
 }
 
-int ws_kernel_open(struct ws_backend *backend, bool load)
+static int kernel_open(struct ws_backend *backend, const struct ws_backend_request *request)
 {
 	struct ws_claim *claim;
 	int status;
 
-	status = ws_claim_take(&claim, load);
+	/* Load the module only if the user asked for this backend by name. */
+	status = ws_claim_take(&claim, request->name != NULL);
 	return claim ? adopt(backend, claim) : status;
 }
 
@@ -263,3 +252,16 @@ int ws_kernel_attach(struct ws_backend *backend)
 		return ws_complain(WS_EXIT_UNABLE, "%s", error.text);
 	return adopt(backend, NULL);
 }
+
+const struct ws_backend_ops ws_kernel_ops = {
+	.name = "kernel",
+	.open = kernel_open,
+	.send_graph = kernel_send_graph,
+	.arm = kernel_arm,
+	.start = kernel_start,
+	.stop = kernel_stop,
+	.done = kernel_done,
+	.record = kernel_record,
+	.layout = kernel_layout,
+	.close = kernel_close,
+};

@@ -9,6 +9,12 @@
 struct ws_backend_ops {
 	const char *name;
 
+	/*
+	 * Set @backend->ops, ->state and ->topology. If @request names no backend and the
+	 * module is not loaded, the kernel backend succeeds without setting them.
+	 */
+	int (*open)(struct ws_backend *backend, const struct ws_backend_request *request);
+
 	/* Pass on @backend->graph. May be NULL. */
 	int (*send_graph)(struct ws_backend *backend);
 
@@ -42,9 +48,10 @@ struct ws_backend {
 	bool stopping;
 };
 
-/* Each sets @backend->ops, ->state and ->topology, unless the module is not there to be used. */
-int ws_user_open(struct ws_backend *backend);
-int ws_kernel_open(struct ws_backend *backend, bool load);
+extern const struct ws_backend_ops ws_kernel_ops;
+extern const struct ws_backend_ops ws_user_ops;
+
+/* Like ws_kernel_ops.open(), but it neither loads nor locks the module. */
 int ws_kernel_attach(struct ws_backend *backend);
 
 /* From any thread: end a sleep. */

@@ -136,8 +136,16 @@ static void user_close(struct ws_backend *backend)
 	free(backend->state);
 }
 
-static const struct ws_backend_ops user_ops = {
+static int user_open(struct ws_backend *backend, const struct ws_backend_request *request)
+{
+	backend->ops = &ws_user_ops;
+	backend->state = ws_need(calloc(1, sizeof(struct user_state)));
+	return ws_machine_topology(&backend->topology, true);
+}
+
+const struct ws_backend_ops ws_user_ops = {
 	.name = "user",
+	.open = user_open,
 	.arm = user_arm,
 	.start = user_start,
 	.stop = user_stop,
@@ -147,10 +155,3 @@ static const struct ws_backend_ops user_ops = {
 	.layout = user_layout,
 	.close = user_close,
 };
-
-int ws_user_open(struct ws_backend *backend)
-{
-	backend->ops = &user_ops;
-	backend->state = ws_need(calloc(1, sizeof(struct user_state)));
-	return ws_machine_topology(&backend->topology, true);
-}

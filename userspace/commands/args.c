@@ -20,8 +20,8 @@ static void build_grammar(struct grammar *grammar, const struct ws_command *comm
 	char *letter = stpcpy(grammar->letters, "-:h");
 
 	grammar->longs[0] = (struct option){ .name = "help", .val = 'h' };
-	for (int i = 0; i < WS_MAX_OPTIONS && command->options[i]; i++) {
-		const struct ws_option *option = command->options[i];
+	for (int i = 0; i < WS_MAX_OPTIONS && command->usage->options[i]; i++) {
+		const struct ws_option *option = command->usage->options[i];
 
 		grammar->longs[i + 1] = (struct option){
 			.name = option->name,
@@ -37,9 +37,9 @@ static void build_grammar(struct grammar *grammar, const struct ws_command *comm
 
 static const struct ws_option *option_of(const struct ws_command *command, int code)
 {
-	for (int i = 0; i < WS_MAX_OPTIONS && command->options[i]; i++)
-		if (code == FIRST_LONG + i || (code && code == command->options[i]->letter))
-			return command->options[i];
+	for (int i = 0; i < WS_MAX_OPTIONS && command->usage->options[i]; i++)
+		if (code == FIRST_LONG + i || (code && code == command->usage->options[i]->letter))
+			return command->usage->options[i];
 	return NULL;
 }
 
@@ -53,21 +53,21 @@ static int refuse_option(const struct ws_command *command, const char *word)
 				   option->value ? "must be followed by" : "takes",
 				   option->value ?: "no value");
 	return ws_complain(WS_EXIT_USAGE, "%s: no such option; see wsbench %s --help",
-			   optopt && word[1] != '-' ? letter : word, command->name);
+			   optopt && word[1] != '-' ? letter : word, command->usage->name);
 }
 
 int ws_args_parse(struct ws_args *args, const struct ws_command *command, int argc, char **argv)
 {
 	struct grammar grammar = {};
-	size_t room = 1;
+	size_t most_options = 1;
 	int code, word;
 
 	/* A word may hold several one-letter switches. */
 	for (int i = 0; i < argc; i++)
-		room += 1 + strlen(argv[i]);
+		most_options += 1 + strlen(argv[i]);
 	*args = (struct ws_args){
 		.command = command,
-		.given = ws_need(calloc(room, sizeof(*args->given))),
+		.given = ws_need(calloc(most_options, sizeof(*args->given))),
 		.operands = ws_need(calloc(argc + 1, sizeof(*args->operands))),
 		.rest = argv + argc,
 	};
@@ -142,10 +142,11 @@ int ws_args_expect(const struct ws_args *args, int min, int max)
 
 	if (args->nr_operands < min)
 		return ws_complain(WS_EXIT_USAGE, "%s needs %s; see wsbench %s --help",
-				   command->name, command->operands, command->name);
+				   command->usage->name, command->usage->operands,
+				   command->usage->name);
 	if (args->nr_operands > max)
 		return ws_complain(WS_EXIT_USAGE,
 				   "%s: one argument too many; see wsbench %s --help",
-				   args->operands[max], command->name);
+				   args->operands[max], command->usage->name);
 	return WS_EXIT_OK;
 }

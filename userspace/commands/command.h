@@ -3,33 +3,22 @@
 #ifndef WS_COMMAND_H
 #define WS_COMMAND_H
 
-#include "config/config.h"
-#include "util/message.h"
+#include "backend/backend.h"
+#include "view/help.h"
 
 struct ws_args;
-struct ws_backend;
 struct ws_format;
 struct ws_result;
 
-/* @letter may be 0. @value names the argument in the help; a switch has none. */
-struct ws_option {
-	const char *name;
-	char letter;
-	const char *value;
-	const char *help;
-};
-
-#define WS_MAX_OPTIONS 16
-
-/* A file defines ws_NAME_command, and commands/table.h has a row for it. */
+/*
+ * A command turns its arguments into a plain request, makes one call with it, and hands
+ * the outcome to a view. Nothing outside this folder sees the arguments.
+ *
+ * Each command's file defines ws_NAME_command, and commands/table.h has a row for it.
+ */
 struct ws_command {
-	const char *name;
-	const char *operands; /* for the usage line */
-	const char *summary;  /* one line */
-	const char *details;  /* more lines for the command's own help, or NULL */
-	const struct ws_option *options[WS_MAX_OPTIONS];
-	bool takes_parameters; /* its help lists the parameters and workloads */
-	bool takes_rest;       /* the words after "--" are for another program */
+	const struct ws_usage *usage;
+	bool takes_rest; /* the words after "--" are for another program */
 	int (*run)(const struct ws_args *args);
 };
 
@@ -38,6 +27,7 @@ extern const struct ws_option ws_option_graph;
 extern const struct ws_option ws_option_columns;
 extern const struct ws_option ws_option_root;
 extern const struct ws_option ws_option_runs;
+extern const struct ws_option ws_option_warmup;
 extern const struct ws_option ws_option_output;
 extern const struct ws_option ws_option_format;
 extern const struct ws_option ws_option_where;
@@ -77,22 +67,11 @@ int ws_args_number(const struct ws_args *args, const struct ws_option *option, u
 /* Refuse fewer operands than @min or more than @max. */
 int ws_args_expect(const struct ws_args *args, int min, int max);
 
-/* Set the parameter that @word, NAME=VALUE, gives. */
-int ws_args_set_word(struct ws_config *config, const char *word);
-
 /* Start @config afresh from the operands, NAME=VALUE from index @first on, and --root. */
 int ws_args_config(const struct ws_args *args, int first, struct ws_config *config);
 
-/*
- * Load --graph, if it is given, for runs whose greatest limit is @memory bytes.
- * @columns stands in for a missing --columns, and may be NULL.
- */
-int ws_args_graph(const struct ws_args *args, const char *columns, u64 memory,
-		  struct ws_backend *backend);
-
-/* Open the backend that --backend names, and load --graph into it for a run of @config. */
-int ws_args_backend(const struct ws_args *args, const struct ws_config *config,
-		    struct ws_backend **backend);
+/* The backend and the graph that the options name, for runs limited to @memory bytes. */
+struct ws_backend_request ws_args_backend(const struct ws_args *args, u64 memory);
 
 /* The format that --format names, or the table. */
 int ws_args_format(const struct ws_args *args, const struct ws_format **format);

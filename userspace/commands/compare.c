@@ -288,7 +288,7 @@ static int compare_command(const struct ws_args *args)
 	return status;
 }
 
-const struct ws_command ws_compare_command = {
+static const struct ws_usage usage = {
 	.name = "compare",
 	.operands = "OLD.json NEW.json",
 	.summary = "compare two saved results, variant by variant",
@@ -296,5 +296,9 @@ const struct ws_command ws_compare_command = {
 		   "and one file is enough.",
 	.options = { &ws_option_where, &ws_option_baseline, &ignore_option, &gate_option,
 		     &style_option },
+};
+
+const struct ws_command ws_compare_command = {
+	.usage = &usage,
 	.run = compare_command,
 };

@@ -35,12 +35,16 @@ static int graph_command(const struct ws_args *args)
 	return status;
 }
 
-const struct ws_command ws_graph_command = {
+static const struct ws_usage usage = {
 	.name = "graph",
 	.operands = "FILE",
 	.summary = "encode an edge list for the module, to use it without the tool",
 	.details = "  wsbench graph edges.txt > /sys/module/wsbench/graph\n"
 		   "  echo start workload=mark > /sys/module/wsbench/control",
 	.options = { &ws_option_columns },
+};
+
+const struct ws_command ws_graph_command = {
+	.usage = &usage,
 	.run = graph_command,
 };

@@ -2,8 +2,8 @@
 /* The options that several commands take, and what they mean. */
 #include <stdlib.h>
 
-#include "backend/backend.h"
 #include "commands/command.h"
+#include "experiment/experiment.h"
 #include "util/words.h"
 #include "view/view.h"
 
@@ -38,6 +38,12 @@ const struct ws_option ws_option_runs = {
 	.help = "runs of each variant",
 };
 
+const struct ws_option ws_option_warmup = {
+	.name = "warmup",
+	.value = "N",
+	.help = "unrecorded runs of each variant first (default: 1, or 0 for one run of one)",
+};
+
 const struct ws_option ws_option_output = {
 	.name = "output",
 	.letter = 'o',
@@ -49,6 +55,7 @@ const struct ws_option ws_option_format = {
 	.name = "format",
 	.value = "NAME",
 	.help = "how to print the result (default: table)",
+	.takes_format = true,
 };
 
 const struct ws_option ws_option_where = {
@@ -72,20 +79,6 @@ static int set(struct ws_config *config, const char *name, const char *value)
 	return WS_EXIT_OK;
 }
 
-int ws_args_set_word(struct ws_config *config, const char *word)
-{
-	const char *equals = strchr(word, '=');
-	char *name;
-	int status;
-
-	if (!equals || equals == word)
-		return ws_complain(WS_EXIT_USAGE, "%s: a parameter is written NAME=VALUE", word);
-	name = ws_need(strndup(word, equals - word));
-	status = set(config, name, equals + 1);
-	free(name);
-	return status;
-}
-
 int ws_args_config(const struct ws_args *args, int first, struct ws_config *config)
 {
 	const char *root = ws_args_get(args, &ws_option_root);
@@ -95,42 +88,20 @@ int ws_args_config(const struct ws_args *args, int first, struct ws_config *conf
 	if (ws_args_get(args, &ws_option_graph))
 		status = set(config, "workload", "mark");
 	for (int i = first; i < args->nr_operands && !status; i++)
-		status = ws_args_set_word(config, args->operands[i]);
+		status = ws_set_parameter(config, args->operands[i]);
 	if (!status && root)
 		status = set(config, "root", root);
 	return status;
 }
 
-int ws_args_graph(const struct ws_args *args, const char *columns, u64 memory,
-		  struct ws_backend *backend)
+struct ws_backend_request ws_args_backend(const struct ws_args *args, u64 memory)
 {
-	const struct ws_graph_request request = {
-		.path = ws_args_get(args, &ws_option_graph),
-		.columns = ws_args_get(args, &ws_option_columns) ?: columns,
-		.memory = memory,
+	return (struct ws_backend_request){
+		.name = ws_args_get(args, &ws_option_backend),
+		.graph.path = ws_args_get(args, &ws_option_graph),
+		.graph.columns = ws_args_get(args, &ws_option_columns),
+		.graph.memory = memory,
 	};
-
-	if (request.path)
-		return ws_backend_load_graph(backend, &request);
-	if (request.columns)
-		return ws_complain(WS_EXIT_USAGE,
-				   "--columns: there is no --graph to take them from");
-	return WS_EXIT_OK;
-}
-
-int ws_args_backend(const struct ws_args *args, const struct ws_config *config,
-		    struct ws_backend **backend)
-{
-	int status;
-
-	status = ws_backend_open(backend, ws_args_get(args, &ws_option_backend));
-	if (!status)
-		status = ws_args_graph(args, NULL, config->memory, *backend);
-	if (status) {
-		ws_backend_close(*backend);
-		*backend = NULL;
-	}
-	return status;
 }
 
 int ws_args_format(const struct ws_args *args, const struct ws_format **format)

@@ -1,16 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench plot: have gnuplot draw a saved result. */
-#include <spawn.h>
-#include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include "commands/table.h"
 #include "view/plot/plot.h"
-#include "util/atomic_file.h"
-
-#define SVG "svg background '#ffffff' font 'sans-serif,13'"
+#include "view/plot/render.h"
 
 #define KIND_HELP(name, function, help) "\n  " name ": " help
 
@@ -27,115 +19,26 @@ static const struct ws_option kind_option = {
 	.help = "what to draw; the default is speedup if the file has one, or else time",
 };
 
-static const struct file_type {
-	const char *suffix;
-	const char *terminal;
-	bool rendered;
-	bool raster;
-} file_types[] = {
-	{ ".svg", SVG, .rendered = true },
-	{ ".png", "pngcairo font 'sans,10'", .rendered = true, .raster = true },
-	{ ".gp", SVG, .rendered = false },
-};
-
-static const struct file_type *file_type_of(const char *path)
-{
-	const char *suffix = strrchr(path, '.') ?: "";
-
-	for (size_t i = 0; i < ARRAY_SIZE(file_types); i++)
-		if (!strcasecmp(suffix, file_types[i].suffix))
-			return &file_types[i];
-	return NULL;
-}
-
-/* gnuplot gets two descriptors and no file's name, which it might take for a command. */
-static int render(FILE *script, FILE *picture)
-{
-	char *const argv[] = { "gnuplot", "--default-settings", NULL };
-	posix_spawn_file_actions_t actions;
-	int err, state;
-	pid_t child;
-
-	/* The script is UTF-8 with points in its numbers, whatever the user's locale. */
-	setenv("LC_ALL", "C.UTF-8", 1);
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_adddup2(&actions, fileno(script), STDIN_FILENO);
-	posix_spawn_file_actions_adddup2(&actions, fileno(picture), STDOUT_FILENO);
-	err = posix_spawnp(&child, argv[0], &actions, NULL, argv, environ);
-	posix_spawn_file_actions_destroy(&actions);
-	if (err)
-		return ws_complain(WS_EXIT_UNABLE,
-				   "cannot run gnuplot: %s. Install it (gnuplot-nox on Debian)",
-				   strerror(err));
-	if (TEMP_FAILURE_RETRY(waitpid(child, &state, 0)) < 0 || state)
-		return ws_complain(WS_EXIT_UNABLE, "gnuplot failed; -o X.gp saves its script");
-	return WS_EXIT_OK;
-}
-
-static FILE *memory_file(void)
-{
-	return ws_need(fdopen(memfd_create("wsbench-plot", MFD_CLOEXEC), "w+"));
-}
-
-/* The picture passes through memory, as gnuplot would not tell of a full disk. */
-static int write_picture(const struct ws_canvas *canvas, const char *kind)
-{
-	struct ws_canvas inner = { memory_file(), canvas->terminal, canvas->set, canvas->raster };
-	int status = ws_plot(&inner, kind);
-	FILE *picture = memory_file();
-	char block[BUFSIZ];
-	size_t size;
-
-	rewind(inner.out);
-	status = status ?: render(inner.out, picture);
-	rewind(picture);
-	while (!status && (size = fread(block, 1, sizeof(block), picture)))
-		fwrite(block, 1, size, canvas->out);
-	fclose(picture);
-	fclose(inner.out);
-	return status;
-}
-
-static int draw(const struct ws_result *result, const char *kind, const struct file_type *type,
-		const char *path)
-{
-	struct ws_variants set;
-	struct ws_canvas canvas = { .terminal = type->terminal,
-				    .set = &set,
-				    .raster = type->raster };
-	struct ws_atomic_file output;
-	int status;
-
-	status = ws_atomic_file_open(&output, path, 0666);
-	if (status)
-		return status;
-	ws_variants_init(&set, result);
-	canvas.out = output.out;
-	status = type->rendered ? write_picture(&canvas, kind) : ws_plot(&canvas, kind);
-	ws_variants_free(&set);
-	if (!status)
-		return ws_atomic_file_commit(&output);
-	ws_atomic_file_discard(&output);
-	return status;
-}
-
 static int plot_command(const struct ws_args *args)
 {
 	const char *path = ws_args_get(args, &picture_option);
-	const struct file_type *type = file_type_of(path ?: "");
+	const struct ws_plot_request request = {
+		.path = path,
+		.type = ws_picture_type_of(path ?: ""),
+		.kind = ws_args_get(args, &kind_option),
+	};
 	struct ws_result *result;
 	int status;
 
 	status = ws_args_expect(args, 1, 1);
 	if (status)
 		return status;
-	if (!type)
+	if (!request.type)
 		return ws_complain(WS_EXIT_USAGE, "plot needs -o with a name in .svg, .png or .gp");
 	status = ws_result_load(&result, args->operands[0]);
 	if (status)
 		return status;
-	status = ws_args_where(args, result) ?:
-			 draw(result, ws_args_get(args, &kind_option), type, path);
+	status = ws_args_where(args, result) ?: ws_save_picture(&request, result);
 	if (!status && ws_result_status(result))
 		status = ws_complain(WS_EXIT_FAILED,
 				     "some runs did not end well: see wsbench show %s",
@@ -144,11 +47,15 @@ static int plot_command(const struct ws_args *args)
 	return status;
 }
 
-const struct ws_command ws_plot_command = {
+static const struct ws_usage usage = {
 	.name = "plot",
 	.operands = "FILE -o PICTURE",
 	.summary = "draw a saved result, through gnuplot",
 	.details = "Kinds:" WS_PLOT_KINDS(KIND_HELP),
 	.options = { &picture_option, &kind_option, &ws_option_where },
+};
+
+const struct ws_command ws_plot_command = {
+	.usage = &usage,
 	.run = plot_command,
 };

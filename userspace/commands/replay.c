@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench replay: run a saved experiment again. */
 #include <limits.h>
+#include <stdlib.h>
 
+#include "commands/experiment.h"
 #include "commands/table.h"
-#include "experiment/plan.h"
 #include "util/input.h"
 
 static int replay_command(const struct ws_args *args)
 {
-	const char *backend = ws_args_get(args, &ws_option_backend);
-	struct ws_plan plan = {};
-	struct ws_result *saved;
-	int status;
+	struct ws_experiment_request request = {};
+	struct ws_result *saved, *result;
+	const struct ws_format *format;
+	int status, shown;
 
 	status = ws_args_expect(args, 1, INT_MAX);
 	if (!status)
@@ -24,17 +25,19 @@ static int replay_command(const struct ws_args *args)
 	if (json_is_true(json_object_get(saved->json, "cut_short")))
 		ws_note("%s was cut short; only the variants that it has runs of are replayed",
 			ws_input_name(args->operands[0]));
-	status = ws_args_where(args, saved);
-	if (!status)
-		status = ws_plan_replay(&plan, args, saved);
-	if (!status)
-		status = ws_plan_run(&plan, args, backend ?: saved->runs[0]->backend);
-	ws_plan_free(&plan);
+	status = ws_args_where(args, saved) ?: ws_args_experiment(args, 1, &request);
+	status = status ?: ws_args_format(args, &format);
+	if (!status) {
+		status = ws_run_replay(&request, saved, args->operands[0], &result);
+		shown = ws_show_experiment(result, format, request.baseline);
+		status = status ?: shown;
+	}
+	free((char *)request.baseline);
 	ws_result_free(saved);
 	return status;
 }
 
-const struct ws_command ws_replay_command = {
+static const struct ws_usage usage = {
 	.name = "replay",
 	.operands = "FILE [NAME=VALUE...]",
 	.summary = "run a saved experiment again",
@@ -44,5 +47,9 @@ const struct ws_command ws_replay_command = {
 	.options = { &ws_option_where, &ws_option_backend, &ws_option_runs, &ws_option_warmup,
 		     &ws_option_graph, &ws_option_columns, &ws_option_baseline, &ws_option_output,
 		     &ws_option_format },
+};
+
+const struct ws_command ws_replay_command = {
+	.usage = &usage,
 	.run = replay_command,
 };

@@ -8,14 +8,13 @@
 #include "base/random.h"
 #include "stats/losses.h"
 #include "experiment/plan.h"
-#include "view/progress.h"
 #include "util/interrupt.h"
 #include "util/json.h"
 #include "util/printable.h"
 #include "util/words.h"
-#include "view/view.h"
 
 struct experiment {
+	const struct ws_experiment_request *request;
 	struct ws_plan *plan;
 	struct ws_backend *backend;
 	struct ws_result *result;
@@ -48,7 +47,7 @@ static bool is_kept(const struct experiment *experiment, const struct ws_record 
 
 static int keep(struct experiment *experiment, size_t index, const struct ws_record *record)
 {
-	u64 copy = experiment->plan->trials[index].copy;
+	u64 copy = experiment->plan->variants[index].copy;
 	struct ws_outcome *run;
 
 	run = ws_result_add(experiment->result, ws_backend_name(experiment->backend), record);
@@ -64,49 +63,49 @@ static int keep(struct experiment *experiment, size_t index, const struct ws_rec
 
 static bool backend_is_gone(const struct ws_backend *backend)
 {
-	return !strcmp(ws_backend_name(backend), "kernel") && !ws_module_loaded();
+	return ws_backend_is_module(backend) && !ws_module_loaded();
 }
 
 /*
  * In a sweep, a variant that cannot be set up is dropped and the others go on.
  * Its runs stay planned, so the result is cut short.
  */
-static int arm(struct experiment *experiment, struct ws_trial *trial)
+static int arm(struct experiment *experiment, struct ws_planned_variant *variant)
 {
 	struct ws_plan *plan = experiment->plan;
 	char *context;
 	int status;
 
 	if (plan->count == 1)
-		return ws_backend_arm(experiment->backend, &trial->config);
+		return ws_backend_arm(experiment->backend, &variant->config);
 
-	context = ws_printable(ws_sprintf("skipping %s: ", trial->label));
+	context = ws_printable(ws_sprintf("skipping %s: ", variant->label));
 	ws_note_context(context);
-	status = ws_backend_arm(experiment->backend, &trial->config);
+	status = ws_backend_arm(experiment->backend, &variant->config);
 	ws_note_context(NULL);
 	free(context);
 	if (!status) {
-		trial->armed = true;
+		variant->armed = true;
 		return WS_EXIT_OK;
 	}
 	if (ws_interrupted() || backend_is_gone(experiment->backend))
 		return status;
 
-	trial->dropped = true;
+	variant->dropped = true;
 	experiment->drop_status = experiment->drop_status ?: status;
-	if (!trial->armed)
-		ws_plan_note_skipped(plan, trial);
+	if (!variant->armed)
+		ws_plan_note_skipped(plan, variant);
 	return WS_EXIT_OK;
 }
 
-static int run_trial(struct experiment *experiment, size_t index, bool warmup)
+static int run_variant(struct experiment *experiment, size_t index, bool warmup)
 {
-	struct ws_trial *trial = &experiment->plan->trials[index];
+	struct ws_planned_variant *variant = &experiment->plan->variants[index];
 	struct ws_record *record;
 	int status;
 
-	status = trial->dropped ? WS_EXIT_OK : arm(experiment, trial);
-	if (status || trial->dropped)
+	status = variant->dropped ? WS_EXIT_OK : arm(experiment, variant);
+	if (status || variant->dropped)
 		return status;
 	status = ws_backend_start(experiment->backend);
 	if (status)
@@ -115,7 +114,7 @@ static int run_trial(struct experiment *experiment, size_t index, bool warmup)
 	status = ws_backend_record(experiment->backend, &record);
 	if (status)
 		return status;
-	if (trial->graph_hash && record->graph_hash && record->graph_hash != trial->graph_hash)
+	if (variant->graph_hash && record->graph_hash && record->graph_hash != variant->graph_hash)
 		status = ws_complain(WS_EXIT_USAGE,
 				     "--graph: this is not the graph that the saved runs marked");
 	else if (is_kept(experiment, record, warmup))
@@ -136,32 +135,37 @@ static void shuffle(size_t *order, size_t count, u64 *seed)
 	}
 }
 
+static void report_progress(const struct experiment *experiment, u64 spent_ns, const char *doing)
+{
+	if (experiment->request->progress)
+		experiment->request->progress(experiment->done, experiment->total, spent_ns, doing);
+}
+
 static int run_passes(struct experiment *experiment)
 {
 	const struct ws_plan *plan = experiment->plan;
 	size_t *order = ws_need(calloc(plan->count, sizeof(*order)));
-	u64 seed = plan->trials[0].config.seed, began = ws_now_ns();
+	u64 seed = plan->variants[0].config.seed, began = ws_now_ns();
 	int status = WS_EXIT_OK;
 
 	experiment->total = plan->count * (plan->warmup + plan->runs);
 	for (; experiment->done < experiment->total && !status && !ws_interrupted();
 	     experiment->done++) {
 		bool warmup = experiment->done < plan->count * plan->warmup;
-		size_t place = experiment->done % plan->count;
+		size_t turn = experiment->done % plan->count;
 
-		if (!place)
+		if (!turn)
 			shuffle(order, plan->count, &seed);
-		ws_progress_show(experiment->done, experiment->total, ws_now_ns() - began,
-				 warmup ? "warming up" : plan->trials[order[place]].label);
-		status = run_trial(experiment, order[place], warmup);
+		report_progress(experiment, ws_now_ns() - began,
+				warmup ? "warming up" : plan->variants[order[turn]].label);
+		status = run_variant(experiment, order[turn], warmup);
 	}
 	free(order);
-	if (experiment->total > 1)
-		ws_progress_clear();
+	report_progress(experiment, ws_now_ns() - began, NULL);
 	return status;
 }
 
-static int run_and_save(struct experiment *experiment, const char *path)
+static int run_and_save(struct experiment *experiment)
 {
 	int status, closed;
 	bool cut_short;
@@ -171,7 +175,7 @@ static int run_and_save(struct experiment *experiment, const char *path)
 	experiment->planned = experiment->plan->count * experiment->plan->runs;
 	ws_json_set(experiment->plan->experiment, "planned_runs",
 		    ws_json_count(experiment->planned));
-	status = ws_saver_open(&experiment->saver, path, experiment->result);
+	status = ws_saver_open(&experiment->saver, experiment->request->output, experiment->result);
 	if (status)
 		return status;
 	status = run_passes(experiment);
@@ -192,52 +196,35 @@ static int run_and_save(struct experiment *experiment, const char *path)
 	return status ?: closed;
 }
 
-static int open_backend(struct experiment *experiment, struct ws_plan *plan, const char *name,
-			const struct ws_args *args)
+static int open_backend(struct experiment *experiment)
 {
-	int status = ws_backend_open(&experiment->backend, name);
-	u64 memory = 0;
+	struct ws_backend_request request = experiment->request->backend;
+	struct ws_graph_request *graph = &request.graph;
+	struct ws_plan *plan = experiment->plan;
 
+	/* A replay reads its graph from the same columns as the saved experiment did. */
+	graph->columns = graph->columns ?: ws_json_string(plan->experiment, "columns");
+	graph->memory = 0;
 	for (size_t i = 0; i < plan->count; i++)
-		memory = max_t(u64, memory, plan->trials[i].config.memory);
-	if (!status)
-		status = ws_args_graph(args, ws_json_string(plan->experiment, "columns"), memory,
-				       experiment->backend);
-	return status ?: ws_plan_prune(plan, experiment->backend);
+		graph->memory = max_t(u64, graph->memory, plan->variants[i].config.memory);
+	return ws_backend_open(&experiment->backend, &request);
 }
 
-int ws_plan_run(struct ws_plan *plan, const struct ws_args *args, const char *backend)
+int ws_plan_run(struct ws_plan *plan, const struct ws_experiment_request *request,
+		struct ws_result **result)
 {
-	struct experiment experiment = { .plan = plan };
-	struct ws_view view = { .out = stdout };
-	const struct ws_format *format;
-	int status, shown;
-	char *baseline;
+	struct experiment experiment = { .request = request, .plan = plan };
+	int status;
 
-	status = ws_args_format(args, &format);
-	if (status)
-		return status;
 	experiment.result = ws_result_new();
-	baseline = ws_args_baseline(args);
 	ws_json_set(experiment.result->json, "experiment", json_incref(plan->experiment));
 
-	status = open_backend(&experiment, plan, backend, args);
-	if (!status && baseline)
-		status = ws_plan_check_baseline(plan, experiment.backend, baseline);
+	status = open_backend(&experiment) ?: ws_plan_prune(plan, experiment.backend);
+	if (!status && request->baseline)
+		status = ws_plan_check_baseline(plan, experiment.backend, request->baseline);
 	if (!status)
-		status = run_and_save(&experiment, ws_args_get(args, &ws_option_output));
+		status = run_and_save(&experiment);
 	ws_backend_close(experiment.backend);
-
-	view.result = experiment.result;
-	view.baseline = baseline;
-	shown = view.result->nr_runs ? format->print(&view) : WS_EXIT_FAILED;
-	if (shown == WS_EXIT_USAGE && baseline) {
-		/* The experiment stopped before the baseline had run. */
-		view.baseline = NULL;
-		format->print(&view);
-	}
-	status = status ?: shown ?: ws_result_status(view.result);
-	ws_result_free(experiment.result);
-	free(baseline);
+	*result = experiment.result;
 	return status;
 }

@@ -6,41 +6,47 @@
 #include "util/json.h"
 #include "util/words.h"
 
-const struct ws_option ws_option_warmup = {
-	.name = "warmup",
-	.value = "N",
-	.help = "unrecorded runs of each variant first (default: 1, or 0 for one run of one)",
-};
-
-void ws_plan_add(struct ws_plan *plan, const struct ws_trial *trial)
+int ws_set_parameter(struct ws_config *config, const char *word)
 {
-	plan->trials = ws_need(reallocarray(plan->trials, plan->count + 1, sizeof(*trial)));
-	plan->trials[plan->count++] = *trial;
+	const char *equals = strchr(word, '=');
+	struct ws_error error;
+	char *name;
+	int err;
+
+	if (!equals || equals == word)
+		return ws_complain(WS_EXIT_USAGE, "%s: a parameter is written NAME=VALUE", word);
+	name = ws_need(strndup(word, equals - word));
+	err = ws_param_give(config, name, equals + 1, &error);
+	free(name);
+	return err ? ws_complain(WS_EXIT_USAGE, "%s", error.text) : WS_EXIT_OK;
+}
+
+void ws_plan_add(struct ws_plan *plan, const struct ws_planned_variant *variant)
+{
+	plan->variants = ws_need(reallocarray(plan->variants, plan->count + 1, sizeof(*variant)));
+	plan->variants[plan->count++] = *variant;
 }
 
 void ws_plan_free(struct ws_plan *plan)
 {
 	for (size_t i = 0; i < plan->count; i++)
-		free(plan->trials[i].label);
-	free(plan->trials);
+		free(plan->variants[i].label);
+	free(plan->variants);
 	json_decref(plan->experiment);
 }
 
-int ws_plan_finish(struct ws_plan *plan, const struct ws_args *args, int first_parameter)
+int ws_plan_finish(struct ws_plan *plan, const struct ws_experiment_request *request)
 {
-	const char *graph = ws_args_get(args, &ws_option_graph);
-	const char *columns = ws_args_get(args, &ws_option_columns);
+	const char *graph = request->backend.graph.path;
+	const char *columns = request->backend.graph.columns;
 	json_t *parameters = json_object_get(plan->experiment, "parameters");
-	int status;
 
-	status = ws_args_number(args, &ws_option_runs, 1, WS_MAX_RUNS, &plan->runs);
-	if (status)
-		return status;
+	if (request->runs != WS_UNKNOWN)
+		plan->runs = request->runs;
+	if (request->warmup != WS_UNKNOWN)
+		plan->warmup = request->warmup;
 	if (plan->warmup == WS_UNKNOWN)
 		plan->warmup = plan->runs > 1 || plan->count > 1;
-	status = ws_args_number(args, &ws_option_warmup, 0, WS_MAX_RUNS, &plan->warmup);
-	if (status)
-		return status;
 	if (plan->count * (plan->runs + plan->warmup) > 2 * WS_MAX_RUNS)
 		return ws_complain(WS_EXIT_USAGE,
 				   "%zu variants, %llu times each, are too many runs: at most %d",
@@ -50,8 +56,8 @@ int ws_plan_finish(struct ws_plan *plan, const struct ws_args *args, int first_p
 		parameters = json_array();
 		ws_json_set(plan->experiment, "parameters", parameters);
 	}
-	for (int i = first_parameter; i < args->nr_operands; i++)
-		ws_json_append(parameters, ws_json_text(args->operands[i]));
+	for (char *const *word = request->parameters; *word; word++)
+		ws_json_append(parameters, ws_json_text(*word));
 	ws_json_set(plan->experiment, "skipped", json_array());
 	ws_json_set(plan->experiment, "runs", ws_json_count(plan->runs));
 	ws_json_set(plan->experiment, "warmup", ws_json_count(plan->warmup));
@@ -81,28 +87,29 @@ static char *spell_out(const struct ws_config *config, const struct ws_backend *
 }
 
 /* @seen maps each resolved configuration to the label that first gave it. */
-static int __must_check admit(const struct ws_trial *trial, const struct ws_backend *backend,
-			      json_t *seen, struct ws_error *error)
+static int __must_check admit(const struct ws_planned_variant *variant,
+			      const struct ws_backend *backend, json_t *seen,
+			      struct ws_error *error)
 {
-	char *key = spell_out(&trial->config, backend, error);
+	char *key = spell_out(&variant->config, backend, error);
 	const char *twin;
 	int err = 0;
 
 	if (!key)
 		return -EINVAL;
-	ws_append(&key, " ", "%llu", trial->copy);
+	ws_append(&key, " ", "%llu", variant->copy);
 	twin = ws_json_string(seen, key);
 	if (twin)
 		err = ws_fail(error, -EEXIST, "it is the same run as %s", twin);
 	else
-		ws_json_set(seen, key, ws_json_text(trial->label));
+		ws_json_set(seen, key, ws_json_text(variant->label));
 	free(key);
 	return err;
 }
 
-void ws_plan_note_skipped(struct ws_plan *plan, const struct ws_trial *trial)
+void ws_plan_note_skipped(struct ws_plan *plan, const struct ws_planned_variant *variant)
 {
-	ws_json_append(json_object_get(plan->experiment, "skipped"), ws_json_text(trial->label));
+	ws_json_append(json_object_get(plan->experiment, "skipped"), ws_json_text(variant->label));
 }
 
 int ws_plan_prune(struct ws_plan *plan, const struct ws_backend *backend)
@@ -112,17 +119,18 @@ int ws_plan_prune(struct ws_plan *plan, const struct ws_backend *backend)
 	struct ws_error error;
 
 	plan->count = 0;
-	for (struct ws_trial *trial = plan->trials; trial < plan->trials + planned; trial++) {
-		if (!admit(trial, backend, seen, &error)) {
-			plan->trials[plan->count++] = *trial;
+	for (struct ws_planned_variant *variant = plan->variants;
+	     variant < plan->variants + planned; variant++) {
+		if (!admit(variant, backend, seen, &error)) {
+			plan->variants[plan->count++] = *variant;
 			continue;
 		}
 		if (planned > 1)
-			ws_note("skipping %s: %s", trial->label, error.text);
+			ws_note("skipping %s: %s", variant->label, error.text);
 		else
 			ws_note("%s", error.text);
-		ws_plan_note_skipped(plan, trial);
-		free(trial->label);
+		ws_plan_note_skipped(plan, variant);
+		free(variant->label);
 	}
 	json_decref(seen);
 	if (!plan->count && planned > 1)
@@ -138,12 +146,12 @@ int ws_plan_check_baseline(const struct ws_plan *plan, const struct ws_backend *
 	bool found = false;
 
 	for (size_t i = 0; i < plan->count && !found; i++) {
-		struct ws_config config = plan->trials[i].config;
+		struct ws_config config = plan->variants[i].config;
 		char *before, *after;
 
 		if (ws_config_apply(&config, words, &error))
 			return ws_complain(WS_EXIT_USAGE, "--baseline %s", error.text);
-		before = spell_out(&plan->trials[i].config, backend, &error);
+		before = spell_out(&plan->variants[i].config, backend, &error);
 		after = spell_out(&config, backend, &error);
 		found = before && after && !strcmp(before, after);
 		free(before);

@@ -35,30 +35,30 @@ static bool follows_machine(const json_t *experiment, const char *name)
 	return (!strcmp(name, "cpus") || !strcmp(name, "workers")) && !was_chosen(experiment, name);
 }
 
-static int add_variant(struct ws_plan *plan, const struct ws_args *args,
+static int add_variant(struct ws_plan *plan, char *const *parameters, const char *path,
 		       const struct ws_variants *set, const struct ws_variant *variant)
 {
 	const json_t *experiment = json_object_get(set->result->json, "experiment");
 	const struct ws_outcome *run = variant->runs[0];
-	struct ws_trial trial = {
+	struct ws_planned_variant planned = {
 		.copy = llround(json_number_value(json_object_get(run->json, "copy"))),
 		.graph_hash = run->record->graph_hash,
 	};
 	struct ws_error error;
 
-	ws_config_init(&trial.config);
+	ws_config_init(&planned.config);
 	for (const struct ws_setting *at = run->settings; at < run->settings + run->nr_settings;
 	     at++)
 		if (!follows_machine(experiment, at->name) &&
-		    ws_config_set(&trial.config, at->name, at->value, &error))
-			return ws_complain(WS_EXIT_USAGE, "%s cannot be replayed: %s",
-					   args->operands[0], error.text);
-	for (int i = 1; i < args->nr_operands; i++)
-		if (ws_args_set_word(&trial.config, args->operands[i]))
+		    ws_config_set(&planned.config, at->name, at->value, &error))
+			return ws_complain(WS_EXIT_USAGE, "%s cannot be replayed: %s", path,
+					   error.text);
+	for (char *const *word = parameters; *word; word++)
+		if (ws_set_parameter(&planned.config, *word))
 			return WS_EXIT_USAGE;
 
-	trial.label = ws_variant_label(variant, set->axes);
-	ws_plan_add(plan, &trial);
+	planned.label = ws_variant_label(variant, set->axes);
+	ws_plan_add(plan, &planned);
 	plan->runs = max_t(u64, plan->runs, variant->nr_runs);
 	return WS_EXIT_OK;
 }
@@ -72,7 +72,8 @@ static void read_count(const json_t *experiment, const char *key, u64 least, u64
 		*count = saved;
 }
 
-int ws_plan_replay(struct ws_plan *plan, const struct ws_args *args, const struct ws_result *saved)
+static int plan_replay(struct ws_plan *plan, const struct ws_experiment_request *request,
+		       const struct ws_result *saved, const char *path)
 {
 	const json_t *experiment = json_object_get(saved->json, "experiment");
 	int status = WS_EXIT_OK;
@@ -84,12 +85,10 @@ int ws_plan_replay(struct ws_plan *plan, const struct ws_args *args, const struc
 
 	ws_variants_init(&set, saved);
 	ws_for_each_variant(variant, &set) {
-		if (!status && variant->runs[0]->record->graph_hash &&
-		    !ws_args_get(args, &ws_option_graph))
+		if (!status && variant->runs[0]->record->graph_hash && !request->backend.graph.path)
 			status = ws_complain(WS_EXIT_USAGE, "%s marked a graph: add --graph %s",
-					     args->operands[0],
-					     ws_json_string(experiment, "graph") ?: "FILE");
-		status = status ?: add_variant(plan, args, &set, variant);
+					     path, ws_json_string(experiment, "graph") ?: "FILE");
+		status = status ?: add_variant(plan, request->parameters, path, &set, variant);
 	}
 	ws_variants_free(&set);
 
@@ -100,5 +99,19 @@ int ws_plan_replay(struct ws_plan *plan, const struct ws_args *args, const struc
 				json_array_size(json_object_get(experiment, "skipped")));
 	read_count(experiment, "runs", 1, &plan->runs);
 	read_count(experiment, "warmup", 0, &plan->warmup);
-	return status ?: ws_plan_finish(plan, args, 1);
+	return status ?: ws_plan_finish(plan, request);
+}
+
+int ws_run_replay(const struct ws_experiment_request *request, const struct ws_result *saved,
+		  const char *path, struct ws_result **result)
+{
+	struct ws_experiment_request replay = *request;
+	struct ws_plan plan;
+	int status;
+
+	*result = NULL;
+	replay.backend.name = request->backend.name ?: saved->runs[0]->backend;
+	status = plan_replay(&plan, &replay, saved, path) ?: ws_plan_run(&plan, &replay, result);
+	ws_plan_free(&plan);
+	return status;
 }

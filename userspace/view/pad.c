@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the padding experiment found on a pair of CPUs, as a table and a conclusion. */
-#include "experiment/pad/pair.h"
 #include "view/caveats.h"
 #include "view/number.h"
+#include "view/pad.h"
 #include "view/table.h"
 
-/* A fence slows every padding alike. Any other caveat leaves times that cannot be compared. */
-#define HARMLESS_CAVEATS BIT(WS_CAVEAT_FENCED)
-
-const char *ws_distance_phrase(enum ws_distance distance)
+static const char *distance_phrase(enum ws_distance distance)
 {
 	static const char *const phrases[WS_NR_DISTANCES] = {
 		[WS_SAME_CORE] = "share a core",
@@ -20,7 +17,7 @@ const char *ws_distance_phrase(enum ws_distance distance)
 	return phrases[distance];
 }
 
-static void add_times(struct ws_table *table, const struct ws_pair *pair, size_t which)
+static void add_times(struct ws_table *table, const struct ws_cpu_pair *pair, size_t which)
 {
 	const struct ws_finding *finding = &pair->findings[which];
 	enum ws_arm arm;
@@ -44,7 +41,7 @@ static void add_times(struct ws_table *table, const struct ws_pair *pair, size_t
 	}
 }
 
-static void add_events(struct ws_table *table, const struct ws_pair *pair, size_t which)
+static void add_events(struct ws_table *table, const struct ws_cpu_pair *pair, size_t which)
 {
 	const struct ws_event_sums *sums = pair->sums[which];
 	enum ws_arm arm;
@@ -62,7 +59,7 @@ static void add_events(struct ws_table *table, const struct ws_pair *pair, size_
 	}
 }
 
-static void print_table(FILE *out, const struct ws_pair *pair)
+static void print_table(FILE *out, const struct ws_cpu_pair *pair)
 {
 	static const char *const titles[] = { "pad=0",	   "pad=64", "pad=128", "pad=256",
 					      "256 again", "noise",  "rounds" };
@@ -72,12 +69,12 @@ static void print_table(FILE *out, const struct ws_pair *pair)
 	ws_table_column(table, "per task", WS_LEFT);
 	for (i = 0; i < ARRAY_SIZE(titles); i++)
 		ws_table_column(table, titles[i], WS_RIGHT);
-	for (i = 0; i < ws_pair_cases(pair); i++) {
+	for (i = 0; i < ws_cpu_pair_cases(pair); i++) {
 		add_times(table, pair, i);
 		add_events(table, pair, i);
 	}
 	ws_table_finish(table, out);
-	if (ws_pair_cases(pair) < WS_NR_CASES)
+	if (ws_cpu_pair_cases(pair) < WS_NR_CASES)
 		fputs("Queues on two nodes are never neighbours, so that case is left out.\n", out);
 	for (i = 0; i < pair->events.count; i++)
 		if (pair->event_problems[i])
@@ -86,12 +83,12 @@ static void print_table(FILE *out, const struct ws_pair *pair)
 }
 
 /* The case in which packed loses most. */
-static size_t control_case(const struct ws_pair *pair)
+static size_t control_case(const struct ws_cpu_pair *pair)
 {
 	double most = 0;
 	size_t i, found = 0;
 
-	for (i = 0; i < ws_pair_cases(pair); i++) {
+	for (i = 0; i < ws_cpu_pair_cases(pair); i++) {
 		if (pair->findings[i].slower[WS_PACKED] &&
 		    pair->findings[i].ratio[WS_PACKED] > most) {
 			most = pair->findings[i].ratio[WS_PACKED];
@@ -101,17 +98,17 @@ static size_t control_case(const struct ws_pair *pair)
 	return found;
 }
 
-static bool has_all_rounds(const struct ws_pair *pair)
+static bool has_all_rounds(const struct ws_cpu_pair *pair)
 {
-	return pair->trials[ws_pair_cases(pair) - 1].rounds == WS_MAX_TRIAL_ROUNDS;
+	return pair->trials[ws_cpu_pair_cases(pair) - 1].rounds == WS_MAX_TRIAL_ROUNDS;
 }
 
-static void print_why_not(FILE *out, const struct ws_pair *pair, double noise)
+static void print_why_not(FILE *out, const struct ws_cpu_pair *pair, double noise)
 {
 	fputs("This pair cannot tell: ", out);
-	if (pair->caveats & ~HARMLESS_CAVEATS)
+	if (pair->caveats & ~WS_HARMLESS_CAVEATS)
 		fprintf(out, "its times cannot be compared%s.\n",
-			ws_caveat_mark(pair->caveats & ~HARMLESS_CAVEATS).text);
+			ws_caveat_mark(pair->caveats & ~WS_HARMLESS_CAVEATS).text);
 	else if (isnan(noise))
 		fputs("there were too few rounds; give it more --seconds.\n", out);
 	else if (noise > WS_MOST_NOISE)
@@ -123,23 +120,51 @@ static void print_why_not(FILE *out, const struct ws_pair *pair, double noise)
 		      out);
 }
 
-enum ws_arm ws_pair_print(FILE *out, const struct ws_pair *pair)
+void ws_cpu_pair_print(void *out, const struct ws_cpu_pair *pair)
 {
-	enum ws_arm arm = ws_recommend(pair->findings, ws_pair_cases(pair));
-	double noise = ws_worst_noise(pair->findings, ws_pair_cases(pair));
+	enum ws_arm arm = ws_cpu_pair_recommend(pair);
+	double noise = ws_worst_noise(pair->findings, ws_cpu_pair_cases(pair));
 	size_t control = control_case(pair);
 
 	fprintf(out, "\nCPUs %u and %u %s%s.\n", pair->cpus[0], pair->cpus[1],
-		ws_distance_phrase(pair->distance), ws_caveat_mark(pair->caveats).text);
+		distance_phrase(pair->distance), ws_caveat_mark(pair->caveats).text);
 	print_table(out, pair);
 	ws_print_caveats(out, "caveat", pair->caveats);
-	if (arm == WS_NR_ARMS || (pair->caveats & ~HARMLESS_CAVEATS)) {
+	if (arm == WS_NR_ARMS) {
 		print_why_not(out, pair, noise);
-		return WS_NR_ARMS;
+		return;
 	}
 	ws_print_folded(out, 0, "The control holds: packed takes %.2f times as long (%s).",
 			pair->findings[control].ratio[WS_PACKED], ws_cases[control].name);
 	ws_print_folded(out, 0, "This pair needs pad=%u. A gain below %s from more may not show.",
 			ws_arm_pads[arm], ws_format_share(noise).text);
-	return arm;
+}
+
+void ws_pad_print_heading(void *out, const char *backend, char *const *words)
+{
+	fprintf(out, "Padding on the %s backend", backend);
+	for (char *const *word = words; *word; word++) {
+		fputs(word == words ? ", with " : " ", out);
+		ws_print_text(out, WS_PLAIN, *word);
+	}
+	fputs(". ~ cannot be told from the best.\n", out);
+}
+
+void ws_pad_print_skipped(void *out, enum ws_distance distance)
+{
+	fprintf(out, "\nNot tried, for lack of a pair: CPUs that %s.\n", distance_phrase(distance));
+}
+
+void ws_pad_print_conclusion(FILE *out, const struct ws_pad_result *result)
+{
+	if (result->needed == WS_PACKED) {
+		fputs("\nThis machine cannot tell which padding it needs.\n", out);
+		return;
+	}
+	fprintf(out, "\nRecommended: pad=%u, the smallest that cannot be told from the best.\n",
+		ws_arm_pads[result->needed]);
+	for (enum ws_distance distance = 0; distance < WS_NR_DISTANCES; distance++)
+		if (result->undecided[distance])
+			fprintf(out, "That leaves out CPUs that %s, which could not tell.\n",
+				distance_phrase(distance));
 }

@@ -19,6 +19,10 @@ void ws_progress_show(u64 done, u64 total, u64 spent_ns, const char *doing)
 
 	if (total < 2 || ioctl(STDERR_FILENO, TIOCGWINSZ, &window))
 		return;
+	if (!doing) {
+		fputs(ERASE_LINE, stderr);
+		return;
+	}
 	ws_text_init(&text, line, sizeof(line));
 	ws_text_printf(&text, "[%-*.*s] %llu/%llu", width, (int)(width * done / total), bar, done,
 		       total);
@@ -32,10 +36,4 @@ void ws_progress_show(u64 done, u64 total, u64 spent_ns, const char *doing)
 
 	/* With the cursor back at the start, a message overwrites the bar. */
 	fprintf(stderr, ERASE_LINE "%s\r", ws_printable(line));
-}
-
-void ws_progress_clear(void)
-{
-	if (isatty(STDERR_FILENO))
-		fputs(ERASE_LINE, stderr);
 }

@@ -5,8 +5,10 @@
 
 #include "base/platform.h"
 
-/* Call it only between runs: drawing wakes the terminal, which would disturb one. */
+/*
+ * Draw the bar, or erase it if @doing is NULL. Call this only between runs, because
+ * drawing wakes the terminal, which would disturb a run.
+ */
 void ws_progress_show(u64 done, u64 total, u64 spent_ns, const char *doing);
-void ws_progress_clear(void);
 
 #endif

@@ -30,7 +30,7 @@ const struct ws_case ws_cases[WS_NR_CASES] = {
 #define TIMED_PER_COUNTED 10
 
 struct session {
-	struct ws_pair *pair;
+	struct ws_cpu_pair *pair;
 	struct ws_backend *backend;
 	char *const *words;
 	u64 deadline_ns;
@@ -66,7 +66,7 @@ static int configure(const struct session *session, size_t which, enum ws_arm ar
 	return status;
 }
 
-static void add_events(struct ws_pair *pair, struct ws_event_sums *sums,
+static void add_events(struct ws_cpu_pair *pair, struct ws_event_sums *sums,
 		       const struct ws_record *record)
 {
 	const struct ws_reading *reading;
@@ -85,7 +85,7 @@ static void add_events(struct ws_pair *pair, struct ws_event_sums *sums,
 /* Fill the arm's place in the round that is under way. */
 static int time_arm(struct session *session, size_t which, enum ws_arm arm)
 {
-	struct ws_pair *pair = session->pair;
+	struct ws_cpu_pair *pair = session->pair;
 	struct ws_trial *trial = &pair->trials[which];
 	struct ws_record *record = NULL;
 	struct ws_config config;
@@ -137,8 +137,8 @@ static int run_round(struct session *session, size_t which, bool counting)
 	return 0;
 }
 
-int ws_pair_measure(struct ws_pair *pair, struct ws_backend *backend, char *const *words,
-		    u64 budget_ns)
+int ws_cpu_pair_measure(struct ws_cpu_pair *pair, struct ws_backend *backend, char *const *words,
+			u64 budget_ns)
 {
 	struct session session = {
 		.pair = pair,
@@ -151,13 +151,20 @@ int ws_pair_measure(struct ws_pair *pair, struct ws_backend *backend, char *cons
 	int status = 0;
 
 	for (round = 0; round < WS_MAX_TRIAL_ROUNDS; round++) {
-		for (which = 0; which < ws_pair_cases(pair) && !status; which++) {
+		for (which = 0; which < ws_cpu_pair_cases(pair) && !status; which++) {
 			if (round % TIMED_PER_COUNTED == 0)
 				status = run_round(&session, which, true);
 			status = status ?: run_round(&session, which, false);
 		}
 	}
-	for (which = 0; which < ws_pair_cases(pair) && !status; which++)
-		ws_trial_judge(&pair->trials[which], &pair->findings[which]);
+	for (which = 0; which < ws_cpu_pair_cases(pair) && !status; which++)
+		ws_trial_analyze(&pair->trials[which], &pair->findings[which]);
 	return status;
+}
+
+enum ws_arm ws_cpu_pair_recommend(const struct ws_cpu_pair *pair)
+{
+	if (pair->caveats & ~WS_HARMLESS_CAVEATS)
+		return WS_NR_ARMS;
+	return ws_recommend(pair->findings, ws_cpu_pair_cases(pair));
 }

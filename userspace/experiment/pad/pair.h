@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The padding experiment on one pair of CPUs: running it, and showing what it found. */
+/* The padding experiment on one pair of CPUs. */
 #ifndef WS_PAIR_H
 #define WS_PAIR_H
 
 #include "backend/backend.h"
 #include "experiment/pad/trial.h"
+#include "result/caveats.h"
 
 /* A way in which padding may matter, as parameters of the engine. */
 struct ws_case {
@@ -27,7 +28,7 @@ struct ws_event_sums {
 };
 
 /* Set the first three members, and leave the rest zero. */
-struct ws_pair {
+struct ws_cpu_pair {
 	enum ws_distance distance;
 	u32 cpus[2];
 	u32 caveats; /* those of the machine; measuring adds those of each timed run */
@@ -40,7 +41,7 @@ struct ws_pair {
 };
 
 /* How many of the cases apply. Queues live on their workers' nodes, so two nodes' never meet. */
-static inline size_t ws_pair_cases(const struct ws_pair *pair)
+static inline size_t ws_cpu_pair_cases(const struct ws_cpu_pair *pair)
 {
 	return pair->distance == WS_REMOTE ? WS_NEIGHBOURS : WS_NR_CASES;
 }
@@ -49,13 +50,13 @@ static inline size_t ws_pair_cases(const struct ws_pair *pair)
 int ws_pad_configure(struct ws_config *config, size_t which, char *const *words);
 
 /* Time every case, for at most @budget_ns in all. */
-int ws_pair_measure(struct ws_pair *pair, struct ws_backend *backend, char *const *words,
-		    u64 budget_ns);
+int ws_cpu_pair_measure(struct ws_cpu_pair *pair, struct ws_backend *backend, char *const *words,
+			u64 budget_ns);
 
-/* Print its table and its conclusion. Returns what it recommends, as ws_recommend() does. */
-enum ws_arm ws_pair_print(FILE *out, const struct ws_pair *pair);
+/* A fence slows every padding alike. Any other caveat leaves times that cannot be compared. */
+#define WS_HARMLESS_CAVEATS BIT(WS_CAVEAT_FENCED)
 
-/* "share a core" */
-const char *ws_distance_phrase(enum ws_distance distance);
+/* The padding that @pair needs, or WS_NR_ARMS if its timings cannot tell. */
+enum ws_arm ws_cpu_pair_recommend(const struct ws_cpu_pair *pair);
 
 #endif

@@ -67,7 +67,7 @@ static double noise_of(const struct ws_trial *trial)
 	return noise;
 }
 
-void ws_trial_judge(const struct ws_trial *trial, struct ws_finding *finding)
+void ws_trial_analyze(const struct ws_trial *trial, struct ws_finding *finding)
 {
 	struct ws_estimate ratio;
 	enum ws_arm arm;

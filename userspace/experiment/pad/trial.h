@@ -44,7 +44,7 @@ struct ws_finding {
 	bool packed_wins;      /* it is as clearly faster than the best */
 };
 
-void ws_trial_judge(const struct ws_trial *trial, struct ws_finding *finding);
+void ws_trial_analyze(const struct ws_trial *trial, struct ws_finding *finding);
 
 /* The noise of the noisiest of @findings, or NAN if one of them had too few rounds. */
 double ws_worst_noise(const struct ws_finding *findings, size_t count);

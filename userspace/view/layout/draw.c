@@ -7,51 +7,51 @@
  *       A  +0x00  queue 0     bottom    8 B  written by owner
  *       B  +0x08  queue 0     top       8 B  written by thieves
  */
-#include "view/layout/map.h"
+#include "view/layout/layout.h"
 
 #define WORD_BYTES 8
 
 /* Writers get their letters in order of appearance. */
 static char letter_of(struct ws_line line, const struct ws_region *wanted)
 {
-	const struct ws_region *place, *earlier;
+	const struct ws_region *region, *earlier;
 	int writers = 0;
 
-	for (place = line.first; !ws_same_writer(place, wanted); place++) {
-		for (earlier = line.first; !ws_same_writer(earlier, place); earlier++)
+	for (region = line.first; !ws_same_writer(region, wanted); region++) {
+		for (earlier = line.first; !ws_same_writer(earlier, region); earlier++)
 			;
-		writers += earlier == place;
+		writers += earlier == region;
 	}
 	return (char)(writers < 26 ? 'A' + writers : '*');
 }
 
 static void draw_cells(const struct ws_map *map, struct ws_line line, FILE *out)
 {
-	const struct ws_region *place = line.first;
+	const struct ws_region *region = line.first;
 	u64 word;
 
 	fprintf(out, "0x%016llx  |", line.address);
 	for (word = line.address; word < line.address + map->line_bytes; word += WORD_BYTES) {
-		while (place < line.end && place->address + place->size <= word)
-			place++;
-		if (place < line.end && place->address < word + WORD_BYTES)
-			fputc(letter_of(line, place), out);
+		while (region < line.end && region->address + region->size <= word)
+			region++;
+		if (region < line.end && region->address < word + WORD_BYTES)
+			fputc(letter_of(line, region), out);
 		else
 			fputc('.', out);
 	}
 	fputc('|', out);
 }
 
-static void draw_field(struct ws_line line, const struct ws_region *place, FILE *out)
+static void draw_field(struct ws_line line, const struct ws_region *region, FILE *out)
 {
 	char offset[24] = "  ...", queue[24] = "all";
 
-	if (place->address >= line.address)
-		snprintf(offset, sizeof(offset), "+0x%02llx", place->address - line.address);
-	if (place->queue >= 0)
-		snprintf(queue, sizeof(queue), "queue %d", place->queue);
-	fprintf(out, "    %c  %s  %-10s  %-20s %8llu B  written by %s\n", letter_of(line, place),
-		offset, queue, place->name, place->size, place->writer);
+	if (region->address >= line.address)
+		snprintf(offset, sizeof(offset), "+0x%02llx", region->address - line.address);
+	if (region->queue >= 0)
+		snprintf(queue, sizeof(queue), "queue %d", region->queue);
+	fprintf(out, "    %c  %s  %-10s  %-20s %8llu B  written by %s\n", letter_of(line, region),
+		offset, queue, region->name, region->size, region->writer);
 }
 
 /* How many lines, from @line on, hold its one field and nothing else. At least @line itself. */
@@ -65,8 +65,8 @@ static u64 lines_alike(const struct ws_map *map, struct ws_line line)
 
 size_t ws_map_draw(const struct ws_map *map, FILE *out)
 {
-	const struct ws_region *place, *end = map->places + map->count;
-	u64 address = map->places->address, total = 0, repeats;
+	const struct ws_region *region, *end = map->regions + map->count;
+	u64 address = map->regions->address, total = 0, repeats;
 	struct ws_line line;
 	size_t mixed = 0;
 
@@ -87,8 +87,8 @@ size_t ws_map_draw(const struct ws_map *map, FILE *out)
 			mixed++;
 		}
 		fputc('\n', out);
-		for (place = line.first; place < line.end; place++)
-			draw_field(line, place, out);
+		for (region = line.first; region < line.end; region++)
+			draw_field(line, region, out);
 		total += repeats;
 		address = line.address + repeats * map->line_bytes;
 	}

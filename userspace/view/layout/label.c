@@ -11,8 +11,8 @@
  */
 #include <stdlib.h>
 
-#include "view/layout/map.h"
-#include "view/layout/reader.h"
+#include "input/layout/reader.h"
+#include "view/layout/layout.h"
 
 #define MARKER "  # wsbench: "
 
@@ -101,37 +101,37 @@ static void begin_label(struct labeller *labeller)
 	labeller->commented = true;
 }
 
-static void print_field(FILE *out, const struct ws_region *place, u64 address)
+static void print_field(FILE *out, const struct ws_region *region, u64 address)
 {
-	if (place->queue >= 0)
-		fprintf(out, "queue %d ", place->queue);
-	fputs(place->name, out);
-	if (address > place->address)
-		fprintf(out, "+0x%llx", address - place->address);
-	fprintf(out, " (%s)", place->writer);
+	if (region->queue >= 0)
+		fprintf(out, "queue %d ", region->queue);
+	fputs(region->name, out);
+	if (address > region->address)
+		fprintf(out, "+0x%llx", address - region->address);
+	fprintf(out, " (%s)", region->writer);
 }
 
 static void label_field(struct labeller *labeller, u64 address)
 {
-	const struct ws_region *place = ws_map_find(labeller->map, address);
+	const struct ws_region *region = ws_map_find(labeller->map, address);
 
-	if (!place)
+	if (!region)
 		return;
 	begin_label(labeller);
-	print_field(labeller->out, place, address);
+	print_field(labeller->out, region, address);
 }
 
 static void label_line(struct labeller *labeller, u64 address)
 {
 	struct ws_line line = ws_map_line(labeller->map, address);
-	const struct ws_region *place;
+	const struct ws_region *region;
 
-	for (place = line.first; place < line.end; place++) {
-		if (place == line.first)
+	for (region = line.first; region < line.end; region++) {
+		if (region == line.first)
 			begin_label(labeller);
 		else
 			fputs(", ", labeller->out);
-		print_field(labeller->out, place, line.address);
+		print_field(labeller->out, region, line.address);
 	}
 	if (ws_line_mixed(line))
 		fputs(": false sharing", labeller->out);

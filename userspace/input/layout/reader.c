@@ -2,7 +2,7 @@
 /* Reading lines. getline() would take all memory for a file without newlines. */
 #include <stdlib.h>
 
-#include "view/layout/reader.h"
+#include "input/layout/reader.h"
 
 static bool refuse(struct ws_reader *reader, const char *why)
 {

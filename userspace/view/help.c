@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The texts of --help, from the tables of commands, formats, parameters and workloads. */
-#include "commands/help.h"
+#include "base/version.h"
+#include "config/config.h"
+#include "view/help.h"
 #include "view/table.h"
 #include "view/view.h"
 #include "workloads/table.h"
@@ -17,7 +19,7 @@ static void define(FILE *out, const char *term, const char *meaning)
 	ws_print_folded(out, INDENT, "  %-*s  %s", TERM_WIDTH, term, meaning);
 }
 
-void ws_help_commands(FILE *out, const struct ws_command *const *commands)
+void ws_help_commands(FILE *out, const struct ws_usage *const *commands)
 {
 	fputs("usage: wsbench COMMAND [ARGUMENT...]\n"
 	      "       wsbench [COMMAND] --help\n"
@@ -34,6 +36,11 @@ void ws_help_commands(FILE *out, const struct ws_command *const *commands)
 	      "Exit status: 0 fine; 1 a run failed or aborted; 2 bad usage or input;\n"
 	      "3 slower than allowed; 4 this machine cannot do it.\n",
 	      out);
+}
+
+void ws_help_version(FILE *out)
+{
+	fputs("wsbench " WS_VERSION "\n", out);
 }
 
 void ws_help_formats(FILE *out)
@@ -130,7 +137,7 @@ static void describe_option(FILE *out, const struct ws_option *option)
 	define(out, term, option->help);
 }
 
-void ws_help_command(FILE *out, const struct ws_command *command)
+void ws_help_command(FILE *out, const struct ws_usage *command)
 {
 	bool formats = false;
 
@@ -146,7 +153,7 @@ void ws_help_command(FILE *out, const struct ws_command *command)
 		fputs("\nOptions:\n", out);
 	for (size_t i = 0; i < WS_MAX_OPTIONS && command->options[i]; i++) {
 		describe_option(out, command->options[i]);
-		formats |= command->options[i] == &ws_option_format;
+		formats |= command->options[i]->takes_format;
 	}
 	if (formats)
 		ws_help_formats(out);

@@ -3,17 +3,18 @@
 #ifndef WS_MAP_H
 #define WS_MAP_H
 
-#include "backend/backend.h"
+#include "report/record.h"
+#include "util/message.h"
 
 /* More fields than the largest run has. */
-#define WS_MAX_PLACES (1 << 18)
+#define WS_MAX_REGIONS (1 << 18)
 
 /*
- * @places own their strings. Once settled, they are sorted by address and do not
+ * @regions own their strings. Once settled, they are sorted by address and do not
  * overlap. @line_bytes is a power of two, and the caller's to set.
  */
 struct ws_map {
-	struct ws_region *places;
+	struct ws_region *regions;
 	size_t count;
 	size_t capacity;
 	u64 line_bytes;
@@ -26,13 +27,15 @@ struct ws_line {
 	const struct ws_region *end;
 };
 
-/* Each fills an empty @map and settles it. Free it whatever they return. */
-int ws_map_take(struct ws_map *map, struct ws_backend *backend);
-int ws_map_read(struct ws_map *map, FILE *in, const char *name);
-void ws_map_free(struct ws_map *map);
+/* Add a copy of @region, unless its size is 0. */
+void ws_map_add(struct ws_map *map, const struct ws_region *region);
 
-/* In the form of the module's file, and like it only for its owner's eyes. */
-int ws_map_save(const struct ws_map *map, const char *path);
+/* Sort the regions. Refuse a map that is empty or has overlaps, calling it @name. */
+int ws_map_sort(struct ws_map *map, const char *name);
+
+/* Fill an empty @map from a file, and sort it. Free @map whatever this returns. */
+int ws_map_load(struct ws_map *map, const char *path);
+void ws_map_free(struct ws_map *map);
 
 /* The field that holds @address, or NULL. */
 const struct ws_region *ws_map_find(const struct ws_map *map, u64 address);
@@ -45,11 +48,5 @@ bool ws_same_writer(const struct ws_region *a, const struct ws_region *b);
 
 /* Whether @line has fields of more than one writer. */
 bool ws_line_mixed(struct ws_line line);
-
-/* Draw each line, and return how many are mixed. */
-size_t ws_map_draw(const struct ws_map *map, FILE *out);
-
-/* Copy @in to @out, with a comment on each line that has an address of ours. */
-int ws_map_label(const struct ws_map *map, FILE *in, const char *name, FILE *out);
 
 #endif

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * An experiment runs one or more variants of a configuration, several times each. The
+ * variants come from a sweep or from a saved result.
+ */
+#ifndef WS_EXPERIMENT_H
+#define WS_EXPERIMENT_H
+
+#include "backend/backend.h"
+#include "result/result.h"
+
+#define WS_MAX_VARIANTS 10000
+#define WS_MAX_RUNS 1000000
+
+/* What sweeps and replays have in common. */
+struct ws_experiment_request {
+	struct ws_backend_request backend;
+	char *const *parameters; /* NAME=VALUE words for every variant; NULL ends them */
+	u64 runs;		 /* of each variant, or WS_UNKNOWN for the default */
+	u64 warmup;	      /* unrecorded runs of each variant, or WS_UNKNOWN for the default */
+	const char *baseline; /* NAME=VALUE words that some variant must match, or NULL */
+	const char *output;   /* the file in which to save the result, or NULL */
+
+	/* Called before each run, and with a NULL @doing after the last. It may be NULL. */
+	void (*progress)(u64 done, u64 total, u64 spent_ns, const char *doing);
+};
+
+/* A parameter that a sweep varies, and the values that it takes. */
+struct ws_axis {
+	char *name;
+	const char **values;
+	size_t count;
+};
+
+/* Every combination of the axes' values. There are at most WS_MAX_VARIANTS of them. */
+struct ws_sweep {
+	struct ws_config base; /* it already holds the request's parameters */
+	struct ws_axis *axes;
+	size_t nr_axes;
+};
+
+/*
+ * Run an experiment, saving each run as it ends. *@result is NULL if the request could
+ * not be planned. Otherwise it holds the runs that ended, even after a failure, and the
+ * caller frees it.
+ */
+int ws_run_sweep(const struct ws_experiment_request *request, const struct ws_sweep *sweep,
+		 struct ws_result **result);
+
+/* The same for the variants of @saved, which was read from @path. */
+int ws_run_replay(const struct ws_experiment_request *request, const struct ws_result *saved,
+		  const char *path, struct ws_result **result);
+
+/* Set the parameter that @word, NAME=VALUE, gives. */
+int ws_set_parameter(struct ws_config *config, const char *word);
+
+#endif

@@ -1,0 +1,256 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One run under perf, whose events are enabled only while the workers run. */
+#include <stdlib.h>
+
+#include "experiment/layout.h"
+#include "experiment/perf/symbols.h"
+#include "experiment/perf/watch.h"
+#include "util/destination.h"
+#include "util/interrupt.h"
+#include "util/json.h"
+
+#define WATCH_NS (100 * NSEC_PER_MSEC)
+
+struct watch {
+	const struct ws_perf_request *request;
+	bool appends;  /* perf stat must not empty the file that it is given */
+	bool stays_on; /* from the first window until the run is done */
+	bool enabled;
+	bool missed;	   /* perf failed to enable its events for a window */
+	u64 perf_ended_ns; /* the measured time when perf was first seen to have ended */
+	char *module_file;
+	struct ws_backend *backend;
+	struct ws_perf perf;
+};
+
+/* The threads' ids or CPUs, with commas and without repeats, to be freed. */
+static char *list_targets(const struct ws_record *record, bool cpus)
+{
+	size_t size = (size_t)record->nr_rows * 12 + 1;
+	const struct ws_row *row, *earlier;
+	struct ws_text text;
+
+	ws_text_init(&text, ws_need(malloc(size)), size);
+	for (row = record->rows; row < record->rows + record->nr_rows; row++) {
+		for (earlier = record->rows; earlier->place.cpu != row->place.cpu; earlier++)
+			;
+		if (!cpus || earlier == row)
+			ws_text_printf(&text, "%s%d", text.length ? "," : "",
+				       cpus ? (int)row->place.cpu : row->tid);
+	}
+	return text.buffer;
+}
+
+static int start_perf(struct watch *watch, const struct ws_record *armed)
+{
+	const struct ws_perf_request *request = watch->request;
+	const char **words = ws_need(calloc(request->nr_words + 6, sizeof(*words)));
+	char *targets = list_targets(armed, request->on_cpus);
+	int count = 0, status;
+
+	if (!request->options.has_target) {
+		words[count++] = request->on_cpus ? "--cpu" : "--tid";
+		words[count++] = targets;
+	}
+	/* Without a name, perf record writes to standard output if that is a pipe. */
+	if (request->options.data) {
+		words[count++] = "--output";
+		words[count++] = request->options.data;
+	}
+	if (watch->appends)
+		words[count++] = "--append";
+	if (request->options.data && ws_backend_is_module(watch->backend))
+		words[count++] = ws_build_id_option(request->options.compresses);
+	memcpy(words + count, request->words, request->nr_words * sizeof(*words));
+	status = ws_perf_start(&watch->perf, request->command, words);
+	free(targets);
+	free(words);
+	return status;
+}
+
+/* The user backend calls this on its control thread. */
+static void on_window(void *context, bool open)
+{
+	struct watch *watch = context;
+
+	if (watch->enabled == open || (watch->enabled && watch->stays_on))
+		return;
+	watch->enabled = open;
+	if (!ws_perf_tell(&watch->perf, open ? "enable" : "disable") && open)
+		WRITE_ONCE(watch->missed, true);
+}
+
+/*
+ * perf ends by itself once the threads that it watches are gone, a little before
+ * the run is done. So it ended too early only if the measured time has grown since.
+ */
+static bool perf_lost(struct watch *watch)
+{
+	struct ws_record *record = NULL;
+	bool lost;
+
+	if (READ_ONCE(watch->missed) || ws_perf_failed(&watch->perf))
+		return true;
+	if (!ws_perf_ended(&watch->perf) || ws_backend_record(watch->backend, &record) || !record)
+		return false;
+	if (watch->perf_ended_ns == WS_UNKNOWN)
+		watch->perf_ended_ns = record->elapsed_ns;
+	lost = record->elapsed_ns > watch->perf_ended_ns;
+	ws_record_free(record);
+	return lost;
+}
+
+/* Wait until the run is done. False if it had to be stopped, because perf went first. */
+static bool outlast_run(struct watch *watch)
+{
+	while (!ws_backend_wait(watch->backend, WATCH_NS)) {
+		if (!perf_lost(watch))
+			continue;
+		ws_backend_stop(watch->backend);
+		ws_backend_wait(watch->backend, WS_FOREVER);
+		return false;
+	}
+	return !perf_lost(watch);
+}
+
+static int run_armed(struct watch *watch, const struct ws_record *armed)
+{
+	const struct ws_config *config = &armed->config;
+	int status = start_perf(watch, armed);
+	bool watched;
+
+	if (status)
+		return status;
+
+	/* perf prints a line for each switch, and between windows the workers only wait. */
+	watch->stays_on = !watch->request->on_cpus && !watch->request->options.has_target &&
+			  (config->rounds > 1 || config->duration_ms || config->slice_us);
+	ws_backend_on_window(watch->backend, on_window, watch);
+	status = ws_backend_start(watch->backend);
+	watched = !status && outlast_run(watch);
+	ws_backend_on_window(watch->backend, NULL, NULL);
+	if (watched && watch->enabled)
+		ws_perf_tell(&watch->perf, "disable");
+	status = ws_perf_finish(&watch->perf) ?: status;
+	if (!status && !watched && !ws_interrupted())
+		return ws_complain(WS_EXIT_UNABLE, "perf ended before the run did");
+	return status;
+}
+
+static int save_layout(struct watch *watch)
+{
+	char *path = ws_sprintf("%s.layout", watch->request->options.data);
+	struct ws_map map = {};
+	int status = ws_map_take(&map, watch->backend) ?: ws_map_save(&map, path);
+
+	if (!status)
+		ws_note("the layout is in %s, for 'wsbench layout --layout FILE --label REPORT'",
+			path);
+	ws_map_free(&map);
+	free(path);
+	return status;
+}
+
+static int keep_for_report(struct watch *watch)
+{
+	int status = save_layout(watch);
+
+	if (watch->module_file)
+		return ws_keep_symbols(&watch->perf, watch->module_file) ?: status;
+	if (ws_backend_is_module(watch->backend))
+		ws_note("unless the module is installed, name its file with --module, or perf %s",
+			"loses its symbols when it is unloaded");
+	return status;
+}
+
+static int take_result(struct watch *watch, struct ws_result **result)
+{
+	struct ws_record *record;
+	int status;
+
+	status = ws_backend_record(watch->backend, &record);
+	if (status || !record)
+		return status;
+	*result = ws_result_new();
+	ws_result_add(*result, ws_backend_name(watch->backend), record);
+	ws_json_set((*result)->json, "cut_short",
+		    json_boolean(record->verdict == WS_VERDICT_ABORTED && ws_interrupted()));
+	ws_record_free(record);
+	return WS_EXIT_OK;
+}
+
+static int spare_inputs(const char *path, const char *suffix)
+{
+	char *name = ws_sprintf("%s%s", path, suffix);
+	struct ws_destination to;
+	int status;
+
+	ws_destination_find(&to, name);
+	status = ws_destination_spare_inputs(&to);
+	free(name);
+	return status;
+}
+
+/* perf opens its own output: stat empties the file, and record first renames it to FILE.old. */
+static int check_outputs(struct watch *watch)
+{
+	const char *data = watch->request->options.data, *counts = watch->request->options.counts;
+	struct ws_destination to;
+
+	if (!data && !counts)
+		return 0;
+	if (watch->module_file)
+		ws_input_protect(watch->module_file);
+	ws_destination_find(&to, data ?: counts);
+	if (counts) {
+		watch->appends = to.kind != WS_TO_FILE;
+		return ws_destination_spare_inputs(&to);
+	}
+	if (to.kind == WS_TO_DESCRIPTOR || (to.kind == WS_TO_STREAM && S_ISREG(to.old.st_mode)))
+		return ws_complain(WS_EXIT_USAGE, "-o %s: name a file, to keep the layout beside",
+				   data);
+	return spare_inputs(data, "")		  ?:
+		       spare_inputs(data, ".old") ?:
+						    spare_inputs(data, ".layout");
+}
+
+static int watch_run(struct watch *watch, const struct ws_config *config)
+{
+	struct ws_record *armed = NULL;
+	int status = 0;
+
+	if (watch->request->options.data && ws_backend_is_module(watch->backend))
+		status = ws_find_module_file(&watch->module_file, watch->request->module);
+	if (!status)
+		status = check_outputs(watch) ?: ws_backend_arm(watch->backend, config);
+	if (!status)
+		status = ws_backend_record(watch->backend, &armed);
+
+	/* A run whose set-up failed has no threads to watch, only a verdict to show. */
+	if (!status && armed && armed->state == WS_STATE_ARMED) {
+		status = run_armed(watch, armed);
+		if (!status && watch->request->options.data)
+			status = keep_for_report(watch);
+	}
+	ws_record_free(armed);
+	return status;
+}
+
+int ws_run_under_perf(const struct ws_perf_request *request, struct ws_result **result)
+{
+	struct watch watch = {
+		.request = request,
+		.perf_ended_ns = WS_UNKNOWN,
+		.perf.program = request->program,
+		.perf.patience_ns = request->patience_ns,
+	};
+	int status;
+
+	*result = NULL;
+	status = ws_backend_open(&watch.backend, &request->backend);
+	if (!status)
+		status = watch_run(&watch, &request->config) ?: take_result(&watch, result);
+	ws_backend_close(watch.backend);
+	free(watch.module_file);
+	return status;
+}

@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The output of wsbench trace: the timeline, and notes on how far to trust it. */
+#include "result/caveats.h"
+#include "view/number.h"
+#include "view/timeline.h"
+#include "view/trace.h"
+
+int ws_print_trace(FILE *out, const char *backend, const struct ws_record *record)
+{
+	struct ws_result *result = ws_result_new();
+	const struct ws_outcome *run = ws_result_add(result, backend, record);
+	u64 first_ns;
+	u32 full = ws_timeline_full(record, &first_ns);
+
+	ws_print_timeline(out, run, record);
+	ws_note("%s marks over %s on the %s backend%s", ws_format_count(record->nr_entries).text,
+		ws_format_time(ws_real(record->elapsed_ns)).text, backend,
+		run->emulated ? " (emulated CPU)" : "");
+	ws_for_each_caveat(caveat, ws_run_caveats(run))
+		ws_note("%s: %s", ws_caveat_name(caveat), ws_caveat_meaning(caveat));
+	if (full)
+		ws_note("%u of %u timelines end early, the first at %s: raise timeline=%llu", full,
+			record->nr_rows, ws_format_time(ws_real(first_ns)).text,
+			record->config.timeline);
+	ws_result_free(result);
+	if (record->verdict != WS_VERDICT_OK)
+		return ws_complain(WS_EXIT_FAILED, "%s: %s", ws_verdict_name(record->verdict),
+				   record->reason.text);
+	return 0;
+}
