@@ -5,7 +5,7 @@
 
 #include "bench.h"
 #include "engine/run.h"
-#include "view/number.h"
+#include "util/real.h"
 #include "workloads/table.h"
 
 static void ws_configure(struct ws_config *config, const struct ws_entrant *entrant)
@@ -67,7 +67,7 @@ void ws_run_engine(const struct ws_entrant *entrant, struct ws_lap *lap)
 		errx(1, "%s: %s", entrant->words, record ? record->reason.text : "out of memory");
 
 	lap->ns = record->elapsed_ns;
-	lap->stolen = ws_stolen_share(&record->total);
+	lap->stolen = ws_quotient(ws_stolen_share(&record->total));
 	lap->peak_bytes = ws_real(record->total.peak_bytes);
 	if (entrant->read)
 		entrant->read(record, lap);

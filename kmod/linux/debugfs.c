@@ -9,7 +9,7 @@
 #include <linux/module.h>
 #include <linux/seq_file.h>
 
-#include "report/report.h"
+#include "report/debugfs.h"
 #include "memory.h"
 #include "workloads/graph.h"
 

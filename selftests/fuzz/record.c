@@ -3,7 +3,7 @@
  * Records: whatever decodes can be reported. The input is tried as it is, and
  * as edits to a good record: two bytes for the place of a word, then its value.
  */
-#include "report/report.h"
+#include "report/debugfs.h"
 #include "fuzz.h"
 #include "made_up.h"
 

@@ -2,7 +2,7 @@
 /* The texts of the debugfs files. */
 #include <kselftest_harness.h>
 
-#include "report/report.h"
+#include "report/debugfs.h"
 #include "made_up.h"
 
 static char output[16384];

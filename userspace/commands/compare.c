@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "commands/table.h"
-#include "stats/match.h"
+#include "view/summary/match.h"
 #include "util/json.h"
 #include "util/words.h"
 

@@ -4,7 +4,7 @@
 
 #include "backend/module.h"
 #include "experiment/layout.h"
-#include "report/report.h"
+#include "report/debugfs.h"
 #include "util/atomic_file.h"
 
 #define USUAL_LAYOUT "perf.data.layout"

@@ -33,3 +33,12 @@ u32 ws_result_caveats(const struct ws_result *result)
 		set |= ws_run_caveats(result->runs[i]);
 	return set;
 }
+
+size_t ws_runs_with_caveat(const struct ws_result *result, enum ws_caveat caveat)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < result->nr_runs; i++)
+		count += !!(ws_run_caveats(result->runs[i]) & BIT(caveat));
+	return count;
+}

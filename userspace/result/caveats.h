@@ -18,4 +18,7 @@ u32 ws_experiment_caveats(const struct ws_result *result);
 /* Those of the experiment, and those of any of its runs. */
 u32 ws_result_caveats(const struct ws_result *result);
 
+/* Count the runs that have @caveat. A caveat of the experiment is in none of them. */
+size_t ws_runs_with_caveat(const struct ws_result *result, enum ws_caveat caveat);
+
 #endif

@@ -5,6 +5,7 @@
  */
 #include <stdlib.h>
 
+#include "report/derived.h"
 #include "result/codec.h"
 #include "result/decoder.h"
 #include "util/json.h"
@@ -24,7 +25,7 @@ static void decode_counters(struct ws_decoder *decoder, const json_t *object,
 			    const struct ws_record *record, struct ws_counters *counters)
 {
 	for (size_t i = 0; i < WS_NR_COUNTERS; i++)
-		*ws_counter_at(counters, i) = ws_counter_saved(record, i) ?
+		*ws_counter_at(counters, i) = ws_counter_reported(record->groups, i) ?
 						      ws_get_count(decoder, object,
 								   ws_counter_table[i].name) :
 						      WS_UNKNOWN;

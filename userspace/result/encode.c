@@ -2,6 +2,7 @@
 /* A record as JSON. decode.c reads it back. */
 #include <stdlib.h>
 
+#include "report/derived.h"
 #include "result/codec.h"
 #include "result/collector.h"
 #include "util/json.h"
@@ -83,7 +84,7 @@ static json_t *add_counters(json_t *object, const struct ws_record *record,
 			    const struct ws_counters *counters)
 {
 	for (size_t i = 0; i < WS_NR_COUNTERS; i++)
-		if (ws_counter_saved(record, i))
+		if (ws_counter_reported(record->groups, i))
 			set_count(object, ws_counter_table[i].name, ws_counter_get(counters, i));
 	return object;
 }
@@ -218,9 +219,9 @@ static json_t *explain_nulls(const struct ws_record *record, const json_t *run)
 				    json_string("no formula or sequential run gave it"));
 	}
 	for (size_t i = 0; i < WS_NR_COUNTERS; i++) {
-		bool first_steal = i == offsetof(struct ws_counters, first_steal_ns) / sizeof(u64);
+		bool first_steal = i == WS_COUNTER_INDEX(first_steal_ns);
 
-		if (ws_counter_saved(record, i) && unknown_somewhere(record, i))
+		if (ws_counter_reported(record->groups, i) && unknown_somewhere(record, i))
 			ws_json_set(reasons, ws_counter_table[i].name,
 				    json_string(first_steal ? why_unknown(record, "no steal") :
 							      usual));

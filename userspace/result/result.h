@@ -98,14 +98,6 @@ char *ws_param_text(const struct ws_param *param, const struct ws_config *config
 int __must_check ws_param_give(struct ws_config *config, const char *name, const char *value,
 			       struct ws_error *error);
 
-/* Whether the file has counter @index. Those that HotSpot prints are in every run. */
-static inline bool ws_counter_saved(const struct ws_record *record, size_t index)
-{
-	u32 groups = record->groups | BIT(WS_GROUP_CORE) | BIT(WS_GROUP_CHUNK);
-
-	return groups & BIT(ws_counter_table[index].group);
-}
-
 /*
  * Saving as runs end. Open before the first run, so that a bad path costs
  * nothing. With a NULL @path, @saver is NULL and the other two do nothing.

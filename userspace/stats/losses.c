@@ -6,9 +6,7 @@
 #include "stats/losses.h"
 #include "queues/pool.h"
 #include "result/caveats.h"
-#include "view/number.h"
-#include "view/table.h"
-#include "view/view.h"
+#include "util/real.h"
 
 /* The least share of the workers' time that is worth a line. */
 #define NOTABLE 0.10
@@ -23,27 +21,11 @@
 /* In a shorter round, the time that threads take to wake is a large share on any machine. */
 #define SHORT_ROUND_NS 10e6
 
-#define QUIETEN " Quieten the machine, or choose other cpus."
-#define MORE_WORK " Give each round more work."
-#define HIDDEN "workers were idle for %s of their time while work was hidden: "
-#define SHARE(fraction) ws_format_share(fraction).text
-
-__printf(2, 3) static struct ws_loss loss(double share, const char *format, ...)
-{
-	struct ws_loss found = { .share = share };
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(found.text, sizeof(found.text), format, args);
-	va_end(args);
-	return found;
-}
-
 static const struct ws_loss no_loss;
 
 struct ws_worker_time ws_worker_time(const struct ws_record *record)
 {
-	double exec = 0, search = 0, idle = 0, block = 0, hidden = 0, all;
+	double exec = 0, search = 0, idle = 0, hidden = 0, all = 0;
 
 	for (u32 i = 0; i < record->nr_workers; i++) {
 		const struct ws_counters *row = &record->rows[i].counters;
@@ -51,10 +33,9 @@ struct ws_worker_time ws_worker_time(const struct ws_record *record)
 		exec += ws_real(row->exec_ns);
 		search += ws_real(row->search_ns);
 		idle += ws_real(row->idle_ns);
-		block += ws_real(row->block_ns);
+		all += ws_real(ws_accounted_ns(row));
 		hidden += ws_real(row->hidden_idle_ns);
 	}
-	all = exec + search + idle + block;
 	return (struct ws_worker_time){ exec / all, search / all, (search + idle) / all,
 					hidden / all };
 }
@@ -79,7 +60,7 @@ static bool is_sliced(const struct ws_outcome *run)
 
 static bool has_short_rounds(const struct ws_record *record)
 {
-	return ws_real(record->elapsed_ns) / fmax(ws_real(record->rounds), 1) < SHORT_ROUND_NS;
+	return ws_quotient(ws_per_round(record, record->elapsed_ns)) < SHORT_ROUND_NS;
 }
 
 /* The caveats that say what kept the threads off their CPUs. */
@@ -134,10 +115,13 @@ static struct ws_loss find_preempted(const struct ws_outcome *run)
 	if (!victim || ws_outcome_shares_cpus(run))
 		return no_loss;
 	only_late = !victim->counters.preemptions && has_short_rounds(record);
-	return loss(worst / ws_real(record->elapsed_ns) / record->nr_workers,
-		    "worker %td was preempted or late, and lost CPU %u for %s of the run.%s",
-		    victim - record->rows, victim->place.cpu,
-		    SHARE(worst / ws_real(record->elapsed_ns)), only_late ? MORE_WORK : QUIETEN);
+	return (struct ws_loss){
+		.found = true,
+		.share = worst / ws_real(record->elapsed_ns) / record->nr_workers,
+		.remedy = only_late ? WS_REMEDY_MORE_WORK : WS_REMEDY_QUIETEN,
+		.worker = victim - record->rows,
+		.off_cpu = worst / ws_real(record->elapsed_ns),
+	};
 }
 
 bool ws_disturbed(const struct ws_outcome *run)
@@ -147,14 +131,10 @@ bool ws_disturbed(const struct ws_outcome *run)
 
 static struct ws_loss find_shared_cpus(const struct ws_outcome *run)
 {
-	const struct ws_record *record = run->record;
-	u32 cpus = ws_outcome_cpus(run);
 	double share = taken_share(run);
 
 	if (ws_outcome_shares_cpus(run) && share >= NOTABLE)
-		return loss(share,
-			    "%u threads shared %u CPU%s; workers waited for one %s of the time.",
-			    record->nr_rows, cpus, cpus == 1 ? "" : "s", SHARE(share));
+		return (struct ws_loss){ .found = true, .share = share };
 	return no_loss;
 }
 
@@ -175,9 +155,12 @@ static struct ws_loss find_hidden(const struct ws_outcome *run)
 		}
 	}
 	if (longest > 0 && policy && strcmp(policy, share_the_list.value) != 0) {
-		struct ws_loss found =
-			loss(share, HIDDEN "worker %u held up to %s tasks in its overflow list.",
-			     SHARE(share), holder, ws_format_scaled(longest).text);
+		struct ws_loss found = {
+			.found = true,
+			.share = share,
+			.worker = holder,
+			.longest_list = longest,
+		};
 
 		/* Thieves take only full segments of a shared list, and need a CPU to run them. */
 		if (longest > WS_SEGMENT_WORDS && !ws_outcome_shares_cpus(run))
@@ -188,8 +171,7 @@ static struct ws_loss find_hidden(const struct ws_outcome *run)
 	/* A thief that waits for a CPU would have gained nothing by an offer. */
 	if (ws_outcome_shares_cpus(run))
 		return no_loss;
-	return loss(share, HIDDEN "an owner had not yet offered its tasks to thieves.",
-		    SHARE(share));
+	return (struct ws_loss){ .found = true, .share = share };
 }
 
 static struct ws_loss find_contended(const struct ws_outcome *run)
@@ -199,9 +181,7 @@ static struct ws_loss find_contended(const struct ws_outcome *run)
 	double share = ws_worker_time(run->record).searching;
 
 	if (share >= NOTABLE && lost >= 2 * NOTABLE)
-		return loss(share,
-			    "contended steals: %s lost a race, and searching took %s of the time.",
-			    SHARE(lost), SHARE(share));
+		return (struct ws_loss){ .found = true, .share = share, .races_lost = lost };
 	return no_loss;
 }
 
@@ -217,14 +197,14 @@ static double all_idle(const struct ws_record *record)
 	return record->nr_rows == record->nr_workers && awake < 1 ? 1 - awake : 0;
 }
 
-static const char *remedy_for_late(const struct ws_outcome *run)
+static enum ws_remedy remedy_for_late(const struct ws_outcome *run)
 {
 	/* These threads wait for each other, which neither remedy changes. */
 	if (ws_outcome_shares_cpus(run) || is_sliced(run))
-		return "";
+		return WS_REMEDY_NONE;
 	if (has_short_rounds(run->record))
-		return MORE_WORK;
-	return ws_real(run->record->total.preemptions) > 0 ? QUIETEN : "";
+		return WS_REMEDY_MORE_WORK;
+	return ws_real(run->record->total.preemptions) > 0 ? WS_REMEDY_QUIETEN : WS_REMEDY_NONE;
 }
 
 static struct ws_loss find_late(const struct ws_outcome *run)
@@ -232,9 +212,11 @@ static struct ws_loss find_late(const struct ws_outcome *run)
 	double share = all_idle(run->record);
 
 	if (share >= STARVED)
-		return loss(share, "all workers were idle at once for %s of the run: %s%s",
-			    SHARE(share), "threads were slow to start or wake.",
-			    remedy_for_late(run));
+		return (struct ws_loss){
+			.found = true,
+			.share = share,
+			.remedy = remedy_for_late(run),
+		};
 	return no_loss;
 }
 
@@ -250,41 +232,19 @@ static struct ws_loss find_starved(const struct ws_outcome *run)
 	share -= find_preempted(run).share * (record->nr_workers - 1);
 	share -= all_idle(record);
 	if (share >= STARVED && !ws_outcome_shares_cpus(run))
-		return loss(
-			share,
-			"too little parallelism: %s idle, with %.2f of %u workers busy on average.",
-			SHARE(share), time.running * record->nr_workers, record->nr_workers);
+		return (struct ws_loss){
+			.found = true,
+			.share = share,
+			.busy_workers = time.running * record->nr_workers,
+		};
 	return no_loss;
 }
 
-/* @what is a clause, and @remedy a sentence. */
-static struct ws_loss disturbed_by(const struct ws_outcome *run, enum ws_caveat caveat,
-				   const char *what, const char *remedy)
+static struct ws_loss disturbed_by(const struct ws_outcome *run, enum ws_caveat caveat)
 {
-	double share = taken_share(run);
-
 	if (!(disturbances(run) & BIT(caveat)))
 		return no_loss;
-	if (share > 0)
-		return loss(share, "%s; workers had no CPU for at least %s of their time. %s", what,
-			    SHARE(share), remedy);
-	return loss(0, "%s. %s", what, remedy);
-}
-
-static struct ws_loss find_throttled(const struct ws_outcome *run, const json_t *machine)
-{
-	double quota = json_number_value(json_object_get(machine, "cpu_quota"));
-	char what[80] = "the cgroup's CPU quota throttled the threads";
-	char remedy[80] = "Raise or remove the quota (cpu.max).";
-
-	if (quota > 0)
-		snprintf(what, sizeof(what), "the cgroup's quota of %g CPU%s throttled the threads",
-			 quota, quota == 1 ? "" : "s");
-	if (quota >= 1 && quota < ws_outcome_cpus(run))
-		snprintf(remedy, sizeof(remedy),
-			 "Raise or remove the quota (cpu.max), or use at most %.0f thread%s.",
-			 floor(quota), quota < 2 ? "" : "s");
-	return disturbed_by(run, WS_CAVEAT_THROTTLED, what, remedy);
+	return (struct ws_loss){ .found = true, .share = fmax(taken_share(run), 0) };
 }
 
 /*
@@ -308,39 +268,22 @@ struct ws_loss ws_find_loss(const struct ws_result *result, const struct ws_outc
 		[WS_CAUSE_STARVED] = find_starved, [WS_CAUSE_SHARED_CPUS] = find_shared_cpus,
 		[WS_CAUSE_LATE] = find_late,	   [WS_CAUSE_PREEMPTED] = find_preempted,
 	};
+	struct ws_loss loss;
 
 	switch (cause) {
 	case WS_CAUSE_THROTTLED:
-		return find_throttled(run, result->machine);
+		loss = disturbed_by(run, WS_CAVEAT_THROTTLED);
+		loss.quota = json_number_value(json_object_get(result->machine, "cpu_quota"));
+		break;
 	case WS_CAUSE_PAUSED:
-		return disturbed_by(run, WS_CAVEAT_PAUSED, "the process was stopped or frozen",
-				    "Repeat the run.");
+		loss = disturbed_by(run, WS_CAVEAT_PAUSED);
+		break;
 	case WS_CAUSE_MOVED:
-		return disturbed_by(run, WS_CAVEAT_MOVED, "a thread was moved off its CPU",
-				    "Choose cpus that stay online and in the cpuset.");
+		loss = disturbed_by(run, WS_CAVEAT_MOVED);
+		break;
 	default:
-		return is_masked(run, cause) ? no_loss : finders[cause](run);
+		loss = is_masked(run, cause) ? no_loss : finders[cause](run);
 	}
-}
-
-void ws_print_losses(FILE *out, const struct ws_result *result, const struct ws_outcome *run)
-{
-	bool first = true;
-
-	if (run->record->verdict != WS_VERDICT_OK)
-		return;
-	for (enum ws_cause cause = 0; cause < WS_NR_CAUSES; cause++) {
-		struct ws_loss found = ws_find_loss(result, run, cause);
-
-		if (!found.text[0])
-			continue;
-		if (first)
-			fputc('\n', out);
-		first = false;
-		if (found.suggestion)
-			ws_print_folded(out, 2, "Lost time: %s Try %s=%s.", found.text,
-					found.suggestion->name, found.suggestion->value);
-		else
-			ws_print_folded(out, 2, "Lost time: %s", found.text);
-	}
+	loss.cause = cause;
+	return loss;
 }

@@ -40,11 +40,28 @@ struct ws_suggestion {
 	const char *value;
 };
 
-/* @text is empty unless the loss is worth telling. */
+/* What the user can do about workers that were preempted or late. */
+enum ws_remedy {
+	WS_REMEDY_NONE,
+	WS_REMEDY_QUIETEN,
+	WS_REMEDY_MORE_WORK
+};
+
+/* The time that a run lost to one cause. Unless @found is set, there is nothing to report. */
 struct ws_loss {
+	bool found;
+	enum ws_cause cause;
 	double share; /* of the workers' time; 0 if the counters do not show how much */
-	char text[320];
-	const struct ws_suggestion *suggestion; /* or NULL; @text does not include it */
+	const struct ws_suggestion *suggestion; /* may be NULL */
+	enum ws_remedy remedy;
+
+	/* Each of these figures is set only for the causes that it names. */
+	u32 worker; /* HIDDEN: it had the longest overflow list. PREEMPTED: it lost most. */
+	double longest_list; /* HIDDEN: in tasks; 0 if no overflow list is to blame */
+	double races_lost;   /* CONTENDED: as a share of the steal attempts */
+	double busy_workers; /* STARVED: how many were running tasks, on average */
+	double off_cpu;	     /* PREEMPTED: the share of the run for which @worker had no CPU */
+	double quota;	     /* THROTTLED: in CPUs; 0 if the result does not record it */
 };
 
 struct ws_loss ws_find_loss(const struct ws_result *result, const struct ws_outcome *run,

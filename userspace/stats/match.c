@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Pairing the variants of two results by configuration, and saying what else differs. */
+/* Pairing the variants of two results by configuration, and finding what else differs. */
 #include <stdlib.h>
 
 #include "stats/match.h"
@@ -15,7 +15,7 @@ static const char *const machine_facts[] = {
 };
 
 /* A parameter that only one side has is unknown to the other's release, or has no say there. */
-static json_t *differences(const struct ws_variant *old, const struct ws_variant *new)
+json_t *ws_differences(const struct ws_variant *old, const struct ws_variant *new)
 {
 	json_t *names = ws_need(json_object());
 	const char *name;
@@ -30,10 +30,10 @@ static json_t *differences(const struct ws_variant *old, const struct ws_variant
 	return names;
 }
 
-static json_t *essential_differences(const struct ws_variant *old, const struct ws_variant *new,
-				     json_t *ignored)
+json_t *ws_essential_differences(const struct ws_variant *old, const struct ws_variant *new,
+				 json_t *ignored)
 {
-	json_t *names = differences(old, new), *unused;
+	json_t *names = ws_differences(old, new), *unused;
 	const char *name;
 
 	for (const char *const *at = incidental; *at; at++)
@@ -79,49 +79,26 @@ static void find_partners(const struct ws_variant **partners, bool *taken,
 	json_decref(names);
 }
 
-static int explain_no_match(const struct ws_variants *old, const struct ws_variant *new,
-			    json_t *ignored)
+const struct ws_variant *ws_nearest_variant(const struct ws_variants *set,
+					    const struct ws_variant *variant, json_t *ignored)
 {
-	const struct ws_variant *nearest = old->at;
-	json_t *fewest = essential_differences(nearest, new, ignored), *unused;
-	char *before, *after, *options = NULL;
-	const char *name;
+	const struct ws_variant *nearest = NULL;
+	size_t fewest = SIZE_MAX;
 
-	ws_for_each_variant(variant, old) {
-		json_t *names = essential_differences(variant, new, ignored);
-		bool nearer = json_object_size(names) < json_object_size(fewest);
+	ws_for_each_variant(other, set) {
+		json_t *names = ws_essential_differences(other, variant, ignored);
 
-		json_decref(nearer ? fewest : names);
-		if (nearer) {
-			fewest = names;
-			nearest = variant;
+		if (json_object_size(names) < fewest) {
+			fewest = json_object_size(names);
+			nearest = other;
 		}
+		json_decref(names);
 	}
-	before = ws_variant_label(nearest, fewest);
-	after = ws_variant_label(new, fewest);
-	json_object_foreach(fewest, name, unused)
-		ws_append(&options, " ", "--ignore %s", name);
-	ws_note("nothing to compare: no configuration is in both files");
-	ws_note("the old has %s where the new has %s; to compare those, add %s", before, after,
-		options);
-	free(before);
-	free(after);
-	free(options);
-	json_decref(fewest);
-	return WS_EXIT_USAGE;
+	return nearest;
 }
 
-static void note_left_out(const struct ws_variants *set, const struct ws_variant *variant,
-			  const char *side)
-{
-	char *label = ws_variant_label(variant, set->axes);
-
-	ws_note("left out, as only the %s file has it: %s", side, label);
-	free(label);
-}
-
-int ws_match(struct ws_pairs *pairs, const struct ws_variants *old, const struct ws_variants *new,
-	     json_t *ignored)
+void ws_pairs_by_configuration(struct ws_pairs *pairs, const struct ws_variants *old,
+			       const struct ws_variants *new, json_t *ignored)
 {
 	const struct ws_variant **partners = ws_need(calloc(new->count, sizeof(*partners)));
 	bool *taken = ws_need(calloc(old->count, sizeof(*taken)));
@@ -132,16 +109,8 @@ int ws_match(struct ws_pairs *pairs, const struct ws_variants *old, const struct
 	for (size_t i = 0; i < new->count; i++)
 		if (partners[i])
 			ws_pairs_add(pairs, partners[i], &new->at[i]);
-
-	for (size_t i = 0; pairs->count && i < old->count; i++)
-		if (!taken[i])
-			note_left_out(old, &old->at[i], "old");
-	for (size_t i = 0; pairs->count && i < new->count; i++)
-		if (!partners[i])
-			note_left_out(new, &new->at[i], "new");
 	free(partners);
 	free(taken);
-	return pairs->count ? WS_EXIT_OK : explain_no_match(old, new->at, ignored);
 }
 
 /* A file saved again may spell 2 as 2.0. */
@@ -152,7 +121,7 @@ static bool same_fact(const json_t *a, const json_t *b)
 	return json_equal(a, b);
 }
 
-void ws_warn_machines(const struct ws_result *old, const struct ws_result *new)
+char *ws_machine_differences(const struct ws_result *old, const struct ws_result *new)
 {
 	char *facts = NULL;
 
@@ -163,31 +132,5 @@ void ws_warn_machines(const struct ws_result *old, const struct ws_result *new)
 		if (before && after && !same_fact(before, after))
 			ws_append(&facts, ", ", "%s", *name);
 	}
-	if (facts)
-		ws_note("warning: the machines differ, in: %s", facts);
-	free(facts);
-	if (strcmp(old->runs[0]->backend, new->runs[0]->backend) != 0)
-		ws_note("warning: the backends differ");
-}
-
-void ws_report_differences(const struct ws_report *report, const struct ws_pairs *pairs)
-{
-	json_t *told = ws_need(json_object());
-
-	ws_for_each_pair(pair, pairs) {
-		json_t *names = differences(pair->before, pair->after);
-		char *before = ws_variant_label(pair->before, names);
-		char *after = ws_variant_label(pair->after, names);
-		char *line = ws_sprintf("The old has %s where the new has %s.", before, after);
-
-		if (*before && !json_object_get(told, line)) {
-			ws_report_line(report, "%s", line);
-			json_object_set(told, line, json_true());
-		}
-		free(line);
-		free(before);
-		free(after);
-		json_decref(names);
-	}
-	json_decref(told);
+	return facts;
 }

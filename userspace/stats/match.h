@@ -3,18 +3,28 @@
 #ifndef WS_MATCH_H
 #define WS_MATCH_H
 
-#include "view/summary/report.h"
+#include "stats/pairs.h"
 
 /*
- * Pair each variant of @new with the one of @old that differs in nothing but
- * the keys of @ignored, the backend, the list of CPUs and the limits. Says what
- * it left out; pairing none is an error. Free @pairs->at whatever this returns.
+ * Pair each variant of @new with the one of @old that differs in nothing but the keys of
+ * @ignored, the backend, the list of CPUs and the limits. A variant without a partner is
+ * left out. The caller frees @pairs->at.
  */
-int ws_match(struct ws_pairs *pairs, const struct ws_variants *old, const struct ws_variants *new,
-	     json_t *ignored);
+void ws_pairs_by_configuration(struct ws_pairs *pairs, const struct ws_variants *old,
+			       const struct ws_variants *new, json_t *ignored);
 
-/* Tell of differences between the machines, and between the two sides of a pair. */
-void ws_warn_machines(const struct ws_result *old, const struct ws_result *new);
-void ws_report_differences(const struct ws_report *report, const struct ws_pairs *pairs);
+/* Return a new object whose keys are the settings in which the two variants differ. */
+json_t *ws_differences(const struct ws_variant *old, const struct ws_variant *new);
+
+/* The same, but only the differences that keep the two from being paired. */
+json_t *ws_essential_differences(const struct ws_variant *old, const struct ws_variant *new,
+				 json_t *ignored);
+
+/* Find the first variant of @set that has the fewest essential differences from @variant. */
+const struct ws_variant *ws_nearest_variant(const struct ws_variants *set,
+					    const struct ws_variant *variant, json_t *ignored);
+
+/* Return the keys in which the two machines differ, as a new string, or NULL if they agree. */
+char *ws_machine_differences(const struct ws_result *old, const struct ws_result *new);
 
 #endif

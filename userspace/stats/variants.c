@@ -5,22 +5,21 @@
 #include "stats/losses.h"
 #include "stats/variants.h"
 #include "result/caveats.h"
+#include "util/real.h"
 #include "util/words.h"
-#include "view/number.h"
 
 double ws_metric(const struct ws_outcome *run, enum ws_metric metric)
 {
 	const struct ws_record *record = run->record;
 	const struct ws_counters *total = &record->total;
-	double rounds = fmax(ws_real(record->rounds), 1);
 
 	switch (metric) {
 	case WS_METRIC_TIME:
-		return ws_real(record->elapsed_ns) / rounds;
+		return ws_quotient(ws_per_round(record, record->elapsed_ns));
 	case WS_METRIC_STOLEN:
-		return ws_stolen_share(total);
+		return ws_quotient(ws_stolen_share(total));
 	case WS_METRIC_CPU:
-		return ws_real(total->cpu_ns) / rounds;
+		return ws_quotient(ws_per_round(record, total->cpu_ns));
 	case WS_METRIC_IDLE:
 		return ws_worker_time(record).waiting;
 	case WS_METRIC_HIDDEN:

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#include "base/counters.h"
+#include "report/derived.h"
 
 static inline double ws_real(u64 count)
 {
@@ -16,6 +16,11 @@ static inline double ws_real(u64 count)
 static inline double ws_ratio(u64 part, u64 whole)
 {
 	return whole ? ws_real(part) / ws_real(whole) : NAN;
+}
+
+static inline double ws_quotient(struct ws_fraction fraction)
+{
+	return ws_ratio(fraction.part, fraction.whole) * ws_real(fraction.scale);
 }
 
 #endif

@@ -5,6 +5,7 @@
  */
 #include <stdlib.h>
 
+#include "report/derived.h"
 #include "result/codec.h"
 #include "util/json.h"
 #include "util/printable.h"
@@ -64,7 +65,7 @@ static void add_figures(json_t *row, const struct ws_record *record,
 			const struct ws_counters *counters, const struct ws_reading *readings)
 {
 	for (size_t i = 0; i < WS_NR_COUNTERS; i++)
-		if (ws_counter_saved(record, i))
+		if (ws_counter_reported(record->groups, i))
 			add(row, "", ws_counter_table[i].name, "", ws_counter_get(counters, i));
 
 	for (u32 i = 0; i < record->config.events.count; i++) {

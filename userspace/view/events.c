@@ -12,9 +12,9 @@
 
 double ws_event_per_task(const struct ws_outcome *run, u32 event)
 {
-	if (run->event_problems[event])
-		return NAN;
-	return ws_real(ws_scaled_event(run->record, event)) * ws_ratio(1, run->tasks);
+	const struct ws_fraction each = ws_event_over_tasks(run->record, event, run->tasks);
+
+	return run->event_problems[event] ? NAN : ws_real(each.part) * ws_ratio(1, each.whole);
 }
 
 static void estimate_cell(struct ws_table *table, const struct ws_reading *reading, double value)

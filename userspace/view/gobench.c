@@ -81,7 +81,7 @@ static void print_header(FILE *out, const struct ws_variants *set)
 static void print_run(FILE *out, json_t *axes, const struct ws_variant *variant,
 		      const struct ws_outcome *run)
 {
-	double rate = ws_ratio(run->tasks, run->record->elapsed_ns) * NSEC_PER_SEC;
+	double rate = ws_quotient(ws_per_second(run->tasks, run->record->elapsed_ns));
 	const char *name;
 	json_t *unused;
 
@@ -94,7 +94,7 @@ static void print_run(FILE *out, json_t *axes, const struct ws_variant *variant,
 		fputc('=', out);
 		print_word(out, ws_variant_get(variant, name));
 	}
-	fprintf(out, " %.0f", fmax(ws_real(run->record->rounds), 1));
+	fprintf(out, " %llu", ws_rounds_or_one(run->record));
 	for (size_t i = 0; i < ARRAY_SIZE(units); i++) {
 		double value = ws_metric(run, units[i].metric) * units[i].scale;
 

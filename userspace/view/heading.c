@@ -47,21 +47,13 @@ static void print_answer(FILE *out, const struct ws_record *record)
 		ws_print_field(out, "answer", "%s", line);
 }
 
-/* The busiest worker's share of the tasks, over an even share. */
-static double imbalance(const struct ws_outcome *run)
-{
-	const struct ws_record *record = run->record;
-	u64 most = 0;
-
-	for (u32 i = 0; i < record->nr_workers; i++)
-		most = max_t(u64, most, ws_counters_tasks(&record->rows[i].counters));
-	return ws_ratio(most, run->tasks) * record->nr_workers;
-}
-
 static void print_speed(FILE *out, const struct ws_outcome *run)
 {
 	const struct ws_caveat_mark mark = ws_time_mark(run);
 	const struct ws_record *record = run->record;
+	const double rate = ws_quotient(ws_per_second(run->tasks, record->elapsed_ns));
+	const double imbalance = ws_quotient(ws_imbalance(record, run->tasks));
+	const double stolen = ws_quotient(ws_stolen_share(&record->total));
 	char rounds[64] = "", uneven[32] = "n/a";
 
 	if (record->rounds > 1 && record->rounds != WS_UNKNOWN)
@@ -74,14 +66,12 @@ static void print_speed(FILE *out, const struct ws_outcome *run)
 		ws_print_field(out, "tasks", "n/a (%s)", ws_outcome_why_unknown(run, "tasks"));
 		return;
 	}
-	if (isfinite(imbalance(run)))
-		snprintf(uneven, sizeof(uneven), "%.2f", imbalance(run));
+	if (isfinite(imbalance))
+		snprintf(uneven, sizeof(uneven), "%.2f", imbalance);
 	ws_print_field(out, "tasks", "%s at %s a second%s; stolen %s; imbalance %s",
-		       ws_format_count(run->tasks).text,
-		       ws_format_scaled(ws_ratio(run->tasks, record->elapsed_ns) * NSEC_PER_SEC)
-			       .text,
-		       mark.text, ws_format_share(ws_stolen_share(&record->total)).text, uneven);
-	if (ws_stolen_share(&record->total) > 1)
+		       ws_format_count(run->tasks).text, ws_format_scaled(rate).text, mark.text,
+		       ws_format_share(stolen).text, uneven);
+	if (stolen > 1)
 		ws_print_field(out, "", "%s", WS_STOLEN_AGAIN);
 }
 

@@ -3,14 +3,14 @@
  * The counters as HotSpot's "GC Task Stats" tables, those of today and those of
  * 2010, cell for cell, so that what reads its logs reads these.
  */
+#include "report/derived.h"
 #include "view/caveats.h"
-#include "view/number.h"
 #include "view/table.h"
 #include "view/view.h"
 
 struct column {
 	const char *title;
-	size_t offset;
+	size_t counter;
 };
 
 /* @columns ends with an empty one. @total is the last row's name, if there is such a row. */
@@ -22,9 +22,9 @@ struct sheet {
 	struct column columns[12];
 };
 
-#define COLUMN(title, counter)                               \
-	{                                                    \
-		title, offsetof(struct ws_counters, counter) \
+#define COLUMN(title, counter)                   \
+	{                                        \
+		title, WS_COUNTER_INDEX(counter) \
 	}
 #define ARRAY_COLUMNS                                             \
 	COLUMN("push", chunk_push), COLUMN("steal", chunk_steal), \
@@ -88,7 +88,7 @@ static void print_cells(FILE *out, const struct sheet *sheet, const struct ws_co
 	struct ws_counters theirs = as_hotspot(ours);
 
 	for (const struct column *column = sheet->columns; column->title; column++) {
-		u64 value = ws_counter_get(&theirs, column->offset / sizeof(u64));
+		u64 value = ws_counter_get(&theirs, column->counter);
 
 		if (value == WS_UNKNOWN)
 			fprintf(out, " %*s", sheet->width, "n/a");

@@ -83,10 +83,3 @@ struct ws_figure ws_format_share(double fraction)
 		 percent);
 	return figure;
 }
-
-double ws_stolen_share(const struct ws_counters *counters)
-{
-	u64 tasks = ws_counters_tasks(counters);
-
-	return ws_ratio(counters->steal, tasks) + ws_ratio(counters->steal_moved, tasks);
-}

@@ -25,7 +25,4 @@ struct ws_figure ws_format_bytes(double bytes);
 /* 0.123 is 12.3%. What is not zero never prints as zero. */
 struct ws_figure ws_format_share(double fraction);
 
-/* (steal + steal_moved) / tasks. */
-double ws_stolen_share(const struct ws_counters *counters);
-
 #endif

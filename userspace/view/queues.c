@@ -35,10 +35,7 @@ static bool fits_exactly(const struct ws_counters *total)
 
 static struct ws_figure share_of_time(const struct ws_counters *counters, u64 ns)
 {
-	double window = ws_real(counters->exec_ns) + ws_real(counters->search_ns) +
-			ws_real(counters->idle_ns) + ws_real(counters->block_ns);
-
-	return ws_format_share(window > 0 ? ws_real(ns) / window : NAN);
+	return ws_format_share(ws_quotient(ws_time_share(counters, ns)));
 }
 
 static void add_figures(struct ws_table *table, const struct ws_counters *counters, bool exact)

@@ -23,20 +23,18 @@ struct column {
 	size_t counter;
 };
 
-#define COUNTER(name) (offsetof(struct ws_counters, name) / sizeof(u64))
-
 /* The most wanted first: a narrow window loses the last. */
 static const struct column columns[] = {
 	{ "tasks/s", TASK_RATE, 0 },
-	{ "steal/s", RATE, COUNTER(steal) },
-	{ "exec", TIME_SHARE, COUNTER(exec_ns) },
-	{ "search", TIME_SHARE, COUNTER(search_ns) },
-	{ "idle", TIME_SHARE, COUNTER(idle_ns) },
-	{ "spill/s", RATE, COUNTER(overflow_push) },
-	{ "taken/s", RATE, COUNTER(stolen_from) },
-	{ "push/s", RATE, COUNTER(push) },
-	{ "tries/s", RATE, COUNTER(steal_attempt) },
-	{ "raced/s", RATE, COUNTER(steal_contended) },
+	{ "steal/s", RATE, WS_COUNTER_INDEX(steal) },
+	{ "exec", TIME_SHARE, WS_COUNTER_INDEX(exec_ns) },
+	{ "search", TIME_SHARE, WS_COUNTER_INDEX(search_ns) },
+	{ "idle", TIME_SHARE, WS_COUNTER_INDEX(idle_ns) },
+	{ "spill/s", RATE, WS_COUNTER_INDEX(overflow_push) },
+	{ "taken/s", RATE, WS_COUNTER_INDEX(stolen_from) },
+	{ "push/s", RATE, WS_COUNTER_INDEX(push) },
+	{ "tries/s", RATE, WS_COUNTER_INDEX(steal_attempt) },
+	{ "raced/s", RATE, WS_COUNTER_INDEX(steal_contended) },
 };
 
 struct page {
@@ -71,15 +69,13 @@ static size_t columns_that_fit(const struct ws_frame *frame)
 static struct ws_figure measure(const struct column *column, const struct ws_counters *done,
 				u64 interval_ns)
 {
-	double count = ws_real(ws_counter_get(done, column->counter));
-	double time_ns = ws_real(done->exec_ns) + ws_real(done->search_ns) +
-			 ws_real(done->idle_ns) + ws_real(done->block_ns);
+	u64 count = ws_counter_get(done, column->counter);
 
 	if (column->measure == TIME_SHARE)
-		return ws_format_share(time_ns ? count / time_ns : NAN);
+		return ws_format_share(ws_quotient(ws_time_share(done, count)));
 	if (column->measure == TASK_RATE)
-		count = ws_real(ws_counters_tasks(done));
-	return ws_format_scaled(count * ws_ratio(NSEC_PER_SEC, interval_ns));
+		count = ws_counters_tasks(done);
+	return ws_format_scaled(ws_quotient(ws_per_second(count, interval_ns)));
 }
 
 /* With no counters, the titles. */

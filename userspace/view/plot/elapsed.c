@@ -53,7 +53,7 @@ static struct ws_caption describe(const struct ws_canvas *canvas, const struct b
 			  ws_format_time(bar->time.high).text);
 	else
 		ws_append(&text, " ", "(%zu run%s, no interval)", runs, ws_plural(runs));
-	ws_append_own_caveats(&text, canvas->set, ws_plotted_caveats(variant));
+	ws_append_own_caveats(&text, canvas->set, variant->caveats);
 	caption = ws_caption_fold(canvas, text, FIGURES_WIDTH);
 	free(text);
 	return caption;

@@ -32,15 +32,6 @@ json_t *ws_series_axes(const struct ws_variants *set)
 	return names;
 }
 
-u32 ws_plotted_caveats(const struct ws_variant *variant)
-{
-	u32 caveats = 0;
-
-	for (size_t i = 0; i < variant->nr_runs; i++)
-		caveats |= ws_run_caveats(variant->runs[i]);
-	return caveats;
-}
-
 void ws_append_own_caveats(char **label, const struct ws_variants *set, u32 caveats)
 {
 	u32 everywhere = caveats;
@@ -48,6 +39,7 @@ void ws_append_own_caveats(char **label, const struct ws_variants *set, u32 cave
 
 	for (size_t i = 0; i < set->result->nr_runs; i++)
 		everywhere &= ws_run_caveats(set->result->runs[i]);
+	everywhere |= ws_experiment_caveats(set->result);
 	names = ws_caveat_names(caveats & ~everywhere, ", ");
 	if (*names)
 		ws_append(label, " ", "[%s]", names);
@@ -109,10 +101,8 @@ static void say_caveats(struct ws_picture *picture, FILE *script)
 
 	ws_for_each_caveat(caveat, ws_result_caveats(result)) {
 		const char *name = ws_caveat_name(caveat), *meaning = ws_caveat_meaning(caveat);
-		size_t count = 0;
+		const size_t count = ws_runs_with_caveat(result, caveat);
 
-		for (size_t i = 0; i < result->nr_runs; i++)
-			count += !!(ws_run_caveats(result->runs[i]) & BIT(caveat));
 		if (count && count < result->nr_runs)
 			say(picture, script, WARNING, "%s (%zu of %zu runs): %s.", name, count,
 			    result->nr_runs, meaning);

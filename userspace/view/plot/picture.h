@@ -72,9 +72,6 @@ json_t *ws_series_axes(const struct ws_variants *set);
 /* Append "[throttled]" or the like for those of @caveats that not every run of @set has. */
 void ws_append_own_caveats(char **label, const struct ws_variants *set, u32 caveats);
 
-/* The caveats of any of the runs of @variant. */
-u32 ws_plotted_caveats(const struct ws_variant *variant);
-
 static inline u32 ws_plotted_workers(const struct ws_variant *variant)
 {
 	return variant->runs[0]->record->nr_workers;

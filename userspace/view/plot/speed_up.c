@@ -37,7 +37,7 @@ static char *curve_label(const struct ws_variants *set, const struct ws_variant 
 	ws_append(&label, " ", "(%s on one)", ws_format_time(ws_median(alone->times)).text);
 	ws_for_each_variant(variant, set)
 		if (variant->alone == alone)
-			caveats |= ws_plotted_caveats(variant);
+			caveats |= variant->caveats;
 	ws_append_own_caveats(&label, set, caveats);
 	json_decref(names);
 	return label;

@@ -62,11 +62,8 @@ char *ws_describe_caveat(const struct ws_variants *set, enum ws_caveat caveat)
 {
 	char *text = ws_sprintf("%s: %s.", ws_caveat_name(caveat), ws_caveat_meaning(caveat));
 	const struct ws_result *result = set->result;
-	size_t count = 0;
+	const size_t count = ws_runs_with_caveat(result, caveat);
 	char *variants;
-
-	for (size_t i = 0; i < result->nr_runs; i++)
-		count += !!(ws_run_caveats(result->runs[i]) & BIT(caveat));
 
 	/* A caveat of the experiment is in no run, and concerns them all. */
 	if (!count || count == result->nr_runs)

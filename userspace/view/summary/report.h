@@ -1,23 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The parts of a report on variants, which the summary and the comparison share. */
-#ifndef WS_REPORT_H
-#define WS_REPORT_H
+#ifndef WS_SUMMARY_REPORT_H
+#define WS_SUMMARY_REPORT_H
 
-#include "stats/variants.h"
 #include "result/caveats.h"
+#include "stats/pairs.h"
 #include "view/number.h"
 #include "view/table.h"
 
 struct ws_report {
 	FILE *out;
 	enum ws_style style;
-};
-
-/* A row of a table. @before is NULL or @after itself where there is nothing to compare. */
-struct ws_pair {
-	const struct ws_variant *before;
-	const struct ws_variant *after;
-	struct ws_change change;
 };
 
 /* A column is left out if all its cells are empty. */
@@ -28,26 +21,6 @@ struct ws_column {
 					const char *title); /* or this */
 	bool leads; /* if the page cannot hold all columns, a second table starts here */
 };
-
-/* Rows are labelled with @after's values of @axes. */
-struct ws_pairs {
-	struct ws_pair *at;
-	size_t count;
-	json_t *axes;
-};
-
-#define ws_for_each_pair(pair, pairs)                                                           \
-	for (const struct ws_pair *(pair) = (pairs)->at; (pair) < (pairs)->at + (pairs)->count; \
-	     (pair)++)
-
-void ws_pairs_add(struct ws_pairs *pairs, const struct ws_variant *before,
-		  const struct ws_variant *after);
-
-/* Each variant with its baseline, and after it. Free @pairs->at. */
-void ws_pairs_by_baseline(struct ws_pairs *pairs, const struct ws_variants *set);
-
-/* Whether @pair has a p-value, but too few runs for it ever to be significant. */
-bool ws_pair_is_short(const struct ws_pair *pair);
 
 __printf(1, 2) struct ws_figure ws_figure(const char *format, ...);
 

@@ -2,9 +2,9 @@
 /* The summary of many runs: a row for each variant, as plain text or Markdown. */
 #include <stdlib.h>
 
-#include "stats/losses.h"
-#include "view/summary/report.h"
 #include "util/words.h"
+#include "view/losses.h"
+#include "view/summary/report.h"
 #include "view/view.h"
 
 static struct ws_figure runs(const struct ws_pair *pair)
@@ -137,7 +137,7 @@ static void print_loss(const struct ws_report *report, const struct ws_variants 
 	const struct ws_variant *worst = NULL;
 	struct ws_loss most = {};
 	size_t count = 0;
-	char *label, *advice;
+	char *label, *text, *advice;
 
 	ws_for_each_variant(variant, set) {
 		struct ws_loss loss;
@@ -145,7 +145,7 @@ static void print_loss(const struct ws_report *report, const struct ws_variants 
 		if (!variant->typical)
 			continue;
 		loss = ws_find_loss(set->result, variant->typical, cause);
-		if (!loss.text[0])
+		if (!loss.found)
 			continue;
 		if (!count++ || loss.share > most.share) {
 			most = loss;
@@ -157,10 +157,12 @@ static void print_loss(const struct ws_report *report, const struct ws_variants 
 	label = ws_variant_label(worst, set->axes);
 	if (count > 1)
 		ws_append(&label, " ", "(the worst of %zu)", count);
+	text = ws_describe_loss(worst->typical, &most);
 	advice = most.suggestion ? advise(set, worst, most.suggestion) : NULL;
-	ws_report_line(report, "Lost time%s%s: %s%s%s", *label ? " with " : "", label, most.text,
+	ws_report_line(report, "Lost time%s%s: %s%s%s", *label ? " with " : "", label, text,
 		       advice ? " " : "", advice ?: "");
 	free(advice);
+	free(text);
 	free(label);
 }
 

@@ -3,8 +3,8 @@
  * The texts of the module's debugfs files. Each call appends whole lines, has no
  * other effect and allocates nothing, so a caller may measure and call again.
  */
-#ifndef WS_REPORT_H
-#define WS_REPORT_H
+#ifndef WS_REPORT_DEBUGFS_H
+#define WS_REPORT_DEBUGFS_H
 
 #include "report/record.h"
 

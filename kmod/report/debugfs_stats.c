@@ -1,22 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The stats file, which is for people: the queues, a summary, and whatever else the run has. */
 #include "report/caveat.h"
+#include "report/debugfs.h"
 #include "report/derived.h"
-#include "report/report.h"
-
-#define WS_AT(name) (offsetof(struct ws_counters, name) / sizeof(u64))
 
 #define WS_NAME_WIDTH 24
 #define WS_CELL_WIDTH 14
 
 static const u16 ws_queue_columns[] = {
-	WS_AT(push),	    WS_AT(ext_push),	WS_AT(pop),	      WS_AT(steal),
-	WS_AT(steal_moved), WS_AT(stolen_from), WS_AT(steal_attempt), WS_AT(overflow_push),
+	WS_COUNTER_INDEX(push),		 WS_COUNTER_INDEX(ext_push),
+	WS_COUNTER_INDEX(pop),		 WS_COUNTER_INDEX(steal),
+	WS_COUNTER_INDEX(steal_moved),	 WS_COUNTER_INDEX(stolen_from),
+	WS_COUNTER_INDEX(steal_attempt), WS_COUNTER_INDEX(overflow_push),
 };
 
 /* The core counters that a round or a phase shows beside its own groups. */
-static const u16 ws_stretch_rows[] = {
-	WS_AT(pop), WS_AT(steal), WS_AT(exec_ns), WS_AT(search_ns), WS_AT(idle_ns), WS_AT(block_ns),
+static const u16 ws_core_rows[] = {
+	WS_COUNTER_INDEX(pop),	     WS_COUNTER_INDEX(steal),	WS_COUNTER_INDEX(exec_ns),
+	WS_COUNTER_INDEX(search_ns), WS_COUNTER_INDEX(idle_ns), WS_COUNTER_INDEX(block_ns),
 };
 
 static void ws_print_cell(struct ws_text *text, int width, u64 value)
@@ -41,7 +42,7 @@ static int ws_column_width(const struct ws_record *record, size_t counter)
 {
 	struct ws_text measure;
 
-	if (counter == WS_AT(ext_push) && record->nr_rows == record->nr_workers)
+	if (counter == WS_COUNTER_INDEX(ext_push) && record->nr_rows == record->nr_workers)
 		return 0;
 	ws_text_init(&measure, NULL, 0);
 	ws_print_cell(&measure, 0, ws_counter_get(&record->total, counter));
@@ -105,7 +106,6 @@ static void ws_print_answers(const struct ws_record *record, struct ws_text *tex
 static void ws_print_summary(const struct ws_record *record, struct ws_text *text)
 {
 	u64 tasks = ws_counters_tasks(&record->total);
-	u64 stolen = record->total.steal + record->total.steal_moved;
 
 	ws_text_printf(text, "\n%-*s ", WS_NAME_WIDTH, "workload");
 	ws_shape_print(&record->config.workload, text);
@@ -121,9 +121,9 @@ static void ws_print_summary(const struct ws_record *record, struct ws_text *tex
 	ws_text_printf(text, "\n%-*s", WS_NAME_WIDTH, "time, ms");
 	ws_print_thousandths(text, 0, ws_scaled(record->elapsed_ns, 1, NSEC_PER_USEC));
 	ws_text_printf(text, "\n%-*s", WS_NAME_WIDTH, "tasks a second");
-	ws_print_cell(text, 0, ws_scaled(tasks, NSEC_PER_SEC, record->elapsed_ns));
+	ws_print_cell(text, 0, ws_rounded(ws_per_second(tasks, record->elapsed_ns), 1));
 	ws_text_printf(text, "\n%-*s", WS_NAME_WIDTH, "stolen, %");
-	ws_print_thousandths(text, 0, ws_scaled(stolen, 100000, tasks));
+	ws_print_thousandths(text, 0, ws_rounded(ws_stolen_share(&record->total), 100 * 1000));
 	ws_text_printf(text, "\n");
 	ws_print_answers(record, text);
 	if (record->total.push == WS_UNKNOWN)
@@ -144,7 +144,7 @@ static u32 ws_phases_shown(const struct ws_record *record)
 	return record->state == WS_STATE_DONE && record->nr_phases > 1 ? record->nr_phases : 0;
 }
 
-static void ws_print_stretch_row(const struct ws_record *record, size_t counter,
+static void ws_print_counter_row(const struct ws_record *record, size_t counter,
 				 struct ws_text *text)
 {
 	u32 i;
@@ -159,7 +159,7 @@ static void ws_print_stretch_row(const struct ws_record *record, size_t counter,
 	ws_text_printf(text, "\n");
 }
 
-static void ws_print_stretches(const struct ws_record *record, struct ws_text *text)
+static void ws_print_counter_table(const struct ws_record *record, struct ws_text *text)
 {
 	u32 groups = record->groups & ~BIT(WS_GROUP_CORE), i;
 
@@ -179,11 +179,11 @@ static void ws_print_stretches(const struct ws_record *record, struct ws_text *t
 			ws_print_cell(text, WS_CELL_WIDTH, record->phases[i].elapsed_ns);
 		ws_text_printf(text, "\n");
 	}
-	for (i = 0; i < ARRAY_SIZE(ws_stretch_rows); i++)
-		ws_print_stretch_row(record, ws_stretch_rows[i], text);
+	for (i = 0; i < ARRAY_SIZE(ws_core_rows); i++)
+		ws_print_counter_row(record, ws_core_rows[i], text);
 	for (i = 0; i < WS_NR_COUNTERS; i++) {
 		if (groups & BIT(ws_counter_table[i].group))
-			ws_print_stretch_row(record, i, text);
+			ws_print_counter_row(record, i, text);
 	}
 }
 
@@ -226,7 +226,7 @@ static void ws_print_events(const struct ws_record *record, struct ws_text *text
 		const struct ws_reading *reading = &record->events[i];
 		const char *problem = ws_reading_problem(reading);
 		const bool multiplexed = ws_reading_multiplexed(reading);
-		const u64 each = ws_scaled(ws_scaled_event(record, i), 1000, tasks);
+		const u64 each = ws_rounded(ws_event_over_tasks(record, i, tasks), 1000);
 
 		ws_print_label(text, record->config.events.event[i].name);
 		if (problem) {
@@ -250,7 +250,7 @@ void ws_report_stats(const struct ws_record *record, struct ws_text *text)
 	}
 	ws_print_queues(record, text);
 	ws_print_summary(record, text);
-	ws_print_stretches(record, text);
+	ws_print_counter_table(record, text);
 	ws_print_percentiles("wait", &record->wait, text);
 	ws_print_percentiles("overshoot", &record->overshoot, text);
 	ws_print_events(record, text);

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The debugfs files that scripts read: a name and a value to a line. stats.c has the tables. */
+/* The debugfs files that scripts read. Most have a name and a value on each line. */
 #include "report/caveat.h"
-#include "report/report.h"
+#include "report/debugfs.h"
+#include "report/derived.h"
 
 static void ws_print_figure(struct ws_text *text, const char *name, const char *suffix, u64 value)
 {
@@ -15,12 +16,10 @@ void ws_report_counters(const struct ws_counters *counters, u32 groups, struct w
 {
 	size_t i;
 
-	groups |= BIT(WS_GROUP_CORE) | BIT(WS_GROUP_CHUNK);
 	for (i = 0; i < WS_NR_COUNTERS; i++) {
-		const struct ws_counter *counter = &ws_counter_table[i];
-
-		if (groups & BIT(counter->group))
-			ws_print_figure(text, counter->name, "", ws_counter_get(counters, i));
+		if (ws_counter_reported(groups, i))
+			ws_print_figure(text, ws_counter_table[i].name, "",
+					ws_counter_get(counters, i));
 	}
 }
 

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The sentences that explain where a run's lost time went. */
+#include <stdlib.h>
+
+#include "util/words.h"
+#include "view/losses.h"
+#include "view/number.h"
+#include "view/table.h"
+#include "view/view.h"
+
+#define HIDDEN "workers were idle for %s of their time while work was hidden: "
+
+static const char *const remedies[] = {
+	[WS_REMEDY_NONE] = "",
+	[WS_REMEDY_QUIETEN] = " Quieten the machine, or choose other cpus.",
+	[WS_REMEDY_MORE_WORK] = " Give each round more work.",
+};
+
+/* @what is a clause, and @remedy is a sentence. */
+static char *describe_disturbance(const struct ws_loss *loss, const char *what, const char *remedy)
+{
+	if (loss->share > 0)
+		return ws_sprintf("%s; workers had no CPU for at least %s of their time. %s", what,
+				  ws_format_share(loss->share).text, remedy);
+	return ws_sprintf("%s. %s", what, remedy);
+}
+
+static char *describe_throttling(const struct ws_outcome *run, const struct ws_loss *loss)
+{
+	char what[80] = "the cgroup's CPU quota throttled the threads";
+	char remedy[80] = "Raise or remove the quota (cpu.max).";
+	const double quota = loss->quota;
+
+	if (quota > 0)
+		snprintf(what, sizeof(what), "the cgroup's quota of %g CPU%s throttled the threads",
+			 quota, quota == 1 ? "" : "s");
+	if (quota >= 1 && quota < ws_outcome_cpus(run))
+		snprintf(remedy, sizeof(remedy),
+			 "Raise or remove the quota (cpu.max), or use at most %.0f thread%s.",
+			 floor(quota), quota < 2 ? "" : "s");
+	return describe_disturbance(loss, what, remedy);
+}
+
+char *ws_describe_loss(const struct ws_outcome *run, const struct ws_loss *loss)
+{
+	const struct ws_figure share = ws_format_share(loss->share);
+	const struct ws_record *record = run->record;
+	const u32 cpus = ws_outcome_cpus(run);
+
+	switch (loss->cause) {
+	case WS_CAUSE_HIDDEN:
+		if (!loss->longest_list)
+			return ws_sprintf(HIDDEN
+					  "an owner had not yet offered its tasks to thieves.",
+					  share.text);
+		return ws_sprintf(HIDDEN "worker %u held up to %s tasks in its overflow list.",
+				  share.text, loss->worker,
+				  ws_format_scaled(loss->longest_list).text);
+	case WS_CAUSE_CONTENDED:
+		return ws_sprintf(
+			"contended steals: %s lost a race, and searching took %s of the time.",
+			ws_format_share(loss->races_lost).text, share.text);
+	case WS_CAUSE_STARVED:
+		return ws_sprintf(
+			"too little parallelism: %s idle, with %.2f of %u workers busy on average.",
+			share.text, loss->busy_workers, record->nr_workers);
+	case WS_CAUSE_SHARED_CPUS:
+		return ws_sprintf(
+			"%u threads shared %u CPU%s; workers waited for one %s of the time.",
+			record->nr_rows, cpus, ws_plural(cpus), share.text);
+	case WS_CAUSE_LATE:
+		return ws_sprintf("all workers were idle at once for %s of the run: %s%s",
+				  share.text, "threads were slow to start or wake.",
+				  remedies[loss->remedy]);
+	case WS_CAUSE_PREEMPTED:
+		return ws_sprintf(
+			"worker %u was preempted or late, and lost CPU %u for %s of the run.%s",
+			loss->worker, record->rows[loss->worker].place.cpu,
+			ws_format_share(loss->off_cpu).text, remedies[loss->remedy]);
+	case WS_CAUSE_THROTTLED:
+		return describe_throttling(run, loss);
+	case WS_CAUSE_PAUSED:
+		return describe_disturbance(loss, "the process was stopped or frozen",
+					    "Repeat the run.");
+	default:
+		return describe_disturbance(loss, "a thread was moved off its CPU",
+					    "Choose cpus that stay online and in the cpuset.");
+	}
+}
+
+void ws_print_losses(FILE *out, const struct ws_result *result, const struct ws_outcome *run)
+{
+	bool first = true;
+
+	if (run->record->verdict != WS_VERDICT_OK)
+		return;
+	for (enum ws_cause cause = 0; cause < WS_NR_CAUSES; cause++) {
+		const struct ws_loss loss = ws_find_loss(result, run, cause);
+		char *text;
+
+		if (!loss.found)
+			continue;
+		if (first)
+			fputc('\n', out);
+		first = false;
+		text = ws_describe_loss(run, &loss);
+		if (loss.suggestion)
+			ws_append(&text, " ", "Try %s=%s.", loss.suggestion->name,
+				  loss.suggestion->value);
+		ws_print_folded(out, 2, "Lost time: %s", text);
+		free(text);
+	}
+}

@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Telling the user how well two results match. */
+#include <stdlib.h>
+
+#include "stats/match.h"
+#include "util/words.h"
+#include "view/summary/match.h"
+
+static int explain_no_match(const struct ws_variants *old, const struct ws_variant *new,
+			    json_t *ignored)
+{
+	const struct ws_variant *nearest = ws_nearest_variant(old, new, ignored);
+	json_t *names = ws_essential_differences(nearest, new, ignored), *unused;
+	char *before = ws_variant_label(nearest, names);
+	char *after = ws_variant_label(new, names);
+	char *options = NULL;
+	const char *name;
+
+	json_object_foreach(names, name, unused)
+		ws_append(&options, " ", "--ignore %s", name);
+	ws_note("nothing to compare: no configuration is in both files");
+	ws_note("the old has %s where the new has %s; to compare those, add %s", before, after,
+		options);
+	free(before);
+	free(after);
+	free(options);
+	json_decref(names);
+	return WS_EXIT_USAGE;
+}
+
+static void note_left_out(const struct ws_pairs *pairs, const struct ws_variants *set, bool is_old)
+{
+	bool *paired = ws_need(calloc(set->count, sizeof(*paired)));
+
+	ws_for_each_pair(pair, pairs)
+		paired[(is_old ? pair->before : pair->after) - set->at] = true;
+	for (size_t i = 0; i < set->count; i++) {
+		char *label;
+
+		if (paired[i])
+			continue;
+		label = ws_variant_label(&set->at[i], set->axes);
+		ws_note("left out, as only the %s file has it: %s", is_old ? "old" : "new", label);
+		free(label);
+	}
+	free(paired);
+}
+
+int ws_match(struct ws_pairs *pairs, const struct ws_variants *old, const struct ws_variants *new,
+	     json_t *ignored)
+{
+	ws_pairs_by_configuration(pairs, old, new, ignored);
+	if (!pairs->count)
+		return explain_no_match(old, new->at, ignored);
+	note_left_out(pairs, old, true);
+	note_left_out(pairs, new, false);
+	return WS_EXIT_OK;
+}
+
+void ws_warn_machines(const struct ws_result *old, const struct ws_result *new)
+{
+	char *facts = ws_machine_differences(old, new);
+
+	if (facts)
+		ws_note("warning: the machines differ, in: %s", facts);
+	free(facts);
+	if (strcmp(old->runs[0]->backend, new->runs[0]->backend) != 0)
+		ws_note("warning: the backends differ");
+}
+
+void ws_report_differences(const struct ws_report *report, const struct ws_pairs *pairs)
+{
+	json_t *told = ws_need(json_object());
+
+	ws_for_each_pair(pair, pairs) {
+		json_t *names = ws_differences(pair->before, pair->after);
+		char *before = ws_variant_label(pair->before, names);
+		char *after = ws_variant_label(pair->after, names);
+		char *line = ws_sprintf("The old has %s where the new has %s.", before, after);
+
+		if (*before && !json_object_get(told, line)) {
+			ws_report_line(report, "%s", line);
+			json_object_set(told, line, json_true());
+		}
+		free(line);
+		free(before);
+		free(after);
+		json_decref(names);
+	}
+	json_decref(told);
+}
