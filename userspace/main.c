@@ -68,10 +68,13 @@ int main(int argc, char **argv)
 {
 	int status;
 
-	/* For the width of text in tables. Numbers are written the same way everywhere. */
+	/* Tables need this to measure the width of text. Numbers keep the C locale's format. */
 	setlocale(LC_CTYPE, "C.UTF-8");
 
-	/* A file size limit is then an error like a full disk, which loses no run. */
+	/*
+	 * With this signal ignored, a file size limit is an ordinary write error, like a
+	 * full disk, and no run is lost.
+	 */
 	signal(SIGXFSZ, SIG_IGN);
 
 	status = dispatch(argc, argv);

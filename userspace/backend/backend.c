@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the backends share: choosing one, waiting, Ctrl-C, and keeping out of a run's way. */
+/*
+ * What all backends share: choosing one, waiting for a run, handling Ctrl-C, and keeping the
+ * tool off the run's CPUs.
+ */
 #include <sched.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
@@ -92,8 +95,8 @@ static void move_to(const struct ws_cpu_set *cpus)
 	sched_setaffinity(0, sizeof(*cpus), (const cpu_set_t *)cpus);
 }
 
-/* Keep off the CPUs that the armed run's threads are on, if an unreserved one is left. */
-static int step_aside(struct ws_backend *backend)
+/* Move the calling thread off the armed run's CPUs, if that leaves it an unreserved CPU. */
+static int leave_run_cpus(struct ws_backend *backend)
 {
 	struct ws_cpu_set others = backend->allowed;
 	struct ws_record *record;
@@ -195,7 +198,7 @@ int ws_backend_arm(struct ws_backend *backend, const struct ws_config *config)
 	if (status)
 		return status;
 	backend->armed = true;
-	return step_aside(backend);
+	return leave_run_cpus(backend);
 }
 
 int ws_backend_start(struct ws_backend *backend)

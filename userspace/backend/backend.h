@@ -25,10 +25,13 @@ struct ws_backend_request {
  */
 int ws_backend_open(struct ws_backend **backend, const struct ws_backend_request *request);
 
-/* The loaded module, only to be watched with ws_backend_record() and _layout(). No lock. */
+/*
+ * Open the loaded module without locking it. The caller may only watch, with
+ * ws_backend_record() and ws_backend_layout().
+ */
 int ws_backend_attach(struct ws_backend **backend);
 
-/* Whether there is such a module. */
+/* Whether the wsbench module is loaded. */
 bool ws_module_loaded(void);
 
 /* Stop the run, if it is ours, and leave the machine as it was found. Accepts NULL. */
@@ -46,7 +49,10 @@ const struct ws_topology *ws_backend_topology(const struct ws_backend *backend);
 /* Load the graph for the runs that follow. */
 int ws_backend_load_graph(struct ws_backend *backend, const struct ws_graph_request *request);
 
-/* ws_config_resolve() with this backend's CPUs and graph. Prints nothing; a negative errno. */
+/*
+ * Call ws_config_resolve() with this backend's CPUs and graph. It prints nothing, and
+ * returns 0 or a negative errno.
+ */
 int __must_check ws_backend_resolve(const struct ws_backend *backend, struct ws_config *config,
 				    struct ws_error *error);
 
@@ -69,17 +75,26 @@ int ws_backend_start(struct ws_backend *backend);
 /* Abort the run. It may not be done yet when this returns. */
 void ws_backend_stop(struct ws_backend *backend);
 
-/* Wait up to @timeout_ns, or WS_FOREVER; true once the run is done. Ctrl-C stops the run. */
+/*
+ * Wait for up to @timeout_ns, which may be WS_FOREVER, and return whether the run is done.
+ * Ctrl-C stops the run.
+ */
 bool ws_backend_wait(struct ws_backend *backend, u64 timeout_ns);
 
-/* The run so far, for ws_record_free(). NULL, with status 0, if nothing has run. */
+/*
+ * Take a record of the run so far, which the caller frees with ws_record_free(). If nothing
+ * has run, this succeeds and sets *@record to NULL.
+ */
 int ws_backend_record(struct ws_backend *backend, struct ws_record **record);
 
-/* Visit each shared field. Its strings last only as long as the visit. */
+/* Call @visit for each shared field. A region's strings are valid only during that call. */
 int ws_backend_layout(struct ws_backend *backend, void (*visit)(void *, const struct ws_region *),
 		      void *context);
 
-/* Arm, start, wait and take the record. A run that fails or aborts still has status 0. */
+/*
+ * Arm, start, wait and take the record. This succeeds even if the run fails or aborts, so
+ * check the record's verdict.
+ */
 int ws_backend_run(struct ws_backend *backend, const struct ws_config *config,
 		   struct ws_record **record);
 

@@ -94,7 +94,10 @@ static void keep(const struct ws_claim *claim, int pipe_fd)
 	sigset_t all;
 	char byte;
 
-	/* Out of reach of what kills the tool's process group, and in the way of no pipeline. */
+	/*
+	 * Leave the tool's process group, so that a signal to the group spares the keeper.
+	 * Close the standard streams too, or a pipeline would wait for the keeper to end.
+	 */
 	sigfillset(&all);
 	sigprocmask(SIG_SETMASK, &all, NULL);
 	setsid();
@@ -129,7 +132,10 @@ static int start_keeper(struct ws_claim *claim)
 			   ws_thread_limits);
 }
 
-/* -EAGAIN if the module is on its way in or out, perhaps because the last holder unloaded it. */
+/*
+ * Return -EAGAIN if the module is being loaded or unloaded, perhaps by the tool that last
+ * held the lock.
+ */
 static int lock_control(struct ws_claim *claim)
 {
 	int fd = open(WS_SYSFS "/control", O_RDWR | O_CLOEXEC);
@@ -166,7 +172,10 @@ static int load_and_lock(struct ws_claim *claim, bool load)
 		if (err && err != -EPROTO)
 			return ws_complain(WS_EXIT_UNABLE, "%s", error.text);
 
-		/* With the lock even so, because a module that we loaded must go again. */
+		/*
+		 * Take the lock even if the versions differ, because we need it to unload a
+		 * module that we loaded.
+		 */
 		err = lock_control(claim);
 		if (!err && ws_module_check_access(&error))
 			return ws_complain(WS_EXIT_UNABLE, "%s", error.text);
@@ -180,7 +189,10 @@ static int load_and_lock(struct ws_claim *claim, bool load)
 			   "the module is stuck in loading or unloading; see dmesg");
 }
 
-/* A run that ends by itself, like the one that insmod starts, is worth waiting for. */
+/*
+ * Wait for another's run if it will end by itself, like the one that insmod starts. Refuse
+ * to wait for any other.
+ */
 static int await_other_run(void)
 {
 	char *config = ws_read_line(WS_DEBUGFS "/config");
@@ -199,7 +211,10 @@ static int await_other_run(void)
 		"/control");
 }
 
-/* The claim sets the module's graph aside, or it would stand in for a missing --graph. */
+/*
+ * Claim the module. That sets its own graph aside, which would otherwise be used when the
+ * user forgets --graph.
+ */
 static int prepare(struct ws_claim *claim)
 {
 	char command[32];
@@ -242,7 +257,7 @@ void ws_claim_release(struct ws_claim *claim)
 	if (claim->claim_fd >= 0)
 		close(claim->claim_fd);
 
-	/* Unlike the keeper, we can still say why the module stays. */
+	/* Unload the module here instead of in the keeper, which could not report a failure. */
 	if (claim->loaded)
 		unload(claim);
 	if (claim->keeper > 0) {

@@ -12,24 +12,25 @@ struct ws_claim {
 	int claim_fd;	/* closing it ends the claim */
 	int keeper_fd;
 	pid_t keeper;
-	bool loaded;  /* by us */
+	bool loaded;  /* this tool loaded the module */
 	bool running; /* a run of ours may be armed or running */
 };
 
 /*
- * Lock the module, waiting for another tool if need be, and set any graph of its
- * own aside. If it is not loaded, then load it or, without @load, set @result to NULL.
+ * Lock the module, waiting for another tool if need be, and set aside any graph that it
+ * holds. If the module is not loaded, then with @load this loads it, and without @load it
+ * succeeds and sets *@result to NULL.
  */
 int ws_claim_take(struct ws_claim **result, bool load);
 
 /* Stop our run, put the graph back, and unload the module if we loaded it. */
 void ws_claim_release(struct ws_claim *claim);
 
-/* These print nothing, and give a negative errno. */
+/* These two print nothing, and return 0 or a negative errno. */
 int ws_claim_command(const struct ws_claim *claim, const char *command);
 int ws_claim_send_graph(const void *graph, size_t size);
 
-/* Say why the module refused to @action, with @err. */
+/* Say why the module refused to @action. @err is the negative errno that it returned. */
 int ws_claim_complain(int err, const char *action);
 
 /* A value from the module's status file, to be freed, or NULL. */

@@ -16,7 +16,7 @@ struct kernel {
 	struct ws_claim *claim; /* NULL if we only watch */
 	char *run;		/* the module's number for our run */
 
-	/* The wait file cannot be polled, so a thread sits in it. */
+	/* The module's wait file cannot be polled, so a thread blocks in reading it. */
 	pthread_t watcher;
 	bool watching;
 	bool ended;
@@ -46,7 +46,10 @@ static int kernel_arm(struct ws_backend *backend, const struct ws_config *config
 	char command[4096];
 	int err;
 
-	/* Every parameter, even as auto, so that none of the module's own settings applies. */
+	/*
+	 * Send every parameter, even those left as auto, so that none of the module's own
+	 * settings applies.
+	 */
 	ws_text_init(&text, command, sizeof(command));
 	ws_text_printf(&text, "arm");
 	for (const struct ws_param *param = ws_params; param < ws_params + WS_NR_PARAMS; param++) {
@@ -57,7 +60,10 @@ static int kernel_arm(struct ws_backend *backend, const struct ws_config *config
 		return ws_complain(WS_EXIT_USAGE,
 				   "cpus: the list is too long for the module; use fewer ranges");
 
-	/* The run that replaces @kernel->run is ours, even if it ended during its set-up. */
+	/*
+	 * Note the number of the module's last run. If the number changes, the new run is
+	 * ours, even if it ended during its set-up.
+	 */
 	free(kernel->run);
 	kernel->run = ws_module_status("run");
 	kernel->claim->running = true;
@@ -224,7 +230,7 @@ static int adopt(struct ws_backend *backend, struct ws_claim *claim)
 	backend->state = kernel;
 	backend->ops = &ws_kernel_ops;
 
-	/* No cpuset of ours binds the module's threads. */
+	/* The tool's cpuset does not bind the module's threads, so they may use every CPU. */
 	return ws_machine_topology(&backend->topology, false);
 }
 

@@ -19,7 +19,7 @@
 #define BUILD_IT "install the kernel's headers and run make" OR_USER
 #define SIGN_IT "sign it with a key enrolled by mokutil --import (DKMS does the signing)" OR_USER
 
-/* A reader that is on its way out holds the module for a moment. */
+/* A process that is closing one of the module's files holds the module for a moment. */
 #define UNLOAD_TRIES 100
 #define UNLOAD_PAUSE_US 20000
 
@@ -227,7 +227,7 @@ int ws_module_load(struct ws_error *error)
 	kmod_unref(context);
 	free(path);
 
-	/* The same name on its way in or out. */
+	/* EBUSY means that a module of the same name is being loaded or unloaded. */
 	if (err == -EBUSY)
 		err = -EEXIST;
 	return err ? explain_refusal(err, error) : 0;

@@ -12,13 +12,19 @@
 /* As ws_module_loaded(), but false while it is being loaded or unloaded. */
 bool ws_module_live(void);
 
-/* Whether this process can use the module once it is loaded: root, debugfs, its version. */
+/*
+ * Check that this process can use the module once it is loaded. That needs root, a mounted
+ * debugfs, and a module of the tool's own version.
+ */
 int __must_check ws_module_check_access(struct ws_error *error);
 
-/* Whether there is a module to load, and nothing known to be against it. Free @path. */
+/*
+ * Find the module's file, and check that nothing known prevents loading it. The caller frees
+ * *@path.
+ */
 int __must_check ws_module_check_load(char **path, struct ws_error *error);
 
-/* Load it without starting a run. -EEXIST means that someone else just has. */
+/* Load the module without starting a run. -EEXIST means that another process just did. */
 int __must_check ws_module_load(struct ws_error *error);
 int __must_check ws_module_unload(struct ws_error *error);
 

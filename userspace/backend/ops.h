@@ -5,7 +5,7 @@
 
 #include "backend/backend.h"
 
-/* Each does what its namesake in backend.h does. */
+/* Each operation does what the function of the same name in backend.h does. */
 struct ws_backend_ops {
 	const char *name;
 
@@ -15,10 +15,10 @@ struct ws_backend_ops {
 	 */
 	int (*open)(struct ws_backend *backend, const struct ws_backend_request *request);
 
-	/* Pass on @backend->graph. May be NULL. */
+	/* Hand @backend->graph to whatever executes the runs. This may be NULL. */
 	int (*send_graph)(struct ws_backend *backend);
 
-	/* @config is resolved, and the last run is done. */
+	/* The caller has resolved @config, and has waited for the last run to end. */
 	int (*arm)(struct ws_backend *backend, const struct ws_config *config);
 	int (*start)(struct ws_backend *backend);
 	void (*stop)(struct ws_backend *backend);
@@ -26,7 +26,7 @@ struct ws_backend_ops {
 	/* Called at least once in each WS_WATCH_PERIOD_NS of a wait. May be NULL. */
 	void (*watch)(struct ws_backend *backend);
 
-	/* Once this has said false, ws_backend_wake() is called when that changes. */
+	/* If this returns false, the backend must call ws_backend_wake() once the run is done. */
 	bool (*done)(struct ws_backend *backend);
 
 	int (*record)(struct ws_backend *backend, struct ws_record **record);
@@ -54,7 +54,7 @@ extern const struct ws_backend_ops ws_user_ops;
 /* Like ws_kernel_ops.open(), but it neither loads nor locks the module. */
 int ws_kernel_attach(struct ws_backend *backend);
 
-/* From any thread: end a sleep. */
+/* End a ws_backend_sleep(). Any thread may call this. */
 void ws_backend_wake(void *backend);
 
 /* Sleep until woken, or for at most @timeout_ns. Ctrl-C stops the run. */

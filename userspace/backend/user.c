@@ -8,12 +8,15 @@
 #include "machine/quota.h"
 #include "util/interrupt.h"
 
-/* The last run, and what the host did to the process meanwhile, which the engine cannot see. */
+/*
+ * The last run, and the pauses and throttling that the process suffered during it. The
+ * engine cannot see those.
+ */
 struct user_state {
 	struct ws_run *run; /* may be NULL */
 	struct ws_pause_watch pauses;
 	bool has_quota;
-	u64 throttles; /* as the window opened */
+	u64 throttles; /* the cgroup's count of throttles when the window opened */
 	bool throttled;
 };
 
@@ -67,7 +70,7 @@ static int user_arm(struct ws_backend *backend, const struct ws_config *config)
 	forget_run(state);
 	state->has_quota = ws_read_quota("").cpus > 0;
 
-	/* The run's threads inherit the mask, which leaves Ctrl-C to this one. */
+	/* The run's threads inherit the signal mask, so only this thread receives Ctrl-C. */
 	ws_block_interrupts(&mask);
 	err = ws_run_create(&run, config, &host, &error);
 	pthread_sigmask(SIG_SETMASK, &mask, NULL);

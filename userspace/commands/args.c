@@ -16,7 +16,10 @@ struct grammar {
 
 static void build_grammar(struct grammar *grammar, const struct ws_command *command)
 {
-	/* Operands come in place, whatever POSIXLY_CORRECT says, and the messages are ours. */
+	/*
+	 * The '-' makes getopt return operands in order, whatever POSIXLY_CORRECT says. The
+	 * ':' keeps it from printing its own messages.
+	 */
 	char *letter = stpcpy(grammar->letters, "-:h");
 
 	grammar->longs[0] = (struct option){ .name = "help", .val = 'h' };

@@ -60,14 +60,14 @@ const char *ws_args_get(const struct ws_args *args, const struct ws_option *opti
 /* The value of a repeated option, counting from 0, or NULL past the last. */
 const char *ws_args_nth(const struct ws_args *args, const struct ws_option *option, int index);
 
-/* A whole number from @min to @max. @number stays as it is if @option was not given. */
+/* Read a whole number from @min to @max. If @option was not given, *@number is unchanged. */
 int ws_args_number(const struct ws_args *args, const struct ws_option *option, u64 min, u64 max,
 		   u64 *number);
 
 /* Refuse fewer operands than @min or more than @max. */
 int ws_args_expect(const struct ws_args *args, int min, int max);
 
-/* Start @config afresh from the operands, NAME=VALUE from index @first on, and --root. */
+/* Initialise @config from --root and from the NAME=VALUE operands, which start at index @first. */
 int ws_args_config(const struct ws_args *args, int first, struct ws_config *config);
 
 /* The backend and the graph that the options name, for runs limited to @memory bytes. */
@@ -76,7 +76,7 @@ struct ws_backend_request ws_args_backend(const struct ws_args *args, u64 memory
 /* The format that --format names, or the table. */
 int ws_args_format(const struct ws_args *args, const struct ws_format **format);
 
-/* Every --baseline, as words in a new string, or NULL. */
+/* Join the values of every --baseline with spaces. Return a new string, or NULL if none. */
 char *ws_args_baseline(const struct ws_args *args);
 
 /* Drop the runs that do not match every --where. Leaving none is an error. */

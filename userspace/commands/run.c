@@ -13,7 +13,7 @@ static const struct ws_option list_option = {
 	.help = "run each value, in every combination with other lists; \\, is a literal comma",
 };
 
-/* Cut the next value from *@rest, in place. *@rest is NULL after the last. */
+/* Split the next value off *@rest, in place. After the last value, *@rest is NULL. */
 static char *next_value(char **rest)
 {
 	char *value = *rest, *from = value, *to = value;

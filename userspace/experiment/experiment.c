@@ -21,8 +21,8 @@ struct experiment {
 	struct ws_saver *saver;
 	u64 done;
 	u64 total;
-	u64 planned;	 /* runs, without warm-ups */
-	u64 finished;	 /* of those */
+	u64 planned;	 /* runs, not counting warm-ups */
+	u64 finished;	 /* how many of the planned runs have ended */
 	int drop_status; /* the exit status for the first variant that could not be set up */
 };
 
@@ -32,8 +32,8 @@ static bool was_interrupted(const struct ws_record *record)
 }
 
 /*
- * A wrong answer is news even in a warm-up. The run that Ctrl-C cut short is
- * not, unless it is all there is to show.
+ * Whether the run belongs in the result. A failed run always does, even a warm-up. A run
+ * that Ctrl-C cut short does only if it is the experiment's only run.
  */
 static bool is_kept(const struct experiment *experiment, const struct ws_record *record,
 		    bool warmup)
@@ -67,8 +67,8 @@ static bool backend_is_gone(const struct ws_backend *backend)
 }
 
 /*
- * In a sweep, a variant that cannot be set up is dropped and the others go on.
- * Its runs stay planned, so the result is cut short.
+ * Set up a run of @variant. In a sweep, a variant that cannot be set up is dropped and the
+ * others go on. Its runs still count as planned, so the result is marked cut short.
  */
 static int arm(struct experiment *experiment, struct ws_planned_variant *variant)
 {
@@ -170,7 +170,7 @@ static int run_and_save(struct experiment *experiment)
 	int status, closed;
 	bool cut_short;
 
-	/* Once FILE.partial exists, Ctrl-C must take the orderly way out. */
+	/* Catch Ctrl-C before FILE.partial exists, so that an interrupt always saves the result. */
 	ws_catch_interrupts();
 	experiment->planned = experiment->plan->count * experiment->plan->runs;
 	ws_json_set(experiment->plan->experiment, "planned_runs",

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What every plan needs, whether it comes from a command line or from a saved result. */
+/* What sweeps and replays share: building a plan, and checking it against a backend. */
 #include <stdlib.h>
 
 #include "experiment/plan.h"
@@ -68,9 +68,9 @@ int ws_plan_finish(struct ws_plan *plan, const struct ws_experiment_request *req
 	return WS_EXIT_OK;
 }
 
-/* @config, resolved, as a new string; NULL if it is refused. */
-static char *spell_out(const struct ws_config *config, const struct ws_backend *backend,
-		       struct ws_error *error)
+/* Resolve @config and return it as a new string, or NULL if the backend refuses it. */
+static char *resolve_to_text(const struct ws_config *config, const struct ws_backend *backend,
+			     struct ws_error *error)
 {
 	struct ws_config resolved = *config;
 	struct ws_text text;
@@ -86,12 +86,15 @@ static char *spell_out(const struct ws_config *config, const struct ws_backend *
 	return text.buffer;
 }
 
-/* @seen maps each resolved configuration to the label that first gave it. */
+/*
+ * Refuse a variant that the backend cannot run, or that repeats an earlier one. @seen maps
+ * each resolved configuration to the label of the first variant that had it.
+ */
 static int __must_check admit(const struct ws_planned_variant *variant,
 			      const struct ws_backend *backend, json_t *seen,
 			      struct ws_error *error)
 {
-	char *key = spell_out(&variant->config, backend, error);
+	char *key = resolve_to_text(&variant->config, backend, error);
 	const char *twin;
 	int err = 0;
 
@@ -138,7 +141,7 @@ int ws_plan_prune(struct ws_plan *plan, const struct ws_backend *backend)
 	return plan->count ? WS_EXIT_OK : WS_EXIT_USAGE;
 }
 
-/* A variant is a baseline if the words change nothing in it. */
+/* A variant matches the baseline if applying the words to it changes nothing. */
 int ws_plan_check_baseline(const struct ws_plan *plan, const struct ws_backend *backend,
 			   const char *words)
 {
@@ -151,8 +154,8 @@ int ws_plan_check_baseline(const struct ws_plan *plan, const struct ws_backend *
 
 		if (ws_config_apply(&config, words, &error))
 			return ws_complain(WS_EXIT_USAGE, "--baseline %s", error.text);
-		before = spell_out(&plan->variants[i].config, backend, &error);
-		after = spell_out(&config, backend, &error);
+		before = resolve_to_text(&plan->variants[i].config, backend, &error);
+		after = resolve_to_text(&config, backend, &error);
 		found = before && after && !strcmp(before, after);
 		free(before);
 		free(after);

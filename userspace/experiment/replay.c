@@ -11,7 +11,7 @@
 #include "result/caveats.h"
 #include "util/json.h"
 
-/* Whether the user chose @name. Without a record of the command line, assume so. */
+/* Whether the user set the parameter @name. If the file does not say, assume so. */
 static bool was_chosen(const json_t *experiment, const char *name)
 {
 	size_t length = strlen(name), i;
@@ -29,7 +29,10 @@ static bool was_chosen(const json_t *experiment, const char *name)
 	return chosen;
 }
 
-/* "All CPUs" means those of the machine that replays. */
+/*
+ * If the user left the CPUs or the workers to the machine, they come from the machine that
+ * replays, not from the file.
+ */
 static bool follows_machine(const json_t *experiment, const char *name)
 {
 	return (!strcmp(name, "cpus") || !strcmp(name, "workers")) && !was_chosen(experiment, name);
@@ -92,7 +95,10 @@ static int plan_replay(struct ws_plan *plan, const struct ws_experiment_request 
 	}
 	ws_variants_free(&set);
 
-	/* Each pass runs every variant once, so all are present if any has a second run. */
+	/*
+	 * An experiment that was cut short may lack some variants. Each pass runs every
+	 * variant once, so all are present if any has a second run and none was skipped.
+	 */
 	plan->lacks_variants = ws_experiment_caveats(saved) & BIT(WS_CAVEAT_CUT_SHORT) &&
 			       json_array_size(json_object_get(experiment, "sweep")) &&
 			       (plan->runs == 1 ||

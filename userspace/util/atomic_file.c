@@ -40,7 +40,7 @@ int ws_atomic_file_open(struct ws_atomic_file *output, const char *path, mode_t 
 	return WS_EXIT_OK;
 }
 
-/* False, with errno set, if the old file is still in the way. */
+/* Rename the old file. Return false, with errno set, if it is still in the way. */
 static bool move_old_aside(const char *path)
 {
 	char *name = ws_unused_name(path, "old");
@@ -66,7 +66,7 @@ int ws_atomic_file_commit(struct ws_atomic_file *output)
 {
 	int status;
 
-	/* main() reports on standard output. */
+	/* main() checks for errors on standard output. */
 	if (output->out == stdout)
 		return WS_EXIT_OK;
 	if (fflush(output->out) || ferror(output->out) || (output->scratch && !take_name(output))) {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The one way to open an output. A file takes its name only once it is whole, so
- * that no failure harms an old one. An input of the command is refused.
+ * Every output is opened through this. A file takes its name only once it is complete, so a
+ * failure never harms an old file of that name. Writing to an input is refused.
  */
 #ifndef WS_ATOMIC_FILE_H
 #define WS_ATOMIC_FILE_H
@@ -18,7 +18,7 @@ struct ws_atomic_file {
 /* "-" is standard output. @path must outlive @output. The umask and an old file limit @mode. */
 int ws_atomic_file_open(struct ws_atomic_file *output, const char *path, mode_t mode);
 
-/* After a good open, call one of these. */
+/* After a successful open, call exactly one of these. */
 int ws_atomic_file_commit(struct ws_atomic_file *output);
 void ws_atomic_file_discard(struct ws_atomic_file *output);
 

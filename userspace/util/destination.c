@@ -96,7 +96,7 @@ void ws_destination_find(struct ws_destination *to, const char *name)
 			;
 	}
 
-	/* With the user's own name, the kernel decides which links may be followed. */
+	/* Call stat() on the name as given, so that the kernel applies its rules for links. */
 	if (to->kind == WS_TO_DESCRIPTOR ? fstat(to->fd, &to->old) : stat(name, &to->old))
 		to->error = to->error ?: errno;
 	if (to->error)

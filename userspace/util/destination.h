@@ -23,13 +23,13 @@ struct ws_destination {
 	enum ws_input_use use;
 };
 
-/* Only looks. @name must outlive @to. */
+/* Find what @name leads to, without changing anything. @name must outlive @to. */
 void ws_destination_find(struct ws_destination *to, const char *name);
 
 /* Refuse to harm one of the command's inputs. */
 int ws_destination_spare_inputs(const struct ws_destination *to);
 
-/* The same, and refuse what cannot be written. */
+/* Refuse to harm an input, and also refuse a destination that cannot be written. */
 int ws_destination_check(const struct ws_destination *to);
 
 /* @mode, less the permissions that an old file lacks. */

@@ -10,7 +10,7 @@
 char *ws_read_file(const char *path, size_t *size)
 {
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	size_t room = 0, length = 0;
+	size_t capacity = 0, length = 0;
 	char *data = NULL;
 	ssize_t got;
 	int error;
@@ -18,11 +18,11 @@ char *ws_read_file(const char *path, size_t *size)
 	if (fd < 0)
 		return NULL;
 	do {
-		if (length == room) {
-			room = 2 * room + 4096;
-			data = ws_need(realloc(data, room + 1));
+		if (length == capacity) {
+			capacity = 2 * capacity + 4096;
+			data = ws_need(realloc(data, capacity + 1));
 		}
-		got = TEMP_FAILURE_RETRY(read(fd, data + length, room - length));
+		got = TEMP_FAILURE_RETRY(read(fd, data + length, capacity - length));
 		length += got > 0 ? got : 0;
 	} while (got > 0);
 

@@ -1,17 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Whole files, for those of sysfs, procfs and debugfs, whose size is not known in advance. */
+/* Reading whole files whose size is not known in advance, as in sysfs, procfs and debugfs. */
 #ifndef WS_FILE_H
 #define WS_FILE_H
 
 #include "base/platform.h"
 
-/* The bytes and a NUL, to be freed; or NULL, with errno set. @size may be NULL. */
+/* Return the contents and a NUL in a new buffer, or NULL with errno set. @size may be NULL. */
 char *ws_read_file(const char *path, size_t *size);
 
 /* The same, for the first line without its newline. */
 char *ws_read_line(const char *path);
 
-/* In lines of NAME, blanks or a colon, and VALUE: a copy of the first VALUE of @name, or NULL. */
+/*
+ * Each of @lines holds a name, blanks or a colon, and a value. Return a copy of the first
+ * value for @name, or NULL.
+ */
 char *ws_find_value(const char *lines, const char *name);
 
 /* False, with errno set, unless every byte was written. */

@@ -71,7 +71,7 @@ void ws_input_allow_replacing(void)
 
 enum ws_input_use ws_input_use_of(const struct stat *file)
 {
-	/* Backwards, so that a file that was read in both ways is protected. */
+	/* Search from the newest, so that a replaceable file that is read again is protected. */
 	for (size_t i = nr_inputs; i--;)
 		if (same_file(&inputs[i], file))
 			return i < nr_replaceable ? WS_INPUT_REPLACEABLE : WS_INPUT_PROTECTED;

@@ -13,7 +13,10 @@ enum ws_input_use {
 	WS_INPUT_PROTECTED,
 };
 
-/* "-" is standard input. Prints nothing; a negative errno, and an @error that names the file. */
+/*
+ * Open @path, or standard input for "-". This prints nothing. On failure it returns a
+ * negative errno, and @error names the file.
+ */
 int __must_check ws_input_open(FILE **file, const char *path, struct ws_error *error);
 void ws_input_close(FILE *file);
 
@@ -23,7 +26,7 @@ const char *ws_input_name(const char *path);
 /* Protect a file that is read in some other way. */
 void ws_input_protect(const char *path);
 
-/* The command makes a new version of what it has read so far, and may replace the old one. */
+/* Let an output replace the files read so far, because the command writes a new version of them. */
 void ws_input_allow_replacing(void);
 
 /* Whether this file has been read, under any name. */

@@ -19,8 +19,9 @@ bool ws_interrupted(void);
 void ws_block_interrupts(sigset_t *mask);
 
 /*
- * Sleep until @fd is readable, a signal comes or @timeout_ns have passed. With
- * @heed, return false at once if interrupted, however shortly before the call.
+ * Sleep until @fd is readable, a signal comes or @timeout_ns have passed. With @heed, return
+ * false if there has been an interrupt. One that came just before the call is not missed,
+ * and prevents the sleep.
  */
 bool ws_sleep_on(int fd, u64 timeout_ns, bool heed);
 

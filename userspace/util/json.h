@@ -7,14 +7,17 @@
 
 #include "base/counters.h"
 
-/* Unknown is null. What a double cannot hold is a string of digits, or jq would round it. */
+/*
+ * An unknown count becomes null. A count that a double cannot hold exactly becomes a string
+ * of digits, because jq would round it.
+ */
 json_t *ws_json_count(u64 count);
 void ws_json_write_count(u64 count, FILE *out);
 
-/* The reverse; a missing value is unknown too. False if @value is no count. */
+/* Read a count back. A missing value is unknown. Return false if @value is not a count. */
 bool __must_check ws_json_to_count(const json_t *value, u64 *count);
 
-/* NULL is null. Text that is not UTF-8 keeps its ASCII. */
+/* NULL becomes null. If @text is not UTF-8, each byte outside ASCII becomes '?'. */
 json_t *ws_json_text(const char *text);
 
 /* Add @value, and give up the reference to it. These exit if memory runs out. */

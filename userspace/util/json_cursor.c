@@ -57,7 +57,10 @@ json_t *ws_json_read(struct ws_json_cursor *cursor)
 		cursor->at = cursor->end;
 	ws_json_fail(cursor, syntax.text[0] ? syntax.text : "out of memory");
 
-	/* A cut word is an invalid token, but a stray closing bracket was not cut. */
+	/*
+	 * A word that was cut short is an invalid token. So is a stray closing bracket, but
+	 * that does not mean that the text was truncated.
+	 */
 	if (json_error_code(&syntax) != json_error_premature_end_of_input &&
 	    strchr("]}", cursor->at[-1]))
 		cursor->truncated = false;
@@ -78,7 +81,7 @@ json_t *ws_json_read_key(struct ws_json_cursor *cursor, const json_t *object)
 	return NULL;
 }
 
-/* Past the string that opens at @at, or the end of the text. */
+/* Return the position after the string that opens at @at, or else the end of the text. */
 static const char *skip_string(const char *at)
 {
 	for (at++; *at && *at != '"'; at++)

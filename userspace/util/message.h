@@ -18,10 +18,10 @@ enum ws_exit {
 	WS_EXIT_UNABLE, /* this machine cannot do it */
 };
 
-/* One line, after "wsbench: ", made safe by ws_printable(). A closed pipe is not fatal. */
+/* Print one line after "wsbench: ", made safe by ws_printable(). A closed pipe is not fatal. */
 __printf(1, 2) void ws_note(const char *format, ...);
 
-/* The same, with the value of @status. A macro, so that static analysis sees that value. */
+/* Print a line and yield @status. It is a macro so that static analysis sees that value. */
 #define ws_complain(status, ...) (ws_note(__VA_ARGS__), (int)(status))
 
 /* Start this thread's messages with @context, which must be printable, until it is set to NULL. */

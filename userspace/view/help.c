@@ -74,7 +74,10 @@ static void print_value(struct ws_text *text, const struct ws_key *key, u64 valu
 		ws_text_printf(text, "%llu", value);
 }
 
-/* A form's ARG has no default, and often no meaning beyond the form's own. */
+/*
+ * Describe a workload's key, or its ARG if not @optional. An ARG has no default, and often
+ * has no description of its own.
+ */
 static void describe_key(FILE *out, const struct ws_key *key, bool optional)
 {
 	char term[64], meaning[512];

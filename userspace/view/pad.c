@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the padding experiment found on a pair of CPUs, as a table and a conclusion. */
+/* What the padding experiment found: a table for each pair of CPUs, and a conclusion. */
 #include "view/caveats.h"
 #include "view/number.h"
 #include "view/pad.h"
@@ -82,7 +82,7 @@ static void print_table(FILE *out, const struct ws_cpu_pair *pair)
 				pair->event_problems[i]);
 }
 
-/* The case in which packed loses most. */
+/* The case in which pad=0 loses most. */
 static size_t control_case(const struct ws_cpu_pair *pair)
 {
 	double most = 0;

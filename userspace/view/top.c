@@ -14,7 +14,7 @@
 
 #define CLEAR_SCREEN "\033[H\033[J"
 
-/* A signal that comes just before a sleep is noticed this much later. */
+/* Sleep in steps of this length, so that a signal just before a sleep is noticed soon. */
 #define NAP_MS 100
 
 struct top {
@@ -37,7 +37,7 @@ static void draw(struct top *top)
 
 	resized = 0;
 	if (top->terminal) {
-		/* A serial console knows no size. The cursor needs the last line. */
+		/* A serial console reports no size. Keep the last line free for the cursor. */
 		ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
 		top->frame.width = window.ws_col ?: 80;
 		top->frame.height = max_t(u32, window.ws_row ?: 24, 2) - 1;
@@ -49,7 +49,7 @@ static void draw(struct top *top)
 	fflush(stdout);
 }
 
-/* False if interrupted. */
+/* Sleep until @deadline, redrawing if the window is resized. Return false after Ctrl-C. */
 static bool sleep_until(struct top *top, u64 deadline)
 {
 	u64 now;
@@ -102,7 +102,7 @@ int ws_show_top(const struct ws_top_request *request)
 	top.terminal = isatty(STDOUT_FILENO) && strcmp(getenv("TERM") ?: "", "dumb");
 	top.frame.emulated = ws_machine_emulated();
 
-	/* A frame that is written at once does not flicker. */
+	/* Buffer the output, because a frame that is written at once does not flicker. */
 	setvbuf(stdout, NULL, _IOFBF, 0);
 	signal(SIGWINCH, on_resize);
 	ws_catch_interrupts();

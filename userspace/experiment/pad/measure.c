@@ -20,16 +20,19 @@ const struct ws_case ws_cases[WS_NR_CASES] = {
 	[WS_NEIGHBOURS] = { "neighbours", "workload=fib:24 pad_scope=queues" },
 };
 
-/* Many short runs: the speed of a machine changes less within a round. */
+/* The runs are short, so that the machine's speed changes little within a round. */
 #define COMMON_WORDS "deque=chase-lev workers=2 check=answer duration_ms=15 timeout_ms=2000"
 
-/* Sharing within one last-level cache shows only in the first. */
+/* If the two CPUs share a last-level cache, only the first of these events shows sharing. */
 #define CACHE_EVENTS "events=L1-dcache-load-misses,cache-misses"
 
-/* Switching counters on takes time, so events have rounds of their own: one to this many. */
+/*
+ * Switching counters on takes time, so events are counted in separate rounds. There is one
+ * such round for this many timed rounds.
+ */
 #define TIMED_PER_COUNTED 10
 
-struct session {
+struct measurement {
 	struct ws_cpu_pair *pair;
 	struct ws_backend *backend;
 	char *const *words;
@@ -51,16 +54,16 @@ int ws_pad_configure(struct ws_config *config, size_t which, char *const *words)
 	return failed ? ws_complain(WS_EXIT_USAGE, "%s", error.text) : 0;
 }
 
-static int configure(const struct session *session, size_t which, enum ws_arm arm,
+static int configure(const struct measurement *measurement, size_t which, enum ws_arm arm,
 		     struct ws_config *config)
 {
-	const u32 *cpus = session->pair->cpus;
-	int status = ws_pad_configure(config, which, session->words);
+	const u32 *cpus = measurement->pair->cpus;
+	int status = ws_pad_configure(config, which, measurement->words);
 	struct ws_error error;
 	char own[64];
 
 	snprintf(own, sizeof(own), "pad=%u cpus=%u,%u%s", ws_arm_pads[arm], cpus[0], cpus[1],
-		 session->counting ? "" : " events=none");
+		 measurement->counting ? "" : " events=none");
 	if (!status && ws_config_apply(config, own, &error))
 		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
 	return status;
@@ -82,18 +85,18 @@ static void add_events(struct ws_cpu_pair *pair, struct ws_event_sums *sums,
 	}
 }
 
-/* Fill the arm's place in the round that is under way. */
-static int time_arm(struct session *session, size_t which, enum ws_arm arm)
+/* Run one arm, and record its time or its events in the current round. */
+static int time_arm(struct measurement *measurement, size_t which, enum ws_arm arm)
 {
-	struct ws_cpu_pair *pair = session->pair;
+	struct ws_cpu_pair *pair = measurement->pair;
 	struct ws_trial *trial = &pair->trials[which];
 	struct ws_record *record = NULL;
 	struct ws_config config;
 	double ns;
 	int status;
 
-	status = configure(session, which, arm, &config) ?:
-			 ws_backend_run(session->backend, &config, &record);
+	status = configure(measurement, which, arm, &config) ?:
+			 ws_backend_run(measurement->backend, &config, &record);
 	if (status)
 		return status;
 	ns = ws_ratio(record->elapsed_ns, ws_counters_tasks(&record->total));
@@ -103,7 +106,7 @@ static int time_arm(struct session *session, size_t which, enum ws_arm arm)
 				     record->reason.text);
 	} else if (!(ns > 0)) {
 		status = ws_complain(WS_EXIT_USAGE, "no task was counted, so none has a time");
-	} else if (session->counting) {
+	} else if (measurement->counting) {
 		add_events(pair, &pair->sums[which][arm], record);
 	} else {
 		trial->ns[arm][trial->rounds] = ns;
@@ -114,33 +117,33 @@ static int time_arm(struct session *session, size_t which, enum ws_arm arm)
 }
 
 /* A round that the deadline cuts short does not count. */
-static int run_round(struct session *session, size_t which, bool counting)
+static int run_round(struct measurement *measurement, size_t which, bool counting)
 {
 	enum ws_arm order[WS_NR_ARMS] = {};
 	int status;
 	u32 i, j;
 
-	session->counting = counting;
+	measurement->counting = counting;
 	for (i = 0; i < WS_NR_ARMS; i++) {
-		j = ws_random_below(&session->random, i + 1);
+		j = ws_random_below(&measurement->random, i + 1);
 		order[i] = order[j];
 		order[j] = i;
 	}
 	for (i = 0; i < WS_NR_ARMS; i++) {
-		if (ws_now_ns() > session->deadline_ns)
+		if (ws_now_ns() > measurement->deadline_ns)
 			return 0;
-		status = time_arm(session, which, order[i]);
+		status = time_arm(measurement, which, order[i]);
 		if (status)
 			return status;
 	}
-	session->pair->trials[which].rounds += !counting;
+	measurement->pair->trials[which].rounds += !counting;
 	return 0;
 }
 
 int ws_cpu_pair_measure(struct ws_cpu_pair *pair, struct ws_backend *backend, char *const *words,
 			u64 budget_ns)
 {
-	struct session session = {
+	struct measurement measurement = {
 		.pair = pair,
 		.backend = backend,
 		.words = words,
@@ -153,8 +156,8 @@ int ws_cpu_pair_measure(struct ws_cpu_pair *pair, struct ws_backend *backend, ch
 	for (round = 0; round < WS_MAX_TRIAL_ROUNDS; round++) {
 		for (which = 0; which < ws_cpu_pair_cases(pair) && !status; which++) {
 			if (round % TIMED_PER_COUNTED == 0)
-				status = run_round(&session, which, true);
-			status = status ?: run_round(&session, which, false);
+				status = run_round(&measurement, which, true);
+			status = status ?: run_round(&measurement, which, false);
 		}
 	}
 	for (which = 0; which < ws_cpu_pair_cases(pair) && !status; which++)

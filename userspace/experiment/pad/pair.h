@@ -21,13 +21,13 @@ enum {
 
 extern const struct ws_case ws_cases[WS_NR_CASES];
 
-/* Over all of an arm's runs. An event that any of them could not count is NAN. */
+/* Sums over all of an arm's runs. An event that any run could not count is NAN. */
 struct ws_event_sums {
 	double events[WS_MAX_EVENTS];
 	double tasks;
 };
 
-/* Set the first three members, and leave the rest zero. */
+/* The caller sets the first three fields, and leaves the rest zero. */
 struct ws_cpu_pair {
 	enum ws_distance distance;
 	u32 cpus[2];
@@ -40,7 +40,10 @@ struct ws_cpu_pair {
 	bool multiplexed[WS_MAX_EVENTS];
 };
 
-/* How many of the cases apply. Queues live on their workers' nodes, so two nodes' never meet. */
+/*
+ * How many of the cases apply to @pair. Each queue lives on its worker's node, so queues on
+ * two nodes are never neighbours.
+ */
 static inline size_t ws_cpu_pair_cases(const struct ws_cpu_pair *pair)
 {
 	return pair->distance == WS_REMOTE ? WS_NEIGHBOURS : WS_NR_CASES;

@@ -1,13 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Choosing CPUs for the padding experiment, and judging its timings. */
+/* Choosing CPUs for the padding experiment, and analysing its timings. */
 #include <math.h>
 
 #include "experiment/pad/trial.h"
 
-/* Even where the twins agree better, code and data alignment alone move a time this much. */
+/*
+ * The noise is never taken to be less than this, because the alignment of code and data
+ * alone can move a time by as much.
+ */
 #define LEAST_NOISE 0.01
 
-/* Rounds; about four seconds. */
+/* Drift is measured over stretches of this many rounds, which take about four seconds. */
 #define STRETCH 20
 
 const unsigned int ws_arm_pads[WS_NR_ARMS] = { 0, 64, 128, 256, 256 };
@@ -20,7 +23,7 @@ static double median_of(const struct ws_trial *trial, enum ws_arm arm)
 	return ws_median(ws_sample_sort(values, trial->rounds));
 }
 
-/* Over @count rounds from @first. */
+/* Estimate @arm's time over @base's, from the @count rounds that start at @first. */
 static struct ws_estimate ratio_in(const struct ws_trial *trial, enum ws_arm arm, enum ws_arm base,
 				   size_t first, size_t count)
 {
@@ -51,8 +54,9 @@ static double drift_of(const struct ws_trial *trial, enum ws_arm arm, enum ws_ar
 }
 
 /*
- * The twins show chance. They cannot show that one padding gains on another for
- * some seconds and then loses, as when a hypervisor moves the CPUs; drift does.
+ * The difference between the twins measures random noise. It misses a padding that gains on
+ * another for some seconds and then loses, as when a hypervisor moves the CPUs, so the drift
+ * counts as noise too.
  */
 static double noise_of(const struct ws_trial *trial)
 {
@@ -81,7 +85,10 @@ void ws_trial_analyze(const struct ws_trial *trial, struct ws_finding *finding)
 		if (ratio_of(trial, arm, finding->best).median < 1)
 			finding->best = arm;
 
-	/* Luck flatters the best of three. Asking for more than the noise allows for that. */
+	/*
+	 * The best of three arms is partly the luckiest. To allow for that, an arm counts as
+	 * slower only if it loses by more than the noise.
+	 */
 	for (arm = 0; arm < WS_TWIN; arm++) {
 		ratio = ratio_of(trial, arm, finding->best);
 		finding->ratio[arm] = ratio.median;
@@ -119,14 +126,14 @@ enum ws_arm ws_recommend(const struct ws_finding *findings, size_t count)
 	if (!loss[WS_PACKED])
 		return WS_NR_ARMS;
 
-	/* Should the cases disagree so that every padding loses one, take the least loss. */
+	/* If every padding is slower in some case, choose the one that loses least. */
 	for (arm = WS_PAD_128; arm < WS_TWIN; arm++)
 		if (loss[arm] < loss[least])
 			least = arm;
 	return least;
 }
 
-/* From the top down, since CPU 0 tends to take the interrupts. */
+/* Search from the highest CPU down, because CPU 0 tends to take the interrupts. */
 bool ws_pick_pair(const struct ws_topology *topology, enum ws_distance distance, u32 pair[2])
 {
 	u32 high, low;

@@ -12,7 +12,10 @@
 #include "base/topology.h"
 #include "stats/statistics.h"
 
-/* The twin is 256 again: what it differs from 256 by is noise. */
+/*
+ * An arm is one padding to try. The twin repeats pad=256, so any difference between those
+ * two arms is noise.
+ */
 enum ws_arm {
 	WS_PACKED,
 	WS_PAD_64,
@@ -39,9 +42,9 @@ struct ws_finding {
 	double median_ns[WS_NR_ARMS];
 	double noise;	       /* what chance and drift can do to a ratio; NAN if too few rounds */
 	enum ws_arm best;      /* the fastest padding, round by round */
-	double ratio[WS_TWIN]; /* to the best */
-	bool slower[WS_TWIN];  /* than the best, by more than the noise, with 95% confidence */
-	bool packed_wins;      /* it is as clearly faster than the best */
+	double ratio[WS_TWIN]; /* each arm's time over the best arm's */
+	bool slower[WS_TWIN];  /* it is slower than the best beyond noise, at 95% confidence */
+	bool packed_wins;      /* by the same test, pad=0 is faster than the best padding */
 };
 
 void ws_trial_analyze(const struct ws_trial *trial, struct ws_finding *finding);
@@ -50,13 +53,13 @@ void ws_trial_analyze(const struct ws_trial *trial, struct ws_finding *finding);
 double ws_worst_noise(const struct ws_finding *findings, size_t count);
 
 /*
- * The smallest padding that none of @findings shows to be slower than its best.
- * WS_NR_ARMS if there is too much noise to tell, or if the control failed: none
- * shows packed to be slower.
+ * Return the smallest padding that none of @findings shows to be slower than its best.
+ * Return WS_NR_ARMS if there is too much noise to tell, or if no finding shows pad=0 to be
+ * slower. That arm is the control: it must lose if the timings can see false sharing.
  */
 enum ws_arm ws_recommend(const struct ws_finding *findings, size_t count);
 
-/* Two CPUs at @distance. False if @topology has none. */
+/* Pick two CPUs at @distance. Return false if @topology has no such pair. */
 bool ws_pick_pair(const struct ws_topology *topology, enum ws_distance distance, u32 pair[2]);
 
 #endif

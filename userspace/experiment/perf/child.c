@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Starting perf, talking to it, and seeing it out. */
+/* Starting perf, sending it commands, and waiting for it to end. */
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
@@ -17,7 +17,10 @@
 /* What the child exits with if there is no perf to run, as a shell would. */
 #define NOT_RUN 127
 
-/* Between fork and exec in a process with threads: no locks, so no stdio and no malloc. */
+/*
+ * This runs between fork and exec in a process with threads. It must take no lock, so it
+ * uses neither stdio nor malloc.
+ */
 static void become_perf(char *const *argv, pid_t parent, int channel, int output)
 {
 	sigset_t none;
@@ -57,7 +60,7 @@ static int spawn(struct ws_perf *perf, const char *const *first, const char *con
 	argv[0] = (char *)perf->program;
 	memcpy(argv + 1, first, nr_first * sizeof(*argv));
 	memcpy(argv + 1 + nr_first, rest, nr_rest * sizeof(*argv));
-	/* A SIGCHLD that our own parent ignored would lose the exit status. */
+	/* If we inherited an ignored SIGCHLD, the kernel would discard perf's exit status. */
 	signal(SIGCHLD, SIG_DFL);
 	fflush(NULL);
 	pid = fork();
@@ -71,7 +74,10 @@ static int spawn(struct ws_perf *perf, const char *const *first, const char *con
 	return 0;
 }
 
-/* Only reap() collects the child, so any thread may look, and its id stays ours to signal. */
+/*
+ * Read the child's state without collecting it. Only reap() collects it, so any thread may
+ * call this, and the process id stays safe to signal.
+ */
 static siginfo_t look_at(const struct ws_perf *perf)
 {
 	siginfo_t child = {};
@@ -179,7 +185,10 @@ int ws_perf_start(struct ws_perf *perf, const char *command, const char *const *
 	if (ws_perf_tell(perf, "ping"))
 		return 0;
 
-	/* It has hung up or fallen silent. Its own exit status says more than a signal of ours. */
+	/*
+	 * perf has hung up or does not answer. If it hung up, let it end by itself, because
+	 * its own exit status says more than death by our signal would.
+	 */
 	if (perf->mute || ws_interrupted()) {
 		status = ws_perf_finish(perf);
 	} else {

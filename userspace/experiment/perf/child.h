@@ -23,13 +23,16 @@ int ws_perf_start(struct ws_perf *perf, const char *command, const char *const *
 bool ws_perf_tell(struct ws_perf *perf, const char *command);
 
 /*
- * Whether it has ended, as it does once every thread that it watches is gone;
- * and whether it has ended badly. These two may overlap ws_perf_tell().
+ * Whether perf has ended, which it does once every thread that it watches is gone, and
+ * whether it ended badly. Another thread may be in ws_perf_tell() meanwhile.
  */
 bool ws_perf_ended(const struct ws_perf *perf);
 bool ws_perf_failed(const struct ws_perf *perf);
 
-/* Have it write its results and end, or else kill it. Call once after a good start. */
+/*
+ * Ask perf to write its results and end, and kill it if it does not. Call this once after
+ * ws_perf_start() has succeeded.
+ */
 int ws_perf_finish(struct ws_perf *perf);
 
 /* Run perf with @words to its end. Its standard output goes to the file @output. */

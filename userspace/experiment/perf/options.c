@@ -53,7 +53,7 @@ static int take_option(struct ws_perf_options *options, int option, const char *
 			return 0;
 		return ws_complain(WS_EXIT_USAGE, "-o -: name a file, to keep the layout beside");
 	case 'r':
-		/* To perf record it is a priority. */
+		/* For perf record, -r sets a priority, which is harmless. */
 		if (options->data)
 			return 0;
 		return ws_complain(WS_EXIT_USAGE,

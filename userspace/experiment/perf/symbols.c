@@ -13,7 +13,10 @@
 
 #define BUILD_ID_NOTE "/sys/module/wsbench/notes/.note.gnu.build-id"
 
-/* Notes precede the debugging sections; this is far more than comes before them. */
+/*
+ * How much of the file to search for the build id. Notes come before the debugging sections,
+ * so this is ample.
+ */
 #define SEARCHED_BYTES (16 << 20)
 
 static size_t read_start(const char *path, char *buffer, size_t size)
@@ -26,7 +29,10 @@ static size_t read_start(const char *path, char *buffer, size_t size)
 	return length;
 }
 
-/* The kernel shows the note as it stands in the file. */
+/*
+ * Whether @path has the loaded module's build id. sysfs shows the note byte for byte as it
+ * is in the file.
+ */
 static bool is_loaded_module(const char *path)
 {
 	char note[128], *start = ws_need(malloc(SEARCHED_BYTES));
@@ -38,7 +44,7 @@ static bool is_loaded_module(const char *path)
 	return found;
 }
 
-/* Where make leaves it, seen from build/wsbench. */
+/* The path at which make leaves the module, if the tool is build/wsbench. */
 static char *beside_tool(void)
 {
 	char *tool = realpath("/proc/self/exe", NULL);

@@ -6,8 +6,8 @@
 #include "experiment/perf/child.h"
 
 /*
- * The file that the loaded module came from, to be freed: @wanted if that is
- * given, or else one found nearby. NULL with status 0 if none was found.
+ * Find the file that the loaded module came from: @wanted if that is given, or else one
+ * nearby. The caller frees *@path. If none is nearby, this succeeds and sets it to NULL.
  */
 int ws_find_module_file(char **path, const char *wanted);
 

@@ -23,7 +23,7 @@ struct watch {
 	struct ws_perf perf;
 };
 
-/* The threads' ids or CPUs, with commas and without repeats, to be freed. */
+/* List the threads' ids or their CPUs, with commas and without repeats, in a new string. */
 static char *list_targets(const struct ws_record *record, bool cpus)
 {
 	size_t size = (size_t)record->nr_rows * 12 + 1;
@@ -100,8 +100,8 @@ static bool perf_lost(struct watch *watch)
 	return lost;
 }
 
-/* Wait until the run is done. False if it had to be stopped, because perf went first. */
-static bool outlast_run(struct watch *watch)
+/* Wait until the run is done. If perf ends first, stop the run and return false. */
+static bool wait_for_run(struct watch *watch)
 {
 	while (!ws_backend_wait(watch->backend, WATCH_NS)) {
 		if (!perf_lost(watch))
@@ -122,12 +122,15 @@ static int run_armed(struct watch *watch, const struct ws_record *armed)
 	if (status)
 		return status;
 
-	/* perf prints a line for each switch, and between windows the workers only wait. */
+	/*
+	 * perf prints a line each time that it is enabled or disabled. If it watches only
+	 * our threads, it can stay on between windows, because the workers only wait then.
+	 */
 	watch->stays_on = !watch->request->on_cpus && !watch->request->options.has_target &&
 			  (config->rounds > 1 || config->duration_ms || config->slice_us);
 	ws_backend_on_window(watch->backend, on_window, watch);
 	status = ws_backend_start(watch->backend);
-	watched = !status && outlast_run(watch);
+	watched = !status && wait_for_run(watch);
 	ws_backend_on_window(watch->backend, NULL, NULL);
 	if (watched && watch->enabled)
 		ws_perf_tell(&watch->perf, "disable");

@@ -60,7 +60,7 @@ int ws_map_sort(struct ws_map *map, const char *name)
 	return 0;
 }
 
-/* Names reach a terminal, so they hold nothing that it would act on. */
+/* Names are printed, so they must hold no character that a terminal would act on. */
 static bool is_name(const char *word)
 {
 	size_t length = 0;
@@ -81,7 +81,7 @@ static bool parse_address(const char *word, u64 *address)
 	return digits && digits <= 16 && !word[2 + digits];
 }
 
-/* ADDRESS SIZE QUEUE NAME WRITER. The names point into @text. */
+/* Parse ADDRESS SIZE QUEUE NAME WRITER. The region's strings point into @text. */
 static bool parse_region(char *text, struct ws_region *region)
 {
 	char *words[6], *rest = NULL;
@@ -101,7 +101,7 @@ static bool parse_region(char *text, struct ws_region *region)
 	else
 		return false;
 
-	/* Leave room above a field for the rest of its line. */
+	/* Refuse a field so near the top of memory that the end of its line would overflow. */
 	return parse_address(words[0], &region->address) &&
 	       ws_parse_number(ws_span_of(words[1]), &region->size) && region->size &&
 	       !check_add_overflow(region->address, region->size, &end) &&

@@ -6,12 +6,12 @@
 #include "report/record.h"
 #include "util/message.h"
 
-/* More fields than the largest run has. */
+/* The limit on a layout file. Even the largest run has fewer fields. */
 #define WS_MAX_REGIONS (1 << 18)
 
 /*
- * @regions own their strings. Once settled, they are sorted by address and do not
- * overlap. @line_bytes is a power of two, and the caller's to set.
+ * Each region owns its strings. After ws_map_sort(), the regions are in order of address and
+ * do not overlap. The caller sets @line_bytes to a power of two.
  */
 struct ws_map {
 	struct ws_region *regions;
@@ -20,7 +20,7 @@ struct ws_map {
 	u64 line_bytes;
 };
 
-/* The fields on one line: from @first up to, and without, @end. */
+/* The fields on one cache line. @end points just past the last of them. */
 struct ws_line {
 	u64 address;
 	const struct ws_region *first;
@@ -43,7 +43,10 @@ const struct ws_region *ws_map_find(const struct ws_map *map, u64 address);
 /* The line that holds @address. It may have no fields. */
 struct ws_line ws_map_line(const struct ws_map *map, u64 address);
 
-/* The owner of one queue is not the owner of another, and likewise its thieves. */
+/*
+ * Whether two fields have the same writer. The owners of two queues are different writers,
+ * and so are their thieves.
+ */
 bool ws_same_writer(const struct ws_region *a, const struct ws_region *b);
 
 /* Whether @line has fields of more than one writer. */

@@ -16,7 +16,10 @@ struct ws_reader {
 	int status; /* an exit status, already explained */
 };
 
-/* False at the end, or at what is not text. Free @reader->text when done. */
+/*
+ * Read the next line. Return false at the end of the file, or if the file is not text. The
+ * caller frees @reader->text when it is done.
+ */
 bool ws_reader_next(struct ws_reader *reader);
 
 #endif

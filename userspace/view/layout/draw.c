@@ -54,7 +54,7 @@ static void draw_field(struct ws_line line, const struct ws_region *region, FILE
 		offset, queue, region->name, region->size, region->writer);
 }
 
-/* How many lines, from @line on, hold its one field and nothing else. At least @line itself. */
+/* Count the lines, from @line on, that one field fills completely. Return at least 1. */
 static u64 lines_alike(const struct ws_map *map, struct ws_line line)
 {
 	u64 end = line.first->address + line.first->size;

@@ -16,7 +16,7 @@
 
 #define MARKER "  # wsbench: "
 
-/* perf script prints addresses bare. Shorter words than this are counts. */
+/* perf script prints addresses without 0x. A word with fewer digits than this is a count. */
 #define FEWEST_BARE_DIGITS 8
 
 struct number {
@@ -29,8 +29,8 @@ struct labeller {
 	const struct ws_map *map;
 	FILE *out;
 	u64 base;	 /* the cache line that offsets refer to, or 0 */
-	bool commented;	 /* this line */
-	size_t labelled; /* lines */
+	bool commented;	 /* the current line of text already has our comment */
+	size_t labelled; /* how many lines of text have one */
 };
 
 static bool in_word(char c)
@@ -38,7 +38,7 @@ static bool in_word(char c)
 	return isalnum((u8)c) || c == '_';
 }
 
-/* A colour's last letter is no part of the next word. */
+/* Skip a colour escape sequence, so that its last letter does not join the next word. */
 static bool skip_colour(const char **text)
 {
 	const char *at = *text;
@@ -143,7 +143,10 @@ static void label_text(struct labeller *labeller, const char *text)
 	bool in_table, sample;
 	struct number number;
 
-	/* perf mem puts the mode before an address, which is then one access's, not a line's. */
+	/*
+	 * perf mem prints [k] or [.] before an address. Such an address is that of one
+	 * access, even if it is also the start of a cache line.
+	 */
 	sample = strstr(text, "[k] 0x") || strstr(text, "[.] 0x");
 	if (strstr(text, "====="))
 		labeller->base = 0;

@@ -33,7 +33,7 @@ const struct ws_picture_type *ws_picture_type_of(const char *path)
 	return NULL;
 }
 
-/* gnuplot gets two descriptors and no file's name, which it might take for a command. */
+/* Give gnuplot descriptors instead of file names, because it might run a name as a command. */
 static int render(FILE *script, FILE *picture)
 {
 	char *const argv[] = { "gnuplot", "--default-settings", NULL };
@@ -62,7 +62,7 @@ static FILE *memory_file(void)
 	return ws_need(fdopen(memfd_create("wsbench-plot", MFD_CLOEXEC), "w+"));
 }
 
-/* The picture passes through memory, as gnuplot would not tell of a full disk. */
+/* The picture passes through memory, because gnuplot does not report a full disk. */
 static int write_picture(const struct ws_canvas *canvas, const char *kind)
 {
 	struct ws_canvas inner = { memory_file(), canvas->terminal, canvas->set, canvas->raster };
