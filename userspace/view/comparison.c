@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The before-and-after tables of wsbench compare. */
+#include <stdlib.h>
+
+#include "view/comparison.h"
+#include "view/summary/match.h"
+
+static struct ws_figure before_time(const struct ws_pair *pair)
+{
+	return ws_cell_time(pair->before);
+}
+
+static struct ws_figure after_time(const struct ws_pair *pair)
+{
+	return ws_cell_time(pair->after);
+}
+
+static struct ws_figure runs(const struct ws_pair *pair)
+{
+	return ws_figure("%s+%s", ws_cell_runs(pair->before).text, ws_cell_runs(pair->after).text);
+}
+
+static struct ws_figure verdict(const struct ws_pair *pair)
+{
+	if (!pair->change.significant || pair->change.ratio == 1)
+		return (struct ws_figure){};
+	return ws_figure(pair->change.ratio > 1 ? "SLOWER" : "faster");
+}
+
+static void apply_gate(struct ws_gate *gate, const struct ws_pairs *pairs)
+{
+	ws_for_each_pair(pair, pairs) {
+		char *label;
+
+		if (!ws_gate_add(gate, pair))
+			continue;
+		label = ws_variant_label(pair->after, pairs->axes);
+		ws_note("%s%s%s is slower than the %g%% allowed", label, *label ? ": " : "",
+			ws_cell_change(pair).text, gate->allowed);
+		free(label);
+	}
+}
+
+static void print_pairs(const struct ws_report *report, const struct ws_pairs *pairs,
+			const char *before)
+{
+	const struct ws_column columns[] = {
+		{ .title = before, .cell = before_time },
+		{ .title = "new", .cell = after_time },
+		{ .title = "change", .cell = ws_cell_change },
+		{ .title = "p", .cell = ws_cell_p },
+		{ .title = "n", .cell = runs },
+		{ .title = "new is", .cell = verdict },
+	};
+
+	ws_report_table(report, pairs, columns, ARRAY_SIZE(columns));
+	ws_report_gap(report);
+	ws_report_changes(report, pairs);
+}
+
+static int compare_files(const struct ws_report *report, const struct ws_comparison *comparison,
+			 struct ws_gate *gate)
+{
+	const struct ws_variants *old = &comparison->sides[0].set, *new = &comparison->sides[1].set;
+	struct ws_pairs pairs;
+	int status;
+
+	status = ws_match(&pairs, old, new, comparison->ignored);
+	if (!status) {
+		ws_report_origin(report, "old: ", old);
+		ws_report_origin(report, "new: ", new);
+		ws_report_settings(report, new);
+		ws_report_differences(report, &pairs);
+		print_pairs(report, &pairs, "old");
+		gate->missing = old->count - pairs.count;
+		if (gate->missing)
+			ws_report_line(report, "The new lacks %zu of the old's %zu variants.",
+				       gate->missing, old->count);
+		ws_report_troubles(report, "old: ", old);
+		ws_report_troubles(report, "new: ", new);
+		ws_report_events(report, &pairs, true);
+		apply_gate(gate, &pairs);
+	}
+	free(pairs.at);
+	return status;
+}
+
+static void note_no_baseline(const struct ws_variants *set)
+{
+	ws_for_each_variant(variant, set) {
+		char *label = ws_variant_label(variant, set->axes);
+
+		if (!variant->baseline)
+			ws_note("left out, as its baseline was not run: %s", label);
+		free(label);
+	}
+}
+
+/* Runs that were interleaved on one machine are compared only with each other. */
+static int compare_within(const struct ws_report *report, struct ws_side *side,
+			  const char *baseline, struct ws_gate *gate)
+{
+	struct ws_variants *set = &side->set;
+	const char *path = side->path;
+	struct ws_pairs pairs = { .axes = set->axes };
+	int status = ws_variants_choose_baseline(set, baseline);
+
+	ws_for_each_variant(variant, set)
+		if (variant->baseline && variant->baseline != variant)
+			ws_pairs_add(&pairs, variant->baseline, variant);
+	if (!status && !pairs.count)
+		status = ws_complain(WS_EXIT_USAGE, "%s: nothing to compare with %s", path,
+				     baseline);
+	if (!status) {
+		note_no_baseline(set);
+		if (gate->compared)
+			ws_report_gap(report);
+		ws_report_line(report, "In %s, against %s:", path, baseline);
+		ws_report_origin(report, "", set);
+		ws_report_settings(report, set);
+		print_pairs(report, &pairs, "base");
+		ws_report_troubles(report, "", set);
+		ws_report_events(report, &pairs, true);
+		apply_gate(gate, &pairs);
+	}
+	free(pairs.at);
+	return status;
+}
+
+int ws_print_comparison(FILE *out, struct ws_comparison *comparison, struct ws_gate *gate)
+{
+	const struct ws_report report = { .out = out, .style = comparison->style };
+	struct ws_side *sides = comparison->sides;
+	int status = WS_EXIT_OK;
+
+	if (comparison->nr_sides == 2)
+		ws_warn_machines(sides[0].result, sides[1].result);
+	if (!comparison->baseline)
+		return compare_files(&report, comparison, gate);
+	for (int i = 0; i < comparison->nr_sides && !status; i++)
+		status = compare_within(&report, &sides[i], comparison->baseline, gate);
+	return status;
+}
