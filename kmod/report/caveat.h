@@ -18,7 +18,10 @@ enum ws_caveat {
 	WS_NR_CAVEATS
 };
 
-/* A set of caveats is a u32 with a bit for each. These mean that the host disturbed a run. */
+/*
+ * A set of caveats is a u32 with a bit for each. This set holds those which mean that the
+ * host disturbed a run.
+ */
 #define WS_DISTURBING_CAVEATS \
 	(BIT(WS_CAVEAT_THROTTLED) | BIT(WS_CAVEAT_PAUSED) | BIT(WS_CAVEAT_MOVED))
 
@@ -26,13 +29,13 @@ enum ws_caveat {
 	for (enum ws_caveat caveat = 0; (caveat) < WS_NR_CAVEATS; (caveat)++) \
 		if ((set)&BIT(caveat))
 
-/* One word, which is also its key in a result file: "throttled". */
+/* The caveat's name is one word, such as "throttled". It is also its key in a result file. */
 const char *ws_caveat_name(enum ws_caveat caveat);
 
 /* What happened and what follows, as a clause that can stand after the name and a colon. */
 const char *ws_caveat_meaning(enum ws_caveat caveat);
 
-/* Those that a record shows by itself, for a run that is not part of a result. */
+/* Return the caveats that @record itself shows, for a run that is not part of a result. */
 u32 ws_record_caveats(const struct ws_record *record);
 
 #endif

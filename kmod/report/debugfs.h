@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The texts of the module's debugfs files. Each call appends whole lines, has no
- * other effect and allocates nothing, so a caller may measure and call again.
+ * The texts of the module's debugfs files. Each function appends whole lines, has no other
+ * effect and allocates nothing. A caller can therefore call it once to measure the text,
+ * and again to fill a buffer.
  */
 #ifndef WS_REPORT_DEBUGFS_H
 #define WS_REPORT_DEBUGFS_H
@@ -17,7 +18,7 @@ void ws_report_stats(const struct ws_record *record, struct ws_text *text);
  */
 void ws_report_counters(const struct ws_counters *counters, u32 groups, struct ws_text *text);
 
-/* queues/N/stats: those lines for one row, then its readings of @events. */
+/* queues/N/stats: the same lines for one thread, followed by its readings of @events. */
 void ws_report_row(const struct ws_row *row, u32 groups, const struct ws_events *events,
 		   struct ws_text *text);
 

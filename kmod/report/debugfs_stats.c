@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The stats file, which is for people: the queues, a summary, and whatever else the run has. */
+/*
+ * The debugfs file "stats", which is for people. It has a table of the queues, a summary,
+ * and then the run's other counters, latencies and events.
+ */
 #include "report/caveat.h"
 #include "report/debugfs.h"
 #include "report/derived.h"
@@ -14,7 +17,7 @@ static const u16 ws_queue_columns[] = {
 	WS_COUNTER_INDEX(steal_attempt), WS_COUNTER_INDEX(overflow_push),
 };
 
-/* The core counters that a round or a phase shows beside its own groups. */
+/* The table of rounds and phases shows these core counters, and all of the run's other groups. */
 static const u16 ws_core_rows[] = {
 	WS_COUNTER_INDEX(pop),	     WS_COUNTER_INDEX(steal),	WS_COUNTER_INDEX(exec_ns),
 	WS_COUNTER_INDEX(search_ns), WS_COUNTER_INDEX(idle_ns), WS_COUNTER_INDEX(block_ns),
@@ -37,7 +40,7 @@ static void ws_print_thousandths(struct ws_text *text, int width, u64 value)
 			       value % 1000);
 }
 
-/* A column's total is its widest figure. 0 leaves the column out. */
+/* A column is as wide as its total, which is its widest figure. A width of 0 leaves it out. */
 static int ws_column_width(const struct ws_record *record, size_t counter)
 {
 	struct ws_text measure;
@@ -49,7 +52,7 @@ static int ws_column_width(const struct ws_record *record, size_t counter)
 	return max_t(int, measure.length, strlen(ws_counter_table[counter].name) + 1);
 }
 
-/* Without @counters, the headings. */
+/* Print one row of the table of queues, or its headings if @counters is NULL. */
 static void ws_print_columns(const struct ws_record *record, const struct ws_counters *counters,
 			     struct ws_text *text)
 {
@@ -187,7 +190,7 @@ static void ws_print_counter_table(const struct ws_record *record, struct ws_tex
 	}
 }
 
-/* A blank line, then @name over the labels and four headings over the cells. */
+/* Start a table with a blank line, then @name above the labels and @over above the four cells. */
 static void ws_print_headings(struct ws_text *text, const char *name, const char *const over[4])
 {
 	u32 i;

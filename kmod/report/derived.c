@@ -86,8 +86,9 @@ u64 ws_scaled_reading(const struct ws_reading *reading)
 }
 
 /*
- * Each thread is scaled by its own share of the time, which may differ much from
- * another's. Only if a thread never got a counter is the sum scaled as a whole.
+ * Each thread's count is scaled by the share of the time for which that thread had a
+ * hardware counter, because the shares can differ widely. If some thread never had a
+ * counter, the sum is scaled as a whole instead.
  */
 u64 ws_scaled_event(const struct ws_record *record, u32 event)
 {

@@ -29,7 +29,10 @@ static u64 ws_hash_workload(u64 hash, const struct ws_workload *workload)
 	return hash;
 }
 
-/* A record holds places in tables, so a new row in any of them makes a new version by itself. */
+/*
+ * A record holds indexes into the tables of counters, parameters and workloads. The
+ * version is a hash of those tables, so it changes whenever one of them gains a row.
+ */
 static u64 ws_record_version(void)
 {
 	u64 hash = ws_mix(WS_RECORD_FORMAT) + sizeof(struct ws_record) + sizeof(struct ws_row);
@@ -47,7 +50,7 @@ static u64 ws_record_version(void)
 	return hash;
 }
 
-/* 0 if no run has such counts. */
+/* Return the size of a record with these counts, or 0 if no run can have them. */
 static u64 ws_record_bytes(u32 nr_workers, u32 nr_rows, u32 matrix_side, u32 nr_entries)
 {
 	if (nr_workers > WS_MAX_WORKERS || nr_rows < nr_workers ||
@@ -113,19 +116,19 @@ static bool ws_rows_sound(const struct ws_record *record)
 
 static bool ws_timeline_sound(const struct ws_record *record)
 {
-	const struct ws_timeline_entry *marks = ws_record_timeline(record), *mark;
+	const struct ws_timeline_entry *entries = ws_record_timeline(record), *entry;
 
-	for (mark = marks; mark < marks + record->nr_entries; mark++) {
-		if (mark->thread >= record->nr_rows || mark->kind >= WS_NR_TIMELINE_KINDS ||
-		    (mark->kind == WS_TIMELINE_STEAL && mark->peer >= record->nr_workers))
+	for (entry = entries; entry < entries + record->nr_entries; entry++) {
+		if (entry->thread >= record->nr_rows || entry->kind >= WS_NR_TIMELINE_KINDS ||
+		    (entry->kind == WS_TIMELINE_STEAL && entry->peer >= record->nr_workers))
 			return false;
-		if (mark > marks && mark->thread < mark[-1].thread)
+		if (entry > entries && entry->thread < entry[-1].thread)
 			return false;
 	}
 	return true;
 }
 
-/* The part that is damaged, or NULL. @record has @size bytes, and at least its fixed part. */
+/* Name the damaged part of @record, or return NULL. Its @size covers at least its fixed part. */
 static const char *ws_record_damage(const struct ws_record *record, size_t size)
 {
 	if (record->bytes != size ||

@@ -3,7 +3,7 @@
  * Everything about one run, in one flat block: what the engine gives and every
  * view reads. The same bytes cross from the module to the tool.
  *
- *   struct ws_record | rows | steal matrix | timeline marks
+ *   struct ws_record | rows | steal matrix | timeline entries
  */
 #ifndef WS_RECORD_H
 #define WS_RECORD_H
@@ -57,7 +57,7 @@ struct ws_phase {
 	struct ws_counters counters;
 };
 
-/* The owner pays a locked instruction on each pop, for want of an asymmetric barrier. */
+/* No asymmetric barrier was available, so the owner paid for a locked instruction on each pop. */
 #define WS_RECORD_FENCED BIT(0)
 /* The CPUs are emulated. */
 #define WS_RECORD_EMULATED BIT(1)
@@ -99,12 +99,12 @@ struct ws_record {
 	struct ws_row rows[];
 };
 
-/* A zeroed record with its header and counts set, or NULL. */
+/* Allocate a zeroed record with its header and counts set. Returns NULL on failure. */
 struct ws_record *__must_check ws_record_alloc(u32 nr_workers, u32 nr_rows, u32 matrix_side,
 					       u32 nr_entries);
 void ws_record_free(struct ws_record *record);
 
-/* Check @size bytes from outside in full, and return them as a new record. */
+/* Check every part of @size bytes of untrusted @data, and copy them into a new record. */
 int __must_check ws_record_decode(struct ws_record **record, const void *data, size_t size,
 				  struct ws_error *error);
 

@@ -13,7 +13,10 @@
 #include "base/random.h"
 #include "input/builder.h"
 
-/* A slot is 0, or a node's number plus 1 under a few bits of its id's hash. */
+/*
+ * An empty slot is 0. Otherwise these low bits hold a node's number plus 1, and the bits
+ * above them hold a tag from the hash of its id.
+ */
 #define WS_SLOT_NODE (2 * WS_GRAPH_MAX_NODES - 1)
 
 /* Most files list a node's edges together, so storing their source once halves the memory. */
@@ -28,7 +31,7 @@ static u32 ws_slot_tag(u64 hash)
 	return hash >> 32 & ~WS_SLOT_NODE;
 }
 
-/* From place *@at on, the first slot that is empty or has the tag of @hash. */
+/* From position *@at on, the first slot that is empty or has the tag of @hash. */
 static inline u32 *ws_builder_probe(const struct ws_builder *builder, u64 hash, size_t *at)
 {
 	for (;; ++*at) {
@@ -39,7 +42,7 @@ static inline u32 *ws_builder_probe(const struct ws_builder *builder, u64 hash, 
 	}
 }
 
-/* The slot that holds @id, or the empty one where it belongs. It is not before place @at. */
+/* The slot that holds @id, or the empty one where it belongs. It is not before position @at. */
 static inline u32 *ws_builder_slot(const struct ws_builder *builder, u64 id, u64 hash, size_t at)
 {
 	for (;; at++) {
@@ -55,7 +58,7 @@ static u32 *ws_builder_home(const struct ws_builder *builder, u64 hash)
 	return &builder->slots[hash & (builder->nr_slots - 1)];
 }
 
-static size_t ws_builder_node_room(const struct ws_builder *builder)
+static size_t ws_builder_node_capacity(const struct ws_builder *builder)
 {
 	return builder->nr_slots / 4 * 3;
 }
@@ -85,7 +88,7 @@ static int ws_builder_grow_nodes(struct ws_builder *builder)
 	builder->slots = ws_prefer_huge_pages(calloc(1, bytes), bytes);
 	if (!builder->slots)
 		return -ENOMEM;
-	bytes = sizeof(*graph) + ws_builder_node_room(builder) * sizeof(u64);
+	bytes = sizeof(*graph) + ws_builder_node_capacity(builder) * sizeof(u64);
 	graph = ws_prefer_huge_pages(realloc(builder->graph, bytes), bytes);
 	if (!graph)
 		return -ENOMEM;
@@ -106,17 +109,17 @@ static int ws_builder_grow_nodes(struct ws_builder *builder)
 /* Make room for a batch, even if all its ids are new. */
 static int ws_builder_reserve(struct ws_builder *builder)
 {
-	if (builder->nr_ends + WS_BUILDER_BATCH > builder->ends_room) {
-		size_t room = 2 * builder->ends_room + WS_BUILDER_BATCH;
-		u32 *ends = reallocarray(builder->ends, room, sizeof(*ends));
+	if (builder->nr_ends + WS_BUILDER_BATCH > builder->ends_capacity) {
+		size_t capacity = 2 * builder->ends_capacity + WS_BUILDER_BATCH;
+		u32 *ends = reallocarray(builder->ends, capacity, sizeof(*ends));
 
 		if (!ends)
 			return -ENOMEM;
 		builder->ends = ends;
-		builder->ends_room = room;
+		builder->ends_capacity = capacity;
 	}
 	if (!builder->graph ||
-	    builder->graph->nr_nodes + WS_BUILDER_BATCH > ws_builder_node_room(builder))
+	    builder->graph->nr_nodes + WS_BUILDER_BATCH > ws_builder_node_capacity(builder))
 		return ws_builder_grow_nodes(builder);
 	return 0;
 }
@@ -136,7 +139,7 @@ static int ws_builder_flush(struct ws_builder *builder)
 {
 	u32 count = builder->nr_pending;
 	u64 hashes[WS_BUILDER_BATCH];
-	size_t places[WS_BUILDER_BATCH];
+	size_t positions[WS_BUILDER_BATCH];
 	struct ws_graph *graph;
 
 	if (builder->nr_edges + count / 2 > builder->max_edges)
@@ -146,17 +149,17 @@ static int ws_builder_flush(struct ws_builder *builder)
 	graph = builder->graph;
 	for (u32 i = 0; i < count; i++) {
 		hashes[i] = ws_mix(builder->pending[i]);
-		places[i] = hashes[i];
+		positions[i] = hashes[i];
 		__builtin_prefetch(ws_builder_home(builder, hashes[i]));
 	}
 	for (u32 i = 0; i < count; i++) {
-		u32 slot = *ws_builder_probe(builder, hashes[i], &places[i]);
+		u32 slot = *ws_builder_probe(builder, hashes[i], &positions[i]);
 
 		if (slot)
 			__builtin_prefetch(&graph->ids[(slot & WS_SLOT_NODE) - 1]);
 	}
 	for (u32 i = 0; i < count; i++) {
-		u32 *slot = ws_builder_slot(builder, builder->pending[i], hashes[i], places[i]);
+		u32 *slot = ws_builder_slot(builder, builder->pending[i], hashes[i], positions[i]);
 
 		if (!*slot) {
 			if (graph->nr_nodes == builder->max_nodes)
@@ -185,8 +188,8 @@ int ws_builder_add(struct ws_builder *builder, u64 source, u64 target)
 static void ws_sort_edges(struct ws_graph *graph, const u32 *ends, size_t nr_ends)
 {
 	u32 *starts = ws_graph_starts(graph), *targets = ws_graph_targets(graph);
-	u32 *next = starts +
-		    1; /* where a node's next edge goes; in the end, where its edges stop */
+	/* Each node's next edge goes here. In the end, that is where its edges stop. */
+	u32 *next = starts + 1;
 	u32 source = 0, total = 0;
 
 	memset(starts, 0, ((size_t)graph->nr_nodes + 1) * sizeof(*starts));

@@ -7,7 +7,7 @@
 
 #define WS_BUILDER_BATCH 256
 
-/* Start from zero, but for the limits, which are at most those of a graph. */
+/* The caller zeroes a builder and sets its three limits, which must not pass those of a graph. */
 struct ws_builder {
 	u32 max_nodes;
 	u32 max_edges;
@@ -18,7 +18,7 @@ struct ws_builder {
 	size_t nr_slots;
 	u32 *ends; /* each edge's target, after its source if the last edge had another */
 	size_t nr_ends;
-	size_t ends_room;
+	size_t ends_capacity;
 	u32 nr_edges;
 	u32 last_source;	       /* as it stands in @ends */
 	u64 pending[WS_BUILDER_BATCH]; /* ids that are yet to be looked up */
@@ -28,7 +28,7 @@ struct ws_builder {
 /* These two give -E2BIG for too many nodes or edges, -EFBIG for too many bytes, or -ENOMEM. */
 int __must_check ws_builder_add(struct ws_builder *builder, u64 source, u64 target);
 
-/* After at least one edge. The caller gives the sealed @graph to free(). */
+/* Finish a graph that has at least one edge. The caller gives the sealed @graph to free(). */
 int __must_check ws_builder_finish(struct ws_builder *builder, struct ws_graph **graph);
 
 void ws_builder_release(struct ws_builder *builder);

@@ -58,9 +58,9 @@ bool ws_parse_id(struct ws_span text, u64 *id)
 }
 
 /*
- * A whole number that passed through floating point: 7.0 from a data frame,
- * 1e+05 from R, 7.000000000000000000e+00 from NumPy. Not 7.000, which may be
- * seven thousand, nor 1.23457e+06, which has lost a digit.
+ * Accept a whole number that passed through floating point: 7.0 from a data frame, 1e+05
+ * from R, or 7.000000000000000000e+00 from NumPy. Refuse 7.000, which may be seven
+ * thousand, and 1.23457e+06, which has lost a digit.
  */
 static bool ws_read_real(struct ws_span text, u64 *id)
 {
@@ -106,7 +106,7 @@ static void ws_cell_set(struct ws_cell *cell, const char *at, const char *end)
 				   ws_read_real(cell->text, &cell->id));
 }
 
-/* Any cell that starts at @start. Returns its end. */
+/* Read the cell at @start, which may be quoted or may not be an id, and return its end. */
 static const char *ws_cell_cut(struct ws_cells *cells, const char *start, struct ws_cell *cell)
 {
 	const char *close = NULL, *at;

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-/* As a separator, any run of spaces and tabs. */
+/* This separator stands for any run of spaces and tabs. */
 #define WS_BLANKS ' '
 
 struct ws_cell {
@@ -30,14 +30,14 @@ static inline struct ws_cells ws_cells_of(struct ws_span line, char separator)
 				  .separator = separator };
 }
 
-/* False once the cells are used up, or only a comment remains. */
+/* Read the next @cell. Returns false once the cells are used up, or only a comment remains. */
 bool ws_cells_next(struct ws_cells *cells, struct ws_cell *cell);
 
 /* A short cut for the commonest @line: true if it is two ids with one @separator between them. */
 bool ws_cells_pair(struct ws_span line, char separator, struct ws_cell *first,
 		   struct ws_cell *second);
 
-/* The separator that @line seems to use, for a line that may be no edge. */
+/* Guess the separator of @line. This works even if the line is not an edge. */
 char ws_guess_separator(struct ws_span line);
 
 /* Whether all of @text is an id, in decimal or after 0x. */

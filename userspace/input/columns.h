@@ -16,7 +16,7 @@ struct ws_columns {
 	u32 ends[WS_NR_ENDS]; /* from 0 */
 };
 
-/* A line, as some columns see it. An end that is missing is an empty cell. */
+/* One line, read under a given choice of columns. A missing source or target is an empty cell. */
 struct ws_edge_line {
 	struct ws_cell source;
 	struct ws_cell target;
@@ -32,11 +32,14 @@ static inline bool ws_columns_are_usual(const struct ws_columns *columns)
 	return columns->ends[WS_SOURCE] == 0 && columns->ends[WS_TARGET] == 1;
 }
 
-/* True if both ends are ids. */
+/* Read @line into @edge. Returns true if both the source and the target are ids. */
 bool ws_columns_read(const struct ws_columns *columns, struct ws_span line,
 		     struct ws_edge_line *edge);
 
-/* The same under any separator. It tries that of @columns first, and leaves the one that fits. */
+/*
+ * The same, but try each separator, starting with that of @columns. The one that fits is
+ * stored in @columns.
+ */
 bool ws_columns_read_any(struct ws_columns *columns, struct ws_span line,
 			 struct ws_edge_line *edge);
 

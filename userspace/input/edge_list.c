@@ -43,7 +43,7 @@ static int ws_take_edge(struct ws_reader *reader, struct ws_span line,
 	return err ? ws_refuse_size(reader, err) : 0;
 }
 
-/* Every line that is no edge comes here, so that a file without an end is refused. */
+/* Every line without an edge is counted here, so that an endless file of them is refused. */
 static int ws_skip_line(struct ws_reader *reader, struct ws_span line)
 {
 	u64 edges = reader->nr_edges, skipped_lines = reader->lines.number - edges;
@@ -74,7 +74,7 @@ static int ws_skip_quoted_line(struct ws_reader *reader, struct ws_span line)
 	return ws_skip_line(reader, line);
 }
 
-/* The columns of the edges, as far as they are certain yet, or NULL. */
+/* Return the columns of the edges if they are already certain, or NULL. */
 static const struct ws_columns *ws_known_columns(const struct ws_reader *reader)
 {
 	if (reader->nr_edges)
@@ -83,8 +83,9 @@ static const struct ws_columns *ws_known_columns(const struct ws_reader *reader)
 }
 
 /*
- * Whether @line, which starts like a comment, is one. A label such as #fff may
- * stand before the ends. It is taken as a label unless it opens the line bare.
+ * Whether @line, which starts like a comment, really is one. It may be an edge whose first
+ * cell is a label such as #fff. We read it as an edge only if a quote or a separator comes
+ * before that label.
  */
 static bool ws_confirm_comment(struct ws_reader *reader, struct ws_span line,
 			       struct ws_span substance)
@@ -101,7 +102,7 @@ static bool ws_confirm_comment(struct ws_reader *reader, struct ws_span line,
 	return true;
 }
 
-/* A node's row has an id of its own, and no ends. */
+/* Take @line if it describes a node: such a row has an id of its own, but no source or target. */
 static bool ws_take_node_row(struct ws_reader *reader, struct ws_span line)
 {
 	struct ws_columns columns = reader->header.columns;

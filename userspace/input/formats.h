@@ -5,7 +5,10 @@
 
 #include "base/text.h"
 
-/* @line from its first character that is no blank, separator or quote. The rest take this. */
+/*
+ * Return the substance of @line, which starts at its first character that is not a blank,
+ * a separator or a quote. The functions below take that.
+ */
 struct ws_span ws_substance(struct ws_span line);
 
 bool ws_is_comment(struct ws_span substance);

@@ -80,7 +80,10 @@ static bool ws_same_name(struct ws_span a, struct ws_span b)
 	return a.length == b.length && !strncasecmp(a.at, b.at, a.length);
 }
 
-/* Whether @name, less punctuation, is one of @words with "node" or "id" after it, or is @bare. */
+/*
+ * Whether @name, ignoring punctuation, is one of @words followed by "id", "node" or
+ * "nodeid". If @bare is set, the word alone matches too.
+ */
 static bool ws_name_is(struct ws_span name, const char *words, bool bare)
 {
 	static const char *const endings[] = { "", "id", "node", "nodeid" };
@@ -163,7 +166,7 @@ static u32 ws_header_search(struct ws_header *header, struct ws_span line,
 	return first;
 }
 
-/* Record what the names of the two columns that were settled on imply. */
+/* Record what the names of the two chosen columns imply. */
 static void ws_header_describe(struct ws_header *header, struct ws_span line)
 {
 	struct ws_heading source, target;

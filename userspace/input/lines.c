@@ -42,15 +42,15 @@ void ws_lines_note(const struct ws_lines *lines, u64 number, const char *format,
 struct ws_excerpt ws_excerpt_of(struct ws_span span)
 {
 	struct ws_excerpt excerpt = {};
-	size_t room = sizeof(excerpt.text) - sizeof("...");
+	size_t longest = sizeof(excerpt.text) - sizeof("...");
 
-	for (size_t i = 0; i < span.length && i < room; i++) {
+	for (size_t i = 0; i < span.length && i < longest; i++) {
 		u8 c = span.at[i] == '\t' ? ' ' : span.at[i];
 
 		excerpt.text[i] = isascii(c) && isprint(c) ? c : '?';
 	}
-	if (span.length > room)
-		memcpy(excerpt.text + room, "...", sizeof("..."));
+	if (span.length > longest)
+		memcpy(excerpt.text + longest, "...", sizeof("..."));
 	return excerpt;
 }
 
@@ -81,7 +81,7 @@ int ws_lines_next(struct ws_lines *lines, struct ws_span *line)
 {
 	const char *start, *stop, *end;
 
-	/* The longest line and its CRLF are then in the buffer. */
+	/* Refill early, so that even the longest line and its CRLF are whole in the buffer. */
 	if (lines->end - lines->at < WS_LINE_MAX + 2 && !feof(lines->file) && ws_lines_fill(lines))
 		return -EINVAL;
 	if (lines->at == lines->end)

@@ -13,7 +13,7 @@ struct ws_notes {
 	struct ws_error lines[8];
 };
 
-/* Start from zero, but for the first four. Too large for a stack. */
+/* The caller zeroes this and sets its first four members. It is too large for a stack. */
 struct ws_lines {
 	FILE *file;
 	const char *name;
@@ -25,10 +25,13 @@ struct ws_lines {
 	char buffer[4 * WS_LINE_MAX];
 };
 
-/* 1 with the next @line, which lasts until the next call; 0 at the end; or a negative errno. */
+/*
+ * Read the next @line, which lasts until the next call. Returns 1, 0 at the end of the
+ * file, or a negative errno.
+ */
 int __must_check ws_lines_next(struct ws_lines *lines, struct ws_span *line);
 
-/* Blame line @number, or with 0 the whole file. Returns -EINVAL. */
+/* Report an error in line @number, or in the whole file if that is 0. Returns -EINVAL. */
 __printf(3, 4) int ws_lines_fail(const struct ws_lines *lines, u64 number, const char *format, ...);
 
 /* Add a note on line @number, or with 0 on the whole file. */

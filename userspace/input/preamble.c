@@ -61,8 +61,8 @@ static void ws_look_for_undirected(struct ws_reader *reader, struct ws_span subs
 
 void ws_preamble_comment(struct ws_reader *reader, struct ws_span substance)
 {
-	size_t mark = *substance.at == '/' ? strlen("//") : 1;
-	struct ws_span text = { substance.at + mark, substance.length - mark };
+	size_t prefix = *substance.at == '/' ? strlen("//") : 1;
+	struct ws_span text = { substance.at + prefix, substance.length - prefix };
 	struct ws_header header;
 
 	if (reader->skipped_bytes > WS_COMMENT_BYTES_SEARCHED)
@@ -130,7 +130,7 @@ static bool ws_read_by_number(struct ws_reader *reader, struct ws_span line,
 	return ws_columns_read_any(columns, line, edge);
 }
 
-/* Whether @line is the first edge. If so, settle the columns, and whether there is a header. */
+/* Whether @line is the first edge. If so, decide on the columns and the header. */
 static bool ws_read_first_edge(struct ws_reader *reader, struct ws_span line,
 			       struct ws_edge_line *edge)
 {
@@ -194,9 +194,10 @@ static bool ws_is_word(const struct ws_cell *cell)
 }
 
 /*
- * A line that is neither an edge nor a known header. With a number where an end
- * should be, it passes for a title only if a header follows it, or if it has a
- * word there too and is not as wide as the edges.
+ * @line is neither an edge nor a known header. If it has a number where an end should be,
+ * it may be a damaged edge, so keep the error for later. It is accepted as a title only if
+ * a header follows it, or if its other end is a word and it does not have as many cells as
+ * the edges.
  */
 static void ws_suspect_title(struct ws_reader *reader, struct ws_span line,
 			     const struct ws_edge_line *edge)

@@ -66,11 +66,17 @@ static inline void ws_tally_line(struct ws_tally *tally, const struct ws_lines *
 /* Take a comment above the first edge. It may be a header, as SNAP's last one is. */
 void ws_preamble_comment(struct ws_reader *reader, struct ws_span substance);
 
-/* Take any other line there. 1 if it is the first @edge, 0 if it is a title, or -EINVAL. */
+/*
+ * Take any other line above the first edge. Returns 1 if it is the first @edge, 0 if it is
+ * a title or a header, or -EINVAL.
+ */
 int __must_check ws_preamble_line(struct ws_reader *reader, struct ws_span line,
 				  struct ws_edge_line *edge);
 
-/* These two explain why the current @line is no edge, and why no line was. They return -EINVAL. */
+/*
+ * These explain why the current @line is not an edge, and why the file has no edge at all.
+ * They return -EINVAL.
+ */
 int ws_refuse_line(const struct ws_reader *reader, struct ws_span line,
 		   const struct ws_edge_line *edge);
 int ws_refuse_edgeless(const struct ws_reader *reader);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Judging a file by its shape. Many other graph formats are also lines of
- * numbers, and would give a wrong graph without a word. A file that is plainly
- * one of them is refused; where there is only doubt, a note says what was assumed.
+ * Checking a file by its shape. Many other graph formats are also lines of numbers, and
+ * would silently give a wrong graph. A file that is plainly one of them is refused. Where
+ * there is only doubt, a note says what was assumed.
  */
 #include "input/reader.h"
 

@@ -61,7 +61,7 @@ char *ws_firmware_hypervisor(const char *root)
 	return name ? ws_need(strdup(name)) : NULL;
 }
 
-/* As the hypervisor signs itself, or NULL. */
+/* Return the name that the hypervisor gives itself, as a new string, or NULL. */
 static char *find_hypervisor(void)
 {
 #ifdef __x86_64__
@@ -110,7 +110,7 @@ bool ws_machine_emulated(void)
 	return emulated;
 }
 
-/* Frees @text. */
+/* Turn @text into a JSON string, or into null if it is NULL, and free it. */
 static json_t *take(char *text)
 {
 	json_t *value = ws_json_text(text);
@@ -148,7 +148,10 @@ static json_t *preemption(const char *version)
 	return mode ? take(mode) : json_string("dynamic");
 }
 
-/* An object with the first line of each file that matches, under the file's name or that line. */
+/*
+ * Return an object with the first line of each file that matches @pattern. The key is the
+ * file's name if @by_name is set. Otherwise it is the line itself, which drops duplicates.
+ */
 static json_t *read_all(const char *pattern, bool by_name)
 {
 	json_t *object = json_object();
@@ -167,7 +170,7 @@ static json_t *read_all(const char *pattern, bool by_name)
 	return object;
 }
 
-/* Every governor that is in use, once. */
+/* List the cpufreq governors that are in use, each of them once. */
 static json_t *governors(void)
 {
 	json_t *all = read_all(CPU_FOLDER "/cpufreq/policy*/scaling_governor", false);

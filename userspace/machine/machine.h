@@ -18,25 +18,25 @@
  */
 json_t *ws_machine_describe(void);
 
-/* Add the part of that which comes from hwloc. */
+/* Add the keys that come from hwloc to such a @description. */
 void ws_describe_topology(json_t *description);
 
 /*
- * The hypervisor that the firmware names, as a new string, or NULL. This is for CPUs
- * that have no instruction to ask with, such as arm64. @root is "" but in tests.
+ * Return the hypervisor that the firmware names, as a new string, or NULL. This is for
+ * CPUs such as arm64, which have no instruction to ask with. @root is "" except in tests.
  */
 char *ws_firmware_hypervisor(const char *root);
 
 /* Whether the CPU is emulated, so that its times say nothing of real hardware. */
 bool ws_machine_emulated(void);
 
-/* Whether the text of /proc/cpuinfo, which may be NULL, shows that. */
+/* Whether @cpuinfo, the text of /proc/cpuinfo or NULL, shows an emulated CPU. */
 bool ws_cpuinfo_emulated(const char *cpuinfo);
 
 /*
- * The online CPUs, of which the isolated ones are reserved. With @allowed, only those
- * of this process's cpuset, of which those outside its affinity mask are reserved.
- * Free its @cpus.
+ * List the online CPUs, and reserve the isolated ones. With @allowed, list only the CPUs
+ * of this process's cpuset, and reserve those outside its affinity mask. The caller frees
+ * @topology->cpus.
  */
 int ws_machine_topology(struct ws_topology *topology, bool allowed);
 

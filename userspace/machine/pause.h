@@ -5,7 +5,7 @@
 
 #include "base/platform.h"
 
-/* Zeroed, it is not watching. */
+/* A zeroed watch is valid, and is not watching. */
 struct ws_pause_watch {
 	struct ws_thread *thread;
 	int epoll_fd;
@@ -16,7 +16,7 @@ struct ws_pause_watch {
 /* The watch uses no CPU time until it ends. Returns a negative errno. */
 int __must_check ws_pause_watch_start(struct ws_pause_watch *watch);
 
-/* Whether the process was paused between the start and the first call of this. */
+/* Stop watching, and return whether the process was paused. Later calls give the same answer. */
 bool ws_pause_watch_end(struct ws_pause_watch *watch);
 
 #endif

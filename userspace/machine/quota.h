@@ -10,7 +10,7 @@ struct ws_quota {
 	u64 throttles; /* it rises whenever a quota has stopped the threads */
 };
 
-/* @root is "" but in tests. */
+/* Read the quota from the cgroup files under @root, which is "" except in tests. */
 struct ws_quota ws_read_quota(const char *root);
 
 #endif

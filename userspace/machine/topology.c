@@ -14,7 +14,10 @@ static bool load(hwloc_topology_t *machine)
 		return false;
 	hwloc_topology_set_flags(*machine, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
 
-	/* That component runs on each CPU in turn, and would wait for ever for a busy one. */
+	/*
+	 * hwloc's x86 component runs on each CPU in turn, and would wait for ever for a
+	 * busy one.
+	 */
 	hwloc_topology_set_components(*machine, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
 	if (!hwloc_topology_load(*machine))
 		return true;
@@ -22,7 +25,7 @@ static bool load(hwloc_topology_t *machine)
 	return false;
 }
 
-/* Where the machine tells of no cache, its package stands in. */
+/* Find the last-level cache of @cpu. If the machine reports no cache, its package stands in. */
 static hwloc_obj_t last_cache(hwloc_obj_t cpu)
 {
 	hwloc_obj_t found = NULL;
@@ -73,8 +76,8 @@ static void add_the_rest(struct ws_cpu_set *set, hwloc_const_cpuset_t all,
 }
 
 /*
- * Asked for every CPU, the kernel grants those of the cpuset. Unlike reading the
- * cgroup's files, that also works in a container that does not mount them.
+ * If a thread asks to run on every CPU, the kernel grants it those of its cpuset. Unlike
+ * reading the cgroup's files, this also works in a container that does not mount them.
  */
 static void narrow_to_process(hwloc_topology_t machine, hwloc_cpuset_t usable,
 			      hwloc_cpuset_t by_default)

@@ -6,16 +6,16 @@
 #include "report/caveat.h"
 #include "result/result.h"
 
-/* The names of those in @set, as a new string, which is empty if @set is. */
+/* Join the names of the caveats in @set into a new string, which is empty if @set is. */
 char *ws_caveat_names(u32 set, const char *separator);
 
-/* Those of one run. They do not include being cut short, which concerns the experiment. */
+/* The caveats of one run. They never include cut_short, which concerns the whole experiment. */
 u32 ws_run_caveats(const struct ws_outcome *run);
 
-/* Those that hold for all runs of @result because of the way in which the experiment went. */
+/* The caveats that hold for all runs of @result because of how the experiment went. */
 u32 ws_experiment_caveats(const struct ws_result *result);
 
-/* Those of the experiment, and those of any of its runs. */
+/* The caveats of the experiment, together with those of any of its runs. */
 u32 ws_result_caveats(const struct ws_result *result);
 
 /* Count the runs that have @caveat. A caveat of the experiment is in none of them. */

@@ -7,7 +7,7 @@
 #include "result/decoder.h"
 #include "util/json.h"
 
-/* Null suits every kind. The items of a list or a map are strings. */
+/* A null value is accepted for every kind. The items of a LIST or a MAP are strings. */
 enum kind {
 	TEXT,
 	COUNT,
@@ -153,14 +153,14 @@ int ws_check_run_keys(const json_t *json, struct ws_error *error)
 	return decoder.status;
 }
 
-/* The counters that say where every task went. */
+/* Whether @row has all the counters that say where every task went. */
 static bool accounts_for_tasks(const struct ws_counters *row)
 {
 	return row->push != WS_UNKNOWN && row->ext_push != WS_UNKNOWN && row->pop != WS_UNKNOWN &&
 	       row->steal != WS_UNKNOWN && row->left != WS_UNKNOWN;
 }
 
-/* Only a run that has those counters for every thread can be held to them. */
+/* Check that the counts of tasks add up, if the run has those counters for every thread. */
 static int check_tasks(const struct ws_outcome *run, struct ws_error *error)
 {
 	const json_t *config = json_object_get(run->json, "config");

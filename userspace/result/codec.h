@@ -47,8 +47,9 @@ void ws_write_matrix(const struct ws_record *record, FILE *out);
 void ws_write_timeline(const struct ws_record *record, FILE *out);
 
 /*
- * Append the run at @cursor. @source is the record that the text was just made
- * from, or NULL. Unless @cursor has failed, a message names the key at fault.
+ * Read the run at @cursor, and append it to @result. @source is the record that the text
+ * was just made from, or NULL. On failure, @error names the key at fault, unless @cursor
+ * itself failed on bad syntax.
  */
 int __must_check ws_result_read_run(struct ws_result *result, struct ws_json_cursor *cursor,
 				    const struct ws_record *source, struct ws_error *error);
@@ -71,11 +72,11 @@ void ws_outcome_write(const struct ws_outcome *run, FILE *out);
 /* Fill @run->settings from the object @config. */
 int __must_check ws_decode_settings(struct ws_outcome *run, json_t *config, struct ws_error *error);
 
-/* A result without runs. It takes over the reference to @json, an object. */
+/* Make a result without runs. It takes over the reference to @json, which is an object. */
 struct ws_result *ws_result_wrap(json_t *json);
 void ws_result_append(struct ws_result *result, struct ws_outcome *run);
 
-/* The keys of @object in alphabetical order, then NULL. Free the array alone. */
+/* Return the keys of @object in alphabetical order, then NULL. Free the array, but not the keys. */
 const char **ws_sorted_keys(json_t *object);
 
 #endif

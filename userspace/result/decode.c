@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A run's JSON as a record. A key that is missing is unknown and one that is not
- * known is left alone, but a value of the wrong kind is refused: nothing is guessed.
+ * Decoding a run's JSON into a record. A missing key gives an unknown value, and a key
+ * that this release does not know is left alone. A value of the wrong kind is refused.
  */
 #include <stdlib.h>
 
@@ -31,7 +31,10 @@ static void decode_counters(struct ws_decoder *decoder, const json_t *object,
 						      WS_UNKNOWN;
 }
 
-/* The parameter gives the events their order. Their encodings are known only for today's names. */
+/*
+ * Fill in @events from @list, the run's events parameter, which gives their order. An
+ * event whose name this release does not know keeps that name, but has no encoding.
+ */
 static void name_events(struct ws_decoder *decoder, const char *list, struct ws_events *events)
 {
 	struct ws_span rest, name;
@@ -124,7 +127,10 @@ static void add_answer(struct ws_decoder *decoder, const json_t *run, const char
 					name);
 }
 
-/* In the workload's order, then the alphabet's: never the file's, which jq -S changes. */
+/*
+ * Answers come in the workload's order, and any others in alphabetical order. The file's
+ * order is not used, because a tool such as jq -S changes it.
+ */
 static void decode_answers(struct ws_decoder *decoder, const json_t *json,
 			   const struct ws_outcome *run)
 {
@@ -194,24 +200,24 @@ static void decode_thief(struct ws_decoder *decoder, const json_t *victims, size
 	}
 }
 
-static void decode_entry(struct ws_decoder *decoder, const json_t *entry, size_t index,
+static void decode_entry(struct ws_decoder *decoder, const json_t *item, size_t index,
 			 struct ws_record *record)
 {
-	const char *name = json_string_value(json_array_get(entry, 2));
+	const char *name = json_string_value(json_array_get(item, 2));
 	int kind = index_of(ws_timeline_names, WS_NR_TIMELINE_KINDS, name);
-	u64 thread = ws_to_count(decoder, json_array_get(entry, 0), "timeline");
-	u64 peer = ws_to_count(decoder, json_array_get(entry, 4), "timeline");
-	struct ws_timeline_entry *mark = &ws_record_timeline(record)[index];
+	u64 thread = ws_to_count(decoder, json_array_get(item, 0), "timeline");
+	u64 peer = ws_to_count(decoder, json_array_get(item, 4), "timeline");
+	struct ws_timeline_entry *entry = &ws_record_timeline(record)[index];
 
-	if (json_array_size(entry) != 5 || kind < 0 || thread >= record->nr_rows ||
+	if (json_array_size(item) != 5 || kind < 0 || thread >= record->nr_rows ||
 	    peer >= record->nr_rows)
 		ws_refuse_key(decoder, "timeline",
 			      "an array of [thread, at_ns, kind, value, peer]");
-	if (index && thread < mark[-1].thread)
+	if (index && thread < entry[-1].thread)
 		ws_refuse_key(decoder, "timeline", "sorted by thread");
-	*mark = (struct ws_timeline_entry){
-		.at_ns = ws_to_count(decoder, json_array_get(entry, 1), "timeline"),
-		.value = ws_to_count(decoder, json_array_get(entry, 3), "timeline"),
+	*entry = (struct ws_timeline_entry){
+		.at_ns = ws_to_count(decoder, json_array_get(item, 1), "timeline"),
+		.value = ws_to_count(decoder, json_array_get(item, 3), "timeline"),
 		.thread = thread,
 		.peer = peer,
 		.kind = kind,
@@ -304,20 +310,20 @@ static struct ws_record *allocate(struct ws_decoder *decoder, const struct ws_ru
 	const struct ws_list *lists = text->lists, *matrix = &lists[WS_LIST_MATRIX];
 	size_t workers = lists[WS_LIST_QUEUES].count, side = matrix->count, bytes;
 	size_t rows = workers + lists[WS_LIST_PRODUCERS].count;
-	size_t marks = lists[WS_LIST_TIMELINE].count;
+	size_t entries = lists[WS_LIST_TIMELINE].count;
 	struct ws_record *record;
 
 	for (size_t i = 0; i < WS_NR_LISTS; i++)
 		ws_get_value(decoder, text->json, ws_list_keys[i], JSON_ARRAY, i == WS_LIST_QUEUES);
 
-	/* The bound is that of a mark's thread, not today's limit on workers. */
+	/* The limit is what a timeline entry can name. Another release may allow more workers. */
 	if (!workers || rows > UINT16_MAX)
 		ws_refuse_key(decoder, "queues", "an array of 1 to 65535 objects");
-	if (marks > U32_MAX)
+	if (entries > U32_MAX)
 		ws_refuse_key(decoder, "timeline", "no more than this release can hold");
 	if (text->source) {
 		side = text->source->matrix_side;
-		marks = text->source->nr_entries;
+		entries = text->source->nr_entries;
 	} else if (matrix->items.at && (side != workers || matrix->items.length < side * side)) {
 		/* The length is checked here so that a small file cannot ask for a huge matrix. */
 		ws_refuse_key(decoder, "steal_matrix", SQUARE);
@@ -326,13 +332,13 @@ static struct ws_record *allocate(struct ws_decoder *decoder, const struct ws_ru
 		return NULL;
 
 	bytes = sizeof(*record) + rows * sizeof(struct ws_row) + side * side * sizeof(u64) +
-		marks * sizeof(struct ws_timeline_entry);
+		entries * sizeof(struct ws_timeline_entry);
 	record = ws_need(calloc(1, bytes));
 	record->bytes = bytes;
 	record->nr_workers = workers;
 	record->nr_rows = rows;
 	record->matrix_side = side;
-	record->nr_entries = marks;
+	record->nr_entries = entries;
 	return record;
 }
 

@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 
-/* Only the first fault is kept, so the caller reads on without testing after each key. */
+/* A decoder keeps only the first error, so the caller need not test after each key. */
 struct ws_decoder {
 	struct ws_error *error;
 	const char *within; /* the outer key that messages also name, or NULL */
@@ -21,10 +21,10 @@ void ws_refuse_key(struct ws_decoder *decoder, const char *key, const char *want
 u64 ws_to_count(struct ws_decoder *decoder, const json_t *value, const char *key);
 u64 ws_get_count(struct ws_decoder *decoder, const json_t *object, const char *key);
 
-/* A number that names something; a missing one is 0. */
+/* Read an identifier, such as a CPU's number. A missing one is 0. */
 u32 ws_get_id(struct ws_decoder *decoder, const json_t *object, const char *key);
 
-/* An object, an array or a string. NULL if it is missing, null or of another type. */
+/* Get an object, an array or a string. Returns NULL if it is missing, null or of another type. */
 json_t *ws_get_value(struct ws_decoder *decoder, const json_t *object, const char *key,
 		     json_type type, bool required);
 const char *ws_get_text(struct ws_decoder *decoder, const json_t *object, const char *key);

@@ -178,7 +178,7 @@ static bool unknown_somewhere(const struct ws_record *record, size_t counter)
 	return ws_counter_get(&record->total, counter) == WS_UNKNOWN;
 }
 
-/* The reason for a null that has none of its own. */
+/* Say why a figure is null. @otherwise is the reason if the run has ended and had counters on. */
 static const char *why_unknown(const struct ws_record *record, const char *otherwise)
 {
 	if (record->config.counters == WS_COUNTERS_OFF)
@@ -288,16 +288,16 @@ void ws_write_matrix(const struct ws_record *record, FILE *out)
 
 void ws_write_timeline(const struct ws_record *record, FILE *out)
 {
-	const struct ws_timeline_entry *marks = ws_record_timeline(record);
+	const struct ws_timeline_entry *entries = ws_record_timeline(record);
 
 	fputc('[', out);
-	for (const struct ws_timeline_entry *mark = marks; mark < marks + record->nr_entries;
-	     mark++) {
-		fprintf(out, "%s[%u, ", mark == marks ? "" : ", ", mark->thread);
-		ws_json_write_count(mark->at_ns, out);
-		fprintf(out, ", \"%s\", ", ws_timeline_names[mark->kind]);
-		ws_json_write_count(mark->value, out);
-		fprintf(out, ", %u]", mark->peer);
+	for (const struct ws_timeline_entry *entry = entries; entry < entries + record->nr_entries;
+	     entry++) {
+		fprintf(out, "%s[%u, ", entry == entries ? "" : ", ", entry->thread);
+		ws_json_write_count(entry->at_ns, out);
+		fprintf(out, ", \"%s\", ", ws_timeline_names[entry->kind]);
+		ws_json_write_count(entry->value, out);
+		fprintf(out, ", %u]", entry->peer);
 	}
 	fputc(']', out);
 }

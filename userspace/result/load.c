@@ -39,11 +39,11 @@ struct reader {
 	bool cut;		   /* a partial file ends within a run */
 };
 
-static size_t line_at(const struct reader *reader, const char *place)
+static size_t line_at(const struct reader *reader, const char *position)
 {
 	size_t line = reader->released_lines + 1;
 
-	for (const char *at = reader->text + reader->released; at < place; at++)
+	for (const char *at = reader->text + reader->released; at < position; at++)
 		line += *at == '\n';
 	return line;
 }
@@ -72,7 +72,10 @@ static int check_syntax(const struct reader *reader, struct ws_error *error)
 		       cursor->fault);
 }
 
-/* The walk goes on after a run is refused, because a newer format would explain the fault. */
+/*
+ * Reading goes on after a run is refused. The file may turn out to be of a newer format,
+ * and that is then the better error to report.
+ */
 static void read_run(struct reader *reader)
 {
 	struct ws_result *result = reader->result;

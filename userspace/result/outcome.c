@@ -122,7 +122,7 @@ static struct ws_outcome *read_object(struct ws_run_text *text, json_t *shared)
 	if (!ws_json_failed(text->cursor))
 		return run;
 
-	/* The quick walk may have stumbled long after the true fault. */
+	/* The quick pass may have failed long after the real error. Read again, with checks. */
 	json_decref(text->json);
 	json_decref(run->json);
 	free(run->members);

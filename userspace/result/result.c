@@ -36,9 +36,9 @@ void ws_result_free(struct ws_result *result)
 
 void ws_result_append(struct ws_result *result, struct ws_outcome *run)
 {
-	if (result->nr_runs == result->room) {
-		result->room = 2 * result->room + 16;
-		result->runs = ws_need(reallocarray(result->runs, result->room, sizeof(run)));
+	if (result->nr_runs == result->capacity) {
+		result->capacity = 2 * result->capacity + 16;
+		result->runs = ws_need(reallocarray(result->runs, result->capacity, sizeof(run)));
 	}
 	result->runs[result->nr_runs++] = run;
 }
@@ -52,7 +52,7 @@ struct ws_outcome *ws_result_add(struct ws_result *result, const char *backend,
 	struct ws_json_cursor cursor = { .at = text, .end = strchr(text, '\0') };
 	struct ws_error error = {};
 
-	/* Through the JSON, so that no view can show what a saved file would not. */
+	/* The run is read back from its JSON, so that no view shows what a file would not. */
 	json_decref(json);
 	if (ws_result_read_run(result, &cursor, record, &error))
 		exit(ws_complain(WS_EXIT_FAILED, "the run's record is unsound: %s%s", error.text,
@@ -61,7 +61,7 @@ struct ws_outcome *ws_result_add(struct ws_result *result, const char *backend,
 	return result->runs[result->nr_runs - 1];
 }
 
-/* Say what could have been asked for. */
+/* Refuse a condition that no run meets, and list the values that the runs do have. */
 static int refuse_condition(const struct ws_result *result, const char *condition, const char *name)
 {
 	const char *values[8];
@@ -118,7 +118,7 @@ out:
 	return status;
 }
 
-/* A run to a line: indenting every counter would double the size. */
+/* Each run takes one line, because indenting every counter would double the file's size. */
 bool ws_result_write(const struct ws_result *result, FILE *out)
 {
 	char *head = ws_need(json_dumps(result->json, JSON_EMBED | JSON_ENSURE_ASCII));

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A result: a machine and its runs. The JSON is the truth, so keys that this
- * release does not know are kept. The other members are read from it, for a run
- * that has just ended as for one from a file.
+ * A result is a machine and its runs. The JSON is the master copy, so keys that this
+ * release does not know are kept. The other members are decoded from it, whether a run has
+ * just ended or comes from a file.
  */
 #ifndef WS_RESULT_H
 #define WS_RESULT_H
@@ -44,10 +44,10 @@ struct ws_result {
 	json_t *shared;	 /* values that runs have in common, by their text; never change one */
 	struct ws_outcome **runs;
 	size_t nr_runs;
-	size_t room;
+	size_t capacity;
 };
 
-/* An empty result from this machine. */
+/* Make a result that describes this machine and has no runs yet. */
 struct ws_result *ws_result_new(void);
 
 /* Accepts NULL. */
@@ -60,17 +60,17 @@ struct ws_outcome *ws_result_add(struct ws_result *result, const char *backend,
 /* Read FILE, FILE.partial or "-". docs/result-files.md says what is refused. */
 int ws_result_load(struct ws_result **result, const char *path);
 
-/* The same from memory. Prints nothing; a negative errno. */
+/* The same from memory. It prints nothing, and returns 0 or a negative errno. */
 int __must_check ws_result_parse(struct ws_result **result, const char *text, size_t size,
 				 struct ws_error *error);
 
 /* Keep the runs that match @condition, NAME=VALUE. */
 int ws_result_where(struct ws_result *result, const char *condition);
 
-/* Write the JSON. False if that failed. */
+/* Write @result as JSON. Returns false if that failed. */
 bool ws_result_write(const struct ws_result *result, FILE *out);
 
-/* WS_EXIT_FAILED if a run failed or aborted. */
+/* Return WS_EXIT_FAILED if any run failed or aborted, and otherwise WS_EXIT_OK. */
 int ws_result_status(const struct ws_result *result);
 
 /* A parameter's value, or NULL if it did not apply. "backend" and "verdict" work too. */
@@ -99,8 +99,9 @@ int __must_check ws_param_give(struct ws_config *config, const char *name, const
 			       struct ws_error *error);
 
 /*
- * Saving as runs end. Open before the first run, so that a bad path costs
- * nothing. With a NULL @path, @saver is NULL and the other two do nothing.
+ * A saver writes each run to disk as it ends. Open it before the first run, so that a bad
+ * path is found before any time is spent. If @path is NULL, @saver becomes NULL, and
+ * appending and closing do nothing.
  */
 struct ws_saver;
 
@@ -109,7 +110,7 @@ int ws_saver_open(struct ws_saver **saver, const char *path, const struct ws_res
 /* Append @run to FILE.partial. */
 int ws_saver_append(struct ws_saver *saver, const struct ws_outcome *run);
 
-/* Save the whole result, unless it has no runs; remove FILE.partial; free. */
+/* Save the whole result, unless it has no runs. Then remove FILE.partial and free @saver. */
 int ws_saver_close(struct ws_saver *saver, const struct ws_result *result);
 
 #endif

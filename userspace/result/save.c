@@ -36,7 +36,7 @@ static bool append_line(int fd, char *text)
 	return written;
 }
 
-/* Even an input may be the partial file of an experiment that is still going. */
+/* Whether another wsbench holds the lock on @partial. It may, even if the file is our input. */
 static bool is_being_written(const char *partial)
 {
 	int fd = open(partial, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
@@ -50,8 +50,9 @@ static bool is_being_written(const char *partial)
 }
 
 /*
- * The runs that a crash left behind may be all that remains of a long experiment,
- * so an old FILE.partial is moved aside. An input stays, and we take another name.
+ * Choose the name of the partial file. The runs that a crash left behind may be all that
+ * remains of a long experiment, so an old FILE.partial is moved aside. If that file is an
+ * input of this command, it stays where it is, and we take another name.
  */
 static int name_partial(struct ws_saver *saver)
 {
@@ -150,7 +151,7 @@ int ws_saver_open(struct ws_saver **saver, const char *path, const struct ws_res
 	return status;
 }
 
-/* Through a stream, because the text of a long timeline is as large as its marks. */
+/* The run goes through a stream, because the text of a long timeline would take much memory. */
 static bool append_run(int fd, const struct ws_outcome *run)
 {
 	FILE *out = fdopen(fcntl(fd, F_DUPFD_CLOEXEC, 0), "w");

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A saved run's parameters, as text: today's table orders and spells them, but sets no limits. */
+/*
+ * A saved run's parameters, as text. This release's table gives their order and spelling,
+ * but its limits are not applied.
+ */
 #include <stdlib.h>
 
 #include "input/cells.h"

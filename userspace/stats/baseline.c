@@ -5,10 +5,13 @@
 #include "stats/variants.h"
 #include "util/words.h"
 
-/* Times for different work say nothing about a queue. */
+/* These settings define the work. Times for different work say nothing about a queue. */
 static const char *const work[] = { "workload", "work", "producers", "graph", "root", NULL };
 
-/* A design's standing depends on these, so they are held equal while anything else varies. */
+/*
+ * A design's speed depends on these settings. A variant and its baseline must agree on
+ * them, unless the experiment varies nothing else.
+ */
 static const char *const means[] = { "workers", "cpus", "backend", NULL };
 
 static void hold(json_t *held, json_t *axes, const char *const *names)

@@ -1,20 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Where a run's lost time went. Each cause has a test that an unknown counter
- * fails, since NaN fails every comparison: no evidence, no claim.
+ * Finding where a run's lost time went. An unknown counter becomes NaN, which fails every
+ * comparison, so a cause is reported only if the counters give evidence for it.
  */
 #include "stats/losses.h"
 #include "queues/pool.h"
 #include "result/caveats.h"
 #include "util/real.h"
 
-/* The least share of the workers' time that is worth a line. */
+/* A loss is reported only if it is at least this share of the workers' time. */
 #define NOTABLE 0.10
 
-/* Every run waits a little as it starts and ends, so plain waiting needs more. */
+/* Every run waits a little as it starts and ends, so plain waiting must reach this larger share. */
 #define STARVED 0.25
 
-/* A worker that lost this share of the run, and this long, moved the result. */
+/* A run is disturbed if one worker lost both this share of it and this much time. */
 #define DISTURBED 0.05
 #define DISTURBED_NS 50e3
 
@@ -40,7 +40,10 @@ struct ws_worker_time ws_worker_time(const struct ws_record *record)
 					hidden / all };
 }
 
-/* Negative if the worker spun while idle for longer than it was preempted. */
+/*
+ * How much longer the worker was busy than it had a CPU. This is negative if it spun while
+ * idle for longer than it was preempted.
+ */
 static double busy_beyond_cpu_ns(const struct ws_counters *worker)
 {
 	return ws_real(worker->exec_ns) + ws_real(worker->search_ns) - ws_real(worker->cpu_ns);
@@ -70,8 +73,8 @@ static u32 disturbances(const struct ws_outcome *run)
 }
 
 /*
- * At least this long, a worker had something to do and no CPU. Block time counts
- * unless it may have passed between increments or phases.
+ * A lower bound on the time for which a worker had something to do but no CPU. Blocked
+ * time counts too, unless it may have passed between increments or phases.
  */
 static double taken_ns(const struct ws_outcome *run, const struct ws_counters *row)
 {
@@ -80,7 +83,7 @@ static double taken_ns(const struct ws_outcome *run, const struct ws_counters *r
 	return busy_beyond_cpu_ns(row) + (whole ? ws_real(row->block_ns) : 0);
 }
 
-/* That, as a share of all the workers' time. */
+/* The sum of taken_ns() over the workers, as a share of all their time. */
 static double taken_share(const struct ws_outcome *run)
 {
 	const struct ws_record *record = run->record;
@@ -98,7 +101,7 @@ static struct ws_loss find_preempted(const struct ws_outcome *run)
 {
 	const struct ws_record *record = run->record;
 	double worst = fmax(DISTURBED * ws_real(record->elapsed_ns), DISTURBED_NS);
-	const struct ws_row *victim = NULL;
+	const struct ws_row *preempted = NULL;
 	bool only_late;
 
 	for (const struct ws_row *row = record->rows; row < record->rows + record->nr_workers;
@@ -109,17 +112,17 @@ static struct ws_loss find_preempted(const struct ws_outcome *run)
 
 		if (held_up && lost > worst) {
 			worst = lost;
-			victim = row;
+			preempted = row;
 		}
 	}
-	if (!victim || ws_outcome_shares_cpus(run))
+	if (!preempted || ws_outcome_shares_cpus(run))
 		return no_loss;
-	only_late = !victim->counters.preemptions && has_short_rounds(record);
+	only_late = !preempted->counters.preemptions && has_short_rounds(record);
 	return (struct ws_loss){
 		.found = true,
 		.share = worst / ws_real(record->elapsed_ns) / record->nr_workers,
 		.remedy = only_late ? WS_REMEDY_MORE_WORK : WS_REMEDY_QUIETEN,
-		.worker = victim - record->rows,
+		.worker = preempted - record->rows,
 		.off_cpu = worst / ws_real(record->elapsed_ns),
 	};
 }
@@ -168,7 +171,7 @@ static struct ws_loss find_hidden(const struct ws_outcome *run)
 		return found;
 	}
 
-	/* A thief that waits for a CPU would have gained nothing by an offer. */
+	/* A thief that was waiting for a CPU could not have run the hidden tasks anyway. */
 	if (ws_outcome_shares_cpus(run))
 		return no_loss;
 	return (struct ws_loss){ .found = true, .share = share };
@@ -186,8 +189,8 @@ static struct ws_loss find_contended(const struct ws_outcome *run)
 }
 
 /*
- * For at least this share of the run, every worker was idle at once. Without
- * producers, that is no want of work: a thread had yet to start, or to wake.
+ * A lower bound on the share of the run in which every worker was idle at once. Without
+ * producers, a lack of work cannot explain that: some thread had yet to start or to wake.
  */
 static double all_idle(const struct ws_record *record)
 {
@@ -220,7 +223,7 @@ static struct ws_loss find_late(const struct ws_outcome *run)
 	return no_loss;
 }
 
-/* Searching shows a want of work only as far as it found nothing. */
+/* Time spent searching counts as a lack of work only as far as the steals found empty queues. */
 static struct ws_loss find_starved(const struct ws_outcome *run)
 {
 	const struct ws_record *record = run->record;

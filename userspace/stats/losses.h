@@ -5,7 +5,10 @@
 
 #include "result/result.h"
 
-/* Shares of the workers' time, NaN without counters. Producers are left out. */
+/*
+ * How the workers' time divides, as shares. They are NaN without counters. Producers are
+ * left out.
+ */
 struct ws_worker_time {
 	double running;
 	double searching;

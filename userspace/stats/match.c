@@ -6,7 +6,10 @@
 #include "util/json.h"
 #include "util/words.h"
 
-/* These differ between machines, or cannot change the time of a run that ends well. */
+/*
+ * Variants are paired even if these settings differ. They either depend on the machine, or
+ * cannot change the time of a run that ends well.
+ */
 static const char *const incidental[] = { "backend", "cpus", "timeout_ms", "memory", NULL };
 
 static const char *const machine_facts[] = {
@@ -14,7 +17,10 @@ static const char *const machine_facts[] = {
 	"preemption", "governor",     "boost", "mitigations", "compiler",   NULL,
 };
 
-/* A parameter that only one side has is unknown to the other's release, or has no say there. */
+/*
+ * A parameter that only one side has is not a difference. Either the other side's release
+ * did not know it, or it did not apply there.
+ */
 json_t *ws_differences(const struct ws_variant *old, const struct ws_variant *new)
 {
 	json_t *names = ws_need(json_object());
@@ -43,7 +49,7 @@ json_t *ws_essential_differences(const struct ws_variant *old, const struct ws_v
 	return names;
 }
 
-/* The names on which a pair must agree, less the incidental ones unless @strict. */
+/* Return the settings on which a pair must agree. The incidental ones count only if @strict. */
 static json_t *key_names(const struct ws_variants *set, json_t *ignored, bool strict)
 {
 	json_t *names = ws_need(json_copy(set->axes)), *unused;
@@ -58,7 +64,7 @@ static json_t *key_names(const struct ws_variants *set, json_t *ignored, bool st
 	return names;
 }
 
-/* Fill the gaps in @partners with variants of @old that are not yet @taken. */
+/* Fill the gaps in @partners with variants of @old that are not yet @taken. Releases @names. */
 static void find_partners(const struct ws_variant **partners, bool *taken,
 			  const struct ws_variants *old, const struct ws_variants *new,
 			  json_t *names)
@@ -66,7 +72,10 @@ static void find_partners(const struct ws_variant **partners, bool *taken,
 	size_t first = 0;
 
 	for (size_t i = 0; i < new->count; i++) {
-		/* Files in the same order then cost one comparison for each variant. */
+		/*
+		 * Skip those taken, so that files in the same order cost one comparison
+		 * for each variant.
+		 */
 		while (first < old->count && taken[first])
 			first++;
 		for (size_t j = first; j < old->count && !partners[i]; j++) {

@@ -5,14 +5,17 @@
 
 #include "stats/variants.h"
 
-/* A row of a table. @before is NULL or @after itself where there is nothing to compare. */
+/*
+ * @change leads from @before to @after. If there is nothing to compare @after with,
+ * @before is NULL or @after itself.
+ */
 struct ws_pair {
 	const struct ws_variant *before;
 	const struct ws_variant *after;
 	struct ws_change change;
 };
 
-/* Rows are labelled with @after's values of @axes. */
+/* A list of pairs. A view labels each pair with the values that its @after has for @axes. */
 struct ws_pairs {
 	struct ws_pair *at;
 	size_t count;
@@ -26,7 +29,10 @@ struct ws_pairs {
 void ws_pairs_add(struct ws_pairs *pairs, const struct ws_variant *before,
 		  const struct ws_variant *after);
 
-/* Each variant with its baseline, and after it. Free @pairs->at. */
+/*
+ * Pair each variant with its baseline. The pairs are grouped by baseline, and the baseline
+ * comes first in its group. The caller frees @pairs->at.
+ */
 void ws_pairs_by_baseline(struct ws_pairs *pairs, const struct ws_variants *set);
 
 /* Whether @pair has a p-value, but too few runs for it ever to be significant. */

@@ -40,9 +40,10 @@ static double binomial(size_t heads, size_t tosses)
 }
 
 /*
- * Each value falls below the true median as a coin falls heads. So the median
- * lies under the value at index k with the chance of at most k heads, and the
- * interval steps inwards for as long as that chance stays within alpha / 2.
+ * Each value falls below the true median with a chance of one half. So the chance that the
+ * median lies below the value at index k is that of at most k heads in as many coin tosses
+ * as there are values. The interval steps inwards for as long as that chance stays within
+ * alpha / 2.
  */
 struct ws_estimate ws_estimate(struct ws_sample sample)
 {
@@ -101,7 +102,10 @@ static void rank(struct ranking *ranking, struct ws_sample small, struct ws_samp
 	}
 }
 
-/* Count, for each sum, the ways to draw @m of the @n ranks. NaN without memory. */
+/*
+ * Return the exact one-sided p-value, by counting for each sum the ways to draw @m of the
+ * @n ranks. Returns NaN if there is no memory.
+ */
 static double exact_tail(const struct ranking *ranking, size_t m, size_t n)
 {
 	size_t width = 2 * m * n + 1, i, drawn, sum;

@@ -9,10 +9,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The level of every interval and test. */
+/* The significance level of every interval and test. */
 #define WS_ALPHA 0.05
 
-/* The fewest values that give an interval, and the fewest on each side that can differ. */
+/* An interval needs this many values, and a significant test needs this many on each side. */
 #define WS_RUNS_FOR_INTERVAL 6
 #define WS_RUNS_FOR_TEST 4
 
@@ -22,14 +22,14 @@ struct ws_sample {
 	size_t count;
 };
 
-/* A median and its 95% interval. What too few values cannot give is NaN. */
+/* A median and its 95% interval. A member is NaN if there are too few values to give it. */
 struct ws_estimate {
 	double median;
 	double low;
 	double high;
 };
 
-/* @ratio is of the medians, after over before. It and @p are NaN if a sample is empty. */
+/* @ratio is the median after, over the median before. It and @p are NaN if a sample is empty. */
 struct ws_change {
 	double ratio;
 	double p;
@@ -42,7 +42,7 @@ struct ws_sample ws_sample_sort(double *values, size_t count);
 double ws_median(struct ws_sample sample);
 struct ws_estimate ws_estimate(struct ws_sample sample);
 
-/* The interval's further end from the median, as a share of the median. */
+/* The distance from the median to the further end of its interval, as a share of the median. */
 double ws_estimate_spread(struct ws_estimate estimate);
 
 /* The two-sided p-value of the Mann-Whitney U test: exact for small samples, with ties too. */

@@ -85,7 +85,7 @@ static json_t *settings_of(const struct ws_outcome *run)
 	return settings;
 }
 
-/* @index maps the text of a variant's settings to its place in @set. */
+/* @index maps the text of a variant's settings to its index in @set. */
 static void add_run(struct ws_variants *set, json_t *index, const struct ws_outcome *run)
 {
 	json_t *position = json_object_get(run->json, "variant");
@@ -159,7 +159,7 @@ static int compare_positions(const void *left, const void *right)
 	return (a->position > b->position) - (a->position < b->position);
 }
 
-/* How many variants the axes so far tell apart. */
+/* Count the variants that the axes found so far can tell apart. */
 static size_t count_labels(const struct ws_variants *set)
 {
 	json_t *seen = ws_need(json_object());
@@ -176,7 +176,10 @@ static size_t count_labels(const struct ws_variants *set)
 	return count;
 }
 
-/* Make @name an axis if it was @swept and varies, or if nothing else separates two variants. */
+/*
+ * Make @name an axis if it was @swept and varies, or if it separates two variants that no
+ * earlier axis does. Otherwise it is a follower if it varies, and common if it does not.
+ */
 static void classify(struct ws_variants *set, const char *name, bool swept, size_t *nr_labels)
 {
 	json_t *value = NULL;
@@ -229,7 +232,10 @@ static const struct ws_variant *find_alone(const struct ws_variants *set,
 	return NULL;
 }
 
-/* The worker count may have been set directly, or through the list of CPUs. */
+/*
+ * Link each variant to its twin on one worker. The number of workers may have been set
+ * directly, or through the list of CPUs.
+ */
 static void link_alone(struct ws_variants *set)
 {
 	static const char *const counts[] = { "workers", "cpus" };

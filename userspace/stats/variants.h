@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A result's runs, grouped by configuration, and which group is measured against which. */
+/* A variant is the runs of a result that share one configuration. Each can have a baseline. */
 #ifndef WS_VARIANTS_H
 #define WS_VARIANTS_H
 
@@ -35,7 +35,10 @@ struct ws_variant {
 	const struct ws_variant *alone;	   /* the same on one worker, or NULL */
 };
 
-/* Each setting's name is a key of one of the three objects. */
+/*
+ * The variants of one result. Each setting is a key of just one of @axes, @followers and
+ * @common.
+ */
 struct ws_variants {
 	const struct ws_result *result;
 	struct ws_variant *at;
@@ -49,10 +52,10 @@ struct ws_variants {
 	for (struct ws_variant * (variant) = (set)->at; (variant) < (set)->at + (set)->count; \
 	     (variant)++)
 
-/* NaN if it was not measured. */
+/* Return one figure of @run, or NaN if it was not measured. */
 double ws_metric(const struct ws_outcome *run, enum ws_metric metric);
 
-/* In the order of the experiment. @result must outlast @set. */
+/* Group the runs into variants, in the order of the experiment. @result must outlast @set. */
 void ws_variants_init(struct ws_variants *set, const struct ws_result *result);
 void ws_variants_free(struct ws_variants *set);
 
@@ -62,25 +65,25 @@ void ws_variants_free(struct ws_variants *set);
  */
 int ws_variants_choose_baseline(struct ws_variants *set, const char *words);
 
-/* NULL if the setting does not apply. */
+/* Return the value of the setting @name, or NULL if it does not apply. */
 const char *ws_variant_get(const struct ws_variant *variant, const char *name);
 
 /* Whether each of @names, the keys of an object, is the same wherever it applies to both. */
 bool ws_variants_agree(const struct ws_variant *a, const struct ws_variant *b, json_t *names);
 
-/* NAME=VALUE for each of @names that applies. A new string. */
+/* Return a new string with NAME=VALUE for each of @names that applies to @variant. */
 char *ws_variant_label(const struct ws_variant *variant, json_t *names);
 
 /*
- * The times that may be compared: none if a run went wrong, since the runs that
- * beat a time-out are the fast ones.
+ * Return the times that may be compared. There are none if any run failed or aborted,
+ * because the runs that beat a time-out are the fast ones, and would bias the sample.
  */
 static inline struct ws_sample ws_variant_sample(const struct ws_variant *variant)
 {
 	return variant && !variant->bad ? variant->times : (struct ws_sample){ 0 };
 }
 
-/* Over its own median on one worker. */
+/* The speed-up of @variant over the median time of the same configuration on one worker. */
 struct ws_estimate ws_variant_speed_up(const struct ws_variant *variant);
 
 #endif

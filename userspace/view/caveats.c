@@ -5,15 +5,15 @@
 #include "view/caveats.h"
 #include "view/table.h"
 
-struct ws_caveat_mark ws_caveat_mark(u32 set)
+struct ws_caveat_tag ws_caveat_tag(u32 set)
 {
 	char *names = ws_caveat_names(set, ", ");
-	struct ws_caveat_mark mark = {};
+	struct ws_caveat_tag tag = {};
 
 	if (set)
-		snprintf(mark.text, sizeof(mark.text), " (%s)", names);
+		snprintf(tag.text, sizeof(tag.text), " (%s)", names);
 	free(names);
-	return mark;
+	return tag;
 }
 
 void ws_print_caveats(FILE *out, const char *label, u32 set)

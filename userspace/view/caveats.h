@@ -1,24 +1,27 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A set of caveats as people read it: a short mark beside a time, or a sentence for each. */
+/* A set of caveats as people read it: a short tag beside a time, or a sentence for each. */
 #ifndef WS_VIEW_CAVEATS_H
 #define WS_VIEW_CAVEATS_H
 
 #include "result/caveats.h"
 
-struct ws_caveat_mark {
+struct ws_caveat_tag {
 	char text[128];
 };
 
-/* " (emulated, fenced)", or nothing for an empty @set. It lasts to the end of the statement. */
-struct ws_caveat_mark ws_caveat_mark(u32 set);
+/*
+ * Return a tag such as " (emulated, fenced)", which is empty if @set is. Its text lasts to
+ * the end of the statement.
+ */
+struct ws_caveat_tag ws_caveat_tag(u32 set);
 
-/* The mark for a time that @run measured. */
-static inline struct ws_caveat_mark ws_time_mark(const struct ws_outcome *run)
+/* The tag for a time that @run measured. */
+static inline struct ws_caveat_tag ws_time_tag(const struct ws_outcome *run)
 {
-	return ws_caveat_mark(ws_run_caveats(run));
+	return ws_caveat_tag(ws_run_caveats(run));
 }
 
-/* What a reader of @run alone must be told: its own caveats, and those of its experiment. */
+/* The caveats to show with a single @run: its own, and those of its experiment. */
 static inline u32 ws_shown_caveats(const struct ws_result *result, const struct ws_outcome *run)
 {
 	return ws_run_caveats(run) | ws_experiment_caveats(result);

@@ -22,7 +22,7 @@ static struct ws_figure fixed(double value, int decimals, const char *unit)
 	return figure;
 }
 
-/* Without separators, which would break what reads G1's logs. */
+/* Format a count without separators, which would break programs that read G1's logs. */
 static struct ws_figure whole(u64 count)
 {
 	struct ws_figure figure = { "n/a" };
@@ -37,7 +37,7 @@ static struct ws_figure seconds(u64 ns)
 	return fixed(ws_ratio(ns, NSEC_PER_SEC), 7, "");
 }
 
-/* HotSpot takes the next unit from 100 of it. */
+/* Format a size as HotSpot does: it moves to the next unit once there are 100 of that unit. */
 static struct ws_figure size(double bytes)
 {
 	static const char *const units[] = { "B", "K", "M", "G" };
@@ -53,7 +53,7 @@ static void start_section(FILE *out, const struct ws_outcome *run)
 {
 	fputc('\n', out);
 	if (ws_run_caveats(run))
-		fprintf(out, "Times%s:\n", ws_time_mark(run).text);
+		fprintf(out, "Times%s:\n", ws_time_tag(run).text);
 }
 
 static void print_rate(FILE *out, const char *label, double rate, const char *why_not)

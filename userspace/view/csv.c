@@ -39,7 +39,7 @@ static void add_settings(json_t *row, const struct ws_outcome *run)
 		else
 			value = json_is_number(value) ? json_incref(value) : json_string(at->value);
 
-		/* A counter has this name too. */
+		/* The steal parameter is renamed, because a counter has the same name. */
 		ws_json_set(row, strcmp(at->name, "steal") ? at->name : "steal_policy", value);
 	}
 }
@@ -77,13 +77,13 @@ static void add_figures(json_t *row, const struct ws_record *record,
 	}
 }
 
-static void add_percentiles(json_t *row, const char *name, const struct ws_percentiles *spread)
+static void add_percentiles(json_t *row, const char *name, const struct ws_percentiles *percentiles)
 {
-	if (!spread->samples)
+	if (!percentiles->samples)
 		return;
-	add(row, "", name, "_p50_ns", spread->p50_ns);
-	add(row, "", name, "_p99_ns", spread->p99_ns);
-	add(row, "", name, "_max_ns", spread->max_ns);
+	add(row, "", name, "_p50_ns", percentiles->p50_ns);
+	add(row, "", name, "_p99_ns", percentiles->p99_ns);
+	add(row, "", name, "_max_ns", percentiles->max_ns);
 }
 
 /* Only emulated and fenced have columns of their own. More would move the columns after them. */
@@ -95,7 +95,7 @@ static bool is_only_in_last_column(const char *key)
 	return false;
 }
 
-/* Whatever else the run says in one value, such as its reason and its graph's hash. */
+/* Add the run's other single values, such as its reason and its graph's hash. */
 static void add_others(json_t *row, json_t *run)
 {
 	const char **keys = ws_sorted_keys(run);
@@ -194,7 +194,7 @@ static void note_columns(json_t *row, json_t *columns, FILE *out)
 		ws_need(NULL);
 }
 
-/* Without a @row, the header. */
+/* Print @row, or the header if @row is NULL. */
 static void print_row(json_t *row, json_t *columns, FILE *out)
 {
 	for (void *at = json_object_iter(columns); at;) {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The events of a run: totals, figures per task, and what limits their worth. */
+/* The perf events of a run: totals, figures per task, and notes on how far to trust them. */
 #include "view/events.h"
 #include "report/derived.h"
 #include "view/caveats.h"
@@ -7,7 +7,7 @@
 #include "view/table.h"
 #include "view/view.h"
 
-/* Counts are 17 columns wide at most, under names of up to 25. */
+/* This many events fit across the page: a count takes up to 17 columns, and a name up to 25. */
 #define EVENTS_ACROSS 3
 
 double ws_event_per_task(const struct ws_outcome *run, u32 event)
@@ -39,7 +39,7 @@ static void note_cell(struct ws_table *table, const struct ws_outcome *run, u32 
 			      floor(1000 * ws_ratio(reading->running_ns, reading->enabled_ns)) / 10,
 			      *mode ? "; " : "", mode);
 	else if (strstr(name, "-clock"))
-		ws_table_cell(table, "nanoseconds%s", ws_time_mark(run).text);
+		ws_table_cell(table, "nanoseconds%s", ws_time_tag(run).text);
 	else
 		ws_table_cell(table, "%s", mode);
 }

@@ -5,7 +5,10 @@
 
 #include "result/result.h"
 
-/* The count of the run's event number @event, scaled up if multiplexed, over its tasks; or NAN. */
+/*
+ * The count of the run's event number @event for each task, scaled up if it was
+ * multiplexed. It is NAN if the event was not counted.
+ */
 double ws_event_per_task(const struct ws_outcome *run, u32 event);
 
 #endif

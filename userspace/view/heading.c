@@ -49,7 +49,7 @@ static void print_answer(FILE *out, const struct ws_record *record)
 
 static void print_speed(FILE *out, const struct ws_outcome *run)
 {
-	const struct ws_caveat_mark mark = ws_time_mark(run);
+	const struct ws_caveat_tag tag = ws_time_tag(run);
 	const struct ws_record *record = run->record;
 	const double rate = ws_quotient(ws_per_second(run->tasks, record->elapsed_ns));
 	const double imbalance = ws_quotient(ws_imbalance(record, run->tasks));
@@ -60,7 +60,7 @@ static void print_speed(FILE *out, const struct ws_outcome *run)
 		snprintf(rounds, sizeof(rounds), " for %s rounds",
 			 ws_format_count(record->rounds).text);
 	ws_print_field(out, "time", "%s%s%s", ws_format_time(ws_real(record->elapsed_ns)).text,
-		       mark.text, rounds);
+		       tag.text, rounds);
 
 	if (run->tasks == WS_UNKNOWN) {
 		ws_print_field(out, "tasks", "n/a (%s)", ws_outcome_why_unknown(run, "tasks"));
@@ -69,7 +69,7 @@ static void print_speed(FILE *out, const struct ws_outcome *run)
 	if (isfinite(imbalance))
 		snprintf(uneven, sizeof(uneven), "%.2f", imbalance);
 	ws_print_field(out, "tasks", "%s at %s a second%s; stolen %s; imbalance %s",
-		       ws_format_count(run->tasks).text, ws_format_scaled(rate).text, mark.text,
+		       ws_format_count(run->tasks).text, ws_format_scaled(rate).text, tag.text,
 		       ws_format_share(stolen).text, uneven);
 	if (stolen > 1)
 		ws_print_field(out, "", "%s", WS_STOLEN_AGAIN);

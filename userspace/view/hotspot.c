@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The counters as HotSpot's "GC Task Stats" tables, those of today and those of
- * 2010, cell for cell, so that what reads its logs reads these.
+ * The counters as HotSpot's "GC Task Stats" tables, in today's form and in that of 2010.
+ * They match cell for cell, so that programs that read HotSpot's logs can read them too.
  */
 #include "report/derived.h"
 #include "view/caveats.h"
@@ -65,7 +65,10 @@ static const struct sheet arrays_today = {
 	.columns = { ARRAY_COLUMNS },
 };
 
-/* A running row is not read at one instant, so the difference may be negative. */
+/*
+ * Return @count + @more - @less, but at least 0. The counters of a running thread are not
+ * read at one instant, so the difference could be negative.
+ */
 static u64 adjust(u64 count, u64 more, u64 less)
 {
 	if (count == WS_UNKNOWN || more == WS_UNKNOWN || less == WS_UNKNOWN)
@@ -146,8 +149,9 @@ static void print_term(FILE *out, u64 count, const char *name)
 }
 
 /*
- * HotSpot's rule is push = pop + steal. Here a task may also reach a ring, or a
- * thief, with no push into a ring, and a stolen batch may spill: those are named.
+ * HotSpot checks that push = pop + steal. Here a task can also reach a ring or a thief
+ * without its owner pushing it into a ring, and a stolen batch can spill. The line names
+ * those extra terms.
  */
 static void print_verify(FILE *out, const struct ws_outcome *run)
 {

@@ -14,15 +14,15 @@ struct ws_figure {
 	char text[32];
 };
 
-/* Exact: 4,112,897. */
+/* Format a count exactly, as in 4,112,897. */
 struct ws_figure ws_format_count(u64 count);
 
-/* Three significant digits: 12.3 ms; 4.11M; 1.50 MiB. Use ws_real() on a counter. */
+/* These give three significant digits: 12.3 ms, 4.11M, 1.50 MiB. Use ws_real() on a counter. */
 struct ws_figure ws_format_time(double ns);
 struct ws_figure ws_format_scaled(double value);
 struct ws_figure ws_format_bytes(double bytes);
 
-/* 0.123 is 12.3%. What is not zero never prints as zero. */
+/* Format 0.123 as 12.3%. A share that is not zero never prints as zero. */
 struct ws_figure ws_format_share(double fraction);
 
 #endif

@@ -108,7 +108,7 @@ static void print_why_not(FILE *out, const struct ws_cpu_pair *pair, double nois
 	fputs("This pair cannot tell: ", out);
 	if (pair->caveats & ~WS_HARMLESS_CAVEATS)
 		fprintf(out, "its times cannot be compared%s.\n",
-			ws_caveat_mark(pair->caveats & ~WS_HARMLESS_CAVEATS).text);
+			ws_caveat_tag(pair->caveats & ~WS_HARMLESS_CAVEATS).text);
 	else if (isnan(noise))
 		fputs("there were too few rounds; give it more --seconds.\n", out);
 	else if (noise > WS_MOST_NOISE)
@@ -127,7 +127,7 @@ void ws_cpu_pair_print(void *out, const struct ws_cpu_pair *pair)
 	size_t control = control_case(pair);
 
 	fprintf(out, "\nCPUs %u and %u %s%s.\n", pair->cpus[0], pair->cpus[1],
-		distance_phrase(pair->distance), ws_caveat_mark(pair->caveats).text);
+		distance_phrase(pair->distance), ws_caveat_tag(pair->caveats).text);
 	print_table(out, pair);
 	ws_print_caveats(out, "caveat", pair->caveats);
 	if (arm == WS_NR_ARMS) {

@@ -5,7 +5,7 @@
 #include "view/table.h"
 #include "view/view.h"
 
-/* What the page leaves for the five counts, after the other columns and the gaps. */
+/* The five counts get the width that the other columns and the gaps leave on the page. */
 #define NR_COUNTS 5
 #define COUNTS_WIDTH 55
 
@@ -20,7 +20,7 @@ static void list_counts(const struct ws_counters *counters, u64 counts[NR_COUNTS
 
 static const char *const count_titles[NR_COUNTS] = { "push", "pop", "steal", "moved", "overflow" };
 
-/* The totals are the longest figures in their columns. */
+/* Whether the counts fit the page without rounding. The totals are the longest figures. */
 static bool fits_exactly(const struct ws_counters *total)
 {
 	u64 counts[NR_COUNTS];
@@ -89,7 +89,7 @@ static bool happened(u64 count)
 static void print_totals(FILE *out, const struct ws_outcome *run)
 {
 	const struct ws_counters *total = &run->record->total;
-	const struct ws_caveat_mark mark = ws_time_mark(run);
+	const struct ws_caveat_tag tag = ws_time_tag(run);
 
 	if (total->steal_attempt != WS_UNKNOWN)
 		ws_print_field(out, "steals", "%s attempts: %s won, %s empty, %s contended",
@@ -109,13 +109,13 @@ static void print_totals(FILE *out, const struct ws_outcome *run)
 	if (happened(total->hidden_idle_ns))
 		ws_print_field(out, "hidden",
 			       "%s%s of searching and idling while work was out of reach",
-			       ws_format_time(ws_real(total->hidden_idle_ns)).text, mark.text);
+			       ws_format_time(ws_real(total->hidden_idle_ns)).text, tag.text);
 	if (happened(total->left))
 		ws_print_field(out, "left", "%s tasks were still queued",
 			       ws_format_count(total->left).text);
 	ws_print_field(out, "cost", "CPU time %s, blocked %s%s; preemptions %s; peak memory %s",
 		       ws_format_time(ws_real(total->cpu_ns)).text,
-		       ws_format_time(ws_real(total->block_ns)).text, mark.text,
+		       ws_format_time(ws_real(total->block_ns)).text, tag.text,
 		       ws_format_count(total->preemptions).text,
 		       ws_format_bytes(ws_real(total->peak_bytes)).text);
 	if (total->cpu_ns == WS_UNKNOWN)
@@ -168,16 +168,16 @@ void ws_print_groups(FILE *out, const struct ws_outcome *run)
 }
 
 static void print_percentiles(FILE *out, const struct ws_outcome *run, const char *label,
-			      const char *meaning, const struct ws_percentiles *spread)
+			      const char *meaning, const struct ws_percentiles *percentiles)
 {
-	if (!happened(spread->samples))
+	if (!happened(percentiles->samples))
 		return;
 	fputc('\n', out);
 	ws_print_field(out, label, "p50 %s, p99 %s, max %s%s %s (%s samples)",
-		       ws_format_time(ws_real(spread->p50_ns)).text,
-		       ws_format_time(ws_real(spread->p99_ns)).text,
-		       ws_format_time(ws_real(spread->max_ns)).text, ws_time_mark(run).text,
-		       meaning, ws_format_count(spread->samples).text);
+		       ws_format_time(ws_real(percentiles->p50_ns)).text,
+		       ws_format_time(ws_real(percentiles->p99_ns)).text,
+		       ws_format_time(ws_real(percentiles->max_ns)).text, ws_time_tag(run).text,
+		       meaning, ws_format_count(percentiles->samples).text);
 }
 
 void ws_print_latencies(FILE *out, const struct ws_outcome *run)

@@ -8,7 +8,7 @@
 #define LABEL_WIDTH 9
 #define CELL_WIDTH 9
 
-/* Two of heading, the titles and the total. */
+/* Every frame has two lines of heading, a line of titles and a line for the total. */
 #define FIXED_LINES 4
 
 enum measure {
@@ -23,7 +23,7 @@ struct column {
 	size_t counter;
 };
 
-/* The most wanted first: a narrow window loses the last. */
+/* The most useful columns come first, because a narrow window drops the last ones. */
 static const struct column columns[] = {
 	{ "tasks/s", TASK_RATE, 0 },
 	{ "steal/s", RATE, WS_COUNTER_INDEX(steal) },
@@ -46,7 +46,7 @@ struct page {
 static __printf(2, 3) void print_line(struct page *page, const char *format, ...)
 {
 	const struct ws_frame *frame = page->frame;
-	char line[WS_ERROR_SIZE + sizeof(struct ws_caveat_mark) + 64];
+	char line[WS_ERROR_SIZE + sizeof(struct ws_caveat_tag) + 64];
 	va_list arguments;
 
 	if (frame->height && page->lines++ >= frame->height)
@@ -78,7 +78,7 @@ static struct ws_figure measure(const struct column *column, const struct ws_cou
 	return ws_format_scaled(ws_quotient(ws_per_second(count, interval_ns)));
 }
 
-/* With no counters, the titles. */
+/* Print a row of figures, or the titles if @done is NULL. */
 static void print_cells(struct page *page, const char *label, const struct ws_counters *done)
 {
 	char line[LABEL_WIDTH + ARRAY_SIZE(columns) * sizeof(struct ws_figure)];
@@ -96,7 +96,10 @@ static void print_cells(struct page *page, const char *label, const struct ws_co
 	print_line(page, "%s", line);
 }
 
-/* Each run has new threads. All that a new run has counted falls within the interval. */
+/*
+ * Each run has new threads, so their ids tell runs apart. If the run is new, everything
+ * that it has counted falls within the interval.
+ */
 static bool same_run(const struct ws_record *before, const struct ws_record *after)
 {
 	return before && before->nr_rows == after->nr_rows &&
@@ -123,7 +126,7 @@ static void print_heading(struct page *page)
 {
 	const struct ws_record *record = page->frame->after;
 	const u32 of_machine = page->frame->emulated ? BIT(WS_CAVEAT_EMULATED) : 0;
-	const struct ws_caveat_mark mark = ws_caveat_mark(of_machine | ws_record_caveats(record));
+	const struct ws_caveat_tag tag = ws_caveat_tag(of_machine | ws_record_caveats(record));
 	static const char *const names[] = { "deque", "workload", "size", "overflow", "victim" };
 	const struct ws_param *param;
 	struct ws_text text;
@@ -131,12 +134,12 @@ static void print_heading(struct page *page)
 	size_t i;
 
 	if (record->state == WS_STATE_DONE)
-		print_line(page, "wsbench: done%s, %s%s%s", mark.text,
+		print_line(page, "wsbench: done%s, %s%s%s", tag.text,
 			   ws_verdict_name(record->verdict), *record->reason.text ? ": " : "",
 			   record->reason.text);
 	else
 		print_line(page, "wsbench: %s%s, %u workers, %s rounds done",
-			   ws_state_name(record->state), mark.text, record->nr_workers,
+			   ws_state_name(record->state), tag.text, record->nr_workers,
 			   ws_format_count(record->rounds).text);
 
 	ws_text_init(&text, line, sizeof(line));

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What each queue did between two looks at a run. */
+/* The display of wsbench top: what each queue did between two snapshots of a run. */
 #ifndef WS_RATES_H
 #define WS_RATES_H
 
@@ -17,7 +17,10 @@ struct ws_frame {
 	u32 height;
 };
 
-/* Where queues outnumber lines, neighbours share one. Columns that do not fit are left out. */
+/*
+ * Print one frame. If there are more queues than lines, neighbouring queues share a line.
+ * Columns that do not fit are left out.
+ */
 void ws_print_rates(FILE *out, const struct ws_frame *frame);
 
 #endif

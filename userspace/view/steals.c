@@ -36,7 +36,7 @@ void ws_print_distances(FILE *out, const struct ws_outcome *run)
 	ws_table_finish(table, out);
 }
 
-/* With @exact, a table of any width; otherwise each cell has three digits. */
+/* With @exact, counts are printed in full, at any width. Otherwise each has three digits. */
 static void print_matrix(FILE *out, const struct ws_record *record, bool exact)
 {
 	struct ws_table *table = ws_table_new(WS_PLAIN);
@@ -65,7 +65,7 @@ static void print_matrix(FILE *out, const struct ws_record *record, bool exact)
 	ws_table_finish(table, out);
 }
 
-/* Between two workers, the table of queues has said it all. */
+/* With two workers the matrix is left out, as it would only repeat the table of queues. */
 void ws_print_small_matrix(FILE *out, const struct ws_outcome *run)
 {
 	const struct ws_record *record = run->record;

@@ -131,14 +131,15 @@ void ws_print_text(FILE *out, enum ws_style style, const char *text)
 	free(copy);
 }
 
-/* The line starts at column @start. Frees @text. */
+/* Print @text from column @start, folded to the page, and free it. */
 static void fold(FILE *out, int start, int indent, char *text)
 {
-	size_t room = WS_PAGE_WIDTH - start;
+	size_t available = WS_PAGE_WIDTH - start;
 	const char *at;
 
-	for (at = text; strnlen(at, room + 1) > room; room = WS_PAGE_WIDTH - indent) {
-		const char *space = memrchr(at, ' ', room + 1) ?: strchr(at, ' ');
+	for (at = text; strnlen(at, available + 1) > available;
+	     available = WS_PAGE_WIDTH - indent) {
+		const char *space = memrchr(at, ' ', available + 1) ?: strchr(at, ' ');
 
 		if (!space)
 			break;

@@ -30,10 +30,10 @@ __printf(2, 3) void ws_table_cell(struct ws_table *table, const char *format, ..
 /* A cell with ws_format_count(). */
 void ws_table_count(struct ws_table *table, u64 count);
 
-/* Print and free. Nothing is cut to fit a terminal. */
+/* Print @table and free it. Nothing is cut to fit a terminal. */
 void ws_table_finish(struct ws_table *table, FILE *out);
 
-/* Text outside a table, made as harmless as a cell's. */
+/* Print text outside a table, escaped in the same way as a cell. */
 void ws_print_text(FILE *out, enum ws_style style, const char *text);
 
 /* Plain text and a newline, folded at spaces to the page; later lines start with @indent spaces. */

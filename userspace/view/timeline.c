@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Marks as trace events, written one by one so that memory stays bounded. Spans
- * are begin and end pairs: an end shares its digits with the next begin, whereas
- * a start plus a duration can round into an overlap.
+ * Timeline entries as trace events, written one by one so that memory stays bounded. A
+ * span is a begin event and an end event. Its end then has exactly the time of the next
+ * begin, whereas a start plus a duration could round into an overlap.
  */
 #include "result/caveats.h"
 #include "util/json.h"
@@ -15,7 +15,10 @@ static const char *const activities[] = {
 	[WS_TIMELINE_BLOCK] = "block",
 };
 
-/* All but the closing brace. Viewers treat id 0 as the idle task, so ours start from 1. */
+/*
+ * Print an event without its closing brace. Viewers treat thread id 0 as the idle task, so
+ * our ids start from 1.
+ */
 static void open_event(FILE *out, char phase, const char *name, u32 thread, u64 at_ns)
 {
 	fprintf(out, ",\n{\"ph\":\"%c\",\"name\":\"%s\",\"pid\":1,\"tid\":%u,\"ts\":%llu.%03llu",
@@ -30,70 +33,70 @@ static void print_edge(FILE *out, char phase, const char *activity, u32 thread, 
 	fputc('}', out);
 }
 
-static void print_point(FILE *out, const struct ws_timeline_entry *mark)
+static void print_point(FILE *out, const struct ws_timeline_entry *entry)
 {
 	char name[32];
 
-	if (mark->kind == WS_TIMELINE_STEAL) {
-		open_event(out, 'i', "steal", mark->thread, mark->at_ns);
-		fprintf(out, ",\"s\":\"t\",\"args\":{\"victim\":%u,\"tasks\":%llu}}", mark->peer,
-			mark->value);
+	if (entry->kind == WS_TIMELINE_STEAL) {
+		open_event(out, 'i', "steal", entry->thread, entry->at_ns);
+		fprintf(out, ",\"s\":\"t\",\"args\":{\"victim\":%u,\"tasks\":%llu}}", entry->peer,
+			entry->value);
 	} else {
-		snprintf(name, sizeof(name), "queue %u", mark->thread);
-		open_event(out, 'C', name, mark->thread, mark->at_ns);
-		fprintf(out, ",\"args\":{\"depth\":%llu}}", mark->value);
+		snprintf(name, sizeof(name), "queue %u", entry->thread);
+		open_event(out, 'C', name, entry->thread, entry->at_ns);
+		fprintf(out, ",\"args\":{\"depth\":%llu}}", entry->value);
 	}
 }
 
-/* The marks of one thread, from @mark up to @end. */
-static void print_thread(FILE *out, const struct ws_timeline_entry *mark,
+/* The entries of one thread, from @entry up to @end. */
+static void print_thread(FILE *out, const struct ws_timeline_entry *entry,
 			 const struct ws_timeline_entry *end)
 {
 	const char *activity = NULL, *next;
 
-	for (; mark < end; mark++) {
-		if (mark->kind == WS_TIMELINE_STEAL || mark->kind == WS_TIMELINE_DEPTH) {
-			print_point(out, mark);
+	for (; entry < end; entry++) {
+		if (entry->kind == WS_TIMELINE_STEAL || entry->kind == WS_TIMELINE_DEPTH) {
+			print_point(out, entry);
 			continue;
 		}
-		next = mark->kind < ARRAY_SIZE(activities) ? activities[mark->kind] : NULL;
+		next = entry->kind < ARRAY_SIZE(activities) ? activities[entry->kind] : NULL;
 		if (next == activity)
 			continue;
-		print_edge(out, 'E', activity, mark->thread, mark->at_ns);
-		print_edge(out, 'B', next, mark->thread, mark->at_ns);
+		print_edge(out, 'E', activity, entry->thread, entry->at_ns);
+		print_edge(out, 'B', next, entry->thread, entry->at_ns);
 		activity = next;
 	}
 	print_edge(out, 'E', activity, end[-1].thread, end[-1].at_ns);
 }
 
-/* Where the marks of @mark's thread end. */
+/* Where the entries of @entry's thread end. */
 static const struct ws_timeline_entry *thread_end(const struct ws_record *record,
-						  const struct ws_timeline_entry *mark)
+						  const struct ws_timeline_entry *entry)
 {
-	const struct ws_timeline_entry *end = mark,
+	const struct ws_timeline_entry *end = entry,
 				       *last = ws_record_timeline(record) + record->nr_entries;
 
-	while (end < last && end->thread == mark->thread)
+	while (end < last && end->thread == entry->thread)
 		end++;
 	return end;
 }
 
-static bool filled(const struct ws_record *record, const struct ws_timeline_entry *mark,
+static bool filled(const struct ws_record *record, const struct ws_timeline_entry *entry,
 		   const struct ws_timeline_entry *end)
 {
-	return end - mark >= record->config.timeline && end[-1].at_ns < record->elapsed_ns;
+	return end - entry >= record->config.timeline && end[-1].at_ns < record->elapsed_ns;
 }
 
 u32 ws_timeline_full(const struct ws_record *record, u64 *first_ns)
 {
-	const struct ws_timeline_entry *mark = ws_record_timeline(record),
-				       *last = mark + record->nr_entries, *end;
+	const struct ws_timeline_entry *entry = ws_record_timeline(record),
+				       *last = entry + record->nr_entries, *end;
 	u32 full = 0;
 
 	*first_ns = record->elapsed_ns;
-	for (; mark < last; mark = end) {
-		end = thread_end(record, mark);
-		if (filled(record, mark, end)) {
+	for (; entry < last; entry = end) {
+		end = thread_end(record, entry);
+		if (filled(record, entry, end)) {
 			*first_ns = min_t(u64, *first_ns, end[-1].at_ns);
 			full++;
 		}
@@ -130,8 +133,8 @@ static void print_header(FILE *out, const struct ws_outcome *run)
 
 void ws_print_timeline(FILE *out, const struct ws_outcome *run, const struct ws_record *record)
 {
-	const struct ws_timeline_entry *mark = ws_record_timeline(record),
-				       *last = mark + record->nr_entries, *end;
+	const struct ws_timeline_entry *entry = ws_record_timeline(record),
+				       *last = entry + record->nr_entries, *end;
 	u32 i;
 
 	print_header(out, run);
@@ -140,11 +143,11 @@ void ws_print_timeline(FILE *out, const struct ws_outcome *run, const struct ws_
 		fprintf(out, ",\"args\":{\"name\":\"%s %u (cpu %u)\"}}",
 			ws_role_name(record->rows[i].role), i, record->rows[i].place.cpu);
 	}
-	for (; mark < last; mark = end) {
-		end = thread_end(record, mark);
-		print_thread(out, mark, end);
-		if (filled(record, mark, end)) {
-			open_event(out, 'i', "timeline full", mark->thread, end[-1].at_ns);
+	for (; entry < last; entry = end) {
+		end = thread_end(record, entry);
+		print_thread(out, entry, end);
+		if (filled(record, entry, end)) {
+			open_event(out, 'i', "timeline full", entry->thread, end[-1].at_ns);
 			fputs(",\"s\":\"t\"}", out);
 		}
 	}

@@ -33,9 +33,9 @@ int ws_print_hotspot_2010(const struct ws_view *view);
 int ws_print_steals(const struct ws_view *view);
 
 /*
- * One run of @result in full, within 100 columns: its heading, its queues, each
- * row of the table of sections in formats.c, then its lost time. A section prints
- * nothing unless the run has its figures, and otherwise starts with an empty line.
+ * Print one run of @result in full, within 100 columns: its heading, its queues, the
+ * sections that formats.c lists, and then its lost time. A section prints nothing if the
+ * run lacks its figures. Otherwise it starts with an empty line.
  */
 void ws_print_run(FILE *out, const struct ws_result *result, const struct ws_outcome *run);
 

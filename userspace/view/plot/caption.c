@@ -96,7 +96,7 @@ struct ws_caption ws_caption_fold(const struct ws_canvas *canvas, const char *te
 			columns += glyph.columns;
 		}
 		at += *at == ' ';
-		caption.width = max_t(int, caption.width, columns *WS_CHAR_WIDTH);
+		caption.width = max_t(int, caption.width, WS_CHAR_WIDTH *columns);
 		caption.height += WS_LINE_HEIGHT;
 	}
 	if (*at)

@@ -12,7 +12,7 @@
 /* The most bars, or cells along a side, in up to two panels. More panels have half as many. */
 #define MAX_BINS 64
 
-/* The room round a panel's axes, in pixels. */
+/* The margins round a panel's axes, in pixels. */
 #define LEFT 104
 #define BELOW 68
 #define RIGHT 24

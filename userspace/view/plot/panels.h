@@ -25,7 +25,10 @@ struct ws_panels {
 
 int ws_draw_panels(const struct ws_canvas *canvas, const struct ws_panels *panels);
 
-/* A stopped run has no median, and its picture may be just what explains it. */
+/*
+ * Choose the run to draw. A variant without a good run has no median, so its first run is
+ * drawn: the picture may explain what went wrong.
+ */
 static inline const struct ws_outcome *ws_panel_run(const struct ws_variant *variant)
 {
 	return variant->typical ?: variant->runs[0];

@@ -11,7 +11,7 @@
 #define QUIET "left tc rgb '#555555'"
 #define WARNING "left tc rgb '#b00020'"
 
-/* The room for a legend's point, and between two entries on a line. */
+/* The width of a legend's point, and the gap between two entries on a line, in pixels. */
 #define POINT_WIDTH 20
 #define ENTRY_GAP 16
 
@@ -133,7 +133,7 @@ static void say_bad_runs(struct ws_picture *picture, FILE *script)
 /* The entries share a line if they all fit on it. Otherwise each has its own. */
 static void print_legend(struct ws_picture *picture, FILE *script)
 {
-	const int room = picture->width - 2 * WS_PICTURE_MARGIN;
+	const int available = picture->width - 2 * WS_PICTURE_MARGIN;
 	int x = WS_PICTURE_MARGIN + POINT_WIDTH / 4, length = 0;
 
 	for (size_t i = 0; i < picture->nr_legend; i++)
@@ -141,12 +141,12 @@ static void print_legend(struct ws_picture *picture, FILE *script)
 	for (size_t i = 0; i < picture->nr_legend; i++) {
 		const struct ws_legend_entry *entry = &picture->legend[i];
 		struct ws_caption caption = ws_caption_fold(picture->canvas, entry->text,
-							    room - POINT_WIDTH);
+							    available - POINT_WIDTH);
 		char *style = ws_sprintf("left point pt %d ps 1.1 lc '%s' offset 1,-0.1",
 					 entry->point, entry->colour);
 
 		print_label(script, &caption, x, picture->body_top + WS_LINE_HEIGHT / 2, style);
-		if (length <= room && i + 1 < picture->nr_legend)
+		if (length <= available && i + 1 < picture->nr_legend)
 			x += POINT_WIDTH + caption.width + ENTRY_GAP;
 		else
 			picture->body_top += caption.height;

@@ -69,7 +69,10 @@ const char *ws_series_colour(size_t index);
 /* The axes of @set, without the one that sets the number of workers. A new reference. */
 json_t *ws_series_axes(const struct ws_variants *set);
 
-/* Append "[throttled]" or the like for those of @caveats that not every run of @set has. */
+/*
+ * Append a tag such as "[throttled]" to @label for @caveats. Those that hold for every run
+ * of @set are left out, because the heading has them.
+ */
 void ws_append_own_caveats(char **label, const struct ws_variants *set, u32 caveats);
 
 static inline u32 ws_plotted_workers(const struct ws_variant *variant)

@@ -77,7 +77,7 @@ static void print_plot(const struct ws_picture *picture)
 	      script);
 	fprintf(script, "set xrange [%g:%g]\nset yrange [0:*]\nset xtics %u\nset samples 1000\n",
 		1 - (most - 1) / 20.0, most + (most - 1) / 20.0, DIV_ROUND_UP(most, WS_MAX_TICS));
-	/* Side by side, the intervals do not cover each other. */
+	/* Shift the curves slightly apart, so that their intervals do not cover each other. */
 	fprintf(script, "shift(curve) = (curve - %g) * %g\n", (picture->nr_legend - 1) / 2.0,
 		(most - 1) / 150.0);
 	if (cpus < most)

@@ -12,9 +12,10 @@ static bool has_matrix(const struct ws_record *record)
 }
 
 /*
- * The mean over the pairs in the cell that starts at @thief and @victim, so that
- * one scale serves cells of any size. A worker that took nothing from itself is
- * no pair, or steals between neighbours would look rarer than they are.
+ * Return the mean over the thief-victim pairs in the cell that starts at @thief and
+ * @victim, so that one scale serves cells of any size. A worker that took nothing from
+ * itself does not count as a pair, or steals between neighbours would look rarer than they
+ * are.
  */
 static double cell_mean(const struct ws_record *record, u32 thief, u32 victim, u32 bin)
 {

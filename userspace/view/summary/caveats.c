@@ -22,7 +22,11 @@ static bool value_decides(const struct ws_variants *set, enum ws_caveat caveat, 
 	return true;
 }
 
-/* "deque=split" if one value says it all, or else a list, as a new string. NULL means all. */
+/*
+ * Name the variants that have @caveat, as a new string. That is one setting, such as
+ * "deque=split", if it picks out exactly those variants, and otherwise a list. Returns
+ * NULL if every variant has the caveat.
+ */
 static char *name_variants(const struct ws_variants *set, enum ws_caveat caveat)
 {
 	const struct ws_variant *first = NULL;

@@ -52,7 +52,7 @@ static struct ws_figure before_and_after(const struct ws_pair *pair, const char 
 	return ws_figure("%s -> %s", median_of(pair->before, name).text, after(pair, name).text);
 }
 
-/* Add each event of @variant to @notes, with what limits its worth or else null. */
+/* Add each event of @variant to @notes, with a warning about its count or else null. */
 static void gather(json_t *notes, const struct ws_variant *variant)
 {
 	for (size_t i = 0; i < variant->nr_runs; i++) {

@@ -70,7 +70,10 @@ void ws_report_origin(const struct ws_report *report, const char *name,
 	free(machine);
 }
 
-/* "steal=one (deque=abp), ...", if @axis alone decides @follower. */
+/*
+ * If @axis alone decides the value of @follower, return a new string such as "steal=one
+ * with deque=abp, ...". Otherwise return NULL.
+ */
 static char *explain_follower(const struct ws_variants *set, const char *follower, const char *axis)
 {
 	json_t *seen = ws_need(json_object());

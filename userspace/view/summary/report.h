@@ -24,7 +24,7 @@ struct ws_column {
 
 __printf(1, 2) struct ws_figure ws_figure(const char *format, ...);
 
-/* Cells. */
+/* These format the cells that the summary and the comparison both have. */
 struct ws_figure ws_cell_time(const struct ws_variant *variant);
 struct ws_figure ws_cell_runs(const struct ws_variant *variant);
 struct ws_figure ws_cell_change(const struct ws_pair *pair);
@@ -34,31 +34,34 @@ struct ws_figure ws_cell_p(const struct ws_pair *pair);
 void ws_report_table(const struct ws_report *report, const struct ws_pairs *pairs,
 		     const struct ws_column *columns, size_t nr_columns);
 
-/* A table of events for each task, if any run has them: @both sides of each pair, or @after. */
+/*
+ * Print a table of events per task, if any run has events. It shows @both sides of each
+ * pair, or only its @after.
+ */
 void ws_report_events(const struct ws_report *report, const struct ws_pairs *pairs, bool both);
 
-/* A sentence or two. Its text stays text. */
+/* Print a sentence or two. Markup and control characters in them are escaped. */
 __printf(2, 3) void ws_report_line(const struct ws_report *report, const char *format, ...);
 void ws_report_gap(const struct ws_report *report);
 
 /* The name and meaning of @caveat, and the variants that it concerns, as a new string. */
 char *ws_describe_caveat(const struct ws_variants *set, enum ws_caveat caveat);
 
-/* That, for each caveat of the result. @name starts each line, and may be empty. */
+/* Print that description for each caveat. @name starts each line, and may be empty. */
 void ws_report_caveats(const struct ws_report *report, const char *name,
 		       const struct ws_variants *set);
 
-/* The backend, the count of runs, the machine and the caveats, after @name. */
+/* Print the backend, the number of runs, the machine and the caveats, each after @name. */
 void ws_report_origin(const struct ws_report *report, const char *name,
 		      const struct ws_variants *set);
 
-/* The parameters that the table's labels leave out. */
+/* Print the parameters that the table's labels leave out. */
 void ws_report_settings(const struct ws_report *report, const struct ws_variants *set);
 
-/* The best and worst change, and how to read the table. */
+/* Print how to read the table, and the best and the worst change. */
 void ws_report_changes(const struct ws_report *report, const struct ws_pairs *pairs);
 
-/* Bad and disturbed runs, and shared CPUs. @name starts each line, and may be empty. */
+/* Report failed, aborted and disturbed runs, and shared CPUs. @name starts each line. */
 void ws_report_troubles(const struct ws_report *report, const char *name,
 			const struct ws_variants *set);
 

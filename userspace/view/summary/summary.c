@@ -111,7 +111,7 @@ static const struct ws_variant *find_suggested(const struct ws_variants *set,
 	return found;
 }
 
-/* Where the sweep has already tried @suggestion, tell what came of it. A new string. */
+/* Word @suggestion as a new string. If the sweep has already tried it, say what came of it. */
 static char *advise(const struct ws_variants *set, const struct ws_variant *variant,
 		    const struct ws_suggestion *suggestion)
 {
@@ -130,7 +130,7 @@ static char *advise(const struct ws_variants *set, const struct ws_variant *vari
 			  100 * (1 - pair.change.ratio));
 }
 
-/* One line for a cause, from the median run of the variant that it cost most. */
+/* Print one line for @cause, from the median run of the variant that lost most to it. */
 static void print_loss(const struct ws_report *report, const struct ws_variants *set,
 		       enum ws_cause cause)
 {

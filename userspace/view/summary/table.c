@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Tables with a row for each variant: their rows, their cells, and fitting them to the page. */
+/* Tables with a row for each pair of variants: their cells, and fitting them to the page. */
 #include <stdlib.h>
 
 #include "view/summary/report.h"
@@ -7,7 +7,7 @@
 #define GUTTER 2
 
 /* Wider labels would leave no room for a time and its change. */
-#define LABEL_ROOM 56
+#define MAX_LABEL_WIDTH 56
 
 struct ws_figure ws_figure(const char *format, ...)
 {
@@ -23,14 +23,14 @@ struct ws_figure ws_figure(const char *format, ...)
 struct ws_figure ws_cell_time(const struct ws_variant *variant)
 {
 	struct ws_estimate time = ws_estimate(variant->times);
-	double spread = 100 * ws_estimate_spread(time);
+	double margin = 100 * ws_estimate_spread(time);
 
 	if (variant->bad)
 		return ws_figure("%s", ws_verdict_name(variant->bad->record->verdict));
-	if (!isfinite(spread))
+	if (!isfinite(margin))
 		return ws_format_time(time.median);
 	return ws_figure("%s %5s", ws_format_time(time.median).text,
-			 ws_figure("+-%.0f%%", ceil(spread)).text);
+			 ws_figure("+-%.0f%%", ceil(margin)).text);
 }
 
 struct ws_figure ws_cell_runs(const struct ws_variant *variant)
@@ -82,7 +82,7 @@ static struct ws_figure cell_of(const struct ws_column *column, const struct ws_
 	return column->cell ? column->cell(pair) : column->titled_cell(pair, column->title);
 }
 
-/* With its gutter, or 0 if it is empty. */
+/* Return the width of @column with its gutter, or 0 if all its cells are empty. */
 static size_t column_width(const struct ws_pairs *pairs, const struct ws_column *column)
 {
 	size_t width = 0;
@@ -139,7 +139,7 @@ void ws_report_table(const struct ws_report *report, const struct ws_pairs *pair
 	bool paged = report->style == WS_PLAIN;
 	json_t *axes = pairs->axes;
 
-	if (paged && labels > LABEL_ROOM) {
+	if (paged && labels > MAX_LABEL_WIDTH) {
 		print_legend(report, pairs);
 		labels = strlen(ws_figure("#%zu", pairs->count).text) + GUTTER;
 		axes = NULL;
