@@ -1,0 +1,17 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Results that release 0.1.0 saved from the module replay in the module, as they were configured.
+# test-on: 6.12 host
+
+# shellcheck source=selftests/lib/module.sh
+. "$(dirname "$0")/../lib/module.sh"
+
+outcomes='[.runs[] | { backend, config: (.config | del(.cpus)), verdict, expected }] | sort'
+
+load
+for file in "$WS_DATA"/release-0.1.0/kernel-*.json; do
+	check_equal "${file##*/}" "$(jq -cS "$outcomes" "$file")" \
+		"$(wsbench replay "$file" --format json 2> /dev/null | jq -cS "$outcomes")"
+done
+check_unload "nothing is left"
+tap_done

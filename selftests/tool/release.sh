@@ -1,0 +1,57 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Results that release 0.1.0 saved, from both backends, still open, export and replay.
+#
+# Beside each NAME.json, NAME.txt has what that release's `wsbench show --format FORMAT` printed,
+# under a line "==> FORMAT: exit status N". Never make those files again with a later build.
+
+# shellcheck source=selftests/lib/tap.sh
+. "$(dirname "$0")/../lib/tap.sh"
+cd "$WS_DATA/release-0.1.0" || exit 1
+
+# Takes out the only words that may differ from the release's: the caveat about emulation, and the
+# description of one counter.
+without_caveats() {
+	sed -E '/^wsbench: .* on an emulated CPU; verdict aborted/ { N; s/\n +/ / }
+		/The CPU was emulated: |emulated: the counters hold/d
+		s/ on an emulated CPU(: no time here reflects real hardware)?//
+		s/ from an emulated CPU| \(emulated( CPU)?\)//
+		s/^(packets_released +[0-9,]+) .*/\1/'
+}
+
+# without_new_columns OLD: a CSV line may have gained columns, but only at its end.
+without_new_columns() {
+	awk -v file="$1" '(getline old < file) > 0 && index($0, old ",") == 1 { $0 = old } 1'
+}
+
+# check_export NAME FORMAT
+check_export() {
+	sed -n "/^==> $2:/,/^==> /p" "$1.txt" | sed '2,${/^==> /d}' |
+		without_caveats > "$tmp/expected"
+	wsbench show "$1.json" --format "$2" > "$tmp/output" 2> /dev/null
+	echo "==> $2: exit status $?" | cat - "$tmp/output" | without_caveats |
+		case $2 in
+		csv*) without_new_columns "$tmp/expected" ;;
+		*) cat ;;
+		esac > "$tmp/actual"
+	check "$1 as $2" diff "$tmp/expected" "$tmp/actual"
+}
+
+# What a replay must reproduce. The CPUs depend on the machine, and a stopped run has no answer.
+outcomes() {
+	jq -cS '[.runs[] | { config: (.config | del(.cpus)), verdict } +
+		if .verdict == "ok" then { expected } else {} end] | sort' "$1"
+}
+
+for file in *.json; do
+	name=${file%.json}
+	for format in table csv csv-queues markdown gobench hotspot hotspot-2010 steals; do
+		check_export "$name" $format
+	done
+	check_equal "$name as json" "$(jq -cS . "$file")" \
+		"$(wsbench show "$file" --format json 2> /dev/null | jq -cS .)"
+
+	wsbench replay --backend user "$file" --format json > "$tmp/replay.json" 2> /dev/null
+	check_equal "$name replays" "$(outcomes "$file")" "$(outcomes "$tmp/replay.json")"
+done
+tap_done
