@@ -5,12 +5,13 @@ define HELP
 make             build/wsbench and, where headers exist, wsbench.ko (KDIR=... names them)
 make run         the module in a throwaway guest, then native timings; installs what is missing
 make test        the selftests, natively and on Linux 6.1 and 6.12; installs what is missing
+make test-native the selftests that need no guest
 make test-all    the slow tests too, and the 5.10, newest, arm64 and debug kernels (or ON=kcsan)
 make test-host   the module's selftests in this machine's own kernel, as root
 make lint        style and static checks (FILES=... for some files only)
 make format      rewrite C files in the project's style (FILES=... likewise)
 make bench       the project's own benchmarks
-make soak        random configurations for a long time (TIME, SEED, KERNEL)
+make soak        random configurations (TIME, SEED, KERNEL); by default, long guest tests too
 make fuzz        libFuzzer on the parsers (TIME, TARGETS)
 make install     the tool, its manual page and completion (PREFIX, DESTDIR); uninstall undoes it
 make deb         Debian packages of the tool and the DKMS module, in build/deb
@@ -86,6 +87,11 @@ build/arm64/%: VARIANT_FLAGS = --sysroot=build/arm64/sysroot -Werror \
 			       $(patsubst -I/%,-I=/%,$(LIBRARY_CFLAGS))
 build/arm64/%: override CC = aarch64-linux-gnu-gcc
 build/arm64/%: override AR = aarch64-linux-gnu-ar
+
+# The arm64 tool only serves the tests, so it saves on hot loops as scripts/build-module does.
+LOOP_SOURCES := $(shell grep -l '^WS_DEFINE_LOOPS' kmod/workloads/*.c 2>/dev/null)
+$(patsubst %.c,build/arm64/obj/%.o,$(filter-out %/fib.c,$(LOOP_SOURCES))): \
+	WS_CPPFLAGS += -DWS_ONE_LOOP
 
 define compile
 $(call show,CC)

@@ -17,7 +17,7 @@ KSELFTEST ?= $$(scripts/cache source)
 TEST_CPPFLAGS := -isystem build/kselftest -Iselftests/lib
 TEST_LIBRARY_SOURCES := $(wildcard selftests/lib/*.c)
 
-.PHONY: build/kselftest test test-all test-host
+.PHONY: build/kselftest test test-native test-all test-host
 build/kselftest:
 	@mkdir -p $(@D) && entry=$(KSELFTEST) && ln -sfn "$$(realpath "$$entry")" $@
 
@@ -35,16 +35,23 @@ endef
 $(foreach variant,$(VARIANTS),$(eval $(call test_rules,$(variant))))
 
 # The lists on each side of a + run at once.
-QUICK_PLACES := native+6.12,6.1
-ALL_PLACES := native,6.12,6.1,latest+arm64,debug,5.10
+QUICK_ENVIRONMENTS := native,6.1+6.12
+ALL_ENVIRONMENTS := native,6.12,6.1,latest+arm64,debug,5.10
 
 test:
 	@scripts/setup test
-	@WERROR=1 selftests/together $(or $(ON),$(QUICK_PLACES)) --suite quick $(TESTS)
+	@WERROR=1 selftests/together $(or $(ON),$(QUICK_ENVIRONMENTS)) --suite quick $(TESTS)
+
+# The model checker takes longest, so it starts first.
+test-native:
+	@scripts/setup test
+	@WERROR=1 selftests/run --on native --suite quick --jobs $$(nproc) \
+		$(filter build/%,$(TESTS)) $(filter-out build/%,$(TESTS))
 
 test-all:
 	@scripts/setup test kernels
-	@WERROR=1 selftests/together $(or $(ON),$(ALL_PLACES)) --suite all $(TESTS) $(SLOW_TESTS)
+	@WERROR=1 selftests/together $(or $(ON),$(ALL_ENVIRONMENTS)) --suite all \
+		$(TESTS) $(SLOW_TESTS)
 
 test-host: tool module
 	@selftests/run --suite quick --on host $(TESTS)

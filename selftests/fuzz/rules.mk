@@ -6,7 +6,6 @@ SLOW_TESTS += selftests/fuzz/fuzz.sh
 build/fuzz/%: override CC = clang
 build/fuzz/%: VARIANT_FLAGS = $(SANITIZE) -fsanitize=fuzzer -DWS_ONE_LOOP
 # The hot loops parse nothing, and take minutes to compile when instrumented.
-LOOP_SOURCES := $(shell grep -l '^WS_DEFINE_LOOPS' kmod/workloads/*.c)
 $(LOOP_SOURCES:%.c=build/fuzz/obj/%.o): VARIANT_FLAGS = -O1 -g0
 $(eval $(call variant_rules,build/fuzz))
 $(eval $(call test_rules,build/fuzz))

@@ -1,7 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # A thousand cycles of load, run and unload.
-# test-suite: all
+# test-suite: soak
+# test-soak-on: 6.12
 # test-timeout: 1200
 # test-vm: --cpus 2 --strip
 

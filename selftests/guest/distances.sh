@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Steals by distance against the matrix, and the choice of pairs in wsbench pad, on two nodes.
-# test-vm: --cpus 4 --nodes 2
+# test-vm: --cpus 4 --nodes 2 --strip
 
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"

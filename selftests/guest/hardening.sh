@@ -1,7 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # An unprivileged user, enforced signatures and lockdown. The last two cannot be undone.
-# test-on: 5.10 6.12 6.1 latest arm64
+# test-order: last
+# test-on: 6.12 6.1 5.10 latest arm64
 
 # shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"

@@ -1,8 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Isolated CPUs, a real-time task that never leaves one of them, cpusets and limits on threads.
-# test-on: 5.10 6.12
-# test-vm: --cpus 3 --append isolcpus=2
+# test-on: 6.12 5.10
+# test-vm: --cpus 3 --append isolcpus=2 --strip
 # shellcheck disable=SC2086,SC2317
 
 # shellcheck source=selftests/lib/module.sh

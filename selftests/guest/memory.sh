@@ -4,8 +4,8 @@
 # test-on: 6.12 latest
 # test-suite: all
 # test-timeout: 300
-# test-vm: --cpus 2 --memory 512M
-# test-vm: --cpus 2 --memory 4G
+# test-vm: --cpus 2 --memory 512M --strip
+# test-vm: --cpus 2 --memory 4G --strip
 
 # shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"

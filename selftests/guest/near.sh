@@ -1,8 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # victim=near on two nodes: CPUs 0 and 1, and CPUs 2 and 3.
-# test-on: 5.10 6.12 6.1 latest arm64
-# test-vm: --cpus 4 --nodes 2
+# test-on: 6.12 6.1 5.10 latest arm64
+# test-vm: --cpus 4 --nodes 2 --strip
 
 # shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"

@@ -1,6 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# The kernel's side of tracepoints and event counters. Both patch the kernel, hence one thread.
+# The kernel's side of tracepoints and event counters. Both patch the kernel's text, which is safe
+# only if QEMU emulates all CPUs on one thread.
 # test-on: all
 # test-suite: all
 # test-may-skip: no function tracer

@@ -1,9 +1,9 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # What wsbench perf record keeps for a report that is made after the module is gone.
-# Switching events on patches the kernel's text, which emulated CPUs survive only in turns.
+# Switching events on patches the kernel's text, so QEMU must run all CPUs on one thread.
 # test-vm: --cpus 2 --single-thread --file /usr/bin/objdump --file /usr/bin/addr2line
-# test-on: 6.1 6.12
+# test-on: 6.12 6.1
 # test-timeout: 400
 
 # shellcheck source=selftests/lib/tap.sh

@@ -1,9 +1,9 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # perf against the module's workers: events=, wsbench perf stat, plain perf and the tracepoints.
-# Switching events on patches the kernel's text, which emulated CPUs survive only in turns.
+# Switching events on patches the kernel's text, so QEMU must run all CPUs on one thread.
 # test-vm: --cpus 2 --single-thread
-# test-on: 6.1 6.12
+# test-on: 6.12 6.1
 # test-timeout: 400
 
 # shellcheck source=selftests/lib/tap.sh

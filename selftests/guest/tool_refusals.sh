@@ -1,7 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Each reason why the tool cannot use the module has its own message. The last ones cannot be
-# undone, hence a boot of its own.
+# undone, so this test runs last in its guest.
+# test-order: last
 # test-vm: --cpus 1
 
 # shellcheck source=selftests/lib/module.sh

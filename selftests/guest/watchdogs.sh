@@ -1,11 +1,11 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Every CPU busy, and a run armed, for longer than the kernel's watchdogs allow. They are set to
-# bite after a few seconds; if one does, scripts/vm fails the test.
+# fire after a few seconds; if one does, scripts/vm fails the test.
 # test-suite: all
 # test-timeout: 300
-# test-vm: --cpus 2 --append preempt=none
-# test-vm: --cpus 2 --append preempt=full
+# test-vm: --cpus 2 --append preempt=none --strip
+# test-vm: --cpus 2 --append preempt=full --strip
 # shellcheck disable=SC2086
 
 # shellcheck source=selftests/lib/module.sh
@@ -26,7 +26,7 @@ check_value "a long wait while armed" status state armed
 control stop
 wait
 
-# Working and stealing; one task that never ends beside a spinning thief; set-up.
+# Three ways to be busy: working and stealing, a long task beside a spinning thief, and set-up.
 for words in "workload=fib:30 rounds=1G" "workload=list:1k work=1G terminate=spin" \
 	"workload=mark:random:24M rounds=1G"; do
 	run $words timeout_ms=5000

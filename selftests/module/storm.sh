@@ -2,6 +2,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # Everything at once and at random moments: commands, parameters, readers, rmmod and tools.
 # test-suite: all
+# test-on: 6.12 debug kcsan
+# test-soak-on: all
 # test-timeout: 300
 # shellcheck disable=SC2086
 
@@ -51,7 +53,7 @@ waiters() {
 	timeout 1 cat $debugfs/wait 2> /dev/null | grep failed
 }
 
-# keep SEED FUNCTION: repeats it in the background until calm. It prints only failures.
+# keep SEED FUNCTION: repeats it in the background until calm is called, and logs failures.
 keep() {
 	(
 		pick_state=$1

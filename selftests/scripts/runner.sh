@@ -5,8 +5,8 @@
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
-# judged NAME "PASSED FAILED" LINE...: runs a test made of those lines.
-judged() {
+# check_totals NAME "PASSED FAILED" LINE...: runs a test made of those lines.
+check_totals() {
 	name=$1 passed=${2% *} failed=${2#* }
 	shift 2
 	printf '%s\n' '#!/bin/sh' "$@" > "$tmp/test.sh"
@@ -16,18 +16,18 @@ judged() {
 		"$(echo "$out" | tail -n 1); exit $status"
 }
 
-judged "passes count" "2 0" 'echo 1..2; echo ok 1; echo ok 2'
-judged "a failure counts, whatever the status" "1 1" 'echo 1..2; echo ok 1; echo not ok 2'
-judged "a short plan fails" "1 1" 'echo 1..2; echo ok 1'
-judged "no plan fails" "1 1" 'echo ok 1'
-judged "silence fails" "0 1" true
-judged "a bad status fails" "1 1" 'echo 1..1; echo ok 1; exit 3'
-judged "a bail-out fails" "1 1" 'echo 1..1; echo ok 1; echo Bail out!'
-judged "an unexpected skip fails" "0 1" 'echo 1..1; echo "ok 1 a # SKIP no PMU"'
-judged "an expected skip does not" "0 0" '# test-may-skip: no PMU' \
+check_totals "passes count" "2 0" 'echo 1..2; echo ok 1; echo ok 2'
+check_totals "a failure counts, whatever the status" "1 1" 'echo 1..2; echo ok 1; echo not ok 2'
+check_totals "a short plan fails" "1 1" 'echo 1..2; echo ok 1'
+check_totals "no plan fails" "1 1" 'echo ok 1'
+check_totals "silence fails" "0 1" true
+check_totals "a bad status fails" "1 1" 'echo 1..1; echo ok 1; exit 3'
+check_totals "a bail-out fails" "1 1" 'echo 1..1; echo ok 1; echo Bail out!'
+check_totals "an unexpected skip fails" "0 1" 'echo 1..1; echo "ok 1 a # SKIP no PMU"'
+check_totals "an expected skip does not" "0 0" '# test-may-skip: no PMU' \
 	'echo 1..1; echo "ok 1 a # SKIP no PMU"'
-judged "a skip for another reason fails" "0 1" '# test-may-skip: no PMU' \
+check_totals "a skip for another reason fails" "0 1" '# test-may-skip: no PMU' \
 	'echo "1..0 # SKIP not root"; exit 4'
-judged "a skip without a reason fails" "0 1" 'exit 4'
-judged "a hang fails" "1 1" '# test-timeout: 1' 'echo 1..1; echo ok 1; sleep 60'
+check_totals "a skip without a reason fails" "0 1" 'exit 4'
+check_totals "a hang fails" "1 1" '# test-timeout: 1' 'echo 1..1; echo ok 1; sleep 60'
 tap_done

@@ -3,7 +3,7 @@
 # With 1,024 busy workers on two CPUs, a run can still be read, stopped and timed out.
 # test-suite: all
 # test-timeout: 600
-# test-vm: --cpus 2
+# test-vm: --cpus 2 --strip
 # shellcheck disable=SC2086
 
 # shellcheck source=selftests/lib/module.sh
