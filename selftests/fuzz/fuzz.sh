@@ -29,9 +29,10 @@ seed_params() {
 }
 
 seed_workload() {
-	for shape in uts:T3 uts:hybrid:b=4:d=8:q=0.2:m=4:seed=1 fib:9 queens:8 pushpop:1k wide:1M \
-		list:9 stall:9 array:9 mark mark:random:9:degree=2 stream:9 refine:9:heap=1k \
-		dedup:9:dup=0.5:length=16 collect:9:copy=1:size=64; do
+	forms=$(build/wsbench --help | sed -n '/^Workloads/,$s/^  \([a-z][^ ]*\).*/\1/p' |
+		sed 's/:[A-Z][A-Z]*$/:9/')
+	for shape in $forms uts:hybrid:b=4:d=8:q=0.2:m=4:seed=1 mark:random:9:degree=2 \
+		refine:9:heap=1k dedup:9:dup=0.5:length=16 collect:9:copy=1:size=64; do
 		printf %s "$shape" > "$1/$shape"
 	done
 }

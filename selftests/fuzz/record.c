@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Records: whatever decodes can be reported. The input is tried as it is, and
- * as edits to a good record: two bytes for the place of a word, then its value.
+ * as edits to a good record: two bytes for the offset of a word, then its value.
  */
 #include "report/debugfs.h"
 #include "fuzz.h"
@@ -41,9 +41,9 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	record = memcpy(ws_need(malloc(bytes)), good, bytes);
 	ws_try(data, size);
 	for (; size >= 2 + sizeof(u32); data += 2 + sizeof(u32), size -= 2 + sizeof(u32)) {
-		size_t place = (data[0] | data[1] << 8) % (bytes / sizeof(u32));
+		size_t offset = (data[0] | data[1] << 8) % (bytes / sizeof(u32));
 
-		memcpy((u32 *)record + place, data + 2, sizeof(u32));
+		memcpy((u32 *)record + offset, data + 2, sizeof(u32));
 	}
 	ws_try(record, bytes);
 	free(record);

@@ -4,6 +4,7 @@
 #define WS_TEST_ENGINE_H
 
 #include "engine/run.h"
+#include "queues/designs.h"
 
 /* The CPUs that this process may use, each a core of its own on one cache and node. */
 const struct ws_topology *ws_test_topology(void);

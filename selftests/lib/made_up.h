@@ -18,7 +18,7 @@ static inline bool ws_same_config(const struct ws_config *a, const struct ws_con
 	return !memcmp(a, b, sizeof(*a));
 }
 
-/* A finished run of 2 workers and a producer: 1000 tasks in 2 ms, with a matrix and 2 marks. */
+/* A finished run of 2 workers and a producer: 1000 tasks in 2 ms, a matrix and a timeline. */
 struct ws_record *ws_made_up_record(void);
 
 #endif

@@ -5,12 +5,13 @@
 
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
+# shellcheck source=selftests/lib/tables.sh
+. "$(dirname "$0")/../lib/tables.sh"
 
 sysfs=/sys/module/wsbench
 debugfs=/sys/kernel/debug/wsbench
-designs="split chase-lev abp lanes packets"
 
-# Runs that outlast any test: in the measured window, and in set-up.
+# Parameters of runs that outlast any test: one stays in the measured window, and one in set-up.
 endless="workload=fib:15 duration_ms=3600000"
 slow_setup="workload=mark:random:4M duration_ms=3600000"
 

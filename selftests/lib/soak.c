@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Running a drawn configuration, and judging its record again from outside the engine. */
+/* Runs a random configuration, and verifies its record again, independently of the engine. */
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -113,8 +113,8 @@ void ws_soak_run(struct ws_soak *soak, u64 seed)
 	const char *why;
 
 	soak->runs++;
-	ws_heavy_barrier_forbid(!ws_random_below(&random, 8));
-	if (!ws_random_below(&random, 8))
+	ws_heavy_barrier_forbid(!ws_random_below(&random, 8) && !soak->plain);
+	if (!ws_random_below(&random, 8) && !soak->plain)
 		patience_ns = BIT(10 + ws_random_below(&random, 14));
 
 	if (ws_soak_draw(soak, seed, &config, &error))

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Runs of random configurations. A seed and the machine's CPUs decide all of one but its timing. */
+/* Runs random configurations. The same seed on the same CPUs gives the same configuration. */
 #ifndef WS_SOAK_H
 #define WS_SOAK_H
 
@@ -8,6 +8,7 @@
 struct ws_soak {
 	struct ws_backend *backend;
 	bool small; /* sizes that suit a quick test */
+	bool plain; /* three workers, default parameters, and no run is stopped early */
 	u64 runs;
 	u64 aborted; /* on purpose */
 	u64 failed;
@@ -24,7 +25,7 @@ u64 ws_soak_pairs(void);
 /* Run one configuration. A failure is counted, and explained in TAP comments. */
 void ws_soak_run(struct ws_soak *soak, u64 seed);
 
-/* A resolved configuration for @seed. If the backend refuses every try, say why it did last. */
+/* Draw and resolve a configuration. If the backend refuses every try, @error says why. */
 int __must_check ws_soak_draw(const struct ws_soak *soak, u64 seed, struct ws_config *config,
 			      struct ws_error *error);
 

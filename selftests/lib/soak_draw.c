@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Drawing a configuration from the tables, so that a new design, key or word is tried unasked. */
+/* Draws a configuration from the tables, so a new design, workload or value needs no edit here. */
 #include "base/random.h"
 #include "queues/designs.h"
 #include "soak.h"
@@ -8,8 +8,10 @@
 #define WS_TRIES 200
 
 /*
- * Bounds that keep a run short, by WORKLOAD:FORM:KEY. Any other argument counts
- * tasks, and any other key may reach twice its default.
+ * Upper bounds that keep a run short, by WORKLOAD:FORM:KEY. An argument that is not listed is
+ * taken for a number of tasks if it is a count. If it is a plain number it is kept near its
+ * minimum, since the work may grow exponentially. A key that is not listed may reach twice its
+ * default.
  */
 static const struct ws_cap {
 	const char *name;
@@ -17,7 +19,6 @@ static const struct ws_cap {
 	u64 large;
 } ws_caps[] = {
 	{ "fib::N", 20, 33 },
-	{ "queens::N", 8, 12 },
 	{ "stall::US", 2000, 20000 },
 	{ "uts:bin:b", 500, 4000 },
 	{ "uts:bin:q", 120000000, 124000000 },
@@ -85,7 +86,9 @@ static u64 ws_draw_key(u64 *random, const struct ws_workload *workload, const st
 	u64 max = 2 * key->fallback + 1;
 	char name[64];
 
-	if (key == &form->arg)
+	if (key == &form->arg && key->kind == WS_VALUE_NUMBER)
+		max = key->min + (small ? 7 : 11);
+	else if (key == &form->arg)
 		max = small ? 20000 : 8000000;
 	else if (key->kind == WS_VALUE_FRACTION)
 		max = key->max;
@@ -180,7 +183,10 @@ int ws_soak_draw(const struct ws_soak *soak, u64 seed, struct ws_config *config,
 		config->workload.workload = pair % ws_nr_workloads;
 		config->given |= ws_param_bit(&ws_params[WS_PARAM_workload]);
 		ws_draw_shape(&random, &config->workload, soak->small);
-		ws_draw_params(&random, config, ws_backend_topology(soak->backend));
+		if (soak->plain)
+			ws_give(config, WS_PARAM_workers, 3);
+		else
+			ws_draw_params(&random, config, ws_backend_topology(soak->backend));
 		err = ws_backend_resolve(soak->backend, config, error);
 	}
 	return err;

@@ -101,43 +101,60 @@ static void ws_play_others(void)
 	ws_play(ws_others_script);
 }
 
-FIXTURE(frozen){};
+/* Every design that has a ring, and again for each way of stealing that it adds. */
+static struct ws_rig_plan ws_variants[3 * WS_NR_DESIGNS];
+static size_t ws_nr_variants;
 
-FIXTURE_VARIANT(frozen)
+static void __attribute__((constructor)) ws_list_variants(void)
 {
-	enum ws_design_id design;
-	bool steal_half;
-	bool fenced;
-};
+	for (int id = 0; id < WS_NR_DESIGNS; id++) {
+		const u32 traits = ws_designs[id]->traits;
 
-/* clang-format off */
-FIXTURE_VARIANT_ADD(frozen, abp) { .design = WS_DESIGN_abp };
-FIXTURE_VARIANT_ADD(frozen, chase_lev) { .design = WS_DESIGN_chase_lev };
-FIXTURE_VARIANT_ADD(frozen, split) { .design = WS_DESIGN_split, .steal_half = true };
-FIXTURE_VARIANT_ADD(frozen, split_one) { .design = WS_DESIGN_split };
-FIXTURE_VARIANT_ADD(frozen, split_fenced) { .design = WS_DESIGN_split, .fenced = true };
-/* clang-format on */
-
-FIXTURE_SETUP(frozen)
-{
+		if (!(traits & WS_HAS_RING))
+			continue;
+		ws_variants[ws_nr_variants++] = (struct ws_rig_plan){ id };
+		if (traits & WS_HAS_HALF)
+			ws_variants[ws_nr_variants++] = (struct ws_rig_plan){ id,
+									      .steal_half = true };
+		if (traits & WS_HAS_RESCUE)
+			ws_variants[ws_nr_variants++] = (struct ws_rig_plan){ id, .fenced = true };
+	}
 }
 
-FIXTURE_TEARDOWN(frozen)
+/* Name the variant in the output, ahead of any failure in it. */
+static void ws_announce(const struct ws_rig_plan *variant)
 {
+	printf("# %s%s%s\n", ws_designs[variant->design]->name,
+	       variant->steal_half ? ", steal=half" : "", variant->fenced ? ", fenced" : "");
+	fflush(stdout);
 }
 
-static void ws_start(const FIXTURE_VARIANT(frozen) * variant, u32 slots, u64 origin)
-{
-	const struct ws_rig_plan plan = { variant->design, slots, origin, variant->steal_half,
-					  variant->fenced };
+/* Like TEST(), but the body runs once for each variant. */
+#define WS_TEST_VARIANTS(name)                                    \
+	static void name##_on(struct __test_metadata *_metadata,  \
+			      const struct ws_rig_plan *variant); \
+	TEST(name)                                                \
+	{                                                         \
+		for (size_t i = 0; i < ws_nr_variants; i++) {     \
+			ws_announce(&ws_variants[i]);             \
+			name##_on(_metadata, &ws_variants[i]);    \
+		}                                                 \
+	}                                                         \
+	static void name##_on(struct __test_metadata *_metadata, const struct ws_rig_plan *variant)
 
+static void ws_start(const struct ws_rig_plan *variant, u32 slots, u64 origin)
+{
+	struct ws_rig_plan plan = *variant;
+
+	plan.slots = slots;
+	plan.origin = origin;
 	memset(&ws_freeze, 0, sizeof(ws_freeze));
 	ws_freeze.countdown = -1;
 	ws_rig_init(&plan);
 }
 
 /* Play @before; then @frozen, stopped at each access in turn for @others; then check the ledger. */
-static bool ws_survives(const FIXTURE_VARIANT(frozen) * variant, u32 slots, const char *before,
+static bool ws_survives(const struct ws_rig_plan *variant, u32 slots, const char *before,
 			const char *frozen, const char *others)
 {
 	static const u64 origins[] = { 0, -2ULL, BIT_ULL(31) - 2, BIT_ULL(63) - 2 };
@@ -171,7 +188,7 @@ static bool ws_survives(const FIXTURE_VARIANT(frozen) * variant, u32 slots, cons
 #define WS_PUBLISH "SS"
 
 /* crossbeam-rs/crossbeam#726, and Le et al.'s resizing: the slots change under a thief. */
-TEST_F(frozen, thief_while_the_owner_spills_and_refills)
+WS_TEST_VARIANTS(thief_while_the_owner_spills_and_refills)
 {
 	EXPECT_TRUE(ws_survives(variant, 4, "uuuu" WS_PUBLISH, "s", "uuuuuuuuoooooooooooouuuu"));
 	EXPECT_TRUE(ws_survives(variant, 4, "uuuuuuuuuu", "s", "oooooooooouuuuuuuuuu"));
@@ -179,14 +196,14 @@ TEST_F(frozen, thief_while_the_owner_spills_and_refills)
 }
 
 /* crossbeam-rs/crossbeam#148: the owner pops into a batch that a thief is claiming. */
-TEST_F(frozen, batch_thief_while_the_owner_pops_into_its_range)
+WS_TEST_VARIANTS(batch_thief_while_the_owner_pops_into_its_range)
 {
 	EXPECT_TRUE(ws_survives(variant, 8, "uuuuuu" WS_PUBLISH, "s", "ooooo"));
 	EXPECT_TRUE(ws_survives(variant, 8, "uuuuuu" WS_PUBLISH, "s", "oooooouuuuuu" WS_PUBLISH));
 }
 
 /* JDK-6821693: a pop and a push bring the same top back. */
-TEST_F(frozen, thief_while_the_same_slots_are_published_again)
+WS_TEST_VARIANTS(thief_while_the_same_slots_are_published_again)
 {
 	EXPECT_TRUE(ws_survives(variant, 4, "u" WS_PUBLISH, "s", "ou"));
 	EXPECT_TRUE(ws_survives(variant, 4, "uu" WS_PUBLISH, "s", "oouu"));
@@ -194,27 +211,27 @@ TEST_F(frozen, thief_while_the_same_slots_are_published_again)
 }
 
 /* tokio-rs/tokio#5041: a 16-bit field wraps while a thief sleeps. */
-TEST_F(frozen, thief_for_65536_operations)
+WS_TEST_VARIANTS(thief_for_65536_operations)
 {
 	EXPECT_TRUE(ws_survives(variant, 4, "uu" WS_PUBLISH "oouu", "s", "*oouu"));
 	EXPECT_TRUE(ws_survives(variant, 4, "uu" WS_PUBLISH "oouu", "s", "*uSSS"));
 }
 
 /* ssbl/concurrent-deque#2: the slot was read after the CAS, when the owner had lapped the ring. */
-TEST_F(frozen, thief_while_the_owner_laps_the_ring)
+WS_TEST_VARIANTS(thief_while_the_owner_laps_the_ring)
 {
 	EXPECT_TRUE(ws_survives(variant, 4, "uu" WS_PUBLISH, "s", "uSSSuSSSuSSSuSSSuuuu"));
 }
 
 /* tokio-rs/tokio#2362: a batch lands on slots that the thief's own thief is copying. */
-TEST_F(frozen, thief_of_a_thief)
+WS_TEST_VARIANTS(thief_of_a_thief)
 {
 	EXPECT_TRUE(ws_survives(variant, 8, "uuuuuuuu" WS_PUBLISH "sRR", "R", "duuuuuusssdsss"));
 	EXPECT_TRUE(ws_survives(variant, 8, "uuuuuuuu" WS_PUBLISH "RR", "s", "RRRRRR"));
 }
 
 /* dotnet/corefx#33500 and JDK-8229169: pop and steal meet on the last tasks, at every wrap. */
-TEST_F(frozen, owner_popping_the_last_tasks)
+WS_TEST_VARIANTS(owner_popping_the_last_tasks)
 {
 	EXPECT_TRUE(ws_survives(variant, 4, "", "oo", "SSS"));
 	EXPECT_TRUE(ws_survives(variant, 4, "u", "oo", "SSS"));
@@ -223,30 +240,30 @@ TEST_F(frozen, owner_popping_the_last_tasks)
 }
 
 /* The owner's CAS fails, and a thief has taken the task that it was claiming. */
-TEST_F(frozen, owner_taking_back_what_a_thief_takes)
+WS_TEST_VARIANTS(owner_taking_back_what_a_thief_takes)
 {
 	EXPECT_TRUE(ws_survives(variant, 4, "uu" WS_PUBLISH "S", "ooo", "SS"));
 	EXPECT_TRUE(ws_survives(variant, 4, "uuuu" WS_PUBLISH, "ooooo", "SSSS"));
 }
 
 /* The stack of full segments: the top one is taken, used and put back under a thief. */
-TEST_F(frozen, segment_thief_while_its_segment_comes_back)
+WS_TEST_VARIANTS(segment_thief_while_its_segment_comes_back)
 {
 	EXPECT_TRUE(ws_survives(variant, 4, "uuuuuuuuuuuu", "s", "SSuuuuuu"));
 	EXPECT_TRUE(ws_survives(variant, 4, "uuuuuuuuuuuu", "s", "oooooooooooouuuuuuuuuuuu"));
 }
 
-TEST_F(frozen, thief_in_mid_rescue_holds_nobody_up)
+WS_TEST_VARIANTS(thief_in_mid_rescue_holds_nobody_up)
 {
 	EXPECT_TRUE(ws_survives(variant, 8, "uuuuS", "s", "oouuuoooooouu"));
 	EXPECT_TRUE(ws_survives(variant, 8, "uuuuS", "s", "SSSSoouu"));
 	EXPECT_TRUE(ws_survives(variant, 8, "uuuuS", "ssd", "o"));
-	if (variant->design == WS_DESIGN_split)
+	if (ws_designs[variant->design]->traits & WS_HAS_RESCUE)
 		EXPECT_GT(ws_rig_rescues(), 0);
 }
 
 /* crossbeam-rs/crossbeam#33: unsigned indices made a new queue look full. */
-TEST_F(frozen, a_new_queue_is_empty)
+WS_TEST_VARIANTS(a_new_queue_is_empty)
 {
 	ws_start(variant, 4, 0);
 	EXPECT_FALSE(ws_rig_pop(0));
@@ -259,7 +276,7 @@ TEST_F(frozen, a_new_queue_is_empty)
 }
 
 /* Taskflow's bounded queue was full one task early. HotSpot's ring keeps two slots free. */
-TEST_F(frozen, a_ring_spills_exactly_when_full)
+WS_TEST_VARIANTS(a_ring_spills_exactly_when_full)
 {
 	ws_start(variant, 8, -3ULL);
 	ws_play(variant->design == WS_DESIGN_abp ? "uuuuuu" : "uuuuuuuu");
@@ -272,7 +289,7 @@ TEST_F(frozen, a_ring_spills_exactly_when_full)
  * NVIDIA/stdexec#1755 and tokio-rs/tokio#4941: after any history, and with the
  * owner gone for good, thieves alone must reach every task in the ring.
  */
-TEST_F(frozen, thieves_alone_can_empty_the_ring)
+WS_TEST_VARIANTS(thieves_alone_can_empty_the_ring)
 {
 	static const char *const histories[] = { "u", "uuuuuu", "uuSSouSSouSSouSSouSSouSSouuu",
 						 "SuoSuoSu", "uuuuSSoooouuuu" };
@@ -288,7 +305,7 @@ TEST_F(frozen, thieves_alone_can_empty_the_ring)
 }
 
 /* An owner that answers is never interrupted, however often it is asked. */
-TEST_F(frozen, no_rescue_from_an_owner_that_answers)
+WS_TEST_VARIANTS(no_rescue_from_an_owner_that_answers)
 {
 	ws_start(variant, 8, 0);
 	ws_play("uSouSouSouSouSouSo");

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* A barrier is known by its place in the source, so that the checker can weaken it. */
+/* A barrier is identified by its file and line, so that the checker can weaken it. */
 struct ws_site {
 	const char *file;
 	int line;
@@ -29,7 +29,7 @@ void ws_model_store(ws_word *at, ws_word value, const struct ws_site *site);
 ws_word ws_model_cmpxchg(ws_word *at, ws_word old, ws_word value);
 void ws_model_fence(enum ws_fence fence, const struct ws_site *site);
 
-/* A thread is its number. With a NULL @peer the barrier is the caller's alone. */
+/* A thread is only a number here. A heavy barrier with a NULL @peer orders only the caller. */
 struct ws_thread {
 	unsigned int index;
 };
@@ -51,14 +51,20 @@ void ws_model_fail(const char *why);
 #define WS_MODEL_TASKS 32
 
 struct ws_scene {
-	const char *name;
+	char name[64];
 	void (*set_up)(int design);
 	void (*play)(unsigned int thread);
 	int design;
 };
 
-extern const struct ws_scene ws_scenes[];
-extern const size_t ws_nr_scenes;
+extern struct ws_scene ws_scenes[];
+extern size_t ws_nr_scenes;
+
+/* Fill ws_scenes[] from the table of designs. Call it once. */
+void ws_list_scenes(void);
+
+/* The NAME of queues/NAME.c and queues/NAME.h, which hold the design that @scene plays. */
+const char *ws_scene_source(const struct ws_scene *scene);
 
 void ws_rig_finish(void);
 

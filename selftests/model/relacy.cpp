@@ -10,6 +10,7 @@
 #include <fstream>
 #include <iostream>
 #include <regex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,15 +24,15 @@ extern "C" {
 #define WS_MOST_SHARED 256
 #define WS_EXCUSE "The checker cannot see"
 
-static const char *const ws_checked_files[] = {
-	"queues/abp.h",	  "queues/abp.c",      "queues/chase_lev.h",  "queues/chase_lev.c",
-	"queues/split.h", "queues/split.c",    "queues/pool.c",	      "queues/overflow.h",
-	"queues/inbox.c", "queues/overflow.c", "search/terminator.h",
+/* The checked source under kmod/, besides the two files of each design. */
+static const char *const ws_common_files[] = {
+	"queues/pool.c",  "queues/overflow.h",	 "queues/overflow.c",
+	"queues/inbox.c", "search/terminator.h",
 };
 
 struct ws_barrier {
 	std::string file;
-	std::string unit; /* the scenes for it have this in their names */
+	std::string unit; /* the scenes that exercise it have names that start with this */
 	int line;
 	bool excused;
 };
@@ -61,7 +62,7 @@ struct ws_world : rl::test_suite<ws_world, WS_MODEL_THREADS> {
 	bool gone[WS_MODEL_THREADS] = {};
 	bool threaded = false;
 
-	size_t place(const ws_word *at) const
+	size_t slot_of(const ws_word *at) const
 	{
 		size_t i = reinterpret_cast<uintptr_t>(at) / sizeof(*at) % std::size(keys);
 
@@ -72,7 +73,7 @@ struct ws_world : rl::test_suite<ws_world, WS_MODEL_THREADS> {
 
 	rl::atomic<ws_word> *cell(const ws_word *at) const
 	{
-		const size_t i = place(at);
+		const size_t i = slot_of(at);
 
 		return keys[i] ? values[i] : nullptr;
 	}
@@ -230,7 +231,7 @@ void ws_model_share(ws_word *at, size_t words)
 	ws_world &world = *ws_world::now;
 
 	for (; words; words--, at++) {
-		const size_t i = world.place(at);
+		const size_t i = world.slot_of(at);
 
 		RL_ASSERT(world.nr_cells < WS_MOST_SHARED);
 		world.keys[i] = at;
@@ -285,9 +286,15 @@ static std::vector<ws_barrier> ws_find_barriers()
 	const std::regex call(R"((smp_\w+|ws_light_barrier|ws_heavy_barrier)\()");
 	const std::regex comment(R"(^\s*(/\*|\*( |/|$)))"), unit(R"((\w+)\.)");
 	std::vector<ws_barrier> barriers;
+	std::set<std::string> names(std::begin(ws_common_files), std::end(ws_common_files));
 
-	for (const char *name : ws_checked_files) {
-		const std::string path = std::string("kmod/") + name;
+	for (size_t i = 0; i < ws_nr_scenes; i++) {
+		for (const char *suffix : { ".c", ".h" })
+			names.insert(std::string("queues/") + ws_scene_source(&ws_scenes[i]) +
+				     suffix);
+	}
+	for (const std::string &name : names) {
+		const std::string path = "kmod/" + name;
 		std::string text, remark;
 		std::ifstream file(path);
 		std::smatch match;
@@ -339,6 +346,8 @@ static bool ws_check_without(const ws_barrier &barrier, unsigned long schedules)
 
 int main()
 {
+	ws_list_scenes();
+
 	const char *asked = getenv("WS_SCHEDULES");
 	const unsigned long schedules = asked ? std::stoul(asked) : WS_SCHEDULES;
 	const std::vector<ws_barrier> barriers = ws_find_barriers();

@@ -12,7 +12,7 @@
 /* The segments of a chunk that a scene can reach. */
 #define WS_RIG_SEGMENTS (WS_MODEL_TASKS / WS_RIG_SEGMENT_TASKS)
 
-/* The ledger is a ring, for the scripts that run many tasks, a few at a time. */
+/* Which tasks have yet to run. Entries are reused, so a script may run any number of tasks. */
 struct ws_ledger {
 	u64 made;
 	u32 pending;
@@ -43,7 +43,7 @@ static struct ws_segment ws_rig_chunks[WS_MODEL_THREADS][WS_RIG_SEGMENTS];
 
 struct ws_terminator ws_rig_terminator;
 
-/* The little of the platform and the guard that the pool needs. */
+/* Stand-ins for the few functions of the platform and the limits that the queues call. */
 void *ws_limits_alloc(struct ws_limits *limits, size_t bytes, int node)
 {
 	return ws_rig_chunks[ws_rig.nr_allocations++];
@@ -87,17 +87,12 @@ static void ws_rig_init_pool(void)
 
 void ws_rig_init(const struct ws_rig_plan *plan)
 {
-	static const struct ws_design *const designs[] = {
-		[WS_DESIGN_split] = &ws_split_design,
-		[WS_DESIGN_chase_lev] = &ws_chase_lev_design,
-		[WS_DESIGN_abp] = &ws_abp_design,
-	};
 	static const struct ws_thread owners[WS_RIG_QUEUES] = { { 0 }, { 1 }, { 2 } };
 	struct ws_layout layout;
 
 	memset(&ws_rig, 0, sizeof(ws_rig));
 	ws_rig.plan = *plan;
-	ws_rig.design = designs[plan->design];
+	ws_rig.design = ws_designs[plan->design];
 	ws_rig.set = (struct ws_queue_set){
 		.queues = ws_rig.queues,
 		.nr_queues = WS_MODEL_THREADS,
@@ -174,9 +169,7 @@ static void ws_rig_run(const u64 *task)
 
 #define WS_RIG_CALL(...)				\
 	switch (ws_rig.plan.design) {			\
-	WS_RIG_CASE(split, __VA_ARGS__)			\
-	WS_RIG_CASE(chase_lev, __VA_ARGS__)		\
-	WS_RIG_CASE(abp, __VA_ARGS__)			\
+	WS_DESIGNS(WS_RIG_CASE, __VA_ARGS__)		\
 	default:					\
 		break;					\
 	}
@@ -228,7 +221,7 @@ void ws_rig_drain(u32 who)
 		;
 }
 
-/* Each look at the clock finds a thief's patience over. */
+/* The clock jumps at each call, so a thief has always waited long enough to rescue tasks. */
 static struct ws_steal_result ws_rig_stolen(void)
 {
 	ws_rig.clock += 4;

@@ -24,16 +24,16 @@ extern struct ws_terminator ws_rig_terminator;
 
 void ws_rig_init(const struct ws_rig_plan *plan);
 
-/* As worker @who. Push makes a new task; the others run what they get, and say if they got any. */
+/* These act as worker @who. A push makes a new task. A pop or a steal runs the task it gets. */
 void ws_rig_push(u32 who);
 bool ws_rig_pop(u32 who);
 bool ws_rig_steal(u32 who, u32 victim);
 void ws_rig_drain(u32 who);
 
-/* Tasks within reach in @victim, asking for some if there are none. */
+/* Count the tasks that a thief could take from @victim. If there are none, ask its owner. */
 u64 ws_rig_look(u32 victim);
 
-/* The inbox: false if it is full, or empty. */
+/* Push to the inbox, or run what it holds. They return false if it is full, or empty. */
 bool ws_rig_submit(void);
 bool ws_rig_collect(void);
 u64 ws_rig_inbox_length(void);

@@ -1,8 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # The queues' own source, built on the port in this folder, and the two programs that check it.
 
-MODEL_SOURCES := $(addprefix kmod/queues/,abp.c chase_lev.c split.c ring.c pool.c overflow.c \
-				      inbox.c layout.c) selftests/model/rig.c
+MODEL_SOURCES := $(wildcard kmod/queues/*.c) selftests/model/rig.c
 MODEL_OBJECTS := $(MODEL_SOURCES:%.c=build/model/obj/%.o)
 TESTS += build/model/relacy build/model/freeze
 

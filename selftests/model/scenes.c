@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What three threads do under the weak memory model. Each schedule draws its own script. */
+#include <stdio.h>
+
 #include "rig.h"
 
 /* Half of the scripts start with work queued, so that thieves find some at once. */
@@ -44,7 +46,7 @@ static void ws_set_up_inbox(int design)
 	ws_set_up(design, ws_model_random(2) ? 2 : 4, 0);
 }
 
-/* Thief 1 robs the owner. Thief 2 robs both, so a batch is stolen while it arrives. */
+/* Thief 1 steals from the owner. Thief 2 steals from both, and so can meet an arriving batch. */
 static void ws_play_thief(u32 thread)
 {
 	for (u32 steps = 1 + ws_model_random(4); steps; steps--) {
@@ -110,7 +112,7 @@ static bool ws_wait_for_work(u32 thread)
 	return false;
 }
 
-/* The engine's loop, on tasks that may push another: a token that hops between the queues. */
+/* A copy of the worker's loop. A task may push another, so work moves between the queues. */
 static void ws_play_worker(u32 thread)
 {
 	u32 children = 3, searches = 4;
@@ -148,18 +150,57 @@ static void ws_play_with_producer(u32 thread)
 	}
 }
 
-const struct ws_scene ws_scenes[] = {
-	{ "abp", ws_set_up_ring, ws_play_ring, WS_DESIGN_abp },
-	{ "chase_lev", ws_set_up_ring, ws_play_ring, WS_DESIGN_chase_lev },
-	{ "split", ws_set_up_ring, ws_play_ring, WS_DESIGN_split },
-	{ "split with rescues", ws_set_up_rescue, ws_play_ring, WS_DESIGN_split },
-	{ "pool under abp", ws_set_up_spills, ws_play_spills, WS_DESIGN_abp },
-	{ "pool under chase_lev", ws_set_up_spills, ws_play_spills, WS_DESIGN_chase_lev },
-	{ "pool under split", ws_set_up_spills, ws_play_spills, WS_DESIGN_split },
+#define WS_ROW_NAME(name, ...) #name,
+static const char *const ws_row_names[] = { WS_DESIGNS(WS_ROW_NAME) };
+
+/* These scenes are played on every design that has a ring and the further @traits. */
+static const struct {
+	const char *prefix;
+	const char *suffix;
+	u32 traits;
+	void (*set_up)(int design);
+	void (*play)(u32 thread);
+} ws_design_scenes[] = {
+	{ "", "", 0, ws_set_up_ring, ws_play_ring },
+	{ "", " with rescues", WS_HAS_RESCUE, ws_set_up_rescue, ws_play_ring },
+	{ "pool under ", "", WS_HAS_OVERFLOW, ws_set_up_spills, ws_play_spills },
+	{ "termination under ", "", 0, ws_set_up_ring, ws_play_worker },
+};
+
+/* These check code that is the same for all designs, so one design is enough. */
+static const struct ws_scene ws_common_scenes[] = {
 	{ "inbox", ws_set_up_inbox, ws_play_inbox, WS_DESIGN_chase_lev },
-	{ "termination under chase_lev", ws_set_up_ring, ws_play_worker, WS_DESIGN_chase_lev },
-	{ "termination under split", ws_set_up_ring, ws_play_worker, WS_DESIGN_split },
 	{ "termination with a producer", ws_set_up_ring, ws_play_with_producer, WS_DESIGN_split },
 };
 
-const size_t ws_nr_scenes = ARRAY_SIZE(ws_scenes);
+struct ws_scene
+	ws_scenes[WS_NR_DESIGNS * ARRAY_SIZE(ws_design_scenes) + ARRAY_SIZE(ws_common_scenes)];
+size_t ws_nr_scenes;
+
+void ws_list_scenes(void)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(ws_design_scenes); i++) {
+		const u32 traits = WS_HAS_RING | ws_design_scenes[i].traits;
+
+		for (int design = 0; design < WS_NR_DESIGNS; design++) {
+			struct ws_scene *scene = &ws_scenes[ws_nr_scenes];
+
+			if ((ws_designs[design]->traits & traits) != traits)
+				continue;
+			snprintf(scene->name, sizeof(scene->name), "%s%s%s",
+				 ws_design_scenes[i].prefix, ws_row_names[design],
+				 ws_design_scenes[i].suffix);
+			scene->set_up = ws_design_scenes[i].set_up;
+			scene->play = ws_design_scenes[i].play;
+			scene->design = design;
+			ws_nr_scenes++;
+		}
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(ws_common_scenes); i++)
+		ws_scenes[ws_nr_scenes++] = ws_common_scenes[i];
+}
+
+const char *ws_scene_source(const struct ws_scene *scene)
+{
+	return ws_row_names[scene->design];
+}

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Every design with 1, 2, 3 and 8 workers, and every workload, checked through the queues' files.
+# Every design with 1, 2, 3 and 8 workers, checked through the queues' files.
 
 # shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
@@ -31,10 +31,6 @@ for deque in $designs; do
 	for workers in 8 1 3 2; do
 		run deque="$deque" workers=$workers workload=fib:20
 		check_equal "$deque with $workers workers" ok "$verdict$(audit $workers)"
-	done
-	for workload in uts:fixed:b=4:d=6:seed=19 queens:7 pushpop:20k wide:20k list:2k stall:2000 \
-		array:20k mark:tree:20k mark:random:20k stream:5k refine:5k dedup:5k collect:5k; do
-		check_run "$deque runs $workload" deque="$deque" workers=3 workload=$workload
 	done
 done
 

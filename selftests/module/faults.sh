@@ -30,7 +30,7 @@ sweep() {
 
 load workers=2
 for deque in $designs; do
-	sweep deque=$deque workload=stream:100 producers=2
+	sweep deque="$deque" workload=stream:100 producers=2
 done
 sweep workload=wide:2k size=4 workers=1 timeline=100
 sweep workload=mark:random:1k

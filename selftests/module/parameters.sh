@@ -7,7 +7,7 @@
 
 # NAME|what it takes, each spelt as it reads back|what it refuses, besides nothing and garbage
 table='
-deque|split chase-lev abp lanes packets|0
+deque|'$designs'|0
 size|4 16M|0 2 1000 32M
 pad|0 64 256|32 512
 pad_scope|all queues|0
@@ -37,7 +37,7 @@ timeline|0 1M|1048577
 autostart|1 0|2
 '
 
-# Each of these adds to $wrong.
+# Each of these functions adds what it finds wrong to $wrong.
 takes() {
 	put "$sysfs/parameters/$1" "$2"
 	read -r now < "$sysfs/parameters/$1"

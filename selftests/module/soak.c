@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A short soak in the module: each workload on each design.
+ * A short soak in the module: each workload on each design, plainly and then at random.
  *
  * test-timeout: 300
  */
@@ -14,13 +14,20 @@ int main(void)
 	struct ws_soak soak;
 
 	ksft_print_header();
-	ksft_set_plan(1);
+	ksft_set_plan(2);
 	if (system("insmod \"$WS_MODULE\" autostart=0") || ws_soak_open(&soak, "kernel", true))
 		ksft_exit_fail_msg("the module did not load\n");
+	soak.plain = true;
+	for (u64 seed = 0; seed < ws_soak_pairs(); seed++)
+		ws_soak_run(&soak, seed);
+	ksft_test_result(!soak.failed && !soak.aborted,
+			 "every workload finishes on every design\n");
+
+	soak.plain = false;
 	for (u64 seed = 0; seed < ws_soak_pairs(); seed++)
 		ws_soak_run(&soak, seed);
 	ws_soak_close(&soak);
-	ksft_test_result(!soak.failed && soak.aborted < soak.runs / 2,
+	ksft_test_result(!soak.failed && soak.aborted < ws_soak_pairs() / 2,
 			 "no task is lost or doubled\n");
 	ksft_finished();
 }

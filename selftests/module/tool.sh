@@ -6,7 +6,7 @@
 # shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
-# tool FILTER ARGUMENT...: that jq of the run.
+# tool FILTER ARGUMENT...: runs the tool, and prints its run through that jq filter.
 tool() {
 	filter=$1
 	shift

@@ -4,6 +4,8 @@
 
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
+# shellcheck source=selftests/lib/tables.sh
+. "$(dirname "$0")/../lib/tables.sh"
 
 saved=$WS_DATA/format-1.json
 
@@ -73,8 +75,8 @@ check_match "verify can fail" "^verify: .*FAILED" \
 check_match "and is not applied to a stopped run" "^verify: n/a" \
 	"$(show 4 '.total.left = 1' --format hotspot)"
 
-for design in "abp overflow=private size=4" "chase-lev overflow=refill size=4" "split size=4" \
-	lanes packets; do
+for design in $designs "abp overflow=private size=4" "chase-lev overflow=refill size=4" \
+	"split size=4"; do
 	for workload in wide:20k stream:5k; do
 		# shellcheck disable=SC2086
 		check_match "verify holds for $workload on $design" "^verify: .*: ok$" \

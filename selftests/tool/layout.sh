@@ -6,10 +6,13 @@
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
-for deque in split chase-lev abp lanes packets; do
-	capture wsbench layout deque=$deque workers=4 pad=128 --line 128
+# shellcheck source=selftests/lib/tables.sh
+. "$(dirname "$0")/../lib/tables.sh"
+
+for deque in $designs; do
+	capture wsbench layout deque="$deque" workers=4 pad=128 --line 128
 	check_match "$deque shares no line at pad=128" '^0 of [0-9]+ lines' "$out"
-	capture wsbench layout deque=$deque workers=4 pad=0
+	capture wsbench layout deque="$deque" workers=4 pad=0
 	check_match "$deque shares a line at pad=0" '\|  FALSE SHARING$' "$out"
 done
 capture wsbench layout deque=chase-lev workers=2 pad=64 --line 128

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# wsbench pad from end to end. What it concludes depends on the machine; unit/padding.c judges that.
+# wsbench pad from end to end. Its advice depends on the machine; unit/padding.c checks that.
 # test-may-skip: one CPU
 
 # shellcheck source=selftests/lib/tap.sh

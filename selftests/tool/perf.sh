@@ -7,12 +7,13 @@
 . "$(dirname "$0")/../lib/tap.sh"
 cd "$tmp" || exit 1
 
-# It logs its arguments and each command, and runs $DO on the command $ON.
+# The stand-in logs its arguments and each command, and runs $DO on the command $ON. Like perf, it
+# dies of SIGINT. It must not trap that signal: if the signal came just before bash blocked in
+# read, bash would put the trap off until the read returned, which it never would.
 cat > stand-in << 'END'
 #!/bin/bash
 echo $$ > pid
 echo "$*" > log
-trap 'exit 0' INT
 channel=${3##*,}
 while read -r -u "$channel" command; do
 	echo "$command" >> log
@@ -48,7 +49,11 @@ check "the layout is beside the data" wsbench layout --layout my.data.layout
 for words in "-go my1.data" -gomy2.data "--out my3.data" "-e -o -c 9 --outp=my4.data"; do
 	# shellcheck disable=SC2086
 	under ./stand-in record workload=fib:10 -- $words
-	check "$words names the data" test -s "my${words##*my}.layout"
+	if [ -s "my${words##*my}.layout" ]; then
+		pass "$words names the data"
+	else
+		fail "$words names the data" "exit status $status" "$err"
+	fi
 done
 for words in -da "-dC 0" "--cpu=0" --all-cp; do
 	# shellcheck disable=SC2086

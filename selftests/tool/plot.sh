@@ -38,9 +38,9 @@ check_match "a speed-up has its interval" '^2 1.25 1.20773 1.29534$' "$(cat spee
 check_match "a worker's bands add up" '^1 50.000 75.000 87.500( 100.000){3}$' "$(cat time.gp)"
 check_equal "a row of the matrix is a thief" "0 2,1 0," \
 	"$(data steals steals.gp | tr '\n' ,)"
-result 'runs({workers: (1, 2, 4)}; around(100)) | .queues[].cpu %= 2' > crowded.json
-wsbench plot crowded.json -o crowded.svg
-check_match "the ideal stops at the CPUs that there were" 'ideal on 2 CPUs' "$(cat crowded.svg)"
+result 'runs({workers: (1, 2, 4)}; around(100)) | .queues[].cpu %= 2' > shared_cpus.json
+wsbench plot shared_cpus.json -o shared_cpus.svg
+check_match "the ideal stops at the CPUs that there were" 'ideal on 2 CPUs' "$(cat shared_cpus.svg)"
 wsbench plot r.json -o default.PNG
 check_equal "a PNG is one" PNG "$(head -c 4 default.PNG | tail -c 3)"
 

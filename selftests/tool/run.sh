@@ -98,7 +98,7 @@ limited() (
 )
 capture limited
 check_match "an earlier partial file is moved aside" "it is now .*partial.1" "$err"
-check_match "no room to save is status 4" "^4 .*partial keeps [1-9]" \
+check_match "no space to save is status 4" "^4 .*partial keeps [1-9]" \
 	"$status $(echo "$err" | tail -n 1)"
 check "and the old file is whole" cmp "$file" "$tmp/old"
 kept=$(echo "$err" | sed -n 's/.*keeps \([0-9]*\).*/\1/p')

@@ -78,19 +78,18 @@ TEST(mark_chunks_long_edge_lists)
 
 TEST(the_counts_hold_under_stealing_and_overflow)
 {
-	static const char *const queues[] = {
-		"split size=16",
-		"chase-lev size=4",
-		"abp size=16 overflow=private",
-		"abp size=16 overflow=refill",
-		"lanes",
-		"packets",
-	};
+	static const char *const small_rings[] = { "size=4", "size=16", "size=16 overflow=private",
+						   "size=16 overflow=refill" };
 
-	for (size_t i = 0; i < ARRAY_SIZE(queues); i++)
-		EXPECT_TRUE(splits(ws_test_run("deque=%s workers=3 workload=array:100000",
-					       queues[i]),
-				   1, 2000));
+	for (size_t i = 0; i < WS_NR_DESIGNS; i++) {
+		const bool ring = ws_designs[i]->traits & WS_HAS_RING;
+
+		for (size_t j = 0; j < (ring ? ARRAY_SIZE(small_rings) : 1); j++)
+			EXPECT_TRUE(
+				splits(ws_test_run("deque=%s %s workers=3 workload=array:100000",
+						   ws_designs[i]->name, ring ? small_rings[j] : ""),
+				       1, 2000));
+	}
 }
 
 /* The array task is the oldest in its queue, so it is what a thief gets first. */
@@ -114,13 +113,15 @@ TEST(a_stolen_array_task_is_a_masked_steal)
 TEST(chunking_keeps_a_queue_short_despite_the_look_ahead)
 {
 	static const char *const trees[] = { "20000:degree=20000", "500000:degree=1000" };
-	static const char *const rings[] = { "abp", "chase-lev", "split" };
 
-	for (size_t i = 0; i < ARRAY_SIZE(trees) * ARRAY_SIZE(rings); i++) {
-		struct ws_record *record =
-			ws_test_run("workload=mark:tree:%s deque=%s size=256 workers=1",
-				    trees[i % 2], rings[i / 2]);
+	for (size_t i = 0; i < ARRAY_SIZE(trees) * WS_NR_DESIGNS; i++) {
+		const struct ws_design *design = ws_designs[i / 2];
+		struct ws_record *record;
 
+		if (!(design->traits & WS_HAS_RING))
+			continue;
+		record = ws_test_run("workload=mark:tree:%s deque=%s size=256 workers=1",
+				     trees[i % 2], design->name);
 		ASSERT_TRUE(ws_test_ok(record));
 		EXPECT_EQ(0, record->total.overflow_push);
 		ws_record_free(record);

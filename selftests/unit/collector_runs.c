@@ -5,9 +5,7 @@
 #include "engine.h"
 #include "base/random.h"
 
-static const char *const designs[] = { "split", "chase-lev", "abp", "lanes", "packets" };
-
-/* Plain; crowded, in slices and rounds; alone and uncounted. */
+/* A plain run; one with many workers, slices and rounds; and one worker without counters. */
 static const char *const manners[] = { "workers=2", "workers=5 slice_us=40 rounds=2",
 				       "workers=1 counters=off" };
 
@@ -18,9 +16,9 @@ static struct ws_record *record;
 
 static bool ran_everywhere(const char *words, bool (*holds)(void))
 {
-	for (size_t i = 0; i < ARRAY_SIZE(designs) * ARRAY_SIZE(manners); i++) {
-		const char *design = designs[i % ARRAY_SIZE(designs)];
-		const char *manner = manners[i / ARRAY_SIZE(designs)];
+	for (size_t i = 0; i < WS_NR_DESIGNS * ARRAY_SIZE(manners); i++) {
+		const char *design = ws_designs[i % WS_NR_DESIGNS]->name;
+		const char *manner = manners[i / WS_NR_DESIGNS];
 
 		if (!ran("deque=%s %s %s", design, manner, words) ||
 		    (record->total.push != WS_UNKNOWN && !holds())) {

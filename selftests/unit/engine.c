@@ -7,8 +7,7 @@
 #include "queues/designs.h"
 #include "queues/pool.h"
 
-static const char *const ws_rings[] = { "split", "chase-lev", "abp" };
-static const u32 ws_crews[] = { 1, 2, 3, 8 };
+static const u32 ws_worker_counts[] = { 1, 2, 3, 8 };
 
 /* Run, require a sound result, and leave it in record until the next run. */
 #define WS_RUN(...)                                    \
@@ -23,9 +22,9 @@ static struct ws_record *record;
 
 TEST(counters_balance_on_every_design_and_protocol)
 {
-	for (u32 i = 0; i < WS_NR_DESIGNS * ARRAY_SIZE(ws_crews) * 2; i++) {
+	for (u32 i = 0; i < WS_NR_DESIGNS * ARRAY_SIZE(ws_worker_counts) * 2; i++) {
 		WS_RUN("workload=fib:19 deque=%s workers=%u terminate=%s", ws_designs[i / 8]->name,
-		       ws_crews[i / 2 % 4], i % 2 ? "spin" : "master");
+		       ws_worker_counts[i / 2 % 4], i % 2 ? "spin" : "master");
 		EXPECT_EQ(4181, record->answers[0].value);
 		EXPECT_EQ(13529, record->total.push);
 	}
@@ -36,9 +35,13 @@ TEST(counters_balance_under_every_overflow_and_victim_policy)
 	static const char *const overflows[] = { "shared", "refill", "private" };
 	static const char *const victims[] = { "sticky", "best2", "random", "near" };
 
-	for (u32 i = 0; i < 3 * 3 * 4; i++) {
+	for (u32 i = 0; i < WS_NR_DESIGNS * 3 * 4; i++) {
+		const struct ws_design *design = ws_designs[i / 12];
+
+		if (!(design->traits & WS_HAS_RING))
+			continue;
 		WS_RUN("workload=wide:5000 work=50 size=4 workers=3 deque=%s overflow=%s victim=%s",
-		       ws_rings[i / 12], overflows[i / 4 % 3], victims[i % 4]);
+		       design->name, overflows[i / 4 % 3], victims[i % 4]);
 		EXPECT_GT(record->total.overflow_push, 0);
 		if (record->config.overflow != WS_OVERFLOW_SHARED)
 			EXPECT_EQ(0, record->total.overflow_steal);
@@ -101,10 +104,14 @@ TEST(a_custom_tree_without_the_checksum_is_checked_sequentially)
 /* The stall is far longer than any thief needs to be scheduled. */
 TEST(a_stalled_owner_strands_nothing)
 {
-	for (u32 i = 0; i < ARRAY_SIZE(ws_rings); i++) {
-		WS_RUN("workload=stall:500000 workers=2 deque=%s", ws_rings[i]);
+	for (u32 i = 0; i < WS_NR_DESIGNS; i++) {
+		const u32 traits = ws_designs[i]->traits;
+
+		if (!(traits & WS_HAS_RING))
+			continue;
+		WS_RUN("workload=stall:500000 workers=2 deque=%s", ws_designs[i]->name);
 		EXPECT_EQ(64, ws_counters_tasks(&record->rows[1].counters));
-		EXPECT_EQ(i == 0, record->total.rescue > 0);
+		EXPECT_EQ(!!(traits & WS_HAS_RESCUE), record->total.rescue > 0);
 		EXPECT_EQ(0, record->flags);
 	}
 	WS_RUN("workload=stall:20000 workers=2 rescue_us=0");

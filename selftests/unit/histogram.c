@@ -8,40 +8,40 @@ static struct ws_histogram histogram, other;
 
 TEST(no_samples_is_unknown)
 {
-	struct ws_percentiles spread;
+	struct ws_percentiles percentiles;
 
-	ws_histogram_percentiles(&histogram, &spread);
-	EXPECT_EQ(WS_UNKNOWN, spread.p50_ns);
-	EXPECT_EQ(WS_UNKNOWN, spread.max_ns);
+	ws_histogram_percentiles(&histogram, &percentiles);
+	EXPECT_EQ(WS_UNKNOWN, percentiles.p50_ns);
+	EXPECT_EQ(WS_UNKNOWN, percentiles.max_ns);
 }
 
 TEST(percentiles_are_within_a_thirty_second)
 {
 	for (u64 unit = 1; unit < BIT_ULL(56); unit = unit * 3 + 1) {
-		struct ws_percentiles spread;
+		struct ws_percentiles percentiles;
 
 		memset(&histogram, 0, sizeof(histogram));
 		memset(&other, 0, sizeof(other));
 		for (u64 i = 1; i <= 100; i++)
 			ws_histogram_add(i % 2 ? &histogram : &other, i * unit);
 		ws_histogram_merge(&histogram, &other);
-		ws_histogram_percentiles(&histogram, &spread);
-		EXPECT_EQ(100, spread.samples);
-		EXPECT_EQ(100 * unit, spread.max_ns);
-		EXPECT_LE(llabs((s64)(spread.p50_ns - 50 * unit)), 50 * unit / 32);
-		EXPECT_LE(llabs((s64)(spread.p99_ns - 99 * unit)), 99 * unit / 32);
+		ws_histogram_percentiles(&histogram, &percentiles);
+		EXPECT_EQ(100, percentiles.samples);
+		EXPECT_EQ(100 * unit, percentiles.max_ns);
+		EXPECT_LE(llabs((s64)(percentiles.p50_ns - 50 * unit)), 50 * unit / 32);
+		EXPECT_LE(llabs((s64)(percentiles.p99_ns - 99 * unit)), 99 * unit / 32);
 	}
 }
 
 TEST(the_extremes_fit)
 {
-	struct ws_percentiles spread;
+	struct ws_percentiles percentiles;
 
 	ws_histogram_add(&histogram, 0);
 	ws_histogram_add(&histogram, U64_MAX - 1);
-	ws_histogram_percentiles(&histogram, &spread);
-	EXPECT_EQ(0, spread.p50_ns);
-	EXPECT_GT(spread.p99_ns, BIT_ULL(63));
+	ws_histogram_percentiles(&histogram, &percentiles);
+	EXPECT_EQ(0, percentiles.p50_ns);
+	EXPECT_GT(percentiles.p99_ns, BIT_ULL(63));
 }
 
 TEST_HARNESS_MAIN

@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The manual's tables of parameters and counters are those of the code, row for row. */
+/* The manual has the code's tables of parameters and counters, and every design and workload. */
 #include <kselftest_harness.h>
 
 #include "config/config.h"
 #include "base/counters.h"
+#include "queues/designs.h"
+#include "workloads/table.h"
 
 static char table[16384];
 
-/* Whether the page at @path has the table, whole. If not, print what to paste there. */
-static bool ws_page_has_table(const char *path)
+/* Whether the page at @path contains @wanted. If not, print what to paste there. */
+static bool ws_page_has(const char *path, const char *wanted)
 {
 	static char page[65536];
 	FILE *file = fopen(path, "r");
@@ -17,9 +19,9 @@ static bool ws_page_has_table(const char *path)
 		return false;
 	page[fread(page, 1, sizeof(page) - 1, file)] = '\0';
 	fclose(file);
-	if (strstr(page, table))
+	if (strstr(page, wanted))
 		return true;
-	printf("# %s should have this table:\n%s", path, table);
+	printf("# %s should have this:\n%s\n", path, wanted);
 	return false;
 }
 
@@ -38,7 +40,7 @@ TEST(parameters)
 	}
 	ws_text_printf(&text, "\n");
 	ASSERT_LT(text.length, text.size);
-	EXPECT_TRUE(ws_page_has_table("docs/parameters.md"));
+	EXPECT_TRUE(ws_page_has("docs/parameters.md", table));
 }
 
 TEST(counters)
@@ -58,7 +60,21 @@ TEST(counters)
 		}
 		ws_text_printf(&text, "\n");
 		ASSERT_LT(text.length, text.size);
-		EXPECT_TRUE(ws_page_has_table("docs/counters.md"));
+		EXPECT_TRUE(ws_page_has("docs/counters.md", table));
+	}
+}
+
+TEST(designs_and_workloads)
+{
+	char quoted[64];
+
+	for (size_t i = 0; i < WS_NR_DESIGNS; i++) {
+		snprintf(quoted, sizeof(quoted), "`%s`", ws_designs[i]->name);
+		EXPECT_TRUE(ws_page_has("docs/queues.md", quoted));
+	}
+	for (size_t i = 0; i < ws_nr_workloads; i++) {
+		snprintf(quoted, sizeof(quoted), "`%s", ws_workloads[i]->name);
+		EXPECT_TRUE(ws_page_has("docs/workloads.md", quoted));
 	}
 }
 

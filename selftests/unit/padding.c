@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The judgement of the padding experiment, on made-up timings with a known truth. */
+/* The analysis of the padding experiment, on made-up timings whose true values are known. */
 #include <kselftest_harness.h>
 #include <math.h>
 
@@ -17,7 +17,8 @@ static double uniform(u64 *random)
 }
 
 /* Each run has up to @jitter of its own, and whole rounds run at one of two speeds. */
-static struct ws_finding judge(const double truth[WS_TWIN], size_t rounds, double jitter, u64 seed)
+static struct ws_finding analyse(const double truth[WS_TWIN], size_t rounds, double jitter,
+				 u64 seed)
 {
 	struct ws_trial trial = { .rounds = rounds };
 	struct ws_finding finding;
@@ -39,7 +40,7 @@ static int times(enum ws_arm arm, const double truth[WS_TWIN], size_t rounds, do
 	int count = 0;
 
 	for (u64 seed = 0; seed < TRIALS; seed++) {
-		struct ws_finding finding = judge(truth, rounds, jitter, ws_mix(seed));
+		struct ws_finding finding = analyse(truth, rounds, jitter, ws_mix(seed));
 
 		count += ws_recommend(&finding, 1) == arm;
 	}
@@ -81,7 +82,7 @@ TEST(a_difference_that_comes_and_goes_is_noise)
 	EXPECT_EQ(17, lround(100 * finding.noise));
 }
 
-/* What a pair prints, and in @arm what it recommends, if its control holds by far. */
+/* Give what a pair with a clearly passing control prints, and set @arm to what it recommends. */
 static char *report(double noise, u32 caveats, enum ws_arm *arm)
 {
 	static struct ws_cpu_pair pair;
@@ -90,7 +91,7 @@ static char *report(double noise, u32 caveats, enum ws_arm *arm)
 
 	pair.caveats = caveats;
 	for (size_t i = 0; i < WS_NR_CASES; i++)
-		pair.findings[i] = judge((double[]){ 60, 10, 10, 10 }, 60, 0.01, i);
+		pair.findings[i] = analyse((double[]){ 60, 10, 10, 10 }, 60, 0.01, i);
 	pair.findings[WS_BUSY_THIEF].noise = noise;
 	ws_cpu_pair_print(out, &pair);
 	*arm = ws_cpu_pair_recommend(&pair);
@@ -123,8 +124,8 @@ TEST(every_caveat_is_told_and_only_a_fence_allows_an_answer)
 TEST(the_neediest_case_decides)
 {
 	struct ws_finding findings[] = {
-		judge((double[]){ 30, 10, 10, 10 }, 60, 0.01, 1),
-		judge((double[]){ 10, 12, 10, 10 }, 60, 0.01, 2),
+		analyse((double[]){ 30, 10, 10, 10 }, 60, 0.01, 1),
+		analyse((double[]){ 10, 12, 10, 10 }, 60, 0.01, 2),
 	};
 
 	EXPECT_EQ(WS_PAD_128, ws_recommend(findings, ARRAY_SIZE(findings)));
@@ -134,8 +135,8 @@ TEST(the_neediest_case_decides)
 TEST(a_case_that_packed_wins_breaks_no_tie)
 {
 	struct ws_finding findings[] = {
-		judge((double[]){ 30, 10, 10, 10 }, 60, 0, 1),
-		judge((double[]){ 7, 10.05, 10.03, 10 }, 60, 0, 2),
+		analyse((double[]){ 30, 10, 10, 10 }, 60, 0, 1),
+		analyse((double[]){ 7, 10.05, 10.03, 10 }, 60, 0, 2),
 	};
 
 	EXPECT_EQ(WS_PAD_64, ws_recommend(findings, ARRAY_SIZE(findings)));
@@ -179,11 +180,12 @@ static bool meets_bottom(size_t which, const char *pad, int queue, const char *n
 	if (ws_config_apply(&config, cpus, &error) || ws_backend_arm(backend, &config) ||
 	    ws_map_take(&map, backend))
 		abort();
-	for (const struct ws_region *place = map.regions; place < map.regions + map.count; place++) {
-		if (!place->queue && !strcmp(place->name, "bottom"))
-			bottom = place->address;
-		if (place->queue == queue && !strcmp(place->name, name))
-			other = place->address;
+	for (const struct ws_region *region = map.regions; region < map.regions + map.count;
+	     region++) {
+		if (!region->queue && !strcmp(region->name, "bottom"))
+			bottom = region->address;
+		if (region->queue == queue && !strcmp(region->name, name))
+			other = region->address;
 	}
 	ws_map_free(&map);
 	ws_backend_close(backend);

@@ -3,6 +3,7 @@
 #include <kselftest_harness.h>
 
 #include "made_up.h"
+#include "queues/designs.h"
 
 /* Written out here, so that a slip in the table is caught. Each good value prints as written. */
 static const struct {
@@ -10,7 +11,7 @@ static const struct {
 	const char *good;
 	const char *bad;
 } ws_cases[] = {
-	{ "deque", "split chase-lev abp lanes packets", "0 chase ab abpp" },
+	{ "deque", "split chase-lev", "0 chase ab abpp" },
 	{ "size", "4 1k 16M", "0 2 3 5 1000 16777217 32M" },
 	{ "pad", "0 64 128 256", "1 32 65 257 512" },
 	{ "pad_scope", "all queues", "0 queue" },
@@ -125,7 +126,7 @@ TEST_F(fresh, a_refusal_says_what_is_accepted)
 	static const char *const messages[][2] = {
 		{ "size=1000", "size=1000: must be a power of two from 4 to 16M" },
 		{ "pad=32", "pad=32: must be 0, 64, 128 or 256" },
-		{ "deque=", "deque=: must be split, chase-lev, abp, lanes or packets" },
+		{ "overflow=", "overflow=: must be shared, refill or private" },
 		{ "workers=0", "workers=0: must be a number from 1 to 1k" },
 		{ "slice_us=1k",
 		  "slice_us=1k: must be a number from 0 to 60000000, in digits alone" },
@@ -140,7 +141,21 @@ TEST_F(fresh, a_refusal_says_what_is_accepted)
 	}
 }
 
-TEST_F(fresh, a_long_value_does_not_crowd_out_the_reason)
+TEST_F(fresh, every_design_is_accepted_and_is_listed_in_a_refusal)
+{
+	struct ws_error refusal;
+
+	ASSERT_EQ(-EINVAL, ws_config_set(&self->config, "deque", "", &refusal));
+	for (size_t i = 0; i < WS_NR_DESIGNS; i++) {
+		const char *name = ws_designs[i]->name;
+
+		EXPECT_EQ(0, ws_config_set(&self->config, "deque", name, &self->error));
+		EXPECT_STREQ(name, ws_value_of(&self->config, "deque"));
+		EXPECT_NE(NULL, strstr(refusal.text, name));
+	}
+}
+
+TEST_F(fresh, a_long_value_does_not_displace_the_reason)
 {
 	char value[4096] = {};
 

@@ -53,13 +53,13 @@ TEST(memory_is_refused_when_cancelled_or_short)
 	EXPECT_EQ(0, ws_held_bytes());
 }
 
-/* The room in MiB, in a made-up root with 1600M of which 1100M are free, after @script. */
+/* Run @script in a made-up root that has 1100M free of 1600M, and give the available MiB. */
 static u64 ws_room_after(const char *script)
 {
 	char root[PATH_MAX], command[PATH_MAX + 1024];
-	u64 room = 0;
+	u64 available = 0;
 
-	snprintf(root, sizeof(root), "%s/room.XXXXXX", getenv("TMPDIR") ?: "/tmp");
+	snprintf(root, sizeof(root), "%s/available.XXXXXX", getenv("TMPDIR") ?: "/tmp");
 	if (!mkdtemp(root) || setenv("ROOT", root, 1))
 		return 0;
 	snprintf(command, sizeof(command), "cd \"$ROOT\" && mkdir -p proc/self %s && %s && %s",
@@ -67,8 +67,8 @@ static u64 ws_room_after(const char *script)
 		 "printf 'MemTotal: 1638400 kB\\nMemAvailable: 1126400 kB\\n' > proc/meminfo",
 		 script);
 	if (!system(command))
-		room = ws_available_memory(root) >> 20;
-	return system("rm -r \"$ROOT\"") ? 0 : room;
+		available = ws_available_memory(root) >> 20;
+	return system("rm -r \"$ROOT\"") ? 0 : available;
 }
 
 TEST(room_is_the_least_that_anyone_can_spare)
@@ -77,7 +77,7 @@ TEST(room_is_the_least_that_anyone_can_spare)
 	EXPECT_EQ(U64_MAX >> 20, ws_room_after("rm proc/meminfo"));
 	EXPECT_EQ(1000, ws_room_after("echo 0::/a/b > proc/self/cgroup; cd sys/fs/cgroup/a;"
 				      "echo max > memory.max; echo 5 > memory.current"));
-	/* A parent's 160M, less 100M in use of which 30M are cache, less a sixteenth. */
+	/* The parent allows 160M and uses 100M, 30M of it cache. We keep back 1/16. */
 	EXPECT_EQ(80, ws_room_after("echo 0::/a/b > proc/self/cgroup; cd sys/fs/cgroup/a;"
 				    "echo max > b/memory.max; echo 167772160 > memory.max;"
 				    "echo 104857600 > memory.current;"

@@ -30,7 +30,7 @@ static size_t start_counting(void)
 	return peak;
 }
 
-/* A real run's figures, in a record with as many workers and marks as are asked for. */
+/* A real run's figures, in a record with as many workers and timeline entries as asked for. */
 static struct ws_record *make_record(u32 workers, u32 marks)
 {
 	struct ws_record *small = ws_test_run("workload=fib:10 workers=1");
@@ -45,7 +45,7 @@ static struct ws_record *make_record(u32 workers, u32 marks)
 	return record;
 }
 
-/* The greater peak, of saving @runs such runs and of loading them, over the file's size. */
+/* Save @runs such runs and load them. Give the higher peak of memory over the file's size. */
 static double memory_ratio(u32 workers, u32 marks, u32 runs)
 {
 	struct ws_record *record = make_record(workers, marks);

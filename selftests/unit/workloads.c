@@ -201,15 +201,14 @@ static const struct {
 /* Each number of workers takes another of a design's loops, and a second round needs a reset. */
 TEST(every_workload_runs_on_every_design)
 {
-	static const char *const designs[] = { "split", "chase-lev", "abp", "lanes", "packets" };
-	static const char *const crews[] = { "workers=1 counters=off", "workers=2 rounds=2",
-					     "workers=3 check=answer", "workers=8" };
+	static const char *const options[] = { "workers=1 counters=off", "workers=2 rounds=2",
+					       "workers=3 check=answer", "workers=8" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(samples); i++)
-		for (size_t design = 0; design < ARRAY_SIZE(designs); design++)
-			for (size_t crew = 0; crew < ARRAY_SIZE(crews); crew++)
+		for (size_t design = 0; design < WS_NR_DESIGNS; design++)
+			for (size_t j = 0; j < ARRAY_SIZE(options); j++)
 				EXPECT_TRUE(gives(ws_test_run("deque=%s %s workload=%s",
-							      designs[design], crews[crew],
+							      ws_designs[design]->name, options[j],
 							      samples[i].words),
 						  samples[i].answers));
 }
