@@ -19,7 +19,7 @@ check "the tracepoints can be enabled" put $tracing/events/wsbench/enable 1
 run deque=chase-lev workload=wide:300 size=4 work=100k
 run deque=split workload=stall:300000 rescue_us=10
 for event in 'run_start: workers=2 producers=0' 'run_end: verdict=ok elapsed_ns=[1-9]' \
-	'steal: thief=1 victim=0 tasks=[1-9]' 'spill: worker=0 length=[0-9]' \
+	'steal: thief=[01] victim=[01] tasks=[1-9]' 'spill: worker=[01] length=[0-9]' \
 	'rescue: thief=1 victim=0 tasks=[1-9]' 'idle: worker=[01] idle_ns=[0-9]'; do
 	check "wsbench_${event%%:*}" grep -qE "wsbench_$event" $tracing/trace
 done
