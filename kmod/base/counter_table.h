@@ -96,4 +96,6 @@ WS_COUNTER(objects_marked, COLLECT, SUM, "objects that this worker marked")
 WS_COUNTER(objects_freed, COLLECT, SUM, "dead objects swept")
 WS_COUNTER(objects_moved, COLLECT, SUM, "objects that compaction moved")
 WS_COUNTER(objects_copied, COLLECT, SUM, "objects copied forward")
+
+WS_COUNTER(line_transfers, SIMULATION, SUM, "cache lines that it fetched or took from another CPU")
 /* clang-format on */

@@ -13,6 +13,8 @@
 
 #include "port.h"
 
+#include "base/simulation.h"
+
 #define WS_ANY_CPU (-1)
 #define WS_ANY_NODE (-1)
 #define WS_FOREVER U64_MAX

@@ -24,6 +24,7 @@ static bool ws_control_set_up(struct ws_run *run)
 	bool ready = !ws_storage_build_rings(&run->storage) &&
 		     ws_control_step(run, workload->setup);
 
+	ws_run_name_memory(run);
 	for (u32 i = 0; i < run->job.nr_blocks; i++)
 		ws_count(&run->threads.at[0]->worker.counters, peak_bytes,
 			 run->job.blocks[i].bytes);

@@ -55,3 +55,48 @@ void ws_run_layout(const struct ws_run *run, void (*visit)(void *, const struct 
 	ws_visit_object(&visitor, run->search.terminator.master, "master", "anyone");
 	ws_visit_object(&visitor, run->rounds.pause.arrived, "barrier", "anyone");
 }
+
+static void ws_name_queue_region(void *context, const struct ws_region *region)
+{
+	const void *address = (const void *)(unsigned long)region->address;
+
+	if (region->queue >= 0)
+		ws_name_field(address, region->size, region->name, region->queue);
+}
+
+void ws_run_name_memory(const struct ws_run *run)
+{
+	const struct ws_storage *storage = &run->storage;
+	const struct ws_rounds *rounds = &run->rounds;
+
+	ws_run_layout(run, ws_name_queue_region, NULL);
+	for (u32 i = 0; i < run->threads.count; i++) {
+		const struct ws_run_thread *thread = run->threads.at[i];
+
+		ws_name_block(thread, sizeof(*thread) + run->threads.nr_workers * sizeof(u64),
+			      "thread state", i);
+		ws_name_block(thread->worker.accounting.timeline,
+			      run->config.timeline * sizeof(struct ws_timeline_entry), "timeline",
+			      i);
+	}
+	ws_name_block(run, sizeof(*run), "run: settings", -1);
+	ws_name_block(storage->set.queues, run->threads.count * sizeof(struct ws_queue),
+		      "run: queue descriptions", -1);
+	ws_name_block(storage->pool.chunks, storage->pool.max_chunks * sizeof(void *),
+		      "pool: chunk table", -1);
+
+	ws_name_member(storage->pool.free, "pool: free_segments", -1);
+	ws_name_member(storage->pool.nr_chunks, "pool: nr_chunks", -1);
+	ws_name_member(run->limits.stop, "limits: stop", -1);
+	ws_name_member(run->limits.deadline_ns, "limits: deadline", -1);
+	ws_name_member(run->limits.used_bytes, "limits: used_bytes", -1);
+	ws_name_member(run->search.terminator.active, "terminator: active", -1);
+	ws_name_member(run->search.terminator.master, "terminator: master", -1);
+	ws_name_member(run->search.terminator.sleepers, "terminator: sleepers", -1);
+	ws_name_member(rounds->gate.arrived, "start barrier: arrived", -1);
+	ws_name_member(rounds->gate.opened, "start barrier: opened", -1);
+	ws_name_member(rounds->pause.arrived, "barrier: arrived", -1);
+	ws_name_member(rounds->pause.opened, "barrier: opened", -1);
+	ws_name_member(rounds->producing, "run: producing", -1);
+	ws_name_member(rounds->progress, "run: progress", -1);
+}

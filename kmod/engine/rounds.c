@@ -72,6 +72,7 @@ static void ws_round_open(struct ws_rounds *rounds)
 	progress->phase = 0;
 	progress->round_over = false;
 	progress->start_ns = ws_now_ns();
+	ws_note_window_open();
 	progress->phase_start_ns = progress->start_ns;
 	if (!progress->rounds)
 		progress->first_gate_ns = progress->start_ns;

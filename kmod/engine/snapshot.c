@@ -164,7 +164,16 @@ static void ws_snapshot_detail(const struct ws_run *run, struct ws_record *recor
 	}
 }
 
-static u64 ws_snapshot_elapsed(const struct ws_run *run)
+u64 ws_run_progress(const struct ws_run *run)
+{
+	u64 sum = READ_ONCE(run->rounds.progress.rounds);
+
+	for (u32 i = 0; i < run->threads.count; i++)
+		sum += READ_ONCE(run->threads.at[i]->worker.counters.exec_ns);
+	return sum;
+}
+
+u64 ws_run_elapsed_ns(const struct ws_run *run)
 {
 	const u64 origin = READ_ONCE(run->rounds.progress.origin_ns);
 
@@ -190,7 +199,7 @@ struct ws_record *ws_run_record(const struct ws_run *run, bool detail)
 	record->config = run->config;
 	record->graph_hash = run->graph_hash;
 	record->rounds = READ_ONCE(run->rounds.progress.rounds);
-	record->elapsed_ns = ws_snapshot_elapsed(run);
+	record->elapsed_ns = ws_run_elapsed_ns(run);
 	ws_snapshot_answers(run, record);
 	ws_snapshot_detail(run, record);
 

@@ -31,6 +31,9 @@ struct ws_run {
 	struct ws_histogram waits; /* of all workers, once the run is done */
 };
 
+/* Tell a simulated machine what the run's memory is called. The rings must exist. */
+void ws_run_name_memory(const struct ws_run *run);
+
 /* The body of the control thread. It takes the run. */
 void ws_control_main(void *argument);
 

@@ -47,6 +47,7 @@ static bool ws_segment_cache_grow(struct ws_segment_cache *cache)
 		ws_limits_stop(pool->limits, "memory: no segment ids are left");
 		return false;
 	}
+	ws_name_block(chunk, WS_CHUNK_BYTES, "pool: segments", -1);
 	pool->chunks[index] = chunk;
 	cache->fresh = index * WS_CHUNK_SEGMENTS + 1;
 	cache->nr_fresh = WS_CHUNK_SEGMENTS;

@@ -9,6 +9,7 @@
 #include "report/record.h"
 
 enum ws_caveat {
+	WS_CAVEAT_SIMULATED,
 	WS_CAVEAT_EMULATED,
 	WS_CAVEAT_FENCED,
 	WS_CAVEAT_THROTTLED,

@@ -66,6 +66,8 @@ struct ws_phase {
 /* On user threads only: a CPU quota, or a stop signal or the freezer, held the process up. */
 #define WS_RECORD_THROTTLED BIT(3)
 #define WS_RECORD_PAUSED BIT(4)
+/* The run was on a simulated machine, in virtual time. */
+#define WS_RECORD_SIMULATED BIT(5)
 
 struct ws_record {
 	u64 magic;

@@ -85,6 +85,7 @@ void ws_accounting_stop(struct ws_accounting *accounting)
 		return;
 	ws_accounting_check_cpu(accounting);
 	accounting->running = false;
+	ws_note_window_closed();
 	for (u32 i = 0; i < accounting->events->count; i++) {
 		if (accounting->pmu[i])
 			ws_pmu_disable(accounting->pmu[i]);

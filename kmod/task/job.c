@@ -28,7 +28,7 @@ int ws_job_expect_items(struct ws_job *job)
 	return 0;
 }
 
-void *ws_job_alloc(struct ws_job *job, size_t bytes)
+void *ws_job_alloc(struct ws_job *job, size_t bytes, const char *name)
 {
 	void *memory;
 
@@ -39,6 +39,7 @@ void *ws_job_alloc(struct ws_job *job, size_t bytes)
 	bytes = max_t(size_t, bytes, 1);
 	memory = ws_limits_alloc(job->limits, bytes, job->node);
 	if (memory) {
+		ws_name_block(memory, bytes, name, -1);
 		job->blocks[job->nr_blocks].memory = memory;
 		job->blocks[job->nr_blocks++].bytes = bytes;
 	}

@@ -61,8 +61,11 @@ void ws_job_init(struct ws_job *job, struct ws_job_params params, const struct w
 /* The setup() of a workload whose argument is both its answer and its number of tasks. */
 int ws_job_expect_items(struct ws_job *job);
 
-/* Zeroed memory that lasts until ws_job_release(). After NULL the run is stopping: give -ENOMEM. */
-void *__must_check ws_job_alloc(struct ws_job *job, size_t bytes);
+/*
+ * Zeroed memory that lasts until ws_job_release(). After NULL the run is stopping: give -ENOMEM.
+ * The simulator reports its lines under @name, such as "workload: mark bits".
+ */
+void *__must_check ws_job_alloc(struct ws_job *job, size_t bytes, const char *name);
 void ws_job_release(struct ws_job *job);
 
 #endif

@@ -68,17 +68,6 @@ static __always_inline u64 ws_task_hash(const struct ws_task *task, u32 words)
 	return ws_mix(folded);
 }
 
-/* @iterations of arithmetic that the compiler must keep. */
-static __always_inline void ws_churn(u64 iterations)
-{
-	u64 x = iterations;
-
-	while (iterations--) {
-		x = x * 0x5851f42d4c957f2dULL + 1;
-		__asm__ __volatile__("" : "+r"(x));
-	}
-}
-
 /* For workloads. */
 
 /* From seed(): push a task. */

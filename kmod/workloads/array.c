@@ -70,7 +70,8 @@ static int ws_array_plan(const struct ws_job_params *params, const struct ws_gra
 static int ws_array_setup(struct ws_job *job)
 {
 	u32 length = job->shape->arg;
-	struct ws_array *array = ws_job_alloc(job, sizeof(*array) + 2 * sizeof(u32) * length);
+	struct ws_array *array = ws_job_alloc(job, sizeof(*array) + 2 * sizeof(u32) * length,
+					      "workload: array");
 
 	if (!array)
 		return -ENOMEM;

@@ -58,7 +58,7 @@ static __always_inline void ws_mark_children(struct ws_task_context *context,
 		if (breadth ? !ws_claim_mark(context, tracer, child) :
 			      ws_is_marked(heap->marks, child))
 			continue;
-		__builtin_prefetch(ws_object_in(heap, heap->cells, child));
+		ws_prefetch(ws_object_in(heap, heap->cells, child));
 		ws_trace_later(context, tracer, child);
 	}
 }
@@ -89,7 +89,7 @@ static __always_inline bool ws_forward(struct ws_task_context *context, struct w
 	if (link == WS_NOT_COPIED) {
 		/* Start the children's cache misses before the CAS can hold them up. */
 		for (u32 field = 0; field < heap->degree; field++)
-			__builtin_prefetch(ws_object_in(heap, heap->cells, from->refs[field]));
+			ws_prefetch(ws_object_in(heap, heap->cells, from->refs[field]));
 		if (context && unlikely(lab->next == lab->end))
 			ws_lab_refill(heap, lab);
 		if (context)
@@ -104,7 +104,7 @@ static __always_inline bool ws_forward(struct ws_task_context *context, struct w
 	*ref = lab->next++;
 	to = ws_object_in(heap, heap->to_space, *ref);
 	/* The next CAS waits for these stores, so have the lines ready before they are needed. */
-	__builtin_prefetch((u8 *)to + WS_COPY_AHEAD, 1);
+	ws_prefetch_to_write((u8 *)to + WS_COPY_AHEAD);
 	to->id = from->id;
 	memcpy(to->refs, from->refs, heap->size - sizeof(*from));
 	tracer->claimed++;

@@ -109,14 +109,14 @@ static int ws_heap_shuffle(struct ws_job *job, const struct ws_heap *heap)
 	return 0;
 }
 
-static void *ws_heap_part(struct ws_job *job, u64 bytes)
+static void *ws_heap_part(struct ws_job *job, u64 bytes, const char *name)
 {
-	return bytes ? ws_job_alloc(job, bytes) : NULL;
+	return bytes ? ws_job_alloc(job, bytes, name) : NULL;
 }
 
 int ws_collect_setup(struct ws_job *job)
 {
-	struct ws_heap *heap = ws_job_alloc(job, sizeof(*heap));
+	struct ws_heap *heap = ws_job_alloc(job, sizeof(*heap), "workload: heap");
 	struct ws_heap_plan plan = ws_heap_plan(&job->params);
 	const struct ws_shape *shape = job->shape;
 	int err;
@@ -131,14 +131,14 @@ int ws_collect_setup(struct ws_job *job)
 	heap->slide = 64;
 	while (heap->slide > 1 && heap->slide * heap->size > WS_SLIDE_BYTES)
 		heap->slide /= 2;
-	heap->cells = ws_heap_part(job, plan.cells);
-	heap->marks = ws_heap_part(job, plan.marks);
-	heap->ranks = ws_heap_part(job, plan.ranks);
-	heap->to_space = ws_heap_part(job, plan.to_space);
-	heap->labs = ws_heap_part(job, plan.labs);
-	heap->stack = ws_heap_part(job, plan.stack);
-	heap->origins = ws_heap_part(job, plan.origins);
-	heap->homes = ws_heap_part(job, plan.homes);
+	heap->cells = ws_heap_part(job, plan.cells, "workload: objects");
+	heap->marks = ws_heap_part(job, plan.marks, "workload: mark bits");
+	heap->ranks = ws_heap_part(job, plan.ranks, "workload: ranks");
+	heap->to_space = ws_heap_part(job, plan.to_space, "workload: to-space");
+	heap->labs = ws_heap_part(job, plan.labs, "workload: allocation buffers");
+	heap->stack = ws_heap_part(job, plan.stack, "workload: stack");
+	heap->origins = ws_heap_part(job, plan.origins, "workload: origins");
+	heap->homes = ws_heap_part(job, plan.homes, "workload: homes");
 	/* If any of those allocations failed, it has stopped the run. */
 	if (ws_limits_stopped(job->limits))
 		return -ENOMEM;

@@ -62,14 +62,14 @@ static __always_inline void ws_dedup_strings(const struct ws_strings *set, u32 f
 			string->hash = ws_string_hash(ws_string_array(set, string->array));
 			outcome->hashed++;
 		}
-		__builtin_prefetch(&set->table[string->hash & set->mask]);
+		ws_prefetch(&set->table[string->hash & set->mask]);
 	}
 	for (const struct ws_string *string = start; string < stop; string++) {
 		u64 entry = READ_ONCE(set->table[string->hash & set->mask]);
 		const u64 *likely_match = set->arrays + (u32)entry;
 
-		__builtin_prefetch(likely_match);
-		__builtin_prefetch((const u8 *)likely_match + 56);
+		ws_prefetch(likely_match);
+		ws_prefetch((const u8 *)likely_match + 56);
 	}
 	for (struct ws_string *string = start; string < stop; string++) {
 		const struct ws_string_array *array = ws_string_array(set, string->array);

@@ -112,7 +112,7 @@ static int ws_dedup_generate(struct ws_job *job, const struct ws_strings *set)
 
 int ws_dedup_setup(struct ws_job *job)
 {
-	struct ws_strings *set = ws_job_alloc(job, sizeof(*set));
+	struct ws_strings *set = ws_job_alloc(job, sizeof(*set), "workload: state");
 	const struct ws_shape *shape = job->shape;
 	int err;
 
@@ -121,10 +121,13 @@ int ws_dedup_setup(struct ws_job *job)
 	set->nr_strings = shape->arg;
 	set->batch = min_t(u32, WS_BATCH_STRINGS, WS_BATCH_BYTES / shape->key[WS_DEDUP_LENGTH]);
 	set->mask = ws_dedup_entries(shape) - 1;
-	set->strings = ws_job_alloc(job, sizeof(struct ws_string) * set->nr_strings);
-	set->generated = ws_job_alloc(job, sizeof(struct ws_string) * set->nr_strings);
-	set->arrays = ws_job_alloc(job, sizeof(u64) * ws_dedup_array_words(shape));
-	set->table = ws_job_alloc(job, sizeof(u64) * ws_dedup_entries(shape));
+	set->strings = ws_job_alloc(job, sizeof(struct ws_string) * set->nr_strings,
+				    "workload: strings");
+	set->generated = ws_job_alloc(job, sizeof(struct ws_string) * set->nr_strings,
+				      "workload: original strings");
+	set->arrays = ws_job_alloc(job, sizeof(u64) * ws_dedup_array_words(shape),
+				   "workload: character arrays");
+	set->table = ws_job_alloc(job, sizeof(u64) * ws_dedup_entries(shape), "workload: table");
 	if (!set->strings || !set->generated || !set->arrays || !set->table)
 		return -ENOMEM;
 

@@ -66,7 +66,7 @@ static __always_inline bool ws_mark_look_ahead(struct ws_task_context *context,
 		if (unlikely(ws_is_scan(task)))
 			return true;
 		if (marking->breadth || !ws_is_marked(marking->marks, node)) {
-			__builtin_prefetch(&marking->targets[marking->starts[node]]);
+			ws_prefetch(&marking->targets[marking->starts[node]]);
 			return true;
 		}
 	}
@@ -100,7 +100,7 @@ static __always_inline void ws_mark_task(struct ws_task_context *context,
 
 			if (breadth ? !ws_claim(marks, node, true) : ws_is_marked(marks, node))
 				continue;
-			__builtin_prefetch(&starts[node]);
+			ws_prefetch(&starts[node]);
 			ws_push(context, &(struct ws_task){ { (edge + 1) << 32 | node } });
 		}
 	} while (ahead);
@@ -136,13 +136,13 @@ static int ws_mark_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
 		const u32 end = starts[from + 1];
 
 		if (stack.ahead)
-			__builtin_prefetch(&targets[starts[stack.next]]);
+			ws_prefetch(&targets[starts[stack.next]]);
 		reached++;
 		for (u32 edge = starts[from]; edge < end; edge++) {
 			u32 node = targets[edge];
 
 			if (ws_claim(marks, node, false)) {
-				__builtin_prefetch(&starts[node]);
+				ws_prefetch(&starts[node]);
 				ws_mark_stack_push(&stack, node);
 			}
 			if (ws_job_stopped(job, steps++))
@@ -271,7 +271,7 @@ static int ws_mark_build(struct ws_job *job, struct ws_marking *marking)
 		marking->targets = ws_graph_targets(job->graph);
 		return ws_graph_find_root(job->graph, job->params.root, &marking->root, &unused);
 	}
-	marking->starts = ws_job_alloc(job, ws_mark_generated_bytes(shape));
+	marking->starts = ws_job_alloc(job, ws_mark_generated_bytes(shape), "workload: graph");
 	if (!marking->starts)
 		return -ENOMEM;
 	marking->targets = marking->starts + marking->nr_nodes + 1;
@@ -299,7 +299,8 @@ static void ws_mark_expect_tasks(struct ws_job *job, const struct ws_marking *ma
 static int ws_mark_setup(struct ws_job *job)
 {
 	u32 nr_nodes = ws_mark_nodes(job->shape, job->graph);
-	struct ws_marking *marking = ws_job_alloc(job, ws_mark_own_bytes(nr_nodes));
+	struct ws_marking *marking = ws_job_alloc(job, ws_mark_own_bytes(nr_nodes),
+						  "workload: mark bits");
 	int err;
 
 	if (!marking)

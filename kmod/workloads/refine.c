@@ -80,8 +80,8 @@ static __always_inline u32 ws_refine_clean(const struct ws_card_heap *heap, u32 
 static __always_inline void ws_refine_prefetch(const struct ws_card_heap *heap, u32 card)
 {
 	for (u32 slot = 0; slot < WS_CARD_SLOTS; slot += 8)
-		__builtin_prefetch(&heap->slots[(u64)card * WS_CARD_SLOTS + slot]);
-	__builtin_prefetch(&heap->remembered[card]);
+		ws_prefetch(&heap->slots[(u64)card * WS_CARD_SLOTS + slot]);
+	ws_prefetch(&heap->remembered[card]);
 }
 
 /* Return a mask with a bit for each slot of @card that refers to another region. */
@@ -244,7 +244,7 @@ static int ws_refine_plan(const struct ws_job_params *params, const struct ws_gr
 
 static int ws_refine_setup(struct ws_job *job)
 {
-	struct ws_card_heap *heap = ws_job_alloc(job, sizeof(*heap));
+	struct ws_card_heap *heap = ws_job_alloc(job, sizeof(*heap), "workload: state");
 	const struct ws_shape *shape = job->shape;
 
 	if (!heap)
@@ -254,10 +254,12 @@ static int ws_refine_setup(struct ws_job *job)
 	heap->again = shape->key[WS_REFINE_AGAIN];
 	heap->buffer = shape->key[WS_REFINE_BUFFER];
 	heap->seed = job->params.seed;
-	heap->slots = ws_job_alloc(job, sizeof(u64) * WS_CARD_SLOTS * heap->nr_cards);
-	heap->cards = ws_job_alloc(job, heap->nr_cards);
-	heap->remembered = ws_job_alloc(job, sizeof(u64) * heap->nr_cards);
-	heap->log = ws_job_alloc(job, sizeof(u32) * heap->nr_stores);
+	heap->slots = ws_job_alloc(job, sizeof(u64) * WS_CARD_SLOTS * heap->nr_cards,
+				   "workload: slots");
+	heap->cards = ws_job_alloc(job, heap->nr_cards, "workload: cards");
+	heap->remembered = ws_job_alloc(job, sizeof(u64) * heap->nr_cards,
+					"workload: remembered set");
+	heap->log = ws_job_alloc(job, sizeof(u32) * heap->nr_stores, "workload: log");
 	if (!heap->slots || !heap->cards || !heap->remembered || !heap->log)
 		return -ENOMEM;
 

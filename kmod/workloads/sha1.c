@@ -8,6 +8,9 @@
 
 #define WS_SHA1_END 0x80000000
 
+/* Each of the 80 rounds has about nine operations, and 64 of them four more for the schedule. */
+#define WS_SHA1_INSTRUCTIONS (80 * 9 + 64 * 4)
+
 struct ws_sha1 {
 	u32 a, b, c, d, e;
 	u32 w[16];
@@ -57,6 +60,7 @@ static __always_inline void ws_sha1_block(struct ws_digest *digest, struct ws_sh
 {
 	const u32 a = 0x67452301, b = 0xefcdab89, c = 0x98badcfe, d = 0x10325476, e = 0xc3d2e1f0;
 
+	ws_note_arithmetic(WS_SHA1_INSTRUCTIONS);
 	s->a = a;
 	s->b = b;
 	s->c = c;

@@ -143,7 +143,7 @@ static int ws_uts_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
 	struct ws_task *stack, *top;
 
 	if (!uts->stack)
-		uts->stack = ws_job_alloc(job, WS_UTS_STACK * sizeof(*stack));
+		uts->stack = ws_job_alloc(job, WS_UTS_STACK * sizeof(*stack), "workload: stack");
 	stack = uts->stack;
 	if (!stack)
 		return -ENOMEM;
@@ -248,7 +248,7 @@ static int ws_uts_plan(const struct ws_job_params *params, const struct ws_graph
 static int ws_uts_setup(struct ws_job *job)
 {
 	struct ws_uts_tree tree = ws_uts_tree_of(job->shape);
-	struct ws_uts *uts = ws_job_alloc(job, ws_uts_bytes(&tree));
+	struct ws_uts *uts = ws_job_alloc(job, ws_uts_bytes(&tree), "workload: tree");
 
 	if (!uts)
 		return -ENOMEM;

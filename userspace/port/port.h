@@ -7,6 +7,7 @@
 #define WS_PORT_H
 
 #include "kernel_types.h"
+#include "no_trace.h"
 
 #define barrier() __asm__ __volatile__("" : : : "memory")
 
@@ -55,30 +56,5 @@ struct ws_signal {
 	u32 count;
 	u32 waiters;
 };
-
-/* Only the module has tracepoints. */
-static inline void ws_trace_run_start(u32 workers, u32 producers)
-{
-}
-
-static inline void ws_trace_run_end(u32 verdict, u64 elapsed_ns)
-{
-}
-
-static inline void ws_trace_steal(u32 thief, u32 victim, u32 tasks)
-{
-}
-
-static inline void ws_trace_spill(u32 worker, u64 length)
-{
-}
-
-static inline void ws_trace_rescue(u32 thief, u32 victim, u32 tasks)
-{
-}
-
-static inline void ws_trace_idle(u32 worker, u64 idle_ns)
-{
-}
 
 #endif

@@ -8,9 +8,15 @@
 #include "util/json.h"
 
 const char *const ws_group_names[WS_NR_GROUPS] = {
-	[WS_GROUP_CORE] = "core",     [WS_GROUP_CHUNK] = "chunk",     [WS_GROUP_PUSH] = "push",
-	[WS_GROUP_PACKET] = "packet", [WS_GROUP_STALL] = "stall",     [WS_GROUP_REFINE] = "refine",
-	[WS_GROUP_DEDUP] = "dedup",   [WS_GROUP_COLLECT] = "collect",
+	[WS_GROUP_CORE] = "core",
+	[WS_GROUP_CHUNK] = "chunk",
+	[WS_GROUP_PUSH] = "push",
+	[WS_GROUP_PACKET] = "packet",
+	[WS_GROUP_STALL] = "stall",
+	[WS_GROUP_REFINE] = "refine",
+	[WS_GROUP_DEDUP] = "dedup",
+	[WS_GROUP_COLLECT] = "collect",
+	[WS_GROUP_SIMULATION] = "simulation",
 };
 
 const char *const ws_timeline_names[WS_NR_TIMELINE_KINDS] = {
@@ -28,9 +34,8 @@ const char *const ws_list_keys[WS_NR_LISTS] = {
 };
 
 const struct ws_saved_flag ws_saved_flags[WS_NR_SAVED_FLAGS] = {
-	{ "fenced", WS_RECORD_FENCED },
-	{ "throttled", WS_RECORD_THROTTLED },
-	{ "paused", WS_RECORD_PAUSED },
+	{ "simulated", WS_RECORD_SIMULATED }, { "fenced", WS_RECORD_FENCED },
+	{ "throttled", WS_RECORD_THROTTLED }, { "paused", WS_RECORD_PAUSED },
 	{ "moved", WS_RECORD_MOVED },
 };
 
