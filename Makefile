@@ -28,14 +28,16 @@ PKG_CONFIG ?= pkg-config
 LIBRARIES := libkmod jansson smartcols hwloc
 
 LIBRARY_CFLAGS := $(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null)
-WS_CPPFLAGS = -D_GNU_SOURCE -Ikmod -Iuserspace -Iuserspace/port $(LIBRARY_CFLAGS) $(CPPFLAGS)
+WS_CPPFLAGS = -D_GNU_SOURCE -Ikmod -Iuserspace -Iuserspace/port -Ibuild/generated \
+	      $(LIBRARY_CFLAGS) $(CPPFLAGS)
 WS_CFLAGS = -std=gnu11 -fno-strict-aliasing -pthread -Wall -Wextra -Wno-unused-parameter \
 	    -Wno-sign-compare -Wno-missing-field-initializers $(if $(WERROR),-Werror) $(CFLAGS)
 WS_LDLIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) -lm
 SANITIZE := -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
 PORTABLE_SOURCES := $(sort $(filter-out kmod/linux/%,$(wildcard kmod/*/*.c)))
-TOOL_SOURCES := $(sort $(shell find userspace -name '*.c' 2>/dev/null))
+TOOL_SOURCES := $(sort $(shell find userspace -name '*.c' ! -path 'userspace/sim/*' 2>/dev/null)) \
+		userspace/sim/probe.c
 LIBRARY_SOURCES := $(PORTABLE_SOURCES) $(filter-out userspace/main.c,$(TOOL_SOURCES))
 # Folders are prerequisites too: removing a file changes nothing else that make can see.
 MODULE_INPUTS := Kbuild $(wildcard kmod/*/ kmod/*/*.[ch])
@@ -113,11 +115,17 @@ endef
 
 toolchain = libraries $(if $(filter build/arm64,$1),build/arm64/sysroot)
 
+comma := ,
+include userspace/sim/rules.mk
+
 define variant_rules
 $1/obj/%.o: %.c | $(call toolchain,$1)
 	$$(compile)
 
-$1/libwsbench.a: $(LIBRARY_SOURCES:%.c=$1/obj/%.o) $(sort $(dir $(LIBRARY_SOURCES)))
+$1/obj/userspace/machine/model.o: build/generated/builtin_models.h
+
+$1/libwsbench.a: $(LIBRARY_SOURCES:%.c=$1/obj/%.o) $(call simulator,$1) \
+		 $(sort $(dir $(LIBRARY_SOURCES)))
 	$$(archive)
 
 $1/wsbench: $1/obj/userspace/main.o $1/libwsbench.a

@@ -15,6 +15,7 @@
 static const struct ws_backend_ops *const backends[] = {
 	&ws_kernel_ops,
 	&ws_user_ops,
+	&ws_simulator_ops,
 };
 
 static struct ws_backend *new_backend(void)
@@ -75,7 +76,14 @@ int ws_backend_open(struct ws_backend **backend, const struct ws_backend_request
 	int status;
 
 	*backend = new_backend();
-	status = request->name ? open_named(*backend, request) : open_default(*backend, request);
+	if (request->machine && request->name && strcasecmp(request->name, ws_simulator_ops.name))
+		status = ws_complain(WS_EXIT_USAGE, "--machine is for --backend sim, not %s",
+				     request->name);
+	else if (request->machine)
+		status = ws_simulator_ops.open(*backend, request);
+	else
+		status = request->name ? open_named(*backend, request) :
+					 open_default(*backend, request);
 	if (!status && request->graph.path)
 		status = ws_backend_load_graph(*backend, &request->graph);
 	else if (!status && request->graph.columns)
@@ -138,6 +146,7 @@ void ws_backend_close(struct ws_backend *backend)
 		close(backend->event_fd);
 	free((void *)backend->topology.cpus);
 	free(backend->graph);
+	json_decref(backend->model);
 	free(backend);
 }
 
@@ -149,6 +158,25 @@ const char *ws_backend_name(const struct ws_backend *backend)
 bool ws_backend_is_module(const struct ws_backend *backend)
 {
 	return backend->ops == &ws_kernel_ops;
+}
+
+json_t *ws_backend_model(const struct ws_backend *backend)
+{
+	return backend->model;
+}
+
+void ws_backend_set_repeat(struct ws_backend *backend, u64 repeat)
+{
+	backend->repeat = repeat;
+}
+
+json_t *ws_backend_describe_run(struct ws_backend *backend)
+{
+	json_t *run = ws_need(json_object());
+
+	if (backend->ops->describe_run)
+		backend->ops->describe_run(backend, run);
+	return run;
 }
 
 const struct ws_topology *ws_backend_topology(const struct ws_backend *backend)
@@ -198,7 +226,7 @@ int ws_backend_arm(struct ws_backend *backend, const struct ws_config *config)
 	if (status)
 		return status;
 	backend->armed = true;
-	return leave_run_cpus(backend);
+	return backend->model ? WS_EXIT_OK : leave_run_cpus(backend);
 }
 
 int ws_backend_start(struct ws_backend *backend)

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Where runs happen: in the module's kthreads, or on this process's threads.
+ * Where runs happen: in the module's kthreads, on this process's threads, or in the simulator.
  *
  *   open, { arm, start, wait, record }..., close
  */
 #ifndef WS_BACKEND_H
 #define WS_BACKEND_H
+
+#include <jansson.h>
 
 #include "engine/run.h"
 #include "input/request.h"
@@ -17,6 +19,16 @@ struct ws_backend;
 struct ws_backend_request {
 	const char *name; /* NULL means the module if it is loaded, and otherwise user threads */
 	struct ws_graph_request graph; /* its path is NULL if the runs need no graph */
+
+	/* The simulated machine, by its name or file, or else as an object. Both may be NULL. */
+	const char *machine;
+	json_t *model;
+
+	/*
+	 * A long simulation calls this now and then, and at its end with an unknown
+	 * @simulated_ns. It may be NULL.
+	 */
+	void (*progress)(u64 simulated_ns, u64 spent_ns);
 };
 
 /*
@@ -42,6 +54,15 @@ const char *ws_backend_name(const struct ws_backend *backend);
 
 /* Whether the runs happen in the kernel module. */
 bool ws_backend_is_module(const struct ws_backend *backend);
+
+/* The simulated machine, as a machine file describes it, or NULL if the machine is real. */
+json_t *ws_backend_model(const struct ws_backend *backend);
+
+/* Say which repeat of their configuration the next runs are. It picks a simulation's schedule. */
+void ws_backend_set_repeat(struct ws_backend *backend, u64 repeat);
+
+/* What a finished run has beyond its record, as a new object with further keys for its JSON. */
+json_t *ws_backend_describe_run(struct ws_backend *backend);
 
 /* The CPUs that a run may use. */
 const struct ws_topology *ws_backend_topology(const struct ws_backend *backend);

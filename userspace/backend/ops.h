@@ -30,6 +30,10 @@ struct ws_backend_ops {
 	bool (*done)(struct ws_backend *backend);
 
 	int (*record)(struct ws_backend *backend, struct ws_record **record);
+
+	/* This may be NULL. */
+	void (*describe_run)(struct ws_backend *backend, json_t *run);
+
 	int (*layout)(struct ws_backend *backend, void (*visit)(void *, const struct ws_region *),
 		      void *context);
 	void (*close)(struct ws_backend *backend);
@@ -41,6 +45,8 @@ struct ws_backend {
 	struct ws_topology topology;
 	struct ws_cpu_set allowed; /* the tool's own CPUs, as it found them */
 	struct ws_graph *graph;
+	json_t *model; /* the simulated machine, or NULL if the machine is real */
+	u64 repeat;
 	void (*window)(void *context, bool open);
 	void *context;
 	int event_fd;
@@ -50,6 +56,7 @@ struct ws_backend {
 
 extern const struct ws_backend_ops ws_kernel_ops;
 extern const struct ws_backend_ops ws_user_ops;
+extern const struct ws_backend_ops ws_simulator_ops;
 
 /* Like ws_kernel_ops.open(), but it neither loads nor locks the module. */
 int ws_kernel_attach(struct ws_backend *backend);

@@ -84,7 +84,8 @@ static const struct ws_usage usage = {
 	.summary = "draw each cache line with its fields, or name them in a perf report",
 	.details = "It takes the layout from --layout, from a new run with the given parameters,\n"
 		   "or from the loaded module's last run.",
-	.options = { &label_option, &layout_option, &line_option, &ws_option_backend },
+	.options = { &label_option, &layout_option, &line_option, &ws_option_backend,
+		     &ws_option_machine },
 	.takes_parameters = true,
 };
 

@@ -5,12 +5,19 @@
 #include "commands/command.h"
 #include "experiment/experiment.h"
 #include "util/words.h"
+#include "view/progress.h"
 #include "view/view.h"
 
 const struct ws_option ws_option_backend = {
 	.name = "backend",
 	.value = "NAME",
-	.help = "kernel (loads the module if it must) or user; by default, kernel if it is loaded",
+	.help = "kernel (loads the module if it must), user or sim; by default, kernel if loaded",
+};
+
+const struct ws_option ws_option_machine = {
+	.name = "machine",
+	.value = "NAME",
+	.help = "simulate epyc-milan, xeon-icelake, graviton3, large or a machine file",
 };
 
 const struct ws_option ws_option_graph = {
@@ -101,6 +108,8 @@ struct ws_backend_request ws_args_backend(const struct ws_args *args, u64 memory
 		.graph.path = ws_args_get(args, &ws_option_graph),
 		.graph.columns = ws_args_get(args, &ws_option_columns),
 		.graph.memory = memory,
+		.machine = ws_args_get(args, &ws_option_machine),
+		.progress = ws_progress_show_simulation,
 	};
 }
 

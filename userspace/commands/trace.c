@@ -32,8 +32,8 @@ static const struct ws_usage usage = {
 	.summary = "run once and write each worker's timeline, for Perfetto",
 	.details = "The trace is Chrome trace JSON. timeline= bounds each thread's marks; by\n"
 		   "default the threads share 256k.",
-	.options = { &output_option, &ws_option_backend, &ws_option_graph, &ws_option_columns,
-		     &ws_option_root },
+	.options = { &output_option, &ws_option_backend, &ws_option_machine, &ws_option_graph,
+		     &ws_option_columns, &ws_option_root },
 	.takes_parameters = true,
 };
 

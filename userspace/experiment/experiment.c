@@ -50,7 +50,8 @@ static int keep(struct experiment *experiment, size_t index, const struct ws_rec
 	u64 copy = experiment->plan->variants[index].copy;
 	struct ws_outcome *run;
 
-	run = ws_result_add(experiment->result, ws_backend_name(experiment->backend), record);
+	run = ws_result_add_with(experiment->result, ws_backend_name(experiment->backend), record,
+				 ws_backend_describe_run(experiment->backend));
 	ws_json_set(run->json, "variant", json_integer(index));
 	if (copy)
 		ws_json_set(run->json, "copy", json_integer(copy));
@@ -158,6 +159,8 @@ static int run_passes(struct experiment *experiment)
 			shuffle(order, plan->count, &seed);
 		report_progress(experiment, ws_now_ns() - began,
 				warmup ? "warming up" : plan->variants[order[turn]].label);
+		ws_backend_set_repeat(experiment->backend,
+				      warmup ? 0 : experiment->done / plan->count - plan->warmup);
 		status = run_variant(experiment, order[turn], warmup);
 	}
 	free(order);
@@ -210,6 +213,20 @@ static int open_backend(struct experiment *experiment)
 	return ws_backend_open(&experiment->backend, &request);
 }
 
+/* A simulated machine starts every run in the same state, so it needs no warm-up. */
+static void note_model(struct experiment *experiment)
+{
+	json_t *model = ws_backend_model(experiment->backend);
+
+	if (!model)
+		return;
+	ws_json_set(experiment->result->json, "model", json_incref(model));
+	if (experiment->request->warmup == WS_UNKNOWN) {
+		experiment->plan->warmup = 0;
+		ws_json_set(experiment->plan->experiment, "warmup", json_integer(0));
+	}
+}
+
 int ws_plan_run(struct ws_plan *plan, const struct ws_experiment_request *request,
 		struct ws_result **result)
 {
@@ -222,8 +239,10 @@ int ws_plan_run(struct ws_plan *plan, const struct ws_experiment_request *reques
 	status = open_backend(&experiment) ?: ws_plan_prune(plan, experiment.backend);
 	if (!status && request->baseline)
 		status = ws_plan_check_baseline(plan, experiment.backend, request->baseline);
-	if (!status)
+	if (!status) {
+		note_model(&experiment);
 		status = run_and_save(&experiment);
+	}
 	ws_backend_close(experiment.backend);
 	*result = experiment.result;
 	return status;

@@ -116,7 +116,9 @@ int ws_run_replay(const struct ws_experiment_request *request, const struct ws_r
 	int status;
 
 	*result = NULL;
-	replay.backend.name = request->backend.name ?: saved->runs[0]->backend;
+	if (!request->backend.name && !request->backend.machine)
+		replay.backend.name = saved->runs[0]->backend;
+	replay.backend.model = json_object_get(saved->json, "model");
 	status = plan_replay(&plan, &replay, saved, path) ?: ws_plan_run(&plan, &replay, result);
 	ws_plan_free(&plan);
 	return status;

@@ -210,7 +210,8 @@ static int parse_text(struct reader *reader, struct ws_error *error)
 	result->machine = json_object_get(result->json, "machine");
 	for (size_t i = 0; i < result->nr_runs; i++)
 		result->runs[i]->emulated |=
-			json_is_true(json_object_get(result->machine, "emulated"));
+			json_is_true(json_object_get(result->machine, "emulated")) &&
+			!(result->runs[i]->record->flags & WS_RECORD_SIMULATED);
 	return 0;
 }
 

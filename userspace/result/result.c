@@ -46,14 +46,33 @@ void ws_result_append(struct ws_result *result, struct ws_outcome *run)
 struct ws_outcome *ws_result_add(struct ws_result *result, const char *backend,
 				 const struct ws_record *record)
 {
-	bool emulated = json_is_true(json_object_get(result->machine, "emulated"));
+	return ws_result_add_with(result, backend, record, NULL);
+}
+
+static char *encode(const struct ws_result *result, const char *backend,
+		    const struct ws_record *record, json_t *more)
+{
+	/* A simulation's times do not depend on its host. */
+	const bool emulated = json_is_true(json_object_get(result->machine, "emulated")) &&
+			      !(record->flags & WS_RECORD_SIMULATED);
 	json_t *json = ws_encode_run(record, backend, emulated);
-	char *text = ws_need(json_dumps(json, 0));
+	char *text;
+
+	json_object_update(json, more);
+	text = ws_need(json_dumps(json, 0));
+	json_decref(more);
+	json_decref(json);
+	return text;
+}
+
+struct ws_outcome *ws_result_add_with(struct ws_result *result, const char *backend,
+				      const struct ws_record *record, json_t *more)
+{
+	char *text = encode(result, backend, record, more);
 	struct ws_json_cursor cursor = { .at = text, .end = strchr(text, '\0') };
 	struct ws_error error = {};
 
 	/* The run is read back from its JSON, so that no view shows what a file would not. */
-	json_decref(json);
 	if (ws_result_read_run(result, &cursor, record, &error))
 		exit(ws_complain(WS_EXIT_FAILED, "the run's record is unsound: %s%s", error.text,
 				 cursor.fault));

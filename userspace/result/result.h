@@ -57,6 +57,10 @@ void ws_result_free(struct ws_result *result);
 struct ws_outcome *ws_result_add(struct ws_result *result, const char *backend,
 				 const struct ws_record *record);
 
+/* The same, with the keys of the object @more as well. This takes over the reference to it. */
+struct ws_outcome *ws_result_add_with(struct ws_result *result, const char *backend,
+				      const struct ws_record *record, json_t *more);
+
 /* Read FILE, FILE.partial or "-". docs/result-files.md says what is refused. */
 int ws_result_load(struct ws_result **result, const char *path);
 

@@ -4,26 +4,46 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "view/progress.h"
 #include "util/printable.h"
+#include "view/number.h"
+#include "view/progress.h"
 
 #define ERASE_LINE "\r\033[K"
+
+/* The bar as last drawn, in front of which a simulation shows its own progress. */
+static char bar_line[160];
+
+static void draw(const char *line)
+{
+	struct winsize window;
+
+	/* With the cursor back at the start, a message overwrites the line. */
+	if (!ioctl(STDERR_FILENO, TIOCGWINSZ, &window))
+		fprintf(stderr, ERASE_LINE "%.*s\r", (window.ws_col ?: 80) - 1, line);
+}
+
+void ws_progress_show_simulation(u64 simulated_ns, u64 spent_ns)
+{
+	char line[2 * sizeof(bar_line)];
+
+	snprintf(line, sizeof(line), "simulated %s in %llu s  %s",
+		 ws_format_time(ws_real(simulated_ns)).text, spent_ns / NSEC_PER_SEC, bar_line);
+	draw(simulated_ns == WS_UNKNOWN ? bar_line : line);
+}
 
 void ws_progress_show(u64 done, u64 total, u64 spent_ns, const char *doing)
 {
 	static const char bar[] = "####################";
 	const int width = sizeof(bar) - 1;
-	struct winsize window;
 	struct ws_text text;
-	char line[160];
 
-	if (total < 2 || ioctl(STDERR_FILENO, TIOCGWINSZ, &window))
+	if (total < 2)
 		return;
+	ws_text_init(&text, bar_line, sizeof(bar_line));
 	if (!doing) {
-		fputs(ERASE_LINE, stderr);
+		draw(bar_line);
 		return;
 	}
-	ws_text_init(&text, line, sizeof(line));
 	ws_text_printf(&text, "[%-*.*s] %llu/%llu", width, (int)(width * done / total), bar, done,
 		       total);
 	if (done) {
@@ -32,8 +52,5 @@ void ws_progress_show(u64 done, u64 total, u64 spent_ns, const char *doing)
 		ws_text_printf(&text, "  %llu:%02llu left", left / 60, left % 60);
 	}
 	ws_text_printf(&text, "  %s", doing);
-	line[min_t(size_t, (window.ws_col ?: 80) - 1, sizeof(line) - 1)] = '\0';
-
-	/* With the cursor back at the start, a message overwrites the bar. */
-	fprintf(stderr, ERASE_LINE "%s\r", ws_printable(line));
+	draw(ws_printable(bar_line));
 }

@@ -11,4 +11,7 @@
  */
 void ws_progress_show(u64 done, u64 total, u64 spent_ns, const char *doing);
 
+/* Say how far one long simulation has come, or erase that if @simulated_ns is unknown. */
+void ws_progress_show_simulation(u64 simulated_ns, u64 spent_ns);
+
 #endif

@@ -78,6 +78,10 @@ int ws_run_pad(const struct ws_pad_request *request, struct ws_pad_result *resul
 
 	*result = (struct ws_pad_result){ .needed = WS_PACKED };
 	status = ws_backend_open(&experiment.backend, &request->backend);
+	if (!status && ws_backend_model(experiment.backend))
+		status = ws_complain(WS_EXIT_USAGE,
+				     "pad measures a real machine; to simulate, try %s",
+				     "wsbench run --backend sim -L pad=0,64,128");
 	status = status ?: choose_cpus(&experiment);
 	if (!status)
 		request->began(request->context, ws_backend_name(experiment.backend),

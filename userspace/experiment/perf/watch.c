@@ -251,6 +251,9 @@ int ws_run_under_perf(const struct ws_perf_request *request, struct ws_result **
 
 	*result = NULL;
 	status = ws_backend_open(&watch.backend, &request->backend);
+	if (!status && ws_backend_model(watch.backend))
+		status = ws_complain(WS_EXIT_USAGE, "perf cannot see a simulated machine; try %s",
+				     "wsbench run --backend sim --format lines");
 	if (!status)
 		status = watch_run(&watch, &request->config) ?: take_result(&watch, result);
 	ws_backend_close(watch.backend);

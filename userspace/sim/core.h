@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The timing of one thread on an out-of-order core.
+ *
+ * Values are never delayed: every access acts on the host's memory at once. Only its cost
+ * is modelled. A load that misses lets the thread go on for the length of the reorder
+ * window, and a store that misses waits in the store buffer. A fence or an atomic operation
+ * waits for both. Data dependences cannot be seen, so a miss is taken to depend on those
+ * before it, unless its instruction has missed before, as it would in a loop over an array.
+ */
+#ifndef WS_CORE_H
+#define WS_CORE_H
+
+#include "sim/clock.h"
+
+#define WS_CORE_LEASES 16
+#define WS_CORE_SITES 4
+
+/* Misses that are outstanding, oldest first. Each holds the thread up once it reaches @due. */
+struct ws_misses {
+	u32 count;
+	struct {
+		u64 due; /* for a load, a time; for a store, a number of stores */
+		u64 arrival;
+	} at[WS_MODEL_MAX_MISSES];
+};
+
+/*
+ * A line that this thread has asked for. The next request needs half a transfer to reach
+ * it, so it keeps the line until @expiry however many others are waiting.
+ */
+struct ws_lease {
+	size_t line;
+	u64 arrival;
+	u64 expiry;
+	bool exclusive;
+};
+
+struct ws_core {
+	u64 now;
+	u64 alarm;	 /* the earlier of @horizon and the oldest load's due time */
+	u64 stores;	 /* so far */
+	u64 store_alarm; /* the oldest buffered store's due count, or 0 */
+	size_t observed; /* the bytes of simulated memory, or 0 for a thread outside the machine */
+	u32 cpu;
+
+	u64 horizon;	   /* how far the scheduler lets it run */
+	u64 closed_window; /* the number of the last measured window that it has left */
+	u64 transfers;	   /* within measured windows */
+
+	struct ws_misses loads;
+	struct ws_misses buffered;
+	const void *sites[WS_CORE_SITES]; /* instructions that have missed since the last wait */
+	u32 nr_sites;
+	u32 nr_leases;
+	struct ws_lease leases[WS_CORE_LEASES];
+};
+
+enum ws_access {
+	WS_LOAD,
+	WS_STORE,
+	WS_ATOMIC,
+	WS_PREFETCH
+};
+
+/* The number of the latest measured window, from 1. */
+extern u64 ws_window;
+
+void ws_core_init(struct ws_core *core, int cpu);
+void ws_core_set_horizon(struct ws_core *core, u64 horizon);
+
+/* The clock has passed @core->alarm. */
+void ws_core_alarm(struct ws_core *core);
+
+/* The count of stores has reached @core->store_alarm. */
+void ws_core_store_alarm(struct ws_core *core);
+
+/* The instruction at @site accesses the simulated memory at @offset. Other threads may run. */
+void ws_core_access(struct ws_core *core, size_t offset, enum ws_access access, const void *site);
+
+/* Wait for the outstanding loads, or for the store buffer too. */
+void ws_core_await_loads(struct ws_core *core);
+void ws_core_drain(struct ws_core *core);
+
+#endif

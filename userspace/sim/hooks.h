@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What the simulator's own platform code shares with the compiler's hooks. */
+#ifndef WS_HOOKS_H
+#define WS_HOOKS_H
+
+#include "sim/memory.h"
+#include "sim/scheduler.h"
+
+/* Time an access by the running thread. The caller then makes it. */
+static __always_inline void ws_observe(const volatile void *address, enum ws_access access,
+				       const void *site)
+{
+	const size_t offset = (uintptr_t)address - (uintptr_t)ws_memory.base;
+	struct ws_core *core = &ws_current->core;
+
+	if (access == WS_ATOMIC)
+		ws_core_drain(core);
+	if (access == WS_STORE && unlikely(++core->stores == core->store_alarm))
+		ws_core_store_alarm(core);
+	if (offset < core->observed)
+		ws_core_access(core, offset, access, site);
+	core->now += access == WS_ATOMIC ? ws_costs.atomic : ws_costs.operation;
+}
+
+/* The running thread computes for @cost. Other threads may run. */
+static __always_inline void ws_spend(u64 cost)
+{
+	struct ws_core *core = &ws_current->core;
+
+	core->now += cost;
+	if (unlikely(core->now >= core->alarm))
+		ws_core_alarm(core);
+}
+
+#endif

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The simulated machine's memory, and the table of its lines. */
+#include "sim/memory.h"
+
+#include <sys/mman.h>
+
+#include "port/available_memory.h"
+
+/* Allocations are rounded up to WS_ALIGN, which their limit does not count. */
+#define ALIGNMENT_SLACK (16ULL << 20)
+
+struct ws_memory ws_memory;
+
+static size_t table_bytes(size_t bytes)
+{
+	return bytes / WS_LINE_BYTES * ws_memory.line_stride;
+}
+
+static char *map(size_t bytes)
+{
+	void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+			    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+	return memory == MAP_FAILED ? NULL : memory;
+}
+
+int ws_memory_init(u64 bytes, u32 nr_cpus)
+{
+	const u64 available = ws_available_memory("");
+
+	ws_memory = (struct ws_memory){
+		.size = ALIGN(min_t(u64, bytes + bytes / 64, available) + ALIGNMENT_SLACK,
+			      WS_ALIGN),
+		.set_words = DIV_ROUND_UP(nr_cpus, 64),
+		.host_budget = available,
+	};
+	ws_memory.line_stride = sizeof(struct ws_line) + ws_memory.set_words * sizeof(u64);
+	ws_memory.base = map(ws_memory.size);
+	ws_memory.lines = map(table_bytes(ws_memory.size));
+	if (ws_memory.base && ws_memory.lines)
+		return 0;
+	ws_memory_release();
+	return -ENOMEM;
+}
+
+void ws_memory_release(void)
+{
+	if (ws_memory.base)
+		munmap(ws_memory.base, ws_memory.size);
+	if (ws_memory.lines)
+		munmap(ws_memory.lines, table_bytes(ws_memory.size));
+	ws_memory = (struct ws_memory){};
+}
+
+void *ws_memory_take(size_t bytes, int node)
+{
+	const size_t first = ws_memory.used;
+
+	if (bytes > ws_memory.size - first)
+		return NULL;
+	bytes = ALIGN(bytes, WS_ALIGN);
+	if (bytes + table_bytes(bytes) > ws_memory.host_budget)
+		return NULL;
+	ws_memory.host_budget -= bytes + table_bytes(bytes);
+	ws_memory.used += bytes;
+	for (size_t at = first; node > 0 && at < first + bytes; at += WS_LINE_BYTES)
+		ws_line_at(at / WS_LINE_BYTES)->node = node;
+	return ws_memory.base + first;
+}

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The kernel's vocabulary on the simulated machine. The compiler reports every access and
+ * atomic by itself, so only what it cannot see is a call to the simulator here.
+ */
+#ifndef WS_PORT_H
+#define WS_PORT_H
+
+#include "port/kernel_types.h"
+#include "port/no_trace.h"
+
+#define barrier() __asm__ __volatile__("" : : : "memory")
+
+#define READ_ONCE(x) (*(const volatile __typeof__(x) *)&(x))
+#define WRITE_ONCE(x, value) ((void)(*(volatile __typeof__(x) *)&(x) = (value)))
+
+#define smp_mb() __atomic_thread_fence(__ATOMIC_SEQ_CST)
+#define smp_rmb() barrier()
+#define smp_wmb() barrier()
+#define smp_load_acquire(at) __atomic_load_n(at, __ATOMIC_ACQUIRE)
+#define smp_store_release(at, value) __atomic_store_n(at, value, __ATOMIC_RELEASE)
+#define cmpxchg(at, old, new) __sync_val_compare_and_swap(at, old, new)
+
+#define ws_light_barrier() barrier()
+
+void cpu_relax(void);
+u64 ws_ticks(void);
+
+/* base/simulation.h describes these. */
+#define WS_PORT_IS_SIMULATED
+void ws_prefetch(const void *address);
+#define ws_prefetch_to_write(address) ws_prefetch(address)
+void ws_churn(u64 iterations);
+void ws_note_arithmetic(u32 instructions);
+void ws_note_window_open(void);
+void ws_note_window_closed(void);
+void ws_name_block(const void *address, size_t bytes, const char *name, int thread);
+void ws_name_field(const void *address, size_t bytes, const char *name, int thread);
+
+/* The C library is not instrumented, so its copies would go unseen. */
+#ifdef WS_INSTRUMENTED
+void *ws_observed_memset(void *to, int byte, size_t bytes) __asm__("__tsan_memset");
+void *ws_observed_memmove(void *to, const void *from, size_t bytes) __asm__("__tsan_memmove");
+#define memset(to, byte, bytes) ws_observed_memset(to, byte, bytes)
+#define memcpy(to, from, bytes) ws_observed_memmove(to, from, bytes)
+#define memmove(to, from, bytes) ws_observed_memmove(to, from, bytes)
+#endif
+
+struct ws_signal {
+	u32 count;
+	void *sleepers[2]; /* the scheduler's */
+};
+
+#endif

@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Runs simulated threads in virtual time, each on a fiber of one host thread.
+ *
+ * Every thread has a clock of its own, and the one whose clock is lowest runs next. So
+ * that switches stay rare, a thread may run a short way ahead of the others for as long as
+ * it touches only lines that nobody is fighting over. Threads that share a CPU take turns.
+ */
+#ifndef WS_SCHEDULER_H
+#define WS_SCHEDULER_H
+
+#include "sim/core.h"
+#include "sim/fiber.h"
+
+/* Sleeping threads, in the order in which they fell asleep. */
+struct ws_sleepers {
+	struct ws_thread *first;
+	struct ws_thread *last;
+};
+
+enum ws_thread_state {
+	WS_THREAD_RUNNING,
+	WS_THREAD_QUEUED, /* it waits for its CPU */
+	WS_THREAD_ASLEEP,
+	WS_THREAD_DONE
+};
+
+struct ws_thread {
+	struct ws_core core;
+	struct ws_fiber fiber;
+	void (*body)(void *argument);
+	void *argument;
+	u32 id;
+	int cpu; /* a thread on WS_ANY_CPU has one to itself, outside the simulated machine */
+	enum ws_thread_state state;
+
+	struct ws_sleepers *list; /* the one that it is on, if any */
+	struct ws_thread *next;
+	struct ws_sleepers joiners;
+
+	u64 on_cpu_since;
+	u64 cpu_time; /* before that */
+	u64 preemptions;
+};
+
+/* The running thread. While the host runs, this is a thread that stands for the host. */
+extern struct ws_thread *ws_current;
+
+void ws_scheduler_init(void);
+
+/* Forget every thread, wherever it has got to. */
+void ws_scheduler_release(void);
+
+/* Run threads for about @effort more units. False if none can ever run again. */
+bool ws_scheduler_run(u64 effort);
+
+/* The effort so far. A unit is about a nanosecond of one simulated CPU. */
+u64 ws_scheduler_effort(void);
+
+/* The time that the simulation has reached. */
+u64 ws_scheduler_now(void);
+
+/* Threads are numbered from 0 in the order of their starts. NULL is past the last. */
+struct ws_thread *ws_scheduler_thread(u32 id);
+
+/* Make a thread that will call @body. NULL if there is no memory for it. */
+struct ws_thread *__must_check ws_scheduler_spawn(void (*body)(void *), void *argument, int cpu);
+
+/* The running thread's clock has passed its horizon: let those that are behind catch up. */
+void ws_scheduler_switch(void);
+
+/* Return once no other thread's clock is behind the running thread's. */
+void ws_scheduler_synchronize(void);
+
+/* Give the CPU to the next thread that waits for it, if there is one. */
+void ws_scheduler_yield(void);
+
+/* Sleep on @list until woken, or until the time @deadline, which may be WS_FOREVER. */
+void ws_scheduler_sleep(struct ws_sleepers *list, u64 deadline);
+
+/* Wake the first thread on @list. False if there is none. */
+bool ws_scheduler_wake(struct ws_sleepers *list);
+
+/* Take @cost from whatever thread runs on @cpu. False if the CPU is idle or the caller's. */
+bool ws_scheduler_interrupt(int cpu, u64 cost);
+
+#endif
