@@ -17,6 +17,7 @@
 	row(perf)		\
 	row(layout)		\
 	row(pad)		\
+	row(calibrate)		\
 	row(graph)		\
 	row(doctor)
 /* clang-format on */

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0
+/* wsbench calibrate: measure this machine into a machine file, and check the simulator by it. */
+#include <stdlib.h>
+
+#include "commands/table.h"
+#include "experiment/calibrate.h"
+#include "experiment/validate.h"
+#include "machine/machine.h"
+#include "util/atomic_file.h"
+#include "util/interrupt.h"
+#include "view/calibration.h"
+#include "view/progress.h"
+
+#define DEFAULT_SECONDS 40
+
+static const struct ws_option output_option = {
+	.name = "output",
+	.letter = 'o',
+	.value = "FILE",
+	.help = "save the machine file, for --machine FILE",
+};
+
+static const struct ws_option seconds_option = {
+	.name = "seconds",
+	.value = "N",
+	.help = "start no further comparison with real runs after this long (default: 40)",
+};
+
+/* The file is opened first, so that a bad path costs no time. */
+static int measure(json_t **model, const char *path)
+{
+	struct ws_topology topology = {};
+	struct ws_atomic_file output;
+	int status;
+
+	status = path ? ws_atomic_file_open(&output, path, 0666) : WS_EXIT_OK;
+	if (status)
+		return status;
+	status = ws_machine_topology(&topology, true) ?:
+							ws_calibrate(model, "calibrated", &topology);
+	free((void *)topology.cpus);
+	if (!path)
+		return status;
+	if (status) {
+		ws_atomic_file_discard(&output);
+		return status;
+	}
+	json_dumpf(*model, output.out, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
+	fputc('\n', output.out);
+	return ws_atomic_file_commit(&output);
+}
+
+static int calibrate_command(const struct ws_args *args)
+{
+	const char *path = ws_args_get(args, &output_option);
+	FILE *out = path && !strcmp(path, "-") ? stderr : stdout;
+	struct ws_validation validation = {};
+	u64 seconds = DEFAULT_SECONDS;
+	json_t *model = NULL;
+	int status;
+
+	status = ws_args_expect(args, 0, 0) ?:
+			 ws_args_number(args, &seconds_option, 0, 86400, &seconds);
+	ws_catch_interrupts();
+	status = status ?: measure(&model, path);
+	if (!status) {
+		ws_print_model(out, model);
+		fflush(out);
+		status = ws_validate(&validation, model, seconds * NSEC_PER_SEC, ws_progress_show);
+	}
+	if (!status)
+		ws_print_validation(out, &validation);
+	free(validation.cases);
+	json_decref(model);
+	return status;
+}
+
+static const struct ws_usage usage = {
+	.name = "calibrate",
+	.summary = "measure this machine for the simulator, and compare the two",
+	.details = "It takes under a minute. Run it while the machine is otherwise idle.",
+	.options = { &output_option, &seconds_option },
+};
+
+const struct ws_command ws_calibrate_command = {
+	.usage = &usage,
+	.run = calibrate_command,
+};

@@ -1,0 +1,244 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Measures this machine's costs with the probes of sim/probe.h. */
+#include "experiment/calibrate.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "machine/machine.h"
+#include "machine/model.h"
+#include "sim/sim.h"
+#include "stats/statistics.h"
+#include "util/interrupt.h"
+#include "util/json.h"
+#include "util/message.h"
+
+/* The probes take turns, so a machine that changes speed meanwhile changes them all alike. */
+#define PASSES 15
+
+enum measure {
+	ORDINARY,
+	FENCED,
+	ATOMIC,
+	ARITHMETIC,
+	MULTIPLY_ADD,
+	PAUSE,
+	CLOCK,
+	TIME_STAMP,
+	YIELD,
+	PAGE,
+	MEMORY,
+	SWITCH,
+	SAME_CACHE,
+	OTHER_CACHE,
+	OTHER_NODE,
+	WAKE_UP,
+	WAKE_CALL,
+	IPI,
+	INTERRUPT,
+	BROADCAST,
+	NR_MEASURES
+};
+
+struct measurement {
+	struct ws_probe probe; /* without threads if this machine lacks the CPUs for it */
+	u32 cpus[2];
+	double values[PASSES];
+	u32 count;
+};
+
+struct calibration {
+	const struct ws_topology *topology;
+	struct measurement at[NR_MEASURES];
+	u32 cores[WS_MODEL_MAX_CPUS]; /* one CPU of each core */
+	u32 nr_cores;
+	json_t *file;
+};
+
+static void find_cores(struct calibration *calibration)
+{
+	const struct ws_topology *topology = calibration->topology;
+	const struct ws_cpu *first = NULL;
+	u32 in_cache = 0, in_node = 0;
+
+	for (const struct ws_cpu *cpu = topology->cpus;
+	     cpu < topology->cpus + topology->nr_cpus && calibration->nr_cores < WS_MODEL_MAX_CPUS;
+	     cpu++) {
+		const struct ws_cpu *earlier = topology->cpus;
+
+		while (earlier < cpu && ws_distance(earlier, cpu) != WS_SAME_CORE)
+			earlier++;
+		if (earlier < cpu || ws_cpu_set_has(&topology->reserved, cpu->cpu))
+			continue;
+		first = first ?: cpu;
+		calibration->cores[calibration->nr_cores++] = cpu->cpu;
+		in_cache += ws_distance(first, cpu) <= WS_SAME_CACHE;
+		in_node += ws_distance(first, cpu) <= WS_SAME_NODE;
+		if (cpu != first)
+			calibration->at[SAME_CACHE + ws_distance(first, cpu) - WS_SAME_CACHE]
+				.cpus[1] = cpu->cpu;
+	}
+	ws_model_set(calibration->file, "nodes", floor((double)calibration->nr_cores / in_node),
+		     "this machine's topology");
+	ws_model_set(calibration->file, "cores_per_node", in_node, "this machine's topology");
+	ws_model_set(calibration->file, "cores_per_cache", in_cache, "this machine's topology");
+}
+
+static void plan(struct calibration *calibration, enum measure which, enum ws_probe_kind kind,
+		 u64 iterations, u32 nr_threads)
+{
+	if (nr_threads <= calibration->nr_cores)
+		calibration->at[which].probe = (struct ws_probe){ kind, iterations, nr_threads,
+								  calibration->cores };
+}
+
+static void plan_pair(struct calibration *calibration, enum measure which, enum ws_probe_kind kind,
+		      u64 iterations)
+{
+	struct measurement *measurement = &calibration->at[which];
+
+	measurement->cpus[0] = calibration->cores[0];
+	measurement->probe = (struct ws_probe){ kind, iterations, 2, measurement->cpus };
+}
+
+static void plan_all(struct calibration *calibration)
+{
+	plan(calibration, ORDINARY, WS_PROBE_ORDINARY, 4000000, 1);
+	plan(calibration, FENCED, WS_PROBE_FENCED, 2000000, 1);
+	plan(calibration, ATOMIC, WS_PROBE_ATOMIC, 2000000, 1);
+	plan(calibration, ARITHMETIC, WS_PROBE_ARITHMETIC, 400000, 1);
+	plan(calibration, MULTIPLY_ADD, WS_PROBE_MULTIPLY_ADD, 4000000, 1);
+	plan(calibration, PAUSE, WS_PROBE_PAUSE, 200000, 1);
+	plan(calibration, CLOCK, WS_PROBE_CLOCK, 200000, 1);
+	plan(calibration, TIME_STAMP, WS_PROBE_TIME_STAMP, 200000, 1);
+	plan(calibration, YIELD, WS_PROBE_YIELD, 10000, 1);
+	plan(calibration, PAGE, WS_PROBE_PAGE, 2048, 1);
+	plan(calibration, MEMORY, WS_PROBE_MEMORY, 100000, 1);
+	plan(calibration, WAKE_UP, WS_PROBE_WAKE_UP, 100, 2);
+	plan(calibration, WAKE_CALL, WS_PROBE_WAKE_CALL, 100, 2);
+	if (ws_heavy_barrier_usable()) {
+		plan(calibration, IPI, WS_PROBE_HEAVY_BARRIER, 500, 2);
+		plan(calibration, INTERRUPT, WS_PROBE_INTERRUPT, 500, 2);
+		plan(calibration, BROADCAST, WS_PROBE_HEAVY_BARRIER, 100,
+		     max_t(u32, calibration->nr_cores, 3));
+	}
+	calibration->at[SWITCH].cpus[1] = calibration->cores[0];
+	plan_pair(calibration, SWITCH, WS_PROBE_YIELD, 2000);
+	for (enum measure which = SAME_CACHE; which <= OTHER_NODE; which++) {
+		if (calibration->at[which].cpus[1])
+			plan_pair(calibration, which, WS_PROBE_PING_PONG, 50000);
+	}
+}
+
+static int measure_all(struct calibration *calibration)
+{
+	for (u32 i = 0; i < PASSES * NR_MEASURES; i++) {
+		struct measurement *measurement = &calibration->at[i % NR_MEASURES];
+		double ns;
+
+		if (ws_interrupted())
+			return ws_complain(WS_EXIT_FAILED, "interrupted");
+		if (!measurement->probe.nr_threads)
+			continue;
+		ns = ws_probe_run(&measurement->probe);
+		if (ns < 0)
+			return ws_complain(WS_EXIT_UNABLE,
+					   "calibration cannot get its threads or its memory");
+		measurement->values[measurement->count++] = ns;
+	}
+	return WS_EXIT_OK;
+}
+
+/* NaN if it was not measured. */
+static double median(struct calibration *calibration, enum measure which)
+{
+	struct measurement *measurement = &calibration->at[which];
+
+	return ws_median(ws_sample_sort(measurement->values, measurement->count));
+}
+
+/* A constant that could not be measured keeps the default machine's value and source. */
+static void set(struct calibration *calibration, const char *key, double ns, const char *how)
+{
+	char *source = ws_sprintf("wsbench calibrate: %s", how);
+
+	if (!isnan(ns))
+		ws_model_set(calibration->file, key, round(ns * 1000) / 1000, source);
+	free(source);
+}
+
+/* The basic blocks and accesses in an iteration of the ordinary probe, as the simulator counts. */
+static double count_operations(const json_t *file)
+{
+	const struct ws_probe probe = { WS_PROBE_ORDINARY, 100000, 1, &(u32){ 0 } };
+	struct ws_model model;
+	struct ws_error error;
+
+	if (ws_model_decode(&model, file, &error))
+		return NAN;
+	model.operation_ns = 1;
+	return ws_sim_probe(&model, &probe);
+}
+
+static void set_constants(struct calibration *c)
+{
+	const double ordinary = median(c, ORDINARY), yield = median(c, YIELD), ipi = median(c, IPI);
+
+	set(c, "operation_ns", ordinary / count_operations(c->file), "a loop of ordinary code");
+	set(c, "fence_ns", median(c, FENCED) - ordinary, "that loop with a fence, less the loop");
+	set(c, "atomic_ns", median(c, ATOMIC) - ordinary, "that loop with a CAS, less the loop");
+	set(c, "instruction_ns", median(c, ARITHMETIC) / WS_PROBE_INSTRUCTIONS, "ChaCha rounds");
+	set(c, "multiply_add_ns", median(c, MULTIPLY_ADD), "a chain of them");
+	set(c, "pause_ns", median(c, PAUSE), "a loop of them");
+	set(c, "clock_ns", median(c, CLOCK), "a loop of readings");
+	set(c, "time_stamp_ns", median(c, TIME_STAMP), "a loop of readings");
+	set(c, "system_call_ns", yield, "a yield with no other thread to run");
+	set(c, "context_switch_ns", median(c, SWITCH) / 2 - yield,
+	    "two threads that yield in turn");
+	set(c, "page_ns", median(c, PAGE), "allocating blocks of 256 KiB");
+	set(c, "memory_ns", median(c, MEMORY), "dependent loads from 64 MiB");
+	set(c, "same_cache_ns", median(c, SAME_CACHE) / 2, "half of a CAS round trip");
+	set(c, "other_cache_ns", median(c, OTHER_CACHE) / 2, "half of a CAS round trip");
+	set(c, "other_node_ns", median(c, OTHER_NODE) / 2, "half of a CAS round trip");
+	set(c, "wake_up_ns", median(c, WAKE_UP) / 2, "two threads that wake each other");
+	set(c, "wake_call_ns", median(c, WAKE_CALL) - yield,
+	    "the waker's time, less a system call");
+	set(c, "ipi_ns", ipi - yield, "membarrier() with one other thread, less a system call");
+	set(c, "interrupt_ns", median(c, INTERRUPT), "the gaps in that thread's clock");
+	set(c, "further_ipi_ns", (median(c, BROADCAST) - ipi) / (c->nr_cores - 2.0),
+	    "membarrier() with a thread on each core");
+}
+
+static void describe(json_t *file, const char *name)
+{
+	json_t *machine = ws_machine_describe();
+
+	ws_json_set(file, "name", ws_json_text(name));
+	ws_json_set(file, "description",
+		    json_sprintf("%s%s, measured with user threads",
+				 ws_json_string(machine, "cpu") ?: "an unknown CPU",
+				 json_is_true(json_object_get(machine, "emulated")) ?
+					 " (emulated)" :
+					 ""));
+	ws_json_set(file, "heavy_barrier", json_string("membarrier"));
+	json_decref(machine);
+}
+
+int ws_calibrate(json_t **file, const char *name, const struct ws_topology *topology)
+{
+	struct calibration *calibration = ws_need(calloc(1, sizeof(*calibration)));
+	int status = ws_model_load(file, WS_DEFAULT_MODEL);
+
+	if (!status) {
+		calibration->topology = topology;
+		calibration->file = *file;
+		describe(*file, name);
+		find_cores(calibration);
+		plan_all(calibration);
+		status = measure_all(calibration);
+	}
+	if (!status)
+		set_constants(calibration);
+	free(calibration);
+	return status;
+}
