@@ -11,6 +11,7 @@
 #ifndef WS_CORE_H
 #define WS_CORE_H
 
+#include "sim/branch.h"
 #include "sim/clock.h"
 
 #define WS_CORE_LEASES 16
@@ -43,6 +44,7 @@ struct ws_core {
 	u64 store_alarm; /* the oldest buffered store's due count, or 0 */
 	size_t observed; /* the bytes of simulated memory, or 0 for a thread outside the machine */
 	u32 cpu;
+	struct ws_path path;
 
 	u64 horizon;	   /* how far the scheduler lets it run */
 	u64 closed_window; /* the number of the last measured window that it has left */

@@ -18,17 +18,20 @@ void __tsan_init(void)
 
 void __tsan_func_entry(void *caller)
 {
+	ws_path_call(&ws_current->core.path);
 	ws_current->core.now += ws_costs.operation;
 }
 
 void __tsan_func_exit(void)
 {
+	ws_path_return(&ws_current->core.path);
 	ws_current->core.now += ws_costs.operation;
 }
 
 void __sanitizer_cov_trace_pc(void)
 {
-	ws_spend(ws_costs.operation);
+	ws_spend(ws_path_enter(&ws_current->core.path, SITE) ? ws_costs.misprediction :
+							       ws_costs.operation);
 }
 
 /* A block is moved 16 bytes at a time. Both words count in telling true sharing from false. */

@@ -18,6 +18,7 @@ WS_TIME(remote_memory, 1, 5000, "the first touch of a line on another node")
 WS_TIME(shared_read, 0, 1000, "the gap between two copies of a line that is shared already")
 
 WS_TIME(operation, 0.01, 100, "a basic block, a call, a return, or a load or store that hits")
+WS_TIME(misprediction, 0, 1000, "a mispredicted branch")
 WS_TIME(instruction, 0.01, 100, "an instruction in a long stretch of arithmetic, such as a hash")
 WS_TIME(multiply_add, 0.01, 100, "one iteration of work=")
 WS_TIME(fence, 0, 1000, "a full fence with nothing to wait for")

@@ -38,10 +38,13 @@ struct prober {
 /* A moving sum with a bounds check and a rare reset: loads, stores and predictable branches. */
 static __always_inline void ordinary(struct prober *self, u64 iterations, enum ws_probe_kind kind)
 {
+	u64 random = 1;
+
 	for (u64 i = 0; i < iterations; i++) {
 		u64 *entry = &self->table[i % TABLE_ENTRIES];
 
-		if (i & 1)
+		random = random * 0x5851f42d4c957f2dULL + 1;
+		if (kind == WS_PROBE_MISPREDICTED ? random >> 63 : i & 1)
 			WRITE_ONCE(self->sum, READ_ONCE(*entry) + i);
 		else
 			WRITE_ONCE(*entry, i * 3);
@@ -173,6 +176,9 @@ static void run_loop(struct prober *self, enum ws_probe_kind kind, u64 n)
 	switch (kind) {
 	case WS_PROBE_ORDINARY:
 		ordinary(self, n, WS_PROBE_ORDINARY);
+		break;
+	case WS_PROBE_MISPREDICTED:
+		ordinary(self, n, WS_PROBE_MISPREDICTED);
 		break;
 	case WS_PROBE_FENCED:
 		ordinary(self, n, WS_PROBE_FENCED);

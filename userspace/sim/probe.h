@@ -11,10 +11,11 @@
 
 enum ws_probe_kind {
 	/* Each thread runs these by itself. */
-	WS_PROBE_ORDINARY,   /* ordinary integer code on data in the first-level cache */
-	WS_PROBE_FENCED,     /* the same, with a fence in each iteration */
-	WS_PROBE_ATOMIC,     /* the same, with a CAS in each iteration */
-	WS_PROBE_ARITHMETIC, /* WS_PROBE_INSTRUCTIONS additions, rotations and exclusive ors */
+	WS_PROBE_ORDINARY,     /* ordinary integer code on data in the first-level cache */
+	WS_PROBE_MISPREDICTED, /* the same, but one branch goes either way at random */
+	WS_PROBE_FENCED,       /* the same, with a fence in each iteration */
+	WS_PROBE_ATOMIC,       /* the same, with a CAS in each iteration */
+	WS_PROBE_ARITHMETIC,   /* WS_PROBE_INSTRUCTIONS additions, rotations and exclusive ors */
 	WS_PROBE_MULTIPLY_ADD,
 	WS_PROBE_PAUSE,
 	WS_PROBE_CLOCK,
