@@ -4,14 +4,13 @@
 
 #include "commands/table.h"
 #include "experiment/calibrate.h"
-#include "experiment/validate.h"
 #include "machine/machine.h"
 #include "util/atomic_file.h"
 #include "util/interrupt.h"
 #include "view/calibration.h"
 #include "view/progress.h"
 
-#define DEFAULT_SECONDS 40
+#define DEFAULT_SECONDS 50
 
 static const struct ws_option output_option = {
 	.name = "output",
@@ -23,11 +22,11 @@ static const struct ws_option output_option = {
 static const struct ws_option seconds_option = {
 	.name = "seconds",
 	.value = "N",
-	.help = "start no further comparison with real runs after this long (default: 40)",
+	.help = "simulate no further cases after this long; 0 for none (default: 50)",
 };
 
 /* The file is opened first, so that a bad path costs no time. */
-static int measure(json_t **model, const char *path)
+static int measure(json_t **model, const char *path, struct ws_validator **validator)
 {
 	struct ws_topology topology = {};
 	struct ws_atomic_file output;
@@ -36,8 +35,7 @@ static int measure(json_t **model, const char *path)
 	status = path ? ws_atomic_file_open(&output, path, 0666) : WS_EXIT_OK;
 	if (status)
 		return status;
-	status = ws_machine_topology(&topology, true) ?:
-							ws_calibrate(model, "calibrated", &topology);
+	status = ws_machine_topology(&topology, true) ?: ws_calibrate(model, &topology, validator);
 	free((void *)topology.cpus);
 	if (!path)
 		return status;
@@ -55,6 +53,8 @@ static int calibrate_command(const struct ws_args *args)
 	const char *path = ws_args_get(args, &output_option);
 	FILE *out = path && !strcmp(path, "-") ? stderr : stdout;
 	struct ws_validation validation = {};
+	struct ws_validator *validator = NULL;
+	const u64 began = ws_now_ns();
 	u64 seconds = DEFAULT_SECONDS;
 	json_t *model = NULL;
 	int status;
@@ -62,14 +62,17 @@ static int calibrate_command(const struct ws_args *args)
 	status = ws_args_expect(args, 0, 0) ?:
 			 ws_args_number(args, &seconds_option, 0, 86400, &seconds);
 	ws_catch_interrupts();
-	status = status ?: measure(&model, path);
+	status = status ?: measure(&model, path, seconds ? &validator : NULL);
 	if (!status) {
 		ws_print_model(out, model);
 		fflush(out);
-		status = ws_validate(&validation, model, seconds * NSEC_PER_SEC, ws_progress_show);
 	}
-	if (!status)
+	if (!status && validator)
+		status = ws_validator_simulate(validator, model, began + seconds * NSEC_PER_SEC,
+					       &validation, ws_progress_show);
+	if (!status && validator)
 		ws_print_validation(out, &validation);
+	ws_validator_close(validator);
 	free(validation.cases);
 	json_decref(model);
 	return status;

@@ -8,16 +8,21 @@
 #include "machine/machine.h"
 #include "machine/model.h"
 #include "sim/sim.h"
-#include "stats/statistics.h"
 #include "util/interrupt.h"
 #include "util/json.h"
 #include "util/message.h"
 
-/* The probes take turns, so a machine that changes speed meanwhile changes them all alike. */
-#define PASSES 15
+/*
+ * The probes take turns, so a machine that changes speed meanwhile changes them all alike.
+ * A machine that is slow to get through them runs fewer passes.
+ */
+#define PASSES WS_VALIDATOR_PASSES
+#define FEWEST_PASSES 3
+#define MEASURING_NS (20 * NSEC_PER_SEC)
 
 enum measure {
 	ORDINARY,
+	MISPREDICTED,
 	FENCED,
 	ATOMIC,
 	ARITHMETIC,
@@ -52,6 +57,7 @@ struct calibration {
 	struct measurement at[NR_MEASURES];
 	u32 cores[WS_MODEL_MAX_CPUS]; /* one CPU of each core */
 	u32 nr_cores;
+	u32 nr_modelled; /* the model's nodes are all alike, so it may have fewer cores */
 	json_t *file;
 };
 
@@ -59,7 +65,7 @@ static void find_cores(struct calibration *calibration)
 {
 	const struct ws_topology *topology = calibration->topology;
 	const struct ws_cpu *first = NULL;
-	u32 in_cache = 0, in_node = 0;
+	u32 in_cache = 0, in_node = 0, nodes;
 
 	for (const struct ws_cpu *cpu = topology->cpus;
 	     cpu < topology->cpus + topology->nr_cpus && calibration->nr_cores < WS_MODEL_MAX_CPUS;
@@ -78,8 +84,9 @@ static void find_cores(struct calibration *calibration)
 			calibration->at[SAME_CACHE + ws_distance(first, cpu) - WS_SAME_CACHE]
 				.cpus[1] = cpu->cpu;
 	}
-	ws_model_set(calibration->file, "nodes", floor((double)calibration->nr_cores / in_node),
-		     "this machine's topology");
+	nodes = calibration->nr_cores / (in_node ?: 1);
+	calibration->nr_modelled = nodes * in_node;
+	ws_model_set(calibration->file, "nodes", nodes, "this machine's topology");
 	ws_model_set(calibration->file, "cores_per_node", in_node, "this machine's topology");
 	ws_model_set(calibration->file, "cores_per_cache", in_cache, "this machine's topology");
 }
@@ -104,6 +111,7 @@ static void plan_pair(struct calibration *calibration, enum measure which, enum 
 static void plan_all(struct calibration *calibration)
 {
 	plan(calibration, ORDINARY, WS_PROBE_ORDINARY, 4000000, 1);
+	plan(calibration, MISPREDICTED, WS_PROBE_MISPREDICTED, 1000000, 1);
 	plan(calibration, FENCED, WS_PROBE_FENCED, 2000000, 1);
 	plan(calibration, ATOMIC, WS_PROBE_ATOMIC, 2000000, 1);
 	plan(calibration, ARITHMETIC, WS_PROBE_ARITHMETIC, 400000, 1);
@@ -130,10 +138,10 @@ static void plan_all(struct calibration *calibration)
 	}
 }
 
-static int measure_all(struct calibration *calibration)
+static int measure_once(struct calibration *calibration)
 {
-	for (u32 i = 0; i < PASSES * NR_MEASURES; i++) {
-		struct measurement *measurement = &calibration->at[i % NR_MEASURES];
+	for (u32 i = 0; i < NR_MEASURES; i++) {
+		struct measurement *measurement = &calibration->at[i];
 		double ns;
 
 		if (ws_interrupted())
@@ -149,12 +157,26 @@ static int measure_all(struct calibration *calibration)
 	return WS_EXIT_OK;
 }
 
+static int measure_all(struct calibration *calibration, struct ws_validator *validator)
+{
+	const u64 deadline = ws_now_ns() + (validator ? MEASURING_NS : MEASURING_NS / 4);
+	int status = WS_EXIT_OK;
+
+	for (u32 i = 0; !status && i < PASSES && (i < FEWEST_PASSES || ws_now_ns() < deadline);
+	     i++) {
+		status = measure_once(calibration);
+		if (!status && validator)
+			status = ws_validator_run_real(validator);
+	}
+	return status;
+}
+
 /* NaN if it was not measured. */
-static double median(struct calibration *calibration, enum measure which)
+static double measured(struct calibration *calibration, enum measure which)
 {
 	struct measurement *measurement = &calibration->at[which];
 
-	return ws_median(ws_sample_sort(measurement->values, measurement->count));
+	return ws_undisturbed(measurement->values, measurement->count);
 }
 
 /* A constant that could not be measured keeps the default machine's value and source. */
@@ -177,43 +199,47 @@ static double count_operations(const json_t *file)
 	if (ws_model_decode(&model, file, &error))
 		return NAN;
 	model.operation_ns = 1;
+	model.misprediction_ns = 0;
 	return ws_sim_probe(&model, &probe);
 }
 
 static void set_constants(struct calibration *c)
 {
-	const double ordinary = median(c, ORDINARY), yield = median(c, YIELD), ipi = median(c, IPI);
+	const double ordinary = measured(c, ORDINARY), yield = measured(c, YIELD),
+		     ipi = measured(c, IPI);
 
 	set(c, "operation_ns", ordinary / count_operations(c->file), "a loop of ordinary code");
-	set(c, "fence_ns", median(c, FENCED) - ordinary, "that loop with a fence, less the loop");
-	set(c, "atomic_ns", median(c, ATOMIC) - ordinary, "that loop with a CAS, less the loop");
-	set(c, "instruction_ns", median(c, ARITHMETIC) / WS_PROBE_INSTRUCTIONS, "ChaCha rounds");
-	set(c, "multiply_add_ns", median(c, MULTIPLY_ADD), "a chain of them");
-	set(c, "pause_ns", median(c, PAUSE), "a loop of them");
-	set(c, "clock_ns", median(c, CLOCK), "a loop of readings");
-	set(c, "time_stamp_ns", median(c, TIME_STAMP), "a loop of readings");
+	set(c, "misprediction_ns", 2 * (measured(c, MISPREDICTED) - ordinary),
+	    "that loop with a random branch, less the loop");
+	set(c, "fence_ns", measured(c, FENCED) - ordinary, "that loop with a fence, less the loop");
+	set(c, "atomic_ns", measured(c, ATOMIC) - ordinary, "that loop with a CAS, less the loop");
+	set(c, "instruction_ns", measured(c, ARITHMETIC) / WS_PROBE_INSTRUCTIONS, "ChaCha rounds");
+	set(c, "multiply_add_ns", measured(c, MULTIPLY_ADD), "a chain of them");
+	set(c, "pause_ns", measured(c, PAUSE), "a loop of them");
+	set(c, "clock_ns", measured(c, CLOCK), "a loop of readings");
+	set(c, "time_stamp_ns", measured(c, TIME_STAMP), "a loop of readings");
 	set(c, "system_call_ns", yield, "a yield with no other thread to run");
-	set(c, "context_switch_ns", median(c, SWITCH) / 2 - yield,
+	set(c, "context_switch_ns", measured(c, SWITCH) / 2 - yield,
 	    "two threads that yield in turn");
-	set(c, "page_ns", median(c, PAGE), "allocating blocks of 256 KiB");
-	set(c, "memory_ns", median(c, MEMORY), "dependent loads from 64 MiB");
-	set(c, "same_cache_ns", median(c, SAME_CACHE) / 2, "half of a CAS round trip");
-	set(c, "other_cache_ns", median(c, OTHER_CACHE) / 2, "half of a CAS round trip");
-	set(c, "other_node_ns", median(c, OTHER_NODE) / 2, "half of a CAS round trip");
-	set(c, "wake_up_ns", median(c, WAKE_UP) / 2, "two threads that wake each other");
-	set(c, "wake_call_ns", median(c, WAKE_CALL) - yield,
+	set(c, "page_ns", measured(c, PAGE), "allocating blocks of 256 KiB");
+	set(c, "memory_ns", measured(c, MEMORY), "dependent loads from 64 MiB");
+	set(c, "same_cache_ns", measured(c, SAME_CACHE) / 2, "half of a CAS round trip");
+	set(c, "other_cache_ns", measured(c, OTHER_CACHE) / 2, "half of a CAS round trip");
+	set(c, "other_node_ns", measured(c, OTHER_NODE) / 2, "half of a CAS round trip");
+	set(c, "wake_up_ns", measured(c, WAKE_UP) / 2, "two threads that wake each other");
+	set(c, "wake_call_ns", measured(c, WAKE_CALL) - yield,
 	    "the waker's time, less a system call");
 	set(c, "ipi_ns", ipi - yield, "membarrier() with one other thread, less a system call");
-	set(c, "interrupt_ns", median(c, INTERRUPT), "the gaps in that thread's clock");
-	set(c, "further_ipi_ns", (median(c, BROADCAST) - ipi) / (c->nr_cores - 2.0),
+	set(c, "interrupt_ns", measured(c, INTERRUPT), "the gaps in that thread's clock");
+	set(c, "further_ipi_ns", (measured(c, BROADCAST) - ipi) / (c->nr_cores - 2.0),
 	    "membarrier() with a thread on each core");
 }
 
-static void describe(json_t *file, const char *name)
+static void describe(json_t *file)
 {
 	json_t *machine = ws_machine_describe();
 
-	ws_json_set(file, "name", ws_json_text(name));
+	ws_json_set(file, "name", json_string("calibrated"));
 	ws_json_set(file, "description",
 		    json_sprintf("%s%s, measured with user threads",
 				 ws_json_string(machine, "cpu") ?: "an unknown CPU",
@@ -224,7 +250,7 @@ static void describe(json_t *file, const char *name)
 	json_decref(machine);
 }
 
-int ws_calibrate(json_t **file, const char *name, const struct ws_topology *topology)
+int ws_calibrate(json_t **file, const struct ws_topology *topology, struct ws_validator **validator)
 {
 	struct calibration *calibration = ws_need(calloc(1, sizeof(*calibration)));
 	int status = ws_model_load(file, WS_DEFAULT_MODEL);
@@ -232,11 +258,14 @@ int ws_calibrate(json_t **file, const char *name, const struct ws_topology *topo
 	if (!status) {
 		calibration->topology = topology;
 		calibration->file = *file;
-		describe(*file, name);
+		describe(*file);
 		find_cores(calibration);
 		plan_all(calibration);
-		status = measure_all(calibration);
 	}
+	if (!status && validator)
+		status = ws_validator_open(validator, calibration->nr_modelled);
+	if (!status)
+		status = measure_all(calibration, validator ? *validator : NULL);
 	if (!status)
 		set_constants(calibration);
 	free(calibration);

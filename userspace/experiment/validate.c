@@ -6,45 +6,62 @@
 
 #include "backend/backend.h"
 #include "queues/designs.h"
-#include "stats/statistics.h"
-#include "util/interrupt.h"
 
-#define REAL_RUNS 7
 #define MOST_COUNTS 4
 
 /*
- * Each takes a few milliseconds on one worker, and its data fits in the caches, whose size
+ * Each takes a millisecond or two on one worker, and its data fits in the caches, whose size
  * the model leaves out. Repeated rounds keep the start of the threads from dominating.
  */
-static const struct {
-	const char *workload;
-	const char *more;
-} cases[] = {
-	{ "pushpop:128k", "rounds=4" },
-	{ "fib:25", "rounds=3" },
-	{ "uts:T6", "rounds=2" },
-	{ "queens:10", "rounds=5" },
-	{ "wide:32k", "rounds=8" },
-	{ "list:128k", "rounds=4" },
-	{ "stall:1000", "rounds=2" },
-	{ "array:64k", "rounds=4" },
-	{ "mark:random:16k", "rounds=6" },
-	{ "stream:32k", "rounds=3" },
-	{ "refine:32k:heap=1M", "rounds=3" },
-	{ "dedup:8k", "rounds=6" },
-	{ "collect:16k", "rounds=6" },
+static const struct workload {
+	const char *name;
+	u32 rounds;
+	u32 producers;
+} workloads[] = {
+	{ "pushpop:64k", 4 },
+	{ "fib:24", 3 },
+	{ "uts:T6", 2 },
+	{ "queens:10", 3 },
+	{ "wide:32k", 4 },
+	{ "list:64k", 3 },
+	{ "stall:1000", 2 },
+	{ "array:32k", 4 },
+	{ "mark:random:8k", 4 },
+	{ "stream:16k", 3, 1 },
+	{ "dedup:4k", 4 },
+	{ "collect:8k", 4 },
+	{ "refine:8k:heap=64k", 3, 1 },
 };
 
-struct validator {
+/* A workload and a number of workers make a row, which has a case for each design. */
+struct row {
+	const struct workload *workload;
+	u32 workers;
+	double real_ns[WS_NR_DESIGNS][WS_VALIDATOR_PASSES];
+};
+
+struct ws_validator {
 	struct ws_backend *real;
-	struct ws_backend *simulated;
+	struct row rows[ARRAY_SIZE(workloads) * MOST_COUNTS];
+	u32 nr_rows;
+	u32 passes;
 };
 
-static int time_run(struct ws_backend *backend, const struct ws_config *config, double *ns)
+static int time_case(struct ws_backend *backend, const struct row *row, u32 design, double *ns)
 {
+	char *words = ws_sprintf("workload=%s rounds=%u deque=%s workers=%u check=answer",
+				 row->workload->name, row->workload->rounds,
+				 ws_designs[design]->name, row->workers);
 	struct ws_record *record;
-	int status = ws_backend_run(backend, config, &record);
+	struct ws_config config;
+	struct ws_error error;
+	int status;
 
+	ws_config_init(&config);
+	status = ws_config_apply(&config, words, &error) ?
+			 ws_complain(WS_EXIT_FAILED, "%s", error.text) :
+			 ws_backend_run(backend, &config, &record);
+	free(words);
 	if (status)
 		return status;
 	*ns = (double)record->elapsed_ns;
@@ -54,81 +71,93 @@ static int time_run(struct ws_backend *backend, const struct ws_config *config, 
 	return status;
 }
 
-/* Real runs of the designs take turns, so that a change of the machine's speed favours none. */
-static int run_designs(const struct validator *validator, size_t index, u32 workers,
-		       struct ws_validation_case results[WS_NR_DESIGNS])
+/*
+ * Take one worker, two, as many as have CPUs to themselves, and a count half-way between on a
+ * logarithmic scale.
+ */
+static void plan_workload(struct ws_validator *validator, const struct workload *workload, u32 cpus)
 {
-	struct ws_config *configs = ws_need(calloc(WS_NR_DESIGNS, sizeof(*configs)));
-	double times[WS_NR_DESIGNS][REAL_RUNS];
+	const u32 most = cpus - workload->producers;
+	const u32 counts[MOST_COUNTS] = { 1, 2, 1U << fls64(most) / 2, most };
+	u32 last = 0;
+
+	for (u32 i = 0; i < MOST_COUNTS; i++) {
+		if (counts[i] <= last || counts[i] > most)
+			continue;
+		last = counts[i];
+		validator->rows[validator->nr_rows++] = (struct row){ workload, last };
+	}
+}
+
+int ws_validator_open(struct ws_validator **validator, u32 cpus)
+{
+	*validator = ws_need(calloc(1, sizeof(**validator)));
+	for (size_t i = 0; i < ARRAY_SIZE(workloads); i++)
+		plan_workload(*validator, &workloads[i], cpus);
+	return ws_backend_open(&(*validator)->real, &(struct ws_backend_request){ .name = "user" });
+}
+
+void ws_validator_close(struct ws_validator *validator)
+{
+	if (validator)
+		ws_backend_close(validator->real);
+	free(validator);
+}
+
+int ws_validator_run_real(struct ws_validator *validator)
+{
 	int status = WS_EXIT_OK;
 
-	for (u32 d = 0; !status && d < WS_NR_DESIGNS; d++) {
-		char *words = ws_sprintf("workload=%s %s deque=%s workers=%u check=answer",
-					 cases[index].workload, cases[index].more,
-					 ws_designs[d]->name, workers);
-		struct ws_error error;
+	for (u32 i = 0; !status && i < validator->nr_rows * WS_NR_DESIGNS; i++) {
+		struct row *row = &validator->rows[i / WS_NR_DESIGNS];
+		const u32 design = i % WS_NR_DESIGNS;
 
-		results[d] = (struct ws_validation_case){ cases[index].workload,
-							  ws_designs[d]->name, workers };
-		ws_config_init(&configs[d]);
-		if (ws_config_apply(&configs[d], words, &error))
-			status = ws_complain(WS_EXIT_FAILED, "%s", error.text);
-		free(words);
+		status = time_case(validator->real, row, design,
+				   &row->real_ns[design][validator->passes]);
 	}
-	for (u32 run = 0; !status && run < REAL_RUNS * WS_NR_DESIGNS; run++)
-		status = time_run(validator->real, &configs[run % WS_NR_DESIGNS],
-				  &times[run % WS_NR_DESIGNS][run / WS_NR_DESIGNS]);
-	for (u32 d = 0; !status && d < WS_NR_DESIGNS; d++) {
-		results[d].real_ns = ws_median(ws_sample_sort(times[d], REAL_RUNS));
-		status = time_run(validator->simulated, &configs[d], &results[d].simulated_ns);
-	}
-	free(configs);
+	validator->passes += !status;
 	return status;
 }
 
-/* One worker, two, all, and a count half-way between on a logarithmic scale. */
-static u32 choose_counts(u32 counts[MOST_COUNTS], u32 cpus)
+static int simulate_row(struct ws_backend *backend, struct row *row, u32 passes,
+			struct ws_validation *validation)
 {
-	const u32 wanted[MOST_COUNTS] = { 1, 2, 1U << fls64(cpus) / 2, cpus };
-	u32 count = 0;
+	int status = WS_EXIT_OK;
 
-	for (u32 i = 0; i < MOST_COUNTS; i++) {
-		if (wanted[i] <= cpus && (!count || wanted[i] > counts[count - 1]))
-			counts[count++] = wanted[i];
+	for (u32 design = 0; !status && design < WS_NR_DESIGNS; design++) {
+		struct ws_validation_case *result = &validation->cases[validation->count++];
+
+		result->workload = row->workload->name;
+		result->design = ws_designs[design]->name;
+		result->workers = row->workers;
+		result->real_ns = ws_undisturbed(row->real_ns[design], passes);
+		status = time_case(backend, row, design, &result->simulated_ns);
 	}
-	return count;
+	return status;
 }
 
-int ws_validate(struct ws_validation *validation, json_t *model, u64 budget_ns,
-		void (*progress)(u64 done, u64 total, u64 spent_ns, const char *doing))
+int ws_validator_simulate(struct ws_validator *validator, json_t *model, u64 deadline_ns,
+			  struct ws_validation *validation,
+			  void (*progress)(u64 done, u64 total, u64 spent_ns, const char *doing))
 {
-	const struct ws_backend_request real = { .name = "user" };
-	const struct ws_backend_request simulated = { .name = "sim", .model = model };
-	struct validator validator = {};
+	const struct ws_backend_request request = { .name = "sim", .model = model };
+	const size_t total = (size_t)validator->nr_rows * WS_NR_DESIGNS;
 	const u64 began = ws_now_ns();
-	u32 counts[MOST_COUNTS], nr_counts = 0;
-	size_t done = 0, total;
-	int status;
+	struct ws_backend *simulated;
+	int status = ws_backend_open(&simulated, &request);
 
-	status = ws_backend_open(&validator.real, &real) ?:
-			 ws_backend_open(&validator.simulated, &simulated);
-	if (!status)
-		nr_counts = choose_counts(counts,
-					  ws_backend_topology(validator.simulated)->nr_cpus);
-	total = ARRAY_SIZE(cases) * nr_counts;
-	validation->cases = ws_need(calloc(total * WS_NR_DESIGNS + 1, sizeof(*validation->cases)));
-	for (; !status && done < total && (!done || ws_now_ns() - began < budget_ns); done++) {
+	validation->cases = ws_need(calloc(total, sizeof(*validation->cases)));
+	for (u32 i = 0; !status && i < validator->nr_rows && (!i || ws_now_ns() < deadline_ns);
+	     i++) {
+		struct row *row = &validator->rows[i];
+
 		if (progress)
-			progress(done, total, ws_now_ns() - began,
-				 cases[done / nr_counts].workload);
-		status = run_designs(&validator, done / nr_counts, counts[done % nr_counts],
-				     validation->cases + done * WS_NR_DESIGNS);
+			progress(i, validator->nr_rows, ws_now_ns() - began, row->workload->name);
+		status = simulate_row(simulated, row, validator->passes, validation);
 	}
 	if (progress)
-		progress(done, total, 0, NULL);
-	validation->count = done * WS_NR_DESIGNS;
-	validation->left_out = (total - done) * WS_NR_DESIGNS;
-	ws_backend_close(validator.simulated);
-	ws_backend_close(validator.real);
+		progress(0, validator->nr_rows, 0, NULL);
+	validation->left_out = total - validation->count;
+	ws_backend_close(simulated);
 	return status;
 }

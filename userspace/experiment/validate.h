@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Running the same cases on user threads and on a simulated machine. */
+/*
+ * Runs the same cases on user threads and on a simulated machine.
+ *
+ *   open, run for real..., simulate, close
+ */
 #ifndef WS_VALIDATE_H
 #define WS_VALIDATE_H
 
@@ -7,11 +11,24 @@
 
 #include "stats/validation.h"
 
+/* The most times that the cases can be run for real. */
+#define WS_VALIDATOR_PASSES 15
+
+struct ws_validator;
+
+/* Plan the cases for a machine of @cpus. Whatever the exit status, close the validator. */
+int ws_validator_open(struct ws_validator **validator, u32 cpus);
+void ws_validator_close(struct ws_validator *validator);
+
+/* Run each case once on user threads. Returns an exit status. */
+int ws_validator_run_real(struct ws_validator *validator);
+
 /*
- * Run every design on a case of each workload, at worker counts from 1 to all CPUs of the
- * machine @model, for at most about @budget_ns. The caller frees @validation->cases.
+ * Simulate the cases on @model, and start no further workload once the clock has reached
+ * @deadline_ns. The caller frees @validation's cases. Returns an exit status.
  */
-int ws_validate(struct ws_validation *validation, json_t *model, u64 budget_ns,
-		void (*progress)(u64 done, u64 total, u64 spent_ns, const char *doing));
+int ws_validator_simulate(struct ws_validator *validator, json_t *model, u64 deadline_ns,
+			  struct ws_validation *validation,
+			  void (*progress)(u64 done, u64 total, u64 spent_ns, const char *doing));
 
 #endif

@@ -8,6 +8,11 @@
 #include "stats/statistics.h"
 #include "util/message.h"
 
+double ws_undisturbed(double *times, size_t count)
+{
+	return count ? ws_sample_sort(times, count).values[count / 4] : NAN;
+}
+
 bool ws_clearly_beats(const struct ws_validation_case *winner,
 		      const struct ws_validation_case *loser)
 {

@@ -35,6 +35,12 @@ struct ws_validation_summary {
 	size_t same_winner;
 };
 
+/*
+ * The lower quartile of some timings, which this sorts, or NaN if there are none. A simulated
+ * machine has no neighbours, so it is fitted to and checked against the less disturbed runs.
+ */
+double ws_undisturbed(double *times, size_t count);
+
 /* Whether @winner clearly beat @loser on the same work for real. */
 bool ws_clearly_beats(const struct ws_validation_case *winner,
 		      const struct ws_validation_case *loser);
