@@ -156,7 +156,7 @@ lint:
 	@scripts/lint $(FILES)
 
 # What scripts/lint gives to clang-tidy.
-print-cflags: | build/kselftest
+print-cflags: | build/kselftest build/generated/builtin_models.h
 	@echo $(WS_CPPFLAGS) $(TEST_CPPFLAGS) $(WS_CFLAGS)
 
 format:

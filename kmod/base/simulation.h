@@ -34,6 +34,11 @@ static __always_inline void ws_note_arithmetic(u32 instructions)
 {
 }
 
+/* The calling thread has got on with a task, so the run is not stuck. */
+static inline void ws_note_progress(void)
+{
+}
+
 /* The measured window opens for all threads, and closes for the calling one. */
 static inline void ws_note_window_open(void)
 {

@@ -70,9 +70,6 @@ enum ws_verdict ws_run_verdict(const struct ws_run *run, struct ws_error *reason
 /* The measured time so far. */
 u64 ws_run_elapsed_ns(const struct ws_run *run);
 
-/* A number that keeps changing for as long as some thread gets on with tasks. */
-u64 ws_run_progress(const struct ws_run *run);
-
 /* The run so far, or NULL without memory. @detail adds the steal matrix and the timeline. */
 struct ws_record *__must_check ws_run_record(const struct ws_run *run, bool detail);
 

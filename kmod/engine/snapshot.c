@@ -164,15 +164,6 @@ static void ws_snapshot_detail(const struct ws_run *run, struct ws_record *recor
 	}
 }
 
-u64 ws_run_progress(const struct ws_run *run)
-{
-	u64 sum = READ_ONCE(run->rounds.progress.rounds);
-
-	for (u32 i = 0; i < run->threads.count; i++)
-		sum += READ_ONCE(run->threads.at[i]->worker.counters.exec_ns);
-	return sum;
-}
-
 u64 ws_run_elapsed_ns(const struct ws_run *run)
 {
 	const u64 origin = READ_ONCE(run->rounds.progress.origin_ns);

@@ -31,6 +31,7 @@ void ws_ask_for_work(struct ws_worker *worker, const struct ws_queue *victim)
 /* Tasks have just arrived in the overflow list's open segment. Keep one, and queue the rest. */
 static void ws_unpack_segment(struct ws_worker *worker)
 {
+	ws_note_progress();
 	ws_overflow_pop(worker->queue, &worker->stolen.task);
 	worker->stolen.moved = worker->overflow.count;
 	ws_overflow_pour(worker->queue, worker->queue->set->design);

@@ -22,6 +22,8 @@ bool ws_worker_poll(struct ws_worker *worker, u64 now)
 	const enum ws_timeline_kind activity = accounting->activity;
 
 	ws_accounting_switch(accounting, activity, now);
+	if (activity == WS_TIMELINE_EXEC)
+		ws_note_progress();
 	if (unlikely(ws_should_yield())) {
 		/* An idle worker loses nothing by yielding, so it does not count as blocked. */
 		ws_accounting_switch(accounting,
@@ -78,6 +80,7 @@ void ws_count_steal(struct ws_worker *worker, u64 first_word)
 		[WS_REMOTE] = &counters->steal_remote,
 	};
 
+	ws_note_progress();
 	ws_trace_steal(worker->index, stolen->victim, 1 + stolen->moved);
 	ws_accounting_log(&worker->accounting, WS_TIMELINE_STEAL, 1 + stolen->moved,
 			  stolen->victim);

@@ -147,8 +147,9 @@ static void ws_draw_words(u64 *random, struct ws_config *config)
 	}
 }
 
-static void ws_draw_params(u64 *random, struct ws_config *config, const struct ws_topology *machine)
+static void ws_draw_params(u64 *random, struct ws_config *config, const struct ws_soak *soak)
 {
+	const struct ws_topology *machine = ws_backend_topology(soak->backend);
 	const struct ws_param *pad = &ws_params[WS_PARAM_pad];
 
 	ws_draw_words(random, config);
@@ -157,6 +158,10 @@ static void ws_draw_params(u64 *random, struct ws_config *config, const struct w
 			ws_give(config, ws_numbers[i].id,
 				ws_between(random, ws_numbers[i].min, ws_numbers[i].max));
 	}
+	/* A simulated machine has so many CPUs that a worker on each makes a slow test. */
+	if (soak->small && ws_backend_model(soak->backend) &&
+	    !(config->given & ws_param_bit(&ws_params[WS_PARAM_workers])))
+		ws_give(config, WS_PARAM_workers, ws_between(random, 2, 16));
 	ws_give(config, WS_PARAM_size, BIT(ws_between(random, 2, 14)));
 	ws_give(config, WS_PARAM_pad, pad->choices[ws_random_below(random, pad->nr_choices)]);
 	if (!ws_one_in(random, 6))
@@ -186,7 +191,7 @@ int ws_soak_draw(const struct ws_soak *soak, u64 seed, struct ws_config *config,
 		if (soak->plain)
 			ws_give(config, WS_PARAM_workers, 3);
 		else
-			ws_draw_params(&random, config, ws_backend_topology(soak->backend));
+			ws_draw_params(&random, config, soak);
 		err = ws_backend_resolve(soak->backend, config, error);
 	}
 	return err;

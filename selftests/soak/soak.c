@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * usage: soak user|kernel SECONDS SEED
+ * usage: soak user|kernel|sim SECONDS SEED
  *
  * Runs the configurations of SEED, SEED + 1 and so on for that long, and at least one.
  */
@@ -28,7 +28,7 @@ int main(int argc, char **argv)
 
 	if (argc != 4 || !ws_parse_number(ws_span_of(argv[2]), &seconds) ||
 	    !ws_parse_number(ws_span_of(argv[3]), &seed))
-		return ws_complain(WS_EXIT_USAGE, "usage: soak user|kernel SECONDS SEED");
+		return ws_complain(WS_EXIT_USAGE, "usage: soak user|kernel|sim SECONDS SEED");
 	status = ws_soak_open(&soak, argv[1], false);
 	if (status)
 		return status;

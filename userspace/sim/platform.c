@@ -10,8 +10,9 @@
 static enum ws_heavy_barrier_kind heavy_barrier;
 static u64 membarrier_free_at; /* membarrier() holds a mutex for the whole machine */
 static bool host_takes_heap;
+static u64 progress;
 
-const char ws_thread_limits[] = "the host's memory";
+const char *const ws_thread_limits = "the host's memory";
 
 void ws_platform_init(const struct ws_model *model)
 {
@@ -66,8 +67,19 @@ void ws_note_arithmetic(u32 instructions)
 	ws_spend(instructions * ws_costs.instruction);
 }
 
+u64 ws_platform_progress(void)
+{
+	return progress;
+}
+
+void ws_note_progress(void)
+{
+	progress++;
+}
+
 void ws_note_window_open(void)
 {
+	progress++;
 	ws_window++;
 }
 

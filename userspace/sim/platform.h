@@ -10,4 +10,7 @@ void ws_platform_init(const struct ws_model *model);
 /* While this is on, ws_alloc() takes from the host's heap. That is for a run's record. */
 void ws_platform_use_heap(bool use);
 
+/* A number that keeps changing for as long as some thread gets on with tasks. */
+u64 ws_platform_progress(void);
+
 #endif

@@ -62,6 +62,7 @@ static int power_on(const struct ws_model *model, u64 bytes, u32 nr_cpus, u64 sc
 	if (err)
 		return err;
 	ws_costs_init(model, schedule);
+	ws_branch_init();
 	ws_coherence_init(model);
 	ws_scheduler_init();
 	ws_platform_init(model);
@@ -163,7 +164,7 @@ void ws_sim_stop(const char *reason)
 
 static bool is_stuck(void)
 {
-	const u64 progress = ws_run_progress(sim.run);
+	const u64 progress = ws_platform_progress();
 
 	if (progress != sim.progress || !sim.in_turn) {
 		sim.progress = progress;

@@ -32,6 +32,7 @@ void ws_prefetch(const void *address);
 #define ws_prefetch_to_write(address) ws_prefetch(address)
 void ws_churn(u64 iterations);
 void ws_note_arithmetic(u32 instructions);
+void ws_note_progress(void);
 void ws_note_window_open(void);
 void ws_note_window_closed(void);
 void ws_name_block(const void *address, size_t bytes, const char *name, int thread);

@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The simulated machine charges what its constants say, and notices a run that is stuck. */
+#include <kselftest_harness.h>
+
+#include "engine.h"
+#include "simulate.h"
+
+#define EXPECT_NEAR(expected, seen, share)                                         \
+	do {                                                                       \
+		const double value = (seen), aim = (expected);                     \
+		EXPECT_GE((s64)(1000 * value), (s64)(1000 * aim * (1 - (share)))); \
+		EXPECT_LE((s64)(1000 * value), (s64)(1000 * aim * (1 + (share)))); \
+	} while (0)
+
+static double probe_pair(const struct ws_model *model, enum ws_probe_kind kind, u32 other_cpu)
+{
+	return ws_sim_probe(model, &(struct ws_probe){ kind, 200, 2, (u32[]){ 0, other_cpu } });
+}
+
+/* The time of an iteration, while each of the first @threads CPUs runs them. */
+static double probe_all(const struct ws_model *model, enum ws_probe_kind kind, u32 threads)
+{
+	u32 cpus[WS_MODEL_MAX_CPUS];
+
+	for (u32 i = 0; i < threads; i++)
+		cpus[i] = i;
+	return ws_sim_probe(model, &(struct ws_probe){ kind, 2000, threads, cpus });
+}
+
+TEST(a_line_takes_longer_to_go_further)
+{
+	const struct ws_model milan = ws_test_model("epyc-milan");
+
+	EXPECT_NEAR(2 * milan.same_cache_ns, probe_pair(&milan, WS_PROBE_PING_PONG, 7), 0.25);
+	EXPECT_NEAR(2 * milan.other_cache_ns, probe_pair(&milan, WS_PROBE_PING_PONG, 8), 0.1);
+	EXPECT_NEAR(2 * milan.other_node_ns, probe_pair(&milan, WS_PROBE_PING_PONG, 48), 0.1);
+}
+
+TEST(a_probe_gives_back_the_constant_that_it_measures)
+{
+	const struct ws_model milan = ws_test_model("epyc-milan");
+	const double ordinary = probe_all(&milan, WS_PROBE_ORDINARY, 1);
+
+	EXPECT_NEAR(milan.fence_ns, probe_all(&milan, WS_PROBE_FENCED, 1) - ordinary, 0.2);
+	EXPECT_NEAR(milan.atomic_ns, probe_all(&milan, WS_PROBE_ATOMIC, 1) - ordinary, 0.3);
+	EXPECT_NEAR(milan.misprediction_ns / 2,
+		    probe_all(&milan, WS_PROBE_MISPREDICTED, 1) - ordinary, 0.2);
+	EXPECT_NEAR(milan.clock_ns, probe_all(&milan, WS_PROBE_CLOCK, 1), 0.1);
+	EXPECT_NEAR(milan.pause_ns, probe_all(&milan, WS_PROBE_PAUSE, 1), 0.1);
+	EXPECT_NEAR(2 * milan.wake_up_ns, probe_pair(&milan, WS_PROBE_WAKE_UP, 1), 0.2);
+}
+
+TEST(a_contended_line_serves_one_request_at_a_time)
+{
+	const struct ws_model graviton = ws_test_model("graviton3");
+
+	EXPECT_NEAR(4 * probe_all(&graviton, WS_PROBE_CAS_LOOP, 8),
+		    probe_all(&graviton, WS_PROBE_CAS_LOOP, 32), 0.25);
+	EXPECT_LT(2 * probe_all(&graviton, WS_PROBE_FETCH_ADD, 16),
+		  probe_all(&graviton, WS_PROBE_CAS_LOOP, 16));
+}
+
+TEST(only_a_broadcast_barrier_costs_more_with_more_threads)
+{
+	struct ws_model milan = ws_test_model("epyc-milan");
+
+	EXPECT_NEAR(milan.ipi_ns, probe_all(&milan, WS_PROBE_HEAVY_BARRIER, 4), 0.1);
+	milan.heavy_barrier = WS_BARRIER_MEMBARRIER;
+	EXPECT_NEAR(milan.system_call_ns + milan.ipi_ns + 2 * milan.further_ipi_ns,
+		    probe_all(&milan, WS_PROBE_HEAVY_BARRIER, 4), 0.1);
+}
+
+TEST(extra_work_costs_its_iterations)
+{
+	const u64 bare = ws_test_elapsed_ns(ws_test_simulate("workload=list:1000 workers=1"));
+	const u64 busy =
+		ws_test_elapsed_ns(ws_test_simulate("workload=list:1000 workers=1 work=1000"));
+
+	EXPECT_NEAR(1e6 * ws_test_model("large").multiply_add_ns, (double)(busy - bare), 0.01);
+}
+
+TEST(workers_on_one_cpu_take_turns)
+{
+	const char *const words = "workload=wide:2000 work=10k";
+	const double one = ws_test_elapsed_ns(ws_test_simulate("%s workers=1", words));
+
+	EXPECT_NEAR(one / 4, ws_test_elapsed_ns(ws_test_simulate("%s workers=4", words)), 0.1);
+	EXPECT_NEAR(one / 2, ws_test_elapsed_ns(ws_test_simulate("%s workers=4 cpus=0-1", words)),
+		    0.15);
+}
+
+TEST(a_lone_worker_transfers_no_line_and_a_thief_does)
+{
+	struct ws_record *alone = ws_test_simulate("workload=fib:15 workers=1");
+	struct ws_record *pair = ws_test_simulate("workload=fib:20 workers=2 deque=chase-lev");
+
+	ASSERT_TRUE(ws_test_ok(alone) && ws_test_ok(pair));
+	EXPECT_EQ(0, alone->total.line_transfers);
+	EXPECT_GT(pair->total.steal, 0);
+	/* A steal needs at least the victim's two indices and the slot. */
+	EXPECT_GE(pair->total.line_transfers, 3 * pair->total.steal);
+	EXPECT_TRUE(ws_test_balances(pair));
+	free(alone);
+	free(pair);
+}
+
+TEST_HARNESS_MAIN
