@@ -57,7 +57,7 @@ WS_COUNTER(ext_held, PUSH, SUM, "times a producer was held back until the worker
 WS_COUNTER(inbox_take, PUSH, SUM, "tasks this worker took from inboxes")
 
 WS_COUNTER(packets_acquired, PACKET, SUM, "packets of work taken from the shared pool")
-WS_COUNTER(packets_released, PACKET, SUM, "packets given to the shared pool: full, or at an array split")
+WS_COUNTER(packets_released, PACKET, SUM, "packets given to the pool: full, or at an array split")
 WS_COUNTER(packets_exchanged, PACKET, SUM, "times the output packet became the input packet")
 
 WS_COUNTER(exec_count, STALL, SUM, "stretches of running tasks")

@@ -63,7 +63,7 @@ int __must_check ws_thread_start(struct ws_thread **thread, void (*body)(void *)
 				 int cpu, const char *name);
 
 /* The settings to raise when that fails with -EAGAIN, as words for a message. */
-extern const char ws_thread_limits[];
+extern const char *const ws_thread_limits;
 
 /*
  * Bind @thread to the caller's CPU. A real-time task may keep a thread from its own

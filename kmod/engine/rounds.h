@@ -24,7 +24,7 @@ struct ws_progress {
 	u64 first_gate_ns;
 	u64 start_ns; /* of this round's window */
 	u64 end_ns;
-	u64 origin_ns; /* the clock's reading at which the measured time was 0; 0 outside a window */
+	u64 origin_ns; /* the clock's reading when the measured time was 0; 0 outside a window */
 	u64 phase_start_ns;
 	u64 slice_end_ns;
 	u64 quiet_ns; /* when the last worker left the increment */

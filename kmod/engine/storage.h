@@ -13,7 +13,7 @@ struct ws_storage {
 	struct ws_limits *limits;
 	u32 words; /* in a task */
 
-	/* The fields of all queues on a node are one block, kept under the first of their numbers. */
+	/* The fields of all queues on a node are one block, kept under the first one's number. */
 	struct {
 		void *memory;
 		size_t bytes;

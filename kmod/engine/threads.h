@@ -18,7 +18,7 @@ struct ws_run_thread {
 	struct ws_thread *handle;
 	int tid;
 
-	/* Its counters as this round and this phase began, and what it has counted in each phase. */
+	/* Its counters as this round and this phase began, and what it counted in each phase. */
 	struct ws_counters round_start;
 	struct ws_counters phase_start;
 	struct ws_counters phases[WS_MAX_PHASES];

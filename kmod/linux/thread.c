@@ -23,7 +23,7 @@ struct ws_thread {
 	struct ws_signal returned;
 };
 
-const char ws_thread_limits[] = "kernel.threads-max or kernel.pid_max";
+const char *const ws_thread_limits = "kernel.threads-max or kernel.pid_max";
 
 u64 ws_now_ns(void)
 {

@@ -132,7 +132,7 @@ static bool ws_refill(struct ws_worker *worker, u64 *moved)
 	return false;
 }
 
-/* Pop the ring into @worker->stolen.task. Doing so here spares the hot loop a way back to its pop. */
+/* Pop the ring into @worker->stolen.task. This spares the hot loop a way back to its pop. */
 static bool ws_return_to_ring(struct ws_worker *worker)
 {
 	struct ws_task_context context;

@@ -95,7 +95,8 @@ refused "an unknown verdict" 'run 1: "verdict" must be' jq '.runs[0].verdict = "
 refused "a ragged matrix" 'run 1: "steal_matrix" must be' jq '.runs[0].steal_matrix[1] = [0]'
 for key in machine.cpus machine.emulated machine.cpu_quota cut_short experiment experiment.runs \
 	experiment.sweep experiment.planned_runs 'runs[0].config.cpus' 'runs[0].config.workers' \
-	'runs[0].variant' 'runs[0].disturbed' 'runs[0].paused' 'runs[0].unknown' 'runs[0].timeline'; do
+	'runs[0].variant' 'runs[0].disturbed' 'runs[0].paused' 'runs[0].unknown' \
+	'runs[0].timeline'; do
 	refused "a word for $key" "(run 1: )?\"${key##*.}\" .*must be" jq ".$key = \"two\""
 done
 refused "a number for a word" 'run 1: "deque" in "config"' jq '.runs[0].config.deque = 2'
@@ -108,7 +109,8 @@ refused "other workers" 'run 1: "workers" in "config" is 3' jq '.runs[0].config.
 refused "bad syntax in a row" "not valid JSON: line 2" sed '2s/"tid": /"tid": 1 /'
 refused "a NUL within" ".* line 3 has a NUL byte" sed '3s/^/\x00/'
 check_equal "JSON output is ASCII" 0 "$(jq '.a = "\u009b" | .runs[0] |= (.a = "\u202e" |
-	.queues[0].a = "\u009b")' "$saved" | wsbench show - --format json | LC_ALL=C grep -c '[^ -~]')"
+	.queues[0].a = "\u009b")' "$saved" | wsbench show - --format json |
+	LC_ALL=C grep -c '[^ -~]')"
 
 # endless NAME START LINE: START, and then LINE for ever.
 endless() {

@@ -16,12 +16,12 @@ static struct ws_job job;
 static int resolve(const char *words)
 {
 	static const struct ws_cpu cpu;
+	const struct ws_topology topology = { .cpus = &cpu, .nr_cpus = 1 };
+	int err;
 
 	ws_config_init(&config);
-	return ws_config_apply(&config, words, &error) ?:
-							 ws_config_resolve(&config,
-									   &(struct ws_topology){ .cpus = &cpu, .nr_cpus = 1 }, NULL,
-									   &error);
+	err = ws_config_apply(&config, words, &error);
+	return err ?: ws_config_resolve(&config, &topology, NULL, &error);
 }
 
 static int verify(void)

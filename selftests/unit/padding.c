@@ -167,13 +167,13 @@ static bool meets_bottom(size_t which, const char *pad, int queue, const char *n
 	char *const words[] = { (char *)pad, NULL };
 	struct ws_backend *backend = NULL;
 	u64 bottom = 0, other = 0;
+	const struct ws_backend_request request = { .name = "user" };
 	struct ws_config config;
 	struct ws_map map = {};
 	struct ws_error error;
 	char cpus[32];
 
-	if (ws_pad_configure(&config, which, words) ||
-	    ws_backend_open(&backend, &(struct ws_backend_request){ .name = "user" }))
+	if (ws_pad_configure(&config, which, words) || ws_backend_open(&backend, &request))
 		abort();
 	/* One CPU, and so one node. */
 	snprintf(cpus, sizeof(cpus), "cpus=%u", ws_backend_topology(backend)->cpus[0].cpu);

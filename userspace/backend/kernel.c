@@ -240,7 +240,7 @@ static int kernel_open(struct ws_backend *backend, const struct ws_backend_reque
 	int status;
 
 	/* Load the module only if the user asked for this backend by name. */
-	status = ws_claim_take(&claim, request->name != NULL);
+	status = ws_claim_take(&claim, request->name);
 	return claim ? adopt(backend, claim) : status;
 }
 

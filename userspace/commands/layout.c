@@ -23,7 +23,7 @@ static int read_request(struct ws_layout_request *request, const struct ws_args 
 	request->path = ws_args_get(args, &layout_option);
 	request->backend = ws_args_backend(args, 0);
 	request->fresh = args->nr_operands || request->backend.name;
-	request->recorded = report != NULL;
+	request->recorded = report;
 
 	if (report && request->path && !strcmp(request->path, "-") && !strcmp(report, "-"))
 		return ws_complain(WS_EXIT_USAGE,

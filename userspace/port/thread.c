@@ -27,7 +27,7 @@ struct ws_thread {
 	int id;
 };
 
-const char ws_thread_limits[] = "ulimit -u, ulimit -v, the cgroup's pids.max or kernel.threads-max";
+const char *const ws_thread_limits = "ulimit -u, ulimit -v, the cgroup's pids.max or kernel.threads-max";
 
 static u64 ws_threads;
 static bool ws_membarrier_ready;

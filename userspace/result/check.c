@@ -213,10 +213,10 @@ int ws_check_verdict(const struct ws_outcome *run, struct ws_error *error)
 
 		if (answer->value != WS_UNKNOWN && answer->expected != WS_UNKNOWN &&
 		    answer->value != answer->expected)
-			return ws_fail(
-				error, -EINVAL,
-				"\"verdict\" is ok, but \"%s\" is %llu in \"answer\" and %llu in \"expected\"",
-				answer->name, answer->value, answer->expected);
+			return ws_fail(error, -EINVAL,
+				       "\"verdict\" is ok, but \"%s\" is %llu in %s and %llu in %s",
+				       answer->name, answer->value, "\"answer\"", answer->expected,
+				       "\"expected\"");
 	}
 	return check_tasks(run, error);
 }

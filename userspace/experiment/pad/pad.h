@@ -19,8 +19,9 @@ struct ws_pad_request {
 
 struct ws_pad_result {
 	enum ws_arm needed; /* the most that any pair needs, or WS_PACKED if none could tell */
-	bool undecided
-		[WS_NR_DISTANCES]; /* the pair at this distance was tried but could not tell */
+
+	/* The pair at this distance was tried, but could not tell. */
+	bool undecided[WS_NR_DISTANCES];
 };
 
 int ws_run_pad(const struct ws_pad_request *request, struct ws_pad_result *result);
