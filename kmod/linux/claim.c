@@ -29,12 +29,8 @@ static const struct file *holder;
  */
 static struct file *holder_control;
 
-/* Under command_lock. */
-static struct {
-	const struct file *writer; /* only ever compared */
-	u64 run;		   /* the number of the last run that @writer made */
-	struct ws_graph *graph;	   /* the one that was set aside */
-} claim;
+/* The graph that was loaded before the claim. Under command_lock. */
+static struct ws_graph *graph_set_aside;
 
 /* Set the loaded graph aside, and begin to note the runs that @writer makes. */
 static int take_over(const struct file *writer, struct ws_error *error)
@@ -46,9 +42,9 @@ static int take_over(const struct file *writer, struct ws_error *error)
 	if (ws_run_is_active(ws_runner.latest.run)) {
 		err = ws_fail_as_busy(error);
 	} else {
-		claim.writer = writer;
-		claim.run = 0;
-		claim.graph = ws_exchange_graph(NULL);
+		ws_runner.claimant = writer;
+		ws_runner.claimant_run = 0;
+		graph_set_aside = ws_exchange_graph(NULL);
 	}
 	mutex_unlock(&ws_runner.command_lock);
 	return err;
@@ -64,27 +60,19 @@ static void give_back(void)
 	u64 number;
 
 	mutex_lock(&ws_runner.command_lock);
-	number = claim.run;
+	number = ws_runner.claimant_run;
 	mutex_unlock(&ws_runner.command_lock);
 	ws_stop_run(number, "the process that started it has gone");
 	wait_event_idle(ws_runner.changed, ws_is_done(number));
 
 	mutex_lock(&ws_runner.command_lock);
-	graph = ws_exchange_graph(claim.graph);
-	claim.writer = NULL;
-	claim.graph = NULL;
+	graph = ws_exchange_graph(graph_set_aside);
+	ws_runner.claimant = NULL;
+	graph_set_aside = NULL;
 
 	/* Another process may have started a run on the claim's graph. */
 	ws_abandon_graph(graph);
 	mutex_unlock(&ws_runner.command_lock);
-}
-
-/* The runner calls this when a command from @writer has made a new run. */
-void ws_claim_note_run(const struct file *writer)
-{
-	lockdep_assert_held(&ws_runner.command_lock);
-	if (writer && writer == claim.writer)
-		claim.run = ws_runner.latest.number;
 }
 
 int ws_claim_begin(const char *descriptor, struct file *control, struct ws_error *error)

@@ -87,7 +87,8 @@ static int replace_run(const char *words, const struct file *writer, struct ws_e
 	ws_total_begin();
 	mutex_unlock(&ws_runner.reader_lock);
 
-	ws_claim_note_run(writer);
+	if (writer && writer == ws_runner.claimant)
+		ws_runner.claimant_run = ws_runner.latest.number;
 	ws_watch_later();
 	ws_run_destroy(old);
 	ws_debugfs_set_queues(ws_run_config(run)->workers);

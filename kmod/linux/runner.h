@@ -24,6 +24,13 @@ struct ws_runner {
 	spinlock_t stop_lock;	   /* innermost */
 	wait_queue_head_t changed; /* woken when the run changes state */
 	struct ws_latest latest;
+
+	/*
+	 * Under command_lock: the control file of the program that has claimed the module, which
+	 * is only ever compared, and the number of the last run that was made through it.
+	 */
+	const struct file *claimant;
+	u64 claimant_run;
 };
 
 extern struct ws_runner ws_runner;
@@ -56,8 +63,5 @@ void ws_abandon_graph(struct ws_graph *graph);
 void ws_free_abandoned_graph(void);
 void ws_graph_free(struct ws_graph *graph);
 void ws_loaded_graph_exit(void);
-
-/* claim.c */
-void ws_claim_note_run(const struct file *writer);
 
 #endif
