@@ -59,6 +59,6 @@ WS_PARAM(counters, "off shows what counting costs",
 	 WS_WORDS("on", "off"))
 WS_PARAM(events, "performance events to count for each worker",
 	 .kind = WS_PARAM_EVENTS, .depends = "none")
-WS_PARAM(timeline, "timeline marks that each thread may log; 0 is off",
+WS_PARAM(timeline, "timeline entries that each thread may log; 0 is off",
 	 WS_COUNT(0, WS_MEGA(1), 0))
 /* clang-format on */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Judging the parameters together: defaults that depend on one another, and
+ * Checking the parameters together: defaults that depend on one another, and
  * combinations that cannot be honoured. Nothing that a user gave is altered; it
  * is obeyed, refused by name, or dropped because it could change nothing.
  */

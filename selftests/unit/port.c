@@ -54,7 +54,7 @@ TEST(memory_is_refused_when_cancelled_or_short)
 }
 
 /* Run @script in a made-up root that has 1100M free of 1600M, and give the available MiB. */
-static u64 ws_room_after(const char *script)
+static u64 ws_available_after(const char *script)
 {
 	char root[PATH_MAX], command[PATH_MAX + 1024];
 	u64 available = 0;
@@ -71,22 +71,22 @@ static u64 ws_room_after(const char *script)
 	return system("rm -r \"$ROOT\"") ? 0 : available;
 }
 
-TEST(room_is_the_least_that_anyone_can_spare)
+TEST(available_memory_is_the_least_that_anyone_can_spare)
 {
-	EXPECT_EQ(1000, ws_room_after("true"));
-	EXPECT_EQ(U64_MAX >> 20, ws_room_after("rm proc/meminfo"));
-	EXPECT_EQ(1000, ws_room_after("echo 0::/a/b > proc/self/cgroup; cd sys/fs/cgroup/a;"
-				      "echo max > memory.max; echo 5 > memory.current"));
+	EXPECT_EQ(1000, ws_available_after("true"));
+	EXPECT_EQ(U64_MAX >> 20, ws_available_after("rm proc/meminfo"));
+	EXPECT_EQ(1000, ws_available_after("echo 0::/a/b > proc/self/cgroup; cd sys/fs/cgroup/a;"
+					   "echo max > memory.max; echo 5 > memory.current"));
 	/* The parent allows 160M and uses 100M, 30M of it cache. We keep back 1/16. */
-	EXPECT_EQ(80, ws_room_after("echo 0::/a/b > proc/self/cgroup; cd sys/fs/cgroup/a;"
-				    "echo max > b/memory.max; echo 167772160 > memory.max;"
-				    "echo 104857600 > memory.current;"
-				    "echo inactive_file 31457280 > memory.stat"));
+	EXPECT_EQ(80, ws_available_after("echo 0::/a/b > proc/self/cgroup; cd sys/fs/cgroup/a;"
+					 "echo max > b/memory.max; echo 167772160 > memory.max;"
+					 "echo 104857600 > memory.current;"
+					 "echo inactive_file 31457280 > memory.stat"));
 	/* Version 1, in a container that sees only its own group. */
-	EXPECT_EQ(50,
-		  ws_room_after("echo 4:memory:/docker/x > proc/self/cgroup;"
-				"cd sys/fs/cgroup/memory; echo 167772160 > memory.limit_in_bytes;"
-				"echo 104857600 > memory.usage_in_bytes"));
+	EXPECT_EQ(50, ws_available_after(
+			      "echo 4:memory:/docker/x > proc/self/cgroup;"
+			      "cd sys/fs/cgroup/memory; echo 167772160 > memory.limit_in_bytes;"
+			      "echo 104857600 > memory.usage_in_bytes"));
 }
 
 struct ws_seen {

@@ -104,7 +104,7 @@ TEST(less_than_a_packet_is_never_shared)
 }
 
 /* eclipse-omr/omr#5691: with more workers than CPUs, they spun on work that was gone. */
-TEST(a_dry_pool_spills_even_when_crowded)
+TEST(a_dry_pool_spills_even_on_a_shared_cpu)
 {
 	struct ws_record *record =
 		ws_test_run("workload=wide:1M workers=1 deque=packets memory=32M");

@@ -83,7 +83,7 @@ TEST(too_few_values_give_no_figure)
 	struct ws_sample five = ws_sample_sort(values, 5), none = ws_sample_sort(NULL, 0);
 
 	EXPECT_TRUE(ws_median(five) == 3);
-	EXPECT_TRUE(isnan(ws_estimate_spread(ws_estimate(five))));
+	EXPECT_TRUE(isnan(ws_estimate_margin(ws_estimate(five))));
 	EXPECT_TRUE(isnan(ws_median(none)));
 	EXPECT_TRUE(isnan(ws_change(none, five).p));
 	EXPECT_FALSE(ws_change(five, none).significant);

@@ -30,7 +30,7 @@ static const struct ws_usage usage = {
 	.name = "trace",
 	.operands = "[NAME=VALUE...]",
 	.summary = "run once and write each worker's timeline, for Perfetto",
-	.details = "The trace is Chrome trace JSON. timeline= bounds each thread's marks; by\n"
+	.details = "The trace is Chrome trace JSON. timeline= bounds each thread's entries; by\n"
 		   "default the threads share 256k.",
 	.options = { &output_option, &ws_option_backend, &ws_option_machine, &ws_option_graph,
 		     &ws_option_columns, &ws_option_root },

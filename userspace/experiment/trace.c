@@ -18,7 +18,7 @@ static int bound_timeline(const struct ws_backend *backend, struct ws_config *co
 		return config->timeline ?
 			       0 :
 			       ws_complain(WS_EXIT_USAGE,
-					   "timeline=0: a trace needs marks; leave it out");
+					   "timeline=0: a trace needs entries; leave it out");
 	if (ws_backend_resolve(backend, &resolved, &error))
 		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
 	snprintf(entries, sizeof(entries), "%llu",

@@ -27,7 +27,8 @@ struct ws_thread {
 	int id;
 };
 
-const char *const ws_thread_limits = "ulimit -u, ulimit -v, the cgroup's pids.max or kernel.threads-max";
+const char *const ws_thread_limits =
+	"ulimit -u, ulimit -v, the cgroup's pids.max or kernel.threads-max";
 
 static u64 ws_threads;
 static bool ws_membarrier_ready;

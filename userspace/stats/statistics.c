@@ -61,7 +61,7 @@ struct ws_estimate ws_estimate(struct ws_sample sample)
 	return estimate;
 }
 
-double ws_estimate_spread(struct ws_estimate estimate)
+double ws_estimate_margin(struct ws_estimate estimate)
 {
 	return fmax(estimate.high - estimate.median, estimate.median - estimate.low) /
 	       estimate.median;

@@ -43,7 +43,7 @@ double ws_median(struct ws_sample sample);
 struct ws_estimate ws_estimate(struct ws_sample sample);
 
 /* The distance from the median to the further end of its interval, as a share of the median. */
-double ws_estimate_spread(struct ws_estimate estimate);
+double ws_estimate_margin(struct ws_estimate estimate);
 
 /* The two-sided p-value of the Mann-Whitney U test: exact for small samples, with ties too. */
 double ws_mann_whitney(struct ws_sample a, struct ws_sample b);

@@ -13,7 +13,7 @@ int ws_print_trace(FILE *out, const char *backend, const struct ws_record *recor
 	u32 full = ws_timeline_full(record, &first_ns);
 
 	ws_print_timeline(out, run, record);
-	ws_note("%s marks over %s on the %s backend%s", ws_format_count(record->nr_entries).text,
+	ws_note("%s entries over %s on the %s backend%s", ws_format_count(record->nr_entries).text,
 		ws_format_time(ws_real(record->elapsed_ns)).text, backend,
 		run->emulated ? " (emulated CPU)" : "");
 	ws_for_each_caveat(caveat, ws_run_caveats(run))

@@ -23,7 +23,7 @@ struct ws_figure ws_figure(const char *format, ...)
 struct ws_figure ws_cell_time(const struct ws_variant *variant)
 {
 	struct ws_estimate time = ws_estimate(variant->times);
-	double margin = 100 * ws_estimate_spread(time);
+	double margin = 100 * ws_estimate_margin(time);
 
 	if (variant->bad)
 		return ws_figure("%s", ws_verdict_name(variant->bad->record->verdict));
