@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # A run on user threads says so when its host throttles it, pauses it or takes a CPU away.
-# test-vm: --cpus 2 --strip
+# test-vm: --cpus 2 --single-thread --strip
 
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
