@@ -90,6 +90,9 @@ void ws_run_stopped(const struct ws_entrant *entrant, struct ws_lap *lap);
 void ws_run_sequential(const struct ws_entrant *entrant, struct ws_lap *lap);
 void ws_run_two_copies(const struct ws_entrant *entrant, struct ws_lap *lap);
 
+/* Simulate a line of parameters on the machine "large". The caller frees the record. */
+__printf(1, 2) struct ws_record *ws_simulate(const char *format, ...);
+
 /* array.c. It takes the number of tasks. */
 void ws_run_array(const struct ws_entrant *entrant, struct ws_lap *lap);
 
@@ -112,5 +115,8 @@ void ws_case_stream(void);
 void ws_case_collector(void);
 void ws_case_slices(void);
 void ws_case_stop(void);
+void ws_case_accuracy(void);
+void ws_case_atomics(void);
+void ws_case_simulator(void);
 
 #endif

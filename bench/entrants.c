@@ -3,18 +3,19 @@
 #include <err.h>
 #include <pthread.h>
 
+#include "backend/backend.h"
 #include "bench.h"
 #include "engine/run.h"
 #include "util/real.h"
 #include "workloads/table.h"
 
-static void ws_configure(struct ws_config *config, const struct ws_entrant *entrant)
+static void ws_configure(struct ws_config *config, const char *words)
 {
 	struct ws_error error;
 
 	ws_config_init(config);
 	if (ws_config_apply(config, "check=answer", &error) ||
-	    ws_config_apply(config, entrant->words, &error))
+	    ws_config_apply(config, words, &error))
 		errx(1, "%s", error.text);
 }
 
@@ -27,7 +28,7 @@ static struct ws_run *ws_launch(const struct ws_entrant *entrant)
 	struct ws_error error;
 	struct ws_run *run;
 
-	ws_configure(&config, entrant);
+	ws_configure(&config, entrant->words);
 	CPU_ZERO(&first);
 	CPU_SET(ws_bench.topology.cpus[0].cpu, &first);
 	if (sched_getaffinity(0, sizeof(before), &before) ||
@@ -74,6 +75,27 @@ void ws_run_engine(const struct ws_entrant *entrant, struct ws_lap *lap)
 	ws_record_free(record);
 }
 
+struct ws_record *ws_simulate(const char *format, ...)
+{
+	const struct ws_backend_request request = { .machine = "large" };
+	struct ws_backend *backend;
+	struct ws_record *record;
+	struct ws_config config;
+	va_list arguments;
+	char words[256];
+
+	va_start(arguments, format);
+	vsnprintf(words, sizeof(words), format, arguments);
+	va_end(arguments);
+	ws_configure(&config, words);
+	if (ws_backend_open(&backend, &request) || ws_backend_run(backend, &config, &record))
+		errx(1, "%s could not be simulated", words);
+	ws_backend_close(backend);
+	if (record->verdict != WS_VERDICT_OK)
+		errx(1, "%s: %s", words, record->reason.text);
+	return record;
+}
+
 struct ws_copy {
 	const struct ws_config *config;
 	pthread_barrier_t *gate;
@@ -109,7 +131,7 @@ static void ws_run_copies(const struct ws_entrant *entrant, struct ws_lap *lap, 
 	pthread_barrier_t gate;
 	struct ws_error error;
 
-	ws_configure(&config, entrant);
+	ws_configure(&config, entrant->words);
 	if (ws_config_resolve(&config, &ws_bench.topology, NULL, &error))
 		errx(1, "%s", error.text);
 	pthread_barrier_init(&gate, NULL, count);

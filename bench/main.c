@@ -24,7 +24,8 @@ static const struct {
 	{ "list", ws_case_list },	    { "growth", ws_case_growth },
 	{ "mark", ws_case_mark },	    { "stream", ws_case_stream },
 	{ "collector", ws_case_collector }, { "slices", ws_case_slices },
-	{ "stop", ws_case_stop },
+	{ "stop", ws_case_stop },	    { "accuracy", ws_case_accuracy },
+	{ "atomics", ws_case_atomics },	    { "simulator", ws_case_simulator },
 };
 
 /* The first two CPUs that we may use; taskset chooses them. */

@@ -56,7 +56,7 @@ TEST(a_contended_line_serves_one_request_at_a_time)
 
 	EXPECT_NEAR(4 * probe_all(&graviton, WS_PROBE_CAS_LOOP, 8),
 		    probe_all(&graviton, WS_PROBE_CAS_LOOP, 32), 0.25);
-	EXPECT_LT(2 * probe_all(&graviton, WS_PROBE_FETCH_ADD, 16),
+	EXPECT_LT(3 * probe_all(&graviton, WS_PROBE_FETCH_ADD, 16),
 		  probe_all(&graviton, WS_PROBE_CAS_LOOP, 16));
 }
 

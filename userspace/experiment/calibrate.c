@@ -25,6 +25,7 @@ enum measure {
 	MISPREDICTED,
 	FENCED,
 	ATOMIC,
+	CAS,
 	ARITHMETIC,
 	MULTIPLY_ADD,
 	PAUSE,
@@ -114,6 +115,7 @@ static void plan_all(struct calibration *calibration)
 	plan(calibration, MISPREDICTED, WS_PROBE_MISPREDICTED, 1000000, 1);
 	plan(calibration, FENCED, WS_PROBE_FENCED, 2000000, 1);
 	plan(calibration, ATOMIC, WS_PROBE_ATOMIC, 2000000, 1);
+	plan(calibration, CAS, WS_PROBE_CAS, 2000000, 1);
 	plan(calibration, ARITHMETIC, WS_PROBE_ARITHMETIC, 400000, 1);
 	plan(calibration, MULTIPLY_ADD, WS_PROBE_MULTIPLY_ADD, 4000000, 1);
 	plan(calibration, PAUSE, WS_PROBE_PAUSE, 200000, 1);
@@ -212,7 +214,8 @@ static void set_constants(struct calibration *c)
 	set(c, "misprediction_ns", 2 * (measured(c, MISPREDICTED) - ordinary),
 	    "that loop with a random branch, less the loop");
 	set(c, "fence_ns", measured(c, FENCED) - ordinary, "that loop with a fence, less the loop");
-	set(c, "atomic_ns", measured(c, ATOMIC) - ordinary, "that loop with a CAS, less the loop");
+	set(c, "atomic_ns", measured(c, ATOMIC) - ordinary, "that loop with an addition, less the loop");
+	set(c, "cas_ns", measured(c, CAS) - ordinary, "that loop with a CAS, less the loop");
 	set(c, "instruction_ns", measured(c, ARITHMETIC) / WS_PROBE_INSTRUCTIONS, "ChaCha rounds");
 	set(c, "multiply_add_ns", measured(c, MULTIPLY_ADD), "a chain of them");
 	set(c, "pause_ns", measured(c, PAUSE), "a loop of them");

@@ -139,6 +139,7 @@ void __tsan_atomic_signal_fence(int order)
 		u##bits old;								\
 											\
 		ws_observe(at, WS_ATOMIC, SITE);					\
+		ws_current->core.now += ws_costs.cas - ws_costs.atomic;			\
 		old = *at;								\
 		if (old == expected)							\
 			*at = new;							\

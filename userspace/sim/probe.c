@@ -52,7 +52,9 @@ static __always_inline void ordinary(struct prober *self, u64 iterations, enum w
 			WRITE_ONCE(self->length, i + TABLE_ENTRIES);
 		if (kind == WS_PROBE_FENCED)
 			smp_mb();
-		if (kind == WS_PROBE_ATOMIC && cmpxchg(&self->lock, i, i + 1) != i)
+		if (kind == WS_PROBE_ATOMIC)
+			__atomic_fetch_add(&self->lock, 1, __ATOMIC_SEQ_CST);
+		if (kind == WS_PROBE_CAS && cmpxchg(&self->lock, i, i + 1) != i)
 			return;
 	}
 }
@@ -185,6 +187,9 @@ static void run_loop(struct prober *self, enum ws_probe_kind kind, u64 n)
 		break;
 	case WS_PROBE_ATOMIC:
 		ordinary(self, n, WS_PROBE_ATOMIC);
+		break;
+	case WS_PROBE_CAS:
+		ordinary(self, n, WS_PROBE_CAS);
 		break;
 	case WS_PROBE_ARITHMETIC:
 		arithmetic(self, n);
