@@ -19,7 +19,7 @@ if [ $# -gt 0 ]; then
 else
 	limit="-seed=1 -runs=100000 -max_total_time=15" corpus=$tmp
 fi
-[ $# -gt 0 ] || set -- params workload edge_list graph record result
+[ $# -gt 0 ] || set -- params workload edge_list graph record result machine
 
 # seed_TARGET FOLDER: good inputs to start from.
 seed_params() {
@@ -47,7 +47,12 @@ seed_result() {
 	run="build/wsbench run --backend user workers=2"
 	$run workload=collect:99 slice_us=20 timeline=4 events=cpu-clock -o "$1/phases" &&
 		$run workload=refine:99 deque=lanes -o "$1/producers" &&
-		$run workload=dedup:99 -L deque=abp,packets -r 2 -o "$1/sweep"
+		$run workload=dedup:99 -L deque=abp,packets -r 2 -o "$1/sweep" &&
+		build/wsbench run --backend sim workers=2 workload=fib:9 -o "$1/simulated"
+}
+
+seed_machine() {
+	cp userspace/machine/models/*.json "$1"
 }
 
 fuzz() {

@@ -39,11 +39,11 @@ const char *ws_model_builtin(size_t index)
 	return index < ARRAY_SIZE(builtins) ? builtins[index].name : NULL;
 }
 
-static json_t *parse_builtin(const char *name)
+static const char *find_builtin(const char *name)
 {
 	for (size_t i = 0; name && i < ARRAY_SIZE(builtins); i++) {
 		if (!strcasecmp(name, builtins[i].name))
-			return ws_need(json_loads(builtins[i].text, 0, NULL));
+			return builtins[i].text;
 	}
 	return NULL;
 }
@@ -68,12 +68,21 @@ void ws_model_set(json_t *file, const char *key, double value, const char *sourc
 		    json_pack("{soss}", "value", number, "source", source));
 }
 
-/* A constant is a number, or an object with a "value" and a "source". */
+/* A message that only asked for a number would puzzle someone who wrote "12". */
+static const char *hint_for(const json_t *number)
+{
+	return json_is_string(number) ? ", without quotes" : "";
+}
+
+static bool is_optional_text(const json_t *value)
+{
+	return !value || json_is_null(value) || json_is_string(value);
+}
+
 static int decode_constant(struct ws_model *model, const struct ws_model_constant *constant,
 			   const json_t *entry, struct ws_error *error)
 {
-	const json_t *number = json_is_object(entry) ? json_object_get(entry, "value") : entry;
-	const json_t *source = json_object_get(entry, "source");
+	const json_t *number = ws_model_number(entry);
 	const double value = json_number_value(number);
 	void *member = (char *)model + constant->offset;
 
@@ -82,10 +91,10 @@ static int decode_constant(struct ws_model *model, const struct ws_model_constan
 			       constant->key, constant->meaning);
 	if (!json_is_number(number) || value < constant->least || value > constant->most ||
 	    (constant->whole && value != floor(value)))
-		return ws_fail(error, -EINVAL, "\"%s\" must be a %snumber from %.10g to %.10g",
+		return ws_fail(error, -EINVAL, "\"%s\" must be a %snumber from %.10g to %.10g%s",
 			       constant->key, constant->whole ? "whole " : "", constant->least,
-			       constant->most);
-	if (source && !json_is_string(source))
+			       constant->most, hint_for(number));
+	if (!is_optional_text(json_object_get(entry, "source")))
 		return ws_fail(error, -EINVAL, "the \"source\" of \"%s\" must be a string",
 			       constant->key);
 	if (constant->whole)
@@ -123,21 +132,21 @@ static int check_keys(const json_t *file, struct ws_error *error)
 
 int ws_model_decode(struct ws_model *model, const json_t *file, struct ws_error *error)
 {
-	const json_t *description = json_object_get(file, "description");
 	const json_t *format = json_object_get(file, "machine_format");
 	const char *barrier = ws_json_string(file, "heavy_barrier") ?: "";
 	const char *name = ws_json_string(file, "name") ?: "";
 	int err;
 
 	if (format && json_number_value(format) != MODEL_FORMAT)
-		return ws_fail(error, -EINVAL, "\"machine_format\" must be %d", MODEL_FORMAT);
+		return ws_fail(error, -EINVAL, "\"machine_format\" must be %d%s", MODEL_FORMAT,
+			       hint_for(format));
 	err = check_keys(file, error);
 	if (err)
 		return err;
 	if (!*name || strlen(name) > LONGEST_NAME)
 		return ws_fail(error, -EINVAL, "\"name\" must be a string of 1 to %d bytes",
 			       LONGEST_NAME);
-	if (description && !json_is_string(description))
+	if (!is_optional_text(json_object_get(file, "description")))
 		return ws_fail(error, -EINVAL, "\"description\" must be a string");
 	if (strcmp(barrier, "ipi") != 0 && strcmp(barrier, "membarrier") != 0)
 		return ws_fail(error, -EINVAL,
@@ -160,13 +169,16 @@ int ws_model_decode(struct ws_model *model, const json_t *file, struct ws_error 
 static int apply_bases(json_t *file, struct ws_error *error)
 {
 	while (json_object_get(file, "base")) {
-		json_t *base = parse_builtin(ws_json_string(file, "base"));
+		const char *text = find_builtin(ws_json_string(file, "base"));
+		json_t *base;
 
-		if (!base)
+		if (!text)
 			return ws_fail(error, -EINVAL, "\"base\" must name a built-in machine");
+		base = ws_need(json_loads(text, 0, NULL));
 		/* A changed machine must not pass for the one on which it is based. */
 		json_object_del(base, "name");
 		json_object_del(base, "description");
+		json_object_del(base, "validation");
 		json_object_del(file, "base");
 		json_object_update_missing(json_object_get(file, "constants"),
 					   json_object_get(base, "constants"));
@@ -187,49 +199,84 @@ static int refuse_missing(const char *name, const struct ws_error *error)
 	return WS_EXIT_USAGE;
 }
 
-static int read_file(json_t **file, const char *path)
+/* jansson gives only a position, so name the constant that was the last to begin before it. */
+static int refuse_syntax(const char *text, const json_error_t *syntax, struct ws_error *error)
 {
-	struct ws_error error;
-	json_error_t syntax;
-	size_t size, skip;
-	char *text;
-	FILE *in;
+	const char *key = NULL, *latest = text;
 
-	if (ws_input_open(&in, path, &error))
-		return refuse_missing(path, &error);
-	text = ws_need(calloc(1, LARGEST_FILE + 1));
-	size = fread(text, 1, LARGEST_FILE + 1, in);
-	ws_input_close(in);
-	skip = strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) ? 0 :
-									 strlen(BYTE_ORDER_MARK);
-	*file = size > LARGEST_FILE ?
-			NULL :
-			json_loadb(text + skip, size - skip, JSON_REJECT_DUPLICATES, &syntax);
-	free(text);
+	for (size_t i = 0; i < ws_nr_model_constants; i++) {
+		char *quoted = ws_sprintf("\"%s\"", ws_model_constants[i].key);
+		const char *at = memmem(text, syntax->position, quoted, strlen(quoted));
+
+		if (at && at > latest) {
+			latest = at;
+			key = ws_model_constants[i].key;
+		}
+		free(quoted);
+	}
+	return ws_fail(error, -EINVAL, "line %d%s%s%s: a machine file is JSON in UTF-8, but: %s",
+		       syntax->line, key ? ", after \"" : "", key ?: "", key ? "\"" : "",
+		       syntax->text);
+}
+
+int ws_model_parse(json_t **file, const char *text, size_t size, struct ws_error *error)
+{
+	const size_t mark = strlen(BYTE_ORDER_MARK);
+	struct ws_model model;
+	json_error_t syntax;
+	int err;
+
+	*file = NULL;
 	if (size > LARGEST_FILE)
-		return ws_complain(WS_EXIT_USAGE, "%s: a machine file is at most 1 MiB", path);
+		return ws_fail(error, -EFBIG, "a machine file is at most 1 MiB");
+	if (size >= mark && !memcmp(text, BYTE_ORDER_MARK, mark)) {
+		text += mark;
+		size -= mark;
+	}
+	if (!size)
+		return ws_fail(error, -EINVAL, "the machine file is empty");
+	*file = json_loadb(text, size, JSON_REJECT_DUPLICATES, &syntax);
 	if (!*file)
-		return ws_complain(WS_EXIT_USAGE, "%s:%d: a machine file is JSON in UTF-8, but: %s",
-				   path, syntax.line, syntax.text);
-	if (!json_is_object(*file))
-		return ws_complain(WS_EXIT_USAGE, "%s: a machine file is a JSON object", path);
-	return WS_EXIT_OK;
+		return refuse_syntax(text, &syntax, error);
+
+	if (json_is_object(*file))
+		err = apply_bases(*file, error) ?: ws_model_decode(&model, *file, error);
+	else
+		err = ws_fail(error, -EINVAL, "a machine file is a JSON object");
+	if (err) {
+		json_decref(*file);
+		*file = NULL;
+	}
+	return err;
+}
+
+static int read_file(json_t **file, FILE *in, struct ws_error *error)
+{
+	char *text = ws_need(malloc(LARGEST_FILE + 1));
+	const size_t size = fread(text, 1, LARGEST_FILE + 1, in);
+	const int err = ferror(in) ? ws_fail(error, -EIO, "%s", strerror(errno)) :
+				     ws_model_parse(file, text, size, error);
+
+	free(text);
+	return err;
 }
 
 int ws_model_load(json_t **file, const char *name)
 {
-	struct ws_model model;
+	const char *builtin = find_builtin(name);
 	struct ws_error error;
-	int status = WS_EXIT_OK;
+	FILE *in;
+	int err;
 
-	*file = parse_builtin(name);
-	if (!*file)
-		status = read_file(file, name);
-	if (!status && (apply_bases(*file, &error) || ws_model_decode(&model, *file, &error)))
-		status = ws_complain(WS_EXIT_USAGE, "%s: %s", name, error.text);
-	if (status) {
-		json_decref(*file);
-		*file = NULL;
+	*file = NULL;
+	if (builtin) {
+		err = ws_model_parse(file, builtin, strlen(builtin), &error);
+	} else {
+		if (ws_input_open(&in, name, &error))
+			return refuse_missing(name, &error);
+		err = read_file(file, in, &error);
+		ws_input_close(in);
 	}
-	return status;
+	return err ? ws_complain(WS_EXIT_USAGE, "%s: %s", ws_input_name(name), error.text) :
+		     WS_EXIT_OK;
 }

@@ -32,6 +32,16 @@ const char *ws_model_builtin(size_t index);
  */
 int ws_model_load(json_t **file, const char *name);
 
+/* The same from memory. It prints nothing, and returns 0 or a negative errno. */
+int __must_check ws_model_parse(json_t **file, const char *text, size_t size,
+				struct ws_error *error);
+
+/* An @entry of "constants" is a number, or an object with a "value" and a "source". */
+static inline const json_t *ws_model_number(const json_t *entry)
+{
+	return json_is_object(entry) ? json_object_get(entry, "value") : entry;
+}
+
 /* Check such an object, and take its values. The message names the key at fault. */
 int __must_check ws_model_decode(struct ws_model *model, const json_t *file,
 				 struct ws_error *error);
