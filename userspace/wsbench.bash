@@ -33,9 +33,10 @@ _wsbench() {
 	help=$("$tool" "${before[1]}" --help 2> /dev/null) || return
 
 	case $previous:$word in
-	--backend:*) words="kernel user" ;;
+	--backend:*) words="kernel user sim" ;;
+	--machine:*) words="epyc-milan graviton3 large xeon-icelake" ;;
 	--format:*) words=$(_wsbench_terms Formats <<< "$help") ;;
-	--kind:*) words="speedup elapsed time steals" ;;
+	--kind:*) words="speedup elapsed time steals lines" ;;
 	--on:*) words="threads cpus" ;;
 	-o:* | --output:* | --graph:* | --label:* | --layout:* | --module:*) return ;;
 	*:-*) words="$(sed -n 's/^  .\{4\}\(--[a-z-]*\).*/\1/p' <<< "$help") --help" ;;

@@ -12,10 +12,11 @@ check_match "the lists of caveats and formats were found" 'emulated.* cut_short.
 cd "$tmp" || exit
 
 # told COMMAND...: the caveats that its standard output names. Markdown escapes an underscore, and
-# "moved" is also the title of a column.
+# "moved" is also the title of a column. A measured run's lines are said to need a simulated one.
 told() {
 	"$@" 2> /dev/null | tr -d '\134' | grep -v ' steal  *moved ' |
-		sed -E 's/,emulated,|emulated: false//' | grep -owF "$caveats" | sort -u | xargs
+		sed -E 's/,emulated,|emulated: false|only simulated runs//' |
+		grep -owF "$caveats" | sort -u | xargs
 }
 
 result 'runs({}; 100)' > one.json

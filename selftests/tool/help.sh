@@ -38,6 +38,10 @@ check_equal "the manual page has every command, format, parameter and option" ""
 completes "wsbench sh" show
 completes "wsbench run --ba" "--backend --baseline"
 completes "wsbench run --backend k" kernel
+completes "wsbench run --backend s" sim
+completes "wsbench plot x --kind l" lines
+completes "wsbench run --machine " \
+	"$(basename -s .json userspace/machine/models/*.json | xargs)"
 completes "wsbench show x --format hot" "hotspot hotspot-2010"
 completes "wsbench run pad" "pad= pad_scope="
 completes "wsbench run overflow=" "shared refill private"

@@ -9,7 +9,7 @@ export LC_ALL=C
 cd "$tmp" || exit
 
 kinds=$(wsbench plot --help | sed -n 's/^  \([a-z]*\): .*/\1/p')
-check_match "the help lists the kinds" 'speedup elapsed time steals' "$(unfold "$kinds")"
+check_match "the help lists the kinds" 'speedup elapsed time steals lines' "$(unfold "$kinds")"
 
 # words SVG: its text, on one line. It is empty unless the file is well-formed XML.
 words() {
@@ -26,6 +26,8 @@ data() {
 result 'runs({deque: ("abp", "split"), workers: 1}; around(100)),
 	(runs({deque: ("abp", "split")}; around(80))
 	| worker(1; {exec_ns: 40e6, search_ns: 20e6, idle_ns: 20e6, hidden_idle_ns: 20e6}))
+	| .lines = [{name: "queue 0: top", transfers: 8, false_transfers: 6, wait_ns: 400},
+		{name: "settings", transfers: 1, wait_ns: 50}]
 ' > r.json
 
 for kind in $kinds; do
@@ -36,6 +38,8 @@ for kind in $kinds; do
 done
 check_match "a speed-up has its interval" '^2 1.25 1.20773 1.29534$' "$(cat speedup.gp)"
 check_match "a worker's bands add up" '^1 50.000 75.000 87.500( 100.000){3}$' "$(cat time.gp)"
+check_equal "a line's bar is false sharing, then true, or else not examined" \
+	"300 400 400,0 0 50" "$(data lines lines.gp | head -n 2 | cut -d ' ' -f 2- | paste -sd,)"
 check_equal "a row of the matrix is a thief" "0 2,1 0," \
 	"$(data steals steals.gp | tr '\n' ,)"
 result 'runs({workers: (1, 2, 4)}; around(100)) | .queues[].cpu %= 2' > shared_cpus.json
@@ -101,7 +105,8 @@ done
 # shellcheck disable=SC2016
 text='`touch a` "; system("touch b") # '\'' @x x_1^2 <i>&amp; 1+1 "1 #7 \n \101 %s% {~} é1 日本'
 jq --arg text "$text" '.machine.cpu = "\u001b1\u009b\u202e\uffff]]>\nsystem(\"touch c\")" |
-	(.runs[].config | select(.deque == "abp")).deque = $text' r.json > odd.json
+	(.runs[].config | select(.deque == "abp")).deque = $text |
+	.runs[].lines[0].name = $text' r.json > odd.json
 for kind in $kinds; do
 	wsbench plot odd.json --kind "$kind" -o odd.svg
 	words odd.svg > odd.txt

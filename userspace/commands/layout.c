@@ -22,7 +22,7 @@ static int read_request(struct ws_layout_request *request, const struct ws_args 
 
 	request->path = ws_args_get(args, &layout_option);
 	request->backend = ws_args_backend(args, 0);
-	request->fresh = args->nr_operands || request->backend.name;
+	request->fresh = args->nr_operands || request->backend.name || request->backend.machine;
 	request->recorded = report;
 
 	if (report && request->path && !strcmp(request->path, "-") && !strcmp(report, "-"))

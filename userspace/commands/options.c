@@ -68,7 +68,7 @@ const struct ws_option ws_option_format = {
 const struct ws_option ws_option_where = {
 	.name = "where",
 	.value = "NAME=VALUE",
-	.help = "only the runs with this parameter, backend or verdict; may be repeated",
+	.help = "only the runs with this parameter, backend, model or verdict; may be repeated",
 };
 
 const struct ws_option ws_option_baseline = {

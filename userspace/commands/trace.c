@@ -21,7 +21,8 @@ static int trace_command(const struct ws_args *args)
 	status = ws_run_trace(&request, &trace);
 	if (status)
 		return status;
-	status = ws_print_trace(trace.output.out, trace.backend, trace.record);
+	status = ws_print_trace(trace.output.out, trace.backend, trace.model, trace.record);
+	json_decref(trace.model);
 	ws_record_free(trace.record);
 	return ws_atomic_file_commit(&trace.output) ?: status;
 }

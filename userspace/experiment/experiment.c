@@ -8,6 +8,7 @@
 #include "base/random.h"
 #include "stats/losses.h"
 #include "experiment/plan.h"
+#include "result/simulated.h"
 #include "util/interrupt.h"
 #include "util/json.h"
 #include "util/printable.h"
@@ -220,7 +221,7 @@ static void note_model(struct experiment *experiment)
 
 	if (!model)
 		return;
-	ws_json_set(experiment->result->json, "model", json_incref(model));
+	ws_result_set_model(experiment->result, model);
 	if (experiment->request->warmup == WS_UNKNOWN) {
 		experiment->plan->warmup = 0;
 		ws_json_set(experiment->plan->experiment, "warmup", json_integer(0));

@@ -6,6 +6,7 @@
 #include "experiment/layout.h"
 #include "report/debugfs.h"
 #include "util/atomic_file.h"
+#include "util/json.h"
 
 #define USUAL_LAYOUT "perf.data.layout"
 
@@ -16,6 +17,10 @@ static void add_region(void *map, const struct ws_region *region)
 
 int ws_map_take(struct ws_map *map, struct ws_backend *backend)
 {
+	const char *model = ws_json_string(ws_backend_model(backend), "name");
+
+	if (model)
+		map->model = ws_need(strdup(model));
 	return ws_backend_layout(backend, add_region, map) ?: ws_map_sort(map, "the layout");
 }
 
@@ -58,7 +63,7 @@ static int from_new_run(struct ws_map *map, const struct ws_layout_request *requ
 	int status;
 
 	/* Seeing a layout needs no privilege, so a module that we cannot use is no obstacle. */
-	if (!choice.name && ws_module_loaded() && ws_module_check_access(&error))
+	if (!choice.name && !choice.machine && ws_module_loaded() && ws_module_check_access(&error))
 		choice.name = "user";
 	status = ws_backend_open(&backend, &choice);
 	if (!status)

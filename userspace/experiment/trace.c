@@ -42,6 +42,8 @@ int ws_run_trace(const struct ws_trace_request *request, struct ws_trace *trace)
 		status = ws_backend_run(backend, &config, &trace->record);
 		if (status)
 			ws_atomic_file_discard(&trace->output);
+		else
+			trace->model = json_incref(ws_backend_model(backend));
 	}
 	ws_backend_close(backend);
 	return status;

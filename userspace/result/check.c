@@ -5,6 +5,8 @@
  */
 #include "result/codec.h"
 #include "result/decoder.h"
+#include "result/lines.h"
+#include "result/simulated.h"
 #include "util/json.h"
 
 /* A null value is accepted for every kind. The items of a LIST or a MAP are strings. */
@@ -67,9 +69,11 @@ static const struct key axis_keys[] = {
 };
 
 static const struct key run_keys[] = {
-	{ "variant", COUNT },	     { "copy", COUNT },	 { "disturbed", FLAG },
-	{ "expected", OBJECT },	     { "groups", LIST }, { "refinement", OBJECT },
-	{ "deduplication", OBJECT }, { "unknown", MAP }, {},
+	{ "variant", COUNT },	     { "copy", COUNT },
+	{ "disturbed", FLAG },	     { "expected", OBJECT },
+	{ "groups", LIST },	     { "refinement", OBJECT },
+	{ "deduplication", OBJECT }, { "unknown", MAP },
+	{ "model", TEXT },	     {},
 };
 
 static bool holds_only_text(json_t *container)
@@ -142,7 +146,7 @@ int ws_check_header(const json_t *json, struct ws_error *error)
 				      "an array of objects, each with a \"name\"");
 		check_keys(&decoder, axis, axis_keys);
 	}
-	return decoder.status;
+	return decoder.status ?: ws_check_model(json, error);
 }
 
 int ws_check_run_keys(const json_t *json, struct ws_error *error)
@@ -150,7 +154,7 @@ int ws_check_run_keys(const json_t *json, struct ws_error *error)
 	struct ws_decoder decoder = { .error = error };
 
 	check_keys(&decoder, json, run_keys);
-	return decoder.status;
+	return decoder.status ?: ws_check_lines(json, error);
 }
 
 /* Whether @row has all the counters that say where every task went. */

@@ -66,6 +66,9 @@ int __must_check ws_check_run_keys(const json_t *json, struct ws_error *error);
 /* Refuse a run that claims to be ok when its own figures show that it was not. */
 int __must_check ws_check_verdict(const struct ws_outcome *run, struct ws_error *error);
 
+/* A new reference to an array or object that @run keeps as text, or NULL if it has none. */
+json_t *ws_outcome_parse_member(const struct ws_outcome *run, const char *name);
+
 /* Write the whole run as one line of JSON, without a newline. */
 void ws_outcome_write(const struct ws_outcome *run, FILE *out);
 

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The busiest cache lines of a simulated run, as JSON. */
+/* The busiest cache lines of a simulated run, as JSON and back. */
 #include "result/lines.h"
 
 #include <math.h>
 #include <stdlib.h>
 
+#include "result/codec.h"
+#include "result/decoder.h"
 #include "util/json.h"
 #include "util/message.h"
 
@@ -67,4 +69,79 @@ void ws_encode_lines(json_t *run, const struct ws_busy_lines *busiest)
 	}
 	ws_json_set(run, "lines", lines);
 	ws_json_set(run, "line_groups", groups);
+}
+
+static const char *decode_cpus(struct ws_decoder *decoder, const json_t *json, const char *key)
+{
+	const char *list = ws_get_text(decoder, json, key);
+	struct ws_cpu_set set;
+
+	if (list && *list && !ws_cpu_set_parse(&set, ws_span_of(list)))
+		ws_refuse_key(decoder, key, "a list of CPUs, such as \"0-3,8\"");
+	return list;
+}
+
+static void decode_line(struct ws_decoder *decoder, const json_t *json, struct ws_saved_line *line)
+{
+	const json_t *field;
+	size_t i;
+
+	line->name = json_string_value(ws_get_value(decoder, json, "name", JSON_STRING, true));
+	line->lines = ws_get_count(decoder, json, "lines");
+	line->transfers = ws_get_count(decoder, json, "transfers");
+	line->wait_ns = ws_get_count(decoder, json, "wait_ns");
+	line->false_transfers = ws_get_count(decoder, json, "false_transfers");
+	if (line->false_transfers != WS_UNKNOWN && line->false_transfers > line->transfers)
+		ws_refuse_key(decoder, "false_transfers", "at most \"transfers\"");
+	line->sharing = ws_get_text(decoder, json, "sharing");
+	if (line->sharing && strcmp(line->sharing, "true") != 0 &&
+	    strcmp(line->sharing, "false") != 0)
+		ws_refuse_key(decoder, "sharing", "\"true\", \"false\" or null");
+	line->readers = decode_cpus(decoder, json, "readers");
+	line->writers = decode_cpus(decoder, json, "writers");
+	line->fields = ws_get_value(decoder, json, "fields", JSON_ARRAY, false);
+	json_array_foreach(line->fields, i, field)
+		if (!json_is_string(field))
+			ws_refuse_key(decoder, "fields", "an array of strings");
+}
+
+static void check_list(struct ws_decoder *decoder, const json_t *run, const char *key)
+{
+	const json_t *list = ws_enter_key(decoder, run, key, JSON_ARRAY, false), *item;
+	struct ws_saved_line line;
+	size_t i;
+
+	json_array_foreach(list, i, item) {
+		if (!json_is_object(item))
+			ws_refuse_key(decoder, key, "an array of objects");
+		decode_line(decoder, item, &line);
+	}
+}
+
+int ws_check_lines(const json_t *run, struct ws_error *error)
+{
+	struct ws_decoder decoder = { .error = error };
+
+	check_list(&decoder, run, "lines");
+	check_list(&decoder, run, "line_groups");
+	return decoder.status;
+}
+
+/* The list was checked when the run was read, so decoding cannot fail here. */
+void ws_outcome_lines(const struct ws_outcome *run, const char *key, struct ws_saved_lines *list)
+{
+	struct ws_error error;
+	struct ws_decoder decoder = { .error = &error };
+
+	list->json = ws_outcome_parse_member(run, key);
+	list->count = json_array_size(list->json);
+	list->at = ws_need(calloc(list->count + 1, sizeof(*list->at)));
+	for (size_t i = 0; i < list->count; i++)
+		decode_line(&decoder, json_array_get(list->json, i), &list->at[i]);
+}
+
+void ws_saved_lines_free(struct ws_saved_lines *list)
+{
+	json_decref(list->json);
+	free(list->at);
 }

@@ -168,6 +168,21 @@ void ws_outcome_free(struct ws_outcome *run)
 	free(run);
 }
 
+json_t *ws_outcome_parse_member(const struct ws_outcome *run, const char *name)
+{
+	const char *key = run->members;
+
+	while (key < run->members + run->members_size) {
+		const char *text = strchr(key, '\0') + 1;
+		struct ws_json_cursor cursor = { .at = text, .end = strchr(text, '\0') };
+
+		if (*text && !strcmp(key, name))
+			return ws_json_read(&cursor);
+		key = cursor.end + 1;
+	}
+	return NULL;
+}
+
 static void write_member(const struct ws_outcome *run, const char *key, const char *text, FILE *out)
 {
 	const json_t *value = json_object_get(run->json, key);

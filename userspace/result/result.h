@@ -77,7 +77,7 @@ bool ws_result_write(const struct ws_result *result, FILE *out);
 /* Return WS_EXIT_FAILED if any run failed or aborted, and otherwise WS_EXIT_OK. */
 int ws_result_status(const struct ws_result *result);
 
-/* A parameter's value, or NULL if it did not apply. "backend" and "verdict" work too. */
+/* A parameter's value, or NULL if it did not apply. "backend", "model" and "verdict" work too. */
 const char *ws_outcome_get(const struct ws_outcome *run, const char *name);
 
 /* Whether that value is @value, however it is spelt: 1k is 1024. */

@@ -6,6 +6,7 @@
 #include "stats/losses.h"
 #include "queues/pool.h"
 #include "result/caveats.h"
+#include "result/simulated.h"
 #include "util/real.h"
 
 /* A loss is reported only if it is at least this share of the workers' time. */
@@ -115,7 +116,8 @@ static struct ws_loss find_preempted(const struct ws_outcome *run)
 			preempted = row;
 		}
 	}
-	if (!preempted || ws_outcome_shares_cpus(run))
+	/* Nothing else runs on a simulated machine, so a worker that is late there was not disturbed. */
+	if (!preempted || ws_outcome_shares_cpus(run) || ws_outcome_simulated(run))
 		return no_loss;
 	only_late = !preempted->counters.preemptions && has_short_rounds(record);
 	return (struct ws_loss){
@@ -207,6 +209,8 @@ static enum ws_remedy remedy_for_late(const struct ws_outcome *run)
 		return WS_REMEDY_NONE;
 	if (has_short_rounds(run->record))
 		return WS_REMEDY_MORE_WORK;
+	if (ws_outcome_simulated(run))
+		return WS_REMEDY_NONE;
 	return ws_real(run->record->total.preemptions) > 0 ? WS_REMEDY_QUIETEN : WS_REMEDY_NONE;
 }
 

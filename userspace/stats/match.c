@@ -2,6 +2,7 @@
 /* Pairing the variants of two results by configuration, and finding what else differs. */
 #include <stdlib.h>
 
+#include "machine/model.h"
 #include "stats/match.h"
 #include "util/json.h"
 #include "util/words.h"
@@ -10,7 +11,9 @@
  * Variants are paired even if these settings differ. They either depend on the machine, or
  * cannot change the time of a run that ends well.
  */
-static const char *const incidental[] = { "backend", "cpus", "timeout_ms", "memory", NULL };
+static const char *const incidental[] = {
+	"backend", "model", "cpus", "timeout_ms", "memory", NULL
+};
 
 static const char *const machine_facts[] = {
 	"cpu",	      "architecture", "cpus",  "nodes",	      "hypervisor", "kernel",
@@ -140,6 +143,29 @@ char *ws_machine_differences(const struct ws_result *old, const struct ws_result
 
 		if (before && after && !same_fact(before, after))
 			ws_append(&facts, ", ", "%s", *name);
+	}
+	return facts;
+}
+
+char *ws_model_differences(const struct ws_result *old, const struct ws_result *new)
+{
+	static const char *const keys[] = { "name", "heavy_barrier" };
+	const json_t *before = json_object_get(old->json, "model");
+	const json_t *after = json_object_get(new->json, "model");
+	json_t *constants = json_object_get(after, "constants"), *entry;
+	char *facts = NULL;
+	const char *key;
+
+	if (!before || !after)
+		return NULL;
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		if (!same_fact(json_object_get(before, keys[i]), json_object_get(after, keys[i])))
+			ws_append(&facts, ", ", "%s", keys[i]);
+	json_object_foreach(constants, key, entry) {
+		const json_t *earlier = json_object_get(json_object_get(before, "constants"), key);
+
+		if (!same_fact(ws_model_number(earlier), ws_model_number(entry)))
+			ws_append(&facts, ", ", "%s", key);
 	}
 	return facts;
 }

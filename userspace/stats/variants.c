@@ -5,6 +5,7 @@
 #include "stats/losses.h"
 #include "stats/variants.h"
 #include "result/caveats.h"
+#include "result/simulated.h"
 #include "util/real.h"
 #include "util/words.h"
 
@@ -24,6 +25,10 @@ double ws_metric(const struct ws_outcome *run, enum ws_metric metric)
 		return ws_worker_time(record).waiting;
 	case WS_METRIC_HIDDEN:
 		return ws_worker_time(record).hidden;
+	case WS_METRIC_TRANSFERS:
+		if (!ws_outcome_simulated(run))
+			return NAN;
+		return ws_ratio(total->line_transfers, run->tasks);
 	default:
 		return ws_real(total->peak_bytes);
 	}
@@ -77,6 +82,8 @@ static json_t *settings_of(const struct ws_outcome *run)
 		json_object_set_new(settings, run->settings[i].name,
 				    json_string(run->settings[i].value));
 	json_object_set_new(settings, "backend", json_string(run->backend));
+	if (ws_outcome_get(run, "model"))
+		json_object_set_new(settings, "model", json_string(ws_outcome_get(run, "model")));
 	if (run->record->graph_hash)
 		json_object_set_new(settings, "graph",
 				    json_sprintf("%016llx", run->record->graph_hash));

@@ -14,12 +14,13 @@ enum ws_metric {
 	WS_METRIC_IDLE,
 	WS_METRIC_HIDDEN,
 	WS_METRIC_PEAK,
+	WS_METRIC_TRANSFERS, /* of cache lines, for each task; only a simulation counts them */
 	WS_NR_METRICS
 };
 
 /* The runs of one configuration. Every figure comes from those whose verdict is ok. */
 struct ws_variant {
-	json_t *settings; /* strings: the parameters, "backend", and at times "graph" and "copy" */
+	json_t *settings; /* strings: parameters, "backend"; at times "model", "graph", "copy" */
 	const struct ws_outcome **runs;
 	size_t nr_runs;
 	size_t nr_disturbed;

@@ -2,6 +2,7 @@
 /* A set of caveats as people read it. */
 #include <stdlib.h>
 
+#include "result/simulated.h"
 #include "view/caveats.h"
 #include "view/table.h"
 
@@ -13,6 +14,16 @@ struct ws_caveat_tag ws_caveat_tag(u32 set)
 	if (set)
 		snprintf(tag.text, sizeof(tag.text), " (%s)", names);
 	free(names);
+	return tag;
+}
+
+struct ws_caveat_tag ws_model_tag(const struct ws_outcome *run)
+{
+	struct ws_caveat_tag tag = {};
+
+	if (ws_outcome_simulated(run))
+		snprintf(tag.text, sizeof(tag.text), " (simulated machine %.100s)",
+			 ws_outcome_model(run));
 	return tag;
 }
 

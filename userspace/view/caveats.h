@@ -21,6 +21,9 @@ static inline struct ws_caveat_tag ws_time_tag(const struct ws_outcome *run)
 	return ws_caveat_tag(ws_run_caveats(run));
 }
 
+/* What follows the backend's name: " (simulated machine large)", or nothing if @run is measured. */
+struct ws_caveat_tag ws_model_tag(const struct ws_outcome *run);
+
 /* The caveats to show with a single @run: its own, and those of its experiment. */
 static inline u32 ws_shown_caveats(const struct ws_result *result, const struct ws_outcome *run)
 {

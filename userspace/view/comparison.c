@@ -113,6 +113,7 @@ static int compare_within(const struct ws_report *report, struct ws_side *side,
 				     baseline);
 	if (!status) {
 		note_no_baseline(set);
+		ws_warn_mixed_pairs(&pairs);
 		if (gate->compared)
 			ws_report_gap(report);
 		ws_report_line(report, "In %s, against %s:", path, baseline);

@@ -7,6 +7,7 @@
 
 #include "report/derived.h"
 #include "result/codec.h"
+#include "result/simulated.h"
 #include "util/json.h"
 #include "util/printable.h"
 #include "view/caveats.h"
@@ -141,6 +142,8 @@ static void visit_threads(const struct ws_view *view, size_t index, visit_fn vis
 		add(row, "", "cpu", "", thread->place.cpu);
 		add(row, "", "node", "", thread->place.node);
 		add_figures(row, record, &thread->counters, thread->events);
+		if (ws_outcome_simulated(run))
+			ws_json_set(row, "model", json_string(ws_outcome_model(run)));
 		visit(row, columns, view->out);
 	}
 	json_decref(row);

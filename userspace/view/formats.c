@@ -12,13 +12,16 @@ const struct ws_format ws_formats[] = {
 	{ "hotspot", "HotSpot's GC Task Stats, with today's columns", ws_print_hotspot },
 	{ "hotspot-2010", "the same, with the columns of 2010", ws_print_hotspot_2010 },
 	{ "steals", "steals by distance, and by thief and victim", ws_print_steals },
+	{ "lines", "the cache lines that moved most between a simulated run's CPUs",
+	  ws_print_lines },
 };
 
 const size_t ws_nr_formats = ARRAY_SIZE(ws_formats);
 
 static void (*const sections[])(FILE *out, const struct ws_outcome *run) = {
-	ws_print_groups,    ws_print_refinement, ws_print_deduplication, ws_print_phases,
-	ws_print_latencies, ws_print_distances,	 ws_print_small_matrix,	 ws_print_events,
+	ws_print_groups,       ws_print_refinement, ws_print_deduplication,
+	ws_print_phases,       ws_print_latencies,  ws_print_distances,
+	ws_print_small_matrix, ws_print_events,	    ws_print_top_lines,
 };
 
 void ws_print_run(FILE *out, const struct ws_result *result, const struct ws_outcome *run)

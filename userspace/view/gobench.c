@@ -103,6 +103,8 @@ static void print_run(FILE *out, json_t *axes, const struct ws_variant *variant,
 	}
 	if (isfinite(rate))
 		fprintf(out, " %.0f tasks/s", rate);
+	if (isfinite(ws_metric(run, WS_METRIC_TRANSFERS)))
+		fprintf(out, " %.6g line_transfers/task", ws_metric(run, WS_METRIC_TRANSFERS));
 	for (u32 i = 0; i < run->record->config.events.count; i++) {
 		double each = ws_event_per_task(run, i);
 

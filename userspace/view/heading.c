@@ -83,7 +83,7 @@ static void print_backend(FILE *out, const struct ws_outcome *run)
 		threads = " (the module's kthreads)";
 	else if (!strcmp(run->backend, "user"))
 		threads = " (user threads)";
-	ws_print_field(out, "backend", "%s%s", run->backend, threads);
+	ws_print_field(out, "backend", "%s%s%s", run->backend, threads, ws_model_tag(run).text);
 }
 
 char *ws_describe_threads(const struct ws_outcome *run)

@@ -180,9 +180,9 @@ static void print_footer(FILE *out, const struct ws_result *result, const struct
 	const struct ws_record *record = run->record;
 
 	print_verify(out, run);
-	ws_print_folded(out, 2, "wsbench: %s backend; verdict %s%s%s", run->backend,
-			ws_verdict_name(record->verdict), record->reason.text[0] ? ": " : "",
-			record->reason.text);
+	ws_print_folded(out, 2, "wsbench: %s backend%s; verdict %s%s%s", run->backend,
+			ws_model_tag(run).text, ws_verdict_name(record->verdict),
+			record->reason.text[0] ? ": " : "", record->reason.text);
 	ws_print_caveats(out, "wsbench:", ws_shown_caveats(result, run));
 }
 

@@ -4,8 +4,12 @@
  * span is a begin event and an end event. Its end then has exactly the time of the next
  * begin, whereas a start plus a duration could round into an overlap.
  */
+#include <stdlib.h>
+
 #include "result/caveats.h"
+#include "result/simulated.h"
 #include "util/json.h"
+#include "util/words.h"
 #include "view/timeline.h"
 
 static const char *const activities[] = {
@@ -105,6 +109,26 @@ u32 ws_timeline_full(const struct ws_record *record, u64 *first_ns)
 }
 
 /* A viewer hides otherData, so the caveats are in the name of the process as well. */
+static void print_process_name(FILE *out, const struct ws_outcome *run)
+{
+	char *name = ws_sprintf("wsbench, %s backend", run->backend);
+	json_t *quoted;
+
+	ws_for_each_caveat(caveat, ws_run_caveats(run)) {
+		ws_append(&name, ", ", "%s", ws_caveat_name(caveat));
+		if (caveat == WS_CAVEAT_EMULATED)
+			ws_append(&name, " ", "CPU");
+		if (caveat == WS_CAVEAT_SIMULATED)
+			ws_append(&name, " ", "machine %s", ws_outcome_model(run));
+	}
+	if (run->record->verdict != WS_VERDICT_OK)
+		ws_append(&name, ", ", "%s", ws_verdict_name(run->record->verdict));
+	quoted = ws_need(ws_json_text(name));
+	json_dumpf(quoted, out, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
+	json_decref(quoted);
+	free(name);
+}
+
 static void print_header(FILE *out, const struct ws_outcome *run)
 {
 	u32 caveats = ws_run_caveats(run);
@@ -117,18 +141,16 @@ static void print_header(FILE *out, const struct ws_outcome *run)
 				  "emulated", run->emulated, "verdict",
 				  json_object_get(run->json, "verdict"), "config",
 				  json_object_get(run->json, "config"), "caveats", meanings));
+	if (ws_outcome_simulated(run))
+		ws_json_set(about, "model", json_string(ws_outcome_model(run)));
 
 	fputs("{\"displayTimeUnit\":\"ns\",\"otherData\":", out);
 	json_dumpf(about, out, JSON_COMPACT);
 	json_decref(about);
 	fputs(",\"traceEvents\":[\n{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":1,", out);
-	fprintf(out, "\"args\":{\"name\":\"wsbench, %s backend", run->backend);
-	ws_for_each_caveat(caveat, caveats)
-		fprintf(out, ", %s%s", ws_caveat_name(caveat),
-			caveat == WS_CAVEAT_EMULATED ? " CPU" : "");
-	if (run->record->verdict != WS_VERDICT_OK)
-		fprintf(out, ", %s", ws_verdict_name(run->record->verdict));
-	fputs("\"}}", out);
+	fputs("\"args\":{\"name\":", out);
+	print_process_name(out, run);
+	fputs("}}", out);
 }
 
 void ws_print_timeline(FILE *out, const struct ws_outcome *run, const struct ws_record *record)

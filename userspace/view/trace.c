@@ -1,20 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The output of wsbench trace: the timeline, and notes on how far to trust it. */
-#include "result/caveats.h"
+#include "view/caveats.h"
 #include "view/number.h"
 #include "view/timeline.h"
 #include "view/trace.h"
 
-int ws_print_trace(FILE *out, const char *backend, const struct ws_record *record)
+int ws_print_trace(FILE *out, const char *backend, const json_t *model,
+		   const struct ws_record *record)
 {
 	struct ws_result *result = ws_result_new();
-	const struct ws_outcome *run = ws_result_add(result, backend, record);
+	const struct ws_outcome *run =
+		ws_result_add_with(result, backend, record,
+				   json_pack("{sO*}", "model", json_object_get(model, "name")));
 	u64 first_ns;
 	u32 full = ws_timeline_full(record, &first_ns);
 
 	ws_print_timeline(out, run, record);
-	ws_note("%s entries over %s on the %s backend%s", ws_format_count(record->nr_entries).text,
-		ws_format_time(ws_real(record->elapsed_ns)).text, backend,
+	ws_note("%s entries over %s on the %s backend%s%s",
+		ws_format_count(record->nr_entries).text,
+		ws_format_time(ws_real(record->elapsed_ns)).text, backend, ws_model_tag(run).text,
 		run->emulated ? " (emulated CPU)" : "");
 	ws_for_each_caveat(caveat, ws_run_caveats(run))
 		ws_note("%s: %s", ws_caveat_name(caveat), ws_caveat_meaning(caveat));

@@ -31,6 +31,7 @@ int ws_print_csv_queues(const struct ws_view *view);
 int ws_print_hotspot(const struct ws_view *view);
 int ws_print_hotspot_2010(const struct ws_view *view);
 int ws_print_steals(const struct ws_view *view);
+int ws_print_lines(const struct ws_view *view);
 
 /*
  * Print one run of @result in full, within 100 columns: its heading, its queues, the
@@ -50,6 +51,7 @@ void ws_print_losses(FILE *out, const struct ws_result *result, const struct ws_
 void ws_print_distances(FILE *out, const struct ws_outcome *run);
 void ws_print_small_matrix(FILE *out, const struct ws_outcome *run);
 void ws_print_events(FILE *out, const struct ws_outcome *run);
+void ws_print_top_lines(FILE *out, const struct ws_outcome *run);
 
 /* "2 workers and 1 producer on 2 CPUs", as a new string. */
 char *ws_describe_threads(const struct ws_outcome *run);

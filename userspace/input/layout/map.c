@@ -35,6 +35,7 @@ void ws_map_free(struct ws_map *map)
 		free((char *)map->regions[i].writer);
 	}
 	free(map->regions);
+	free(map->model);
 }
 
 static int by_address(const void *a, const void *b)

@@ -18,6 +18,7 @@ struct ws_map {
 	size_t count;
 	size_t capacity;
 	u64 line_bytes;
+	char *model; /* the name of the simulated machine that has this layout, or NULL */
 };
 
 /* The fields on one cache line. @end points just past the last of them. */

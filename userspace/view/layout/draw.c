@@ -8,6 +8,7 @@
  *       B  +0x08  queue 0     top       8 B  written by thieves
  */
 #include "view/layout/layout.h"
+#include "view/table.h"
 
 #define WORD_BYTES 8
 
@@ -94,5 +95,8 @@ size_t ws_map_draw(const struct ws_map *map, FILE *out)
 	}
 	fprintf(out, "\n%zu of %llu lines of %llu bytes hold fields with different writers.\n",
 		mixed, total, map->line_bytes);
+	if (map->model)
+		ws_print_folded(out, 0, "This is the layout on the simulated machine %s.",
+				map->model);
 	return mixed;
 }

@@ -110,27 +110,12 @@ static void lay_out(struct chart *chart)
 	chart->axes = (struct ws_box){ names + 2 * WS_PICTURE_MARGIN, 0, AXIS_WIDTH, y + ROW_GAP };
 }
 
-/* Set up the axes in the largest unit that the longest time reaches, and return that unit. */
-static double print_axes(FILE *script, const struct chart *chart)
-{
-	static const char *const units[] = { "ns", "us", "ms", "s" };
-	double unit_ns = 1;
-	size_t unit = 0;
-
-	for (; unit + 1 < ARRAY_SIZE(units) && chart->longest_ns >= 1000 * unit_ns; unit++)
-		unit_ns *= 1000;
-	fprintf(script, "set xlabel 'elapsed time%s (%s): median and 95%% interval'\n",
-		chart->has_rounds ? " of one round" : "", units[unit]);
-	fprintf(script, "set xrange [0:%g]\nset yrange [%d:0]\n",
-		1.02 * fmax(chart->longest_ns, 1) / unit_ns, chart->axes.height);
-	fputs("unset ytics\nset grid xtics lt 1 lc '#e4e4e4'\nset style fill solid noborder\n",
-	      script);
-	return unit_ns;
-}
-
 static void print_bars(FILE *script, const struct chart *chart)
 {
-	const double unit_ns = print_axes(script, chart);
+	const double unit_ns = ws_print_time_axis(script, chart->longest_ns, chart->axes.height,
+						  chart->has_rounds ? "elapsed time of one round" :
+								      "elapsed time",
+						  ": median and 95% interval");
 
 	fputs("# position, median, low, high, colour\n$elapsed << END\n", script);
 	for (const struct bar *bar = chart->bars; bar < chart->bars + chart->count; bar++)

@@ -63,6 +63,14 @@ void ws_picture_next(const struct ws_picture *picture);
 
 int ws_picture_end(const struct ws_picture *picture);
 
+/*
+ * Set up the axes for horizontal bars of time, with y in pixels down to @height. The x axis
+ * is called @name, its unit, then @remark. Return that unit, which is the largest that
+ * @longest_ns reaches.
+ */
+double ws_print_time_axis(FILE *script, double longest_ns, int height, const char *name,
+			  const char *remark);
+
 /* The colour of a series. Neighbours differ, also to readers with colour blindness. */
 const char *ws_series_colour(size_t index);
 

@@ -14,12 +14,14 @@ struct ws_canvas {
 };
 
 /* Each kind's name for --kind, the function that writes its script, and a line of help. */
-#define WS_PLOT_KINDS(row)                                                                       \
-	row("speedup", ws_plot_speed_up, "speed-up against the number of workers")               \
-		row("elapsed", ws_plot_elapsed, "each variant's median time, with its interval") \
-			row("time", ws_plot_time, "where each worker's time went")               \
-				row("steals", ws_plot_steals,                                    \
-				    "the tasks that each thief took from each victim")
+/* clang-format off */
+#define WS_PLOT_KINDS(row)                                                               \
+	row("speedup", ws_plot_speed_up, "speed-up against the number of workers")       \
+	row("elapsed", ws_plot_elapsed, "each variant's median time, with its interval") \
+	row("time", ws_plot_time, "where each worker's time went")                       \
+	row("steals", ws_plot_steals, "the tasks that each thief took from each victim") \
+	row("lines", ws_plot_lines, "the busiest cache lines of a simulated run")
+/* clang-format on */
 
 #define WS_DECLARE_PLOT(name, function, help) int function(const struct ws_canvas *canvas);
 WS_PLOT_KINDS(WS_DECLARE_PLOT)

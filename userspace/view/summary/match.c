@@ -2,6 +2,7 @@
 /* Telling the user how well two results match. */
 #include <stdlib.h>
 
+#include "result/simulated.h"
 #include "stats/match.h"
 #include "util/words.h"
 #include "view/summary/match.h"
@@ -57,10 +58,41 @@ int ws_match(struct ws_pairs *pairs, const struct ws_variants *old, const struct
 	return WS_EXIT_OK;
 }
 
+/* Warn, and return true, unless both runs were measured or name the same simulated machine. */
+static bool warn_of_models(const struct ws_outcome *a, const struct ws_outcome *b)
+{
+	const char *first = ws_outcome_model(a), *second = ws_outcome_model(b);
+
+	if (!first != !second)
+		ws_note("warning: this pairs runs on the simulated machine %s with measured runs; %s",
+			first ?: second, "a change may be only the model's error");
+	else if (first && strcmp(first, second) != 0)
+		ws_note("warning: the simulated machines differ: %s and %s", first, second);
+	else
+		return false;
+	return true;
+}
+
+void ws_warn_mixed_pairs(const struct ws_pairs *pairs)
+{
+	ws_for_each_pair(pair, pairs)
+		if (warn_of_models(pair->before->runs[0], pair->after->runs[0]))
+			return;
+}
+
 void ws_warn_machines(const struct ws_result *old, const struct ws_result *new)
 {
-	char *facts = ws_machine_differences(old, new);
+	char *facts;
 
+	if (warn_of_models(old->runs[0], new->runs[0]))
+		return;
+	facts = ws_model_differences(old, new);
+	if (facts) {
+		ws_note("warning: the simulated machines differ, in: %s", facts);
+		free(facts);
+		return;
+	}
+	facts = ws_machine_differences(old, new);
 	if (facts)
 		ws_note("warning: the machines differ, in: %s", facts);
 	free(facts);

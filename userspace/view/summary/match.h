@@ -18,4 +18,7 @@ void ws_warn_machines(const struct ws_result *old, const struct ws_result *new);
 /* Report the settings in which the two sides of a pair differ, each difference once. */
 void ws_report_differences(const struct ws_report *report, const struct ws_pairs *pairs);
 
+/* Warn if one file's pairs set simulated runs against measured ones, or against another model's. */
+void ws_warn_mixed_pairs(const struct ws_pairs *pairs);
+
 #endif

@@ -51,6 +51,13 @@ static struct ws_figure memory(const struct ws_pair *pair)
 	return ws_format_bytes(pair->after->medians[WS_METRIC_PEAK]);
 }
 
+static struct ws_figure transfers(const struct ws_pair *pair)
+{
+	if (!(pair->after->caveats & BIT(WS_CAVEAT_SIMULATED)))
+		return (struct ws_figure){};
+	return ws_format_scaled(pair->after->medians[WS_METRIC_TRANSFERS]);
+}
+
 static struct ws_figure nothing(const struct ws_pair *pair)
 {
 	return (struct ws_figure){};
@@ -85,6 +92,7 @@ static void print_table(const struct ws_report *report, const struct ws_pairs *p
 		{ .title = "idle", .cell = idle },
 		{ .title = "hidden", .cell = hides_work(pairs) ? hidden : nothing },
 		{ .title = "memory", .cell = memory },
+		{ .title = "transfers/task", .cell = transfers },
 	};
 
 	ws_report_table(report, pairs, columns, ARRAY_SIZE(columns));

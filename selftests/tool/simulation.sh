@@ -1,0 +1,82 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Running on a simulated machine: repeatability, replay, limits, interrupts and calibration.
+. "$(dirname "$0")/../lib/tap.sh"
+cd "$tmp" || exit
+
+# runs FILE [FILTER]: its runs, or that part of each.
+runs() {
+	jq -cS "[.runs[] | ${2:-.}]" "$1"
+}
+
+small="workers=4 workload=fib:16"
+echo '{"name": "mine", "base": "large", "constants": {"same_cache_ns": 321}}' > mine.json
+
+# shellcheck disable=SC2086
+for name in first second; do
+	wsbench run --machine mine.json $small -L deque=abp,split -r 3 -o $name.json > /dev/null
+done
+check_equal "a sweep has its runs, each with the right answer" '6 [[true,"sim","mine",987]]' \
+	"$(jq -c '.runs | length, (map([.simulated, .backend, .model, .answer.value]) | unique)' \
+		first.json | paste -sd' ')"
+check "the same command gives the same file" cmp first.json second.json
+check_equal "repeats have the same parameters and tasks, and another schedule" "[1,3]" \
+	"$(jq -c '[.runs[] | select(.config.deque == "abp")] |
+		[map([.config, .tasks, .answer]), map(.queues)] | map(unique | length)' first.json)"
+check_equal "the result holds the whole model" '[321,128]' \
+	"$(jq -c '.model.constants | [.same_cache_ns, .cores_per_node.value]' first.json)"
+check_equal "the threads' transfers add up" '[true]' "$(jq -c '[.runs[] | .total.line_transfers
+	as $all | $all > 0 and $all == ([.queues[].line_transfers] | add)] | unique' first.json)"
+
+rm mine.json
+wsbench replay first.json -o replay.json > /dev/null
+check_equal "a replay needs no machine file, and gives the same runs" "$(runs first.json)" \
+	"$(runs replay.json)"
+wsbench replay first.json --machine graviton3 -o other.json > /dev/null
+check_equal "or takes another machine" graviton3 "$(jq -r .model.name other.json)"
+check "which has other times" \
+	test "$(runs first.json .elapsed_ns)" != "$(runs other.json .elapsed_ns)"
+wsbench replay first.json --backend user workers=2 -r 1 -o real.json > /dev/null
+check_equal "or measures, and then has nothing of the simulation" "[null,false,null,null,null]" \
+	"$(jq -c '[.model, (.runs[0] | .simulated, .model, .lines, .total.line_transfers)]' \
+		real.json)"
+
+capture wsbench run --backend sim workers=1 workload=fib:5 --format json
+check_equal "there is a default machine" epyc-milan "$(echo "$out" | jq -r .model.name)"
+for backend in user kernel; do
+	capture wsbench run --machine large --backend $backend
+	check_match "--machine is refused with --backend $backend" \
+		'^2 .*--machine is for --backend sim' "$status $err"
+done
+
+# Simulating this takes the host far longer than the millisecond that it is allowed.
+capture wsbench run --backend sim workers=8 workload=fib:22 timeout_ms=1 --format json
+check_equal "a time-out does not count the host's time" "0 ok" \
+	"$status $(echo "$out" | jq -r '.runs[0].verdict')"
+capture wsbench run --backend sim workers=1 workload=fib:45 timeout_ms=2 --format json
+check_match "but simulated time" '^1 aborted [12] .*time' "$status $(echo "$out" |
+	jq -r '.runs[0] | "\(.verdict) \(.elapsed_ns / 1e6 | floor) \(.reason)"')"
+
+# The short variant comes first in the order that this seed gives. The long one would take hours.
+# A shell starts a background job with SIGINT ignored.
+env --default-signal=INT wsbench run --machine large workers=64 -L workload=fib:10,fib:55 -r 1 \
+	-o cut.json > cut.txt 2>&1 &
+pid=$!
+for _ in $(seq 300); do
+	! grep -qs '"verdict"' cut.json.partial || break
+	sleep 0.1
+done
+sleep 0.5
+kill -INT $pid
+check "Ctrl-C stops a long simulation" timeout 20 tail -s 0.1 --pid=$pid -f /dev/null
+kill -KILL $pid 2> /dev/null
+wait $pid
+check_equal "and keeps the finished runs" '1 [true,"fib:10","ok"]' \
+	"$? $(jq -c '[.cut_short, (.runs[] | .config.workload, .verdict)]' cut.json)"
+
+capture wsbench calibrate --seconds 0 -o here.json
+check_equal "calibrate writes a machine file" 0 "$status"
+capture wsbench run --machine here.json workers=1 workload=fib:10
+check_match "which --machine takes" '^0 .*simulated machine calibrated' \
+	"$status $(echo "$out" | grep ^backend)"
+tap_done

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What a result says of the simulated machine on which its runs took place. */
+#include "result/simulated.h"
+
+#include "machine/model.h"
+#include "result/decoder.h"
+#include "util/json.h"
+
+/* The simulator runs the tool's own machine code, so these facts of the host still matter. */
+static bool describes_build(const char *key)
+{
+	return !strcmp(key, "wsbench") || !strcmp(key, "compiler") || !strcmp(key, "architecture");
+}
+
+void ws_result_set_model(struct ws_result *result, json_t *model)
+{
+	json_t *machine = result->machine, *unused;
+	struct ws_model shape;
+	struct ws_error error;
+	const char *key;
+
+	if (!model || ws_model_decode(&shape, model, &error))
+		return;
+	ws_json_set(result->json, "model", json_incref(model));
+	json_object_foreach(machine, key, unused)
+		if (!describes_build(key))
+			ws_json_set(machine, key, json_null());
+
+	ws_json_set(machine, "cpu",
+		    json_sprintf("simulated machine %s", ws_json_string(model, "name")));
+	ws_json_set(machine, "emulated", json_false());
+	ws_json_set(machine, "cpus", ws_json_count(ws_model_cpus(&shape)));
+	ws_json_set(machine, "cores", ws_json_count(ws_model_cpus(&shape)));
+	ws_json_set(machine, "caches",
+		    ws_json_count((u64)shape.nodes *
+				  DIV_ROUND_UP(shape.cores_per_node, shape.cores_per_cache)));
+	ws_json_set(machine, "nodes", ws_json_count(shape.nodes));
+	ws_json_set(machine, "line_bytes", ws_json_count(WS_LINE_BYTES));
+}
+
+/*
+ * Another release may have other constants and other limits, and its results must still
+ * open. Only a replay holds the model to this release's rules.
+ */
+int ws_check_model(const json_t *json, struct ws_error *error)
+{
+	struct ws_decoder decoder = { .error = error };
+	const json_t *model = ws_enter_key(&decoder, json, "model", JSON_OBJECT, false);
+	json_t *constants, *entry;
+	const char *key;
+
+	if (!model)
+		return decoder.status;
+	ws_get_value(&decoder, model, "name", JSON_STRING, true);
+	ws_get_text(&decoder, model, "description");
+	ws_get_text(&decoder, model, "heavy_barrier");
+	constants = ws_get_value(&decoder, model, "constants", JSON_OBJECT, true);
+	json_object_foreach(constants, key, entry) {
+		const json_t *number = ws_model_number(entry);
+
+		if (!json_is_number(number) || json_number_value(number) < 0)
+			ws_refuse_key(&decoder, key, "a number that is not negative");
+	}
+	return decoder.status;
+}
+
+const char *ws_outcome_model(const struct ws_outcome *run)
+{
+	return ws_outcome_simulated(run) ? ws_json_string(run->json, "model") ?: "unnamed" : NULL;
+}
