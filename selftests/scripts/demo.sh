@@ -19,6 +19,8 @@ check_demo() {
 	rm -rf "$checkout/build"
 	capture "$checkout/scripts/demo"
 	check_match "$1: the tool is built and run" "^timed: run --backend user" "$out"
+	check_match "$1: a simulated sweep comes last" "^timed: run --machine large .*,256 " \
+		"$(echo "$out" | tail -n 1)"
 	check_match "$1: the cause is given" "^$2 .*$3" "$status $(echo "$err" | tail -n 1)"
 }
 
