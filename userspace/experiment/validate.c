@@ -30,7 +30,7 @@ static const struct workload {
 	{ "stream:16k", 3, 1 },
 	{ "dedup:4k", 4 },
 	{ "collect:8k", 4 },
-	{ "refine:8k:heap=64k", 3, 1 },
+	{ "refine:8k:heap=256", 3, 1 },
 };
 
 /* A workload and a number of workers make a row, which has a case for each design. */
