@@ -232,7 +232,7 @@ static __always_inline u32 ws_queue_put_each(const struct ws_queue *queue, const
 					     bool (*put)(const struct ws_queue *queue,
 							 const struct ws_task *task))
 {
-	struct ws_task task;
+	struct ws_task task = {};
 	u32 left;
 
 	for (left = count; left; left--) {

@@ -30,7 +30,7 @@ refused "size=1000: must be a power of two" run size=1000
 refused "sise" run sise=4
 refused "size: a parameter is written NAME=VALUE" run size
 refused "steal=half: deque=abp" run deque=abp steal=half
-refused "--backend gpu: must be kernel or user" run --backend gpu
+refused "--backend gpu: must be kernel, user or sim" run --backend gpu
 refused "--format xml: must be one of table, json" run --format xml
 refused "--colour: no such option" run --colour
 refused "-x: no such option" run -x
