@@ -278,7 +278,6 @@ void ws_debugfs_init(void)
 {
 	const struct ws_text_file *file;
 
-	mutex_lock(&tree_lock);
 	root = debugfs_create_dir(KBUILD_MODNAME, NULL);
 	if (IS_ERR(root))
 		pr_warn("debugfs is not available (%pe), so no result can be read\n", root);
@@ -287,6 +286,9 @@ void ws_debugfs_init(void)
 	debugfs_create_file("wait", 0444, root, NULL, &wait_fops);
 	debugfs_create_file("record", 0400, root, NULL, &record_fops);
 	ws_claim_create_file(root);
+
+	/* A command takes the claim's lock and then this one, so do not hold it any earlier. */
+	mutex_lock(&tree_lock);
 	queues = debugfs_create_dir("queues", root);
 	update_folders();
 	mutex_unlock(&tree_lock);
