@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The cases that check the simulator: against this machine, against published shapes, and its cost. */
+/* The cases that check the simulator against this machine and published shapes, and time it. */
 #include <err.h>
 #include <math.h>
 #include <stdlib.h>

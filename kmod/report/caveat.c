@@ -8,7 +8,7 @@ static const struct {
 	const char *meaning;
 } ws_caveats[WS_NR_CAVEATS] = {
 	[WS_CAVEAT_SIMULATED] = { "simulated", WS_RECORD_SIMULATED,
-				  "these are a model's times; trust rankings and knees before them" },
+				  "these are a model's times; trust rankings and knees first" },
 	[WS_CAVEAT_EMULATED] = { "emulated", WS_RECORD_EMULATED,
 				 "the counters hold, but the times say nothing of real hardware" },
 	[WS_CAVEAT_FENCED] = { "fenced", WS_RECORD_FENCED,

@@ -8,6 +8,7 @@
  */
 #include "workloads/poll.h"
 #include "workloads/scan.h"
+#include "workloads/table.h"
 
 #define WS_ARRAY_MAX BIT(30)
 #define WS_ARRAY_STEP 1024

@@ -15,6 +15,7 @@
 #include "task/loop.h"
 #include "workloads/collector.h"
 #include "workloads/marks.h"
+#include "workloads/table.h"
 
 /* Copying prefetches to-space this many bytes ahead. */
 #define WS_COPY_AHEAD 512

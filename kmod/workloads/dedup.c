@@ -11,6 +11,7 @@
 
 #include "task/loop.h"
 #include "workloads/collector.h"
+#include "workloads/table.h"
 
 /* What became of a batch of strings. The last two members are indexed by an array's @young. */
 struct ws_dedup_outcome {

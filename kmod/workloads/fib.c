@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Fibonacci numbers the slow way, a task for each call: the smallest tasks that still branch. */
 #include "task/loop.h"
+#include "workloads/table.h"
 
 #define WS_FIB_MAX 90
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Each task pushes the next, so one worker has work and all the others can only get in its way. */
 #include "task/loop.h"
+#include "workloads/table.h"
 
 #define WS_LIST_MAX BIT_ULL(40)
 

@@ -10,6 +10,7 @@
 #include "workloads/marks.h"
 #include "workloads/poll.h"
 #include "workloads/scan.h"
+#include "workloads/table.h"
 
 /* A task scans at most this many edges, since each may miss the cache. */
 #define WS_MARK_STEP 128

@@ -4,6 +4,7 @@
  * pops until its queue is empty, over and over. The others only steal and run.
  */
 #include "task/loop.h"
+#include "workloads/table.h"
 
 #define WS_PUSHPOP_BURST 256
 

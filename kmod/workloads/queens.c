@@ -9,6 +9,7 @@
  */
 #include "task/loop.h"
 #include "workloads/poll.h"
+#include "workloads/table.h"
 
 #define WS_QUEENS_MAX 16
 

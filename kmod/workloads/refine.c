@@ -13,6 +13,7 @@
 #include "task/loop.h"
 #include "task/producer.h"
 #include "workloads/collector.h"
+#include "workloads/table.h"
 
 /* Scanning this many cards that miss the cache still makes a short task. */
 #define WS_BUFFER_MAX 128

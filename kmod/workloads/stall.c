@@ -4,6 +4,7 @@
  * touching its queue. Whatever the others cannot take has to wait for it.
  */
 #include "task/loop.h"
+#include "workloads/table.h"
 
 #define WS_STALL_TASKS 64
 #define WS_STALL_MOST_US (3600ULL * 1000 * 1000)

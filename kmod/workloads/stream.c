@@ -2,6 +2,7 @@
 /* Tasks that arrive from outside. Producers push them as fast as the workers allow. */
 #include "task/loop.h"
 #include "task/producer.h"
+#include "workloads/table.h"
 
 /*
  * One task in this many carries the time of its push instead of its number. It is a prime, so

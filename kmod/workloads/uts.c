@@ -10,6 +10,7 @@
 #include "task/loop.h"
 #include "workloads/poll.h"
 #include "workloads/sha1.h"
+#include "workloads/table.h"
 
 #define WS_UTS_DRAWS BIT_ULL(31)
 #define WS_UTS_MAX_CHILDREN 100 /* as in UTS, for all but a binomial root */

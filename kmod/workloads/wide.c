@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One task pushes all the others, so that the queue overflows and every thief wants one victim. */
 #include "task/loop.h"
+#include "workloads/table.h"
 
 #define WS_WIDE_MAX BIT_ULL(40)
 #define WS_WIDE_STEP 2048

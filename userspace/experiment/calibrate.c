@@ -214,7 +214,7 @@ static void set_constants(struct calibration *c)
 	set(c, "misprediction_ns", 2 * (measured(c, MISPREDICTED) - ordinary),
 	    "that loop with a random branch, less the loop");
 	set(c, "fence_ns", measured(c, FENCED) - ordinary, "that loop with a fence, less the loop");
-	set(c, "atomic_ns", measured(c, ATOMIC) - ordinary, "that loop with an addition, less the loop");
+	set(c, "atomic_ns", measured(c, ATOMIC) - ordinary, "an addition's cost in that loop");
 	set(c, "cas_ns", measured(c, CAS) - ordinary, "that loop with a CAS, less the loop");
 	set(c, "instruction_ns", measured(c, ARITHMETIC) / WS_PROBE_INSTRUCTIONS, "ChaCha rounds");
 	set(c, "multiply_add_ns", measured(c, MULTIPLY_ADD), "a chain of them");

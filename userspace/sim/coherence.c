@@ -64,7 +64,7 @@ struct ws_grant ws_line_request(struct ws_line *line, u32 cpu, bool write, u64 n
 							       ws_costs.remote_memory;
 	grant.arrival = grant.start + ws_jitter(latency);
 
-	/* Copies of a line that is shared already go out one after another, without a round trip. */
+	/* Further copies of a shared line go out one after another, without a round trip. */
 	line->busy_until = copy ? grant.start + ws_costs.shared_read : grant.arrival;
 	if (grant.transfer && write && line->contention < 255)
 		line->contention++;

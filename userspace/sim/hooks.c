@@ -10,7 +10,7 @@
 #define SITE __builtin_return_address(0)
 
 /* The names are the compiler's. */
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses) */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*,bugprone-macro-parentheses) */
 
 void __tsan_init(void)
 {
@@ -167,4 +167,4 @@ DEFINE_ATOMICS(32)
 DEFINE_ATOMICS(64)
 /* clang-format on */
 
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses) */
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*,bugprone-macro-parentheses) */

@@ -81,7 +81,7 @@ static int by_wait(const void *a, const void *b)
 int ws_sim_lines(struct ws_busy_lines *busiest)
 {
 	struct ws_busy_line *groups = calloc(MOST_GROUPS, sizeof(*groups));
-	size_t top[WS_SIM_LINES];
+	size_t top[WS_SIM_LINES] = {};
 	u32 nr_groups = 0;
 
 	memset(busiest, 0, sizeof(*busiest));

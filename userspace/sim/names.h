@@ -10,7 +10,7 @@
 
 /* Describe line @number. @used_words has a bit for each of its words that is of interest. */
 void ws_name_line(size_t number, u32 used_words, char *name, size_t name_size, char *group,
-		  size_t group_size, struct ws_text *fields);
+		  size_t group_size, struct ws_text *field_list);
 
 /* Call this after the last name has been given, and before ws_name_line(). A negative errno. */
 int __must_check ws_names_sort(void);

@@ -15,8 +15,10 @@
 struct shared {
 	const struct ws_probe *probe;
 	struct ws_barrier gate;
+
 	u64 word __aligned(WS_ALIGN);
 	struct ws_signal signals[2] __aligned(WS_ALIGN);
+
 	u64 result_ns __aligned(WS_ALIGN);
 	u32 *chase;
 	bool cancelled;

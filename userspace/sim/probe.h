@@ -15,7 +15,7 @@ enum ws_probe_kind {
 	WS_PROBE_MISPREDICTED, /* the same, but one branch goes either way at random */
 	WS_PROBE_FENCED,       /* the same, with a fence in each iteration */
 	WS_PROBE_ATOMIC,       /* the same, with an atomic addition */
-	WS_PROBE_CAS, /* the same, with a CAS */
+	WS_PROBE_CAS,	       /* the same, with a CAS */
 	WS_PROBE_ARITHMETIC,   /* WS_PROBE_INSTRUCTIONS additions, rotations and exclusive ors */
 	WS_PROBE_MULTIPLY_ADD,
 	WS_PROBE_PAUSE,

@@ -14,8 +14,8 @@ SIM_FLAGS := -O2 -fno-lto -fno-sanitize=all -fcf-protection=none -fno-stack-prot
 	     -U_FORTIFY_SOURCE
 SIM_INSTRUMENT := -fsanitize=thread -U__SANITIZE_THREAD__ -DWS_INSTRUMENTED -g0 \
 		  $(if $(findstring clang,$(CC)),-fsanitize-coverage=trace-pc$(comma)no-prune, \
-		       -fsanitize-coverage=trace-pc $(if $(shell $(CC) -Wtsan -Werror -E -x c /dev/null \
-								 2> /dev/null),-Wno-tsan))
+		       -fsanitize-coverage=trace-pc \
+		       $(if $(shell $(CC) -Wtsan -Werror -E -x c /dev/null 2> /dev/null),-Wno-tsan))
 
 # $(call sim_rules,VARIANT)
 define sim_rules
@@ -41,5 +41,6 @@ build/generated/builtin_models.h: $(sort $(wildcard userspace/machine/models/*.j
 	$(call show,GEN)
 	@mkdir -p $(@D)
 	$(Q)for file in $^; do \
-		echo "{ \"$$(basename $$file .json)\","; sed 's/[\\"]/\\&/g; s/.*/"&"/' $$file; echo '},'; \
+		echo "{ \"$$(basename $$file .json)\","; \
+		sed 's/[\\"]/\\&/g; s/.*/"&"/' $$file; echo '},'; \
 	done > $@

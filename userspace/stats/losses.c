@@ -116,7 +116,7 @@ static struct ws_loss find_preempted(const struct ws_outcome *run)
 			preempted = row;
 		}
 	}
-	/* Nothing else runs on a simulated machine, so a worker that is late there was not disturbed. */
+	/* Nothing else runs on a simulated machine, so a late worker was not disturbed. */
 	if (!preempted || ws_outcome_shares_cpus(run) || ws_outcome_simulated(run))
 		return no_loss;
 	only_late = !preempted->counters.preemptions && has_short_rounds(record);

@@ -62,9 +62,9 @@ static void print_disagreements(FILE *out, const struct ws_validation *validatio
 		for (const struct ws_validation_case *b = validation->cases; b < end; b++) {
 			if (ws_clearly_beats(a, b) && a->simulated_ns >= b->simulated_ns)
 				fprintf(out,
-					"  %s on %u: %s takes %.2fx the time of %s, but %.2fx simulated\n",
+					"  %s on %u: %s takes %.2fx the time of %s, but %.2fx %s\n",
 					a->workload, a->workers, b->design, b->real_ns / a->real_ns,
-					a->design, b->simulated_ns / a->simulated_ns);
+					a->design, b->simulated_ns / a->simulated_ns, "simulated");
 		}
 	}
 }

@@ -147,8 +147,9 @@ static void print_bars(FILE *script, const struct chart *chart)
 	fprintf(script, "END\nhalf = %d\nplot", BAR_HEIGHT / 2);
 	for (int part = NR_PARTS; part--;)
 		fprintf(script,
-			" $lines using %d:1:(0):%d:($1 - half):($1 + half) with boxxyerror lc '%s'%s",
-			part + 2, part + 2, parts[part].colour, part ? ", \\\n " : "\n");
+			" $lines using %d:1:(0):%d:($1 - half):($1 + half) with %s lc '%s'%s",
+			part + 2, part + 2, "boxxyerror", parts[part].colour,
+			part ? ", \\\n " : "\n");
 }
 
 static int draw(const struct chart *chart)
@@ -157,7 +158,7 @@ static int draw(const struct chart *chart)
 	struct ws_picture picture = {
 		.canvas = chart->canvas,
 		.title = "The busiest cache lines",
-		.note = "A bar is divided as the line's transfers are. Padding removes false sharing.",
+		.note = "A bar divides as its line's transfers do. Padding removes false sharing.",
 		.legend = parts,
 		.nr_legend = NR_PARTS,
 		.width = axes.left + AXIS_WIDTH + FIGURES_WIDTH + WS_PICTURE_MARGIN,

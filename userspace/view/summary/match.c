@@ -64,8 +64,8 @@ static bool warn_of_models(const struct ws_outcome *a, const struct ws_outcome *
 	const char *first = ws_outcome_model(a), *second = ws_outcome_model(b);
 
 	if (!first != !second)
-		ws_note("warning: this pairs runs on the simulated machine %s with measured runs; %s",
-			first ?: second, "a change may be only the model's error");
+		ws_note("warning: this pairs runs on the simulated machine %s with %s",
+			first ?: second, "measured runs; a change may be only the model's error");
 	else if (first && strcmp(first, second) != 0)
 		ws_note("warning: the simulated machines differ: %s and %s", first, second);
 	else
