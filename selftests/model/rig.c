@@ -202,9 +202,10 @@ bool ws_rig_pop(u32 who)
 	const struct ws_queue *queue = &ws_rig.queues[who];
 	enum ws_pop_outcome popped = WS_POP_EMPTY;
 	struct ws_cursor cursor;
+	struct ws_steal_result stolen = {};
 	struct ws_task task;
 
-	WS_RIG_CALL(popped, pop, &task, WS_RIG_WORDS, NULL)
+	WS_RIG_CALL(popped, pop, &task, WS_RIG_WORDS, &stolen)
 	if (popped == WS_POP_EMPTY && !ws_rig_unspill(queue, &task)) {
 		ws_rig.ran_dry[who] = true;
 		return false;
