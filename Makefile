@@ -84,7 +84,7 @@ libraries:
 # The tool is built three ways from the same rules: as it ships, sanitized, and for arm64.
 VARIANTS := build build/sanitized build/arm64
 
-build/sanitized/%: VARIANT_FLAGS = $(SANITIZE) -Werror
+build/sanitized/%: private VARIANT_FLAGS = $(SANITIZE) -Werror
 build/arm64/%: VARIANT_FLAGS = --sysroot=build/arm64/sysroot -Werror \
 			       $(patsubst -I/%,-I=/%,$(LIBRARY_CFLAGS))
 build/arm64/%: override CC = aarch64-linux-gnu-gcc

@@ -110,6 +110,8 @@ void ws_case_fib(void);
 void ws_case_queens(void);
 void ws_case_uts(void);
 void ws_case_wide(void);
+void ws_case_array(void);
+void ws_case_crowd(void);
 void ws_case_mark(void);
 void ws_case_stream(void);
 void ws_case_collector(void);
@@ -118,5 +120,8 @@ void ws_case_stop(void);
 void ws_case_accuracy(void);
 void ws_case_atomics(void);
 void ws_case_simulator(void);
+void ws_case_large(void);
+void ws_case_scaling(void);
+void ws_case_designs(void);
 
 #endif

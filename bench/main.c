@@ -22,10 +22,13 @@ static const struct {
 	{ "queens", ws_case_queens },	    { "uts", ws_case_uts },
 	{ "wide", ws_case_wide },	    { "coarse", ws_case_coarse },
 	{ "list", ws_case_list },	    { "growth", ws_case_growth },
+	{ "array", ws_case_array },	    { "crowd", ws_case_crowd },
 	{ "mark", ws_case_mark },	    { "stream", ws_case_stream },
 	{ "collector", ws_case_collector }, { "slices", ws_case_slices },
 	{ "stop", ws_case_stop },	    { "accuracy", ws_case_accuracy },
 	{ "atomics", ws_case_atomics },	    { "simulator", ws_case_simulator },
+	{ "large", ws_case_large },	    { "scaling", ws_case_scaling },
+	{ "designs", ws_case_designs },
 };
 
 /* The first two CPUs that we may use; taskset chooses them. */

@@ -133,6 +133,35 @@ void ws_case_wide(void)
 	ws_race_lineup(&lineup, "wide:16M", false, ws_bench.trials);
 }
 
+void ws_case_array(void)
+{
+	static const char *const kinds[] = { "chunking=fanout chunk=2048", "chunking=tail" };
+	static const double gains[] = { 1.7, 1 / 1.1 };
+	struct ws_race *race = ws_race_new("array:4M");
+	char name[64];
+
+	for (size_t i = 0; i < 2 * ARRAY_SIZE(kinds); i++) {
+		snprintf(name, sizeof(name), "%s, %s", kinds[i / 2], ws_workers(1 + i % 2));
+		ws_race_enter(race, ws_run_engine, name, "workload=array:4M %s workers=%zu",
+			      kinds[i / 2], 1 + i % 2);
+	}
+	ws_race_run(race, 4 * ws_bench.trials + 1);
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+		ws_target(ws_time_ratio(&race->entrants[2 * i], &race->entrants[2 * i + 1]).median,
+			  WS_AT_LEAST, gains[i], "x", "array:4M %s: speed-up on 2", kinds[i]);
+}
+
+/* Far more workers than CPUs. The benchmark fails if one of these runs times out. */
+void ws_case_crowd(void)
+{
+	struct ws_race *race = ws_race_new("fib:27, 1,024 workers");
+
+	for (u32 design = 0; design < WS_NR_DESIGNS; design++)
+		ws_race_enter(race, ws_run_engine, ws_designs[design]->name,
+			      "workload=fib:27 workers=1024 deque=%s", ws_designs[design]->name);
+	ws_race_run(race, WS_SLOW_TRIALS);
+}
+
 /* A producer has a CPU of its own, and a sequential version does its work too. So add the two. */
 static void ws_read_one_cpu(const struct ws_record *record, struct ws_lap *lap)
 {
@@ -154,7 +183,7 @@ static void ws_race_sequential(const char *workload, double target)
 
 void ws_case_mark(void)
 {
-	ws_race_sequential("mark:random:4M", 1.15);
+	ws_race_sequential("mark:random:4M", 1.2);
 }
 
 void ws_case_collector(void)

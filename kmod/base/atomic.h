@@ -1,19 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Read-modify-write operations and a lock, built on the platform's one CAS. */
+/* A conditional add and a lock, built on the platform's CAS. */
 #ifndef WS_ATOMIC_H
 #define WS_ATOMIC_H
 
 #include "base/platform.h"
-
-/* Fully ordered. Gives the new value. */
-static inline u64 ws_atomic_add(u64 *word, u64 n)
-{
-	u64 old = READ_ONCE(*word), seen;
-
-	while ((seen = cmpxchg(word, old, old + n)) != old)
-		old = seen;
-	return old + n;
-}
 
 /* False, with nothing changed, if the word is 0. */
 static inline bool __must_check ws_atomic_add_unless_zero(u64 *word, u64 n)

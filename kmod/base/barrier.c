@@ -13,10 +13,10 @@ void ws_barrier_init(struct ws_barrier *barrier, u32 threads)
 
 bool ws_barrier_arrive(struct ws_barrier *barrier, u64 spin_ns)
 {
-	const u32 seen = ws_signal_read(&barrier->opened);
+	const u32 seen = ws_signal_read(&barrier->opened), threads = barrier->threads;
 	u64 sleep_at;
 
-	if (ws_atomic_add(&barrier->arrived, 1) == barrier->threads)
+	if (ws_atomic_add(&barrier->arrived, 1) == threads)
 		return true;
 
 	sleep_at = ws_now_ns() + spin_ns;

@@ -7,7 +7,7 @@
 
 struct ws_barrier {
 	u64 arrived __aligned(WS_ALIGN);
-	struct ws_signal opened;
+	struct ws_signal opened __aligned(WS_ALIGN);
 	u32 threads;
 };
 

@@ -75,15 +75,41 @@ bool ws_limits_charge(struct ws_limits *limits, u64 bytes)
 	return false;
 }
 
+/* Return @memory. If it is NULL, make sure that the run stops with a reason. */
+static void *ws_limits_require(struct ws_limits *limits, void *memory, size_t bytes)
+{
+	if (!memory && !ws_limits_check(limits, ws_now_ns()))
+		ws_limits_stop(limits, "memory: this machine cannot spare %zu more bytes", bytes);
+	return memory;
+}
+
 void *ws_limits_alloc(struct ws_limits *limits, size_t bytes, int node)
+{
+	const struct ws_cancel cancel = { &limits->stop, limits->deadline_ns };
+
+	if (ws_limits_stopped(limits) || !ws_limits_charge(limits, bytes))
+		return NULL;
+	return ws_limits_require(limits, ws_alloc(bytes, node, &cancel), bytes);
+}
+
+void *ws_limits_alloc_spread(struct ws_limits *limits, size_t bytes, u64 nodes)
+{
+	const struct ws_cancel cancel = { &limits->stop, limits->deadline_ns };
+
+	if (ws_limits_stopped(limits) || !ws_limits_charge(limits, bytes))
+		return NULL;
+	return ws_limits_require(limits, ws_alloc_spread(bytes, nodes, &cancel), bytes);
+}
+
+void *ws_limits_alloc_spare(struct ws_limits *limits, size_t bytes, int node)
 {
 	const struct ws_cancel cancel = { &limits->stop, limits->deadline_ns };
 	void *memory;
 
-	if (ws_limits_stopped(limits) || !ws_limits_charge(limits, bytes))
+	if (limits->used_bytes + bytes > limits->limit_bytes)
 		return NULL;
 	memory = ws_alloc(bytes, node, &cancel);
-	if (!memory && !ws_limits_check(limits, ws_now_ns()))
-		ws_limits_stop(limits, "memory: this machine cannot spare %zu more bytes", bytes);
+	if (memory)
+		ws_atomic_add(&limits->used_bytes, bytes);
 	return memory;
 }

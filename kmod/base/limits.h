@@ -45,7 +45,11 @@ void ws_limits_sleep(struct ws_limits *limits, u64 length_ns);
 /* Count @bytes against the limit. If they do not fit, stop the run and return false. */
 bool __must_check ws_limits_charge(struct ws_limits *limits, u64 bytes);
 
-/* ws_alloc() within the limit. After NULL, the run has been stopped. Free with ws_free(). */
+/* Allocate within the limit. After NULL, the run has been stopped. Free with ws_free(). */
 void *__must_check ws_limits_alloc(struct ws_limits *limits, size_t bytes, int node);
+void *__must_check ws_limits_alloc_spread(struct ws_limits *limits, size_t bytes, u64 nodes);
+
+/* For memory that the run can do without: NULL does not stop it. Only one thread may allocate. */
+void *__must_check ws_limits_alloc_spare(struct ws_limits *limits, size_t bytes, int node);
 
 #endif

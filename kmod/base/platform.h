@@ -6,7 +6,8 @@
  * port.h gives, under the kernel's names: fixed-width types, errno values,
  * string functions, vsnprintf(), compiler annotations, READ_ONCE(), cmpxchg()
  * and the smp_*() barriers. It adds struct ws_signal, ws_ticks(),
- * ws_light_barrier() and the ws_trace_*() points.
+ * ws_light_barrier(), the ws_trace_*() points, and ws_atomic_add(word, n): a
+ * fully ordered fetch-and-add that gives the new value.
  */
 #ifndef WS_PLATFORM_H
 #define WS_PLATFORM_H
@@ -43,6 +44,21 @@ static inline bool ws_cancelled(const struct ws_cancel *cancel)
  */
 void *__must_check ws_alloc(size_t bytes, int node, const struct ws_cancel *cancel);
 void ws_free(void *memory, size_t bytes);
+
+/* The same, interleaved over the set of @nodes. If that is empty, any node will do. */
+void *__must_check ws_alloc_spread(size_t bytes, u64 nodes, const struct ws_cancel *cancel);
+
+/* A set of nodes is one word. It cannot hold a node with a higher number. */
+static inline u64 ws_node_bit(u32 node)
+{
+	return node < 64 ? BIT_ULL(node) : 0;
+}
+
+/* Return the member of a set that follows @node, or else its first. The set is not empty. */
+static inline u32 ws_next_node(u64 nodes, u32 node)
+{
+	return __ffs(nodes & ~1ULL << node ?: nodes);
+}
 
 /* Every loop calls this once in a bounded while, and ws_yield() if it says so. */
 bool ws_should_yield(void);
@@ -87,6 +103,10 @@ void ws_thread_usage(u64 *cpu_ns, u64 *preemptions);
  * Where it is not usable, it is a full barrier for the caller alone.
  */
 bool ws_heavy_barrier_usable(void);
+
+/* Whether a heavy barrier interrupts every running thread of the run, and not @peer alone. */
+bool ws_heavy_barrier_broadcasts(void);
+
 #ifndef ws_heavy_barrier
 void ws_heavy_barrier(const struct ws_thread *peer);
 #endif

@@ -51,6 +51,7 @@ struct ws_config {
 	u64 workers;
 	u64 work;
 	u64 chunk;
+	u64 chunking;
 	u64 order;
 	u64 producers;
 	u64 slice_us;

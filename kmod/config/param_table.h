@@ -17,13 +17,13 @@ WS_PARAM(pad_scope, "pad between fields with different writers, or only between 
 WS_PARAM(overflow, "what becomes of tasks that do not fit in the queue",
 	 WS_WORDS("shared", "refill", "private"), .traits = WS_HAS_RING)
 WS_PARAM(victim, "how a thief picks a queue",
-	 WS_WORDS("sticky", "best2", "random", "near"), .traits = WS_HAS_RING)
+	 WS_WORDS("local", "sticky", "best2", "random", "near"), .traits = WS_HAS_RING)
 WS_PARAM(steal, "tasks taken in a steal",
 	 WS_WORDS("one", "half"), .traits = WS_HAS_RING, .depends = "half where the design has it")
 WS_PARAM(rescue_us, "how long a thief waits before publishing a silent owner's tasks; 0 is off",
 	 WS_NUMBER(0, 1000000, WS_DEFAULT_RESCUE_US), .traits = WS_HAS_RESCUE)
-WS_PARAM(terminate, "how idle workers wait: one spins and the rest sleep, or all spin",
-	 WS_WORDS("master", "spin"))
+WS_PARAM(terminate, "how idle workers wait: to be called one by one, behind a master, or spinning",
+	 WS_WORDS("chain", "master", "spin"))
 WS_PARAM(cpus, "the CPUs to run on",
 	 .kind = WS_PARAM_CPUS, .depends = "all but the isolated")
 WS_PARAM(workers, "threads that own a queue; more workers than CPUs share them",
@@ -34,6 +34,8 @@ WS_PARAM(work, "extra iterations of arithmetic in each task",
 	 WS_COUNT(0, WS_MEGA(1024), 0))
 WS_PARAM(chunk, "array elements in a task; 0 is off",
 	 WS_COUNT(0, WS_MEGA(1024), 50), .uses = WS_USES_CHUNK)
+WS_PARAM(chunking, "how an array is split: as a chain from its tail, or fanning out",
+	 WS_WORDS("tail", "fanout"), .uses = WS_USES_CHUNK)
 WS_PARAM(order, "the order in which objects are scanned",
 	 WS_WORDS("depth", "breadth"), .uses = WS_USES_ORDER)
 WS_PARAM(producers, "threads that own no queue and push from outside",

@@ -226,6 +226,7 @@ struct ws_job_params ws_config_job(const struct ws_config *config)
 		.workers = config->workers,
 		.producers = config->producers,
 		.chunk = config->chunk,
+		.chunking = config->chunking,
 		.order = config->order,
 		.seed = config->seed,
 		.root = config->root,

@@ -24,6 +24,8 @@ static bool ws_control_set_up(struct ws_run *run)
 	bool ready = !ws_storage_build_rings(&run->storage) &&
 		     ws_control_step(run, workload->setup);
 
+	if (ready)
+		ws_storage_reserve_segments(&run->storage, &run->job);
 	ws_run_name_memory(run);
 	for (u32 i = 0; i < run->job.nr_blocks; i++)
 		ws_count(&run->threads.at[0]->worker.counters, peak_bytes,

@@ -27,6 +27,11 @@ static void ws_visit_field(const struct ws_layout_visitor *visitor, const u64 *a
 #define ws_visit_object(visitor, object, name, writer) \
 	ws_visit_region(visitor, (unsigned long)&(object), sizeof(object), name, writer)
 
+static void ws_visit_shared_word(void *visitor, const u64 *word, const char *name)
+{
+	ws_visit_object(visitor, *word, name, "anyone");
+}
+
 void ws_run_layout(const struct ws_run *run, void (*visit)(void *, const struct ws_region *),
 		   void *context)
 {
@@ -50,9 +55,9 @@ void ws_run_layout(const struct ws_run *run, void (*visit)(void *, const struct 
 	}
 	visitor.queue = -1;
 	ws_visit_object(&visitor, run->limits.stop, "stop", "anyone");
-	ws_visit_object(&visitor, storage->pool.free, "free_segments", "anyone");
-	ws_visit_object(&visitor, run->search.terminator.active, "active", "anyone");
-	ws_visit_object(&visitor, run->search.terminator.master, "master", "anyone");
+	for (u32 i = 0; i < storage->pool.nr_nodes; i++)
+		ws_visit_object(&visitor, storage->pool.nodes[i].free, "free_segments", "anyone");
+	ws_search_layout(&run->search, ws_visit_shared_word, &visitor);
 	ws_visit_object(&visitor, run->rounds.pause.arrived, "barrier", "anyone");
 }
 
@@ -82,17 +87,19 @@ void ws_run_name_memory(const struct ws_run *run)
 	ws_name_block(run, sizeof(*run), "run: settings", -1);
 	ws_name_block(storage->set.queues, run->threads.count * sizeof(struct ws_queue),
 		      "run: queue descriptions", -1);
-	ws_name_block(storage->pool.chunks, storage->pool.max_chunks * sizeof(void *),
+	ws_name_block(storage->pool.chunks, storage->pool.max_chunks * sizeof(struct ws_chunk),
 		      "pool: chunk table", -1);
 
-	ws_name_member(storage->pool.free, "pool: free_segments", -1);
+	for (u32 i = 0; i < storage->pool.nr_nodes; i++) {
+		ws_name_member(storage->pool.nodes[i].free, "pool: free_segments", -1);
+		ws_name_member(storage->pool.nodes[i].reserve, "pool: reserve", -1);
+	}
 	ws_name_member(storage->pool.nr_chunks, "pool: nr_chunks", -1);
 	ws_name_member(run->limits.stop, "limits: stop", -1);
 	ws_name_member(run->limits.deadline_ns, "limits: deadline", -1);
 	ws_name_member(run->limits.used_bytes, "limits: used_bytes", -1);
-	ws_name_member(run->search.terminator.active, "terminator: active", -1);
-	ws_name_member(run->search.terminator.master, "terminator: master", -1);
-	ws_name_member(run->search.terminator.sleepers, "terminator: sleepers", -1);
+	ws_name_member(storage->rescued_ns, "run: last rescue", -1);
+	ws_search_name_memory(&run->search);
 	ws_name_member(rounds->gate.arrived, "start barrier: arrived", -1);
 	ws_name_member(rounds->gate.opened, "start barrier: opened", -1);
 	ws_name_member(rounds->pause.arrived, "barrier: arrived", -1);

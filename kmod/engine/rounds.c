@@ -5,6 +5,8 @@
 #include "base/atomic.h"
 #include "task/producer.h"
 
+#define WS_GATE_SPIN_NS (20 * NSEC_PER_MSEC)
+
 /* A thread with a CPU to itself spins at a barrier, because waking a sleeper takes far longer. */
 static u64 ws_barrier_spin_ns(const struct ws_run_thread *thread)
 {
@@ -67,8 +69,8 @@ static void ws_round_open(struct ws_rounds *rounds)
 {
 	struct ws_progress *progress = &rounds->progress;
 
-	ws_search_begin_phase(rounds->search, rounds->threads->count);
 	WRITE_ONCE(rounds->producing, rounds->threads->count - rounds->threads->nr_workers);
+	ws_search_begin_phase(rounds->search, rounds->producing);
 	progress->phase = 0;
 	progress->round_over = false;
 	progress->start_ns = ws_now_ns();
@@ -117,7 +119,7 @@ static void ws_increment_close(struct ws_rounds *rounds)
 			return;
 		if (job->workload->next_phase)
 			job->workload->next_phase(job, progress->phase);
-		ws_search_begin_phase(rounds->search, rounds->threads->nr_workers);
+		ws_search_begin_phase(rounds->search, 0);
 	}
 	ws_slice_start(rounds, ws_now_ns());
 }
@@ -141,13 +143,12 @@ static void ws_increment_work(struct ws_run_thread *thread)
 {
 	struct ws_worker *worker = &thread->worker;
 
-	if (!thread->searcher.idle) {
+	if (!ws_searcher_is_idle(&thread->searcher)) {
 		ws_accounting_become(&worker->accounting, WS_TIMELINE_EXEC);
 		if (!ws_worker_drain(worker))
 			return;
 	}
 	while (ws_find_work(&thread->searcher)) {
-		ws_accounting_switch(&worker->accounting, WS_TIMELINE_EXEC, ws_now_ns());
 		if (!ws_worker_drain(worker) ||
 		    ws_worker_must_pause(worker, worker->accounting.since_ns))
 			return;
@@ -162,10 +163,11 @@ static void ws_increment_account(struct ws_run_thread *thread, bool waited)
 {
 	const struct ws_progress *progress = &thread->rounds->progress;
 	struct ws_accounting *accounting = &thread->worker.accounting;
-	const u64 arrived = thread->searcher.idle ? progress->quiet_ns : accounting->since_ns;
+	const u64 arrived = ws_searcher_is_idle(&thread->searcher) ? progress->quiet_ns :
+								     accounting->since_ns;
 	const u64 now = progress->round_over ? progress->quiet_ns : ws_now_ns();
 
-	if (thread->searcher.idle)
+	if (ws_searcher_is_idle(&thread->searcher))
 		ws_searcher_count_stall(&thread->searcher, progress->phase_over, progress->quiet_ns,
 					now);
 	ws_count(&thread->worker.counters, sync_stalls, 1);
@@ -185,11 +187,11 @@ static void ws_increment(struct ws_run_thread *thread, u32 phase)
 		ws_increment_count(rounds, &worker->counters);
 	worker->slice_end_ns = rounds->progress.slice_end_ns;
 	ws_increment_work(thread);
-	if (!thread->searcher.idle)
+	if (!ws_searcher_is_idle(&thread->searcher))
 		ws_accounting_become(&worker->accounting, WS_TIMELINE_BLOCK);
 	if (phase == rounds->job->nr_phases - 1 && ws_search_done(rounds->search))
 		ws_accounting_stop(&worker->accounting);
-	ws_search_wake_all(rounds->search);
+	ws_searcher_leave(&thread->searcher);
 
 	last = ws_barrier_arrive(&rounds->pause, ws_barrier_spin_ns(thread));
 	if (last) {
@@ -241,10 +243,26 @@ static void ws_round_of_producer(struct ws_run_thread *thread)
 	ws_phase_end(thread, 0);
 }
 
+/*
+ * Threads may have slept while they waited for each other. So if each has a CPU, they meet once
+ * before the gate, and then spin at the gate for as long as the slowest may take to wake.
+ * Return how long that is.
+ */
+static u64 ws_round_gather(struct ws_run_thread *thread)
+{
+	struct ws_rounds *rounds = thread->rounds;
+
+	if (rounds->threads->count > rounds->threads->nr_cpus)
+		return ws_barrier_spin_ns(thread);
+	if (ws_barrier_arrive(&rounds->gate, ws_barrier_spin_ns(thread)))
+		ws_barrier_open(&rounds->gate);
+	return WS_GATE_SPIN_NS;
+}
+
 static void ws_round(struct ws_run_thread *thread)
 {
 	struct ws_accounting *accounting = &thread->worker.accounting;
-	const u64 spin_ns = ws_barrier_spin_ns(thread);
+	const u64 spin_ns = ws_round_gather(thread);
 	struct ws_rounds *rounds = thread->rounds;
 	struct ws_worker *worker = &thread->worker;
 
@@ -265,7 +283,7 @@ static void ws_round(struct ws_run_thread *thread)
 		ws_round_of_producer(thread);
 	ws_accounting_stop(accounting);
 
-	if (ws_barrier_arrive(&rounds->gate, spin_ns)) {
+	if (ws_barrier_arrive(&rounds->gate, ws_barrier_spin_ns(thread))) {
 		ws_round_close(rounds);
 		ws_barrier_open(&rounds->gate);
 	}

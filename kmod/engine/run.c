@@ -19,14 +19,15 @@ static int ws_run_build(struct ws_run *run, const struct ws_host *host)
 	ws_limits_init(&run->limits, config->memory);
 	ws_threads_place(&run->threads, config, host->topology);
 	ws_job_init(&run->job, ws_config_job(config), graph, &run->limits);
-	run->job.node = run->threads.places[0].node;
-	ws_search_init(&run->search, &run->storage.set, config->victim, config->terminate);
+	for (u32 i = 0; i < run->threads.count; i++)
+		run->job.nodes |= ws_node_bit(run->threads.places[i].node);
 	ws_verifier_init(&run->verifier, &run->threads, &run->storage.set, &run->job);
 
 	if (!ws_limits_charge(&run->limits, sizeof(*run) + (graph ? graph->bytes : 0)))
 		return -ENOMEM;
-	err = ws_storage_init(&run->storage, config, host->design ?: ws_designs[config->deque],
-			      &run->threads, &run->job);
+	err = ws_storage_init(&run->storage, config, host->design ?: ws_designs[config->deque], &run->threads, &run->job) ?:
+		      ws_search_init(&run->search, &run->storage.set, config->victim,
+				     config->terminate, &run->limits);
 	if (err)
 		return err;
 	shared_bytes = run->limits.used_bytes;
@@ -66,6 +67,7 @@ static int ws_run_spawn(struct ws_run *run, struct ws_error *error)
 
 static void ws_run_free(struct ws_run *run)
 {
+	ws_search_free(&run->search);
 	ws_storage_free(&run->storage);
 	ws_threads_free(&run->threads);
 	ws_free(run, sizeof(*run));

@@ -30,6 +30,8 @@ static void ws_snapshot_derive(const struct ws_run *run, u32 index, struct ws_co
 		row->push_success = row->push;
 		row->push_local_success = row->push;
 	}
+	if (!ws_search_sampled_hidden(&run->search))
+		row->hidden_idle_ns = WS_UNKNOWN;
 	if (!run->storage.set.counting)
 		ws_counters_void(row);
 }

@@ -5,6 +5,15 @@
 #include "queues/inbox.h"
 #include "queues/layout.h"
 
+/*
+ * A barrier that interrupts every CPU takes about a microsecond for each. Rescues are spaced by
+ * this much for each CPU, so that they never queue up.
+ */
+#define WS_RESCUE_GAP_NS (2 * NSEC_PER_USEC)
+
+/* The reserve of segments takes at most this share of the memory limit. */
+#define WS_RESERVE_SHARE 4
+
 struct ws_queue *ws_storage_queue(const struct ws_storage *storage, u32 index,
 				  const struct ws_design **design)
 {
@@ -62,8 +71,12 @@ int ws_storage_init(struct ws_storage *storage, const struct ws_config *config,
 	if (design->traits & WS_HAS_RESCUE && set->nr_queues > 1)
 		set->rescue_ns = config->rescue_us * NSEC_PER_USEC;
 	set->fenced = set->rescue_ns && !ws_heavy_barrier_usable();
+	if (!set->fenced && ws_heavy_barrier_broadcasts())
+		set->rescue_gap_ns = (u64)WS_RESCUE_GAP_NS * (threads->nr_cpus - 1);
+	set->rescued_ns = &storage->rescued_ns;
 
-	err = ws_pool_init(&storage->pool, storage->limits, storage->words);
+	err = ws_pool_init(&storage->pool, storage->limits, storage->words,
+			   job->nodes ? fls64(job->nodes) : 1);
 	if (err)
 		return err;
 	set->queues = ws_limits_alloc(storage->limits, ws_storage_queues_bytes(storage),
@@ -138,6 +151,36 @@ int ws_storage_build_rings(struct ws_storage *storage)
 			return -EINTR;
 	}
 	return 0;
+}
+
+/*
+ * A design without a ring keeps all its tasks in segments, so each thread needs a chunk. If it
+ * has no overflow list either, it is a FIFO, in which a whole level of a tree may wait at once.
+ */
+static u64 ws_storage_chunks_wanted(const struct ws_storage *storage, const struct ws_job *job)
+{
+	const struct ws_queue_set *set = &storage->set;
+	const u64 per_chunk = (u64)storage->pool.capacity * WS_CHUNK_SEGMENTS;
+	const bool has_ring = set->design->traits & WS_HAS_RING;
+	u64 tasks = job->backlog;
+
+	if (has_ring && tasks <= storage->config->size && !set->nr_inboxes)
+		return 0;
+	if (!(set->design->traits & WS_HAS_OVERFLOW) && job->expected_tasks != WS_UNKNOWN)
+		tasks = max_t(u64, tasks * 2, job->expected_tasks);
+	return tasks / per_chunk + storage->threads->count;
+}
+
+void ws_storage_reserve_segments(struct ws_storage *storage, const struct ws_job *job)
+{
+	const struct ws_threads *threads = storage->threads;
+	const u64 most = storage->limits->limit_bytes / WS_RESERVE_SHARE / WS_CHUNK_BYTES;
+	const u64 chunks = min_t(u64, ws_storage_chunks_wanted(storage, job), most);
+
+	for (u64 i = 0; i < chunks && !ws_limits_poll(storage->limits); i++) {
+		if (!ws_pool_reserve(&storage->pool, threads->places[i % threads->count].node))
+			return;
+	}
 }
 
 void ws_storage_free_tasks(struct ws_storage *storage)

@@ -22,6 +22,7 @@ struct ws_storage {
 	/* Each ring's address, which the layout still shows after the ring has been freed. */
 	u64 ring_addresses[WS_MAX_THREADS];
 
+	u64 rescued_ns __aligned(WS_ALIGN); /* see struct ws_queue_set */
 	struct ws_pool pool __aligned(WS_ALIGN);
 };
 
@@ -35,6 +36,9 @@ int __must_check ws_storage_build_queues(struct ws_storage *storage);
 
 /* Allocate the rings and the timelines. They can be large, so the control thread does this. */
 int __must_check ws_storage_build_rings(struct ws_storage *storage);
+
+/* Once @job is set up: allocate the segments that it will probably need, outside the window. */
+void ws_storage_reserve_segments(struct ws_storage *storage, const struct ws_job *job);
 
 /* Free the rings and the segments, which are of no use once the threads are gone. */
 void ws_storage_free_tasks(struct ws_storage *storage);

@@ -59,9 +59,9 @@ static void ws_producer_init(struct ws_worker *worker, struct ws_search *search,
 		.inbox = set->nr_inboxes ? &set->inboxes[worker->index - set->nr_queues] : NULL,
 		.counters = &worker->counters,
 		.cache = &worker->overflow.cache,
-		.sleepers = &search->terminator.sleepers,
 		.random = seed,
 	};
+	ws_search_admit(search, &worker->producer);
 }
 
 int ws_threads_build(struct ws_threads *threads, const struct ws_config *config, struct ws_job *job,

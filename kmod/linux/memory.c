@@ -19,6 +19,7 @@
 #include "base/platform.h"
 
 #define WS_CONTIGUOUS_MAX SZ_4M
+#define WS_SPREAD_BLOCK SZ_64K
 
 /* May reclaim, but fails rather than call the OOM killer. */
 #define WS_GFP (GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN | __GFP_ZERO)
@@ -104,9 +105,11 @@ static void free_blocks(struct list_head *blocks)
 	}
 }
 
-static void *alloc_mapped(unsigned long nr_pages, int node, const struct ws_cancel *cancel)
+/* If @spread is not empty, small blocks come from each of those nodes in turn. */
+static void *alloc_mapped(unsigned long nr_pages, int node, u64 spread,
+			  const struct ws_cancel *cancel)
 {
-	unsigned int order = get_order(WS_CONTIGUOUS_MAX);
+	unsigned int order = get_order(spread ? WS_SPREAD_BLOCK : WS_CONTIGUOUS_MAX);
 	unsigned long filled = 0, i;
 	struct page **pages, *block;
 	void *memory = NULL;
@@ -130,6 +133,8 @@ static void *alloc_mapped(unsigned long nr_pages, int node, const struct ws_canc
 		list_add(&block->lru, &blocks);
 		for (i = 0; i < BIT(order); i++)
 			pages[filled++] = block + i;
+		if (spread)
+			node = ws_next_node(spread, node);
 	}
 	memory = vmap(pages, nr_pages, VM_MAP, PAGE_KERNEL);
 out:
@@ -154,15 +159,15 @@ static void free_mapped(void *memory, size_t bytes)
 	free_blocks(&blocks);
 }
 
-static void *alloc_pages_of(size_t bytes, int node, const struct ws_cancel *cancel)
+static void *alloc_pages_of(size_t bytes, int node, u64 spread, const struct ws_cancel *cancel)
 {
 	unsigned long nr_pages = PFN_UP(bytes);
 	void *memory = NULL;
 
-	if (bytes <= WS_CONTIGUOUS_MAX)
+	if (bytes <= (spread ? WS_SPREAD_BLOCK : WS_CONTIGUOUS_MAX))
 		memory = alloc_contiguous(nr_pages, node);
 	if (!memory)
-		memory = alloc_mapped(nr_pages, node, cancel);
+		memory = alloc_mapped(nr_pages, node, spread, cancel);
 
 	/* kmemleak would take a slab object that only these pages point to for a leak. */
 	if (memory)
@@ -170,7 +175,7 @@ static void *alloc_pages_of(size_t bytes, int node, const struct ws_cancel *canc
 	return memory;
 }
 
-void *ws_alloc(size_t bytes, int node, const struct ws_cancel *cancel)
+static void *alloc_any_size(size_t bytes, int node, u64 spread, const struct ws_cancel *cancel)
 {
 	void *memory;
 
@@ -184,12 +189,24 @@ void *ws_alloc(size_t bytes, int node, const struct ws_cancel *cancel)
 		memory = kmalloc_node(roundup_pow_of_two(max_t(size_t, bytes, WS_ALIGN)), WS_GFP,
 				      node);
 	else
-		memory = alloc_pages_of(bytes, node, cancel);
+		memory = alloc_pages_of(bytes, node, spread, cancel);
 	if (!memory)
 		return NULL;
 	WARN_ON_ONCE(!IS_ALIGNED((unsigned long)memory, WS_ALIGN));
 	atomic64_add(bytes, &held_bytes);
 	return memory;
+}
+
+void *ws_alloc(size_t bytes, int node, const struct ws_cancel *cancel)
+{
+	return alloc_any_size(bytes, node, 0, cancel);
+}
+
+void *ws_alloc_spread(size_t bytes, u64 nodes, const struct ws_cancel *cancel)
+{
+	nodes &= nodes_addr(node_online_map)[0];
+	return alloc_any_size(bytes, nodes ? __ffs(nodes) : WS_ANY_NODE,
+			      hweight64(nodes) > 1 ? nodes : 0, cancel);
 }
 
 void ws_free(void *memory, size_t bytes)

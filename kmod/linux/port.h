@@ -25,6 +25,11 @@
 #error "wsbench needs a 64-bit kernel: it reads and writes 64-bit words whole"
 #endif
 
+static inline u64 ws_atomic_add(u64 *word, u64 n)
+{
+	return atomic64_add_return(n, (atomic64_t *)word);
+}
+
 #define ws_light_barrier() barrier()
 
 /* A cheap time stamp in any unit, about in step across CPUs. */

@@ -178,6 +178,11 @@ void ws_thread_usage(u64 *cpu_ns, u64 *preemptions)
 	*preemptions = READ_ONCE(current->nivcsw);
 }
 
+bool ws_heavy_barrier_broadcasts(void)
+{
+	return false;
+}
+
 bool ws_heavy_barrier_usable(void)
 {
 	return true;

@@ -70,7 +70,7 @@ static int begin_upload(const struct file *file, const char *data, size_t count,
 		return err;
 
 	drop_upload();
-	upload.graph = ws_alloc(header.bytes, WS_ANY_NODE, NULL);
+	upload.graph = ws_alloc_spread(header.bytes, U64_MAX, NULL);
 	if (!upload.graph)
 		return ws_fail(error, -ENOMEM, "graph: this machine cannot spare %llu bytes",
 			       header.bytes);

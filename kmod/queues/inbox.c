@@ -38,21 +38,17 @@ bool ws_inbox_push(const struct ws_queue *inbox, const struct ws_task *task)
 
 u32 ws_inbox_take(const struct ws_queue *inbox, u64 *tasks, u32 most)
 {
-	u64 head;
-	s64 count;
+	const u64 head = READ_ONCE(*inbox->field[WS_INBOX_HEAD]);
+	/* See the tasks below tail. Pairs with the release in ws_inbox_push(). */
+	s64 count = smp_load_acquire(inbox->field[WS_INBOX_TAIL]) - head;
 
-	do {
-		head = READ_ONCE(*inbox->field[WS_INBOX_HEAD]);
-		/* See the tasks below tail. Pairs with the release in ws_inbox_push(). */
-		count = smp_load_acquire(inbox->field[WS_INBOX_TAIL]) - head;
-		if (count <= 0)
-			return 0;
-		count = min_t(s64, (count + 1) / 2, most);
-		for (s64 i = 0; i < count; i++)
-			ws_slot_read(tasks + (count - 1 - i) * inbox->words,
-				     ws_queue_slot(inbox, head + i), inbox->words);
-	} while (cmpxchg(inbox->field[WS_INBOX_HEAD], head, head + count) != head);
-	return count;
+	if (count <= 0)
+		return 0;
+	count = min_t(s64, (count + 1) / 2, most);
+	for (s64 i = 0; i < count; i++)
+		ws_slot_read(tasks + (count - 1 - i) * inbox->words, ws_queue_slot(inbox, head + i),
+			     inbox->words);
+	return cmpxchg(inbox->field[WS_INBOX_HEAD], head, head + count) == head ? count : 0;
 }
 
 static u64 ws_inbox_length(const struct ws_queue *inbox)

@@ -17,6 +17,9 @@
 
 #define WS_INBOX_SLOTS 1024
 
+/* The most tasks that a worker takes from an inbox at once. */
+#define WS_INBOX_BATCH 64
+
 /* An inbox is not a worker's queue, so this has only fields, init() and length(). */
 extern const struct ws_design ws_inbox_design;
 
@@ -25,7 +28,8 @@ bool __must_check ws_inbox_push(const struct ws_queue *inbox, const struct ws_ta
 
 /*
  * Worker: move the older half of the tasks, but no more than @most, into @tasks, with the
- * oldest last. Return how many were moved, which is 0 only if the inbox was empty.
+ * oldest last. Return how many were moved, which is 0 if the inbox was empty or another worker
+ * got there first.
  */
 u32 ws_inbox_take(const struct ws_queue *inbox, u64 *tasks, u32 most);
 

@@ -222,17 +222,52 @@ enum ws_pop_outcome ws_lanes_get(const struct ws_queue *own, struct ws_steal_res
 	return WS_POP_EMPTY;
 }
 
-static enum ws_steal_outcome ws_lanes_steal(const struct ws_queue *victim,
-					    const struct ws_queue *own,
-					    struct ws_steal_result *stolen)
+/* Return the lane of @queue that has the oldest task, or NULL if each was seen empty. */
+static struct ws_lane *ws_lanes_oldest(const struct ws_queue *queue)
 {
-	struct ws_lane *oldest = ws_lane_of(victim, 0);
+	struct ws_lane *oldest = NULL;
+	u64 least = WS_LANES_EMPTY;
 
-	for (u32 i = 1; i < WS_LANES; i++) {
-		if (READ_ONCE(ws_lane_of(victim, i)->stamp) < READ_ONCE(oldest->stamp))
-			oldest = ws_lane_of(victim, i);
+	for (u32 i = 0; i < WS_LANES; i++) {
+		const u64 stamp = READ_ONCE(ws_lane_of(queue, i)->stamp);
+
+		if (stamp < least) {
+			least = stamp;
+			oldest = ws_lane_of(queue, i);
+		}
 	}
-	return ws_lane_take(oldest, own, &stolen->task);
+	return oldest;
+}
+
+/*
+ * Sweep once over all lanes. A task in one of the thief's own is left to its next pop. A lane
+ * that is locked may hold one of the thief's pushes, and its holder may need the thief's CPU.
+ */
+static enum ws_steal_outcome ws_lanes_search(const struct ws_queue *own,
+					     struct ws_steal_result *stolen)
+{
+	const struct ws_queue_set *set = own->set;
+	bool contended = false;
+
+	for (u32 step = 0; step < set->nr_queues; step++) {
+		const u32 victim = (own->index + step) % set->nr_queues;
+		struct ws_lane *lane = ws_lanes_oldest(&set->queues[victim]);
+
+		if (!lane)
+			continue;
+		if (!step)
+			return WS_STEAL_CONTENDED;
+		if (ws_lane_take(lane, own, &stolen->task) == WS_STEAL_SUCCESS) {
+			stolen->victim = victim;
+			stolen->moved = 0;
+			return WS_STEAL_SUCCESS;
+		}
+		contended = true;
+	}
+	if (!contended)
+		return WS_STEAL_EMPTY;
+	ws_yield();
+	return WS_STEAL_CONTENDED;
 }
 
 static u32 ws_lanes_fill(const struct ws_queue *queue, const u64 *tasks, u32 count)
@@ -277,7 +312,7 @@ const struct ws_design ws_lanes_design = {
 	.nr_fields = ARRAY_SIZE(ws_lanes_fields),
 	.init = ws_lanes_init,
 	.fill = ws_lanes_fill,
-	.steal = ws_lanes_steal,
+	.search = ws_lanes_search,
 	.submit = ws_lanes_submit,
 	.reachable = ws_lanes_length,
 	.length = ws_lanes_length,

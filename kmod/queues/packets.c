@@ -250,12 +250,11 @@ enum ws_pop_outcome ws_packets_renew_input(const struct ws_queue *own,
 }
 
 /*
- * The lists are shared, so @victim does not matter. The thief's last pop emptied them of its
- * own packets, so any packet that it finds is another worker's.
+ * The thief's last pop emptied the lists of its own packets, so any packet that it finds is
+ * another worker's.
  */
-static enum ws_steal_outcome ws_packets_steal(const struct ws_queue *victim,
-					      const struct ws_queue *own,
-					      struct ws_steal_result *stolen)
+static enum ws_steal_outcome ws_packets_search(const struct ws_queue *own,
+					       struct ws_steal_result *stolen)
 {
 	if (!ws_packets_acquire(own, stolen))
 		return WS_STEAL_EMPTY;
@@ -279,6 +278,11 @@ static u32 ws_packets_fill(const struct ws_queue *queue, const u64 *tasks, u32 c
 static u64 ws_packets_reachable(const struct ws_queue *queue)
 {
 	return READ_ONCE(ws_packets_list_in(queue)->tasks);
+}
+
+static u64 ws_packets_steals(const struct ws_queue *queue)
+{
+	return DIV_ROUND_UP(ws_packets_reachable(queue), queue->set->pool->capacity);
 }
 
 static u64 ws_packets_hidden(const struct ws_queue *queue)
@@ -322,8 +326,9 @@ const struct ws_design ws_packets_design = {
 	.init = ws_packets_init,
 	.fill = ws_packets_fill,
 	.flush = ws_packets_flush,
-	.steal = ws_packets_steal,
+	.search = ws_packets_search,
 	.reachable = ws_packets_reachable,
+	.steals = ws_packets_steals,
 	.length = ws_packets_length,
 	.hidden = ws_packets_hidden,
 };

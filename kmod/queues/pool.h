@@ -29,14 +29,29 @@ struct ws_segment {
 
 #define WS_CHUNK_BYTES (WS_CHUNK_SEGMENTS * sizeof(struct ws_segment))
 
+/* Nodes whose numbers differ by a multiple of this share their stacks. */
+#define WS_POOL_NODES 16
+
+/* The heads of two stacks of segments that lie on one node. */
+struct ws_pool_node {
+	u64 free __aligned(WS_ALIGN); /* those that have been used */
+	u64 reserve;		      /* the first of each chunk that no thread has had yet */
+};
+
+struct ws_chunk {
+	struct ws_segment *segments;
+	u32 home; /* its place in the pool's nodes */
+};
+
 struct ws_pool {
-	struct ws_segment **chunks;
+	struct ws_chunk *chunks;
 	u64 max_chunks;
 	struct ws_limits *limits;
 	u32 capacity; /* tasks in a full segment */
+	u32 nr_nodes; /* those of @nodes that threads use come first */
 
-	u64 free __aligned(WS_ALIGN); /* the head of a stack */
-	u64 nr_chunks;
+	u64 nr_chunks __aligned(WS_ALIGN);
+	struct ws_pool_node nodes[WS_POOL_NODES];
 };
 
 /*
@@ -52,11 +67,21 @@ struct ws_segment_cache {
 	int node;
 };
 
-/* Set up a pool for tasks of @words words. It grows on demand, as far as @limits allows. */
-int __must_check ws_pool_init(struct ws_pool *pool, struct ws_limits *limits, u32 words);
+/*
+ * Set up a pool for tasks of @words words, and threads on the nodes below @nr_nodes. It grows on
+ * demand, as far as @limits allows.
+ */
+int __must_check ws_pool_init(struct ws_pool *pool, struct ws_limits *limits, u32 words,
+			      u32 nr_nodes);
 void ws_pool_release(struct ws_pool *pool);
 
-/* Get a free segment. This may sleep. Return NULL if memory ran out or the run was stopped. */
+/* Before a run: add a chunk on @node to the reserve. False if there is no memory to spare. */
+bool __must_check ws_pool_reserve(struct ws_pool *pool, int node);
+
+/*
+ * Get a free segment, from the thread's own node if that has one. This may sleep. Return NULL if
+ * memory ran out or the run was stopped.
+ */
 struct ws_segment *__must_check ws_segment_cache_get(struct ws_segment_cache *cache);
 void ws_segment_cache_put(struct ws_segment_cache *cache, struct ws_segment *segment);
 

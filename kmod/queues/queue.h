@@ -52,6 +52,8 @@ struct ws_queue_set {
 	bool fenced; /* rescues are wanted, but ws_heavy_barrier() does not reach the owner */
 	bool counting;
 	u64 rescue_ns;
+	u64 rescue_gap_ns; /* the least time between any two rescues, or 0 */
+	u64 *rescued_ns;   /* when the last one began, if there is such a gap */
 	u64 seed;
 	struct ws_pool *pool;
 };
@@ -86,7 +88,8 @@ struct ws_steal_result {
 struct ws_producer {
 	const struct ws_queue *home;  /* the worker's queue that it prefers */
 	const struct ws_queue *inbox; /* NULL if the design takes its pushes */
-	struct ws_signal *sleepers;   /* wakes idle workers */
+	void (*wake)(void *context);  /* makes an idle worker look for work */
+	void *wake_context;
 	struct ws_counters *counters;
 	struct ws_segment_cache *cache;
 	u64 random;
@@ -128,7 +131,7 @@ enum ws_steal_outcome {
 #define WS_HAS_RING BIT(0)   /* size, victim and a choice of overflow policy */
 #define WS_HAS_HALF BIT(1)   /* steal=half, which is then its default */
 #define WS_HAS_RESCUE BIT(2) /* rescue_us */
-/* A push may land outside the pusher's queue. */
+/* A push may land outside the pusher's queue. Such a design supplies search(). */
 #define WS_PUSHES_ANYWHERE BIT(3)
 /* Tasks can spill to an overflow list. Without a ring, it is always overflow=shared. */
 #define WS_HAS_OVERFLOW BIT(4)
@@ -162,6 +165,13 @@ struct ws_design {
 	enum ws_steal_outcome (*steal)(const struct ws_queue *victim, const struct ws_queue *own,
 				       struct ws_steal_result *stolen);
 
+	/*
+	 * Thief, in place of steal() and the victim policy: look everywhere for another worker's
+	 * task, and set @stolen->victim too. WS_STEAL_EMPTY promises that none of the thief's own
+	 * pushes is still queued. After WS_STEAL_CONTENDED, the thief pops and searches again.
+	 */
+	enum ws_steal_outcome (*search)(const struct ws_queue *own, struct ws_steal_result *stolen);
+
 	/* Thief, optional: ask the owner to make some of its tasks reachable. */
 	void (*ask)(const struct ws_queue *victim, struct ws_steal_result *stolen);
 
@@ -174,6 +184,9 @@ struct ws_design {
 	 */
 	u64 (*reachable)(const struct ws_queue *queue);
 	u64 (*length)(const struct ws_queue *queue);
+
+	/* Any thread, optional: count the steals that could succeed now, if not one for each task. */
+	u64 (*steals)(const struct ws_queue *queue);
 
 	/* Any thread, optional: count the tasks that only the owner can reach. */
 	u64 (*hidden)(const struct ws_queue *queue);

@@ -240,6 +240,14 @@ static u64 ws_split_reachable(const struct ws_queue *queue)
 	return ws_split_count(ws_split_read(queue, WS_SPLIT_STATE));
 }
 
+/* A thief that takes a batch passes some of it on, so one is enough for any offer. */
+static u64 ws_split_steals(const struct ws_queue *queue)
+{
+	const u64 reachable = ws_split_reachable(queue);
+
+	return queue->set->steal_half ? !!reachable : reachable;
+}
+
 static u64 ws_split_hidden(const struct ws_queue *queue)
 {
 	const u64 state = ws_split_read(queue, WS_SPLIT_STATE);
@@ -270,6 +278,18 @@ static void ws_split_rescue(const struct ws_queue *victim, struct ws_steal_resul
 		stolen->rescued += count;
 }
 
+/* Where a heavy barrier interrupts every CPU, the rescues of all queues must keep apart. */
+static bool ws_split_take_turn(const struct ws_queue_set *set, u64 now)
+{
+	u64 last;
+
+	if (!set->rescue_gap_ns)
+		return true;
+	last = READ_ONCE(*set->rescued_ns);
+	return (s64)(now - last) >= (s64)set->rescue_gap_ns &&
+	       cmpxchg(set->rescued_ns, last, now) == last;
+}
+
 /*
  * Thief: ask the owner for work, by invalidating its bounds. However many thieves there are,
  * at most one disturbs the owner in each rescue_ns. If a request is that old and the bounds
@@ -279,15 +299,17 @@ static void ws_split_rescue(const struct ws_queue *victim, struct ws_steal_resul
 static void ws_split_ask(const struct ws_queue *victim, struct ws_steal_result *stolen)
 {
 	const u64 asked = ws_split_read(victim, WS_SPLIT_ASKED), patience = victim->set->rescue_ns;
+	bool silent;
 
 	if (asked && (!patience || (s64)(stolen->now - asked) < (s64)patience))
 		return;
+	silent = asked && ws_split_bounds_invalid(victim);
+	if (silent && (!ws_split_length(victim) || !ws_split_take_turn(victim->set, stolen->now)))
+		return;
 	if (cmpxchg(victim->field[WS_SPLIT_ASKED], asked, stolen->now | 1) != asked)
 		return;
-	if (asked && !ws_split_length(victim))
-		return;
 
-	if (asked && ws_split_bounds_invalid(victim))
+	if (silent)
 		ws_split_rescue(victim, stolen);
 	else
 		ws_split_invalidate(victim);
@@ -395,5 +417,6 @@ const struct ws_design ws_split_design = {
 	.ask = ws_split_ask,
 	.reachable = ws_split_reachable,
 	.length = ws_split_length,
+	.steals = ws_split_steals,
 	.hidden = ws_split_hidden,
 };

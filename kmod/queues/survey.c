@@ -19,27 +19,34 @@ u64 ws_queue_backlog(const struct ws_queue *queue)
 	       ws_overflow_unsealed(queue);
 }
 
+u64 ws_queue_segments(const struct ws_queue *queue)
+{
+	const struct ws_queue_set *set = queue->set;
+
+	return set->overflow == WS_OVERFLOW_SHARED ? ws_stack_depth(set->pool, queue->sealed) : 0;
+}
+
+u64 ws_queue_steals(const struct ws_queue *queue)
+{
+	const struct ws_design *design = queue->set->design;
+
+	return ws_queue_segments(queue) + (design->steals ?: design->reachable)(queue);
+}
+
+/* A single private task does not count, because its owner may be about to run it. */
+bool ws_queue_hides_work(const struct ws_queue *queue)
+{
+	const struct ws_queue_set *set = queue->set;
+
+	return ws_overflow_unsealed(queue) ||
+	       (set->overflow != WS_OVERFLOW_SHARED && ws_overflow_sealed(queue)) ||
+	       (set->design->hidden && set->design->hidden(queue) > 1);
+}
+
 bool ws_any_queue_has_work(const struct ws_queue_set *set)
 {
 	for (u32 i = 0; i < set->nr_queues; i++) {
 		if (set->design->reachable(&set->queues[i]))
-			return true;
-	}
-	return false;
-}
-
-/* A single private task does not count, because its owner may be about to run it. */
-bool ws_work_is_hidden(const struct ws_queue_set *set, u32 thief)
-{
-	const bool shared = set->overflow == WS_OVERFLOW_SHARED;
-
-	for (u32 i = 0; i < set->nr_queues; i++) {
-		const struct ws_queue *queue = &set->queues[i];
-
-		if (i == thief)
-			continue;
-		if (ws_overflow_unsealed(queue) || (!shared && ws_overflow_sealed(queue)) ||
-		    (set->design->hidden && set->design->hidden(queue) > 1))
 			return true;
 	}
 	return false;
@@ -52,4 +59,13 @@ u64 ws_inboxes_length(const struct ws_queue_set *set)
 	for (u32 i = 0; i < set->nr_inboxes; i++)
 		length += ws_inbox_design.length(&set->inboxes[i]);
 	return length;
+}
+
+u64 ws_inboxes_steals(const struct ws_queue_set *set)
+{
+	u64 steals = 0;
+
+	for (u32 i = 0; i < set->nr_inboxes; i++)
+		steals += DIV_ROUND_UP(ws_inbox_design.length(&set->inboxes[i]), WS_INBOX_BATCH);
+	return steals;
 }

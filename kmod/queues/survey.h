@@ -14,13 +14,20 @@ u64 ws_queue_reachable(const struct ws_queue *queue);
 /* All tasks in a worker's queue and overflow list. */
 u64 ws_queue_backlog(const struct ws_queue *queue);
 
+/* The full segments that thieves could take from a worker's overflow list now. */
+u64 ws_queue_segments(const struct ws_queue *queue);
+
+/* How many thieves could get something from them now. A segment or a batch is for one thief. */
+u64 ws_queue_steals(const struct ws_queue *queue);
+
+/* Whether they hold tasks that no thief can reach. */
+bool ws_queue_hides_work(const struct ws_queue *queue);
+
 /* Whether some worker's queue has a task within reach. Overflow lists do not count. */
 bool ws_any_queue_has_work(const struct ws_queue_set *set);
 
-/* Whether a worker other than @thief has tasks that no thief can reach. */
-bool ws_work_is_hidden(const struct ws_queue_set *set, u32 thief);
-
-/* The tasks in all of the producers' inboxes. */
+/* The tasks in all of the producers' inboxes, and how many workers could get some. */
 u64 ws_inboxes_length(const struct ws_queue_set *set);
+u64 ws_inboxes_steals(const struct ws_queue_set *set);
 
 #endif

@@ -1,11 +1,31 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Waiting for work, for the other files of this folder. */
+/* What all the ways of waiting for work have in common. */
 #ifndef WS_IDLE_H
 #define WS_IDLE_H
 
-#include "search/search.h"
+#include "search/state.h"
 
-/* Offer to stop, and wait. True if work has appeared and this worker is active again. */
-bool __must_check ws_await_work(struct ws_searcher *searcher);
+enum ws_idle_outcome {
+	WS_SAW_NOTHING,
+	WS_SAW_WORK,
+	WS_SAW_END
+};
+
+/*
+ * Account for the time so far, and then call @look, if there is one and the phase goes on. It
+ * returns true if it sees work.
+ */
+enum ws_idle_outcome ws_idle_poll(struct ws_searcher *searcher,
+				  bool (*look)(struct ws_searcher *searcher));
+
+/* Poll with @look until it sees work, or the phase ends, or the worker has spun long enough. */
+enum ws_idle_outcome ws_idle_spin(struct ws_searcher *searcher,
+				  bool (*look)(struct ws_searcher *searcher));
+
+/* How long a worker sleeps if it is meant to sleep for @length_ns, given its slice's end. */
+u64 ws_idle_sleep_ns(const struct ws_searcher *searcher, u64 length_ns);
+
+/* How long a worker that has to watch the queues sleeps between two looks. */
+u64 ws_idle_nap_ns(const struct ws_searcher *searcher);
 
 #endif

@@ -4,6 +4,7 @@
 #define WS_POLICY_H
 
 enum ws_victim_policy {
+	WS_VICTIM_LOCAL,
 	WS_VICTIM_STICKY,
 	WS_VICTIM_BEST2,
 	WS_VICTIM_RANDOM,
@@ -11,6 +12,7 @@ enum ws_victim_policy {
 };
 
 enum ws_terminate_policy {
+	WS_TERMINATE_CHAIN,
 	WS_TERMINATE_MASTER,
 	WS_TERMINATE_SPIN
 };

@@ -2,16 +2,26 @@
 /* Alternates between stealing and waiting, and is the engine's way in to both. */
 #include "search/search.h"
 
-#include "search/idle.h"
+#include "search/chain.h"
+#include "search/hidden.h"
+#include "search/hotspot.h"
 #include "search/steal.h"
 
-void ws_search_init(struct ws_search *search, const struct ws_queue_set *set,
-		    enum ws_victim_policy victim, enum ws_terminate_policy terminate)
+int ws_search_init(struct ws_search *search, const struct ws_queue_set *set,
+		   enum ws_victim_policy victim, enum ws_terminate_policy terminate,
+		   struct ws_limits *limits)
 {
 	search->set = set;
 	search->victim = victim;
 	search->terminate = terminate;
-	ws_signal_init(&search->terminator.sleepers);
+	search->parking.clusters = &search->clusters;
+	ws_signal_init(&search->sleepers);
+	return ws_clusters_build(&search->clusters, set->places, set->nr_queues, limits);
+}
+
+void ws_search_free(struct ws_search *search)
+{
+	ws_clusters_free(&search->clusters);
 }
 
 void ws_searcher_init(struct ws_searcher *searcher, struct ws_search *search,
@@ -19,33 +29,152 @@ void ws_searcher_init(struct ws_searcher *searcher, struct ws_search *search,
 {
 	searcher->search = search;
 	searcher->worker = worker;
+	searcher->member = search->clusters.members[worker->index];
+	worker->accounting.hidden = &search->hidden;
 	ws_victims_init(&searcher->victims, search->victim, worker->index, search->set->places,
 			search->set->nr_queues, seed);
 }
 
-void ws_search_begin_phase(struct ws_search *search, u32 threads)
+static bool ws_search_is_chained(const struct ws_search *search)
 {
-	ws_terminator_reset(&search->terminator, threads);
+	return search->terminate == WS_TERMINATE_CHAIN;
+}
+
+static void ws_search_wake_one(void *context)
+{
+	struct ws_search *search = context;
+
+	if (ws_search_is_chained(search))
+		ws_parking_wake_master(&search->parking);
+	else
+		ws_signal_wake(&search->sleepers, 1);
+}
+
+void ws_search_admit(struct ws_search *search, struct ws_producer *producer)
+{
+	producer->wake = ws_search_wake_one;
+	producer->wake_context = search;
+}
+
+void ws_search_layout(const struct ws_search *search,
+		      void (*visit)(void *context, const u64 *word, const char *name),
+		      void *context)
+{
+	visit(context, &search->terminator.active, "active");
+	visit(context, ws_search_is_chained(search) ? &search->parking.master : &search->master,
+	      "master");
+}
+
+void ws_search_name_memory(const struct ws_search *search)
+{
+	ws_name_member(search->clusters, "run: table of clusters", -1);
+	ws_name_member(search->terminator.active, "terminator: active", -1);
+	ws_name_member(search->terminator.done, "terminator: done", -1);
+	ws_name_member(search->parking.master, "terminator: master", -1);
+	ws_name_member(search->lull, "terminator: lull", -1);
+	ws_name_member(search->master, "terminator: master", -1);
+	ws_name_member(search->sleepers, "terminator: sleepers", -1);
+	ws_name_member(search->sampled_ns, "hidden work: last sample", -1);
+	ws_name_member(search->hidden, "hidden work: clock", -1);
+	for (u32 i = 0; i < search->clusters.count; i++) {
+		const struct ws_cluster *cluster = search->clusters.at[i];
+
+		ws_name_block(cluster, sizeof(*cluster), "cluster: members", -1);
+		ws_name_member(cluster->active, "cluster: active", -1);
+		ws_name_member(cluster->parked, "cluster: parked", -1);
+		ws_name_member(cluster->searching, "cluster: searching", -1);
+		for (u32 slot = 0; slot < cluster->size; slot++)
+			ws_name_member(cluster->parkers[slot], "parker", cluster->workers[slot]);
+	}
+}
+
+void ws_search_begin_phase(struct ws_search *search, u32 producers)
+{
+	ws_terminator_reset(&search->terminator, &search->clusters, producers);
+	ws_hidden_clock_set(&search->hidden, false, ws_now_ns());
+	if (READ_ONCE(search->lull.until_ns))
+		WRITE_ONCE(search->lull.until_ns, 0);
 }
 
 void ws_searcher_begin_phase(struct ws_searcher *searcher)
 {
 	searcher->idle = false;
 	searcher->ended_phase = false;
+	searcher->expects_work = false;
+	searcher->unpaid = 0;
+	searcher->found_ns = 0;
+}
+
+/* True if this worker's offer ended the phase. */
+static bool ws_offer_termination(struct ws_searcher *searcher)
+{
+	struct ws_accounting *accounting = &searcher->worker->accounting;
+
+	ws_accounting_switch(accounting, WS_TIMELINE_IDLE, ws_now_ns());
+	searcher->idle = true;
+	searcher->ended_phase = ws_terminator_offer(&searcher->search->terminator,
+						    &searcher->member);
+	searcher->stalled_ns = accounting->since_ns;
+	return searcher->ended_phase;
+}
+
+/* Offer to stop, and wait. True if work has appeared and this worker is active again. */
+static bool ws_await_work(struct ws_searcher *searcher)
+{
+	struct ws_search *search = searcher->search;
+	struct ws_worker *worker = searcher->worker;
+	enum ws_idle_outcome outcome;
+	u64 stalled;
+
+	if (!searcher->idle && ws_offer_termination(searcher))
+		return false;
+	outcome = ws_search_is_chained(search) ? ws_chain_wait(searcher) :
+						 ws_hotspot_wait(searcher);
+	stalled = worker->accounting.since_ns - searcher->stalled_ns;
+	ws_trace_idle(worker->index, stalled);
+	if (outcome == WS_SAW_END || !ws_terminator_rejoin(&search->terminator, &searcher->member))
+		return false;
+
+	searcher->idle = false;
+	ws_accounting_become(&worker->accounting, WS_TIMELINE_SEARCH);
+	ws_count(&worker->counters, work_stalls, 1);
+	ws_count(&worker->counters, work_stall_ns, stalled);
+	return true;
+}
+
+static bool ws_search_once(struct ws_searcher *searcher)
+{
+	if (ws_search_is_chained(searcher->search))
+		return ws_chain_search(searcher);
+	return ws_steal_work(searcher, WS_ALL_ROUNDS);
 }
 
 bool ws_find_work(struct ws_searcher *searcher)
 {
-	while (searcher->idle || !ws_steal_work(searcher)) {
+	ws_sample_hidden_seldom(searcher);
+	while (searcher->idle || !ws_search_once(searcher)) {
 		if (!ws_await_work(searcher))
 			return false;
 	}
+	ws_accounting_switch(&searcher->worker->accounting, WS_TIMELINE_EXEC, ws_now_ns());
+	searcher->found_ns = searcher->worker->accounting.since_ns;
 	return true;
+}
+
+/* A parked worker that saw the end without sleeping leaves the waking to those that slept. */
+void ws_searcher_leave(struct ws_searcher *searcher)
+{
+	struct ws_search *search = searcher->search;
+
+	if (!ws_search_is_chained(search))
+		ws_signal_wake(&search->sleepers, WS_WAKE_ALL);
+	else if (searcher->ended_phase || searcher->slept || !ws_search_done(search))
+		ws_parking_wake_all(&search->parking, searcher->member.cluster);
 }
 
 void ws_search_retire(struct ws_search *search, struct ws_worker *producer)
 {
-	if (!ws_terminator_offer(&search->terminator))
+	if (!ws_terminator_leave(&search->terminator))
 		return;
 	ws_accounting_switch(&producer->accounting, WS_TIMELINE_IDLE, ws_now_ns());
 	ws_search_wake_all(search);
@@ -53,7 +182,10 @@ void ws_search_retire(struct ws_search *search, struct ws_worker *producer)
 
 void ws_search_wake_all(struct ws_search *search)
 {
-	ws_signal_wake(&search->terminator.sleepers, WS_WAKE_ALL);
+	if (ws_search_is_chained(search))
+		ws_parking_wake_all(&search->parking, search->clusters.at[0]);
+	else
+		ws_signal_wake(&search->sleepers, WS_WAKE_ALL);
 }
 
 void ws_searcher_count_stall(struct ws_searcher *searcher, bool phase_over, u64 ended_ns,

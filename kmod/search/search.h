@@ -9,49 +9,53 @@
  *             queue empty               found none, offered to stop    v
  *                                                         all have offered: done
  *
- * This header is all that the engine uses of this folder.
+ * These functions are all that the engine uses of this folder.
  */
 #ifndef WS_SEARCH_H
 #define WS_SEARCH_H
 
-#include "search/terminator.h"
-#include "search/victim.h"
-#include "task/worker.h"
+#include "search/state.h"
 
-/* What the workers of a run share. */
-struct ws_search {
-	const struct ws_queue_set *set;
-	enum ws_victim_policy victim;
-	enum ws_terminate_policy terminate;
-	struct ws_terminator terminator;
-};
+/* @set must have its places. After a failure, @limits has the reason. */
+int __must_check ws_search_init(struct ws_search *search, const struct ws_queue_set *set,
+				enum ws_victim_policy victim, enum ws_terminate_policy terminate,
+				struct ws_limits *limits);
+void ws_search_free(struct ws_search *search);
 
-/* One worker's part. Only its own thread uses it. */
-struct ws_searcher {
-	struct ws_search *search;
-	struct ws_worker *worker;
-	bool idle;	  /* it has offered to stop, and has not rejoined */
-	bool ended_phase; /* its offer was the last */
-	u64 stalled_ns;	  /* when it began to wait for work */
-	struct ws_victims victims;
-};
-
-void ws_search_init(struct ws_search *search, const struct ws_queue_set *set,
-		    enum ws_victim_policy victim, enum ws_terminate_policy terminate);
 void ws_searcher_init(struct ws_searcher *searcher, struct ws_search *search,
 		      struct ws_worker *worker, u64 seed);
 
-/* Begin a phase in which @threads workers and producers take part. None may be searching. */
-void ws_search_begin_phase(struct ws_search *search, u32 threads);
+/* Let @producer wake the workers that wait in @search. */
+void ws_search_admit(struct ws_search *search, struct ws_producer *producer);
+
+/* Call @visit for each of the words that all searchers write. */
+void ws_search_layout(const struct ws_search *search,
+		      void (*visit)(void *context, const u64 *word, const char *name),
+		      void *context);
+
+/* Tell a simulated machine what the search's memory is called. */
+void ws_search_name_memory(const struct ws_search *search);
+
+/* Begin a phase in which all workers and @producers producers take part. None may be searching. */
+void ws_search_begin_phase(struct ws_search *search, u32 producers);
 
 /* Each worker calls this as a phase begins. */
 void ws_searcher_begin_phase(struct ws_searcher *searcher);
 
 /*
- * Search and wait until there is a task for the worker to run, and return true. Return
- * false if the phase or the slice ends first, or the run stops. The worker is then idle.
+ * Search and wait until there is a task for the worker to run, and return true. From then on its
+ * time counts as execution. Return false if the phase or the slice ends first, or the run stops.
+ * The worker is then idle.
  */
 bool __must_check ws_find_work(struct ws_searcher *searcher);
+
+static inline bool ws_searcher_is_idle(const struct ws_searcher *searcher)
+{
+	return searcher->idle;
+}
+
+/* Each worker calls this as it leaves an increment, so that none is left sleeping. */
+void ws_searcher_leave(struct ws_searcher *searcher);
 
 /* A producer leaves the phase, after workers have taken all that it queued. */
 void ws_search_retire(struct ws_search *search, struct ws_worker *producer);
@@ -62,8 +66,14 @@ static inline bool ws_search_done(const struct ws_search *search)
 	return ws_terminator_done(&search->terminator);
 }
 
-/* Make every sleeping worker look again, because the increment or the run is ending. */
+/* Make every sleeping worker look again, because the phase or the run is ending. */
 void ws_search_wake_all(struct ws_search *search);
+
+/* Whether any worker has looked for hidden work. If none has, hidden_idle_ns is unknown. */
+static inline bool ws_search_sampled_hidden(const struct ws_search *search)
+{
+	return READ_ONCE(search->sampled_ns);
+}
 
 /*
  * Count the stall of a worker that was idle when an increment ended at @ended_ns. If the

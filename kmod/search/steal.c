@@ -5,8 +5,13 @@
 #include "queues/inbox.h"
 #include "queues/survey.h"
 
-/* The most tasks that a worker takes from an inbox at once. */
-#define WS_INBOX_BATCH 64
+#define WS_SEGMENT_ROUNDS 4
+
+/* A request that bore the time at which its search began would look overdue at once. */
+static void ws_stamp_request(struct ws_worker *worker, const struct ws_queue_set *set)
+{
+	worker->stolen.now = set->rescue_ns ? ws_now_ns() : worker->accounting.since_ns;
+}
 
 static void ws_count_rescue(struct ws_worker *worker, const struct ws_queue *victim)
 {
@@ -23,7 +28,7 @@ void ws_ask_for_work(struct ws_worker *worker, const struct ws_queue *victim)
 
 	if (!design->ask)
 		return;
-	worker->stolen.now = worker->accounting.since_ns;
+	ws_stamp_request(worker, victim->set);
 	design->ask(victim, &worker->stolen);
 	ws_count_rescue(worker, victim);
 }
@@ -61,31 +66,44 @@ static bool ws_take_from_inboxes(struct ws_searcher *searcher)
 	return taken;
 }
 
-/* A full segment is tried first, because it holds many tasks and costs their owner nothing. */
-static enum ws_steal_outcome ws_try_victim(struct ws_worker *worker, const struct ws_queue *victim)
+static enum ws_steal_outcome ws_try_segment(struct ws_worker *worker, const struct ws_queue *victim)
 {
-	const struct ws_queue_set *set = victim->set;
-	enum ws_steal_outcome outcome = WS_STEAL_EMPTY;
+	enum ws_steal_outcome outcome;
 
-	worker->stolen.now = worker->accounting.since_ns;
 	worker->stolen.victim = victim->index;
 	worker->stolen.moved = 0;
-	ws_count(&worker->counters, steal_attempt, 1);
-	if (set->overflow == WS_OVERFLOW_SHARED)
-		outcome = ws_overflow_steal(victim, worker->queue);
+	if (victim->set->overflow != WS_OVERFLOW_SHARED)
+		return WS_STEAL_EMPTY;
+	outcome = ws_overflow_steal(victim, worker->queue);
 	if (outcome == WS_STEAL_SUCCESS) {
 		ws_count(&worker->counters, overflow_steal, worker->overflow.count);
 		ws_unpack_segment(worker);
-	} else if (outcome == WS_STEAL_EMPTY) {
-		outcome = set->design->steal(victim, worker->queue, &worker->stolen);
-		ws_count_rescue(worker, victim);
 	}
+	return outcome;
+}
 
+static enum ws_steal_outcome ws_count_attempt(struct ws_worker *worker,
+					      enum ws_steal_outcome outcome)
+{
+	ws_count(&worker->counters, steal_attempt, 1);
 	if (outcome == WS_STEAL_SUCCESS)
 		ws_count_steal(worker, worker->stolen.task.word[0]);
 	else
 		ws_count_miss(&worker->counters, outcome);
 	return outcome;
+}
+
+/* A full segment is tried first, because it holds many tasks and costs their owner nothing. */
+static enum ws_steal_outcome ws_try_victim(struct ws_worker *worker, const struct ws_queue *victim)
+{
+	enum ws_steal_outcome outcome = ws_try_segment(worker, victim);
+
+	if (outcome == WS_STEAL_EMPTY) {
+		ws_stamp_request(worker, victim->set);
+		outcome = victim->set->design->steal(victim, worker->queue, &worker->stolen);
+		ws_count_rescue(worker, victim);
+	}
+	return ws_count_attempt(worker, outcome);
 }
 
 /* As in today's HotSpot, the sticky policy tries neither candidate if both look empty. */
@@ -99,8 +117,12 @@ static enum ws_steal_outcome ws_search_round(struct ws_searcher *searcher, u32 r
 	struct ws_worker *worker = searcher->worker;
 	u64 in_first, in_second;
 
-	if (first == second)
-		return ws_try_victim(worker, first);
+	if (first == second) {
+		outcome = ws_try_victim(worker, first);
+		ws_victims_suggest(&searcher->victims,
+				   outcome == WS_STEAL_SUCCESS ? drawn.first : WS_NO_VICTIM);
+		return outcome;
+	}
 
 	in_first = ws_queue_reachable(first);
 	in_second = ws_queue_reachable(second);
@@ -118,34 +140,62 @@ static enum ws_steal_outcome ws_search_round(struct ws_searcher *searcher, u32 r
 	return outcome;
 }
 
-static bool ws_search_queues(struct ws_searcher *searcher)
+static enum ws_steal_outcome ws_search_rounds(struct ws_searcher *searcher, u32 rounds)
 {
 	struct ws_counters *counters = &searcher->worker->counters;
 	u64 races_lost = 0;
 
-	ws_count(counters, steal_call, 1);
-	for (u32 round = 0; round < ws_victims_rounds(&searcher->victims); round++) {
+	for (u32 round = 0; round < min_t(u32, rounds, searcher->victims.rounds); round++) {
 		const enum ws_steal_outcome outcome = ws_search_round(searcher, round);
 
 		if (outcome == WS_STEAL_SUCCESS)
-			return true;
+			return outcome;
 		races_lost = outcome == WS_STEAL_CONTENDED ? races_lost + 1 : 0;
 		ws_counter_raise(&counters->steal_contended_max, races_lost);
 	}
-	return false;
+	return WS_STEAL_EMPTY;
 }
 
-bool ws_steal_work(struct ws_searcher *searcher)
+/*
+ * A design's own search counts as one attempt. It knows nothing of overflow lists, so the
+ * attempt also looks for a full segment at a few victims.
+ */
+static enum ws_steal_outcome ws_search_by_design(struct ws_searcher *searcher)
+{
+	const struct ws_queue_set *set = searcher->search->set;
+	const u32 rounds = set->design->traits & WS_HAS_OVERFLOW ? WS_SEGMENT_ROUNDS : 0;
+	struct ws_worker *worker = searcher->worker;
+	enum ws_steal_outcome outcome;
+
+	if (set->nr_queues == 1)
+		return set->design->reachable(worker->queue) ? WS_STEAL_CONTENDED : WS_STEAL_EMPTY;
+	outcome = set->design->search(worker->queue, &worker->stolen);
+	for (u32 round = 0; round < rounds && outcome == WS_STEAL_EMPTY; round++) {
+		const u32 victim = ws_victims_draw(&searcher->victims, round).first;
+
+		outcome = ws_try_segment(worker, &set->queues[victim]);
+	}
+	return ws_count_attempt(worker, outcome);
+}
+
+bool ws_steal_work(struct ws_searcher *searcher, u32 rounds)
 {
 	const struct ws_queue_set *set = searcher->search->set;
 	struct ws_worker *worker = searcher->worker;
 
 	if (set->nr_inboxes && ws_take_from_inboxes(searcher)) {
+		worker->stolen.victim = worker->index;
 		ws_unpack_segment(worker);
 		ws_count(&worker->counters, pop, 1);
-	} else if (!ws_search_queues(searcher)) {
-		/* If our pushes may lie in any queue, we stay active until we see all empty. */
-		return set->design->traits & WS_PUSHES_ANYWHERE && ws_any_queue_has_work(set);
+	} else {
+		const enum ws_steal_outcome outcome = set->design->search ?
+							      ws_search_by_design(searcher) :
+							      ws_search_rounds(searcher, rounds);
+
+		ws_count(&worker->counters, steal_call, 1);
+		/* A worker that has seen a task it could not take stays active, and pops again. */
+		if (outcome != WS_STEAL_SUCCESS)
+			return outcome == WS_STEAL_CONTENDED;
 	}
 
 	if (worker->summing)

@@ -12,12 +12,14 @@ struct ws_victims {
 	enum ws_victim_policy policy;
 	u32 self;
 	u32 nr_queues; /* two or more */
-	u32 last;      /* sticky: the victim of the last steal, until a round fails */
+	u32 rounds;    /* in a search */
+	u32 last;      /* local and sticky: the victim of the last steal, until a round fails */
+	u32 offset;    /* local: where this search starts among the workers at each distance */
 	u64 random;
 
-	/* near: the other workers, nearest first, and where each distance ends. */
-	u16 order[WS_MAX_WORKERS];
+	/* local and near: where each distance ends, and the other workers, nearest first. */
 	u16 end[WS_NR_DISTANCES];
+	u16 order[WS_MAX_WORKERS];
 };
 
 /* The thief tries @second only if it has more tasks than @first. A single candidate is both. */
@@ -30,10 +32,11 @@ struct ws_candidates {
 void ws_victims_init(struct ws_victims *victims, enum ws_victim_policy policy, u32 self,
 		     const struct ws_cpu *places, u32 nr_queues, u64 seed);
 
-/* A search has this many rounds, as in HotSpot. */
-static inline u32 ws_victims_rounds(const struct ws_victims *victims)
+/* Someone saw work in the queue @victim. Only the local policy takes notice. */
+static inline void ws_victims_suggest(struct ws_victims *victims, u32 victim)
 {
-	return 2 * (victims->nr_queues > 1 ? victims->nr_queues : 0);
+	if (victims->policy == WS_VICTIM_LOCAL && victim != victims->self)
+		victims->last = victim;
 }
 
 struct ws_candidates ws_victims_draw(struct ws_victims *victims, u32 round);

@@ -4,13 +4,6 @@
 
 #include "queues/survey.h"
 
-/*
- * A sample of hidden work reads every owner's hot cache lines, so a thief takes one only
- * after this much search and idle time for each queue. If a sample finds hidden work, all
- * the time since the last sample counts as hidden.
- */
-#define WS_HIDDEN_SAMPLE_NS (50 * NSEC_PER_USEC)
-
 #define WS_DEPTH_SAMPLE_NS (100 * NSEC_PER_USEC)
 
 void ws_accounting_open(struct ws_accounting *accounting)
@@ -122,18 +115,19 @@ static void ws_accounting_sample_depth(struct ws_accounting *accounting, bool fo
 	ws_accounting_log(accounting, WS_TIMELINE_DEPTH, ws_queue_backlog(accounting->queue), 0);
 }
 
-static void ws_accounting_sample_hidden(struct ws_accounting *accounting, u64 spent)
+static bool ws_lacks_work(enum ws_timeline_kind activity)
 {
-	const struct ws_queue *queue = accounting->queue;
+	return activity == WS_TIMELINE_SEARCH || activity == WS_TIMELINE_IDLE;
+}
 
-	if (!queue || !queue->set->counting || !accounting->running)
-		return;
-	accounting->unsampled_ns += spent;
-	if (accounting->unsampled_ns < (u64)WS_HIDDEN_SAMPLE_NS * queue->set->nr_queues)
-		return;
-	if (ws_work_is_hidden(queue->set, accounting->index))
-		ws_count(accounting->counters, hidden_idle_ns, accounting->unsampled_ns);
-	accounting->unsampled_ns = 0;
+/* Of the last @lacking_ns, which passed without work, count the part in which work was hidden. */
+static void ws_accounting_charge_hidden(struct ws_accounting *accounting, u64 lacking_ns)
+{
+	const u64 reading = ws_hidden_clock_read(accounting->hidden, accounting->since_ns);
+
+	ws_count(accounting->counters, hidden_idle_ns,
+		 min_t(u64, max_t(s64, reading - accounting->hidden_ns, 0), lacking_ns));
+	accounting->hidden_ns = reading;
 }
 
 void ws_accounting_switch(struct ws_accounting *accounting, enum ws_timeline_kind activity, u64 now)
@@ -155,8 +149,9 @@ void ws_accounting_switch(struct ws_accounting *accounting, enum ws_timeline_kin
 		ws_counter_add(ended == WS_TIMELINE_IDLE ? &counters->idle_ns :
 							   &counters->search_ns,
 			       spent);
-		ws_accounting_sample_hidden(accounting, spent);
 	}
+	if (accounting->hidden && (ws_lacks_work(ended) || ws_lacks_work(activity)))
+		ws_accounting_charge_hidden(accounting, ws_lacks_work(ended) ? spent : 0);
 	if (activity == ended) {
 		ws_accounting_check_cpu(accounting);
 		return;

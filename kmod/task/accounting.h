@@ -11,6 +11,7 @@
 #include "base/events.h"
 #include "base/limits.h"
 #include "queues/queue.h"
+#include "task/hidden_clock.h"
 #include "task/timeline.h"
 
 struct ws_accounting {
@@ -19,16 +20,17 @@ struct ws_accounting {
 	const struct ws_queue *queue; /* NULL in a producer */
 	const struct ws_limits *limits;
 	const struct ws_events *events;
+	const struct ws_hidden_clock *hidden; /* NULL in a producer */
 	u32 index;
 	u32 cpu;
 	struct ws_timeline_entry *timeline; /* NULL if there is none */
 	u32 max_entries;
 
 	enum ws_timeline_kind activity;
-	u64 since_ns;	  /* all time before this has been accounted for */
-	u64 origin_ns;	  /* the clock's reading at which the measured time was 0 */
-	u64 unsampled_ns; /* search and idle time since the last sample of hidden work */
-	u64 depth_at_ns;  /* when the timeline last logged the queue's depth */
+	u64 since_ns;	 /* all time before this has been accounted for */
+	u64 origin_ns;	 /* the clock's reading at which the measured time was 0 */
+	u64 hidden_ns;	 /* the hidden clock at @since_ns, during a search or a wait */
+	u64 depth_at_ns; /* when the timeline last logged the queue's depth */
 	u32 nr_entries;
 
 	bool running;

@@ -18,7 +18,6 @@ void ws_job_init(struct ws_job *job, struct ws_job_params params, const struct w
 	job->expected_tasks = WS_UNKNOWN;
 	job->phases[0] = "run";
 	job->nr_phases = 1;
-	job->node = WS_ANY_NODE;
 }
 
 int ws_job_expect_items(struct ws_job *job)
@@ -37,7 +36,7 @@ void *ws_job_alloc(struct ws_job *job, size_t bytes, const char *name)
 		return NULL;
 	}
 	bytes = max_t(size_t, bytes, 1);
-	memory = ws_limits_alloc(job->limits, bytes, job->node);
+	memory = ws_limits_alloc_spread(job->limits, bytes, job->nodes);
 	if (memory) {
 		ws_name_block(memory, bytes, name, -1);
 		job->blocks[job->nr_blocks].memory = memory;

@@ -18,6 +18,11 @@ enum ws_order {
 	WS_ORDER_BREADTH
 };
 
+enum ws_chunking_kind {
+	WS_CHUNKING_TAIL,
+	WS_CHUNKING_FANOUT
+};
+
 /* The parameters of a run that a workload may depend on. None of them names a queue. */
 struct ws_job_params {
 	const struct ws_workload *workload;
@@ -25,6 +30,7 @@ struct ws_job_params {
 	u32 workers;
 	u32 producers;
 	u64 chunk;
+	enum ws_chunking_kind chunking;
 	enum ws_order order;
 	u64 seed;
 	u64 root;
@@ -42,11 +48,12 @@ struct ws_job {
 	void *state;
 	u64 expected[WS_MAX_ANSWERS];
 	u64 expected_tasks;
+	u64 backlog; /* about how many tasks pile up in a LIFO queue, if that is a great many */
 	const char *phases[WS_MAX_PHASES]; /* one phase, "run", unless setup() names others */
 	u32 nr_phases;
 
-	/* The memory that ws_job_alloc() has given out, and the node from which it comes. */
-	int node;
+	/* The memory that ws_job_alloc() has given out, and the nodes over which it is spread. */
+	u64 nodes;
 	u32 nr_blocks;
 	struct {
 		void *memory;

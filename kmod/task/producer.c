@@ -48,7 +48,7 @@ static bool ws_producer_wait(struct ws_worker *producer, u64 since_ns)
 				min_t(u64, (u64)WS_HOLD_SLEEP_NS * producer->threads_on_cpu,
 				      WS_HOLD_SLEEP_MOST_NS));
 	} else if (producer->threads_on_cpu > 1) {
-		ws_signal_wake(producer->producer.sleepers, 1);
+		producer->producer.wake(producer->producer.wake_context);
 		ws_yield();
 	} else {
 		for (u32 i = 0; i < WS_HOLD_PAUSES; i++)

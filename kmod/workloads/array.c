@@ -19,7 +19,7 @@
 struct ws_array {
 	u32 *references; /* indexes of objects, like compressed pointers */
 	u32 *objects;	 /* each holds 1 */
-	u64 chunk;
+	struct ws_chunking chunking;
 	u32 length;
 	bool breadth;
 };
@@ -40,11 +40,11 @@ static __always_inline void ws_array_task(struct ws_task_context *context,
 			context->tally[0] += ws_array_visit(array, task->word[0]);
 		return;
 	}
-	range = (struct ws_range){ 0, array->length };
 	if (ws_is_scan(task))
-		range = ws_scan_resume(context, task, array->chunk);
-	else if (!ws_scan_start(context, range, array->chunk))
-		return;
+		range = ws_scan_resume(context, task, &array->chunking);
+	else
+		range = ws_scan_start(context, (struct ws_range){ 0, array->length },
+				      &array->chunking);
 
 	ws_scan_bound(context, &range, WS_ARRAY_STEP);
 	for (u32 element = range.from; element < range.to; element++) {
@@ -64,7 +64,10 @@ static u32 ws_array_uses(const struct ws_shape *shape)
 static int ws_array_plan(const struct ws_job_params *params, const struct ws_graph *graph,
 			 u64 *bytes, struct ws_error *error)
 {
-	*bytes = sizeof(struct ws_array) + 2 * params->shape.arg * sizeof(u32);
+	const u64 length = params->shape.arg;
+
+	*bytes = sizeof(struct ws_array) + 2 * length * sizeof(u32) +
+		 ws_chunking_bytes(params, length, length);
 	return 0;
 }
 
@@ -74,11 +77,10 @@ static int ws_array_setup(struct ws_job *job)
 	struct ws_array *array = ws_job_alloc(job, sizeof(*array) + 2 * sizeof(u32) * length,
 					      "workload: array");
 
-	if (!array)
+	if (!array || ws_chunking_setup(&array->chunking, job, length, length))
 		return -ENOMEM;
 	array->references = (u32 *)(array + 1);
 	array->objects = array->references + length;
-	array->chunk = ws_chunk_length(&job->params);
 	array->length = length;
 	array->breadth = job->params.order == WS_ORDER_BREADTH;
 	for (u32 i = 0; i < length; i++) {
@@ -89,7 +91,8 @@ static int ws_array_setup(struct ws_job *job)
 	}
 	job->state = array;
 	job->expected[0] = length;
-	job->expected_tasks = 1 + ws_chunk_count(length, array->chunk) + length;
+	job->expected_tasks = 1 + ws_chunk_count(&array->chunking, length) + length;
+	job->backlog = length < array->chunking.shortest ? length : array->chunking.length;
 	return 0;
 }
 

@@ -12,10 +12,10 @@
  */
 #include "workloads/collect.h"
 
-#include "task/loop.h"
 #include "workloads/collector.h"
 #include "workloads/marks.h"
 #include "workloads/table.h"
+#include "workloads/scan.h"
 
 /* Copying prefetches to-space this many bytes ahead. */
 #define WS_COPY_AHEAD 512
@@ -47,13 +47,31 @@ static __always_inline bool ws_claim_mark(struct ws_task_context *context, struc
 	return true;
 }
 
+/*
+ * Return the fields of the object in @cell to scan now. Any others are queued as an array task,
+ * which numbers the fields of all objects in a row.
+ */
+static __always_inline struct ws_range ws_open_object(struct ws_task_context *context,
+						      const struct ws_heap *heap, u32 cell)
+{
+	struct ws_range fields = { 0, heap->degree };
+
+	if (context && unlikely(heap->degree >= heap->chunking.shortest)) {
+		const struct ws_range all = { cell * heap->degree, (cell + 1) * heap->degree };
+
+		fields.to = ws_scan_start(context, all, &heap->chunking).to - all.from;
+	}
+	return fields;
+}
+
 static __always_inline void ws_mark_children(struct ws_task_context *context,
-					     struct ws_tracer *tracer, u32 cell, bool breadth)
+					     struct ws_tracer *tracer, u32 cell,
+					     struct ws_range fields, bool breadth)
 {
 	const struct ws_heap *heap = tracer->heap;
-	const u32 *ref = ws_object_in(heap, heap->cells, cell)->refs, *end = ref + heap->degree;
+	const u32 *refs = ws_object_in(heap, heap->cells, cell)->refs;
 
-	for (; ref < end; ref++) {
+	for (const u32 *ref = refs + fields.from; ref < refs + fields.to; ref++) {
 		u32 child = *ref;
 
 		if (breadth ? !ws_claim_mark(context, tracer, child) :
@@ -112,14 +130,15 @@ static __always_inline bool ws_forward(struct ws_task_context *context, struct w
 	return true;
 }
 
-/* Queue each field of the copy in @cell that holds a reference. */
+/* Queue each of these @fields of the copy in @cell that holds a reference. */
 static __always_inline void ws_copy_queue_fields(struct ws_task_context *context,
-						 struct ws_tracer *tracer, u32 cell)
+						 struct ws_tracer *tracer, u32 cell,
+						 struct ws_range fields)
 {
 	const struct ws_heap *heap = tracer->heap;
 	u32 *refs = ws_object_in(heap, heap->to_space, cell)->refs;
 
-	for (u32 field = 0, degree = heap->degree; field < degree; field++) {
+	for (u32 field = fields.from; field < fields.to; field++) {
 		if (refs[field])
 			ws_trace_later(context, tracer, cell * WS_DEGREE_MAX + field);
 	}
@@ -147,16 +166,18 @@ static __always_inline void ws_trace_item(struct ws_task_context *context, struc
 	switch (step) {
 	case WS_MARK_DEPTH_FIRST:
 		if (ws_claim_mark(context, tracer, item))
-			ws_mark_children(context, tracer, item, false);
+			ws_mark_children(context, tracer, item, ws_open_object(context, heap, item),
+					 false);
 		break;
 	case WS_MARK_BREADTH_FIRST:
-		ws_mark_children(context, tracer, item, true);
+		ws_mark_children(context, tracer, item, ws_open_object(NULL, heap, item), true);
 		break;
 	case WS_COPY_DEPTH_FIRST:
 		ref = ws_object_in(heap, heap->to_space, item / WS_DEGREE_MAX)->refs +
 		      item % WS_DEGREE_MAX;
 		if (ws_forward(context, tracer, ref))
-			ws_copy_queue_fields(context, tracer, *ref);
+			ws_copy_queue_fields(context, tracer, *ref,
+					     ws_open_object(context, heap, *ref));
 		break;
 	default:
 		ws_copy_children(context, tracer, item);
@@ -170,9 +191,9 @@ static u32 ws_trace_roots(const struct ws_heap *heap, u32 items[WS_DEGREE_MAX])
 	struct ws_tracer tracer = { .heap = heap, .stack = ws_mark_stack_in(items) };
 
 	if (heap->step == WS_MARK_DEPTH_FIRST)
-		ws_mark_children(NULL, &tracer, 0, false);
+		ws_mark_children(NULL, &tracer, 0, ws_open_object(NULL, heap, 0), false);
 	else if (heap->step == WS_COPY_DEPTH_FIRST)
-		ws_copy_queue_fields(NULL, &tracer, 0);
+		ws_copy_queue_fields(NULL, &tracer, 0, ws_open_object(NULL, heap, 0));
 	else
 		ws_trace_later(NULL, &tracer, 0);
 	return tracer.stack.top - items;
@@ -208,6 +229,22 @@ static __always_inline void ws_collect_cells(struct ws_task_context *context, u3
 	ws_weigh(context, stop - first);
 }
 
+/* Scan one chunk of an object's fields. Only depth-first order has such tasks. */
+static __always_inline void ws_trace_chunk(struct ws_task_context *context,
+					   struct ws_tracer *tracer, const struct ws_task *task,
+					   enum ws_collect_step step)
+{
+	const struct ws_heap *heap = tracer->heap;
+	const struct ws_range range = ws_scan_resume(context, task, &heap->chunking);
+	const u32 cell = range.from / heap->degree, first = cell * heap->degree;
+	const struct ws_range fields = { range.from - first, range.to - first };
+
+	if (step == WS_MARK_DEPTH_FIRST)
+		ws_mark_children(context, tracer, cell, fields, false);
+	else
+		ws_copy_queue_fields(context, tracer, cell, fields);
+}
+
 /*
  * The CPU cannot run ahead past the CAS that claims an object. So pop the next item before
  * tracing this one, which gives the prefetches of this one's children time to finish.
@@ -221,6 +258,10 @@ static __always_inline void ws_trace_items(struct ws_task_context *context,
 	do {
 		u32 item = task.word[0];
 
+		if (unlikely(ws_is_scan(&task))) {
+			ws_trace_chunk(context, tracer, &task, step);
+			return;
+		}
 		ahead = ws_pop_ahead(context, &task, 0);
 		ws_trace_item(context, tracer, item, step);
 	} while (ahead);
@@ -325,7 +366,7 @@ static int ws_collect_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS]
 
 static u32 ws_collect_uses(const struct ws_shape *shape)
 {
-	return WS_USES_ORDER;
+	return WS_USES_CHUNK | WS_USES_ORDER;
 }
 
 const struct ws_workload ws_collect_workload = {
@@ -333,7 +374,8 @@ const struct ws_workload ws_collect_workload = {
 	.forms = &ws_collect_form,
 	.nr_forms = 1,
 	.words = 1,
-	.groups = BIT(WS_GROUP_COLLECT) | BIT(WS_GROUP_STALL),
+	.groups = BIT(WS_GROUP_CHUNK) | BIT(WS_GROUP_COLLECT) | BIT(WS_GROUP_STALL),
+	.chunk_bit = WS_SCAN_CHUNK,
 	.answers = { { .name = "live" } },
 	.loops = &ws_collect_loops,
 	.uses = ws_collect_uses,

@@ -11,6 +11,7 @@
 #define WS_COLLECT_H
 
 #include "task/workload.h"
+#include "workloads/chunking.h"
 
 #define WS_DEGREE_MAX 32
 #define WS_OBJECT_MAX 1024
@@ -63,6 +64,7 @@ struct ws_heap {
 	u32 nr_workers;
 	u32 slide; /* cells in a task of compaction; it divides 64 */
 	enum ws_collect_step step;
+	struct ws_chunking chunking; /* an object's references are its array */
 };
 
 static inline struct ws_object *ws_object_in(const struct ws_heap *heap, u8 *space, u32 cell)

@@ -53,6 +53,13 @@ static u32 ws_collect_live(const struct ws_shape *shape)
 	return shape->arg * shape->key[WS_COLLECT_LIVE] / WS_FRACTION_ONE;
 }
 
+/* The reference fields in the larger of the two spaces. */
+static u64 ws_collect_fields(const struct ws_job_params *params)
+{
+	return (params->shape.arg + 1 + params->workers * WS_LAB_CELLS) *
+	       params->shape.key[WS_COLLECT_DEGREE];
+}
+
 static struct ws_heap_plan ws_heap_plan(const struct ws_job_params *params)
 {
 	const struct ws_shape *shape = &params->shape;
@@ -88,8 +95,14 @@ int ws_collect_plan(const struct ws_job_params *params, const struct ws_graph *g
 			error, -EINVAL,
 			"collect size=%llu: must be a multiple of 8, at least %llu for degree=%llu",
 			size, least, degree);
+	if (ws_chunking_splits(params, degree) && ws_collect_fields(params) >= BIT(WS_SCAN_BITS))
+		return ws_fail(
+			error, -EINVAL,
+			"chunk=%llu: collect can chunk only if N times degree is below 2047M",
+			params->chunk);
 	*bytes = sizeof(struct ws_heap) + plan.cells + plan.marks + plan.ranks + plan.to_space +
-		 plan.labs + plan.stack + plan.origins + plan.homes;
+		 plan.labs + plan.stack + plan.origins + plan.homes +
+		 ws_chunking_bytes(params, ws_collect_fields(params), degree);
 	return 0;
 }
 
@@ -140,7 +153,8 @@ int ws_collect_setup(struct ws_job *job)
 	heap->origins = ws_heap_part(job, plan.origins, "workload: origins");
 	heap->homes = ws_heap_part(job, plan.homes, "workload: homes");
 	/* If any of those allocations failed, it has stopped the run. */
-	if (ws_limits_stopped(job->limits))
+	if (ws_limits_stopped(job->limits) ||
+	    ws_chunking_setup(&heap->chunking, job, ws_collect_fields(&job->params), heap->degree))
 		return -ENOMEM;
 
 	job->state = heap;

@@ -25,7 +25,7 @@ struct ws_marking {
 	u64 *marks;  /* a bit for each node */
 	u32 *starts; /* as in struct ws_graph */
 	u32 *targets;
-	u64 chunk;
+	struct ws_chunking chunking;
 	bool breadth;
 	u32 root;
 	u32 nr_nodes;
@@ -34,7 +34,7 @@ struct ws_marking {
 
 /*
  * Return the edges that @task must scan. There are none if another task claimed the node
- * first, or if the node has so many edges that they were queued as an array task.
+ * first. If the node has very many, some or all are queued as an array task instead.
  */
 static __always_inline struct ws_range ws_mark_open(struct ws_task_context *context,
 						    const struct ws_task *task)
@@ -44,12 +44,12 @@ static __always_inline struct ws_range ws_mark_open(struct ws_task_context *cont
 	struct ws_range edges;
 
 	if (unlikely(ws_is_scan(task)))
-		return ws_scan_resume(context, task, marking->chunk);
+		return ws_scan_resume(context, task, &marking->chunking);
 	if (!marking->breadth && !ws_claim(marking->marks, node, true))
 		return (struct ws_range){};
 	context->tally[0]++;
 	edges = (struct ws_range){ marking->starts[node], marking->starts[node + 1] };
-	return ws_scan_start(context, edges, marking->chunk) ? edges : (struct ws_range){};
+	return ws_scan_start(context, edges, &marking->chunking);
 }
 
 /*
@@ -221,10 +221,17 @@ static u64 ws_mark_nodes(const struct ws_shape *shape, const struct ws_graph *gr
 	return shape->form == WS_MARK_LOADED ? graph->nr_nodes : shape->arg;
 }
 
-/* Count the edges of a generated graph. */
-static u64 ws_mark_edges(const struct ws_shape *shape)
+static u64 ws_mark_edges(const struct ws_shape *shape, const struct ws_graph *graph)
 {
+	if (shape->form == WS_MARK_LOADED)
+		return graph->nr_edges;
 	return shape->form == WS_MARK_TREE ? shape->arg - 1 : shape->arg * shape->key[0];
+}
+
+/* No node has more edges than this. */
+static u64 ws_mark_most_edges(const struct ws_shape *shape, const struct ws_graph *graph)
+{
+	return shape->form == WS_MARK_LOADED ? graph->nr_edges : shape->key[0];
 }
 
 /* Workers write the marks, so keep them off the cache lines of the state that all workers read. */
@@ -238,7 +245,7 @@ static size_t ws_mark_own_bytes(u64 nr_nodes)
 
 static size_t ws_mark_generated_bytes(const struct ws_shape *shape)
 {
-	return (shape->arg + 1 + ws_mark_edges(shape)) * sizeof(u32);
+	return (shape->arg + 1 + ws_mark_edges(shape, NULL)) * sizeof(u32);
 }
 
 static int ws_mark_plan(const struct ws_job_params *params, const struct ws_graph *graph,
@@ -247,18 +254,19 @@ static int ws_mark_plan(const struct ws_job_params *params, const struct ws_grap
 	const struct ws_shape *shape = &params->shape;
 	u32 root;
 
-	if (shape->form == WS_MARK_LOADED) {
-		if (!graph)
-			return ws_fail(error, -EINVAL, "workload=mark: no graph is loaded; %s",
-				       "give --graph FILE, or use mark:tree:N or mark:random:N");
-		*bytes = ws_mark_own_bytes(graph->nr_nodes);
+	if (shape->form == WS_MARK_LOADED && !graph)
+		return ws_fail(error, -EINVAL, "workload=mark: no graph is loaded; %s",
+			       "give --graph FILE, or use mark:tree:N or mark:random:N");
+	*bytes = ws_mark_own_bytes(ws_mark_nodes(shape, graph)) +
+		 ws_chunking_bytes(params, ws_mark_edges(shape, graph),
+				   ws_mark_most_edges(shape, graph));
+	if (shape->form == WS_MARK_LOADED)
 		return ws_graph_find_root(graph, params->root, &root, error);
-	}
-	if (ws_mark_edges(shape) > WS_GRAPH_MAX_EDGES)
+	if (ws_mark_edges(shape, graph) > WS_GRAPH_MAX_EDGES)
 		return ws_fail(error, -EINVAL,
 			       "workload=mark:random: N times degree must be at most %uM",
 			       WS_GRAPH_MAX_EDGES >> 20);
-	*bytes = ws_mark_own_bytes(shape->arg) + ws_mark_generated_bytes(shape);
+	*bytes += ws_mark_generated_bytes(shape);
 	return 0;
 }
 
@@ -293,8 +301,8 @@ static void ws_mark_expect_tasks(struct ws_job *job, const struct ws_marking *ma
 		job->expected_tasks = job->expected[0];
 	else if (job->shape->form == WS_MARK_TREE)
 		job->expected_tasks = marking->nr_nodes +
-				      edges / degree * ws_chunk_count(degree, marking->chunk) +
-				      ws_chunk_count(edges % degree, marking->chunk);
+				      edges / degree * ws_chunk_count(&marking->chunking, degree) +
+				      ws_chunk_count(&marking->chunking, edges % degree);
 }
 
 static int ws_mark_setup(struct ws_job *job)
@@ -308,12 +316,17 @@ static int ws_mark_setup(struct ws_job *job)
 		return -ENOMEM;
 	marking->marks = (u64 *)((char *)marking + WS_MARK_HEAD);
 	marking->stack = (u32 *)(marking->marks + ws_mark_words(nr_nodes));
-	marking->chunk = ws_chunk_length(&job->params);
 	marking->breadth = job->params.order == WS_ORDER_BREADTH;
 	marking->nr_nodes = nr_nodes;
 	job->state = marking;
 
-	err = ws_mark_build(job, marking);
+	if (job->shape->form != WS_MARK_TREE)
+		job->backlog = nr_nodes;
+
+	err = ws_chunking_setup(&marking->chunking, job, ws_mark_edges(job->shape, job->graph),
+				ws_mark_most_edges(job->shape, job->graph));
+	if (!err)
+		err = ws_mark_build(job, marking);
 	if (!err)
 		err = ws_mark_sequential(job, job->expected);
 	if (!err)

@@ -32,6 +32,7 @@ static int ws_wide_setup(struct ws_job *job)
 {
 	job->expected[0] = job->shape->arg;
 	job->expected_tasks = job->shape->arg + 1;
+	job->backlog = job->shape->arg;
 	return 0;
 }
 

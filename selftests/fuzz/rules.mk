@@ -3,8 +3,8 @@
 
 SLOW_TESTS += selftests/fuzz/fuzz.sh
 
-build/fuzz/%: override CC = clang
-build/fuzz/%: VARIANT_FLAGS = $(SANITIZE) -fsanitize=fuzzer -DWS_ONE_LOOP
+build/fuzz/%: private override CC = clang
+build/fuzz/%: private VARIANT_FLAGS = $(SANITIZE) -fsanitize=fuzzer -DWS_ONE_LOOP
 # The hot loops parse nothing, and take minutes to compile when instrumented.
 $(LOOP_SOURCES:%.c=build/fuzz/obj/%.o): VARIANT_FLAGS = -O1 -g0
 $(eval $(call variant_rules,build/fuzz))

@@ -94,7 +94,8 @@ static bool ws_test_row_balances(const struct ws_record *record, u32 index)
 		 row->steal_core + row->steal_cache + row->steal_node + row->steal_remote);
 	WS_HOLDS(record->elapsed_ns ==
 		 row->exec_ns + row->search_ns + row->idle_ns + row->block_ns);
-	WS_HOLDS(row->hidden_idle_ns <= row->search_ns + row->idle_ns);
+	WS_HOLDS(row->hidden_idle_ns == WS_UNKNOWN ||
+		 row->hidden_idle_ns <= row->search_ns + row->idle_ns);
 	WS_HOLDS(row->pop_slow + row->overflow_pop <= row->pop);
 	WS_HOLDS((row->first_steal_ns == WS_UNKNOWN) == !row->steal);
 	WS_HOLDS(!row->overflow_max == !(row->overflow_push + row->overflow_respill));

@@ -29,6 +29,9 @@ void ws_model_store(ws_word *at, ws_word value, const struct ws_site *site);
 ws_word ws_model_cmpxchg(ws_word *at, ws_word old, ws_word value);
 void ws_model_fence(enum ws_fence fence, const struct ws_site *site);
 
+/* A thread that waits for another calls this in its loop. */
+void ws_model_yield(void);
+
 /* A thread is only a number here. A heavy barrier with a NULL @peer orders only the caller. */
 struct ws_thread {
 	unsigned int index;

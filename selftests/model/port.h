@@ -5,6 +5,7 @@
 
 #include "kernel_types.h"
 #include "model.h"
+#include "no_trace.h"
 
 #define WS_HERE (&(const struct ws_site){ __FILE__, __LINE__ })
 
@@ -25,8 +26,17 @@
 #define cpu_relax() ((void)0)
 #define ws_ticks() 0
 
+static inline u64 ws_atomic_add(u64 *word, u64 n)
+{
+	u64 old = READ_ONCE(*word), seen;
+
+	while ((seen = cmpxchg(word, old, old + n)) != old)
+		old = seen;
+	return old + n;
+}
+
 struct ws_signal {
-	u32 count;
+	u64 count;
 };
 
 #endif

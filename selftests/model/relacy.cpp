@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Checks the queues' own source under the C++ memory model, with Dmitry Vyukov's
+ * Checks the source of the queues and of the search under the C++ memory model, with Dmitry Vyukov's
  * Relacy. Every scene must pass. Then each barrier in the source is weakened in
  * turn, and some scene must fail, unless the barrier's comment gives an excuse.
  *
@@ -27,7 +27,7 @@ extern "C" {
 /* The checked source under kmod/, besides the two files of each design. */
 static const char *const ws_common_files[] = {
 	"queues/pool.c",  "queues/overflow.h",	 "queues/overflow.c",
-	"queues/inbox.c", "search/terminator.h",
+	"queues/inbox.c", "search/terminator.h", "search/parking.c",
 };
 
 struct ws_barrier {
@@ -214,6 +214,12 @@ void ws_model_fence(enum ws_fence fence, const ws_site *site)
 	const bool acquire_only = fence == WS_FENCE_READ && !ws_rig_multi_copy_atomic();
 
 	rl::atomic_thread_fence(acquire_only ? rl::mo_acquire : rl::mo_seq_cst, $);
+}
+
+void ws_model_yield(void)
+{
+	ws_world::now->step();
+	rl::yield(1, $);
 }
 
 /* Weakened, it is still a full barrier for the caller. */

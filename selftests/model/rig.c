@@ -26,12 +26,14 @@ static struct {
 	const struct ws_design *design;
 	struct ws_queue_set set;
 	struct ws_queue queues[WS_RIG_QUEUES];
-	struct ws_overflow lists[WS_RIG_QUEUES];
+	struct ws_worker workers[WS_RIG_QUEUES];
+	struct ws_cursor cursors[WS_MODEL_THREADS]; /* kept from one push or pop to the next */
 	struct ws_counters counters;
 	struct ws_limits limits;
 	struct ws_pool pool;
-	struct ws_segment *chunk_table[WS_MODEL_THREADS];
-	u32 nr_allocations;
+	struct ws_chunk chunk_table[WS_MODEL_THREADS];
+	u32 nr_chunks;
+	u32 nr_clusters;
 	u64 fields[WS_RIG_QUEUES * WS_MAX_FIELDS];
 	u64 slots[WS_RIG_QUEUES][WS_RIG_MOST_SLOTS * WS_RIG_WORDS];
 	u64 clock;
@@ -41,12 +43,19 @@ static struct {
 
 static struct ws_segment ws_rig_chunks[WS_MODEL_THREADS][WS_RIG_SEGMENTS];
 
-struct ws_terminator ws_rig_terminator;
-
 /* Stand-ins for the few functions of the platform and the limits that the queues call. */
 void *ws_limits_alloc(struct ws_limits *limits, size_t bytes, int node)
 {
-	return ws_rig_chunks[ws_rig.nr_allocations++];
+	static struct ws_cluster clusters[WS_MODEL_THREADS];
+
+	if (bytes == sizeof(*clusters))
+		return memset(&clusters[ws_rig.nr_clusters++], 0, bytes);
+	return ws_rig_chunks[ws_rig.nr_chunks++];
+}
+
+void *ws_limits_alloc_spare(struct ws_limits *limits, size_t bytes, int node)
+{
+	return NULL;
 }
 
 void ws_limits_stop(struct ws_limits *limits, const char *format, ...)
@@ -74,8 +83,9 @@ static void ws_rig_init_pool(void)
 		.max_chunks = WS_MODEL_THREADS,
 		.limits = &ws_rig.limits,
 		.capacity = WS_RIG_SEGMENT_TASKS,
+		.nr_nodes = 1,
 	};
-	ws_model_share(&ws_rig.pool.free, 1);
+	ws_model_share(&ws_rig.pool.nodes[0].free, 1);
 	ws_model_share(&ws_rig.pool.nr_chunks, 1);
 	for (u32 i = 0; i < WS_MODEL_THREADS * WS_RIG_SEGMENTS; i++) {
 		u64 *link = &ws_rig_chunks[i / WS_RIG_SEGMENTS][i % WS_RIG_SEGMENTS].link;
@@ -94,7 +104,9 @@ void ws_rig_init(const struct ws_rig_plan *plan)
 	ws_rig.plan = *plan;
 	ws_rig.design = ws_designs[plan->design];
 	ws_rig.set = (struct ws_queue_set){
+		.design = ws_rig.design,
 		.queues = ws_rig.queues,
+		.inboxes = &ws_rig.queues[WS_RIG_INBOX],
 		.nr_queues = WS_MODEL_THREADS,
 		.steal_half = plan->steal_half,
 		.fenced = plan->fenced,
@@ -114,11 +126,13 @@ void ws_rig_init(const struct ws_rig_plan *plan)
 			.index = i,
 			.set = &ws_rig.set,
 			.owner = plan->fenced ? NULL : &owners[i],
-			.overflow = &ws_rig.lists[i],
+			.overflow = &ws_rig.workers[i].overflow,
 			.counters = &ws_rig.counters,
 		};
-		ws_rig.lists[i].cache = (struct ws_segment_cache){ .pool = &ws_rig.pool,
-								   .counters = &ws_rig.counters };
+		ws_rig.workers[i].queue = queue;
+		ws_rig.workers[i].index = i;
+		queue->overflow->cache = (struct ws_segment_cache){ .pool = &ws_rig.pool,
+								    .counters = &ws_rig.counters };
 		ws_layout_add(&layout, queue, design, true);
 		design->init(queue, plan->origin);
 		*queue->sealed = plan->origin << 32;
@@ -126,8 +140,16 @@ void ws_rig_init(const struct ws_rig_plan *plan)
 	}
 	ws_model_share(ws_rig.fields, layout.size / sizeof(u64));
 	ws_rig_init_pool();
-	ws_terminator_reset(&ws_rig_terminator, WS_MODEL_THREADS);
-	ws_model_share(&ws_rig_terminator.active, 1);
+}
+
+struct ws_queue_set *ws_rig_set(void)
+{
+	return &ws_rig.set;
+}
+
+struct ws_worker *ws_rig_worker(u32 who)
+{
+	return &ws_rig.workers[who];
 }
 
 /* The next task. It is entered in the ledger when it is about to be pushed. */
@@ -163,8 +185,9 @@ static void ws_rig_run(const u64 *task)
 /* clang-format off */
 #define WS_RIG_CASE(name, result, call, ...)				\
 	case WS_DESIGN_##name:						\
-		ws_##name##_open(&cursor, queue);			\
-		result = ws_##name##_##call(&cursor, __VA_ARGS__);	\
+		if (!cursor->queue)					\
+			ws_##name##_open(cursor, queue);		\
+		result = ws_##name##_##call(cursor, __VA_ARGS__);	\
 		break;
 
 #define WS_RIG_CALL(...)				\
@@ -175,11 +198,17 @@ static void ws_rig_run(const u64 *task)
 	}
 /* clang-format on */
 
+/* As in the engine, a cursor is opened again only after a fill or a steal. */
+static void ws_rig_close_cursor(u32 who)
+{
+	ws_rig.cursors[who].queue = NULL;
+}
+
 void ws_rig_push(u32 who)
 {
 	const struct ws_queue *queue = &ws_rig.queues[who];
+	struct ws_cursor *cursor = &ws_rig.cursors[who];
 	const struct ws_task task = ws_rig_make();
-	struct ws_cursor cursor;
 	bool pushed = false;
 
 	ws_rig.ran_dry[who] = false;
@@ -194,14 +223,15 @@ static bool ws_rig_unspill(const struct ws_queue *queue, struct ws_task *task)
 	if (!ws_overflow_pop(queue, task))
 		return false;
 	ws_overflow_pour(queue, ws_rig.design);
+	ws_rig_close_cursor(queue->index);
 	return true;
 }
 
 bool ws_rig_pop(u32 who)
 {
 	const struct ws_queue *queue = &ws_rig.queues[who];
+	struct ws_cursor *cursor = &ws_rig.cursors[who];
 	enum ws_pop_outcome popped = WS_POP_EMPTY;
-	struct ws_cursor cursor;
 	struct ws_steal_result stolen = {};
 	struct ws_task task;
 
@@ -229,6 +259,18 @@ static struct ws_steal_result ws_rig_stolen(void)
 	return (struct ws_steal_result){ .now = ws_rig.clock };
 }
 
+static void ws_rig_arrive(u32 who, const struct ws_task *task)
+{
+	ws_rig.ran_dry[who] = false;
+	ws_rig_close_cursor(who);
+	ws_rig_run(task->word);
+}
+
+void ws_rig_run_stolen(u32 who)
+{
+	ws_rig_arrive(who, &ws_rig.workers[who].held);
+}
+
 bool ws_rig_steal(u32 who, u32 victim)
 {
 	const struct ws_queue *own = &ws_rig.queues[who], *other = &ws_rig.queues[victim];
@@ -242,8 +284,7 @@ bool ws_rig_steal(u32 who, u32 victim)
 	ws_rig.ledger.rescues += !!stolen.rescued;
 	if (outcome != WS_STEAL_SUCCESS)
 		return false;
-	ws_rig.ran_dry[who] = false;
-	ws_rig_run(stolen.task.word);
+	ws_rig_arrive(who, &stolen.task);
 	return true;
 }
 

@@ -3,8 +3,9 @@
 #ifndef WS_RIG_H
 #define WS_RIG_H
 
-#include "search/terminator.h"
-#include "queues/designs.h"
+#include "search/cluster.h"
+#include "search/policy.h"
+#include "task/worker.h"
 
 /* A task is its number and that number's complement, so that a torn read shows. */
 #define WS_RIG_WORDS 2
@@ -20,9 +21,12 @@ struct ws_rig_plan {
 	bool fenced;
 };
 
-extern struct ws_terminator ws_rig_terminator;
-
 void ws_rig_init(const struct ws_rig_plan *plan);
+
+/* For the engine's search, which leaves what it steals in the worker. */
+struct ws_queue_set *ws_rig_set(void);
+struct ws_worker *ws_rig_worker(u32 who);
+void ws_rig_run_stolen(u32 who);
 
 /* These act as worker @who. A push makes a new task. A pop or a steal runs the task it gets. */
 void ws_rig_push(u32 who);
@@ -33,7 +37,7 @@ void ws_rig_drain(u32 who);
 /* Count the tasks that a thief could take from @victim. If there are none, ask its owner. */
 u64 ws_rig_look(u32 victim);
 
-/* Push to the inbox, or run what it holds. They return false if it is full, or empty. */
+/* Push to the inbox, or run what it holds. They return false if they could not. */
 bool ws_rig_submit(void);
 bool ws_rig_collect(void);
 u64 ws_rig_inbox_length(void);

@@ -18,6 +18,8 @@ build/model/relacy.o: selftests/model/relacy.cpp selftests/model/model.h
 	@mkdir -p $(@D)
 	$(Q)$(CXX) -std=c++17 -O2 -U_FORTIFY_SOURCE -Wall $(if $(WERROR),-Werror) -c -o $@ $<
 
-build/model/relacy: build/model/relacy.o build/model/obj/selftests/model/scenes.o $(MODEL_OBJECTS)
+SCENE_SOURCES := $(wildcard kmod/search/*.c) selftests/model/scenes.c selftests/model/workers.c
+
+build/model/relacy: build/model/relacy.o $(SCENE_SOURCES:%.c=build/model/obj/%.o) $(MODEL_OBJECTS)
 	$(call show,LD)
 	$(Q)$(CXX) -o $@ $^

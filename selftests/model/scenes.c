@@ -2,7 +2,7 @@
 /* What three threads do under the weak memory model. Each schedule draws its own script. */
 #include <stdio.h>
 
-#include "rig.h"
+#include "workers.h"
 
 /* Half of the scripts start with work queued, so that thieves find some at once. */
 static void ws_set_up(int design, u32 slots, u32 most_queued)
@@ -95,59 +95,56 @@ static void ws_play_inbox(u32 thread)
 	}
 }
 
-static void ws_offer(void)
+static enum ws_terminate_policy ws_any_policy(void)
 {
-	if (ws_terminator_offer(&ws_rig_terminator) && ws_rig_pending())
-		ws_model_fail("the phase ended with a task still queued");
+	return ws_model_random(2) ? WS_TERMINATE_CHAIN : WS_TERMINATE_MASTER + ws_model_random(2);
 }
 
-/* An idle worker looks a few times and then gives up, which keeps each schedule finite. */
-static bool ws_wait_for_work(u32 thread)
+static void ws_set_up_workers(int design)
 {
-	for (u32 looks = 0; looks < 3 && !ws_terminator_done(&ws_rig_terminator); looks++) {
-		if (ws_rig_inbox_length() ||
-		    ws_rig_look((thread + 1 + looks % 2) % WS_MODEL_THREADS))
-			return ws_terminator_rejoin(&ws_rig_terminator);
-	}
-	return false;
+	ws_set_up_ring(design);
+	ws_workers_init(ws_any_policy(), 0);
 }
 
-/* A copy of the worker's loop. A task may push another, so work moves between the queues. */
 static void ws_play_worker(u32 thread)
 {
-	u32 children = 3, searches = 4;
-
-	do {
-		bool ran = ws_rig_collect() || ws_rig_pop(thread) ||
-			   ws_rig_steal(thread,
-					(thread + 1 + ws_model_random(2)) % WS_MODEL_THREADS);
-
-		for (; ran; ran = ws_rig_pop(thread)) {
-			if (children && ws_model_random(2)) {
-				children--;
-				ws_rig_push(thread);
-			}
-		}
-		ws_rig_drain(thread);
-		ws_offer();
-	} while (--searches && ws_wait_for_work(thread));
+	ws_workers_work(thread, false);
 }
 
-/* A producer that finds its inbox still in use stays active, and so the phase never ends. */
+static void ws_set_up_producer(int design)
+{
+	ws_set_up_ring(design);
+	ws_workers_init(ws_any_policy(), 1);
+}
+
 static void ws_play_with_producer(u32 thread)
 {
-	if (thread < 2) {
+	if (thread < WS_MODEL_THREADS - 1) {
 		ws_play_worker(thread);
 		return;
 	}
 	for (u32 steps = 1 + ws_model_random(3); steps; steps--)
 		ws_rig_submit();
-	for (u32 looks = 0; looks < 40; looks++) {
-		if (!ws_rig_inbox_length()) {
-			ws_offer();
-			return;
-		}
+	ws_workers_retire(thread);
+}
+
+static void ws_set_up_parking(int design)
+{
+	ws_set_up(design, 4, 0);
+	ws_workers_init(WS_TERMINATE_CHAIN, 0);
+}
+
+/* Worker 0 runs none of its two tasks, so both other workers must get to know of them. */
+static void ws_play_parking(u32 thread)
+{
+	for (u32 tasks = 0; !thread && tasks < 2; tasks++) {
+		for (u32 delay = ws_model_random(40); delay; delay--)
+			ws_model_yield();
+		ws_rig_push(0);
 	}
+	if (!thread)
+		ws_workers_wait_for_others();
+	ws_workers_work(thread, true);
 }
 
 #define WS_ROW_NAME(name, ...) #name,
@@ -164,13 +161,15 @@ static const struct {
 	{ "", "", 0, ws_set_up_ring, ws_play_ring },
 	{ "", " with rescues", WS_HAS_RESCUE, ws_set_up_rescue, ws_play_ring },
 	{ "pool under ", "", WS_HAS_OVERFLOW, ws_set_up_spills, ws_play_spills },
-	{ "termination under ", "", 0, ws_set_up_ring, ws_play_worker },
+	{ "termination under ", "", 0, ws_set_up_workers, ws_play_worker },
 };
 
 /* These check code that is the same for all designs, so one design is enough. */
 static const struct ws_scene ws_common_scenes[] = {
 	{ "inbox", ws_set_up_inbox, ws_play_inbox, WS_DESIGN_chase_lev },
-	{ "termination with a producer", ws_set_up_ring, ws_play_with_producer, WS_DESIGN_split },
+	{ "termination with a producer", ws_set_up_producer, ws_play_with_producer,
+	  WS_DESIGN_split },
+	{ "parking", ws_set_up_parking, ws_play_parking, WS_DESIGN_chase_lev },
 };
 
 struct ws_scene

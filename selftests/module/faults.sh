@@ -15,12 +15,14 @@ struck() {
 	[ "$pending" = 0 ]
 }
 
-# sweep NAME=VALUE...: until a run makes fewer than N allocations.
+# sweep NAME=VALUE...: until a run makes fewer than N allocations. A run can do without its
+# reserve of segments, which here is a chunk for each of at most four threads.
 sweep() {
-	nth=0 wrong=
+	nth=0 wrong='' survived=0
 	while put $fail_nth $((nth += 1)) && run "$@" && struck; do
 		case $verdict in
 		"aborted: "*memory* | "refused: "*memory* | "refused: "*"cannot start"*) ;;
+		ok) [ $((survived += 1)) -le 4 ] || wrong="$wrong [$nth: ok]" ;;
 		*) wrong="$wrong [$nth: $verdict]" ;;
 		esac
 	done

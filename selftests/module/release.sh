@@ -6,7 +6,10 @@
 # shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
-outcomes='[.runs[] | { backend, config: (.config | del(.cpus)), verdict, expected }] | sort'
+# The release always chunked from the tail, and its collect took no chunk.
+outcomes='[.runs[] | .config |= (del(.cpus) | del(.chunking | select(. == "tail")) |
+		if .workload | startswith("collect") then del(.chunk) else . end) |
+	{ backend, config, verdict, expected }] | sort'
 
 load
 for file in "$WS_DATA"/release-0.1.0/kernel-*.json; do

@@ -56,6 +56,13 @@ check_equal "too few runs do not pass the gate" 2 "$status"
 compare 'runs({}; around(1)) | .verdict = "failed"' --fail-if-slower 3
 check_equal "nor do fast, failed runs" 1 "$status"
 check_match "which have no time" '^100 ms \+-4% failed n/a ' "$rows"
+result 'runs({victim: "sticky", terminate: "master"}; around(100))' > earlier.json
+result 'runs({victim: "local", terminate: "chain"}; around(200))' > later.json
+capture wsbench compare earlier.json later.json --fail-if-slower 3
+check_equal "a baseline saved under the earlier defaults still gates" 3 "$status"
+result 'runs({victim: "near", terminate: "chain"}; around(200))' > later.json
+capture wsbench compare earlier.json later.json --fail-if-slower 3
+check_equal "but matches no other policy" 2 "$status"
 for percent in "" -1 nan 3x % 3%%; do
 	compare "$mixed" --fail-if-slower "$percent"
 	check_equal "--fail-if-slower '$percent' is refused" 2 "$status"

@@ -9,11 +9,12 @@
 . "$(dirname "$0")/../lib/tap.sh"
 cd "$WS_DATA/release-0.1.0" || exit 1
 
-# Takes out the only words that may differ from the release's: the caveat about emulation, and the
-# description of one counter.
+# Takes out the only words that may differ from the release's: the caveat about emulation, the
+# warning of a round that is too short, and the description of one counter.
 without_caveats() {
 	sed -E '/^wsbench: .* on an emulated CPU; verdict aborted/ { N; s/\n +/ / }
 		/The CPU was emulated: |emulated: the counters hold/d
+		/ is too short for 2 workers: it|^  mostly times their start and end/d
 		s/ on an emulated CPU(: no time here reflects real hardware)?//
 		s/ from an emulated CPU| \(emulated( CPU)?\)//
 		s/^(packets_released +[0-9,]+) .*/\1/'
@@ -38,8 +39,11 @@ check_export() {
 }
 
 # What a replay must reproduce. The CPUs depend on the machine, and a stopped run has no answer.
+# The release always chunked from the tail, and its collect took no chunk.
 outcomes() {
-	jq -cS '[.runs[] | { config: (.config | del(.cpus)), verdict } +
+	jq -cS '[.runs[] | .config |= (del(.cpus) | del(.chunking | select(. == "tail")) |
+			if .workload | startswith("collect") then del(.chunk) else . end) |
+		{ config, verdict } +
 		if .verdict == "ok" then { expected } else {} end] | sort' "$1"
 }
 

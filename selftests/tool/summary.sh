@@ -105,6 +105,14 @@ lost "shared CPUs" '2 threads shared 1 CPU' "$preempted | worker(1; {cpu: 0})"
 lost "a late start is no want of parallelism" 'all workers were idle at once for 80.0%' \
 	"$waits | worker(0; {exec_ns: 10e6, idle_ns: 90e6})"
 
+lost "a run too short for its workers" 'a round of 50.0 us is too short for 2 workers.* 100 us' \
+	'.rounds_done = 2000'
+chain="$waits | .config.chunk = 50 | worker(0; {arrays_chunked: 1, array_chunks: 4000})"
+lost "a chain of chunks" '.* 45.0% .* serial chain of about 4.00k chunks. Try chunking=fanout' \
+	"$chain"
+lost "chunks that fan out are no chain" 'too little parallelism' \
+	"$chain | .config.chunking = \"fanout\""
+
 # quota CPUS: the lost time of a throttled run on two CPUs.
 quota() {
 	unfold "$(result "runs({}; 100) | $preempted | .throttled = true" |

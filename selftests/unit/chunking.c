@@ -3,6 +3,7 @@
 #include <kselftest_harness.h>
 
 #include "engine.h"
+#include "workloads/chunking.h"
 
 /* HotSpot's loop, step by step. */
 static u64 chunks_of(u64 length, u64 chunk)
@@ -159,6 +160,49 @@ TEST(packets_shares_one_array_between_workers)
 		ws_record_free(record);
 	}
 	EXPECT_GT(steals, 0);
+}
+
+/* What HotSpot's PartialArrayTaskStepper queues for 1,000 elements, chunks of 50 and 8 workers. */
+TEST(fanout_steps_as_hotspot_does)
+{
+	static const u64 queued[20] = { 3, 3, 3, 2, 1, 1, 1, 1, 1, 1, 1, 1 };
+	struct ws_job job = { .params = { .workers = 8, .chunk = 50 } };
+	struct ws_chunking chunking;
+
+	job.params.chunking = WS_CHUNKING_FANOUT;
+	ASSERT_EQ(0, ws_chunking_setup(&chunking, &job, 0, 0));
+	for (u64 done = 0; done < ARRAY_SIZE(queued); done++)
+		EXPECT_EQ(queued[done], ws_fan_out(&chunking, done, ARRAY_SIZE(queued) - done));
+}
+
+TEST(fanout_has_one_task_for_each_whole_chunk)
+{
+	static const u64 lengths[] = { 49, 50, 51, 99, 100, 1000, 1040, 100001 };
+
+	for (size_t i = 0; i < WS_NR_DESIGNS * ARRAY_SIZE(lengths); i++) {
+		const u64 length = lengths[i / WS_NR_DESIGNS];
+
+		EXPECT_TRUE(splits(
+			ws_test_run("chunking=fanout workload=array:%llu deque=%s workers=%zu",
+				    length, ws_designs[i % WS_NR_DESIGNS]->name, 1 + i % 9),
+			length >= 50, length / 50));
+	}
+}
+
+TEST(mark_and_collect_fan_out)
+{
+	EXPECT_TRUE(splits(
+		ws_test_run("chunking=fanout workers=4 workload=mark:tree:10000:degree=1000"), 10,
+		199));
+	for (u32 copy = 0; copy <= 1; copy++) {
+		EXPECT_TRUE(
+			splits(ws_test_run("chunking=fanout chunk=8 workers=4 workload=%s:copy=%u",
+					   "collect:2000:degree=30:size=128", copy),
+			       1000, 3000));
+		EXPECT_TRUE(splits(ws_test_run("workload=collect:2000:degree=32:size=256:copy=%u",
+					       copy),
+				   0, 0));
+	}
 }
 
 TEST_HARNESS_MAIN

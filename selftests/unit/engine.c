@@ -22,9 +22,11 @@ static struct ws_record *record;
 
 TEST(counters_balance_on_every_design_and_protocol)
 {
-	for (u32 i = 0; i < WS_NR_DESIGNS * ARRAY_SIZE(ws_worker_counts) * 2; i++) {
-		WS_RUN("workload=fib:19 deque=%s workers=%u terminate=%s", ws_designs[i / 8]->name,
-		       ws_worker_counts[i / 2 % 4], i % 2 ? "spin" : "master");
+	static const char *const protocols[] = { "chain", "master", "spin" };
+
+	for (u32 i = 0; i < WS_NR_DESIGNS * ARRAY_SIZE(ws_worker_counts) * 3; i++) {
+		WS_RUN("workload=fib:19 deque=%s workers=%u terminate=%s", ws_designs[i / 12]->name,
+		       ws_worker_counts[i / 3 % 4], protocols[i % 3]);
 		EXPECT_EQ(4181, record->answers[0].value);
 		EXPECT_EQ(13529, record->total.push);
 	}
@@ -33,15 +35,15 @@ TEST(counters_balance_on_every_design_and_protocol)
 TEST(counters_balance_under_every_overflow_and_victim_policy)
 {
 	static const char *const overflows[] = { "shared", "refill", "private" };
-	static const char *const victims[] = { "sticky", "best2", "random", "near" };
+	static const char *const victims[] = { "local", "sticky", "best2", "random", "near" };
 
-	for (u32 i = 0; i < WS_NR_DESIGNS * 3 * 4; i++) {
-		const struct ws_design *design = ws_designs[i / 12];
+	for (u32 i = 0; i < WS_NR_DESIGNS * 3 * 5; i++) {
+		const struct ws_design *design = ws_designs[i / 15];
 
 		if (!(design->traits & WS_HAS_RING))
 			continue;
 		WS_RUN("workload=wide:5000 work=50 size=4 workers=3 deque=%s overflow=%s victim=%s",
-		       design->name, overflows[i / 4 % 3], victims[i % 4]);
+		       design->name, overflows[i / 5 % 3], victims[i % 5]);
 		EXPECT_GT(record->total.overflow_push, 0);
 		if (record->config.overflow != WS_OVERFLOW_SHARED)
 			EXPECT_EQ(0, record->total.overflow_steal);
@@ -80,18 +82,25 @@ TEST(only_a_shared_list_feeds_thieves)
 	EXPECT_EQ(0, record->total.overflow_steal % WS_SEGMENT_WORDS);
 	WS_RUN("workload=wide:200k work=300 size=4 workers=2 overflow=private");
 	EXPECT_GT(record->total.hidden_idle_ns, 0);
+	EXPECT_NE(WS_UNKNOWN, record->total.hidden_idle_ns);
 	EXPECT_GT(record->total.overflow_pop, record->total.steal + record->total.steal_moved);
+}
+
+/* The figure is unknown if no worker was idle when a sample was due. */
+static bool nothing_was_hidden(void)
+{
+	return !record->total.hidden_idle_ns || record->total.hidden_idle_ns == WS_UNKNOWN;
 }
 
 TEST(nothing_is_hidden_from_a_lone_worker_or_by_an_open_ring)
 {
 	for (u32 i = 0; i < WS_NR_DESIGNS; i++) {
 		WS_RUN("workload=stream:100k workers=1 deque=%s", ws_designs[i]->name);
-		EXPECT_EQ(0, record->total.hidden_idle_ns);
+		EXPECT_TRUE(nothing_was_hidden());
 		if (ws_designs[i]->hidden)
 			continue;
 		WS_RUN("workload=pushpop:200k workers=2 deque=%s", ws_designs[i]->name);
-		EXPECT_EQ(0, record->total.hidden_idle_ns);
+		EXPECT_TRUE(nothing_was_hidden());
 	}
 }
 

@@ -16,9 +16,10 @@ static bool aborted_with(struct ws_record *record, const char *reason)
 	return matches;
 }
 
-static u64 always_one(const struct ws_queue *queue)
+static enum ws_steal_outcome always_beaten(const struct ws_queue *own,
+					   struct ws_steal_result *stolen)
 {
-	return 1;
+	return WS_STEAL_CONTENDED;
 }
 
 /* The workers stay active for as long as they see a task, and this one can never be taken. */
@@ -27,7 +28,7 @@ TEST(a_livelock_is_reported)
 	struct ws_design faulty = ws_abp_design;
 
 	faulty.traits |= WS_PUSHES_ANYWHERE;
-	faulty.reachable = always_one;
+	faulty.search = always_beaten;
 	EXPECT_TRUE(aborted_with(ws_test_simulate_on(NULL, &faulty,
 						     "deque=abp workload=fib:5 workers=4"),
 				 "livelock"));

@@ -228,12 +228,14 @@ TEST(a_run_can_be_stopped_or_destroyed_in_any_state)
 	}
 }
 
+/* The run aborts, except that it can do without its reserve: a chunk for each of three threads. */
 TEST(any_allocation_or_thread_may_fail)
 {
 	static const char words[] = "workload=refine:2k workers=2 size=4 timeline=16";
 
 	for (int kind = WS_FAULT_ALLOC; kind <= WS_FAULT_THREAD; kind++) {
 		bool reached = true;
+		u32 survived = 0;
 
 		for (u64 nth = 1; reached; nth++) {
 			struct ws_error error;
@@ -244,13 +246,17 @@ TEST(any_allocation_or_thread_may_fail)
 				ws_run_start(run);
 				ws_run_wait(run, WS_FOREVER);
 				reached = !ws_fault_pending(kind);
-				EXPECT_EQ(reached ? WS_VERDICT_ABORTED : WS_VERDICT_OK,
-					  ws_run_verdict(run, &error));
+				if (reached && ws_run_verdict(run, &error) == WS_VERDICT_OK)
+					survived++;
+				else
+					EXPECT_EQ(reached ? WS_VERDICT_ABORTED : WS_VERDICT_OK,
+						  ws_run_verdict(run, &error));
 				ws_run_destroy(run);
 			}
 			EXPECT_EQ(0, ws_held_threads());
 			EXPECT_EQ(0, ws_held_bytes());
 		}
+		EXPECT_EQ(kind == WS_FAULT_ALLOC ? 3 : 0, survived);
 		ws_fault_plan(kind, 0);
 	}
 }

@@ -9,7 +9,6 @@
 #include "faults.h"
 #include "available_memory.h"
 
-/* A default ring is this large, so it can go to its worker's node. */
 #define WS_MAPPED_BYTES (64UL << 10)
 #define WS_HUGE_BYTES (2UL << 20)
 
@@ -38,15 +37,18 @@ static bool ws_may_take(size_t step, size_t rest, const struct ws_cancel *cancel
 	return false;
 }
 
-/* Only a preference: a kernel without NUMA, or a sandbox, may refuse it. */
-static void ws_prefer_node(void *memory, size_t bytes, int node)
-{
-	unsigned long nodes[WS_MAX_NODES / 64] = {};
+/* Where pages should lie. MPOL_DEFAULT leaves that to the kernel. */
+struct ws_placement {
+	int policy;
+	unsigned long nodes[WS_MAX_NODES / 64];
+};
 
-	if (node < 0 || node >= WS_MAX_NODES)
-		return;
-	nodes[node / 64] = BIT(node % 64);
-	syscall(SYS_mbind, memory, bytes, MPOL_PREFERRED, nodes, WS_MAX_NODES + 1, 0);
+/* Only a preference: a kernel without NUMA, or a sandbox, may refuse it. */
+static void ws_place(void *memory, size_t bytes, const struct ws_placement *placement)
+{
+	if (placement->policy != MPOL_DEFAULT)
+		syscall(SYS_mbind, memory, bytes, placement->policy, placement->nodes,
+			WS_MAX_NODES + 1, MPOL_MF_MOVE);
 }
 
 /* @bytes is whole pages. A block that can hold a huge page starts on one. */
@@ -69,7 +71,8 @@ static char *ws_map(size_t bytes)
 	return memory + head;
 }
 
-static void *ws_alloc_mapped(size_t bytes, int node, const struct ws_cancel *cancel)
+static void *ws_alloc_mapped(size_t bytes, const struct ws_placement *placement,
+			     const struct ws_cancel *cancel)
 {
 	size_t page = getpagesize(), at;
 	char *memory;
@@ -80,7 +83,7 @@ static void *ws_alloc_mapped(size_t bytes, int node, const struct ws_cancel *can
 	memory = ws_map(bytes);
 	if (!memory)
 		return NULL;
-	ws_prefer_node(memory, bytes, node);
+	ws_place(memory, bytes, placement);
 
 	/* Fault the pages in now, or the measured window would pay for them. */
 	for (at = 0; at < bytes; at += page) {
@@ -96,28 +99,51 @@ static void *ws_alloc_mapped(size_t bytes, int node, const struct ws_cancel *can
 	return memory;
 }
 
-static void *ws_alloc_small(size_t bytes, const struct ws_cancel *cancel)
+/* Blocks that have a place start on a page, so no two of them share one. */
+static void *ws_alloc_small(size_t bytes, const struct ws_placement *placement,
+			    const struct ws_cancel *cancel)
 {
+	const size_t alignment = placement->policy == MPOL_DEFAULT ? WS_ALIGN : getpagesize();
 	void *memory;
 
-	if (!ws_may_take(bytes, bytes, cancel) || posix_memalign(&memory, WS_ALIGN, bytes ?: 1))
+	if (!ws_may_take(bytes, bytes, cancel) || posix_memalign(&memory, alignment, bytes ?: 1))
 		return NULL;
+	ws_place(memory, bytes, placement);
 	return memset(memory, 0, bytes);
 }
 
-void *ws_alloc(size_t bytes, int node, const struct ws_cancel *cancel)
+static void *ws_alloc_placed(size_t bytes, const struct ws_placement *placement,
+			     const struct ws_cancel *cancel)
 {
 	void *memory;
 
 	if (ws_fault_strikes(WS_FAULT_ALLOC))
 		return NULL;
 	if (bytes < WS_MAPPED_BYTES)
-		memory = ws_alloc_small(bytes, cancel);
+		memory = ws_alloc_small(bytes, placement, cancel);
 	else
-		memory = ws_alloc_mapped(bytes, node, cancel);
+		memory = ws_alloc_mapped(bytes, placement, cancel);
 	if (memory)
 		__atomic_fetch_add(&ws_held, bytes, __ATOMIC_RELAXED);
 	return memory;
+}
+
+void *ws_alloc(size_t bytes, int node, const struct ws_cancel *cancel)
+{
+	struct ws_placement placement = { MPOL_DEFAULT };
+
+	if (node >= 0 && node < WS_MAX_NODES) {
+		placement.policy = MPOL_PREFERRED;
+		placement.nodes[node / 64] = BIT(node % 64);
+	}
+	return ws_alloc_placed(bytes, &placement, cancel);
+}
+
+void *ws_alloc_spread(size_t bytes, u64 nodes, const struct ws_cancel *cancel)
+{
+	const struct ws_placement placement = { nodes ? MPOL_INTERLEAVE : MPOL_DEFAULT, { nodes } };
+
+	return ws_alloc_placed(bytes, &placement, cancel);
 }
 
 void ws_free(void *memory, size_t bytes)

@@ -22,6 +22,7 @@
 /* Fully ordered when it succeeds, as in the kernel. Returns the value that it found. */
 #define cmpxchg(at, old, new) __sync_val_compare_and_swap(at, old, new)
 
+#define ws_atomic_add(word, n) __sync_add_and_fetch(word, n)
 #define ws_light_barrier() barrier()
 
 #if defined(__x86_64__)

@@ -197,6 +197,11 @@ void ws_heavy_barrier_forbid(bool forbid)
 	WRITE_ONCE(ws_membarrier_forbidden, forbid);
 }
 
+bool ws_heavy_barrier_broadcasts(void)
+{
+	return true;
+}
+
 bool ws_heavy_barrier_usable(void)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;

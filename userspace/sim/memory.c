@@ -67,3 +67,16 @@ void *ws_memory_take(size_t bytes, int node)
 		ws_line_at(at / WS_LINE_BYTES)->node = node;
 	return ws_memory.base + first;
 }
+
+void ws_memory_spread(const void *memory, size_t bytes, u64 nodes)
+{
+	const size_t first = (const char *)memory - ws_memory.base;
+	u32 node = 63;
+
+	for (size_t at = 0; nodes > 1 && at < bytes; at += WS_LINE_BYTES) {
+		if (!(at % WS_PAGE_BYTES))
+			node = ws_next_node(nodes, node);
+		if (node)
+			ws_line_at((first + at) / WS_LINE_BYTES)->node = node;
+	}
+}

@@ -10,6 +10,7 @@
 #include "sim/model.h"
 
 #define WS_NO_CPU 0xffff
+#define WS_PAGE_BYTES 4096
 
 struct ws_sharing;
 
@@ -42,6 +43,9 @@ void ws_memory_release(void);
 
 /* Zeroed memory whose home is @node, or NULL if the host cannot spare it. */
 void *__must_check ws_memory_take(size_t bytes, int node);
+
+/* Move the homes of @memory, which was taken from node 0, to each of @nodes in turn. */
+void ws_memory_spread(const void *memory, size_t bytes, u64 nodes);
 
 static inline bool ws_memory_contains(const void *address)
 {

@@ -5,8 +5,6 @@
 #include "sim/hooks.h"
 #include "sim/platform.h"
 
-#define PAGE_BYTES 4096
-
 static enum ws_heavy_barrier_kind heavy_barrier;
 static u64 membarrier_free_at; /* membarrier() holds a mutex for the whole machine */
 static bool host_takes_heap;
@@ -98,8 +96,17 @@ void *ws_alloc(size_t bytes, int node, const struct ws_cancel *cancel)
 	}
 	memory = ws_memory_take(bytes, node);
 	if (memory)
-		enter_kernel(DIV_ROUND_UP(bytes, PAGE_BYTES) * ws_costs.page);
+		enter_kernel(DIV_ROUND_UP(bytes, WS_PAGE_BYTES) * ws_costs.page);
 	return ws_cancelled(cancel) ? NULL : memory;
+}
+
+void *ws_alloc_spread(size_t bytes, u64 nodes, const struct ws_cancel *cancel)
+{
+	void *memory = ws_alloc(bytes, WS_ANY_NODE, cancel);
+
+	if (memory && ws_memory_contains(memory))
+		ws_memory_spread(memory, bytes, nodes);
+	return memory;
 }
 
 /* Simulated memory is given back all at once, when the run is forgotten. */
@@ -159,6 +166,11 @@ void ws_thread_usage(u64 *cpu_ns, u64 *preemptions)
 bool ws_heavy_barrier_usable(void)
 {
 	return true;
+}
+
+bool ws_heavy_barrier_broadcasts(void)
+{
+	return heavy_barrier == WS_BARRIER_MEMBARRIER;
 }
 
 static void broadcast_barrier(void)

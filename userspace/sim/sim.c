@@ -97,12 +97,17 @@ static void on_window(void *context, bool open)
 }
 
 /* The run must read a graph from simulated memory, or its accesses would go unseen. */
-static const struct ws_graph *copy_graph(const struct ws_graph *graph)
+static const struct ws_graph *copy_graph(const struct ws_graph *graph,
+					 const struct ws_topology *topology)
 {
+	u64 nodes = 0;
 	struct ws_graph *copy = ws_memory_take(graph->bytes, 0);
 
 	if (!copy)
 		return NULL;
+	for (u32 i = 0; i < topology->nr_cpus; i++)
+		nodes |= ws_node_bit(topology->cpus[i].node);
+	ws_memory_spread(copy, graph->bytes, nodes);
 	ws_name_block(copy, graph->bytes, "graph", -1);
 	return memcpy(copy, graph, graph->bytes);
 }
@@ -123,7 +128,7 @@ int ws_sim_create(const struct ws_sim_request *request, struct ws_error *error)
 		return err;
 	err = power_on(request->model, config.memory, cpus_needed(&config), request->schedule);
 	if (!err && request->graph)
-		host.graph = copy_graph(request->graph);
+		host.graph = copy_graph(request->graph, &topology);
 	if (err || (request->graph && !host.graph))
 		err = ws_fail(error, -ENOMEM,
 			      "memory: this host has too little for the simulation");

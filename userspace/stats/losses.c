@@ -22,6 +22,15 @@
 /* In a shorter round, the time that threads take to wake is a large share on any machine. */
 #define SHORT_ROUND_NS 10e6
 
+/*
+ * Work reaches twice as many workers in about 10 us, and the end takes as long to notice. A
+ * round should last ten times that for each doubling.
+ */
+#define ROUND_NS_A_DOUBLING 100e3
+
+/* An array of fewer chunks than this is no chain to speak of. */
+#define CHAIN_CHUNKS 16
+
 static const struct ws_loss no_loss;
 
 struct ws_worker_time ws_worker_time(const struct ws_record *record)
@@ -143,6 +152,45 @@ static struct ws_loss find_shared_cpus(const struct ws_outcome *run)
 	return no_loss;
 }
 
+static struct ws_loss find_too_short(const struct ws_outcome *run)
+{
+	const struct ws_record *record = run->record;
+	const double round_ns = ws_quotient(ws_per_round(record, record->elapsed_ns));
+	const double enough_ns = ROUND_NS_A_DOUBLING * ceil(log2(record->nr_workers));
+
+	if (round_ns < enough_ns)
+		return (struct ws_loss){
+			.found = true,
+			.round_ns = round_ns,
+			.enough_ns = enough_ns,
+		};
+	return no_loss;
+}
+
+/* Workers waited, while most tasks came from fewer arrays than there are workers. */
+static struct ws_loss find_chunk_chain(const struct ws_outcome *run)
+{
+	static const struct ws_suggestion fan_out = { "chunking", "fanout" };
+	const struct ws_record *record = run->record;
+	const struct ws_counters *total = &record->total;
+	const double chunks = ws_ratio(total->array_chunks, total->arrays_chunked);
+	const double share = ws_worker_time(record).waiting;
+	u64 chunk;
+
+	if (ws_parse_count(ws_span_of(ws_outcome_get(run, "chunk") ?: ""), &chunk) &&
+	    strcmp(ws_outcome_get(run, fan_out.name) ?: "", fan_out.value) != 0 &&
+	    share >= STARVED && chunks >= CHAIN_CHUNKS && !ws_outcome_shares_cpus(run) &&
+	    ws_quotient(ws_per_round(record, total->arrays_chunked)) < record->nr_workers &&
+	    2 * ws_real(chunk) * ws_real(total->array_chunks) >= ws_real(ws_counters_tasks(total)))
+		return (struct ws_loss){
+			.found = true,
+			.share = share,
+			.chunks = chunks,
+			.suggestion = &fan_out,
+		};
+	return no_loss;
+}
+
 static struct ws_loss find_hidden(const struct ws_outcome *run)
 {
 	static const struct ws_suggestion share_the_list = { "overflow", "shared" };
@@ -233,7 +281,7 @@ static struct ws_loss find_starved(const struct ws_outcome *run)
 	const struct ws_record *record = run->record;
 	struct ws_worker_time time = ws_worker_time(record);
 	double empty = ws_ratio(record->total.steal_empty, record->total.steal_attempt);
-	double share = time.waiting - time.hidden - time.searching * (1 - empty);
+	double share = time.waiting - fmax(time.hidden, 0) - time.searching * (1 - empty);
 
 	/* While one worker was preempted, all the others may have been waiting for it. */
 	share -= find_preempted(run).share * (record->nr_workers - 1);
@@ -260,6 +308,9 @@ static struct ws_loss disturbed_by(const struct ws_outcome *run, enum ws_caveat 
  */
 static bool is_masked(const struct ws_outcome *run, enum ws_cause cause)
 {
+	/* A chain of chunks explains the same waiting, and has a remedy. */
+	if ((cause == WS_CAUSE_HIDDEN || cause == WS_CAUSE_STARVED) && find_chunk_chain(run).found)
+		return true;
 	if (!disturbances(run))
 		return false;
 	if (cause == WS_CAUSE_PREEMPTED || cause == WS_CAUSE_LATE)
@@ -271,9 +322,10 @@ struct ws_loss ws_find_loss(const struct ws_result *result, const struct ws_outc
 			    enum ws_cause cause)
 {
 	static struct ws_loss (*const finders[WS_NR_CAUSES])(const struct ws_outcome *) = {
-		[WS_CAUSE_HIDDEN] = find_hidden,   [WS_CAUSE_CONTENDED] = find_contended,
-		[WS_CAUSE_STARVED] = find_starved, [WS_CAUSE_SHARED_CPUS] = find_shared_cpus,
-		[WS_CAUSE_LATE] = find_late,	   [WS_CAUSE_PREEMPTED] = find_preempted,
+		[WS_CAUSE_TOO_SHORT] = find_too_short, [WS_CAUSE_CHUNK_CHAIN] = find_chunk_chain,
+		[WS_CAUSE_HIDDEN] = find_hidden,       [WS_CAUSE_CONTENDED] = find_contended,
+		[WS_CAUSE_STARVED] = find_starved,     [WS_CAUSE_SHARED_CPUS] = find_shared_cpus,
+		[WS_CAUSE_LATE] = find_late,	       [WS_CAUSE_PREEMPTED] = find_preempted,
 	};
 	struct ws_loss loss;
 

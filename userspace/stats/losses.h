@@ -25,6 +25,8 @@ struct ws_worker_time ws_worker_time(const struct ws_record *record);
 double ws_preempted_ns(const struct ws_counters *worker);
 
 enum ws_cause {
+	WS_CAUSE_TOO_SHORT,
+	WS_CAUSE_CHUNK_CHAIN,
 	WS_CAUSE_HIDDEN,
 	WS_CAUSE_CONTENDED,
 	WS_CAUSE_STARVED,
@@ -63,6 +65,9 @@ struct ws_loss {
 	double longest_list; /* HIDDEN: in tasks; 0 if no overflow list is to blame */
 	double races_lost;   /* CONTENDED: as a share of the steal attempts */
 	double busy_workers; /* STARVED: how many were running tasks, on average */
+	double chunks;	     /* CHUNK_CHAIN: in an array, on average */
+	double round_ns;     /* TOO_SHORT: how long a round took */
+	double enough_ns;    /* TOO_SHORT: how long it should take */
 	double off_cpu;	     /* PREEMPTED: the share of the run for which @worker had no CPU */
 	double quota;	     /* THROTTLED: in CPUs; 0 if the result does not record it */
 };

@@ -111,6 +111,22 @@ static void add_others(json_t *row, json_t *run)
 	free(keys);
 }
 
+static void move_to_end(json_t *object, const char *key)
+{
+	json_t *value = json_incref(json_object_get(object, key));
+
+	json_object_del(object, key);
+	if (value)
+		ws_json_set(object, key, value);
+}
+
+/* Scripts count columns, so this must not move the ones that a collection's row has always had. */
+static void put_chunk_last(json_t *row, const struct ws_record *record)
+{
+	if (record->groups & BIT(WS_GROUP_COLLECT))
+		move_to_end(row, "chunk");
+}
+
 static void visit_run(const struct ws_view *view, size_t index, visit_fn visit, json_t *columns)
 {
 	const struct ws_outcome *run = view->result->runs[index];
@@ -124,6 +140,7 @@ static void visit_run(const struct ws_view *view, size_t index, visit_fn visit, 
 	add_percentiles(row, "wait", &record->wait);
 	add_percentiles(row, "overshoot", &record->overshoot);
 	add_others(row, run->json);
+	put_chunk_last(row, record);
 	visit(row, columns, view->out);
 	json_decref(row);
 }
@@ -144,6 +161,7 @@ static void visit_threads(const struct ws_view *view, size_t index, visit_fn vis
 		add_figures(row, record, &thread->counters, thread->events);
 		if (ws_outcome_simulated(run))
 			ws_json_set(row, "model", json_string(ws_outcome_model(run)));
+		put_chunk_last(row, record);
 		visit(row, columns, view->out);
 	}
 	json_decref(row);
@@ -218,7 +236,8 @@ static int print_rows(const struct ws_view *view,
 	for (size_t i = 0; i < view->result->nr_runs; i++)
 		rows_of(view, i, note_columns, columns);
 
-	/* Move the caveats behind the columns that only later rows have. */
+	/* Move these behind the columns that only later rows have, for scripts that count columns. */
+	move_to_end(columns, "chunking");
 	json_object_del(columns, CAVEATS_COLUMN);
 	ws_json_set(columns, CAVEATS_COLUMN, json_null());
 	print_row(NULL, columns, view->out);

@@ -48,6 +48,15 @@ char *ws_describe_loss(const struct ws_outcome *run, const struct ws_loss *loss)
 	const u32 cpus = ws_outcome_cpus(run);
 
 	switch (loss->cause) {
+	case WS_CAUSE_TOO_SHORT:
+		return ws_sprintf("a round of %s is too short for %u workers: %s for at least %s.",
+				  ws_format_time(loss->round_ns).text, record->nr_workers,
+				  "it mostly times their start and end. Give each round work",
+				  ws_format_time(loss->enough_ns).text);
+	case WS_CAUSE_CHUNK_CHAIN:
+		return ws_sprintf("workers were idle for %s of their time: %s of about %s chunks.",
+				  share.text, "each array was scanned as a serial chain",
+				  ws_format_scaled(loss->chunks).text);
 	case WS_CAUSE_HIDDEN:
 		if (!loss->longest_list)
 			return ws_sprintf(HIDDEN

@@ -21,6 +21,7 @@
 #define smp_store_release(at, value) __atomic_store_n(at, value, __ATOMIC_RELEASE)
 #define cmpxchg(at, old, new) __sync_val_compare_and_swap(at, old, new)
 
+#define ws_atomic_add(word, n) __sync_add_and_fetch(word, n)
 #define ws_light_barrier() barrier()
 
 void cpu_relax(void);
