@@ -10,7 +10,7 @@ obj-m := wsbench.o
 wsbench-y := $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(src)/kmod/*/*.c)))
 
 # -g whatever the kernel's configuration, so that perf can show source lines.
-ccflags-y := -g -I$(src)/kmod -I$(src)/kmod/linux
+ccflags-y := -g -I$(src)/include -I$(src)/kmod -I$(src)/kmod/linux
 
 # The module is C11, as the kernel itself is from 5.18.
 ccflags-y += $(if $(filter -std=gnu89,$(KBUILD_CFLAGS)),-std=gnu11)

@@ -28,7 +28,7 @@ PKG_CONFIG ?= pkg-config
 LIBRARIES := libkmod jansson smartcols hwloc
 
 LIBRARY_CFLAGS := $(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null)
-WS_CPPFLAGS = -D_GNU_SOURCE -Ikmod -Iuserspace -Iuserspace/port -Ibuild/generated \
+WS_CPPFLAGS = -D_GNU_SOURCE -Iinclude -Ikmod -Iuserspace -Iuserspace/port -Ibuild/generated \
 	      $(LIBRARY_CFLAGS) $(CPPFLAGS)
 WS_CFLAGS = -std=gnu11 -fno-strict-aliasing -pthread -Wall -Wextra -Wno-unused-parameter \
 	    -Wno-sign-compare -Wno-missing-field-initializers $(if $(WERROR),-Werror) $(CFLAGS)
@@ -40,7 +40,7 @@ TOOL_SOURCES := $(sort $(shell find userspace -name '*.c' ! -path 'userspace/sim
 		userspace/sim/probe.c
 LIBRARY_SOURCES := $(PORTABLE_SOURCES) $(filter-out userspace/main.c,$(TOOL_SOURCES))
 # Folders are prerequisites too: removing a file changes nothing else that make can see.
-MODULE_INPUTS := Kbuild $(wildcard kmod/*/ kmod/*/*.[ch])
+MODULE_INPUTS := Kbuild $(wildcard kmod/*/ kmod/*/*.[ch] include/wsbench/*.h)
 
 # Short lines unless V=1, and none under -s.
 Q := $(if $(V),,@)

@@ -5,12 +5,6 @@
 #include "queues/inbox.h"
 #include "queues/layout.h"
 
-/*
- * A barrier that interrupts every CPU takes about a microsecond for each. Rescues are spaced by
- * this much for each CPU, so that they never queue up.
- */
-#define WS_RESCUE_GAP_NS (2 * NSEC_PER_USEC)
-
 /* The reserve of segments takes at most this share of the memory limit. */
 #define WS_RESERVE_SHARE 4
 
@@ -72,7 +66,7 @@ int ws_storage_init(struct ws_storage *storage, const struct ws_config *config,
 		set->rescue_ns = config->rescue_us * NSEC_PER_USEC;
 	set->fenced = set->rescue_ns && !ws_heavy_barrier_usable();
 	if (!set->fenced && ws_heavy_barrier_broadcasts())
-		set->rescue_gap_ns = (u64)WS_RESCUE_GAP_NS * (threads->nr_cpus - 1);
+		set->rescue_gap_ns = (u64)WS_SPLIT_RESCUE_GAP_NS * (threads->nr_cpus - 1);
 	set->rescued_ns = &storage->rescued_ns;
 
 	err = ws_pool_init(&storage->pool, storage->limits, storage->words,

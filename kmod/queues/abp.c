@@ -36,13 +36,13 @@ static enum ws_steal_outcome ws_abp_steal(const struct ws_queue *victim, const s
 	u64 bottom, next;
 
 	if (ws_multi_copy_atomic()) {
-		/* Read a bottom no older than this age. Pairs with smp_mb() in ws_abp_pop(). */
+		/* Read a bottom no older than this age. Pairs with smp_mb() in ws_abp_loop_pop(). */
 		smp_rmb();
 	} else {
 		/*
 		 * Here another thief's CAS can reach us before the owner's store to bottom
 		 * does, so the same guarantee takes a full barrier. Pairs with smp_mb() in
-		 * ws_abp_pop().
+		 * ws_abp_loop_pop().
 		 */
 		smp_mb();
 	}

@@ -62,12 +62,12 @@ static __always_inline void ws_abp_publish(u64 *bottom_at, u64 bottom)
 	smp_store_release(bottom_at, bottom);
 }
 
-static __always_inline void ws_abp_open(struct ws_cursor *cursor, const struct ws_queue *queue)
+static __always_inline void ws_abp_loop_open(struct ws_cursor *cursor, const struct ws_queue *queue)
 {
 	ws_cursor_open(cursor, queue, queue->field[WS_ABP_BOTTOM], queue->field[WS_ABP_AGE]);
 }
 
-static __always_inline bool ws_abp_push(struct ws_cursor *cursor, const struct ws_task *task,
+static __always_inline bool ws_abp_loop_push(struct ws_cursor *cursor, const struct ws_task *task,
 					u32 words)
 {
 	if (unlikely(!ws_abp_room(cursor->bottom, cursor->peer_at, cursor->mask)))
@@ -99,7 +99,7 @@ static __always_inline bool ws_abp_pop_last(u64 *age_at, u64 bottom)
 	return false;
 }
 
-static __always_inline enum ws_pop_outcome ws_abp_pop(struct ws_cursor *cursor,
+static __always_inline enum ws_pop_outcome ws_abp_loop_pop(struct ws_cursor *cursor,
 						      struct ws_task *task, u32 words,
 						      struct ws_steal_result *stolen)
 {

@@ -27,7 +27,7 @@ static enum ws_steal_outcome ws_chase_lev_steal(const struct ws_queue *victim,
 	const u64 top = READ_ONCE(*top_at);
 	u64 bottom;
 
-	/* Read a bottom no older than this top. Pairs with smp_mb() in ws_chase_lev_pop(). */
+	/* Read a bottom no older than this top. Pairs with smp_mb() in ws_chase_lev_loop_pop(). */
 	smp_mb();
 	/* See the tasks below bottom. Pairs with the release in ws_chase_lev_publish(). */
 	bottom = smp_load_acquire(victim->field[WS_CHASE_LEV_BOTTOM]);

@@ -28,7 +28,7 @@ enum {
 
 extern const struct ws_design ws_chase_lev_design;
 
-static __always_inline void ws_chase_lev_open(struct ws_cursor *cursor,
+static __always_inline void ws_chase_lev_loop_open(struct ws_cursor *cursor,
 					      const struct ws_queue *queue)
 {
 	ws_cursor_open(cursor, queue, queue->field[WS_CHASE_LEV_BOTTOM],
@@ -55,7 +55,7 @@ static __always_inline void ws_chase_lev_publish(u64 *bottom_at, u64 bottom)
 	smp_store_release(bottom_at, bottom);
 }
 
-static __always_inline bool ws_chase_lev_push(struct ws_cursor *cursor, const struct ws_task *task,
+static __always_inline bool ws_chase_lev_loop_push(struct ws_cursor *cursor, const struct ws_task *task,
 					      u32 words)
 {
 	if (unlikely(cursor->bottom == cursor->limit)) {
@@ -68,7 +68,7 @@ static __always_inline bool ws_chase_lev_push(struct ws_cursor *cursor, const st
 	return true;
 }
 
-static __always_inline enum ws_pop_outcome ws_chase_lev_pop(struct ws_cursor *cursor,
+static __always_inline enum ws_pop_outcome ws_chase_lev_loop_pop(struct ws_cursor *cursor,
 							    struct ws_task *task, u32 words,
 							    struct ws_steal_result *stolen)
 {

@@ -9,7 +9,7 @@
 #include "queues/packets.h"
 #include "queues/split.h"
 
-/* A row names the design's ws_NAME_design, and its ws_NAME_open(), _push() and _pop(). */
+/* A row names the design's ws_NAME_design, and its ws_NAME_loop_open(), _push() and _pop(). */
 /* clang-format off */
 #define WS_DESIGNS(row, ...)			\
 	row(split, __VA_ARGS__)			\

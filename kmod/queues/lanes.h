@@ -29,12 +29,12 @@ bool ws_lanes_put(const struct ws_queue *own, const struct ws_task *task);
 /* Owner: pop a task into @stolen. It can miss a task, so WS_POP_EMPTY is only a hint. */
 enum ws_pop_outcome ws_lanes_get(const struct ws_queue *own, struct ws_steal_result *stolen);
 
-static __always_inline void ws_lanes_open(struct ws_cursor *cursor, const struct ws_queue *queue)
+static __always_inline void ws_lanes_loop_open(struct ws_cursor *cursor, const struct ws_queue *queue)
 {
 	cursor->queue = queue;
 }
 
-static __always_inline bool ws_lanes_push(struct ws_cursor *cursor, const struct ws_task *task,
+static __always_inline bool ws_lanes_loop_push(struct ws_cursor *cursor, const struct ws_task *task,
 					  u32 words)
 {
 	struct ws_task copy;
@@ -43,7 +43,7 @@ static __always_inline bool ws_lanes_push(struct ws_cursor *cursor, const struct
 	return ws_lanes_put(cursor->queue, &copy);
 }
 
-static __always_inline enum ws_pop_outcome ws_lanes_pop(struct ws_cursor *cursor,
+static __always_inline enum ws_pop_outcome ws_lanes_loop_pop(struct ws_cursor *cursor,
 							struct ws_task *task, u32 words,
 							struct ws_steal_result *stolen)
 {

@@ -266,8 +266,8 @@ static bool ws_packets_put(const struct ws_queue *own, const struct ws_task *tas
 {
 	struct ws_cursor cursor;
 
-	ws_packets_open(&cursor, own);
-	return ws_packets_push(&cursor, task, own->words);
+	ws_packets_loop_open(&cursor, own);
+	return ws_packets_loop_push(&cursor, task, own->words);
 }
 
 static u32 ws_packets_fill(const struct ws_queue *queue, const u64 *tasks, u32 count)

@@ -140,9 +140,9 @@ enum ws_steal_outcome {
  * A design's slow paths. Its fast paths are inline functions, which take the width of a task
  * as a constant:
  *
- *   void ws_NAME_open(cursor, queue)
- *   bool ws_NAME_push(cursor, task, words)            returns false if the queue is full
- *   enum ws_pop_outcome ws_NAME_pop(cursor, task, words, stolen)
+ *   void ws_NAME_loop_open(cursor, queue)
+ *   bool ws_NAME_loop_push(cursor, task, words)            returns false if the queue is full
+ *   enum ws_pop_outcome ws_NAME_loop_pop(cursor, task, words, stolen)
  */
 struct ws_design {
 	const char *name;
@@ -271,10 +271,6 @@ static inline u64 *ws_queue_slot(const struct ws_queue *queue, u64 index)
  * Return how many were written.
  */
 u32 ws_queue_write(const struct ws_queue *queue, u64 index, u64 room, const u64 *tasks, u32 count);
-
-/* Copy @count slots from @index in one ring to @at in another. */
-void ws_queue_copy(const struct ws_queue *to, u64 at, const struct ws_queue *from, u64 index,
-		   u32 count);
 
 /* The part of opening a cursor that every ring shares. Only the owner writes @bottom. */
 static __always_inline void ws_cursor_open(struct ws_cursor *cursor, const struct ws_queue *queue,

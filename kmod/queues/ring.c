@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Bulk copies to and between the slots of rings. */
+/* Bulk copies to the slots of a ring. */
 #include "queues/queue.h"
 
 static void ws_ring_move(u64 *to, const u64 *from, u64 words)
@@ -23,13 +23,4 @@ u32 ws_queue_write(const struct ws_queue *queue, u64 index, u64 room, const u64 
 	ws_ring_move(ws_queue_slot(queue, index), tasks, first * words);
 	ws_ring_move(queue->slots, tasks + first * words, (fit - first) * words);
 	return fit;
-}
-
-void ws_queue_copy(const struct ws_queue *to, u64 at, const struct ws_queue *from, u64 index,
-		   u32 count)
-{
-	const u64 first = ws_ring_stretch(from, index, count);
-
-	ws_queue_write(to, at, first, ws_queue_slot(from, index), first);
-	ws_queue_write(to, at + first, count - first, from->slots, count - first);
 }

@@ -57,7 +57,7 @@ static __always_inline void ws_tick_at(struct ws_task_context *context, u64 *cou
 /* clang-format off */
 #define WS_CASE(name, result, call, ...)				\
 	case WS_DESIGN_##name:						\
-		result ws_##name##_##call(&context->cursor, __VA_ARGS__);	\
+		result ws_##name##_loop_##call(&context->cursor, __VA_ARGS__);	\
 		break;
 /* clang-format on */
 

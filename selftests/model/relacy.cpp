@@ -24,10 +24,11 @@ extern "C" {
 #define WS_MOST_SHARED 256
 #define WS_EXCUSE "The checker cannot see"
 
-/* The checked source under kmod/, besides the two files of each design. */
+/* The checked source, besides the two files of each design. */
 static const char *const ws_common_files[] = {
-	"queues/pool.c",  "queues/overflow.h",	 "queues/overflow.c",
-	"queues/inbox.c", "search/terminator.h", "search/parking.c",
+	"include/wsbench/split.h", "kmod/queues/pool.c", "kmod/queues/overflow.h",
+	"kmod/queues/overflow.c", "kmod/queues/inbox.c", "kmod/search/terminator.h",
+	"kmod/search/parking.c",
 };
 
 struct ws_barrier {
@@ -289,18 +290,18 @@ static unsigned long ws_check(const ws_scene &scene, unsigned long schedules)
 /* Every barrier in the checked source, whether or not a scene reaches it. */
 static std::vector<ws_barrier> ws_find_barriers()
 {
-	const std::regex call(R"((smp_\w+|ws_light_barrier|ws_heavy_barrier)\()");
+	const std::regex call(
+		R"(^[^#].*(smp_\w+|ws_\w*(light|heavy)_barrier|ws_split_(acquire|release))\()");
 	const std::regex comment(R"(^\s*(/\*|\*( |/|$)))"), unit(R"((\w+)\.)");
 	std::vector<ws_barrier> barriers;
 	std::set<std::string> names(std::begin(ws_common_files), std::end(ws_common_files));
 
 	for (size_t i = 0; i < ws_nr_scenes; i++) {
 		for (const char *suffix : { ".c", ".h" })
-			names.insert(std::string("queues/") + ws_scene_source(&ws_scenes[i]) +
+			names.insert(std::string("kmod/queues/") + ws_scene_source(&ws_scenes[i]) +
 				     suffix);
 	}
-	for (const std::string &name : names) {
-		const std::string path = "kmod/" + name;
+	for (const std::string &path : names) {
 		std::string text, remark;
 		std::ifstream file(path);
 		std::smatch match;

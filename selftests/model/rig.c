@@ -186,8 +186,8 @@ static void ws_rig_run(const u64 *task)
 #define WS_RIG_CASE(name, result, call, ...)				\
 	case WS_DESIGN_##name:						\
 		if (!cursor->queue)					\
-			ws_##name##_open(cursor, queue);		\
-		result = ws_##name##_##call(cursor, __VA_ARGS__);	\
+			ws_##name##_loop_open(cursor, queue);		\
+		result = ws_##name##_loop_##call(cursor, __VA_ARGS__);	\
 		break;
 
 #define WS_RIG_CALL(...)				\

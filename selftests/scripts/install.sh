@@ -17,7 +17,8 @@ check "the manual page is installed" test -s "$root/opt/share/man/man1/wsbench.1
 check "completion is installed" test -s "$root/opt/share/bash-completion/completions/wsbench"
 check "DKMS has the tool's version" grep -x "PACKAGE_VERSION=\"$version\"" "$source/dkms.conf"
 check_match "Debian has the tool's version" "^wsbench \($version\)" "$(head -n 1 debian/changelog)"
-check_equal "DKMS has every source" "$(find Kbuild kmod -name Kbuild -o -name '*.[ch]' | sort)" \
+check_equal "DKMS has every source" \
+	"$(find Kbuild include kmod -name Kbuild -o -name '*.[ch]' | sort)" \
 	"$(find "$source" -type f ! -name dkms.conf -printf '%P\n' | sort)"
 
 check "make uninstall" make uninstall uninstall-dkms DESTDIR="$root" PREFIX=/opt

@@ -23,7 +23,7 @@ describe() {
 
 expected=$(describe wsbench) || expected="a description of the machine"
 mkdir -p "$tmp/a checkout/selftests" "$tmp/lib"
-cp -r Makefile kmod userspace "$tmp/a checkout"
+cp -r Makefile include kmod userspace "$tmp/a checkout"
 cp selftests/Makefile "$tmp/a checkout/selftests"
 cd "$tmp/a checkout" || exit
 
