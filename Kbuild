@@ -12,6 +12,17 @@ wsbench-y := $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(src)/kmod/*/*.c)))
 # -g whatever the kernel's configuration, so that perf can show source lines.
 ccflags-y := -g -I$(src)/include -I$(src)/kmod -I$(src)/kmod/linux
 
+# Users' own queues, as scripts/wrap-queues has prepared them. They include the compiler's own
+# standard headers, and are not held to the kernel's warnings.
+ws-custom := $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(src)/build/custom/*.c)))
+ifneq ($(ws-custom),)
+ws-custom-flags := -w -I$(src)/build/custom -ffreestanding \
+	-isystem $(shell $(CC) -print-file-name=include) $(call cc-option,-mno-outline-atomics)
+$(foreach object,$(ws-custom),$(eval CFLAGS_$(object) := $(ws-custom-flags)))
+CFLAGS_kmod/queues/designs.o += -I$(src)/build/custom -DWS_CUSTOM_TABLE='"custom_table.h"'
+wsbench-y += $(ws-custom)
+endif
+
 # The module is C11, as the kernel itself is from 5.18.
 ccflags-y += $(if $(filter -std=gnu89,$(KBUILD_CFLAGS)),-std=gnu11)
 

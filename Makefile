@@ -3,6 +3,7 @@
 
 define HELP
 make             build/wsbench and, where headers exist, wsbench.ko (KDIR=... names them)
+make QUEUES=...  the same, with those queues of your own built into the module
 make run         the module in a throwaway guest, then native timings; installs what is missing
 make test        the selftests, natively and on Linux 6.1 and 6.12; installs what is missing
 make test-native the selftests that need no guest
@@ -13,7 +14,7 @@ make format      rewrite C files in the project's style (FILES=... likewise)
 make bench       the project's own benchmarks
 make soak        random configurations (TIME, SEED, KERNEL); by default, long guest tests too
 make fuzz        libFuzzer on the parsers (TIME, TARGETS)
-make install     the tool, its manual page and completion (PREFIX, DESTDIR); uninstall undoes it
+make install     the tool, its manual page, completion and split.h (PREFIX, DESTDIR); or uninstall
 make deb         Debian packages of the tool and the DKMS module, in build/deb
 make clean
 endef
@@ -32,12 +33,14 @@ WS_CPPFLAGS = -D_GNU_SOURCE -Iinclude -Ikmod -Iuserspace -Iuserspace/port -Ibuil
 	      $(LIBRARY_CFLAGS) $(CPPFLAGS)
 WS_CFLAGS = -std=gnu11 -fno-strict-aliasing -pthread -Wall -Wextra -Wno-unused-parameter \
 	    -Wno-sign-compare -Wno-missing-field-initializers $(if $(WERROR),-Werror) $(CFLAGS)
-WS_LDLIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) -lm
+# A user's compiled queue is loaded into the tool, and calls the engine there.
+WS_LDFLAGS = -rdynamic $(LDFLAGS)
+WS_LDLIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) -lm -ldl $(LDLIBS)
 SANITIZE := -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
 PORTABLE_SOURCES := $(sort $(filter-out kmod/linux/%,$(wildcard kmod/*/*.c)))
 TOOL_SOURCES := $(sort $(shell find userspace -name '*.c' ! -path 'userspace/sim/*' 2>/dev/null)) \
-		userspace/sim/probe.c
+		userspace/sim/probe.c userspace/sim/fiber.c
 LIBRARY_SOURCES := $(PORTABLE_SOURCES) $(filter-out userspace/main.c,$(TOOL_SOURCES))
 # Folders are prerequisites too: removing a file changes nothing else that make can see.
 MODULE_INPUTS := Kbuild $(wildcard kmod/*/ kmod/*/*.[ch] include/wsbench/*.h)
@@ -75,6 +78,7 @@ module:
 	$(call check_path,$(KDIR),move the headers)
 	$(call check_path,$(realpath $(KDIR)),move the headers)
 	$(if $(wildcard $(KDIR)/Makefile),,$(error KDIR=$(KDIR): no kernel headers there))
+	$(Q)scripts/wrap-queues . $(QUEUES)
 	$(MAKE) -C $(KDIR) M=$(CURDIR) $(strip $(kernel_tools)) modules
 
 libraries:
@@ -110,19 +114,23 @@ endef
 define link
 $(call show,LD)
 @mkdir -p $(@D)
-$(Q)$(CC) $(WS_CFLAGS) $(VARIANT_FLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^) $(WS_LDLIBS) $(LDLIBS)
+$(Q)$(CC) $(WS_CFLAGS) $(VARIANT_FLAGS) $(WS_LDFLAGS) -o $@ $(filter %.o %.a,$^) $(WS_LDLIBS)
 endef
 
 toolchain = libraries $(if $(filter build/arm64,$1),build/arm64/sysroot)
 
 comma := ,
-include userspace/sim/rules.mk
+include userspace/sim/rules.mk userspace/custom/rules.mk
 
 define variant_rules
 $1/obj/%.o: %.c | $(call toolchain,$1)
 	$$(compile)
 
 $1/obj/userspace/machine/model.o: build/generated/builtin_models.h
+$1/obj/userspace/custom/sources.o: build/generated/carried_sources.h
+
+# The checker switches stacks, as the simulator does.
+$1/obj/userspace/check/%.o $1/obj/userspace/sim/fiber.o: private VARIANT_FLAGS += $(SIM_FLAGS)
 
 $1/libwsbench.a: $(LIBRARY_SOURCES:%.c=$1/obj/%.o) $(call simulator,$1) \
 		 $(sort $(dir $(LIBRARY_SOURCES)))
@@ -156,7 +164,7 @@ lint:
 	@scripts/lint $(FILES)
 
 # What scripts/lint gives to clang-tidy.
-print-cflags: | build/kselftest build/generated/builtin_models.h
+print-cflags: | build/kselftest build/generated/builtin_models.h build/generated/carried_sources.h
 	@echo $(WS_CPPFLAGS) $(TEST_CPPFLAGS) $(WS_CFLAGS)
 
 format:

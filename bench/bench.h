@@ -62,6 +62,9 @@ __printf(4, 5) struct ws_entrant *ws_race_enter(struct ws_race *race,
 							    struct ws_lap *),
 						const char *name, const char *format, ...);
 
+/* The first entrant whose name starts with @prefix. The benchmark ends if there is none. */
+const struct ws_entrant *ws_race_find(const struct ws_race *race, const char *prefix);
+
 /* Warm up, run @trials trials, and print each entrant's medians. */
 void ws_race_run(struct ws_race *race, u32 trials);
 
@@ -93,15 +96,14 @@ void ws_run_two_copies(const struct ws_entrant *entrant, struct ws_lap *lap);
 /* Simulate a line of parameters on the machine "large". The caller frees the record. */
 __printf(1, 2) struct ws_record *ws_simulate(const char *format, ...);
 
-/* array.c. It takes the number of tasks. */
-void ws_run_array(const struct ws_entrant *entrant, struct ws_lap *lap);
-
 /* peers.c. Enter every variant that a peer has for @what, and give the index of the first. */
 u32 ws_enter_peers(struct ws_race *race, const char *what, u64 argument, u32 threads);
 
 /* The cases. */
 void ws_case_alone(void);
 void ws_case_thief(void);
+void ws_case_join(void);
+void ws_case_custom(void);
 void ws_case_stall(void);
 void ws_case_coarse(void);
 void ws_case_list(void);

@@ -5,6 +5,7 @@
 
 #include "backend/backend.h"
 #include "bench.h"
+#include "custom/compile.h"
 #include "engine/run.h"
 #include "util/real.h"
 #include "workloads/table.h"
@@ -22,13 +23,16 @@ static void ws_configure(struct ws_config *config, const char *words)
 /* The control thread stays where it is born, so its data starts as warm as a sequential copy's. */
 static struct ws_run *ws_launch(const struct ws_entrant *entrant)
 {
-	const struct ws_host host = { .topology = &ws_bench.topology };
+	struct ws_host host = { .topology = &ws_bench.topology };
 	cpu_set_t before, first;
 	struct ws_config config;
 	struct ws_error error;
 	struct ws_run *run;
 
 	ws_configure(&config, entrant->words);
+	if (ws_custom_queue(config.deque) &&
+	    ws_compile_queue(config.deque, config.workload.workload, WS_FOR_THREADS, &host.design))
+		errx(1, "%s: cannot run it", entrant->words);
 	CPU_ZERO(&first);
 	CPU_SET(ws_bench.topology.cpus[0].cpu, &first);
 	if (sched_getaffinity(0, sizeof(before), &before) ||

@@ -18,6 +18,7 @@ static const struct {
 	void (*run)(void);
 } ws_cases[] = {
 	{ "alone", ws_case_alone },	    { "thief", ws_case_thief },
+	{ "join", ws_case_join },	    { "custom", ws_case_custom },
 	{ "stall", ws_case_stall },	    { "fib", ws_case_fib },
 	{ "queens", ws_case_queens },	    { "uts", ws_case_uts },
 	{ "wide", ws_case_wide },	    { "coarse", ws_case_coarse },

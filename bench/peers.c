@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Other people's queues and runtimes. Each is a program of its own, so that its
- * idle threads cannot disturb the next entrant, and any program can join in:
+ * Other people's queues and runtimes, and split.h. Each is a program of its own, so that its idle
+ * threads cannot disturb the next entrant, and any program can join in:
  *
  *   PEER list                        prints a line "CASE VARIANT" for each thing it can run
  *   PEER CASE VARIANT N CPU [CPU]    warms up, runs, checks, and prints "NS STOLEN_SHARE"
  *
- * NS is for one push or pop in the cases alone and thief, and the whole time in fib. A
- * second CPU is for the thief or the second worker.
+ * NS is for one push or pop in the cases alone and thief. It is the whole time in fib, and in join,
+ * which is fork-join with one spawn for each call that is not a leaf. A second CPU is for the thief
+ * or the second worker.
  */
 #include <err.h>
 #include <spawn.h>

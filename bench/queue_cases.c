@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The cases that time the queue itself: its fast path, and how it behaves towards a thief. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "bench.h"
+#include "custom/queue.h"
 #include "task/worker.h"
 
 /* Short trials, many times over: the two times in a ratio then see the same machine. */
@@ -10,6 +12,7 @@
 #define WS_THIEF_TASKS (1ULL << 20)
 #define WS_SHORT_TRIALS (4 * ws_bench.trials + 1)
 
+#define WS_JOIN_FIB 38
 #define WS_GENEROUS 0.20
 #define WS_COARSE_TASK_NS 50000
 
@@ -39,74 +42,127 @@ static struct ws_entrant *ws_enter_pushpop(struct ws_race *race, u32 workers, co
 	return entrant;
 }
 
-/* How many times faster @ours is than the best entrant from @first on. */
-static double ws_lead(const struct ws_race *race, u32 first, const struct ws_entrant *ours)
+/*
+ * The time of the fastest entrant whose name starts with @peer, and which gives away @share or more
+ * of its tasks, over the time of @ours.
+ */
+static double ws_lead(const struct ws_race *race, const char *peer, double share,
+		      const struct ws_entrant *ours)
 {
 	double lead = NAN;
 
-	for (u32 i = first; i < race->count; i++)
-		lead = fmin(lead, ws_time_ratio(&race->entrants[i], ours).median);
-	return lead;
-}
-
-/* The time of @ours over that of the fastest entrant whose name starts with @peer. */
-static double ws_over_peer(const struct ws_race *race, const char *peer,
-			   const struct ws_entrant *ours)
-{
-	double lead = NAN;
-
-	for (u32 i = 0; i < race->count; i++) {
-		if (!strncasecmp(race->entrants[i].name, peer, strlen(peer)))
-			lead = fmax(lead, ws_time_ratio(ours, &race->entrants[i]).median);
+	for (const struct ws_entrant *at = race->entrants; at < race->entrants + race->count;
+	     at++) {
+		if (!strncasecmp(at->name, peer, strlen(peer)) && ws_median_of(at, stolen) >= share)
+			lead = fmin(lead, ws_time_ratio(at, ours).median);
 	}
 	return lead;
 }
 
 void ws_case_alone(void)
 {
-	struct ws_race *race = ws_race_new("pushpop, alone");
+	struct ws_race *race = ws_race_new("pushpop, alone: bare loops, and then the engine");
 	const struct ws_entrant *array, *split, *counted, *chase_lev;
-	u32 peers;
 
 	race->each_operation = true;
-	array = ws_race_enter(race, ws_run_array, "array stack", "%llu", WS_ALONE_TASKS);
+	ws_enter_peers(race, "alone", WS_ALONE_TASKS, 1);
 	split = ws_enter_pushpop(race, 1, "deque=split counters=off");
 	counted = ws_enter_pushpop(race, 1, "deque=split counters=on");
 	chase_lev = ws_enter_pushpop(race, 1, "deque=chase-lev counters=off");
 	ws_enter_pushpop(race, 1, "deque=abp counters=off");
 	ws_enter_pushpop(race, 1, "deque=packets counters=off");
-	peers = ws_enter_peers(race, "alone", WS_ALONE_TASKS, 1);
+	array = ws_race_find(race, "split array-stack");
 	ws_race_run(race, WS_SHORT_TRIALS);
 
-	ws_target(ws_time_ratio(split, array).median, WS_AT_MOST, 1.25, "x",
-		  "pushpop alone: split over the array stack");
-	ws_target(ws_lead(race, peers, split), WS_AT_LEAST, 1.5, "x",
-		  "pushpop alone: the fastest peer over split");
+	ws_target(ws_time_ratio(ws_race_find(race, "split cursor"), array).median, WS_AT_MOST, 1.10,
+		  "x", "alone: split.h with a cursor over the array stack");
+	ws_target(ws_time_ratio(ws_race_find(race, "split header"), array).median, WS_AT_MOST, 1.10,
+		  "x", "alone: split.h without one over the array stack");
 	ws_target(ws_time_ratio(counted, split).median, WS_AT_MOST, 1.10, "x",
-		  "pushpop alone: counters=on over counters=off");
+		  "alone: counters=on over counters=off");
 	/* The price of a fence depends on the CPU, so hold ours against the same algorithm. */
-	ws_target(ws_over_peer(race, "Taskflow", chase_lev), WS_AT_MOST, WS_TIE, "x",
-		  "pushpop alone: chase-lev over Taskflow's Chase-Lev");
+	ws_target(1 / ws_lead(race, "Taskflow", 0, chase_lev), WS_AT_MOST, WS_TIE, "x",
+		  "alone: chase-lev over Taskflow's Chase-Lev");
+}
+
+static void ws_race_bare_thieves(void)
+{
+	struct ws_race *race = ws_race_new("pushpop with one busy thief, in a bare loop");
+	const struct ws_entrant *split;
+	double lead;
+
+	race->each_operation = true;
+	ws_enter_peers(race, "thief", WS_THIEF_TASKS, 2);
+	split = ws_race_find(race, "split cursor");
+	ws_race_run(race, WS_SHORT_TRIALS);
+
+	ws_target(100 * ws_median_of(split, stolen), WS_AT_LEAST, 30, "%",
+		  "busy thief: the share that split.h gives away");
+	lead = ws_lead(race, "BWoS", WS_GENEROUS, split);
+	if (!isnan(lead))
+		ws_target(lead, WS_AT_LEAST, 4, "x",
+			  "busy thief: the best BWoS that gives away 20%% over split.h");
 }
 
 void ws_case_thief(void)
 {
-	struct ws_race *race = ws_race_new("pushpop with one busy thief: the owner's cost");
 	const struct ws_entrant *split, *chase_lev;
+	struct ws_race *race;
 
+	ws_race_bare_thieves();
+	race = ws_race_new("pushpop with one busy thief, in the engine");
 	race->each_operation = true;
 	split = ws_enter_pushpop(race, 2, "deque=split");
 	ws_enter_pushpop(race, 2, "deque=split steal=one");
 	chase_lev = ws_enter_pushpop(race, 2, "deque=chase-lev");
 	ws_enter_pushpop(race, 2, "deque=abp");
-	ws_enter_peers(race, "thief", WS_THIEF_TASKS, 2);
 	ws_race_run(race, WS_SHORT_TRIALS);
-	printf("The peers' thief is a bare loop, so their rows cannot be compared with ours.\n");
 
 	ws_target(ws_time_ratio(split, chase_lev).median, WS_AT_MOST, 1, "x",
-		  "busy thief: split over chase-lev, in one engine");
+		  "busy thief, in the engine: split over chase-lev");
 	ws_target(100 * ws_median_of(split, stolen), WS_AT_LEAST, 100 * WS_GENEROUS, "%",
-		  "busy thief: the share that split gives away");
+		  "busy thief, in the engine: the share that split gives away");
+}
+
+void ws_case_join(void)
+{
+	for (u32 workers = 1; workers <= 2; workers++) {
+		struct ws_race *race = ws_race_new("fork-join fib(38)");
+
+		ws_enter_peers(race, "join", WS_JOIN_FIB, workers);
+		ws_race_run(race, 2 * ws_bench.trials + 1);
+		for (u32 i = 0; i < race->count; i++) {
+			if (!strncasecmp(race->entrants[i].name, "Lace", strlen("Lace")))
+				ws_target(ws_time_ratio(ws_race_find(race, "split"),
+							&race->entrants[i])
+						  .median,
+					  WS_AT_MOST, 1, "x", "fork-join: split.h over %s",
+					  race->entrants[i].name);
+		}
+	}
+}
+
+/* The same algorithm, once built in and once as a user would write it. */
+void ws_case_custom(void)
+{
+	static const char *const workloads[] = { "pushpop:8M workers=1", "fib:32 workers=1",
+						 "fib:32 workers=2", "queens:12 workers=2",
+						 "mark:random:256k workers=2" };
+	u64 design;
+
+	if (ws_custom_add("examples/chase_lev.h", &design))
+		exit(1);
+	for (size_t i = 0; i < ARRAY_SIZE(workloads); i++) {
+		struct ws_race *race = ws_race_new(workloads[i]);
+
+		ws_race_enter(race, ws_run_engine, "chase-lev", "workload=%s deque=chase-lev",
+			      workloads[i]);
+		ws_race_enter(race, ws_run_engine, "examples/chase_lev.h", "workload=%s deque=%s",
+			      workloads[i], ws_designs[design]->name);
+		ws_race_run(race, WS_SHORT_TRIALS);
+		ws_target(ws_time_ratio(&race->entrants[1], race->entrants).median, WS_AT_MOST,
+			  1.10, "x", "%s: a user's Chase-Lev over ours", workloads[i]);
+	}
 }
 
 static void ws_read_stall(const struct ws_record *record, struct ws_lap *lap)

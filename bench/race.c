@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Interleaves the trials of a race, and reduces them to medians and ratios. */
+#include <err.h>
 #include <stdlib.h>
 
 #include "bench.h"
@@ -32,6 +33,15 @@ struct ws_entrant *ws_race_enter(struct ws_race *race,
 	va_end(arguments);
 	entrant->run = run;
 	return entrant;
+}
+
+const struct ws_entrant *ws_race_find(const struct ws_race *race, const char *prefix)
+{
+	for (u32 i = 0; i < race->count; i++) {
+		if (!strncmp(race->entrants[i].name, prefix, strlen(prefix)))
+			return &race->entrants[i];
+	}
+	errx(2, "%s: no peer supplies '%s'; run this through make bench", race->title, prefix);
 }
 
 static void ws_race_trial(struct ws_race *race, bool warm_up)

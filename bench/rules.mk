@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # make bench [CASES=alone,thief] [TRIALS=11] [PEERS="more programs"]
 
-BENCH_PEERS := $(addprefix build/bench/,crossbeam taskflow tbb libomp libgomp)
+BENCH_PEERS := $(addprefix build/bench/,split crossbeam taskflow tbb libomp libgomp)
 PEER_CXXFLAGS := -std=c++20 -O2 -DNDEBUG -pthread -Wall -Wextra
 
 .PHONY: bench bench-programs
@@ -20,6 +20,10 @@ $(call show,CXX)
 @mkdir -p $(@D)
 $(Q)$1 $(PEER_CXXFLAGS) -o $@ $< $2
 endef
+
+build/bench/split: bench/peers/split.cpp bench/peers/peer.hpp examples/fork_join.h \
+		   include/wsbench/split.h
+	$(call peer,g++,-Iinclude -Iexamples)
 
 build/bench/taskflow: bench/peers/taskflow.cpp bench/peers/peer.hpp
 	$(call peer,g++,-isystem "$$(scripts/cache taskflow)/usr/include")

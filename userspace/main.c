@@ -22,6 +22,7 @@ static int run_command(const char *name, int argc, char **argv, bool help)
 	if (!*command)
 		return ws_complain(WS_EXIT_USAGE, "%s: no such command; see wsbench --help", name);
 
+	ws_module_add_designs();
 	status = ws_args_parse(&args, *command, argc, argv);
 	if (!status && (help || args.help))
 		ws_help_command(stdout, (*command)->usage);

@@ -38,7 +38,7 @@ _wsbench() {
 	--format:*) words=$(_wsbench_terms Formats <<< "$help") ;;
 	--kind:*) words="speedup elapsed time steals lines" ;;
 	--on:*) words="threads cpus" ;;
-	-o:* | --output:* | --graph:* | --label:* | --layout:* | --module:*) return ;;
+	-o:* | --output:* | --graph:* | --queue:* | --label:* | --layout:* | --module:*) return ;;
 	*:-*) words="$(sed -n 's/^  .\{4\}\(--[a-z-]*\).*/\1/p' <<< "$help") --help" ;;
 	perf:*) words="stat record" ;;
 	*)

@@ -53,8 +53,21 @@ inline void ws_barrier()
 	asm volatile("" : : : "memory");
 }
 
-/* Deque has push(task), pop() and steal(). The last two say whether they got a task. */
-template <class Deque> ws_result ws_pushpop_once(const ws_order &order, uint64_t tasks)
+/* A deque may give its owner a handle of its own, which can live in registers. */
+template <class Deque> decltype(auto) ws_owner_of(Deque &deque)
+{
+	if constexpr (requires { deque.owner(); })
+		return deque.owner();
+	else
+		return (deque);
+}
+
+/*
+ * Deque has push(task), pop() and steal(). The last two say how many tasks they took. Each is
+ * timed in this one loop, against this one thief.
+ */
+template <class Deque>
+[[gnu::flatten, gnu::noinline]] ws_result ws_pushpop_once(const ws_order &order, uint64_t tasks)
 {
 	struct alignas(256) {
 		std::atomic<int> stage;
@@ -65,7 +78,7 @@ template <class Deque> ws_result ws_pushpop_once(const ws_order &order, uint64_t
 	std::thread thief;
 
 	if (order.cpus.size() > 1) {
-		thief = std::thread([&] {
+		thief = std::thread([&]() __attribute__((flatten)) {
 			uint64_t stolen = 0;
 
 			ws_pin(order.cpus[1]);
@@ -79,15 +92,16 @@ template <class Deque> ws_result ws_pushpop_once(const ws_order &order, uint64_t
 	while (thief.joinable() && !shared.stage)
 		std::this_thread::yield();
 
+	auto &&owner = ws_owner_of(deque);
 	const double start = ws_now_ns();
 	while (left) {
 		const uint64_t end = left - std::min<uint64_t>(left, 256);
 
 		do {
-			deque.push(left);
+			owner.push(left);
 			ws_barrier();
 		} while (--left != end);
-		while (deque.pop()) {
+		while (owner.pop()) {
 			popped++;
 			ws_barrier();
 		}

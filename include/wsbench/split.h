@@ -108,20 +108,40 @@ struct ws_split_cursor {
 #define ws_split_setting(queue, name) ((queue)->name)
 #define ws_split_count_slow_pop(queue) ((void)0)
 
+/*
+ * GCC keeps the address of each atomic in a register of its own, which costs a recursive caller
+ * dearly. On x86-64 a volatile access is the same instruction, as in the kernel's READ_ONCE().
+ */
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define ws_split_load(at) (*(const volatile ws_split_word *)(at))
+#define ws_split_store(at, value)                          \
+	do {                                               \
+		*(volatile ws_split_word *)(at) = (value); \
+	} while (0)
+#define ws_split_release(at, value)        \
+	do {                               \
+		ws_split_light_barrier();  \
+		ws_split_store(at, value); \
+	} while (0)
+#else
 #define ws_split_load(at) __atomic_load_n(at, __ATOMIC_RELAXED)
 #define ws_split_store(at, value) __atomic_store_n(at, value, __ATOMIC_RELAXED)
-#define ws_split_acquire(at) __atomic_load_n(at, __ATOMIC_ACQUIRE)
 #define ws_split_release(at, value) __atomic_store_n(at, value, __ATOMIC_RELEASE)
+#endif
+#define ws_split_acquire(at) __atomic_load_n(at, __ATOMIC_ACQUIRE)
 #define ws_split_cas(at, expected, value) __sync_val_compare_and_swap(at, expected, value)
 #define ws_split_light_barrier() __atomic_signal_fence(__ATOMIC_SEQ_CST)
 #define ws_split_heavy_barrier(queue) ws_split_interrupt_owner(queue)
 
-#if defined(__x86_64__) || defined(__i386__)
+#if defined(__x86_64__)
 #define ws_split_relax() __builtin_ia32_pause()
+#define ws_split_prefetch_to_write(at) __asm__("prefetchw %0" : : "m"(*(at)))
 #elif defined(__aarch64__)
 #define ws_split_relax() __asm__ __volatile__("yield")
+#define ws_split_prefetch_to_write(at) __builtin_prefetch(at, 1)
 #else
 #define ws_split_relax() ((void)0)
+#define ws_split_prefetch_to_write(at) __builtin_prefetch(at, 1)
 #endif
 
 /* Define WS_SPLIT_NO_MEMBARRIER where a sandbox kills a process that makes that call. */
@@ -467,12 +487,20 @@ WS_SPLIT_OUTLINE bool ws_split_move_point(ws_split_queue *queue, ws_split_word s
 	return true;
 }
 
+/* Owner: a move reads and then writes two lines that a thief has. Fetch each once, and together. */
+static inline void ws_split_expect_move(ws_split_queue *queue)
+{
+	ws_split_prefetch_to_write(ws_split_at(queue, state));
+	ws_split_prefetch_to_write(ws_split_bounds(queue));
+}
+
 /* Owner: the slow path of a push. Return true if the slot at @bottom is free. */
 WS_SPLIT_OUTLINE bool ws_split_make_room(ws_split_queue *queue, ws_split_word bottom)
 {
 	ws_split_word state, pushes;
 	bool room;
 
+	ws_split_expect_move(queue);
 	do {
 		state = ws_split_state(queue);
 		room = ws_split_length_to(state, bottom) <= (long long)queue->mask;
@@ -486,15 +514,21 @@ WS_SPLIT_OUTLINE bool ws_split_make_room(ws_split_queue *queue, ws_split_word bo
 	return room;
 }
 
-/* Owner: the slow path of a pop. Return true if the task at @bottom is now the owner's alone. */
+/*
+ * Owner: the slow path of a pop. Return true if the task at @bottom is now the owner's alone, and
+ * otherwise undo the pop.
+ */
 WS_SPLIT_OUTLINE bool ws_split_claim(ws_split_queue *queue, ws_split_word bottom)
 {
 	ws_split_word state;
 
+	ws_split_expect_move(queue);
 	do {
 		state = ws_split_state(queue);
-		if (ws_split_length_to(state, bottom) < 0)
+		if (ws_split_length_to(state, bottom) < 0) {
+			ws_split_write(queue, bottom, bottom + 1);
 			return false;
+		}
 	} while (!ws_split_move_point(queue, state, bottom));
 
 	ws_split_count_slow_pop(queue);
@@ -530,6 +564,13 @@ WS_SPLIT_INLINE ws_split_word *ws_split_cursor_slot(const WS_SPLIT_CURSOR *curso
 	return cursor->slots + (cursor->bottom & cursor->mask) * WS_SPLIT_WORDS(size);
 }
 
+/* The slot at bottom must be free. */
+WS_SPLIT_INLINE void ws_split_cursor_put(WS_SPLIT_CURSOR *cursor, const void *task, size_t size)
+{
+	ws_split_put(ws_split_cursor_slot(cursor, size), task, size);
+	ws_split_raise(cursor->bottom_at, ++cursor->bottom);
+}
+
 /*
  * Owner: push the @size bytes at @task. Return false if the ring is full. It then counts as full
  * until a pop, a thief's request or a new cursor, even if steals have made room.
@@ -546,8 +587,7 @@ WS_SPLIT_INLINE bool ws_split_cursor_push(WS_SPLIT_CURSOR *cursor, const void *t
 			return false;
 		}
 	}
-	ws_split_put(ws_split_cursor_slot(cursor, size), task, size);
-	ws_split_raise(cursor->bottom_at, ++cursor->bottom);
+	ws_split_cursor_put(cursor, task, size);
 	return true;
 }
 
@@ -559,7 +599,7 @@ WS_SPLIT_INLINE bool ws_split_cursor_pop(WS_SPLIT_CURSOR *cursor, void *task, si
 	ws_split_light_barrier();
 	if (ws_split_unlikely(cursor->bottom < ws_split_load(&cursor->peer_at[0])) &&
 	    !ws_split_claim(cursor->queue, cursor->bottom)) {
-		ws_split_store(cursor->bottom_at, ++cursor->bottom);
+		cursor->bottom++;
 		return false;
 	}
 	ws_split_get(ws_split_cursor_slot(cursor, size), task, size);
@@ -744,7 +784,8 @@ static inline bool ws_split_init(struct ws_split *queue, ws_split_word *slots, s
 	queue->fenced = rescue_ns && !ws_split_membarrier(REGISTER_PRIVATE_EXPEDITED);
 	queue->rescue_gap_ns = 0;
 	if (rescue_ns && !queue->fenced)
-		queue->rescue_gap_ns = WS_SPLIT_RESCUE_GAP_NS * (ws_split_word)(ws_split_cpus() - 1);
+		queue->rescue_gap_ns = WS_SPLIT_RESCUE_GAP_NS *
+				       (ws_split_word)(ws_split_cpus() - 1);
 	ws_split_reset(queue, 0);
 	return true;
 }
@@ -755,7 +796,14 @@ WS_SPLIT_INLINE bool ws_split_push(struct ws_split *queue, const void *task, siz
 	struct ws_split_cursor cursor;
 
 	ws_split_open(&cursor, queue);
-	return ws_split_cursor_push(&cursor, task, size);
+	if (ws_split_unlikely(cursor.bottom >= ws_split_load(&queue->bounds[1]))) {
+		if (!ws_split_make_room(queue, cursor.bottom))
+			return false;
+		/* Reading the queue again spares the fast path from saving registers. */
+		ws_split_open(&cursor, queue);
+	}
+	ws_split_cursor_put(&cursor, task, size);
+	return true;
 }
 
 /*

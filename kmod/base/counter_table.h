@@ -38,7 +38,7 @@ WS_COUNTER(block_ns, CORE, SUM, "time yielded, late to start, or between increme
 WS_COUNTER(hidden_idle_ns, CORE, SUM, "search and idle time while work was out of reach (sampled)")
 WS_COUNTER(cpu_ns, CORE, SUM, "CPU time used within the measured window")
 WS_COUNTER(preemptions, CORE, SUM, "involuntary context switches, and yields that gave way")
-WS_COUNTER(peak_bytes, CORE, PEAK, "most memory held; worker 0 holds what all share")
+WS_COUNTER(peak_bytes, CORE, PEAK, "most memory in use; worker 0 holds what all share")
 
 WS_COUNTER(chunk_push, CHUNK, SUM, "array tasks queued (HotSpot's masked push)")
 WS_COUNTER(chunk_steal, CHUNK, SUM, "array tasks stolen and run at once (masked steal)")

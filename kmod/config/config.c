@@ -198,7 +198,7 @@ static bool ws_shape_sound(const struct ws_shape *shape)
 	struct ws_error error;
 	struct ws_text text;
 
-	if (shape->workload >= ws_nr_workloads || shape->form >= ws_workload_of(shape)->nr_forms)
+	if (shape->workload >= WS_NR_WORKLOADS || shape->form >= ws_workload_of(shape)->nr_forms)
 		return false;
 	ws_text_init(&text, spelling, sizeof(spelling));
 	ws_shape_print(shape, &text);

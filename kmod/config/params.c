@@ -21,7 +21,7 @@ static const u64 ws_pads[] = { 0, 64, 128, 256 };
 
 static const char *ws_design_word(u64 index)
 {
-	return index < WS_NR_DESIGNS ? ws_designs[index]->name : NULL;
+	return index < WS_MAX_DESIGNS && ws_designs[index] ? ws_designs[index]->name : NULL;
 }
 
 const struct ws_param ws_params[WS_NR_PARAMS] = {

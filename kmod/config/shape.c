@@ -83,8 +83,8 @@ static const char *ws_joint(u32 index, u32 count)
 static int ws_refuse_name(struct ws_text *why)
 {
 	ws_text_printf(why, "must be ");
-	for (u32 i = 0; i < ws_nr_workloads; i++)
-		ws_text_printf(why, "%s%s", ws_joint(i, ws_nr_workloads), ws_workloads[i]->name);
+	for (u32 i = 0; i < WS_NR_WORKLOADS; i++)
+		ws_text_printf(why, "%s%s", ws_joint(i, WS_NR_WORKLOADS), ws_workloads[i]->name);
 	return -EINVAL;
 }
 
@@ -147,7 +147,7 @@ static void ws_pieces_next(struct ws_pieces *pieces)
 
 static int ws_read_name(struct ws_shape *shape, struct ws_pieces *pieces, struct ws_text *why)
 {
-	for (u32 i = 0; pieces->more && i < ws_nr_workloads; i++) {
+	for (u32 i = 0; pieces->more && i < WS_NR_WORKLOADS; i++) {
 		if (ws_span_is(pieces->piece, ws_workloads[i]->name)) {
 			shape->workload = i;
 			ws_pieces_next(pieces);
@@ -294,7 +294,7 @@ static void ws_form_help(const struct ws_workload *workload, const struct ws_for
 
 void ws_shape_help(struct ws_text *text)
 {
-	for (u32 i = 0; i < ws_nr_workloads; i++)
+	for (u32 i = 0; i < WS_NR_WORKLOADS; i++)
 		for (u32 form = 0; form < ws_workloads[i]->nr_forms; form++)
 			ws_form_help(ws_workloads[i], &ws_workloads[i]->forms[form], text);
 }

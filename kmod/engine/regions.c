@@ -24,6 +24,22 @@ static void ws_visit_field(const struct ws_layout_visitor *visitor, const u64 *a
 			field->writer);
 }
 
+/* A user's struct is one field to the layout, but its members have names if the tool built it. */
+static void ws_visit_fields(const struct ws_layout_visitor *visitor, const struct ws_worker *worker,
+			    const struct ws_queue *queue, const struct ws_design *design)
+{
+	const struct ws_custom_member *member = NULL;
+
+	if (worker->queue && worker->design == WS_DESIGN_custom)
+		member = ws_custom_build_of(queue->set)->members;
+	for (u32 f = 0; !(member && member->name) && f < design->nr_fields; f++)
+		ws_visit_field(visitor, queue->field[f], &design->fields[f]);
+	for (; member && member->name; member++)
+		ws_visit_region(visitor, (unsigned long)queue->field[0] + member->offset,
+				member->size, member->name, design->fields[0].writer);
+	ws_visit_field(visitor, queue->sealed, &ws_sealed_field);
+}
+
 #define ws_visit_object(visitor, object, name, writer) \
 	ws_visit_region(visitor, (unsigned long)&(object), sizeof(object), name, writer)
 
@@ -44,10 +60,8 @@ void ws_run_layout(const struct ws_run *run, void (*visit)(void *, const struct 
 		const struct ws_queue *queue = ws_storage_queue(storage, i, &design);
 
 		visitor.queue = i;
-		for (u32 f = 0; queue && f < design->nr_fields; f++)
-			ws_visit_field(&visitor, queue->field[f], &design->fields[f]);
 		if (queue)
-			ws_visit_field(&visitor, queue->sealed, &ws_sealed_field);
+			ws_visit_fields(&visitor, worker, queue, design);
 		ws_visit_region(&visitor, READ_ONCE(storage->ring_addresses[i]),
 				ws_storage_ring_bytes(storage, i), "slots", "owner");
 		ws_visit_object(&visitor, worker->counters, "counters", "owner");

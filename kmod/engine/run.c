@@ -3,6 +3,14 @@
 #include "engine/state.h"
 #include "workloads/graph.h"
 
+static const struct ws_design *ws_run_design(const struct ws_config *config,
+					     const struct ws_host *host)
+{
+	const struct ws_design *design = host->design ?: ws_designs[config->deque];
+
+	return design->builds ? design->builds[config->workload.workload] : design;
+}
+
 /* Build all parts but the large ones, which the control thread allocates. */
 static int ws_run_build(struct ws_run *run, const struct ws_host *host)
 {
@@ -25,8 +33,10 @@ static int ws_run_build(struct ws_run *run, const struct ws_host *host)
 
 	if (!ws_limits_charge(&run->limits, sizeof(*run) + (graph ? graph->bytes : 0)))
 		return -ENOMEM;
-	err = ws_storage_init(&run->storage, config, host->design ?: ws_designs[config->deque], &run->threads, &run->job) ?:
-		      ws_search_init(&run->search, &run->storage.set, config->victim,
+	err = ws_storage_init(&run->storage, config, ws_run_design(config, host), &run->threads,
+			      &run->job);
+	if (!err)
+		err = ws_search_init(&run->search, &run->storage.set, config->victim,
 				     config->terminate, &run->limits);
 	if (err)
 		return err;

@@ -22,7 +22,10 @@ struct ws_host {
 	const struct ws_topology *topology;
 	const struct ws_graph *graph;
 
-	/* It replaces the design's slow paths, so that a test can break a queue. */
+	/*
+	 * It takes the place of the design. The tool gives a user's queue this way, once compiled,
+	 * and a test gives broken slow paths.
+	 */
 	const struct ws_design *design;
 
 	/* Called for each new worker or producer, which is one of @threads on its CPU. */

@@ -121,7 +121,8 @@ int ws_storage_build_queues(struct ws_storage *storage)
 		queue->set = &storage->set;
 		queue->overflow = &worker->overflow;
 		queue->counters = &worker->counters;
-		design->init(queue, 0);
+		if (!ws_storage_ring_bytes(storage, i))
+			design->init(queue, 0);
 	}
 	return 0;
 }
@@ -134,10 +135,13 @@ int ws_storage_build_rings(struct ws_storage *storage)
 		struct ws_run_thread *thread = storage->threads->at[i];
 		const size_t ring = ws_storage_ring_bytes(storage, i);
 		struct ws_queue *queue = &storage->set.queues[i];
+		const struct ws_design *design;
 
 		queue->owner = thread->handle;
 		if (ring)
 			queue->slots = ws_storage_alloc(storage, i, ring);
+		if (queue->slots && ws_storage_queue(storage, i, &design))
+			design->init(queue, 0);
 		if (timeline)
 			thread->worker.accounting.timeline = ws_storage_alloc(storage, i, timeline);
 		WRITE_ONCE(storage->ring_addresses[i], (unsigned long)queue->slots);

@@ -34,7 +34,7 @@ static void ws_worker_init(struct ws_worker *worker, const struct ws_threads *th
 	worker->work = config->work;
 	worker->counting = set->counting;
 	worker->summing = set->counting && config->check == WS_CHECK_FULL;
-	worker->design = config->deque;
+	worker->design = min_t(u64, config->deque, WS_DESIGN_custom);
 	worker->threads_on_cpu = DIV_ROUND_UP(threads->count - index % threads->nr_cpus,
 					      threads->nr_cpus);
 	worker->overflow.cache.pool = set->pool;

@@ -149,11 +149,28 @@ bool ws_verify_round(struct ws_verifier *verifier)
 	return !err;
 }
 
+/* A user's queue only estimates its length, so count by emptying it. A broken one never empties. */
+static u64 ws_empty_custom_queue(const struct ws_queue *queue)
+{
+	const struct ws_custom_build *build = ws_custom_build_of(queue->set);
+	const u64 most = 2 * (queue->mask + 1) + WS_SEGMENT_WORDS;
+	struct ws_task task;
+	u64 count = 0;
+
+	while (queue->slots && count < most && build->pop(queue, &task)) {
+		if (!(++count % WS_SEGMENT_WORDS) && ws_should_yield())
+			ws_yield();
+	}
+	return count + ws_overflow_sealed(queue) + ws_overflow_unsealed(queue);
+}
+
 static void ws_count_left(struct ws_worker *worker)
 {
 	u64 left = worker->dropped;
 
-	if (worker->queue)
+	if (worker->queue && worker->design == WS_DESIGN_custom)
+		left += ws_empty_custom_queue(worker->queue);
+	else if (worker->queue)
 		left += ws_queue_backlog(worker->queue);
 	else if (worker->producer.inbox)
 		left += ws_inbox_design.length(worker->producer.inbox);

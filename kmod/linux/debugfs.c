@@ -9,6 +9,7 @@
 #include <linux/module.h>
 #include <linux/seq_file.h>
 
+#include "queues/designs.h"
 #include "report/debugfs.h"
 #include "memory.h"
 #include "workloads/graph.h"
@@ -126,10 +127,18 @@ static int print_layout(const struct ws_latest *latest, u32 index, struct ws_tex
 	return 0;
 }
 
+static int print_custom(const struct ws_latest *latest, u32 index, struct ws_text *text)
+{
+	for (u32 i = WS_NR_DESIGNS; i < WS_MAX_DESIGNS && ws_designs[i]; i++)
+		ws_text_printf(text, "%s %s\n", ws_designs[i]->name, ws_designs[i]->hash);
+	return 0;
+}
+
 static const struct ws_text_file text_files[] = {
-	{ "stats", 0444, print_stats, 128 },	{ "total", 0444, print_total, 0 },
-	{ "status", 0444, print_status, 0 },	{ "config", 0444, print_config, 0 },
-	{ "threads", 0400, print_threads, 48 }, { "layout", 0400, print_layout, 512 },
+	{ "custom", 0444, print_custom, 0 },   { "stats", 0444, print_stats, 128 },
+	{ "total", 0444, print_total, 0 },     { "status", 0444, print_status, 0 },
+	{ "config", 0444, print_config, 0 },   { "threads", 0400, print_threads, 48 },
+	{ "layout", 0400, print_layout, 512 },
 };
 
 static void begin_text(struct seq_file *file, struct ws_text *text)

@@ -36,7 +36,7 @@ static enum ws_steal_outcome ws_abp_steal(const struct ws_queue *victim, const s
 	u64 bottom, next;
 
 	if (ws_multi_copy_atomic()) {
-		/* Read a bottom no older than this age. Pairs with smp_mb() in ws_abp_loop_pop(). */
+		/* Read a bottom no older than this age. Pairs with smp_mb() in the pop. */
 		smp_rmb();
 	} else {
 		/*

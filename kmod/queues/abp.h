@@ -68,7 +68,7 @@ static __always_inline void ws_abp_loop_open(struct ws_cursor *cursor, const str
 }
 
 static __always_inline bool ws_abp_loop_push(struct ws_cursor *cursor, const struct ws_task *task,
-					u32 words)
+					     u32 words)
 {
 	if (unlikely(!ws_abp_room(cursor->bottom, cursor->peer_at, cursor->mask)))
 		return false;
@@ -100,8 +100,8 @@ static __always_inline bool ws_abp_pop_last(u64 *age_at, u64 bottom)
 }
 
 static __always_inline enum ws_pop_outcome ws_abp_loop_pop(struct ws_cursor *cursor,
-						      struct ws_task *task, u32 words,
-						      struct ws_steal_result *stolen)
+							   struct ws_task *task, u32 words,
+							   struct ws_steal_result *stolen)
 {
 	if (unlikely(cursor->bottom == ws_abp_top(READ_ONCE(*cursor->peer_at))))
 		return WS_POP_EMPTY;

@@ -29,7 +29,7 @@ enum {
 extern const struct ws_design ws_chase_lev_design;
 
 static __always_inline void ws_chase_lev_loop_open(struct ws_cursor *cursor,
-					      const struct ws_queue *queue)
+						   const struct ws_queue *queue)
 {
 	ws_cursor_open(cursor, queue, queue->field[WS_CHASE_LEV_BOTTOM],
 		       queue->field[WS_CHASE_LEV_TOP]);
@@ -55,8 +55,8 @@ static __always_inline void ws_chase_lev_publish(u64 *bottom_at, u64 bottom)
 	smp_store_release(bottom_at, bottom);
 }
 
-static __always_inline bool ws_chase_lev_loop_push(struct ws_cursor *cursor, const struct ws_task *task,
-					      u32 words)
+static __always_inline bool ws_chase_lev_loop_push(struct ws_cursor *cursor,
+						   const struct ws_task *task, u32 words)
 {
 	if (unlikely(cursor->bottom == cursor->limit)) {
 		cursor->limit = ws_chase_lev_limit(cursor->peer_at, cursor->mask);
@@ -69,8 +69,8 @@ static __always_inline bool ws_chase_lev_loop_push(struct ws_cursor *cursor, con
 }
 
 static __always_inline enum ws_pop_outcome ws_chase_lev_loop_pop(struct ws_cursor *cursor,
-							    struct ws_task *task, u32 words,
-							    struct ws_steal_result *stolen)
+								 struct ws_task *task, u32 words,
+								 struct ws_steal_result *stolen)
 {
 	const u64 last = cursor->bottom - 1;
 	bool won;

@@ -5,6 +5,7 @@
 
 #include "queues/abp.h"
 #include "queues/chase_lev.h"
+#include "queues/custom.h"
 #include "queues/lanes.h"
 #include "queues/packets.h"
 #include "queues/split.h"
@@ -21,9 +22,14 @@
 
 #define WS_DESIGN_ID(name, ...) WS_DESIGN_##name,
 enum ws_design_id {
-	WS_DESIGNS(WS_DESIGN_ID) WS_NR_DESIGNS
+	WS_DESIGNS(WS_DESIGN_ID) WS_NR_DESIGNS,
+	WS_DESIGN_custom = WS_NR_DESIGNS /* any queue of a user's own */
 };
 
-extern const struct ws_design *const ws_designs[WS_NR_DESIGNS];
+#define WS_MAX_CUSTOM 8
+#define WS_MAX_DESIGNS (WS_NR_DESIGNS + WS_MAX_CUSTOM)
+
+/* The built-in designs, then users' own queues, then NULL. The tool adds those as it starts. */
+extern const struct ws_design *ws_designs[WS_MAX_DESIGNS];
 
 #endif

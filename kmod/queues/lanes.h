@@ -29,13 +29,14 @@ bool ws_lanes_put(const struct ws_queue *own, const struct ws_task *task);
 /* Owner: pop a task into @stolen. It can miss a task, so WS_POP_EMPTY is only a hint. */
 enum ws_pop_outcome ws_lanes_get(const struct ws_queue *own, struct ws_steal_result *stolen);
 
-static __always_inline void ws_lanes_loop_open(struct ws_cursor *cursor, const struct ws_queue *queue)
+static __always_inline void ws_lanes_loop_open(struct ws_cursor *cursor,
+					       const struct ws_queue *queue)
 {
 	cursor->queue = queue;
 }
 
 static __always_inline bool ws_lanes_loop_push(struct ws_cursor *cursor, const struct ws_task *task,
-					  u32 words)
+					       u32 words)
 {
 	struct ws_task copy;
 
@@ -44,8 +45,8 @@ static __always_inline bool ws_lanes_loop_push(struct ws_cursor *cursor, const s
 }
 
 static __always_inline enum ws_pop_outcome ws_lanes_loop_pop(struct ws_cursor *cursor,
-							struct ws_task *task, u32 words,
-							struct ws_steal_result *stolen)
+							     struct ws_task *task, u32 words,
+							     struct ws_steal_result *stolen)
 {
 	const enum ws_pop_outcome popped = ws_lanes_get(cursor->queue, stolen);
 

@@ -19,6 +19,8 @@ static u64 *ws_layout_field(struct ws_layout *layout, const struct ws_field *fie
 
 	if (previous && strcmp(field->writer, previous->writer) != 0)
 		offset = ALIGN(offset, layout->between_writers);
+	if (field->align)
+		offset = ALIGN(offset, field->align);
 	layout->size = offset + field->words * sizeof(u64);
 	return layout->base ? (u64 *)layout->base + offset / sizeof(u64) : NULL;
 }

@@ -43,14 +43,15 @@ bool ws_packets_renew_output(const struct ws_queue *own);
 enum ws_pop_outcome ws_packets_renew_input(const struct ws_queue *own,
 					   struct ws_steal_result *stolen);
 
-static __always_inline void ws_packets_loop_open(struct ws_cursor *cursor, const struct ws_queue *queue)
+static __always_inline void ws_packets_loop_open(struct ws_cursor *cursor,
+						 const struct ws_queue *queue)
 {
 	cursor->queue = queue;
 	cursor->bottom_at = queue->field[WS_PACKETS_HELD];
 }
 
-static __always_inline bool ws_packets_loop_push(struct ws_cursor *cursor, const struct ws_task *task,
-					    u32 words)
+static __always_inline bool ws_packets_loop_push(struct ws_cursor *cursor,
+						 const struct ws_task *task, u32 words)
 {
 	struct ws_packets_held *held = (struct ws_packets_held *)cursor->bottom_at;
 	u64 count = held->output_count;
@@ -75,8 +76,8 @@ static __always_inline void ws_packets_take(struct ws_packets_held *held, struct
 }
 
 static __always_inline enum ws_pop_outcome ws_packets_loop_pop(struct ws_cursor *cursor,
-							  struct ws_task *task, u32 words,
-							  struct ws_steal_result *stolen)
+							       struct ws_task *task, u32 words,
+							       struct ws_steal_result *stolen)
 {
 	struct ws_packets_held *held = (struct ws_packets_held *)cursor->bottom_at;
 	enum ws_pop_outcome popped = WS_POP_FAST;

@@ -25,6 +25,7 @@ struct ws_field {
 	const char *name;
 	const char *writer;
 	u32 words;
+	u32 align; /* in bytes, if it needs more than a word's */
 };
 
 enum ws_overflow_policy {
@@ -152,6 +153,13 @@ struct ws_design {
 	const struct ws_field *fields;
 	u32 nr_fields;
 
+	/*
+	 * Only a user's own queue has these: the SHA-256 of its file and, in the module, the design
+	 * that was compiled from it for each workload. See custom.h.
+	 */
+	const char *hash;
+	const struct ws_design *const *builds;
+
 	/* Make a zeroed queue ready. Indices start at @origin, so tests can start near a wrap. */
 	void (*init)(const struct ws_queue *queue, u64 origin);
 
@@ -185,7 +193,7 @@ struct ws_design {
 	u64 (*reachable)(const struct ws_queue *queue);
 	u64 (*length)(const struct ws_queue *queue);
 
-	/* Any thread, optional: count the steals that could succeed now, if not one for each task. */
+	/* Any thread, optional: count the steals that could succeed now, if not one a task. */
 	u64 (*steals)(const struct ws_queue *queue);
 
 	/* Any thread, optional: count the tasks that only the owner can reach. */

@@ -25,7 +25,7 @@ enum {
 #define WS_SPLIT_THEFT struct ws_steal_result
 #define ws_split_at(queue, name) ((queue)->field[WS_SPLIT_##name])
 #define ws_split_bounds(queue) ws_split_at(queue, floor)
-#define ws_split_setting(queue, name) ((queue)->set->name)
+#define ws_split_setting(queue, name) ((*(queue)->set).name)
 #define ws_split_last_rescue(queue) ((queue)->set->rescued_ns)
 #define ws_split_now(theft) ((theft)->now)
 
@@ -37,6 +37,7 @@ enum {
 #define ws_split_light_barrier ws_light_barrier
 #define ws_split_heavy_barrier(queue) (ws_heavy_barrier((queue)->owner), true)
 #define ws_split_relax cpu_relax
+#define ws_split_prefetch_to_write ws_prefetch_to_write
 
 static inline void ws_split_count_slow_pop(const struct ws_queue *queue)
 {

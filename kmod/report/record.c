@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Making records, and checking those that come from outside. */
 #include "base/random.h"
+#include "queues/designs.h"
 #include "report/record.h"
 
 #define WS_RECORD_MAGIC 0x64726f6365727377ULL /* "wsrecord" */
@@ -42,10 +43,13 @@ static u64 ws_record_version(void)
 		hash = ws_hash_name(hash, ws_counter_table[i].name);
 	for (i = 0; i < WS_NR_PARAMS; i++) {
 		hash = ws_hash_name(hash, ws_params[i].name);
-		for (word = 0; ws_param_word(&ws_params[i], word); word++)
+		/* Users' queues follow the built-in designs, and differ from build to build. */
+		for (word = 0; ws_param_word(&ws_params[i], word) &&
+			       (i != WS_PARAM_deque || word < WS_NR_DESIGNS);
+		     word++)
 			hash = ws_hash_name(hash, ws_param_word(&ws_params[i], word));
 	}
-	for (i = 0; i < ws_nr_workloads; i++)
+	for (i = 0; i < WS_NR_WORKLOADS; i++)
 		hash = ws_hash_workload(hash, ws_workloads[i]);
 	return hash;
 }

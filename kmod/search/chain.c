@@ -19,7 +19,7 @@
 #define WS_CHAIN_SPIN_NS (200 * NSEC_PER_USEC)
 
 /* One that does not expect work tries this many victims, once. */
-#define WS_CHAIN_FIRST_ROUNDS 8
+#define WS_CHAIN_FIRST_ROUNDS 12
 
 /*
  * A parked worker looks for itself after this long, in case the master has lost its CPU. It sleeps
@@ -134,6 +134,12 @@ static bool ws_watch_queues(struct ws_searcher *searcher, const struct ws_census
 	const bool lull = census->active && ws_in_lull(searcher);
 	u64 on_their_way = census->called + census->searching;
 
+	/*
+	 * Around the barrier between two slices, idle workers look as if they had been called, and
+	 * one that is called may come too late. So if nobody is working, the master goes itself.
+	 */
+	if (!census->active && searcher->worker->slice_end_ns != WS_FOREVER)
+		return ws_inboxes_length(set) || (anywhere && ws_any_queue_has_work(set));
 	if (!lull && !on_their_way &&
 	    ws_dispatch(searcher, searcher->worker->index, ws_inboxes_steals(set), &on_their_way))
 		return true;

@@ -23,8 +23,11 @@ struct ws_cluster {
 	u32 size;
 	u16 workers[WS_CLUSTER_SIZE];
 
-	u64 active __aligned(WS_ALIGN);	   /* a bit for each member; see terminator.h */
-	u64 parked;			   /* two bits for each member; see parking.h */
+	/* A bit for each member; see terminator.h. */
+	u64 active __aligned(WS_ALIGN);
+	/* Two bits for each member; see parking.h. */
+	u64 parked;
+
 	u64 searching __aligned(WS_ALIGN); /* how many members are searching */
 	struct ws_parker parkers[WS_CLUSTER_SIZE];
 };

@@ -18,6 +18,7 @@
 
 struct ws_parking {
 	const struct ws_clusters *clusters;
+
 	u64 master __aligned(WS_ALIGN); /* that worker's index plus one, or 0 */
 };
 

@@ -175,6 +175,7 @@ static enum ws_steal_outcome ws_search_by_design(struct ws_searcher *searcher)
 
 		outcome = ws_try_segment(worker, &set->queues[victim]);
 	}
+	ws_counter_raise(&worker->counters.steal_contended_max, outcome == WS_STEAL_CONTENDED);
 	return ws_count_attempt(worker, outcome);
 }
 

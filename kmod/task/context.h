@@ -59,14 +59,14 @@ static __always_inline void ws_tick_at(struct ws_task_context *context, u64 *cou
 	case WS_DESIGN_##name:						\
 		result ws_##name##_loop_##call(&context->cursor, __VA_ARGS__);	\
 		break;
+
+#define WS_CASES(...) WS_DESIGNS(WS_CASE, __VA_ARGS__) WS_CASE(custom, __VA_ARGS__)
 /* clang-format on */
 
 static __always_inline void ws_context_open(struct ws_task_context *context)
 {
 	switch (context->design) {
-		WS_DESIGNS(WS_CASE, , open, context->worker->queue)
-	default:
-		break;
+		WS_CASES(, open, context->worker->queue)
 	}
 }
 
@@ -92,9 +92,7 @@ static __always_inline bool ws_push_queue(struct ws_task_context *context,
 	bool pushed = false;
 
 	switch (context->design) {
-		WS_DESIGNS(WS_CASE, pushed =, push, task, context->words)
-	default:
-		break;
+		WS_CASES(pushed =, push, task, context->words)
 	}
 	return pushed;
 }
@@ -114,7 +112,7 @@ static __always_inline void ws_flush(struct ws_task_context *context)
 {
 	const struct ws_design *design = ws_designs[context->design];
 
-	if (unlikely(design->flush)) {
+	if (context->design != WS_DESIGN_custom && unlikely(design->flush)) {
 		design->flush(context->worker->queue);
 		ws_context_open(context);
 	}
@@ -126,9 +124,7 @@ static __always_inline bool ws_pop_queue(struct ws_task_context *context, struct
 	enum ws_pop_outcome popped = WS_POP_EMPTY;
 
 	switch (context->design) {
-		WS_DESIGNS(WS_CASE, popped =, pop, task, context->words, &context->worker->stolen)
-	default:
-		break;
+		WS_CASES(popped =, pop, task, context->words, &context->worker->stolen)
 	}
 	if (unlikely(popped == WS_POP_EMPTY))
 		return false;

@@ -30,8 +30,8 @@ struct ws_chunking {
 u64 ws_chunking_bytes(const struct ws_job_params *params, u64 references, u64 longest);
 
 /*
- * Set up for disjoint arrays, of at most @longest references each, that lie within @references
- * references in all.
+ * Set up for disjoint arrays, of at most @longest references each, that lie within a range of this
+ * many @references.
  */
 int __must_check ws_chunking_setup(struct ws_chunking *chunking, struct ws_job *job, u64 references,
 				   u64 longest);
@@ -42,7 +42,7 @@ bool ws_chunking_splits(const struct ws_job_params *params, u64 length);
 /* Count the array tasks that an array of @length needs. */
 u64 ws_chunk_count(const struct ws_chunking *chunking, u64 length);
 
-/* fanout: how many tasks to queue after claiming a chunk, with @done before it and @left from it. */
+/* fanout: how many tasks to queue after a claim, with @done chunks before it and @left from it. */
 static inline u64 ws_fan_out(const struct ws_chunking *chunking, u64 done, u64 left)
 {
 	const u64 pending = min_t(u64, (chunking->fan_out - 1) * done + 1,

@@ -4,4 +4,3 @@
 
 #define WS_WORKLOAD_ROW(name) &ws_##name##_workload,
 const struct ws_workload *const ws_workloads[] = { WS_WORKLOADS(WS_WORKLOAD_ROW) };
-const u32 ws_nr_workloads = ARRAY_SIZE(ws_workloads);

@@ -25,8 +25,12 @@
 #define WS_DECLARE_WORKLOAD(name) extern const struct ws_workload ws_##name##_workload;
 WS_WORKLOADS(WS_DECLARE_WORKLOAD)
 
-extern const struct ws_workload *const ws_workloads[];
-extern const u32 ws_nr_workloads;
+#define WS_WORKLOAD_ID(name) WS_WORKLOAD_##name,
+enum {
+	WS_WORKLOADS(WS_WORKLOAD_ID) WS_NR_WORKLOADS
+};
+
+extern const struct ws_workload *const ws_workloads[WS_NR_WORKLOADS];
 
 static inline const struct ws_workload *ws_workload_of(const struct ws_shape *shape)
 {

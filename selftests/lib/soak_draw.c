@@ -173,7 +173,7 @@ static void ws_draw_params(u64 *random, struct ws_config *config, const struct w
 
 u64 ws_soak_pairs(void)
 {
-	return (u64)WS_NR_DESIGNS * ws_nr_workloads;
+	return (u64)WS_NR_DESIGNS * WS_NR_WORKLOADS;
 }
 
 int ws_soak_draw(const struct ws_soak *soak, u64 seed, struct ws_config *config,
@@ -184,8 +184,8 @@ int ws_soak_draw(const struct ws_soak *soak, u64 seed, struct ws_config *config,
 
 	for (int try = 0; err && try < WS_TRIES; try++) {
 		ws_config_init(config);
-		ws_give(config, WS_PARAM_deque, pair / ws_nr_workloads);
-		config->workload.workload = pair % ws_nr_workloads;
+		ws_give(config, WS_PARAM_deque, pair / WS_NR_WORKLOADS);
+		config->workload.workload = pair % WS_NR_WORKLOADS;
 		config->given |= ws_param_bit(&ws_params[WS_PARAM_workload]);
 		ws_draw_shape(&random, &config->workload, soak->small);
 		if (soak->plain)

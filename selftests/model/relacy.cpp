@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Checks the source of the queues and of the search under the C++ memory model, with Dmitry Vyukov's
- * Relacy. Every scene must pass. Then each barrier in the source is weakened in
- * turn, and some scene must fail, unless the barrier's comment gives an excuse.
+ * Checks the source of the queues and of the search under the C++ memory model, with Dmitry
+ * Vyukov's Relacy. Every scene must pass. Then each barrier in the source is weakened in turn, and
+ * some scene must fail, unless the barrier's comment gives an excuse.
  *
  * A CAS is modelled as sequentially consistent, which is weaker than the kernel's.
  * WS_SCHEDULES sets the schedules for each scene, and V=1 shows a failing one.
@@ -26,8 +26,8 @@ extern "C" {
 
 /* The checked source, besides the two files of each design. */
 static const char *const ws_common_files[] = {
-	"include/wsbench/split.h", "kmod/queues/pool.c", "kmod/queues/overflow.h",
-	"kmod/queues/overflow.c", "kmod/queues/inbox.c", "kmod/search/terminator.h",
+	"include/wsbench/split.h", "kmod/queues/pool.c",  "kmod/queues/overflow.h",
+	"kmod/queues/overflow.c",  "kmod/queues/inbox.c", "kmod/search/terminator.h",
 	"kmod/search/parking.c",
 };
 

@@ -87,7 +87,7 @@ static void ws_share_search(struct ws_search *search)
 
 void ws_workers_init(enum ws_terminate_policy terminate, u32 producers)
 {
-	/* With these ticks, steals do not pay; a parked worker spins a little; it sleeps at once. */
+	/* With these ticks: steals do not pay; a parked worker spins; it sleeps at once. */
 	static const u64 ticks_ns[] = { 1500, 60 * NSEC_PER_USEC, 5 * NSEC_PER_MSEC };
 	struct ws_queue_set *set = ws_rig_set();
 

@@ -16,13 +16,14 @@ struck() {
 }
 
 # sweep NAME=VALUE...: until a run makes fewer than N allocations. A run can do without its
-# reserve of segments, which here is a chunk for each of at most four threads.
+# reserve of segments, which here is a chunk for each of at most four threads. The first of those
+# chunks may fail twice, because a start that follows a run makes one more allocation.
 sweep() {
 	nth=0 wrong='' survived=0
 	while put $fail_nth $((nth += 1)) && run "$@" && struck; do
 		case $verdict in
 		"aborted: "*memory* | "refused: "*memory* | "refused: "*"cannot start"*) ;;
-		ok) [ $((survived += 1)) -le 4 ] || wrong="$wrong [$nth: ok]" ;;
+		ok) [ $((survived += 1)) -le 5 ] || wrong="$wrong [$nth: ok]" ;;
 		*) wrong="$wrong [$nth: $verdict]" ;;
 		esac
 	done

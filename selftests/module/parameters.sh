@@ -12,15 +12,16 @@ size|4 16M|0 2 1000 32M
 pad|0 64 256|32 512
 pad_scope|all queues|0
 overflow|shared refill private|0
-victim|sticky best2 random near|0
+victim|local sticky best2 random near|0
 steal|one half|0 1
 rescue_us|0 1000000|1000001 1k
-terminate|master spin|0
+terminate|chain master spin|0
 cpus|0 0-1,3 8191|8192 3-1 0,,1
 workers|1 1k|0 1025
 workload|uts:T1 fib:10|0 fib:9999 uts:T9
 work|0 1G|1073741825
 chunk|0 1G|1073741825
+chunking|tail fanout|0
 order|depth breadth|0
 producers|0 256|257
 slice_us|0 60000000|60000001

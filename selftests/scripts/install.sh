@@ -21,6 +21,28 @@ check_equal "DKMS has every source" \
 	"$(find Kbuild include kmod -name Kbuild -o -name '*.[ch]' | sort)" \
 	"$(find "$source" -type f ! -name dkms.conf -printf '%P\n' | sort)"
 
+queue=$PWD/examples/chase_lev.h
+check_match "the installed tool compiles a queue, far from any source" '"value": *55' \
+	"$(cd "$tmp" && XDG_CACHE_HOME=$tmp/cache "$root/opt/bin/wsbench" run --queue "$queue" \
+		workload=fib:10 --format json)"
+
+# example NAME OUTPUT COMPILER [OPTION...]
+example() {
+	name=$1 expected=$2
+	shift 2
+	check_equal "$name with $*" "$expected" "$("$@" -O2 -pthread -Wall -Wextra -pedantic \
+		-Wconversion -Wshadow -Werror -I"$root/opt/include" "examples/$name.c" \
+		-o "$tmp/example" 2>&1 && "$tmp/example" 2>&1)"
+}
+
+for compiler in "gcc -std=c11" "clang -std=c11" "g++ -std=c++17 -x c++" \
+	"clang++ -std=c++17 -x c++" "gcc -DWS_SPLIT_NO_MEMBARRIER"; do
+	# shellcheck disable=SC2086
+	example pool "78498 primes" $compiler
+	# shellcheck disable=SC2086
+	example fork_join "fib(35) = 9227465" $compiler
+done
+
 check "make uninstall" make uninstall uninstall-dkms DESTDIR="$root" PREFIX=/opt
 check_equal "no file is left" "" "$(find "$root" ! -type d)"
 tap_done

@@ -72,7 +72,7 @@ TEST(designs_and_workloads)
 		snprintf(quoted, sizeof(quoted), "`%s`", ws_designs[i]->name);
 		EXPECT_TRUE(ws_page_has("docs/queues.md", quoted));
 	}
-	for (size_t i = 0; i < ws_nr_workloads; i++) {
+	for (size_t i = 0; i < WS_NR_WORKLOADS; i++) {
 		snprintf(quoted, sizeof(quoted), "`%s", ws_workloads[i]->name);
 		EXPECT_TRUE(ws_page_has("docs/workloads.md", quoted));
 	}

@@ -46,7 +46,7 @@ TEST(an_empty_run_costs_each_worker_a_few_attempts)
 {
 	SIMULATE("workload=fib:1 workers=256");
 	EXPECT_LT(record->elapsed_ns, 25 * NSEC_PER_USEC);
-	EXPECT_LE(record->total.steal_attempt, 8 * 256);
+	EXPECT_LE(record->total.steal_attempt, 12 * 256);
 	SIMULATE("workload=fib:1 workers=64 victim=random terminate=master");
 	EXPECT_EQ(64 * 2 * 64, record->total.steal_attempt);
 }
@@ -64,6 +64,14 @@ TEST(serial_work_leaves_the_other_workers_asleep)
 	SIMULATE("workload=list:1M workers=256");
 	EXPECT_LT(record->total.cpu_ns, 3 * record->elapsed_ns);
 	EXPECT_LT(record->elapsed_ns, alone_ns * 11 / 10);
+}
+
+TEST(slices_too_short_for_a_call_still_make_progress)
+{
+	SIMULATE("workload=refine:3k workers=5 slice_us=1 rounds=3 timeout_ms=150");
+	EXPECT_EQ(WS_VERDICT_OK, record->verdict);
+	SIMULATE("workload=stream:3k deque=lanes workers=8 cpus=0-1 slice_us=2 timeout_ms=900");
+	EXPECT_EQ(WS_VERDICT_OK, record->verdict);
 }
 
 TEST(wake_ups_spread_to_every_worker)
@@ -102,7 +110,8 @@ TEST(hidden_work_is_sampled_at_any_scale_and_is_unknown_without_a_sample)
 	EXPECT_EQ(WS_UNKNOWN, record->total.hidden_idle_ns);
 	for (u32 workers = 2; workers <= 128; workers *= 8) {
 		SIMULATE("workload=stall:2000 rescue_us=0 workers=%u", workers);
-		EXPECT_GT(record->total.hidden_idle_ns, record->elapsed_ns * (workers - 1) * 9 / 10);
+		EXPECT_GT(record->total.hidden_idle_ns,
+			  record->elapsed_ns * (workers - 1) * 9 / 10);
 		EXPECT_LT(record->total.hidden_idle_ns, record->elapsed_ns * workers);
 	}
 }

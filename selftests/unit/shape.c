@@ -77,7 +77,7 @@ static bool has_its_range(struct ws_shape *shape, u64 *field, const struct ws_ke
 
 TEST(every_value_is_taken_at_its_limits_and_refused_past_them)
 {
-	for (u32 w = 0; w < ws_nr_workloads; w++) {
+	for (u32 w = 0; w < WS_NR_WORKLOADS; w++) {
 		for (u32 f = 0; f < ws_workloads[w]->nr_forms; f++) {
 			const struct ws_form *form = &ws_workloads[w]->forms[f];
 			struct ws_shape shape = { .workload = w, .form = f };
@@ -149,7 +149,7 @@ TEST(the_docs_have_every_form_and_every_key_with_its_default_and_range)
 	ws_text_init(&text, docs, sizeof(docs));
 	read_page(&text, "docs/workloads.md");
 	read_page(&text, "docs/collector.md");
-	for (u32 w = 0; w < ws_nr_workloads; w++)
+	for (u32 w = 0; w < WS_NR_WORKLOADS; w++)
 		for (u32 f = 0; f < ws_workloads[w]->nr_forms; f++)
 			EXPECT_TRUE(documents(docs, ws_workloads[w], &ws_workloads[w]->forms[f]));
 }

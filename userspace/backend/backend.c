@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "backend/ops.h"
+#include "custom/queue.h"
 #include "util/interrupt.h"
 
 /* A new backend is its own file, a row here, and a declaration in ops.h. */
@@ -59,8 +60,11 @@ static int open_named(struct ws_backend *backend, const struct ws_backend_reques
 
 static int open_default(struct ws_backend *backend, const struct ws_backend_request *request)
 {
-	int status = ws_kernel_ops.open(backend, request);
+	int status;
 
+	if (ws_custom_has_files())
+		return ws_user_ops.open(backend, request);
+	status = ws_kernel_ops.open(backend, request);
 	if (!status && !backend->ops)
 		status = ws_user_ops.open(backend, request);
 
@@ -204,6 +208,19 @@ int ws_backend_resolve(const struct ws_backend *backend, struct ws_config *confi
 	return ws_config_resolve(config, &backend->topology, backend->graph, error);
 }
 
+int ws_backend_prepare(struct ws_backend *backend, const struct ws_config *config)
+{
+	struct ws_config resolved = *config;
+	struct ws_error error;
+
+	backend->custom = NULL;
+	if (!ws_custom_queue(config->deque))
+		return WS_EXIT_OK;
+	if (ws_backend_resolve(backend, &resolved, &error))
+		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
+	return backend->ops->prepare(backend, &resolved);
+}
+
 void ws_backend_on_window(struct ws_backend *backend, void (*window)(void *context, bool open),
 			  void *context)
 {
@@ -222,7 +239,7 @@ int ws_backend_arm(struct ws_backend *backend, const struct ws_config *config)
 	ws_catch_interrupts();
 	end_run(backend);
 	backend->stopping = false;
-	status = backend->ops->arm(backend, &resolved);
+	status = ws_backend_prepare(backend, config) ?: backend->ops->arm(backend, &resolved);
 	if (status)
 		return status;
 	backend->armed = true;

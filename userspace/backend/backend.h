@@ -78,6 +78,15 @@ int __must_check ws_backend_resolve(const struct ws_backend *backend, struct ws_
 				    struct ws_error *error);
 
 /*
+ * If @config runs a queue of the user's own, compile that, or check that the module has it. Arming
+ * does this too, but an experiment should find a mistake before its first run.
+ */
+int ws_backend_prepare(struct ws_backend *backend, const struct ws_config *config);
+
+/* If the module is loaded, and has users' queues, make their names known. */
+void ws_module_add_designs(void);
+
+/*
  * Have @window called as the measured window opens and closes. User threads call
  * it on the control thread, around each stretch in which the workers run. For
  * the module it is called once before the start and once when the run is done.

@@ -7,6 +7,7 @@
 #include "backend/claim.h"
 #include "backend/module.h"
 #include "backend/ops.h"
+#include "custom/queue.h"
 #include "machine/machine.h"
 #include "util/file.h"
 #include "util/interrupt.h"
@@ -37,6 +38,34 @@ static bool still_ours(const struct kernel *kernel)
 
 	free(run);
 	return ours;
+}
+
+void ws_module_add_designs(void)
+{
+	char *lines = ws_read_file(WS_DEBUGFS "/custom", NULL);
+
+	ws_custom_add_listed(lines);
+	free(lines);
+}
+
+/* A record names its design by number, so the module must have the queue in the same place. */
+static int kernel_prepare(struct ws_backend *backend, const struct ws_config *config)
+{
+	const struct ws_custom_queue *queue = ws_custom_queue(config->deque);
+	char *lines = ws_read_file(WS_DEBUGFS "/custom", NULL), *rest = lines;
+	char *wanted = ws_sprintf("%s %s", queue->name, queue->hash);
+	const char *line = NULL;
+	int status = WS_EXIT_OK;
+
+	for (u64 design = WS_NR_DESIGNS; design <= config->deque; design++)
+		line = strsep(&rest, "\n");
+	if (!line || strcmp(line, wanted) != 0)
+		status = ws_complain(WS_EXIT_USAGE,
+				     "the module lacks this version of %s: make QUEUES=%s, %s",
+				     queue->name, queue->path ?: "FILE", "and load it");
+	free(wanted);
+	free(lines);
+	return status;
 }
 
 static int kernel_arm(struct ws_backend *backend, const struct ws_config *config)
@@ -263,6 +292,7 @@ const struct ws_backend_ops ws_kernel_ops = {
 	.name = "kernel",
 	.open = kernel_open,
 	.send_graph = kernel_send_graph,
+	.prepare = kernel_prepare,
 	.arm = kernel_arm,
 	.start = kernel_start,
 	.stop = kernel_stop,

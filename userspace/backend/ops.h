@@ -18,6 +18,9 @@ struct ws_backend_ops {
 	/* Hand @backend->graph to whatever executes the runs. This may be NULL. */
 	int (*send_graph)(struct ws_backend *backend);
 
+	/* Make a user's own queue ready for the resolved @config, and set @backend->custom. */
+	int (*prepare)(struct ws_backend *backend, const struct ws_config *config);
+
 	/* The caller has resolved @config, and has waited for the last run to end. */
 	int (*arm)(struct ws_backend *backend, const struct ws_config *config);
 	int (*start)(struct ws_backend *backend);
@@ -45,7 +48,8 @@ struct ws_backend {
 	struct ws_topology topology;
 	struct ws_cpu_set allowed; /* the tool's own CPUs, as it found them */
 	struct ws_graph *graph;
-	json_t *model; /* the simulated machine, or NULL if the machine is real */
+	json_t *model;			/* the simulated machine, or NULL if the machine is real */
+	const struct ws_design *custom; /* the next run's compiled queue, or NULL */
 	u64 repeat;
 	void (*window)(void *context, bool open);
 	void *context;

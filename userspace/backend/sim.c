@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "backend/ops.h"
+#include "custom/compile.h"
 #include "machine/model.h"
 #include "result/lines.h"
 #include "util/interrupt.h"
@@ -43,6 +44,12 @@ static void sim_watch(struct ws_backend *backend)
 	ws_backend_wake(backend);
 }
 
+static int sim_prepare(struct ws_backend *backend, const struct ws_config *config)
+{
+	return ws_compile_queue(config->deque, config->workload.workload, WS_FOR_SIMULATOR,
+				&backend->custom);
+}
+
 static int sim_arm(struct ws_backend *backend, const struct ws_config *config)
 {
 	struct sim_state *state = backend->state;
@@ -50,6 +57,7 @@ static int sim_arm(struct ws_backend *backend, const struct ws_config *config)
 		.model = &state->model,
 		.config = config,
 		.graph = backend->graph,
+		.design = backend->custom,
 		.schedule = backend->repeat,
 	};
 	struct ws_error error;
@@ -146,6 +154,7 @@ static int sim_open(struct ws_backend *backend, const struct ws_backend_request 
 const struct ws_backend_ops ws_simulator_ops = {
 	.name = "sim",
 	.open = sim_open,
+	.prepare = sim_prepare,
 	.arm = sim_arm,
 	.start = sim_start,
 	.stop = sim_stop,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "backend/ops.h"
+#include "custom/compile.h"
 #include "machine/machine.h"
 #include "machine/pause.h"
 #include "machine/quota.h"
@@ -52,11 +53,18 @@ static void forget_run(struct user_state *state)
 	*state = (struct user_state){};
 }
 
+static int user_prepare(struct ws_backend *backend, const struct ws_config *config)
+{
+	return ws_compile_queue(config->deque, config->workload.workload, WS_FOR_THREADS,
+				&backend->custom);
+}
+
 static int user_arm(struct ws_backend *backend, const struct ws_config *config)
 {
 	const struct ws_host host = {
 		.topology = &backend->topology,
 		.graph = backend->graph,
+		.design = backend->custom,
 		.window = pass_window,
 		.changed = ws_backend_wake,
 		.context = backend,
@@ -149,6 +157,7 @@ static int user_open(struct ws_backend *backend, const struct ws_backend_request
 const struct ws_backend_ops ws_user_ops = {
 	.name = "user",
 	.open = user_open,
+	.prepare = user_prepare,
 	.arm = user_arm,
 	.start = user_start,
 	.stop = user_stop,

@@ -24,6 +24,7 @@ struct ws_command {
 
 extern const struct ws_option ws_option_backend;
 extern const struct ws_option ws_option_machine;
+extern const struct ws_option ws_option_queue;
 extern const struct ws_option ws_option_graph;
 extern const struct ws_option ws_option_columns;
 extern const struct ws_option ws_option_root;
@@ -67,6 +68,12 @@ int ws_args_number(const struct ws_args *args, const struct ws_option *option, u
 
 /* Refuse fewer operands than @min or more than @max. */
 int ws_args_expect(const struct ws_args *args, int min, int max);
+
+/*
+ * Read the file of each --queue, which makes its name a value of deque. *@names is those names with
+ * commas between them, or NULL, and the caller frees it.
+ */
+int ws_args_queues(const struct ws_args *args, char **names);
 
 /* Initialise @config from --root and from the NAME=VALUE operands, which start at index @first. */
 int ws_args_config(const struct ws_args *args, int first, struct ws_config *config);

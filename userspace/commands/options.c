@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "commands/command.h"
+#include "custom/queue.h"
 #include "experiment/experiment.h"
 #include "util/words.h"
 #include "view/progress.h"
@@ -18,6 +19,12 @@ const struct ws_option ws_option_machine = {
 	.name = "machine",
 	.value = "NAME",
 	.help = "simulate epyc-milan, xeon-icelake, graviton3, large or a machine file",
+};
+
+const struct ws_option ws_option_queue = {
+	.name = "queue",
+	.value = "FILE",
+	.help = "a queue of your own in plain C11, as a design with the file's name",
 };
 
 const struct ws_option ws_option_graph = {
@@ -83,6 +90,22 @@ static int set(struct ws_config *config, const char *name, const char *value)
 
 	if (ws_param_give(config, name, value, &error))
 		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
+	return WS_EXIT_OK;
+}
+
+int ws_args_queues(const struct ws_args *args, char **names)
+{
+	const char *path;
+	u64 design;
+
+	*names = NULL;
+	for (int i = 0; (path = ws_args_nth(args, &ws_option_queue, i)); i++) {
+		const int status = ws_custom_add(path, &design);
+
+		if (status)
+			return status;
+		ws_append(names, ",", "%s", ws_designs[design]->name);
+	}
 	return WS_EXIT_OK;
 }
 

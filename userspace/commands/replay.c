@@ -13,6 +13,7 @@ static int replay_command(const struct ws_args *args)
 	struct ws_result *saved, *result;
 	const struct ws_format *format;
 	int status, shown;
+	char *queues;
 
 	status = ws_args_expect(args, 1, INT_MAX);
 	if (!status)
@@ -25,7 +26,9 @@ static int replay_command(const struct ws_args *args)
 	if (json_is_true(json_object_get(saved->json, "cut_short")))
 		ws_note("%s was cut short; only the variants that it has runs of are replayed",
 			ws_input_name(args->operands[0]));
-	status = ws_args_where(args, saved) ?: ws_args_experiment(args, 1, &request);
+	status = ws_args_queues(args, &queues) ?: ws_args_where(args, saved);
+	free(queues);
+	status = status ?: ws_args_experiment(args, 1, &request);
 	status = status ?: ws_args_format(args, &format);
 	if (!status) {
 		status = ws_run_replay(&request, saved, args->operands[0], &result);
@@ -44,9 +47,9 @@ static const struct ws_usage usage = {
 	.details =
 		"It takes the file's variants, counts and backend; NAME=VALUE changes them all.\n"
 		"Where the experiment left cpus or workers to the machine, so does the replay.",
-	.options = { &ws_option_where, &ws_option_backend, &ws_option_machine, &ws_option_runs,
-		     &ws_option_warmup, &ws_option_graph, &ws_option_columns, &ws_option_baseline,
-		     &ws_option_output, &ws_option_format },
+	.options = { &ws_option_where, &ws_option_backend, &ws_option_machine, &ws_option_queue,
+		     &ws_option_runs, &ws_option_warmup, &ws_option_graph, &ws_option_columns,
+		     &ws_option_baseline, &ws_option_output, &ws_option_format },
 };
 
 const struct ws_command ws_replay_command = {

@@ -66,25 +66,48 @@ static int read_axis(struct ws_sweep *sweep, const char *list, const struct ws_a
 	return read_values(axis, rest);
 }
 
+/* Unless deque is chosen, the users' @queues are what runs: one alone, or several in a sweep. */
+static int choose_queues(struct ws_sweep *sweep, const char *queues, const struct ws_args *args)
+{
+	char *word;
+	int status;
+
+	if (!queues || ws_param_given(&ws_params[WS_PARAM_deque], &sweep->base))
+		return WS_EXIT_OK;
+	for (size_t i = 0; i < sweep->nr_axes; i++)
+		if (!strcmp(sweep->axes[i].name, "deque"))
+			return WS_EXIT_OK;
+	word = ws_sprintf("deque=%s", queues);
+	status = strchr(queues, ',') ? read_axis(sweep, word, args) :
+				       ws_set_parameter(&sweep->base, word);
+	free(word);
+	return status;
+}
+
 /* Free @sweep whatever this returns. */
 static int read_sweep(struct ws_sweep *sweep, const struct ws_args *args)
 {
 	size_t combinations = 1;
 	const char *list;
+	char *queues;
+	int status;
 
 	sweep->axes = ws_need(calloc(args->nr_given + 1, sizeof(*sweep->axes)));
-	for (int i = 0; (list = ws_args_nth(args, &list_option, i)); i++) {
-		int status = read_axis(sweep, list, args);
+	status = ws_args_queues(args, &queues);
+	for (int i = 0; !status && (list = ws_args_nth(args, &list_option, i)); i++)
+		status = read_axis(sweep, list, args);
+	status = status ?: ws_args_config(args, 0, &sweep->base);
+	status = status ?: choose_queues(sweep, queues, args);
+	free(queues);
 
-		if (status)
-			return status;
+	for (size_t i = 0; !status && i < sweep->nr_axes; i++) {
 		combinations *= sweep->axes[i].count;
 		if (combinations > WS_MAX_VARIANTS)
-			return ws_complain(WS_EXIT_USAGE,
-					   "-L: more than %d combinations; list fewer values",
-					   WS_MAX_VARIANTS);
+			status = ws_complain(WS_EXIT_USAGE,
+					     "-L: more than %d combinations; list fewer values",
+					     WS_MAX_VARIANTS);
 	}
-	return ws_args_config(args, 0, &sweep->base);
+	return status;
 }
 
 static void free_sweep(struct ws_sweep *sweep)
@@ -123,9 +146,9 @@ static const struct ws_usage usage = {
 	.details =
 		"One run shows each queue. With -L or -r, the runs are shuffled and summarized;\n"
 		"-r is 1, or 10 with -L. Try: wsbench run -L deque=abp,split -L workers=1,2",
-	.options = { &ws_option_backend, &ws_option_machine, &list_option, &ws_option_runs,
-		     &ws_option_warmup, &ws_option_baseline, &ws_option_graph, &ws_option_columns,
-		     &ws_option_root, &ws_option_output, &ws_option_format },
+	.options = { &ws_option_backend, &ws_option_machine, &ws_option_queue, &list_option,
+		     &ws_option_runs, &ws_option_warmup, &ws_option_baseline, &ws_option_graph,
+		     &ws_option_columns, &ws_option_root, &ws_option_output, &ws_option_format },
 	.takes_parameters = true,
 };
 

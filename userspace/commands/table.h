@@ -11,6 +11,7 @@
 	row(show)		\
 	row(compare)		\
 	row(replay)		\
+	row(check)		\
 	row(plot)		\
 	row(top)		\
 	row(trace)		\

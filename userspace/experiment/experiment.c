@@ -5,7 +5,9 @@
  */
 #include <stdlib.h>
 
+#include "backend/isolate.h"
 #include "base/random.h"
+#include "custom/queue.h"
 #include "stats/losses.h"
 #include "experiment/plan.h"
 #include "result/simulated.h"
@@ -46,13 +48,14 @@ static bool is_kept(const struct experiment *experiment, const struct ws_record 
 	return !warmup;
 }
 
-static int keep(struct experiment *experiment, size_t index, const struct ws_record *record)
+static int keep(struct experiment *experiment, size_t index, const struct ws_record *record,
+		json_t *description)
 {
 	u64 copy = experiment->plan->variants[index].copy;
 	struct ws_outcome *run;
 
 	run = ws_result_add_with(experiment->result, ws_backend_name(experiment->backend), record,
-				 ws_backend_describe_run(experiment->backend));
+				 json_incref(description));
 	ws_json_set(run->json, "variant", json_integer(index));
 	if (copy)
 		ws_json_set(run->json, "copy", json_integer(copy));
@@ -68,61 +71,74 @@ static bool backend_is_gone(const struct ws_backend *backend)
 	return ws_backend_is_module(backend) && !ws_module_loaded();
 }
 
-/*
- * Set up a run of @variant. In a sweep, a variant that cannot be set up is dropped and the
- * others go on. Its runs still count as planned, so the result is marked cut short.
- */
-static int arm(struct experiment *experiment, struct ws_planned_variant *variant)
+/* In a sweep, drop a variant that cannot run, and go on with the others. */
+static int drop(struct experiment *experiment, struct ws_planned_variant *variant, int status)
 {
-	struct ws_plan *plan = experiment->plan;
-	char *context;
-	int status;
-
-	if (plan->count == 1)
-		return ws_backend_arm(experiment->backend, &variant->config);
-
-	context = ws_printable(ws_sprintf("skipping %s: ", variant->label));
-	ws_note_context(context);
-	status = ws_backend_arm(experiment->backend, &variant->config);
-	ws_note_context(NULL);
-	free(context);
-	if (!status) {
-		variant->armed = true;
-		return WS_EXIT_OK;
-	}
-	if (ws_interrupted() || backend_is_gone(experiment->backend))
+	if (experiment->plan->count == 1 || ws_interrupted() ||
+	    backend_is_gone(experiment->backend))
 		return status;
 
+	/* Its runs still count as planned, so the result is marked cut short. */
 	variant->dropped = true;
 	experiment->drop_status = experiment->drop_status ?: status;
 	if (!variant->armed)
-		ws_plan_note_skipped(plan, variant);
+		ws_plan_note_skipped(experiment->plan, variant);
 	return WS_EXIT_OK;
+}
+
+/*
+ * Make one run of @variant. If that is dropped, *@record stays NULL. Where any design is a user's
+ * own, every run is made in a child process, so that all designs are treated alike.
+ */
+static int make_run(struct experiment *experiment, struct ws_planned_variant *variant,
+		    struct ws_record **record, json_t **description)
+{
+	struct ws_backend *backend = experiment->backend;
+	const bool isolated = ws_custom_has_files() && !ws_backend_is_module(backend);
+	char *context = ws_printable(ws_sprintf("skipping %s: ", variant->label));
+	int status;
+
+	ws_note_context(experiment->plan->count > 1 ? context : NULL);
+	status = isolated ?
+			 ws_backend_run_isolated(backend, &variant->config, record, description) :
+			 ws_backend_arm(backend, &variant->config);
+	ws_note_context(NULL);
+	free(context);
+	if (status)
+		return drop(experiment, variant, status);
+	variant->armed = true;
+	if (isolated)
+		return WS_EXIT_OK;
+
+	status = ws_backend_start(backend);
+	if (status)
+		return status;
+	ws_backend_wait(backend, WS_FOREVER);
+	status = ws_backend_record(backend, record);
+	if (!status)
+		*description = ws_backend_describe_run(backend);
+	return status;
 }
 
 static int run_variant(struct experiment *experiment, size_t index, bool warmup)
 {
 	struct ws_planned_variant *variant = &experiment->plan->variants[index];
-	struct ws_record *record;
+	struct ws_record *record = NULL;
+	json_t *description = NULL;
 	int status;
 
-	status = variant->dropped ? WS_EXIT_OK : arm(experiment, variant);
-	if (status || variant->dropped)
-		return status;
-	status = ws_backend_start(experiment->backend);
-	if (status)
-		return status;
-	ws_backend_wait(experiment->backend, WS_FOREVER);
-	status = ws_backend_record(experiment->backend, &record);
-	if (status)
+	status = variant->dropped ? WS_EXIT_OK :
+				    make_run(experiment, variant, &record, &description);
+	if (status || !record)
 		return status;
 	if (variant->graph_hash && record->graph_hash && record->graph_hash != variant->graph_hash)
 		status = ws_complain(WS_EXIT_USAGE,
 				     "--graph: this is not the graph that the saved runs marked");
 	else if (is_kept(experiment, record, warmup))
-		status = keep(experiment, index, record);
+		status = keep(experiment, index, record, description);
 	if (!status && !warmup && !was_interrupted(record))
 		experiment->finished++;
+	json_decref(description);
 	ws_record_free(record);
 	return status;
 }
@@ -238,6 +254,8 @@ int ws_plan_run(struct ws_plan *plan, const struct ws_experiment_request *reques
 	ws_json_set(experiment.result->json, "experiment", json_incref(plan->experiment));
 
 	status = open_backend(&experiment) ?: ws_plan_prune(plan, experiment.backend);
+	for (size_t i = 0; !status && i < plan->count; i++)
+		status = ws_backend_prepare(experiment.backend, &plan->variants[i].config);
 	if (!status && request->baseline)
 		status = ws_plan_check_baseline(plan, experiment.backend, request->baseline);
 	if (!status) {

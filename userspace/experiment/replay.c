@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "custom/queue.h"
 #include "experiment/plan.h"
 #include "stats/variants.h"
 #include "result/caveats.h"
@@ -38,6 +39,31 @@ static bool follows_machine(const json_t *experiment, const char *name)
 	return (!strcmp(name, "cpus") || !strcmp(name, "workers")) && !was_chosen(experiment, name);
 }
 
+/* A result file never causes anything to be compiled, so the user must supply the same queue. */
+static int find_queue(const struct ws_outcome *run, const char *path, char *const *parameters,
+		      const char **deque)
+{
+	const char *hash = ws_json_string(run->json, "queue_sha256");
+	const struct ws_custom_queue *queue;
+
+	*deque = ws_outcome_get(run, "deque");
+	if (!hash || !*deque)
+		return WS_EXIT_OK;
+	for (char *const *word = parameters; *word; word++) {
+		if (!strncasecmp(*word, "deque=", strlen("deque="))) {
+			*deque = "auto";
+			return WS_EXIT_OK;
+		}
+	}
+	queue = ws_custom_find(hash, *deque);
+	if (!queue)
+		return ws_complain(WS_EXIT_USAGE,
+				   "%s ran the queue %s: add --queue with the file whose %s %s",
+				   path, *deque, "SHA-256 hash is", hash);
+	*deque = queue->name;
+	return WS_EXIT_OK;
+}
+
 static int add_variant(struct ws_plan *plan, char *const *parameters, const char *path,
 		       const struct ws_variants *set, const struct ws_variant *variant)
 {
@@ -48,12 +74,16 @@ static int add_variant(struct ws_plan *plan, char *const *parameters, const char
 		.graph_hash = run->record->graph_hash,
 	};
 	struct ws_error error;
+	const char *deque;
 
+	if (find_queue(run, path, parameters, &deque))
+		return WS_EXIT_USAGE;
 	ws_config_init(&planned.config);
 	for (const struct ws_setting *at = run->settings; at < run->settings + run->nr_settings;
 	     at++)
 		if (!follows_machine(experiment, at->name) &&
-		    ws_config_set(&planned.config, at->name, at->value, &error))
+		    ws_config_set(&planned.config, at->name,
+				  strcmp(at->name, "deque") ? at->value : deque, &error))
 			return ws_complain(WS_EXIT_USAGE, "%s cannot be replayed: %s", path,
 					   error.text);
 	for (char *const *word = parameters; *word; word++)

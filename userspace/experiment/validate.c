@@ -18,7 +18,7 @@ static const struct workload {
 	u32 rounds;
 	u32 producers;
 } workloads[] = {
-	{ "pushpop:64k", 4 },
+	{ "pushpop:64k terminate=master", 4 },
 	{ "fib:24", 3 },
 	{ "uts:T6", 2 },
 	{ "queens:10", 3 },

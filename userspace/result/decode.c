@@ -139,7 +139,7 @@ static void decode_answers(struct ws_decoder *decoder, const json_t *json,
 	const char *shape = ws_outcome_get(run, "workload") ?: "";
 	struct ws_span workload = { shape, strcspn(shape, ":") };
 
-	for (u32 i = 0; i < ws_nr_workloads; i++) {
+	for (u32 i = 0; i < WS_NR_WORKLOADS; i++) {
 		const struct ws_answer_rule *rules = ws_workloads[i]->answers;
 
 		if (!ws_span_is(workload, ws_workloads[i]->name))

@@ -5,6 +5,7 @@
 #include "report/derived.h"
 #include "result/codec.h"
 #include "result/collector.h"
+#include "queues/designs.h"
 #include "util/json.h"
 
 const char *const ws_group_names[WS_NR_GROUPS] = {
@@ -245,6 +246,9 @@ json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool 
 	ws_json_set(run, "config", encode_config(&record->config));
 	if (record->graph_hash)
 		ws_json_set(run, "graph_hash", json_sprintf("0x%016llx", record->graph_hash));
+	if (ws_designs[record->config.deque]->hash)
+		ws_json_set(run, "queue_sha256",
+			    json_string(ws_designs[record->config.deque]->hash));
 	ws_json_set(run, "state", json_string(ws_state_name(record->state)));
 	ws_json_set(run, "verdict", ws_json_text(verdict));
 	if (record->reason.text[0])

@@ -30,11 +30,14 @@ void ws_branch_init(void);
 /* Predict the way out of @path's block, and learn that it led to @next. True if that was wrong. */
 bool ws_branch_resolve(struct ws_path *path, u32 next);
 
-/* The thread enters the block at @site. True if that was mispredicted. */
-static __always_inline bool ws_path_enter(struct ws_path *path, const void *site)
+/*
+ * The thread enters the block at @site. True if that was mispredicted. @origin is in the same file
+ * as the block, which keeps the numbers the same wherever that is loaded.
+ */
+static __always_inline bool ws_path_enter(struct ws_path *path, const void *site,
+					  const void *origin)
 {
-	/* The offset keeps the numbers the same wherever the program is loaded. */
-	const u32 next = ((uintptr_t)site - (uintptr_t)ws_branch_init) / 4 % WS_BRANCH_BLOCKS;
+	const u32 next = ((uintptr_t)site - (uintptr_t)origin) / 4 % WS_BRANCH_BLOCKS;
 	const bool wrong = ws_successors[path->block] != next && path->block &&
 			   ws_branch_resolve(path, next);
 

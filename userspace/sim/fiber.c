@@ -9,8 +9,6 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-#define STACK_BYTES (256UL << 10)
-
 /* Stacks start at different offsets in a page, or their tops would evict each other. */
 #define STACK_COLOURS 32
 #define COLOUR_BYTES 128
@@ -96,7 +94,7 @@ void ws_fiber_switch(struct ws_fiber *from, const struct ws_fiber *to)
 int ws_fiber_create(struct ws_fiber *fiber, void (*entry)(void))
 {
 	static size_t colour;
-	char *stack = mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE,
+	char *stack = mmap(NULL, WS_STACK_BYTES, PROT_READ | PROT_WRITE,
 			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1, 0);
 
 	if (stack == MAP_FAILED)
@@ -106,11 +104,11 @@ int ws_fiber_create(struct ws_fiber *fiber, void (*entry)(void))
 	colour = (colour + 1) % STACK_COLOURS;
 	fiber->stack = stack;
 	fiber->saved = first_frame(stack + getpagesize(),
-				   stack + STACK_BYTES - colour * COLOUR_BYTES, entry);
+				   stack + WS_STACK_BYTES - colour * COLOUR_BYTES, entry);
 	return 0;
 }
 
 void ws_fiber_destroy(struct ws_fiber *fiber)
 {
-	munmap(fiber->stack, STACK_BYTES);
+	munmap(fiber->stack, WS_STACK_BYTES);
 }

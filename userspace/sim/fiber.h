@@ -5,6 +5,8 @@
 
 #include "base/platform.h"
 
+#define WS_STACK_BYTES (256UL << 10)
+
 /* A zeroed fiber stands for the host's own stack. */
 struct ws_fiber {
 	void *saved; /* its stack pointer while another fiber runs */

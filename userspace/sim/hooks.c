@@ -28,10 +28,23 @@ void __tsan_func_exit(void)
 	ws_current->core.now += ws_costs.operation;
 }
 
+static __always_inline void enter_block(const void *site, const void *origin)
+{
+	ws_spend(ws_path_enter(&ws_current->core.path, site, origin) ? ws_costs.misprediction :
+								       ws_costs.operation);
+}
+
 void __sanitizer_cov_trace_pc(void)
 {
-	ws_spend(ws_path_enter(&ws_current->core.path, SITE) ? ws_costs.misprediction :
-							       ws_costs.operation);
+	enter_block(SITE, ws_branch_init);
+}
+
+const void *ws_plugin_origin;
+
+/* A user's compiled queue calls this in place of the above. */
+void plugin_block(void)
+{
+	enter_block(SITE, ws_plugin_origin);
 }
 
 /* A block is moved 16 bytes at a time. Both words count in telling true sharing from false. */

@@ -6,6 +6,9 @@
 #include "sim/memory.h"
 #include "sim/scheduler.h"
 
+/* Any fixed address in the user's compiled queue, if the run has one. */
+extern const void *ws_plugin_origin;
+
 /* Time an access by the running thread. The caller then makes it. */
 static __always_inline void ws_observe(const volatile void *address, enum ws_access access,
 				       const void *site)

@@ -1,11 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0
 # The simulator is one object: a second copy of the portable code, compiled so that it reports
-# every access and basic block, and the simulated machine that it reports to. Only ws_sim_*() is
-# visible outside it, so the two copies of the engine do not clash.
+# every access and basic block, and the simulated machine that it reports to. Each of its symbols
+# gets the prefix ws_sim_, so the two copies of the engine do not clash, and a user's compiled
+# queue can call this one.
 
 SIM_OBSERVED := $(PORTABLE_SOURCES) userspace/sim/probe.c
 SIM_MACHINE := $(filter-out $(SIM_OBSERVED),$(sort $(wildcard userspace/sim/*.c)))
+NM ?= nm
 OBJCOPY ?= objcopy
+build/arm64/%: override NM = aarch64-linux-gnu-nm
 build/arm64/%: override OBJCOPY = aarch64-linux-gnu-objcopy
 
 # The user's CFLAGS may not change what is counted, so these come after them. Fibers switch
@@ -28,7 +31,8 @@ $1/sim/%.o: %.c | $(call toolchain,$1)
 $1/simulator.o: $(SIM_OBSERVED:%.c=$1/sim/%.o) $(SIM_MACHINE:%.c=$1/sim/%.o) userspace/sim/
 	$$(call show,LD)
 	$$(Q)$$(CC) -r -nostdlib -o $$@ $$(filter %.o,$$^)
-	$$(Q)$$(OBJCOPY) --wildcard --keep-global-symbol='ws_sim_*' $$@
+	$$(Q)$$(NM) -P -g --defined-only $$@ | sed '/^ws_sim_/d; s/\([^ ]*\) .*/\1 ws_sim_\1/' | \
+		$$(OBJCOPY) --redefine-syms=/dev/stdin $$@
 -include $(shell find $1/sim -name '*.d' 2>/dev/null)
 endef
 $(foreach variant,build build/arm64,$(eval $(call sim_rules,$(variant))))

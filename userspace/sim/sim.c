@@ -4,7 +4,9 @@
 
 #include <stdlib.h>
 
+#include "queues/designs.h"
 #include "sim/coherence.h"
+#include "sim/hooks.h"
 #include "sim/names.h"
 #include "sim/platform.h"
 #include "sim/scheduler.h"
@@ -122,6 +124,10 @@ int ws_sim_create(const struct ws_sim_request *request, struct ws_error *error)
 	struct ws_config config = *request->config;
 	int err;
 
+	if (config.deque >= WS_NR_DESIGNS) {
+		ws_designs[config.deque] = request->design;
+		ws_plugin_origin = request->design;
+	}
 	ws_sim_describe_cpus(request->model, cpus);
 	err = ws_config_resolve(&config, &topology, request->graph, error);
 	if (err)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The simulator, as the rest of the tool sees it. It runs its own copy of the portable
- * code, compiled with instrumentation, and only the names here are visible from outside.
+ * code, compiled with instrumentation, and the rest of the tool uses only the names here.
  *
  * There is one simulated run at a time, and it advances only within ws_sim_advance().
  *
@@ -42,7 +42,7 @@ struct ws_busy_lines {
 	u32 nr_groups;
 };
 
-/* @graph may be NULL. @design is NULL but in tests; see struct ws_host. */
+/* @graph may be NULL. So may @design; see struct ws_host. */
 struct ws_sim_request {
 	const struct ws_model *model;
 	const struct ws_config *config;

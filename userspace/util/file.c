@@ -7,16 +7,12 @@
 #include "util/file.h"
 #include "util/message.h"
 
-char *ws_read_file(const char *path, size_t *size)
+char *ws_read_fd(int fd, size_t *size)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
 	size_t capacity = 0, length = 0;
 	char *data = NULL;
 	ssize_t got;
-	int error;
 
-	if (fd < 0)
-		return NULL;
 	do {
 		if (length == capacity) {
 			capacity = 2 * capacity + 4096;
@@ -26,16 +22,28 @@ char *ws_read_file(const char *path, size_t *size)
 		length += got > 0 ? got : 0;
 	} while (got > 0);
 
-	error = errno;
-	close(fd);
 	if (got < 0) {
 		free(data);
-		errno = error;
 		return NULL;
 	}
 	data[length] = '\0';
 	if (size)
 		*size = length;
+	return data;
+}
+
+char *ws_read_file(const char *path, size_t *size)
+{
+	const int fd = open(path, O_RDONLY | O_CLOEXEC);
+	char *data;
+	int error;
+
+	if (fd < 0)
+		return NULL;
+	data = ws_read_fd(fd, size);
+	error = errno;
+	close(fd);
+	errno = error;
 	return data;
 }
 

@@ -8,6 +8,9 @@
 /* Return the contents and a NUL in a new buffer, or NULL with errno set. @size may be NULL. */
 char *ws_read_file(const char *path, size_t *size);
 
+/* The same, for what is left of an open file. */
+char *ws_read_fd(int fd, size_t *size);
+
 /* The same, for the first line without its newline. */
 char *ws_read_line(const char *path);
 

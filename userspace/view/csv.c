@@ -236,7 +236,7 @@ static int print_rows(const struct ws_view *view,
 	for (size_t i = 0; i < view->result->nr_runs; i++)
 		rows_of(view, i, note_columns, columns);
 
-	/* Move these behind the columns that only later rows have, for scripts that count columns. */
+	/* These go behind the columns that only later rows have, as scripts may count columns. */
 	move_to_end(columns, "chunking");
 	json_object_del(columns, CAVEATS_COLUMN);
 	ws_json_set(columns, CAVEATS_COLUMN, json_null());

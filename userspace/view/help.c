@@ -123,7 +123,7 @@ void ws_help_parameters(FILE *out)
 		describe_parameter(out, &ws_params[i]);
 
 	fputs("\nWorkloads, as workload=NAME[:ARG][:KEY=VALUE]...:\n", out);
-	for (u32 i = 0; i < ws_nr_workloads; i++)
+	for (u32 i = 0; i < WS_NR_WORKLOADS; i++)
 		for (u32 j = 0; j < ws_workloads[i]->nr_forms; j++)
 			describe_form(out, ws_workloads[i], &ws_workloads[i]->forms[j]);
 }

@@ -11,8 +11,8 @@
  * Packed, both words of both queues lie on one line.
  */
 const struct ws_case ws_cases[WS_NR_CASES] = {
-	/* Worker 1 never has a task of its own, and steals all the time. */
-	[WS_BUSY_THIEF] = { "busy thief", "workload=pushpop:64k" },
+	/* Worker 1 never has a task of its own. Under this policy it steals all the time. */
+	[WS_BUSY_THIEF] = { "busy thief", "workload=pushpop:64k terminate=master" },
 	/*
 	 * Each worker keeps to its own queue, so any line that they share is shared
 	 * falsely. With no padding within a queue, the two bottoms are pad apart.

@@ -1,0 +1,68 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# wsbench check catches each classic mistake, when it is planted in a correct queue.
+# test-timeout: 900
+# shellcheck disable=SC2016
+. "$(dirname "$0")/../lib/tap.sh"
+cp examples/chase_lev.h selftests/data/queues/*.h "$tmp"
+cd "$tmp" || exit
+export XDG_CACHE_HOME="$tmp/cache"
+
+# catches MISTAKE FILE FAULT SED-SCRIPT
+catches() {
+	sed -E "$4" "$2" > planted.h
+	capture wsbench check --queue planted.h
+	check_match "$1" "^1 planted: FAULT: .*($3)" "$status $out$err"
+}
+
+twice='ran twice'
+wrong='ran twice|corrupt|lost|may not see|left a task'
+
+catches "no fence in pop" chase_lev.h "$twice" "/pairs with the thief/d"
+check_match "the trace shows the stale read, with its field and its source" \
+	'^owner +reads top = 0 \(stale\) +planted.h:46 +top = atomic_load' "$out"
+check "the trace is short" test "$(echo "$out" | grep -cE '^(owner|thief)')" -le 36
+first=$out
+capture sh -c "$(echo "$out" | sed -n 's/^To repeat it: //p')"
+check_equal "its command repeats it" "1 $first" "$status $out"
+check_match "it says what it did not cover" '^Not covered: ' "$out"
+
+catches "no fence in steal" chase_lev.h "$twice" "/pairs with the owner/d"
+catches "a fence that is too weak" chase_lev.h "$twice" "/pairs with the thief/s/seq_cst/acq_rel/"
+catches "the index is published before the slot" chase_lev.h "$wrong" \
+	"/bottom \+ 1, memory_order_release/s/release/relaxed/"
+catches "no acquire of bottom" chase_lev.h "$wrong" "/if \(top >= /s/acquire/relaxed/"
+catches "the slot is read after the CAS" chase_lev.h "$wrong" \
+	'/slots\[top & /d; s/return (atomic_compare.*top) \+ 1\);/if (!\1 + 1)) return false;\
+	*task = q->slots[top \& q->mask]; return true;/'
+catches "no CAS for the last task" chase_lev.h "$twice" "s/top < last/top <= last/"
+catches "a weak CAS for the last task" chase_lev.h "left a task|lost" "/won = /s/strong/weak/"
+catches "unsigned indices" chase_lev.h "$wrong" "s/\bint64_t/uint64_t/"
+catches "full one task late" chase_lev.h "$wrong" "s/top > q->mask/& + 1/"
+catches "signed indices that wrap at 2^31" chase_lev.h "$wrong" "s/\bint64_t/int32_t/"
+check_match "it says when" 'after 2147483646 tasks' "$out"
+catches "8-bit cursors that cannot tell full from empty" fifo.h "$wrong" \
+	"s/uint32_t/uint8_t/; s/\(position\)\(tail - head\)/tail - head/; s/>= q->size/>= (long)q->size/"
+catches "a 16-bit head that wraps under a sleeping thief" fifo.h "$twice" "s/uint32_t/uint16_t/"
+check_match "it shows the laps as one step" '65536 times' "$out"
+catches "a read after unlock" locked.h "$wrong" 's/(\*task = \*slot;) (spin_unlock\(q\);)/\2 \1/'
+catches "an unlock without a release" locked.h "$wrong" "s/order_release/order_relaxed/"
+catches "a lock that is not given back" locked.h hangs "/after finding nothing/d"
+catches "a loop that touches nothing" locked.h hangs "s/.*after finding nothing.*/for (;;);/"
+catches "a crash" locked.h "crashed .Segm" "s/q->ring = slots/q->ring = NULL/"
+catches "a size that is never 0" fifo.h "size of an empty" "s/tail - head\);$/tail - head) + 1;/"
+catches "THE without its store-load order" the.h "$wrong" \
+	"s/q->tail = last;/atomic_store_explicit(\&q->tail, last, memory_order_release);/"
+catches "THE with no spare slot" the.h "$wrong" "s/q->size - 1/q->size/"
+
+capture wsbench check --queue chase_lev.h size=4
+check_match "no false alarm" '^0 chase_lev: no fault found' "$status $out"
+check_match "it got past 2^32 tasks" 'pass 2\^32' "$out"
+
+for words in "" "deque=split workers=2" "deque=split size=128" "deque=none" "--queue missing.h" \
+	"--queue fifo.h --queue the.h"; do
+	# shellcheck disable=SC2086
+	capture wsbench check $words
+	check_match "check $words is refused" '^2 wsbench: ' "$status $err"
+done
+tap_done

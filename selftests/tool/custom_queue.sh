@@ -1,0 +1,104 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# A user's own queue in run and replay: names, the cache, mistakes, crashes and hangs.
+# test-timeout: 900
+. "$(dirname "$0")/../lib/tap.sh"
+cp examples/chase_lev.h "$tmp/mine.h"
+cp selftests/data/queues/*.h "$tmp"
+cd "$tmp" || exit
+export XDG_CACHE_HOME="$tmp/cache"
+
+# runs FILTER ARGUMENT...: that part of each run, sorted.
+runs() {
+	filter=$1
+	shift
+	wsbench run --format json "$@" 2> err | jq -c "[.runs[] | $filter] | unique"
+}
+
+small="workload=fib:15"
+hash=$(sha256sum < mine.h | cut -d ' ' -f 1)
+
+check_equal "it is the design that runs, and its hash is saved" \
+	"[[\"mine\",\"user\",\"ok\",610,\"$hash\"]]" \
+	"$(runs '[.config.deque, .backend, .verdict, .answer.value, .queue_sha256]' \
+		--queue mine.h $small -o saved.json)"
+printf '#!/bin/sh\necho "$*" >> %s/calls; exec cc "$@"\n' "$tmp" > counting-cc
+chmod +x counting-cc
+for _ in first second; do
+	CC=./counting-cc wsbench run --queue mine.h $small > /dev/null
+done
+check_equal "a repeat is not compiled again" 1 "$(grep -c -- ' -c ' calls)"
+
+workloads=fib:12,uts:T6,queens:6,pushpop:1k,wide:3k,list:99,stall:9,array:3k,mark:random:1k
+workloads=$workloads,stream:2k,refine:1k:heap=1k,dedup:1k,collect:1k
+check_equal "every workload is right, with a tiny ring and each overflow policy" '["ok"]' \
+	"$(runs .verdict --queue mine.h size=4 workers=3 -r 1 --warmup 0 \
+		-L overflow=shared,refill,private -L workload=$workloads)"
+check_equal "it overflows, and is counted" "[true]" \
+	"$(runs '.total.overflow_push > 2900' --queue mine.h size=4 workers=1 workload=wide:3k)"
+check_equal "it runs beside a built-in design" '["mine","split"]' \
+	"$(runs .config.deque --queue mine.h $small -L deque=mine,split -r 2)"
+
+mkdir old
+printf '\357\273\277' | cat - fifo.h | sed 's/$/\r/' > old/mine.h
+cp locked.h "a \"b\".h"
+cp the.h split.h
+check_equal "several files make a sweep, whatever their names and line ends" \
+	'[["a__b_","ok"],["mine","ok"],["mine-2","ok"],["split-2","ok"]]' \
+	"$(runs '[.config.deque, .verdict]' --queue mine.h --queue old/mine.h --queue a\ *.h \
+		--queue split.h $small -r 1)"
+check_match "a changed name is announced" 'old/mine.h is deque=mine-2' "$(cat err)"
+
+for name in first second; do
+	wsbench run --machine large --queue locked.h $small workers=8 -o $name.json > /dev/null
+done
+check "a simulation repeats" cmp first.json second.json
+check_match "its lines are named by field" '^queue [0-7]: head, lock, tail$' \
+	"$(jq -r '.runs[0].lines[].name' first.json)"
+
+capture wsbench replay saved.json
+check_match "replay compiles nothing by itself" "^2 .*add --queue .*$hash" "$status $err"
+capture wsbench replay saved.json --queue old/mine.h
+check_match "nor takes another version" "^2 .*$hash" "$status $err"
+cp mine.h renamed.h
+check "it takes the same file under any name" wsbench replay saved.json --queue renamed.h
+check "or a built-in design in its place" wsbench replay saved.json deque=abp
+check "show needs no file" wsbench show saved.json
+
+# refused NAME PATTERN SED-SCRIPT
+refused() {
+	sed -E "$3" mine.h > bad.h
+	capture wsbench run --queue bad.h $small -L deque=split,bad -o none.json
+	check_match "$1" "^2 no file .*$2" \
+		"$status $([ -e none.json ] || echo no file) $(echo "$err" | tr '\n' ' ')"
+}
+refused "a missing function" "wsq_steal.* undeclared" "s/wsq_steal/steal/"
+refused "a syntax error, at the user's own line" "bad.h:23:.*error" "23s/$/ oops/"
+refused "a missing header" "nothing.h" "1s/^/#include \"nothing.h\"\n/"
+refused "a function that exists nowhere" "undefined symbol: nowhere" \
+	"s/q->slots = slots;/void nowhere(void); nowhere();/"
+iconv -t UTF-16 mine.h > wide.h
+capture wsbench run --queue wide.h
+check_match "UTF-16" '^2 .*save it as UTF-8' "$status $err"
+capture wsbench run --queue /dev/zero
+check_match "an endless file" '^2 .*at most 1 MiB' "$status $err"
+capture env CC=/no/compiler wsbench run --queue mine.h
+check_match "no compiler" '^4 .*needs a C compiler' "$status $(echo "$err" | tail -n 1)"
+
+# survives NAME PATTERN CODE ARGUMENT...: with that code in pop, split's runs are all saved.
+survives() {
+	name=$1 pattern=$2
+	sed "s/^\tbool won;/& $3/" mine.h > broken.h
+	shift 3
+	capture wsbench run --queue broken.h $small workers=2 -L deque=broken,split -r 2 \
+		--warmup 0 -o kept.json "$@"
+	check_match "$name" "^1 2 .*$pattern" "$status $(jq -j '.runs |
+		(map(select(.config.deque == "split" and .verdict == "ok")) | length), " ",
+		map(.reason // "")[]' kept.json) $(echo "$err" | tr '\n' ' ')"
+}
+survives "a crash" "deque=broken crashed" "__builtin_trap();"
+survives "a simulated crash" "deque=broken crashed" "__builtin_trap();" --backend sim
+survives "a hang" "deque=broken hangs" "for (;;);" timeout_ms=3000
+survives "a simulated hang" "deque=broken hangs" "for (;;);" --backend sim
+survives "lost tasks" "tasks were queued" "if (last == 3) return q->bottom--, wsq_pop(q, task);"
+tap_done

@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0
+/* <wsbench/split.h> as a program embeds it, with its own struct, atomics and heavy barrier. */
+#include <kselftest_harness.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <wsbench/split.h>
+
+#define CAPACITY 8
+#define THIEVES 3
+#define TASKS 200000
+
+/* Longer than the words that are unrolled, and not a whole number of them. */
+struct task {
+	unsigned int number;
+	unsigned char bytes[39];
+} __attribute__((packed));
+
+struct ring {
+	struct ws_split queue;
+	ws_split_word slots[CAPACITY * WS_SPLIT_WORDS(sizeof(struct task))];
+};
+
+static struct ring rings[1 + THIEVES];
+static unsigned int runs[TASKS];
+static bool finished;
+
+static void set_up(struct ring *ring, ws_split_word rescue_ns)
+{
+	memset(ring, 0xa5, sizeof(*ring));
+	if (!ws_split_init(&ring->queue, ring->slots, CAPACITY, sizeof(struct task), rescue_ns))
+		abort();
+}
+
+static struct task make(unsigned int number)
+{
+	struct task task = { number };
+
+	memset(task.bytes, (int)number, sizeof(task.bytes));
+	return task;
+}
+
+static bool push(unsigned int number)
+{
+	const struct task task = make(number);
+
+	return ws_split_push(&rings->queue, &task, sizeof(task));
+}
+
+static void run(const struct task *task)
+{
+	const struct task whole = make(task->number);
+
+	if (memcmp(task, &whole, sizeof(whole)) != 0)
+		abort();
+	__atomic_fetch_add(&runs[task->number], 1, __ATOMIC_RELAXED);
+}
+
+static void drain(struct ring *ring)
+{
+	struct task task;
+
+	while (ws_split_pop(&ring->queue, &task, sizeof(task)))
+		run(&task);
+}
+
+TEST(only_a_power_of_two_in_range_is_a_capacity)
+{
+	static const size_t refused[] = { 0, 1, 6, 2 * WS_SPLIT_MAX_CAPACITY };
+
+	for (size_t i = 0; i < ARRAY_SIZE(refused); i++)
+		EXPECT_FALSE(ws_split_init(&rings->queue, rings->slots, refused[i], 8, 0));
+}
+
+TEST(the_owner_sees_a_bounded_stack)
+{
+	struct task task;
+
+	set_up(rings, 0);
+	for (unsigned int i = 0; i < CAPACITY; i++)
+		ASSERT_TRUE(push(i));
+	EXPECT_FALSE(push(CAPACITY));
+	EXPECT_EQ(CAPACITY, ws_split_length(&rings->queue));
+	for (unsigned int i = CAPACITY; i--;) {
+		ASSERT_TRUE(ws_split_pop(&rings->queue, &task, sizeof(task)));
+		EXPECT_TRUE(task.number == i);
+	}
+	EXPECT_FALSE(ws_split_pop(&rings->queue, &task, sizeof(task)));
+	EXPECT_EQ(0, ws_split_length(&rings->queue));
+}
+
+TEST(a_silent_owner_loses_its_tasks_only_to_a_rescue)
+{
+	struct task task;
+
+	for (int rescues = 0; rescues < 2; rescues++) {
+		bool stolen = false;
+
+		set_up(rings, rescues ? WS_SPLIT_RESCUE_NS : 0);
+		ASSERT_TRUE(push(7));
+		for (int tries = 0; tries < 20 && !stolen; tries++) {
+			usleep(1000);
+			stolen = ws_split_steal(&rings->queue, &task, sizeof(task));
+		}
+		EXPECT_EQ(rescues, stolen);
+	}
+	EXPECT_TRUE(task.number == 7);
+}
+
+/* The last thief takes single tasks, from each of the others in turn. */
+static void *steal(void *argument)
+{
+	struct ring *own = argument;
+	struct task task;
+
+	for (size_t turn = 0; !__atomic_load_n(&finished, __ATOMIC_RELAXED); turn++) {
+		if (own == &rings[THIEVES] ?
+			    ws_split_steal(&rings[turn % THIEVES].queue, &task, sizeof(task)) :
+			    ws_split_steal_half(&rings->queue, &own->queue, &task, sizeof(task)))
+			run(&task);
+		drain(own);
+	}
+	return NULL;
+}
+
+TEST(every_task_runs_once_and_whole)
+{
+	pthread_t thieves[THIEVES];
+
+	for (int i = 0; i <= THIEVES; i++)
+		set_up(&rings[i], WS_SPLIT_RESCUE_NS);
+	for (int i = 0; i < THIEVES; i++)
+		ASSERT_EQ(0, pthread_create(&thieves[i], NULL, steal, &rings[1 + i]));
+	for (unsigned int number = 0; number < TASKS; number++) {
+		while (!push(number))
+			drain(rings);
+		if (number % 10000 == 0)
+			usleep(200);
+	}
+	drain(rings);
+	__atomic_store_n(&finished, true, __ATOMIC_RELAXED);
+	for (int i = 0; i < THIEVES; i++)
+		pthread_join(thieves[i], NULL);
+	for (unsigned int number = 0; number < TASKS; number++)
+		ASSERT_EQ(1, runs[number]);
+}
+
+TEST_HARNESS_MAIN

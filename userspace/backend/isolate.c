@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The child leaves its run's description as JSON, a NUL and its record in a file in memory. */
+#include "backend/isolate.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "backend/ops.h"
+#include "queues/designs.h"
+#include "util/file.h"
+#include "util/interrupt.h"
+
+/* A run that has not ended this long after it was told to stop is hung. */
+#define GRACE_S 5
+
+/* The simulator counts a time-out in simulated time, so it gets no limit here. */
+static void expect_within(const struct ws_backend *backend, u64 limit_ms)
+{
+	if (!backend->model)
+		alarm(DIV_ROUND_UP(limit_ms, 1000) + GRACE_S);
+}
+
+/* It notices a hang by itself, unless that is an empty loop, in which it never gets control. */
+static void wait_for_run(struct ws_backend *backend)
+{
+	const struct itimerval cpu_time = { .it_value.tv_sec = backend->model ? GRACE_S : 0 };
+
+	do
+		setitimer(ITIMER_VIRTUAL, &cpu_time, NULL);
+	while (!ws_backend_wait(backend, backend->model ? NSEC_PER_SEC : WS_FOREVER));
+	setitimer(ITIMER_VIRTUAL, &(struct itimerval){}, NULL);
+	alarm(0);
+}
+
+static int run_child(struct ws_backend *backend, const struct ws_config *config, int fd)
+{
+	struct ws_record *record;
+	const char *text;
+	int status;
+
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	signal(SIGALRM, SIG_DFL);
+	expect_within(backend, config->duration_ms + config->timeout_ms);
+	status = ws_backend_arm(backend, config);
+	expect_within(backend, config->duration_ms + config->timeout_ms);
+	status = status ?: ws_backend_start(backend);
+	if (status)
+		return status;
+	wait_for_run(backend);
+
+	status = ws_backend_record(backend, &record);
+	if (status)
+		return status;
+	text = ws_need(json_dumps(ws_backend_describe_run(backend), 0));
+	if (!ws_write_all(fd, text, strlen(text) + 1) || !ws_write_all(fd, record, record->bytes))
+		return ws_complain(WS_EXIT_UNABLE, "cannot hand over the run's record: %m");
+	return WS_EXIT_OK;
+}
+
+/* Wait for @child, and pass on a Ctrl-C. The pipe @alive closes when it ends. */
+static int await(pid_t child, int alive)
+{
+	int ending = 0;
+
+	if (!ws_sleep_on(alive, WS_FOREVER, true)) {
+		kill(child, SIGINT);
+		ws_sleep_on(alive, GRACE_S * NSEC_PER_SEC, false);
+		kill(child, SIGALRM);
+	}
+	while (waitpid(child, &ending, 0) < 0 && errno == EINTR)
+		;
+	return ending;
+}
+
+static int explain(const struct ws_config *config, int signal_number)
+{
+	const char *name = ws_designs[config->deque]->name;
+
+	if (signal_number == SIGALRM || signal_number == SIGVTALRM)
+		return ws_complain(WS_EXIT_FAILED,
+				   "deque=%s hangs: its run did not end when told to; %s", name,
+				   "wsbench check may show why");
+	return ws_complain(WS_EXIT_FAILED, "deque=%s crashed (%s); wsbench check may show why",
+			   name, strsignal(signal_number));
+}
+
+static int collect(int fd, struct ws_record **record, json_t **description)
+{
+	size_t size = 0, start;
+	char *data = ws_need(lseek(fd, 0, SEEK_SET) ? NULL : ws_read_fd(fd, &size));
+	struct ws_error error = { "it ended the process" };
+	int status = WS_EXIT_OK;
+
+	*description = json_loads(data, 0, NULL);
+	start = strlen(data) + 1;
+	if (*description && start < size)
+		memmove(data, data + start, size - start);
+	if (!*description || start >= size ||
+	    ws_record_decode(record, data, size - start, &error)) {
+		json_decref(*description);
+		status = ws_complain(WS_EXIT_FAILED, "the run left no sound record: %s",
+				     error.text);
+	}
+	free(data);
+	return status;
+}
+
+int ws_backend_run_isolated(struct ws_backend *backend, const struct ws_config *config,
+			    struct ws_record **record, json_t **description)
+{
+	const int fd = memfd_create("record", MFD_CLOEXEC);
+	int alive[2] = { -1, -1 }, status, ending;
+	pid_t child;
+
+	fflush(NULL);
+	child = fd < 0 || pipe(alive) ? -1 : fork();
+	if (!child)
+		_exit(run_child(backend, config, fd));
+	if (child < 0)
+		status = ws_complain(WS_EXIT_UNABLE, "cannot start a process for the run: %m");
+	close(alive[1]);
+	if (child > 0) {
+		ending = await(child, alive[0]);
+		status = WIFSIGNALED(ending) ? explain(config, WTERMSIG(ending)) :
+					       WEXITSTATUS(ending);
+	}
+	status = status ?: collect(fd, record, description);
+	close(alive[0]);
+	close(fd);
+	return status;
+}

@@ -1,0 +1,299 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The checker's scheduler. It also notices a call that never returns, and a crash. */
+#include "check/execution.h"
+
+#include <setjmp.h>
+#include <signal.h>
+#include <sys/time.h>
+
+#include "base/random.h"
+#include "check/memory.h"
+#include "sim/fiber.h"
+
+/*
+ * A call that makes this many accesses is probably waiting for another thread, so from then on no
+ * thread is held back, and its steps are not recorded. If it goes on much longer, it hangs.
+ */
+#define BLOCKED_ACCESSES 200
+#define HUNG_ACCESSES 20000
+#define HUNG_BLOCKS 20000000
+
+/* An access takes the host about as long as this many basic blocks. */
+#define EFFORT_OF_ACCESS 16
+
+/* The period of a timer on the process's CPU time, and about as much effort. */
+#define TICK_US 250000
+#define EFFORT_OF_TICK 100000000
+
+struct thread {
+	struct ws_fiber fiber;
+	u32 identity;
+	bool alone;
+	bool recorded;
+	bool ended;
+	u32 accesses;
+	u32 call_accesses;
+	u32 call_blocks;
+	u64 stalled_until; /* a number of calls */
+};
+
+static const int crashes[] = { SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP };
+
+struct ws_trace ws_trace;
+u64 ws_effort;
+
+static struct {
+	struct thread threads[WS_CHECK_THREADS];
+	struct thread *current; /* NULL on the host's own stack */
+	struct ws_fiber host;
+	const struct ws_schedule *schedule;
+	void (*body)(u32 thread);
+	u64 random;
+	u64 calls;
+	bool stalled;
+	sigjmp_buf crashed;
+	struct sigaction old_actions[ARRAY_SIZE(crashes)];
+	stack_t old_stack;
+} checker;
+
+#define for_each_thread(thread)                       \
+	for (struct thread *thread = checker.threads; \
+	     thread < checker.threads + checker.schedule->nr_threads; thread++)
+
+static void switch_to(struct thread *next)
+{
+	struct thread *previous = checker.current;
+
+	checker.current = next;
+	if (next != previous)
+		ws_fiber_switch(previous ? &previous->fiber : &checker.host,
+				next ? &next->fiber : &checker.host);
+}
+
+/* Choose a thread other than the caller that has not ended. It is NULL if there is none. */
+static struct thread *choose_other(bool even_stalled)
+{
+	struct thread *ready[WS_CHECK_THREADS];
+	u32 count = 0;
+
+	for_each_thread(thread)
+	{
+		if (thread != checker.current && !thread->ended &&
+		    (even_stalled || thread->stalled_until <= checker.calls))
+			ready[count++] = thread;
+	}
+	return count ? ready[ws_random_below(&checker.random, count)] : NULL;
+}
+
+/* The caller cannot go on. If all others are stalled, one of them goes on early. */
+static struct thread *choose_successor(void)
+{
+	struct thread *next = choose_other(false) ?: choose_other(true);
+
+	if (next)
+		next->stalled_until = 0;
+	return next;
+}
+
+static void thread_main(void)
+{
+	for (;;) {
+		checker.body(checker.current - checker.threads);
+		checker.current->ended = true;
+		switch_to(choose_successor());
+	}
+}
+
+static int create_fibers(void)
+{
+	for (u32 i = 0; i < WS_CHECK_THREADS; i++) {
+		if (checker.threads[i].fiber.stack)
+			ws_fiber_destroy(&checker.threads[i].fiber);
+		if (ws_fiber_create(&checker.threads[i].fiber, thread_main))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static void on_crash(int number)
+{
+	if (!checker.current) {
+		signal(number, SIG_DFL);
+		raise(number);
+	}
+	ws_trace.fault = WS_FAULT_CRASH;
+	ws_trace.culprit = number;
+	siglongjmp(checker.crashed, 1);
+}
+
+/* The compiler puts no hook into an empty loop, so only a timer can notice one. */
+static void on_tick(int number)
+{
+	static u64 last_effort;
+
+	if (checker.current && ws_effort == last_effort) {
+		ws_effort += EFFORT_OF_TICK;
+		ws_trace.fault = WS_FAULT_HANG;
+		ws_trace.culprit = checker.current->identity;
+		siglongjmp(checker.crashed, 1);
+	}
+	last_effort = ws_effort;
+}
+
+int ws_execution_open(void)
+{
+	static const struct itimerval ticks = { { .tv_usec = TICK_US }, { .tv_usec = TICK_US } };
+	static char stack[64 << 10];
+	struct sigaction action = { .sa_handler = on_tick,
+				    .sa_flags = SA_ONSTACK | SA_NODEFER | SA_RESTART };
+
+	sigaction(SIGVTALRM, &action, NULL);
+	setitimer(ITIMER_VIRTUAL, &ticks, NULL);
+	action.sa_handler = on_crash;
+	sigaltstack(&(stack_t){ .ss_sp = stack, .ss_size = sizeof(stack) }, &checker.old_stack);
+	for (size_t i = 0; i < ARRAY_SIZE(crashes); i++)
+		sigaction(crashes[i], &action, &checker.old_actions[i]);
+	return create_fibers();
+}
+
+void ws_execution_close(void)
+{
+	setitimer(ITIMER_VIRTUAL, &(struct itimerval){}, NULL);
+	for (size_t i = 0; i < ARRAY_SIZE(crashes); i++)
+		sigaction(crashes[i], &checker.old_actions[i], NULL);
+	sigaltstack(&checker.old_stack, NULL);
+}
+
+void ws_execution_run(const struct ws_schedule *schedule, void (*body)(u32 thread))
+{
+	checker.schedule = schedule;
+	checker.body = body;
+	checker.random = schedule->seed;
+	checker.calls = 0;
+	checker.stalled = false;
+	for_each_thread(thread) *thread = (struct thread){ thread->fiber, thread - checker.threads,
+							   .recorded = true };
+	ws_trace.fault = WS_FAULT_NONE;
+	ws_trace.count = 0;
+
+	if (!sigsetjmp(checker.crashed, 0))
+		switch_to(checker.threads);
+	checker.current = NULL;
+
+	/* A fault leaves threads in mid-call. Their stacks were just unmapped, so new ones fit. */
+	if (ws_trace.fault)
+		(void)!create_fibers();
+}
+
+bool ws_execution_stalled(void)
+{
+	return checker.stalled;
+}
+
+void ws_execution_fault(enum ws_fault fault, u64 culprit)
+{
+	ws_trace.fault = fault;
+	ws_trace.culprit = culprit;
+	switch_to(NULL);
+	__builtin_unreachable();
+}
+
+void ws_execution_hold_others(bool hold)
+{
+	checker.current->alone = hold;
+}
+
+void ws_execution_hand_over(void)
+{
+	switch_to(choose_other(false) ?: checker.current);
+}
+
+void ws_execution_synchronize(void)
+{
+	for (u32 i = 0; i < 2 * WS_CHECK_THREADS; i++)
+		ws_cells_fence(i % WS_CHECK_THREADS, __ATOMIC_SEQ_CST);
+}
+
+void ws_execution_act_alone(u32 thread, bool recorded)
+{
+	checker.current->identity = thread;
+	checker.current->alone = true;
+	checker.current->recorded = recorded;
+}
+
+void ws_execution_begin_call(void)
+{
+	checker.current->call_accesses = 0;
+	checker.current->call_blocks = 0;
+	checker.calls += !checker.current->alone;
+}
+
+u32 ws_execution_identity(void)
+{
+	return checker.current->identity;
+}
+
+void ws_execution_record(struct ws_step step)
+{
+	const struct thread *self = checker.current;
+
+	step.thread = self->identity;
+	if (self->recorded && ws_trace.count < WS_MOST_STEPS &&
+	    (self->call_accesses < BLOCKED_ACCESSES || step.kind == WS_STEP_RETURN))
+		ws_trace.steps[ws_trace.count++] = step;
+}
+
+bool ws_execution_shares(const void *at)
+{
+	return checker.current && !checker.schedule->unobserved &&
+	       (uintptr_t)at - (uintptr_t)checker.current->fiber.stack >= WS_STACK_BYTES;
+}
+
+static bool stalls_here(struct thread *self)
+{
+	for (u32 i = 0; i < WS_MOST_STALLS; i++) {
+		const struct ws_stall *stall = &checker.schedule->stalls[i];
+
+		if (stall->access == self->accesses && stall->thread == self - checker.threads) {
+			self->stalled_until = checker.calls + stall->calls;
+			checker.stalled = true;
+			return true;
+		}
+	}
+	return false;
+}
+
+void ws_execution_step(void)
+{
+	const u32 odds = checker.schedule->switch_odds;
+	struct thread *self = checker.current;
+
+	ws_effort += EFFORT_OF_ACCESS;
+	self->accesses++;
+	if (++self->call_accesses > HUNG_ACCESSES)
+		ws_execution_fault(WS_FAULT_HANG, self->identity);
+
+	if (self->call_accesses > BLOCKED_ACCESSES)
+		switch_to(choose_other(true) ?: self);
+	else if (self->alone)
+		return;
+	else if (stalls_here(self) || (odds && !ws_random_below(&checker.random, odds)))
+		switch_to(choose_other(false) ?: self);
+}
+
+void ws_execution_spend(void)
+{
+	ws_effort++;
+	if (checker.current && ++checker.current->call_blocks > HUNG_BLOCKS)
+		ws_execution_fault(WS_FAULT_HANG, checker.current->identity);
+}
+
+u32 ws_execution_draw_age(void)
+{
+	u64 bits;
+
+	if (!checker.schedule->weak || checker.current->alone)
+		return 0;
+	bits = ws_random(&checker.random);
+	return bits & 1 ? (bits >> 1) % 8 : 0;
+}

@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Runs a few threads on the simulator's fibers, and switches between them at random before any
+ * access to shared memory. One such run is an execution.
+ */
+#ifndef WS_EXECUTION_H
+#define WS_EXECUTION_H
+
+#include "check/trace.h"
+
+#define WS_MOST_STALLS 2
+
+struct ws_schedule {
+	u64 seed;
+	u32 nr_threads;
+	u32 switch_odds; /* a thread switches before one access in this many; 0 is never */
+	bool weak;	 /* loads may be stale */
+	bool unobserved; /* accesses go straight to real memory */
+
+	/* Before that @access of its own, from 1, @thread waits while the others make @calls. */
+	struct ws_stall {
+		u32 thread;
+		u32 access;
+		u32 calls;
+	} stalls[WS_MOST_STALLS];
+};
+
+/* The steps of the last execution. */
+extern struct ws_trace ws_trace;
+
+/* Accesses and basic blocks so far. Budgets count this and not time, so that a check repeats. */
+extern u64 ws_effort;
+
+/* Get ready for executions, and catch crashes until ws_execution_close(). A negative errno. */
+int __must_check ws_execution_open(void);
+void ws_execution_close(void);
+
+/* Run @body(thread) for each thread, thread 0 first, until all have ended or one finds a fault. */
+void ws_execution_run(const struct ws_schedule *schedule, void (*body)(u32 thread));
+
+/* Whether a thread reached its stall in the last execution. */
+bool ws_execution_stalled(void);
+
+/* The rest is for a running thread. */
+
+/* End the execution. */
+__attribute__((__noreturn__)) void ws_execution_fault(enum ws_fault fault, u64 culprit);
+
+/* Make every thread see all that the others have done, as joining them would. */
+void ws_execution_synchronize(void);
+
+/* While @hold is set, switch to no other thread unless blocked. */
+void ws_execution_hold_others(bool hold);
+
+/* Let another thread run now, if one is not stalled. */
+void ws_execution_hand_over(void);
+
+/*
+ * Act as @thread until the next such call, and switch to no other thread unless blocked. Unless
+ * @recorded, the steps are left out of the trace.
+ */
+void ws_execution_act_alone(u32 thread, bool recorded);
+
+/* A call on the queue begins. */
+void ws_execution_begin_call(void);
+
+/* The thread as which the caller acts. */
+u32 ws_execution_identity(void);
+
+/* Add @step to the trace, as a step of the caller's. */
+void ws_execution_record(struct ws_step step);
+
+/* For the compiler's hooks. */
+
+/* Whether @at is memory that threads may share. False outside an execution. */
+bool ws_execution_shares(const void *at);
+
+/* The caller is about to access shared memory. Other threads may run first. */
+void ws_execution_step(void);
+
+/* The caller enters a basic block. */
+void ws_execution_spend(void);
+
+/* How many stores old a value the next load should try to read. */
+u32 ws_execution_draw_age(void);
+
+#endif

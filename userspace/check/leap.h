@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Takes a queue to where billions of tasks would have taken it, without running them. If each of
+ * its words grows by the same step in every lap of WS_LAP_TASKS tasks, many laps are one addition.
+ *
+ * A leap must never cross a point where a field wraps, or it would reach a state that the queue
+ * cannot. So the caller leaps only up to the next power of two, and runs a real lap across that.
+ */
+#ifndef WS_LEAP_H
+#define WS_LEAP_H
+
+#include "check/memory.h"
+
+#define WS_LAP_TASKS (1U << 16)
+
+struct ws_leap {
+	u32 count;
+	struct ws_counter_word {
+		void *at;
+		u32 size;
+		u64 step;
+	} words[WS_MOST_CELLS];
+};
+
+/*
+ * Learn from the lap just played, whose cells have not been ended. In all, @laps have been played.
+ * Return false if the queue's words are not plain counters that started near 0.
+ */
+bool ws_leap_learn(struct ws_leap *leap, u64 laps);
+
+/* Whether the lap just played changed the queue as that one did. */
+bool ws_leap_holds(const struct ws_leap *leap);
+
+void ws_leap_over(const struct ws_leap *leap, u64 laps);
+
+#endif

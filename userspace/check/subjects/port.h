@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The kernel's vocabulary for a check, as C11 atomics, so that the checker sees each ordering. */
+#ifndef WS_PORT_H
+#define WS_PORT_H
+
+#include "check/subject.h"
+#include "port/kernel_types.h"
+#include "port/no_trace.h"
+
+#define READ_ONCE(x) __atomic_load_n(&(x), __ATOMIC_RELAXED)
+#define WRITE_ONCE(x, value) __atomic_store_n(&(x), value, __ATOMIC_RELAXED)
+#define smp_load_acquire(at) __atomic_load_n(at, __ATOMIC_ACQUIRE)
+#define smp_store_release(at, value) __atomic_store_n(at, value, __ATOMIC_RELEASE)
+#define cmpxchg(at, old, new) __sync_val_compare_and_swap(at, old, new)
+#define ws_atomic_add(word, n) __sync_add_and_fetch(word, n)
+
+#define smp_mb() __atomic_thread_fence(__ATOMIC_SEQ_CST)
+#define smp_rmb() __atomic_thread_fence(__ATOMIC_ACQUIRE)
+#define ws_light_barrier() __atomic_signal_fence(__ATOMIC_SEQ_CST)
+#define ws_heavy_barrier(peer) ws_check_interrupt((peer)->index)
+#define ws_multi_copy_atomic() false
+
+#define cpu_relax() ((void)0)
+#define ws_ticks() 1
+
+struct ws_thread {
+	unsigned int index;
+};
+
+struct ws_signal {
+	u32 count;
+};
+
+#endif

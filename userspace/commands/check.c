@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0
+/* wsbench check: hunt for lost, doubled and corrupted tasks, and for hangs, in one queue. */
+#include <stdlib.h>
+
+#include "commands/table.h"
+#include "custom/queue.h"
+#include "view/check.h"
+
+static int read_parameters(const struct ws_args *args, struct ws_config *config)
+{
+	const u64 known = BIT_ULL(WS_PARAM_deque) | BIT_ULL(WS_PARAM_size) | BIT_ULL(WS_PARAM_seed);
+	const int status = ws_args_config(args, 0, config);
+
+	if (status)
+		return status;
+	if (config->given & ~known)
+		return ws_complain(WS_EXIT_USAGE, "%s: check takes only deque, size and seed",
+				   ws_params[__ffs(config->given & ~known)].name);
+	if (config->given & BIT_ULL(WS_PARAM_size) && config->size > WS_CHECK_MOST_SLOTS)
+		return ws_complain(WS_EXIT_USAGE, "size=%llu: must be at most %d in a check",
+				   config->size, WS_CHECK_MOST_SLOTS);
+	return WS_EXIT_OK;
+}
+
+/* @queues names the files of --queue, or is NULL. */
+static int read_request(const struct ws_args *args, const char *queues,
+			struct ws_check_request *request)
+{
+	const struct ws_custom_queue *queue;
+	struct ws_config config;
+	struct ws_error error;
+
+	if (read_parameters(args, &config))
+		return WS_EXIT_USAGE;
+	if (!(config.given & BIT_ULL(WS_PARAM_deque)) &&
+	    (!queues || ws_config_set(&config, "deque", queues, &error)))
+		return ws_complain(WS_EXIT_USAGE, "check needs one --queue FILE, or deque=NAME");
+	queue = ws_custom_queue(config.deque);
+	if (queue && !queue->path)
+		return ws_complain(WS_EXIT_USAGE,
+				   "deque=%s is in the module only: add --queue FILE", queue->name);
+	*request = (struct ws_check_request){
+		.design = config.deque,
+		.slots = config.given & BIT_ULL(WS_PARAM_size) ? config.size : 0,
+		.seed = config.seed,
+	};
+	return WS_EXIT_OK;
+}
+
+static int check_command(const struct ws_args *args)
+{
+	static struct ws_check_report report;
+	struct ws_check_request request;
+	char *queues;
+	int status;
+
+	status = ws_args_queues(args, &queues) ?: read_request(args, queues, &request);
+	free(queues);
+	status = status ?: ws_check_queue(&request, &report);
+	if (status)
+		return status;
+	ws_print_check(&request, &report, stdout);
+	return report.trace.fault ? WS_EXIT_FAILED : WS_EXIT_OK;
+}
+
+static const struct ws_usage usage = {
+	.name = "check",
+	.operands = "[deque=NAME] [size=N] [seed=N]",
+	.summary = "hunt for lost, doubled and corrupted tasks, and for hangs, in a queue",
+	.details =
+		"It tries many interleavings on weak memory, and needs a C compiler.\n"
+		"It exits with 1 if it finds a fault. Try: wsbench check --queue mine.h",
+	.options = { &ws_option_queue },
+};
+
+const struct ws_command ws_check_command = {
+	.usage = &usage,
+	.run = check_command,
+};

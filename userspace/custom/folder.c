@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The cache of compiled queues, and the short-lived folders in which they are built. */
+#include "custom/folder.h"
+
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "util/file.h"
+
+/* Make every missing folder above @path. A failure shows when @path is used. */
+static void make_parents(char *path)
+{
+	for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
+		*slash = '\0';
+		mkdir(path, 0700);
+	}
+}
+
+int ws_folder_cache(const char **cache)
+{
+	const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+	static char *path;
+	struct stat found;
+
+	if (!path && base && *base == '/')
+		path = ws_sprintf("%s/wsbench/queues", base);
+	else if (!path && home && *home == '/')
+		path = ws_sprintf("%s/.cache/wsbench/queues", home);
+	if (!path)
+		return ws_complain(WS_EXIT_UNABLE,
+				   "compiled queues need a cache: set HOME or XDG_CACHE_HOME");
+	make_parents(path);
+	if ((mkdir(path, 0700) && errno != EEXIST) || stat(path, &found))
+		return ws_complain(WS_EXIT_UNABLE, "%s: %m; XDG_CACHE_HOME chooses another folder",
+				   path);
+
+	/* Code from there is run, perhaps as root. */
+	if (found.st_uid != geteuid() || found.st_mode & (S_IWGRP | S_IWOTH))
+		return ws_complain(WS_EXIT_UNABLE,
+				   "%s: another user can write there; set XDG_CACHE_HOME", path);
+	*cache = path;
+	return WS_EXIT_OK;
+}
+
+int ws_folder_make(char **folder)
+{
+	const char *cache;
+	int status = ws_folder_cache(&cache);
+
+	if (status)
+		return status;
+	*folder = ws_sprintf("%s/build-XXXXXX", cache);
+	if (mkdtemp(*folder))
+		return WS_EXIT_OK;
+	free(*folder);
+	return ws_complain(WS_EXIT_UNABLE, "%s: %m; XDG_CACHE_HOME chooses another folder", cache);
+}
+
+static int remove_entry(const char *path, const struct stat *found, int kind, struct FTW *place)
+{
+	return remove(path);
+}
+
+void ws_folder_remove(char *folder)
+{
+	nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+	free(folder);
+}
+
+int ws_folder_write(const char *folder, const char *name, const char *text)
+{
+	char *path = ws_sprintf("%s/%s", folder, name);
+	int fd, status = WS_EXIT_OK;
+
+	make_parents(path);
+	fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	if (fd < 0 || !ws_write_all(fd, text, strlen(text)))
+		status = ws_complain(WS_EXIT_UNABLE, "%s: %m", path);
+	if (fd >= 0)
+		close(fd);
+	free(path);
+	return status;
+}

@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Running another program. Its input and output are files in memory, so no pipe can fill up. */
+#include "util/spawn.h"
+
+#include <spawn.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "util/file.h"
+
+static int run(const char *const *argv, int in, int out)
+{
+	posix_spawn_file_actions_t actions;
+	int err, status = -1;
+	pid_t child;
+
+	posix_spawn_file_actions_init(&actions);
+	posix_spawn_file_actions_adddup2(&actions, in, STDIN_FILENO);
+	posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
+	err = posix_spawnp(&child, argv[0], &actions, NULL, (char *const *)argv, environ);
+	posix_spawn_file_actions_destroy(&actions);
+	if (err)
+		return ws_complain(WS_EXIT_UNABLE, "cannot run %s: %s", argv[0], strerror(err));
+	while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+		;
+	return status ? WS_EXIT_FAILED : WS_EXIT_OK;
+}
+
+int ws_spawn(const char *const *argv, struct ws_span input, char **output)
+{
+	const int in = memfd_create("input", MFD_CLOEXEC);
+	const int out = memfd_create("output", MFD_CLOEXEC);
+	int status;
+
+	if (in < 0 || out < 0 || !ws_write_all(in, input.at, input.length) ||
+	    lseek(in, 0, SEEK_SET))
+		status = ws_complain(WS_EXIT_UNABLE, "cannot run %s: %m", argv[0]);
+	else
+		status = run(argv, in, out);
+	if (!status && output)
+		*output = ws_need(lseek(out, 0, SEEK_SET) ? NULL : ws_read_fd(out, NULL));
+	close(in);
+	close(out);
+	return status;
+}
