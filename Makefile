@@ -26,7 +26,7 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 KDIR ?= $(wildcard /lib/modules/$(shell uname -r)/build)
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
-LIBRARIES := libkmod jansson smartcols hwloc
+LIBRARIES := libkmod jansson smartcols hwloc zlib
 
 LIBRARY_CFLAGS := $(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null)
 WS_CPPFLAGS = -D_GNU_SOURCE -Iinclude -Ikmod -Iuserspace -Iuserspace/port -Ibuild/generated \

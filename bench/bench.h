@@ -32,9 +32,10 @@ struct ws_entrant {
 	/* For the engine, optional: take more from the record, or another time than the window. */
 	void (*read)(const struct ws_record *record, struct ws_lap *lap);
 
-	u64 stop_after_ns; /* ws_run_stopped() waits this much longer in each trial */
-	const char *peer;  /* its program */
-	u32 most_trials;   /* 0: no limit of its own */
+	u64 stop_after_ns;	      /* ws_run_stopped() waits this much longer in each trial */
+	const char *peer;	      /* its program */
+	const struct ws_graph *graph; /* for the engine to mark; may be NULL */
+	u32 most_trials;	      /* 0: no limit of its own */
 	u32 nr_laps;
 	struct ws_lap laps[WS_MOST_TRIALS];
 };
@@ -119,6 +120,8 @@ void ws_case_stream(void);
 void ws_case_collector(void);
 void ws_case_slices(void);
 void ws_case_stop(void);
+void ws_case_dump(void);
+void ws_case_jvm(void);
 void ws_case_accuracy(void);
 void ws_case_atomics(void);
 void ws_case_simulator(void);

@@ -23,7 +23,7 @@ static void ws_configure(struct ws_config *config, const char *words)
 /* The control thread stays where it is born, so its data starts as warm as a sequential copy's. */
 static struct ws_run *ws_launch(const struct ws_entrant *entrant)
 {
-	struct ws_host host = { .topology = &ws_bench.topology };
+	struct ws_host host = { .topology = &ws_bench.topology, .graph = entrant->graph };
 	cpu_set_t before, first;
 	struct ws_config config;
 	struct ws_error error;

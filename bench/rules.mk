@@ -10,7 +10,11 @@ bench:
 	@$(MAKE) bench-programs
 	@build/bench/bench $(CASES:%=-c %) $(TRIALS:%=-t %) $(BENCH_PEERS) $(PEERS)
 
-bench-programs: build/bench/bench $(BENCH_PEERS)
+bench-programs: build/wsbench build/bench/bench build/bench/Heap.class $(BENCH_PEERS)
+
+build/bench/Heap.class: selftests/data/Heap.java
+	$(call show,JAVA)
+	$(Q)javac -d $(@D) $<
 
 build/bench/bench: $(patsubst %.c,build/obj/%.o,$(wildcard bench/*.c)) build/libwsbench.a
 	$(link)

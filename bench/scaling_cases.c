@@ -104,6 +104,12 @@ void ws_case_scaling(void)
 	ws_table_finish(table, stdout);
 }
 
+/* lanes is left out: it is far behind, and its spinning workers take the host hours to simulate. */
+static bool ws_is_rival(u32 design)
+{
+	return design != WS_DESIGN_split && design != WS_DESIGN_lanes;
+}
+
 /* Add a row that compares split with each other design, and return its worst ratio. */
 static double ws_compare_designs(struct ws_table *table, const char *workload, u32 workers)
 {
@@ -116,7 +122,7 @@ static double ws_compare_designs(struct ws_table *table, const char *workload, u
 	for (u32 design = 0; design < WS_NR_DESIGNS; design++) {
 		double theirs;
 
-		if (design == WS_DESIGN_split)
+		if (!ws_is_rival(design))
 			continue;
 		theirs = ws_simulated_ns(workload, design, workers);
 		ws_table_cell(table, "%.2f", theirs / ours);
@@ -131,7 +137,7 @@ void ws_case_designs(void)
 
 	ws_table_column(table, "workers", WS_RIGHT);
 	for (u32 design = 0; design < WS_NR_DESIGNS; design++) {
-		if (design != WS_DESIGN_split)
+		if (ws_is_rival(design))
 			ws_table_column(table, ws_designs[design]->name, WS_RIGHT);
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(ws_sized); i++) {

@@ -40,7 +40,11 @@
 
 typedef unsigned long long ws_split_word;
 
+#ifdef __OPTIMIZE__
 #define WS_SPLIT_INLINE static inline __attribute__((__always_inline__))
+#else
+#define WS_SPLIT_INLINE static inline /* or GCC would warn about branches that cannot be taken */
+#endif
 #define WS_SPLIT_OUTLINE static __attribute__((__noinline__, __unused__))
 #define ws_split_unlikely(condition) __builtin_expect(!!(condition), 0)
 
@@ -103,9 +107,9 @@ struct ws_split_cursor {
 
 #define WS_SPLIT_QUEUE struct ws_split
 #define WS_SPLIT_CURSOR struct ws_split_cursor
-#define ws_split_at(queue, name) (&(queue)->name)
+#define ws_split_at(queue, name) (&(*(queue)).name)
 #define ws_split_bounds(queue) ((queue)->bounds)
-#define ws_split_setting(queue, name) ((queue)->name)
+#define ws_split_setting(queue, name) ((*(queue)).name)
 #define ws_split_count_slow_pop(queue) ((void)0)
 
 /*
@@ -114,10 +118,7 @@ struct ws_split_cursor {
  */
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #define ws_split_load(at) (*(const volatile ws_split_word *)(at))
-#define ws_split_store(at, value)                          \
-	do {                                               \
-		*(volatile ws_split_word *)(at) = (value); \
-	} while (0)
+#define ws_split_store(at, value) (*(volatile ws_split_word *)(at) = (value))
 #define ws_split_release(at, value)        \
 	do {                               \
 		ws_split_light_barrier();  \
@@ -263,6 +264,15 @@ static inline ws_split_word ws_split_min(ws_split_word a, ws_split_word b)
 	return a < b ? a : b;
 }
 
+/* Copy a word, or as much of one as is @left of a task. */
+WS_SPLIT_INLINE void ws_split_copy_part(void *to, const void *from, size_t left)
+{
+	if (left >= sizeof(ws_split_word))
+		__builtin_memcpy(to, from, sizeof(ws_split_word));
+	else
+		__builtin_memcpy(to, from, left);
+}
+
 /* Copy word @i of a task of @size bytes to a slot, if the task has that many. */
 WS_SPLIT_INLINE void ws_split_put_word(ws_split_word *slot, const void *task, size_t size, size_t i)
 {
@@ -271,10 +281,7 @@ WS_SPLIT_INLINE void ws_split_put_word(ws_split_word *slot, const void *task, si
 
 	if (start >= size)
 		return;
-	if (size - start >= sizeof(word))
-		__builtin_memcpy(&word, (const char *)task + start, sizeof(word));
-	else
-		__builtin_memcpy(&word, (const char *)task + start, size - start);
+	ws_split_copy_part(&word, (const char *)task + start, size - start);
 	ws_split_store(&slot[i], word);
 }
 
@@ -287,10 +294,7 @@ WS_SPLIT_INLINE void ws_split_get_word(const ws_split_word *slot, void *task, si
 	if (start >= size)
 		return;
 	word = ws_split_load(&slot[i]);
-	if (size - start >= sizeof(word))
-		__builtin_memcpy((char *)task + start, &word, sizeof(word));
-	else
-		__builtin_memcpy((char *)task + start, &word, size - start);
+	ws_split_copy_part((char *)task + start, &word, size - start);
 }
 
 /* The first words are unrolled, so that a small task can stay in registers. */

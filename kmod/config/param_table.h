@@ -35,7 +35,8 @@ WS_PARAM(work, "extra iterations of arithmetic in each task",
 WS_PARAM(chunk, "array elements in a task; 0 is off",
 	 WS_COUNT(0, WS_MEGA(1024), 50), .uses = WS_USES_CHUNK)
 WS_PARAM(chunking, "how an array is split: as a chain from its tail, or fanning out",
-	 WS_WORDS("tail", "fanout"), .uses = WS_USES_CHUNK)
+	 WS_WORDS("tail", "fanout"), .uses = WS_USES_CHUNK,
+	 .depends = "tail, or fanout for a heap dump")
 WS_PARAM(order, "the order in which objects are scanned",
 	 WS_WORDS("depth", "breadth"), .uses = WS_USES_ORDER)
 WS_PARAM(producers, "threads that own no queue and push from outside",
@@ -54,7 +55,8 @@ WS_PARAM(timeout_ms, "abort this long after the start, on top of duration_ms",
 WS_PARAM(memory, "abort rather than use more bytes than this",
 	 WS_COUNT(1, WS_MEGA(1024 * 1024), WS_MEGA(1024)))
 WS_PARAM(root, "where mark starts in the loaded graph",
-	 WS_NUMBER(0, U64_MAX - 1, WS_UNKNOWN), .uses = WS_USES_GRAPH, .depends = "the first node")
+	 WS_NUMBER(0, U64_MAX - 1, WS_UNKNOWN), .uses = WS_USES_GRAPH,
+	 .depends = "the first node, or a heap's own roots")
 WS_PARAM(check, "full adds a checksum of tasks queued against tasks run",
 	 WS_WORDS("full", "answer"), .depends = "full, or answer with counters=off")
 WS_PARAM(counters, "off shows what counting costs",

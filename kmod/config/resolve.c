@@ -248,6 +248,9 @@ int ws_config_resolve(struct ws_config *config, const struct ws_topology *topolo
 		err = ws_resolve_cpus(config, topology, error);
 	if (err)
 		return err;
+	if (!ws_given(config, chunking) && graph && graph->nr_roots &&
+	    ws_shape_uses(&config->workload) & WS_USES_GRAPH)
+		config->chunking = WS_CHUNKING_FANOUT;
 	ws_resolve_rest(config);
 	return ws_check_memory(config, graph, error);
 }

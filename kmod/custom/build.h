@@ -14,7 +14,8 @@
 /* However long the user's functions are, they are inlined as the built-in designs' are. */
 #define __ws_flatten __always_inline __attribute__((__flatten__))
 
-static_assert(__alignof__(struct wsq) <= WS_ALIGN, "struct wsq may be aligned to at most 256 bytes");
+static_assert(__alignof__(struct wsq) <= WS_ALIGN,
+	      "struct wsq may be aligned to at most 256 bytes");
 
 static __always_inline struct wsq *ws_custom_queue(const struct ws_queue *queue)
 {

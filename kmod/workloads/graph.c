@@ -26,16 +26,25 @@ static u64 ws_graph_hash(const struct ws_graph *graph)
 	return max_t(u64, ws_mix(hash), 1);
 }
 
+static u64 ws_graph_size(const struct ws_graph *graph)
+{
+	return ws_graph_bytes(graph->nr_nodes, graph->nr_edges) +
+	       ws_graph_heap_bytes(graph->nr_nodes, graph->nr_roots);
+}
+
 void ws_graph_seal(struct ws_graph *graph)
 {
 	graph->magic = WS_GRAPH_MAGIC;
 	graph->version = WS_GRAPH_VERSION;
-	graph->bytes = ws_graph_bytes(graph->nr_nodes, graph->nr_edges);
+	graph->bytes = ws_graph_size(graph);
 	graph->hash = ws_graph_hash(graph);
 }
 
 int ws_graph_check_header(const struct ws_graph *header, struct ws_error *error)
 {
+	const u32 most_nodes = header->nr_roots ? WS_HEAP_MAX_NODES : WS_GRAPH_MAX_NODES;
+	const u32 most_edges = header->nr_roots ? WS_HEAP_MAX_EDGES : WS_GRAPH_MAX_EDGES;
+
 	if (header->magic != WS_GRAPH_MAGIC)
 		return ws_fail(error, -EINVAL,
 			       "graph: not in the module's form; use wsbench run --graph FILE");
@@ -43,13 +52,16 @@ int ws_graph_check_header(const struct ws_graph *header, struct ws_error *error)
 		return ws_fail(error, -EPROTO,
 			       "graph: version %llu, not %u; build the tool and module together",
 			       header->version, WS_GRAPH_VERSION);
-	if (!header->nr_nodes || header->nr_nodes > WS_GRAPH_MAX_NODES)
+	if (!header->nr_nodes || header->nr_nodes > most_nodes)
 		return ws_fail(error, -EINVAL, "graph: %u nodes; must be from 1 to %uM",
-			       header->nr_nodes, WS_GRAPH_MAX_NODES >> 20);
-	if (header->nr_edges > WS_GRAPH_MAX_EDGES)
+			       header->nr_nodes, most_nodes >> 20);
+	if (header->nr_roots > header->nr_nodes)
+		return ws_fail(error, -EINVAL, "graph: %llu roots among only %u nodes",
+			       header->nr_roots, header->nr_nodes);
+	if (header->nr_edges > most_edges)
 		return ws_fail(error, -EINVAL, "graph: %u edges; must be at most %uM",
-			       header->nr_edges, WS_GRAPH_MAX_EDGES >> 20);
-	if (header->bytes != ws_graph_bytes(header->nr_nodes, header->nr_edges))
+			       header->nr_edges, most_edges >> 20);
+	if (header->bytes != ws_graph_size(header))
 		return ws_fail(error, -EINVAL, "graph: %u nodes and %u edges are not %llu bytes",
 			       header->nr_nodes, header->nr_edges, header->bytes);
 	return 0;
@@ -75,6 +87,12 @@ static int ws_graph_check_edges(const struct ws_graph *graph, struct ws_error *e
 			return ws_fail(error, -EINVAL, "graph: edge %u leads to node %u of only %u",
 				       edge, targets[edge], graph->nr_nodes);
 		ws_graph_poll(edge);
+	}
+	for (u32 i = 0; i < graph->nr_roots; i++) {
+		if (ws_graph_roots(graph)[i] >= graph->nr_nodes)
+			return ws_fail(error, -EINVAL, "graph: root %u is node %u of only %u", i,
+				       ws_graph_roots(graph)[i], graph->nr_nodes);
+		ws_graph_poll(i);
 	}
 	return 0;
 }

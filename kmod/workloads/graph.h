@@ -5,8 +5,13 @@
  *
  *   struct ws_graph | u64 ids[nodes] | u32 starts[nodes + 1] | u32 targets[edges]
  *
- * Nodes are numbered from 0 in the order in which the file first names them.
- * The edges of node N lead to targets[starts[N]] up to targets[starts[N + 1] - 1].
+ * The edges of node N lead to targets[starts[N]] up to targets[starts[N + 1] - 1]. An edge list's
+ * nodes are numbered in the order in which its file first names them.
+ *
+ * A heap's nodes are in address order. It has roots of its own, and a bit for each node that says
+ * whether it is an array:
+ *
+ *   ... | u32 roots[roots] | u32 arrays[(nodes + 31) / 32]
  */
 #ifndef WS_GRAPH_H
 #define WS_GRAPH_H
@@ -14,15 +19,20 @@
 #include "base/text.h"
 
 #define WS_GRAPH_MAGIC 0x0068706172677377ULL /* "wsgraph" */
-#define WS_GRAPH_VERSION 1
+#define WS_GRAPH_VERSION 2
 
 #define WS_GRAPH_MAX_NODES (128U << 20)
 #define WS_GRAPH_MAX_EDGES (256U << 20)
+
+/* A task of mark has 30 bits for an edge. */
+#define WS_HEAP_MAX_NODES (400U << 20)
+#define WS_HEAP_MAX_EDGES (1000U << 20)
 
 struct ws_graph {
 	u64 magic;
 	u64 version;
 	u64 bytes;    /* of the whole block */
+	u64 nr_roots; /* 0 unless it is a heap */
 	u64 hash;     /* of all that follows it; never 0 */
 	u32 nr_nodes; /* at least 1 */
 	u32 nr_edges;
@@ -43,6 +53,28 @@ static inline u32 *ws_graph_starts(const struct ws_graph *graph)
 static inline u32 *ws_graph_targets(const struct ws_graph *graph)
 {
 	return ws_graph_starts(graph) + graph->nr_nodes + 1;
+}
+
+/* What a heap's block has beyond ws_graph_bytes(). */
+static inline u64 ws_graph_heap_bytes(u64 nr_nodes, u64 nr_roots)
+{
+	return nr_roots ? (nr_roots + DIV_ROUND_UP(nr_nodes, 32)) * sizeof(u32) : 0;
+}
+
+static inline u32 *ws_graph_roots(const struct ws_graph *graph)
+{
+	return ws_graph_targets(graph) + graph->nr_edges;
+}
+
+static inline u32 *ws_graph_arrays(const struct ws_graph *graph)
+{
+	return ws_graph_roots(graph) + graph->nr_roots;
+}
+
+/* Any node of an edge list counts as an array. */
+static inline bool ws_graph_is_array(const struct ws_graph *graph, u32 node)
+{
+	return !graph->nr_roots || ws_graph_arrays(graph)[node / 32] >> node % 32 & 1;
 }
 
 /* Fill in the header of a block whose counts and arrays are complete. */

@@ -15,6 +15,9 @@
 /* A task scans at most this many edges, since each may miss the cache. */
 #define WS_MARK_STEP 128
 
+/* Roots that a worker queues between two looks at the clock. */
+#define WS_MARK_ROOT_STRETCH 4096
+
 enum ws_mark_form {
 	WS_MARK_LOADED,
 	WS_MARK_TREE,
@@ -27,6 +30,9 @@ struct ws_marking {
 	u32 *targets;
 	struct ws_chunking chunking;
 	bool breadth;
+	const struct ws_graph *heap; /* NULL unless the graph is one */
+	const u32 *roots;	     /* the heap's, or else @root alone */
+	u32 nr_roots;
 	u32 root;
 	u32 nr_nodes;
 	u32 *stack; /* for the sequential version; it can hold every node */
@@ -49,6 +55,9 @@ static __always_inline struct ws_range ws_mark_open(struct ws_task_context *cont
 		return (struct ws_range){};
 	context->tally[0]++;
 	edges = (struct ws_range){ marking->starts[node], marking->starts[node + 1] };
+	if (likely(edges.to - edges.from < marking->chunking.shortest) ||
+	    (marking->heap && !ws_graph_is_array(marking->heap, node)))
+		return edges;
 	return ws_scan_start(context, edges, &marking->chunking);
 }
 
@@ -131,8 +140,12 @@ static int ws_mark_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
 	u64 reached = 0, steps = 0;
 	u32 from;
 
-	ws_claim(marks, marking->root, false);
-	ws_mark_stack_push(&stack, marking->root);
+	for (u32 i = 0; i < marking->nr_roots; i++) {
+		if (ws_claim(marks, marking->roots[i], false))
+			ws_mark_stack_push(&stack, marking->roots[i]);
+		if (ws_job_stopped(job, i))
+			return -EINTR;
+	}
 	while (ws_mark_stack_pop(&stack, &from)) {
 		const u32 end = starts[from + 1];
 
@@ -275,6 +288,15 @@ static int ws_mark_build(struct ws_job *job, struct ws_marking *marking)
 	const struct ws_shape *shape = job->shape;
 	struct ws_error unused; /* plan() found the root */
 
+	marking->roots = &marking->root;
+	marking->nr_roots = 1;
+	if (shape->form == WS_MARK_LOADED && job->graph->nr_roots) {
+		marking->heap = job->graph;
+		if (job->params.root == WS_UNKNOWN) {
+			marking->roots = ws_graph_roots(job->graph);
+			marking->nr_roots = job->graph->nr_roots;
+		}
+	}
 	if (shape->form == WS_MARK_LOADED) {
 		marking->starts = ws_graph_starts(job->graph);
 		marking->targets = ws_graph_targets(job->graph);
@@ -334,12 +356,21 @@ static int ws_mark_setup(struct ws_job *job)
 	return err;
 }
 
+/* Each worker queues its own stretch of the roots, as a collector's threads do. */
 static void ws_mark_seed(struct ws_worker *worker, u32 phase)
 {
 	const struct ws_marking *marking = worker->state;
+	const u64 workers = worker->job->params.workers, count = marking->nr_roots;
+	const u64 end = DIV_ROUND_UP(count * (worker->index + 1), workers);
 
-	if (!worker->index && (!marking->breadth || ws_claim(marking->marks, marking->root, true)))
-		ws_seed(worker, &(struct ws_task){ { marking->root } });
+	for (u64 i = DIV_ROUND_UP(count * worker->index, workers); i < end; i++) {
+		const u32 root = marking->roots[i];
+
+		if (!marking->breadth || ws_claim(marking->marks, root, true))
+			ws_seed(worker, &(struct ws_task){ { root } });
+		if (!((i + 1) % WS_MARK_ROOT_STRETCH) && ws_worker_poll(worker, ws_now_ns()))
+			return;
+	}
 }
 
 static u32 ws_mark_uses(const struct ws_shape *shape)

@@ -19,7 +19,7 @@ if [ $# -gt 0 ]; then
 else
 	limit="-seed=1 -runs=100000 -max_total_time=15" corpus=$tmp
 fi
-[ $# -gt 0 ] || set -- params workload edge_list graph record result machine
+[ $# -gt 0 ] || set -- params workload edge_list hprof graph record result machine
 
 # seed_TARGET FOLDER: good inputs to start from.
 seed_params() {
@@ -41,6 +41,19 @@ seed_edge_list() {
 	printf '_id,to,_start,_end\n1,"a\nb",,\n,2,1,2\n' > "$1/nodes"
 	printf '# a comment\n1\t2\n2 3 0.5\n' > "$1/plain"
 	printf '\357\273\277"from";"to"\r\n"7";"18446744073709551614"\r\n\r\n' > "$1/export"
+}
+
+# A class with a static and a field, an instance, both kinds of array, a root and two names.
+seed_hprof() {
+	perl -e 'sub record { pack("CNN", $_[0], 0, length $_[1]) . $_[1] }
+		print "JAVA PROFILE 1.0.2\0", pack("N3", 4, 0, 0), record(1, pack("N", 7) . "[La;"),
+			record(2, pack("N4", 0, 16, 0, 7)),
+			record(0x1c,
+				pack("CN9nnNCNnNC", 0x20, 16, (0) x 8, 0, 1, 7, 2, 32, 1, 7, 2) .
+				pack("CN5", 0x21, 32, 0, 16, 4, 48) .
+				pack("CN6", 0x22, 48, 0, 2, 16, 64, 32) .
+				pack("CN3Cn", 0x23, 64, 0, 1, 9, 0) . pack("CN", 5, 16)),
+			record(0x2c, "")' > "$1/small"
 }
 
 seed_result() {

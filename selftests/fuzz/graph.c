@@ -10,7 +10,9 @@ static void ws_try(const struct ws_graph *graph, size_t size)
 
 	if (ws_refused(ws_graph_check(graph, size, &error), &error))
 		return;
-	assert(graph->nr_nodes && size == ws_graph_bytes(graph->nr_nodes, graph->nr_edges));
+	assert(graph->nr_nodes &&
+	       size == ws_graph_bytes(graph->nr_nodes, graph->nr_edges) +
+			       ws_graph_heap_bytes(graph->nr_nodes, graph->nr_roots));
 	starts = ws_graph_starts(graph);
 	for (u32 node = 0; node < graph->nr_nodes; node++) {
 		assert(starts[node] <= starts[node + 1]);

@@ -3,7 +3,6 @@
 # Runs that want more memory than the machine has. If the OOM killer wakes, scripts/vm fails.
 # test-on: 6.12 latest
 # test-suite: all
-# test-timeout: 300
 # test-vm: --cpus 2 --memory 512M --strip
 # test-vm: --cpus 2 --memory 4G --strip
 

@@ -3,7 +3,6 @@
 # Every CPU busy, and a run armed, for longer than the kernel's watchdogs allow. They are set to
 # fire after a few seconds; if one does, scripts/vm fails the test.
 # test-suite: all
-# test-timeout: 300
 # test-vm: --cpus 2 --append preempt=none --strip
 # test-vm: --cpus 2 --append preempt=full --strip
 # shellcheck disable=SC2086

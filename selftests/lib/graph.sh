@@ -8,6 +8,15 @@ reach() {
 	reached=$(echo "$out" | jq -r '.runs[0] | "\(.verdict) \(.answer.reachable)"')
 }
 
+# A dump of four empty arrays, with 4-byte ids. All but the last are roots.
+make_dump() {
+	printf 'JAVA PROFILE 1.0.2\0\0\0\0\4\0\0\0\0\0\0\0\0\14\0\0\0\0\0\0\0\107'
+	for id in a b c d; do
+		[ $id = d ] || printf '\377\0\0\0%s' $id
+		printf '#\0\0\0%s\0\0\0\0\0\0\0\0\10' $id
+	done
+}
+
 # check_graphs BACKEND: on a chain of 2,000 nodes with 64-bit ids, and a hub that leads to its tail.
 check_graphs() {
 	backend=$1
@@ -28,6 +37,9 @@ check_graphs() {
 		"$reached $(echo "$out" | jq '.runs[0].total.array_chunks')"
 	reach "$tmp/edges.csv" --root 8
 	check_match "an unknown root is named" "^2 .*root=8: no such node" "$status $err"
+	make_dump > "$tmp/heap.hprof"
+	reach "$tmp/heap.hprof" workers=2
+	check_equal "a heap is marked from all its roots" "ok 3" "$reached"
 	echo "7,eight" >> "$tmp/edges.csv"
 	reach "$tmp/edges.csv"
 	check_match "a bad line is named" '^2 .*edges.csv, line 2101: "eight"' "$status $err"

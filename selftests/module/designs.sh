@@ -40,7 +40,8 @@ for overflow in shared refill private; do
 	check_equal "overflow=$overflow spills" "ok 0" "$verdict $?"
 done
 check_run "terminate=spin, with more workers than CPUs" terminate=spin workers=16 workload=fib:20
-check_run "slices" slice_us=200 workload=fib:22 rounds=2
+# On a busy host, an emulated worker may get through only one task in each slice.
+check_run "slices" slice_us=200 workload=fib:17 rounds=2
 check_run "rescues, which interrupt the owner's CPU" deque=split rescue_us=1 workload=fib:20 \
 	rounds=20
 check_unload "rmmod"

@@ -4,7 +4,6 @@
 # test-suite: all
 # test-on: 6.12 5.10 latest debug kcsan
 # test-soak-on: all
-# test-timeout: 300
 # shellcheck disable=SC2086
 
 # shellcheck source=selftests/lib/module.sh

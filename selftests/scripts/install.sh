@@ -28,15 +28,16 @@ check_match "the installed tool compiles a queue, far from any source" '"value":
 
 # example NAME OUTPUT COMPILER [OPTION...]
 example() {
-	name=$1 expected=$2
-	shift 2
-	check_equal "$name with $*" "$expected" "$("$@" -O2 -pthread -Wall -Wextra -pedantic \
+	name=$1 expected=$2 compiler_name=$3
+	shift 3
+	check_equal "$name with $compiler_name $*" \
+		"$expected" "$("$compiler_name" -O2 "$@" -pthread -Wall -Wextra -pedantic \
 		-Wconversion -Wshadow -Werror -I"$root/opt/include" "examples/$name.c" \
 		-o "$tmp/example" 2>&1 && "$tmp/example" 2>&1)"
 }
 
 for compiler in "gcc -std=c11" "clang -std=c11" "g++ -std=c++17 -x c++" \
-	"clang++ -std=c++17 -x c++" "gcc -DWS_SPLIT_NO_MEMBARRIER"; do
+	"clang++ -std=c++17 -x c++" "gcc -DWS_SPLIT_NO_MEMBARRIER" "gcc -O0"; do
 	# shellcheck disable=SC2086
 	example pool "78498 primes" $compiler
 	# shellcheck disable=SC2086

@@ -88,6 +88,6 @@ check_refused "a space in KDIR" "two words.*with a space" KDIR="$tmp/two words"
 check_refused "a space behind a link" "two words.*with a space" KDIR="$tmp/link"
 check_refused "a KDIR without headers" "no kernel headers there" KDIR="$tmp/none"
 mkdir "$tmp/a checkout"
-cp --parents Makefile selftests/Makefile userspace/sim/rules.mk "$tmp/a checkout"
+cp --parents Makefile selftests/Makefile userspace/*/rules.mk "$tmp/a checkout"
 check_refused "a space in the checkout's path" "a checkout.*with a space" -C "$tmp/a checkout"
 tap_done

@@ -42,7 +42,7 @@ catches "full one task late" chase_lev.h "$wrong" "s/top > q->mask/& + 1/"
 catches "signed indices that wrap at 2^31" chase_lev.h "$wrong" "s/\bint64_t/int32_t/"
 check_match "it says when" 'after 2147483646 tasks' "$out"
 catches "8-bit cursors that cannot tell full from empty" fifo.h "$wrong" \
-	"s/uint32_t/uint8_t/; s/\(position\)\(tail - head\)/tail - head/; s/>= q->size/>= (long)q->size/"
+	"s/uint32_t/uint8_t/; s/\(position\)(\(tail - head\) >= )/\1(long)/"
 catches "a 16-bit head that wraps under a sleeping thief" fifo.h "$twice" "s/uint32_t/uint16_t/"
 check_match "it shows the laps as one step" '65536 times' "$out"
 catches "a read after unlock" locked.h "$wrong" 's/(\*task = \*slot;) (spin_unlock\(q\);)/\2 \1/'
@@ -54,6 +54,15 @@ catches "a size that is never 0" fifo.h "size of an empty" "s/tail - head\);$/ta
 catches "THE without its store-load order" the.h "$wrong" \
 	"s/q->tail = last;/atomic_store_explicit(\&q->tail, last, memory_order_release);/"
 catches "THE with no spare slot" the.h "$wrong" "s/q->size - 1/q->size/"
+
+catches "a wrap behind a private newest task" chase_lev.h "$wrong" \
+	"s/\bint64_t/int32_t/; s/if \(top >= /if (top + 1 >= /"
+check_match "it is found at the wrap" 'after 2147483646 tasks' "$out"
+
+sed 's/^\t\tcpu_relax();/for (volatile int i = 0; i < 300000; i++);/' locked.h > backoff.h
+capture wsbench check --queue backoff.h size=4
+check_match "a long back-off is no hang, but makes a small sample" '^0 Warning .*sample is small' \
+	"$status $(echo "$out" | grep ^Warning)"
 
 capture wsbench check --queue chase_lev.h size=4
 check_match "no false alarm" '^0 chase_lev: no fault found' "$status $out"

@@ -7,6 +7,7 @@
 . "$(dirname "$0")/../lib/tables.sh"
 export XDG_CACHE_HOME="$tmp/cache"
 
+# shellcheck disable=SC2086
 for queue in $(printf 'deque=%s ' $designs) $(printf -- '--queue=%s ' selftests/data/queues/*.h); do
 	capture wsbench check "$queue" size=4
 	check_match "$queue" '^0 .*: no fault found' "$status $out$err"

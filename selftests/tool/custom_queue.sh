@@ -62,6 +62,10 @@ capture wsbench replay saved.json --queue old/mine.h
 check_match "nor takes another version" "^2 .*$hash" "$status $err"
 cp mine.h renamed.h
 check "it takes the same file under any name" wsbench replay saved.json --queue renamed.h
+wsbench run --queue mine.h --queue old/mine.h $small -r 1 -o pair.json > /dev/null 2>&1
+check_equal "each file keeps its saved name, in any order" "\"$hash\"" \
+	"$(wsbench replay pair.json --queue old/mine.h --queue mine.h --format json 2> /dev/null |
+		jq '.runs[] | select(.config.deque == "mine").queue_sha256')"
 check "or a built-in design in its place" wsbench replay saved.json deque=abp
 check "show needs no file" wsbench show saved.json
 
@@ -77,6 +81,8 @@ refused "a syntax error, at the user's own line" "bad.h:23:.*error" "23s/$/ oops
 refused "a missing header" "nothing.h" "1s/^/#include \"nothing.h\"\n/"
 refused "a function that exists nowhere" "undefined symbol: nowhere" \
 	"s/q->slots = slots;/void nowhere(void); nowhere();/"
+refused "a wide atomic" "at most 8 bytes" \
+	"s/q->slots = slots;/& static _Atomic struct { long x[3]; } a, b; a = b;/"
 iconv -t UTF-16 mine.h > wide.h
 capture wsbench run --queue wide.h
 check_match "UTF-16" '^2 .*save it as UTF-8' "$status $err"

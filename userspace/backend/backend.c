@@ -188,6 +188,11 @@ const struct ws_topology *ws_backend_topology(const struct ws_backend *backend)
 	return &backend->topology;
 }
 
+const struct ws_graph *ws_backend_graph(const struct ws_backend *backend)
+{
+	return backend->graph;
+}
+
 int ws_backend_load_graph(struct ws_backend *backend, const struct ws_graph_request *request)
 {
 	struct ws_graph *graph;

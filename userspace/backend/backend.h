@@ -67,6 +67,9 @@ json_t *ws_backend_describe_run(struct ws_backend *backend);
 /* The CPUs that a run may use. */
 const struct ws_topology *ws_backend_topology(const struct ws_backend *backend);
 
+/* The loaded graph, or NULL. */
+const struct ws_graph *ws_backend_graph(const struct ws_backend *backend);
+
 /* Load the graph for the runs that follow. */
 int ws_backend_load_graph(struct ws_backend *backend, const struct ws_graph_request *request);
 

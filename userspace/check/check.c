@@ -30,6 +30,7 @@ struct hunt {
 	struct ws_script shortest;
 	u64 random;
 	u32 slots;
+	u32 excess;   /* see ws_leap_excess() */
 	u64 position; /* tasks that have passed through the queue */
 };
 
@@ -161,10 +162,14 @@ static void start(struct hunt *hunt, u64 origin)
 /* Pass tasks through the queue up to @position. The caller ends the play. */
 static void advance(struct hunt *hunt, u64 position)
 {
-	ws_script_advance(&hunt->script, position - hunt->position);
+	const u32 turns = position - hunt->position - hunt->excess;
+
+	ws_script_advance(&hunt->script, turns);
 	ws_play(&hunt->script);
 	judge(hunt);
-	hunt->position = position;
+	if (!hunt->position)
+		hunt->excess = ws_leap_excess(turns);
+	hunt->position += turns + hunt->excess;
 }
 
 /* Go on from just before 2^16 tasks. Return the highest power of two that was passed. */
@@ -204,6 +209,9 @@ static u32 visit_wraps(struct hunt *hunt)
 		}
 		return 64;
 	}
+	/* A first few tasks show how far an advance moves the indices. */
+	advance(hunt, 16);
+	ws_play_end(true);
 	for (size_t i = 0; i < ARRAY_SIZE(narrow) && !is_over(hunt); i++) {
 		advance(hunt, BIT_ULL(narrow[i]) - LEAD);
 		ws_play_end(true);

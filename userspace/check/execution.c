@@ -11,12 +11,14 @@
 #include "sim/fiber.h"
 
 /*
- * A call that makes this many accesses is probably waiting for another thread, so from then on no
- * thread is held back, and its steps are not recorded. If it goes on much longer, it hangs.
+ * A call that makes this many accesses, or enters this many basic blocks, is probably waiting for
+ * another thread. From then on no thread is held back, and its steps are not recorded. If it goes
+ * on much longer, it hangs.
  */
 #define BLOCKED_ACCESSES 200
+#define BLOCKED_BLOCKS 2000
 #define HUNG_ACCESSES 20000
-#define HUNG_BLOCKS 20000000
+#define HUNG_BLOCKS 200000000
 
 /* An access takes the host about as long as this many basic blocks. */
 #define EFFORT_OF_ACCESS 16
@@ -56,10 +58,6 @@ static struct {
 	stack_t old_stack;
 } checker;
 
-#define for_each_thread(thread)                       \
-	for (struct thread *thread = checker.threads; \
-	     thread < checker.threads + checker.schedule->nr_threads; thread++)
-
 static void switch_to(struct thread *next)
 {
 	struct thread *previous = checker.current;
@@ -76,8 +74,9 @@ static struct thread *choose_other(bool even_stalled)
 	struct thread *ready[WS_CHECK_THREADS];
 	u32 count = 0;
 
-	for_each_thread(thread)
-	{
+	for (u32 i = 0; i < checker.schedule->nr_threads; i++) {
+		struct thread *thread = &checker.threads[i];
+
 		if (thread != checker.current && !thread->ended &&
 		    (even_stalled || thread->stalled_until <= checker.calls))
 			ready[count++] = thread;
@@ -171,8 +170,9 @@ void ws_execution_run(const struct ws_schedule *schedule, void (*body)(u32 threa
 	checker.random = schedule->seed;
 	checker.calls = 0;
 	checker.stalled = false;
-	for_each_thread(thread) *thread = (struct thread){ thread->fiber, thread - checker.threads,
-							   .recorded = true };
+	for (u32 i = 0; i < schedule->nr_threads; i++)
+		checker.threads[i] = (struct thread){ checker.threads[i].fiber, i,
+						      .recorded = true };
 	ws_trace.fault = WS_FAULT_NONE;
 	ws_trace.count = 0;
 
@@ -273,7 +273,7 @@ void ws_execution_step(void)
 	if (++self->call_accesses > HUNG_ACCESSES)
 		ws_execution_fault(WS_FAULT_HANG, self->identity);
 
-	if (self->call_accesses > BLOCKED_ACCESSES)
+	if (self->call_accesses > BLOCKED_ACCESSES || self->call_blocks > BLOCKED_BLOCKS)
 		switch_to(choose_other(true) ?: self);
 	else if (self->alone)
 		return;

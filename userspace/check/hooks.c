@@ -121,8 +121,7 @@ static void plain_load(const void *at, size_t size, const void *site)
 		pending.size = 0;
 	ws_hooks_flush();
 	size = min_t(size_t, size, MOST_BYTES);
-	for_each_piece(offset, piece, at, size)
-	{
+	for_each_piece(offset, piece, at, size) {
 		const u64 value = load(at + offset, piece, __ATOMIC_RELAXED, site);
 
 		memcpy(bytes + offset, &value, piece);
@@ -287,9 +286,9 @@ void HOOK(atomic_signal_fence)(int order)
 #define DEFINE_UPDATE(bits, name, result)						\
 	u##bits HOOK(atomic##bits##_##name)(u##bits *at, u##bits value, int order)	\
 	{										\
-		const u##bits old = begin_update(at, bits / 8), next = result;		\
+		const u##bits old = begin_update(at, (bits) / 8), next = result;		\
 											\
-		end_update((struct ws_step){ .size = bits / 8, .site = SITE, .at = at,	\
+		end_update((struct ws_step){ .size = (bits) / 8, .site = SITE, .at = at,	\
 					     .old = old, .value = next }, order);	\
 		return old;								\
 	}
@@ -302,7 +301,7 @@ void HOOK(atomic_signal_fence)(int order)
 		const int orders[2] = { on_success, on_failure };			\
 		u64 seen = *old;							\
 											\
-		if (cas(at, bits / 8, &seen, new, orders, weak, SITE))			\
+		if (cas(at, (bits) / 8, &seen, new, orders, weak, SITE))			\
 			return true;							\
 		*old = seen;								\
 		return false;								\
@@ -311,12 +310,12 @@ void HOOK(atomic_signal_fence)(int order)
 #define DEFINE_ATOMICS(bits)								\
 	u##bits HOOK(atomic##bits##_load)(const u##bits *at, int order)			\
 	{										\
-		return atomic_load(at, bits / 8, order, SITE);				\
+		return atomic_load(at, (bits) / 8, order, SITE);				\
 	}										\
 											\
 	void HOOK(atomic##bits##_store)(u##bits *at, u##bits value, int order)		\
 	{										\
-		atomic_store(at, bits / 8, order, value, SITE);				\
+		atomic_store(at, (bits) / 8, order, value, SITE);				\
 	}										\
 											\
 	u##bits HOOK(atomic##bits##_compare_exchange_val)(u##bits *at, u##bits expected, \
@@ -326,7 +325,7 @@ void HOOK(atomic_signal_fence)(int order)
 		const int orders[2] = { on_success, on_failure };			\
 		u64 seen = expected;							\
 											\
-		cas(at, bits / 8, &seen, new, orders, false, SITE);			\
+		cas(at, (bits) / 8, &seen, new, orders, false, SITE);			\
 		return seen;								\
 	}										\
 											\

@@ -44,7 +44,20 @@ bool ws_leap_learn(struct ws_leap *leap, u64 laps)
 			    2 * rate * SLACK)
 			return false;
 	}
-	return true;
+	return leap->count;
+}
+
+u32 ws_leap_excess(u32 turns)
+{
+	static struct ws_leap now;
+	u64 values[WS_MOST_CELLS];
+
+	list_changes(&now, values);
+	for (u32 i = 0; i < now.count; i++) {
+		if (now.words[i].step - turns < SLACK / 4)
+			return now.words[i].step - turns;
+	}
+	return 0;
 }
 
 bool ws_leap_holds(const struct ws_leap *leap)

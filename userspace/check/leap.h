@@ -24,9 +24,15 @@ struct ws_leap {
 
 /*
  * Learn from the lap just played, whose cells have not been ended. In all, @laps have been played.
- * Return false if the queue's words are not plain counters that started near 0.
+ * Return false unless some words changed, and are plain counters that started near 0.
  */
 bool ws_leap_learn(struct ws_leap *leap, u64 laps);
+
+/*
+ * By how much more than its @turns the play just ended has moved the queue's indices. The owner's
+ * last pops may move them too. It is 0 if no word looks like an index.
+ */
+u32 ws_leap_excess(u32 turns);
 
 /* Whether the lap just played changed the queue as that one did. */
 bool ws_leap_holds(const struct ws_leap *leap);

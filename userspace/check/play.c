@@ -141,14 +141,29 @@ static bool steal_patiently(u32 thief, bool recorded)
 	return found;
 }
 
-/* One turn leaves the queue as long as it was. What no thief can get, the owner pops. */
+/*
+ * A queue may keep its newest tasks private, so the owner pushes until a steal succeeds. If none
+ * does even on a full ring, or the design has no ring, it pops instead.
+ */
+static void pass_task_to_thief(void)
+{
+	for (u32 pushes = 0; pushes < 2 * WS_CHECK_MOST_SLOTS; pushes++) {
+		const bool pushed = push();
+
+		if (steal_patiently(SPARE_THIEF, false))
+			return;
+		if (!pushed || play.subject->pop_may_miss)
+			break;
+	}
+	pop();
+}
+
 static void turn(enum ws_operation cycle)
 {
 	u32 pushes = 0;
 
 	if (cycle == WS_OP_CYCLE_STEALS) {
-		if (!push() || !steal_patiently(SPARE_THIEF, false))
-			pop();
+		pass_task_to_thief();
 		return;
 	}
 	while (pop())

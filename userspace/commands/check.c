@@ -67,9 +67,8 @@ static const struct ws_usage usage = {
 	.name = "check",
 	.operands = "[deque=NAME] [size=N] [seed=N]",
 	.summary = "hunt for lost, doubled and corrupted tasks, and for hangs, in a queue",
-	.details =
-		"It tries many interleavings on weak memory, and needs a C compiler.\n"
-		"It exits with 1 if it finds a fault. Try: wsbench check --queue mine.h",
+	.details = "It tries many interleavings on weak memory, and needs a C compiler.\n"
+		   "It exits with 1 if it finds a fault. Try: wsbench check --queue mine.h",
 	.options = { &ws_option_queue },
 };
 

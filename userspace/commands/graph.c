@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* wsbench graph: turn an edge list into what the module's graph file takes. */
+/* wsbench graph: turn an edge list or a heap dump into what the module's graph file takes. */
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -38,7 +38,7 @@ static int graph_command(const struct ws_args *args)
 static const struct ws_usage usage = {
 	.name = "graph",
 	.operands = "FILE",
-	.summary = "encode an edge list for the module, to use it without the tool",
+	.summary = "encode an edge list or heap dump for the module, to use it without the tool",
 	.details = "  wsbench graph edges.txt > /sys/module/wsbench/graph\n"
 		   "  echo start workload=mark > /sys/module/wsbench/control",
 	.options = { &ws_option_columns },

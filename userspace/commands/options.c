@@ -30,7 +30,7 @@ const struct ws_option ws_option_queue = {
 const struct ws_option ws_option_graph = {
 	.name = "graph",
 	.value = "FILE",
-	.help = "an edge list for workload=mark, which it implies; - is standard input",
+	.help = "an edge list or heap dump for workload=mark, which it implies; - is stdin",
 };
 
 const struct ws_option ws_option_columns = {
@@ -131,6 +131,7 @@ struct ws_backend_request ws_args_backend(const struct ws_args *args, u64 memory
 		.graph.path = ws_args_get(args, &ws_option_graph),
 		.graph.columns = ws_args_get(args, &ws_option_columns),
 		.graph.memory = memory,
+		.graph.progress = ws_progress_show_reading,
 		.machine = ws_args_get(args, &ws_option_machine),
 		.progress = ws_progress_show_simulation,
 	};

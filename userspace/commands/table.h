@@ -19,6 +19,7 @@
 	row(layout)		\
 	row(pad)		\
 	row(calibrate)		\
+	row(analyze)		\
 	row(graph)		\
 	row(doctor)
 /* clang-format on */

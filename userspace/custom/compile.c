@@ -14,6 +14,7 @@
 #include "custom/folder.h"
 #include "custom/members.h"
 #include "custom/sources.h"
+#include "util/interrupt.h"
 #include "util/spawn.h"
 #include "util/words.h"
 #include "workloads/table.h"
@@ -192,14 +193,14 @@ static int compile(const struct job *job)
 	struct command command = {};
 
 	add_language(&command, job->request->queue);
-	add_words(&command, "-c -gdwarf-4 -fPIC -fno-semantic-interposition -fno-strict-aliasing "
-			    "-ffunction-sections -fdata-sections "
-			    "-Werror=implicit-function-declaration -Werror=int-conversion "
-			    "-Werror=incompatible-pointer-types");
+	add_words(&command, "-c -gdwarf-4 -fPIC -fno-semantic-interposition -fno-strict-aliasing");
+	add_words(&command, "-ffunction-sections -fdata-sections -Werror=int-conversion");
+	add_words(&command,
+		  "-Werror=implicit-function-declaration -Werror=incompatible-pointer-types");
 	if (target != WS_FOR_THREADS) {
-		add_words(&command, "-fno-lto -fcf-protection=none -fno-stack-protector "
-				    "-U_FORTIFY_SOURCE -fsanitize=thread -U__SANITIZE_THREAD__ "
-				    "-DWS_INSTRUMENTED");
+		add_words(&command,
+			  "-fno-lto -fcf-protection=none -fno-stack-protector -U_FORTIFY_SOURCE");
+		add_words(&command, "-fsanitize=thread -U__SANITIZE_THREAD__ -DWS_INSTRUMENTED");
 		add_words(&command, strstr(job->version, "clang") ?
 					    "-fsanitize-coverage=trace-pc,no-prune" :
 					    "-fsanitize-coverage=trace-pc -Wno-tsan");
@@ -274,12 +275,17 @@ static int link_to(const struct job *job, const char *path)
 
 static int build(struct job *job, const char *path)
 {
-	int status = ws_folder_make(&job->folder);
+	sigset_t mask;
+	int status;
 
-	if (status)
-		return status;
-	status = unpack(job) ?: compile(job) ?: redirect_calls(job) ?: link_to(job, path);
-	ws_folder_remove(job->folder);
+	/* Ctrl-C waits a moment, so that it leaves no folder behind. */
+	ws_block_interrupts(&mask);
+	status = ws_folder_make(&job->folder);
+	if (!status) {
+		status = unpack(job) ?: compile(job) ?: redirect_calls(job) ?: link_to(job, path);
+		ws_folder_remove(job->folder);
+	}
+	pthread_sigmask(SIG_SETMASK, &mask, NULL);
 	return status;
 }
 
@@ -293,6 +299,9 @@ static int load(const char *path, const char *what, const void **plugin)
 		return WS_EXIT_OK;
 	why = dlerror();
 	unlink(path);
+	if (strstr(why, "undefined symbol: __") && strstr(strrchr(why, ':'), "_atomic"))
+		return ws_complain(WS_EXIT_USAGE, "%s: an atomic may have at most 8 bytes; %s",
+				   what, "copy a wsq_task by assignment");
 	if (strstr(why, "undefined symbol"))
 		return ws_complain(WS_EXIT_USAGE, "%s: %s", what, strstr(why, "undefined symbol"));
 	return ws_complain(WS_EXIT_UNABLE, "%s; XDG_CACHE_HOME chooses another folder", why);

@@ -38,7 +38,7 @@ int ws_folder_cache(const char **cache)
 				   path);
 
 	/* Code from there is run, perhaps as root. */
-	if (found.st_uid != geteuid() || found.st_mode & (S_IWGRP | S_IWOTH))
+	if (found.st_uid != geteuid() || found.st_mode & 0022)
 		return ws_complain(WS_EXIT_UNABLE,
 				   "%s: another user can write there; set XDG_CACHE_HOME", path);
 	*cache = path;

@@ -19,11 +19,18 @@ const struct ws_custom_queue *ws_custom_queue(u64 design)
 
 const struct ws_custom_queue *ws_custom_find(const char *hash, const char *name)
 {
-	const struct ws_custom_queue *found = NULL;
+	struct ws_custom_queue *found = NULL, *namesake = NULL;
 
-	for (u32 i = 0; i < nr_queues; i++) {
-		if (!strcmp(queues[i].hash, hash) && (!found || !strcmp(queues[i].name, name)))
-			found = &queues[i];
+	for (struct ws_custom_queue *queue = queues; queue < queues + nr_queues; queue++) {
+		if (!strcmp(queue->name, name))
+			namesake = queue;
+		if (!strcmp(queue->hash, hash) && (!found || queue == namesake))
+			found = queue;
+	}
+	if (found && namesake && found != namesake && found->path && namesake->path) {
+		ws_note("%s is deque=%s, as it was in the saved runs", found->path, name);
+		memcpy(namesake->name, found->name, sizeof(found->name));
+		snprintf(found->name, sizeof(found->name), "%s", name);
 	}
 	return found;
 }

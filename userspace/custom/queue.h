@@ -29,7 +29,10 @@ void ws_custom_add_listed(char *lines);
 /* The queue that is design number @design, or NULL if that is built in or unused. */
 const struct ws_custom_queue *ws_custom_queue(u64 design);
 
-/* The queue with this @hash, or NULL. Of several, one that is called @name is preferred. */
+/*
+ * The queue with this @hash, or NULL. Of several, one that is called @name is preferred. If another
+ * file has that name, the two exchange names, so that the order of the files does not matter.
+ */
 const struct ws_custom_queue *ws_custom_find(const char *hash, const char *name);
 
 /* Whether any queue has come from a file. */

@@ -8,6 +8,7 @@
 #include "backend/isolate.h"
 #include "base/random.h"
 #include "custom/queue.h"
+#include "stats/depths.h"
 #include "stats/losses.h"
 #include "experiment/plan.h"
 #include "result/simulated.h"
@@ -22,6 +23,8 @@ struct experiment {
 	struct ws_backend *backend;
 	struct ws_result *result;
 	struct ws_saver *saver;
+	struct ws_depths depths; /* of the graph, from @root */
+	u64 root;
 	u64 done;
 	u64 total;
 	u64 planned;	 /* runs, not counting warm-ups */
@@ -46,6 +49,26 @@ static bool is_kept(const struct experiment *experiment, const struct ws_record 
 	if (was_interrupted(record))
 		return experiment->total == 1;
 	return !warmup;
+}
+
+/* Add what the shape of the marked graph allows. It is measured once for each root. */
+static int add_bound(struct experiment *experiment, const struct ws_record *record, json_t *run)
+{
+	const struct ws_graph *graph = ws_backend_graph(experiment->backend);
+	struct ws_depths *depths = &experiment->depths;
+
+	if (!graph || !record->graph_hash)
+		return WS_EXIT_OK;
+	if (!depths->firsts || experiment->root != record->config.root) {
+		ws_depths_free(depths);
+		experiment->root = record->config.root;
+		if (ws_depths_measure(depths, graph, experiment->root))
+			return WS_EXIT_USAGE;
+		ws_depths_forget_paths(depths);
+	}
+	ws_json_set(run, "graph_depth", ws_json_count(depths->depth));
+	ws_json_set(run, "speedup_bound", json_real(ws_speed_up_bound(depths, record->nr_workers)));
+	return WS_EXIT_OK;
 }
 
 static int keep(struct experiment *experiment, size_t index, const struct ws_record *record,
@@ -135,7 +158,8 @@ static int run_variant(struct experiment *experiment, size_t index, bool warmup)
 		status = ws_complain(WS_EXIT_USAGE,
 				     "--graph: this is not the graph that the saved runs marked");
 	else if (is_kept(experiment, record, warmup))
-		status = keep(experiment, index, record, description);
+		status = add_bound(experiment, record, description) ?:
+				 keep(experiment, index, record, description);
 	if (!status && !warmup && !was_interrupted(record))
 		experiment->finished++;
 	json_decref(description);
@@ -263,6 +287,7 @@ int ws_plan_run(struct ws_plan *plan, const struct ws_experiment_request *reques
 		status = run_and_save(&experiment);
 	}
 	ws_backend_close(experiment.backend);
+	ws_depths_free(&experiment.depths);
 	*result = experiment.result;
 	return status;
 }

@@ -7,11 +7,10 @@
  * misses the cache twice, which is why ids are looked up in prefetched batches.
  */
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "base/random.h"
 #include "input/builder.h"
+#include "util/huge_pages.h"
 
 /*
  * An empty slot is 0. Otherwise these low bits hold a node's number plus 1, and the bits
@@ -24,7 +23,6 @@
 
 #define WS_FIRST_SLOTS 1024
 #define WS_LOOK_AHEAD 16
-#define WS_HUGE_PAGE (2 << 20)
 
 static u32 ws_slot_tag(u64 hash)
 {
@@ -61,19 +59,6 @@ static u32 *ws_builder_home(const struct ws_builder *builder, u64 hash)
 static size_t ws_builder_node_capacity(const struct ws_builder *builder)
 {
 	return builder->nr_slots / 4 * 3;
-}
-
-/*
- * With small pages, every look-up would miss the TLB as well. The advice covers
- * whole pages, since realloc() has to copy a mapping that advice has split.
- */
-static void *ws_prefer_huge_pages(void *memory, size_t bytes)
-{
-	size_t offset = (uintptr_t)memory % getpagesize();
-
-	if (memory && bytes >= WS_HUGE_PAGE)
-		madvise((char *)memory - offset, bytes + offset, MADV_HUGEPAGE);
-	return memory;
 }
 
 static int ws_builder_grow_nodes(struct ws_builder *builder)
@@ -229,6 +214,7 @@ int ws_builder_finish(struct ws_builder *builder, struct ws_graph **graph)
 	if (!whole)
 		return -ENOMEM;
 	builder->graph = NULL;
+	whole->nr_roots = 0;
 	whole->nr_edges = builder->nr_edges;
 	ws_sort_edges(whole, builder->ends, builder->nr_ends);
 	ws_graph_seal(whole);

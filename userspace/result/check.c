@@ -79,6 +79,8 @@ static const struct key run_keys[] = {
 	{ "unknown", MAP },
 	{ "model", TEXT },
 	{ "queue_sha256", TEXT },
+	{ "speedup_bound", REAL },
+	{ "graph_depth", COUNT },
 	{},
 };
 

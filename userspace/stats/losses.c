@@ -167,6 +167,22 @@ static struct ws_loss find_too_short(const struct ws_outcome *run)
 	return no_loss;
 }
 
+/* Workers waited, and the graph's depth alone would have kept as many of them waiting. */
+static struct ws_loss find_deep_graph(const struct ws_outcome *run)
+{
+	const double bound = json_number_value(json_object_get(run->json, "speedup_bound"));
+	const double share = ws_worker_time(run->record).waiting;
+
+	if (bound > 0 && share >= STARVED && 1 - bound / run->record->nr_workers >= STARVED)
+		return (struct ws_loss){
+			.found = true,
+			.share = share,
+			.depth = json_number_value(json_object_get(run->json, "graph_depth")),
+			.bound = bound,
+		};
+	return no_loss;
+}
+
 /* Workers waited, while most tasks came from fewer arrays than there are workers. */
 static struct ws_loss find_chunk_chain(const struct ws_outcome *run)
 {
@@ -311,6 +327,8 @@ static bool is_masked(const struct ws_outcome *run, enum ws_cause cause)
 	/* A chain of chunks explains the same waiting, and has a remedy. */
 	if ((cause == WS_CAUSE_HIDDEN || cause == WS_CAUSE_STARVED) && find_chunk_chain(run).found)
 		return true;
+	if (cause == WS_CAUSE_STARVED && find_deep_graph(run).found)
+		return true;
 	if (!disturbances(run))
 		return false;
 	if (cause == WS_CAUSE_PREEMPTED || cause == WS_CAUSE_LATE)
@@ -322,10 +340,11 @@ struct ws_loss ws_find_loss(const struct ws_result *result, const struct ws_outc
 			    enum ws_cause cause)
 {
 	static struct ws_loss (*const finders[WS_NR_CAUSES])(const struct ws_outcome *) = {
-		[WS_CAUSE_TOO_SHORT] = find_too_short, [WS_CAUSE_CHUNK_CHAIN] = find_chunk_chain,
-		[WS_CAUSE_HIDDEN] = find_hidden,       [WS_CAUSE_CONTENDED] = find_contended,
-		[WS_CAUSE_STARVED] = find_starved,     [WS_CAUSE_SHARED_CPUS] = find_shared_cpus,
-		[WS_CAUSE_LATE] = find_late,	       [WS_CAUSE_PREEMPTED] = find_preempted,
+		[WS_CAUSE_DEEP_GRAPH] = find_deep_graph,   [WS_CAUSE_TOO_SHORT] = find_too_short,
+		[WS_CAUSE_CHUNK_CHAIN] = find_chunk_chain, [WS_CAUSE_HIDDEN] = find_hidden,
+		[WS_CAUSE_CONTENDED] = find_contended,	   [WS_CAUSE_STARVED] = find_starved,
+		[WS_CAUSE_SHARED_CPUS] = find_shared_cpus, [WS_CAUSE_LATE] = find_late,
+		[WS_CAUSE_PREEMPTED] = find_preempted,
 	};
 	struct ws_loss loss;
 

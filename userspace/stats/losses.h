@@ -26,6 +26,7 @@ double ws_preempted_ns(const struct ws_counters *worker);
 
 enum ws_cause {
 	WS_CAUSE_TOO_SHORT,
+	WS_CAUSE_DEEP_GRAPH,
 	WS_CAUSE_CHUNK_CHAIN,
 	WS_CAUSE_HIDDEN,
 	WS_CAUSE_CONTENDED,
@@ -66,6 +67,8 @@ struct ws_loss {
 	double races_lost;   /* CONTENDED: as a share of the steal attempts */
 	double busy_workers; /* STARVED: how many were running tasks, on average */
 	double chunks;	     /* CHUNK_CHAIN: in an array, on average */
+	double depth;	     /* DEEP_GRAPH: of its longest chain */
+	double bound;	     /* DEEP_GRAPH: the most speed-up that it allows these workers */
 	double round_ns;     /* TOO_SHORT: how long a round took */
 	double enough_ns;    /* TOO_SHORT: how long it should take */
 	double off_cpu;	     /* PREEMPTED: the share of the run for which @worker had no CPU */

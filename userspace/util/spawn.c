@@ -10,7 +10,7 @@
 
 #include "util/file.h"
 
-static int run(const char *const *argv, int in, int out)
+static int spawn_and_wait(const char *const *argv, int in, int out)
 {
 	posix_spawn_file_actions_t actions;
 	int err, status = -1;
@@ -38,7 +38,7 @@ int ws_spawn(const char *const *argv, struct ws_span input, char **output)
 	    lseek(in, 0, SEEK_SET))
 		status = ws_complain(WS_EXIT_UNABLE, "cannot run %s: %m", argv[0]);
 	else
-		status = run(argv, in, out);
+		status = spawn_and_wait(argv, in, out);
 	if (!status && output)
 		*output = ws_need(lseek(out, 0, SEEK_SET) ? NULL : ws_read_fd(out, NULL));
 	close(in);

@@ -2,6 +2,7 @@
 /* Building lists of words. */
 #include <stdlib.h>
 
+#include "util/printable.h"
 #include "util/words.h"
 
 char *ws_vsprintf(const char *format, va_list args)
@@ -28,5 +29,22 @@ char *ws_lower(char *word)
 {
 	for (char *at = word; *at; at++)
 		*at = tolower((u8)*at);
+	return word;
+}
+
+char *ws_shell_word(const char *text)
+{
+	char *safe = ws_printable(ws_need(strdup(text))), *word;
+	bool plain = *safe;
+
+	for (const char *at = safe; *at; at++)
+		plain &= (isascii(*at) && isalnum(*at)) || strchr("+,-./_", *at);
+	if (plain)
+		return safe;
+	word = ws_sprintf("'");
+	for (const char *at = safe; *at; at++)
+		ws_append(&word, "", *at == '\'' ? "'\\%c'" : "%c", *at);
+	ws_append(&word, "", "'");
+	free(safe);
 	return word;
 }

@@ -11,6 +11,9 @@ __printf(1, 0) char *ws_vsprintf(const char *format, va_list args);
 /* Grow the allocated *@text, which may be NULL. @separator goes first unless it was empty. */
 __printf(3, 4) void ws_append(char **text, const char *separator, const char *format, ...);
 
+/* @text as one word of a shell command, made printable. A new string. */
+char *ws_shell_word(const char *text);
+
 /* Put @word in lower case, and return it. */
 char *ws_lower(char *word);
 

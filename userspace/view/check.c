@@ -5,12 +5,12 @@
 #include <stdlib.h>
 
 #include "custom/lines.h"
-#include "util/printable.h"
 #include "util/words.h"
 #include "view/table.h"
 
 #define TEXT_SIZE 160
 #define CODE_WIDTH 60
+#define FEW_EXECUTIONS 20000
 
 /* Of a thread that spins, only this many equal steps are shown. */
 #define MOST_REPEATS 2
@@ -161,12 +161,9 @@ static void print_fault(const struct ws_trace *trace, const char *name, FILE *ou
 		[WS_FAULT_LOST] = "a task was lost",
 		[WS_FAULT_DOUBLED] = "a task ran twice",
 		[WS_FAULT_CORRUPT] = "a corrupt task came out, torn or never pushed",
-		[WS_FAULT_UNPUBLISHED] = "a thief got a task, but may not see what its owner wrote "
-					 "before the push",
-		[WS_FAULT_STRANDED] = "a pop returned false and left a task behind, which a worker "
-				      "would lose",
-		[WS_FAULT_SIZE] = "the size of an empty queue at rest is not 0, so workers would "
-				  "search it for ever",
+		[WS_FAULT_UNPUBLISHED] = "a thief may not see what was written before the push",
+		[WS_FAULT_STRANDED] = "a pop returned false and left a task behind",
+		[WS_FAULT_SIZE] = "the size of an empty queue at rest is not 0",
 		[WS_FAULT_HANG] = "a call hangs",
 		[WS_FAULT_CRASH] = "a call crashed",
 	};
@@ -184,25 +181,11 @@ static void print_fault(const struct ws_trace *trace, const char *name, FILE *ou
 			faults[trace->fault], buffer);
 }
 
-/* Print @word so that a shell takes it as it is. */
-static void print_quoted(const char *word, FILE *out)
-{
-	char *safe = ws_printable(ws_need(strdup(word)));
-	bool plain = true;
-
-	for (const char *at = safe; *at; at++)
-		plain &= isalnum((u8)*at) || strchr("+-./_", *at);
-	fputs(plain ? "" : "'", out);
-	for (const char *at = safe; *at; at++)
-		fprintf(out, *at == '\'' ? "'\\%c'" : "%c", *at);
-	fputs(plain ? "" : "'", out);
-	free(safe);
-}
-
 static void print_finding(const struct ws_check_request *request,
 			  const struct ws_check_report *report, FILE *out)
 {
 	const struct ws_custom_queue *queue = ws_custom_queue(request->design);
+	char *word = ws_shell_word(queue ? queue->path : ws_designs[request->design]->name);
 
 	print_fault(&report->trace, ws_designs[request->design]->name, out);
 	fprintf(out, "\nThe shortest interleaving found, on a ring of %u slots", report->slots);
@@ -215,9 +198,14 @@ static void print_finding(const struct ws_check_request *request,
 		      "unless a fence, or a release and an acquire, forbids it.\n",
 		      out);
 
+	if (queue && strstr(queue->text, "asm"))
+		fputs("\nThe check cannot see inline assembly. If a fence is written so,\n"
+		      "this fault may be false: use atomic_thread_fence() for the check.\n",
+		      out);
+
 	fputs("\nTo repeat it: wsbench check ", out);
-	fputs(queue ? "--queue " : "deque=", out);
-	print_quoted(queue ? queue->path : ws_designs[request->design]->name, out);
+	fprintf(out, queue ? "--queue %s" : "deque=%s", word);
+	free(word);
 	if (request->slots)
 		fprintf(out, " size=%u", request->slots);
 	fprintf(out, " seed=%llu\n", request->seed);
@@ -232,12 +220,16 @@ static void print_coverage(const struct ws_check_request *request,
 		ws_append(&sizes, ", ", "%u", report->sizes[i]);
 	fprintf(out, "%s: no fault found in %llu executions.\n\n",
 		ws_designs[request->design]->name, report->executions);
-	ws_print_field(
-		out, "Covered",
-		"rings of %s slots; an owner and up to %d thieves; threads stalled at any access; "
-		"store buffering and other reordering under C11's rules; a thief asleep for "
-		"2^8 and 2^16 operations; indices that pass 2^%u.",
-		sizes, WS_CHECK_THREADS - 1, report->index_bits);
+	ws_print_field(out, "Covered",
+		       "rings of %s slots; an owner and up to %d thieves; %s; %s; %s%u.", sizes,
+		       WS_CHECK_THREADS - 1, "threads stalled at any access",
+		       "store buffering and other reordering under C11's rules",
+		       "a thief asleep for 2^8 and 2^16 operations; indices that pass 2^",
+		       report->index_bits);
+	if (report->executions < FEW_EXECUTIONS)
+		ws_print_field(
+			out, "Warning", "%s",
+			"its calls are so slow that the sample is small; shorten any back-off.");
 	if (report->hidden_tasks)
 		ws_print_field(
 			out, "Note", "%s",
@@ -253,9 +245,9 @@ void ws_print_check(const struct ws_check_request *request, const struct ws_chec
 	else
 		print_coverage(request, report, out);
 	fputc('\n', out);
-	ws_print_folded(out, 2, "%s",
-			"Not covered: every interleaving, for these are a sample and no proof; "
-			"larger rings; tasks of other than two words; higher indices; a thief "
-			"asleep for longer; a load that reads from a later store; inline assembly; "
-			"and a CPU on which a seq_cst read-modify-write is no full fence.");
+	ws_print_folded(out, 2, "Not covered: %s; %s; %s; and %s.",
+			"every interleaving, for these are a sample and no proof; larger rings",
+			"tasks of other than two words; higher indices; a thief asleep for longer",
+			"a load that reads from a later store; inline assembly",
+			"a CPU on which a seq_cst read-modify-write is no full fence");
 }

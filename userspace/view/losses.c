@@ -8,6 +8,7 @@
 #include "view/table.h"
 #include "view/view.h"
 
+#define IDLE "workers were idle for %s of their time: "
 #define HIDDEN "workers were idle for %s of their time while work was hidden: "
 
 static const char *const remedies[] = {
@@ -53,9 +54,16 @@ char *ws_describe_loss(const struct ws_outcome *run, const struct ws_loss *loss)
 				  ws_format_time(loss->round_ns).text, record->nr_workers,
 				  "it mostly times their start and end. Give each round work",
 				  ws_format_time(loss->enough_ns).text);
+	case WS_CAUSE_DEEP_GRAPH:
+		return ws_sprintf(IDLE
+				  "a chain %s objects deep caps the speed-up at %.1fx on %u. %s",
+				  share.text,
+				  ws_format_count((u64)fmin(fmax(loss->depth, 0), U32_MAX)).text,
+				  loss->bound, record->nr_workers,
+				  "wsbench analyze says whose it is.");
 	case WS_CAUSE_CHUNK_CHAIN:
-		return ws_sprintf("workers were idle for %s of their time: %s of about %s chunks.",
-				  share.text, "each array was scanned as a serial chain",
+		return ws_sprintf(IDLE "%s of about %s chunks.", share.text,
+				  "each array was scanned as a serial chain",
 				  ws_format_scaled(loss->chunks).text);
 	case WS_CAUSE_HIDDEN:
 		if (!loss->longest_list)

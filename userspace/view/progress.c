@@ -31,6 +31,15 @@ void ws_progress_show_simulation(u64 simulated_ns, u64 spent_ns)
 	draw(simulated_ns == WS_UNKNOWN ? bar_line : line);
 }
 
+void ws_progress_show_reading(u64 done, u64 total)
+{
+	char line[96];
+
+	snprintf(line, sizeof(line), total ? "read %s of %s" : "read %s",
+		 ws_format_bytes(ws_real(done)).text, ws_format_bytes(ws_real(total)).text);
+	draw(done == WS_UNKNOWN ? "" : line);
+}
+
 void ws_progress_show(u64 done, u64 total, u64 spent_ns, const char *doing)
 {
 	static const char bar[] = "####################";

@@ -11,6 +11,9 @@
  */
 void ws_progress_show(u64 done, u64 total, u64 spent_ns, const char *doing);
 
+/* Say how much of a large file has been read, or erase that if @done is unknown. */
+void ws_progress_show_reading(u64 done, u64 total);
+
 /* Say how far one long simulation has come, or erase that if @simulated_ns is unknown. */
 void ws_progress_show_simulation(u64 simulated_ns, u64 spent_ns);
 

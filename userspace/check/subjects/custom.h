@@ -49,6 +49,7 @@ static const struct ws_part ws_parts[] = {
 	{ "slots", ws_slots, sizeof(ws_slots), sizeof(wsq_task) },
 	{},
 };
+
 /* clang-format on */
 
 const struct ws_subject ws_plugin = {

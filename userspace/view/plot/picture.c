@@ -167,11 +167,16 @@ void ws_picture_begin(struct ws_picture *picture)
 	/* The script must open with the picture's size, which depends on the heading. */
 	heading = ws_need(open_memstream(&labels, &size));
 	picture->body_top = WS_PICTURE_MARGIN;
-	say_subject(picture, heading);
+	if (picture->canvas->set)
+		say_subject(picture, heading);
+	else
+		say(picture, heading, PLAIN, "%s", picture->title);
 	if (picture->note)
 		say(picture, heading, QUIET, "%s", picture->note);
-	say_caveats(picture, heading);
-	say_bad_runs(picture, heading);
+	if (picture->canvas->set) {
+		say_caveats(picture, heading);
+		say_bad_runs(picture, heading);
+	}
 	print_legend(picture, heading);
 	fclose(heading);
 	picture->body_top += WS_PICTURE_MARGIN;

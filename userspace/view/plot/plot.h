@@ -13,6 +13,11 @@ struct ws_canvas {
 	bool raster; /* drawn with this machine's fonts, not the reader's */
 };
 
+struct ws_analysis_view;
+
+/* The picture of wsbench analyze. It shows no result, so the canvas has no @set. */
+int ws_plot_analysis(const struct ws_canvas *canvas, const struct ws_analysis_view *view);
+
 /* Each kind's name for --kind, the function that writes its script, and a line of help. */
 /* clang-format off */
 #define WS_PLOT_KINDS(row)                                                               \

@@ -62,11 +62,17 @@ static FILE *memory_file(void)
 	return ws_need(fdopen(memfd_create("wsbench-plot", MFD_CLOEXEC), "w+"));
 }
 
+static int write_script(const struct ws_canvas *canvas, const struct ws_plot_request *request)
+{
+	return request->analysis ? ws_plot_analysis(canvas, request->analysis) :
+				   ws_plot(canvas, request->kind);
+}
+
 /* The picture passes through memory, because gnuplot does not report a full disk. */
-static int write_picture(const struct ws_canvas *canvas, const char *kind)
+static int write_picture(const struct ws_canvas *canvas, const struct ws_plot_request *request)
 {
 	struct ws_canvas inner = { memory_file(), canvas->terminal, canvas->set, canvas->raster };
-	int status = ws_plot(&inner, kind);
+	int status = write_script(&inner, request);
 	FILE *picture = memory_file();
 	char block[BUFSIZ];
 	size_t size;
@@ -84,10 +90,9 @@ static int write_picture(const struct ws_canvas *canvas, const char *kind)
 int ws_save_picture(const struct ws_plot_request *request, const struct ws_result *result)
 {
 	const struct ws_picture_type *type = request->type;
-	const char *kind = request->kind;
 	struct ws_variants set;
 	struct ws_canvas canvas = { .terminal = type->terminal,
-				    .set = &set,
+				    .set = result ? &set : NULL,
 				    .raster = type->raster };
 	struct ws_atomic_file output;
 	int status;
@@ -95,10 +100,12 @@ int ws_save_picture(const struct ws_plot_request *request, const struct ws_resul
 	status = ws_atomic_file_open(&output, request->path, 0666);
 	if (status)
 		return status;
-	ws_variants_init(&set, result);
+	if (result)
+		ws_variants_init(&set, result);
 	canvas.out = output.out;
-	status = type->rendered ? write_picture(&canvas, kind) : ws_plot(&canvas, kind);
-	ws_variants_free(&set);
+	status = type->rendered ? write_picture(&canvas, request) : write_script(&canvas, request);
+	if (result)
+		ws_variants_free(&set);
 	if (!status)
 		return ws_atomic_file_commit(&output);
 	ws_atomic_file_discard(&output);

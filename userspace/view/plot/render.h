@@ -5,12 +5,14 @@
 
 #include "result/result.h"
 
+struct ws_analysis_view;
 struct ws_picture_type;
 
 struct ws_plot_request {
 	const char *path;
 	const struct ws_picture_type *type;
-	const char *kind; /* NULL chooses one that suits the result */
+	const char *kind;			 /* NULL chooses one that suits the result */
+	const struct ws_analysis_view *analysis; /* if not NULL, draw this, and give no result */
 };
 
 /* The type of file that @path's suffix asks for, or NULL if we cannot write that type. */

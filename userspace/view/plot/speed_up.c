@@ -43,6 +43,28 @@ static char *curve_label(const struct ws_variants *set, const struct ws_variant 
 	return label;
 }
 
+/* The most speed-up that the marked graph allows, or 0 if there is none. */
+static double bound_of(const struct ws_variant *variant)
+{
+	return json_number_value(json_object_get(variant->runs[0]->json, "speedup_bound"));
+}
+
+static void print_bounds(FILE *script, const struct ws_variants *set)
+{
+	const char *title = "title 'the most that the graph allows, at one step an object'";
+	size_t curve = 0;
+
+	ws_for_each_variant(variant, set) {
+		if (starts_curve(variant) && bound_of(variant) > 0) {
+			fprintf(script,
+				", \\\n  $curve%zu using 1:5 with lines dt 3 lw 2 lc '#000000' %s",
+				curve, title);
+			title = "notitle";
+		}
+		curve += starts_curve(variant);
+	}
+}
+
 static void print_curve(FILE *script, const struct ws_variants *set, const struct ws_variant *alone,
 			size_t index)
 {
@@ -55,9 +77,10 @@ static void print_curve(FILE *script, const struct ws_variants *set, const struc
 			    !has_speed_up(variant))
 				continue;
 			gain = ws_variant_speed_up(variant);
-			fprintf(script, "%u %g %g %g\n", workers, gain.median,
+			fprintf(script, "%u %g %g %g", workers, gain.median,
 				isfinite(gain.low) ? gain.low : gain.median,
 				isfinite(gain.high) ? gain.high : gain.median);
+			fprintf(script, bound_of(variant) > 0 ? " %g\n" : "\n", bound_of(variant));
 		}
 	}
 	fputs("END\n", script);
@@ -86,6 +109,7 @@ static void print_plot(const struct ws_picture *picture)
 	else
 		fputs("plot x title 'ideal'", script);
 	fputs(" with lines dt 2 lc '#999999'", script);
+	print_bounds(script, picture->canvas->set);
 	for (size_t i = 0; i < picture->nr_legend; i++) {
 		fprintf(script, ", \\\n  $curve%zu using ($1 + shift(%zu)):2:3:4", i, i);
 		fprintf(script, " with yerrorlines lw 2 pt %d lc '%s' notitle",

@@ -1,0 +1,114 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# Dumps that a real JVM makes here: their counts, analyze, and marking them.
+# test-timeout: 600
+# test-may-skip: public
+. "$(dirname "$0")/../lib/tap.sh"
+check "the program compiles" javac -d "$tmp" selftests/data/Heap.java
+cd "$tmp" || exit
+
+# These options leave no filler or archived object that only one of the two counts would see.
+mkfifo input
+java -Xshare:off -XX:+UseSerialGC -XX:MarkSweepDeadRatio=0 Heap mixed 60000 wait < input > said &
+jvm=$!
+exec 3> input
+while ! grep -q ready said && kill -0 $jvm; do sleep 0.1; done
+for _ in warm-up count; do
+	jcmd $jvm GC.class_histogram > histogram
+done
+jcmd $jvm GC.heap_dump "$tmp/app.hprof" > /dev/null
+jcmd $jvm GC.heap_dump -gz=1 "$tmp/app.hprof.gz" > /dev/null
+exec 3>&-
+wait $jvm
+
+# instances PATTERN: the histogram's count of the classes whose names match.
+instances() {
+	awk -v pattern="$1" '$1 ~ /:$/ && $4 ~ pattern { sum += $2 } END { print sum }' histogram
+}
+
+# analysis FILTER ARGUMENT...
+analysis() {
+	filter=$1
+	shift
+	wsbench analyze --format json "$@" 2> err | jq -c "$filter"
+}
+
+check_equal "the counts are those of the JVM's histogram" \
+	"[$(instances .),$(instances '^[[][[L]'),$(instances '^[[][A-KM-Z]')]" \
+	"$(analysis '[.objects, .object_arrays, .primitive_arrays]' app.hprof)"
+check_equal "a gzipped dump through a pipe gives the same" "$(analysis 'del(.command)' app.hprof)" \
+	"$(cat < app.hprof.gz | analysis 'del(.command)' -)"
+check_equal "the chain and the array are named" \
+	'["20,001 deep through Link.next, from the static Heap.list",20000]' \
+	"$(analysis '[.chains[0].description, .arrays[0].references]' app.hprof)"
+check_equal "the bound is reachable / (k + beyond / P), at the end of the list" '[1,true]' \
+	"$(analysis '[.speedup_bound["1"], (.speedup_bound["64"] - .reachable / (.depth + 1 / 64) |
+		fabs < 1e-6)]' app.hprof --workers 64,1)"
+
+wsbench analyze app.hprof --workers 2,16 -o shape.svg > said 2> err
+check_match "one conclusion" '^No collector can mark this heap more than [34]\.[0-9]x' "$(cat said)"
+check "the picture has both axes" grep -q 'distance from a root' shape.svg
+# With this much work in each task, every object takes about one step.
+capture sh -c "$(sed -n 's/^    \(wsbench run\)/\1/p' said) work=1k"
+check_match "its command runs, and Lost time blames the chain" '^0 .*a chain 20,001 objects deep' \
+	"$status $(echo "$out" | tr -s '\n ' '  ')"
+reachable=$(analysis .reachable app.hprof)
+check_equal "each run marks what is reachable, with fanout" "[[\"ok\",$reachable,\"fanout\"]]" \
+	"$(jq -c '[.runs[] | [.verdict, .answer.reachable, .config.chunking]] | unique' \
+		marking.json)"
+check_equal "no result holds a name or a string" "" "$(grep -E 'Link|java\.|not-for' marking.json)"
+wsbench plot marking.json -o speed.svg
+check "the speed-up plot shows the bound" grep -q 'the most that the graph allows' speed.svg
+
+wsbench run --backend user --graph app.hprof workers=3 -L order=depth,breadth -r 1 -o user.json \
+	> /dev/null 2>&1
+check_equal "user threads agree, and all get roots" "[[$reachable,true]]" \
+	"$(jq -c '[.runs[] | [.answer.reachable, all(.queues[]; .push > 100)]] | unique' user.json)"
+wsbench run --backend user --graph app.hprof chunk=1 chunking=tail --format json > chunked.json
+check "only arrays are chunked" test "$(jq '.runs[0].total.arrays_chunked' chunked.json)" -le \
+	"$(analysis .object_arrays app.hprof)"
+
+java Heap weak 20000 weak.hprof
+check_match "a chain that weak references hide is reported" \
+	'does not rule out 64 workers.*Without its weak references.* 20,001 deep' \
+	"$(analysis .conclusion weak.hprof --workers 64)"
+check_match "a count beyond the simulated machine's is clamped" 'workers=1,256 ' \
+	"$(analysis .command weak.hprof --workers 512,1024)"
+check_match "the bound is qualified where references outnumber objects" 'references for each' \
+	"$({ seq 20 | awk '{ print $1, $1 + 1 }'; yes '1 2' | head -n 1000; } |
+		analysis .conclusion -)"
+
+# shellcheck disable=SC2016
+LC_ALL=C sed 's/Link/<|*`/g' app.hprof > odd.hprof
+check_match "a class's name stays text in Markdown" \
+	'^- 20,001 deep through \\?(<|&lt;)\\\|\\\*\\`' \
+	"$(wsbench analyze odd.hprof --format markdown 2> err)"
+
+head -c 1000000 app.hprof > cut.hprof
+capture wsbench analyze cut.hprof
+check_match "a truncated dump" '^2 .*cut.hprof, offset [0-9]+: the dump is truncated' "$status $err"
+head -c 100000 app.hprof.gz > cut.gz
+capture wsbench run --backend user --graph cut.gz
+check_match "a truncated gzip file" '^2 .*gzip data is cut short near offset' "$status $err"
+
+printf '1 2\n2 3\n1 4\n9 1\n' | gzip > "it's.gz"
+check_equal "an edge list, gzipped" '[5,4,1,4,2,1.6,null]' \
+	"$(analysis '[.objects, .references, .roots, .reachable, .depth, .speedup_bound["2"],
+		.classes]' "it's.gz")"
+check_equal "from another root" '[5,3]' "$(analysis '[.reachable, .depth]' "it's.gz" --root 9)"
+check "its command quotes the file's name" \
+	sh -c "$(analysis .command "it's.gz" --workers 2 | jq -r .)"
+for words in "--workers 0" "--workers 1,,2" "--format csv" "-o x.pdf" "--root 5" "--columns 1,2"; do
+	# shellcheck disable=SC2086
+	capture wsbench analyze app.hprof $words
+	check_match "analyze $words is refused" '^2 .*wsbench: ' "$status $err"
+done
+
+if [ -f "${WS_PUBLIC_DATA-}/hprof-64.hprof" ]; then
+	check_equal "hprof-slurp's sample" '[474,4149,748,2891,4749,106]' \
+		"$(analysis '[.classes, .instances, .object_arrays, .primitive_arrays, .reachable,
+			.depth]' "$WS_PUBLIC_DATA/hprof-64.hprof")"
+else
+	skip "hprof-slurp's sample" "no public data"
+fi
+tap_done

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0
+/* wsbench analyze: say how many workers a heap or a graph can use, without running anything. */
+#include <stdlib.h>
+
+#include "commands/table.h"
+#include "view/analysis.h"
+#include "view/plot/render.h"
+
+#define USUAL_WORKERS "1,2,4,8,16,32,64,128,256"
+#define MOST_WORKERS (1 << 20)
+
+static const struct ws_option workers_option = {
+	.name = "workers",
+	.value = "A,B",
+	.help = "the numbers of workers to give the bound for (default: 1,2,4,...,256)",
+};
+
+static const struct ws_option format_option = {
+	.name = "format",
+	.value = "NAME",
+	.help = "table (the default), json or markdown",
+};
+
+static const struct ws_option picture_option = {
+	.name = "output",
+	.letter = 'o',
+	.value = "FILE",
+	.help = "draw the width against depth, and the bound: X.svg, X.png or X.gp",
+};
+
+/* Keep the numbers in rising order, each once. */
+static bool add_workers(struct ws_analysis_view *view, u32 workers)
+{
+	u32 at = 0;
+
+	while (at < view->nr_workers && view->workers[at] < workers)
+		at++;
+	if (at < view->nr_workers && view->workers[at] == workers)
+		return true;
+	if (view->nr_workers == WS_MOST_WORKER_COUNTS)
+		return false;
+	memmove(&view->workers[at + 1], &view->workers[at],
+		(view->nr_workers++ - at) * sizeof(*view->workers));
+	view->workers[at] = workers;
+	return true;
+}
+
+static int read_workers(struct ws_analysis_view *view, const char *list)
+{
+	struct ws_span rest = ws_span_of(list), word;
+	u64 workers;
+
+	while (ws_span_next(&rest, ',', &word)) {
+		if (!ws_parse_count(word, &workers) || !workers || workers > MOST_WORKERS ||
+		    !add_workers(view, workers))
+			return ws_complain(WS_EXIT_USAGE,
+					   "--workers %s: must be up to %d numbers from 1 to 1M",
+					   list, WS_MOST_WORKER_COUNTS);
+	}
+	return WS_EXIT_OK;
+}
+
+static int show(const struct ws_analysis_view *view, const char *format,
+		const struct ws_plot_request *picture)
+{
+	if (!strcasecmp(format, "json"))
+		ws_print_analysis_json(view, stdout);
+	else
+		ws_print_analysis(view, strcasecmp(format, "table") ? WS_MARKDOWN : WS_PLAIN,
+				  stdout);
+	return picture->path ? ws_save_picture(picture, NULL) : WS_EXIT_OK;
+}
+
+static int analyze_command(const struct ws_args *args)
+{
+	const char *format = ws_args_get(args, &format_option) ?: "table";
+	struct ws_graph_request request = ws_args_backend(args, 0).graph;
+	struct ws_analysis analysis = {};
+	struct ws_analysis_view view = { &analysis, &request };
+	struct ws_plot_request picture = { ws_args_get(args, &picture_option), .analysis = &view };
+	struct ws_config config;
+	int status;
+
+	status = ws_args_expect(args, 1, 1) ?: ws_args_config(args, 1, &config);
+	status = status ?: read_workers(&view, ws_args_get(args, &workers_option) ?: USUAL_WORKERS);
+	if (status)
+		return status;
+	if (strcasecmp(format, "table") && strcasecmp(format, "json") &&
+	    strcasecmp(format, "markdown"))
+		return ws_complain(WS_EXIT_USAGE, "--format %s: must be table, json or markdown",
+				   format);
+	picture.type = ws_picture_type_of(picture.path ?: "");
+	if (picture.path && !picture.type)
+		return ws_complain(WS_EXIT_USAGE, "-o %s: the name must end in .svg, .png or .gp",
+				   picture.path);
+
+	request.path = args->operands[0];
+	view.root = config.root;
+	status = ws_analyze(&analysis, &request, view.root) ?: show(&view, format, &picture);
+	ws_analysis_free(&analysis);
+	return status;
+}
+
+static const struct ws_usage usage = {
+	.name = "analyze",
+	.operands = "FILE",
+	.summary = "say how many workers a JVM's heap dump or an edge list can use, and why",
+	.details = "Nothing is run. To make a dump: jcmd PID GC.heap_dump $PWD/app.hprof",
+	.options = { &workers_option, &ws_option_root, &ws_option_columns, &format_option,
+		     &picture_option },
+};
+
+const struct ws_command ws_analyze_command = {
+	.usage = &usage,
+	.run = analyze_command,
+};

@@ -1,0 +1,231 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Naming a heap's objects and references as its programmer would. */
+#include "input/heap/heap.h"
+
+#include <stdlib.h>
+
+#include "util/words.h"
+
+#define UNKNOWN_CLASS "(unknown class)"
+#define FIELDS_OF_REFERENCE 8
+
+void ws_heap_free(struct ws_heap *heap)
+{
+	if (!heap)
+		return;
+	for (u32 i = 0; i < heap->nr_classes; i++) {
+		struct ws_heap_class *class = &heap->classes[i];
+
+		for (u32 f = 0; f < class->nr_statics + class->nr_fields; f++)
+			free(class->fields[f].name);
+		free(class->fields);
+		free(class->offsets);
+		free(class->name);
+	}
+	free(heap->classes);
+	free(heap->slots);
+	ws_id_map_free(&heap->class_numbers);
+	ws_id_map_free(&heap->root_tags);
+	free(heap);
+}
+
+char *ws_symbol_text(const char *name)
+{
+	char *text = ws_need(strdup(name)), *to = text;
+
+	for (const u8 *at = (const u8 *)name; *at;) {
+		u32 code;
+
+		if (strnlen((const char *)at, 6) < 6 || at[0] != 0xed || at[1] >> 4 != 0xa ||
+		    at[3] != 0xed || at[4] >> 4 != 0xb) {
+			*to++ = (char)*at++;
+			continue;
+		}
+		code = 0x10000 + ((at[1] & 0xf) << 16 | (at[2] & 0x3f) << 10 | (at[4] & 0xf) << 6 |
+				  (at[5] & 0x3f));
+		*to++ = (char)(0xf0 | code >> 18);
+		for (int shift = 12; shift >= 0; shift -= 6)
+			*to++ = (char)(0x80 | (code >> shift & 0x3f));
+		at += 6;
+	}
+	*to = '\0';
+	return text;
+}
+
+char *ws_java_name(const char *name)
+{
+	static const char letters[] = "ZCFDBSIJ";
+	static const char *const primitives[] = { "boolean", "char",  "float", "double",
+						  "byte",    "short", "int",   "long" };
+	const size_t dimensions = strspn(name, "[");
+	const char *base = name + dimensions, *letter = strchr(letters, *base);
+	size_t length = strlen(base);
+	char *text, *end;
+
+	if (dimensions && length == 1 && letter) {
+		base = primitives[letter - letters];
+		length = strlen(base);
+	} else if (dimensions && *base == 'L' && base[length - 1] == ';') {
+		base++;
+		length -= 2;
+	}
+	text = ws_need(calloc(length + 2 * dimensions + 1, 1));
+	end = mempcpy(text, base, length);
+	for (char *slash = text; (slash = strchr(slash, '/'));)
+		*slash = '.';
+	for (size_t i = 0; i < dimensions; i++)
+		end = mempcpy(end, "[]", 2);
+	return text;
+}
+
+static const char *name_of(const struct ws_heap_class *class)
+{
+	return class && class->name ? class->name : UNKNOWN_CLASS;
+}
+
+/* The class that @node is, or NULL if it is another kind of object. */
+static const struct ws_heap_class *as_class(const struct ws_heap *heap,
+					    const struct ws_graph *graph, u32 node)
+{
+	const struct ws_heap_class *class = ws_heap_class(heap, graph->ids[node]);
+
+	return class && class->dumped ? class : NULL;
+}
+
+/* The class of an instance or an array of references, or NULL. */
+static const struct ws_heap_class *class_of(const struct ws_heap *heap,
+					    const struct ws_graph *graph, u32 node)
+{
+	const u32 *starts = ws_graph_starts(graph);
+
+	if (starts[node] == starts[node + 1] || heap->slots[starts[node]] != WS_SLOT_CLASS)
+		return NULL;
+	return as_class(heap, graph, ws_graph_targets(graph)[starts[node]]);
+}
+
+/* The field in @slot of an instance of *@class, which becomes the class that declares it. */
+static const struct ws_heap_field *field_in(const struct ws_heap *heap,
+					    const struct ws_heap_class **class, u32 slot)
+{
+	if (!*class || slot == WS_SLOT_UNNAMED || slot > (*class)->nr_offsets)
+		return NULL;
+	for (slot--; slot >= (*class)->nr_fields;
+	     *class = ws_heap_class(heap, (*class)->superclass))
+		slot -= (*class)->nr_fields;
+	return &(*class)->fields[(*class)->nr_statics + slot];
+}
+
+/* The slot of Reference.referent in an instance of @class, or 0 if it has none. */
+static u32 weak_slot(const struct ws_heap *heap, const struct ws_heap_class *class)
+{
+	const u32 slots = min_t(u32, class->nr_offsets, WS_SLOT_UNNAMED - 1);
+
+	/* Reference extends Object, so its few fields are the last. */
+	for (u32 slot = slots; slot && slots - slot < FIELDS_OF_REFERENCE; slot--) {
+		const struct ws_heap_class *declarer = class;
+		const struct ws_heap_field *field = field_in(heap, &declarer, slot);
+
+		if (field && field->name && !strcmp(field->name, "referent") &&
+		    !strcmp(name_of(declarer), "java.lang.ref.Reference"))
+			return slot;
+	}
+	return 0;
+}
+
+u32 ws_heap_cut_weak_edges(const struct ws_heap *heap, struct ws_graph *graph)
+{
+	u32 *starts = ws_graph_starts(graph), *targets = ws_graph_targets(graph);
+	u32 *slots = ws_need(calloc(heap->nr_classes + 1, sizeof(*slots)));
+	u32 count = 0;
+
+	for (u32 i = 0; i < heap->nr_classes; i++)
+		slots[i] = weak_slot(heap, &heap->classes[i]);
+	for (u32 node = 0; node < graph->nr_nodes; node++) {
+		const struct ws_heap_class *class = class_of(heap, graph, node);
+		const u32 slot = class ? slots[class - heap->classes] : 0;
+
+		for (u32 edge = starts[node]; slot && edge < starts[node + 1]; edge++) {
+			count += heap->slots[edge] == slot;
+			targets[edge] = heap->slots[edge] == slot ? node : targets[edge];
+		}
+	}
+	free(slots);
+	return count;
+}
+
+u64 ws_heap_edge_key(const struct ws_heap *heap, const struct ws_graph *graph, u32 node, u32 edge)
+{
+	const struct ws_heap_class *class = class_of(heap, graph, node);
+	const bool instance = class;
+
+	class = class ?: as_class(heap, graph, node);
+	return (u64)(class ? class - heap->classes + 2 : 1) << 17 | instance << 16 |
+	       heap->slots[edge];
+}
+
+bool ws_heap_is_static(const struct ws_heap *heap, const struct ws_graph *graph, u32 node, u32 edge)
+{
+	return heap->slots[edge] >= WS_SLOT_FIRST_STATIC && as_class(heap, graph, node);
+}
+
+static char *name_class_edge(const struct ws_heap_class *class, u32 slot)
+{
+	static const char *const parts[WS_SLOT_FIRST_STATIC] = {
+		"class", "superclass", "loader", "signers", "protection domain", "constants"
+	};
+
+	if (slot < WS_SLOT_FIRST_STATIC)
+		return ws_sprintf("the %s of %s", parts[slot], name_of(class));
+	return ws_sprintf("%s.%s", name_of(class),
+			  slot == WS_SLOT_UNNAMED			  ? "?" :
+			  class->fields[slot - WS_SLOT_FIRST_STATIC].name ?:
+									    "?");
+}
+
+char *ws_heap_name_edge(const struct ws_heap *heap, const struct ws_graph *graph, u32 node,
+			u32 edge)
+{
+	const struct ws_heap_class *class = as_class(heap, graph, node);
+	const u32 slot = heap->slots[edge];
+	const struct ws_heap_field *field;
+
+	if (class)
+		return name_class_edge(class, slot);
+	class = class_of(heap, graph, node);
+	if (slot == WS_SLOT_CLASS)
+		return ws_sprintf("the class of a %s", name_of(class));
+	if (ws_graph_is_array(graph, node))
+		return ws_sprintf("elements of %s", name_of(class));
+	field = field_in(heap, &class, slot);
+	return ws_sprintf("%s.%s", name_of(class), field && field->name ? field->name : "?");
+}
+
+char *ws_heap_name_type(const struct ws_heap *heap, const struct ws_graph *graph, u32 node)
+{
+	const struct ws_heap_class *class = as_class(heap, graph, node);
+
+	if (class)
+		return ws_sprintf("class %s", name_of(class));
+	if (ws_graph_starts(graph)[node] == ws_graph_starts(graph)[node + 1])
+		return ws_sprintf("an object without references");
+	return ws_sprintf("%s", name_of(class_of(heap, graph, node)));
+}
+
+char *ws_heap_name_root(const struct ws_heap *heap, const struct ws_graph *graph, u32 node)
+{
+	static const char *const holders[] = {
+		[0x01] = "a global JNI reference", [0x02] = "a local JNI reference",
+		[0x03] = "a thread's stack",	   [0x04] = "a native stack",
+		[0x05] = "the boot class loader",  [0x06] = "a blocked thread",
+		[0x07] = "a monitor in use",	   [0x08] = "a running thread",
+	};
+	const u64 tag = ws_id_map_get(&heap->root_tags, graph->ids[node]);
+	char *type = ws_heap_name_type(heap, graph, node), *text;
+
+	if (tag && tag < ARRAY_SIZE(holders))
+		text = ws_sprintf("%s, held by %s", type, holders[tag]);
+	else
+		text = ws_sprintf("the root %s", type);
+	free(type);
+	return text;
+}

@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What a heap dump says beyond its graph: counts, and the names of classes and fields. It holds
+ * nothing of any object's contents.
+ */
+#ifndef WS_HEAP_H
+#define WS_HEAP_H
+
+#include "util/id_map.h"
+#include "workloads/graph.h"
+
+enum ws_object_kind {
+	WS_OBJECT_CLASS,
+	WS_OBJECT_INSTANCE,
+	WS_OBJECT_ARRAY,
+	WS_OBJECT_PRIMITIVE_ARRAY,
+	WS_NR_OBJECT_KINDS
+};
+
+/* Each edge has a slot, which says what in its object holds the reference. */
+enum {
+	WS_SLOT_CLASS, /* of an instance or array. Its other edges have slots from 1 on */
+	WS_SLOT_SUPERCLASS,
+	WS_SLOT_LOADER,
+	WS_SLOT_SIGNERS,
+	WS_SLOT_DOMAIN,
+	WS_SLOT_CONSTANT,
+	WS_SLOT_FIRST_STATIC,
+	WS_SLOT_UNNAMED = 0xffff /* and any later one */
+};
+
+/* A field that holds a reference. Its name is first a symbol's id, and in the end its text. */
+struct ws_heap_field {
+	u64 symbol;
+	char *name;
+	u32 offset; /* among the values of its own class */
+};
+
+struct ws_heap_class {
+	u64 id;
+	u64 symbol;
+	char *name; /* may be NULL */
+	bool dumped;
+	u64 superclass;
+	u32 own_bytes; /* the values of its own fields */
+	u32 nr_statics;
+	u32 nr_fields;
+	struct ws_heap_field *fields; /* its statics, and then its own fields */
+
+	/* The offsets of all references in an instance, once the superclasses are known. */
+	bool laid_out;
+	bool whole; /* no superclass is missing */
+	u64 tried;  /* how many classes had been dumped when that last failed */
+	u64 bytes;  /* of an instance's values */
+	u32 *offsets;
+	u32 nr_offsets;
+};
+
+struct ws_heap {
+	u64 objects[WS_NR_OBJECT_KINDS];
+	u64 missing; /* references and roots that lead to no object of the dump */
+	struct ws_id_map class_numbers; /* from 1 */
+	struct ws_heap_class *classes;
+	u32 nr_classes;
+	struct ws_id_map root_tags; /* for each root's id, the tag of its first record */
+	u16 *slots;		    /* for each edge */
+};
+
+/* The class with this @id, or NULL. */
+static inline struct ws_heap_class *ws_heap_class(const struct ws_heap *heap, u64 id)
+{
+	const u64 number = ws_id_map_get(&heap->class_numbers, id);
+
+	return number ? &heap->classes[number - 1] : NULL;
+}
+
+/* Accepts NULL. */
+void ws_heap_free(struct ws_heap *heap);
+
+/* Edges that have the same key have the same name. It is never 0. */
+u64 ws_heap_edge_key(const struct ws_heap *heap, const struct ws_graph *graph, u32 node, u32 edge);
+
+/* Whether @edge of @node is a static field. */
+bool ws_heap_is_static(const struct ws_heap *heap, const struct ws_graph *graph, u32 node,
+		       u32 edge);
+
+/* These give new strings, such as "Link.next", "java.lang.Object[]" and "a thread's stack". */
+char *ws_heap_name_edge(const struct ws_heap *heap, const struct ws_graph *graph, u32 node,
+			u32 edge);
+char *ws_heap_name_type(const struct ws_heap *heap, const struct ws_graph *graph, u32 node);
+char *ws_heap_name_root(const struct ws_heap *heap, const struct ws_graph *graph, u32 node);
+
+/* Make each Reference.referent lead back to its own object. Return how many there were. */
+u32 ws_heap_cut_weak_edges(const struct ws_heap *heap, struct ws_graph *graph);
+
+/* A copy of a JVM's @name in UTF-8. The JVM writes some characters as two surrogates. */
+char *ws_symbol_text(const char *name);
+
+/* A class's name as Java source has it, from the JVM's "[Ljava/lang/String;" or the like. */
+char *ws_java_name(const char *name);
+
+#endif

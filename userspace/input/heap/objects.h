@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Collects a dump's objects in any order, and then builds their graph in address order. Until then
+ * they are in two compact logs, because an id can become a node only once all ids are known.
+ */
+#ifndef WS_OBJECTS_H
+#define WS_OBJECTS_H
+
+#include "input/heap/heap.h"
+#include "input/heap/log.h"
+
+/* A zeroed collection is empty. */
+struct ws_objects {
+	struct ws_log heads;	  /* for each object: its id, then its edges and whether an array */
+	struct ws_log references; /* for each edge: its slot and its target's id */
+	u64 nr_objects;
+	u64 nr_references;
+	u64 last_id;
+	u64 first_reference; /* of the object that is being added */
+};
+
+/* Add a reference from the object @id, which the next ws_objects_add() adds. Null is left out. */
+static inline void ws_objects_refer(struct ws_objects *objects, u64 id, u32 slot, u64 target)
+{
+	if (!target)
+		return;
+	ws_log_number(&objects->references, min_t(u32, slot, WS_SLOT_UNNAMED));
+	ws_log_id(&objects->references, target, id);
+	objects->nr_references++;
+}
+
+static inline void ws_objects_add(struct ws_objects *objects, u64 id, bool array)
+{
+	ws_log_id(&objects->heads, id, objects->last_id);
+	ws_log_number(&objects->heads,
+		      (objects->nr_references - objects->first_reference) << 1 | array);
+	objects->last_id = id;
+	objects->first_reference = objects->nr_references;
+	objects->nr_objects++;
+}
+
+/* The most memory that ws_objects_build() will need beyond the logs, for what they hold so far. */
+u64 ws_objects_need(const struct ws_objects *objects, bool with_slots);
+
+/*
+ * Build the sealed graph, with the roots of @heap. Count @heap->missing and, if @with_slots, fill
+ * @heap->slots. There must be objects, within a heap's limits. Returns -ENOMEM; -ENOENT if no root
+ * is an object; or -EEXIST, with the id in *@twice, if two objects have the same.
+ */
+int __must_check ws_objects_build(struct ws_objects *objects, struct ws_heap *heap, bool with_slots,
+				  struct ws_graph **result, u64 *twice);
+
+void ws_objects_free(struct ws_objects *objects);
+
+#endif

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What limits the marking of a graph, found without running it, and in the user's own names. */
+#ifndef WS_ANALYSIS_H
+#define WS_ANALYSIS_H
+
+#include "input/heap/heap.h"
+#include "input/request.h"
+#include "stats/depths.h"
+
+/* At most this many chains are reported, and as many arrays. */
+#define WS_MOST_FINDINGS 3
+
+/* A chain, or an array. Its strings are the user's text, and may hold anything. */
+struct ws_finding {
+	u32 size;   /* the chain's depth, or the array's references */
+	char *what; /* "through Link.next", or "java.lang.Object[]" */
+	char *from; /* "the static Heap.list" */
+};
+
+struct ws_analysis {
+	struct ws_graph *graph;
+	struct ws_heap *heap; /* NULL for an edge list */
+	struct ws_depths depths;
+	struct ws_finding chains[WS_MOST_FINDINGS]; /* the longest first */
+	struct ws_finding arrays[WS_MOST_FINDINGS]; /* the largest first */
+	u32 nr_chains;
+	u32 nr_arrays;
+	u64 reachable_edges;
+
+	/* The depth and the bound on any number of workers without weak references, or 0. */
+	u32 strong_depth;
+	double strong_limit;
+};
+
+/* @root is an id, or WS_UNKNOWN. Free @analysis whatever this returns. */
+int ws_analyze(struct ws_analysis *analysis, const struct ws_graph_request *request, u64 root);
+void ws_analysis_free(struct ws_analysis *analysis);
+
+#endif

@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A breadth-first search of a graph, and the bound that follows from its levels. */
+#include "stats/depths.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "util/huge_pages.h"
+
+/* The search prefetches for the nodes that are this far ahead of it, and twice as far. */
+#define LOOK_AHEAD 8
+
+struct search {
+	struct ws_depths *depths;
+	u64 *seen;
+};
+
+static void visit(struct search *search, u32 node, u32 parent)
+{
+	struct ws_depths *depths = search->depths;
+
+	if (search->seen[node / 64] & BIT_ULL(node % 64))
+		return;
+	search->seen[node / 64] |= BIT_ULL(node % 64);
+	depths->nodes[depths->reachable] = node;
+	depths->parents[depths->reachable++] = parent;
+}
+
+static void visit_levels(struct search *search, const struct ws_graph *graph)
+{
+	const u32 *starts = ws_graph_starts(graph), *targets = ws_graph_targets(graph);
+	struct ws_depths *depths = search->depths;
+	u32 level_end = depths->reachable;
+
+	for (u32 at = 0; at < depths->reachable; at++) {
+		const u32 node = depths->nodes[at];
+
+		if (at == level_end) {
+			depths->firsts[++depths->depth] = at;
+			level_end = depths->reachable;
+		}
+		if (at + 2 * LOOK_AHEAD < depths->reachable) {
+			__builtin_prefetch(&starts[depths->nodes[at + 2 * LOOK_AHEAD]]);
+			__builtin_prefetch(&targets[starts[depths->nodes[at + LOOK_AHEAD]]]);
+		}
+		for (u32 edge = starts[node]; edge < starts[node + 1]; edge++)
+			visit(search, targets[edge], at);
+	}
+	depths->firsts[depths->depth + 1] = depths->reachable;
+}
+
+static u32 *allocate(size_t count)
+{
+	return ws_need(ws_prefer_huge_pages(calloc(count, sizeof(u32)), count * sizeof(u32)));
+}
+
+int ws_depths_measure(struct ws_depths *depths, const struct ws_graph *graph, u64 root)
+{
+	const bool own_roots = graph->nr_roots && root == WS_UNKNOWN;
+	struct search search = { depths };
+	struct ws_error error;
+	u32 first;
+
+	*depths = (struct ws_depths){};
+	if (ws_graph_find_root(graph, root, &first, &error))
+		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
+	depths->firsts = allocate((size_t)graph->nr_nodes + 1);
+	depths->nodes = allocate(graph->nr_nodes);
+	depths->parents = allocate(graph->nr_nodes);
+	search.seen = ws_need(calloc(DIV_ROUND_UP(graph->nr_nodes, 64), sizeof(*search.seen)));
+
+	for (u32 i = 0; i < (own_roots ? graph->nr_roots : 1); i++)
+		visit(&search, own_roots ? ws_graph_roots(graph)[i] : first, WS_NO_PARENT);
+	depths->nr_roots = depths->reachable;
+	visit_levels(&search, graph);
+	free(search.seen);
+	return WS_EXIT_OK;
+}
+
+void ws_depths_forget_paths(struct ws_depths *depths)
+{
+	free(depths->nodes);
+	free(depths->parents);
+	depths->nodes = NULL;
+	depths->parents = NULL;
+}
+
+void ws_depths_free(struct ws_depths *depths)
+{
+	ws_depths_forget_paths(depths);
+	free(depths->firsts);
+	depths->firsts = NULL;
+}
+
+double ws_speed_up_bound(const struct ws_depths *depths, u64 workers)
+{
+	const double share = workers == WS_UNKNOWN ? 0 : 1.0 / (double)workers;
+	double steps = 0;
+
+	for (u32 k = 0; k <= depths->depth; k++) {
+		const double least = k + (depths->reachable - depths->firsts[k]) * share;
+
+		steps = least > steps ? least : steps;
+	}
+	return fmin(depths->reachable / steps, depths->reachable);
+}

@@ -1,0 +1,312 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Says what a graph holds, what bounds its marking, and how to test that. */
+#include "view/analysis.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "util/json.h"
+#include "util/printable.h"
+#include "util/words.h"
+#include "view/number.h"
+
+/* The shape is no obstacle while the bound is this share of the workers. */
+#define SCALES 0.75
+
+/* More workers are of little use once the bound has reached this share of its limit. */
+#define ENOUGH 0.9
+
+/* An array matters if it holds this share of all references that marking follows. */
+#define LARGE_ARRAY 0.05
+
+/* With more references than this for each object, scanning them outweighs visiting the objects. */
+#define MANY_REFERENCES 8
+
+/* The CPUs of the simulated machine "large". */
+#define MOST_SIMULATED 256
+
+static const char *const kind_keys[WS_NR_OBJECT_KINDS] = { "classes", "instances", "object_arrays",
+							   "primitive_arrays" };
+
+static char *describe_chain(const struct ws_finding *chain)
+{
+	return ws_sprintf("%s deep %s, from %s", ws_format_count(chain->size).text, chain->what,
+			  chain->from);
+}
+
+static char *describe_array(const struct ws_finding *array)
+{
+	return ws_sprintf("%s with %s references, from %s", array->what,
+			  ws_format_count(array->size).text, array->from);
+}
+
+/* The fewest workers whose bound is nearly that of any number. */
+static u64 enough_workers(const struct ws_depths *depths, double limit)
+{
+	u64 low = 1, high = depths->reachable;
+
+	while (low < high) {
+		const u64 middle = low + (high - low) / 8;
+
+		if (ws_speed_up_bound(depths, middle) >= ENOUGH * limit)
+			high = middle;
+		else
+			low = middle + 1;
+	}
+	return low;
+}
+
+/* Add the clause that blames the longest chain, or several if they are about as long. */
+static void blame_chain(char **text, const struct ws_analysis *analysis)
+{
+	const struct ws_finding *chains = analysis->chains;
+	const bool several = analysis->nr_chains > 1 && chains[1].size >= ENOUGH * chains->size;
+	char *cause;
+
+	if (!analysis->nr_chains)
+		return;
+	cause = describe_chain(chains);
+	ws_append(text, ", ", "because of %s %s", several ? "chains such as one" : "a chain",
+		  cause);
+	free(cause);
+}
+
+static char *conclude_limited(const struct ws_analysis *analysis, const char *subject, double limit)
+{
+	const u64 enough = enough_workers(&analysis->depths, limit);
+	char *text = ws_sprintf("No collector can mark this %s more than %.1fx faster than %s",
+				subject, limit, "one thread, however many it has");
+
+	blame_chain(&text, analysis);
+	ws_append(&text, ". ", "More than %llu worker%s can add little.", enough,
+		  ws_plural(enough));
+	return text;
+}
+
+static char *conclude_open(const struct ws_analysis *analysis, const char *subject, double limit,
+			   u32 workers)
+{
+	char *text = ws_sprintf("The shape of this %s does not rule out %u worker%s", subject,
+				workers, ws_plural(workers));
+
+	if (analysis->nr_arrays &&
+	    analysis->arrays->size >= LARGE_ARRAY * (double)analysis->reachable_edges)
+		ws_append(&text, ", ", "provided that the collector splits its largest array");
+	ws_append(&text, ". ", "It allows at most %.1fx on any number", limit);
+	if (limit < MOST_SIMULATED)
+		blame_chain(&text, analysis);
+	ws_append(&text, "", ".");
+	return text;
+}
+
+static char *conclude(const struct ws_analysis_view *view)
+{
+	const struct ws_analysis *analysis = view->analysis;
+	const u32 most = view->workers[view->nr_workers - 1];
+	const char *subject = analysis->heap ? "heap" : "graph";
+	const double limit = ws_speed_up_bound(&analysis->depths, WS_UNKNOWN);
+	const bool open = ws_speed_up_bound(&analysis->depths, most) >= SCALES * most;
+	const double references = (double)analysis->reachable_edges / analysis->depths.reachable;
+	char *text = open ? conclude_open(analysis, subject, limit, most) :
+			    conclude_limited(analysis, subject, limit);
+
+	if (!open && references > MANY_REFERENCES)
+		ws_append(&text, " ", "But that counts only objects, and there are %.0f %s",
+			  references,
+			  "references for each: more workers can share the scanning of those.");
+	if (analysis->strong_limit && analysis->strong_limit < limit / 2 &&
+	    analysis->strong_limit < MOST_SIMULATED)
+		ws_append(&text, " ",
+			  "Without its weak references, %s %s deep, and allows only %.1fx.",
+			  "which a collector does not follow at first, it is",
+			  ws_format_count(analysis->strong_depth).text, analysis->strong_limit);
+	return text;
+}
+
+/* The graph, its marks and a stack, the queues' reserve of a quarter, and the queues. */
+static u64 gibibytes_needed(const struct ws_graph *graph)
+{
+	return DIV_ROUND_UP((graph->bytes + 16ULL * graph->nr_nodes) * 3 / 2 + (64 << 20), 1 << 30);
+}
+
+static char *test_command(const struct ws_analysis_view *view)
+{
+	const struct ws_graph_request *request = view->request;
+	char *word = ws_shell_word(strcmp(request->path, "-") != 0 ? request->path : "FILE");
+	char *text = ws_sprintf("wsbench run --machine large --graph %s", word);
+
+	free(word);
+	if (request->columns) {
+		word = ws_shell_word(request->columns);
+		ws_append(&text, " ", "--columns %s", word);
+		free(word);
+	}
+	if (view->root != WS_UNKNOWN)
+		ws_append(&text, " ", "--root %llu", view->root);
+	if (!view->analysis->heap)
+		ws_append(&text, " ", "chunking=fanout");
+	if (gibibytes_needed(view->analysis->graph) > 1)
+		ws_append(&text, " ", "memory=%lluG", gibibytes_needed(view->analysis->graph));
+	ws_append(&text, " ", "-L workers=1");
+	for (u32 i = 0; i < view->nr_workers; i++) {
+		if (view->workers[i] > 1)
+			ws_append(&text, ",", "%u", min_t(u32, view->workers[i], MOST_SIMULATED));
+		if (view->workers[i] >= MOST_SIMULATED)
+			break;
+	}
+	ws_append(&text, " ", "-r 1 -o marking.json");
+	return text;
+}
+
+static void add_count(struct ws_table *table, const char *name, u64 count)
+{
+	ws_table_row(table);
+	ws_table_cell(table, "%s", name);
+	ws_table_count(table, count);
+}
+
+static void print_counts(const struct ws_analysis *analysis, enum ws_style style, FILE *out)
+{
+	static const char *const kinds[] = { "  classes", "  instances", "  object arrays",
+					     "  primitive arrays" };
+	struct ws_table *table = ws_table_new(style);
+	const struct ws_heap *heap = analysis->heap;
+
+	ws_table_column(table, heap ? "heap" : "graph", WS_LEFT);
+	ws_table_column(table, "count", WS_RIGHT);
+	add_count(table, "objects", analysis->graph->nr_nodes);
+	for (u32 kind = 0; heap && kind < WS_NR_OBJECT_KINDS; kind++)
+		add_count(table, kinds[kind] + (style == WS_MARKDOWN ? 2 : 0), heap->objects[kind]);
+	add_count(table, "references", analysis->graph->nr_edges);
+	if (heap)
+		add_count(table, "references to missing objects", heap->missing);
+	add_count(table, "roots", analysis->depths.nr_roots);
+	add_count(table, "reachable", analysis->depths.reachable);
+	add_count(table, "unreachable", analysis->graph->nr_nodes - analysis->depths.reachable);
+	add_count(table, "depth", analysis->depths.depth);
+	ws_table_finish(table, out);
+}
+
+/* Print a paragraph after a blank line, and free @text. */
+static void print_paragraph(FILE *out, enum ws_style style, char *text)
+{
+	fputc('\n', out);
+	if (style == WS_PLAIN) {
+		ws_print_folded(out, 0, "%s", text);
+	} else {
+		ws_print_text(out, style, text);
+		fputc('\n', out);
+	}
+	free(text);
+}
+
+static void print_bounds(const struct ws_analysis_view *view, enum ws_style style, FILE *out)
+{
+	struct ws_table *table = ws_table_new(style);
+
+	ws_table_column(table, "workers", WS_RIGHT);
+	ws_table_column(table, "most speed-up", WS_RIGHT);
+	for (u32 i = 0; i < view->nr_workers; i++) {
+		ws_table_row(table);
+		ws_table_cell(table, "%u", view->workers[i]);
+		ws_table_cell(table, "%.2fx",
+			      ws_speed_up_bound(&view->analysis->depths, view->workers[i]));
+	}
+	fputc('\n', out);
+	ws_table_finish(table, out);
+	print_paragraph(
+		out, style,
+		ws_sprintf("If each object takes one step, marking on P workers takes at least %s",
+			   "k + (objects at distance k or more) / P steps, for every k."));
+}
+
+static void print_findings(FILE *out, enum ws_style style, const char *title,
+			   const struct ws_finding *findings, u32 count,
+			   char *(*describe)(const struct ws_finding *))
+{
+	if (count)
+		fprintf(out, "\n%s:\n%s", title, style == WS_MARKDOWN ? "\n" : "");
+	for (u32 i = 0; i < count; i++) {
+		char *text = describe(&findings[i]);
+
+		fputs(style == WS_MARKDOWN ? "- " : "  ", out);
+		ws_print_text(out, style, text);
+		fputc('\n', out);
+		free(text);
+	}
+}
+
+void ws_print_analysis(const struct ws_analysis_view *view, enum ws_style style, FILE *out)
+{
+	const struct ws_analysis *analysis = view->analysis;
+	char *command = test_command(view);
+
+	print_counts(analysis, style, out);
+	print_bounds(view, style, out);
+	print_findings(out, style, "The longest chains", analysis->chains, analysis->nr_chains,
+		       describe_chain);
+	print_findings(out, style, analysis->heap ? "The largest arrays" : "The widest nodes",
+		       analysis->arrays, analysis->nr_arrays, describe_array);
+	print_paragraph(out, style, conclude(view));
+	fprintf(out, "\nTo test that on a simulated machine:\n\n    %s\n", command);
+	free(command);
+}
+
+/* Add @text to @object, and free it. */
+static void set_text(json_t *object, const char *key, char *text)
+{
+	ws_json_set(object, key, ws_json_text(text));
+	free(text);
+}
+
+static json_t *encode_findings(const struct ws_finding *findings, u32 count, const char *size_key,
+			       char *(*describe)(const struct ws_finding *))
+{
+	json_t *list = ws_need(json_array());
+
+	for (u32 i = 0; i < count; i++) {
+		json_t *item = ws_need(json_object());
+
+		ws_json_set(item, size_key, ws_json_count(findings[i].size));
+		set_text(item, "description", describe(&findings[i]));
+		ws_json_append(list, item);
+	}
+	return list;
+}
+
+void ws_print_analysis_json(const struct ws_analysis_view *view, FILE *out)
+{
+	const struct ws_analysis *analysis = view->analysis;
+	json_t *all = ws_need(json_object()), *bounds = ws_need(json_object());
+	const struct ws_depths *depths = &analysis->depths;
+
+	ws_json_set(all, "objects", ws_json_count(analysis->graph->nr_nodes));
+	for (u32 kind = 0; analysis->heap && kind < WS_NR_OBJECT_KINDS; kind++)
+		ws_json_set(all, kind_keys[kind], ws_json_count(analysis->heap->objects[kind]));
+	ws_json_set(all, "references", ws_json_count(analysis->graph->nr_edges));
+	if (analysis->heap)
+		ws_json_set(all, "missing_references", ws_json_count(analysis->heap->missing));
+	ws_json_set(all, "roots", ws_json_count(depths->nr_roots));
+	ws_json_set(all, "reachable", ws_json_count(depths->reachable));
+	ws_json_set(all, "unreachable",
+		    ws_json_count(analysis->graph->nr_nodes - depths->reachable));
+	ws_json_set(all, "depth", ws_json_count(depths->depth));
+	for (u32 i = 0; i < view->nr_workers; i++) {
+		char key[16];
+
+		snprintf(key, sizeof(key), "%u", view->workers[i]);
+		ws_json_set(bounds, key, json_real(ws_speed_up_bound(depths, view->workers[i])));
+	}
+	ws_json_set(all, "speedup_bound", bounds);
+	ws_json_set(all, "chains",
+		    encode_findings(analysis->chains, analysis->nr_chains, "depth",
+				    describe_chain));
+	ws_json_set(all, "arrays",
+		    encode_findings(analysis->arrays, analysis->nr_arrays, "references",
+				    describe_array));
+	set_text(all, "conclusion", conclude(view));
+	set_text(all, "command", test_command(view));
+	json_dumpf(all, out, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(10));
+	fputc('\n', out);
+	json_decref(all);
+}
