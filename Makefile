@@ -96,8 +96,8 @@ build/arm64/%: override AR = aarch64-linux-gnu-ar
 
 # The arm64 tool only serves the tests, so it saves on hot loops as scripts/build-module does.
 LOOP_SOURCES := $(shell grep -l '^WS_DEFINE_LOOPS' kmod/workloads/*.c 2>/dev/null)
-$(patsubst %.c,build/arm64/obj/%.o,$(filter-out %/fib.c,$(LOOP_SOURCES))): \
-	WS_CPPFLAGS += -DWS_ONE_LOOP
+$(patsubst %.c,build/arm64/obj/%.o,$(filter-out %/fib.c,$(LOOP_SOURCES))) \
+$(LOOP_SOURCES:%.c=build/arm64/sim/%.o): VARIANT_FLAGS += -DWS_ONE_LOOP
 
 define compile
 $(call show,CC)

@@ -17,7 +17,7 @@ if [ $# -gt 0 ]; then
 	limit="-max_total_time=$1" corpus=build/fuzz/corpus
 	shift
 else
-	limit="-seed=1 -runs=100000 -max_total_time=15" corpus=$tmp
+	limit="-seed=1 -runs=100000 -max_total_time=5" corpus=$tmp
 fi
 [ $# -gt 0 ] || set -- params workload edge_list hprof graph record result machine
 

@@ -185,6 +185,8 @@ int ws_soak_draw(const struct ws_soak *soak, u64 seed, struct ws_config *config,
 	for (int try = 0; err && try < WS_TRIES; try++) {
 		ws_config_init(config);
 		ws_give(config, WS_PARAM_deque, pair / WS_NR_WORKLOADS);
+		/* On a busy host, an emulated run with short slices can take minutes. */
+		ws_give(config, WS_PARAM_timeout_ms, 600000);
 		config->workload.workload = pair % WS_NR_WORKLOADS;
 		config->given |= ws_param_bit(&ws_params[WS_PARAM_workload]);
 		ws_draw_shape(&random, &config->workload, soak->small);

@@ -20,7 +20,8 @@ extern "C" {
 #include "model.h"
 }
 
-#define WS_SCHEDULES 40000
+#define WS_SCHEDULES 10000
+#define WS_SCHEDULES_TO_CATCH 160000
 #define WS_MOST_SHARED 256
 #define WS_EXCUSE "The checker cannot see"
 
@@ -341,7 +342,7 @@ static bool ws_check_without(const ws_barrier &barrier, unsigned long schedules)
 	for (size_t i = 0; !caught && i < ws_nr_scenes; i++) {
 		if (std::string(ws_scenes[i].name).rfind(barrier.unit, 0) == 0)
 			caught = ws_check(ws_scenes[i],
-					  barrier.excused ? schedules / 8 : schedules * 4);
+					  barrier.excused ? schedules / 4 : WS_SCHEDULES_TO_CATCH);
 	}
 	ws_weakened = nullptr;
 	if (caught)

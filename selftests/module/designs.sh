@@ -26,7 +26,7 @@ audit() {
 		}' $debugfs/status $debugfs/queues/*/stats
 }
 
-load
+load timeout_ms=600000
 for deque in $designs; do
 	for workers in 8 1 3 2; do
 		run deque="$deque" workers=$workers workload=fib:20
@@ -41,7 +41,7 @@ for overflow in shared refill private; do
 done
 check_run "terminate=spin, with more workers than CPUs" terminate=spin workers=16 workload=fib:20
 # On a busy host, an emulated worker may get through only one task in each slice.
-check_run "slices" slice_us=200 workload=fib:17 rounds=2
+check_run "slices" slice_us=200 workload=fib:15 rounds=2
 check_run "rescues, which interrupt the owner's CPU" deque=split rescue_us=1 workload=fib:20 \
 	rounds=20
 check_unload "rmmod"

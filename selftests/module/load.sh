@@ -1,11 +1,14 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Loading: the published answer for UTS T3, what an idle module holds, and each file's mode.
+# test-on: 6.12 6.1 5.10 latest arm64 kcsan host
+# test-soak-on: debug
 
 # shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
-check "insmod starts a run" insmod "$WS_MODULE" deque=abp size=1024 workload=uts:T3
+check "insmod starts a run" insmod "$WS_MODULE" deque=abp size=1024 workload=uts:T3 \
+	timeout_ms=600000
 finish
 check_equal "T3 is ok" ok "$verdict"
 check_value "T3 has its published nodes" status answer.nodes 4112897

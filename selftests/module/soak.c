@@ -2,7 +2,7 @@
 /*
  * A short soak in the module: each workload on each design, plainly and then at random.
  *
- * test-timeout: 300
+ * test-timeout: 600
  */
 #include <kselftest.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 # make soak [TIME=SECONDS] [SEED=N] [KERNEL=6.12]: on user threads, or in that guest's module.
 # With none of those variables, it first runs the guest tests that only repeat what CI covers.
 
-SOAK_ENVIRONMENTS := 6.12,latest+6.1,5.10,arm64
+SOAK_ENVIRONMENTS := 6.12,latest,6.1+5.10,arm64,debug
 
 soak: TIME ?= 60
 soak: SEED ?= $(shell date +%s)000000
