@@ -1,7 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Results that release 0.1.0 saved from the module replay in the module, as they were configured.
-# test-on: 6.12 host
+# One of them counts events, which makes the kernel patch its own text.
+# test-vm: --cpus 4 --single-thread --strip
 
 # shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
