@@ -43,12 +43,16 @@ struct ws_placement {
 	unsigned long nodes[WS_MAX_NODES / 64];
 };
 
-/* Only a preference: a kernel without NUMA, or a sandbox, may refuse it. */
+/*
+ * Only a preference: a kernel without NUMA, or a sandbox, may refuse it. It applies to pages that
+ * have yet to be touched. Moving others (MPOL_MF_MOVE) would wait for every CPU in the machine,
+ * and for ever if a real-time task hogs one.
+ */
 static void ws_place(void *memory, size_t bytes, const struct ws_placement *placement)
 {
 	if (placement->policy != MPOL_DEFAULT)
 		syscall(SYS_mbind, memory, bytes, placement->policy, placement->nodes,
-			WS_MAX_NODES + 1, MPOL_MF_MOVE);
+			WS_MAX_NODES + 1, 0);
 }
 
 /* @bytes is whole pages. A block that can hold a huge page starts on one. */
@@ -99,16 +103,20 @@ static void *ws_alloc_mapped(size_t bytes, const struct ws_placement *placement,
 	return memory;
 }
 
-/* Blocks that have a place start on a page, so no two of them share one. */
+/* A block that has a place takes whole pages, and gives up those that the heap has touched. */
 static void *ws_alloc_small(size_t bytes, const struct ws_placement *placement,
 			    const struct ws_cancel *cancel)
 {
-	const size_t alignment = placement->policy == MPOL_DEFAULT ? WS_ALIGN : getpagesize();
+	const bool placed = placement->policy != MPOL_DEFAULT;
+	const size_t alignment = placed ? getpagesize() : WS_ALIGN;
+	const size_t size = placed ? ALIGN(bytes, alignment) : bytes;
 	void *memory;
 
-	if (!ws_may_take(bytes, bytes, cancel) || posix_memalign(&memory, alignment, bytes ?: 1))
+	if (!ws_may_take(bytes, bytes, cancel) || posix_memalign(&memory, alignment, size ?: 1))
 		return NULL;
-	ws_place(memory, bytes, placement);
+	ws_place(memory, size, placement);
+	if (placed)
+		madvise(memory, size, MADV_DONTNEED);
 	return memset(memory, 0, bytes);
 }
 
