@@ -7,7 +7,7 @@
 # shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
-# steals CPUS: sets $near and $remote from a run in which worker 0 has all the work.
+# steals CPUS: sets $near and $remote from a run in which one task pushes all the others.
 steals() {
 	control reset
 	run deque=chase-lev victim=near workload=wide:4k work=2k rounds=5 cpus="$1"
@@ -29,7 +29,13 @@ steals 1,2
 check_match "between nodes, every steal is" '^ok 0 [1-9]' "$verdict $near $remote"
 steals 0-3
 check_match "with both, thieves reach both" '^ok [1-9][0-9]* [1-9]' "$verdict $near $remote"
-check_value "the owner's neighbour never looks further" queues/1/stats steal_remote 0
+# A thief on either node may take the task that pushes the others.
+get queues/2/stats push
+far_pushes=$value
+get queues/3/stats push
+far_pushes=$((far_pushes + value))
+get queues/1/stats steal_remote
+check "only a task that was pushed on the other node counts as remote" test "$value" -le $far_pushes
 
 for node in 0 1; do
 	before=$(free_on $node)

@@ -291,8 +291,9 @@ static unsigned long ws_check(const ws_scene &scene, unsigned long schedules)
 /* Every barrier in the checked source, whether or not a scene reaches it. */
 static std::vector<ws_barrier> ws_find_barriers()
 {
-	const std::regex call(
-		R"(^(?!#|.*\\$).*(smp_\w+|ws_\w*(light|heavy)_barrier|ws_split_(acquire|release))\()");
+	const std::regex
+		call(R"(^(?!#|.*\\$).*)"
+		     R"((smp_\w+|ws_\w*(light|heavy)_barrier|ws_split_(acquire|release))\()");
 	const std::regex comment(R"(^\s*(/\*|\*( |/|$)))"), unit(R"((\w+)\.)");
 	std::vector<ws_barrier> barriers;
 	std::set<std::string> names(std::begin(ws_common_files), std::end(ws_common_files));
