@@ -98,4 +98,15 @@ WS_COUNTER(objects_moved, COLLECT, SUM, "objects that compaction moved")
 WS_COUNTER(objects_copied, COLLECT, SUM, "objects copied forward")
 
 WS_COUNTER(line_transfers, SIMULATION, SUM, "cache lines that it fetched or took from another CPU")
+
+WS_COUNTER(global_push, GLOBAL, SUM, "tasks put in the global queue")
+WS_COUNTER(global_take, GLOBAL, SUM, "tasks that this worker took from the global queue")
+WS_COUNTER(global_max, GLOBAL, MAX, "greatest length of the global queue")
+
+WS_COUNTER(wakeups, SERVE, SUM, "times this worker woke from a sleep")
+WS_COUNTER(idle_cpu_ns, SERVE, SUM, "CPU time that this worker used while it had no task")
+
+WS_COUNTER(pauses, PAUSE, SUM, "times that pause_us took the CPU from this worker")
+WS_COUNTER(pause_ns, PAUSE, SUM, "time in those pauses")
+WS_COUNTER(stranded_ns, PAUSE, SUM, "time in which this paused worker held work that others lacked")
 /* clang-format on */

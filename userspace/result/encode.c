@@ -18,6 +18,9 @@ const char *const ws_group_names[WS_NR_GROUPS] = {
 	[WS_GROUP_DEDUP] = "dedup",
 	[WS_GROUP_COLLECT] = "collect",
 	[WS_GROUP_SIMULATION] = "simulation",
+	[WS_GROUP_GLOBAL] = "global",
+	[WS_GROUP_SERVE] = "serve",
+	[WS_GROUP_PAUSE] = "pause",
 };
 
 const char *const ws_timeline_names[WS_NR_TIMELINE_KINDS] = {
