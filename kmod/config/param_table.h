@@ -9,13 +9,14 @@
 WS_PARAM(deque, "the queue design",
 	 .kind = WS_PARAM_WORD, .word = ws_design_word)
 WS_PARAM(size, "slots in a queue",
-	 WS_COUNT(4, WS_MEGA(16), 8192), .powers = true, .traits = WS_HAS_RING)
+	 WS_COUNT(4, WS_MEGA(16), 8192), .powers = true, .traits = WS_HAS_RING,
+	 .depends = "8k, or 256 for go, tokio and bwos")
 WS_PARAM(pad, "alignment and stride of queues and their fields, in bytes; 0 packs them",
 	 WS_COUNT(0, 256, 128), .choices = ws_pads, .nr_choices = ARRAY_SIZE(ws_pads))
 WS_PARAM(pad_scope, "pad between fields with different writers, or only between queues",
 	 WS_WORDS("all", "queues"))
 WS_PARAM(overflow, "what becomes of tasks that do not fit in the queue",
-	 WS_WORDS("shared", "refill", "private"), .traits = WS_HAS_RING)
+	 WS_WORDS("shared", "refill", "private"), .traits = WS_HAS_RING | WS_HAS_OVERFLOW)
 WS_PARAM(victim, "how a thief picks a queue",
 	 WS_WORDS("local", "sticky", "best2", "random", "near"), .traits = WS_HAS_RING)
 WS_PARAM(steal, "tasks taken in a steal",

@@ -45,6 +45,13 @@ static int ws_resolve_design(struct ws_config *config, struct ws_error *error)
 		config->rescue_us = 0;
 	}
 
+	if (ws_given(config, overflow) && !(design->traits & WS_HAS_OVERFLOW))
+		return ws_refuse(error, config, WS_PARAM_overflow, "deque=%s %s; must be auto",
+				 design->name,
+				 design->traits & WS_HAS_GLOBAL ? "overflows to its global queue" :
+								  "never overflows");
+	if (!ws_given(config, size))
+		config->size = design->size ?: ws_params[WS_PARAM_size].fallback;
 	if (design->traits & WS_HAS_RING)
 		return 0;
 	if (ws_given(config, size))
@@ -54,9 +61,6 @@ static int ws_resolve_design(struct ws_config *config, struct ws_error *error)
 		return ws_refuse(error, config, WS_PARAM_victim,
 				 "deque=%s has its own way to find work; must be auto",
 				 design->name);
-	if (ws_given(config, overflow) && !(design->traits & WS_HAS_OVERFLOW))
-		return ws_refuse(error, config, WS_PARAM_overflow,
-				 "deque=%s never overflows; must be auto", design->name);
 	if (config->overflow != WS_OVERFLOW_SHARED)
 		return ws_refuse(error, config, WS_PARAM_overflow,
 				 "deque=%s shares all its work; must be shared", design->name);

@@ -71,6 +71,8 @@ void ws_run_layout(const struct ws_run *run, void (*visit)(void *, const struct 
 	ws_visit_object(&visitor, run->limits.stop, "stop", "anyone");
 	for (u32 i = 0; i < storage->pool.nr_nodes; i++)
 		ws_visit_object(&visitor, storage->pool.nodes[i].free, "free_segments", "anyone");
+	if (storage->set.global)
+		ws_visit_object(&visitor, storage->global, "global_queue", "holder");
 	ws_search_layout(&run->search, ws_visit_shared_word, &visitor);
 	ws_visit_object(&visitor, run->rounds.pause.arrived, "barrier", "anyone");
 }
@@ -113,6 +115,7 @@ void ws_run_name_memory(const struct ws_run *run)
 	ws_name_member(run->limits.deadline_ns, "limits: deadline", -1);
 	ws_name_member(run->limits.used_bytes, "limits: used_bytes", -1);
 	ws_name_member(storage->rescued_ns, "run: last rescue", -1);
+	ws_name_member(storage->global, "global queue: lock and ends", -1);
 	ws_search_name_memory(&run->search);
 	ws_name_member(rounds->gate.arrived, "start barrier: arrived", -1);
 	ws_name_member(rounds->gate.opened, "start barrier: opened", -1);

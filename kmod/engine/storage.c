@@ -78,7 +78,10 @@ int ws_storage_init(struct ws_storage *storage, const struct ws_config *config,
 	if (!set->queues)
 		return -ENOMEM;
 	set->inboxes = set->queues + set->nr_queues;
-	set->nr_inboxes = design->submit ? 0 : threads->count - threads->nr_workers;
+	set->nr_producers = threads->count - threads->nr_workers;
+	set->nr_inboxes = design->submit ? 0 : set->nr_producers;
+	if (design->traits & WS_HAS_GLOBAL)
+		set->global = &storage->global;
 	return 0;
 }
 
@@ -152,8 +155,8 @@ int ws_storage_build_rings(struct ws_storage *storage)
 }
 
 /*
- * A design without a ring keeps all its tasks in segments, so each thread needs a chunk. If it
- * has no overflow list either, it is a FIFO, in which a whole level of a tree may wait at once.
+ * A design without a ring keeps all its tasks in segments, so each thread needs a chunk. One
+ * without an overflow list is a FIFO, in which a whole level of a tree may wait at once.
  */
 static u64 ws_storage_chunks_wanted(const struct ws_storage *storage, const struct ws_job *job)
 {
@@ -162,7 +165,7 @@ static u64 ws_storage_chunks_wanted(const struct ws_storage *storage, const stru
 	const bool has_ring = set->design->traits & WS_HAS_RING;
 	u64 tasks = job->backlog;
 
-	if (has_ring && tasks <= storage->config->size && !set->nr_inboxes)
+	if (has_ring && tasks <= storage->config->size && !set->nr_inboxes && !set->global)
 		return 0;
 	if (!(set->design->traits & WS_HAS_OVERFLOW) && job->expected_tasks != WS_UNKNOWN)
 		tasks = max_t(u64, tasks * 2, job->expected_tasks);

@@ -23,6 +23,7 @@ struct ws_storage {
 	u64 ring_addresses[WS_MAX_THREADS];
 
 	u64 rescued_ns __aligned(WS_ALIGN); /* see struct ws_queue_set */
+	struct ws_global_queue global __aligned(WS_ALIGN);
 	struct ws_pool pool __aligned(WS_ALIGN);
 };
 

@@ -43,6 +43,12 @@ static int ws_verify_balance(const struct ws_balance *sum, struct ws_error *erro
 	return 0;
 }
 
+/* What remains in the global queue counts as left by thread 0. */
+static u64 ws_left_in_global(const struct ws_queue_set *set, u32 thread)
+{
+	return set->global && !thread ? ws_global_length(set) + set->global->dropped : 0;
+}
+
 /*
  * The tasks that a worker's own counters leave unexplained must be those that the thieves say
  * they took from it. This reads the whole steal matrix, so it is done once for a run.
@@ -55,8 +61,9 @@ static int ws_verify_victims(const struct ws_verifier *verifier, struct ws_error
 
 	for (u32 victim = 0; victim < verifier->threads->nr_workers; victim++) {
 		const struct ws_counters *row = &verifier->threads->at[victim]->worker.counters;
-		const u64 entered = row->push + row->steal_moved + row->inbox_take;
-		const s64 lost = entered - row->pop - row->left;
+		const u64 entered = row->push + row->steal_moved + row->inbox_take +
+				    row->global_take + ws_left_in_global(verifier->set, victim);
+		const s64 lost = entered - row->pop - row->global_push - row->left;
 		u64 taken = 0;
 
 		for (u32 thief = 0; thief < verifier->threads->nr_workers; thief++)
@@ -171,7 +178,8 @@ static void ws_count_left(struct ws_worker *worker)
 	if (worker->queue && worker->design == WS_DESIGN_custom)
 		left += ws_empty_custom_queue(worker->queue);
 	else if (worker->queue)
-		left += ws_queue_backlog(worker->queue);
+		left += ws_queue_backlog(worker->queue) +
+			ws_left_in_global(worker->queue->set, worker->index);
 	else if (worker->producer.inbox)
 		left += ws_inbox_design.length(worker->producer.inbox);
 	ws_count(&worker->counters, left, left);

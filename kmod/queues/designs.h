@@ -4,11 +4,15 @@
 #define WS_DESIGNS_H
 
 #include "queues/abp.h"
+#include "queues/bwos.h"
 #include "queues/chase_lev.h"
 #include "queues/custom.h"
+#include "queues/go.h"
 #include "queues/lanes.h"
+#include "queues/locked.h"
 #include "queues/packets.h"
 #include "queues/split.h"
+#include "queues/tokio.h"
 
 /* A row names the design's ws_NAME_design, and its ws_NAME_loop_open(), _push() and _pop(). */
 /* clang-format off */
@@ -17,7 +21,11 @@
 	row(chase_lev, __VA_ARGS__)		\
 	row(abp, __VA_ARGS__)			\
 	row(lanes, __VA_ARGS__)			\
-	row(packets, __VA_ARGS__)
+	row(packets, __VA_ARGS__)		\
+	row(go, __VA_ARGS__)			\
+	row(tokio, __VA_ARGS__)			\
+	row(bwos, __VA_ARGS__)			\
+	row(locked, __VA_ARGS__)
 /* clang-format on */
 
 #define WS_DESIGN_ID(name, ...) WS_DESIGN_##name,

@@ -35,6 +35,7 @@ enum ws_overflow_policy {
 };
 
 struct ws_design;
+struct ws_global_queue;
 struct ws_overflow;
 struct ws_pool;
 struct ws_queue;
@@ -47,6 +48,8 @@ struct ws_queue_set {
 	struct ws_queue *inboxes; /* one for each producer, unless the design takes their pushes */
 	u32 nr_queues;
 	u32 nr_inboxes;
+	u32 nr_producers;
+	struct ws_global_queue *global; /* NULL unless the design has one */
 	const struct ws_cpu *places; /* the CPU of each queue's owner */
 	enum ws_overflow_policy overflow;
 	bool steal_half;
@@ -113,7 +116,8 @@ struct ws_cursor {
 
 /*
  * Only in a design with WS_PUSHES_ANYWHERE can a pop take another worker's task. Such a pop
- * counts the steal attempt, fills in the steal result and returns WS_POP_STOLEN.
+ * counts the steal attempt, fills in the steal result and returns WS_POP_STOLEN. Any pop may use
+ * that result's task as scratch space.
  */
 enum ws_pop_outcome {
 	WS_POP_EMPTY,
@@ -129,13 +133,15 @@ enum ws_steal_outcome {
 };
 
 /* The parameters that a design honours. */
-#define WS_HAS_RING BIT(0)   /* size, victim and a choice of overflow policy */
+#define WS_HAS_RING BIT(0)   /* size, victim and, with an overflow list, its policy */
 #define WS_HAS_HALF BIT(1)   /* steal=half, which is then its default */
 #define WS_HAS_RESCUE BIT(2) /* rescue_us */
 /* A push may land outside the pusher's queue. Such a design supplies search(). */
 #define WS_PUSHES_ANYWHERE BIT(3)
 /* Tasks can spill to an overflow list. Without a ring, it is always overflow=shared. */
 #define WS_HAS_OVERFLOW BIT(4)
+/* The ring is a FIFO, and sheds tasks to the queue in global.h. A pop looks there too. */
+#define WS_HAS_GLOBAL BIT(5)
 
 /*
  * A design's slow paths. Its fast paths are inline functions, which take the width of a task
@@ -150,6 +156,7 @@ struct ws_design {
 	const char *meaning;
 	u32 traits;
 	u32 groups; /* a bit for each enum ws_group that it counts in */
+	u32 size;   /* its default number of slots, if that is not the parameter's */
 	const struct ws_field *fields;
 	u32 nr_fields;
 
@@ -168,6 +175,9 @@ struct ws_design {
 
 	/* Owner, optional: let others have the tasks pushed so far, without waiting for more. */
 	void (*flush)(const struct ws_queue *queue);
+
+	/* Owner, optional: a batch of tasks has just taken @took_ns. */
+	void (*pass_time)(const struct ws_queue *queue, u64 took_ns);
 
 	/* Thief: try once to steal from @victim. The thief's @own queue must be empty. */
 	enum ws_steal_outcome (*steal)(const struct ws_queue *victim, const struct ws_queue *own,
@@ -247,7 +257,7 @@ static __always_inline void ws_task_copy(u64 *to, const u64 *from, u32 words)
 		to[3] = from[3];
 }
 
-/* fill() for a design without a ring: @put the tasks one at a time, the last first. */
+/* fill() for a design that is no LIFO ring: @put the tasks one at a time, the last first. */
 static __always_inline u32 ws_queue_put_each(const struct ws_queue *queue, const u64 *tasks,
 					     u32 count,
 					     bool (*put)(const struct ws_queue *queue,
@@ -279,6 +289,13 @@ static inline u64 *ws_queue_slot(const struct ws_queue *queue, u64 index)
  * Return how many were written.
  */
 u32 ws_queue_write(const struct ws_queue *queue, u64 index, u64 room, const u64 *tasks, u32 count);
+
+/*
+ * Thief: copy the @count tasks that lie in the ring of @victim from index @from on. The last goes
+ * to @task, and the others to its @own ring from index @to on.
+ */
+void ws_queue_copy_batch(const struct ws_queue *own, u64 to, const struct ws_queue *victim,
+			 u64 from, u32 count, struct ws_task *task);
 
 /* The part of opening a cursor that every ring shares. Only the owner writes @bottom. */
 static __always_inline void ws_cursor_open(struct ws_cursor *cursor, const struct ws_queue *queue,

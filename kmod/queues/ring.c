@@ -24,3 +24,19 @@ u32 ws_queue_write(const struct ws_queue *queue, u64 index, u64 room, const u64 
 	ws_ring_move(queue->slots, tasks + first * words, (fit - first) * words);
 	return fit;
 }
+
+void ws_queue_copy_batch(const struct ws_queue *own, u64 to, const struct ws_queue *victim,
+			 u64 from, u32 count, struct ws_task *task)
+{
+	const u32 words = own->words;
+
+	for (count--; count;) {
+		const u64 stretch = ws_ring_stretch(own, to, ws_ring_stretch(victim, from, count));
+
+		ws_ring_move(ws_queue_slot(own, to), ws_queue_slot(victim, from), stretch * words);
+		to += stretch;
+		from += stretch;
+		count -= stretch;
+	}
+	ws_slot_read(task->word, ws_queue_slot(victim, from), words);
+}

@@ -23,10 +23,10 @@ u64 ws_queue_steals(const struct ws_queue *queue);
 /* Whether they hold tasks that no thief can reach. */
 bool ws_queue_hides_work(const struct ws_queue *queue);
 
-/* Whether some worker's queue has a task within reach. Overflow lists do not count. */
+/* In a design that takes producers' pushes: whether a task waits where those land. */
 bool ws_any_queue_has_work(const struct ws_queue_set *set);
 
-/* The tasks in all of the producers' inboxes, and how many workers could get some. */
+/* The tasks in the producers' inboxes or the global queue, and how many workers could get some. */
 u64 ws_inboxes_length(const struct ws_queue_set *set);
 u64 ws_inboxes_steals(const struct ws_queue_set *set);
 

@@ -10,7 +10,7 @@
 /* A request that bore the time at which its search began would look overdue at once. */
 static void ws_stamp_request(struct ws_worker *worker, const struct ws_queue_set *set)
 {
-	worker->stolen.now = set->rescue_ns ? ws_now_ns() : worker->accounting.since_ns;
+	worker->stolen.now = set->design->ask ? ws_now_ns() : worker->accounting.since_ns;
 }
 
 static void ws_count_rescue(struct ws_worker *worker, const struct ws_queue *victim)
@@ -72,7 +72,7 @@ static enum ws_steal_outcome ws_try_segment(struct ws_worker *worker, const stru
 
 	worker->stolen.victim = victim->index;
 	worker->stolen.moved = 0;
-	if (victim->set->overflow != WS_OVERFLOW_SHARED)
+	if (victim->set->overflow != WS_OVERFLOW_SHARED || victim->set->global)
 		return WS_STEAL_EMPTY;
 	outcome = ws_overflow_steal(victim, worker->queue);
 	if (outcome == WS_STEAL_SUCCESS) {
@@ -184,6 +184,12 @@ bool ws_steal_work(struct ws_searcher *searcher, u32 rounds)
 	const struct ws_queue_set *set = searcher->search->set;
 	struct ws_worker *worker = searcher->worker;
 
+	/* The worker's next pop will take from the global queue. */
+	if (set->global && ws_global_length(set)) {
+		worker->stolen.victim = worker->index;
+		worker->stolen.moved = 0;
+		return true;
+	}
 	if (set->nr_inboxes && ws_take_from_inboxes(searcher)) {
 		worker->stolen.victim = worker->index;
 		ws_unpack_segment(worker);

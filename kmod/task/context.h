@@ -164,12 +164,12 @@ static __always_inline bool ws_pop(struct ws_task_context *context, struct ws_ta
 	return true;
 }
 
-/* The first word of the ring's newest task, or 0 without a ring. A thief may have taken it. */
+/* The first word of a LIFO ring's newest task, or else 0. A thief may have taken it. */
 static __always_inline u64 ws_peek_ring(const struct ws_task_context *context)
 {
 	const struct ws_cursor *cursor = &context->cursor;
 
-	if (!cursor->slots)
+	if (!cursor->slots || cursor->queue->set->global)
 		return 0;
 	return READ_ONCE(*ws_cursor_slot(cursor, cursor->bottom - 1, context->words));
 }

@@ -220,6 +220,7 @@ bool ws_worker_drain(struct ws_worker *worker)
 			ws_custom_build_of(worker->queue->set)->loops :
 			worker->job->workload->loops->batch[worker->design];
 	bool (*const batch)(struct ws_worker *) = loops[ws_worker_level(worker)];
+	const struct ws_design *design = worker->queue->set->design;
 
 	if (worker->owes_work) {
 		worker->owes_work = false;
@@ -233,6 +234,8 @@ bool ws_worker_drain(struct ws_worker *worker)
 
 		ws_note_list_length(worker);
 		ws_pace(worker, now - start, more && !worker->holding);
+		if (design->pass_time)
+			design->pass_time(worker->queue, now - start);
 		if (!more) {
 			ws_accounting_switch(&worker->accounting, WS_TIMELINE_SEARCH, now);
 			return true;

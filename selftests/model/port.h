@@ -23,6 +23,9 @@
 #define ws_heavy_barrier(peer) ws_model_interrupt(peer, WS_HERE)
 #define ws_multi_copy_atomic() ws_rig_multi_copy_atomic()
 
+#define WS_BWOS_BLOCKS 4
+#define WS_BWOS_BLOCK_WORDS 4
+
 #define cpu_relax() ((void)0)
 #define ws_ticks() 0
 

@@ -34,7 +34,8 @@ static struct {
 	struct ws_chunk chunk_table[WS_MODEL_THREADS];
 	u32 nr_chunks;
 	u32 nr_clusters;
-	u64 fields[WS_RIG_QUEUES * WS_MAX_FIELDS];
+	struct ws_global_queue global;
+	u64 fields[WS_RIG_QUEUES * 2 * WS_MAX_FIELDS];
 	u64 slots[WS_RIG_QUEUES][WS_RIG_MOST_SLOTS * WS_RIG_WORDS];
 	u64 clock;
 	bool ran_dry[WS_MODEL_THREADS]; /* a pop has failed, and nothing was added since */
@@ -109,6 +110,7 @@ void ws_rig_init(const struct ws_rig_plan *plan)
 		.inboxes = &ws_rig.queues[WS_RIG_INBOX],
 		.nr_queues = WS_MODEL_THREADS,
 		.steal_half = plan->steal_half,
+		.global = ws_rig.design->traits & WS_HAS_GLOBAL ? &ws_rig.global : NULL,
 		.fenced = plan->fenced,
 		.rescue_ns = 1,
 		.pool = &ws_rig.pool,
@@ -139,7 +141,20 @@ void ws_rig_init(const struct ws_rig_plan *plan)
 		ws_model_share(queue->slots, (size_t)plan->slots * WS_RIG_WORDS);
 	}
 	ws_model_share(ws_rig.fields, layout.size / sizeof(u64));
+	if (ws_rig.set.global) {
+		ws_model_share(&ws_rig.global.lock, 1);
+		ws_model_share(&ws_rig.global.length, 1);
+	}
 	ws_rig_init_pool();
+}
+
+bool ws_rig_is_locked(void)
+{
+	for (u32 i = 0; ws_rig.design == &ws_locked_design && i < WS_MODEL_THREADS; i++) {
+		if (*ws_rig.queues[i].field[WS_LOCKED_LOCK])
+			return true;
+	}
+	return ws_rig.global.lock;
 }
 
 struct ws_queue_set *ws_rig_set(void)
@@ -255,7 +270,7 @@ void ws_rig_drain(u32 who)
 /* The clock jumps at each call, so a thief has always waited long enough to rescue tasks. */
 static struct ws_steal_result ws_rig_stolen(void)
 {
-	ws_rig.clock += 4;
+	ws_rig.clock += 4 * NSEC_PER_USEC;
 	return (struct ws_steal_result){ .now = ws_rig.clock };
 }
 

@@ -23,6 +23,9 @@ struct ws_rig_plan {
 
 void ws_rig_init(const struct ws_rig_plan *plan);
 
+/* Whether a thread holds a lock. This reads memory directly, so it is for a single thread. */
+bool ws_rig_is_locked(void);
+
 /* For the engine's search, which leaves what it steals in the worker. */
 struct ws_queue_set *ws_rig_set(void);
 struct ws_worker *ws_rig_worker(u32 who);

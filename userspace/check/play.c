@@ -147,12 +147,12 @@ static bool steal_patiently(u32 thief, bool recorded)
  */
 static void pass_task_to_thief(void)
 {
-	for (u32 pushes = 0; pushes < 2 * WS_CHECK_MOST_SLOTS; pushes++) {
+	for (;;) {
 		const bool pushed = push();
 
 		if (steal_patiently(SPARE_THIEF, false))
 			return;
-		if (!pushed || play.subject->pop_may_miss)
+		if (!pushed || play.subject->pop_may_miss || play.pending > 2 * play.slots)
 			break;
 	}
 	pop();

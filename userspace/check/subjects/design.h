@@ -7,6 +7,7 @@
 #define WS_DESIGN_SUBJECT_H
 
 /* NOLINTBEGIN(bugprone-suspicious-include) */
+#include "queues/global.c"
 #include "queues/layout.c"
 #include "queues/overflow.c"
 #include "queues/pool.c"
@@ -26,6 +27,7 @@ static struct {
 	u64 clocks[WS_CHECK_THREADS];
 	u64 fields[WS_CHECK_THREADS][8 * WS_MAX_FIELDS];
 	u64 slots[WS_CHECK_THREADS][WS_CHECK_MOST_SLOTS * WS_CHECK_WORDS];
+	struct ws_global_queue global;
 	struct ws_limits limits;
 	struct ws_pool pool;
 	struct ws_chunk chunk_table[WS_SUBJECT_CHUNKS];
@@ -33,7 +35,7 @@ static struct {
 } ws_state;
 
 static struct ws_segment ws_chunks[WS_SUBJECT_CHUNKS][WS_CHUNK_SEGMENTS];
-static struct ws_part ws_parts[WS_CHECK_THREADS * (WS_MAX_FIELDS + 1) + 2];
+static struct ws_part ws_parts[WS_CHECK_THREADS * (WS_MAX_FIELDS + 1) + 3];
 
 /* Stand-ins for the few functions of the platform and the limits that the queues call. */
 void *ws_limits_alloc(struct ws_limits *limits, size_t bytes, int node)
@@ -101,12 +103,14 @@ static void ws_subject_init(unsigned int slots, u64 origin)
 		.queues = ws_state.queues,
 		.nr_queues = WS_CHECK_THREADS,
 		.steal_half = design->traits & WS_HAS_HALF,
+		.global = design->traits & WS_HAS_GLOBAL ? &ws_state.global : NULL,
 		.rescue_ns = 1,
 		.seed = origin,
 		.pool = &ws_state.pool,
 	};
 	for (u32 i = 0; i < WS_CHECK_THREADS; i++)
 		part = ws_subject_init_queue(i, slots, part);
+	*part++ = (struct ws_part){ "global_queue", &ws_state.global, sizeof(ws_state.global) };
 	*part = (struct ws_part){ "segment", ws_chunks, sizeof(ws_chunks), sizeof(**ws_chunks) };
 	for (u32 i = 0; i < WS_CHECK_THREADS; i++)
 		design->init(&ws_state.queues[i], origin);
@@ -137,7 +141,7 @@ static bool ws_subject_pop(unsigned int thread, u64 *words)
 /* A thief's clock jumps at each try, so it soon has waited long enough to rescue tasks. */
 static bool ws_subject_steal(unsigned int thread, unsigned int victim, u64 *words)
 {
-	struct ws_steal_result stolen = { .now = ws_state.clocks[thread] += 4 };
+	struct ws_steal_result stolen = { .now = ws_state.clocks[thread] += 4 * NSEC_PER_USEC };
 	const struct ws_design *design = &WS_SUBJECT(design);
 	const struct ws_queue *own = &ws_state.queues[thread];
 	const enum ws_steal_outcome outcome =

@@ -20,6 +20,9 @@
 #define ws_heavy_barrier(peer) ws_check_interrupt((peer)->index)
 #define ws_multi_copy_atomic() false
 
+#define WS_BWOS_BLOCKS 4
+#define WS_BWOS_BLOCK_WORDS 4
+
 #define cpu_relax() ((void)0)
 #define ws_ticks() 1
 
