@@ -6,9 +6,10 @@
 
 void ws_histogram_add(struct ws_histogram *histogram, u64 ns)
 {
-	const u32 shift = max_t(int, fls64(ns) - WS_HISTOGRAM_BITS - 1, 0);
+	const u64 held = min_t(u64, ns, BIT_ULL(WS_HISTOGRAM_RANGE) - 1);
+	const u32 shift = max_t(int, fls64(held) - WS_HISTOGRAM_BITS - 1, 0);
 
-	histogram->bucket[shift * WS_HISTOGRAM_STEPS + (ns >> shift)]++;
+	histogram->bucket[shift * WS_HISTOGRAM_STEPS + (held >> shift)]++;
 	histogram->samples++;
 	histogram->max = max_t(u64, histogram->max, ns);
 }
@@ -22,9 +23,9 @@ void ws_histogram_merge(struct ws_histogram *total, const struct ws_histogram *p
 }
 
 /* The middle of the bucket that holds the nearest rank. */
-static u64 ws_histogram_percentile(const struct ws_histogram *histogram, u32 percent)
+static u64 ws_histogram_percentile(const struct ws_histogram *histogram, u32 thousandths)
 {
-	const u64 rank = DIV_ROUND_UP(histogram->samples * percent, 100);
+	const u64 rank = DIV_ROUND_UP(histogram->samples * thousandths, 1000);
 	u64 seen = histogram->bucket[0];
 	u32 i = 0, shift;
 
@@ -38,10 +39,13 @@ static u64 ws_histogram_percentile(const struct ws_histogram *histogram, u32 per
 void ws_histogram_percentiles(const struct ws_histogram *histogram,
 			      struct ws_percentiles *percentiles)
 {
-	const bool known = histogram->samples;
-
+	*percentiles = WS_NO_PERCENTILES;
+	if (!histogram->samples)
+		return;
 	percentiles->samples = histogram->samples;
-	percentiles->p50_ns = known ? ws_histogram_percentile(histogram, 50) : WS_UNKNOWN;
-	percentiles->p99_ns = known ? ws_histogram_percentile(histogram, 99) : WS_UNKNOWN;
-	percentiles->max_ns = known ? histogram->max : WS_UNKNOWN;
+	percentiles->p50_ns = ws_histogram_percentile(histogram, 500);
+	percentiles->p99_ns = ws_histogram_percentile(histogram, 990);
+	if (histogram->samples >= WS_SAMPLES_FOR_P999)
+		percentiles->p999_ns = ws_histogram_percentile(histogram, 999);
+	percentiles->max_ns = histogram->max;
 }

@@ -1,6 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Turns a run, live or done, into its record. Nothing here stops a worker. */
 #include "engine/state.h"
+#include "report/derived.h"
+#include "report/latency.h"
+
+/* A rate was sustained if the workers fell behind by at most one part in this many. */
+#define WS_SUSTAINED_PARTS 50
 
 u32 ws_run_groups(const struct ws_run *run)
 {
@@ -22,6 +27,12 @@ static void ws_snapshot_derive(const struct ws_run *run, u32 index, struct ws_co
 	row->stall_ns = row->work_stall_ns + row->complete_stall_ns + row->sync_stall_ns;
 	if (index < run->threads.nr_workers && run->job.workload->groups & BIT(WS_GROUP_REFINE))
 		row->refine_ns = row->exec_ns;
+
+	/* Reading a thread's CPU time around each wait would cost more than many waits last. */
+	if (index < run->threads.nr_workers && run->job.workload->groups & BIT(WS_GROUP_SERVE))
+		row->idle_cpu_ns = ws_run_state(run) == WS_STATE_DONE ?
+					   max_t(s64, row->cpu_ns - row->exec_ns, 0) :
+					   WS_UNKNOWN;
 
 	/* Without a choice of place, each push is one local attempt that succeeds. */
 	if (!(run->storage.set.design->groups & BIT(WS_GROUP_PUSH))) {
@@ -134,6 +145,7 @@ static void ws_snapshot_stretches(const struct ws_run *run, struct ws_record *re
 			ws_snapshot_add_share(run, i, &phase->counters, scratch);
 		}
 		phase->counters.cpu_ns = WS_UNKNOWN;
+		phase->counters.idle_cpu_ns = WS_UNKNOWN;
 		phase->counters.preemptions = WS_UNKNOWN;
 	}
 
@@ -164,6 +176,19 @@ static void ws_snapshot_detail(const struct ws_run *run, struct ws_record *recor
 		if (ws_should_yield())
 			ws_yield();
 	}
+}
+
+static void ws_snapshot_latencies(const struct ws_latencies *latencies, struct ws_record *record)
+{
+	const u64 behind_ns = latencies->served_ns - latencies->scheduled_ns;
+
+	ws_for_each_latency(kind)
+		*ws_record_latency(record, kind) = latencies->percentiles[kind];
+	record->load.offered = latencies->rate ?: WS_UNKNOWN;
+	record->load.achieved = ws_scaled(record->load.offered, latencies->scheduled_ns,
+					  latencies->served_ns);
+	if (behind_ns > latencies->scheduled_ns / WS_SUSTAINED_PARTS)
+		record->flags |= WS_RECORD_UNSUSTAINED;
 }
 
 u64 ws_run_elapsed_ns(const struct ws_run *run)
@@ -199,12 +224,14 @@ struct ws_record *ws_run_record(const struct ws_run *run, bool detail)
 	if (state == WS_STATE_DONE) {
 		record->verdict = ws_run_verdict(run, &record->reason);
 		ws_snapshot_stretches(run, record, &record->total);
-		ws_histogram_percentiles(&run->waits, &record->wait);
+		ws_snapshot_latencies(&run->job.latencies, record);
 		ws_histogram_percentiles(&run->rounds.progress.overshoots, &record->overshoot);
 	} else {
 		ws_counters_void(&record->last_round);
-		record->wait = (struct ws_percentiles){ 0, WS_UNKNOWN, WS_UNKNOWN, WS_UNKNOWN };
-		record->overshoot = record->wait;
+		ws_for_each_latency(kind)
+			*ws_record_latency(record, kind) = WS_NO_PERCENTILES;
+		record->load = (struct ws_load){ WS_UNKNOWN, WS_UNKNOWN };
+		record->overshoot = WS_NO_PERCENTILES;
 	}
 
 	ws_counters_clear(&record->total);

@@ -28,7 +28,6 @@ struct ws_run {
 	u64 started_ns; /* 0 while the run is armed */
 	u32 ready;
 	u32 done;
-	struct ws_histogram waits; /* of all workers, once the run is done */
 };
 
 /* Tell a simulated machine what the run's memory is called. The rings must exist. */

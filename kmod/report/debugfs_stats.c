@@ -6,6 +6,7 @@
 #include "report/caveat.h"
 #include "report/debugfs.h"
 #include "report/derived.h"
+#include "report/latency.h"
 
 #define WS_NAME_WIDTH 24
 #define WS_CELL_WIDTH 14
@@ -128,6 +129,13 @@ static void ws_print_summary(const struct ws_record *record, struct ws_text *tex
 	ws_text_printf(text, "\n%-*s", WS_NAME_WIDTH, "stolen, %");
 	ws_print_thousandths(text, 0, ws_rounded(ws_stolen_share(&record->total), 100 * 1000));
 	ws_text_printf(text, "\n");
+	if (ws_record_serves(record)) {
+		ws_print_label(text, "requests a second");
+		ws_print_cell(text, 0, record->load.achieved);
+		ws_text_printf(text, " of");
+		ws_print_cell(text, 0, record->load.offered);
+		ws_text_printf(text, " offered\n");
+	}
 	ws_print_answers(record, text);
 	if (record->total.push == WS_UNKNOWN)
 		ws_text_printf(text, "n/a: counters=off\n");
@@ -190,13 +198,14 @@ static void ws_print_counter_table(const struct ws_record *record, struct ws_tex
 	}
 }
 
-/* Start a table with a blank line, then @name above the labels and @over above the four cells. */
-static void ws_print_headings(struct ws_text *text, const char *name, const char *const over[4])
+/* Start a table with a blank line, then @name above the labels and @over above the cells. */
+static void ws_print_headings(struct ws_text *text, const char *name, const char *const *over,
+			      u32 count)
 {
 	u32 i;
 
 	ws_text_printf(text, "\n%-*s", WS_NAME_WIDTH, name);
-	for (i = 0; i < 4; i++)
+	for (i = 0; i < count; i++)
 		ws_text_printf(text, " %*s", WS_CELL_WIDTH, over[i]);
 	ws_text_printf(text, "\n");
 }
@@ -204,17 +213,26 @@ static void ws_print_headings(struct ws_text *text, const char *name, const char
 static void ws_print_percentiles(const char *name, const struct ws_percentiles *percentiles,
 				 struct ws_text *text)
 {
-	static const char *const headings[] = { "samples", "p50_ns", "p99_ns", "max_ns" };
-
 	if (!percentiles->samples)
 		return;
-	ws_print_headings(text, "", headings);
 	ws_print_label(text, name);
 	ws_print_cell(text, WS_CELL_WIDTH, percentiles->samples);
 	ws_print_cell(text, WS_CELL_WIDTH, percentiles->p50_ns);
 	ws_print_cell(text, WS_CELL_WIDTH, percentiles->p99_ns);
+	ws_print_cell(text, WS_CELL_WIDTH, percentiles->p999_ns);
 	ws_print_cell(text, WS_CELL_WIDTH, percentiles->max_ns);
 	ws_text_printf(text, "\n");
+}
+
+static void ws_print_latencies(const struct ws_record *record, struct ws_text *text)
+{
+	static const char *const headings[] = { "samples", "p50_ns", "p99_ns", "p999_ns", "max_ns" };
+
+	if (record->wait.samples || record->late.samples || record->overshoot.samples)
+		ws_print_headings(text, "", headings, ARRAY_SIZE(headings));
+	ws_for_each_latency(kind)
+		ws_print_percentiles(ws_latency_name(kind), ws_record_latency(record, kind), text);
+	ws_print_percentiles("overshoot", &record->overshoot, text);
 }
 
 static void ws_print_events(const struct ws_record *record, struct ws_text *text)
@@ -224,7 +242,7 @@ static void ws_print_events(const struct ws_record *record, struct ws_text *text
 	u32 i;
 
 	if (record->config.events.count)
-		ws_print_headings(text, "event", headings);
+		ws_print_headings(text, "event", headings, ARRAY_SIZE(headings));
 	for (i = 0; i < record->config.events.count; i++) {
 		const struct ws_reading *reading = &record->events[i];
 		const char *problem = ws_reading_problem(reading);
@@ -254,7 +272,6 @@ void ws_report_stats(const struct ws_record *record, struct ws_text *text)
 	ws_print_queues(record, text);
 	ws_print_summary(record, text);
 	ws_print_counter_table(record, text);
-	ws_print_percentiles("wait", &record->wait, text);
-	ws_print_percentiles("overshoot", &record->overshoot, text);
+	ws_print_latencies(record, text);
 	ws_print_events(record, text);
 }

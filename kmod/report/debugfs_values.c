@@ -3,6 +3,7 @@
 #include "report/caveat.h"
 #include "report/debugfs.h"
 #include "report/derived.h"
+#include "report/latency.h"
 
 static void ws_print_figure(struct ws_text *text, const char *name, const char *suffix, u64 value)
 {
@@ -57,6 +58,7 @@ static void ws_print_percentiles(const char *name, const struct ws_percentiles *
 	ws_print_figure(text, name, ".samples", percentiles->samples);
 	ws_print_figure(text, name, ".p50_ns", percentiles->p50_ns);
 	ws_print_figure(text, name, ".p99_ns", percentiles->p99_ns);
+	ws_print_figure(text, name, ".p999_ns", percentiles->p999_ns);
 	ws_print_figure(text, name, ".max_ns", percentiles->max_ns);
 }
 
@@ -79,7 +81,12 @@ void ws_report_status(const struct ws_status *status, const struct ws_record *re
 	ws_print_figure(text, "tasks", "", ws_counters_tasks(&record->total));
 	for (i = 0; i < record->nr_answers; i++)
 		ws_print_figure(text, "answer.", record->answers[i].name, record->answers[i].value);
-	ws_print_percentiles("wait", &record->wait, text);
+	if (ws_record_serves(record)) {
+		ws_print_figure(text, "load", ".offered_per_s", record->load.offered);
+		ws_print_figure(text, "load", ".achieved_per_s", record->load.achieved);
+	}
+	ws_for_each_latency(kind)
+		ws_print_percentiles(ws_latency_name(kind), ws_record_latency(record, kind), text);
 	ws_print_percentiles("overshoot", &record->overshoot, text);
 	ws_print_readings(&record->config.events, record->events, text);
 	ws_for_each_caveat(caveat, ws_record_caveats(record))

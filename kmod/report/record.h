@@ -68,6 +68,14 @@ struct ws_phase {
 #define WS_RECORD_PAUSED BIT(4)
 /* The run was on a simulated machine, in virtual time. */
 #define WS_RECORD_SIMULATED BIT(5)
+/* The workers did not keep up with the rate at which requests were due. */
+#define WS_RECORD_UNSUSTAINED BIT(6)
+
+/* Requests a second. Both are unknown unless requests arrived on a schedule. */
+struct ws_load {
+	u64 offered;
+	u64 achieved; /* in the rounds that finished; at most @offered */
+};
 
 struct ws_record {
 	u64 magic;
@@ -95,7 +103,11 @@ struct ws_record {
 	/* The rest is filled once the run is done. */
 	struct ws_counters last_round;
 	struct ws_phase phases[WS_MAX_PHASES];
-	struct ws_percentiles wait;	 /* from a producer's push until the task ran */
+	struct ws_load load;
+	struct ws_percentiles wait; /* until a producer's task ran, from its push or its due time */
+	struct ws_percentiles finish; /* report/latency.c describes these three */
+	struct ws_percentiles spawn_wait;
+	struct ws_percentiles late;
 	struct ws_percentiles overshoot; /* from a slice's deadline until the last worker stopped */
 
 	struct ws_row rows[];

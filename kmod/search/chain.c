@@ -202,7 +202,7 @@ static bool ws_chain_sleep(struct ws_searcher *searcher, u32 seen, u64 length_ns
 	ws_parking_set_asleep(&searcher->member, true);
 	if (!ws_terminator_done(&searcher->search->terminator) &&
 	    !ws_limits_stopped(searcher->worker->job->limits)) {
-		ws_signal_wait(signal, seen, length_ns);
+		ws_idle_sleep(searcher, signal, seen, length_ns);
 		searcher->slept = true;
 	}
 	ws_parking_set_asleep(&searcher->member, false);

@@ -42,6 +42,14 @@ static enum ws_idle_outcome ws_stay_awake(struct ws_searcher *searcher, bool wok
 
 	outcome = ws_idle_spin(searcher, ws_look_at_all);
 	ws_unlock(&search->master);
+	if (outcome == WS_SAW_NOTHING) {
+		/*
+		 * The checker cannot see this, because its naps always end. A producer that saw a
+		 * master woke nobody, so look once more. Pairs with ws_search_wake_one().
+		 */
+		smp_mb();
+		outcome = ws_idle_poll(searcher, ws_look_at_all);
+	}
 	/*
 	 * Wake one sleeper for each task. We take a task ourselves, so one of them
 	 * becomes the next master.
@@ -62,7 +70,7 @@ enum ws_idle_outcome ws_hotspot_wait(struct ws_searcher *searcher)
 
 		if (outcome != WS_SAW_NOTHING)
 			return outcome;
-		ws_signal_wait(sleepers, seen, ws_idle_nap_ns(searcher));
+		ws_idle_sleep(searcher, sleepers, seen, ws_idle_nap_ns(searcher));
 		woken = ws_signal_read(sleepers) != seen;
 	}
 }

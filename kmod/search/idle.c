@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Polling, spinning and the length of a sleep, for a worker whose search has failed. */
+/* Polling, spinning and sleeping, for a worker whose search has failed. */
 #include "search/idle.h"
 
 #include "search/hidden.h"
@@ -60,6 +60,14 @@ enum ws_idle_outcome ws_idle_spin(struct ws_searcher *searcher,
 		pauses *= 2;
 	}
 	return outcome;
+}
+
+void ws_idle_sleep(struct ws_searcher *searcher, struct ws_signal *signal, u32 seen, u64 length_ns)
+{
+	if (ws_signal_read(signal) != seen)
+		return;
+	ws_signal_wait(signal, seen, length_ns);
+	ws_count(&searcher->worker->counters, wakeups, 1);
 }
 
 u64 ws_idle_sleep_ns(const struct ws_searcher *searcher, u64 length_ns)

@@ -22,6 +22,9 @@ enum ws_idle_outcome ws_idle_poll(struct ws_searcher *searcher,
 enum ws_idle_outcome ws_idle_spin(struct ws_searcher *searcher,
 				  bool (*look)(struct ws_searcher *searcher));
 
+/* Sleep until @signal moves on from @seen, or for @length_ns, and count the wake-up. */
+void ws_idle_sleep(struct ws_searcher *searcher, struct ws_signal *signal, u32 seen, u64 length_ns);
+
 /* How long a worker sleeps if it is meant to sleep for @length_ns, given its slice's end. */
 u64 ws_idle_sleep_ns(const struct ws_searcher *searcher, u64 length_ns);
 

@@ -40,13 +40,19 @@ static bool ws_search_is_chained(const struct ws_search *search)
 	return search->terminate == WS_TERMINATE_CHAIN;
 }
 
+/* A producer has queued a task. See that one idle worker is looking, and leave the rest to it. */
 static void ws_search_wake_one(void *context)
 {
 	struct ws_search *search = context;
 
+	/*
+	 * The checker cannot see this, because its naps always end. Queue the task before looking
+	 * for a master. Pairs with the barriers in ws_parking_try_master() and ws_stay_awake().
+	 */
+	smp_mb();
 	if (ws_search_is_chained(search))
 		ws_parking_wake_master(&search->parking);
-	else
+	else if (!READ_ONCE(search->master))
 		ws_signal_wake(&search->sleepers, 1);
 }
 

@@ -4,6 +4,7 @@
 #define WS_JOB_H
 
 #include "base/limits.h"
+#include "task/latency.h"
 #include "task/shape.h"
 
 #define WS_MAX_ANSWERS 4
@@ -51,6 +52,7 @@ struct ws_job {
 	u64 backlog; /* about how many tasks pile up in a LIFO queue, if that is a great many */
 	const char *phases[WS_MAX_PHASES]; /* one phase, "run", unless setup() names others */
 	u32 nr_phases;
+	struct ws_latencies latencies;
 
 	/* The memory that ws_job_alloc() has given out, and the nodes over which it is spread. */
 	u64 nodes;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* How a producer queues its tasks, and how it waits when the workers are behind. */
+/* How a producer queues its tasks, and how it waits for their time or for the workers. */
 #include "task/producer.h"
 
 #include "queues/inbox.h"
@@ -15,6 +15,13 @@
 /* A sleep lasts this long for each thread on the CPU, up to the second figure. */
 #define WS_HOLD_SLEEP_NS (50 * NSEC_PER_USEC)
 #define WS_HOLD_SLEEP_MOST_NS (20 * NSEC_PER_MSEC)
+
+/* A timer may fire this late, so a producer with a CPU to itself spins for the end of a wait. */
+#define WS_PACE_SPIN_NS (500 * NSEC_PER_USEC)
+#define WS_PACE_SLEEP_MOST_NS (10 * NSEC_PER_MSEC)
+
+/* A producer that has more tasks due wakes a worker only this often. */
+#define WS_ANNOUNCE_GAP_NS (5 * NSEC_PER_USEC)
 
 bool ws_producer_poll(struct ws_worker *producer)
 {
@@ -79,6 +86,45 @@ bool ws_submit(struct ws_worker *producer, const struct ws_task *task)
 	if (producer->summing)
 		producer->checksum += ws_task_hash(task, producer->job->workload->words);
 	return producer->counters.ext_push % WS_PRODUCER_BATCH || !ws_producer_poll(producer);
+}
+
+/*
+ * Wait from @now until @due_ns. False means stop. A producer that shares its CPU sleeps all the
+ * way: its timer then takes the CPU back from a busy worker, which a yield would not.
+ */
+static bool ws_producer_pace(struct ws_worker *producer, u64 now, u64 due_ns)
+{
+	const u64 spin_ns = producer->threads_on_cpu > 1 ? 0 : WS_PACE_SPIN_NS;
+
+	ws_accounting_switch(&producer->accounting, WS_TIMELINE_IDLE, now);
+	while (now < due_ns) {
+		if (due_ns - now > spin_ns)
+			ws_limits_sleep(producer->job->limits,
+					min_t(u64, due_ns - now - spin_ns, WS_PACE_SLEEP_MOST_NS));
+		else
+			cpu_relax();
+		ws_note_progress();
+		now = ws_now_ns();
+		if (ws_worker_poll(producer, now))
+			return false;
+	}
+	ws_accounting_become(&producer->accounting, WS_TIMELINE_EXEC);
+	return true;
+}
+
+bool ws_submit_at(struct ws_worker *producer, const struct ws_task *task, u64 due_ns, u64 next_ns)
+{
+	u64 now = ws_now_ns();
+
+	if ((now < due_ns && !ws_producer_pace(producer, now, due_ns)) || !ws_submit(producer, task))
+		return false;
+	now = ws_now_ns();
+	if (now < next_ns || now - producer->announced_ns >= WS_ANNOUNCE_GAP_NS) {
+		producer->producer.wake(producer->producer.wake_context);
+		producer->announced_ns = now;
+	}
+	ws_latency_add(producer->job, producer->index, WS_LATENCY_LATE, due_ns, now);
+	return true;
 }
 
 /* Whether a task that this producer queued may not have been taken yet. */

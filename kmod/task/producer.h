@@ -11,6 +11,13 @@
 /* From produce(): queue a task, and wait while the workers are behind. False means stop. */
 bool __must_check ws_submit(struct ws_worker *producer, const struct ws_task *task);
 
+/*
+ * From produce(): the same, but not before @due_ns, and wake a worker for the task. The next
+ * one is due at @next_ns, or WS_FOREVER. The job must measure WS_LATENCY_LATE.
+ */
+bool __must_check ws_submit_at(struct ws_worker *producer, const struct ws_task *task, u64 due_ns,
+			       u64 next_ns);
+
 /* From produce(), in any long stretch without a ws_submit(): yield if asked to. True means stop. */
 bool __must_check ws_producer_poll(struct ws_worker *producer);
 

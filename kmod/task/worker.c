@@ -45,6 +45,8 @@ bool ws_work(struct ws_worker *worker)
 {
 	u64 left = worker->work;
 
+	if (unlikely(worker->times_starts))
+		worker->started_ns = ws_now_ns();
 	for (; left > WS_WORK_STRETCH; left -= WS_WORK_STRETCH) {
 		ws_churn(WS_WORK_STRETCH);
 		if (ws_worker_poll(worker, ws_now_ns()))
@@ -65,7 +67,7 @@ void ws_tally(struct ws_worker *worker, u64 first, u64 second, u64 third, u64 fo
 
 void ws_sample_wait(struct ws_worker *worker, u64 pushed_ns)
 {
-	ws_histogram_add(&worker->waits, max_t(s64, ws_now_ns() - pushed_ns, 0));
+	ws_latency_add(worker->job, worker->index, WS_LATENCY_WAIT, pushed_ns, ws_now_ns());
 }
 
 void ws_count_steal(struct ws_worker *worker, u64 first_word)

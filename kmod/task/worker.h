@@ -6,7 +6,6 @@
 #ifndef WS_WORKER_H
 #define WS_WORKER_H
 
-#include "base/histogram.h"
 #include "base/random.h"
 #include "queues/designs.h"
 #include "queues/overflow.h"
@@ -44,14 +43,14 @@ struct ws_worker {
 	u64 slice_end_ns;   /* when the current increment must end */
 	u64 dropped;	    /* tasks for which there was no memory */
 	u64 *taken_from;    /* for each victim, the tasks that this worker took from it */
+	bool times_starts;  /* seed() sets this if its tasks call ws_task_started_ns() */
+	u64 started_ns;	    /* when the running task's extra work began, if so */
+	u64 announced_ns;   /* in a producer: when it last woke a worker for an arrival */
 	struct ws_producer producer;
 	struct ws_accounting accounting;
 
 	/* Other threads read this, so it has cache lines of its own. */
 	struct ws_overflow overflow __aligned(WS_ALIGN);
-
-	/* The time from a producer's push until this worker ran the task. */
-	struct ws_histogram waits __aligned(WS_ALIGN);
 };
 
 /* If one task is lost and another doubled, the sum of hashes hides it with a chance of 2^-64. */
@@ -81,6 +80,12 @@ void ws_tally(struct ws_worker *worker, u64 first, u64 second, u64 third, u64 fo
 
 /* Note that a task which a producer queued at @pushed_ns is running now. */
 void ws_sample_wait(struct ws_worker *worker, u64 pushed_ns);
+
+/* From the top of a task: when it started. Its extra work has been done since then. */
+static inline u64 ws_task_started_ns(const struct ws_worker *worker)
+{
+	return worker->work ? worker->started_ns : ws_now_ns();
+}
 
 /* For the engine and the search. */
 

@@ -38,6 +38,18 @@ static void ws_stream_produce(struct ws_worker *producer, u32 index)
 	}
 }
 
+static int ws_stream_plan(const struct ws_job_params *params, const struct ws_graph *graph,
+			  u64 *bytes, struct ws_error *error)
+{
+	*bytes = ws_latencies_bytes(params, BIT(WS_LATENCY_WAIT));
+	return 0;
+}
+
+static int ws_stream_setup(struct ws_job *job)
+{
+	return ws_job_expect_items(job) ?: ws_latencies_alloc(job, BIT(WS_LATENCY_WAIT));
+}
+
 static u32 ws_stream_uses(const struct ws_shape *shape)
 {
 	return WS_USES_PRODUCERS;
@@ -56,6 +68,7 @@ const struct ws_workload ws_stream_workload = {
 	.answers = { { .name = "items" } },
 	.loops = &ws_stream_loops,
 	.uses = ws_stream_uses,
-	.setup = ws_job_expect_items,
+	.plan = ws_stream_plan,
+	.setup = ws_stream_setup,
 	.produce = ws_stream_produce,
 };

@@ -17,6 +17,7 @@
 	row(array)		\
 	row(mark)		\
 	row(stream)		\
+	row(serve)		\
 	row(refine)		\
 	row(dedup)		\
 	row(collect)

@@ -38,6 +38,17 @@ static const struct ws_cap {
 	{ "mark:tree:N", 20000, 1000000 },
 	{ "mark:random:N", 20000, 1000000 },
 	{ "stream::N", 20000, 1000000 },
+	{ "serve::N", 200, 5000 },
+	{ "serve::rate", 2000000, 20000000 },
+	{ "serve::burst", 300, 3000 },
+	{ "serve::spawn", 12, 40 },
+	{ "serve::respawn", 3, 5 },
+	{ "serve::linger_us", 8, 20 },
+};
+
+/* Lower bounds, for the keys whose small values make a run long. */
+static const struct ws_cap ws_floors[] = {
+	{ "serve::rate", 100000, 50000 },
 };
 
 /* Named trees with millions of nodes. The drawn ones have the same shapes. */
@@ -83,7 +94,7 @@ static u64 ws_between(u64 *random, u64 min, u64 max)
 static u64 ws_draw_key(u64 *random, const struct ws_workload *workload, const struct ws_form *form,
 		       const struct ws_key *key, bool small)
 {
-	u64 max = 2 * key->fallback + 1;
+	u64 min = key->min, max = 2 * key->fallback + 1;
 	char name[64];
 
 	if (key == &form->arg && key->kind == WS_VALUE_NUMBER)
@@ -97,7 +108,11 @@ static u64 ws_draw_key(u64 *random, const struct ws_workload *workload, const st
 		if (!strcmp(cap->name, name))
 			max = small ? cap->small : cap->large;
 	}
-	return ws_between(random, key->min, max_t(u64, key->min, min_t(u64, max, key->max)));
+	for (const struct ws_cap *cap = ws_floors; cap < ws_floors + ARRAY_SIZE(ws_floors); cap++) {
+		if (!strcmp(cap->name, name))
+			min = small ? cap->small : cap->large;
+	}
+	return ws_between(random, min, max_t(u64, min, min_t(u64, max, key->max)));
 }
 
 static bool ws_is_long(const struct ws_form *form)

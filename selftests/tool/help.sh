@@ -39,7 +39,8 @@ completes "wsbench sh" show
 completes "wsbench run --ba" "--backend --baseline"
 completes "wsbench run --backend k" kernel
 completes "wsbench run --backend s" sim
-completes "wsbench plot x --kind l" lines
+completes "wsbench plot x --kind l" "latency lines"
+completes "wsbench compare x y --metric finish_p9" "finish_p99 finish_p999"
 completes "wsbench run --machine " \
 	"$(basename -s .json userspace/machine/models/*.json | xargs)"
 completes "wsbench show x --format hot" "hotspot hotspot-2010"

@@ -84,8 +84,8 @@ TEST_F(run, stats_has_rounds_phases_and_percentiles)
 	record->nr_phases = 2;
 	record->phases[0] = (struct ws_phase){ "mark", 11, { .pop = 900 } };
 	record->phases[1] = (struct ws_phase){ "sweep", 22, { .pop = 50 } };
-	record->wait = (struct ws_percentiles){ 10, 20, 30, 40 };
-	record->overshoot = (struct ws_percentiles){ 1, 2, 3, 4 };
+	record->wait = (struct ws_percentiles){ 10, 20, 30, 35, 40 };
+	record->overshoot = (struct ws_percentiles){ 1, 2, 3, WS_UNKNOWN, 4 };
 	ws_report_stats(record, ws_fresh());
 	EXPECT_TRUE(ws_shows("last round mark sweep\nelapsed_ns 2000000 - 11 22\n"));
 	EXPECT_TRUE(ws_shows("\npop 950 475 900 50\n"));

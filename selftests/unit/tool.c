@@ -45,8 +45,8 @@ TEST(a_record_comes_back_whole)
 	record->verdict = WS_VERDICT_FAILED; /* as the scrambled counters do not balance */
 	record->flags = WS_RECORD_FENCED | WS_RECORD_THROTTLED | WS_RECORD_MOVED;
 	record->graph_hash = 0xfedcba9876543211;
-	record->wait = (struct ws_percentiles){ 1, 2, 3, 4 };
-	record->overshoot = (struct ws_percentiles){ 5, 6, 7, 8 };
+	record->wait = (struct ws_percentiles){ 1, 2, 3, 9, 4 };
+	record->overshoot = (struct ws_percentiles){ 5, 6, 7, 10, 8 };
 	record->events[0] = (struct ws_reading){ 9, 11, 10, .user_only = 1 };
 	record->events[1] = (struct ws_reading){ WS_UNKNOWN, .error = -EACCES };
 	scramble(&record->total, &next);

@@ -20,11 +20,37 @@ static const struct ws_option gate_option = {
 	.help = "exit with 3 if a variant is significantly slower, by more than this",
 };
 
+static const struct ws_option metric_option = {
+	.name = "metric",
+	.value = "NAME",
+	.help = "what to compare and gate on (default: time); may be repeated",
+};
+
 static const struct ws_option style_option = {
 	.name = "format",
 	.value = "NAME",
 	.help = "table (the default) or markdown",
 };
+
+static int read_metrics(struct ws_comparison *comparison, const struct ws_args *args)
+{
+	bool given[WS_NR_METRICS] = {};
+	const char *name;
+
+	for (int i = 0; (name = ws_args_nth(args, &metric_option, i)); i++) {
+		const enum ws_metric metric = ws_metric_find(name);
+
+		if (metric == WS_NR_METRICS)
+			return ws_complain(WS_EXIT_USAGE, "--metric %s: must be time, idle_cpu or %s",
+					   name, "a latency such as finish_p99; see --help");
+		if (!given[metric])
+			comparison->metrics[comparison->nr_metrics++] = metric;
+		given[metric] = true;
+	}
+	if (!comparison->nr_metrics)
+		comparison->metrics[comparison->nr_metrics++] = WS_METRIC_TIME;
+	return WS_EXIT_OK;
+}
 
 static int read_options(struct ws_comparison *comparison, struct ws_gate *gate,
 			const struct ws_args *args)
@@ -87,6 +113,7 @@ static int compare_command(const struct ws_args *args)
 
 	status = ws_args_expect(args, baseline ? 1 : 2, 2);
 	status = status ?: read_options(&comparison, &gate, args);
+	status = status ?: read_metrics(&comparison, args);
 	for (int i = 0; i < args->nr_operands && !status; i++) {
 		comparison.nr_sides++;
 		sides[i].path = args->operands[i];
@@ -109,9 +136,11 @@ static const struct ws_usage usage = {
 	.operands = "OLD.json NEW.json",
 	.summary = "compare two saved results, variant by variant",
 	.details = "With --baseline, each variant is compared with the baseline in its own file,\n"
-		   "and one file is enough.",
+		   "and one file is enough.\n"
+		   "A metric is time, idle_cpu, or a latency of workload=serve: wait, finish,\n"
+		   "spawn_wait or late, followed by _p50, _p99, _p999 or _max.",
 	.options = { &ws_option_where, &ws_option_baseline, &ignore_option, &gate_option,
-		     &style_option },
+		     &metric_option, &style_option },
 };
 
 const struct ws_command ws_compare_command = {

@@ -16,7 +16,7 @@ static const struct ws_option picture_option = {
 static const struct ws_option kind_option = {
 	.name = "kind",
 	.value = "NAME",
-	.help = "what to draw; the default is speedup if the file has one, or else time",
+	.help = "what to draw; by default latency or speedup if the file suits, or else time",
 };
 
 static int plot_command(const struct ws_args *args)

@@ -4,6 +4,7 @@
 
 #include "commands/experiment.h"
 #include "commands/table.h"
+#include "experiment/keys.h"
 #include "util/words.h"
 
 static const struct ws_option list_option = {
@@ -37,7 +38,9 @@ static int read_values(struct ws_axis *axis, char *rest)
 	while (rest) {
 		const char *value = next_value(&rest);
 
-		if (ws_param_give(&scratch, axis->name, value, &error))
+		/* A key's values are checked later, with the workload that they go in. */
+		if (!ws_is_workload_key(axis->name) &&
+		    ws_param_give(&scratch, axis->name, value, &error))
 			return ws_complain(WS_EXIT_USAGE, "%s", error.text);
 		axis->values[axis->count++] = value;
 	}
@@ -107,7 +110,7 @@ static int read_sweep(struct ws_sweep *sweep, const struct ws_args *args)
 					     "-L: more than %d combinations; list fewer values",
 					     WS_MAX_VARIANTS);
 	}
-	return status;
+	return status ?: ws_sweep_fold_keys(sweep);
 }
 
 static void free_sweep(struct ws_sweep *sweep)
@@ -145,7 +148,8 @@ static const struct ws_usage usage = {
 	.summary = "run a workload and print its counters, or compare the variants of a sweep",
 	.details =
 		"One run shows each queue. With -L or -r, the runs are shuffled and summarized;\n"
-		"-r is 1, or 10 with -L. Try: wsbench run -L deque=abp,split -L workers=1,2",
+		"-r is 1, or 10 with -L. Try: wsbench run -L deque=abp,split -L workers=1,2\n"
+		"-L also takes a workload's key: wsbench run workload=serve:10000 -L rate=50k,500k",
 	.options = { &ws_option_backend, &ws_option_machine, &ws_option_queue, &list_option,
 		     &ws_option_runs, &ws_option_warmup, &ws_option_baseline, &ws_option_graph,
 		     &ws_option_columns, &ws_option_root, &ws_option_output, &ws_option_format },

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "report/derived.h"
+#include "report/latency.h"
 #include "result/codec.h"
 #include "result/decoder.h"
 #include "util/json.h"
@@ -181,7 +182,20 @@ static void decode_percentiles(struct ws_decoder *decoder, const json_t *run, co
 	percentiles->samples = object ? ws_get_count(decoder, object, "samples") : 0;
 	percentiles->p50_ns = ws_get_count(decoder, object, "p50_ns");
 	percentiles->p99_ns = ws_get_count(decoder, object, "p99_ns");
+	percentiles->p999_ns = ws_get_count(decoder, object, "p999_ns");
 	percentiles->max_ns = ws_get_count(decoder, object, "max_ns");
+}
+
+static void decode_latencies(struct ws_decoder *decoder, const json_t *run,
+			     struct ws_record *record)
+{
+	const json_t *load = ws_enter_key(decoder, run, "load", JSON_OBJECT, false);
+
+	record->load.offered = ws_get_count(decoder, load, "offered_per_s");
+	record->load.achieved = ws_get_count(decoder, load, "achieved_per_s");
+	ws_for_each_latency(kind)
+		decode_percentiles(decoder, run, ws_latency_name(kind),
+				   ws_record_latency(record, kind));
 }
 
 /* Most cells of a large matrix are 0, and a page that is never written takes no memory. */
@@ -375,7 +389,7 @@ int ws_decode_run(struct ws_outcome *run, const struct ws_run_text *text, struct
 	decode_counters(&decoder, ws_enter_key(&decoder, json, "last_round", JSON_OBJECT, false),
 			record, &record->last_round);
 	decode_phases(&decoder, json, record);
-	decode_percentiles(&decoder, json, "wait", &record->wait);
+	decode_latencies(&decoder, json, record);
 	decode_percentiles(&decoder, json, "overshoot", &record->overshoot);
 	for (enum ws_list_id id = 0; id < WS_NR_LISTS; id++)
 		decode_list(&decoder, text, id, record);

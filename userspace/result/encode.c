@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "report/derived.h"
+#include "report/latency.h"
 #include "result/codec.h"
 #include "result/collector.h"
 #include "queues/designs.h"
@@ -40,7 +41,7 @@ const char *const ws_list_keys[WS_NR_LISTS] = {
 const struct ws_saved_flag ws_saved_flags[WS_NR_SAVED_FLAGS] = {
 	{ "simulated", WS_RECORD_SIMULATED }, { "fenced", WS_RECORD_FENCED },
 	{ "throttled", WS_RECORD_THROTTLED }, { "paused", WS_RECORD_PAUSED },
-	{ "moved", WS_RECORD_MOVED },
+	{ "moved", WS_RECORD_MOVED }, { "unsustained", WS_RECORD_UNSUSTAINED },
 };
 
 static void set_count(json_t *object, const char *key, u64 count)
@@ -172,8 +173,26 @@ static json_t *encode_percentiles(const struct ws_percentiles *percentiles)
 	set_count(object, "samples", percentiles->samples);
 	set_count(object, "p50_ns", percentiles->p50_ns);
 	set_count(object, "p99_ns", percentiles->p99_ns);
+	set_count(object, "p999_ns", percentiles->p999_ns);
 	set_count(object, "max_ns", percentiles->max_ns);
 	return object;
+}
+
+/* Every run has the key "wait". Only one that serves requests has the others. */
+static void add_latencies(json_t *run, const struct ws_record *record)
+{
+	json_t *load;
+
+	ws_for_each_latency(kind)
+		if (kind == WS_LATENCY_WAIT || ws_record_serves(record))
+			ws_json_set(run, ws_latency_name(kind),
+				    encode_percentiles(ws_record_latency(record, kind)));
+	if (!ws_record_serves(record))
+		return;
+	load = json_object();
+	set_count(load, "offered_per_s", record->load.offered);
+	set_count(load, "achieved_per_s", record->load.achieved);
+	ws_json_set(run, "load", load);
 }
 
 static bool unknown_somewhere(const struct ws_record *record, size_t counter)
@@ -201,6 +220,25 @@ static void explain(json_t *reasons, const json_t *run, const char *key, const c
 		ws_json_set(reasons, key, json_string(reason));
 }
 
+static void explain_percentiles(json_t *reasons, const json_t *percentiles)
+{
+	explain(reasons, percentiles, "p99_ns", "fewer than 100 samples");
+	explain(reasons, percentiles, "p999_ns", "fewer than 1000 samples");
+}
+
+static void explain_latencies(json_t *reasons, const json_t *run, const char *none)
+{
+	const json_t *load = json_object_get(run, "load");
+
+	ws_for_each_latency(kind) {
+		explain(reasons, run, ws_latency_name(kind), none);
+		explain_percentiles(reasons, json_object_get(run, ws_latency_name(kind)));
+	}
+	explain_percentiles(reasons, json_object_get(run, "overshoot"));
+	explain(reasons, load, "offered_per_s", "no round was completed");
+	explain(reasons, load, "achieved_per_s", "no round was completed");
+}
+
 static json_t *explain_nulls(const struct ws_record *record, const json_t *run)
 {
 	const char *usual = why_unknown(record, "not measured there");
@@ -213,8 +251,9 @@ static json_t *explain_nulls(const struct ws_record *record, const json_t *run)
 	explain(reasons, run, "tasks", usual);
 	explain(reasons, run, "last_round", unfinished);
 	explain(reasons, run, "steal_matrix", usual);
-	explain(reasons, run, "wait",
-		record->config.producers ? why_unknown(record, "no samples") : "no producers");
+	explain_latencies(reasons, run,
+			  !record->config.producers ? "no producers" :
+			  done ? "no samples" : unfinished);
 	explain(reasons, run, "overshoot",
 		!record->config.slice_us ? "slice_us=0" :
 		done			 ? "no slice reached its deadline" :
@@ -275,7 +314,7 @@ json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool 
 	ws_json_set(run, "last_round",
 		    done ? add_counters(json_object(), record, &record->last_round) : json_null());
 	ws_json_set(run, "phases", done ? encode_phases(record) : json_array());
-	ws_json_set(run, "wait", encode_percentiles(&record->wait));
+	add_latencies(run, record);
 	ws_json_set(run, "overshoot", encode_percentiles(&record->overshoot));
 	ws_collector_describe(run, record);
 	if (record->nr_entries)

@@ -13,6 +13,7 @@ bool ws_gate_add(struct ws_gate *gate, const struct ws_pair *pair)
 
 	gate->compared++;
 	gate->undecidable += ws_pair_is_short(pair);
+	gate->unmeasured += isnan(pair->change.p);
 	gate->slower += slower;
 	return slower;
 }
@@ -38,6 +39,10 @@ static int check_gate_is_whole(const struct ws_gate *gate, const struct ws_side 
 				     sides[1].path, gate->missing, ws_plural(gate->missing),
 				     sides[0].path,
 				     "run the same variants, or choose some with --where");
+	if (gate->unmeasured)
+		status = ws_complain(WS_EXIT_USAGE, "--fail-if-slower: %s; %s",
+				     "some runs did not measure that --metric, or had too few samples",
+				     "run more requests, or choose runs with --where");
 	if (gate->undecidable)
 		status = ws_complain(WS_EXIT_USAGE,
 				     "--fail-if-slower: too few runs to tell; each side needs %d",

@@ -17,6 +17,7 @@ struct ws_gate {
 	size_t compared;    /* pairs of variants */
 	size_t slower;	    /* pairs that are slower than allowed */
 	size_t undecidable; /* pairs with too few runs to show a slowdown */
+	size_t unmeasured;  /* pairs in which a side lacks the metric */
 	size_t missing;	    /* variants of the old file that the new one lacks */
 };
 

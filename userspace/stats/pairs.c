@@ -1,18 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Pairs of variants, each with the change in time from one to the other. */
+/* Pairs of variants, each with the change in some metric from one to the other. */
 #include <math.h>
 #include <stdlib.h>
 
 #include "stats/pairs.h"
 
+struct ws_pair ws_pair_by(const struct ws_pair *pair, enum ws_metric metric)
+{
+	const struct ws_variant *before = pair->before, *after = pair->after;
+	struct ws_sample base = ws_variant_values(before == after ? NULL : before, metric);
+
+	return (struct ws_pair){ before, after, ws_change(base, ws_variant_values(after, metric)),
+				 metric };
+}
+
 void ws_pairs_add(struct ws_pairs *pairs, const struct ws_variant *before,
 		  const struct ws_variant *after)
 {
-	struct ws_sample base = ws_variant_sample(before == after ? NULL : before);
+	const struct ws_pair pair = { .before = before, .after = after };
 
 	pairs->at = ws_need(reallocarray(pairs->at, pairs->count + 1, sizeof(*pairs->at)));
-	pairs->at[pairs->count++] = (struct ws_pair){ before, after,
-						      ws_change(base, ws_variant_sample(after)) };
+	pairs->at[pairs->count++] = ws_pair_by(&pair, WS_METRIC_TIME);
 }
 
 static int compare_pairs(const void *left, const void *right)
@@ -36,5 +44,6 @@ void ws_pairs_by_baseline(struct ws_pairs *pairs, const struct ws_variants *set)
 bool ws_pair_is_short(const struct ws_pair *pair)
 {
 	return !isnan(pair->change.p) &&
-	       !ws_can_differ(pair->before->times.count, pair->after->times.count);
+	       !ws_can_differ(pair->before->samples[pair->metric].count,
+			      pair->after->samples[pair->metric].count);
 }

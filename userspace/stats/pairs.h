@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Pairs of variants, each with the change in time from one to the other. */
+/* Pairs of variants, each with the change in some metric from one to the other. */
 #ifndef WS_PAIRS_H
 #define WS_PAIRS_H
 
@@ -13,6 +13,7 @@ struct ws_pair {
 	const struct ws_variant *before;
 	const struct ws_variant *after;
 	struct ws_change change;
+	enum ws_metric metric; /* the time, unless ws_pair_by() made the pair */
 };
 
 /* A list of pairs. A view labels each pair with the values that its @after has for @axes. */
@@ -25,6 +26,9 @@ struct ws_pairs {
 #define ws_for_each_pair(pair, pairs)                                                           \
 	for (const struct ws_pair *(pair) = (pairs)->at; (pair) < (pairs)->at + (pairs)->count; \
 	     (pair)++)
+
+/* The same two variants, with the change in @metric. */
+struct ws_pair ws_pair_by(const struct ws_pair *pair, enum ws_metric metric);
 
 void ws_pairs_add(struct ws_pairs *pairs, const struct ws_variant *before,
 		  const struct ws_variant *after);

@@ -5,34 +5,8 @@
 #include "stats/losses.h"
 #include "stats/variants.h"
 #include "result/caveats.h"
-#include "result/simulated.h"
 #include "util/real.h"
 #include "util/words.h"
-
-double ws_metric(const struct ws_outcome *run, enum ws_metric metric)
-{
-	const struct ws_record *record = run->record;
-	const struct ws_counters *total = &record->total;
-
-	switch (metric) {
-	case WS_METRIC_TIME:
-		return ws_quotient(ws_per_round(record, record->elapsed_ns));
-	case WS_METRIC_STOLEN:
-		return ws_quotient(ws_stolen_share(total));
-	case WS_METRIC_CPU:
-		return ws_quotient(ws_per_round(record, total->cpu_ns));
-	case WS_METRIC_IDLE:
-		return ws_worker_time(record).waiting;
-	case WS_METRIC_HIDDEN:
-		return ws_worker_time(record).hidden;
-	case WS_METRIC_TRANSFERS:
-		if (!ws_outcome_simulated(run))
-			return NAN;
-		return ws_ratio(total->line_transfers, run->tasks);
-	default:
-		return ws_real(total->peak_bytes);
-	}
-}
 
 const char *ws_variant_get(const struct ws_variant *variant, const char *name)
 {
@@ -135,15 +109,14 @@ static struct ws_sample gather(const struct ws_variant *variant, enum ws_metric 
 
 static void measure(struct ws_variant *variant)
 {
-	struct ws_sample times = gather(variant, WS_METRIC_TIME);
+	struct ws_sample times;
 
-	variant->times = times;
 	for (enum ws_metric metric = 0; metric < WS_NR_METRICS; metric++) {
-		struct ws_sample sample = gather(variant, metric);
-
-		variant->medians[metric] = ws_median(sample);
-		free((void *)sample.values);
+		variant->samples[metric] = gather(variant, metric);
+		variant->medians[metric] = ws_median(variant->samples[metric]);
 	}
+	times = variant->samples[WS_METRIC_TIME];
+	variant->times = times;
 	for (size_t i = 0; i < variant->nr_runs; i++) {
 		const struct ws_outcome *run = variant->runs[i];
 
@@ -287,7 +260,8 @@ void ws_variants_free(struct ws_variants *set)
 	ws_for_each_variant(variant, set) {
 		json_decref(variant->settings);
 		free(variant->runs);
-		free((void *)variant->times.values);
+		for (enum ws_metric metric = 0; metric < WS_NR_METRICS; metric++)
+			free((void *)variant->samples[metric].values);
 	}
 	free(set->at);
 	json_decref(set->axes);

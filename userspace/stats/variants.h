@@ -3,20 +3,9 @@
 #ifndef WS_VARIANTS_H
 #define WS_VARIANTS_H
 
+#include "stats/metrics.h"
 #include "stats/statistics.h"
 #include "result/result.h"
-
-/* Time and CPU time are for one round, since duration_ms fixes the time and not the rounds. */
-enum ws_metric {
-	WS_METRIC_TIME,
-	WS_METRIC_STOLEN,
-	WS_METRIC_CPU,
-	WS_METRIC_IDLE,
-	WS_METRIC_HIDDEN,
-	WS_METRIC_PEAK,
-	WS_METRIC_TRANSFERS, /* of cache lines, for each task; only a simulation counts them */
-	WS_NR_METRICS
-};
 
 /* The runs of one configuration. Every figure comes from those whose verdict is ok. */
 struct ws_variant {
@@ -29,7 +18,8 @@ struct ws_variant {
 
 	const struct ws_outcome *typical; /* the run of median time, or NULL */
 	const struct ws_outcome *bad;	  /* a failed run, else an aborted one, else NULL */
-	struct ws_sample times;
+	struct ws_sample samples[WS_NR_METRICS];
+	struct ws_sample times; /* the sample of WS_METRIC_TIME */
 	double medians[WS_NR_METRICS];
 
 	const struct ws_variant *baseline; /* may be itself, or NULL */
@@ -53,9 +43,6 @@ struct ws_variants {
 	for (struct ws_variant * (variant) = (set)->at; (variant) < (set)->at + (set)->count; \
 	     (variant)++)
 
-/* Return one figure of @run, or NaN if it was not measured. */
-double ws_metric(const struct ws_outcome *run, enum ws_metric metric);
-
 /* Group the runs into variants, in the order of the experiment. @result must outlast @set. */
 void ws_variants_init(struct ws_variants *set, const struct ws_result *result);
 void ws_variants_free(struct ws_variants *set);
@@ -76,12 +63,19 @@ bool ws_variants_agree(const struct ws_variant *a, const struct ws_variant *b, j
 char *ws_variant_label(const struct ws_variant *variant, json_t *names);
 
 /*
- * Return the times that may be compared. There are none if any run failed or aborted,
+ * Return the values that may be compared. There are none if any run failed or aborted,
  * because the runs that beat a time-out are the fast ones, and would bias the sample.
  */
+static inline struct ws_sample ws_variant_values(const struct ws_variant *variant,
+						 enum ws_metric metric)
+{
+	return variant && !variant->bad ? variant->samples[metric] : (struct ws_sample){ 0 };
+}
+
+/* The same for its times. */
 static inline struct ws_sample ws_variant_sample(const struct ws_variant *variant)
 {
-	return variant && !variant->bad ? variant->times : (struct ws_sample){ 0 };
+	return ws_variant_values(variant, WS_METRIC_TIME);
 }
 
 /* The speed-up of @variant over the median time of the same configuration on one worker. */

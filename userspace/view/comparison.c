@@ -7,12 +7,12 @@
 
 static struct ws_figure before_time(const struct ws_pair *pair)
 {
-	return ws_cell_time(pair->before);
+	return ws_cell_time(pair->before, pair->metric);
 }
 
 static struct ws_figure after_time(const struct ws_pair *pair)
 {
-	return ws_cell_time(pair->after);
+	return ws_cell_time(pair->after, pair->metric);
 }
 
 static struct ws_figure runs(const struct ws_pair *pair)
@@ -30,12 +30,14 @@ static struct ws_figure verdict(const struct ws_pair *pair)
 static void apply_gate(struct ws_gate *gate, const struct ws_pairs *pairs)
 {
 	ws_for_each_pair(pair, pairs) {
+		const bool named = pair->metric != WS_METRIC_TIME;
 		char *label;
 
 		if (!ws_gate_add(gate, pair))
 			continue;
 		label = ws_variant_label(pair->after, pairs->axes);
-		ws_note("%s%s%s is slower than the %g%% allowed", label, *label ? ": " : "",
+		ws_note("%s%s%s%s%s is slower than the %g%% allowed", label, *label ? ": " : "",
+			named ? ws_metric_name(pair->metric).text : "", named ? " " : "",
 			ws_cell_change(pair).text, gate->allowed);
 		free(label);
 	}
@@ -58,6 +60,44 @@ static void print_pairs(const struct ws_report *report, const struct ws_pairs *p
 	ws_report_changes(report, pairs);
 }
 
+static void measure_by(struct ws_pairs *pairs, enum ws_metric metric)
+{
+	for (size_t i = 0; i < pairs->count; i++)
+		pairs->at[i] = ws_pair_by(&pairs->at[i], metric);
+}
+
+static void print_metrics(const struct ws_report *report, const struct ws_comparison *comparison,
+			  struct ws_pairs *pairs, const char *before)
+{
+	for (size_t i = 0; i < comparison->nr_metrics; i++) {
+		const enum ws_metric metric = comparison->metrics[i];
+
+		if (metric != WS_METRIC_TIME || comparison->nr_metrics > 1) {
+			ws_report_gap(report);
+			ws_report_line(report, "By %s:", ws_metric_name(metric).text);
+		}
+		measure_by(pairs, metric);
+		print_pairs(report, pairs, before);
+	}
+}
+
+static void gate_metrics(struct ws_gate *gate, const struct ws_comparison *comparison,
+			 struct ws_pairs *pairs)
+{
+	const bool by_time = comparison->nr_metrics == 1 && comparison->metrics[0] == WS_METRIC_TIME;
+	bool scheduled = false;
+
+	for (size_t i = 0; i < comparison->nr_metrics; i++) {
+		measure_by(pairs, comparison->metrics[i]);
+		apply_gate(gate, pairs);
+	}
+	ws_for_each_pair(pair, pairs)
+		scheduled |= ws_record_serves(pair->after->runs[0]->record);
+	if (scheduled && by_time && !isnan(gate->allowed))
+		ws_note("warning: the schedule sets serve's time; to gate on latency, add %s",
+			"--metric finish_p99");
+}
+
 static int compare_files(const struct ws_report *report, const struct ws_comparison *comparison,
 			 struct ws_gate *gate)
 {
@@ -71,15 +111,16 @@ static int compare_files(const struct ws_report *report, const struct ws_compari
 		ws_report_origin(report, "new: ", new);
 		ws_report_settings(report, new);
 		ws_report_differences(report, &pairs);
-		print_pairs(report, &pairs, "old");
+		print_metrics(report, comparison, &pairs, "old");
 		gate->missing = old->count - pairs.count;
 		if (gate->missing)
 			ws_report_line(report, "The new lacks %zu of the old's %zu variants.",
 				       gate->missing, old->count);
 		ws_report_troubles(report, "old: ", old);
 		ws_report_troubles(report, "new: ", new);
+		ws_report_latencies(report, &pairs, true);
 		ws_report_events(report, &pairs, true);
-		apply_gate(gate, &pairs);
+		gate_metrics(gate, comparison, &pairs);
 	}
 	free(pairs.at);
 	return status;
@@ -97,9 +138,10 @@ static void note_no_baseline(const struct ws_variants *set)
 }
 
 /* Runs that were interleaved on one machine are compared only with each other. */
-static int compare_within(const struct ws_report *report, struct ws_side *side,
-			  const char *baseline, struct ws_gate *gate)
+static int compare_within(const struct ws_report *report, const struct ws_comparison *comparison,
+			  struct ws_side *side, struct ws_gate *gate)
 {
+	const char *baseline = comparison->baseline;
 	struct ws_variants *set = &side->set;
 	const char *path = side->path;
 	struct ws_pairs pairs = { .axes = set->axes };
@@ -119,10 +161,11 @@ static int compare_within(const struct ws_report *report, struct ws_side *side,
 		ws_report_line(report, "In %s, against %s:", path, baseline);
 		ws_report_origin(report, "", set);
 		ws_report_settings(report, set);
-		print_pairs(report, &pairs, "base");
+		print_metrics(report, comparison, &pairs, "base");
 		ws_report_troubles(report, "", set);
+		ws_report_latencies(report, &pairs, true);
 		ws_report_events(report, &pairs, true);
-		apply_gate(gate, &pairs);
+		gate_metrics(gate, comparison, &pairs);
 	}
 	free(pairs.at);
 	return status;
@@ -139,6 +182,6 @@ int ws_print_comparison(FILE *out, struct ws_comparison *comparison, struct ws_g
 	if (!comparison->baseline)
 		return compare_files(&report, comparison, gate);
 	for (int i = 0; i < comparison->nr_sides && !status; i++)
-		status = compare_within(&report, &sides[i], comparison->baseline, gate);
+		status = compare_within(&report, comparison, &sides[i], gate);
 	return status;
 }

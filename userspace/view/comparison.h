@@ -11,6 +11,8 @@ struct ws_comparison {
 	int nr_sides;
 	const char *baseline; /* NAME=VALUE words to compare with inside each file, or NULL */
 	json_t *ignored;      /* its keys are parameters that may differ within a pair */
+	enum ws_metric metrics[WS_NR_METRICS]; /* each has a table, and counts in the gate */
+	size_t nr_metrics;
 	enum ws_style style;
 };
 

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "report/derived.h"
+#include "report/latency.h"
 #include "result/codec.h"
 #include "result/simulated.h"
 #include "util/json.h"
@@ -87,8 +88,29 @@ static void add_percentiles(json_t *row, const char *name, const struct ws_perce
 	add(row, "", name, "_max_ns", percentiles->max_ns);
 }
 
+static void add_tail(json_t *row, const char *name, const struct ws_percentiles *percentiles)
+{
+	if (percentiles->samples && percentiles->p999_ns != WS_UNKNOWN)
+		add(row, "", name, "_p999_ns", percentiles->p999_ns);
+}
+
+/* These columns follow the caveats, so that they move no other. */
+static void add_appendix(json_t *row, const struct ws_record *record)
+{
+	add_tail(row, "wait", &record->wait);
+	add_tail(row, "overshoot", &record->overshoot);
+	if (!ws_record_serves(record))
+		return;
+	for (enum ws_latency kind = WS_LATENCY_WAIT + 1; kind < WS_NR_LATENCIES; kind++) {
+		add_percentiles(row, ws_latency_name(kind), ws_record_latency(record, kind));
+		add_tail(row, ws_latency_name(kind), ws_record_latency(record, kind));
+	}
+	add(row, "", "offered_per_s", "", record->load.offered);
+	add(row, "", "achieved_per_s", "", record->load.achieved);
+}
+
 /* Only emulated and fenced have columns of their own. More would move the columns after them. */
-static bool is_only_in_last_column(const char *key)
+static bool is_only_in_caveats_column(const char *key)
 {
 	ws_for_each_caveat(caveat, ~BIT(WS_CAVEAT_FENCED))
 		if (!strcmp(key, ws_caveat_name(caveat)))
@@ -105,7 +127,7 @@ static void add_others(json_t *row, json_t *run)
 		json_t *value = json_object_get(run, *key);
 
 		if (!json_is_object(value) && !json_is_array(value) && !json_is_null(value) &&
-		    !json_object_get(row, *key) && !is_only_in_last_column(*key))
+		    !json_object_get(row, *key) && !is_only_in_caveats_column(*key))
 			ws_json_set(row, *key, json_incref(value));
 	}
 	free(keys);
@@ -140,6 +162,7 @@ static void visit_run(const struct ws_view *view, size_t index, visit_fn visit, 
 	add_percentiles(row, "wait", &record->wait);
 	add_percentiles(row, "overshoot", &record->overshoot);
 	add_others(row, run->json);
+	add_appendix(row, record);
 	put_chunk_last(row, record);
 	visit(row, columns, view->out);
 	json_decref(row);
@@ -228,6 +251,18 @@ static void print_row(json_t *row, json_t *columns, FILE *out)
 	}
 }
 
+static void put_appendix_last(json_t *columns, const struct ws_result *result)
+{
+	json_t *appendix = ws_need(json_object()), *unused;
+	const char *key;
+
+	for (size_t i = 0; i < result->nr_runs; i++)
+		add_appendix(appendix, result->runs[i]->record);
+	json_object_foreach(appendix, key, unused)
+		move_to_end(columns, key);
+	json_decref(appendix);
+}
+
 static int print_rows(const struct ws_view *view,
 		      void (*rows_of)(const struct ws_view *, size_t, visit_fn, json_t *))
 {
@@ -240,6 +275,7 @@ static int print_rows(const struct ws_view *view,
 	move_to_end(columns, "chunking");
 	json_object_del(columns, CAVEATS_COLUMN);
 	ws_json_set(columns, CAVEATS_COLUMN, json_null());
+	put_appendix_last(columns, view->result);
 	print_row(NULL, columns, view->out);
 	for (size_t i = 0; i < view->result->nr_runs; i++)
 		rows_of(view, i, print_row, columns);

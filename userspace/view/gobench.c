@@ -57,6 +57,50 @@ static void print_caveats(FILE *out, const struct ws_variants *set, u32 caveats)
 	}
 }
 
+/* The unit of a latency, such as "finish-p99-ns". */
+static struct ws_figure latency_unit(enum ws_metric metric)
+{
+	struct ws_figure unit = ws_figure("%s-ns", ws_metric_name(metric).text);
+
+	for (char *at = unit.text; (at = strchr(at, '_'));)
+		*at = '-';
+	return unit;
+}
+
+static void print_latency_units(FILE *out, const struct ws_result *result)
+{
+	bool served = false;
+
+	for (enum ws_metric metric = WS_METRIC_LATENCIES; metric < WS_NR_METRICS; metric++) {
+		bool measured = false;
+
+		for (size_t i = 0; i < result->nr_runs; i++) {
+			measured |= ws_outcome_has_latency(result->runs[i]) &&
+				    isfinite(ws_metric(result->runs[i], metric));
+			served |= ws_record_serves(result->runs[i]->record);
+		}
+		if (measured)
+			fprintf(out, "Unit %s better=lower\n", latency_unit(metric).text);
+	}
+	if (served)
+		fputs("Unit idle-cpu-ns/op better=lower\nUnit requests/s better=higher\n", out);
+}
+
+static void print_whole(FILE *out, double value, const char *unit)
+{
+	if (isfinite(value))
+		fprintf(out, " %.0f %s", value, unit);
+}
+
+static void print_latencies(FILE *out, const struct ws_outcome *run)
+{
+	for (enum ws_metric metric = WS_METRIC_LATENCIES; metric < WS_NR_METRICS; metric++)
+		print_whole(out, ws_metric(run, metric), latency_unit(metric).text);
+	print_whole(out, ws_metric(run, WS_METRIC_ACHIEVED), "requests/s");
+	print_whole(out, ws_metric(run, WS_METRIC_WAKEUPS), "wakeups/op");
+	print_whole(out, ws_metric(run, WS_METRIC_IDLE_CPU), "idle-cpu-ns/op");
+}
+
 static void print_header(FILE *out, const struct ws_variants *set)
 {
 	const u32 caveats = ws_result_caveats(set->result);
@@ -76,6 +120,7 @@ static void print_header(FILE *out, const struct ws_variants *set)
 		if (units[i].better)
 			fprintf(out, "Unit %s better=%s\n", units[i].unit, units[i].better);
 	fputs("Unit tasks/s better=higher\n", out);
+	print_latency_units(out, set->result);
 }
 
 static void print_run(FILE *out, json_t *axes, const struct ws_variant *variant,
@@ -101,8 +146,7 @@ static void print_run(FILE *out, json_t *axes, const struct ws_variant *variant,
 		if (isfinite(value))
 			fprintf(out, " %.*f %s", units[i].scale > 1 ? 4 : 0, value, units[i].unit);
 	}
-	if (isfinite(rate))
-		fprintf(out, " %.0f tasks/s", rate);
+	print_whole(out, rate, "tasks/s");
 	if (isfinite(ws_metric(run, WS_METRIC_TRANSFERS)))
 		fprintf(out, " %.6g line_transfers/task", ws_metric(run, WS_METRIC_TRANSFERS));
 	for (u32 i = 0; i < run->record->config.events.count; i++) {
@@ -114,6 +158,8 @@ static void print_run(FILE *out, json_t *axes, const struct ws_variant *variant,
 		print_word(out, run->record->config.events.event[i].name);
 		fputs("/task", out);
 	}
+	if (ws_outcome_has_latency(run))
+		print_latencies(out, run);
 	fputc('\n', out);
 }
 

@@ -11,7 +11,7 @@
 #include "util/real.h"
 
 struct ws_figure {
-	char text[32];
+	char text[40];
 };
 
 /* Format a count exactly, as in 4,112,897. */

@@ -166,23 +166,3 @@ void ws_print_groups(FILE *out, const struct ws_outcome *run)
 		if (titles[group] && ws_outcome_has(run, group) && run->tasks != WS_UNKNOWN)
 			print_group(out, &run->record->total, group, titles[group]);
 }
-
-static void print_percentiles(FILE *out, const struct ws_outcome *run, const char *label,
-			      const char *meaning, const struct ws_percentiles *percentiles)
-{
-	if (!happened(percentiles->samples))
-		return;
-	fputc('\n', out);
-	ws_print_field(out, label, "p50 %s, p99 %s, max %s%s %s (%s samples)",
-		       ws_format_time(ws_real(percentiles->p50_ns)).text,
-		       ws_format_time(ws_real(percentiles->p99_ns)).text,
-		       ws_format_time(ws_real(percentiles->max_ns)).text, ws_time_tag(run).text,
-		       meaning, ws_format_count(percentiles->samples).text);
-}
-
-void ws_print_latencies(FILE *out, const struct ws_outcome *run)
-{
-	print_percentiles(out, run, "wait", "from push to run", &run->record->wait);
-	print_percentiles(out, run, "overshoot", "past the end of a slice",
-			  &run->record->overshoot);
-}

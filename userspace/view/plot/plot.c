@@ -12,6 +12,8 @@ static const struct {
 
 int ws_plot(const struct ws_canvas *canvas, const char *kind)
 {
+	if (!kind && ws_can_plot_latency(canvas->set))
+		kind = "latency";
 	if (!kind)
 		kind = ws_can_plot_speed_up(canvas->set) ? "speedup" : "time";
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)

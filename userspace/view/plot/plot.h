@@ -23,6 +23,7 @@ int ws_plot_analysis(const struct ws_canvas *canvas, const struct ws_analysis_vi
 #define WS_PLOT_KINDS(row)                                                               \
 	row("speedup", ws_plot_speed_up, "speed-up against the number of workers")       \
 	row("elapsed", ws_plot_elapsed, "each variant's median time, with its interval") \
+	row("latency", ws_plot_latency, "serve's latencies against the offered rate")    \
 	row("time", ws_plot_time, "where each worker's time went")                       \
 	row("steals", ws_plot_steals, "the tasks that each thief took from each victim") \
 	row("lines", ws_plot_lines, "the busiest cache lines of a simulated run")
@@ -33,6 +34,9 @@ WS_PLOT_KINDS(WS_DECLARE_PLOT)
 
 /* Whether some variant on several workers has a twin on one. */
 bool ws_can_plot_speed_up(const struct ws_variants *set);
+
+/* Whether requests were served at more than one rate. */
+bool ws_can_plot_latency(const struct ws_variants *set);
 
 /* Write the script for the kind called @kind. With NULL, choose one that suits the result. */
 int ws_plot(const struct ws_canvas *canvas, const char *kind);

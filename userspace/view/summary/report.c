@@ -160,7 +160,8 @@ void ws_report_changes(const struct ws_report *report, const struct ws_pairs *pa
 		no_interval |= !pair->after->bad && pair->after->nr_runs < WS_RUNS_FOR_INTERVAL;
 	}
 	ws_report_line(report, "Medians%s, with 95%% intervals.%s",
-		       pairs->count && pairs->at->after->runs[0]->record->rounds > 1 ?
+		       pairs->count && pairs->at->metric < WS_METRIC_LATENCIES &&
+				       pairs->at->after->runs[0]->record->rounds > 1 ?
 			       " for one round" :
 			       "",
 		       compared ?

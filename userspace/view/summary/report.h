@@ -13,19 +13,23 @@ struct ws_report {
 	enum ws_style style;
 };
 
+typedef struct ws_figure (*ws_metric_cell)(const struct ws_pair *pair, enum ws_metric metric);
+
 /* A column is left out if all its cells are empty. */
 struct ws_column {
 	const char *title;
 	struct ws_figure (*cell)(const struct ws_pair *pair);
 	struct ws_figure (*titled_cell)(const struct ws_pair *pair,
 					const char *title); /* or this */
+	ws_metric_cell metric_cell; /* or this, which is given @metric */
+	enum ws_metric metric;
 	bool leads; /* if the page cannot hold all columns, a second table starts here */
 };
 
 __printf(1, 2) struct ws_figure ws_figure(const char *format, ...);
 
 /* These format the cells that the summary and the comparison both have. */
-struct ws_figure ws_cell_time(const struct ws_variant *variant);
+struct ws_figure ws_cell_time(const struct ws_variant *variant, enum ws_metric metric);
 struct ws_figure ws_cell_runs(const struct ws_variant *variant);
 struct ws_figure ws_cell_change(const struct ws_pair *pair);
 struct ws_figure ws_cell_p(const struct ws_pair *pair);
@@ -39,6 +43,9 @@ void ws_report_table(const struct ws_report *report, const struct ws_pairs *pair
  * pair, or only its @after.
  */
 void ws_report_events(const struct ws_report *report, const struct ws_pairs *pairs, bool both);
+
+/* The same for latencies, if any run has them. With @both, every pair must have two sides. */
+void ws_report_latencies(const struct ws_report *report, const struct ws_pairs *pairs, bool both);
 
 /* Print a sentence or two. Markup and control characters in them are escaped. */
 __printf(2, 3) void ws_report_line(const struct ws_report *report, const char *format, ...);

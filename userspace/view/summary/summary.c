@@ -14,7 +14,7 @@ static struct ws_figure runs(const struct ws_pair *pair)
 
 static struct ws_figure median_time(const struct ws_pair *pair)
 {
-	return ws_cell_time(pair->after);
+	return ws_cell_time(pair->after, WS_METRIC_TIME);
 }
 
 static struct ws_figure speed_up(const struct ws_pair *pair)
@@ -211,6 +211,7 @@ static int print_summary(const struct ws_view *view, enum ws_style style)
 		ws_report_gap(&report);
 		ws_report_changes(&report, &pairs);
 		print_notes(&report, &set);
+		ws_report_latencies(&report, &pairs, false);
 		ws_report_events(&report, &pairs, false);
 		free(pairs.at);
 	}

@@ -20,9 +20,9 @@ struct ws_figure ws_figure(const char *format, ...)
 	return figure;
 }
 
-struct ws_figure ws_cell_time(const struct ws_variant *variant)
+struct ws_figure ws_cell_time(const struct ws_variant *variant, enum ws_metric metric)
 {
-	struct ws_estimate time = ws_estimate(variant->times);
+	struct ws_estimate time = ws_estimate(variant->samples[metric]);
 	double margin = 100 * ws_estimate_margin(time);
 
 	if (variant->bad)
@@ -79,6 +79,8 @@ static size_t label_width(const struct ws_pairs *pairs)
 
 static struct ws_figure cell_of(const struct ws_column *column, const struct ws_pair *pair)
 {
+	if (column->metric_cell)
+		return column->metric_cell(pair, column->metric);
 	return column->cell ? column->cell(pair) : column->titled_cell(pair, column->title);
 }
 

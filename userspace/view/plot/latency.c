@@ -1,0 +1,281 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Latency against load. Variants that differ only in their rate and number of requests make a
+ * curve, and each percentile of each latency has a panel.
+ */
+#include <stdlib.h>
+
+#include "view/plot/picture.h"
+#include "report/caveat.h"
+#include "util/words.h"
+#include "view/number.h"
+
+#define MAX_CURVES 14
+#define MAX_POINTS 2048
+
+#define COLUMNS (WS_P999 + 1)
+#define PANEL_LEFT 80
+#define PANEL_WIDTH 236
+#define PANEL_GAP 28
+#define PANEL_HEIGHT 190
+#define ROW_HEIGHT 256
+
+/* A point for each variant of serve with good runs, in rising order of rate. */
+struct chart {
+	struct point {
+		const struct ws_variant *variant;
+		size_t curve;
+	} *points;
+	size_t nr_points;
+	json_t *curves; /* each curve's number, by its label */
+};
+
+static double rate_of(const struct ws_variant *variant)
+{
+	return ws_median(ws_variant_values(variant, WS_METRIC_OFFERED));
+}
+
+bool ws_can_plot_latency(const struct ws_variants *set)
+{
+	double first = NAN;
+
+	ws_for_each_variant(variant, set) {
+		if (islessgreater(rate_of(variant), first))
+			return true;
+		if (isnan(first))
+			first = rate_of(variant);
+	}
+	return false;
+}
+
+/* The settings that set the variant's curve apart, and its workload's keys other than the rate. */
+static char *curve_label(const struct ws_variants *set, const struct ws_variant *variant)
+{
+	char *workload = ws_need(strdup(ws_variant_get(variant, "workload") ?: ""));
+	json_t *names = ws_need(json_copy(set->axes));
+	char *label, *rest = workload, *key;
+
+	json_object_del(names, "workload");
+	label = ws_variant_label(variant, names);
+	while ((key = strsep(&rest, ":")))
+		if (strchr(key, '=') && strncmp(key, "rate=", strlen("rate=")) != 0)
+			ws_append(&label, " ", "%s", key);
+	if (!*label)
+		ws_append(&label, "", "serve");
+	json_decref(names);
+	free(workload);
+	return label;
+}
+
+static int compare_rates(const void *left, const void *right)
+{
+	const struct point *a = left, *b = right;
+	const double ours = rate_of(a->variant), theirs = rate_of(b->variant);
+
+	return (ours > theirs) - (ours < theirs) ?: a->variant - b->variant;
+}
+
+static void find_points(struct chart *chart, const struct ws_variants *set)
+{
+	chart->points = ws_need(calloc(set->count + 1, sizeof(*chart->points)));
+	chart->curves = ws_need(json_object());
+	ws_for_each_variant(variant, set) {
+		char *label;
+
+		if (!(rate_of(variant) > 0))
+			continue;
+		label = curve_label(set, variant);
+		if (!json_object_get(chart->curves, label))
+			json_object_set_new_nocheck(chart->curves, label,
+						    json_integer(json_object_size(chart->curves)));
+		chart->points[chart->nr_points++] = (struct point){
+			variant, json_integer_value(json_object_get(chart->curves, label))
+		};
+		free(label);
+	}
+	qsort(chart->points, chart->nr_points, sizeof(*chart->points), compare_rates);
+}
+
+/* The median of @metric and its interval, which is the median alone with too few runs. */
+static struct ws_estimate estimate_at(const struct point *point, enum ws_metric metric)
+{
+	const struct ws_estimate ns = ws_estimate(ws_variant_values(point->variant, metric));
+
+	if (isnan(ns.median))
+		return ns;
+	return (struct ws_estimate){ fmax(ns.median, 1), fmax(fmin(ns.low, ns.median), 1),
+				     fmax(fmax(ns.high, ns.median), 1) };
+}
+
+/* The greatest time in the row of @kind, or 0 if it has none. The least goes in *@least. */
+static double row_range(const struct chart *chart, enum ws_latency kind, double *least)
+{
+	double most = 0;
+
+	*least = INFINITY;
+	for (size_t i = 0; i < chart->nr_points; i++) {
+		for (enum ws_quantile quantile = 0; quantile < COLUMNS; quantile++) {
+			const struct ws_estimate ns = estimate_at(&chart->points[i],
+								  ws_latency_metric(kind, quantile));
+
+			*least = fmin(*least, ns.low);
+			most = fmax(most, ns.high);
+		}
+	}
+	return most;
+}
+
+/* Give an axis a logarithmic scale over whole powers of ten, each named by @format if not NULL. */
+static void print_axis(FILE *script, char axis, double least, double most,
+		       struct ws_figure (*format)(double))
+{
+	const int first = (int)floor(log10(least));
+	const int last = max_t(int, (int)ceil(log10(most)), first + 1);
+
+	fprintf(script, "set logscale %c\nset %crange [1e%d / 1.3:1e%d * 1.3]\nset %ctics (", axis,
+		axis, first, last, axis);
+	for (int power = first; power <= last; power++) {
+		struct ws_figure name = format ? format(pow(10, power)) : (struct ws_figure){};
+		char *point = strchr(name.text, '.');
+
+		/* 1.00 ms is 1 ms. */
+		if (point) {
+			const char *unit = point + strspn(point, ".0");
+
+			memmove(point, unit, strlen(unit) + 1);
+		}
+		fprintf(script, "%s'%s' 1e%d", power == first ? "" : ", ", name.text, power);
+	}
+	fputs(")\n", script);
+}
+
+/* The columns are the rate, the median, its interval, and whether the rate was unsustained. */
+static bool print_data(FILE *script, const struct chart *chart, size_t curve, enum ws_metric metric)
+{
+	bool any = false;
+
+	fprintf(script, "$curve%zu_%d << END\n", curve, metric);
+	for (const struct point *at = chart->points; at < chart->points + chart->nr_points; at++) {
+		const struct ws_estimate ns = estimate_at(at, metric);
+
+		if (at->curve != curve || isnan(ns.median))
+			continue;
+		fprintf(script, "%g %g %g %g %d\n", rate_of(at->variant), ns.median, ns.low, ns.high,
+			!!(at->variant->caveats & BIT(WS_CAVEAT_UNSUSTAINED)));
+		any = true;
+	}
+	fputs("END\n", script);
+	return any;
+}
+
+static void print_panel(const struct ws_picture *picture, const struct chart *chart,
+			enum ws_metric metric)
+{
+	FILE *script = picture->canvas->out;
+	bool drawn[MAX_CURVES];
+
+	for (size_t i = 0; i < picture->nr_legend; i++)
+		drawn[i] = print_data(script, chart, i, metric);
+	/* This first element lies below the axes, and lets a panel without points be drawn. */
+	fputs("plot 1e-3 notitle", script);
+	for (size_t i = 0; i < picture->nr_legend; i++) {
+		const struct ws_legend_entry *entry = &picture->legend[i];
+
+		if (!drawn[i])
+			continue;
+		fprintf(script, ", \\\n  $curve%zu_%d using 1:2:3:4", i, metric);
+		fprintf(script, " with yerrorlines lw 2 pt %d ps 0.8 lc '%s' notitle", entry->point,
+			entry->colour);
+		fprintf(script, ", \\\n  $curve%zu_%d using 1:($5 > 0 ? $2 : 1e-3)", i, metric);
+		fputs(" with points pt 6 ps 2.2 lw 2 lc '#b00020' notitle", script);
+	}
+	fputc('\n', script);
+	ws_picture_next(picture);
+}
+
+static void print_row(const struct ws_picture *picture, const struct chart *chart,
+		      enum ws_latency kind, int row)
+{
+	FILE *script = picture->canvas->out;
+	double least, most = row_range(chart, kind, &least);
+
+	for (enum ws_quantile quantile = 0; quantile < COLUMNS; quantile++) {
+		const int left = PANEL_LEFT + (int)quantile * (PANEL_WIDTH + PANEL_GAP);
+
+		ws_picture_place(picture, (struct ws_box){ left, row * ROW_HEIGHT + 24, PANEL_WIDTH,
+							   PANEL_HEIGHT });
+		print_axis(script, 'y', least, most, quantile ? NULL : ws_format_time);
+		fprintf(script, "set title '%s %s' offset 0,-0.7\n", ws_latency_name(kind),
+			ws_quantile_title(quantile));
+		print_panel(picture, chart, ws_latency_metric(kind, quantile));
+	}
+}
+
+static int draw(const struct ws_canvas *canvas, const struct chart *chart)
+{
+	struct ws_legend_entry legend[MAX_CURVES];
+	struct ws_picture picture = {
+		.canvas = canvas,
+		.title = "Latency against load",
+		.note = "Medians of the runs, with 95% intervals from six runs up. "
+			"A red ring marks a rate that was not sustained.",
+		.legend = legend,
+		.width = WS_PICTURE_WIDTH,
+	};
+	enum ws_latency rows[WS_NR_LATENCIES];
+	const char *label;
+	int nr_rows = 0;
+	json_t *unused;
+	double least;
+
+	json_object_foreach(chart->curves, label, unused) {
+		const size_t i = picture.nr_legend++;
+		char *text = ws_need(strdup(label));
+		u32 caveats = 0;
+
+		for (size_t j = 0; j < chart->nr_points; j++)
+			caveats |= chart->points[j].curve == i ? chart->points[j].variant->caveats : 0;
+		ws_append_own_caveats(&text, canvas->set, caveats & ~BIT(WS_CAVEAT_UNSUSTAINED));
+		legend[i] = (struct ws_legend_entry){ text, ws_series_colour(i),
+						      WS_POINT_SQUARE + (int)(i % 9) };
+	}
+	ws_for_each_latency(kind)
+		if (kind != WS_LATENCY_LATE && row_range(chart, kind, &least) > 0)
+			rows[nr_rows++] = kind;
+	picture.body_height = nr_rows * ROW_HEIGHT + 2 * WS_LINE_HEIGHT;
+
+	ws_picture_begin(&picture);
+	fputs("set grid xtics ytics lt 1 lc '#e4e4e4'\n", canvas->out);
+	print_axis(canvas->out, 'x', rate_of(chart->points[0].variant),
+		   rate_of(chart->points[chart->nr_points - 1].variant), ws_format_scaled);
+	for (int row = 0; row < nr_rows; row++) {
+		if (row == nr_rows - 1)
+			fputs("set xlabel 'requests offered a second'\n", canvas->out);
+		print_row(&picture, chart, rows[row], row);
+	}
+	for (size_t i = 0; i < picture.nr_legend; i++)
+		free((void *)legend[i].text);
+	return ws_picture_end(&picture);
+}
+
+int ws_plot_latency(const struct ws_canvas *canvas)
+{
+	struct chart chart = {};
+	int status;
+
+	find_points(&chart, canvas->set);
+	if (!chart.nr_points)
+		status = ws_complain(WS_EXIT_USAGE, "latency needs good runs of workload=serve:N; %s",
+				     "sweep the load with -L rate=10000,100000");
+	else if (json_object_size(chart.curves) > MAX_CURVES)
+		status = ws_complain(WS_EXIT_USAGE, "%zu curves: choose at most %d with --where",
+				     json_object_size(chart.curves), MAX_CURVES);
+	else if (chart.nr_points > MAX_POINTS)
+		status = ws_complain(WS_EXIT_USAGE, "%zu points: choose at most %d with --where",
+				     chart.nr_points, MAX_POINTS);
+	else
+		status = draw(canvas, &chart);
+	json_decref(chart.curves);
+	free(chart.points);
+	return status;
+}
