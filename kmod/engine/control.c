@@ -123,8 +123,7 @@ void ws_control_main(void *argument)
 
 	ws_rounds_dismiss(&run->rounds);
 	ws_verify_run(&run->verifier, run->rounds.progress.finished);
-	for (u32 i = 0; i < run->threads.count; i++)
-		ws_histogram_merge(&run->waits, &run->threads.at[i]->worker.waits);
+	ws_latencies_conclude(&run->job);
 	ws_storage_free_tasks(&run->storage);
 	ws_job_release(&run->job);
 	ws_trace_run_end(run->verifier.verdict, run->rounds.progress.elapsed_ns);

@@ -19,6 +19,8 @@ static const struct {
 			       "the process was stopped or frozen while the clock ran on" },
 	[WS_CAVEAT_MOVED] = { "moved", WS_RECORD_MOVED,
 			      "a thread was moved off its CPU, and may have shared another's" },
+	[WS_CAVEAT_UNSUSTAINED] = { "unsustained", WS_RECORD_UNSUSTAINED,
+				    "the offered rate was not sustained, so latency grows with N" },
 	[WS_CAVEAT_CUT_SHORT] = { "cut_short", 0,
 				  "the experiment was cut short, so runs or variants are missing" },
 };
