@@ -324,6 +324,9 @@ static struct ws_loss disturbed_by(const struct ws_outcome *run, enum ws_caveat 
  */
 static bool is_masked(const struct ws_outcome *run, enum ws_cause cause)
 {
+	/* A server is meant to be idle between its requests. */
+	if (cause == WS_CAUSE_STARVED && run->record->groups & BIT(WS_GROUP_SERVE))
+		return true;
 	/* A chain of chunks explains the same waiting, and has a remedy. */
 	if ((cause == WS_CAUSE_HIDDEN || cause == WS_CAUSE_STARVED) && find_chunk_chain(run).found)
 		return true;
