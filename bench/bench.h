@@ -117,6 +117,7 @@ void ws_case_array(void);
 void ws_case_crowd(void);
 void ws_case_mark(void);
 void ws_case_stream(void);
+void ws_case_pace(void);
 void ws_case_collector(void);
 void ws_case_slices(void);
 void ws_case_stop(void);

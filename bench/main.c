@@ -33,6 +33,7 @@ static const struct {
 	{ "crowd", ws_case_crowd },
 	{ "mark", ws_case_mark },
 	{ "stream", ws_case_stream },
+	{ "pace", ws_case_pace },
 	{ "collector", ws_case_collector },
 	{ "slices", ws_case_slices },
 	{ "stop", ws_case_stop },
