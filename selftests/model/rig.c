@@ -255,7 +255,8 @@ bool ws_rig_pop(u32 who)
 		ws_rig.ran_dry[who] = true;
 		return false;
 	}
-	if (ws_rig.ran_dry[who])
+	/* Others may have added to a global queue since. */
+	if (ws_rig.ran_dry[who] && !ws_rig.set.global)
 		ws_model_fail("a pop failed, and left a task behind");
 	ws_rig_run(task.word);
 	return true;
@@ -283,7 +284,13 @@ static void ws_rig_arrive(u32 who, const struct ws_task *task)
 
 void ws_rig_run_stolen(u32 who)
 {
-	ws_rig_arrive(who, &ws_rig.workers[who].held);
+	struct ws_worker *worker = &ws_rig.workers[who];
+
+	/* A search that saw tasks in the global queue leaves them to the next pop. */
+	ws_rig.ran_dry[who] = false;
+	if (worker->holding)
+		ws_rig_arrive(who, &worker->held);
+	worker->holding = false;
 }
 
 bool ws_rig_steal(u32 who, u32 victim)

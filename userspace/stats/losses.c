@@ -31,6 +31,9 @@
 /* An array of fewer chunks than this is no chain to speak of. */
 #define CHAIN_CHUNKS 16
 
+/* A frontier of this many tasks no longer fits in a core's cache. */
+#define LARGE_FRONTIER 32768
+
 static const struct ws_loss no_loss;
 
 struct ws_worker_time ws_worker_time(const struct ws_record *record)
@@ -207,6 +210,22 @@ static struct ws_loss find_chunk_chain(const struct ws_outcome *run)
 	return no_loss;
 }
 
+/* If nearly all tasks waited at once, the work was flat, and a LIFO would have held them too. */
+static struct ws_loss find_frontier(const struct ws_outcome *run)
+{
+	static const struct ws_suggestion depth_first = { "deque", "split" };
+	const struct ws_counters *total = &run->record->total;
+	const double frontier = ws_real(total->global_max);
+
+	if (frontier >= LARGE_FRONTIER && frontier < (1 - NOTABLE) * ws_real(total->push))
+		return (struct ws_loss){
+			.found = true,
+			.frontier = frontier,
+			.suggestion = &depth_first,
+		};
+	return no_loss;
+}
+
 static struct ws_loss find_hidden(const struct ws_outcome *run)
 {
 	static const struct ws_suggestion share_the_list = { "overflow", "shared" };
@@ -347,7 +366,7 @@ struct ws_loss ws_find_loss(const struct ws_result *result, const struct ws_outc
 		[WS_CAUSE_CHUNK_CHAIN] = find_chunk_chain, [WS_CAUSE_HIDDEN] = find_hidden,
 		[WS_CAUSE_CONTENDED] = find_contended,	   [WS_CAUSE_STARVED] = find_starved,
 		[WS_CAUSE_SHARED_CPUS] = find_shared_cpus, [WS_CAUSE_LATE] = find_late,
-		[WS_CAUSE_PREEMPTED] = find_preempted,
+		[WS_CAUSE_PREEMPTED] = find_preempted,	   [WS_CAUSE_FRONTIER] = find_frontier,
 	};
 	struct ws_loss loss;
 

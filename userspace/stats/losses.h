@@ -28,6 +28,7 @@ enum ws_cause {
 	WS_CAUSE_TOO_SHORT,
 	WS_CAUSE_DEEP_GRAPH,
 	WS_CAUSE_CHUNK_CHAIN,
+	WS_CAUSE_FRONTIER,
 	WS_CAUSE_HIDDEN,
 	WS_CAUSE_CONTENDED,
 	WS_CAUSE_STARVED,
@@ -67,6 +68,7 @@ struct ws_loss {
 	double races_lost;   /* CONTENDED: as a share of the steal attempts */
 	double busy_workers; /* STARVED: how many were running tasks, on average */
 	double chunks;	     /* CHUNK_CHAIN: in an array, on average */
+	double frontier;     /* FRONTIER: the most tasks that waited at once */
 	double depth;	     /* DEEP_GRAPH: of its longest chain */
 	double bound;	     /* DEEP_GRAPH: the most speed-up that it allows these workers */
 	double round_ns;     /* TOO_SHORT: how long a round took */

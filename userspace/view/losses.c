@@ -65,6 +65,10 @@ char *ws_describe_loss(const struct ws_outcome *run, const struct ws_loss *loss)
 		return ws_sprintf(IDLE "%s of about %s chunks.", share.text,
 				  "each array was scanned as a serial chain",
 				  ws_format_scaled(loss->chunks).text);
+	case WS_CAUSE_FRONTIER:
+		return ws_sprintf("%s, so up to %s tasks waited in the global queue at once.",
+				  "a FIFO queue runs a tree breadth first",
+				  ws_format_scaled(loss->frontier).text);
 	case WS_CAUSE_HIDDEN:
 		if (!loss->longest_list)
 			return ws_sprintf(HIDDEN
@@ -109,13 +113,13 @@ void ws_print_losses(FILE *out, const struct ws_result *result, const struct ws_
 {
 	bool first = true;
 
-	if (run->record->verdict != WS_VERDICT_OK)
-		return;
 	for (enum ws_cause cause = 0; cause < WS_NR_CAUSES; cause++) {
 		const struct ws_loss loss = ws_find_loss(result, run, cause);
 		char *text;
 
-		if (!loss.found)
+		/* Of a run that did not finish, say only what may have used up its memory. */
+		if (!loss.found ||
+		    (run->record->verdict != WS_VERDICT_OK && cause != WS_CAUSE_FRONTIER))
 			continue;
 		if (first)
 			fputc('\n', out);
