@@ -12,12 +12,12 @@ queue=examples/chase_lev.h
 hash=$(sha256sum < $queue | cut -d ' ' -f 1)
 
 # shellcheck disable=SC2016
-capture scripts/vm --kernel 6.1 --strip --queue $queue --queue selftests/data/queues/locked.h \
+capture scripts/vm --kernel 6.1 --strip --queue $queue --queue selftests/data/queues/spinlock.h \
 	--file $queue -- '
-	insmod wsbench.ko deque=locked workload=uts:T6 size=4
+	insmod wsbench.ko deque=spinlock workload=uts:T6 size=4
 	echo "insmod $(cat /sys/kernel/debug/wsbench/wait)"
 	cat /sys/kernel/debug/wsbench/custom
-	wsbench run -L deque=chase_lev,locked -L workload=fib:15,queens:6,stream:1k,collect:1k \
+	wsbench run -L deque=chase_lev,spinlock -L workload=fib:15,queens:6,stream:1k,collect:1k \
 		-r 1 --warmup 0 --format json |
 		jq -c "[.runs[] | [.backend, .config.deque, .verdict, .queue_sha256]] | unique[]"
 	echo "/* changed */" >> chase_lev.h
@@ -28,6 +28,6 @@ check_match "insmod takes the name" '^insmod ok$' "$out"
 check_match "debugfs lists the queue" "^chase_lev $hash$" "$out"
 check_equal "the tool runs it, and saves its hash" "[\"kernel\",\"chase_lev\",\"ok\",\"$hash\"]" \
 	"$(echo "$out" | grep '^\[.*chase_lev')"
-check_match "and the second queue" '^\["kernel","locked","ok",' "$out"
+check_match "and the second queue" '^\["kernel","spinlock","ok",' "$out"
 check_match "another version is refused" 'the module lacks this version of chase_lev' "$out"
 tap_done

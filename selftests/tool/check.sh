@@ -45,11 +45,11 @@ catches "8-bit cursors that cannot tell full from empty" fifo.h "$wrong" \
 	"s/uint32_t/uint8_t/; s/\(position\)(\(tail - head\) >= )/\1(long)/"
 catches "a 16-bit head that wraps under a sleeping thief" fifo.h "$twice" "s/uint32_t/uint16_t/"
 check_match "it shows the laps as one step" '65536 times' "$out"
-catches "a read after unlock" locked.h "$wrong" 's/(\*task = \*slot;) (spin_unlock\(q\);)/\2 \1/'
-catches "an unlock without a release" locked.h "$wrong" "s/order_release/order_relaxed/"
-catches "a lock that is not given back" locked.h hangs "/after finding nothing/d"
-catches "a loop that touches nothing" locked.h hangs "s/.*after finding nothing.*/for (;;);/"
-catches "a crash" locked.h "crashed .Segm" "s/q->ring = slots/q->ring = NULL/"
+catches "a read after unlock" spinlock.h "$wrong" 's/(\*task = \*slot;) (spin_unlock\(q\);)/\2 \1/'
+catches "an unlock without a release" spinlock.h "$wrong" "s/order_release/order_relaxed/"
+catches "a lock that is not given back" spinlock.h hangs "/after finding nothing/d"
+catches "a loop that touches nothing" spinlock.h hangs "s/.*after finding nothing.*/for (;;);/"
+catches "a crash" spinlock.h "crashed .Segm" "s/q->ring = slots/q->ring = NULL/"
 catches "a size that is never 0" fifo.h "size of an empty" "s/tail - head\);$/tail - head) + 1;/"
 catches "THE without its store-load order" the.h "$wrong" \
 	"s/q->tail = last;/atomic_store_explicit(\&q->tail, last, memory_order_release);/"
@@ -59,7 +59,7 @@ catches "a wrap behind a private newest task" chase_lev.h "$wrong" \
 	"s/\bint64_t/int32_t/; s/if \(top >= /if (top + 1 >= /"
 check_match "it is found at the wrap" 'after 2147483646 tasks' "$out"
 
-sed 's/^\t\tcpu_relax();/for (volatile int i = 0; i < 300000; i++);/' locked.h > backoff.h
+sed 's/^\t\tcpu_relax();/for (volatile int i = 0; i < 300000; i++);/' spinlock.h > backoff.h
 capture wsbench check --queue backoff.h size=4
 check_match "a long back-off is no hang, but makes a small sample" '^0 Warning .*sample is small' \
 	"$status $(echo "$out" | grep ^Warning)"

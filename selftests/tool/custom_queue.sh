@@ -41,7 +41,7 @@ check_equal "it runs beside a built-in design" '["mine","split"]' \
 
 mkdir old
 printf '\357\273\277' | cat - fifo.h | sed 's/$/\r/' > old/mine.h
-cp locked.h "a \"b\".h"
+cp spinlock.h "a \"b\".h"
 cp the.h split.h
 check_equal "several files make a sweep, whatever their names and line ends" \
 	'[["a__b_","ok"],["mine","ok"],["mine-2","ok"],["split-2","ok"]]' \
@@ -50,7 +50,7 @@ check_equal "several files make a sweep, whatever their names and line ends" \
 check_match "a changed name is announced" 'old/mine.h is deque=mine-2' "$(cat err)"
 
 for name in first second; do
-	wsbench run --machine large --queue locked.h $small workers=8 -o $name.json > /dev/null
+	wsbench run --machine large --queue spinlock.h $small workers=8 -o $name.json > /dev/null
 done
 check "a simulation repeats" cmp first.json second.json
 check_match "its lines are named by field" '^queue [0-7]: head, lock, tail$' \
