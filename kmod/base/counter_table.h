@@ -34,7 +34,7 @@ WS_COUNTER(left, CORE, SUM, "tasks still queued at the end; 0 unless the run was
 WS_COUNTER(exec_ns, CORE, SUM, "time running tasks")
 WS_COUNTER(search_ns, CORE, SUM, "time looking for work")
 WS_COUNTER(idle_ns, CORE, SUM, "time waiting for work or for the others")
-WS_COUNTER(block_ns, CORE, SUM, "time yielded, late to start, or between increments")
+WS_COUNTER(block_ns, CORE, SUM, "time yielded, paused, late to start, or between increments")
 WS_COUNTER(hidden_idle_ns, CORE, SUM, "search and idle time while work was out of reach (sampled)")
 WS_COUNTER(cpu_ns, CORE, SUM, "CPU time used within the measured window")
 WS_COUNTER(preemptions, CORE, SUM, "involuntary context switches, and yields that gave way")
@@ -107,6 +107,6 @@ WS_COUNTER(wakeups, SERVE, SUM, "times this worker woke from a sleep")
 WS_COUNTER(idle_cpu_ns, SERVE, SUM, "CPU time that this worker used while it had no task")
 
 WS_COUNTER(pauses, PAUSE, SUM, "times that pause_us took the CPU from this worker")
-WS_COUNTER(pause_ns, PAUSE, SUM, "time in those pauses")
-WS_COUNTER(stranded_ns, PAUSE, SUM, "time in which this paused worker held work that others lacked")
+WS_COUNTER(pause_ns, PAUSE, SUM, "time in those pauses, which is part of block_ns")
+WS_COUNTER(stranded_ns, PAUSE, SUM, "of that, time it hid tasks while others had none (sampled)")
 /* clang-format on */

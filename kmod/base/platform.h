@@ -124,6 +124,27 @@ u32 ws_signal_read(const struct ws_signal *signal);
 void ws_signal_wait(struct ws_signal *signal, u32 seen, u64 timeout_ns);
 void ws_signal_wake(struct ws_signal *signal, int waiters);
 
+/*
+ * A timer interrupts the thread that opened it at any instruction, even during a wait, which then
+ * goes on. The thread stands still while @handler(@arg) runs, but a heavy barrier that is aimed at
+ * it completes. The handler may not lock, allocate or use signals. It returns the time at which
+ * to call it again, or WS_FOREVER. Where timers are slow, that call is put off so that the thread
+ * still makes progress. Only the timer's own thread calls these functions.
+ */
+struct ws_timer;
+
+int __must_check ws_timer_open(struct ws_timer **timer, u64 (*handler)(void *), void *arg);
+void ws_timer_start(struct ws_timer *timer, u64 at_ns);
+
+/* Return the CPU time that ws_thread_usage() has counted for the handler since the start. */
+u64 ws_timer_stop(struct ws_timer *timer);
+
+/* The timer must be stopped. */
+void ws_timer_close(struct ws_timer *timer);
+
+/* For a handler: let the time pass until @until_ns. In the module, this holds the whole CPU. */
+void ws_timer_wait(u64 until_ns);
+
 struct ws_event;
 struct ws_reading;
 struct ws_pmu;

@@ -13,6 +13,9 @@
 #define WS_DEFAULT_WORKLOAD "uts:T3"
 #define WS_DEFAULT_RESCUE_US 20
 
+/* In the module a pause holds up its CPU's soft interrupts, so it must stay short. */
+#define WS_MAX_PAUSE_US 10000
+
 enum ws_pad_scope {
 	WS_PAD_ALL,
 	WS_PAD_QUEUES
@@ -55,6 +58,8 @@ struct ws_config {
 	u64 order;
 	u64 producers;
 	u64 slice_us;
+	u64 pause_us;
+	u64 pause_period_us;
 	u64 rounds;
 	u64 seed;
 	u64 duration_ms;
@@ -135,7 +140,7 @@ const char *ws_param_word(const struct ws_param *param, u64 index);
 void ws_param_accepts(const struct ws_param *param, struct ws_text *text);
 void ws_param_default(const struct ws_param *param, struct ws_text *text);
 
-/* Whether the design and the workload of @config support it. */
+/* Whether the design, the workload and the other parameters of @config give it any effect. */
 bool ws_param_honoured(const struct ws_param *param, const struct ws_config *config);
 
 /* Whether it applies to a resolved @config, in which case ws_config_print() prints it. */

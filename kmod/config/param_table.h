@@ -45,6 +45,10 @@ WS_PARAM(producers, "threads that own no queue and push from outside",
 	 .depends = "1 where the workload has them")
 WS_PARAM(slice_us, "run in stop-and-resume increments of this length; 0 is off",
 	 WS_NUMBER(0, 60000000, 0))
+WS_PARAM(pause_us, "take the CPU from each worker for this long in every period; 0 is off",
+	 WS_NUMBER(0, WS_MAX_PAUSE_US, 0))
+WS_PARAM(pause_period_us, "the period of those pauses, at least twice their length",
+	 WS_NUMBER(100, 10000000, 10000))
 WS_PARAM(rounds, "repeats within a run",
 	 WS_COUNT(1, WS_MEGA(1024), 1))
 WS_PARAM(seed, "seed of every random choice",

@@ -127,6 +127,8 @@ void ws_param_default(const struct ws_param *param, struct ws_text *text)
 
 bool ws_param_honoured(const struct ws_param *param, const struct ws_config *config)
 {
+	if (param == &ws_params[WS_PARAM_pause_period_us])
+		return config->pause_us;
 	return !(param->traits & ~ws_designs[config->deque]->traits) &&
 	       !(param->uses & ~ws_shape_uses(&config->workload));
 }

@@ -9,6 +9,9 @@
 #include "task/timeline.h"
 #include "workloads/graph.h"
 
+/* Each worker takes a timer interrupt in every period, and needs this much of it. */
+#define WS_PAUSE_PERIOD_US_EACH 20
+
 #define ws_given(config, name) ws_param_given(&ws_params[WS_PARAM_##name], config)
 
 /* "NAME=VALUE: " and the reason. */
@@ -155,6 +158,25 @@ static int ws_resolve_cpus(struct ws_config *config, const struct ws_topology *t
 	return 0;
 }
 
+/* Pauses, and the interrupts that bring them, must leave each CPU time for other things. */
+static int ws_check_pauses(const struct ws_config *config, struct ws_error *error)
+{
+	const u64 sharing = DIV_ROUND_UP(config->workers, ws_cpu_set_count(&config->cpus));
+	const u64 period_us = config->pause_period_us;
+
+	if (2 * config->pause_us > period_us)
+		return ws_refuse(
+			error, config, WS_PARAM_pause_us,
+			"must be at most half of pause_period_us=%llu; or raise that to %llu",
+			period_us, 2 * config->pause_us);
+	if (config->pause_us && period_us < sharing * WS_PAUSE_PERIOD_US_EACH)
+		return ws_fail(
+			error, -EINVAL,
+			"pause_period_us=%llu: %llu workers share a CPU; must be at least %llu",
+			period_us, sharing, sharing * WS_PAUSE_PERIOD_US_EACH);
+	return 0;
+}
+
 /* From here on, @given has a bit for each parameter that applies to this run. */
 static void ws_resolve_rest(struct ws_config *config)
 {
@@ -253,6 +275,8 @@ int ws_config_resolve(struct ws_config *config, const struct ws_topology *topolo
 		err = ws_resolve_check(config, error);
 	if (!err)
 		err = ws_resolve_cpus(config, topology, error);
+	if (!err)
+		err = ws_check_pauses(config, error);
 	if (err)
 		return err;
 	if (!ws_given(config, chunking) && graph && graph->nr_roots &&

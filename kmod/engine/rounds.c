@@ -177,6 +177,13 @@ static void ws_increment_account(struct ws_run_thread *thread, bool waited)
 			     progress->phase_over ? progress->quiet_ns : now);
 }
 
+/* The measured window has closed for this thread. A second call does nothing. */
+static void ws_window_leave(struct ws_run_thread *thread)
+{
+	ws_pauser_stop(&thread->pauser);
+	ws_accounting_stop(&thread->worker.accounting);
+}
+
 static void ws_increment(struct ws_run_thread *thread, u32 phase)
 {
 	struct ws_rounds *rounds = thread->rounds;
@@ -190,7 +197,7 @@ static void ws_increment(struct ws_run_thread *thread, u32 phase)
 	if (!ws_searcher_is_idle(&thread->searcher))
 		ws_accounting_become(&worker->accounting, WS_TIMELINE_BLOCK);
 	if (phase == rounds->job->nr_phases - 1 && ws_search_done(rounds->search))
-		ws_accounting_stop(&worker->accounting);
+		ws_window_leave(thread);
 	ws_searcher_leave(&thread->searcher);
 
 	last = ws_barrier_arrive(&rounds->pause, ws_barrier_spin_ns(thread));
@@ -215,7 +222,9 @@ static void ws_round_of_worker(struct ws_run_thread *thread)
 	const struct ws_rounds *rounds = thread->rounds;
 	struct ws_worker *worker = &thread->worker;
 
+	ws_pauser_start(&thread->pauser);
 	for (u32 phase = 0;; phase++) {
+		ws_pauser_begin_phase(&thread->pauser, phase);
 		ws_searcher_begin_phase(&thread->searcher);
 		worker->budget = 1;
 		ws_accounting_switch(&worker->accounting, WS_TIMELINE_EXEC, ws_now_ns());
@@ -281,7 +290,7 @@ static void ws_round(struct ws_run_thread *thread)
 		ws_round_of_worker(thread);
 	else
 		ws_round_of_producer(thread);
-	ws_accounting_stop(accounting);
+	ws_window_leave(thread);
 
 	if (ws_barrier_arrive(&rounds->gate, ws_barrier_spin_ns(thread))) {
 		ws_round_close(rounds);
@@ -297,6 +306,7 @@ void ws_rounds_thread_main(void *argument)
 	u32 turns = 0;
 
 	ws_accounting_open(&thread->worker.accounting);
+	ws_pauser_open(&thread->pauser);
 	for (;;) {
 		while (ws_signal_read(&rounds->turn) == turns)
 			ws_signal_wait(&rounds->turn, turns, WS_FOREVER);
@@ -307,6 +317,7 @@ void ws_rounds_thread_main(void *argument)
 			ws_round(thread);
 		while (rounds->progress.again);
 	}
+	ws_pauser_close(&thread->pauser);
 	ws_accounting_close(&thread->worker.accounting);
 }
 

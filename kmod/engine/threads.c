@@ -85,10 +85,13 @@ int ws_threads_build(struct ws_threads *threads, const struct ws_config *config,
 		worker->random = ws_random(&random);
 		worker->taken_from = thread->taken_from;
 		ws_worker_init(worker, threads, i, config, search->set);
-		if (worker->queue)
+		if (worker->queue) {
 			ws_searcher_init(&thread->searcher, search, worker, ws_random(&random));
-		else
+			ws_pauser_init(&thread->pauser, &thread->searcher, config,
+				       i % threads->nr_cpus);
+		} else {
 			ws_producer_init(worker, search, ws_random(&random));
+		}
 
 		thread->round_start = worker->counters;
 		for (u32 phase = 0; phase < WS_MAX_PHASES; phase++)

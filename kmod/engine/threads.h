@@ -4,6 +4,7 @@
 #define WS_THREADS_H
 
 #include "config/config.h"
+#include "engine/pauser.h"
 #include "search/search.h"
 
 #define WS_MAX_THREADS (WS_MAX_WORKERS + WS_MAX_PRODUCERS)
@@ -14,6 +15,7 @@ struct ws_rounds;
 struct ws_run_thread {
 	struct ws_worker worker;
 	struct ws_searcher searcher; /* unused in a producer */
+	struct ws_pauser pauser;     /* likewise */
 	struct ws_rounds *rounds;
 	struct ws_thread *handle;
 	int tid;

@@ -3,6 +3,7 @@
 #ifndef WS_COMPAT_H
 #define WS_COMPAT_H
 
+#include <linux/hrtimer.h>
 #include <linux/processor.h>
 #include <linux/sched/isolation.h>
 #include <linux/sysfs.h>
@@ -42,6 +43,16 @@
 #define WS_BIN_ATTRIBUTE const struct bin_attribute
 #else
 #define WS_BIN_ATTRIBUTE struct bin_attribute
+#endif
+
+#ifndef WS_HAVE_HRTIMER_SETUP
+static inline void hrtimer_setup(struct hrtimer *timer,
+				 enum hrtimer_restart (*function)(struct hrtimer *),
+				 clockid_t clock, enum hrtimer_mode mode)
+{
+	hrtimer_init(timer, clock, mode);
+	timer->function = function;
+}
 #endif
 
 #ifndef BIN_ATTR_ADMIN_RW

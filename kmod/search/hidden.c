@@ -61,3 +61,32 @@ void ws_sample_hidden_seldom(struct ws_searcher *searcher)
 	if (workers > 1 && accounting->since_ns - accounting->start_ns >= period_ns)
 		ws_sample_if_due(searcher, period_ns);
 }
+
+/* Whether a worker other than @searcher is idle or, where the policy counts that, searching. */
+static bool ws_others_lack_work(const struct ws_searcher *searcher)
+{
+	const bool searching = searcher->worker->accounting.activity == WS_TIMELINE_SEARCH;
+	const struct ws_member *member = &searcher->member;
+	const struct ws_cluster *cluster;
+	u32 step = 0;
+
+	while ((cluster = ws_clusters_walk(&searcher->search->clusters, member->cluster, &step))) {
+		const bool own = cluster == member->cluster;
+		const u64 others = ws_cluster_all(cluster) & ~(own ? BIT_ULL(member->slot) : 0);
+
+		if (others & ~READ_ONCE(cluster->active) ||
+		    READ_ONCE(cluster->searching) > (own && searching))
+			return true;
+	}
+	return false;
+}
+
+/* Even a single private task counts here, because a paused owner is not about to run it. */
+bool ws_strands_work(const struct ws_searcher *searcher)
+{
+	const struct ws_queue *queue = searcher->worker->queue;
+	const struct ws_design *design = queue->set->design;
+
+	return ((design->hidden && design->hidden(queue)) || ws_queue_hides_work(queue)) &&
+	       ws_others_lack_work(searcher);
+}

@@ -64,6 +64,8 @@ void ws_accounting_start(struct ws_accounting *accounting, u64 start_ns, u64 ori
 	accounting->origin_ns = origin_ns;
 	accounting->start_ns = start_ns;
 	accounting->since_ns = start_ns;
+	/* What is left of the last round's pauses fell outside its window. */
+	accounting->charged = accounting->paused;
 	/* If the thread gets its CPU late, it was blocked until then, and not short of work. */
 	accounting->activity = WS_TIMELINE_BLOCK;
 	ws_accounting_log(accounting, WS_TIMELINE_BLOCK, 0, 0);
@@ -130,7 +132,8 @@ static void ws_accounting_charge_hidden(struct ws_accounting *accounting, u64 la
 	accounting->hidden_ns = reading;
 }
 
-void ws_accounting_switch(struct ws_accounting *accounting, enum ws_timeline_kind activity, u64 now)
+static void ws_accounting_charge(struct ws_accounting *accounting, enum ws_timeline_kind activity,
+				 u64 now)
 {
 	struct ws_counters *counters = accounting->counters;
 	/* The clocks of two CPUs may disagree a little, but time must not run backwards here. */
@@ -161,4 +164,50 @@ void ws_accounting_switch(struct ws_accounting *accounting, enum ws_timeline_kin
 	ws_count(counters, idle_count, activity == WS_TIMELINE_IDLE);
 	ws_count(counters, block_count, activity == WS_TIMELINE_BLOCK);
 	ws_accounting_log(accounting, activity, 0, 0);
+}
+
+void ws_accounting_note_pause(struct ws_accounting *accounting, u64 length_ns, u64 stranded_ns,
+			      u64 now)
+{
+	WRITE_ONCE(accounting->resumed_ns, now);
+	ws_counter_add(&accounting->paused.count, 1);
+	ws_counter_add(&accounting->paused.length_ns, length_ns);
+	ws_counter_add(&accounting->paused.stranded_ns, stranded_ns);
+}
+
+/*
+ * Account for the pauses since the last call as one blocked stretch, which ends where the latest
+ * of them did. Any part of that one which lies after @now is left for the next call.
+ */
+static void ws_accounting_charge_pauses(struct ws_accounting *accounting, u64 now)
+{
+	const struct ws_pause_totals *paused = &accounting->paused;
+	struct ws_pause_totals *charged = &accounting->charged;
+	const enum ws_timeline_kind activity = accounting->activity;
+	const u64 count = READ_ONCE(paused->count) - charged->count;
+	const u64 pending_ns = READ_ONCE(paused->length_ns) - charged->length_ns;
+	const u64 resumed_ns = READ_ONCE(accounting->resumed_ns);
+	const u64 end = min_t(u64, resumed_ns, now);
+	u64 length_ns, stranded_ns;
+
+	if (end <= accounting->since_ns || pending_ns <= resumed_ns - end)
+		return;
+	length_ns = min_t(u64, pending_ns - (resumed_ns - end), end - accounting->since_ns);
+	stranded_ns = min_t(u64, READ_ONCE(paused->stranded_ns) - charged->stranded_ns, length_ns);
+	charged->count += count;
+	charged->length_ns += pending_ns - (resumed_ns - end);
+	charged->stranded_ns += stranded_ns;
+
+	ws_accounting_charge(accounting, WS_TIMELINE_BLOCK, end - length_ns);
+	ws_accounting_charge(accounting, activity, end);
+	ws_count(accounting->counters, pauses, count);
+	ws_count(accounting->counters, pause_ns, length_ns);
+	ws_count(accounting->counters, stranded_ns, stranded_ns);
+}
+
+void ws_accounting_switch(struct ws_accounting *accounting, enum ws_timeline_kind activity, u64 now)
+{
+	if (unlikely(READ_ONCE(accounting->paused.length_ns) != accounting->charged.length_ns))
+		ws_accounting_charge_pauses(accounting, now);
+	ws_accounting_charge(accounting, activity, now);
 }

@@ -14,6 +14,13 @@
 #include "task/hidden_clock.h"
 #include "task/timeline.h"
 
+/* The sum of a worker's injected pauses. */
+struct ws_pause_totals {
+	u64 count;
+	u64 length_ns;
+	u64 stranded_ns;
+};
+
 struct ws_accounting {
 	/* Set before the thread's first round. */
 	struct ws_counters *counters;
@@ -32,6 +39,11 @@ struct ws_accounting {
 	u64 hidden_ns;	 /* the hidden clock at @since_ns, during a search or a wait */
 	u64 depth_at_ns; /* when the timeline last logged the queue's depth */
 	u32 nr_entries;
+
+	/* A pause may interrupt any function here, so it only adds to @paused. */
+	struct ws_pause_totals paused;
+	struct ws_pause_totals charged; /* the part of @paused that has been accounted for */
+	u64 resumed_ns;			/* when the latest pause ended */
 
 	bool running;
 	bool moved;	 /* the thread was seen on a CPU other than its own */
@@ -57,7 +69,20 @@ void ws_accounting_start(struct ws_accounting *accounting, u64 start_ns, u64 ori
 /* The window has closed. A second call does nothing. */
 void ws_accounting_stop(struct ws_accounting *accounting);
 
-/* Charge the time up to @now to the thread's current activity, and go on with @activity. */
+/* From a timer's handler: the thread was paused for @length_ns, until @now. */
+void ws_accounting_note_pause(struct ws_accounting *accounting, u64 length_ns, u64 stranded_ns,
+			      u64 now);
+
+/* Leave @cpu_ns, which the pauses used, out of the thread's CPU time for this window. */
+static inline void ws_accounting_discount(struct ws_accounting *accounting, u64 cpu_ns)
+{
+	accounting->cpu_ns += cpu_ns;
+}
+
+/*
+ * Charge the time up to @now to the thread's current activity, and go on with @activity. Any
+ * pauses in that time count as blocked.
+ */
 void ws_accounting_switch(struct ws_accounting *accounting, enum ws_timeline_kind activity,
 			  u64 now);
 

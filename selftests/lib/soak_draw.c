@@ -68,6 +68,8 @@ static const struct {
 	{ WS_PARAM_chunk, 2, 0, 300 },
 	{ WS_PARAM_producers, 2, 1, 5 },
 	{ WS_PARAM_slice_us, 5, 20, 5000 },
+	{ WS_PARAM_pause_us, 5, 1, 1000 },
+	{ WS_PARAM_pause_period_us, 1, 100, 4000 },
 	{ WS_PARAM_rounds, 3, 1, 4 },
 	{ WS_PARAM_seed, 1, 0, U32_MAX },
 	{ WS_PARAM_duration_ms, 20, 1, 20 },

@@ -39,9 +39,10 @@ check_export() {
 }
 
 # What a replay must reproduce. The CPUs depend on the machine, and a stopped run has no answer.
-# The release always chunked from the tail, and its collect took no chunk.
+# The release had no pauses and always chunked from the tail, and its collect took no chunk.
 outcomes() {
 	jq -cS '[.runs[] | .config |= (del(.cpus) | del(.chunking | select(. == "tail")) |
+			del(.pause_us | select(. == 0)) |
 			if .workload | startswith("collect") then del(.chunk) else . end) |
 		{ config, verdict } +
 		if .verdict == "ok" then { expected } else {} end] | sort' "$1"

@@ -20,15 +20,18 @@ u32 ws_signal_read(const struct ws_signal *signal)
 
 void ws_signal_wait(struct ws_signal *signal, u32 seen, u64 timeout_ns)
 {
-	struct timespec timeout = {
-		.tv_sec = timeout_ns / NSEC_PER_SEC,
-		.tv_nsec = timeout_ns % NSEC_PER_SEC,
+	const u64 now = ws_now_ns(), until_ns = now + min_t(u64, timeout_ns, WS_FOREVER - now);
+	const struct timespec until = {
+		.tv_sec = until_ns / NSEC_PER_SEC,
+		.tv_nsec = until_ns % NSEC_PER_SEC,
 	};
 
 	/* Pairs with ws_signal_wake(): either it sees this waiter, or the futex sees its count. */
 	__atomic_fetch_add(&signal->waiters, 1, __ATOMIC_SEQ_CST);
-	syscall(SYS_futex, &signal->count, FUTEX_WAIT_PRIVATE, seen,
-		timeout_ns == WS_FOREVER ? NULL : &timeout);
+	/* A timer's signal must not end the wait, or every pause would wake a sleeping worker. */
+	TEMP_FAILURE_RETRY(syscall(SYS_futex, &signal->count, FUTEX_WAIT_BITSET_PRIVATE, seen,
+				   until_ns == WS_FOREVER ? NULL : &until, NULL,
+				   FUTEX_BITSET_MATCH_ANY));
 	__atomic_fetch_sub(&signal->waiters, 1, __ATOMIC_RELAXED);
 }
 

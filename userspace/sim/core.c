@@ -5,6 +5,7 @@
 #include "sim/coherence.h"
 #include "sim/scheduler.h"
 #include "sim/sharing.h"
+#include "sim/timer.h"
 
 /* For this long after a line was fought over, accesses to it are made in strict order of time. */
 #define CONTENDED_FOR (300ULL * WS_PS_PER_NS)
@@ -60,8 +61,10 @@ void ws_core_alarm(struct ws_core *core)
 {
 	while (core->loads.count && core->loads.at[0].due <= core->now)
 		retire_oldest(core, &core->loads);
-	if (core->now >= core->horizon)
-		ws_scheduler_switch();
+	if (core->now < core->horizon)
+		return;
+	ws_scheduler_switch();
+	ws_timer_poll();
 }
 
 void ws_core_store_alarm(struct ws_core *core)

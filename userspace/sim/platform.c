@@ -4,6 +4,7 @@
 
 #include "sim/hooks.h"
 #include "sim/platform.h"
+#include "sim/timer.h"
 
 static enum ws_heavy_barrier_kind heavy_barrier;
 static u64 membarrier_free_at; /* membarrier() holds a mutex for the whole machine */
@@ -158,8 +159,7 @@ int ws_thread_id(const struct ws_thread *thread)
 void ws_thread_usage(u64 *cpu_ns, u64 *preemptions)
 {
 	enter_kernel(2 * ws_costs.system_call);
-	*cpu_ns = (ws_current->cpu_time + ws_current->core.now - ws_current->on_cpu_since) /
-		  WS_PS_PER_NS;
+	*cpu_ns = ws_scheduler_cpu_time() / WS_PS_PER_NS;
 	*preemptions = ws_current->preemptions;
 }
 
@@ -226,15 +226,19 @@ u32 ws_signal_read(const struct ws_signal *signal)
 void ws_signal_wait(struct ws_signal *signal, u32 seen, u64 timeout_ns)
 {
 	const u64 longest_ns = WS_FOREVER / 4 / WS_PS_PER_NS;
+	u64 deadline = WS_FOREVER;
 
 	ws_observe(&signal->count, WS_ATOMIC, NULL);
 	enter_kernel(ws_costs.system_call);
 	ws_scheduler_synchronize();
-	if (signal->count == seen)
+	if (timeout_ns <= longest_ns)
+		deadline = ws_current->core.now + timeout_ns * WS_PS_PER_NS;
+	while (signal->count == seen) {
 		ws_scheduler_sleep(sleepers_of(signal),
-				   timeout_ns > longest_ns ?
-					   WS_FOREVER :
-					   ws_current->core.now + timeout_ns * WS_PS_PER_NS);
+				   min_t(u64, deadline, ws_current->timer.due));
+		if (!ws_timer_poll() || ws_current->core.now >= deadline)
+			break;
+	}
 	ws_observe(&signal->count, WS_ATOMIC, NULL);
 }
 

@@ -44,7 +44,11 @@ static struct {
 	u64 effort_limit;
 } scheduler;
 
-static struct ws_thread host = { .core = { .horizon = WS_FOREVER, .alarm = WS_FOREVER } };
+static struct ws_thread host = {
+	.core = { .horizon = WS_FOREVER, .alarm = WS_FOREVER },
+	.timer = { .due = WS_FOREVER },
+};
+
 struct ws_thread *ws_current = &host;
 
 static void heap_put(u32 at, struct event event)
@@ -195,9 +199,10 @@ static void switch_to_next(void)
 	to = pick_next();
 	if (to != &host) {
 		const u64 furthest = to->core.now + LONGEST_STRETCH;
+		const u64 horizon = min_t(u64, next_event_time(), furthest) + RUN_AHEAD;
 
 		scheduler.resumed_at = to->core.now;
-		ws_core_set_horizon(&to->core, min_t(u64, next_event_time(), furthest) + RUN_AHEAD);
+		ws_core_set_horizon(&to->core, min_t(u64, horizon, to->timer.due));
 	}
 	ws_current = to;
 	if (to != from)
@@ -248,6 +253,18 @@ void ws_scheduler_sleep(struct ws_sleepers *list, u64 deadline)
 	if (deadline != WS_FOREVER)
 		schedule_at(ws_current, deadline + ws_jitter(ws_costs.wake_up));
 	switch_to_next();
+}
+
+void ws_scheduler_suspend(u64 time)
+{
+	leave_cpu(WS_THREAD_ASLEEP);
+	schedule_at(ws_current, max_t(u64, time, ws_current->core.now));
+	switch_to_next();
+}
+
+u64 ws_scheduler_cpu_time(void)
+{
+	return ws_current->cpu_time + ws_current->core.now - ws_current->on_cpu_since;
 }
 
 /* Another thread is due at @time, so the running one may not go far beyond that. */
@@ -310,6 +327,7 @@ struct ws_thread *ws_scheduler_spawn(void (*body)(void *), void *argument, int c
 	thread->argument = argument;
 	thread->id = scheduler.nr_threads++;
 	thread->cpu = cpu;
+	thread->timer.due = WS_FOREVER;
 	thread->state = WS_THREAD_ASLEEP;
 	ws_core_init(&thread->core, cpu);
 

@@ -25,6 +25,14 @@ enum ws_thread_state {
 	WS_THREAD_DONE
 };
 
+/* A thread has one timer. See timer.c. */
+struct ws_timer {
+	u64 (*handler)(void *argument);
+	void *argument;
+	u64 due; /* WS_FOREVER while it is stopped, or its handler runs */
+	u64 cpu_time;
+};
+
 struct ws_thread {
 	struct ws_core core;
 	struct ws_fiber fiber;
@@ -37,6 +45,7 @@ struct ws_thread {
 	struct ws_sleepers *list; /* the one that it is on, if any */
 	struct ws_thread *next;
 	struct ws_sleepers joiners;
+	struct ws_timer timer;
 
 	u64 on_cpu_since;
 	u64 cpu_time; /* before that */
@@ -77,6 +86,12 @@ void ws_scheduler_yield(void);
 
 /* Sleep on @list until woken, or until the time @deadline, which may be WS_FOREVER. */
 void ws_scheduler_sleep(struct ws_sleepers *list, u64 deadline);
+
+/* Leave the CPU until @time. Unlike a sleep, this adds no delay for waking up. */
+void ws_scheduler_suspend(u64 time);
+
+/* The running thread's CPU time so far. */
+u64 ws_scheduler_cpu_time(void);
 
 /* Wake the first thread on @list. False if there is none. */
 bool ws_scheduler_wake(struct ws_sleepers *list);

@@ -22,6 +22,9 @@
 #define STUCK_TIME (20 * NSEC_PER_MSEC * WS_PS_PER_NS)
 #define STUCK_EFFORT 300000000
 
+/* Threads may also wait for several paused workers in a row, such as the holders of a lock. */
+#define STUCK_PAUSES 8
+
 /* Each thread gets this much effort in which to obey a stop, beyond that of being stuck. */
 #define STOP_EFFORT_EACH 4000000
 
@@ -175,13 +178,14 @@ void ws_sim_stop(const char *reason)
 
 static bool is_stuck(void)
 {
+	const u64 pause = ws_run_config(sim.run)->pause_us * NSEC_PER_USEC * WS_PS_PER_NS;
 	const u64 progress = ws_platform_progress();
 
 	if (progress != sim.progress || !sim.in_turn) {
 		sim.progress = progress;
 		note_progress();
 	}
-	return ws_scheduler_now() - sim.progress_time >= STUCK_TIME &&
+	return ws_scheduler_now() - sim.progress_time >= STUCK_TIME + STUCK_PAUSES * pause &&
 	       ws_scheduler_effort() - sim.progress_effort >= STUCK_EFFORT;
 }
 

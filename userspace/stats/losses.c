@@ -7,6 +7,7 @@
 #include "queues/pool.h"
 #include "result/caveats.h"
 #include "result/simulated.h"
+#include "stats/pauses.h"
 #include "util/real.h"
 
 /* A loss is reported only if it is at least this share of the workers' time. */
@@ -85,6 +86,12 @@ static u32 disturbances(const struct ws_outcome *run)
 	return ws_run_caveats(run) & WS_DISTURBING_CAVEATS;
 }
 
+/* Injected pauses count as blocked time, but the host is not to blame for them. */
+static double blocked_ns(const struct ws_counters *worker)
+{
+	return ws_real(worker->block_ns) - ws_injected_ns(worker);
+}
+
 /*
  * A lower bound on the time for which a worker had something to do but no CPU. Blocked
  * time counts too, unless it may have passed between increments or phases.
@@ -93,7 +100,7 @@ static double taken_ns(const struct ws_outcome *run, const struct ws_counters *r
 {
 	bool whole = !is_sliced(run) && run->record->nr_phases <= 1;
 
-	return busy_beyond_cpu_ns(row) + (whole ? ws_real(row->block_ns) : 0);
+	return busy_beyond_cpu_ns(row) + (whole ? blocked_ns(row) : 0);
 }
 
 /* The sum of taken_ns() over the workers, as a share of all their time. */
@@ -121,7 +128,7 @@ static struct ws_loss find_preempted(const struct ws_outcome *run)
 	     row++) {
 		double lost = taken_ns(run, &row->counters);
 		bool held_up = ws_real(row->counters.preemptions) > 0 ||
-			       ws_real(row->counters.block_ns) > worst;
+			       blocked_ns(&row->counters) > worst;
 
 		if (held_up && lost > worst) {
 			worst = lost;

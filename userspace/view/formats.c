@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The table of formats, and that of the sections which show one run in full. */
+#include "view/summary/pauses.h"
 #include "view/view.h"
 
 const struct ws_format ws_formats[] = {
@@ -19,9 +20,9 @@ const struct ws_format ws_formats[] = {
 const size_t ws_nr_formats = ARRAY_SIZE(ws_formats);
 
 static void (*const sections[])(FILE *out, const struct ws_outcome *run) = {
-	ws_print_groups,       ws_print_refinement, ws_print_deduplication,
-	ws_print_phases,       ws_print_latencies,  ws_print_distances,
-	ws_print_small_matrix, ws_print_events,	    ws_print_top_lines,
+	ws_print_pauses, ws_print_groups,    ws_print_refinement, ws_print_deduplication,
+	ws_print_phases, ws_print_latencies, ws_print_distances,  ws_print_small_matrix,
+	ws_print_events, ws_print_top_lines,
 };
 
 void ws_print_run(FILE *out, const struct ws_result *result, const struct ws_outcome *run)

@@ -4,6 +4,7 @@
 
 #include "util/words.h"
 #include "view/losses.h"
+#include "view/summary/pauses.h"
 #include "view/summary/report.h"
 #include "view/view.h"
 
@@ -212,6 +213,7 @@ static int print_summary(const struct ws_view *view, enum ws_style style)
 		ws_report_changes(&report, &pairs);
 		print_notes(&report, &set);
 		ws_report_latencies(&report, &pairs, false);
+		ws_report_pauses(&report, &set);
 		ws_report_events(&report, &pairs, false);
 		free(pairs.at);
 	}

@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What injected pauses cost: the slowdown of each variant, and the time that work lay stranded. */
+#include <stdlib.h>
+
+#include "view/summary/pauses.h"
+#include "stats/pauses.h"
+#include "view/caveats.h"
+#include "view/view.h"
+
+#define UNSEEN "the design does not show what a paused worker keeps from thieves"
+
+void ws_print_pauses(FILE *out, const struct ws_outcome *run)
+{
+	const struct ws_counters *total = &run->record->total;
+	const struct ws_caveat_tag tag = ws_time_tag(run);
+
+	if (!ws_outcome_has(run, WS_GROUP_PAUSE) || total->pauses == WS_UNKNOWN)
+		return;
+	fputc('\n', out);
+	ws_print_field(out, "pauses", "%s injected, for %s%s: %s of the workers' time",
+		       ws_format_count(total->pauses).text,
+		       ws_format_time(ws_real(total->pause_ns)).text, tag.text,
+		       ws_format_share(ws_paused_share(run)).text);
+	if (total->stranded_ns == WS_UNKNOWN)
+		ws_print_field(out, "stranded", "n/a: %s", UNSEEN);
+	else
+		ws_print_field(out, "stranded",
+			       "%s%s in which a paused worker hid tasks while others had none",
+			       ws_format_time(ws_real(total->stranded_ns)).text, tag.text);
+}
+
+static struct ws_figure unpaused_time(const struct ws_pair *pair)
+{
+	return pair->before ? ws_cell_time(pair->before) : ws_figure("n/a");
+}
+
+static struct ws_figure paused(const struct ws_pair *pair)
+{
+	return ws_format_share(ws_median_of_runs(pair->after, ws_paused_share));
+}
+
+static struct ws_figure stranded(const struct ws_pair *pair)
+{
+	return ws_format_time(ws_median_of_runs(pair->after, ws_stranded_ns));
+}
+
+static struct ws_figure stranded_share(const struct ws_pair *pair)
+{
+	return ws_format_share(ws_median_of_runs(pair->after, ws_stranded_share));
+}
+
+static void print_notes(const struct ws_report *report, const struct ws_pairs *pairs)
+{
+	bool unmatched = false, unseen = false;
+
+	ws_for_each_pair(pair, pairs) {
+		const struct ws_counters *total = &pair->after->runs[0]->record->total;
+
+		unmatched |= !pair->before;
+		unseen |= total->pause_ns != WS_UNKNOWN && total->stranded_ns == WS_UNKNOWN;
+	}
+	ws_report_line(report, "paused is a share of the workers' time. %s",
+		       "Work is stranded while a paused worker hides tasks and another has none.");
+	if (unseen)
+		ws_report_line(report, "stranded is n/a where %s.", UNSEEN);
+	if (unmatched)
+		ws_report_line(report, "A slowdown needs an unpaused run: use -L pause_us=0,%s.",
+			       ws_variant_get(pairs->at->after, "pause_us"));
+}
+
+void ws_report_pauses(const struct ws_report *report, const struct ws_variants *set)
+{
+	static const struct ws_column columns[] = {
+		{ .title = "unpaused", .cell = unpaused_time },
+		{ .title = "slowdown", .cell = ws_cell_change },
+		{ .title = "p", .cell = ws_cell_p },
+		{ .title = "paused", .cell = paused, .leads = true },
+		{ .title = "stranded", .cell = stranded },
+		{ .title = "of paused", .cell = stranded_share },
+	};
+	struct ws_pairs pairs;
+
+	ws_pairs_by_pauses(&pairs, set);
+	if (pairs.count) {
+		ws_report_gap(report);
+		ws_report_line(report, "Pauses, each variant against its own unpaused run:");
+		ws_report_table(report, &pairs, columns, ARRAY_SIZE(columns));
+		ws_report_gap(report);
+		print_notes(report, &pairs);
+	}
+	free(pairs.at);
+}
