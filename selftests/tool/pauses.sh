@@ -32,7 +32,7 @@ check_match "but other lost time is" 'worker 0 was preempted' "$(as_real '.cpu_n
 
 capture simulate pause_us=50 deque=lanes
 check_match "stranded time that cannot be seen is n/a" '^stranded +n/a' "$out"
-capture simulate pause_us=50 --queue "$WS_DATA/queues/locked.h"
+capture simulate pause_us=50 --queue "$WS_DATA/queues/spinlock.h"
 check_match "a user's queue is paused" '^pauses +[1-9]' "$out"
 
 simulate -L deque=split,abp -L pause_us=0,50 -r 4 -o sweep.json > /dev/null 2>&1
