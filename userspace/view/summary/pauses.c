@@ -31,7 +31,7 @@ void ws_print_pauses(FILE *out, const struct ws_outcome *run)
 
 static struct ws_figure unpaused_time(const struct ws_pair *pair)
 {
-	return pair->before ? ws_cell_time(pair->before) : ws_figure("n/a");
+	return pair->before ? ws_cell_time(pair->before, WS_METRIC_TIME) : ws_figure("n/a");
 }
 
 static struct ws_figure paused(const struct ws_pair *pair)
