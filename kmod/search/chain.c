@@ -31,6 +31,9 @@
 /* The master starts a pass over the queues at least this often. */
 #define WS_CHAIN_LOOK_NS (20 * NSEC_PER_USEC)
 
+/* A worker that takes longer than this to answer a call may have lost its CPU. */
+#define WS_CHAIN_ANSWER_NS (20 * NSEC_PER_USEC)
+
 /* The master calls at most this many workers to one queue in one pass. */
 #define WS_CHAIN_CALLS 4
 
@@ -125,6 +128,20 @@ static bool ws_dispatch(struct ws_searcher *searcher, u32 victim, u64 steals, u6
 	return false;
 }
 
+/*
+ * Count the workers that will soon look at the producers' tasks unasked. While nobody is running
+ * tasks, those would wait for as long as a late worker stays away, so the master gives up on it.
+ */
+static u64 ws_count_coming(const struct ws_searcher *searcher, const struct ws_census *census)
+{
+	const u64 waited_ns = searcher->worker->accounting.since_ns - searcher->calling_ns;
+
+	if (searcher->search->set->nr_producers && census->active <= census->searching &&
+	    waited_ns >= WS_CHAIN_ANSWER_NS)
+		return 0;
+	return census->called + census->searching;
+}
+
 /* The master's pass over the queues. True if it should go to work itself. */
 static bool ws_watch_queues(struct ws_searcher *searcher, const struct ws_census *census)
 {
@@ -132,7 +149,7 @@ static bool ws_watch_queues(struct ws_searcher *searcher, const struct ws_census
 	const struct ws_queue_set *set = search->set;
 	const bool anywhere = set->design->traits & WS_PUSHES_ANYWHERE;
 	const bool lull = census->active && ws_in_lull(searcher);
-	u64 on_their_way = census->called + census->searching;
+	u64 on_their_way = ws_count_coming(searcher, census);
 
 	/*
 	 * Around the barrier between two slices, idle workers look as if they had been called, and
