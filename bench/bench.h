@@ -129,5 +129,6 @@ void ws_case_simulator(void);
 void ws_case_large(void);
 void ws_case_scaling(void);
 void ws_case_designs(void);
+void ws_case_which(void);
 
 #endif

@@ -45,6 +45,7 @@ static const struct {
 	{ "large", ws_case_large },
 	{ "scaling", ws_case_scaling },
 	{ "designs", ws_case_designs },
+	{ "which", ws_case_which },
 };
 
 /* The first two CPUs that we may use; taskset chooses them. */

@@ -59,6 +59,15 @@ static double ws_lead(const struct ws_race *race, const char *peer, double share
 	return lead;
 }
 
+/* If a peer has a BWoS of the same shape as ours, hold ours against it. */
+static void ws_target_blocks(const struct ws_race *race, const char *what)
+{
+	const double lead = ws_lead(race, "BWoS 32x32", 0, ws_race_find(race, "blocks"));
+
+	if (!isnan(lead))
+		ws_target(1 / lead, WS_AT_MOST, 1.15, "x", "%s: our BWoS over the peer's", what);
+}
+
 void ws_case_alone(void)
 {
 	struct ws_race *race = ws_race_new("pushpop, alone: bare loops, and then the engine");
@@ -83,6 +92,7 @@ void ws_case_alone(void)
 	/* The price of a fence depends on the CPU, so hold ours against the same algorithm. */
 	ws_target(1 / ws_lead(race, "Taskflow", 0, chase_lev), WS_AT_MOST, WS_TIE, "x",
 		  "alone: chase-lev over Taskflow's Chase-Lev");
+	ws_target_blocks(race, "alone");
 }
 
 static void ws_race_bare_thieves(void)
@@ -102,6 +112,7 @@ static void ws_race_bare_thieves(void)
 	if (!isnan(lead))
 		ws_target(lead, WS_AT_LEAST, 4, "x",
 			  "busy thief: the best BWoS that gives away 20%% over split.h");
+	ws_target_blocks(race, "busy thief");
 }
 
 void ws_case_thief(void)

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # make bench [CASES=alone,thief] [TRIALS=11] [PEERS="more programs"]
 
-BENCH_PEERS := $(addprefix build/bench/,split crossbeam taskflow tbb libomp libgomp)
+BENCH_PEERS := $(addprefix build/bench/,split blocks crossbeam taskflow tbb libomp libgomp)
 PEER_CXXFLAGS := -std=c++20 -O2 -DNDEBUG -pthread -Wall -Wextra
 
 .PHONY: bench bench-programs
@@ -28,6 +28,16 @@ endef
 build/bench/split: bench/peers/split.cpp bench/peers/peer.hpp examples/fork_join.h \
 		   include/wsbench/split.h
 	$(call peer,g++,-Iinclude -Iexamples)
+
+BLOCKS_OBJECTS := build/bench/blocks_queue.o build/bench/bwos.o
+build/bench/blocks: bench/peers/blocks.cpp bench/peers/peer.hpp $(BLOCKS_OBJECTS)
+	$(call peer,g++,-flto $(BLOCKS_OBJECTS))
+
+$(BLOCKS_OBJECTS): VARIANT_FLAGS = -flto
+build/bench/blocks_queue.o: bench/peers/blocks_queue.c kmod/queues/bwos.h
+	$(compile)
+build/bench/bwos.o: kmod/queues/bwos.c kmod/queues/bwos.h
+	$(compile)
 
 build/bench/taskflow: bench/peers/taskflow.cpp bench/peers/peer.hpp
 	$(call peer,g++,-isystem "$$(scripts/cache taskflow)/usr/include")

@@ -104,10 +104,11 @@ void ws_case_scaling(void)
 	ws_table_finish(table, stdout);
 }
 
-/* lanes is left out: it is far behind, and its spinning workers take the host hours to simulate. */
+/* The FIFO designs are left out: their workers spin on locks, which takes hours to simulate. */
 static bool ws_is_rival(u32 design)
 {
-	return design != WS_DESIGN_split && design != WS_DESIGN_lanes;
+	return design != WS_DESIGN_split && design != WS_DESIGN_lanes &&
+	       !(ws_designs[design]->traits & WS_HAS_GLOBAL);
 }
 
 /* Add a row that compares split with each other design, and return its worst ratio. */

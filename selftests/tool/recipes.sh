@@ -1,0 +1,71 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# The weaknesses of schedulers that docs/which-queue.md shows how to reproduce.
+
+# shellcheck source=selftests/lib/tap.sh
+. "$(dirname "$0")/../lib/tap.sh"
+
+# figure FILTER ARGUMENT...: one number from one run.
+figure() {
+	figure_filter=$1
+	shift
+	wsbench run --format json "$@" 2> /dev/null | jq ".runs[0] | $figure_filter"
+}
+
+simulated() {
+	simulated_filter=$1
+	shift
+	figure "$simulated_filter" --machine large "$@"
+}
+
+lingering="workload=serve:20:rate=1000:spawn=1:linger_us=500 workers=4"
+for deque in split go tokio; do
+	# shellcheck disable=SC2086
+	waited=$(simulated .spawn_wait.p50_ns $lingering deque=$deque)
+	if [ $deque = tokio ]; then
+		check "tokio's LIFO slot strands a task behind a long one" test "$waited" -ge 495000
+	else
+		check "$deque lets a thief have that task" test "$waited" -lt 100000
+	fi
+done
+check_equal "on real threads too, nobody steals from the LIFO slot" "0 true" \
+	"$(figure '.total.steal, .spawn_wait.p50_ns >= 495000' deque=tokio workers=2 \
+		workload=serve:20:rate=1000:spawn=1:linger_us=500 | xargs)"
+
+stream_ns() {
+	simulated .elapsed_ns workload=stream:10k workers=4 "$@"
+}
+for deque in go tokio; do
+	one=$(stream_ns deque=$deque producers=1)
+	check "$deque's global queue is slower with 8 producers than with one" \
+		test "$(stream_ns deque=$deque producers=8)" -gt "$one"
+done
+check "inboxes are faster with 8" \
+	test "$(stream_ns deque=split producers=8)" -lt "$(stream_ns deque=split producers=1)"
+
+# stranded ARGUMENT...: in thousandths of the time in pauses. A quarter of that is the owner's.
+stranded() {
+	simulated '.total | 1000 * .stranded_ns / .pause_ns | floor' workers=4 pause_us=200 \
+		pause_period_us=1000 "$@"
+}
+
+lock="workload=pushpop:300k terminate=spin"
+# shellcheck disable=SC2086
+locked=$(stranded $lock deque=locked) split=$(stranded $lock deque=split)
+check "a paused owner that holds its lock stalls the thieves" test "$locked" -gt 80
+check "split's thieves rescue its tasks" test "$split" -lt 50
+
+block="workload=pushpop:10k work=500"
+# shellcheck disable=SC2086
+bwos=$(stranded $block deque=bwos) open=$(stranded $block deque=chase-lev)
+check "a paused owner hides its newest block" test "$bwos" -gt 150
+check_equal "chase-lev hides nothing" 0 "$open"
+
+check "most requests do not wait for a worker that was called and then paused" test "$(
+	simulated .wait.p50_ns workload=serve:300:rate=20k:spawn=32 work=1k workers=8 \
+		pause_us=500 pause_period_us=5000)" -lt 20000
+
+capture wsbench run deque=go workload=fib:45 memory=8M
+check_match "a FIFO's frontier ends within memory" '^verdict +aborted: .*memory' "$out"
+check_match "and Lost time says why" '^Lost time: a FIFO queue runs a tree breadth first' "$out"
+tap_done
