@@ -142,14 +142,21 @@ static enum ws_steal_outcome ws_bwos_steal(const struct ws_queue *victim,
 	return WS_STEAL_SUCCESS;
 }
 
-static u64 ws_bwos_reachable(const struct ws_queue *queue)
+/* Count the tasks in granted blocks. If there is any such block, the count is at least @least. */
+static u64 ws_bwos_granted(const struct ws_queue *queue, s64 least)
 {
 	u64 index, end;
 
 	if (!ws_bwos_find_oldest(queue, &index))
 		return 0;
 	end = ws_bwos_block_start(queue, READ_ONCE(*queue->field[WS_BWOS_FLOOR]));
-	return max_t(s64, end - index, 1);
+	return max_t(s64, end - index, least);
+}
+
+/* A block is granted just before floor moves, and its owner may stop in between. */
+static u64 ws_bwos_reachable(const struct ws_queue *queue)
+{
+	return ws_bwos_granted(queue, 1);
 }
 
 /* This counts only the oldest block, so that an idle worker need not read the owner's line. */
@@ -169,9 +176,10 @@ static u64 ws_bwos_hidden(const struct ws_queue *queue)
 	return max_t(s64, READ_ONCE(*queue->field[WS_BWOS_BOTTOM]) - floor, 0);
 }
 
+/* A run that is stopped early counts queues that are still zeroed, and those must be empty. */
 static u64 ws_bwos_length(const struct ws_queue *queue)
 {
-	return ws_bwos_reachable(queue) + ws_bwos_hidden(queue);
+	return ws_bwos_granted(queue, 0) + ws_bwos_hidden(queue);
 }
 
 static const struct ws_field ws_bwos_fields[] = {

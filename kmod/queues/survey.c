@@ -55,7 +55,7 @@ bool ws_any_queue_has_work(const struct ws_queue_set *set)
 	return false;
 }
 
-u64 ws_inboxes_length(const struct ws_queue_set *set)
+u64 ws_unowned_length(const struct ws_queue_set *set)
 {
 	u64 length = set->global ? ws_global_length(set) : 0;
 
@@ -64,7 +64,7 @@ u64 ws_inboxes_length(const struct ws_queue_set *set)
 	return length;
 }
 
-u64 ws_inboxes_steals(const struct ws_queue_set *set)
+u64 ws_unowned_steals(const struct ws_queue_set *set)
 {
 	u64 steals = set->global ? min_t(u64, ws_global_length(set), set->nr_queues) : 0;
 

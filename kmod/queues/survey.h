@@ -27,7 +27,7 @@ bool ws_queue_hides_work(const struct ws_queue *queue);
 bool ws_any_queue_has_work(const struct ws_queue_set *set);
 
 /* The tasks in the producers' inboxes or the global queue, and how many workers could get some. */
-u64 ws_inboxes_length(const struct ws_queue_set *set);
-u64 ws_inboxes_steals(const struct ws_queue_set *set);
+u64 ws_unowned_length(const struct ws_queue_set *set);
+u64 ws_unowned_steals(const struct ws_queue_set *set);
 
 #endif

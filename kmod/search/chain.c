@@ -156,9 +156,9 @@ static bool ws_watch_queues(struct ws_searcher *searcher, const struct ws_census
 	 * one that is called may come too late. So if nobody is working, the master goes itself.
 	 */
 	if (!census->active && searcher->worker->slice_end_ns != WS_FOREVER)
-		return ws_inboxes_length(set) || (anywhere && ws_any_queue_has_work(set));
+		return ws_unowned_length(set) || (anywhere && ws_any_queue_has_work(set));
 	if (!lull && !on_their_way &&
-	    ws_dispatch(searcher, searcher->worker->index, ws_inboxes_steals(set), &on_their_way))
+	    ws_dispatch(searcher, searcher->worker->index, ws_unowned_steals(set), &on_their_way))
 		return true;
 	if (!anywhere)
 		on_their_way = census->called;

@@ -12,7 +12,7 @@
 static u64 ws_count_tasks(struct ws_searcher *searcher)
 {
 	const struct ws_queue_set *set = searcher->search->set;
-	u64 tasks = ws_inboxes_length(set);
+	u64 tasks = ws_unowned_length(set);
 
 	for (u32 i = 0; i < set->nr_queues; i++)
 		tasks += ws_queue_reachable(&set->queues[i]);

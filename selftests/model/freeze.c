@@ -69,6 +69,13 @@ void ws_model_fail(const char *why)
 	ws_freeze.failure = ws_freeze.failure ?: why;
 }
 
+/* Even after a failed steal, a pop may find tasks in a global queue. */
+static void ws_play_thief(u32 victim)
+{
+	if (ws_rig_steal(2, victim) || ws_rig_set()->global)
+		ws_rig_drain(2);
+}
+
 /*
  * A letter is a step: u and o are worker 0's push and pop; s is worker 1 stealing
  * from it, and d draining its own queue; S is worker 2 stealing from 0, and R
@@ -88,8 +95,8 @@ static void ws_play(const char *script)
 				ws_rig_steal(1, 0);
 			else if (*script == 'd')
 				ws_rig_drain(1);
-			else if (strchr("SR", *script) && ws_rig_steal(2, *script == 'R'))
-				ws_rig_drain(2);
+			else if (strchr("SR", *script))
+				ws_play_thief(*script == 'R');
 		}
 	}
 }

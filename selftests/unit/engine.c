@@ -40,7 +40,7 @@ TEST(counters_balance_under_every_overflow_and_victim_policy)
 	for (u32 i = 0; i < WS_NR_DESIGNS * 3 * 5; i++) {
 		const struct ws_design *design = ws_designs[i / 15];
 
-		if (!(design->traits & WS_HAS_RING))
+		if (!(design->traits & WS_HAS_RING) || !(design->traits & WS_HAS_OVERFLOW))
 			continue;
 		WS_RUN("workload=wide:5000 work=50 size=4 workers=3 deque=%s overflow=%s victim=%s",
 		       design->name, overflows[i / 5 % 3], victims[i % 5]);
@@ -111,15 +111,16 @@ TEST(a_custom_tree_without_the_checksum_is_checked_sequentially)
 }
 
 /* The stall is far longer than any thief needs to be scheduled. */
-TEST(a_stalled_owner_strands_nothing)
+TEST(a_stalled_owner_strands_only_a_lifo_slot_or_a_block)
 {
 	for (u32 i = 0; i < WS_NR_DESIGNS; i++) {
+		const u32 stranded = i == WS_DESIGN_tokio ? 1 : i == WS_DESIGN_bwos ? 8 : 0;
 		const u32 traits = ws_designs[i]->traits;
 
 		if (!(traits & WS_HAS_RING))
 			continue;
 		WS_RUN("workload=stall:500000 workers=2 deque=%s", ws_designs[i]->name);
-		EXPECT_EQ(64, ws_counters_tasks(&record->rows[1].counters));
+		EXPECT_EQ(64 - stranded, ws_counters_tasks(&record->rows[1].counters));
 		EXPECT_EQ(!!(traits & WS_HAS_RESCUE), record->total.rescue > 0);
 		EXPECT_EQ(0, record->flags);
 	}

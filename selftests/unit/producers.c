@@ -24,7 +24,7 @@ TEST(a_push_is_external_exactly_when_a_producer_makes_it)
 		EXPECT_LE(sum->ext_local_success, sum->ext_success);
 		EXPECT_LE(sum->ext_local, sum->ext_attempt);
 		EXPECT_LE(sum->ext_success, sum->ext_attempt);
-		EXPECT_EQ(i == WS_DESIGN_lanes ? 0 : 20000, sum->inbox_take);
+		EXPECT_EQ(ws_designs[i]->submit ? 0 : 20000, sum->inbox_take);
 		for (u32 row = 0; row < record->nr_rows; row++)
 			EXPECT_EQ(record->rows[row].role == WS_ROLE_PRODUCER,
 				  record->rows[row].counters.ext_attempt > 0);
