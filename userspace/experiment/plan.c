@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "experiment/plan.h"
+#include "experiment/keys.h"
 #include "util/json.h"
 #include "util/words.h"
 
@@ -16,7 +17,11 @@ int ws_set_parameter(struct ws_config *config, const char *word)
 	if (!equals || equals == word)
 		return ws_complain(WS_EXIT_USAGE, "%s: a parameter is written NAME=VALUE", word);
 	name = ws_need(strndup(word, equals - word));
-	err = ws_param_give(config, name, equals + 1, &error);
+	if (ws_is_workload_key(name))
+		err = ws_fail(&error, -EINVAL,
+			      "%s: that is a workload's key; add :%s to workload=", word, word);
+	else
+		err = ws_param_give(config, name, equals + 1, &error);
 	free(name);
 	return err ? ws_complain(WS_EXIT_USAGE, "%s", error.text) : WS_EXIT_OK;
 }

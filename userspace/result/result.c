@@ -83,23 +83,27 @@ struct ws_outcome *ws_result_add_with(struct ws_result *result, const char *back
 /* Refuse a condition that no run meets, and list the values that the runs do have. */
 static int refuse_condition(const struct ws_result *result, const char *condition, const char *name)
 {
-	const char *values[8];
 	struct ws_text text;
 	size_t count = 0;
+	char *values[8];
 	char list[256];
 
 	ws_text_init(&text, list, sizeof(list));
 	for (size_t i = 0; i < result->nr_runs && count < ARRAY_SIZE(values); i++) {
-		const char *value = ws_outcome_get(result->runs[i], name);
+		char *value = ws_outcome_value(result->runs[i], name);
+		bool is_new = value;
 
-		for (size_t j = 0; value && j < count; j++)
-			if (!strcmp(values[j], value))
-				value = NULL;
-		if (!value)
+		for (size_t j = 0; is_new && j < count; j++)
+			is_new = strcmp(values[j], value) != 0;
+		if (!is_new) {
+			free(value);
 			continue;
+		}
 		ws_text_printf(&text, "%s%s", count ? ", " : "", value);
 		values[count++] = value;
 	}
+	for (size_t i = 0; i < count; i++)
+		free(values[i]);
 	if (!count)
 		return ws_complain(WS_EXIT_USAGE, "--where %s: no run has a parameter '%s'",
 				   condition, name);

@@ -80,6 +80,9 @@ int ws_result_status(const struct ws_result *result);
 /* A parameter's value, or NULL if it did not apply. "backend", "model" and "verdict" work too. */
 const char *ws_outcome_get(const struct ws_outcome *run, const char *name);
 
+/* The same as a new string, and @name may also be a key of the run's workload. */
+char *ws_outcome_value(const struct ws_outcome *run, const char *name);
+
 /* Whether that value is @value, however it is spelt: 1k is 1024. */
 bool ws_outcome_matches(const struct ws_outcome *run, const char *name, const char *value);
 

@@ -5,6 +5,7 @@
  */
 #include <stdlib.h>
 
+#include "config/shape.h"
 #include "input/cells.h"
 #include "result/codec.h"
 #include "util/json.h"
@@ -150,18 +151,47 @@ const char *ws_outcome_get(const struct ws_outcome *run, const char *name)
 	return NULL;
 }
 
-bool ws_outcome_matches(const struct ws_outcome *run, const char *name, const char *value)
+/* The value of the key @name of the run's workload as a new string, or NULL. */
+static char *workload_key(const struct ws_outcome *run, const char *name)
+{
+	const char *workload = ws_outcome_get(run, "workload");
+	const struct ws_form *form;
+	struct ws_shape shape;
+	struct ws_error error;
+	struct ws_text text;
+	char value[32];
+
+	if (!workload || ws_shape_parse(&shape, ws_span_of(workload), &error))
+		return NULL;
+	form = &ws_workload_of(&shape)->forms[shape.form];
+	for (u32 i = 0; i < form->nr_keys; i++) {
+		if (strcasecmp(form->keys[i].name, name) != 0)
+			continue;
+		ws_text_init(&text, value, sizeof(value));
+		ws_value_print(&form->keys[i], shape.key[i], &text);
+		return ws_need(strdup(value));
+	}
+	return NULL;
+}
+
+char *ws_outcome_value(const struct ws_outcome *run, const char *name)
+{
+	const char *saved = ws_outcome_get(run, name);
+
+	if (saved)
+		return ws_need(strdup(saved));
+	return ws_param_find(name) ? NULL : workload_key(run, name);
+}
+
+static bool is_same_value(const char *name, const char *saved, const char *value)
 {
 	const struct ws_param *param = ws_param_find(name);
-	const char *saved = ws_outcome_get(run, name);
 	struct ws_config config;
 	struct ws_error error;
 	u64 wanted, found;
 	bool same;
 	char *text;
 
-	if (!saved)
-		return false;
 	if (!strcasecmp(saved, value))
 		return true;
 	if (ws_parse_count(ws_span_of(value), &wanted) && ws_parse_count(ws_span_of(saved), &found))
@@ -174,5 +204,14 @@ bool ws_outcome_matches(const struct ws_outcome *run, const char *name, const ch
 	text = ws_param_text(param, &config);
 	same = !strcasecmp(saved, text);
 	free(text);
+	return same;
+}
+
+bool ws_outcome_matches(const struct ws_outcome *run, const char *name, const char *value)
+{
+	char *saved = ws_outcome_value(run, name);
+	const bool same = saved && is_same_value(name, saved, value);
+
+	free(saved);
 	return same;
 }
