@@ -41,8 +41,8 @@ static int check_gate_is_whole(const struct ws_gate *gate, const struct ws_side 
 				     "run the same variants, or choose some with --where");
 	if (gate->unmeasured)
 		status = ws_complain(WS_EXIT_USAGE, "--fail-if-slower: %s; %s",
-				     "some runs did not measure that --metric, or had too few samples",
-				     "run more requests, or choose runs with --where");
+				     "that --metric is n/a in some runs",
+				     "run more requests, or choose with --where");
 	if (gate->undecidable)
 		status = ws_complain(WS_EXIT_USAGE,
 				     "--fail-if-slower: too few runs to tell; each side needs %d",

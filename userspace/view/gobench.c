@@ -82,8 +82,11 @@ static void print_latency_units(FILE *out, const struct ws_result *result)
 		if (measured)
 			fprintf(out, "Unit %s better=lower\n", latency_unit(metric).text);
 	}
-	if (served)
-		fputs("Unit idle-cpu-ns/op better=lower\nUnit requests/s better=higher\n", out);
+	if (!served)
+		return;
+	fputs("Unit requests/s better=higher\n", out);
+	fputs("Unit wakeups/op better=lower\n", out);
+	fputs("Unit idle-cpu-ns/op better=lower\n", out);
 }
 
 static void print_whole(FILE *out, double value, const char *unit)

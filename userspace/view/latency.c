@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The section of a run's table that gives its latencies. */
 #include "stats/metrics.h"
+#include "util/words.h"
 #include "view/caveats.h"
 #include "view/number.h"
 #include "view/table.h"
@@ -38,8 +39,11 @@ static void print_load(FILE *out, const struct ws_outcome *run)
 	ws_print_field(out, "load", "%s requests a second offered, %s achieved%s",
 		       ws_format_count(record->load.offered).text,
 		       ws_format_count(record->load.achieved).text, tag.text);
-	ws_print_field(out, "idling", "%s wake-ups; %s of CPU time without a task%s",
+	if (record->total.wakeups == WS_UNKNOWN)
+		return;
+	ws_print_field(out, "idling", "%s wake-up%s; %s of CPU time without a task%s",
 		       ws_format_count(record->total.wakeups).text,
+		       ws_plural(record->total.wakeups),
 		       ws_format_time(ws_real(record->total.idle_cpu_ns)).text, tag.text);
 }
 

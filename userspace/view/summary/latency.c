@@ -12,20 +12,31 @@ static struct ws_figure median(const struct ws_variant *variant, enum ws_metric 
 	return ws_format_time(value);
 }
 
+/* Latencies can differ a hundredfold, and a count of wake-ups is often 0. */
+static struct ws_figure change(const struct ws_pair *pair)
+{
+	if (isnan(ws_median(ws_variant_values(pair->after, pair->metric))))
+		return (struct ws_figure){};
+	if (pair->before == pair->after)
+		return ws_figure("base");
+	if (isnan(pair->change.p))
+		return (struct ws_figure){};
+	if (!pair->change.significant || isnan(pair->change.ratio))
+		return ws_figure("~");
+	if (isinf(pair->change.ratio))
+		return ws_figure("more");
+	if (pair->change.ratio >= 10)
+		return ws_figure("%.0fx", pair->change.ratio);
+	return ws_cell_change(pair);
+}
+
 /* @figures, followed by the change in @metric if there is one to test. */
 static struct ws_figure with_change(struct ws_figure figures, const struct ws_pair *pair,
 				    enum ws_metric metric)
 {
 	const struct ws_pair measured = ws_pair_by(pair, metric);
 
-	if (pair->before == pair->after)
-		return ws_figure("%s %7s", figures.text, "base");
-	if (isnan(measured.change.p))
-		return ws_figure("%s %7s", figures.text, "");
-	if (measured.change.significant && isfinite(measured.change.ratio) &&
-	    measured.change.ratio >= 10)
-		return ws_figure("%s %6.0fx", figures.text, measured.change.ratio);
-	return ws_figure("%s %7s", figures.text, ws_cell_change(&measured).text);
+	return ws_figure("%s %7s", figures.text, change(&measured).text);
 }
 
 static struct ws_figure alone(const struct ws_pair *pair, enum ws_metric metric)
@@ -40,9 +51,9 @@ static struct ws_figure after(const struct ws_pair *pair, enum ws_metric metric)
 
 static struct ws_figure before_and_after(const struct ws_pair *pair, enum ws_metric metric)
 {
-	return with_change(
-		ws_figure("%s -> %s", median(pair->before, metric).text, alone(pair, metric).text),
-		pair, metric);
+	return with_change(ws_figure("%s -> %s", median(pair->before, metric).text,
+				     alone(pair, metric).text),
+			   pair, metric);
 }
 
 static struct ws_figure sustained(const struct ws_pair *pair)
@@ -86,6 +97,7 @@ static void print_load(const struct ws_report *report, const struct ws_pairs *pa
 		       ws_metric_cell cell)
 {
 	const struct ws_column columns[] = {
+		{ .title = "offered/s", .metric_cell = alone, .metric = WS_METRIC_OFFERED },
 		{ .title = "achieved/s", .metric_cell = alone, .metric = WS_METRIC_ACHIEVED },
 		{ .title = "sustained", .cell = sustained },
 		{ .title = "late p99",
