@@ -20,12 +20,15 @@
 #define PANEL_HEIGHT 190
 #define ROW_HEIGHT 256
 
+/* The least distance in pixels between two labels on the axis of rates. */
+#define RATE_LABEL_WIDTH 44
+
 /* A point for each variant of serve with good runs, in rising order of rate. */
 struct chart {
 	struct point {
 		const struct ws_variant *variant;
 		size_t curve;
-	} *points;
+	} * points;
 	size_t nr_points;
 	json_t *curves; /* each curve's number, by its label */
 };
@@ -82,7 +85,8 @@ static void find_points(struct chart *chart, const struct ws_variants *set)
 	ws_for_each_variant(variant, set) {
 		char *label;
 
-		if (!(rate_of(variant) > 0))
+		if (!(rate_of(variant) > 0) ||
+		    isnan(variant->medians[ws_latency_metric(WS_LATENCY_WAIT, WS_P50)]))
 			continue;
 		label = curve_label(set, variant);
 		if (!json_object_get(chart->curves, label))
@@ -115,8 +119,8 @@ static double row_range(const struct chart *chart, enum ws_latency kind, double 
 	*least = INFINITY;
 	for (size_t i = 0; i < chart->nr_points; i++) {
 		for (enum ws_quantile quantile = 0; quantile < COLUMNS; quantile++) {
-			const struct ws_estimate ns = estimate_at(&chart->points[i],
-								  ws_latency_metric(kind, quantile));
+			const struct ws_estimate ns =
+				estimate_at(&chart->points[i], ws_latency_metric(kind, quantile));
 
 			*least = fmin(*least, ns.low);
 			most = fmax(most, ns.high);
@@ -125,26 +129,55 @@ static double row_range(const struct chart *chart, enum ws_latency kind, double 
 	return most;
 }
 
-/* Give an axis a logarithmic scale over whole powers of ten, each named by @format if not NULL. */
-static void print_axis(FILE *script, char axis, double least, double most,
-		       struct ws_figure (*format)(double))
+/* @figure without the zeros that end its fraction: 1.00 ms is 1 ms, and 2.50k is 2.5k. */
+static struct ws_figure trimmed(struct ws_figure figure)
+{
+	char *point = strchr(figure.text, '.'), *unit, *end;
+
+	if (!point)
+		return figure;
+	unit = point + strspn(point, ".0123456789");
+	for (end = unit; end > point && strchr(".0", end[-1]);)
+		end--;
+	memmove(end, unit, strlen(unit) + 1);
+	return figure;
+}
+
+/* The axis of time is logarithmic, and covers whole powers of ten. */
+static void print_time_axis(FILE *script, double least, double most, bool labelled)
 {
 	const int first = (int)floor(log10(least));
 	const int last = max_t(int, (int)ceil(log10(most)), first + 1);
 
-	fprintf(script, "set logscale %c\nset %crange [1e%d / 1.3:1e%d * 1.3]\nset %ctics (", axis,
-		axis, first, last, axis);
-	for (int power = first; power <= last; power++) {
-		struct ws_figure name = format ? format(pow(10, power)) : (struct ws_figure){};
-		char *point = strchr(name.text, '.');
+	fprintf(script, "set logscale y\nset yrange [1e%d / 1.3:1e%d * 1.3]\n", first, last);
+	fputs("set ytics (", script);
+	for (int power = first; power <= last; power++)
+		fprintf(script, "%s'%s' 1e%d", power == first ? "" : ", ",
+			labelled ? trimmed(ws_format_time(pow(10, power))).text : "", power);
+	fputs(")\n", script);
+}
 
-		/* 1.00 ms is 1 ms. */
-		if (point) {
-			const char *unit = point + strspn(point, ".0");
+/* The axis of rates is logarithmic too. It names the rates that were run, where there is space. */
+static void print_rate_axis(FILE *script, const struct chart *chart)
+{
+	const double least = rate_of(chart->points[0].variant);
+	const double most = rate_of(chart->points[chart->nr_points - 1].variant);
+	const double margin = most > least ? pow(most / least, 0.08) : 2;
+	const double step = pow(most / least * margin * margin,
+				(double)RATE_LABEL_WIDTH / PANEL_WIDTH);
+	double named = 0;
 
-			memmove(point, unit, strlen(unit) + 1);
-		}
-		fprintf(script, "%s'%s' 1e%d", power == first ? "" : ", ", name.text, power);
+	fprintf(script, "set logscale x\nset xrange [%.12g:%.12g]\n", least / margin,
+		most * margin);
+	fputs("set xtics (", script);
+	for (size_t i = 0; i < chart->nr_points; i++) {
+		const double rate = rate_of(chart->points[i].variant);
+
+		if (rate < named * step)
+			continue;
+		fprintf(script, "%s'%s' %.12g", i ? ", " : "", trimmed(ws_format_scaled(rate)).text,
+			rate);
+		named = rate;
 	}
 	fputs(")\n", script);
 }
@@ -160,8 +193,8 @@ static bool print_data(FILE *script, const struct chart *chart, size_t curve, en
 
 		if (at->curve != curve || isnan(ns.median))
 			continue;
-		fprintf(script, "%g %g %g %g %d\n", rate_of(at->variant), ns.median, ns.low, ns.high,
-			!!(at->variant->caveats & BIT(WS_CAVEAT_UNSUSTAINED)));
+		fprintf(script, "%.12g %g %g %g %d\n", rate_of(at->variant), ns.median, ns.low,
+			ns.high, !!(at->variant->caveats & BIT(WS_CAVEAT_UNSUSTAINED)));
 		any = true;
 	}
 	fputs("END\n", script);
@@ -204,7 +237,7 @@ static void print_row(const struct ws_picture *picture, const struct chart *char
 
 		ws_picture_place(picture, (struct ws_box){ left, row * ROW_HEIGHT + 24, PANEL_WIDTH,
 							   PANEL_HEIGHT });
-		print_axis(script, 'y', least, most, quantile ? NULL : ws_format_time);
+		print_time_axis(script, least, most, quantile == WS_P50);
 		fprintf(script, "set title '%s %s' offset 0,-0.7\n", ws_latency_name(kind),
 			ws_quantile_title(quantile));
 		print_panel(picture, chart, ws_latency_metric(kind, quantile));
@@ -234,10 +267,12 @@ static int draw(const struct ws_canvas *canvas, const struct chart *chart)
 		u32 caveats = 0;
 
 		for (size_t j = 0; j < chart->nr_points; j++)
-			caveats |= chart->points[j].curve == i ? chart->points[j].variant->caveats : 0;
+			caveats |= chart->points[j].curve == i ? chart->points[j].variant->caveats :
+								 0;
 		ws_append_own_caveats(&text, canvas->set, caveats & ~BIT(WS_CAVEAT_UNSUSTAINED));
+		/* Every other kind of point is solid, and so is not taken for a ring. */
 		legend[i] = (struct ws_legend_entry){ text, ws_series_colour(i),
-						      WS_POINT_SQUARE + (int)(i % 9) };
+						      WS_POINT_SQUARE + 2 * (int)(i % 5) };
 	}
 	ws_for_each_latency(kind)
 		if (kind != WS_LATENCY_LATE && row_range(chart, kind, &least) > 0)
@@ -246,8 +281,7 @@ static int draw(const struct ws_canvas *canvas, const struct chart *chart)
 
 	ws_picture_begin(&picture);
 	fputs("set grid xtics ytics lt 1 lc '#e4e4e4'\n", canvas->out);
-	print_axis(canvas->out, 'x', rate_of(chart->points[0].variant),
-		   rate_of(chart->points[chart->nr_points - 1].variant), ws_format_scaled);
+	print_rate_axis(canvas->out, chart);
 	for (int row = 0; row < nr_rows; row++) {
 		if (row == nr_rows - 1)
 			fputs("set xlabel 'requests offered a second'\n", canvas->out);
@@ -265,7 +299,8 @@ int ws_plot_latency(const struct ws_canvas *canvas)
 
 	find_points(&chart, canvas->set);
 	if (!chart.nr_points)
-		status = ws_complain(WS_EXIT_USAGE, "latency needs good runs of workload=serve:N; %s",
+		status = ws_complain(WS_EXIT_USAGE,
+				     "latency needs good runs of workload=serve:N; %s",
 				     "sweep the load with -L rate=10000,100000");
 	else if (json_object_size(chart.curves) > MAX_CURVES)
 		status = ws_complain(WS_EXIT_USAGE, "%zu curves: choose at most %d with --where",
