@@ -226,7 +226,8 @@ static void ws_print_percentiles(const char *name, const struct ws_percentiles *
 
 static void ws_print_latencies(const struct ws_record *record, struct ws_text *text)
 {
-	static const char *const headings[] = { "samples", "p50_ns", "p99_ns", "p999_ns", "max_ns" };
+	static const char *const headings[] = { "samples", "p50_ns", "p99_ns", "p999_ns",
+						"max_ns" };
 
 	if (record->wait.samples || record->late.samples || record->overshoot.samples)
 		ws_print_headings(text, "", headings, ARRAY_SIZE(headings));

@@ -25,8 +25,9 @@ int ws_latencies_alloc(struct ws_job *job, u32 kinds)
 	for (enum ws_latency kind = 0; kind < WS_NR_LATENCIES; kind++) {
 		if (!(kinds & BIT(kind)))
 			continue;
-		job->latencies.histograms[kind] = ws_job_alloc(
-			job, ws_latencies_bytes(&job->params, BIT(kind)), "workload: histograms");
+		job->latencies.histograms[kind] =
+			ws_job_alloc(job, ws_latencies_bytes(&job->params, BIT(kind)),
+				     "workload: histograms");
 		if (!job->latencies.histograms[kind])
 			return -ENOMEM;
 	}

@@ -116,7 +116,8 @@ bool ws_submit_at(struct ws_worker *producer, const struct ws_task *task, u64 du
 {
 	u64 now = ws_now_ns();
 
-	if ((now < due_ns && !ws_producer_pace(producer, now, due_ns)) || !ws_submit(producer, task))
+	if ((now < due_ns && !ws_producer_pace(producer, now, due_ns)) ||
+	    !ws_submit(producer, task))
 		return false;
 	now = ws_now_ns();
 	if (now < next_ns || now - producer->announced_ns >= WS_ANNOUNCE_GAP_NS) {

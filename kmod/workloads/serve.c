@@ -126,10 +126,11 @@ static __always_inline u64 ws_serve_spawn(struct ws_task_context *context, u32 r
 
 	ws_weigh(context, end - next);
 	for (; next < end; next++) {
-		const struct ws_task task =
-			next == timed ?
-				ws_serve_make(WS_SERVE_TIMED, request, serve->respawn, ws_now_ns()) :
-				ws_serve_make(WS_SERVE_SPAWNED, request, serve->respawn, next);
+		const struct ws_task task = next == timed ?
+						    ws_serve_make(WS_SERVE_TIMED, request,
+								  serve->respawn, ws_now_ns()) :
+						    ws_serve_make(WS_SERVE_SPAWNED, request,
+								  serve->respawn, next);
 
 		ws_push(context, &task);
 	}

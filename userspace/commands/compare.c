@@ -41,8 +41,9 @@ static int read_metrics(struct ws_comparison *comparison, const struct ws_args *
 		const enum ws_metric metric = ws_metric_find(name);
 
 		if (metric == WS_NR_METRICS)
-			return ws_complain(WS_EXIT_USAGE, "--metric %s: must be time, idle_cpu or %s",
-					   name, "a latency such as finish_p99; see --help");
+			return ws_complain(WS_EXIT_USAGE,
+					   "--metric %s: must be time, idle_cpu or %s", name,
+					   "a latency such as finish_p99; see --help");
 		if (!given[metric])
 			comparison->metrics[comparison->nr_metrics++] = metric;
 		given[metric] = true;

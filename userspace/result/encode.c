@@ -41,7 +41,7 @@ const char *const ws_list_keys[WS_NR_LISTS] = {
 const struct ws_saved_flag ws_saved_flags[WS_NR_SAVED_FLAGS] = {
 	{ "simulated", WS_RECORD_SIMULATED }, { "fenced", WS_RECORD_FENCED },
 	{ "throttled", WS_RECORD_THROTTLED }, { "paused", WS_RECORD_PAUSED },
-	{ "moved", WS_RECORD_MOVED }, { "unsustained", WS_RECORD_UNSUSTAINED },
+	{ "moved", WS_RECORD_MOVED },	      { "unsustained", WS_RECORD_UNSUSTAINED },
 };
 
 static void set_count(json_t *object, const char *key, u64 count)
@@ -253,7 +253,8 @@ static json_t *explain_nulls(const struct ws_record *record, const json_t *run)
 	explain(reasons, run, "steal_matrix", usual);
 	explain_latencies(reasons, run,
 			  !record->config.producers ? "no producers" :
-			  done ? "no samples" : unfinished);
+			  done			    ? "no samples" :
+						      unfinished);
 	explain(reasons, run, "overshoot",
 		!record->config.slice_us ? "slice_us=0" :
 		done			 ? "no slice reached its deadline" :

@@ -84,7 +84,8 @@ static void print_metrics(const struct ws_report *report, const struct ws_compar
 static void gate_metrics(struct ws_gate *gate, const struct ws_comparison *comparison,
 			 struct ws_pairs *pairs)
 {
-	const bool by_time = comparison->nr_metrics == 1 && comparison->metrics[0] == WS_METRIC_TIME;
+	const bool by_time = comparison->nr_metrics == 1 &&
+			     comparison->metrics[0] == WS_METRIC_TIME;
 	bool scheduled = false;
 
 	for (size_t i = 0; i < comparison->nr_metrics; i++) {
