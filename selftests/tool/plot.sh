@@ -9,7 +9,8 @@ export LC_ALL=C
 cd "$tmp" || exit
 
 kinds=$(wsbench plot --help | sed -n 's/^  \([a-z]*\): .*/\1/p')
-check_match "the help lists the kinds" 'speedup elapsed time steals lines' "$(unfold "$kinds")"
+check_match "the help lists the kinds" 'speedup elapsed latency time steals lines' \
+	"$(unfold "$kinds")"
 
 # words SVG: its text, on one line. It is empty unless the file is well-formed XML.
 words() {
@@ -23,12 +24,17 @@ data() {
 	sed -n "/^.$1 << END/,/^END/{/^END/q;/<</!p}" "$2"
 }
 
+# served: gives each run on standard input what the picture of latency needs.
+served() {
+	jq '.runs[] += {load: {offered_per_s: 1000}, wait: {samples: 10, p50_ns: 500}}'
+}
+
 result 'runs({deque: ("abp", "split"), workers: 1}; around(100)),
 	(runs({deque: ("abp", "split")}; around(80))
 	| worker(1; {exec_ns: 40e6, search_ns: 20e6, idle_ns: 20e6, hidden_idle_ns: 20e6}))
 	| .lines = [{name: "queue 0: top", transfers: 8, false_transfers: 6, wait_ns: 400},
 		{name: "settings", transfers: 1, wait_ns: 50}]
-' > r.json
+' | served > r.json
 
 for kind in $kinds; do
 	capture wsbench plot r.json --kind "$kind" -o "$kind.svg"
@@ -95,7 +101,7 @@ for kind in time steals; do
 	check_match "$kind: 1,024 workers are binned" 'bins of 16 workers' "$(words large.svg)"
 	check "$kind: and take under 1 MB" test "$(wc -c < large.svg)" -lt 1000000
 done
-result 'runs({work: range(101), workers: (1, 2)}; 100)' > many.json
+result 'runs({work: range(101), workers: (1, 2)}; 100)' | served > many.json
 for kind in $kinds; do
 	capture wsbench plot many.json --kind "$kind" -o many.svg
 	check_match "$kind: too many variants are refused" '^2 .*at most [0-9]+ with --where' \
