@@ -126,11 +126,9 @@ static __always_inline u64 ws_serve_spawn(struct ws_task_context *context, u32 r
 
 	ws_weigh(context, end - next);
 	for (; next < end; next++) {
-		const struct ws_task task = next == timed ?
-						    ws_serve_make(WS_SERVE_TIMED, request,
-								  serve->respawn, ws_now_ns()) :
-						    ws_serve_make(WS_SERVE_SPAWNED, request,
-								  serve->respawn, next);
+		const enum ws_serve_kind kind = next == timed ? WS_SERVE_TIMED : WS_SERVE_SPAWNED;
+		const u64 second = next == timed ? ws_now_ns() : next;
+		const struct ws_task task = ws_serve_make(kind, request, serve->respawn, second);
 
 		ws_push(context, &task);
 	}

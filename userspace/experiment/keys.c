@@ -58,7 +58,7 @@ static void fold(struct ws_sweep *sweep, struct ws_axis *key)
 	const char *base;
 
 	for (struct ws_axis *axis = sweep->axes; axis < end; axis++) {
-		if (strcmp(axis->name, "workload") != 0)
+		if (axis == key || strcmp(axis->name, "workload") != 0)
 			continue;
 		replace(axis, combine(axis, key));
 		replace(key, (struct ws_axis){});

@@ -250,8 +250,7 @@ static int draw(const struct ws_canvas *canvas, const struct chart *chart)
 	struct ws_picture picture = {
 		.canvas = canvas,
 		.title = "Latency against load",
-		.note = "Medians of the runs, with 95% intervals from six runs up. "
-			"A red ring marks a rate that was not sustained.",
+		.note = "Medians and 95% intervals. A red ring marks an unsustained rate.",
 		.legend = legend,
 		.width = WS_PICTURE_WIDTH,
 	};
