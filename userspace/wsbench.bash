@@ -10,7 +10,7 @@ _wsbench_terms() {
 # _wsbench_values NAME: the words that a parameter takes, if they are a list.
 _wsbench_values() {
 	sed -n "/^Parameters/,/^\$/{/^  $1 /{n;p;}}" |
-		sed -n 's/^ *\(\([a-z0-9-]*, \)*[a-z0-9-]* or [a-z0-9-]*\) (default.*/\1/p' |
+		sed -nE 's/^ *(([a-z0-9-]*, )*[a-z0-9-]* or [a-z0-9-]*)( \(default.*)?$/\1/p' |
 		sed 's/,//g; s/ or / /'
 }
 
