@@ -66,7 +66,8 @@ bool ws_should_abstain(struct ws_searcher *searcher)
 	const bool from_inbox = worker->stolen.victim == worker->index;
 
 	searcher->found_ns = 0;
-	if (!found_ns)
+	/* Restraint buys throughput with latency, which is no bargain if requests are waiting. */
+	if (!found_ns || worker->times_starts)
 		return false;
 	if (now - found_ns >= WS_PAYING_NS ||
 	    (!from_inbox && worker->stolen.moved >= WS_PAYING_TASKS)) {

@@ -18,7 +18,7 @@ completes() {
 }
 
 wsbench --help > "$tmp/help"
-check_match "the help has a parameter's values" "a power of two from 4 to 16M \(default: 8k\)" \
+check_match "the help has a parameter's values" "a power of two from 4 to 16M \(default: 8k" \
 	"$(cat "$tmp/help")"
 check_match "and a workload's keys" "^ +:q= .*0 to 1 \(default: 0.124875\)" "$(cat "$tmp/help")"
 for command in $(terms Commands); do

@@ -65,6 +65,9 @@ check "most requests do not wait for a worker that was called and then paused" t
 	simulated .wait.p50_ns workload=serve:300:rate=20k:spawn=32 work=1k workers=8 \
 		pause_us=500 pause_period_us=5000)" -lt 20000
 
+check "nor for a worker that has stopped stealing because tasks are short" test "$(
+	simulated .wait.p99_ns workload=serve:3000:rate=500000 work=2k workers=2)" -lt 20000
+
 capture wsbench run deque=go workload=fib:45 memory=8M
 check_match "a FIFO's frontier ends within memory" '^verdict +aborted: .*memory' "$out"
 check_match "and Lost time says why" '^Lost time: a FIFO queue runs a tree breadth first' "$out"
