@@ -48,9 +48,11 @@ static void ws_read_stranded(const struct ws_record *record, struct ws_lap *lap)
 }
 
 /* Enter every design, in the order of their table, and return the first. */
-static const struct ws_entrant *
-ws_enter_designs(struct ws_race *race, const struct ws_questions *asked, const char *workload,
-		 const char *more, void (*read)(const struct ws_record *, struct ws_lap *))
+static const struct ws_entrant *ws_enter_designs(struct ws_race *race,
+						 const struct ws_questions *asked,
+						 const char *workload, const char *more,
+						 void (*read)(const struct ws_record *,
+							      struct ws_lap *))
 {
 	for (u32 design = 0; design < WS_NR_DESIGNS; design++) {
 		const char *deque = ws_designs[design]->name;
@@ -99,7 +101,7 @@ static void ws_ask(const struct ws_questions *asked, struct ws_answers answers[W
 static void ws_print_answers(const struct ws_questions *asked,
 			     const struct ws_answers answers[WS_NR_DESIGNS])
 {
-	const char *const titles[] = { asked->fine, asked->coarse,     "finish p99",
+	const char *const titles[] = { asked->fine, asked->coarse,	"finish p99",
 				       "idle CPUs", "time with pauses", "stranded" };
 	struct ws_table *table = ws_table_new(WS_MARKDOWN);
 
@@ -123,7 +125,8 @@ static void ws_print_answers(const struct ws_questions *asked,
 void ws_case_which(void)
 {
 	static const struct ws_questions machines[] = {
-		{ "Two real CPUs", "fib:32", "uts:T3", "serve:2k:rate=10k:spawn=16 work=1k", false },
+		{ "Two real CPUs", "fib:32", "uts:T3", "serve:2k:rate=10k:spawn=16 work=1k",
+		  false },
 		{ "64 simulated CPUs", "fib:30", "uts:T3", "serve:2k:rate=200k:spawn=16 work=1k",
 		  true },
 	};

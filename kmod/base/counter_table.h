@@ -101,6 +101,8 @@ WS_COUNTER(line_transfers, SIMULATION, SUM, "cache lines that it fetched or took
 
 WS_COUNTER(global_push, GLOBAL, SUM, "tasks put in the global queue")
 WS_COUNTER(global_take, GLOBAL, SUM, "tasks that this worker took from the global queue")
+WS_COUNTER(global_lock, GLOBAL, SUM, "times that this thread took the global queue's lock")
+WS_COUNTER(global_contended, GLOBAL, SUM, "of those, times that it had to wait")
 WS_COUNTER(global_max, GLOBAL, MAX, "greatest length of the global queue")
 
 WS_COUNTER(wakeups, SERVE, SUM, "times this worker woke from a sleep")

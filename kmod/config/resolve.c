@@ -48,11 +48,15 @@ static int ws_resolve_design(struct ws_config *config, struct ws_error *error)
 		config->rescue_us = 0;
 	}
 
-	if (ws_given(config, overflow) && !(design->traits & WS_HAS_OVERFLOW))
-		return ws_refuse(error, config, WS_PARAM_overflow, "deque=%s %s; must be auto",
-				 design->name,
-				 design->traits & WS_HAS_GLOBAL ? "overflows to its global queue" :
-								  "never overflows");
+	if (design->traits & WS_HAS_GLOBAL) {
+		if (config->overflow != WS_OVERFLOW_SHARED)
+			return ws_refuse(error, config, WS_PARAM_overflow,
+					 "deque=%s overflows to its global queue; must be shared",
+					 design->name);
+	} else if (ws_given(config, overflow) && !(design->traits & WS_HAS_OVERFLOW)) {
+		return ws_refuse(error, config, WS_PARAM_overflow,
+				 "deque=%s never overflows; must be auto", design->name);
+	}
 	if (!ws_given(config, size))
 		config->size = design->size ?: ws_params[WS_PARAM_size].fallback;
 	if (design->traits & WS_HAS_RING)

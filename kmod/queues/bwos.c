@@ -186,12 +186,13 @@ static const struct ws_field ws_bwos_fields[] = {
 	[WS_BWOS_BOTTOM] = { "bottom", "owner", 1 },
 	[WS_BWOS_FLOOR] = { "floor", "owner", 1 },
 	[WS_BWOS_OLDEST] = { "oldest", "thieves", 1 },
-	[WS_BWOS_TABLE] = { "blocks", "anyone", WS_BWOS_BLOCKS * WS_BWOS_BLOCK_WORDS },
+	[WS_BWOS_TABLE] = { "blocks", "anyone", WS_BWOS_BLOCKS *WS_BWOS_BLOCK_WORDS },
 };
 
 const struct ws_design ws_bwos_design = {
 	.name = "bwos",
 	.meaning = "the block-based queue: thieves reach every block but the owner's newest",
+	.hiding = "it lay in an owner's newest block",
 	.traits = WS_HAS_RING | WS_HAS_OVERFLOW,
 	.size = WS_BWOS_SLOTS,
 	.fields = ws_bwos_fields,

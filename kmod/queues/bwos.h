@@ -69,9 +69,9 @@ static __always_inline bool ws_bwos_loop_push(struct ws_cursor *cursor, const st
 	return true;
 }
 
-static __always_inline enum ws_pop_outcome
-ws_bwos_loop_pop(struct ws_cursor *cursor, struct ws_task *task, u32 words,
-		 struct ws_steal_result *stolen)
+static __always_inline enum ws_pop_outcome ws_bwos_loop_pop(struct ws_cursor *cursor,
+							    struct ws_task *task, u32 words,
+							    struct ws_steal_result *stolen)
 {
 	enum ws_pop_outcome outcome = WS_POP_FAST;
 

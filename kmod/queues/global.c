@@ -13,6 +13,15 @@ static void ws_global_prepare(struct ws_segment_cache *cache)
 		cache->spare = ws_segment_cache_get(cache);
 }
 
+static void ws_global_lock(struct ws_global_queue *global, struct ws_counters *counters)
+{
+	ws_count(counters, global_lock, 1);
+	if (ws_trylock(&global->lock))
+		return;
+	ws_count(counters, global_contended, 1);
+	ws_lock(&global->lock);
+}
+
 /* With the lock held. Return false if memory ran out, which has stopped the run. */
 static bool ws_global_append(struct ws_global_queue *global, struct ws_segment_cache *cache,
 			     const u64 *task, u32 words)
@@ -56,7 +65,7 @@ static void ws_global_put(const struct ws_queue *ring, struct ws_segment_cache *
 	u64 length;
 
 	ws_global_prepare(cache);
-	ws_lock(&global->lock);
+	ws_global_lock(global, cache->counters);
 	length = READ_ONCE(global->length);
 	for (u32 i = 0; i < count; i++)
 		length += ws_global_append(global, cache, ws_queue_slot(ring, index + i),
@@ -95,7 +104,7 @@ u32 ws_global_take(const struct ws_queue *queue, struct ws_task *task, u64 index
 
 	if (!ws_global_length(queue->set))
 		return 0;
-	ws_lock(&global->lock);
+	ws_global_lock(global, queue->counters);
 	length = READ_ONCE(global->length);
 	count = min_t(u64, length / queue->set->nr_queues + 1, most);
 	count = min_t(u64, count, length);

@@ -134,9 +134,9 @@ static __always_inline bool ws_go_dequeue(struct ws_cursor *cursor, struct ws_ta
 	return false;
 }
 
-static __always_inline enum ws_pop_outcome
-ws_go_loop_pop(struct ws_cursor *cursor, struct ws_task *task, u32 words,
-	       struct ws_steal_result *stolen)
+static __always_inline enum ws_pop_outcome ws_go_loop_pop(struct ws_cursor *cursor,
+							  struct ws_task *task, u32 words,
+							  struct ws_steal_result *stolen)
 {
 	const struct ws_queue *queue = cursor->queue;
 	struct ws_go_schedule *schedule = ws_go_schedule(queue);

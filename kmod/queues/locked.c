@@ -68,6 +68,7 @@ static const struct ws_field ws_locked_fields[] = {
 const struct ws_design ws_locked_design = {
 	.name = "locked",
 	.meaning = "a deque under a spinlock, which the owner takes for each push and pop",
+	.hiding = "another thread held its queue's lock",
 	.traits = WS_HAS_RING | WS_HAS_OVERFLOW,
 	.fields = ws_locked_fields,
 	.nr_fields = ARRAY_SIZE(ws_locked_fields),

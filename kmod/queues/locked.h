@@ -55,9 +55,9 @@ static __always_inline bool ws_locked_loop_push(struct ws_cursor *cursor,
 	return fits;
 }
 
-static __always_inline enum ws_pop_outcome
-ws_locked_loop_pop(struct ws_cursor *cursor, struct ws_task *task, u32 words,
-		   struct ws_steal_result *stolen)
+static __always_inline enum ws_pop_outcome ws_locked_loop_pop(struct ws_cursor *cursor,
+							      struct ws_task *task, u32 words,
+							      struct ws_steal_result *stolen)
 {
 	u64 *lock = ws_locked_enter(cursor);
 	const bool found = cursor->bottom != READ_ONCE(*cursor->peer_at);

@@ -50,7 +50,7 @@ struct ws_queue_set {
 	u32 nr_inboxes;
 	u32 nr_producers;
 	struct ws_global_queue *global; /* NULL unless the design has one */
-	const struct ws_cpu *places; /* the CPU of each queue's owner */
+	const struct ws_cpu *places;	/* the CPU of each queue's owner */
 	enum ws_overflow_policy overflow;
 	bool steal_half;
 	bool fenced; /* rescues are wanted, but ws_heavy_barrier() does not reach the owner */
@@ -154,6 +154,7 @@ enum ws_steal_outcome {
 struct ws_design {
 	const char *name;
 	const char *meaning;
+	const char *hiding; /* why thieves cannot reach what hidden() counts, as a clause */
 	u32 traits;
 	u32 groups; /* a bit for each enum ws_group that it counts in */
 	u32 size;   /* its default number of slots, if that is not the parameter's */

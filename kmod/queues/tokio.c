@@ -165,6 +165,7 @@ static const struct ws_field ws_tokio_fields[] = {
 const struct ws_design ws_tokio_design = {
 	.name = "tokio",
 	.meaning = "Tokio's run queue: a FIFO ring, a private LIFO slot, and a locked global queue",
+	.hiding = "it lay in a LIFO slot, or in a ring that another thief had claimed",
 	.traits = WS_HAS_RING | WS_HAS_HALF | WS_HAS_GLOBAL,
 	.groups = BIT(WS_GROUP_GLOBAL),
 	.size = WS_GLOBAL_RING_SLOTS,

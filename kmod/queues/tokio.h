@@ -147,9 +147,9 @@ static __always_inline bool ws_tokio_dequeue(struct ws_cursor *cursor, struct ws
 	return false;
 }
 
-static __always_inline enum ws_pop_outcome
-ws_tokio_loop_pop(struct ws_cursor *cursor, struct ws_task *task, u32 words,
-		  struct ws_steal_result *stolen)
+static __always_inline enum ws_pop_outcome ws_tokio_loop_pop(struct ws_cursor *cursor,
+							     struct ws_task *task, u32 words,
+							     struct ws_steal_result *stolen)
 {
 	const struct ws_queue *queue = cursor->queue;
 	struct ws_tokio_core *core = ws_tokio_core(queue);

@@ -38,6 +38,7 @@ struct ws_workload {
 	u32 words;     /* in a task: 1 to WS_MAX_WORDS */
 	u32 groups;    /* a bit for each enum ws_group that its tasks count in */
 	u64 chunk_bit; /* set in the first word of an array task, so that thieves can count it */
+	bool flat;     /* its tasks pile up as much in a LIFO queue as in a FIFO */
 	struct ws_answer_rule answers[WS_MAX_ANSWERS];
 	const struct ws_loops *loops;
 

@@ -112,6 +112,7 @@ const struct ws_workload ws_array_workload = {
 	.forms = &ws_array_form,
 	.nr_forms = 1,
 	.words = 1,
+	.flat = true,
 	.groups = BIT(WS_GROUP_CHUNK),
 	.chunk_bit = WS_SCAN_CHUNK,
 	.answers = { { .name = "elements" } },

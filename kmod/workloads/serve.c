@@ -339,6 +339,7 @@ const struct ws_workload ws_serve_workload = {
 	.forms = &ws_serve_form,
 	.nr_forms = 1,
 	.words = 2,
+	.flat = true,
 	.groups = BIT(WS_GROUP_SERVE),
 	.answers = { { .name = "items" } },
 	.loops = &ws_serve_loops,

@@ -52,6 +52,7 @@ const struct ws_workload ws_wide_workload = {
 	.forms = &ws_wide_form,
 	.nr_forms = 1,
 	.words = 1,
+	.flat = true,
 	.answers = { { .name = "items" } },
 	.loops = &ws_wide_loops,
 	.setup = ws_wide_setup,

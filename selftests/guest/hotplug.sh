@@ -30,7 +30,8 @@ check_equal "losing its own aborts a run" "aborted: CPU 2 went offline" "$verdic
 cpu 2 1
 cpu 3 1
 
-for command in "arm $endless" "start $slow_setup" "start workload=stream:1G producers=4"; do
+for command in "arm $endless" "start $slow_setup" "start workload=stream:1G producers=4" \
+	"start $endless pause_us=10000 pause_period_us=20000"; do
 	control $command
 	cpu 3 0
 	finish

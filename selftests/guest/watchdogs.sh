@@ -25,9 +25,10 @@ check_value "a long wait while armed" status state armed
 control stop
 wait
 
-# Three ways to be busy: working and stealing, a long task beside a spinning thief, and set-up.
+# Ways to be busy: working and stealing, a long task beside a spinning thief, set-up, and pauses.
 for words in "workload=fib:30 rounds=1G" "workload=list:1k work=1G terminate=spin" \
-	"workload=mark:random:24M rounds=1G"; do
+	"workload=mark:random:24M rounds=1G" \
+	"workload=fib:30 rounds=1G deque=locked pause_us=10000 pause_period_us=20000"; do
 	run $words timeout_ms=5000
 	check_match "busy with $words" '^aborted: .*timeout_ms' "$verdict"
 done

@@ -127,11 +127,11 @@ jq '.runs = [range(100) as $i | .runs[]]' whole.json > long.json
 { wsbench show long.json --format json 2> log; } | head -n 1 > /dev/null
 check_equal "show into head ends quietly" "" "$(cat log)"
 
-capture wsbench run --backend user workload=fib:15 memory=1M size=4 -L workers=1,2,64 -r 3 \
+capture wsbench run --backend user workload=fib:15 memory=1M size=4 -L workers=1,2,256 -r 3 \
 	-o fits.json
 check_match "a variant that does not fit is named once" \
-	"^4 2 wsbench: skipping workers=64: .*memory=1M" "$status $(echo "$err" | wc -l) $err"
-check_equal "the others run, and the result is cut short" '[true,9,6,["workers=64"]]' "$(jq -c '
+	"^4 2 wsbench: skipping workers=256: .*memory=1M" "$status $(echo "$err" | wc -l) $err"
+check_equal "the others run, and the result is cut short" '[true,9,6,["workers=256"]]' "$(jq -c '
 	[.cut_short, .experiment.planned_runs, (.runs | length), .experiment.skipped]' fits.json)"
 wsbench replay fits.json -r 1 -o again.json > /dev/null 2>&1
 check_equal "so is its replay, which lacks the same variant" true "$(jq .cut_short again.json)"
@@ -144,7 +144,7 @@ check_equal "one that lacks a run was cut short" true \
 printf '1,2,3\n2,3,4\n' > wide.csv
 run --graph wide.csv --columns 2,3 -o wide.json > /dev/null 2>&1
 check "a replay takes the saved columns" wsbench replay wide.json --graph wide.csv
-capture wsbench run --backend user workload=fib:15 memory=1M size=4 -L workers=64,65 \
+capture wsbench run --backend user workload=fib:15 memory=1M size=4 -L workers=256,257 \
 	-o none.json
 check_equal "if none fits, nothing is written" "4 " "$status $(find . -name 'none*')"
 

@@ -44,4 +44,8 @@ for deque in split abp; do
 done
 capture simulate pause_us=50 -r 2
 check_match "without one, the summary says how to get it" 'use -L pause_us=0,50\.' "$out"
+check_equal "a run of many periods draws no warning" 0 \
+	"$(simulate pause_us=50 rounds=10 -r 2 | grep -c 'periods')"
+capture simulate pause_us=50 pause_period_us=10000 -r 2
+check_match "one of few does" '^Do not trust this table: a run lasted under 10 periods' "$out"
 tap_done

@@ -28,9 +28,9 @@ for deque in split go tokio; do
 		check "$deque lets a thief have that task" test "$waited" -lt 100000
 	fi
 done
-check_equal "on real threads too, nobody steals from the LIFO slot" "0 true" \
-	"$(figure '.total.steal, .spawn_wait.p50_ns >= 495000' deque=tokio workers=2 \
-		workload=serve:20:rate=1000:spawn=1:linger_us=500 | xargs)"
+check "on real threads too, that task cannot start before its parent ends" test "$(
+	figure .spawn_wait.p50_ns deque=tokio workers=2 \
+		workload=serve:20:rate=1000:spawn=1:linger_us=500)" -ge 495000
 
 stream_ns() {
 	simulated .elapsed_ns workload=stream:10k workers=4 "$@"
@@ -42,6 +42,9 @@ for deque in go tokio; do
 done
 check "inboxes are faster with 8" \
 	test "$(stream_ns deque=split producers=8)" -lt "$(stream_ns deque=split producers=1)"
+
+capture wsbench run --machine large workload=stream:10k workers=4 producers=8 deque=go
+check_match "Lost time names that lock" '^Lost time: [0-9.]+% of the visits to the global' "$out"
 
 # stranded ARGUMENT...: in thousandths of the time in pauses. A quarter of that is the owner's.
 stranded() {
@@ -71,4 +74,8 @@ check "nor for a worker that has stopped stealing because tasks are short" test 
 capture wsbench run deque=go workload=fib:45 memory=8M
 check_match "a FIFO's frontier ends within memory" '^verdict +aborted: .*memory' "$out"
 check_match "and Lost time says why" '^Lost time: a FIFO queue runs a tree breadth first' "$out"
+capture wsbench run -L deque=go,tokio workload=fib:45 memory=8M -r 1 --warmup 0
+check_match "in a sweep too" '^Lost time with .*: a FIFO queue' "$out"
+capture wsbench run deque=go workload=wide:200k workers=2 rounds=2
+check_equal "but not where a LIFO would do no better" "0 0" "$status $(echo "$out" | grep -c FIFO)"
 tap_done

@@ -84,8 +84,9 @@ TEST(the_counts_hold_under_stealing_and_overflow)
 
 	for (size_t i = 0; i < WS_NR_DESIGNS; i++) {
 		const bool ring = ws_designs[i]->traits & WS_HAS_RING;
-		const size_t kinds = ws_designs[i]->traits & WS_HAS_GLOBAL ? 2 :
-									     ARRAY_SIZE(small_rings);
+		const size_t kinds = ws_designs[i]->traits & WS_HAS_GLOBAL ?
+					     2 :
+					     ARRAY_SIZE(small_rings);
 
 		for (size_t j = 0; j < (ring ? kinds : 1); j++)
 			EXPECT_TRUE(

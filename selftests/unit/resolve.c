@@ -73,6 +73,7 @@ TEST(what_cannot_be_honoured_is_refused_by_name)
 		{ "deque=lanes size=8k", "size=8k: deque=lanes " },
 		{ "deque=lanes victim=near", "victim=near: deque=lanes " },
 		{ "deque=lanes overflow=private", "overflow=private: deque=lanes " },
+		{ "deque=go overflow=refill", "overflow=refill: deque=go " },
 		{ "deque=packets overflow=refill", "overflow=refill: deque=packets " },
 		{ "workload=stream:10 producers=0", "producers=0: workload stream " },
 		{ "workload=fib:10 producers=1", "producers=1: workload fib " },

@@ -9,6 +9,7 @@
 #include "result/simulated.h"
 #include "stats/pauses.h"
 #include "util/real.h"
+#include "workloads/table.h"
 
 /* A loss is reported only if it is at least this share of the workers' time. */
 #define NOTABLE 0.10
@@ -217,19 +218,44 @@ static struct ws_loss find_chunk_chain(const struct ws_outcome *run)
 	return no_loss;
 }
 
-/* If nearly all tasks waited at once, the work was flat, and a LIFO would have held them too. */
+static bool is_flat(const struct ws_outcome *run)
+{
+	const char *workload = ws_outcome_get(run, "workload") ?: "";
+	const struct ws_span name = { workload, strcspn(workload, ":") };
+
+	for (u32 i = 0; i < WS_NR_WORKLOADS; i++) {
+		if (ws_span_is(name, ws_workloads[i]->name))
+			return ws_workloads[i]->flat;
+	}
+	return false;
+}
+
+/* If nearly all tasks waited at once, a LIFO would have held them too. */
 static struct ws_loss find_frontier(const struct ws_outcome *run)
 {
 	static const struct ws_suggestion depth_first = { "deque", "split" };
 	const struct ws_counters *total = &run->record->total;
 	const double frontier = ws_real(total->global_max);
 
-	if (frontier >= LARGE_FRONTIER && frontier < (1 - NOTABLE) * ws_real(total->push))
+	if (frontier >= LARGE_FRONTIER && !is_flat(run) &&
+	    frontier < (1 - NOTABLE) * ws_real(total->push) / (run->record->rounds ?: 1))
 		return (struct ws_loss){
 			.found = true,
 			.frontier = frontier,
 			.suggestion = &depth_first,
 		};
+	return no_loss;
+}
+
+/* Waiting for this lock counts as running, so only the counts show it. */
+static struct ws_loss find_global_lock(const struct ws_outcome *run)
+{
+	const struct ws_counters *total = &run->record->total;
+	const double waited = ws_ratio(total->global_contended, total->global_lock);
+
+	if (waited >= STARVED &&
+	    ws_ratio(total->global_contended, ws_counters_tasks(total)) >= NOTABLE)
+		return (struct ws_loss){ .found = true, .races_lost = waited };
 	return no_loss;
 }
 
@@ -353,6 +379,9 @@ static bool is_masked(const struct ws_outcome *run, enum ws_cause cause)
 	/* A server is meant to be idle between its requests. */
 	if (cause == WS_CAUSE_STARVED && run->record->groups & BIT(WS_GROUP_SERVE))
 		return true;
+	/* The others may have been waiting for a paused worker, or for the global queue. */
+	if (cause == WS_CAUSE_STARVED && (ws_paused_share(run) > 0 || find_global_lock(run).found))
+		return true;
 	/* A chain of chunks explains the same waiting, and has a remedy. */
 	if ((cause == WS_CAUSE_HIDDEN || cause == WS_CAUSE_STARVED) && find_chunk_chain(run).found)
 		return true;
@@ -374,6 +403,7 @@ struct ws_loss ws_find_loss(const struct ws_result *result, const struct ws_outc
 		[WS_CAUSE_CONTENDED] = find_contended,	   [WS_CAUSE_STARVED] = find_starved,
 		[WS_CAUSE_SHARED_CPUS] = find_shared_cpus, [WS_CAUSE_LATE] = find_late,
 		[WS_CAUSE_PREEMPTED] = find_preempted,	   [WS_CAUSE_FRONTIER] = find_frontier,
+		[WS_CAUSE_GLOBAL_LOCK] = find_global_lock,
 	};
 	struct ws_loss loss;
 

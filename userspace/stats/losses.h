@@ -29,6 +29,7 @@ enum ws_cause {
 	WS_CAUSE_DEEP_GRAPH,
 	WS_CAUSE_CHUNK_CHAIN,
 	WS_CAUSE_FRONTIER,
+	WS_CAUSE_GLOBAL_LOCK,
 	WS_CAUSE_HIDDEN,
 	WS_CAUSE_CONTENDED,
 	WS_CAUSE_STARVED,
@@ -65,7 +66,7 @@ struct ws_loss {
 	/* Each of these figures is set only for the causes that it names. */
 	u32 worker; /* HIDDEN: it had the longest overflow list. PREEMPTED: it lost most. */
 	double longest_list; /* HIDDEN: in tasks; 0 if no overflow list is to blame */
-	double races_lost;   /* CONTENDED: as a share of the steal attempts */
+	double races_lost;   /* CONTENDED, GLOBAL_LOCK: as a share of the attempts */
 	double busy_workers; /* STARVED: how many were running tasks, on average */
 	double chunks;	     /* CHUNK_CHAIN: in an array, on average */
 	double frontier;     /* FRONTIER: the most tasks that waited at once */
@@ -79,6 +80,20 @@ struct ws_loss {
 
 struct ws_loss ws_find_loss(const struct ws_result *result, const struct ws_outcome *run,
 			    enum ws_cause cause);
+
+/* Compare two losses to one cause. Some causes have a measure of their own, and no share. */
+static inline bool ws_loss_is_worse(const struct ws_loss *a, const struct ws_loss *b)
+{
+	if (a->share != b->share)
+		return a->share > b->share;
+	return a->frontier > b->frontier || a->races_lost > b->races_lost;
+}
+
+/* Of a run that did not finish, say only what may have used up its memory. */
+static inline bool ws_cause_needs_whole_run(enum ws_cause cause)
+{
+	return cause != WS_CAUSE_FRONTIER;
+}
 
 /* Whether something outside the run kept one of its threads off its CPU. */
 bool ws_disturbed(const struct ws_outcome *run);

@@ -2,6 +2,7 @@
 /* The sentences that explain where a run's lost time went. */
 #include <stdlib.h>
 
+#include "queues/designs.h"
 #include "util/words.h"
 #include "view/losses.h"
 #include "view/number.h"
@@ -42,6 +43,17 @@ static char *describe_throttling(const struct ws_outcome *run, const struct ws_l
 	return describe_disturbance(loss, what, remedy);
 }
 
+static const char *describe_hiding(const struct ws_outcome *run)
+{
+	const char *deque = ws_outcome_get(run, "deque") ?: "";
+
+	for (u32 i = 0; i < WS_NR_DESIGNS; i++) {
+		if (ws_designs[i]->hiding && !strcmp(deque, ws_designs[i]->name))
+			return ws_designs[i]->hiding;
+	}
+	return "an owner had not yet offered its tasks to thieves";
+}
+
 char *ws_describe_loss(const struct ws_outcome *run, const struct ws_loss *loss)
 {
 	const struct ws_figure share = ws_format_share(loss->share);
@@ -69,11 +81,12 @@ char *ws_describe_loss(const struct ws_outcome *run, const struct ws_loss *loss)
 		return ws_sprintf("%s, so up to %s tasks waited in the global queue at once.",
 				  "a FIFO queue runs a tree breadth first",
 				  ws_format_scaled(loss->frontier).text);
+	case WS_CAUSE_GLOBAL_LOCK:
+		return ws_sprintf("%s of the visits to the global queue had to wait for its lock.",
+				  ws_format_share(loss->races_lost).text);
 	case WS_CAUSE_HIDDEN:
 		if (!loss->longest_list)
-			return ws_sprintf(HIDDEN
-					  "an owner had not yet offered its tasks to thieves.",
-					  share.text);
+			return ws_sprintf(HIDDEN "%s.", share.text, describe_hiding(run));
 		return ws_sprintf(HIDDEN "worker %u held up to %s tasks in its overflow list.",
 				  share.text, loss->worker,
 				  ws_format_scaled(loss->longest_list).text);
@@ -117,9 +130,8 @@ void ws_print_losses(FILE *out, const struct ws_result *result, const struct ws_
 		const struct ws_loss loss = ws_find_loss(result, run, cause);
 		char *text;
 
-		/* Of a run that did not finish, say only what may have used up its memory. */
 		if (!loss.found ||
-		    (run->record->verdict != WS_VERDICT_OK && cause != WS_CAUSE_FRONTIER))
+		    (run->record->verdict != WS_VERDICT_OK && ws_cause_needs_whole_run(cause)))
 			continue;
 		if (first)
 			fputc('\n', out);

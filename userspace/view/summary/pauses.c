@@ -7,7 +7,21 @@
 #include "view/caveats.h"
 #include "view/view.h"
 
+/* In fewer periods than this, chance decides how much of a run is paused. */
+#define ENOUGH_PERIODS 10
+
 #define UNSEEN "the design does not show what a paused worker keeps from thieves"
+
+#define TOO_SHORT \
+	"so chance decides how much of it is paused. Raise rounds, or lower pause_period_us"
+
+static bool is_too_short(const struct ws_outcome *run)
+{
+	const char *period_us = ws_outcome_get(run, "pause_period_us") ?: "0";
+
+	return ws_real(run->record->elapsed_ns) <
+	       ENOUGH_PERIODS * strtod(period_us, NULL) * NSEC_PER_USEC;
+}
 
 void ws_print_pauses(FILE *out, const struct ws_outcome *run)
 {
@@ -27,6 +41,9 @@ void ws_print_pauses(FILE *out, const struct ws_outcome *run)
 		ws_print_field(out, "stranded",
 			       "%s%s in which a paused worker hid tasks while others had none",
 			       ws_format_time(ws_real(total->stranded_ns)).text, tag.text);
+	if (is_too_short(run))
+		ws_print_folded(out, 2, "The run lasted under %d periods, %s.", ENOUGH_PERIODS,
+				TOO_SHORT);
 }
 
 static struct ws_figure unpaused_time(const struct ws_pair *pair)
@@ -51,16 +68,21 @@ static struct ws_figure stranded_share(const struct ws_pair *pair)
 
 static void print_notes(const struct ws_report *report, const struct ws_pairs *pairs)
 {
-	bool unmatched = false, unseen = false;
+	bool unmatched = false, unseen = false, too_short = false;
 
 	ws_for_each_pair(pair, pairs) {
 		const struct ws_counters *total = &pair->after->runs[0]->record->total;
 
 		unmatched |= !pair->before;
+		too_short |= pair->after->typical && is_too_short(pair->after->typical);
 		unseen |= total->pause_ns != WS_UNKNOWN && total->stranded_ns == WS_UNKNOWN;
 	}
 	ws_report_line(report, "paused is a share of the workers' time. %s",
 		       "Work is stranded while a paused worker hides tasks and another has none.");
+	if (too_short)
+		ws_report_line(report,
+			       "Do not trust this table: a run lasted under %d periods, %s.",
+			       ENOUGH_PERIODS, TOO_SHORT);
 	if (unseen)
 		ws_report_line(report, "stranded is n/a where %s.", UNSEEN);
 	if (unmatched)

@@ -21,7 +21,7 @@ struct ws_column {
 	struct ws_figure (*cell)(const struct ws_pair *pair);
 	struct ws_figure (*titled_cell)(const struct ws_pair *pair,
 					const char *title); /* or this */
-	ws_metric_cell metric_cell; /* or this, which is given @metric */
+	ws_metric_cell metric_cell;			    /* or this, which is given @metric */
 	enum ws_metric metric;
 	bool leads; /* if the page cannot hold all columns, a second table starts here */
 };

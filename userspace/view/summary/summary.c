@@ -139,6 +139,12 @@ static char *advise(const struct ws_variants *set, const struct ws_variant *vari
 			  100 * (1 - pair.change.ratio));
 }
 
+/* The run of @variant in which to look for @cause, or NULL. */
+static const struct ws_outcome *run_for(const struct ws_variant *variant, enum ws_cause cause)
+{
+	return variant->typical ?: ws_cause_needs_whole_run(cause) ? NULL : variant->bad;
+}
+
 /* Print one line for @cause, from the median run of the variant that lost most to it. */
 static void print_loss(const struct ws_report *report, const struct ws_variants *set,
 		       enum ws_cause cause)
@@ -149,14 +155,15 @@ static void print_loss(const struct ws_report *report, const struct ws_variants 
 	char *label, *text, *advice;
 
 	ws_for_each_variant(variant, set) {
+		const struct ws_outcome *run = run_for(variant, cause);
 		struct ws_loss loss;
 
-		if (!variant->typical)
+		if (!run)
 			continue;
-		loss = ws_find_loss(set->result, variant->typical, cause);
+		loss = ws_find_loss(set->result, run, cause);
 		if (!loss.found)
 			continue;
-		if (!count++ || loss.share > most.share) {
+		if (!count++ || ws_loss_is_worse(&loss, &most)) {
 			most = loss;
 			worst = variant;
 		}
@@ -166,7 +173,7 @@ static void print_loss(const struct ws_report *report, const struct ws_variants 
 	label = ws_variant_label(worst, set->axes);
 	if (count > 1)
 		ws_append(&label, " ", "(the worst of %zu)", count);
-	text = ws_describe_loss(worst->typical, &most);
+	text = ws_describe_loss(run_for(worst, cause), &most);
 	advice = most.suggestion ? advise(set, worst, most.suggestion) : NULL;
 	ws_report_line(report, "Lost time%s%s: %s%s%s", *label ? " with " : "", label, text,
 		       advice ? " " : "", advice ?: "");
