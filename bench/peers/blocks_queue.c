@@ -6,14 +6,18 @@
 
 #define WS_BLOCKS_SLOTS 1024
 
-static struct {
+struct ws_blocks_memory {
 	u64 slots[WS_BLOCKS_SLOTS] __aligned(WS_ALIGN);
+	u64 table[WS_BWOS_BLOCKS * WS_BWOS_BLOCK_WORDS] __aligned(WS_ALIGN);
+
 	u64 bottom __aligned(WS_ALIGN);
 	u64 floor;
+
 	u64 oldest __aligned(WS_ALIGN);
-	u64 table[WS_BWOS_BLOCKS * WS_BWOS_BLOCK_WORDS] __aligned(WS_ALIGN);
 	struct ws_cursor cursor __aligned(WS_ALIGN);
-} ws_blocks;
+};
+
+static struct ws_blocks_memory ws_blocks;
 
 static const struct ws_queue ws_blocks_queue = {
 	.slots = ws_blocks.slots,

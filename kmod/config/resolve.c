@@ -151,7 +151,7 @@ static int ws_resolve_cpus(struct ws_config *config, const struct ws_topology *t
 
 	if (ws_given(config, workers))
 		return 0;
-	/* A producer that keeps a schedule would take most of a worker's CPU, and add to latency. */
+	/* A producer that keeps a schedule would take a worker's CPU, and add to latency. */
 	if (ws_workload_of(&config->workload)->groups & BIT(WS_GROUP_SERVE))
 		count = count > config->producers ? count - config->producers : 1;
 	if (count > WS_MAX_WORKERS)

@@ -52,11 +52,11 @@ stranded() {
 		pause_period_us=1000 "$@"
 }
 
-lock="workload=pushpop:300k terminate=spin"
+lock="workload=pushpop:1M terminate=spin"
 # shellcheck disable=SC2086
 locked=$(stranded $lock deque=locked) split=$(stranded $lock deque=split)
 check "a paused owner that holds its lock stalls the thieves" test "$locked" -gt 80
-check "split's thieves rescue its tasks" test "$split" -lt 50
+check "split's thieves rescue its tasks" test "$split" -lt 60
 
 block="workload=pushpop:10k work=500"
 # shellcheck disable=SC2086

@@ -87,7 +87,7 @@ done
 wsbench run --machine toy.json workers=2 workload=serve:20 -o served.json > /dev/null 2>&1
 for kind in $kinds; do
 	[ "$kind" = latency ] && file=served || file=sweep
-	wsbench plot $file.json --kind "$kind" -o "$kind.svg"
+	wsbench plot "$file.json" --kind "$kind" -o "$kind.svg"
 	names_machine "the $kind plot" "$(cat "$kind.svg")"
 done
 for command in trace layout; do
