@@ -24,7 +24,7 @@
 static __always_inline s64 ws_pushpop_drain(struct ws_task_context *context, s64 quota)
 {
 	const struct ws_worker *worker = context->worker;
-	struct ws_task task;
+	struct ws_task task = {};
 
 	/* With no extra work, this is the same loop in which other libraries' queues are timed. */
 	if (!worker->work && !worker->list_first) {
