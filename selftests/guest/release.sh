@@ -7,8 +7,9 @@
 # shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
-# The release always chunked from the tail, and its collect took no chunk.
+# The release had no pauses and always chunked from the tail, and its collect took no chunk.
 outcomes='[.runs[] | .config |= (del(.cpus) | del(.chunking | select(. == "tail")) |
+		del(.pause_us | select(. == 0)) |
 		if .workload | startswith("collect") then del(.chunk) else . end) |
 	{ backend, config, verdict, expected }] | sort'
 

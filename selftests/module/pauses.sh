@@ -14,7 +14,14 @@ load
 check_refused "over half the period is refused" '^pause_us=501: must be at most half' \
 	$sysfs/control start pause_us=501 pause_period_us=1000
 
-check_run "a paused run is ok" workload=stall:200000 workers=2 pause_us=1000 pause_period_us=4000
+# An emulator's timers can be so late that a whole run misses its pauses.
+for _ in 1 2 3 4 5 6 7 8 9 10; do
+	run workload=stall:300000 workers=2 $longest
+	if [ "$verdict" != ok ] || exceeds queues/0/stats pauses 0; then
+		break
+	fi
+done
+check_equal "a paused run is ok" ok "$verdict"
 check "its pauses are counted" exceeds queues/0/stats pauses 0
 get queues/0/stats pause_ns
 check "as blocked time" exceeds queues/0/stats block_ns $((value - 1))

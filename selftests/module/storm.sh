@@ -11,6 +11,10 @@
 
 workloads="fib:12 fib:24 wide:50k list:5k stall:50000 stream:20k mark:random:50k collect:20k"
 
+# The debug kernel is ten times slower, so outside the soak it gets a shorter storm.
+runs=30 unloads=10 kills=8
+[ "${WS_SUITE-}" = soak ] || [ ! -e /sys/kernel/debug/kmemleak ] || runs=10 unloads=4 kills=2
+
 # Sets $words to a random run.
 choose() {
 	pick $designs
@@ -79,7 +83,7 @@ keep 5 parameters
 keep 6 readers
 keep 7 readers
 keep 8 waiters
-check "30 runs amid many writers and readers" until_true exceeds status run 30
+check "$runs runs amid many writers and readers" until_true exceeds status run $runs
 calm
 check_equal "none of them failed" "" "$(cat "$tmp/failures")"
 check_recovery "many writers"
@@ -87,19 +91,19 @@ check_recovery "many writers"
 keep 9 commands
 keep 10 parameters
 count=0
-while [ $((count += 1)) -le 10 ]; do
+while [ $((count += 1)) -le $unloads ]; do
 	choose
 	insmod "$WS_MODULE" $words || break
 	pause
 	rmmod wsbench || break
 done
 calm
-check_equal "rmmod at random moments, amid writers" 11 $count
+check_equal "rmmod at random moments, amid writers" $((unloads + 1)) $count
 check "no thread is left" until_true no_threads
 
 load
 wrong='' count=0
-while [ $((count += 1)) -le 8 ]; do
+while [ $((count += 1)) -le $kills ]; do
 	choose
 	wsbench run --backend kernel $words rounds=1G > /dev/null 2>&1 &
 	get status run

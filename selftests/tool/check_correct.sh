@@ -5,11 +5,14 @@
 # test-timeout: 1200
 . "$(dirname "$0")/../lib/tap.sh"
 . "$(dirname "$0")/../lib/tables.sh"
+
+# check.sh runs the sanitized tool. The plain one takes half the time.
+check "the plain tool builds" env MAKEFLAGS= flock build/lock make build/wsbench
 export XDG_CACHE_HOME="$tmp/cache"
 
 # shellcheck disable=SC2086
 for queue in $(printf 'deque=%s ' $designs) $(printf -- '--queue=%s ' selftests/data/queues/*.h); do
-	capture wsbench check "$queue" size=4
+	capture build/wsbench check "$queue" size=4
 	check_match "$queue" '^0 .*: no fault found' "$status $out$err"
 done
 tap_done
