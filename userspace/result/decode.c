@@ -137,17 +137,10 @@ static void decode_answers(struct ws_decoder *decoder, const json_t *json,
 {
 	const char **names =
 		ws_sorted_keys(ws_enter_key(decoder, json, "answer", JSON_OBJECT, false));
-	const char *shape = ws_outcome_get(run, "workload") ?: "";
-	struct ws_span workload = { shape, strcspn(shape, ":") };
+	const struct ws_workload *workload = ws_outcome_workload(run);
 
-	for (u32 i = 0; i < WS_NR_WORKLOADS; i++) {
-		const struct ws_answer_rule *rules = ws_workloads[i]->answers;
-
-		if (!ws_span_is(workload, ws_workloads[i]->name))
-			continue;
-		for (int j = 0; j < WS_MAX_ANSWERS && rules[j].name; j++)
-			add_answer(decoder, json, rules[j].name, run->record);
-	}
+	for (int i = 0; workload && i < WS_MAX_ANSWERS && workload->answers[i].name; i++)
+		add_answer(decoder, json, workload->answers[i].name, run->record);
 	for (const char **name = names; *name; name++)
 		add_answer(decoder, json, *name, run->record);
 	free(names);

@@ -83,6 +83,9 @@ const char *ws_outcome_get(const struct ws_outcome *run, const char *name);
 /* The same as a new string, and @name may also be a key of the run's workload. */
 char *ws_outcome_value(const struct ws_outcome *run, const char *name);
 
+/* The workload that @run names, or NULL if this version has none of that name. */
+const struct ws_workload *ws_outcome_workload(const struct ws_outcome *run);
+
 /* Whether that value is @value, however it is spelt: 1k is 1024. */
 bool ws_outcome_matches(const struct ws_outcome *run, const char *name, const char *value);
 

@@ -151,6 +151,18 @@ const char *ws_outcome_get(const struct ws_outcome *run, const char *name)
 	return NULL;
 }
 
+const struct ws_workload *ws_outcome_workload(const struct ws_outcome *run)
+{
+	const char *shape = ws_outcome_get(run, "workload") ?: "";
+	const struct ws_span name = { shape, strcspn(shape, ":") };
+
+	for (u32 i = 0; i < WS_NR_WORKLOADS; i++) {
+		if (ws_span_is(name, ws_workloads[i]->name))
+			return ws_workloads[i];
+	}
+	return NULL;
+}
+
 /* The value of the key @name of the run's workload as a new string, or NULL. */
 static char *workload_key(const struct ws_outcome *run, const char *name)
 {

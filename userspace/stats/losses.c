@@ -5,11 +5,12 @@
  */
 #include "stats/losses.h"
 #include "queues/pool.h"
+#include "report/latency.h"
 #include "result/caveats.h"
 #include "result/simulated.h"
 #include "stats/pauses.h"
+#include "task/workload.h"
 #include "util/real.h"
-#include "workloads/table.h"
 
 /* A loss is reported only if it is at least this share of the workers' time. */
 #define NOTABLE 0.10
@@ -220,14 +221,9 @@ static struct ws_loss find_chunk_chain(const struct ws_outcome *run)
 
 static bool is_flat(const struct ws_outcome *run)
 {
-	const char *workload = ws_outcome_get(run, "workload") ?: "";
-	const struct ws_span name = { workload, strcspn(workload, ":") };
+	const struct ws_workload *workload = ws_outcome_workload(run);
 
-	for (u32 i = 0; i < WS_NR_WORKLOADS; i++) {
-		if (ws_span_is(name, ws_workloads[i]->name))
-			return ws_workloads[i]->flat;
-	}
-	return false;
+	return workload && workload->flat;
 }
 
 /* If nearly all tasks waited at once, a LIFO would have held them too. */
@@ -377,7 +373,7 @@ static struct ws_loss disturbed_by(const struct ws_outcome *run, enum ws_caveat 
 static bool is_masked(const struct ws_outcome *run, enum ws_cause cause)
 {
 	/* A server is meant to be idle between its requests. */
-	if (cause == WS_CAUSE_STARVED && run->record->groups & BIT(WS_GROUP_SERVE))
+	if (cause == WS_CAUSE_STARVED && ws_record_serves(run->record))
 		return true;
 	/* The others may have been waiting for a paused worker, or for the global queue. */
 	if (cause == WS_CAUSE_STARVED && (ws_paused_share(run) > 0 || find_global_lock(run).found))

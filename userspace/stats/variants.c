@@ -116,7 +116,6 @@ static void measure(struct ws_variant *variant)
 		variant->medians[metric] = ws_median(variant->samples[metric]);
 	}
 	times = variant->samples[WS_METRIC_TIME];
-	variant->times = times;
 	for (size_t i = 0; i < variant->nr_runs; i++) {
 		const struct ws_outcome *run = variant->runs[i];
 

@@ -19,7 +19,6 @@ struct ws_variant {
 	const struct ws_outcome *typical; /* the run of median time, or NULL */
 	const struct ws_outcome *bad;	  /* a failed run, else an aborted one, else NULL */
 	struct ws_sample samples[WS_NR_METRICS];
-	struct ws_sample times; /* the sample of WS_METRIC_TIME */
 	double medians[WS_NR_METRICS];
 
 	const struct ws_variant *baseline; /* may be itself, or NULL */

@@ -34,7 +34,8 @@ static char *curve_label(const struct ws_variants *set, const struct ws_variant 
 	char *label = ws_variant_label(alone, names);
 	u32 caveats = 0;
 
-	ws_append(&label, " ", "(%s on one)", ws_format_time(ws_median(alone->times)).text);
+	ws_append(&label, " ", "(%s on one)",
+		  ws_format_time(ws_median(alone->samples[WS_METRIC_TIME])).text);
 	ws_for_each_variant(variant, set)
 		if (variant->alone == alone)
 			caveats |= variant->caveats;
@@ -138,7 +139,8 @@ int ws_plot_speed_up(const struct ws_canvas *canvas)
 	ws_for_each_variant(variant, set) {
 		curves += starts_curve(variant);
 		points += has_speed_up(variant);
-		if (has_speed_up(variant) && variant->times.count < WS_RUNS_FOR_INTERVAL)
+		if (has_speed_up(variant) &&
+		    variant->samples[WS_METRIC_TIME].count < WS_RUNS_FOR_INTERVAL)
 			picture.note = "A point without a bar has too few runs for an interval.";
 	}
 	if (curves > MAX_CURVES)

@@ -59,7 +59,7 @@ void ws_report_origin(const struct ws_report *report, const char *name,
 	size_t ok = 0;
 
 	ws_for_each_variant(variant, set)
-		ok += variant->times.count;
+		ok += variant->samples[WS_METRIC_TIME].count;
 	ws_report_line(report, "%s%zu run%s of %zu variant%s, %s ok, on %s%s backend", name,
 		       result->nr_runs, ws_plural(result->nr_runs), set->count,
 		       ws_plural(set->count),
@@ -244,8 +244,9 @@ void ws_report_troubles(const struct ws_report *report, const char *name,
 		label = ws_variant_label(variant, set->axes);
 		ws_report_line(report, "%s%s%sno time, as %zu of %zu runs did not end well; %s: %s",
 			       name, label, *label ? ": " : "",
-			       variant->nr_runs - variant->times.count, variant->nr_runs,
-			       ws_verdict_name(record->verdict), record->reason.text);
+			       variant->nr_runs - variant->samples[WS_METRIC_TIME].count,
+			       variant->nr_runs, ws_verdict_name(record->verdict),
+			       record->reason.text);
 		free(label);
 	}
 	if (bad > MOST_TROUBLES)

@@ -38,7 +38,8 @@ struct ws_figure ws_cell_runs(const struct ws_variant *variant)
 	const char *mark = variant->nr_disturbed ? "!" : "";
 
 	if (variant->bad)
-		return ws_figure("%s%zu/%zu", mark, variant->times.count, variant->nr_runs);
+		return ws_figure("%s%zu/%zu", mark, variant->samples[WS_METRIC_TIME].count,
+				 variant->nr_runs);
 	return ws_figure("%s%zu", mark, variant->nr_runs);
 }
 
