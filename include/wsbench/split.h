@@ -61,7 +61,9 @@ typedef unsigned long long ws_split_word;
 #include <stddef.h>
 #include <time.h>
 
-#ifdef __linux__
+/* Define WS_SPLIT_NO_MEMBARRIER where a sandbox kills a process that makes that call. */
+#if defined(__linux__) && !defined(WS_SPLIT_NO_MEMBARRIER)
+#include <errno.h>
 #include <linux/membarrier.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -145,38 +147,56 @@ struct ws_split_cursor {
 #define ws_split_prefetch_to_write(at) __builtin_prefetch(at, 1)
 #endif
 
-/* Define WS_SPLIT_NO_MEMBARRIER where a sandbox kills a process that makes that call. */
 #if defined(SYS_membarrier) && !defined(WS_SPLIT_NO_MEMBARRIER)
 #if !defined(__cplusplus) && !defined(_DEFAULT_SOURCE) && !defined(_BSD_SOURCE)
 long syscall(long number, ...); /* strict C hides it */
 #endif
 #define ws_split_membarrier(command) (!syscall(SYS_membarrier, MEMBARRIER_CMD_##command, 0, 0))
 #define ws_split_cpus() sysconf(_SC_NPROCESSORS_ONLN)
+
+/*
+ * A process's first registration waits for an RCU grace period, which is 10 ms or more, unless the
+ * process has only one thread. So register before main(), and ws_split_init() has no need to wait.
+ */
+static __attribute__((__constructor__)) void ws_split_register_early(void)
+{
+	const int saved = errno;
+
+	if (!ws_split_membarrier(REGISTER_PRIVATE_EXPEDITED))
+		errno = saved;
+}
 #else
 #define ws_split_membarrier(command) false
 #define ws_split_cpus() 1
 #endif
 
-/* Return false if the barrier could not be run, in which case there is no rescue. */
+/*
+ * Return false if the barrier could not be run, in which case there is no rescue. membarrier() is
+ * a full barrier for its caller too. A fenced queue needs none, because each of its pops has a CAS
+ * on state, which either makes the rescue's CAS fail or shows the rescue the lower bottom.
+ */
 static inline bool ws_split_interrupt_owner(const struct ws_split *queue)
 {
 	bool done;
 
-	__atomic_thread_fence(__ATOMIC_SEQ_CST);
+	__atomic_signal_fence(__ATOMIC_SEQ_CST);
 	done = queue->fenced || ws_split_membarrier(PRIVATE_EXPEDITED);
-	__atomic_thread_fence(__ATOMIC_SEQ_CST);
+	__atomic_signal_fence(__ATOMIC_SEQ_CST);
 	return done;
 }
 
-/* Strict C has only the calendar's clock. If that is set back, rescues are late, but still safe. */
+/*
+ * Thieves compare their times, so every source file must read the same clock. The calendar's is the
+ * only one that strict C has. ws_split_too_soon() allows for its being set back.
+ */
 #define ws_split_now(theft) ws_split_read_clock()
 
 static inline ws_split_word ws_split_read_clock(void)
 {
 	struct timespec now;
 
-#ifdef CLOCK_MONOTONIC
-	clock_gettime(CLOCK_MONOTONIC, &now);
+#ifdef CLOCK_REALTIME
+	clock_gettime(CLOCK_REALTIME, &now);
 #else
 	timespec_get(&now, TIME_UTC);
 #endif
@@ -234,6 +254,12 @@ typedef WS_SPLIT_QUEUE ws_split_queue;
  * as much as the rescue cost the thief.
  */
 #define WS_SPLIT_EAGER_PUSHES 1024
+
+/* The usual rescue_ns. If rescues are off, this is how long a thief waits before it asks again. */
+#define WS_SPLIT_RESCUE_NS 20000
+
+/* A time that lies further than this in the future was read before the clock was set back. */
+#define WS_SPLIT_SKEW_NS 1000000
 
 /* A thief polls this often for an answer. That takes about a microsecond, or a few cache misses. */
 #define WS_SPLIT_ANSWER_POLLS 32
@@ -641,6 +667,14 @@ static inline void ws_split_rescue(ws_split_queue *victim, WS_SPLIT_THEFT *theft
 		theft->rescued += (unsigned int)count;
 }
 
+/* Return true if less than @wait has passed since @then, which may be a little later than @now. */
+static inline bool ws_split_too_soon(ws_split_word now, ws_split_word then, ws_split_word wait)
+{
+	const long long passed = (long long)(now - then);
+
+	return passed < (long long)wait && passed >= -WS_SPLIT_SKEW_NS;
+}
+
 /* Where a heavy barrier interrupts every CPU, the rescues of all queues must keep apart. */
 static inline bool ws_split_take_turn(ws_split_queue *victim, ws_split_word now)
 {
@@ -650,26 +684,29 @@ static inline bool ws_split_take_turn(ws_split_queue *victim, ws_split_word now)
 	if (!gap)
 		return true;
 	last = ws_split_load(ws_split_last_rescue(victim));
-	return (long long)(now - last) >= (long long)gap &&
+	return !ws_split_too_soon(now, last, gap) &&
 	       ws_split_cas(ws_split_last_rescue(victim), last, now) == last;
 }
 
 /*
  * Thief: ask the owner for work, by invalidating its bounds. However many thieves there are,
  * at most one disturbs the owner in each rescue_ns. If a request is that old and the bounds
- * are valid, the owner saw it but had nothing to spare, so the thief asks again. If they are
- * still invalid, the owner has not touched its queue, so the thief rescues its tasks.
+ * are still invalid, the owner has not touched its queue, so the thief rescues its tasks.
+ *
+ * If the bounds are valid, the thief asks again, even where rescues are off. The owner may have
+ * had nothing to spare. Or it may have overwritten the invalid bounds and missed the request,
+ * which can happen where a CAS is not a full barrier, as with Clang's for ARMv8.0.
  */
 static inline void ws_split_ask(ws_split_queue *victim, WS_SPLIT_THEFT *theft)
 {
 	const ws_split_word asked = ws_split_read(victim, asked), now = ws_split_now(theft);
-	const ws_split_word patience = ws_split_setting(victim, rescue_ns);
+	const ws_split_word rescue_ns = ws_split_setting(victim, rescue_ns);
 	bool silent;
 
-	if (asked && (!patience || (long long)(now - asked) < (long long)patience))
+	if (asked && ws_split_too_soon(now, asked, rescue_ns ? rescue_ns : WS_SPLIT_RESCUE_NS))
 		return;
 	silent = asked && ws_split_bounds_invalid(victim);
-	if (silent && (!ws_split_length(victim) || !ws_split_take_turn(victim, now)))
+	if (silent && (!rescue_ns || !ws_split_length(victim) || !ws_split_take_turn(victim, now)))
 		return;
 	if (ws_split_cas(ws_split_at(victim, asked), asked, now | 1) != asked)
 		return;
@@ -765,9 +802,6 @@ WS_SPLIT_INLINE enum ws_split_outcome ws_split_try_half(ws_split_queue *victim, 
 
 #ifndef WS_SPLIT_PORT
 
-/* A thief waits this long for an answer before it rescues tasks, unless told otherwise. */
-#define WS_SPLIT_RESCUE_NS 20000
-
 /*
  * Make an empty queue for tasks of @size bytes, before any other thread can see it. Every later
  * call takes that same @size. A task is copied as bytes.
@@ -794,7 +828,13 @@ static inline bool ws_split_init(struct ws_split *queue, ws_split_word *slots, s
 	return true;
 }
 
-/* Owner: push a task. Return false if the ring is full; the caller still has the task. */
+/*
+ * Owner: push a task. Return false if the ring is full; the caller still has the task.
+ *
+ * A push is no barrier. A caller that goes on to look for sleeping thieves needs a full barrier
+ * in between, and so does a thief between saying that it will sleep and its last look at
+ * ws_split_length(). Otherwise each can miss the other.
+ */
 WS_SPLIT_INLINE bool ws_split_push(struct ws_split *queue, const void *task, size_t size)
 {
 	struct ws_split_cursor cursor;
@@ -835,7 +875,8 @@ WS_SPLIT_INLINE bool ws_split_steal(struct ws_split *victim, void *task, size_t 
 
 /*
  * The same, but steal about half of the tasks: one to @task, and the rest to @own. The caller must
- * own that queue, which must be empty and have tasks of the same size.
+ * own that queue, which must be empty and have tasks of the same size. To sleeping thieves, this
+ * is a push to @own.
  */
 WS_SPLIT_INLINE bool ws_split_steal_half(struct ws_split *victim, struct ws_split *own, void *task,
 					 size_t size)

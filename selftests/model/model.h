@@ -32,7 +32,7 @@ void ws_model_fence(enum ws_fence fence, const struct ws_site *site);
 /* A thread that waits for another calls this in its loop. */
 void ws_model_yield(void);
 
-/* A thread is only a number here. A heavy barrier with a NULL @peer orders only the caller. */
+/* A thread is only a number here. A heavy barrier with a NULL @peer orders nothing. */
 struct ws_thread {
 	unsigned int index;
 };

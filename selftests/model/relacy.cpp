@@ -224,12 +224,14 @@ void ws_model_yield(void)
 	rl::yield(1, $);
 }
 
-/* Weakened, it is still a full barrier for the caller. */
+/* Weakened, it is still a full barrier for the caller. A fenced queue needs not even that. */
 void ws_model_interrupt(const ws_thread *peer, const ws_site *site)
 {
 	ws_world::now->step();
+	if (!peer)
+		return;
 	rl::atomic_thread_fence(rl::mo_seq_cst, $);
-	if (peer && ws_holds(site))
+	if (ws_holds(site))
 		ws_world::now->interrupt(peer->index);
 	rl::atomic_thread_fence(rl::mo_seq_cst, $);
 }

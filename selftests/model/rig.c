@@ -12,6 +12,10 @@
 /* The segments of a chunk that a scene can reach. */
 #define WS_RIG_SEGMENTS (WS_MODEL_TASKS / WS_RIG_SEGMENT_TASKS)
 
+/* The clock jumps this far at each look or steal. */
+#define WS_RIG_TICK_NS (4 * NSEC_PER_USEC)
+#define WS_RIG_PATIENT_LOOKS (WS_SPLIT_RESCUE_NS / WS_RIG_TICK_NS + 1)
+
 /* Which tasks have yet to run. Entries are reused, so a script may run any number of tasks. */
 struct ws_ledger {
 	u64 made;
@@ -112,7 +116,7 @@ void ws_rig_init(const struct ws_rig_plan *plan)
 		.steal_half = plan->steal_half,
 		.global = ws_rig.design->traits & WS_HAS_GLOBAL ? &ws_rig.global : NULL,
 		.fenced = plan->fenced,
-		.rescue_ns = 1,
+		.rescue_ns = !plan->never_rescues,
 		.pool = &ws_rig.pool,
 	};
 	ws_layout_init(&layout, ws_rig.fields, 0, false);
@@ -271,7 +275,7 @@ void ws_rig_drain(u32 who)
 /* The clock jumps at each call, so a thief has always waited long enough to rescue tasks. */
 static struct ws_steal_result ws_rig_stolen(void)
 {
-	ws_rig.clock += 4 * NSEC_PER_USEC;
+	ws_rig.clock += WS_RIG_TICK_NS;
 	return (struct ws_steal_result){ .now = ws_rig.clock };
 }
 
@@ -367,8 +371,21 @@ u32 ws_rig_spills(void)
 	return ws_rig.ledger.spills;
 }
 
+/* Whatever became of earlier requests, a thief that keeps asking gets work from a busy owner. */
+static void ws_rig_expect_answer(void)
+{
+	for (u32 looks = 0; looks < WS_RIG_PATIENT_LOOKS; looks++)
+		ws_rig_look(0);
+	ws_rig_push(0);
+	ws_rig_push(0);
+	if (!ws_rig_look(0))
+		ws_model_fail("a request was lost, and never repeated");
+}
+
 void ws_rig_finish(void)
 {
+	if (ws_rig.plan.never_rescues)
+		ws_rig_expect_answer();
 	while (ws_rig_collect())
 		;
 	for (u32 who = 0; who < WS_MODEL_THREADS; who++)

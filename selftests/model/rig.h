@@ -19,6 +19,7 @@ struct ws_rig_plan {
 	bool steal_half;
 	bool multi_copy_atomic;
 	bool fenced;
+	bool never_rescues;
 };
 
 void ws_rig_init(const struct ws_rig_plan *plan);

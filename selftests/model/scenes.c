@@ -36,6 +36,11 @@ static void ws_set_up_rescue(int design)
 		ws_rig_push(0);
 }
 
+static void ws_set_up_requests(int design)
+{
+	ws_rig_init(&(struct ws_rig_plan){ design, .slots = 8, .never_rescues = true });
+}
+
 static void ws_set_up_spills(int design)
 {
 	ws_set_up(design, 4, 12);
@@ -160,6 +165,7 @@ static const struct {
 } ws_design_scenes[] = {
 	{ "", "", 0, ws_set_up_ring, ws_play_ring },
 	{ "", " with rescues", WS_HAS_RESCUE, ws_set_up_rescue, ws_play_ring },
+	{ "", " without rescues", WS_HAS_RESCUE, ws_set_up_requests, ws_play_ring },
 	{ "pool under ", "", WS_HAS_OVERFLOW, ws_set_up_spills, ws_play_spills },
 	{ "termination under ", "", 0, ws_set_up_workers, ws_play_worker },
 };

@@ -26,6 +26,9 @@ check_match "the installed tool compiles a queue, far from any source" '"value":
 	"$(cd "$tmp" && XDG_CACHE_HOME=$tmp/cache "$root/opt/bin/wsbench" run --queue "$queue" \
 		workload=fib:10 --format json)"
 
+# ThreadSanitizer cannot start where the kernel randomizes 32 bits of an address.
+unrandomized=$(setarch -R echo setarch -R 2> /dev/null)
+
 # example NAME OUTPUT COMPILER [OPTION...]
 example() {
 	name=$1 expected=$2 compiler_name=$3
@@ -33,16 +36,20 @@ example() {
 	check_equal "$name with $compiler_name $*" \
 		"$expected" "$("$compiler_name" -O2 "$@" -pthread -Wall -Wextra -pedantic \
 		-Wconversion -Wshadow -Werror -I"$root/opt/include" "examples/$name.c" \
-		-o "$tmp/example" 2>&1 && "$tmp/example" 2>&1)"
+		-o "$tmp/example" 2>&1 && $unrandomized "$tmp/example" 2>&1)"
 }
 
 for compiler in "gcc -std=c11" "clang -std=c11" "g++ -std=c++17 -x c++" \
-	"clang++ -std=c++17 -x c++" "gcc -DWS_SPLIT_NO_MEMBARRIER" "gcc -O0"; do
+	"clang++ -std=c++17 -x c++" "gcc -DWS_SPLIT_NO_MEMBARRIER" "gcc -O0" \
+	"gcc -fsanitize=thread"; do
 	# shellcheck disable=SC2086
 	example pool "78498 primes" $compiler
 	# shellcheck disable=SC2086
 	example fork_join "fib(35) = 9227465" $compiler
 done
+check_equal "WS_SPLIT_NO_MEMBARRIER needs none of the kernel's headers" "" \
+	"$(gcc -M -DWS_SPLIT_NO_MEMBARRIER "$root/opt/include/wsbench/split.h" 2>&1 |
+		grep -E '/(linux|asm)/|error')"
 
 check "make uninstall" make uninstall uninstall-dkms DESTDIR="$root" PREFIX=/opt
 check_equal "no file is left" "" "$(find "$root" ! -type d)"

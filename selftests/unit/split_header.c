@@ -90,22 +90,56 @@ TEST(the_owner_sees_a_bounded_stack)
 	EXPECT_EQ(0, ws_split_length(&rings->queue));
 }
 
-TEST(a_silent_owner_loses_its_tasks_only_to_a_rescue)
+/* The first steal asks, and the second comes late enough to rescue the task. */
+static bool steal_from_silent_owner(void)
 {
+	const ws_split_word wait_ns = WS_SPLIT_RESCUE_NS + rings->queue.rescue_gap_ns;
 	struct task task;
 
-	for (int rescues = 0; rescues < 2; rescues++) {
-		bool stolen = false;
+	if (!push(7) || ws_split_steal(&rings->queue, &task, sizeof(task)))
+		abort();
+	usleep(1000 + wait_ns / 1000);
+	return ws_split_steal(&rings->queue, &task, sizeof(task)) && task.number == 7;
+}
 
-		set_up(rings, rescues ? WS_SPLIT_RESCUE_NS : 0);
-		ASSERT_TRUE(push(7));
-		for (int tries = 0; tries < 20 && !stolen; tries++) {
-			usleep(1000);
-			stolen = ws_split_steal(&rings->queue, &task, sizeof(task));
-		}
-		EXPECT_EQ(rescues, stolen);
-	}
-	EXPECT_TRUE(task.number == 7);
+TEST(a_silent_owner_loses_its_tasks_only_to_a_rescue)
+{
+	set_up(rings, 0);
+	EXPECT_FALSE(steal_from_silent_owner());
+	set_up(rings, WS_SPLIT_RESCUE_NS);
+	EXPECT_TRUE(steal_from_silent_owner());
+}
+
+/* A file that is compiled as strict C can read no other clock than timespec_get()'s. */
+TEST(every_dialect_reads_the_calendar)
+{
+	const ws_split_word seconds = ws_split_read_clock() / 1000000000;
+	struct timespec now;
+
+	timespec_get(&now, TIME_UTC);
+	EXPECT_LT(llabs(now.tv_sec - (long long)seconds), 3600);
+}
+
+TEST(rescues_go_on_after_the_clock_is_set_back)
+{
+	const ws_split_word in_an_hour = ws_split_read_clock() + 3600 * 1000000000ULL;
+	struct task task;
+
+	set_up(rings, WS_SPLIT_RESCUE_NS);
+	ASSERT_TRUE(push(7));
+	EXPECT_FALSE(ws_split_steal(&rings->queue, &task, sizeof(task)));
+	rings->queue.asked = in_an_hour;
+	*ws_split_last_rescue(&rings->queue) = in_an_hour;
+	EXPECT_TRUE(ws_split_steal(&rings->queue, &task, sizeof(task)));
+}
+
+/* Each test is a process of its own, so no queue has been made yet. */
+TEST(the_first_init_finds_the_process_registered)
+{
+	const bool registered = ws_split_membarrier(PRIVATE_EXPEDITED);
+
+	set_up(rings, WS_SPLIT_RESCUE_NS);
+	EXPECT_EQ(!rings->queue.fenced, registered);
 }
 
 /* The last thief takes single tasks, from each of the others in turn. */
