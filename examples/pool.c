@@ -3,9 +3,9 @@
  * A thread pool on the split queue, in C11 or C++17: cc -pthread pool.c
  *
  * It counts the primes below a million. A task is a range, which it halves until it is short.
+ * Workers sleep while every queue is empty.
  */
 #include <pthread.h>
-#include <sched.h>
 #include <stdio.h>
 
 #include <wsbench/split.h>
@@ -30,6 +30,40 @@ static struct worker {
 /* The queue says nothing about when all work is done, so the pool counts what is left. */
 static int untested = LIMIT;
 
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t news = PTHREAD_COND_INITIALIZER;
+static int sleepers;
+
+/*
+ * Call this after adding tasks to a queue, or finishing the last one. A plain load of sleepers
+ * could overtake the push, and miss a worker that has in turn missed the task. Adding 0 cannot.
+ * Pairs with the addition in sleep_if_idle().
+ */
+static void wake_sleepers(void)
+{
+	if (!__atomic_fetch_add(&sleepers, 0, __ATOMIC_ACQ_REL))
+		return;
+	pthread_mutex_lock(&lock);
+	pthread_cond_broadcast(&news);
+	pthread_mutex_unlock(&lock);
+}
+
+/* A failed steal says nothing about private tasks, so go by the queues' lengths. */
+static void sleep_if_idle(void)
+{
+	ws_split_word queued = 0;
+
+	pthread_mutex_lock(&lock);
+	/* Either we see a push, or its wake_sleepers() sees us. */
+	__atomic_fetch_add(&sleepers, 1, __ATOMIC_ACQ_REL);
+	for (int i = 0; i < WORKERS; i++)
+		queued += ws_split_length(&workers[i].queue);
+	if (!queued && __atomic_load_n(&untested, __ATOMIC_RELAXED))
+		pthread_cond_wait(&news, &lock);
+	__atomic_fetch_sub(&sleepers, 1, __ATOMIC_RELAXED);
+	pthread_mutex_unlock(&lock);
+}
+
 static bool is_prime(int n)
 {
 	for (int divisor = 2; divisor * divisor <= n; divisor++) {
@@ -47,11 +81,28 @@ static void run(struct worker *self, struct task task)
 		/* If the ring is full, keep the whole range. */
 		if (!ws_split_push(&self->queue, &upper, sizeof(upper)))
 			break;
+		wake_sleepers();
 		task.to = upper.from;
 	}
 	for (int n = task.from; n < task.to; n++)
 		self->primes += is_prime(n);
-	__atomic_fetch_sub(&untested, task.to - task.from, __ATOMIC_RELAXED);
+	if (!__atomic_sub_fetch(&untested, task.to - task.from, __ATOMIC_RELAXED))
+		wake_sleepers();
+}
+
+/* Try each other worker once. Our own queue must be empty. */
+static bool steal(struct worker *self, struct task *task)
+{
+	for (int i = 1; i < WORKERS; i++) {
+		struct worker *victim = &workers[(self - workers + i) % WORKERS];
+
+		if (ws_split_steal_half(&victim->queue, &self->queue, task, sizeof(*task))) {
+			/* A worker may have looked while the batch was in neither queue. */
+			wake_sleepers();
+			return true;
+		}
+	}
+	return false;
 }
 
 static void *work(void *argument)
@@ -59,16 +110,11 @@ static void *work(void *argument)
 	struct worker *self = (struct worker *)argument;
 	struct task task;
 
-	for (size_t turn = 0; __atomic_load_n(&untested, __ATOMIC_RELAXED); turn++) {
-		struct worker *victim = &workers[turn % WORKERS];
-
-		/* A failed pop means that our queue is empty, as ws_split_steal_half() requires. */
-		if (ws_split_pop(&self->queue, &task, sizeof(task)) ||
-		    (victim != self &&
-		     ws_split_steal_half(&victim->queue, &self->queue, &task, sizeof(task))))
+	while (__atomic_load_n(&untested, __ATOMIC_RELAXED)) {
+		if (ws_split_pop(&self->queue, &task, sizeof(task)) || steal(self, &task))
 			run(self, task);
 		else
-			sched_yield();
+			sleep_if_idle();
 	}
 	return NULL;
 }
