@@ -113,6 +113,21 @@ lost "a chain of chunks" '.* 45.0% .* serial chain of about 4.00k chunks. Try ch
 lost "chunks that fan out are no chain" 'too little parallelism' \
 	"$chain | .config.chunking = \"fanout\""
 
+# lines NAME MS: threads waited that long for such lines, longer for some that they only read, and
+# 7 ms for others.
+lines() {
+	echo ".line_groups = [{name: \"graph\", wait_ns: 190e6, sharing: null},
+		{name: \"$1\", wait_ns: $2e6, sharing: \"true\"},
+		{name: \"queues: slots\", wait_ns: 7e6, sharing: \"true\"}]"
+}
+lost "contended mark bits" '.*\(workload: mark bits\).* 200 ms .* 60.0 ms.* 7.00 ms' \
+	"$(lines 'workload: mark bits' 60)"
+lost "a contended queue" '.*\(queues: top\).* 60.0 ms' "$(lines 'queues: top' 60)"
+lost "a short wait for lines is no cause" 'too little' "$waits | $(lines 'workload: cards' 40)"
+lost "nor are the lines that idle workers poll" 'too little' "$waits | $(lines 'queues: top' 120)"
+capture wsbench run --machine large workload=mark:random:20k -L workers=1,8 -r 1
+check_match "a sweep of marking names the mark bits" '^Lost time with workers=8: .*mark bits' "$out"
+
 # quota CPUS: the lost time of a throttled run on two CPUs.
 quota() {
 	unfold "$(result "runs({}; 100) | $preempted | .throttled = true" |

@@ -7,6 +7,7 @@
 #include "queues/pool.h"
 #include "report/latency.h"
 #include "result/caveats.h"
+#include "result/lines.h"
 #include "result/simulated.h"
 #include "stats/pauses.h"
 #include "task/workload.h"
@@ -36,6 +37,9 @@
 
 /* A frontier of this many tasks no longer fits in a core's cache. */
 #define LARGE_FRONTIER 32768
+
+/* The simulator's names for a workload's own data start with this. */
+#define WORKLOAD_PREFIX "workload: "
 
 static const struct ws_loss no_loss;
 
@@ -255,6 +259,44 @@ static struct ws_loss find_global_lock(const struct ws_outcome *run)
 	return no_loss;
 }
 
+/*
+ * A lower bound on how long threads waited for @lines while they had tasks to run. A thread
+ * without work polls the scheduler's lines, and loses nothing by waiting for them.
+ */
+static double delay_ns(const struct ws_counters *total, const struct ws_saved_line *lines)
+{
+	if (!strncmp(lines->name, WORKLOAD_PREFIX, strlen(WORKLOAD_PREFIX)))
+		return ws_real(lines->wait_ns);
+	return ws_real(lines->wait_ns) - ws_real(total->search_ns) - ws_real(total->idle_ns);
+}
+
+/* Lines that are seldom written have no sharing. Each CPU only fetches its own copy of those. */
+static struct ws_loss find_busy_lines(const struct ws_outcome *run)
+{
+	const struct ws_counters *total = &run->record->total;
+	struct ws_loss loss = { .share = STARVED };
+	struct ws_saved_lines groups;
+	double all_ns = 0;
+
+	ws_outcome_lines(run, "line_groups", &groups);
+	for (const struct ws_saved_line *at = groups.at; at < groups.at + groups.count; at++) {
+		const double share = delay_ns(total, at) / ws_real(ws_accounted_ns(total));
+
+		if (!at->sharing || at->wait_ns == WS_UNKNOWN)
+			continue;
+		all_ns += ws_real(at->wait_ns);
+		if (isfinite(share) && share >= loss.share) {
+			loss.found = true;
+			loss.share = share;
+			loss.lines_ns = ws_real(at->wait_ns);
+			snprintf(loss.lines, sizeof(loss.lines), "%s", at->name);
+		}
+	}
+	ws_saved_lines_free(&groups);
+	loss.other_lines_ns = all_ns - loss.lines_ns;
+	return loss.found ? loss : no_loss;
+}
+
 static struct ws_loss find_hidden(const struct ws_outcome *run)
 {
 	static const struct ws_suggestion share_the_list = { "overflow", "shared" };
@@ -383,6 +425,9 @@ static bool is_masked(const struct ws_outcome *run, enum ws_cause cause)
 		return true;
 	if (cause == WS_CAUSE_STARVED && find_deep_graph(run).found)
 		return true;
+	/* The lock's own line is the busy one. */
+	if (cause == WS_CAUSE_BUSY_LINES && find_global_lock(run).found)
+		return true;
 	if (!disturbances(run))
 		return false;
 	if (cause == WS_CAUSE_PREEMPTED || cause == WS_CAUSE_LATE)
@@ -399,7 +444,7 @@ struct ws_loss ws_find_loss(const struct ws_result *result, const struct ws_outc
 		[WS_CAUSE_CONTENDED] = find_contended,	   [WS_CAUSE_STARVED] = find_starved,
 		[WS_CAUSE_SHARED_CPUS] = find_shared_cpus, [WS_CAUSE_LATE] = find_late,
 		[WS_CAUSE_PREEMPTED] = find_preempted,	   [WS_CAUSE_FRONTIER] = find_frontier,
-		[WS_CAUSE_GLOBAL_LOCK] = find_global_lock,
+		[WS_CAUSE_GLOBAL_LOCK] = find_global_lock, [WS_CAUSE_BUSY_LINES] = find_busy_lines,
 	};
 	struct ws_loss loss;
 

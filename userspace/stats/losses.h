@@ -30,6 +30,7 @@ enum ws_cause {
 	WS_CAUSE_CHUNK_CHAIN,
 	WS_CAUSE_FRONTIER,
 	WS_CAUSE_GLOBAL_LOCK,
+	WS_CAUSE_BUSY_LINES,
 	WS_CAUSE_HIDDEN,
 	WS_CAUSE_CONTENDED,
 	WS_CAUSE_STARVED,
@@ -76,6 +77,11 @@ struct ws_loss {
 	double enough_ns;    /* TOO_SHORT: how long it should take */
 	double off_cpu;	     /* PREEMPTED: the share of the run for which @worker had no CPU */
 	double quota;	     /* THROTTLED: in CPUs; 0 if the result does not record it */
+
+	/* BUSY_LINES: what they hold. The waits overlap, so @share may pass 1. */
+	char lines[128];
+	double lines_ns;       /* how long threads waited for them */
+	double other_lines_ns; /* and for all other lines that are written */
 };
 
 struct ws_loss ws_find_loss(const struct ws_result *result, const struct ws_outcome *run,

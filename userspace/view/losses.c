@@ -54,6 +54,16 @@ static const char *describe_hiding(const struct ws_outcome *run)
 	return "an owner had not yet offered its tasks to thieves";
 }
 
+static char *describe_busy_lines(const struct ws_outcome *run, const struct ws_loss *loss)
+{
+	return ws_sprintf("contended cache lines (%s): in %s of the threads' time, %s %s, %s %s.",
+			  loss->lines,
+			  ws_format_time(ws_real(ws_accounted_ns(&run->record->total))).text,
+			  "their overlapping waits for these came to",
+			  ws_format_time(loss->lines_ns).text, "and for all other written lines to",
+			  ws_format_time(loss->other_lines_ns).text);
+}
+
 char *ws_describe_loss(const struct ws_outcome *run, const struct ws_loss *loss)
 {
 	const struct ws_figure share = ws_format_share(loss->share);
@@ -84,6 +94,8 @@ char *ws_describe_loss(const struct ws_outcome *run, const struct ws_loss *loss)
 	case WS_CAUSE_GLOBAL_LOCK:
 		return ws_sprintf("%s of the visits to the global queue had to wait for its lock.",
 				  ws_format_share(loss->races_lost).text);
+	case WS_CAUSE_BUSY_LINES:
+		return describe_busy_lines(run, loss);
 	case WS_CAUSE_HIDDEN:
 		if (!loss->longest_list)
 			return ws_sprintf(HIDDEN "%s.", share.text, describe_hiding(run));
