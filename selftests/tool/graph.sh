@@ -13,6 +13,20 @@ reach "$tmp"
 check_match "so is a folder" "^2 .*Is a directory" "$status $err"
 reach /dev/zero
 check_match "an endless file that is not text is refused" "^2 .*not plain text" "$status $err"
+
+# misfit BYTES CAUSE: a file that is called a heap dump is refused for what it is.
+misfit() {
+	printf '%b' "$1" > "$tmp/app.hprof"
+	reach "$tmp/app.hprof"
+	check_match "a file is refused as $2" "^2 .*app.hprof.*$2" "$status $err"
+}
+misfit '' empty
+misfit 'JAVA PRO' truncated
+misfit '\0\0022portable heap dump\0\0\0\06' OpenJ9
+misfit '\0177ELF\02\01\01\0' 'a core file'
+misfit '\03757zXZ\0' 'packed with xz'
+misfit '4711:\nHeap dump file created\n' 'no heap dump'
+
 capture wsbench run --backend user workload=mark
 check_match "mark without a graph says what to do" "^2 .*--graph FILE" "$status $err"
 

@@ -19,6 +19,11 @@ static const struct {
 	{ "p col ", "DIMACS" },
 	{ "p max ", "DIMACS" },
 	{ "p min ", "DIMACS" },
+	{ "AdjacencyGraph ", "an adjacency list in Ligra's format" },
+	{ "WeightedAdjacencyGraph ", "an adjacency list in Ligra's format" },
+	{ "LEDA.GRAPH", "LEDA's format" },
+	{ "// Version: JRE ", "an OpenJ9 heap dump, and only HPROF dumps can be read" },
+	{ "0SECTION TITLE", "an OpenJ9 javacore, which has no heap" },
 	{ "digraph ", "DOT" },
 	{ "strict digraph ", "DOT" },
 	{ "strict graph ", "DOT" },
@@ -82,6 +87,22 @@ const char *ws_other_format(struct ws_span substance)
 		if (ws_starts_with(substance, ws_other_formats[i].start))
 			return ws_other_formats[i].name;
 	return NULL;
+}
+
+bool ws_lists_neighbours(struct ws_span line)
+{
+	const struct ws_span node = ws_skip(line, " \t"), after = ws_skip(node, "0123456789");
+	const struct ws_span rest = ws_skip(after, " \t");
+	const char *comma = memrchr(rest.at, ',', rest.length);
+
+	if (after.at == node.at || !rest.length)
+		return false;
+	if (strchr(":[{(", *rest.at) || ws_starts_with(rest, "->"))
+		return true;
+
+	/* Three digits after the last comma may be thousands. */
+	return isdigit((u8)*rest.at) && !ws_skip(rest, "0123456789,").length && comma &&
+	       rest.at + rest.length - comma != strlen(",000");
 }
 
 bool ws_says_undirected(struct ws_span substance)

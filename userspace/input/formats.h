@@ -16,6 +16,9 @@ bool ws_is_comment(struct ws_span substance);
 /* The name of the format that starts with such a line, or NULL. */
 const char *ws_other_format(struct ws_span substance);
 
+/* Whether @line is a node and a list, such as "1: 2 3", "1 -> 2 3", "1 [2, 3]" or "1 2,3". */
+bool ws_lists_neighbours(struct ws_span line);
+
 /* Whether a title or a comment calls the graph undirected. */
 bool ws_says_undirected(struct ws_span substance);
 

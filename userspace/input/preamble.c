@@ -7,6 +7,9 @@
 
 #define WS_MAX_TITLES 16
 
+/* After this many lines of two ids, an odd line is a damaged edge, and no other format. */
+#define WS_FEW_EDGES 16
+
 /* Searching a comment is slow, so an endless run of them is searched only this far. */
 #define WS_COMMENT_BYTES_SEARCHED (1 << 20)
 
@@ -17,7 +20,17 @@ int ws_refuse_line(const struct ws_reader *reader, struct ws_span line,
 	const char *or_choose = edge->nr_cells > 2 || reader->choice.given ?
 					"choose other columns with --columns A,B, " :
 					"";
+	const bool may_be_adjacency = !reader->header_binds && !reader->choice.given &&
+				      (reader->nr_edges < WS_FEW_EDGES || reader->most_cells > 2);
 
+	if (may_be_adjacency && ws_lists_neighbours(line))
+		return ws_lines_fail(&reader->lines, reader->lines.number,
+				     "\"%s\" looks like a row of an adjacency list; %s",
+				     ws_excerpt_of(line).text, WS_WANTED);
+	if (may_be_adjacency && edge->source.is_id && edge->nr_cells == 1)
+		return ws_lines_fail(&reader->lines, reader->lines.number,
+				     "\"%s\" stands alone, as in an adjacency list or METIS; %s",
+				     ws_excerpt_of(line).text, WS_WANTED);
 	if (!bad->text.length)
 		return ws_lines_fail(&reader->lines, reader->lines.number,
 				     "\"%s\" has no %s; give two ids, %sor start the line with #",
