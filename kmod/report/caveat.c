@@ -21,6 +21,8 @@ static const struct {
 			      "a thread was moved off its CPU, and may have shared another's" },
 	[WS_CAVEAT_UNSUSTAINED] = { "unsustained", WS_RECORD_UNSUSTAINED,
 				    "the offered rate was not sustained, so latency grows with N" },
+	[WS_CAVEAT_UNACCOUNTED] = { "unaccounted", 0,
+				    "no root leads to much of the heap, so that was not marked" },
 	[WS_CAVEAT_CUT_SHORT] = { "cut_short", 0,
 				  "the experiment was cut short, so runs or variants are missing" },
 };

@@ -6,14 +6,23 @@ import java.lang.ref.WeakReference;
 /**
  * Builds a heap of a known shape: java Heap SHAPE OBJECTS ACTION.
  *
- * SHAPE is list, tree, array, mixed, which is a third of each, or weak, which is a list with a weak
- * reference to each link. ACTION is "collect" for three full collections, "wait" to print "ready"
- * and wait for standard input to end, or the name of a dump.
+ * SHAPE is one of these:
+ *
+ *   list, tree, array   that alone
+ *   mixed               a third of each
+ *   weak                a list with a weak reference to each link
+ *   class-value         a list that a ClassValue holds
+ *   weakly-held         a list that only a weak reference holds
+ *   dropped             a list that nothing holds
+ *
+ * ACTION is "collect" for three full collections, "wait" to print "ready" and wait for standard
+ * input to end, or the name of a dump.
  */
 public class Heap {
     static Link list;
     static Node tree;
     static Object[] array;
+    static Object holder;
     static final String SECRET = "not-for-any-output";
 
     static Node grow(int nodes) {
@@ -25,12 +34,32 @@ public class Heap {
         return node;
     }
 
+    static Link chain(int links) {
+        Link head = null;
+        for (int i = 0; i < links; i++)
+            head = new Link(head);
+        return head;
+    }
+
     static void build(String shape, int objects) {
         boolean mixed = shape.equals("mixed");
         int each = mixed ? objects / 3 : objects;
 
-        for (int i = 0; (mixed || shape.equals("list")) && i < each; i++)
-            list = new Link(list);
+        if (mixed || shape.equals("list"))
+            list = chain(each);
+        if (shape.equals("dropped"))
+            chain(each);
+        if (shape.equals("weakly-held"))
+            holder = new WeakReference<>(chain(each));
+        if (shape.equals("class-value")) {
+            ClassValue<Link> value = new ClassValue<>() {
+                protected Link computeValue(Class<?> type) {
+                    return chain(each);
+                }
+            };
+            value.get(Heap.class);
+            holder = value;
+        }
         if (shape.equals("weak")) {
             array = new Object[each];
             for (int i = 0; i < each; i++)

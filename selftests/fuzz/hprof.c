@@ -35,6 +35,8 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	err = ws_graph_check(graph, graph->bytes, &error) ?:
 		      ws_depths_measure(&depths, graph, WS_UNKNOWN);
 	assert(!err && ws_speed_up_bound(&depths, 2) <= 2);
+	assert(depths.reachable + heap->unmarked.weakly_held + heap->unmarked.unaccounted ==
+	       graph->nr_nodes);
 	name_everything(heap, graph);
 	ws_depths_free(&depths);
 	ws_heap_free(heap);

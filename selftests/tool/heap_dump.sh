@@ -47,6 +47,7 @@ check_equal "the bound is reachable / (k + beyond / P), at the end of the list" 
 
 wsbench analyze app.hprof --workers 2,16 -o shape.svg > said 2> err
 check_match "one conclusion" '^No collector can mark this heap more than [34]\.[0-9]x' "$(cat said)"
+check_match "which says what it covers" 'marking the whole heap' "$(xargs -d'\n' < said)"
 check "the picture has both axes" grep -q 'distance from a root' shape.svg
 # With this much work in each task, every object takes about one step.
 capture sh -c "$(sed -n 's/^    \(wsbench run\)/\1/p' said) work=1k"
@@ -69,9 +70,32 @@ check "only arrays are chunked" test "$(jq '.runs[0].total.arrays_chunked' chunk
 	"$(analysis .object_arrays app.hprof)"
 
 java Heap weak 20000 weak.hprof
-check_match "a chain that weak references hide is reported" \
-	'does not rule out 64 workers.*Without its weak references.* 20,001 deep' \
-	"$(analysis .conclusion weak.hprof --workers 64)"
+check_equal "weak references are no short cuts into a chain" 20001 "$(analysis .depth weak.hprof)"
+java Heap class-value 20000 value.hprof
+check_equal "a list that only a class's own field leads to is marked" '[20002,true]' \
+	"$(analysis '[.depth, .unaccounted < 2000]' value.hprof)"
+
+# uncollected SHAPE: a dump with all its garbage.
+uncollected() {
+	java -XX:+UnlockExperimentalVMOptions -XX:+UseEpsilonGC \
+		Heap "$1" 200000 "$1.hprof" > /dev/null
+}
+uncollected weakly-held
+check_equal "a list that is held only weakly is not" '[200,true]' \
+	"$(analysis '[(.weakly_held / 1000 | floor), .depth < 100]' weakly-held.hprof)"
+uncollected dropped
+check_equal "a heap that is largely unaccounted for has a bound for either case" '[true,true,1]' \
+	"$(analysis '[.unaccounted >= 200000, .speedup_bound["8"] > 7.9,
+		(.speedup_bound_if_live["8"] | floor)]' dropped.hprof)"
+for format in table markdown json; do
+	wsbench analyze dropped.hprof --format $format -o both.svg > said 2> err
+	check_match "its $format gives both" 'garbage.*live.* 1\.[0-9]x.* 199,999 deep' \
+		"$(xargs -d'\n' < said)"
+done
+check "and so does its picture" grep -q 'if they are live' both.svg
+wsbench run --machine large --graph dropped.hprof workers=128 -o part.json > /dev/null 2>&1
+check_equal "a run on it has a caveat, and no bound" '[true,null]' \
+	"$(jq -c '.runs[0] | [.unaccounted, .speedup_bound]' part.json)"
 check_match "a count beyond the simulated machine's is clamped" 'workers=1,256 ' \
 	"$(analysis .command weak.hprof --workers 512,1024)"
 check_match "the bound is qualified where references outnumber objects" 'references for each' \
@@ -104,8 +128,9 @@ for words in "--workers 0" "--workers 1,,2" "--format csv" "-o x.pdf" "--root 5"
 	check_match "analyze $words is refused" '^2 .*wsbench: ' "$status $err"
 done
 
+# An independent reader found the last two figures, by the rules in docs/heap-dumps.md.
 if [ -f "${WS_PUBLIC_DATA-}/hprof-64.hprof" ]; then
-	check_equal "hprof-slurp's sample" '[474,4149,748,2891,4749,106]' \
+	check_equal "hprof-slurp's sample" '[474,4149,748,2891,5104,106]' \
 		"$(analysis '[.classes, .instances, .object_arrays, .primitive_arrays, .reachable,
 			.depth]' "$WS_PUBLIC_DATA/hprof-64.hprof")"
 else

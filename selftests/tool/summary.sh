@@ -84,6 +84,9 @@ lost "hidden work" '.* 44.0% .* hidden: worker 0 held up to 4.00M tasks .* Try o
 lost "a list too short to steal from gets no advice" '.* 40 tasks in its overflow list. $' \
 	"$hides | worker(0; {overflow_max: 40})"
 lost "too little parallelism" 'too little parallelism.* 45.0% .* 1.10 of 2' "$waits"
+show "runs({}; 100) | $waits | .unaccounted = true"
+check_equal "but not if much of the heap was left out" "0 0" \
+	"$status $(echo "$out" | grep -c 'Lost time')"
 lost "contended steals" 'contended steals: 75.0% .* 30.0%' \
 	'worker(1; {exec_ns: 40e6, search_ns: 60e6, steal_attempt: 100, steal_contended: 90})'
 lost "a preempted worker" 'worker 1 was preempted.* 50.0%' "$preempted"

@@ -147,7 +147,7 @@ TEST(any_order_and_either_size_of_id_give_the_same_graph)
 	ASSERT_EQ(ARRAY_SIZE(targets), graph->nr_edges);
 	EXPECT_EQ(0, memcmp(targets, ws_graph_targets(graph), sizeof(targets)));
 	EXPECT_EQ(GARBAGE, graph->ids[7]);
-	EXPECT_EQ(1, graph->nr_roots);
+	EXPECT_EQ(3, graph->nr_roots);
 	EXPECT_EQ(1 << 5, *ws_graph_arrays(graph));
 	EXPECT_NE(NULL, strstr(notes.lines[0].text, "left out 1 reference to"));
 	EXPECT_TRUE(is_named(1, 0, "the superclass of a.Link"));
@@ -164,7 +164,7 @@ TEST(the_bound_is_the_worst_of_every_distance)
 
 	ASSERT_EQ(0, read_start(&dump, dump.log.size));
 	ws_log_free(&dump.log);
-	ASSERT_EQ(0, ws_depths_measure(&depths, graph, WS_UNKNOWN));
+	ASSERT_EQ(0, ws_depths_measure(&depths, graph, LINK));
 	EXPECT_EQ(7, depths.reachable);
 	EXPECT_EQ(4, depths.depth);
 

@@ -10,6 +10,7 @@
 
 #include "backend/ops.h"
 #include "custom/queue.h"
+#include "input/heap/heap.h"
 #include "util/interrupt.h"
 
 /* A new backend is its own file, a row here, and a declaration in ops.h. */
@@ -193,14 +194,24 @@ const struct ws_graph *ws_backend_graph(const struct ws_backend *backend)
 	return backend->graph;
 }
 
+bool ws_backend_graph_is_partial(const struct ws_backend *backend)
+{
+	return backend->graph_is_partial;
+}
+
 int ws_backend_load_graph(struct ws_backend *backend, const struct ws_graph_request *request)
 {
+	struct ws_graph_request with_heap = *request;
+	struct ws_heap *heap = NULL;
 	struct ws_graph *graph;
 	int status;
 
-	status = ws_load_graph(&graph, request);
+	with_heap.heap = &heap;
+	status = ws_load_graph(&graph, &with_heap);
 	if (status)
 		return status;
+	backend->graph_is_partial = heap && heap->unmarked.matters;
+	ws_heap_free(heap);
 	end_run(backend);
 	free(backend->graph);
 	backend->graph = graph;

@@ -70,6 +70,9 @@ const struct ws_topology *ws_backend_topology(const struct ws_backend *backend);
 /* The loaded graph, or NULL. */
 const struct ws_graph *ws_backend_graph(const struct ws_backend *backend);
 
+/* Whether that is a heap whose roots leave too much of it unaccounted for. */
+bool ws_backend_graph_is_partial(const struct ws_backend *backend);
+
 /* Load the graph for the runs that follow. */
 int ws_backend_load_graph(struct ws_backend *backend, const struct ws_graph_request *request);
 

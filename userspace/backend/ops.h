@@ -48,6 +48,7 @@ struct ws_backend {
 	struct ws_topology topology;
 	struct ws_cpu_set allowed; /* the tool's own CPUs, as it found them */
 	struct ws_graph *graph;
+	bool graph_is_partial;
 	json_t *model;			/* the simulated machine, or NULL if the machine is real */
 	const struct ws_design *custom; /* the next run's compiled queue, or NULL */
 	u64 repeat;

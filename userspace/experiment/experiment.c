@@ -8,6 +8,7 @@
 #include "backend/isolate.h"
 #include "base/random.h"
 #include "custom/queue.h"
+#include "report/caveat.h"
 #include "stats/depths.h"
 #include "stats/losses.h"
 #include "experiment/plan.h"
@@ -59,6 +60,11 @@ static int add_bound(struct experiment *experiment, const struct ws_record *reco
 
 	if (!graph || !record->graph_hash)
 		return WS_EXIT_OK;
+	if (ws_backend_graph_is_partial(experiment->backend) && record->config.root == WS_UNKNOWN) {
+		/* A bound on a part of the heap would pass for a bound on the heap. */
+		ws_json_set(run, ws_caveat_name(WS_CAVEAT_UNACCOUNTED), json_true());
+		return WS_EXIT_OK;
+	}
 	if (!depths->firsts || experiment->root != record->config.root) {
 		ws_depths_free(depths);
 		experiment->root = record->config.root;

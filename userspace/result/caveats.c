@@ -12,17 +12,21 @@ char *ws_caveat_names(u32 set, const char *separator)
 	return names ?: ws_need(strdup(""));
 }
 
+/* A caveat that no record can show is a key in the JSON of the run, or of the result. */
+static u32 saved_caveat(const json_t *json, enum ws_caveat caveat)
+{
+	return json_is_true(json_object_get(json, ws_caveat_name(caveat))) ? BIT(caveat) : 0;
+}
+
 u32 ws_run_caveats(const struct ws_outcome *run)
 {
-	return ws_record_caveats(run->record) | (run->emulated ? BIT(WS_CAVEAT_EMULATED) : 0);
+	return ws_record_caveats(run->record) | (run->emulated ? BIT(WS_CAVEAT_EMULATED) : 0) |
+	       saved_caveat(run->json, WS_CAVEAT_UNACCOUNTED);
 }
 
 u32 ws_experiment_caveats(const struct ws_result *result)
 {
-	const json_t *cut_short = json_object_get(result->json,
-						  ws_caveat_name(WS_CAVEAT_CUT_SHORT));
-
-	return json_is_true(cut_short) ? BIT(WS_CAVEAT_CUT_SHORT) : 0;
+	return saved_caveat(result->json, WS_CAVEAT_CUT_SHORT);
 }
 
 u32 ws_result_caveats(const struct ws_result *result)

@@ -13,9 +13,6 @@
 /* A smaller array is scanned in a few microseconds. */
 #define SMALLEST_ARRAY 100
 
-/* Below this speed-up the conclusion is bad enough already, whatever weak references hide. */
-#define LOW_LIMIT 4
-
 /* The positions of the best few, by falling @size. */
 struct ranking {
 	u32 count;
@@ -208,22 +205,17 @@ static struct ranking rank_arrays(struct ws_analysis *analysis)
 	return ranking;
 }
 
-/* Weak references into a chain make it look short. This spoils the graph, so it comes last. */
-static int measure_strong(struct ws_analysis *analysis, u64 root)
+/* Measure the heap as if some root held each of the unaccounted structures by its head. */
+static void suppose_live(struct ws_analysis *analysis)
 {
-	struct ws_depths strong;
-	int status;
+	struct ws_analysis live = { analysis->graph, analysis->heap };
 
-	if (!analysis->heap || ws_speed_up_bound(&analysis->depths, WS_UNKNOWN) < LOW_LIMIT ||
-	    !ws_heap_cut_weak_edges(analysis->heap, analysis->graph))
-		return WS_EXIT_OK;
-	status = ws_depths_measure(&strong, analysis->graph, root);
-	if (!status) {
-		analysis->strong_depth = strong.depth;
-		analysis->strong_limit = ws_speed_up_bound(&strong, WS_UNKNOWN);
-	}
-	ws_depths_free(&strong);
-	return status;
+	ws_depths_measure_with(&live.depths, live.graph, analysis->unmarked->heads,
+			       analysis->unmarked->nr_heads);
+	if (live.depths.depth)
+		analysis->chain_if_live = name_chain(&live, rank_chains(&live.depths).places[0]);
+	ws_depths_forget_paths(&live.depths);
+	analysis->if_live = live.depths;
 }
 
 int ws_analyze(struct ws_analysis *analysis, const struct ws_graph_request *request, u64 root)
@@ -246,7 +238,11 @@ int ws_analyze(struct ws_analysis *analysis, const struct ws_graph_request *requ
 	for (u32 i = 0; i < ranking.count; i++)
 		analysis->arrays[analysis->nr_arrays++] = name_array(analysis, ranking.places[i]);
 	ws_depths_forget_paths(&analysis->depths);
-	return measure_strong(analysis, root);
+	if (analysis->heap && root == WS_UNKNOWN)
+		analysis->unmarked = &analysis->heap->unmarked;
+	if (ws_analysis_in_doubt(analysis))
+		suppose_live(analysis);
+	return WS_EXIT_OK;
 }
 
 void ws_analysis_free(struct ws_analysis *analysis)
@@ -257,6 +253,9 @@ void ws_analysis_free(struct ws_analysis *analysis)
 		free(analysis->arrays[i].what);
 		free(analysis->arrays[i].from);
 	}
+	free(analysis->chain_if_live.what);
+	free(analysis->chain_if_live.from);
+	ws_depths_free(&analysis->if_live);
 	ws_depths_free(&analysis->depths);
 	ws_heap_free(analysis->heap);
 	free(analysis->graph);

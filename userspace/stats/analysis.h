@@ -27,10 +27,19 @@ struct ws_analysis {
 	u32 nr_arrays;
 	u64 reachable_edges;
 
-	/* The depth and the bound on any number of workers without weak references, or 0. */
-	u32 strong_depth;
-	double strong_limit;
+	/* NULL for an edge list, and if the search began at a root of the user's choice. */
+	const struct ws_unmarked *unmarked;
+
+	/* If the unaccounted objects matter: the heap with them, and its longest chain, if any. */
+	struct ws_depths if_live;
+	struct ws_finding chain_if_live;
 };
+
+/* Whether the heap's shape depends on objects that may or may not be live. */
+static inline bool ws_analysis_in_doubt(const struct ws_analysis *analysis)
+{
+	return analysis->unmarked && analysis->unmarked->matters;
+}
 
 /* @root is an id, or WS_UNKNOWN. Free @analysis whatever this returns. */
 int ws_analyze(struct ws_analysis *analysis, const struct ws_graph_request *request, u64 root);

@@ -54,27 +54,46 @@ static u32 *allocate(size_t count)
 	return ws_need(ws_prefer_huge_pages(calloc(count, sizeof(u32)), count * sizeof(u32)));
 }
 
+/* The first @own_roots of the graph's roots count, and the @count nodes in @more. */
+static void measure(struct ws_depths *depths, const struct ws_graph *graph, u32 own_roots,
+		    const u32 *more, u32 count)
+{
+	struct search search = { depths };
+
+	*depths = (struct ws_depths){};
+	depths->firsts = allocate((size_t)graph->nr_nodes + 1);
+	depths->nodes = allocate(graph->nr_nodes);
+	depths->parents = allocate(graph->nr_nodes);
+	search.seen = ws_need(calloc(DIV_ROUND_UP(graph->nr_nodes, 64), sizeof(*search.seen)));
+
+	for (u32 i = 0; i < own_roots; i++)
+		visit(&search, ws_graph_roots(graph)[i], WS_NO_PARENT);
+	for (u32 i = 0; i < count; i++)
+		visit(&search, more[i], WS_NO_PARENT);
+	depths->nr_roots = depths->reachable;
+	visit_levels(&search, graph);
+	free(search.seen);
+}
+
 int ws_depths_measure(struct ws_depths *depths, const struct ws_graph *graph, u64 root)
 {
-	const bool own_roots = graph->nr_roots && root == WS_UNKNOWN;
-	struct search search = { depths };
 	struct ws_error error;
 	u32 first;
 
 	*depths = (struct ws_depths){};
 	if (ws_graph_find_root(graph, root, &first, &error))
 		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
-	depths->firsts = allocate((size_t)graph->nr_nodes + 1);
-	depths->nodes = allocate(graph->nr_nodes);
-	depths->parents = allocate(graph->nr_nodes);
-	search.seen = ws_need(calloc(DIV_ROUND_UP(graph->nr_nodes, 64), sizeof(*search.seen)));
-
-	for (u32 i = 0; i < (own_roots ? graph->nr_roots : 1); i++)
-		visit(&search, own_roots ? ws_graph_roots(graph)[i] : first, WS_NO_PARENT);
-	depths->nr_roots = depths->reachable;
-	visit_levels(&search, graph);
-	free(search.seen);
+	if (graph->nr_roots && root == WS_UNKNOWN)
+		measure(depths, graph, graph->nr_roots, NULL, 0);
+	else
+		measure(depths, graph, 0, &first, 1);
 	return WS_EXIT_OK;
+}
+
+void ws_depths_measure_with(struct ws_depths *depths, const struct ws_graph *graph, const u32 *more,
+			    u32 count)
+{
+	measure(depths, graph, graph->nr_roots, more, count);
 }
 
 void ws_depths_forget_paths(struct ws_depths *depths)

@@ -22,6 +22,10 @@ struct ws_depths {
 /* Search from the node with the id @root or, if that is WS_UNKNOWN, from the graph's own roots. */
 int ws_depths_measure(struct ws_depths *depths, const struct ws_graph *graph, u64 root);
 
+/* Search from the graph's own roots, and from the @count nodes in @more as well. */
+void ws_depths_measure_with(struct ws_depths *depths, const struct ws_graph *graph, const u32 *more,
+			    u32 count);
+
 /* Free the nodes and their parents. The bound needs neither. */
 void ws_depths_forget_paths(struct ws_depths *depths);
 void ws_depths_free(struct ws_depths *depths);

@@ -425,6 +425,9 @@ static bool is_masked(const struct ws_outcome *run, enum ws_cause cause)
 		return true;
 	if (cause == WS_CAUSE_STARVED && find_deep_graph(run).found)
 		return true;
+	/* The work that was lacking may lie in the part of the heap that was left out. */
+	if (cause == WS_CAUSE_STARVED && (ws_run_caveats(run) & BIT(WS_CAVEAT_UNACCOUNTED)))
+		return true;
 	/* The lock's own line is the busy one. */
 	if (cause == WS_CAUSE_BUSY_LINES && find_global_lock(run).found)
 		return true;

@@ -22,6 +22,9 @@
 /* With more references than this for each object, scanning them outweighs visiting the objects. */
 #define MANY_REFERENCES 8
 
+/* Weakly held objects are worth a sentence if there is one for this many that are marked. */
+#define MANY_WEAKLY_HELD 10
+
 /* The CPUs of the simulated machine "large". */
 #define MOST_SIMULATED 256
 
@@ -78,7 +81,7 @@ static char *conclude_limited(const struct ws_analysis *analysis, const char *su
 				subject, limit, "one thread, however many it has");
 
 	blame_chain(&text, analysis);
-	ws_append(&text, ". ", "More than %llu worker%s can add little.", enough,
+	ws_append(&text, ". ", "More than %llu worker%s can add little to that.", enough,
 		  ws_plural(enough));
 	return text;
 }
@@ -99,13 +102,50 @@ static char *conclude_open(const struct ws_analysis *analysis, const char *subje
 	return text;
 }
 
-static char *conclude(const struct ws_analysis_view *view)
+static bool is_open(const struct ws_depths *depths, u32 workers)
 {
-	const struct ws_analysis *analysis = view->analysis;
-	const u32 most = view->workers[view->nr_workers - 1];
+	return ws_speed_up_bound(depths, workers) >= SCALES * workers;
+}
+
+/* Give the bound with and without the unaccounted objects, and conclude only what both allow. */
+static char *conclude_in_doubt(const struct ws_analysis *analysis, u32 workers)
+{
+	const double if_garbage = ws_speed_up_bound(&analysis->depths, WS_UNKNOWN);
+	const double if_live = ws_speed_up_bound(&analysis->if_live, WS_UNKNOWN);
+	const bool open = is_open(&analysis->depths, workers);
+	const u32 count = analysis->unmarked->unaccounted;
+	char *text = ws_sprintf("No root leads to %s objects, %s of the heap",
+				ws_format_count(count).text,
+				ws_format_share((double)count / analysis->graph->nr_nodes).text);
+
+	if (ws_heap_lacks_stacks(analysis->heap))
+		ws_append(&text, ", ", "and this dump omits local variables, as jhsdb's do");
+	ws_append(&text, ". ", "If those objects are garbage, the heap allows at most %.1fx",
+		  if_garbage);
+	ws_append(&text, ". ", "If they are live, it allows about %.1fx", if_live);
+	if (analysis->chain_if_live.size) {
+		char *chain = describe_chain(&analysis->chain_if_live);
+
+		ws_append(&text, ", ", "because of a chain %s", chain);
+		free(chain);
+	}
+	if (open != is_open(&analysis->if_live, workers))
+		ws_append(&text, ". ", "In a dump from jcmd PID GC.heap_dump they are live, %s.",
+			  "since it collects the garbage first");
+	else if (open)
+		ws_append(&text, ". ", "Either way, its shape does not rule out %u worker%s.",
+			  workers, ws_plural(workers));
+	else
+		ws_append(&text, ". ", "Either way, no collector can mark it more than %.1fx %s.",
+			  fmax(if_garbage, if_live), "faster than one thread");
+	return text;
+}
+
+static char *conclude_from_shape(const struct ws_analysis *analysis, u32 most)
+{
 	const char *subject = analysis->heap ? "heap" : "graph";
 	const double limit = ws_speed_up_bound(&analysis->depths, WS_UNKNOWN);
-	const bool open = ws_speed_up_bound(&analysis->depths, most) >= SCALES * most;
+	const bool open = is_open(&analysis->depths, most);
 	const double references = (double)analysis->reachable_edges / analysis->depths.reachable;
 	char *text = open ? conclude_open(analysis, subject, limit, most) :
 			    conclude_limited(analysis, subject, limit);
@@ -114,12 +154,30 @@ static char *conclude(const struct ws_analysis_view *view)
 		ws_append(&text, " ", "But that counts only objects, and there are %.0f %s",
 			  references,
 			  "references for each: more workers can share the scanning of those.");
-	if (analysis->strong_limit && analysis->strong_limit < limit / 2 &&
-	    analysis->strong_limit < MOST_SIMULATED)
-		ws_append(&text, " ",
-			  "Without its weak references, %s %s deep, and allows only %.1fx.",
-			  "which a collector does not follow at first, it is",
-			  ws_format_count(analysis->strong_depth).text, analysis->strong_limit);
+	return text;
+}
+
+static char *conclude(const struct ws_analysis_view *view)
+{
+	const struct ws_analysis *analysis = view->analysis;
+	const struct ws_unmarked *unmarked = analysis->unmarked;
+	const u32 most = view->workers[view->nr_workers - 1];
+	char *text = ws_analysis_in_doubt(analysis) ? conclude_in_doubt(analysis, most) :
+						      conclude_from_shape(analysis, most);
+
+	if (!analysis->heap)
+		return text;
+	if (!unmarked) {
+		ws_append(&text, " ", "This covers only what the object %#llx leads to.",
+			  view->root);
+		return text;
+	}
+	ws_append(&text, " ", "This covers marking the whole heap. %s",
+		  "It says nothing of young collections, or of a collector's other phases.");
+	if (unmarked->weakly_held > analysis->depths.reachable / MANY_WEAKLY_HELD)
+		ws_append(&text, " ", "A collector does not mark the %s objects that %s.",
+			  ws_format_count(unmarked->weakly_held).text,
+			  "only weak or phantom references hold");
 	return text;
 }
 
@@ -165,10 +223,18 @@ static void add_count(struct ws_table *table, const char *name, u64 count)
 	ws_table_count(table, count);
 }
 
+/* Add a part of the last count. Markdown would drop an indent. */
+static void add_part(struct ws_table *table, enum ws_style style, const char *name, u64 count)
+{
+	ws_table_row(table);
+	ws_table_cell(table, "%s%s", style == WS_MARKDOWN ? "" : "  ", name);
+	ws_table_count(table, count);
+}
+
 static void print_counts(const struct ws_analysis *analysis, enum ws_style style, FILE *out)
 {
-	static const char *const kinds[] = { "  classes", "  instances", "  object arrays",
-					     "  primitive arrays" };
+	static const char *const kinds[] = { "classes", "instances", "object arrays",
+					     "primitive arrays" };
 	struct ws_table *table = ws_table_new(style);
 	const struct ws_heap *heap = analysis->heap;
 
@@ -176,13 +242,17 @@ static void print_counts(const struct ws_analysis *analysis, enum ws_style style
 	ws_table_column(table, "count", WS_RIGHT);
 	add_count(table, "objects", analysis->graph->nr_nodes);
 	for (u32 kind = 0; heap && kind < WS_NR_OBJECT_KINDS; kind++)
-		add_count(table, kinds[kind] + (style == WS_MARKDOWN ? 2 : 0), heap->objects[kind]);
+		add_part(table, style, kinds[kind], heap->objects[kind]);
 	add_count(table, "references", analysis->graph->nr_edges);
 	if (heap)
 		add_count(table, "references to missing objects", heap->missing);
 	add_count(table, "roots", analysis->depths.nr_roots);
 	add_count(table, "reachable", analysis->depths.reachable);
 	add_count(table, "unreachable", analysis->graph->nr_nodes - analysis->depths.reachable);
+	if (analysis->unmarked) {
+		add_part(table, style, "weakly held", analysis->unmarked->weakly_held);
+		add_part(table, style, "unaccounted", analysis->unmarked->unaccounted);
+	}
 	add_count(table, "depth", analysis->depths.depth);
 	ws_table_finish(table, out);
 }
@@ -202,15 +272,22 @@ static void print_paragraph(FILE *out, enum ws_style style, char *text)
 
 static void print_bounds(const struct ws_analysis_view *view, enum ws_style style, FILE *out)
 {
+	const bool doubt = ws_analysis_in_doubt(view->analysis);
 	struct ws_table *table = ws_table_new(style);
 
 	ws_table_column(table, "workers", WS_RIGHT);
 	ws_table_column(table, "most speed-up", WS_RIGHT);
+	if (doubt)
+		ws_table_column(table, "if the unaccounted are live", WS_RIGHT);
 	for (u32 i = 0; i < view->nr_workers; i++) {
 		ws_table_row(table);
 		ws_table_cell(table, "%u", view->workers[i]);
 		ws_table_cell(table, "%.2fx",
 			      ws_speed_up_bound(&view->analysis->depths, view->workers[i]));
+		if (doubt)
+			ws_table_cell(table, "%.2fx",
+				      ws_speed_up_bound(&view->analysis->if_live,
+							view->workers[i]));
 	}
 	fputc('\n', out);
 	ws_table_finish(table, out);
@@ -248,7 +325,9 @@ void ws_print_analysis(const struct ws_analysis_view *view, enum ws_style style,
 	print_findings(out, style, analysis->heap ? "The largest arrays" : "The widest nodes",
 		       analysis->arrays, analysis->nr_arrays, describe_array);
 	print_paragraph(out, style, conclude(view));
-	fprintf(out, "\nTo test that on a simulated machine:\n\n    %s\n", command);
+	fprintf(out, "\nTo %s on a simulated machine:\n\n    %s\n",
+		ws_analysis_in_doubt(analysis) ? "mark only what is reachable" : "test that",
+		command);
 	free(command);
 }
 
@@ -274,10 +353,23 @@ static json_t *encode_findings(const struct ws_finding *findings, u32 count, con
 	return list;
 }
 
+static json_t *encode_bounds(const struct ws_analysis_view *view, const struct ws_depths *depths)
+{
+	json_t *bounds = ws_need(json_object());
+
+	for (u32 i = 0; i < view->nr_workers; i++) {
+		char key[16];
+
+		snprintf(key, sizeof(key), "%u", view->workers[i]);
+		ws_json_set(bounds, key, json_real(ws_speed_up_bound(depths, view->workers[i])));
+	}
+	return bounds;
+}
+
 void ws_print_analysis_json(const struct ws_analysis_view *view, FILE *out)
 {
 	const struct ws_analysis *analysis = view->analysis;
-	json_t *all = ws_need(json_object()), *bounds = ws_need(json_object());
+	json_t *all = ws_need(json_object());
 	const struct ws_depths *depths = &analysis->depths;
 
 	ws_json_set(all, "objects", ws_json_count(analysis->graph->nr_nodes));
@@ -290,14 +382,14 @@ void ws_print_analysis_json(const struct ws_analysis_view *view, FILE *out)
 	ws_json_set(all, "reachable", ws_json_count(depths->reachable));
 	ws_json_set(all, "unreachable",
 		    ws_json_count(analysis->graph->nr_nodes - depths->reachable));
-	ws_json_set(all, "depth", ws_json_count(depths->depth));
-	for (u32 i = 0; i < view->nr_workers; i++) {
-		char key[16];
-
-		snprintf(key, sizeof(key), "%u", view->workers[i]);
-		ws_json_set(bounds, key, json_real(ws_speed_up_bound(depths, view->workers[i])));
+	if (analysis->unmarked) {
+		ws_json_set(all, "weakly_held", ws_json_count(analysis->unmarked->weakly_held));
+		ws_json_set(all, "unaccounted", ws_json_count(analysis->unmarked->unaccounted));
 	}
-	ws_json_set(all, "speedup_bound", bounds);
+	ws_json_set(all, "depth", ws_json_count(depths->depth));
+	ws_json_set(all, "speedup_bound", encode_bounds(view, depths));
+	if (ws_analysis_in_doubt(analysis))
+		ws_json_set(all, "speedup_bound_if_live", encode_bounds(view, &analysis->if_live));
 	ws_json_set(all, "chains",
 		    encode_findings(analysis->chains, analysis->nr_chains, "depth",
 				    describe_chain));

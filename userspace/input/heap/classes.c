@@ -73,6 +73,7 @@ static void read_members(struct ws_dump *dump, struct ws_heap_class *class,
 void ws_class_read(struct ws_dump *dump, struct ws_heap *heap, struct ws_objects *objects)
 {
 	struct ws_heap_class *class = ws_class_entry(heap, ws_dump_id(dump));
+	u64 loader;
 
 	if (class->dumped) {
 		ws_dump_fail(dump, "the dump is corrupt: it has the class %#llx twice", class->id);
@@ -82,7 +83,10 @@ void ws_class_read(struct ws_dump *dump, struct ws_heap *heap, struct ws_objects
 	ws_dump_u32(dump);
 	class->superclass = ws_dump_id(dump);
 	ws_objects_refer(objects, class->id, WS_SLOT_SUPERCLASS, class->superclass);
-	for (u32 slot = WS_SLOT_LOADER; slot <= WS_SLOT_DOMAIN; slot++)
+	loader = ws_dump_id(dump);
+	class->of_boot_loader = !loader;
+	ws_objects_refer(objects, class->id, WS_SLOT_LOADER, loader);
+	for (u32 slot = WS_SLOT_SIGNERS; slot <= WS_SLOT_DOMAIN; slot++)
 		ws_objects_refer(objects, class->id, slot, ws_dump_id(dump));
 	ws_dump_skip(dump, 2 * dump->id_size + sizeof(u32));
 	read_members(dump, class, objects);
@@ -90,7 +94,7 @@ void ws_class_read(struct ws_dump *dump, struct ws_heap *heap, struct ws_objects
 	heap->objects[WS_OBJECT_CLASS]++;
 }
 
-static const struct ws_heap_class *dumped_class(const struct ws_heap *heap, u64 id)
+const struct ws_heap_class *ws_dumped_class(const struct ws_heap *heap, u64 id)
 {
 	const struct ws_heap_class *class = id ? ws_heap_class(heap, id) : NULL;
 
@@ -106,7 +110,7 @@ bool ws_class_lay_out(struct ws_dump *dump, struct ws_heap *heap, struct ws_heap
 
 	if (!end && class->tried == heap->objects[WS_OBJECT_CLASS])
 		return false;
-	for (; (at = dumped_class(heap, next)); next = at->superclass) {
+	for (; (at = ws_dumped_class(heap, next)); next = at->superclass) {
 		count += at->nr_fields;
 		bytes += at->own_bytes;
 		if (++depth > MOST_SUPERCLASSES || bytes > WS_DUMP_BUFFER) {
@@ -121,7 +125,7 @@ bool ws_class_lay_out(struct ws_dump *dump, struct ws_heap *heap, struct ws_heap
 		return false;
 
 	class->offsets = ws_need(calloc(count + 1, sizeof(*class->offsets)));
-	for (next = class->id; (at = dumped_class(heap, next)); next = at->superclass) {
+	for (next = class->id; (at = ws_dumped_class(heap, next)); next = at->superclass) {
 		for (u32 i = 0; i < at->nr_fields; i++)
 			class->offsets[class->nr_offsets++] = class->bytes +
 							      at->fields[at->nr_statics + i].offset;

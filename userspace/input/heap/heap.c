@@ -7,7 +7,6 @@
 #include "util/words.h"
 
 #define UNKNOWN_CLASS "(unknown class)"
-#define FIELDS_OF_REFERENCE 8
 
 void ws_heap_free(struct ws_heap *heap)
 {
@@ -24,6 +23,7 @@ void ws_heap_free(struct ws_heap *heap)
 	}
 	free(heap->classes);
 	free(heap->slots);
+	free(heap->unmarked.heads);
 	ws_id_map_free(&heap->class_numbers);
 	ws_id_map_free(&heap->root_tags);
 	free(heap);
@@ -92,9 +92,8 @@ static const struct ws_heap_class *as_class(const struct ws_heap *heap,
 	return class && class->dumped ? class : NULL;
 }
 
-/* The class of an instance or an array of references, or NULL. */
-static const struct ws_heap_class *class_of(const struct ws_heap *heap,
-					    const struct ws_graph *graph, u32 node)
+const struct ws_heap_class *ws_heap_class_of(const struct ws_heap *heap,
+					     const struct ws_graph *graph, u32 node)
 {
 	const u32 *starts = ws_graph_starts(graph);
 
@@ -115,47 +114,9 @@ static const struct ws_heap_field *field_in(const struct ws_heap *heap,
 	return &(*class)->fields[(*class)->nr_statics + slot];
 }
 
-/* The slot of Reference.referent in an instance of @class, or 0 if it has none. */
-static u32 weak_slot(const struct ws_heap *heap, const struct ws_heap_class *class)
-{
-	const u32 slots = min_t(u32, class->nr_offsets, WS_SLOT_UNNAMED - 1);
-
-	/* Reference extends Object, so its few fields are the last. */
-	for (u32 slot = slots; slot && slots - slot < FIELDS_OF_REFERENCE; slot--) {
-		const struct ws_heap_class *declarer = class;
-		const struct ws_heap_field *field = field_in(heap, &declarer, slot);
-
-		if (field && field->name && !strcmp(field->name, "referent") &&
-		    !strcmp(name_of(declarer), "java.lang.ref.Reference"))
-			return slot;
-	}
-	return 0;
-}
-
-u32 ws_heap_cut_weak_edges(const struct ws_heap *heap, struct ws_graph *graph)
-{
-	u32 *starts = ws_graph_starts(graph), *targets = ws_graph_targets(graph);
-	u32 *slots = ws_need(calloc(heap->nr_classes + 1, sizeof(*slots)));
-	u32 count = 0;
-
-	for (u32 i = 0; i < heap->nr_classes; i++)
-		slots[i] = weak_slot(heap, &heap->classes[i]);
-	for (u32 node = 0; node < graph->nr_nodes; node++) {
-		const struct ws_heap_class *class = class_of(heap, graph, node);
-		const u32 slot = class ? slots[class - heap->classes] : 0;
-
-		for (u32 edge = starts[node]; slot && edge < starts[node + 1]; edge++) {
-			count += heap->slots[edge] == slot;
-			targets[edge] = heap->slots[edge] == slot ? node : targets[edge];
-		}
-	}
-	free(slots);
-	return count;
-}
-
 u64 ws_heap_edge_key(const struct ws_heap *heap, const struct ws_graph *graph, u32 node, u32 edge)
 {
-	const struct ws_heap_class *class = class_of(heap, graph, node);
+	const struct ws_heap_class *class = ws_heap_class_of(heap, graph, node);
 	const bool instance = class;
 
 	class = class ?: as_class(heap, graph, node);
@@ -191,7 +152,7 @@ char *ws_heap_name_edge(const struct ws_heap *heap, const struct ws_graph *graph
 
 	if (class)
 		return name_class_edge(class, slot);
-	class = class_of(heap, graph, node);
+	class = ws_heap_class_of(heap, graph, node);
 	if (slot == WS_SLOT_CLASS)
 		return ws_sprintf("the class of a %s", name_of(class));
 	if (ws_graph_is_array(graph, node))
@@ -208,7 +169,7 @@ char *ws_heap_name_type(const struct ws_heap *heap, const struct ws_graph *graph
 		return ws_sprintf("class %s", name_of(class));
 	if (ws_graph_starts(graph)[node] == ws_graph_starts(graph)[node + 1])
 		return ws_sprintf("an object without references");
-	return ws_sprintf("%s", name_of(class_of(heap, graph, node)));
+	return ws_sprintf("%s", name_of(ws_heap_class_of(heap, graph, node)));
 }
 
 char *ws_heap_name_root(const struct ws_heap *heap, const struct ws_graph *graph, u32 node)
@@ -218,14 +179,17 @@ char *ws_heap_name_root(const struct ws_heap *heap, const struct ws_graph *graph
 		[0x03] = "a thread's stack",	   [0x04] = "a native stack",
 		[0x05] = "the boot class loader",  [0x06] = "a blocked thread",
 		[0x07] = "a monitor in use",	   [0x08] = "a running thread",
+		[WS_ROOT_CLASS_DATA] = "a class",
 	};
 	const u64 tag = ws_id_map_get(&heap->root_tags, graph->ids[node]);
 	char *type = ws_heap_name_type(heap, graph, node), *text;
 
 	if (tag && tag < ARRAY_SIZE(holders))
 		text = ws_sprintf("%s, held by %s", type, holders[tag]);
-	else
+	else if (tag)
 		text = ws_sprintf("the root %s", type);
+	else
+		text = ws_sprintf("%s, which has no known holder", type);
 	free(type);
 	return text;
 }

@@ -29,6 +29,14 @@ enum {
 	WS_SLOT_UNNAMED = 0xffff /* and any later one */
 };
 
+/* The kinds of root that are treated specially, by the tags of their records. */
+enum {
+	WS_ROOT_FRAME = 0x03,
+	WS_ROOT_BOOT_CLASS = 0x05,
+	WS_ROOT_THREAD = 0x08,
+	WS_ROOT_CLASS_DATA = 0x09 /* inferred; no record has this tag */
+};
+
 /* A field that holds a reference. Its name is first a symbol's id, and in the end its text. */
 struct ws_heap_field {
 	u64 symbol;
@@ -41,6 +49,7 @@ struct ws_heap_class {
 	u64 symbol;
 	char *name; /* may be NULL */
 	bool dumped;
+	bool of_boot_loader;
 	u64 superclass;
 	u32 own_bytes; /* the values of its own fields */
 	u32 nr_statics;
@@ -56,6 +65,15 @@ struct ws_heap_class {
 	u32 nr_offsets;
 };
 
+/* The objects that the roots do not lead a collector to. reach.c describes their kinds. */
+struct ws_unmarked {
+	u32 weakly_held;
+	u32 unaccounted;
+	bool matters; /* if the unaccounted objects are live, the rest misrepresents the heap */
+	u32 *heads;   /* the fewest nodes that lead to all of those */
+	u32 nr_heads;
+};
+
 struct ws_heap {
 	u64 objects[WS_NR_OBJECT_KINDS];
 	u64 missing; /* references and roots that lead to no object of the dump */
@@ -64,7 +82,22 @@ struct ws_heap {
 	u32 nr_classes;
 	struct ws_id_map root_tags; /* for each root's id, the tag of its first record */
 	u16 *slots;		    /* for each edge */
+	bool has_threads;	    /* among its root records */
+	bool has_frames;
+	struct ws_unmarked unmarked;
 };
+
+/* jhsdb writes the threads, but not the local variables on their stacks. */
+static inline bool ws_heap_lacks_stacks(const struct ws_heap *heap)
+{
+	return heap->has_threads && !heap->has_frames;
+}
+
+static inline void ws_heap_add_root(struct ws_heap *heap, u64 id, u8 tag)
+{
+	if (id && !ws_id_map_get(&heap->root_tags, id))
+		ws_id_map_set(&heap->root_tags, id, tag);
+}
 
 /* The class with this @id, or NULL. */
 static inline struct ws_heap_class *ws_heap_class(const struct ws_heap *heap, u64 id)
@@ -76,6 +109,10 @@ static inline struct ws_heap_class *ws_heap_class(const struct ws_heap *heap, u6
 
 /* Accepts NULL. */
 void ws_heap_free(struct ws_heap *heap);
+
+/* The class of an instance or an array of references, or NULL. */
+const struct ws_heap_class *ws_heap_class_of(const struct ws_heap *heap,
+					     const struct ws_graph *graph, u32 node);
 
 /* Edges that have the same key have the same name. It is never 0. */
 u64 ws_heap_edge_key(const struct ws_heap *heap, const struct ws_graph *graph, u32 node, u32 edge);
@@ -89,9 +126,6 @@ char *ws_heap_name_edge(const struct ws_heap *heap, const struct ws_graph *graph
 			u32 edge);
 char *ws_heap_name_type(const struct ws_heap *heap, const struct ws_graph *graph, u32 node);
 char *ws_heap_name_root(const struct ws_heap *heap, const struct ws_graph *graph, u32 node);
-
-/* Make each Reference.referent lead back to its own object. Return how many there were. */
-u32 ws_heap_cut_weak_edges(const struct ws_heap *heap, struct ws_graph *graph);
 
 /* A copy of a JVM's @name in UTF-8. The JVM writes some characters as two surrogates. */
 char *ws_symbol_text(const char *name);

@@ -72,7 +72,7 @@ static void check_size(struct reader *reader)
 	} else if (memory && ws_graph_bytes(nodes, objects->nr_references) > memory) {
 		ws_dump_fail(&reader->dump, "too large for memory=%lluM after %llu objects; %s",
 			     memory >> 20, nodes, "raise memory, as wsbench analyze advises");
-	} else if (held + ws_objects_need(objects, reader->request->heap) > reader->available) {
+	} else if (held + ws_objects_need(objects) > reader->available) {
 		ws_dump_fail(&reader->dump,
 			     "after %llu objects, it needs more than the %llu MiB %s", nodes,
 			     reader->available >> 20, "of memory that this machine has free");
@@ -218,8 +218,9 @@ static void read_root(struct reader *reader, u8 tag)
 	}
 	id = ws_dump_id(dump);
 	ws_dump_skip(dump, root_remainder(dump, tag));
-	if (id && !ws_id_map_get(&reader->heap->root_tags, id))
-		ws_id_map_set(&reader->heap->root_tags, id, tag);
+	ws_heap_add_root(reader->heap, id, tag);
+	reader->heap->has_threads |= tag == WS_ROOT_THREAD;
+	reader->heap->has_frames |= tag == WS_ROOT_FRAME;
 }
 
 static void read_sub_record(struct reader *reader)
@@ -281,7 +282,7 @@ static void read_symbol(struct reader *reader, u32 length)
 	struct ws_symbols *symbols = &reader->symbols;
 	struct ws_dump *dump = &reader->dump;
 
-	if (!reader->request->heap || length - dump->id_size > LONGEST_NAME) {
+	if (length - dump->id_size > LONGEST_NAME) {
 		ws_dump_skip(dump, length);
 		return;
 	}
@@ -359,7 +360,7 @@ static int build(struct reader *reader, struct ws_graph **graph, struct ws_notes
 	int err;
 
 	ws_classes_name(heap, &reader->symbols);
-	err = ws_objects_build(&reader->objects, heap, reader->request->heap, graph, &twice);
+	err = ws_objects_build(&reader->objects, heap, graph, &twice);
 	if (err == -EEXIST)
 		return ws_fail(dump->error, -EINVAL,
 			       "%s: the dump is corrupt: two objects have the id %#llx", dump->name,
@@ -373,6 +374,11 @@ static int build(struct reader *reader, struct ws_graph **graph, struct ws_notes
 			"%s: left out %llu reference%s to objects that are not in the dump; %s",
 			dump->name, heap->missing, heap->missing == 1 ? "" : "s",
 			"class data sharing alone causes up to a few thousand");
+	if (heap->unmarked.matters)
+		ws_fail(&notes->lines[notes->count++], 0,
+			"%s: no root leads to %u of its %u objects, so they are not marked; %s",
+			dump->name, heap->unmarked.unaccounted, (*graph)->nr_nodes,
+			"they may be garbage, or held by something that the dump omits");
 	return 0;
 }
 

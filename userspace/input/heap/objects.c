@@ -2,9 +2,9 @@
 /* From logged objects to a graph: sort the ids, count the edges, and look their targets up. */
 #include "input/heap/objects.h"
 
+#include "input/heap/reach.h"
 #include "util/huge_pages.h"
 
-#define NO_NODE U32_MAX
 #define DIGIT_BITS 11
 
 /* The directory has about one entry for this many objects. */
@@ -124,7 +124,7 @@ static u32 find_node(const struct index *index, u64 id)
 
 	for (; size > 1; size -= size / 2)
 		low += index->ids[low + size / 2] <= id ? size / 2 : 0;
-	return size && index->ids[low] == id ? low : NO_NODE;
+	return size && index->ids[low] == id ? low : WS_NO_NODE;
 }
 
 /* Most objects follow their neighbour in the dump too. */
@@ -138,7 +138,7 @@ static void count_edges(const struct ws_objects *objects, const struct index *in
 			u32 *arrays)
 {
 	struct head head = { objects->heads.bytes };
-	u32 node = NO_NODE;
+	u32 node = WS_NO_NODE;
 
 	starts[0] = 0;
 	for (u32 i = 0; i < index->count; i++) {
@@ -170,7 +170,7 @@ static u32 look_up(const struct index *index, const struct lookup *batch, u32 co
 	}
 	for (u32 i = 0; i < count; i++) {
 		*batch[i].target = find_node(index, batch[i].id);
-		missing += *batch[i].target == NO_NODE;
+		missing += *batch[i].target == WS_NO_NODE;
 	}
 	return missing;
 }
@@ -181,17 +181,14 @@ static u32 fill_edges(const struct ws_objects *objects, const struct index *inde
 	u32 *starts = ws_graph_starts(graph), *targets = ws_graph_targets(graph);
 	const u8 *reference = objects->references.bytes;
 	struct head head = { objects->heads.bytes };
-	u32 node = NO_NODE, pending = 0, missing = 0;
+	u32 node = WS_NO_NODE, pending = 0, missing = 0;
 	struct lookup batch[BATCH];
 
 	for (u32 i = 0; i < index->count; i++) {
 		next_head(&head);
 		node = find_next_node(index, head.id, node);
 		for (u32 edge = starts[node]; edge < starts[node + 1]; edge++) {
-			const u16 slot = ws_log_next(&reference);
-
-			if (slots)
-				slots[edge] = slot;
+			slots[edge] = ws_log_next(&reference);
 			batch[pending++] = (struct lookup){ ws_log_next_id(&reference, head.id),
 							    &targets[edge] };
 			if (pending == BATCH) {
@@ -203,67 +200,45 @@ static u32 fill_edges(const struct ws_objects *objects, const struct index *inde
 	return missing + look_up(index, batch, pending);
 }
 
-static void drop_missing_edges(struct ws_graph *graph, u16 *slots)
+/* Drop the edges whose target is WS_NO_NODE. */
+static void drop_edges(struct ws_graph *graph, u16 *slots)
 {
 	u32 *starts = ws_graph_starts(graph), *targets = ws_graph_targets(graph);
 	u32 kept = 0, edge = 0;
 
 	for (u32 node = 0; node < graph->nr_nodes; node++) {
 		for (; edge < starts[node + 1]; edge++) {
-			if (slots)
-				slots[kept] = slots[edge];
+			slots[kept] = slots[edge];
 			targets[kept] = targets[edge];
-			kept += targets[edge] != NO_NODE;
+			kept += targets[edge] != WS_NO_NODE;
 		}
 		starts[node + 1] = kept;
 	}
 	graph->nr_edges = kept;
 }
 
-static int by_node(const void *a, const void *b)
-{
-	return (*(const u32 *)a > *(const u32 *)b) - (*(const u32 *)a < *(const u32 *)b);
-}
-
-static void fill_roots(struct ws_heap *heap, const struct index *index, struct ws_graph *graph)
-{
-	u32 *roots = ws_graph_roots(graph);
-
-	for (size_t i = 0; i < heap->root_tags.capacity; i++) {
-		const struct ws_id_entry *root = &heap->root_tags.entries[i];
-		const u32 node = root->value ? find_node(index, root->id) : NO_NODE;
-
-		if (node != NO_NODE)
-			roots[graph->nr_roots++] = node;
-		else
-			heap->missing += !!root->value;
-	}
-	qsort(roots, graph->nr_roots, sizeof(*roots), by_node);
-}
-
-/* The block has room for the ids twice, for the sort. */
-static u64 block_bytes(const struct ws_objects *objects, u64 nr_roots)
+/* The block has room for the ids twice, for the sort. Its roots are added later. */
+static u64 block_bytes(const struct ws_objects *objects)
 {
 	const u64 nodes = objects->nr_objects;
 
-	return max_t(u64, ws_graph_bytes(nodes, objects->nr_references),
-		     ws_graph_bytes(nodes, nodes)) +
-	       ws_graph_heap_bytes(nodes, nr_roots);
+	return ws_graph_bytes(nodes, max_t(u64, objects->nr_references, nodes));
 }
 
-u64 ws_objects_need(const struct ws_objects *objects, bool with_slots)
+u64 ws_objects_need(const struct ws_objects *objects)
 {
-	return block_bytes(objects, 1) + objects->nr_objects * sizeof(u32) / OBJECTS_AN_ENTRY +
-	       (with_slots ? objects->nr_references * sizeof(u16) : 0);
+	return block_bytes(objects) + ws_graph_heap_bytes(objects->nr_objects, 1) +
+	       objects->nr_objects * sizeof(u32) / OBJECTS_AN_ENTRY +
+	       objects->nr_references * sizeof(u16);
 }
 
 static int fill_graph(struct ws_objects *objects, struct ws_heap *heap, struct ws_graph *graph,
-		      u64 *twice)
+		      u32 *arrays, u64 *twice)
 {
-	const size_t array_words = DIV_ROUND_UP(graph->nr_nodes, 32);
 	struct index index;
-	u32 *arrays;
 
+	graph->nr_nodes = objects->nr_objects;
+	graph->nr_edges = objects->nr_references;
 	sort_ids(objects, graph->ids, graph->ids + graph->nr_nodes);
 	for (u32 node = 1; node < graph->nr_nodes; node++) {
 		*twice = graph->ids[node];
@@ -272,40 +247,55 @@ static int fill_graph(struct ws_objects *objects, struct ws_heap *heap, struct w
 	}
 	if (build_index(&index, graph->ids, graph->nr_nodes))
 		return -ENOMEM;
-	arrays = ws_need(calloc(array_words, sizeof(*arrays)));
 	count_edges(objects, &index, ws_graph_starts(graph), arrays);
 	heap->missing = fill_edges(objects, &index, graph, heap->slots);
 	ws_objects_free(objects);
-	if (heap->missing)
-		drop_missing_edges(graph, heap->slots);
-	fill_roots(heap, &index, graph);
-	if (graph->nr_roots)
-		memcpy(ws_graph_arrays(graph), arrays, array_words * sizeof(*arrays));
-	free(arrays);
 	free(index.directory);
-	return graph->nr_roots ? 0 : -ENOENT;
+	if (heap->missing)
+		drop_edges(graph, heap->slots);
+	return 0;
 }
 
-int ws_objects_build(struct ws_objects *objects, struct ws_heap *heap, bool with_slots,
-		     struct ws_graph **result, u64 *twice)
+/* Keep the edges that a collector follows, and append its roots. This moves the block. */
+static struct ws_graph *finish_graph(struct ws_heap *heap, struct ws_graph *graph,
+				     const u32 *arrays)
 {
-	struct ws_graph *graph = allocate(block_bytes(objects, heap->root_tags.count + 1), 1);
+	u32 *roots = ws_heap_reach(heap, graph);
+
+	if (graph->nr_roots) {
+		drop_edges(graph, heap->slots);
+		graph = ws_need(realloc(graph, ws_graph_bytes(graph->nr_nodes, graph->nr_edges) +
+						       ws_graph_heap_bytes(graph->nr_nodes,
+									   graph->nr_roots)));
+		memcpy(ws_graph_roots(graph), roots, graph->nr_roots * sizeof(*roots));
+		memcpy(ws_graph_arrays(graph), arrays,
+		       DIV_ROUND_UP(graph->nr_nodes, 32) * sizeof(*arrays));
+		ws_graph_seal(graph);
+	}
+	free(roots);
+	return graph;
+}
+
+int ws_objects_build(struct ws_objects *objects, struct ws_heap *heap, struct ws_graph **result,
+		     u64 *twice)
+{
+	u32 *arrays = allocate(DIV_ROUND_UP(objects->nr_objects, 32), sizeof(*arrays));
+	struct ws_graph *graph = allocate(block_bytes(objects), 1);
 	int err = -ENOMEM;
 
-	if (with_slots)
-		heap->slots = allocate(objects->nr_references, sizeof(*heap->slots));
-	if (graph && (heap->slots || !with_slots)) {
-		graph->nr_nodes = objects->nr_objects;
-		graph->nr_edges = objects->nr_references;
-		err = fill_graph(objects, heap, graph, twice);
+	heap->slots = allocate(objects->nr_references, sizeof(*heap->slots));
+	if (arrays && graph && heap->slots)
+		err = fill_graph(objects, heap, graph, arrays, twice);
+	if (!err) {
+		graph = finish_graph(heap, graph, arrays);
+		err = graph->nr_roots ? 0 : -ENOENT;
 	}
-	if (err) {
+	free(arrays);
+	if (err)
 		free(graph);
-		return err;
-	}
-	ws_graph_seal(graph);
-	*result = graph;
-	return 0;
+	else
+		*result = graph;
+	return err;
 }
 
 void ws_objects_free(struct ws_objects *objects)

@@ -40,14 +40,14 @@ static inline void ws_objects_add(struct ws_objects *objects, u64 id, bool array
 }
 
 /* The most memory that ws_objects_build() will need beyond the logs, for what they hold so far. */
-u64 ws_objects_need(const struct ws_objects *objects, bool with_slots);
+u64 ws_objects_need(const struct ws_objects *objects);
 
 /*
- * Build the sealed graph, with the roots of @heap. Count @heap->missing and, if @with_slots, fill
- * @heap->slots. There must be objects, within a heap's limits. Returns -ENOMEM; -ENOENT if no root
- * is an object; or -EEXIST, with the id in *@twice, if two objects have the same.
+ * Build the sealed graph that a collector would mark, and fill in the rest of @heap, whose classes
+ * must have their names. There must be objects, within a heap's limits. Returns -ENOMEM; -ENOENT if
+ * no root is an object; or -EEXIST, with the id in *@twice, if two objects have the same.
  */
-int __must_check ws_objects_build(struct ws_objects *objects, struct ws_heap *heap, bool with_slots,
+int __must_check ws_objects_build(struct ws_objects *objects, struct ws_heap *heap,
 				  struct ws_graph **result, u64 *twice);
 
 void ws_objects_free(struct ws_objects *objects);

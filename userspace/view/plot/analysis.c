@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "util/input.h"
+#include "util/words.h"
 #include "view/analysis.h"
 #include "view/number.h"
 #include "view/plot/picture.h"
@@ -35,41 +36,66 @@ static void print_widths(FILE *script, const struct ws_depths *depths)
 		max_t(u32, depths->depth + 2, 10), ws_series_colour(0), ws_series_colour(0));
 }
 
+static void print_curve(FILE *script, const char *name, const struct ws_analysis_view *view,
+			const struct ws_depths *depths)
+{
+	fprintf(script, "$%s << END\n", name);
+	for (u32 i = 0; i < view->nr_workers; i++)
+		fprintf(script, "%u %g\n", view->workers[i],
+			ws_speed_up_bound(depths, view->workers[i]));
+	fputs("END\n", script);
+}
+
 static void print_bounds(FILE *script, const struct ws_analysis_view *view)
 {
 	const u32 most = max_t(u32, view->workers[view->nr_workers - 1], 2);
+	const bool doubt = ws_analysis_in_doubt(view->analysis);
 
-	fputs("$bounds << END\n", script);
-	for (u32 i = 0; i < view->nr_workers; i++)
-		fprintf(script, "%u %g\n", view->workers[i],
-			ws_speed_up_bound(&view->analysis->depths, view->workers[i]));
+	print_curve(script, "bounds", view, &view->analysis->depths);
+	if (doubt)
+		print_curve(script, "if_live", view, &view->analysis->if_live);
 	fprintf(script,
-		"END\nset logscale xy 2\nset format xy '%%g'\n"
+		"set logscale xy 2\nset format xy '%%g'\n"
 		"set xrange [1:%u]\nset yrange [1:%u]\n"
 		"set xlabel 'workers'\nset ylabel 'speed-up'\nset key left top Left reverse\n"
 		"plot x title 'ideal' with lines dt 2 lc '#999999', \\\n"
-		"$bounds title 'the most for any collector' with linespoints lw 2 pt %d lc '%s'\n",
-		most, most, WS_POINT_SQUARE, ws_series_colour(1));
+		"$bounds title '%s' with linespoints lw 2 pt %d lc '%s'",
+		most, most, doubt ? "if they are garbage" : "the most for any collector",
+		WS_POINT_SQUARE, ws_series_colour(1));
+	if (doubt)
+		fprintf(script, ", \\\n$if_live title '%s' with linespoints lw 2 pt %d lc '%s'",
+			"if they are live", WS_POINT_SQUARE, ws_series_colour(2));
+	fputc('\n', script);
+}
+
+static char *make_title(const struct ws_analysis_view *view)
+{
+	const struct ws_analysis *analysis = view->analysis;
+	char *title = ws_sprintf("%s: %s reachable objects, %s deep",
+				 basename(ws_input_name(view->request->path)),
+				 ws_format_count(analysis->depths.reachable).text,
+				 ws_format_count(analysis->depths.depth).text);
+
+	if (ws_analysis_in_doubt(analysis))
+		ws_append(&title, "; ", "%s more are unaccounted for",
+			  ws_format_count(analysis->unmarked->unaccounted).text);
+	return title;
 }
 
 int ws_plot_analysis(const struct ws_canvas *canvas, const struct ws_analysis_view *view)
 {
-	const struct ws_depths *depths = &view->analysis->depths;
-	char *title = ws_sprintf("%s: %s reachable objects, %s deep",
-				 basename(ws_input_name(view->request->path)),
-				 ws_format_count(depths->reachable).text,
-				 ws_format_count(depths->depth).text);
+	char *title = make_title(view);
 	struct ws_picture picture = {
 		.canvas = canvas,
 		.title = title,
-		.note = "From the shape alone, with one step for each object. Nothing was run.",
+		.note = "For one whole marking, with one step for each object. Nothing was run.",
 		.width = WS_PICTURE_WIDTH,
 		.body_height = 380,
 	};
 
 	ws_picture_begin(&picture);
 	ws_picture_place(&picture, (struct ws_box){ 96, 8, 320, 304 });
-	print_widths(canvas->out, depths);
+	print_widths(canvas->out, &view->analysis->depths);
 	ws_picture_next(&picture);
 	ws_picture_place(&picture, (struct ws_box){ 528, 8, 320, 304 });
 	print_bounds(canvas->out, view);
