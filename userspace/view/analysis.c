@@ -130,8 +130,8 @@ static char *conclude_in_doubt(const struct ws_analysis *analysis, u32 workers)
 		free(chain);
 	}
 	if (open != is_open(&analysis->if_live, workers))
-		ws_append(&text, ". ", "In a dump from jcmd PID GC.heap_dump they are live, %s.",
-			  "since it collects the garbage first");
+		ws_append(&text, ". ", "A dump from jcmd PID GC.heap_dump settles that, %s.",
+			  "since all that it holds is live");
 	else if (open)
 		ws_append(&text, ". ", "Either way, its shape does not rule out %u worker%s.",
 			  workers, ws_plural(workers));
