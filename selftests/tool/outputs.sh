@@ -37,7 +37,7 @@ echo earlier > log
 capture run workload=fib:8 -o /dev/stdin < log
 check_equal "a descriptor for reading is refused" "2 earlier" "$status $(cat log)"
 capture run workload=fib:8 -o /dev/fd/3 3>&-
-check_match "so is one that the tool was not given" "^2 .*not open for writing" "$status $err"
+check_match "so is one that the tool was not given" "^2 .*cannot save there" "$status$out $err"
 ln -s target.json dangling
 run workload=fib:8 -o dangling > /dev/null
 check "a link to a new file stays a link" test -L dangling -a -s target.json
@@ -72,9 +72,7 @@ spared edges wsbench replay marked.json --graph edges -o edges
 spared marked.json wsbench plot marked.json -o marked.gp
 spared marked.json sh -c 'wsbench replay marked.json --graph edges -o /dev/fd/3 3>> marked.json'
 cp edges input.partial
-capture run --graph input.partial -o input
-check_equal "an input named FILE.partial stays where it is" "0 input input.partial $(cat edges)" \
-	"$status $(echo input*) $(cat input.partial)"
+spared input.partial run --graph input.partial -o input
 
 # stop SIGNAL FILE: signal the job that saves to FILE, once it has finished two runs.
 stop() {
@@ -92,22 +90,45 @@ progress() {
 
 run workload=fib:8 -L size=4,8 -r 2 -o big.json > /dev/null
 check_equal "a finished experiment says so" "[false,4]" "$(progress big.json)"
-capture wsbench replay big.json -r 3 -o big.json
-check_equal "a replay may replace its input" "0 big.json 6" \
-	"$status $(echo big.json*) $(jq '.runs | length' big.json)"
 cp big.json whole.json
-wsbench replay big.json duration_ms=20 -r 5000 -o big.json > log 2>&1 &
-stop TERM big.json
-check "but not if it is cut short" cmp big.json whole.json
-check_equal "its runs are then beside the input" "1 [true,10000]" "$status $(progress big.json.new)"
-check_match "and it says where" "the new ones are in big.json.new$" "$(cat log)"
-capture wsbench replay big.json workload=fib:60 timeout_ms=1 -r 1 -o big.json
-check "nor if its runs fail" cmp big.json whole.json
-check_equal "those take another name" "1 [false,2]" "$status $(progress big.json.new.1)"
-jq '.runs[0].config.deque = "lanes"' whole.json > big.json
+
+# kept STATUS COMMAND...: it saves to big.json, and the earlier file takes the next free name.
+older=0
+kept() {
+	expected=$1 name=big.json.old
+	shift
+	[ $older -eq 0 ] || name=$name.$older
+	older=$((older + 1))
+	cp big.json before
+	capture "$@" -o big.json
+	check_match "kept: $*" "^$expected same new .*$name" \
+		"$status $(cmp before $name && echo same) $(cmp -s before big.json || echo new) $err"
+}
+
+kept 0 wsbench replay big.json -r 3
+kept 0 wsbench replay big.json --where size=4
+kept 1 wsbench replay big.json workload=fib:60 timeout_ms=1 -r 1
+kept 1 run workload=fib:60 timeout_ms=1
+kept 1 run workload=fib:61 timeout_ms=1
+kept 0 run workload=fib:8
+kept 0 wsbench trace --backend user workload=fib:8
+check "later results leave an older one alone" cmp big.json.old whole.json
 cp big.json before
-capture wsbench replay big.json -r 1 -o big.json
-check "a replay that skips a variant keeps the earlier file" cmp big.json.old before
+capture run size=1000 -o big.json
+check_equal "a command that runs nothing moves nothing" "2 same $((older + 1))" \
+	"$status $(cmp before big.json && echo same) $(find . -name 'big.json*' | wc -l)"
+: > empty.json
+run workload=fib:8 -o empty.json > /dev/null
+wsbench plot empty.json -o empty.gp && wsbench plot empty.json -o empty.gp
+check_equal "an empty file and a picture are simply replaced" "empty.gp empty.json" "$(echo empty*)"
+
+cp whole.json again.json
+wsbench replay again.json duration_ms=20 -r 5000 -o again.json > log 2>&1 &
+stop TERM again.json
+check_equal "an interrupted replay saves its runs" "1 [true,10000]" "$status $(progress again.json)"
+check "and keeps its input" cmp again.json.old whole.json
+capture run workload=fib:8 -r 2 -o /dev/full
+check_match "runs that cannot be saved are still printed" '^4 2 runs of 1 variant' "$status $out"
 
 # The reader of the messages is gone before the signal comes, as tee is after Ctrl-C.
 mkfifo pipe
@@ -122,6 +143,10 @@ wsbench run --backend user workload=fib:8 duration_ms=20 -r 5000 -o killed.json 
 stop KILL killed.json
 check_equal "a killed experiment is marked" "[true,5000]" \
 	"$(head -n 1 killed.json.partial | progress)"
+cp killed.json.partial before
+capture wsbench replay killed.json.partial -r 1 -o killed.json
+check_equal "a partial file is kept by the same rule" "0 same killed.json killed.json.partial.old" \
+	"$status $(cmp before killed.json.partial.old && echo same) $(echo killed*)"
 
 jq '.runs = [range(100) as $i | .runs[]]' whole.json > long.json
 { wsbench show long.json --format json 2> log; } | head -n 1 > /dev/null

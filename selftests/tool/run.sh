@@ -97,7 +97,7 @@ limited() (
 	run -r 50 -o "$file" > /dev/null
 )
 capture limited
-check_match "an earlier partial file is moved aside" "it is now .*partial.1" "$err"
+check "an earlier partial file is kept" test -s "$file.partial.old"
 check_match "no space to save is status 4" "^4 .*partial keeps [1-9]" \
 	"$status $(echo "$err" | tail -n 1)"
 check "and the old file is whole" cmp "$file" "$tmp/old"

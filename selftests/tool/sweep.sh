@@ -99,6 +99,16 @@ check_equal "a full disk leaves the old file" "4 old" "$status $(cat full.json)"
 check_match "and the runs that fitted" 'runs of 2 variants, all ok' \
 	"$(wsbench show full.json.partial)"
 
-capture script -qec 'wsbench run --backend user workload=fib:8 -L size=4,8 -r 2' /dev/null
+# on_terminal TERM [OPTIONS]: a sweep of four runs.
+on_terminal() {
+	sweep="wsbench run --backend user workload=fib:8 -L size=4,8 -r 2"
+	capture env TERM="$1" script -qec "$sweep ${2-}" /dev/null
+}
+
+on_terminal xterm
 check_match "a terminal gets a bar, in which the warm-up counts" '\] 3/6 +0:[0-9]+ left' "$out"
+check_match "and is told of runs that were only summarized" ' 4 runs were not saved' "$out"
+on_terminal dumb "-o dumb.json"
+check_equal "a dumb one gets no escape code, and saved runs need no note" "0 0" \
+	"$status $(echo "$out" | grep -c "$(printf '\033')\|not saved")"
 tap_done

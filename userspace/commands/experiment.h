@@ -15,6 +15,6 @@ int ws_args_experiment(const struct ws_args *args, int first,
 
 /* Print and free @result, which may be NULL. Return the exit status that it calls for. */
 int ws_show_experiment(struct ws_result *result, const struct ws_format *format,
-		       const char *baseline);
+		       const struct ws_experiment_request *request);
 
 #endif

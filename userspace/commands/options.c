@@ -62,7 +62,7 @@ const struct ws_option ws_option_output = {
 	.name = "output",
 	.letter = 'o',
 	.value = "FILE",
-	.help = "save the result as JSON; until the end, finished runs are in FILE.partial",
+	.help = "save the result as JSON; an earlier FILE is kept as FILE.old, or FILE.old.N",
 };
 
 const struct ws_option ws_option_format = {

@@ -32,7 +32,7 @@ static int replay_command(const struct ws_args *args)
 	status = status ?: ws_args_format(args, &format);
 	if (!status) {
 		status = ws_run_replay(&request, saved, args->operands[0], &result);
-		shown = ws_show_experiment(result, format, request.baseline);
+		shown = ws_show_experiment(result, format, &request);
 		status = status ?: shown;
 	}
 	free((char *)request.baseline);

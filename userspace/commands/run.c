@@ -134,7 +134,7 @@ static int run_command(const struct ws_args *args)
 	status = status ?: ws_args_format(args, &format);
 	if (!status) {
 		status = ws_run_sweep(&request, &sweep, &result);
-		shown = ws_show_experiment(result, format, request.baseline);
+		shown = ws_show_experiment(result, format, &request);
 		status = status ?: shown;
 	}
 	free((char *)request.baseline);

@@ -12,6 +12,7 @@
 #include "stats/depths.h"
 #include "stats/losses.h"
 #include "experiment/plan.h"
+#include "result/save.h"
 #include "result/simulated.h"
 #include "util/interrupt.h"
 #include "util/json.h"
@@ -23,7 +24,7 @@ struct experiment {
 	struct ws_plan *plan;
 	struct ws_backend *backend;
 	struct ws_result *result;
-	struct ws_saver *saver;
+	struct ws_saver saver;
 	struct ws_depths depths; /* of the graph, from @root */
 	u64 root;
 	u64 done;
@@ -82,7 +83,10 @@ static int keep(struct experiment *experiment, size_t index, const struct ws_rec
 {
 	u64 copy = experiment->plan->variants[index].copy;
 	struct ws_outcome *run;
+	int status;
 
+	/* The run is kept even if there is no memory to measure its graph. */
+	status = add_bound(experiment, record, description);
 	run = ws_result_add_with(experiment->result, ws_backend_name(experiment->backend), record,
 				 json_incref(description));
 	ws_json_set(run->json, "variant", json_integer(index));
@@ -92,7 +96,7 @@ static int keep(struct experiment *experiment, size_t index, const struct ws_rec
 		ws_json_set(run->json, "disturbed", json_null());
 	else
 		ws_json_set(run->json, "disturbed", json_boolean(ws_disturbed(run)));
-	return ws_saver_append(experiment->saver, run);
+	return ws_saver_append(&experiment->saver, run) ?: status;
 }
 
 static bool backend_is_gone(const struct ws_backend *backend)
@@ -164,8 +168,7 @@ static int run_variant(struct experiment *experiment, size_t index, bool warmup)
 		status = ws_complain(WS_EXIT_USAGE,
 				     "--graph: this is not the graph that the saved runs marked");
 	else if (is_kept(experiment, record, warmup))
-		status = add_bound(experiment, record, description) ?:
-				 keep(experiment, index, record, description);
+		status = keep(experiment, index, record, description);
 	if (!status && !warmup && !was_interrupted(record))
 		experiment->finished++;
 	json_decref(description);
@@ -227,7 +230,7 @@ static int run_and_save(struct experiment *experiment)
 		    ws_json_count(experiment->planned));
 	status = ws_saver_open(&experiment->saver, experiment->request->output, experiment->result);
 	if (status)
-		return status;
+		return ws_saver_close(&experiment->saver, experiment->result) ?: status;
 	status = run_passes(experiment);
 
 	cut_short = experiment->finished < experiment->planned;
@@ -242,7 +245,7 @@ static int run_and_save(struct experiment *experiment)
 	/* Give the module back first, as saving to a pipe may wait for a reader. */
 	ws_backend_close(experiment->backend);
 	experiment->backend = NULL;
-	closed = ws_saver_close(experiment->saver, experiment->result);
+	closed = ws_saver_close(&experiment->saver, experiment->result);
 	return status ?: closed;
 }
 

@@ -35,6 +35,7 @@ int ws_map_save(const struct ws_map *map, const char *path)
 	status = ws_atomic_file_open(&output, path, 0600);
 	if (status)
 		return status;
+	output.derived = true;
 	for (i = 0; i < map->count; i++) {
 		ws_text_init(&text, line, sizeof(line));
 		ws_report_region(&map->regions[i], &text);

@@ -108,19 +108,4 @@ char *ws_param_text(const struct ws_param *param, const struct ws_config *config
 int __must_check ws_param_give(struct ws_config *config, const char *name, const char *value,
 			       struct ws_error *error);
 
-/*
- * A saver writes each run to disk as it ends. Open it before the first run, so that a bad
- * path is found before any time is spent. If @path is NULL, @saver becomes NULL, and
- * appending and closing do nothing.
- */
-struct ws_saver;
-
-int ws_saver_open(struct ws_saver **saver, const char *path, const struct ws_result *result);
-
-/* Append @run to FILE.partial. */
-int ws_saver_append(struct ws_saver *saver, const struct ws_outcome *run);
-
-/* Save the whole result, unless it has no runs. Then remove FILE.partial and free @saver. */
-int ws_saver_close(struct ws_saver *saver, const struct ws_result *result);
-
 #endif

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Writing beside a file, then renaming over it. */
+/* Writing beside a file, keeping the earlier one, and then taking its name. */
 #include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "util/atomic_file.h"
-#include "util/interrupt.h"
 
 static int open_descriptor(struct ws_atomic_file *output, mode_t mode)
 {
@@ -40,26 +39,37 @@ int ws_atomic_file_open(struct ws_atomic_file *output, const char *path, mode_t 
 	return WS_EXIT_OK;
 }
 
-/* Rename the old file. Return false, with errno set, if it is still in the way. */
-static bool move_old_aside(const char *path)
+bool ws_keep_old(const char *path)
 {
-	char *name = ws_unused_name(path, "old");
-	bool moved = !rename(path, name);
+	struct stat file;
+	char *name;
+	bool kept;
 
-	if (moved)
+	if (lstat(path, &file))
+		return errno == ENOENT;
+	if (S_ISREG(file.st_mode) && !file.st_size)
+		return true;
+
+	name = ws_sprintf("%s.old", path);
+	for (int number = 1; !lstat(name, &file); number++) {
+		free(name);
+		name = ws_sprintf("%s.old.%d", path, number);
+	}
+
+	/* With a link, a reader never finds @path missing. Not every file system has links. */
+	kept = !link(path, name) || (errno != EEXIST && !rename(path, name));
+	if (kept)
 		ws_note("the earlier %s is kept as %s", path, name);
 	free(name);
-	return moved || errno == ENOENT;
+	return kept;
 }
 
 static bool take_name(const struct ws_atomic_file *output)
 {
-	const struct ws_destination *to = &output->to;
-	bool keep_old = (output->keep_old || ws_interrupted()) && to->old.st_size;
+	const char *path = output->to.path;
 
-	if (fsync(fileno(output->out)) || (keep_old && !move_old_aside(to->path)))
-		return false;
-	return !rename(output->scratch, to->path);
+	return !fsync(fileno(output->out)) && (output->derived || ws_keep_old(path)) &&
+	       !rename(output->scratch, path);
 }
 
 int ws_atomic_file_commit(struct ws_atomic_file *output)

@@ -12,7 +12,7 @@ struct ws_atomic_file {
 	FILE *out;
 	struct ws_destination to;
 	char *scratch; /* NULL for a descriptor, a device or a pipe, which is simply written */
-	bool keep_old; /* move an old file to FILE.old; this is also done after Ctrl-C */
+	bool derived;  /* set this if it holds no measurement, and an earlier one need not be kept */
 };
 
 /* "-" is standard output. @path must outlive @output. The umask and an old file limit @mode. */
@@ -21,5 +21,11 @@ int ws_atomic_file_open(struct ws_atomic_file *output, const char *path, mode_t 
 /* After a successful open, call exactly one of these. */
 int ws_atomic_file_commit(struct ws_atomic_file *output);
 void ws_atomic_file_discard(struct ws_atomic_file *output);
+
+/*
+ * Give the file at @path the first free name of PATH.old, PATH.old.1 and so on, unless it is
+ * missing or empty. The caller may then replace or remove @path. False, with errno set, if not.
+ */
+bool __must_check ws_keep_old(const char *path);
 
 #endif

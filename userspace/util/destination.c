@@ -15,21 +15,6 @@
 /* The kernel's own limit. */
 #define MAX_LINKS 40
 
-static bool resolves_to(const char *path, const char *real)
-{
-	char resolved[PATH_MAX];
-
-	return realpath(path, resolved) && !strcmp(resolved, real);
-}
-
-static bool lists_our_descriptors(const char *folder)
-{
-	char real[PATH_MAX];
-
-	return realpath(folder, real) &&
-	       (resolves_to("/proc/self/fd", real) || resolves_to("/proc/thread-self/fd", real));
-}
-
 static bool in_procfs(const char *folder)
 {
 	struct statfs system;
@@ -50,66 +35,64 @@ static bool follow_link(struct ws_destination *to)
 {
 	const char *base = basename(to->path);
 	char folder[PATH_MAX + 2] = "./", target[PATH_MAX] = "";
-	u64 fd;
 
 	if (base > to->path)
 		snprintf(folder, sizeof(folder), "%.*s", (int)(base - to->path), to->path);
-	if (ws_parse_number(ws_span_of(base), &fd) && fd <= INT_MAX &&
-	    lists_our_descriptors(folder)) {
-		to->kind = WS_TO_DESCRIPTOR;
-		to->fd = fd;
-		return false;
-	}
-	if (readlink(to->path, target, sizeof(target) - 1) < 0)
-		return false;
 	if (in_procfs(folder)) {
 		to->kind = WS_TO_STREAM;
 		return false;
 	}
+	if (readlink(to->path, target, sizeof(target) - 1) < 0)
+		return false;
 	set_path(to, target[0] == '/' || base == to->path ? "" : folder, target);
 	return true;
 }
 
-/* If the shell has opened the same file with >>, replacing it would lose what it holds. */
-static void prefer_appending_descriptor(struct ws_destination *to)
+/* Write through the descriptor @fd, if the destination is open there. */
+static void prefer_descriptor(struct ws_destination *to, int fd)
 {
-	for (int fd = STDOUT_FILENO; to->kind == WS_TO_FILE && fd <= STDERR_FILENO; fd++) {
-		struct stat open_file;
+	struct stat file;
 
-		if (!fstat(fd, &open_file) && fcntl(fd, F_GETFL) & O_APPEND &&
-		    open_file.st_dev == to->old.st_dev && open_file.st_ino == to->old.st_ino) {
-			to->kind = WS_TO_DESCRIPTOR;
-			to->fd = fd;
-		}
+	if (!fstat(fd, &file) && file.st_dev == to->old.st_dev && file.st_ino == to->old.st_ino) {
+		to->kind = WS_TO_DESCRIPTOR;
+		to->fd = fd;
 	}
 }
 
 void ws_destination_find(struct ws_destination *to, const char *name)
 {
+	u64 number;
+
 	*to = (struct ws_destination){ .name = name, .kind = WS_TO_FILE, .fd = -1 };
-	set_path(to, "", name);
 	if (!strcmp(name, "-")) {
 		to->kind = WS_TO_DESCRIPTOR;
 		to->fd = STDOUT_FILENO;
-	} else {
-		for (int links = 0; links < MAX_LINKS && !to->error && follow_link(to); links++)
-			;
+		to->error = fstat(to->fd, &to->old) ? errno : 0;
+		return;
 	}
+	set_path(to, "", name);
+	for (int links = 0; links < MAX_LINKS && !to->error && follow_link(to); links++)
+		;
 
 	/* Call stat() on the name as given, so that the kernel applies its rules for links. */
-	if (to->kind == WS_TO_DESCRIPTOR ? fstat(to->fd, &to->old) : stat(name, &to->old))
-		to->error = to->error ?: errno;
+	if (!to->error && stat(name, &to->old))
+		to->error = errno;
 	if (to->error)
 		return;
+	if (to->kind == WS_TO_STREAM && ws_parse_number(ws_span_of(basename(to->path)), &number))
+		prefer_descriptor(to, (int)number);
 	if (to->kind == WS_TO_FILE && !S_ISREG(to->old.st_mode))
 		to->kind = WS_TO_STREAM;
-	prefer_appending_descriptor(to);
-	to->use = ws_input_use_of(&to->old);
+
+	/* If the shell has opened the same file with >>, it is a log to add to. */
+	for (int fd = STDOUT_FILENO; to->kind == WS_TO_FILE && fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFL) & O_APPEND)
+			prefer_descriptor(to, fd);
 }
 
 int ws_destination_spare_inputs(const struct ws_destination *to)
 {
-	if (to->use == WS_NOT_INPUT || (to->use == WS_INPUT_REPLACEABLE && to->kind == WS_TO_FILE))
+	if (to->error || !ws_input_is_protected(&to->old, to->kind == WS_TO_FILE))
 		return WS_EXIT_OK;
 	return ws_complain(WS_EXIT_USAGE, "%s: is also an input of this command; save elsewhere",
 			   to->name);
@@ -137,22 +120,10 @@ int ws_destination_check(const struct ws_destination *to)
 
 	if (!error && to->kind != WS_TO_DESCRIPTOR && access(to->path, W_OK))
 		error = errno;
-	else if (error == ENOENT && *to->name)
+	else if (error == ENOENT && to->kind == WS_TO_FILE && *to->name)
 		error = 0;
 	if (error)
 		return ws_complain(WS_EXIT_USAGE, "%s: cannot save there: %s", to->name,
 				   strerror(error));
 	return WS_EXIT_OK;
-}
-
-char *ws_unused_name(const char *path, const char *suffix)
-{
-	char *name = ws_sprintf("%s.%s", path, suffix);
-	struct stat taken;
-
-	for (int number = 1; !lstat(name, &taken); number++) {
-		free(name);
-		name = ws_sprintf("%s.%s.%d", path, suffix, number);
-	}
-	return name;
 }

@@ -20,7 +20,6 @@ struct ws_destination {
 	int fd;	   /* for WS_TO_DESCRIPTOR */
 	int error; /* why there is no such file, or 0 */
 	struct stat old;
-	enum ws_input_use use;
 };
 
 /* Find what @name leads to, without changing anything. @name must outlive @to. */
@@ -37,8 +36,5 @@ static inline mode_t ws_destination_mode(const struct ws_destination *to, mode_t
 {
 	return to->error ? mode : mode & to->old.st_mode;
 }
-
-/* The first of PATH.SUFFIX, PATH.SUFFIX.1 and so on that does not exist, to be freed. */
-char *ws_unused_name(const char *path, const char *suffix);
 
 #endif

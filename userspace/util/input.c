@@ -69,11 +69,10 @@ void ws_input_allow_replacing(void)
 	nr_replaceable = nr_inputs;
 }
 
-enum ws_input_use ws_input_use_of(const struct stat *file)
+bool ws_input_is_protected(const struct stat *file, bool replacing)
 {
-	/* Search from the newest, so that a replaceable file that is read again is protected. */
-	for (size_t i = nr_inputs; i--;)
+	for (size_t i = replacing ? nr_replaceable : 0; i < nr_inputs; i++)
 		if (same_file(&inputs[i], file))
-			return i < nr_replaceable ? WS_INPUT_REPLACEABLE : WS_INPUT_PROTECTED;
-	return WS_NOT_INPUT;
+			return true;
+	return false;
 }

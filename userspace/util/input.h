@@ -7,12 +7,6 @@
 
 #include "util/message.h"
 
-enum ws_input_use {
-	WS_NOT_INPUT,
-	WS_INPUT_REPLACEABLE,
-	WS_INPUT_PROTECTED,
-};
-
 /*
  * Open @path, or standard input for "-". This prints nothing. On failure it returns a
  * negative errno, and @error names the file.
@@ -29,7 +23,7 @@ void ws_input_protect(const char *path);
 /* Let an output replace the files read so far, because the command writes a new version of them. */
 void ws_input_allow_replacing(void);
 
-/* Whether this file has been read, under any name. */
-enum ws_input_use ws_input_use_of(const struct stat *file);
+/* Whether @file has been read, under any name. With @replacing, those above do not count. */
+bool ws_input_is_protected(const struct stat *file, bool replacing);
 
 #endif

@@ -102,6 +102,7 @@ int ws_save_picture(const struct ws_plot_request *request, const struct ws_resul
 		return status;
 	if (result)
 		ws_variants_init(&set, result);
+	output.derived = true;
 	canvas.out = output.out;
 	status = type->rendered ? write_picture(&canvas, request) : write_script(&canvas, request);
 	if (result)
