@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A progress bar on standard error, if that is a terminal. */
+#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -13,12 +14,17 @@
 /* The bar as last drawn, in front of which a simulation shows its own progress. */
 static char bar_line[160];
 
+bool ws_takes_escapes(int fd)
+{
+	return isatty(fd) && strcmp(getenv("TERM") ?: "dumb", "dumb") != 0;
+}
+
 static void draw(const char *line)
 {
 	struct winsize window;
 
 	/* With the cursor back at the start, a message overwrites the line. */
-	if (!ioctl(STDERR_FILENO, TIOCGWINSZ, &window))
+	if (ws_takes_escapes(STDERR_FILENO) && !ioctl(STDERR_FILENO, TIOCGWINSZ, &window))
 		fprintf(stderr, ERASE_LINE "%.*s\r", (window.ws_col ?: 80) - 1, line);
 }
 

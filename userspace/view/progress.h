@@ -5,6 +5,9 @@
 
 #include "base/platform.h"
 
+/* Whether @fd is a terminal that understands escape codes. TERM must name one that is not dumb. */
+bool ws_takes_escapes(int fd);
+
 /*
  * Draw the bar, or erase it if @doing is NULL. Call this only between runs, because
  * drawing wakes the terminal, which would disturb a run.

@@ -2,13 +2,13 @@
 /* The loop of wsbench top: read the module's record, draw the rates, and sleep. */
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "backend/backend.h"
 #include "machine/machine.h"
 #include "util/interrupt.h"
+#include "view/progress.h"
 #include "view/rates.h"
 #include "view/top.h"
 
@@ -99,7 +99,7 @@ int ws_show_top(const struct ws_top_request *request)
 
 	if (status)
 		return status;
-	top.terminal = isatty(STDOUT_FILENO) && strcmp(getenv("TERM") ?: "", "dumb");
+	top.terminal = ws_takes_escapes(STDOUT_FILENO);
 	top.frame.emulated = ws_machine_emulated();
 
 	/* Buffer the output, because a frame that is written at once does not flicker. */
