@@ -9,6 +9,11 @@ tmp=$(mktemp -d)
 trap 'rm -rf "$tmp"' EXIT
 echo "TAP version 13"
 
+# A pipeline hides a command's status, and a sanitizer's own is that of an aborted run. So the
+# sanitized tool reports each crash in a file, for tap_done to find. UBSan goes through ASan.
+export ASAN_OPTIONS="${ASAN_OPTIONS:+$ASAN_OPTIONS:}handle_abort=1:log_path='$tmp/.crash'"
+export UBSAN_OPTIONS="${UBSAN_OPTIONS:+$UBSAN_OPTIONS:}abort_on_error=1:log_path='$tmp/.crash'"
+
 # diag TEXT...
 diag() {
 	printf '%s\n' "$@" | sed 's/^/# /'
@@ -69,6 +74,20 @@ check_match() {
 	fi
 }
 
+# check_no_match NAME PATTERN TEXT: passes if there is text, and no line of it matches.
+check_no_match() {
+	if [ -n "$3" ] && ! printf '%s\n' "$3" | grep -qE -- "$2"; then
+		pass "$1"
+	else
+		fail "$1" "expected text without: $2" "got: $3"
+	fi
+}
+
+# check_same NAME TEXT TEXT: for two outputs, which must not agree merely by both being empty.
+check_same() {
+	check_equal "$1" "${2:-(some output)}" "$3"
+}
+
 # capture COMMAND...: runs it, and sets $out, $err and $status.
 # shellcheck disable=SC2034
 capture() {
@@ -78,6 +97,9 @@ capture() {
 }
 
 tap_done() {
+	for tap_report in "$tmp"/.crash.*; do
+		[ ! -s "$tap_report" ] || fail "nothing crashed" "$(cat "$tap_report")"
+	done
 	echo "1..$tap_count"
 	exit $((tap_failed > 0))
 }

@@ -4,7 +4,7 @@
 
 # spans_nest FILE: on each thread, time never goes back, and each begin has its end next.
 spans_nest() {
-	jq -e '[.traceEvents[] | select(.ph == "B" or .ph == "E")] | group_by(.tid) |
+	jq -en '[input.traceEvents[] | select(.ph == "B" or .ph == "E")] | group_by(.tid) |
 		length > 0 and all(. as $edges | map(.ts) == (map(.ts) | sort) and
 			length % 2 == 0 and
 			all(range(0; length; 2); $edges[.].ph == "B" and
@@ -27,9 +27,9 @@ check_timelines() {
 
 	capture wsbench trace --backend "$1" workers=2 workload=fib:25 duration_ms=200 timeline=50
 	echo "$out" > "$tmp/trace"
-	check "a queue has a depth" jq -e 'any(.traceEvents[]; .ph == "C" and .args.depth > 0)' \
-		"$tmp/trace"
+	check "a queue has a depth" \
+		jq -en 'any(input.traceEvents[]; .ph == "C" and .args.depth > 0)' "$tmp/trace"
 	check_match "a full timeline is reported" 'timelines end early' "$err"
-	check "it stays bounded" jq -e '.traceEvents | length < 2 * 2 * 50 + 10' "$tmp/trace"
+	check "it stays bounded" jq -en 'input.traceEvents | length < 2 * 2 * 50 + 10' "$tmp/trace"
 	check "and its spans nest" spans_nest "$tmp/trace"
 }

@@ -14,7 +14,8 @@ cd "$tmp" || exit
 # told COMMAND...: the caveats that its standard output names. Markdown escapes an underscore, and
 # "moved" is also the title of a column. A measured run's lines are said to need a simulated one.
 told() {
-	"$@" 2> /dev/null | tr -d '\134' | grep -v ' steal  *moved ' |
+	"$@" > told.txt 2> /dev/null || echo "status $?"
+	tr -d '\134' < told.txt | grep -v ' steal  *moved ' |
 		sed -E 's/,emulated,|emulated: false|only simulated runs//' |
 		grep -owF "$caveats" | sort -u | xargs
 }
@@ -69,14 +70,14 @@ for format in csv csv-queues; do
 	check_equal "$format has each run's caveats last" \
 		"caveats,cut_short,throttled moved cut_short" \
 		"$(sed 's/.*,//' marked.csv | uniq | paste -sd,)"
-	check_equal "and in no column that would move others" "" \
-		"$(head -n 1 marked.csv | grep -ow 'throttled\|moved')"
+	check_no_match "and in no column that would move others" '\<(throttled|moved)\>' \
+		"$(head -n 1 marked.csv)"
 done
-check_equal "benchstat sees the same keys, and so makes one table" \
+check_same "benchstat sees the same keys, and so makes one table" \
 	"$(wsbench show many.json --format gobench)" \
 	"$(wsbench show marked.json --format gobench 2> /dev/null | grep -v '^# ')"
 for format in hotspot hotspot-2010; do
-	check_equal "$format keeps its tables" \
+	check_same "$format keeps its tables" \
 		"$(wsbench show many.json --format $format | grep -v '^wsbench:')" \
 		"$(wsbench show marked.json --format $format | grep -v '^wsbench:')"
 done

@@ -21,7 +21,8 @@ wrong='ran twice|corrupt|lost|may not see|left a task'
 catches "no fence in pop" chase_lev.h "$twice" "/pairs with the thief/d"
 check_match "the trace shows the stale read, with its field and its source" \
 	'^owner +reads top = 0 \(stale\) +planted.h:46 +top = atomic_load' "$out"
-check "the trace is short" test "$(echo "$out" | grep -cE '^(owner|thief)')" -le 36
+steps=$(echo "$out" | grep -cE '^(owner|thief)')
+check "the trace is short" test "$steps" -gt 0 -a "$steps" -le 36
 first=$out
 capture sh -c "$(echo "$out" | sed -n 's/^To repeat it: //p')"
 check_equal "its command repeats it" "1 $first" "$status $out"

@@ -85,7 +85,7 @@ check_match "so are backends" 'backends differ' "$err"
 check_match "and an emulated CPU" 'other.json has caveats: emulated' "$err"
 
 sed 's/"cpus": 8/&.0/' old.json > resaved.json
-check_equal "8.0 CPUs are 8" "$(wsbench compare old.json old.json 2>&1)" \
+check_same "8.0 CPUs are 8" "$(wsbench compare old.json old.json 2>&1)" \
 	"$(wsbench compare old.json resaved.json 2>&1)"
 
 result 'runs({size: 1024}; around(100))' > here.json

@@ -32,8 +32,8 @@ out=$(show 0 "$figures")
 check_match "rate, stolen share and imbalance" \
 	"^tasks +1,000 at 500k a second; stolen 5.0%; imbalance 1.50$" "$out"
 check_match "a queue's row" "^ +0 +0 +900 +746 +4 +0 +100 +75.0% +0% +25.0%$" "$out"
-check_equal "a group that the run lacks is not shown" "" \
-	"$(echo "$out" | grep -E 'chunk_push|ext_push|packets_|^wait|fenced|emulated')"
+check_no_match "a group that the run lacks is not shown" \
+	'chunk_push|ext_push|packets_|^wait|fenced|emulated' "$out"
 check_match "chunks are" "^array_chunks +21 " "$(show 5 .)"
 check_match "and packets" "^packets_acquired +[0-9]" "$(show 2 .)"
 out=$(show 1 '.wait = {samples: 5, p50_ns: 1500, p99_ns: 25000, max_ns: 1e9} | .overshoot = .wait')
@@ -52,7 +52,7 @@ for run in 0 1 2 3 4 5; do
 done > "$tmp/tables"
 show 0 '(.queues[], .total) += {push: 4e14, pop: 4e14, steal: 4e12, steal_moved: 4e12,
 	overflow_push: 4e14}' >> "$tmp/tables"
-check_equal "the table fits 100 columns" "" "$(awk 'length > 100' "$tmp/tables")"
+check_no_match "the table fits 100 columns" '.{101}' "$(cat "$tmp/tables")"
 
 check_equal "HotSpot's tables of 2010" "\
 == GC Task Stats (Depth-First), GC   1

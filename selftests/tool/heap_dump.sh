@@ -36,7 +36,7 @@ analysis() {
 check_equal "the counts are those of the JVM's histogram" \
 	"[$(instances .),$(instances '^[[][[L]'),$(instances '^[[][A-KM-Z]')]" \
 	"$(analysis '[.objects, .object_arrays, .primitive_arrays]' app.hprof)"
-check_equal "a gzipped dump through a pipe gives the same" "$(analysis 'del(.command)' app.hprof)" \
+check_same "a gzipped dump through a pipe gives the same" "$(analysis 'del(.command)' app.hprof)" \
 	"$(cat < app.hprof.gz | analysis 'del(.command)' -)"
 check_equal "the chain and the array are named" \
 	'["20,001 deep through Link.next, from the static Heap.list",20000]' \
@@ -57,7 +57,7 @@ reachable=$(analysis .reachable app.hprof)
 check_equal "each run marks what is reachable, with fanout" "[[\"ok\",$reachable,\"fanout\"]]" \
 	"$(jq -c '[.runs[] | [.verdict, .answer.reachable, .config.chunking]] | unique' \
 		marking.json)"
-check_equal "no result holds a name or a string" "" "$(grep -E 'Link|java\.|not-for' marking.json)"
+check_no_match "no result holds a name or a string" 'Link|java\.|not-for' "$(cat marking.json)"
 wsbench plot marking.json -o speed.svg
 check "the speed-up plot shows the bound" grep -q 'the most that the graph allows' speed.svg
 
@@ -121,7 +121,7 @@ check_equal "an edge list, gzipped" '[5,4,1,4,2,1.6,null]' \
 		.classes]' "it's.gz")"
 check_equal "from another root" '[5,3]' "$(analysis '[.reachable, .depth]' "it's.gz" --root 9)"
 check "its command quotes the file's name" \
-	sh -c "$(analysis .command "it's.gz" --workers 2 | jq -r .)"
+	sh -c "$(analysis .command "it's.gz" --workers 2 | jq -r . | grep . || echo false)"
 for words in "--workers 0" "--workers 1,,2" "--format csv" "-o x.pdf" "--root 5" "--columns 1,2"; do
 	# shellcheck disable=SC2086
 	capture wsbench analyze app.hprof $words

@@ -24,11 +24,12 @@ check_match "and a workload's keys" "^ +:q= .*0 to 1 \(default: 0.124875\)" "$(c
 for command in $(terms Commands); do
 	wsbench "$command" --help || echo "(null)"
 done > "$tmp/commands"
-check_equal "all help is whole, within 100 columns" "" \
-	"$(awk 'length > 100 || /\(null\)/' "$tmp/help" "$tmp/commands")"
+check_no_match "all help is whole, within 100 columns" '.{101}|\(null\)' \
+	"$(cat "$tmp/help" "$tmp/commands")"
 
 sed 's/\\-/-/g' userspace/wsbench.1 > "$tmp/manual"
 missing=
+[ -s "$tmp/commands" ] || missing="the help"
 for word in $(terms Commands) $(terms Formats) $(terms Parameters) \
 	$(sed -n 's/^  ....\(--[a-z-]*\).*/\1/p' "$tmp/commands"); do
 	grep -qE -- "^\.B.* $word( |$)" "$tmp/manual" || missing="$missing $word"

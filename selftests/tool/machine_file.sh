@@ -22,7 +22,7 @@ runs=$(echo "$out" | jq -c '.runs[0].total')
 	jq -S '.description = null | .constants[] |= (.value? // .)' whole.json | sed 's/$/\r/'
 } > saved.json
 simulate saved.json
-check_equal "a byte order mark, CRLF and bare numbers change nothing" "$runs" \
+check_same "a byte order mark, CRLF and bare numbers change nothing" "$runs" \
 	"$(echo "$out" | jq -c '.runs[0].total')"
 
 while read -r key edit; do

@@ -149,8 +149,8 @@ check_equal "a partial file is kept by the same rule" "0 same killed.json killed
 	"$status $(cmp before killed.json.partial.old && echo same) $(echo killed*)"
 
 jq '.runs = [range(100) as $i | .runs[]]' whole.json > long.json
-{ wsbench show long.json --format json 2> log; } | head -n 1 > /dev/null
-check_equal "show into head ends quietly" "" "$(cat log)"
+first=$({ wsbench show long.json --format json 2> log; } | head -c 1)
+check_equal "show into head ends quietly" "{" "$first$(cat log)"
 
 capture wsbench run --backend user workload=fib:15 memory=1M size=4 -L workers=1,2,256 -r 3 \
 	-o fits.json

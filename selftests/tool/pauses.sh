@@ -24,7 +24,7 @@ check_match "so is too short a period for a shared CPU" 'pause_period_us=100: .*
 capture simulate pause_us=50 -o one.json
 check_match "a run shows its pauses" '^pauses +[1-9][0-9]* injected, .*: [45][0-9.]+%' "$out"
 check_match "and its stranded time" '^stranded +[0-9]' "$out"
-check_equal "a simulation with pauses repeats exactly" "$(jq -c '.runs[0].queues' one.json)" \
+check_same "a simulation with pauses repeats exactly" "$(jq -c '.runs[0].queues' one.json)" \
 	"$(simulate pause_us=50 --format json | jq -c '.runs[0].queues')"
 check_equal "pauses are no disturbance" "1 0" \
 	"$(as_real . | grep -c '^pauses') $(as_real . | grep -c 'preempted')"
@@ -44,8 +44,8 @@ for deque in split abp; do
 done
 capture simulate pause_us=50 -r 2
 check_match "without one, the summary says how to get it" 'use -L pause_us=0,50\.' "$out"
-check_equal "a run of many periods draws no warning" 0 \
-	"$(simulate pause_us=50 rounds=10 -r 2 | grep -c 'periods')"
+check_no_match "a run of many periods draws no warning" periods \
+	"$(simulate pause_us=50 rounds=10 -r 2)"
 capture simulate pause_us=50 pause_period_us=10000 -r 2
 check_match "one of few does" '^Do not trust this table: a run lasted under 10 periods' "$out"
 tap_done

@@ -88,8 +88,9 @@ for kind in $kinds; do
 	check_match "$kind: every caveat is in the heading" "$all" "$(words caveats.svg)"
 	check_match "$kind: and beside the variant that has it" \
 		'deque=split [^[]*\[fenced, throttled\]' "$(words caveats.svg)"
-	check_equal "$kind: a clean result has none" 0 \
-		"$(grep -ciE 'emulated|fenced|throttled|paused|moved|cut short' "$kind.svg")"
+	check_no_match "$kind: a clean result has none" \
+		'emulated|fenced|throttled|paused|moved|cut short' \
+		"$(tr '[:upper:]' '[:lower:]' < "$kind.svg")"
 done
 
 result 'runs({workers: 1024}; 100)' > large.json
@@ -130,7 +131,7 @@ check "a PNG spells out a rare character" cmp rare.png spelt.png
 jq '.machine.cpu = "x" * 100000' r.json > long.json
 wsbench plot long.json -o long.svg
 check_match "endless text is cut" '( x{100,110}){6}\.\.\. ' "$(words long.svg)"
-check_equal "and runs nothing" "" "$(find . -name '[abc]')"
+check_equal "and runs nothing" ./odd.svg "$(find . -name '[abc]' -o -name odd.svg)"
 
 echo old > kept.svg
 capture wsbench plot r.json --where workers=2 --kind speedup -o kept.svg

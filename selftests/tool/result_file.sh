@@ -22,7 +22,7 @@ same() {
 	name=$1
 	shift
 	"$@" < "$saved" | views > "$tmp/found"
-	check "$name" diff "$tmp/expected" "$tmp/found"
+	check_same "$name" "$(cat "$tmp/expected")" "$(cat "$tmp/found")"
 }
 
 windows() {
@@ -108,9 +108,8 @@ refused "other rows" 'run 1: .* 3444 in "queues"' jq '.runs[0].queues[0].pop += 
 refused "other workers" 'run 1: "workers" in "config" is 3' jq '.runs[0].config.workers = 3'
 refused "bad syntax in a row" "not valid JSON: line 2" sed '2s/"tid": /"tid": 1 /'
 refused "a NUL within" ".* line 3 has a NUL byte" sed '3s/^/\x00/'
-check_equal "JSON output is ASCII" 0 "$(jq '.a = "\u009b" | .runs[0] |= (.a = "\u202e" |
-	.queues[0].a = "\u009b")' "$saved" | wsbench show - --format json |
-	LC_ALL=C grep -c '[^ -~]')"
+check_no_match "JSON output is ASCII" '[?]' "$(jq '.a = "\u009b" | .runs[0] |= (.a = "\u202e" |
+	.queues[0].a = "\u009b")' "$saved" | wsbench show - --format json | tr -c '\n -~' '?')"
 
 # endless NAME START LINE: START, and then LINE for ever.
 endless() {

@@ -82,7 +82,7 @@ done
 mkdir "$tmp/saved"
 file=$tmp/saved/result.json
 run -o "$file" > "$tmp/live"
-check_equal "a saved run shows as it did live" "$(cat "$tmp/live")" "$(wsbench show "$file")"
+check_same "a saved run shows as it did live" "$(cat "$tmp/live")" "$(wsbench show "$file")"
 check_equal "and nothing else is left" result.json "$(ls "$tmp/saved")"
 
 cp "$file" "$tmp/old"
@@ -102,7 +102,7 @@ check_match "no space to save is status 4" "^4 .*partial keeps [1-9]" \
 	"$status $(echo "$err" | tail -n 1)"
 check "and the old file is whole" cmp "$file" "$tmp/old"
 kept=$(echo "$err" | sed -n 's/.*keeps \([0-9]*\).*/\1/p')
-check_equal "and the partial file has those runs" "$kept" \
+check_same "and the partial file has those runs" "$kept" \
 	"$(wsbench show "$file.partial" --format json 2> /dev/null | jq '.runs | length')"
 
 ln -s result.json "$tmp/saved/link.json"

@@ -104,18 +104,18 @@ check_match "Markdown has the latencies" \
 	'^\| split \| serve:200:rate=1000000 \| 1[0-9]{2} us base \| 3[0-9]{2} us base \| n/a \|' \
 	"$(squeeze "$(wsbench show load.json --format markdown)")"
 wsbench show load.json --format csv > load.csv
-check_equal "CSV has them" "$(jq '.runs[].finish.p99_ns' load.json | xargs)" \
+check_same "CSV has them" "$(jq '.runs[].finish.p99_ns' load.json | xargs)" \
 	"$(column finish_p99_ns < load.csv)"
 check_equal "and the caveat" 8 "$(grep -c ',simulated unsustained,' load.csv)"
 wsbench show load.json --format gobench > load.txt 2> /dev/null
-check_equal "gobench has them" "$(jq '.runs[].finish.p99_ns' load.json | sort -n)" \
+check_same "gobench has them" "$(jq '.runs[].finish.p99_ns' load.json | sort -n)" \
 	"$(sed -n 's/.* \([0-9]*\) finish-p99-ns .*/\1/p' load.txt | sort -n)"
-check_equal "but none that is n/a" 0 "$(grep -c p999 load.txt)"
+check_no_match "but none that is n/a" p999 "$(cat load.txt)"
 wsbench replay load.json -o again.json > /dev/null 2>&1
 check "a replay gives the same file" cmp load.json again.json
 
 wsbench plot load.json -o load.gp
-check_equal "a sweep of rates is drawn as latency, with its unsustained points marked" \
+check_same "a sweep of rates is drawn as latency, with its unsustained points marked" \
 	"$(jq -r '[.runs[] | select(.config.deque == "split")] | group_by(.load.offered_per_s)[] |
 		(map(.wait.p50_ns) | sort | (.[1] + .[2]) / 2) as $ns |
 		"\(.[0].load.offered_per_s) \($ns) \(if $ns > 1e5 then 1 else 0 end)"' load.json)" \

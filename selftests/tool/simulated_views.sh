@@ -31,12 +31,12 @@ check_match "with its fields, readers and writers" \
 	'fields: queue 0: bottom.* queue 1: bottom[a-z, ]* readers: 0-1 writers: 0-1' \
 	"$(unfold "$lines")"
 check_match "the groups follow" 'same fields, together [^:]* queues: ' "$(unfold "$lines")"
-check_equal "the figures are the run's" \
+check_same "the figures are the run's" \
 	"$(jq -r '.runs[0] | .total.line_transfers, .queues[].line_transfers' packed.json)" \
 	"$(echo "$lines" | tr -d , | awk '/^transfers/ { print $2 } /^worker/ { print $5 }')"
 check_equal "at pad=128 it is gone" "true 0" "$(jq -r '.runs[0].lines |
 	"\(.[0].sharing) \(map(select(.sharing == "false")) | length)"' padded.json)"
-check_equal "the table has the busiest line too" "$(busiest "$lines")" \
+check_same "the table has the busiest line too" "$(busiest "$lines")" \
 	"$(busiest "$(wsbench show packed.json)")"
 check_match "and the transfers for each task" '^transfers 2,000 .*: 0.239 for each task' \
 	"$(jq '.runs[0].total.line_transfers = 2000' packed.json | wsbench show -)"
@@ -51,16 +51,15 @@ check_match "and its summary a column of transfers" ' transfers/task$' "$(wsbenc
 simulate wide.json workers=256 workload=fib:12
 wsbench show wide.json --format lines > wide.txt
 check_equal "256 workers take 16 rows" 16 "$(grep -cE '^ *[0-9]+( +[0-9.kM]+){16}$' wide.txt)"
-check_equal "and fit the page" "" "$(awk 'length > 100' wide.txt)"
-check_equal "a worker that starts late there was not disturbed" "" \
-	"$(jq '.runs[0].queues[1] += {block_ns: 1e9, preemptions: 1}' wide.json | wsbench show - |
-		grep -E 'preempted|Quieten')"
+check_no_match "and fit the page" '.{101}' "$(cat wide.txt)"
+check_no_match "a worker that starts late there was not disturbed" 'preempted|Quieten' \
+	"$(jq '.runs[0].queues[1] += {block_ns: 1e9, preemptions: 1}' wide.json | wsbench show -)"
 
 for format in csv csv-queues gobench; do
 	check_match "$format has the transfers" line_transfers \
 		"$(wsbench show packed.json --format $format 2> /dev/null)"
-	check_equal "but not of a measured run" "" \
-		"$(wsbench show real.json --format $format 2> /dev/null | grep line_transfers)"
+	check_no_match "but not of a measured run" line_transfers \
+		"$(wsbench show real.json --format $format 2> /dev/null)"
 done
 capture wsbench show real.json --format lines
 check_match "a measured run has no lines" '^0 .*only simulated runs' "$status $(unfold "$out")"
@@ -118,9 +117,10 @@ warns "a constant's source does not matter" '$' packed.json respelt.json
 
 jq '.name = "=\"a\u001b|b"' toy.json > odd.json
 wsbench run --machine odd.json workers=2 workload=fib:8 -o odd_run.json > /dev/null
-check_equal "an odd name reaches no terminal" "" "$(for format in $formats; do
-	wsbench show odd_run.json --format "$format" 2>&1
-done | grep "$(printf '\033')")"
+for format in $formats; do
+	capture wsbench show odd_run.json --format "$format"
+	check_no_match "$format: an odd name reaches no terminal" "$(printf '\033')" "${out:+$out$err}"
+done
 check_equal "and stays text in a trace" \
 	"wsbench, sim backend, simulated machine $(jq -r .name odd.json)" \
 	"$(wsbench trace --machine odd.json workers=2 workload=fib:8 2> /dev/null |

@@ -30,7 +30,7 @@ check_equal "the threads' transfers add up" '[true]' "$(jq -c '[.runs[] | .total
 
 rm mine.json
 wsbench replay first.json -o replay.json > /dev/null
-check_equal "a replay needs no machine file, and gives the same runs" "$(runs first.json)" \
+check_same "a replay needs no machine file, and gives the same runs" "$(runs first.json)" \
 	"$(runs replay.json)"
 wsbench replay first.json --machine graviton3 -o other.json > /dev/null
 check_equal "or takes another machine" graviton3 "$(jq -r .model.name other.json)"

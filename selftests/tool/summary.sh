@@ -24,7 +24,7 @@ check_match "a change within the noise is ~" '^split 1 10 101 ms \+-4% ~ 0\.[1-9
 check_match "a loss shows, against the same worker count, with every figure" \
 	'^split 2 10 75.0 ms \+-4% \+50.0% <0.001 1.35x 10.0% 150 ms 0% 2.00 MiB$' "$rows"
 check_match "a default that follows the design is told" 'steal=half with deque=split' "$text"
-check_equal "busy workers lose no time" "" "$(echo "$out" | grep 'Lost time')"
+check_no_match "busy workers lose no time" 'Lost time' "$out"
 
 show "$sweep" --baseline deque=SPLIT
 check_match "--baseline turns the comparison round" '^abp 2 10 50.0 ms \+-4% -33.3% ' "$rows"
@@ -36,7 +36,7 @@ show "$sweep" --baseline deque=lanes
 check_equal "a baseline that was not run is refused" "2 " "$status $out"
 
 show 'runs({}; around(100)), runs({workload: "fib:30"}; around(900))'
-check_equal "different work is not compared" "" "$(echo "$out" | grep 'change')"
+check_no_match "different work is not compared" change "$out"
 show '(runs({}; around(100)) | .rounds_done = 10),
 	(runs({size: 4}; around(100)) | .rounds_done = 5)'
 check_match "equal durations are compared by the round" ' 20.0 ms \+-4% \+100.0% ' "$rows"
@@ -155,13 +155,13 @@ advice "one run proves nothing" 'These runs cannot tell' "runs($shared; 60)"
 advice "nor does another size" 'Try overflow=shared' "runs($shared + {size: 8}; around(99))"
 
 show "runs({}; 100) | $waits | .queues[].exec_ns = null"
-check_equal "without counters, no story" "" "$(echo "$out" | grep 'Lost time')"
+check_no_match "without counters, no story" 'Lost time' "$out"
 
 for times in 100 'around(100)'; do
 	show "runs({}; $times) | worker(0; {steal_moved: 181})"
 	check_match "a stolen share past 100% is explained ($times)" 'move more than once' "$text"
 	show "runs({}; $times) | worker(0; {steal_moved: 180})"
-	check_equal "nothing else is" "" "$(echo "$text" | grep 'more than once\|shar[ei]')"
+	check_no_match "nothing else is" 'more than once|shar[ei]' "$out"
 done
 show 'runs({}; 100) | worker(1; {cpu: 0})'
 check_match "workers on one CPU are told" '^sharing 2 workers on 1 CPU,' "$rows"

@@ -20,8 +20,8 @@ check_equal "each pass runs each combination once" '[[8,8],[8,8],[8,8],[8,8]]' "
 	| [length, (unique | length)]]' sweep.json)"
 check_equal "in a new order" 4 "$(jq '
 	[range(4) as $n | [.runs[$n * 8:$n * 8 + 8][].variant]] | unique | length' sweep.json)"
-check_equal "the saved file gives the same summary" "$out" "$(wsbench show sweep.json)"
-check_equal "even with its keys sorted" "$out" "$(jq -S . sweep.json | wsbench show -)"
+check_same "the saved file gives the same summary" "$out" "$(wsbench show sweep.json)"
+check_same "even with its keys sorted" "$out" "$(jq -S . sweep.json | wsbench show -)"
 check_match "whose baseline is the first value" '^abp 4 1 .* base( |$)' "$(squeeze "$out")"
 
 run -L 'events=task-clock\,page-faults,none' -L cpus=auto --format json
