@@ -205,8 +205,7 @@ static const struct ws_variant *find_alone(const struct ws_variants *set,
 					   const struct ws_variant *variant, json_t *names)
 {
 	ws_for_each_variant(other, set)
-		if (other->runs[0]->record->nr_workers == 1 &&
-		    ws_variants_agree(variant, other, names))
+		if (ws_variant_workers(other) == 1 && ws_variants_agree(variant, other, names))
 			return other;
 	return NULL;
 }
@@ -223,7 +222,7 @@ static void link_alone(struct ws_variants *set)
 	for (size_t i = 0; i < ARRAY_SIZE(counts); i++) {
 		json_object_del(names, counts[i]);
 		ws_for_each_variant(variant, set) {
-			if (variant->runs[0]->record->nr_workers == 1)
+			if (ws_variant_workers(variant) == 1)
 				variant->alone = variant;
 			else if (!variant->alone)
 				variant->alone = find_alone(set, variant, names);

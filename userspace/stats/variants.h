@@ -77,6 +77,11 @@ static inline struct ws_sample ws_variant_sample(const struct ws_variant *varian
 	return ws_variant_values(variant, WS_METRIC_TIME);
 }
 
+static inline u32 ws_variant_workers(const struct ws_variant *variant)
+{
+	return variant->runs[0]->record->nr_workers;
+}
+
 /* The speed-up of @variant over the median time of the same configuration on one worker. */
 struct ws_estimate ws_variant_speed_up(const struct ws_variant *variant);
 

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "view/plot/picture.h"
+#include "stats/scaling.h"
 #include "util/words.h"
 #include "view/number.h"
 
@@ -65,7 +66,7 @@ static int compare_bars(const void *left, const void *right)
 	const struct ws_variant *a = ((const struct bar *)left)->variant;
 	const struct ws_variant *b = ((const struct bar *)right)->variant;
 
-	return (int)ws_plotted_workers(a) - (int)ws_plotted_workers(b) ?: (a > b) - (a < b);
+	return (int)ws_variant_workers(a) - (int)ws_variant_workers(b) ?: (a > b) - (a < b);
 }
 
 static void add_bars(struct chart *chart, const struct ws_canvas *canvas)
@@ -101,7 +102,7 @@ static void lay_out(struct chart *chart)
 		const int height = max_t(int, bar->name.height, bar->figures.height) + ROW_GAP;
 
 		if (bar > chart->bars &&
-		    ws_plotted_workers(bar->variant) != ws_plotted_workers(bar[-1].variant))
+		    ws_variant_workers(bar->variant) != ws_variant_workers(bar[-1].variant))
 			y += GROUP_GAP;
 		bar->middle = y + height / 2;
 		y += height;

@@ -18,19 +18,12 @@
 
 const char *ws_series_colour(size_t index)
 {
-	/* Okabe and Ito's palette. */
-	static const char *const colours[] = { "#0072b2", "#d55e00", "#009e73", "#cc79a7",
-					       "#e69f00", "#56b4e9", "#555555" };
+	/* Okabe and Ito's palette, then two colours of Paul Tol's. */
+	static const char *const colours[] = { "#0072b2", "#d55e00", "#009e73",
+					       "#cc79a7", "#e69f00", "#56b4e9",
+					       "#555555", "#882255", "#999933" };
 
 	return colours[index % ARRAY_SIZE(colours)];
-}
-
-json_t *ws_series_axes(const struct ws_variants *set)
-{
-	json_t *names = ws_need(json_copy(set->axes));
-
-	json_object_del(names, json_object_get(names, "workers") ? "workers" : "cpus");
-	return names;
 }
 
 void ws_append_own_caveats(char **label, const struct ws_variants *set, u32 caveats)

@@ -74,18 +74,10 @@ double ws_print_time_axis(FILE *script, double longest_ns, int height, const cha
 /* The colour of a series. Neighbours differ, also to readers with colour blindness. */
 const char *ws_series_colour(size_t index);
 
-/* The axes of @set, without the one that sets the number of workers. A new reference. */
-json_t *ws_series_axes(const struct ws_variants *set);
-
 /*
  * Append a tag such as "[throttled]" to @label for @caveats. Those that hold for every run
  * of @set are left out, because the heading has them.
  */
 void ws_append_own_caveats(char **label, const struct ws_variants *set, u32 caveats);
-
-static inline u32 ws_plotted_workers(const struct ws_variant *variant)
-{
-	return variant->runs[0]->record->nr_workers;
-}
 
 #endif

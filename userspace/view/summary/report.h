@@ -47,6 +47,9 @@ void ws_report_events(const struct ws_report *report, const struct ws_pairs *pai
 /* The same for latencies, if any run has them. With @both, every pair must have two sides. */
 void ws_report_latencies(const struct ws_report *report, const struct ws_pairs *pairs, bool both);
 
+/* For each series of a sweep over workers, print the number past which more gain little. */
+void ws_report_scaling(const struct ws_report *report, const struct ws_variants *set);
+
 /* Print a sentence or two. Markup and control characters in them are escaped. */
 __printf(2, 3) void ws_report_line(const struct ws_report *report, const char *format, ...);
 void ws_report_gap(const struct ws_report *report);

@@ -131,8 +131,11 @@ static char *advise(const struct ws_variants *set, const struct ws_variant *vari
 	if (!tried)
 		return ws_sprintf("Try %s=%s.", name, value);
 	pair.change = ws_change(ws_variant_sample(variant), ws_variant_sample(tried));
-	if (isnan(pair.change.p) || ws_pair_is_short(&pair))
+	if (isnan(pair.change.p))
 		return ws_sprintf("These runs cannot tell whether %s=%s helps.", name, value);
+	if (ws_pair_is_short(&pair))
+		return ws_sprintf("With %s=%s it took %.2f times as long, which is untested.", name,
+				  value, pair.change.ratio);
 	if (!pair.change.significant || pair.change.ratio >= 1)
 		return ws_sprintf("With %s=%s it was not measurably faster.", name, value);
 	return ws_sprintf("With %s=%s it took %.1f%% less time.", name, value,
@@ -222,6 +225,7 @@ static int print_summary(const struct ws_view *view, enum ws_style style)
 		ws_report_latencies(&report, &pairs, false);
 		ws_report_pauses(&report, &set);
 		ws_report_events(&report, &pairs, false);
+		ws_report_scaling(&report, &set);
 		free(pairs.at);
 	}
 	ws_variants_free(&set);
