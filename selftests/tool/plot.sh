@@ -51,6 +51,18 @@ check_equal "a row of the matrix is a thief" "0 2,1 0," \
 result 'runs({workers: (1, 2, 4)}; around(100)) | .queues[].cpu %= 2' > shared_cpus.json
 wsbench plot shared_cpus.json -o shared_cpus.svg
 check_match "the ideal stops at the CPUs that there were" 'ideal on 2 CPUs' "$(cat shared_cpus.svg)"
+
+# Have gnuplot say where it puts the markers, and how far its axis reaches.
+result 'runs({work: range(9), workers: (1, 2, 64)}; 100)' > poor.json
+wsbench plot poor.json -o poor.gp
+{
+	echo 'set table "points"'
+	cat poor.gp
+	echo 'set print "axis"; print GPVAL_Y_MAX'
+} | gnuplot > /dev/null 2>&1
+check_equal "nine curves have their markers at the workers that ran" "9 1 9 2 9 64" \
+	"$(sed '1,/^# Curve 1 /d' points | awk '/^ / { print $1 }' | sort -n | uniq -c | xargs)"
+check "and poor scaling fills the picture" awk '{ top = $1 } END { exit top < 1 || top > 2 }' axis
 wsbench plot r.json -o default.PNG
 check_equal "a PNG is one" PNG "$(head -c 4 default.PNG | tail -c 3)"
 

@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Speed-up against workers: a curve for each variant that also ran on one worker. */
+/*
+ * Speed-up against workers: a curve for each variant that also ran on one worker. Both axes
+ * are logarithmic, so that a doubling looks the same anywhere.
+ */
 #include <stdlib.h>
 
 #include "view/plot/picture.h"
+#include "stats/scaling.h"
 #include "util/words.h"
 #include "view/number.h"
 
@@ -74,7 +78,7 @@ static void print_curve(FILE *script, const struct ws_variants *set, const struc
 		ws_for_each_variant(variant, set) {
 			struct ws_estimate gain;
 
-			if (variant->alone != alone || ws_plotted_workers(variant) != workers ||
+			if (variant->alone != alone || ws_variant_workers(variant) != workers ||
 			    !has_speed_up(variant))
 				continue;
 			gain = ws_variant_speed_up(variant);
@@ -87,32 +91,74 @@ static void print_curve(FILE *script, const struct ws_variants *set, const struc
 	fputs("END\n", script);
 }
 
+/* Mark the numbers of workers that were run, except where their labels would collide. */
+static void print_worker_axis(FILE *script, const struct ws_variants *set, u32 most)
+{
+	const double margin = pow(most, 0.04), least_step = pow(most, 0.05);
+	double limit = most;
+
+	fprintf(script, "set xrange [%g:%g]\nset xtics (", 1 / margin, most * margin);
+	for (u32 workers = most; workers > 1; workers--) {
+		ws_for_each_variant(variant, set) {
+			if (ws_variant_workers(variant) == workers && workers <= limit) {
+				fprintf(script, "%u, ", workers);
+				limit = workers / least_step;
+			}
+		}
+	}
+	fputs("1)\n", script);
+}
+
+/* The axis fits the curves, not the ideal, which would squeeze poor scaling into a corner. */
+static void print_speed_up_axis(FILE *script, const struct ws_variants *set)
+{
+	double low = 1, high = 1.5;
+
+	ws_for_each_variant(variant, set) {
+		if (has_speed_up(variant)) {
+			const struct ws_estimate gain = ws_variant_speed_up(variant);
+
+			low = fmin(low, fmin(gain.low, gain.median));
+			high = fmax(high, fmax(gain.high, gain.median));
+		}
+	}
+	fprintf(script, "set yrange [%g:%g]\nset format y '%%gx'\nset ytics (", low / 1.1,
+		high * 1.2);
+	for (int exponent = (int)floor(log10(low)); exponent <= log10(high * 1.2); exponent++) {
+		const double decade = pow(10, exponent);
+
+		if (high / low < 20)
+			fprintf(script, "%g, %g, %g, ", 1.5 * decade, 3 * decade, 7 * decade);
+		fprintf(script, "%g, %g, %g, ", decade, 2 * decade, 5 * decade);
+	}
+	fputs("1)\n", script);
+}
+
 static void print_plot(const struct ws_picture *picture)
 {
+	const struct ws_variants *set = picture->canvas->set;
 	FILE *script = picture->canvas->out;
 	u32 most = 1, cpus = 1;
 
-	ws_for_each_variant(variant, picture->canvas->set) {
-		most = max_t(u32, most, ws_plotted_workers(variant));
+	ws_for_each_variant(variant, set) {
+		most = max_t(u32, most, ws_variant_workers(variant));
 		cpus = max_t(u32, cpus, ws_outcome_cpus(variant->runs[0]));
 	}
 	fputs("set xlabel 'workers'\nset ylabel 'speed-up: median and 95% interval'\n"
-	      "set key left top Left reverse\nset grid ytics lt 1 lc '#e4e4e4'\n",
+	      "set key at graph 0, 1.01 left bottom horizontal Left reverse\n"
+	      "set grid xtics ytics lt 1 lc '#e4e4e4'\nset logscale xy\nset samples 1000\n",
 	      script);
-	fprintf(script, "set xrange [%g:%g]\nset yrange [0:*]\nset xtics %u\nset samples 1000\n",
-		1 - (most - 1) / 20.0, most + (most - 1) / 20.0, DIV_ROUND_UP(most, WS_MAX_TICS));
-	/* Shift the curves slightly apart, so that their intervals do not cover each other. */
-	fprintf(script, "shift(curve) = (curve - %g) * %g\n", (picture->nr_legend - 1) / 2.0,
-		(most - 1) / 150.0);
+	print_worker_axis(script, set, most);
+	print_speed_up_axis(script, set);
 	if (cpus < most)
 		fprintf(script, "plot (x < %u ? x : %u) title 'ideal on %u CPU%s'", cpus, cpus,
 			cpus, ws_plural(cpus));
 	else
 		fputs("plot x title 'ideal'", script);
 	fputs(" with lines dt 2 lc '#999999'", script);
-	print_bounds(script, picture->canvas->set);
+	print_bounds(script, set);
 	for (size_t i = 0; i < picture->nr_legend; i++) {
-		fprintf(script, ", \\\n  $curve%zu using ($1 + shift(%zu)):2:3:4", i, i);
+		fprintf(script, ", \\\n  $curve%zu using 1:2:3:4", i);
 		fprintf(script, " with yerrorlines lw 2 pt %d lc '%s' notitle",
 			picture->legend[i].point, picture->legend[i].colour);
 	}
@@ -129,7 +175,7 @@ int ws_plot_speed_up(const struct ws_canvas *canvas)
 		.title = "Speed-up",
 		.legend = legend,
 		.width = WS_PICTURE_WIDTH,
-		.body_height = 480,
+		.body_height = 496,
 	};
 	size_t curves = 0, points = 0;
 
@@ -162,7 +208,7 @@ int ws_plot_speed_up(const struct ws_canvas *canvas)
 		picture.nr_legend++;
 	}
 	ws_picture_begin(&picture);
-	ws_picture_place(&picture, (struct ws_box){ 104, 8, WS_PICTURE_WIDTH - 128, 404 });
+	ws_picture_place(&picture, (struct ws_box){ 104, 24, WS_PICTURE_WIDTH - 128, 404 });
 	for (size_t i = 0; i < picture.nr_legend; i++) {
 		print_curve(canvas->out, set, starts[i], i);
 		free((void *)legend[i].text);
