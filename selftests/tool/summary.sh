@@ -41,8 +41,19 @@ show '(runs({}; around(100)) | .rounds_done = 10),
 	(runs({size: 4}; around(100)) | .rounds_done = 5)'
 check_match "equal durations are compared by the round" ' 20.0 ms \+-4% \+100.0% ' "$rows"
 show 'runs({}; 10, 11, 12), runs({deque: "split"}; 1, 2, 3)'
-check_match "three runs give no interval and no change" '^split 3 2.00 ms ~ 0.100 ' "$rows"
+check_match "three runs give no interval, and an untested change" \
+	'^split 3 2.00 ms -81.8%\? untested ' "$rows"
 check_match "and a remedy" 'Too few runs' "$text"
+show 'runs({}; 1), runs({deque: "split"}; 235)'
+check_match "one run shows its change" '^split 1 235 ms 235x\? untested ' "$rows"
+check_no_match "and does not call it noise" '~' "$out"
+show 'runs({}; 1), runs({deque: "split"}; 235)' --format markdown
+check_match "in Markdown too" '\| 235x\? \| untested \|' "$rows"
+show 'runs({}; 1), runs({deque: "split"}; 2) | .load.offered_per_s = 1
+	| .wait = {samples: 1000, p50_ns: .elapsed_ns, p999_ns: .elapsed_ns}'
+check_match "and for a latency" '^split 2.00 ms \+100.0%\? ' "$rows"
+show 'runs({pause_us: 0}; 10), runs({pause_us: 50}; 15)'
+check_match "and for pauses" '^50 10.0 ms \+50.0%\? untested ' "$rows"
 
 bad='runs({}; around(100)), runs({deque: "split"}; around(10)),
 	(runs({deque: "split"}; 1) | .verdict = "aborted" | .reason = "timed out")'
@@ -151,7 +162,7 @@ advice "a remedy that the table has tried in vain is not advised" \
 advice "nor one that was slower" 'With overflow=shared it was not' "runs($shared; around(200))"
 advice "one that worked has its gain" 'With overflow=shared it took 40.0% less time' \
 	"runs($shared; around(60))"
-advice "one run proves nothing" 'These runs cannot tell' "runs($shared; 60)"
+advice "one run proves nothing" 'With overflow=shared .* 0.60 .* untested' "runs($shared; 60)"
 advice "nor does another size" 'Try overflow=shared' "runs($shared + {size: 8}; around(99))"
 
 show "runs({}; 100) | $waits | .queues[].exec_ns = null"

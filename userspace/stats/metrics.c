@@ -40,6 +40,9 @@ double ws_metric(const struct ws_outcome *run, enum ws_metric metric)
 
 	switch (metric) {
 	case WS_METRIC_TIME:
+		/* No run takes no time: a 0 comes from too coarse a clock, or from an editor. */
+		if (!record->elapsed_ns)
+			return NAN;
 		return ws_quotient(ws_per_round(record, record->elapsed_ns));
 	case WS_METRIC_STOLEN:
 		return ws_quotient(ws_stolen_share(total));

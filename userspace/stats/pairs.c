@@ -43,6 +43,7 @@ void ws_pairs_by_baseline(struct ws_pairs *pairs, const struct ws_variants *set)
 
 bool ws_pair_is_short(const struct ws_pair *pair)
 {
-	return !isnan(pair->change.p) && !ws_can_differ(pair->before->samples[pair->metric].count,
-							pair->after->samples[pair->metric].count);
+	return !isnan(pair->change.p) &&
+	       ws_least_p(pair->before->samples[pair->metric].count,
+			  pair->after->samples[pair->metric].count) >= WS_ALPHA;
 }

@@ -156,15 +156,16 @@ double ws_mann_whitney(struct ws_sample a, struct ws_sample b)
 	return tail > 0.5 ? 1 : 2 * tail;
 }
 
-/* The least p-value is that of samples that do not overlap: 2 of the (m + n choose m) orders. */
-bool ws_can_differ(size_t m, size_t n)
+/* It is that of samples that do not overlap: 2 of the (m + n choose m) orders. */
+double ws_least_p(size_t m, size_t n)
 {
-	return round(exp(lgamma(m + n + 1) - lgamma(m + 1) - lgamma(n + 1))) > 2 / WS_ALPHA;
+	return 2 / round(exp(lgamma(m + n + 1) - lgamma(m + 1) - lgamma(n + 1)));
 }
 
 struct ws_change ws_change(struct ws_sample before, struct ws_sample after)
 {
-	double p = ws_mann_whitney(before, after);
+	const double p = ws_mann_whitney(before, after);
+	const double from = ws_median(before), to = ws_median(after);
 
-	return (struct ws_change){ ws_median(after) / ws_median(before), p, p < WS_ALPHA };
+	return (struct ws_change){ to == from ? 1 : to / from, p, p < WS_ALPHA };
 }

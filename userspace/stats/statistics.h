@@ -48,8 +48,8 @@ double ws_estimate_margin(struct ws_estimate estimate);
 /* The two-sided p-value of the Mann-Whitney U test: exact for small samples, with ties too. */
 double ws_mann_whitney(struct ws_sample a, struct ws_sample b);
 
-/* Whether samples of these sizes can differ significantly at all. */
-bool ws_can_differ(size_t m, size_t n);
+/* The least p-value that samples of these sizes can have. */
+double ws_least_p(size_t m, size_t n);
 
 struct ws_change ws_change(struct ws_sample before, struct ws_sample after);
 

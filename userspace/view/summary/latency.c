@@ -12,21 +12,11 @@ static struct ws_figure median(const struct ws_variant *variant, enum ws_metric 
 	return ws_format_time(value);
 }
 
-/* Latencies can differ a hundredfold, and a count of wake-ups is often 0. */
 static struct ws_figure change(const struct ws_pair *pair)
 {
-	if (isnan(ws_median(ws_variant_values(pair->after, pair->metric))))
+	if (isnan(ws_median(ws_variant_values(pair->after, pair->metric))) ||
+	    (isnan(pair->change.p) && pair->before != pair->after))
 		return (struct ws_figure){};
-	if (pair->before == pair->after)
-		return ws_figure("base");
-	if (isnan(pair->change.p))
-		return (struct ws_figure){};
-	if (!pair->change.significant || isnan(pair->change.ratio))
-		return ws_figure("~");
-	if (isinf(pair->change.ratio))
-		return ws_figure("more");
-	if (pair->change.ratio >= 10)
-		return ws_figure("%.0fx", pair->change.ratio);
 	return ws_cell_change(pair);
 }
 

@@ -140,9 +140,10 @@ static void print_extreme(const struct ws_report *report, const struct ws_pairs 
 
 void ws_report_changes(const struct ws_report *report, const struct ws_pairs *pairs)
 {
-	size_t compared = 0, slower = 0, faster = 0;
+	size_t compared = 0, untested = 0, slower = 0, faster = 0;
 	const struct ws_pair *worst = NULL, *best = NULL;
-	bool too_few = false, no_interval = false;
+	bool no_interval = false;
+	char *key = NULL;
 	u32 caveats = 0;
 
 	ws_for_each_pair(pair, pairs) {
@@ -156,19 +157,24 @@ void ws_report_changes(const struct ws_report *report, const struct ws_pairs *pa
 		if (ratio < (best ? best->change.ratio : 1))
 			best = pair;
 		caveats |= pair->after->caveats | (pair->before ? pair->before->caveats : 0);
-		too_few |= ws_pair_is_short(pair);
+		untested += ws_pair_is_short(pair);
 		no_interval |= !pair->after->bad && pair->after->nr_runs < WS_RUNS_FOR_INTERVAL;
 	}
-	ws_report_line(report, "Medians%s, with 95%% intervals.%s",
+	if (compared)
+		ws_append(&key, " ", "+ is slower, - faster");
+	if (compared > untested)
+		ws_append(&key, ", ", "~ cannot tell (Mann-Whitney, p >= 0.05)");
+	if (untested)
+		ws_append(&key, ", ", "? untested");
+	ws_report_line(report, "Medians%s, with 95%% intervals.%s%s%s",
 		       pairs->count && pairs->at->metric < WS_METRIC_LATENCIES &&
 				       pairs->at->after->runs[0]->record->rounds > 1 ?
 			       " for one round" :
 			       "",
-		       compared ?
-			       " + is slower, - faster, ~ cannot tell (Mann-Whitney, p >= 0.05)." :
-			       "");
-	if (too_few || no_interval)
-		ws_report_line(report, "Too few runs: a change needs %d and an interval %d. %s",
+		       key ? " " : "", key ?: "", key ? "." : "");
+	free(key);
+	if (untested || no_interval)
+		ws_report_line(report, "Too few runs: a test needs %d and an interval %d. %s",
 			       WS_RUNS_FOR_TEST, WS_RUNS_FOR_INTERVAL,
 			       caveats & BIT(WS_CAVEAT_CUT_SHORT) ? "Let the experiment finish." :
 								    "Use -r 10.");

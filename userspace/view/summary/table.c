@@ -35,29 +35,40 @@ struct ws_figure ws_cell_time(const struct ws_variant *variant, enum ws_metric m
 
 struct ws_figure ws_cell_runs(const struct ws_variant *variant)
 {
+	const size_t timed = variant->samples[WS_METRIC_TIME].count;
 	const char *mark = variant->nr_disturbed ? "!" : "";
 
-	if (variant->bad)
-		return ws_figure("%s%zu/%zu", mark, variant->samples[WS_METRIC_TIME].count,
-				 variant->nr_runs);
+	if (timed < variant->nr_runs)
+		return ws_figure("%s%zu/%zu", mark, timed, variant->nr_runs);
 	return ws_figure("%s%zu", mark, variant->nr_runs);
 }
 
 struct ws_figure ws_cell_change(const struct ws_pair *pair)
 {
+	const char *doubt = ws_pair_is_short(pair) ? "?" : "";
+	const double ratio = pair->change.ratio;
+
 	if (pair->before == pair->after)
 		return ws_figure("base");
-	if (isnan(pair->change.p) || !isfinite(pair->change.ratio))
+	if (isnan(pair->change.p))
 		return ws_figure("n/a");
-	if (!pair->change.significant)
+	if (!pair->change.significant && !*doubt)
 		return ws_figure("~");
-	return ws_figure("%+.1f%%", 100 * (pair->change.ratio - 1));
+
+	/* A count of wake-ups is often 0, and times can differ a hundredfold. */
+	if (isinf(ratio))
+		return ws_figure("more%s", doubt);
+	if (ratio >= 10)
+		return ws_figure("%.0fx%s", ratio, doubt);
+	return ws_figure("%+.1f%%%s", 100 * (ratio - 1), doubt);
 }
 
 struct ws_figure ws_cell_p(const struct ws_pair *pair)
 {
 	if (isnan(pair->change.p))
 		return (struct ws_figure){};
+	if (ws_pair_is_short(pair))
+		return ws_figure("untested");
 	return pair->change.p < 0.001 ? ws_figure("<0.001") : ws_figure("%.3f", pair->change.p);
 }
 
