@@ -53,9 +53,44 @@ check_match "so are missing variants" "^0 .*The new lacks 1 of the old's 2" \
 check_match "a variant without a partner is named" 'only the old file has it: deque=split' "$err"
 compare 'runs({}; 500)' --fail-if-slower 3 --where deque=abp
 check_equal "too few runs do not pass the gate" 2 "$status"
+check_match "though their change is shown" ' \+400.0%\? untested 10\+1$' "$rows"
+compare 'runs({}; around(0))' --fail-if-slower 3 --where deque=abp
+check_match "nor do times of 0, which are no times" '^2 .* n/a n/a 10\+0/10 ' "$status $(unfold "$out")"
+compare 'runs({}; 0, around(100))' --fail-if-slower 3 --where deque=abp
+check_equal "nor does one among others" 2 "$status"
 compare 'runs({}; around(1)) | .verdict = "failed"' --fail-if-slower 3
 check_equal "nor do fast, failed runs" 1 "$status"
 check_match "which have no time" '^100 ms \+-4% failed n/a ' "$rows"
+
+# gate OLD NEW [OPTION...]: the status of a gate at 3% between files of those runs.
+gate() {
+	result "$1" > before.json
+	result "$2" > after.json
+	shift 2
+	capture wsbench compare before.json after.json --fail-if-slower 3 "$@"
+}
+
+four='runs({work: range(6)}; 100, 100.1, 100.2, 100.3)'
+gate "$four" "$four | .elapsed_ns *= 2"
+check_match "six rows need more runs than one" '^2 .* 6 rows, each side needs 5' \
+	"$status $(unfold "$err")"
+gate "$four" "$four | .elapsed_ns *= 2" --where work=0
+check_equal "for which four are enough" 3 "$status"
+gate 'runs({}; around(100))' 'runs({}; around(106))'
+check_match "a change within the scatter may be drift" '^0 .*\+6.0% .*drift' \
+	"$status $(unfold "$err")"
+gate 'runs({}; around(100)) | .simulated = true' 'runs({}; around(106)) | .simulated = true'
+check_equal "but a simulation does not drift" 3 "$status"
+result 'runs({}; around(100)), runs({deque: "split"}; around(106))' > both.json
+capture wsbench compare both.json --baseline deque=abp --fail-if-slower 3
+check_equal "nor do the variants of one sweep" 3 "$status"
+busy='.queues[] += {preemptions: 9, cpu_ns: (.elapsed_ns / 2 | floor)}'
+gate 'runs({}; around(100))' "runs({}; around(200)) | $busy"
+check_match "time that the host took is no slowdown" '^0 .* slowdown of 32% could pass' \
+	"$status $(unfold "$err")"
+gate "runs({}; around(200)) | $busy" 'runs({}; around(150))'
+check_match "nor does it hide one" '^3 .*\+50.0% is slower' "$status $(unfold "$err")"
+
 result 'runs({victim: "sticky", terminate: "master"}; around(100))' > earlier.json
 result 'runs({victim: "local", terminate: "chain"}; around(200))' > later.json
 capture wsbench compare earlier.json later.json --fail-if-slower 3

@@ -101,8 +101,8 @@ kept() {
 	older=$((older + 1))
 	cp big.json before
 	capture "$@" -o big.json
-	check_match "kept: $*" "^$expected same new .*$name" \
-		"$status $(cmp before $name && echo same) $(cmp -s before big.json || echo new) $err"
+	check_equal "kept: $*" "$expected same new 1" "$status $(cmp before $name && echo same) $(
+		cmp -s before big.json || echo new) $(echo "$err" | grep -cF $name)"
 }
 
 kept 0 wsbench replay big.json -r 3

@@ -17,7 +17,7 @@ static const struct ws_option ignore_option = {
 static const struct ws_option gate_option = {
 	.name = "fail-if-slower",
 	.value = "PERCENT",
-	.help = "exit with 3 if a variant is significantly slower, by more than this",
+	.help = "exit with 3 if a variant is slower by more than this, beyond chance and drift",
 };
 
 static const struct ws_option metric_option = {
@@ -127,6 +127,7 @@ static int compare_command(const struct ws_args *args)
 		ws_variants_free(&sides[i].set);
 		ws_result_free(sides[i].result);
 	}
+	free(gate.rows);
 	json_decref(comparison.ignored);
 	free(baseline);
 	return status;

@@ -1,21 +1,155 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The gate of wsbench compare, which decides its exit status. */
+/*
+ * The gate of wsbench compare. It must seldom fail identical code, and two things work
+ * against that:
+ *
+ * Chance. Each row is a test, so the rows share the significance level between them.
+ *
+ * Drift. Files made at different times differ by what the machine did meanwhile. That moves
+ * all runs of a file together, so more runs make it look more significant. The other rows
+ * cannot measure it, as a real slowdown may move them all too. So each row is judged by what
+ * its own runs show of the machine: the time that the host took from them is left out, and
+ * the change must exceed the way that they scatter.
+ */
 #include <math.h>
+#include <stdlib.h>
 
 #include "result/caveats.h"
 #include "stats/gate.h"
+#include "stats/losses.h"
 #include "util/words.h"
 
-bool ws_gate_add(struct ws_gate *gate, const struct ws_pair *pair)
-{
-	bool slower = !isnan(gate->allowed) && pair->change.significant &&
-		      pair->change.ratio > 1 + gate->allowed / 100;
+/*
+ * A host that takes CPU time from a run also slows what it leaves, through the caches and
+ * through sibling threads. Runs that lost 80% of their time took 40% more CPU time.
+ */
+#define CROWDING 0.5
 
-	gate->compared++;
-	gate->undecidable += ws_pair_is_short(pair);
-	gate->unmeasured += isnan(pair->change.p);
-	gate->slower += slower;
+void ws_gate_add(struct ws_gate *gate, const struct ws_pairs *pairs)
+{
+	ws_for_each_pair(pair, pairs) {
+		gate->rows =
+			ws_need(reallocarray(gate->rows, gate->nr_rows + 1, sizeof(*gate->rows)));
+		gate->rows[gate->nr_rows++] = (struct ws_gate_row){ *pair, pairs->axes, NAN, 1 };
+	}
+}
+
+/* Bonferroni's correction. A p-value is two-sided, and only one side fails the gate. */
+static double level(const struct ws_gate *gate)
+{
+	return WS_ALPHA / fmax(1, gate->nr_rows / 2.0);
+}
+
+static bool may_drift(const struct ws_gate *gate, const struct ws_pair *pair)
+{
+	return gate->apart &&
+	       !(pair->before->caveats & pair->after->caveats & BIT(WS_CAVEAT_SIMULATED));
+}
+
+/* The share of the workers' time that the host took, over all runs of @variant. */
+static double mean_taken(const struct ws_variant *variant)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < variant->nr_runs; i++)
+		sum += ws_host_share(variant->runs[i]);
+	return sum / variant->nr_runs;
+}
+
+/* Fill @values with the @metric of each run. With @net, a time is less what the host took. */
+static struct ws_sample take_sample(double *values, const struct ws_variant *variant,
+				    enum ws_metric metric, bool net)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < variant->nr_runs; i++) {
+		values[count] = ws_metric(variant->runs[i], metric);
+		if (net && metric == WS_METRIC_TIME)
+			values[count] *= 1 - ws_host_share(variant->runs[i]);
+		count += isfinite(values[count]);
+	}
+	return ws_sample_sort(values, count);
+}
+
+/* The upper quartile over the lower. A sample of mostly zeros gives no such ratio. */
+static double scatter(struct ws_sample sample)
+{
+	const double lower = sample.values[sample.count / 4];
+
+	return lower > 0 ? sample.values[sample.count - 1 - sample.count / 4] / lower : 1;
+}
+
+static void judge_row(const struct ws_gate *gate, struct ws_gate_row *row)
+{
+	const struct ws_pair *pair = &row->pair;
+	const size_t nr_old = pair->before->nr_runs;
+	double *values = ws_need(calloc(nr_old + pair->after->nr_runs, sizeof(*values)));
+	const bool drifts = may_drift(gate, pair);
+	const struct ws_sample old = take_sample(values, pair->before, pair->metric, drifts);
+	const struct ws_sample new = take_sample(values + nr_old, pair->after, pair->metric,
+						 drifts);
+
+	row->ratio = ws_median(new) / ws_median(old);
+	if (drifts)
+		row->drift = fmax(scatter(old), scatter(new)) *
+			     (1 + CROWDING * mean_taken(pair->after));
+
+	/* Test the new runs against what the old might have become on the drifted machine. */
+	for (size_t i = 0; i < old.count; i++)
+		values[i] *= row->drift;
+	row->slower = row->ratio > fmax(row->drift, 1 + gate->allowed / 100) &&
+		      ws_mann_whitney(old, new) < level(gate);
+	free(values);
+}
+
+size_t ws_gate_judge(struct ws_gate *gate)
+{
+	size_t slower = 0;
+
+	ws_for_each_gate_row(row, gate)
+	{
+		if (!isnan(row->pair.change.p))
+			judge_row(gate, row);
+		slower += row->slower;
+	}
 	return slower;
+}
+
+/* A percentile may rightly be missing from a few runs. A time may not. */
+static bool is_measured(const struct ws_pair *pair)
+{
+	return !isnan(pair->change.p) &&
+	       pair->before->samples[WS_METRIC_TIME].count == pair->before->nr_runs &&
+	       pair->after->samples[WS_METRIC_TIME].count == pair->after->nr_runs;
+}
+
+static int check_rows(const struct ws_gate *gate)
+{
+	size_t needed = WS_RUNS_FOR_TEST;
+	bool too_few = false;
+
+	ws_for_each_gate_row(row, gate)
+	{
+		const struct ws_pair *pair = &row->pair;
+
+		if (!is_measured(pair))
+			return ws_complain(WS_EXIT_USAGE,
+					   "--fail-if-slower: %s is n/a in some runs; %s",
+					   isnan(pair->change.p) ?
+						   ws_metric_name(pair->metric).text :
+						   "time",
+					   "make the runs longer, or choose with --where");
+		too_few |= ws_least_p(pair->before->samples[pair->metric].count,
+				      pair->after->samples[pair->metric].count) >= level(gate);
+	}
+	if (!too_few)
+		return WS_EXIT_OK;
+	while (ws_least_p(needed, needed) >= level(gate))
+		needed++;
+	return ws_complain(
+		WS_EXIT_USAGE,
+		"--fail-if-slower: too few runs ever to fail; with %zu row%s, each side needs %zu",
+		gate->nr_rows, ws_plural(gate->nr_rows), needed);
 }
 
 /* The gate does not pass if it saw only some of the runs, or too few ever to fail. */
@@ -39,15 +173,7 @@ static int check_gate_is_whole(const struct ws_gate *gate, const struct ws_side 
 				     sides[1].path, gate->missing, ws_plural(gate->missing),
 				     sides[0].path,
 				     "run the same variants, or choose some with --where");
-	if (gate->unmeasured)
-		status = ws_complain(WS_EXIT_USAGE, "--fail-if-slower: %s; %s",
-				     "that --metric is n/a in some runs",
-				     "run more requests, or choose with --where");
-	if (gate->undecidable)
-		status = ws_complain(WS_EXIT_USAGE,
-				     "--fail-if-slower: too few runs to tell; each side needs %d",
-				     WS_RUNS_FOR_TEST);
-	return status;
+	return check_rows(gate) ?: status;
 }
 
 int ws_gate_conclude(const struct ws_gate *gate, const struct ws_side *sides, int nr_sides)
@@ -55,7 +181,6 @@ int ws_gate_conclude(const struct ws_gate *gate, const struct ws_side *sides, in
 	for (int i = 0; i < nr_sides; i++)
 		if (ws_result_status(sides[i].result))
 			return WS_EXIT_FAILED;
-	if (gate->slower)
-		return WS_EXIT_SLOWER;
+	ws_for_each_gate_row(row, gate) if (row->slower) return WS_EXIT_SLOWER;
 	return isnan(gate->allowed) ? WS_EXIT_OK : check_gate_is_whole(gate, sides, nr_sides);
 }

@@ -159,6 +159,13 @@ bool ws_disturbed(const struct ws_outcome *run)
 	return disturbances(run) || find_preempted(run).share > 0;
 }
 
+double ws_host_share(const struct ws_outcome *run)
+{
+	const double share = taken_share(run);
+
+	return share < 1 && ws_disturbed(run) ? share : 0;
+}
+
 static struct ws_loss find_shared_cpus(const struct ws_outcome *run)
 {
 	double share = taken_share(run);

@@ -104,4 +104,7 @@ static inline bool ws_cause_needs_whole_run(enum ws_cause cause)
 /* Whether something outside the run kept one of its threads off its CPU. */
 bool ws_disturbed(const struct ws_outcome *run);
 
+/* The share of the workers' time that they lost in that way; 0 if the counters do not show it. */
+double ws_host_share(const struct ws_outcome *run);
+
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "view/comparison.h"
+#include "util/words.h"
 #include "view/summary/match.h"
 
 static struct ws_figure before_time(const struct ws_pair *pair)
@@ -27,20 +28,45 @@ static struct ws_figure verdict(const struct ws_pair *pair)
 	return ws_figure(pair->change.ratio > 1 ? "SLOWER" : "faster");
 }
 
-static void apply_gate(struct ws_gate *gate, const struct ws_pairs *pairs)
+/* Name a row that fails the gate, or that passes although its table calls it slower. */
+static void explain_row(const struct ws_gate *gate, const struct ws_gate_row *row)
 {
-	ws_for_each_pair(pair, pairs) {
-		const bool named = pair->metric != WS_METRIC_TIME;
-		char *label;
+	const struct ws_pair *pair = &row->pair;
+	char *text = ws_variant_label(pair->after, row->axes);
+	struct ws_pair judged = *pair;
 
-		if (!ws_gate_add(gate, pair))
-			continue;
-		label = ws_variant_label(pair->after, pairs->axes);
-		ws_note("%s%s%s%s%s is slower than the %g%% allowed", label, *label ? ": " : "",
-			named ? ws_metric_name(pair->metric).text : "", named ? " " : "",
-			ws_cell_change(pair).text, gate->allowed);
-		free(label);
+	if (*text)
+		ws_append(&text, "", ":");
+	if (pair->metric != WS_METRIC_TIME)
+		ws_append(&text, " ", "%s", ws_metric_name(pair->metric).text);
+	if (row->slower)
+		judged.change = (struct ws_change){ row->ratio, 0, true };
+	ws_append(&text, " ", "%s", ws_cell_change(&judged).text);
+
+	if (row->slower)
+		ws_note("%s is slower than the %g%% allowed%s", text, gate->allowed,
+			row->ratio != pair->change.ratio ? ", without the time that the host took" :
+							   "");
+	else if (pair->change.significant && pair->change.ratio > 1 + gate->allowed / 100)
+		ws_note("%s does not fail the gate: it may be chance among %zu row%s%s", text,
+			gate->nr_rows, ws_plural(gate->nr_rows),
+			row->drift > 1 ? ", or drift between the files" : "");
+	free(text);
+}
+
+static void apply_gate(struct ws_gate *gate)
+{
+	const size_t slower = ws_gate_judge(gate);
+	double drift = 1;
+
+	ws_for_each_gate_row(row, gate)
+	{
+		explain_row(gate, row);
+		drift = fmax(drift, row->drift);
 	}
+	if (!slower && drift > 1 + gate->allowed / 100)
+		ws_note("warning: the runs are so noisy that a slowdown of %.0f%% could pass as drift",
+			ceil(100 * (drift - 1)));
 }
 
 static void print_pairs(const struct ws_report *report, const struct ws_pairs *pairs,
@@ -90,7 +116,7 @@ static void gate_metrics(struct ws_gate *gate, const struct ws_comparison *compa
 
 	for (size_t i = 0; i < comparison->nr_metrics; i++) {
 		measure_by(pairs, comparison->metrics[i]);
-		apply_gate(gate, pairs);
+		ws_gate_add(gate, pairs);
 	}
 	ws_for_each_pair(pair, pairs)
 		scheduled |= ws_record_serves(pair->after->runs[0]->record);
@@ -113,6 +139,7 @@ static int compare_files(const struct ws_report *report, const struct ws_compari
 		ws_report_settings(report, new);
 		ws_report_differences(report, &pairs);
 		print_metrics(report, comparison, &pairs, "old");
+		gate->apart = true;
 		gate->missing = old->count - pairs.count;
 		if (gate->missing)
 			ws_report_line(report, "The new lacks %zu of the old's %zu variants.",
@@ -157,7 +184,7 @@ static int compare_within(const struct ws_report *report, const struct ws_compar
 	if (!status) {
 		note_no_baseline(set);
 		ws_warn_mixed_pairs(&pairs);
-		if (gate->compared)
+		if (gate->nr_rows)
 			ws_report_gap(report);
 		ws_report_line(report, "In %s, against %s:", path, baseline);
 		ws_report_origin(report, "", set);
@@ -181,8 +208,10 @@ int ws_print_comparison(FILE *out, struct ws_comparison *comparison, struct ws_g
 	if (comparison->nr_sides == 2)
 		ws_warn_machines(sides[0].result, sides[1].result);
 	if (!comparison->baseline)
-		return compare_files(&report, comparison, gate);
-	for (int i = 0; i < comparison->nr_sides && !status; i++)
+		status = compare_files(&report, comparison, gate);
+	for (int i = 0; comparison->baseline && i < comparison->nr_sides && !status; i++)
 		status = compare_within(&report, comparison, &sides[i], gate);
+	if (!status && !isnan(gate->allowed))
+		apply_gate(gate);
 	return status;
 }

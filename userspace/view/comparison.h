@@ -16,7 +16,7 @@ struct ws_comparison {
 	enum ws_style style;
 };
 
-/* Print the tables, and add each of their pairs to @gate. */
+/* Print the tables, add each of their pairs to @gate, and have it judge them. */
 int ws_print_comparison(FILE *out, struct ws_comparison *comparison, struct ws_gate *gate);
 
 #endif
