@@ -20,6 +20,18 @@ without_caveats() {
 		s/^(packets_released +[0-9,]+) .*/\1/'
 }
 
+# The release hid a change that had too few runs for a test, and said nothing of scaling.
+# The two cells that now show that change are wider, so spaces do not count in their table.
+without_untested() {
+	sed -Ez 's/\n\n(- )?Scaling[^\n]*//' |
+		sed -E '/ change .* stolen /,/^$/ {
+			s/(\\?~[ |]+0\.333|[-+][0-9.]+%\?[ |]+untested)/untested/
+			s/ +/ /g
+		}
+		s/, (\\?~ cannot tell .*|\? untested\.)$//
+		s/a change needs 4/a test needs 4/'
+}
+
 # without_new_columns OLD: a CSV line may have gained columns, but only at its end.
 without_new_columns() {
 	awk -v file="$1" '(getline old < file) > 0 && index($0, old ",") == 1 { $0 = old } 1'
@@ -28,10 +40,10 @@ without_new_columns() {
 # check_export NAME FORMAT
 check_export() {
 	sed -n "/^==> $2:/,/^==> /p" "$1.txt" | sed '2,${/^==> /d}' |
-		without_caveats > "$tmp/expected"
+		without_caveats | without_untested > "$tmp/expected"
 	wsbench show "$1.json" --format "$2" > "$tmp/output" 2> /dev/null
 	echo "==> $2: exit status $?" | cat - "$tmp/output" | without_caveats |
-		case $2 in
+		without_untested | case $2 in
 		csv*) without_new_columns "$tmp/expected" ;;
 		*) cat ;;
 		esac > "$tmp/actual"
