@@ -55,7 +55,8 @@ compare 'runs({}; 500)' --fail-if-slower 3 --where deque=abp
 check_equal "too few runs do not pass the gate" 2 "$status"
 check_match "though their change is shown" ' \+400.0%\? untested 10\+1$' "$rows"
 compare 'runs({}; around(0))' --fail-if-slower 3 --where deque=abp
-check_match "nor do times of 0, which are no times" '^2 .* n/a n/a 10\+0/10 ' "$status $(unfold "$out")"
+check_match "nor do times of 0, which are no times" '^2 .* n/a n/a 10\+0/10 ' \
+	"$status $(unfold "$out")"
 compare 'runs({}; 0, around(100))' --fail-if-slower 3 --where deque=abp
 check_equal "nor does one among others" 2 "$status"
 compare 'runs({}; around(1)) | .verdict = "failed"' --fail-if-slower 3

@@ -62,7 +62,7 @@ wsbench plot poor.json -o poor.gp
 } | gnuplot > /dev/null 2>&1
 check_equal "nine curves have their markers at the workers that ran" "9 1 9 2 9 64" \
 	"$(sed '1,/^# Curve 1 /d' points | awk '/^ / { print $1 }' | sort -n | uniq -c | xargs)"
-check "and poor scaling fills the picture" awk '{ top = $1 } END { exit top < 1 || top > 2 }' axis
+check_match "and poor scaling fills the picture" '^1\.[0-9]+$' "$(cat axis)"
 wsbench plot r.json -o default.PNG
 check_equal "a PNG is one" PNG "$(head -c 4 default.PNG | tail -c 3)"
 

@@ -36,7 +36,7 @@ concludes "one worker is not needed" 'past 2 workers' \
 concludes "each series has its own" 'deque=abp: past 2 .* deque=split: still gaining at 4 ' \
 	'curve({}; [100, 50, 49]), curve({deque: "split"}; [100, 50, 25])'
 concludes "lists of CPUs are a sweep over workers too" '^Scaling: past 2 workers' \
-	'curve({}; [100, 50, 49]) | .config.cpus = "0-\(.config.workers - 1)" | del(.config.workers)'
+	'curve({}; [100, 50, 49]) | .config |= (.cpus = "0-\(.workers - 1)" | del(.workers))'
 concludes "Markdown has it" '^- Scaling: past 2 ' 'curve({}; [100, 50, 49])' --format markdown
 
 concludes "noise widens the answer" 'past 2 workers.* from 2 to 4 or beyond' \

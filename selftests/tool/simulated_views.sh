@@ -119,7 +119,8 @@ jq '.name = "=\"a\u001b|b"' toy.json > odd.json
 wsbench run --machine odd.json workers=2 workload=fib:8 -o odd_run.json > /dev/null
 for format in $formats; do
 	capture wsbench show odd_run.json --format "$format"
-	check_no_match "$format: an odd name reaches no terminal" "$(printf '\033')" "${out:+$out$err}"
+	check_no_match "$format: an odd name reaches no terminal" "$(printf '\033')" \
+		"${out:+$out$err}"
 done
 check_equal "and stays text in a trace" \
 	"wsbench, sim backend, simulated machine $(jq -r .name odd.json)" \

@@ -106,8 +106,7 @@ size_t ws_gate_judge(struct ws_gate *gate)
 {
 	size_t slower = 0;
 
-	ws_for_each_gate_row(row, gate)
-	{
+	ws_for_each_gate_row(row, gate) {
 		if (!isnan(row->pair.change.p))
 			judge_row(gate, row);
 		slower += row->slower;
@@ -128,8 +127,7 @@ static int check_rows(const struct ws_gate *gate)
 	size_t needed = WS_RUNS_FOR_TEST;
 	bool too_few = false;
 
-	ws_for_each_gate_row(row, gate)
-	{
+	ws_for_each_gate_row(row, gate) {
 		const struct ws_pair *pair = &row->pair;
 
 		if (!is_measured(pair))
@@ -181,6 +179,8 @@ int ws_gate_conclude(const struct ws_gate *gate, const struct ws_side *sides, in
 	for (int i = 0; i < nr_sides; i++)
 		if (ws_result_status(sides[i].result))
 			return WS_EXIT_FAILED;
-	ws_for_each_gate_row(row, gate) if (row->slower) return WS_EXIT_SLOWER;
+	ws_for_each_gate_row(row, gate)
+		if (row->slower)
+			return WS_EXIT_SLOWER;
 	return isnan(gate->allowed) ? WS_EXIT_OK : check_gate_is_whole(gate, sides, nr_sides);
 }

@@ -59,13 +59,12 @@ static void apply_gate(struct ws_gate *gate)
 	const size_t slower = ws_gate_judge(gate);
 	double drift = 1;
 
-	ws_for_each_gate_row(row, gate)
-	{
+	ws_for_each_gate_row(row, gate) {
 		explain_row(gate, row);
 		drift = fmax(drift, row->drift);
 	}
 	if (!slower && drift > 1 + gate->allowed / 100)
-		ws_note("warning: the runs are so noisy that a slowdown of %.0f%% could pass as drift",
+		ws_note("warning: with this much noise, a slowdown of %.0f%% could pass as drift",
 			ceil(100 * (drift - 1)));
 }
 
