@@ -248,7 +248,7 @@ static u32 mark(struct search *search, struct ws_graph *graph, const u32 *roots,
  */
 static void find_heads(struct search *search, u32 nr_nodes, u32 marked, struct ws_unmarked *rest)
 {
-	u32 *heads = ws_need(calloc(nr_nodes - search->count + 1, sizeof(*heads)));
+	u32 *heads = ws_need(calloc(nr_nodes - search->count + 1UL, sizeof(*heads)));
 	u32 candidates = 0, first;
 
 	for (u32 node = 0; node < nr_nodes; node++)
