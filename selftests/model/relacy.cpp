@@ -20,8 +20,7 @@ extern "C" {
 #include "model.h"
 }
 
-#define WS_SCHEDULES 10000
-#define WS_SCHEDULES_TO_CATCH 160000
+#define WS_SCHEDULES 40000
 #define WS_MOST_SHARED 256
 #define WS_EXCUSE "The checker cannot see"
 
@@ -335,7 +334,10 @@ static bool ws_report(bool passed, const std::string &what)
 	return passed;
 }
 
-/* An excuse must be true too: the checker passes without that barrier. */
+/*
+ * Hunt with the real search's own @schedules, so that a catch says something about that search. An
+ * excuse must be true too: the checker passes without that barrier.
+ */
 static bool ws_check_without(const ws_barrier &barrier, unsigned long schedules)
 {
 	const std::string what = barrier.file + ":" + std::to_string(barrier.line);
@@ -344,8 +346,7 @@ static bool ws_check_without(const ws_barrier &barrier, unsigned long schedules)
 	ws_weakened = &barrier;
 	for (size_t i = 0; !caught && i < ws_nr_scenes; i++) {
 		if (std::string(ws_scenes[i].name).rfind(barrier.unit, 0) == 0)
-			caught = ws_check(ws_scenes[i],
-					  barrier.excused ? schedules / 4 : WS_SCHEDULES_TO_CATCH);
+			caught = ws_check(ws_scenes[i], schedules);
 	}
 	ws_weakened = nullptr;
 	if (caught)
