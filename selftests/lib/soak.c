@@ -54,10 +54,11 @@ static const char *ws_soak_verify(const struct ws_record *record, bool stopped)
 {
 	bool starved = record->config.memory < ws_params[WS_PARAM_memory].fallback &&
 		       strstr(record->reason.text, "memory");
+	bool obeyed = stopped && strstr(record->reason.text, "on request");
 	const struct ws_counters *total = &record->total;
 	bool ok = record->verdict == WS_VERDICT_OK;
 
-	if (!ok && !(record->verdict == WS_VERDICT_ABORTED && (stopped || starved)))
+	if (!ok && !(record->verdict == WS_VERDICT_ABORTED && (obeyed || starved)))
 		return record->reason.text;
 	for (u32 i = 0; ok && i < record->nr_answers; i++) {
 		const struct ws_answer *answer = &record->answers[i];
@@ -103,33 +104,47 @@ static void ws_soak_fail(struct ws_soak *soak, u64 seed, const struct ws_config 
 	soak->failed++;
 }
 
-void ws_soak_run(struct ws_soak *soak, u64 seed)
+/* Return true if the run was cut short on purpose, by @patience_ns or by its lack of memory. */
+static bool ws_soak_try(struct ws_soak *soak, u64 seed, const struct ws_config *config,
+			u64 patience_ns)
 {
-	u64 random = seed, patience_ns = WS_FOREVER;
 	struct ws_record *record = NULL;
-	struct ws_config config;
-	struct ws_error error;
-	bool stopped = false;
+	bool stopped = false, aborted = false;
 	const char *why;
 
 	soak->runs++;
-	ws_heavy_barrier_forbid(!ws_random_below(&random, 8) && !soak->plain);
-	if (!ws_random_below(&random, 8) && !soak->plain)
-		patience_ns = BIT(10 + ws_random_below(&random, 14));
-
-	if (ws_soak_draw(soak, seed, &config, &error))
-		why = error.text;
-	else if (ws_soak_execute(soak->backend, &config, patience_ns, &record, &stopped) || !record)
+	if (ws_soak_execute(soak->backend, config, patience_ns, &record, &stopped) || !record)
 		why = "the backend could not run it";
 	else
 		why = ws_soak_verify(record, stopped);
 
 	if (why) {
-		ws_soak_fail(soak, seed, &config, why);
+		ws_soak_fail(soak, seed, config, why);
 	} else {
-		soak->aborted += record->verdict == WS_VERDICT_ABORTED;
-		if (config.counters == WS_COUNTERS_ON)
+		aborted = record->verdict == WS_VERDICT_ABORTED;
+		if (config->counters == WS_COUNTERS_ON)
 			soak->tasks += ws_counters_tasks(&record->total);
 	}
 	ws_record_free(record);
+	return aborted;
+}
+
+void ws_soak_run(struct ws_soak *soak, u64 seed)
+{
+	u64 random = seed, patience_ns = WS_FOREVER;
+	struct ws_config config;
+	struct ws_error error;
+
+	ws_heavy_barrier_forbid(!ws_random_below(&random, 8) && !soak->plain);
+	if (!ws_random_below(&random, 8) && !soak->plain)
+		patience_ns = BIT(10 + ws_random_below(&random, 14));
+
+	if (ws_soak_draw(soak, seed, &config, &error)) {
+		ws_soak_fail(soak, seed, &config, error.text);
+	} else if (ws_soak_try(soak, seed, &config, patience_ns)) {
+		/* An aborted run has no answer to check. This one has no excuse for aborting. */
+		soak->aborted++;
+		config.memory = ws_params[WS_PARAM_memory].fallback;
+		ws_soak_try(soak, seed, &config, WS_FOREVER);
+	}
 }

@@ -10,7 +10,7 @@ struct ws_soak {
 	bool small; /* sizes that suit a quick test */
 	bool plain; /* three workers, default parameters, and no run is stopped early */
 	u64 runs;
-	u64 aborted; /* on purpose */
+	u64 aborted; /* on purpose, and then run again to the end */
 	u64 failed;
 	u64 tasks; /* in runs that counted them */
 };
@@ -22,7 +22,7 @@ void ws_soak_close(struct ws_soak *soak);
 /* This many seeds in a row try each workload on each design. */
 u64 ws_soak_pairs(void);
 
-/* Run one configuration. A failure is counted, and explained in TAP comments. */
+/* Run one configuration to its end. A failure is counted, and explained in TAP comments. */
 void ws_soak_run(struct ws_soak *soak, u64 seed);
 
 /* Draw and resolve a configuration. If the backend refuses every try, @error says why. */
