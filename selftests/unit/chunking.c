@@ -3,6 +3,7 @@
 #include <kselftest_harness.h>
 
 #include "engine.h"
+#include "simulate.h"
 #include "workloads/chunking.h"
 
 /* HotSpot's loop, step by step. */
@@ -151,18 +152,13 @@ TEST(packets_releases_its_output_at_each_split)
 
 TEST(packets_shares_one_array_between_workers)
 {
-	u64 steals = 0;
+	struct ws_record *record =
+		ws_test_simulate("deque=packets workers=2 workload=array:20000 work=100");
 
-	for (u32 tries = 0; !steals && tries < 100; tries++) {
-		struct ws_record *record =
-			ws_test_run("deque=packets workers=2 workload=array:200000 work=100");
-
-		ASSERT_TRUE(ws_test_ok(record));
-		EXPECT_TRUE(ws_test_balances(record));
-		steals = record->total.chunk_steal;
-		ws_record_free(record);
-	}
-	EXPECT_GT(steals, 0);
+	ASSERT_TRUE(ws_test_ok(record));
+	EXPECT_TRUE(ws_test_balances(record));
+	EXPECT_GT(record->total.chunk_steal, 0);
+	free(record);
 }
 
 /* What HotSpot's PartialArrayTaskStepper queues for 1,000 elements, chunks of 50 and 8 workers. */
