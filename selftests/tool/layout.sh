@@ -1,13 +1,14 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # wsbench layout: the picture, the reader of saved layouts, and labels on perf's text.
-# test-may-skip: no public data
 
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
 # shellcheck source=selftests/lib/tables.sh
 . "$(dirname "$0")/../lib/tables.sh"
+
+samples=$PWD/selftests/lib/memory_samples.py
 
 for deque in $designs; do
 	capture wsbench layout deque="$deque" workers=4 pad=128 --line 128
@@ -59,27 +60,28 @@ done
 cat "$tmp/layout" "$tmp/layout" > "$tmp/bad"
 refused "a second run's layout" overlap < "$tmp/bad"
 
-# perf's text. Below a line, after >, is the label that must end it.
+# perf's text, with c2c's columns as they were in Linux 4.10. Below a line, after >, is the label
+# that must end it.
 cat > "$tmp/expected" << 'END'
       0  0xffff888100001040     0    2480  100.00%
 > queue 1 bottom (owner), slots (all): false sharing
       1  0xffff888100003000     0      12    0.10%
   -------------------------------------
-      0        0     1030  0xffff888100001000
+      0        0     1030       54     2865  0xffff888100001000
 > queue 0 bottom (owner), queue 0 top (thieves), queue 0 overflow (thieves): false sharing
   -------------------------------------
-           0.00%   53.79%    0x0     0  0xffffffffc0001234  [k] ws_loop+0x8
+           0.00%   53.79%    0.00%    0.00%    0x0     0  0xffffffffc0001234  [k] ws_loop+0x8
 > queue 0 bottom (owner)
             |
             |--50.00%--0x10
             |          0x1
              --50.00%--ws_loop
                        0xffffffff81000000
-           0.00%   46.21%    0xc     0  0xffffffffc0001238  [k] ws_steal
+           0.00%   46.21%    0.00%    0.00%    0xc     0  0xffffffffc0001238  [k] ws_steal
 > queue 0 top+0x4 (thieves)
-           0.00%    0.01%   0x38     0  0xffffffffc0001238  [k] ws_steal
-      1        0        3  0xffff888100003000
-           0.00%  100.00%    0x8     0  0xffffffff81000000  [k] schedule
+           0.00%    0.01%  100.00%  100.00%   0x38     0  0xffffffffc0001238  [k] ws_steal
+      1        0        3        0        0  0xffff888100003000
+           0.00%  100.00%    0.00%    0.00%    0x8     0  0xffffffff81000000  [k] schedule
     12.50%  7  L1 hit  [k] ws_loop  [wsbench]  [k] 0xffff888100001000
 > queue 0 bottom (owner)
  wsbench/0  71  2.5: cpu/mem-loads/: ffff888100001100 ffffffffc0001234
@@ -105,22 +107,44 @@ label='  # wsbench: queue 0 top (thieves)'
 check_equal "colours and line endings stay" \
 	"$(printf '\033[31m0xffff888100001008\033[m%s\r\nno newline' "$label")" "$out"
 
-real=$WS_PUBLIC_DATA/perf-c2c
-if [ -d "$real" ]; then
-	for report in "$real"/*.txt; do
-		wsbench layout --layout "$tmp/layout" --label "$report" > "$tmp/copy" 2> /dev/null
-		check "${report##*/} passes unchanged" cmp "$report" "$tmp/copy"
-	done
-	printf '%s\n' '0x7ffd0c7c0f58 4 0 a one' '0x7ffd0c7c0f5c 4 0 b two' '0x6021a8 8 3 c one' \
-		> "$tmp/layout"
-	cat "$real"/*.txt > "$tmp/report"
-	capture wsbench layout --layout "$tmp/layout" --label "$tmp/report"
-	check_equal "real reports get labels on our lines and offsets" \
-		"2 0 a (one),2 0 a (one), queue 0 b (two): false sharing,2 0 b (two),3 3 c (one)," \
-		"$(echo "$out" | sed -n 's/.*# wsbench: queue //p' | LC_ALL=C sort | uniq -c |
-			sed 's/^ *//' | tr '\n' ,)"
-else
-	skip "real reports" "no public data"
-fi
+# The real perf reports on made-up samples, so that this needs no PMU.
+python3 "$samples" 0xffff888100001000 0xffff888100001008 0xffff888100001048 0xffff888100003008 \
+	> perf.data
+
+# labels: those that the report on standard input gets, each with the number of its lines.
+labels() {
+	wsbench layout --layout layout --label - 2>&1 | sed -n 's/.*wsbench: //p' | LC_ALL=C sort |
+		uniq -c | xargs
+}
+
+c2c_labels="1 queue 0 bottom (owner) \
+2 queue 0 bottom (owner), queue 0 top (thieves), queue 0 overflow (thieves): false sharing \
+1 queue 0 top (thieves) 2 queue 1 bottom (owner), slots (all): false sharing"
+
+for options in "-g flat -N" "-g folded -NN" "-d peer" "-c tid,iaddr --no-source" "-g none" ""; do
+	# shellcheck disable=SC2086
+	perf c2c report --stdio -i perf.data $options > report 2> /dev/null
+	check_equal "perf c2c report $options" "$c2c_labels" "$(labels < report)"
+done
+check_equal "all else in it stays" "$(cat report)" \
+	"$(wsbench layout --layout layout --label report | sed 's/  # wsbench: .*//')"
+while read -r copy; do
+	check_equal "that report after $copy" "$c2c_labels" "$(sh -c "$copy" < report | labels)"
+done << 'END'
+sed 's/^/> /'
+sed 's/^ */>>/'
+sed 's/^/Joe> /'
+sed 's/^/12:30:01 100% /'
+sed 's/  /\xc2\xa0\xc2\xa0/g'
+grep -Hn ''
+cat -n
+fold -sw 60 | sed 's/^/> /'
+END
+check_match "offsets that have lost their cache line are not passed over" '4 of its offsets' \
+	"$(grep -v '0xffff[0-9a-f]*$' report | labels)"
+check_equal "perf mem report" "2 queue 0 bottom (owner) 2 queue 0 top (thieves)" \
+	"$(perf mem report --stdio -i perf.data 2> /dev/null | labels)"
+check_equal "perf script" "8 queue 0 bottom (owner) 8 queue 0 top (thieves)" \
+	"$(perf script -i perf.data -F addr,ip | labels)"
 
 tap_done

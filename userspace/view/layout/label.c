@@ -3,11 +3,14 @@
  * Naming the fields behind the addresses in perf's text. Columns differ between
  * perf's commands, releases and options, so none is looked for: any hexadecimal
  * word that falls in a field is ours. Only c2c needs more. Its last table gives
- * a cache line once, and then rows of percentages with an offset into it:
+ * a cache line once, after some counts, and then rows of percentages with an offset into it:
  *
  *       0     9834     2269   109036      468     0xffff888104a3c000
  *   ------------------------------------------------------------------
  *           65.51%   55.88%   75.20%    0.00%                    0x8    14604 ...
+ *
+ * Both are known only by the words just before them, even if those are on the line above. So a
+ * report may be numbered, wrapped, or quoted in any way.
  */
 #include <stdlib.h>
 
@@ -19,8 +22,15 @@
 /* perf script prints addresses without 0x. A word with fewer digits than this is a count. */
 #define FEWEST_BARE_DIGITS 8
 
+/* In c2c's last table, a code address follows at most three counts, and a caller one percentage. */
+#define COUNTS_BEFORE_LINE 4
+#define PERCENTAGES_BEFORE_OFFSET 2
+
+#define SPACE " \t"
+#define QUOTE_MARKS ">|#*+-"
+#define DIGITS "0123456789"
+
 struct number {
-	const char *at;
 	u64 value;
 	bool prefixed;
 };
@@ -28,9 +38,13 @@ struct number {
 struct labeller {
 	const struct ws_map *map;
 	FILE *out;
-	u64 base;	 /* the cache line that offsets refer to, or 0 */
-	bool commented;	 /* the current line of text already has our comment */
-	size_t labelled; /* how many lines of text have one */
+	u64 base;	    /* the cache line that offsets refer to, or 0 */
+	size_t counts;	    /* how many of the latest words were counts */
+	size_t percentages; /* or were percentages */
+	bool sample;	    /* the current line of text is about one access */
+	bool commented;	    /* it already has our comment */
+	size_t labelled;    /* how many lines of text have one */
+	size_t orphans;	    /* how many offsets had no cache line above them */
 };
 
 static bool in_word(char c)
@@ -38,47 +52,28 @@ static bool in_word(char c)
 	return isalnum((u8)c) || c == '_';
 }
 
-/* Skip a colour escape sequence, so that its last letter does not join the next word. */
-static bool skip_colour(const char **text)
+/* Turn colours into spaces, and likewise all that is not ASCII, such as mail's no-break spaces. */
+static void make_plain(char *text)
 {
-	const char *at = *text;
-
-	if (at[0] != '\033' || at[1] != '[')
-		return false;
-	at += 2 + strspn(at + 2, "0123456789;");
-	*text = at + !!*at;
-	return true;
-}
-
-/* Whether a row of figures leads up to @end, as in c2c's tables but not in its call graphs. */
-static bool follows_figures(const char *text, const char *end)
-{
-	bool any = false;
-
-	while (text < end) {
-		if (skip_colour(&text))
-			continue;
-		if (!strchr("0123456789.,% \t", *text))
-			return false;
-		any |= isdigit((u8)*text++) != 0;
+	for (; *text; text++) {
+		if (text[0] == '\033' && text[1] == '[')
+			memset(text, ' ', strnlen(text, 3 + strspn(text + 2, DIGITS ";")));
+		else if (!isascii(*text))
+			*text = ' ';
 	}
-	return any;
 }
 
-/* Advance @text past the next whole word that is hexadecimal. */
+/* Advance @text past the next hexadecimal number that is not part of a name. */
 static bool next_number(const char **text, struct number *number)
 {
 	const char *at = *text, *digits;
 	size_t length;
 
 	while (*at) {
-		if (skip_colour(&at))
-			continue;
 		if (!in_word(*at)) {
 			at++;
 			continue;
 		}
-		number->at = at;
 		number->prefixed = !strncasecmp(at, "0x", 2);
 		digits = at + 2 * (size_t)number->prefixed;
 		length = strspn(digits, "0123456789abcdefABCDEF");
@@ -137,37 +132,64 @@ static void label_line(struct labeller *labeller, u64 address)
 		fputs(": false sharing", labeller->out);
 }
 
-static void label_text(struct labeller *labeller, const char *text)
+static void label_offset(struct labeller *labeller, u64 offset)
 {
-	const char *rest = text, *percent = strchr(text, '%');
-	bool in_table, sample;
+	if (labeller->base)
+		label_field(labeller, labeller->base + offset);
+	else
+		labeller->orphans++;
+}
+
+static void label_word(struct labeller *labeller, const char *word)
+{
+	const bool in_column = !strncasecmp(word, "0x", 2);
 	struct number number;
 
-	/*
-	 * perf mem prints [k] or [.] before an address. Such an address is that of one
-	 * access, even if it is also the start of a cache line.
-	 */
-	sample = strstr(text, "[k] 0x") || strstr(text, "[.] 0x");
-	if (strstr(text, "====="))
-		labeller->base = 0;
-
-	while (next_number(&rest, &number)) {
-		if (!number.prefixed) {
-			label_field(labeller, number.value);
-			continue;
-		}
-		in_table = follows_figures(text, number.at);
-		if (number.value < WS_ALIGN) {
-			if (in_table && percent && percent < rest && labeller->base)
-				label_field(labeller, labeller->base + number.value);
-		} else if (sample || number.value % labeller->map->line_bytes) {
+	while (next_number(&word, &number)) {
+		if (number.prefixed && number.value < WS_ALIGN) {
+			if (in_column && labeller->percentages >= PERCENTAGES_BEFORE_OFFSET)
+				label_offset(labeller, number.value);
+		} else if (!number.prefixed || labeller->sample ||
+			   number.value % labeller->map->line_bytes) {
 			label_field(labeller, number.value);
 		} else {
 			label_line(labeller, number.value);
 		}
-		if (in_table && !percent)
+		if (in_column && labeller->counts >= COUNTS_BEFORE_LINE)
 			labeller->base = number.value < WS_ALIGN ? 0 : number.value;
 	}
+}
+
+/* Keep track of the figures that lead up to the next word. A quote mark does not break them up. */
+static void pass_word(struct labeller *labeller, const char *word)
+{
+	const bool count = !word[strspn(word, DIGITS)];
+	const bool percentage = !strcmp(word + strspn(word, DIGITS ".,"), "%");
+
+	if (strstr(word, "====="))
+		labeller->base = 0;
+	if (!word[strspn(word, QUOTE_MARKS)])
+		return;
+	labeller->counts = count ? labeller->counts + 1 : 0;
+	labeller->percentages = percentage ? labeller->percentages + 1 : 0;
+}
+
+static void label_text(struct labeller *labeller, const char *line, size_t length)
+{
+	char *text = ws_need(strndup(line, length)), *rest = text, *word;
+
+	make_plain(text);
+	/*
+	 * perf mem prints [k] or [.] before an address. Such an address is that of one
+	 * access, even if it is also the start of a cache line.
+	 */
+	labeller->sample = strstr(text, "[k] 0x") || strstr(text, "[.] 0x");
+	labeller->commented = false;
+	while ((word = strtok_r(rest, SPACE, &rest))) {
+		label_word(labeller, word);
+		pass_word(labeller, word);
+	}
+	free(text);
 }
 
 int ws_map_label(const struct ws_map *map, FILE *in, const char *name, FILE *out)
@@ -181,12 +203,15 @@ int ws_map_label(const struct ws_map *map, FILE *in, const char *name, FILE *out
 		while (length && strchr("\r\n", reader.text[length - 1]))
 			length--;
 		fwrite(reader.text, 1, length, out);
-		labeller.commented = false;
-		label_text(&labeller, reader.text);
+		label_text(&labeller, reader.text, length);
 		fputs(reader.text + length, out);
 	}
 	free(reader.text);
-	if (!reader.status && !labeller.labelled)
+	if (!reader.status && labeller.orphans)
+		ws_note("%s: %zu of its offsets have no label, for want of their cache line; %s",
+			name, labeller.orphans,
+			"keep the row of counts that perf prints above them");
+	else if (!reader.status && !labeller.labelled)
 		ws_note("no address in %s is ours; a layout fits only the run that it came from",
 			name);
 	return reader.status;
