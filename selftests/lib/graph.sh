@@ -8,9 +8,9 @@ reach() {
 	reached=$(echo "$out" | jq -r '.runs[0] | "\(.verdict) \(.answer.reachable)"')
 }
 
-# A dump of four empty arrays, with 4-byte ids. All but the last are roots.
+# A dump in the old format, of four empty arrays with 4-byte ids. All but the last are roots.
 make_dump() {
-	printf 'JAVA PROFILE 1.0.2\0\0\0\0\4\0\0\0\0\0\0\0\0\14\0\0\0\0\0\0\0\107'
+	printf 'JAVA PROFILE 1.0.1\0\0\0\0\4\0\0\0\0\0\0\0\0\14\0\0\0\0\0\0\0\107'
 	for id in a b c d; do
 		[ $id = d ] || printf '\377\0\0\0%s' $id
 		printf '#\0\0\0%s\0\0\0\0\0\0\0\0\10' $id

@@ -1,7 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Marking a user's graph on user threads.
-# test-may-skip: no public data
 . "$(dirname "$0")/../lib/tap.sh"
 . "$(dirname "$0")/../lib/graph.sh"
 
@@ -68,14 +67,15 @@ for root in 0x 0xg 0x1z 0xffffffffffffffff 0x10000000000000010; do
 	check_match "--root $root is refused" "^2 .*root=$root: must be" "$status $err"
 done
 
-# SNAP's email-Eu-core, which has tabs, CRLF and self-loops.
-snap=$WS_PUBLIC_DATA/email-Eu-core.txt
-for known in 0:965 1:1 524:966; do
-	if [ -r "$snap" ]; then
-		reach "$snap" --root "${known%:*}"
-		check_equal "email-Eu-core from ${known%:*}" "ok ${known#*:}" "$reached"
-	else
-		skip "email-Eu-core from ${known%:*}" "no public data in $WS_PUBLIC_DATA"
-	fi
+# As SNAP's files are, with tabs, CRLF and self-loops. 0 to 899 form a cycle, and each of them also
+# leads to 900, which leads only to itself. Nothing leads to 901.
+awk 'BEGIN {
+	for (i = 0; i < 900; i++)
+		printf "%d\t%d\r\n%d\t%d\r\n%d\t900\r\n", i, i, i, (i + 7) % 900, i
+	printf "900\t900\r\n901\t5\r\n"
+}' > "$tmp/snap.txt"
+for known in 0:901 900:1 901:902; do
+	reach "$tmp/snap.txt" --root "${known%:*}"
+	check_equal "a graph with cycles, from ${known%:*}" "ok ${known#*:}" "$reached"
 done
 tap_done

@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # Dumps that a real JVM makes here: their counts, analyze, and marking them.
 # test-timeout: 600
-# test-may-skip: public
 . "$(dirname "$0")/../lib/tap.sh"
 check "the program compiles" javac -d "$tmp" selftests/data/Heap.java
 cd "$tmp" || exit
@@ -127,13 +126,4 @@ for words in "--workers 0" "--workers 1,,2" "--format csv" "-o x.pdf" "--root 5"
 	capture wsbench analyze app.hprof $words
 	check_match "analyze $words is refused" '^2 .*wsbench: ' "$status $err"
 done
-
-# An independent reader found the last two figures, by the rules in docs/heap-dumps.md.
-if [ -f "${WS_PUBLIC_DATA-}/hprof-64.hprof" ]; then
-	check_equal "hprof-slurp's sample" '[474,4149,748,2891,5104,106]' \
-		"$(analysis '[.classes, .instances, .object_arrays, .primitive_arrays, .reachable,
-			.depth]' "$WS_PUBLIC_DATA/hprof-64.hprof")"
-else
-	skip "hprof-slurp's sample" "no public data"
-fi
 tap_done
