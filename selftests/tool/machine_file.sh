@@ -58,6 +58,10 @@ refuses() {
 
 start='{"name": "x", "base": "large", "constants": {"nodes": 1, "fence_ns":'
 refuses "a number in quotes" '"fence_ns".*without quotes' "$start \"5\"}}"
+refuses "a number out of range" '"fence_ns" is -0.1, but must be a number from' "$start -0.1}}"
+refuses "an unknown base" '"base" is "milan", but must be one of .*epyc-milan' '{"base": "milan"}'
+refuses "an unknown barrier" '"heavy_barrier" is "IPI", but must be "ipi" or "membarrier"' \
+	'{"name": "x", "base": "large", "heavy_barrier": "IPI"}'
 refuses NaN 'line 1, after "fence_ns"' "$start NaN}}"
 refuses "a number beyond a double" 'after "fence_ns"' "$start {\"value\": 1e999}}}"
 refuses "a repeated key" 'duplicate.*"nodes"' "$start 1, \"nodes\": 2}}"

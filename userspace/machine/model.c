@@ -12,6 +12,7 @@
 #define MODEL_FORMAT 1
 #define LARGEST_FILE (1 << 20)
 #define LONGEST_NAME 40
+#define LONGEST_QUOTE 60
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 const struct ws_model_constant ws_model_constants[] = {
@@ -48,6 +49,16 @@ static const char *find_builtin(const char *name)
 	return NULL;
 }
 
+/* A new string. */
+static char *list_builtins(void)
+{
+	char *names = NULL;
+
+	for (size_t i = 0; i < ARRAY_SIZE(builtins); i++)
+		ws_append(&names, ", ", "%s", builtins[i].name);
+	return names;
+}
+
 static const struct ws_model_constant *find_constant(const char *key)
 {
 	for (size_t i = 0; i < ws_nr_model_constants; i++) {
@@ -66,6 +77,25 @@ void ws_model_set(json_t *file, const char *key, double value, const char *sourc
 	number = constant->whole ? json_integer(llround(value)) : json_real(value);
 	ws_json_set(json_object_get(file, "constants"), key,
 		    json_pack("{soss}", "value", number, "source", source));
+}
+
+/* Say what @key is, as the file has it, and what it must be. */
+static __printf(4, 5) int refuse_value(struct ws_error *error, const char *key, const json_t *value,
+				       const char *format, ...)
+{
+	char *found = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)), *wanted;
+	va_list args;
+	int err;
+
+	va_start(args, format);
+	wanted = ws_vsprintf(format, args);
+	va_end(args);
+	err = ws_fail(error, -EINVAL, "\"%s\" is %.*s%s, but must be %s", key, LONGEST_QUOTE,
+		      found ?: "missing", found && strlen(found) > LONGEST_QUOTE ? "..." : "",
+		      wanted);
+	free(wanted);
+	free(found);
+	return err;
 }
 
 /* A message that only asked for a number would puzzle someone who wrote "12". */
@@ -91,9 +121,10 @@ static int decode_constant(struct ws_model *model, const struct ws_model_constan
 			       constant->key, constant->meaning);
 	if (!json_is_number(number) || value < constant->least || value > constant->most ||
 	    (constant->whole && value != floor(value)))
-		return ws_fail(error, -EINVAL, "\"%s\" must be a %snumber from %.10g to %.10g%s",
-			       constant->key, constant->whole ? "whole " : "", constant->least,
-			       constant->most, hint_for(number));
+		return refuse_value(error, constant->key, number,
+				    "a %snumber from %.10g to %.10g%s",
+				    constant->whole ? "whole " : "", constant->least,
+				    constant->most, hint_for(number));
 	if (!is_optional_text(json_object_get(entry, "source")))
 		return ws_fail(error, -EINVAL, "the \"source\" of \"%s\" must be a string",
 			       constant->key);
@@ -121,7 +152,8 @@ static int check_keys(const json_t *file, struct ws_error *error)
 				       key, find_constant(key) ? "; put it in \"constants\"" : "");
 	}
 	if (!json_is_object(json_object_get(file, "constants")))
-		return ws_fail(error, -EINVAL, "\"constants\" must be an object");
+		return refuse_value(error, "constants", json_object_get(file, "constants"),
+				    "an object");
 	json_object_foreach(json_object_get(file, "constants"), key, value) {
 		if (!find_constant(key))
 			return ws_fail(error, -EINVAL, "\"%.60s\" is not one of the \"constants\"",
@@ -138,19 +170,20 @@ int ws_model_decode(struct ws_model *model, const json_t *file, struct ws_error 
 	int err;
 
 	if (format && json_number_value(format) != MODEL_FORMAT)
-		return ws_fail(error, -EINVAL, "\"machine_format\" must be %d%s", MODEL_FORMAT,
-			       hint_for(format));
+		return refuse_value(error, "machine_format", format, "%d%s", MODEL_FORMAT,
+				    hint_for(format));
 	err = check_keys(file, error);
 	if (err)
 		return err;
 	if (!*name || strlen(name) > LONGEST_NAME)
-		return ws_fail(error, -EINVAL, "\"name\" must be a string of 1 to %d bytes",
-			       LONGEST_NAME);
+		return refuse_value(error, "name", json_object_get(file, "name"),
+				    "a string of 1 to %d bytes", LONGEST_NAME);
 	if (!is_optional_text(json_object_get(file, "description")))
-		return ws_fail(error, -EINVAL, "\"description\" must be a string");
+		return refuse_value(error, "description", json_object_get(file, "description"),
+				    "a string");
 	if (strcmp(barrier, "ipi") != 0 && strcmp(barrier, "membarrier") != 0)
-		return ws_fail(error, -EINVAL,
-			       "\"heavy_barrier\" must be \"ipi\" or \"membarrier\"");
+		return refuse_value(error, "heavy_barrier", json_object_get(file, "heavy_barrier"),
+				    "\"ipi\" or \"membarrier\"");
 	model->heavy_barrier = !strcmp(barrier, "ipi") ? WS_BARRIER_IPI : WS_BARRIER_MEMBARRIER;
 
 	for (size_t i = 0; !err && i < ws_nr_model_constants; i++)
@@ -160,8 +193,17 @@ int ws_model_decode(struct ws_model *model, const json_t *file, struct ws_error 
 				      error);
 	if (!err && ws_model_cpus(model) > WS_MODEL_MAX_CPUS)
 		return ws_fail(error, -EINVAL,
-			       "\"nodes\" times \"cores_per_node\" must be at most %d",
-			       WS_MODEL_MAX_CPUS);
+			       "\"nodes\" times \"cores_per_node\" is %u, but must be at most %d",
+			       ws_model_cpus(model), WS_MODEL_MAX_CPUS);
+	return err;
+}
+
+static int refuse_base(const json_t *base, struct ws_error *error)
+{
+	char *names = list_builtins();
+	const int err = refuse_value(error, "base", base, "one of %s", names);
+
+	free(names);
 	return err;
 }
 
@@ -173,7 +215,7 @@ static int apply_bases(json_t *file, struct ws_error *error)
 		json_t *base;
 
 		if (!text)
-			return ws_fail(error, -EINVAL, "\"base\" must name a built-in machine");
+			return refuse_base(json_object_get(file, "base"), error);
 		base = ws_need(json_loads(text, 0, NULL));
 		/* A changed machine must not pass for the one on which it is based. */
 		json_object_del(base, "name");
@@ -190,10 +232,8 @@ static int apply_bases(json_t *file, struct ws_error *error)
 
 static int refuse_missing(const char *name, const struct ws_error *error)
 {
-	char *names = NULL;
+	char *names = list_builtins();
 
-	for (size_t i = 0; i < ARRAY_SIZE(builtins); i++)
-		ws_append(&names, ", ", "%s", builtins[i].name);
 	ws_note("--machine %s; give a machine file, or one of %s", error->text, names);
 	free(names);
 	return WS_EXIT_USAGE;
