@@ -90,6 +90,11 @@ capture wsbench run --queue /dev/zero
 check_match "an endless file" '^2 .*at most 1 MiB' "$status $err"
 capture env CC=/no/compiler wsbench run --queue mine.h
 check_match "no compiler" '^4 .*needs a C compiler' "$status $(echo "$err" | tail -n 1)"
+# Not even root can make a folder in /sys.
+capture env -u XDG_CACHE_HOME HOME=/sys wsbench run --queue mine.h
+check_match "a read-only home" \
+	'^4 .*cannot create /sys/.cache: (Operation not permitted|Permission denied|Read-only)' \
+	"$status $err"
 
 # survives NAME PATTERN CODE ARGUMENT...: with that code in pop, split's runs are all saved.
 survives() {

@@ -10,13 +10,25 @@
 
 #include "util/file.h"
 
-/* Make every missing folder above @path. A failure shows when @path is used. */
-static void make_parents(char *path)
+static int refuse(const char *path)
 {
-	for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-		*slash = '\0';
-		mkdir(path, 0700);
+	return ws_complain(WS_EXIT_UNABLE,
+			   "cannot create %s: %m; XDG_CACHE_HOME chooses another folder", path);
+}
+
+/* Make every missing folder above @path. If one cannot be made, say which and why. */
+static int make_parents(const char *path)
+{
+	int status = WS_EXIT_OK;
+
+	for (const char *slash = path; !status && (slash = strchr(slash + 1, '/'));) {
+		char *folder = ws_need(strndup(path, slash - path));
+
+		if (mkdir(folder, 0700) && errno != EEXIST)
+			status = refuse(folder);
+		free(folder);
 	}
+	return status;
 }
 
 int ws_folder_cache(const char **cache)
@@ -24,6 +36,7 @@ int ws_folder_cache(const char **cache)
 	const char *base = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
 	static char *path;
 	struct stat found;
+	int status;
 
 	if (!path && base && *base == '/')
 		path = ws_sprintf("%s/wsbench/queues", base);
@@ -32,10 +45,11 @@ int ws_folder_cache(const char **cache)
 	if (!path)
 		return ws_complain(WS_EXIT_UNABLE,
 				   "compiled queues need a cache: set HOME or XDG_CACHE_HOME");
-	make_parents(path);
+	status = make_parents(path);
+	if (status)
+		return status;
 	if ((mkdir(path, 0700) && errno != EEXIST) || stat(path, &found))
-		return ws_complain(WS_EXIT_UNABLE, "%s: %m; XDG_CACHE_HOME chooses another folder",
-				   path);
+		return refuse(path);
 
 	/* Code from there is run, perhaps as root. */
 	if (found.st_uid != geteuid() || found.st_mode & 0022)
@@ -55,8 +69,9 @@ int ws_folder_make(char **folder)
 	*folder = ws_sprintf("%s/build-XXXXXX", cache);
 	if (mkdtemp(*folder))
 		return WS_EXIT_OK;
+	status = refuse(*folder);
 	free(*folder);
-	return ws_complain(WS_EXIT_UNABLE, "%s: %m; XDG_CACHE_HOME chooses another folder", cache);
+	return status;
 }
 
 static int remove_entry(const char *path, const struct stat *found, int kind, struct FTW *place)
@@ -73,14 +88,16 @@ void ws_folder_remove(char *folder)
 int ws_folder_write(const char *folder, const char *name, const char *text)
 {
 	char *path = ws_sprintf("%s/%s", folder, name);
-	int fd, status = WS_EXIT_OK;
+	int fd, status = make_parents(path);
 
-	make_parents(path);
+	if (status)
+		goto out;
 	fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 	if (fd < 0 || !ws_write_all(fd, text, strlen(text)))
-		status = ws_complain(WS_EXIT_UNABLE, "%s: %m", path);
+		status = refuse(path);
 	if (fd >= 0)
 		close(fd);
+out:
 	free(path);
 	return status;
 }
