@@ -7,6 +7,7 @@
 #include <linux/processor.h>
 #include <linux/sched/isolation.h>
 #include <linux/sysfs.h>
+#include <linux/thread_info.h>
 #include <linux/topology.h>
 
 /* Newer kernels do not declare cpuid() through processor.h. */
@@ -36,6 +37,11 @@
 /* Older kernels have no stub for this function. */
 #ifndef CONFIG_CPU_ISOLATION
 #define housekeeping_test_cpu(cpu, type) true
+#endif
+
+/* A kernel without lazy preemption has only the one flag. */
+#ifndef TIF_NEED_RESCHED_LAZY
+#define TIF_NEED_RESCHED_LAZY TIF_NEED_RESCHED
 #endif
 
 /* The attribute as sysfs passes it to read() and write(). */

@@ -11,6 +11,7 @@
 #include <linux/smp.h>
 #include <linux/topology.h>
 
+#include "compat.h"
 #include "memory.h"
 
 /* The most that a run weighs on one CPU, in threads at nice 0. */
@@ -31,12 +32,21 @@ u64 ws_now_ns(void)
 }
 
 /*
+ * Under lazy preemption a task that wakes asks for the CPU with a flag that need_resched() ignores,
+ * and only the next tick enforces it. Nor does cond_resched() do anything there.
+ */
+static bool due_for_preemption(void)
+{
+	return need_resched() || test_thread_flag(TIF_NEED_RESCHED_LAZY);
+}
+
+/*
  * A thread that has its CPU to itself is never asked to yield. It must still pass
  * through a quiescent state, or ftrace, kprobes and BPF wait for the whole run.
  */
 bool ws_should_yield(void)
 {
-	if (need_resched())
+	if (due_for_preemption())
 		return true;
 	cond_resched_tasks_rcu_qs();
 	return false;
@@ -49,7 +59,9 @@ bool ws_should_yield(void)
  */
 void ws_yield(void)
 {
-	if (!cond_resched())
+	if (due_for_preemption())
+		schedule();
+	else
 		yield();
 }
 
