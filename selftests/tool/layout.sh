@@ -123,7 +123,7 @@ c2c_labels="1 queue 0 bottom (owner) \
 
 for options in "-g flat -N" "-g folded -NN" "-d peer" "-c tid,iaddr --no-source" "-g none" ""; do
 	# shellcheck disable=SC2086
-	perf c2c report --stdio -i perf.data $options > report 2> /dev/null
+	perf c2c report --stdio -i perf.data $options > "$tmp/report" 2> /dev/null
 	check_equal "perf c2c report $options" "$c2c_labels" "$(labels < report)"
 done
 check_equal "all else in it stays" "$(cat report)" \
