@@ -22,6 +22,7 @@ same() {
 	name=$1
 	shift
 	"$@" < "$saved" | views > "$tmp/found"
+	grep -q ^answer "$tmp/found" || : > "$tmp/found"
 	check_same "$name" "$(cat "$tmp/expected")" "$(cat "$tmp/found")"
 }
 
