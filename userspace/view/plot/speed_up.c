@@ -127,6 +127,8 @@ static void print_speed_up_axis(FILE *script, const struct ws_variants *set)
 	for (int exponent = (int)floor(log10(low)); exponent <= log10(high * 1.2); exponent++) {
 		const double decade = pow(10, exponent);
 
+		if (high / low < 4)
+			fprintf(script, "%g, %g, ", 1.25 * decade, 8 * decade);
 		if (high / low < 20)
 			fprintf(script, "%g, %g, %g, ", 1.5 * decade, 3 * decade, 7 * decade);
 		fprintf(script, "%g, %g, %g, ", decade, 2 * decade, 5 * decade);
