@@ -60,6 +60,16 @@ outcomes() {
 		if .verdict == "ok" then { expected } else {} end] | sort' "$1"
 }
 
+# wide:1M ran within memory=4M only because its thief kept up. If the thief is preempted, all the
+# tasks wait at once, and they take 8M. 16M holds them, and is still not the default.
+with_room() {
+	if [ "$1" = kernel-uncounted.json ]; then
+		jq '.runs[].config.memory = 16777216' "$1"
+	else
+		cat "$1"
+	fi
+}
+
 for file in *.json; do
 	name=${file%.json}
 	for format in table csv csv-queues markdown gobench hotspot hotspot-2010 steals; do
@@ -68,7 +78,9 @@ for file in *.json; do
 	check_equal "$name as json" "$(jq -cS . "$file")" \
 		"$(wsbench show "$file" --format json 2> /dev/null | jq -cS .)"
 
-	wsbench replay --backend user "$file" --format json > "$tmp/replay.json" 2> /dev/null
-	check_equal "$name replays" "$(outcomes "$file")" "$(outcomes "$tmp/replay.json")"
+	with_room "$file" > "$tmp/saved.json"
+	wsbench replay --backend user "$tmp/saved.json" --format json \
+		> "$tmp/replay.json" 2> /dev/null
+	check_equal "$name replays" "$(outcomes "$tmp/saved.json")" "$(outcomes "$tmp/replay.json")"
 done
 tap_done
