@@ -31,6 +31,10 @@ concludes "a stall is not the end" 'past 8 workers' 'curve({}; [100, 50, 60, 30,
 concludes "a curve that falls" 'past 1 worker,.* 4 take 3.00 times' 'curve({}; [100, 95, 300])'
 concludes "one that still rises has no knee" '^Scaling: still gaining at 4 ' \
 	'curve({}; [100, 50, 45])'
+concludes "a last step too small to gain 10% is no knee" 'still gaining at 16 ' \
+	'runs({workers: 8}; 30), runs({workers: 15}; 16), runs({workers: 16}; 15)'
+concludes "but a flat one is" 'past 15 workers' \
+	'runs({workers: 8}; 30), runs({workers: (15, 16)}; 16)'
 concludes "one worker is not needed" 'past 2 workers' \
 	'curve({}; [100, 50, 49]) | select(.config.workers > 1)'
 concludes "each series has its own" 'deque=abp: past 2 .* deque=split: still gaining at 4 ' \
@@ -46,6 +50,8 @@ concludes "single simulated runs are untested" '\(simulated, untested\): past 2 
 	'runs({workers: 1}; 100), runs({workers: (2, 4)}; 50) | .simulated = true'
 concludes "emulated times give no number" '^Scaling \(emulated\): [^0-9]*$' \
 	'curve({}; [100, 50, 49]) | .emulated = true'
+concludes "nor does a part of a heap" '^Scaling \(unaccounted\): [^0-9]*$' \
+	'curve({}; [100, 50, 49]) | .unaccounted = true'
 concludes "shared CPUs are named" 'past 2 workers.* From 4 on, threads shared' \
 	'curve({}; [100, 50, 50]) | .queues[].cpu %= 2'
 concludes "an aborted count is not claimed" 'still gaining at 2 .* 1 variant without a time' \

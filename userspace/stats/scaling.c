@@ -34,6 +34,12 @@ static double speed_up(const struct point *from, const struct point *to, enum re
 	return from->time.median / to->time.median;
 }
 
+/* From 15 workers to 16, even perfect scaling gains little. Half of that still counts. */
+static bool keeps_pace(const struct point *from, const struct point *to, enum reading reading)
+{
+	return speed_up(from, to, reading) - 1 >= ((double)to->workers / from->workers - 1) / 2;
+}
+
 /* A curve may stall and then rise again, so each point is set against all that follow it. */
 static const struct point *find_knee(const struct point *knee, const struct point *end,
 				     enum reading reading)
@@ -45,7 +51,7 @@ static const struct point *find_knee(const struct point *knee, const struct poin
 			later = ++knee;
 		later++;
 	}
-	return knee;
+	return keeps_pace(knee, end - 1, reading) ? end - 1 : knee;
 }
 
 /* Insert in order of workers. Of several lists of as many CPUs, the fastest counts. */

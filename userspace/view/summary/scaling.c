@@ -59,6 +59,8 @@ static const char *obstacle(const struct ws_variant *last, const struct ws_scali
 {
 	if (scaling->caveats & BIT(WS_CAVEAT_EMULATED))
 		return "emulated times cannot show what more workers gain.";
+	if (scaling->caveats & BIT(WS_CAVEAT_UNACCOUNTED))
+		return "a part of the heap cannot show how many workers the whole of it can use.";
 	if (ws_record_serves(last->runs[0]->record))
 		return "the schedule of requests sets the time, so compare the latencies.";
 	return NULL;
