@@ -14,6 +14,7 @@ import java.lang.ref.WeakReference;
  *   class-value         a list that a ClassValue holds
  *   weakly-held         a list that only a weak reference holds
  *   dropped             a list that nothing holds
+ *   dropped-both        a tree and a list a twentieth of its size, which nothing holds
  *
  * ACTION is "collect" for three full collections, "wait" to print "ready" and wait for standard
  * input to end, or the name of a dump.
@@ -49,6 +50,10 @@ public class Heap {
             list = chain(each);
         if (shape.equals("dropped"))
             chain(each);
+        if (shape.equals("dropped-both")) {
+            grow(each);
+            chain(each / 20);
+        }
         if (shape.equals("weakly-held"))
             holder = new WeakReference<>(chain(each));
         if (shape.equals("class-value")) {

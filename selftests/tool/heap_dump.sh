@@ -74,10 +74,10 @@ java Heap class-value 20000 value.hprof
 check_equal "a list that only a class's own field leads to is marked" '[20002,true]' \
 	"$(analysis '[.depth, .unaccounted < 2000]' value.hprof)"
 
-# uncollected SHAPE: a dump with all its garbage.
+# uncollected SHAPE [OBJECTS]: a dump with all its garbage.
 uncollected() {
 	java -XX:+UnlockExperimentalVMOptions -XX:+UseEpsilonGC \
-		Heap "$1" 200000 "$1.hprof" > /dev/null
+		Heap "$1" "${2:-200000}" "$1.hprof" > /dev/null
 }
 uncollected weakly-held
 check_equal "a list that is held only weakly is not" '[200,true]' \
@@ -95,6 +95,17 @@ check "and so does its picture" grep -q 'if they are live' both.svg
 wsbench run --machine large --graph dropped.hprof workers=128 -o part.json > /dev/null 2>&1
 check_equal "a run on it has a caveat, and no bound" '[true,null]' \
 	"$(jq -c '.runs[0] | [.unaccounted, .speedup_bound]' part.json)"
+uncollected dropped-both
+check_match "two bounds that agree decide nothing if the list alone may be live" \
+	'deep through Link.next.* If only some are live' \
+	"$(analysis .conclusion dropped-both.hprof --workers 8)"
+uncollected list 20000
+check_match "garbage does not hide a chain that is known to be live" \
+	'Either way, no collector .* 20,001 deep through Link.next, from the static Heap.list' \
+	"$(analysis .conclusion list.hprof)"
+capture wsbench replay part.json --graph list.hprof
+check_match "a replay on another dump says that the reader has changed" \
+	'^2 .*not the graph.* before 0.2.0' "$status $(echo "$err" | xargs -d'\n')"
 check_match "a count beyond the simulated machine's is clamped" 'workers=1,256 ' \
 	"$(analysis .command weak.hprof --workers 512,1024)"
 check_match "the bound is qualified where references outnumber objects" 'references for each' \

@@ -212,7 +212,7 @@ static void suppose_live(struct ws_analysis *analysis)
 
 	ws_depths_measure_with(&live.depths, live.graph, analysis->unmarked->heads,
 			       analysis->unmarked->nr_heads);
-	if (live.depths.depth)
+	if (live.depths.depth > analysis->depths.depth)
 		analysis->chain_if_live = name_chain(&live, rank_chains(&live.depths).places[0]);
 	ws_depths_forget_paths(&live.depths);
 	analysis->if_live = live.depths;

@@ -30,7 +30,7 @@ struct ws_analysis {
 	/* NULL for an edge list, and if the search began at a root of the user's choice. */
 	const struct ws_unmarked *unmarked;
 
-	/* If the unaccounted objects matter: the heap with them, and its longest chain, if any. */
+	/* If the unaccounted objects matter: the heap with them, and its chain, if longer. */
 	struct ws_depths if_live;
 	struct ws_finding chain_if_live;
 };

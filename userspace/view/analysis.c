@@ -126,18 +126,24 @@ static char *conclude_in_doubt(const struct ws_analysis *analysis, u32 workers)
 	if (analysis->chain_if_live.size) {
 		char *chain = describe_chain(&analysis->chain_if_live);
 
+		/* The chain may be live and the rest garbage, or the reverse. */
 		ws_append(&text, ", ", "because of a chain %s", chain);
+		ws_append(&text, ". ",
+			  "If only some are live, the bound may lie outside that range");
 		free(chain);
 	}
-	if (open != is_open(&analysis->if_live, workers))
-		ws_append(&text, ". ", "A dump from jcmd PID GC.heap_dump settles that, %s.",
+	if (analysis->chain_if_live.size || open != is_open(&analysis->if_live, workers)) {
+		ws_append(&text, ". ", "A dump from jcmd PID GC.heap_dump settles that, %s",
 			  "since all that it holds is live");
-	else if (open)
-		ws_append(&text, ". ", "Either way, its shape does not rule out %u worker%s.",
+	} else if (open) {
+		ws_append(&text, ". ", "Either way, its shape does not rule out %u worker%s",
 			  workers, ws_plural(workers));
-	else
-		ws_append(&text, ". ", "Either way, no collector can mark it more than %.1fx %s.",
+	} else {
+		ws_append(&text, ". ", "Either way, no collector can mark it more than %.1fx %s",
 			  fmax(if_garbage, if_live), "faster than one thread");
+		blame_chain(&text, analysis);
+	}
+	ws_append(&text, "", ".");
 	return text;
 }
 
