@@ -35,6 +35,8 @@ bool ws_branch_resolve(struct ws_path *path, u32 next)
 	const int direction = taken ? 1 : -1;
 	int agreement = 0;
 
+	if (path->unpredicted)
+		return false;
 	if (!*first) {
 		*first = next;
 		return false;

@@ -16,7 +16,8 @@
 struct ws_path {
 	u32 block;
 	u32 depth;
-	u64 history;		      /* the latest outcomes, newest in bit 0 */
+	bool unpredicted; /* its branches cost nothing, and teach the predictor nothing */
+	u64 history;	  /* the latest outcomes, newest in bit 0 */
 	u32 callers[WS_BRANCH_CALLS]; /* the blocks to which calls will return */
 };
 

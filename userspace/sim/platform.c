@@ -17,6 +17,7 @@ void ws_platform_init(const struct ws_model *model)
 {
 	heavy_barrier = model->heavy_barrier;
 	membarrier_free_at = 0;
+	progress = 0;
 	ws_window = 0;
 }
 
@@ -36,7 +37,7 @@ u64 ws_now_ns(void)
 {
 	ws_core_await_loads(&ws_current->core);
 	ws_spend(ws_costs.clock);
-	return ws_current->core.now / WS_PS_PER_NS;
+	return ws_scheduler_now() / WS_PS_PER_NS;
 }
 
 u64 ws_ticks(void)

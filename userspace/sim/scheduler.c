@@ -40,12 +40,18 @@ static struct {
 	u32 nr_threads;
 	u32 nr_events;
 	u64 resumed_at; /* the running thread's clock when it was switched to */
+	u64 reached;	/* the time of the latest event */
 	u64 effort;
 	u64 effort_limit;
 } scheduler;
 
+/*
+ * The host runs instrumented code too, as often as it likes: to set a run up, or to show its
+ * progress. That must leave no trace, so it trains no branch predictor and its clock is not used.
+ */
 static struct ws_thread host = {
-	.core = { .horizon = WS_FOREVER, .alarm = WS_FOREVER },
+	.core = { .horizon = WS_FOREVER, .alarm = WS_FOREVER, .path.unpredicted = true },
+	.cpu = WS_ANY_CPU,
 	.timer = { .due = WS_FOREVER },
 };
 
@@ -181,7 +187,7 @@ static struct ws_thread *pick_next(void)
 		const struct event event = heap_pop();
 		struct ws_thread *thread = scheduler.threads[event.thread];
 
-		host.core.now = max_t(u64, host.core.now, event.time);
+		scheduler.reached = max_t(u64, scheduler.reached, event.time);
 		if (thread->state == WS_THREAD_RUNNING)
 			return thread;
 		make_runnable(thread, event.time);
@@ -282,7 +288,7 @@ bool ws_scheduler_wake(struct ws_sleepers *list)
 	if (!thread)
 		return false;
 	list_remove(thread);
-	time = max_t(u64, ws_current->core.now, thread->core.now) + ws_jitter(ws_costs.wake_up);
+	time = max_t(u64, ws_scheduler_now(), thread->core.now) + ws_jitter(ws_costs.wake_up);
 	if (scheduler.position[thread->id] != NOT_IN_HEAP)
 		time = min_t(u64, time, scheduler.heap[scheduler.position[thread->id]].time);
 	schedule_at(thread, time);
@@ -333,8 +339,8 @@ struct ws_thread *ws_scheduler_spawn(void (*body)(void *), void *argument, int c
 
 	scheduler.threads[thread->id] = thread;
 	scheduler.position[thread->id] = NOT_IN_HEAP;
-	schedule_at(thread, ws_current->core.now);
-	limit_horizon(ws_current->core.now);
+	schedule_at(thread, ws_scheduler_now());
+	limit_horizon(ws_scheduler_now());
 	return thread;
 }
 
@@ -343,15 +349,10 @@ struct ws_thread *ws_scheduler_thread(u32 id)
 	return id < scheduler.nr_threads ? scheduler.threads[id] : NULL;
 }
 
-/* What the host does between two calls takes no simulated time. */
 bool ws_scheduler_run(u64 effort)
 {
-	static u64 reached;
-
-	host.core.now = scheduler.effort ? reached : EPOCH;
 	scheduler.effort_limit = scheduler.effort + effort;
 	switch_to_next();
-	reached = host.core.now;
 	return scheduler.nr_events;
 }
 
@@ -362,14 +363,13 @@ u64 ws_scheduler_effort(void)
 
 u64 ws_scheduler_now(void)
 {
-	return host.core.now;
+	return ws_current == &host ? scheduler.reached : ws_current->core.now;
 }
 
 void ws_scheduler_init(void)
 {
 	memset(&scheduler, 0, sizeof(scheduler));
-	host.cpu = WS_ANY_CPU;
-	host.core.now = EPOCH;
+	scheduler.reached = EPOCH;
 }
 
 void ws_scheduler_release(void)

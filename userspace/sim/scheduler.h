@@ -66,7 +66,7 @@ bool ws_scheduler_run(u64 effort);
 /* The effort so far. A unit is about a nanosecond of one simulated CPU. */
 u64 ws_scheduler_effort(void);
 
-/* The time that the simulation has reached. */
+/* The running thread's clock or, for the host, the time that the simulation has reached. */
 u64 ws_scheduler_now(void);
 
 /* Threads are numbered from 0 in the order of their starts. NULL is past the last. */
