@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A conditional add and a lock, built on the platform's CAS. */
+/* A conditional add and a try-lock, built on the platform's CAS. */
 #ifndef WS_ATOMIC_H
 #define WS_ATOMIC_H
 
@@ -29,15 +29,9 @@ static inline void ws_lock_backoff(u32 failures)
 		cpu_relax();
 }
 
-static inline void ws_lock(u64 *lock)
-{
-	for (u32 failures = 0; !ws_trylock(lock); failures++)
-		ws_lock_backoff(failures);
-}
-
 static inline void ws_unlock(u64 *lock)
 {
-	/* Hand over what the lock guards. Pairs with the CAS in ws_trylock(). */
+	/* Hand over what the lock guards. Pairs with the CAS that takes it. */
 	smp_store_release(lock, 0);
 }
 

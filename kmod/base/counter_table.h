@@ -34,7 +34,7 @@ WS_COUNTER(left, CORE, SUM, "tasks still queued at the end; 0 unless the run was
 WS_COUNTER(exec_ns, CORE, SUM, "time running tasks")
 WS_COUNTER(search_ns, CORE, SUM, "time looking for work")
 WS_COUNTER(idle_ns, CORE, SUM, "time waiting for work or for the others")
-WS_COUNTER(block_ns, CORE, SUM, "time yielded, paused, late to start, or between increments")
+WS_COUNTER(block_ns, CORE, SUM, "time at a lock, yielded, paused, late, or between increments")
 WS_COUNTER(hidden_idle_ns, CORE, SUM, "search and idle time while work was out of reach (sampled)")
 WS_COUNTER(cpu_ns, CORE, SUM, "CPU time used within the measured window")
 WS_COUNTER(preemptions, CORE, SUM, "involuntary context switches, and yields that gave way")
@@ -62,7 +62,7 @@ WS_COUNTER(packets_exchanged, PACKET, SUM, "times the output packet became the i
 
 WS_COUNTER(exec_count, STALL, SUM, "stretches of running tasks")
 WS_COUNTER(idle_count, STALL, SUM, "stretches of waiting")
-WS_COUNTER(block_count, STALL, SUM, "times the CPU was given up")
+WS_COUNTER(block_count, STALL, SUM, "stretches of being blocked")
 WS_COUNTER(work_stalls, STALL, SUM, "waits for work that ended before the phase did")
 WS_COUNTER(work_stall_ns, STALL, SUM, "time in those waits")
 WS_COUNTER(complete_stalls, STALL, SUM, "waits for work that ended with the phase")
@@ -111,4 +111,9 @@ WS_COUNTER(idle_cpu_ns, SERVE, SUM, "CPU time that this worker used while it had
 WS_COUNTER(pauses, PAUSE, SUM, "times that pause_us took the CPU from this worker")
 WS_COUNTER(pause_ns, PAUSE, SUM, "time in those pauses, which is part of block_ns")
 WS_COUNTER(stranded_ns, PAUSE, SUM, "of that, time it hid tasks while others had none (sampled)")
+
+WS_COUNTER(lock_wait_ns, LOCK, SUM, "time waiting for a queue's lock, which is part of block_ns")
+
+WS_COUNTER(restraints, RESTRAINT, SUM, "times this thief stopped because steals did not pay")
+WS_COUNTER(restrained_ns, RESTRAINT, SUM, "search and idle time while restraint kept it from tasks")
 /* clang-format on */

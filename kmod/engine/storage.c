@@ -82,6 +82,7 @@ int ws_storage_init(struct ws_storage *storage, const struct ws_config *config,
 	set->nr_inboxes = design->submit ? 0 : set->nr_producers;
 	if (design->traits & WS_HAS_GLOBAL)
 		set->global = &storage->global;
+	ws_mutex_init(&storage->global.lock);
 	return 0;
 }
 

@@ -3,26 +3,37 @@
  * The global queue of Go and Tokio: one FIFO for the whole run, under a lock. It takes what a full
  * ring sheds and what producers push, and refills the rings that run dry.
  *
- *   head -> [ taken | oldest ... ] -> [ ... ] -> [ ... newest | free ] <- tail
+ *   head -> [ link | taken | oldest ... ] -> ... -> [ link | ... newest ] <- tail
  *
- * Any thread may read length. Only the holder of the lock may touch the rest.
+ * 1. The queue is a list of batches. As in both originals, a thread prepares its batch before it
+ *    takes the lock, and holds that only to link the batch in. A taker reads tasks under the lock.
+ * 2. Each thread writes its batches one after another into a segment of its own. They leave in
+ *    that order, so whoever empties the batch that fills a segment frees the segment.
+ * 3. Any thread may read length. Only the holder of the lock may touch the rest.
  */
 #ifndef WS_GLOBAL_H
 #define WS_GLOBAL_H
 
+#include "queues/lock.h"
 #include "queues/pool.h"
 
 /* The ring of both originals. */
 #define WS_GLOBAL_RING_SLOTS 256
 
+/* Where a batch lies, and how many tasks it has. A batch starts with one of these, for the next. */
+struct ws_batch {
+	u32 segment; /* its id */
+	u16 at;	     /* in words */
+	u16 count;
+};
+
 struct ws_global_queue {
-	u64 lock;
+	struct ws_mutex lock;
 	u64 length;
 	u64 dropped; /* tasks for which there was no memory */
-	struct ws_segment *head;
-	struct ws_segment *tail;
-	u32 taken; /* from the head segment */
-	u32 added; /* to the tail segment */
+	struct ws_batch head;
+	u32 taken;	       /* from the head batch */
+	struct ws_batch *tail; /* the link in the newest batch */
 };
 
 static __always_inline u64 ws_global_length(const struct ws_queue_set *set)

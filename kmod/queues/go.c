@@ -183,14 +183,23 @@ static const struct ws_field ws_go_fields[] = {
 	[WS_GO_WATCH] = { "runnext_watch", "thieves", sizeof(struct ws_go_watch) / sizeof(u64) },
 };
 
+/* Go's runtime.mutex, as sched.lock uses it: every waiter may spin. */
+static const struct ws_mutex_habit ws_go_lock = {
+	.polls = 4,
+	.pauses = 30,
+	.yields = 1,
+	.persists = true,
+};
+
 const struct ws_design ws_go_design = {
 	.name = "go",
 	.meaning = "Go's run queue: a FIFO ring, runnext, and a locked global queue",
 	.traits = WS_HAS_RING | WS_HAS_HALF | WS_HAS_GLOBAL,
-	.groups = BIT(WS_GROUP_GLOBAL),
+	.groups = BIT(WS_GROUP_GLOBAL) | BIT(WS_GROUP_LOCK),
 	.size = WS_GLOBAL_RING_SLOTS,
 	.fields = ws_go_fields,
 	.nr_fields = ARRAY_SIZE(ws_go_fields),
+	.global_lock = &ws_go_lock,
 	.init = ws_go_init,
 	.fill = ws_go_fill,
 	.pass_time = ws_go_pass_time,

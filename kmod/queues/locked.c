@@ -2,11 +2,6 @@
 /* The slow paths of the deque under a spinlock. locked.h describes it. */
 #include "queues/locked.h"
 
-void ws_locked_wait(u64 *lock)
-{
-	ws_lock(lock);
-}
-
 static void ws_locked_init(const struct ws_queue *queue, u64 origin)
 {
 	WRITE_ONCE(*queue->field[WS_LOCKED_BOTTOM], origin);
@@ -25,7 +20,7 @@ static u32 ws_locked_fill(const struct ws_queue *queue, const u64 *tasks, u32 co
 	const u64 bottom = READ_ONCE(*queue->field[WS_LOCKED_BOTTOM]);
 	u32 fit;
 
-	ws_lock(queue->field[WS_LOCKED_LOCK]);
+	ws_lock(queue->field[WS_LOCKED_LOCK], queue->counters);
 	fit = ws_queue_write(queue, bottom, queue->mask + 1 - ws_locked_length(queue), tasks,
 			     count);
 	WRITE_ONCE(*queue->field[WS_LOCKED_BOTTOM], bottom + fit);
@@ -70,6 +65,7 @@ const struct ws_design ws_locked_design = {
 	.meaning = "a deque under a spinlock, which the owner takes for each push and pop",
 	.hiding = "another thread held its queue's lock",
 	.traits = WS_HAS_RING | WS_HAS_OVERFLOW,
+	.groups = BIT(WS_GROUP_LOCK),
 	.fields = ws_locked_fields,
 	.nr_fields = ARRAY_SIZE(ws_locked_fields),
 	.init = ws_locked_init,

@@ -12,7 +12,7 @@
 #ifndef WS_LOCKED_H
 #define WS_LOCKED_H
 
-#include "base/atomic.h"
+#include "queues/lock.h"
 #include "queues/queue.h"
 
 enum {
@@ -22,8 +22,6 @@ enum {
 };
 
 extern const struct ws_design ws_locked_design;
-
-void ws_locked_wait(u64 *lock);
 
 static __always_inline void ws_locked_loop_open(struct ws_cursor *cursor,
 						const struct ws_queue *queue)
@@ -37,7 +35,7 @@ static __always_inline u64 *ws_locked_enter(const struct ws_cursor *cursor)
 	u64 *lock = cursor->queue->field[WS_LOCKED_LOCK];
 
 	if (unlikely(cmpxchg(lock, 0, 1)))
-		ws_locked_wait(lock);
+		ws_lock_slowly(lock, cursor->queue->counters);
 	return lock;
 }
 

@@ -2,7 +2,7 @@
 /* The shared lists of work packets. packets.h describes the design. */
 #include "queues/packets.h"
 
-#include "base/atomic.h"
+#include "queues/lock.h"
 #include "queues/overflow.h"
 
 #define WS_PACKETS_WORKERS_A_LIST 8
@@ -94,7 +94,7 @@ static void ws_packets_give(const struct ws_queue *own, struct ws_packet_list *l
 	struct ws_packet_chain *chain = &list->chains[ws_packet_kind(own->set->pool, tasks)];
 
 	packet->note = own->index << 16 | tasks;
-	ws_lock(&list->lock);
+	ws_lock(&list->lock, own->counters);
 	WRITE_ONCE(packet->link, chain->first ? chain->first->id : 0);
 	chain->first = packet;
 	WRITE_ONCE(chain->count, chain->count + 1);
@@ -102,7 +102,7 @@ static void ws_packets_give(const struct ws_queue *own, struct ws_packet_list *l
 	ws_unlock(&list->lock);
 }
 
-static struct ws_segment *ws_packets_get(const struct ws_pool *pool, struct ws_packet_list *list,
+static struct ws_segment *ws_packets_get(const struct ws_queue *own, struct ws_packet_list *list,
 					 enum ws_packet_kind kind)
 {
 	struct ws_packet_chain *chain = &list->chains[kind];
@@ -110,13 +110,13 @@ static struct ws_segment *ws_packets_get(const struct ws_pool *pool, struct ws_p
 
 	if (!READ_ONCE(chain->count))
 		return NULL;
-	ws_lock(&list->lock);
+	ws_lock(&list->lock, own->counters);
 	packet = chain->first;
 	if (packet) {
 		/* Lower the counts first, so nobody chases this packet if we are preempted. */
 		WRITE_ONCE(list->tasks, list->tasks - ws_packet_tasks(packet));
 		WRITE_ONCE(chain->count, chain->count - 1);
-		chain->first = ws_segment_of(pool, READ_ONCE(packet->link));
+		chain->first = ws_segment_of(own->set->pool, READ_ONCE(packet->link));
 	}
 	ws_unlock(&list->lock);
 	return packet;
@@ -126,7 +126,7 @@ static struct ws_segment *ws_packets_get_empty(const struct ws_queue *own)
 {
 	for (u32 step = 0; step < ws_packets_nr_lists(own); step++) {
 		struct ws_packet_list *list = ws_packets_list(own, step);
-		struct ws_segment *packet = ws_packets_get(own->set->pool, list, WS_PACKET_EMPTY);
+		struct ws_segment *packet = ws_packets_get(own, list, WS_PACKET_EMPTY);
 
 		if (packet)
 			return packet;
@@ -194,7 +194,7 @@ static bool ws_packets_acquire_kind(const struct ws_queue *own, enum ws_packet_k
 
 	for (u32 step = 0; !packet && step < ws_packets_nr_lists(own); step++) {
 		list = ws_packets_list(own, step);
-		packet = ws_packets_get(own->set->pool, list, kind);
+		packet = ws_packets_get(own, list, kind);
 	}
 	if (!packet)
 		return false;
@@ -320,7 +320,7 @@ const struct ws_design ws_packets_design = {
 	.name = "packets",
 	.meaning = "OpenJ9's work packets: private packets, traded whole through locked lists",
 	.traits = WS_PUSHES_ANYWHERE | WS_HAS_OVERFLOW,
-	.groups = BIT(WS_GROUP_PACKET),
+	.groups = BIT(WS_GROUP_PACKET) | BIT(WS_GROUP_LOCK),
 	.fields = ws_packets_fields,
 	.nr_fields = ARRAY_SIZE(ws_packets_fields),
 	.init = ws_packets_init,

@@ -62,6 +62,7 @@ struct ws_segment_cache {
 	struct ws_pool *pool;
 	struct ws_counters *counters;
 	struct ws_segment *spare;
+	struct ws_segment *batches; /* the one that it is filling for the global queue */
 	u32 fresh;
 	u32 nr_fresh;
 	int node;

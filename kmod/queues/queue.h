@@ -36,6 +36,7 @@ enum ws_overflow_policy {
 
 struct ws_design;
 struct ws_global_queue;
+struct ws_mutex_habit;
 struct ws_overflow;
 struct ws_pool;
 struct ws_queue;
@@ -160,6 +161,7 @@ struct ws_design {
 	u32 size;   /* its default number of slots, if that is not the parameter's */
 	const struct ws_field *fields;
 	u32 nr_fields;
+	const struct ws_mutex_habit *global_lock; /* how it waits for the global queue */
 
 	/*
 	 * Only a user's own queue has these: the SHA-256 of its file and, in the module, the design

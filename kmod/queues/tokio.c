@@ -138,7 +138,9 @@ static u64 ws_tokio_reachable(const struct ws_queue *queue)
 
 static u64 ws_tokio_steals(const struct ws_queue *queue)
 {
-	return !!ws_tokio_reachable(queue);
+	const u64 reachable = ws_tokio_reachable(queue);
+
+	return queue->set->steal_half ? !!reachable : reachable;
 }
 
 static u64 ws_tokio_length(const struct ws_queue *queue)
@@ -162,15 +164,19 @@ static const struct ws_field ws_tokio_fields[] = {
 	[WS_TOKIO_HEAD] = { "head", "anyone", 1 },
 };
 
+/* Rust's std::sync::Mutex on Linux. */
+static const struct ws_mutex_habit ws_tokio_lock = { .polls = 100, .pauses = 1 };
+
 const struct ws_design ws_tokio_design = {
 	.name = "tokio",
 	.meaning = "Tokio's run queue: a FIFO ring, a private LIFO slot, and a locked global queue",
 	.hiding = "it lay in a LIFO slot, or in a ring that another thief had claimed",
 	.traits = WS_HAS_RING | WS_HAS_HALF | WS_HAS_GLOBAL,
-	.groups = BIT(WS_GROUP_GLOBAL),
+	.groups = BIT(WS_GROUP_GLOBAL) | BIT(WS_GROUP_LOCK),
 	.size = WS_GLOBAL_RING_SLOTS,
 	.fields = ws_tokio_fields,
 	.nr_fields = ARRAY_SIZE(ws_tokio_fields),
+	.global_lock = &ws_tokio_lock,
 	.init = ws_tokio_init,
 	.fill = ws_tokio_fill,
 	.pass_time = ws_tokio_pass_time,

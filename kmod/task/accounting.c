@@ -205,9 +205,20 @@ static void ws_accounting_charge_pauses(struct ws_accounting *accounting, u64 no
 	ws_count(accounting->counters, stranded_ns, stranded_ns);
 }
 
+/* Account for the waits for locks since the last call as one blocked stretch, which ends @now. */
+static void ws_accounting_charge_locks(struct ws_accounting *accounting, u64 now)
+{
+	const u64 waited_ns = accounting->counters->lock_wait_ns - accounting->lock_wait_ns;
+
+	accounting->lock_wait_ns += waited_ns;
+	ws_accounting_charge(accounting, WS_TIMELINE_BLOCK, now - waited_ns);
+}
+
 void ws_accounting_switch(struct ws_accounting *accounting, enum ws_timeline_kind activity, u64 now)
 {
 	if (unlikely(READ_ONCE(accounting->paused.length_ns) != accounting->charged.length_ns))
 		ws_accounting_charge_pauses(accounting, now);
+	if (unlikely(accounting->counters->lock_wait_ns != accounting->lock_wait_ns))
+		ws_accounting_charge_locks(accounting, now);
 	ws_accounting_charge(accounting, activity, now);
 }

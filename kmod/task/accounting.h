@@ -34,10 +34,11 @@ struct ws_accounting {
 	u32 max_entries;
 
 	enum ws_timeline_kind activity;
-	u64 since_ns;	 /* all time before this has been accounted for */
-	u64 origin_ns;	 /* the clock's reading at which the measured time was 0 */
-	u64 hidden_ns;	 /* the hidden clock at @since_ns, during a search or a wait */
-	u64 depth_at_ns; /* when the timeline last logged the queue's depth */
+	u64 since_ns;	  /* all time before this has been accounted for */
+	u64 origin_ns;	  /* the clock's reading at which the measured time was 0 */
+	u64 hidden_ns;	  /* the hidden clock at @since_ns, during a search or a wait */
+	u64 depth_at_ns;  /* when the timeline last logged the queue's depth */
+	u64 lock_wait_ns; /* the part of that counter which has been accounted for */
 	u32 nr_entries;
 
 	/* A pause may interrupt any function here, so it only adds to @paused. */
@@ -81,7 +82,7 @@ static inline void ws_accounting_discount(struct ws_accounting *accounting, u64 
 
 /*
  * Charge the time up to @now to the thread's current activity, and go on with @activity. Any
- * pauses in that time count as blocked.
+ * pauses and waits for locks in that time count as blocked.
  */
 void ws_accounting_switch(struct ws_accounting *accounting, enum ws_timeline_kind activity,
 			  u64 now);

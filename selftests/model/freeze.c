@@ -22,6 +22,17 @@ static void ws_step(void)
 		ws_freeze.meanwhile();
 }
 
+u64 ws_now_ns(void)
+{
+	return 1;
+}
+
+/* Nobody is frozen under a lock, so nobody has a reason to wait. */
+void ws_model_yield(void)
+{
+	abort();
+}
+
 ws_word ws_model_load(const ws_word *at, const struct ws_site *site)
 {
 	ws_step();

@@ -9,6 +9,8 @@
 #define WS_RIG_INBOX WS_MODEL_THREADS
 #define WS_RIG_QUEUES (WS_MODEL_THREADS + 1)
 
+#define WS_LONGEST_NAP_NS (20 * NSEC_PER_MSEC)
+
 /* The segments of a chunk that a scene can reach. */
 #define WS_RIG_SEGMENTS (WS_MODEL_TASKS / WS_RIG_SEGMENT_TASKS)
 
@@ -81,13 +83,39 @@ void ws_yield(void)
 {
 }
 
+void ws_signal_init(struct ws_signal *signal)
+{
+	signal->count = 0;
+	ws_model_share(&signal->count, 1);
+}
+
+u32 ws_signal_read(const struct ws_signal *signal)
+{
+	/* Pairs with the addition in ws_signal_wake(). */
+	return smp_load_acquire(&signal->count);
+}
+
+/* A long sleep never times out, so a lost wake-up shows as a schedule that does not end. */
+void ws_signal_wait(struct ws_signal *signal, u32 seen, u64 timeout_ns)
+{
+	do
+		ws_model_yield();
+	while (timeout_ns > WS_LONGEST_NAP_NS && ws_signal_read(signal) == seen);
+}
+
+void ws_signal_wake(struct ws_signal *signal, int waiters)
+{
+	ws_atomic_add(&signal->count, 1);
+}
+
 static void ws_rig_init_pool(void)
 {
 	ws_rig.pool = (struct ws_pool){
 		.chunks = ws_rig.chunk_table,
 		.max_chunks = WS_MODEL_THREADS,
 		.limits = &ws_rig.limits,
-		.capacity = WS_RIG_SEGMENT_TASKS,
+		/* The global queue's links take room too. */
+		.capacity = WS_RIG_SEGMENT_TASKS << !!ws_rig.set.global,
 		.nr_nodes = 1,
 	};
 	ws_model_share(&ws_rig.pool.nodes[0].free, 1);
@@ -146,7 +174,8 @@ void ws_rig_init(const struct ws_rig_plan *plan)
 	}
 	ws_model_share(ws_rig.fields, layout.size / sizeof(u64));
 	if (ws_rig.set.global) {
-		ws_model_share(&ws_rig.global.lock, 1);
+		ws_model_share(&ws_rig.global.lock.state, 1);
+		ws_mutex_init(&ws_rig.global.lock);
 		ws_model_share(&ws_rig.global.length, 1);
 	}
 	ws_rig_init_pool();
@@ -158,7 +187,7 @@ bool ws_rig_is_locked(void)
 		if (*ws_rig.queues[i].field[WS_LOCKED_LOCK])
 			return true;
 	}
-	return ws_rig.global.lock;
+	return ws_rig.global.lock.state;
 }
 
 struct ws_queue_set *ws_rig_set(void)

@@ -1,13 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * Runs kmod/search on the rig. A long sleep never times out here, so a lost wake-up shows as a
- * schedule that does not end.
- */
+/* Runs kmod/search on the rig. */
 #include "workers.h"
 
 #include "search/search.h"
-
-#define WS_LONGEST_NAP_NS (20 * NSEC_PER_MSEC)
 
 static struct {
 	struct ws_search search;
@@ -25,30 +20,6 @@ static struct {
 u64 ws_now_ns(void)
 {
 	return ws_workers.clock_ns += ws_workers.tick_ns;
-}
-
-void ws_signal_init(struct ws_signal *signal)
-{
-	signal->count = 0;
-	ws_model_share(&signal->count, 1);
-}
-
-u32 ws_signal_read(const struct ws_signal *signal)
-{
-	/* Pairs with the addition in ws_signal_wake(). */
-	return smp_load_acquire(&signal->count);
-}
-
-void ws_signal_wait(struct ws_signal *signal, u32 seen, u64 timeout_ns)
-{
-	do
-		ws_model_yield();
-	while (timeout_ns > WS_LONGEST_NAP_NS && ws_signal_read(signal) == seen);
-}
-
-void ws_signal_wake(struct ws_signal *signal, int waiters)
-{
-	ws_atomic_add(&signal->count, 1);
 }
 
 void ws_accounting_switch(struct ws_accounting *accounting, enum ws_timeline_kind activity, u64 now)
@@ -100,7 +71,8 @@ void ws_workers_init(enum ws_terminate_policy terminate, u32 producers)
 	set->nr_queues = WS_MODEL_THREADS - producers;
 	set->nr_inboxes = producers;
 
-	if (ws_search_init(&ws_workers.search, set, WS_VICTIM_LOCAL, terminate, &ws_workers.limits))
+	if (ws_search_init(&ws_workers.search, set, WS_VICTIM_LOCAL, terminate,
+			   &ws_workers.limits))
 		ws_model_fail("the search could not be set up");
 	ws_search_begin_phase(&ws_workers.search, producers);
 	ws_share_search(&ws_workers.search);

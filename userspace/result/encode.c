@@ -20,6 +20,8 @@ const char *const ws_group_names[WS_NR_GROUPS] = {
 	[WS_GROUP_COLLECT] = "collect",
 	[WS_GROUP_SIMULATION] = "simulation",
 	[WS_GROUP_GLOBAL] = "global",
+	[WS_GROUP_LOCK] = "lock",
+	[WS_GROUP_RESTRAINT] = "restraint",
 	[WS_GROUP_SERVE] = "serve",
 	[WS_GROUP_PAUSE] = "pause",
 };

@@ -9,6 +9,7 @@
 /* NOLINTBEGIN(bugprone-suspicious-include) */
 #include "queues/global.c"
 #include "queues/layout.c"
+#include "queues/lock.c"
 #include "queues/overflow.c"
 #include "queues/pool.c"
 #include "queues/ring.c"
@@ -53,6 +54,29 @@ bool ws_should_yield(void)
 }
 
 void ws_yield(void)
+{
+}
+
+u64 ws_now_ns(void)
+{
+	return 1;
+}
+
+/* A wait may end early, so these may do nothing. */
+void ws_signal_init(struct ws_signal *signal)
+{
+}
+
+u32 ws_signal_read(const struct ws_signal *signal)
+{
+	return 0;
+}
+
+void ws_signal_wait(struct ws_signal *signal, u32 seen, u64 timeout_ns)
+{
+}
+
+void ws_signal_wake(struct ws_signal *signal, int waiters)
 {
 }
 
