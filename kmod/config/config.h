@@ -51,6 +51,7 @@ struct ws_config {
 	u64 steal;
 	u64 rescue_us;
 	u64 terminate;
+	u64 restraint;
 	u64 workers;
 	u64 work;
 	u64 chunk;

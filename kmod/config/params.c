@@ -129,6 +129,8 @@ bool ws_param_honoured(const struct ws_param *param, const struct ws_config *con
 {
 	if (param == &ws_params[WS_PARAM_pause_period_us])
 		return config->pause_us;
+	if (param == &ws_params[WS_PARAM_restraint] && config->terminate != WS_TERMINATE_CHAIN)
+		return false;
 	return !(param->traits & ~ws_designs[config->deque]->traits) &&
 	       !(param->uses & ~ws_shape_uses(&config->workload));
 }

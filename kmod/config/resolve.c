@@ -86,6 +86,8 @@ static int ws_resolve_workload(struct ws_config *config, struct ws_error *error)
 			return err;
 	}
 	name = ws_workload_of(&config->workload)->name;
+	if (!ws_given(config, restraint) && ws_workload_of(&config->workload)->unrestrained)
+		config->restraint = WS_RESTRAINT_OFF;
 
 	if (!(ws_shape_uses(&config->workload) & WS_USES_PRODUCERS)) {
 		if (config->producers)
@@ -287,5 +289,7 @@ int ws_config_resolve(struct ws_config *config, const struct ws_topology *topolo
 	    ws_shape_uses(&config->workload) & WS_USES_GRAPH)
 		config->chunking = WS_CHUNKING_FANOUT;
 	ws_resolve_rest(config);
+	if (!ws_given(config, restraint))
+		config->restraint = WS_RESTRAINT_OFF;
 	return ws_check_memory(config, graph, error);
 }

@@ -37,7 +37,7 @@ static int ws_run_build(struct ws_run *run, const struct ws_host *host)
 			      &run->job);
 	if (!err)
 		err = ws_search_init(&run->search, &run->storage.set, config->victim,
-				     config->terminate, &run->limits);
+				     config->terminate, config->restraint, &run->limits);
 	if (err)
 		return err;
 	shared_bytes = run->limits.used_bytes;

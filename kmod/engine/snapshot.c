@@ -16,6 +16,8 @@ u32 ws_run_groups(const struct ws_run *run)
 		groups |= BIT(WS_GROUP_PUSH);
 	if (run->config.slice_us)
 		groups |= BIT(WS_GROUP_STALL);
+	if (run->config.restraint == WS_RESTRAINT_ON)
+		groups |= BIT(WS_GROUP_RESTRAINT);
 	if (run->config.pause_us)
 		groups |= BIT(WS_GROUP_PAUSE);
 	if (groups & (BIT(WS_GROUP_REFINE) | BIT(WS_GROUP_DEDUP) | BIT(WS_GROUP_COLLECT)))

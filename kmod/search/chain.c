@@ -18,8 +18,12 @@
 #define WS_CHAIN_SEARCH_NS (6 * NSEC_PER_USEC)
 #define WS_CHAIN_SPIN_NS (200 * NSEC_PER_USEC)
 
-/* One that does not expect work tries this many victims, once. */
+/* Its second search comes this long after its first. */
+#define WS_CHAIN_GAP_NS 500
+
+/* One that does not expect work tries this many victims, once, and spins for this long. */
 #define WS_CHAIN_FIRST_ROUNDS 12
+#define WS_CHAIN_FIRST_SPIN_NS (6 * NSEC_PER_USEC)
 
 /*
  * A parked worker looks for itself after this long, in case the master has lost its CPU. It sleeps
@@ -59,7 +63,7 @@ static void ws_call_helpers(struct ws_searcher *searcher, bool last_searcher)
 	if (!READ_ONCE(search->parking.master) || ws_in_lull(searcher))
 		return;
 	/* An inbox serves one worker at a time, so a crowd only helps if it brings long tasks. */
-	if (stolen->victim == searcher->worker->index && (searcher->unpaid || slept))
+	if (stolen->victim == searcher->worker->index && (searcher->series.unpaid || slept))
 		return;
 	if ((last_searcher || slept || ws_queue_steals(&search->set->queues[stolen->victim])) &&
 	    !ws_parking_call(&search->parking, stolen->victim, reach))
@@ -68,33 +72,54 @@ static void ws_call_helpers(struct ws_searcher *searcher, bool last_searcher)
 		ws_parking_call(&search->parking, searcher->worker->index, reach);
 }
 
-/* Search until the time is up. A worker that does not expect work searches only once. */
+/* If not, searching on would only put off the end of the phase. */
+static bool ws_tasks_may_come(const struct ws_searcher *searcher)
+{
+	const struct ws_search *search = searcher->search;
+
+	return search->set->nr_producers ||
+	       !ws_few_are_running(&search->clusters, searcher->member.cluster, 0);
+}
+
+/*
+ * A search has failed. A worker that expects work tries again until its time is up. Every search
+ * costs the owners cache misses, so it waits twice as long before each.
+ */
 static bool ws_keep_searching(struct ws_searcher *searcher)
 {
-	const struct ws_worker *worker = searcher->worker;
-	const bool persist = searcher->expects_work && worker->threads_on_cpu == 1;
-	const u64 until = worker->accounting.since_ns + WS_CHAIN_SEARCH_NS;
-	const u32 rounds = searcher->expects_work ? WS_ALL_ROUNDS : WS_CHAIN_FIRST_ROUNDS;
+	const u64 until = searcher->worker->accounting.since_ns + WS_CHAIN_SEARCH_NS;
 
-	while (!ws_steal_work(searcher, rounds)) {
-		if (!persist || ws_now_ns() >= until)
+	if (!searcher->expects_work || searcher->worker->threads_on_cpu > 1)
+		return false;
+	for (u64 gap_ns = WS_CHAIN_GAP_NS;; gap_ns *= 2) {
+		const u64 next_ns = ws_now_ns() + gap_ns;
+
+		if (next_ns >= until || !ws_tasks_may_come(searcher))
 			return false;
+		while (ws_now_ns() < next_ns)
+			cpu_relax();
+		if (ws_steal_work(searcher, WS_ALL_ROUNDS))
+			return true;
 	}
-	return true;
 }
 
 bool ws_chain_search(struct ws_searcher *searcher)
 {
+	const u32 rounds = searcher->expects_work ? WS_ALL_ROUNDS : WS_CHAIN_FIRST_ROUNDS;
+	const enum ws_steal_verdict verdict = ws_judge_steal(searcher);
 	struct ws_cluster *cluster = searcher->member.cluster;
-	bool found, last_searcher;
+	bool found, crowded, last_searcher;
 
-	/* A worker whose pushes may lie in any queue has to search before it may stop. */
-	if (!(searcher->search->set->design->traits & WS_PUSHES_ANYWHERE) &&
-	    ws_should_abstain(searcher))
+	if (verdict == WS_ABSTAIN)
 		return false;
-	if (ws_atomic_add(&cluster->searching, 1) > ws_most_searchers(cluster))
-		found = ws_steal_work(searcher, 1);
-	else
+	/* To join the searchers takes two contended writes, which a thief in luck can spare. */
+	if (verdict == WS_PAID && ws_steal_work(searcher, rounds)) {
+		ws_call_helpers(searcher, false);
+		return true;
+	}
+	crowded = ws_atomic_add(&cluster->searching, 1) > ws_most_searchers(cluster);
+	found = verdict == WS_UNPAID && ws_steal_work(searcher, crowded ? 1 : rounds);
+	if (!found && !crowded)
 		found = ws_keep_searching(searcher);
 	last_searcher = !ws_atomic_add(&cluster->searching, -1ULL);
 	if (!found)
@@ -266,8 +291,10 @@ static enum ws_idle_outcome ws_await_signal(struct ws_searcher *searcher, u32 se
 static enum ws_idle_outcome ws_wait_parked(struct ws_searcher *searcher)
 {
 	const struct ws_worker *worker = searcher->worker;
-	const bool spins = searcher->expects_work && worker->threads_on_cpu == 1;
-	const u64 spin_until_ns = spins ? worker->accounting.since_ns + WS_CHAIN_SPIN_NS : 0;
+	const u64 spin_ns = searcher->expects_work ? WS_CHAIN_SPIN_NS : WS_CHAIN_FIRST_SPIN_NS;
+	const u64 spin_until_ns = worker->threads_on_cpu == 1 ?
+					  worker->accounting.since_ns + spin_ns :
+					  0;
 	enum ws_idle_outcome outcome;
 
 	do {

@@ -69,6 +69,20 @@ struct ws_census ws_take_census(const struct ws_clusters *clusters)
 	return census;
 }
 
+bool ws_few_are_running(const struct ws_clusters *clusters, const struct ws_cluster *near, u32 most)
+{
+	const struct ws_cluster *cluster;
+	s64 running = 0;
+	u32 step = 0;
+
+	while (running <= most && (cluster = ws_clusters_walk(clusters, near, &step))) {
+		const u64 active = hweight64(READ_ONCE(cluster->active));
+
+		running += active ? active - READ_ONCE(cluster->searching) : 0;
+	}
+	return running <= most;
+}
+
 void ws_clusters_free(struct ws_clusters *clusters)
 {
 	for (u32 i = 0; i < clusters->count; i++)

@@ -71,6 +71,10 @@ struct ws_census {
 
 struct ws_census ws_take_census(const struct ws_clusters *clusters);
 
+/* Whether at most @most workers are active and not searching. The count starts at @near. */
+bool ws_few_are_running(const struct ws_clusters *clusters, const struct ws_cluster *near,
+			u32 most);
+
 /*
  * Return the next cluster of a walk that starts at @from and moves outwards, or NULL after the
  * last. *@step starts at 0.

@@ -17,4 +17,9 @@ enum ws_terminate_policy {
 	WS_TERMINATE_SPIN
 };
 
+enum ws_restraint_policy {
+	WS_RESTRAINT_ON,
+	WS_RESTRAINT_OFF
+};
+
 #endif

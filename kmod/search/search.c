@@ -5,15 +5,17 @@
 #include "search/chain.h"
 #include "search/hidden.h"
 #include "search/hotspot.h"
+#include "search/restraint.h"
 #include "search/steal.h"
 
 int ws_search_init(struct ws_search *search, const struct ws_queue_set *set,
 		   enum ws_victim_policy victim, enum ws_terminate_policy terminate,
-		   struct ws_limits *limits)
+		   enum ws_restraint_policy restraint, struct ws_limits *limits)
 {
 	search->set = set;
 	search->victim = victim;
 	search->terminate = terminate;
+	search->restraint = restraint;
 	search->parking.clusters = &search->clusters;
 	ws_signal_init(&search->sleepers);
 	return ws_clusters_build(&search->clusters, set->places, set->nr_queues, limits);
@@ -107,8 +109,28 @@ void ws_searcher_begin_phase(struct ws_searcher *searcher)
 	searcher->idle = false;
 	searcher->ended_phase = false;
 	searcher->expects_work = false;
-	searcher->unpaid = 0;
+	searcher->series.unpaid = 0;
 	searcher->found_ns = 0;
+}
+
+/* The worker starts to wait for work at @now. */
+static void ws_begin_stall(struct ws_searcher *searcher, u64 now)
+{
+	searcher->stalled_ns = now;
+	if (searcher->search->restraint == WS_RESTRAINT_ON)
+		searcher->withheld_ns = ws_withheld_ns(&searcher->search->lull, now);
+}
+
+/* It has waited until @now. Count the part of that in which restraint kept it from tasks. */
+static void ws_count_restrained(struct ws_searcher *searcher, u64 now)
+{
+	s64 withheld_ns;
+
+	if (searcher->search->restraint == WS_RESTRAINT_OFF)
+		return;
+	withheld_ns = ws_withheld_ns(&searcher->search->lull, now) - searcher->withheld_ns;
+	ws_count(&searcher->worker->counters, restrained_ns,
+		 min_t(u64, max_t(s64, withheld_ns, 0), now - searcher->stalled_ns));
 }
 
 /* True if this worker's offer ended the phase. */
@@ -120,7 +142,7 @@ static bool ws_offer_termination(struct ws_searcher *searcher)
 	searcher->idle = true;
 	searcher->ended_phase = ws_terminator_offer(&searcher->search->terminator,
 						    &searcher->member);
-	searcher->stalled_ns = accounting->since_ns;
+	ws_begin_stall(searcher, accounting->since_ns);
 	return searcher->ended_phase;
 }
 
@@ -145,6 +167,7 @@ static bool ws_await_work(struct ws_searcher *searcher)
 	ws_accounting_become(&worker->accounting, WS_TIMELINE_SEARCH);
 	ws_count(&worker->counters, work_stalls, 1);
 	ws_count(&worker->counters, work_stall_ns, stalled);
+	ws_count_restrained(searcher, worker->accounting.since_ns);
 	return true;
 }
 
@@ -157,13 +180,17 @@ static bool ws_search_once(struct ws_searcher *searcher)
 
 bool ws_find_work(struct ws_searcher *searcher)
 {
+	struct ws_accounting *accounting = &searcher->worker->accounting;
+	u64 began_ns;
+
 	ws_sample_hidden_seldom(searcher);
 	while (searcher->idle || !ws_search_once(searcher)) {
 		if (!ws_await_work(searcher))
 			return false;
 	}
-	ws_accounting_switch(&searcher->worker->accounting, WS_TIMELINE_EXEC, ws_now_ns());
-	searcher->found_ns = searcher->worker->accounting.since_ns;
+	began_ns = accounting->since_ns;
+	ws_accounting_switch(accounting, WS_TIMELINE_EXEC, ws_now_ns());
+	ws_note_steal(searcher, began_ns);
 	return true;
 }
 
@@ -207,5 +234,6 @@ void ws_searcher_count_stall(struct ws_searcher *searcher, bool phase_over, u64 
 		ws_count(counters, complete_stalls, 1);
 		ws_count(counters, complete_stall_ns, stalled);
 	}
-	searcher->stalled_ns = resumed_ns;
+	ws_count_restrained(searcher, ended_ns);
+	ws_begin_stall(searcher, resumed_ns);
 }

@@ -19,7 +19,7 @@
 /* @set must have its places. After a failure, @limits has the reason. */
 int __must_check ws_search_init(struct ws_search *search, const struct ws_queue_set *set,
 				enum ws_victim_policy victim, enum ws_terminate_policy terminate,
-				struct ws_limits *limits);
+				enum ws_restraint_policy restraint, struct ws_limits *limits);
 void ws_search_free(struct ws_search *search);
 
 void ws_searcher_init(struct ws_searcher *searcher, struct ws_search *search,

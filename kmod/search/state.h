@@ -12,6 +12,15 @@
 struct ws_lull {
 	u64 until_ns __aligned(WS_ALIGN);
 	u64 length_ns;
+	u64 withheld_until_ns; /* the end of the latest lull that left tasks waiting */
+	u64 withheld_ns;       /* the sum of all such lulls */
+};
+
+/* A thief's steals since the last that paid. */
+struct ws_steal_series {
+	u32 unpaid;
+	u64 quickest_ns; /* the time that the quickest of them took */
+	u64 net_work_ns; /* the thief's, before the first */
 };
 
 /* What the workers of a run share. */
@@ -19,6 +28,7 @@ struct ws_search {
 	const struct ws_queue_set *set;
 	enum ws_victim_policy victim;
 	enum ws_terminate_policy terminate;
+	enum ws_restraint_policy restraint;
 	struct ws_clusters clusters;
 	struct ws_terminator terminator;
 
@@ -46,10 +56,11 @@ struct ws_searcher {
 	/* terminate=chain */
 	bool slept;	   /* in its latest wait, and it has not stolen since */
 	bool expects_work; /* it has found work, or been called to some, in this phase */
-	u32 unpaid;	   /* its latest steals, in a row, that yielded too little */
 	u64 calling_ns;	   /* as the master: when it took the role, or last called a worker */
 	u64 next_look_ns;  /* as the master: it leaves the queues alone until then */
 	u64 found_ns;	   /* when it stole what it is running, or 0 */
+	u64 withheld_ns;   /* the lulls' sum when it began to wait for work */
+	struct ws_steal_series series;
 
 	/* terminate=master and spin */
 	u64 tasks_seen; /* in its latest look at all the queues */

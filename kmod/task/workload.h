@@ -39,6 +39,7 @@ struct ws_workload {
 	u32 groups;    /* a bit for each enum ws_group that its tasks count in */
 	u64 chunk_bit; /* set in the first word of an array task, so that thieves can count it */
 	bool flat;     /* its tasks pile up as much in a LIFO queue as in a FIFO */
+	bool unrestrained; /* restraint would spoil what it measures, so the default is off */
 	struct ws_answer_rule answers[WS_MAX_ANSWERS];
 	const struct ws_loops *loops;
 

@@ -85,6 +85,7 @@ const struct ws_workload ws_pushpop_workload = {
 	.forms = &ws_pushpop_form,
 	.nr_forms = 1,
 	.words = 1,
+	.unrestrained = true,
 	.answers = { { .name = "items" } },
 	.loops = &ws_pushpop_loops,
 	.setup = ws_job_expect_items,

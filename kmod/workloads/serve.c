@@ -340,6 +340,7 @@ const struct ws_workload ws_serve_workload = {
 	.nr_forms = 1,
 	.words = 2,
 	.flat = true,
+	.unrestrained = true,
 	.groups = BIT(WS_GROUP_SERVE),
 	.answers = { { .name = "items" } },
 	.loops = &ws_serve_loops,

@@ -71,7 +71,7 @@ void ws_workers_init(enum ws_terminate_policy terminate, u32 producers)
 	set->nr_queues = WS_MODEL_THREADS - producers;
 	set->nr_inboxes = producers;
 
-	if (ws_search_init(&ws_workers.search, set, WS_VICTIM_LOCAL, terminate,
+	if (ws_search_init(&ws_workers.search, set, WS_VICTIM_LOCAL, terminate, WS_RESTRAINT_ON,
 			   &ws_workers.limits))
 		ws_model_fail("the search could not be set up");
 	ws_search_begin_phase(&ws_workers.search, producers);
