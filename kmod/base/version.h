@@ -3,6 +3,6 @@
 #ifndef WS_VERSION_H
 #define WS_VERSION_H
 
-#define WS_VERSION "0.1.0"
+#define WS_VERSION "0.2.0"
 
 #endif
