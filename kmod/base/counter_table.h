@@ -115,5 +115,6 @@ WS_COUNTER(stranded_ns, PAUSE, SUM, "of that, time it hid tasks while others had
 WS_COUNTER(lock_wait_ns, LOCK, SUM, "time waiting for a queue's lock, which is part of block_ns")
 
 WS_COUNTER(restraints, RESTRAINT, SUM, "times this thief stopped because steals did not pay")
-WS_COUNTER(restrained_ns, RESTRAINT, SUM, "search and idle time while restraint kept it from tasks")
+WS_COUNTER(restraints_serial, RESTRAINT, SUM, "of those, times that the work seemed serial")
+WS_COUNTER(restrained_ns, RESTRAINT, SUM, "search and idle time while restraint held it back")
 /* clang-format on */

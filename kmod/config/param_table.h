@@ -26,7 +26,7 @@ WS_PARAM(rescue_us, "how long a thief waits before publishing a silent owner's t
 WS_PARAM(terminate, "how idle workers wait: to be called one by one, behind a master, or spinning",
 	 WS_WORDS("chain", "master", "spin"))
 WS_PARAM(restraint, "under terminate=chain, thieves stop while steals cost more than they bring",
-	 WS_WORDS("on", "off"), .traits = WS_HAS_RING, .depends = "on, or off for pushpop and serve")
+	 WS_WORDS("on", "off"), .depends = "on, or off for pushpop and serve")
 WS_PARAM(cpus, "the CPUs to run on",
 	 .kind = WS_PARAM_CPUS, .depends = "all but the isolated")
 WS_PARAM(workers, "threads that own a queue; more workers than CPUs share them",

@@ -127,11 +127,15 @@ void ws_param_default(const struct ws_param *param, struct ws_text *text)
 
 bool ws_param_honoured(const struct ws_param *param, const struct ws_config *config)
 {
+	const struct ws_design *design = ws_designs[config->deque];
+
 	if (param == &ws_params[WS_PARAM_pause_period_us])
 		return config->pause_us;
-	if (param == &ws_params[WS_PARAM_restraint] && config->terminate != WS_TERMINATE_CHAIN)
-		return false;
-	return !(param->traits & ~ws_designs[config->deque]->traits) &&
+	/* Without victims, restraint can only hold a worker back from an inbox. */
+	if (param == &ws_params[WS_PARAM_restraint])
+		return config->terminate == WS_TERMINATE_CHAIN &&
+		       (design->traits & WS_HAS_RING || (config->producers && !design->submit));
+	return !(param->traits & ~design->traits) &&
 	       !(param->uses & ~ws_shape_uses(&config->workload));
 }
 

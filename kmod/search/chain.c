@@ -18,10 +18,17 @@
 #define WS_CHAIN_SEARCH_NS (6 * NSEC_PER_USEC)
 #define WS_CHAIN_SPIN_NS (200 * NSEC_PER_USEC)
 
-/* Its second search comes this long after its first. */
-#define WS_CHAIN_GAP_NS 500
+/*
+ * Every search costs the owners cache misses. So a thief waits before its second, for at least this
+ * long, and twice as long before each further one. It hardly waits if its last tasks ran for this
+ * long, or for the shorter time if it has lost a race for a single task, and so has seen more.
+ */
+#define WS_CHAIN_GAP_NS 350
+#define WS_CHAIN_EAGER_GAP_NS 16
+#define WS_CHAIN_WORTH_A_SEARCH_NS 600
+#define WS_CHAIN_WORTH_A_RACE_NS 100
 
-/* One that does not expect work tries this many victims, once, and spins for this long. */
+/* A worker that does not expect work tries this many victims, once, and spins for this long. */
 #define WS_CHAIN_FIRST_ROUNDS 12
 #define WS_CHAIN_FIRST_SPIN_NS (6 * NSEC_PER_USEC)
 
@@ -34,6 +41,9 @@
 
 /* The master starts a pass over the queues at least this often. */
 #define WS_CHAIN_LOOK_NS (20 * NSEC_PER_USEC)
+
+/* It gives the owners this long to share the tasks that it has asked for. */
+#define WS_CHAIN_SHARING_NS 500
 
 /* A worker that takes longer than this to answer a call may have lost its CPU. */
 #define WS_CHAIN_ANSWER_NS (20 * NSEC_PER_USEC)
@@ -62,6 +72,10 @@ static void ws_call_helpers(struct ws_searcher *searcher, bool last_searcher)
 	searcher->slept = false;
 	if (!READ_ONCE(search->parking.master) || ws_in_lull(searcher))
 		return;
+	/* A look at the victim's queue slows other thieves, so see first that it could lead to a call. */
+	if (!slept && !ws_parking_can_call(&search->parking, stolen->victim) &&
+	    !(stolen->moved && ws_parking_can_call(&search->parking, searcher->worker->index)))
+		return;
 	/* An inbox serves one worker at a time, so a crowd only helps if it brings long tasks. */
 	if (stolen->victim == searcher->worker->index && (searcher->series.unpaid || slept))
 		return;
@@ -81,46 +95,61 @@ static bool ws_tasks_may_come(const struct ws_searcher *searcher)
 	       !ws_few_are_running(&search->clusters, searcher->member.cluster, 0);
 }
 
-/*
- * A search has failed. A worker that expects work tries again until its time is up. Every search
- * costs the owners cache misses, so it waits twice as long before each.
- */
-static bool ws_keep_searching(struct ws_searcher *searcher)
+/* A search has failed. A worker that expects work tries again until its time is up. */
+static bool ws_keep_searching(struct ws_searcher *searcher, bool eager)
 {
-	const u64 until = searcher->worker->accounting.since_ns + WS_CHAIN_SEARCH_NS;
+	const u64 began_ns = searcher->worker->accounting.since_ns;
+	u64 now, gap_ns;
 
 	if (!searcher->expects_work || searcher->worker->threads_on_cpu > 1)
 		return false;
-	for (u64 gap_ns = WS_CHAIN_GAP_NS;; gap_ns *= 2) {
-		const u64 next_ns = ws_now_ns() + gap_ns;
-
-		if (next_ns >= until || !ws_tasks_may_come(searcher))
-			return false;
-		while (ws_now_ns() < next_ns)
-			cpu_relax();
+	now = ws_now_ns();
+	gap_ns = eager ? WS_CHAIN_EAGER_GAP_NS : max_t(u64, WS_CHAIN_GAP_NS, now - began_ns);
+	for (; now + gap_ns < began_ns + WS_CHAIN_SEARCH_NS && ws_tasks_may_come(searcher);
+	     now = ws_now_ns(), gap_ns *= 2) {
+		ws_spin_until(now + gap_ns);
 		if (ws_steal_work(searcher, WS_ALL_ROUNDS))
 			return true;
 	}
+	return false;
+}
+
+/* The worker's last stolen tasks ran for @ran_ns, which is 0 if it has been idle since. */
+static bool ws_is_eager(const struct ws_worker *worker, u64 ran_ns, bool lost_a_race)
+{
+	if (lost_a_race && !worker->queue->set->steal_half)
+		return !ran_ns || ran_ns >= WS_CHAIN_WORTH_A_RACE_NS;
+	return ran_ns >= WS_CHAIN_WORTH_A_SEARCH_NS;
 }
 
 bool ws_chain_search(struct ws_searcher *searcher)
 {
+	const struct ws_worker *worker = searcher->worker;
+	const u64 ran_ns = searcher->found_ns ? worker->accounting.since_ns - searcher->found_ns :
+						0;
 	const u32 rounds = searcher->expects_work ? WS_ALL_ROUNDS : WS_CHAIN_FIRST_ROUNDS;
+	const u64 races_lost = worker->counters.steal_contended;
 	const enum ws_steal_verdict verdict = ws_judge_steal(searcher);
 	struct ws_cluster *cluster = searcher->member.cluster;
 	bool found, crowded, last_searcher;
 
+	/* A worker whose pushes may lie in any queue has to search before it may stop. */
+	if (verdict == WS_ABSTAIN && worker->queue->set->design->traits & WS_PUSHES_ANYWHERE)
+		return ws_steal_work(searcher, rounds);
 	if (verdict == WS_ABSTAIN)
 		return false;
-	/* To join the searchers takes two contended writes, which a thief in luck can spare. */
+	/* To join the searchers takes two contended writes, so first try to go back for more. */
 	if (verdict == WS_PAID && ws_steal_work(searcher, rounds)) {
 		ws_call_helpers(searcher, false);
 		return true;
 	}
 	crowded = ws_atomic_add(&cluster->searching, 1) > ws_most_searchers(cluster);
 	found = verdict == WS_UNPAID && ws_steal_work(searcher, crowded ? 1 : rounds);
-	if (!found && !crowded)
-		found = ws_keep_searching(searcher);
+	if (!found && !crowded) {
+		const bool lost_a_race = worker->counters.steal_contended != races_lost;
+
+		found = ws_keep_searching(searcher, ws_is_eager(worker, ran_ns, lost_a_race));
+	}
 	last_searcher = !ws_atomic_add(&cluster->searching, -1ULL);
 	if (!found)
 		return false;
@@ -223,10 +252,17 @@ static bool ws_watch_patiently(struct ws_searcher *searcher)
 	census = ws_take_census(&searcher->search->clusters);
 	if (ws_watch_queues(searcher, &census))
 		return true;
-	if (census.active)
-		searcher->next_look_ns = now + min_t(u64, (now - searcher->calling_ns) / 8,
-						     WS_CHAIN_LOOK_NS);
-	return false;
+	if (!census.active)
+		return false;
+	searcher->next_look_ns = now +
+				 min_t(u64, (now - searcher->calling_ns) / 8, WS_CHAIN_LOOK_NS);
+	if (!searcher->search->set->design->ask)
+		return false;
+
+	/* An owner may take back what it was asked to share long before the next pass. */
+	ws_spin_until(ws_now_ns() + WS_CHAIN_SHARING_NS);
+	census = ws_take_census(&searcher->search->clusters);
+	return ws_watch_queues(searcher, &census);
 }
 
 static bool ws_watch_once(struct ws_searcher *searcher)

@@ -16,6 +16,10 @@
 struct ws_parker {
 	struct ws_signal signal __aligned(WS_ALIGN);
 	u64 hint; /* the queue in which the caller saw work */
+
+	/* For restraint.c: when the worker last ran out of tasks, and its progress by then. */
+	u64 dry_ns;
+	u64 progress;
 };
 
 struct ws_cluster {

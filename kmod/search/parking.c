@@ -98,6 +98,23 @@ void ws_parking_hand_over(struct ws_parking *parking, const struct ws_member *me
 	}
 }
 
+/* A bit for each parked member of @cluster but the master, whose word is @master. */
+static u64 ws_callable(const struct ws_parking *parking, const struct ws_cluster *cluster,
+		       u64 master)
+{
+	const struct ws_member *members = parking->clusters->members;
+
+	if (master && members[master - 1].cluster == cluster)
+		return ws_cluster_parked(cluster) & ~BIT_ULL(members[master - 1].slot);
+	return ws_cluster_parked(cluster);
+}
+
+bool ws_parking_can_call(const struct ws_parking *parking, u32 near)
+{
+	return ws_callable(parking, parking->clusters->members[near].cluster,
+			   READ_ONCE(parking->master));
+}
+
 bool ws_parking_call(struct ws_parking *parking, u32 hint, u32 reach)
 {
 	const struct ws_member *members = parking->clusters->members;
@@ -107,11 +124,9 @@ bool ws_parking_call(struct ws_parking *parking, u32 hint, u32 reach)
 
 	while (reach-- &&
 	       (cluster = ws_clusters_walk(parking->clusters, members[hint].cluster, &step))) {
-		u64 spared = 0, candidates;
+		u64 candidates;
 
-		if (master && members[master - 1].cluster == cluster)
-			spared = BIT_ULL(members[master - 1].slot);
-		while ((candidates = ws_cluster_parked(cluster) & ~spared)) {
+		while ((candidates = ws_callable(parking, cluster, master))) {
 			if (ws_call(cluster, ws_choose(cluster, candidates), hint))
 				return true;
 		}

@@ -55,4 +55,7 @@ void ws_parking_wake_master(struct ws_parking *parking);
 /* Wake every worker that sleeps, from @from outwards. Several threads can share this work. */
 void ws_parking_wake_all(struct ws_parking *parking, const struct ws_cluster *from);
 
+/* Whether the cluster of worker @near has a worker that could be called. */
+bool ws_parking_can_call(const struct ws_parking *parking, u32 near);
+
 #endif

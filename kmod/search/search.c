@@ -100,8 +100,10 @@ void ws_search_begin_phase(struct ws_search *search, u32 producers)
 {
 	ws_terminator_reset(&search->terminator, &search->clusters, producers);
 	ws_hidden_clock_set(&search->hidden, false, ws_now_ns());
-	if (READ_ONCE(search->lull.until_ns))
+	if (READ_ONCE(search->lull.until_ns)) {
 		WRITE_ONCE(search->lull.until_ns, 0);
+		WRITE_ONCE(search->lull.alone_until_ns, 0);
+	}
 }
 
 void ws_searcher_begin_phase(struct ws_searcher *searcher)
@@ -109,7 +111,7 @@ void ws_searcher_begin_phase(struct ws_searcher *searcher)
 	searcher->idle = false;
 	searcher->ended_phase = false;
 	searcher->expects_work = false;
-	searcher->series.unpaid = 0;
+	searcher->series = (struct ws_steal_series){};
 	searcher->found_ns = 0;
 }
 
@@ -118,19 +120,19 @@ static void ws_begin_stall(struct ws_searcher *searcher, u64 now)
 {
 	searcher->stalled_ns = now;
 	if (searcher->search->restraint == WS_RESTRAINT_ON)
-		searcher->withheld_ns = ws_withheld_ns(&searcher->search->lull, now);
+		searcher->lulls_ns = ws_time_in_lulls(&searcher->search->lull, now);
 }
 
-/* It has waited until @now. Count the part of that in which restraint kept it from tasks. */
+/* It has waited until @now. Count the part of that which fell in lulls. */
 static void ws_count_restrained(struct ws_searcher *searcher, u64 now)
 {
-	s64 withheld_ns;
+	s64 lulls_ns;
 
 	if (searcher->search->restraint == WS_RESTRAINT_OFF)
 		return;
-	withheld_ns = ws_withheld_ns(&searcher->search->lull, now) - searcher->withheld_ns;
+	lulls_ns = ws_time_in_lulls(&searcher->search->lull, now) - searcher->lulls_ns;
 	ws_count(&searcher->worker->counters, restrained_ns,
-		 min_t(u64, max_t(s64, withheld_ns, 0), now - searcher->stalled_ns));
+		 min_t(u64, max_t(s64, lulls_ns, 0), now - searcher->stalled_ns));
 }
 
 /* True if this worker's offer ended the phase. */

@@ -12,15 +12,21 @@
 struct ws_lull {
 	u64 until_ns __aligned(WS_ALIGN);
 	u64 length_ns;
-	u64 withheld_until_ns; /* the end of the latest lull that left tasks waiting */
-	u64 withheld_ns;       /* the sum of all such lulls */
+	u64 serial;	    /* the latest lull began because the work was serial */
+	u64 total_ns;	    /* of all lulls, the latest included */
+	u64 alone_speed;    /* of a worker that ran through a lull */
+	u64 alone_until_ns; /* that figure is trusted until then */
 };
 
-/* A thief's steals since the last that paid. */
+/* What a thief remembers of its latest steals. */
 struct ws_steal_series {
-	u32 unpaid;
-	u64 quickest_ns; /* the time that the quickest of them took */
-	u64 net_work_ns; /* the thief's, before the first */
+	u32 unpaid;	 /* since the last that paid */
+	u64 quickest_ns; /* the time that the quickest of those took */
+	u64 net_work_ns; /* the thief's, before the first of them */
+
+	u32 brief;    /* in a row, whose tasks were soon over */
+	u64 progress; /* of all workers, at @sampled_ns */
+	u64 sampled_ns;
 };
 
 /* What the workers of a run share. */
@@ -59,7 +65,7 @@ struct ws_searcher {
 	u64 calling_ns;	   /* as the master: when it took the role, or last called a worker */
 	u64 next_look_ns;  /* as the master: it leaves the queues alone until then */
 	u64 found_ns;	   /* when it stole what it is running, or 0 */
-	u64 withheld_ns;   /* the lulls' sum when it began to wait for work */
+	u64 lulls_ns;	   /* the time in lulls when it began to wait for work */
 	struct ws_steal_series series;
 
 	/* terminate=master and spin */

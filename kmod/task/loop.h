@@ -31,6 +31,7 @@ static __always_inline bool ws_context_finish(struct ws_task_context *context)
 	ws_tick(context, push, context->pushes);
 	ws_tick(context, pop, context->pops);
 	context->worker->checksum += context->checksum;
+	context->worker->progress += context->worker->budget - context->budget;
 	ws_tally(context->worker, context->tally[0], context->tally[1], context->tally[2],
 		 context->tally[3]);
 	return !context->budget;

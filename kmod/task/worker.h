@@ -17,10 +17,11 @@ struct ws_worker {
 	struct ws_counters counters;
 	const struct ws_queue *queue; /* NULL in a producer */
 	struct ws_job *job;
-	void *state; /* the job's */
-	u32 index;   /* producers follow the workers */
-	u32 budget;  /* tasks in the next batch */
-	u64 work;    /* iterations of extra work in each task */
+	void *state;  /* the job's */
+	u32 index;    /* producers follow the workers */
+	u32 budget;   /* tasks in the next batch */
+	u64 work;     /* iterations of extra work in each task */
+	u64 progress; /* the budget that its batches have used, which is about its tasks so far */
 	u64 random;
 	bool counting;
 	bool summing;
