@@ -43,7 +43,7 @@ for kind in $kinds; do
 	wsbench plot r.json --kind "$kind" -o "$kind.gp"
 done
 check_match "a speed-up has its interval" '^2 1.25 1.20773 1.29534$' "$(cat speedup.gp)"
-check_match "a worker's bands add up" '^1 50.000 75.000 87.500( 100.000){3}$' "$(cat time.gp)"
+check_match "a worker's bands add up" '^1 50.000 50.000 75.000 87.500( 100.000){3}$' "$(cat time.gp)"
 check_equal "a line's bar is false sharing, then true, or else not examined" \
 	"300 400 400,0 0 50" "$(data lines lines.gp | head -n 2 | cut -d ' ' -f 2- | paste -sd,)"
 check_equal "a row of the matrix is a thief" "0 2,1 0," \
@@ -85,8 +85,13 @@ result 'runs({}; 100) | worker(0; {cpu_ns: 50e6, preemptions: 9})
 	| worker(1; {exec_ns: 60e6, search_ns: 20e6, idle_ns: 20e6, cpu_ns: 60e6})' > preempted.json
 wsbench plot preempted.json -o preempted.gp
 check_equal "preempted time is a band of its own, taken from running and searching" \
-	"0 50.000 50.000 50.000 50.000 50.000 100.000
-1 45.000 45.000 60.000 80.000 80.000 100.000" "$(data time preempted.gp)"
+	"0 50.000 50.000 50.000 50.000 50.000 50.000 100.000
+1 45.000 45.000 45.000 60.000 80.000 80.000 100.000" "$(data time preempted.gp)"
+result 'runs({}; 100) | worker(0; {exec_ns: 20e6, block_ns: 80e6, lock_wait_ns: 70e6})
+	| .groups = ["lock"]' > locked.json
+wsbench plot locked.json -o locked.gp
+check_equal "and so is waiting for a lock" "0 20.000 90.000 90.000 90.000 90.000 100.000 100.000" \
+	"$(data time locked.gp | head -n 1)"
 check_equal "four panels have one legend" "1 1" \
 	"$(grep -c 'running tasks' time.svg) $(grep -c preempted time.svg)"
 

@@ -98,8 +98,16 @@ lost "too little parallelism" 'too little parallelism.* 45.0% .* 1.10 of 2' "$wa
 show "runs({}; 100) | $waits | .unaccounted = true"
 check_equal "but not if much of the heap was left out" "0 0" \
 	"$status $(echo "$out" | grep -c 'Lost time')"
-lost "contended steals" 'contended steals: 75.0% .* 30.0%' \
+lost "contended steals" 'contended steals: 81.8% .* 30.0%' \
 	'worker(1; {exec_ns: 40e6, search_ns: 60e6, steal_attempt: 100, steal_contended: 90})'
+lost "thieves that crowd at one queue do not lack work" 'contended steals: 33.3% ' \
+	'worker(1; {exec_ns: 10e6, search_ns: 90e6, pop: 0, steal: 190, steal_attempt: 4000,
+		steal_empty: 3700, steal_contended: 100})'
+lost "nor do thieves that are held back" '.* 40.0% .* restraint .* Try restraint=off' \
+	"$waits | worker(1; {restrained_ns: 80e6, hidden_idle_ns: 80e6}) | .groups = [\"restraint\"]"
+lost "waiting for a lock is not being late" '.* locks took 25.0% ' \
+	'worker(1; {exec_ns: 50e6, cpu_ns: 50e6, block_ns: 50e6, lock_wait_ns: 50e6})
+		| .groups = ["lock"]'
 lost "a preempted worker" 'worker 1 was preempted.* 50.0%' "$preempted"
 lost "a worker that is late for a short round" '.* late.* run. Give each round more work. $' \
 	'worker(1; {exec_ns: 50e6, cpu_ns: 50e6, block_ns: 50e6}) | .rounds_done = 100'

@@ -92,10 +92,17 @@ static u32 disturbances(const struct ws_outcome *run)
 	return ws_run_caveats(run) & WS_DISTURBING_CAVEATS;
 }
 
-/* Injected pauses count as blocked time, but the host is not to blame for them. */
+double ws_lock_wait_ns(const struct ws_counters *thread)
+{
+	return thread->lock_wait_ns == WS_UNKNOWN ?
+		       0 :
+		       ws_real(min_t(u64, thread->lock_wait_ns, thread->block_ns));
+}
+
+/* Injected pauses and waits for locks count as blocked time, but the host is not to blame. */
 static double blocked_ns(const struct ws_counters *worker)
 {
-	return ws_real(worker->block_ns) - ws_injected_ns(worker);
+	return ws_real(worker->block_ns) - ws_injected_ns(worker) - ws_lock_wait_ns(worker);
 }
 
 /*
@@ -254,15 +261,41 @@ static struct ws_loss find_frontier(const struct ws_outcome *run)
 	return no_loss;
 }
 
-/* Waiting for this lock counts as running, so only the counts show it. */
-static struct ws_loss find_global_lock(const struct ws_outcome *run)
+/* A producer that keeps waiting for the global queue holds everyone up, in little of the time. */
+static struct ws_loss find_lock(const struct ws_outcome *run)
 {
 	const struct ws_counters *total = &run->record->total;
+	const double share = ws_lock_wait_ns(total) / ws_real(ws_accounted_ns(total));
 	const double waited = ws_ratio(total->global_contended, total->global_lock);
 
-	if (waited >= STARVED &&
-	    ws_ratio(total->global_contended, ws_counters_tasks(total)) >= NOTABLE)
-		return (struct ws_loss){ .found = true, .races_lost = waited };
+	if (share >= NOTABLE ||
+	    (waited >= STARVED &&
+	     ws_ratio(total->global_contended, ws_counters_tasks(total)) >= NOTABLE))
+		return (struct ws_loss){ .found = true,
+					 .share = share,
+					 .races_lost = fmax(waited, 0) };
+	return no_loss;
+}
+
+static double restrained_share(const struct ws_record *record)
+{
+	return fmax(ws_ratio(record->total.restrained_ns, record->elapsed_ns), 0) /
+	       record->nr_workers;
+}
+
+static struct ws_loss find_restrained(const struct ws_outcome *run)
+{
+	static const struct ws_suggestion unrestrained = { "restraint", "off" };
+	const struct ws_counters *total = &run->record->total;
+	const double share = restrained_share(run->record);
+
+	if (share >= NOTABLE)
+		return (struct ws_loss){
+			.found = true,
+			.share = share,
+			.serial = ws_ratio(total->restraints_serial, total->restraints) > 0.5,
+			.suggestion = &unrestrained,
+		};
 	return no_loss;
 }
 
@@ -334,20 +367,36 @@ static struct ws_loss find_hidden(const struct ws_outcome *run)
 		return found;
 	}
 
-	/* A thief that was waiting for a CPU could not have run the hidden tasks anyway. */
-	if (ws_outcome_shares_cpus(run))
+	/* A thief that was held back, or waited for a CPU, would not have run the tasks anyway. */
+	share -= restrained_share(record);
+	if (share < NOTABLE || ws_outcome_shares_cpus(run))
 		return no_loss;
 	return (struct ws_loss){ .found = true, .share = share };
+}
+
+/*
+ * Whether most tasks were stolen singly, and against competition. Thieves that lose such a race
+ * go on to find other queues empty, however many tasks still wait in the first.
+ */
+static bool thieves_crowd(const struct ws_counters *total)
+{
+	return ws_ratio(total->steal, ws_counters_tasks(total)) >= 0.5 &&
+	       ws_ratio(total->steal_contended, total->steal) >= STARVED;
 }
 
 static struct ws_loss find_contended(const struct ws_outcome *run)
 {
 	const struct ws_counters *total = &run->record->total;
-	double lost = ws_ratio(total->steal_contended, total->steal_attempt);
-	double share = ws_worker_time(run->record).searching;
+	const double contended = ws_real(total->steal_contended);
+	const double share = ws_worker_time(run->record).searching;
 
-	if (share >= NOTABLE && lost >= 2 * NOTABLE)
-		return (struct ws_loss){ .found = true, .share = share, .races_lost = lost };
+	if (share >= NOTABLE &&
+	    (contended / ws_real(total->steal_attempt) >= 2 * NOTABLE || thieves_crowd(total)))
+		return (struct ws_loss){
+			.found = true,
+			.share = share,
+			.races_lost = contended / (contended + ws_real(total->steal)),
+		};
 	return no_loss;
 }
 
@@ -394,7 +443,8 @@ static struct ws_loss find_starved(const struct ws_outcome *run)
 	const struct ws_record *record = run->record;
 	struct ws_worker_time time = ws_worker_time(record);
 	double empty = ws_ratio(record->total.steal_empty, record->total.steal_attempt);
-	double share = time.waiting - fmax(time.hidden, 0) - time.searching * (1 - empty);
+	double share = time.waiting - fmax(time.hidden, restrained_share(record)) -
+		       time.searching * (1 - empty);
 
 	/* While one worker was preempted, all the others may have been waiting for it. */
 	share -= find_preempted(run).share * (record->nr_workers - 1);
@@ -424,8 +474,11 @@ static bool is_masked(const struct ws_outcome *run, enum ws_cause cause)
 	/* A server is meant to be idle between its requests. */
 	if (cause == WS_CAUSE_STARVED && ws_record_serves(run->record))
 		return true;
-	/* The others may have been waiting for a paused worker, or for the global queue. */
-	if (cause == WS_CAUSE_STARVED && (ws_paused_share(run) > 0 || find_global_lock(run).found))
+	/* The others may have been waiting for a paused worker, or for a lock. */
+	if (cause == WS_CAUSE_STARVED && (ws_paused_share(run) > 0 || find_lock(run).found))
+		return true;
+	if (cause == WS_CAUSE_STARVED && find_contended(run).found &&
+	    thieves_crowd(&run->record->total))
 		return true;
 	/* A chain of chunks explains the same waiting, and has a remedy. */
 	if ((cause == WS_CAUSE_HIDDEN || cause == WS_CAUSE_STARVED) && find_chunk_chain(run).found)
@@ -436,7 +489,7 @@ static bool is_masked(const struct ws_outcome *run, enum ws_cause cause)
 	if (cause == WS_CAUSE_STARVED && (ws_run_caveats(run) & BIT(WS_CAVEAT_UNACCOUNTED)))
 		return true;
 	/* The lock's own line is the busy one. */
-	if (cause == WS_CAUSE_BUSY_LINES && find_global_lock(run).found)
+	if (cause == WS_CAUSE_BUSY_LINES && find_lock(run).found)
 		return true;
 	if (!disturbances(run))
 		return false;
@@ -449,12 +502,19 @@ struct ws_loss ws_find_loss(const struct ws_result *result, const struct ws_outc
 			    enum ws_cause cause)
 {
 	static struct ws_loss (*const finders[WS_NR_CAUSES])(const struct ws_outcome *) = {
-		[WS_CAUSE_DEEP_GRAPH] = find_deep_graph,   [WS_CAUSE_TOO_SHORT] = find_too_short,
-		[WS_CAUSE_CHUNK_CHAIN] = find_chunk_chain, [WS_CAUSE_HIDDEN] = find_hidden,
-		[WS_CAUSE_CONTENDED] = find_contended,	   [WS_CAUSE_STARVED] = find_starved,
-		[WS_CAUSE_SHARED_CPUS] = find_shared_cpus, [WS_CAUSE_LATE] = find_late,
-		[WS_CAUSE_PREEMPTED] = find_preempted,	   [WS_CAUSE_FRONTIER] = find_frontier,
-		[WS_CAUSE_GLOBAL_LOCK] = find_global_lock, [WS_CAUSE_BUSY_LINES] = find_busy_lines,
+		[WS_CAUSE_DEEP_GRAPH] = find_deep_graph,
+		[WS_CAUSE_TOO_SHORT] = find_too_short,
+		[WS_CAUSE_CHUNK_CHAIN] = find_chunk_chain,
+		[WS_CAUSE_HIDDEN] = find_hidden,
+		[WS_CAUSE_CONTENDED] = find_contended,
+		[WS_CAUSE_STARVED] = find_starved,
+		[WS_CAUSE_SHARED_CPUS] = find_shared_cpus,
+		[WS_CAUSE_LATE] = find_late,
+		[WS_CAUSE_PREEMPTED] = find_preempted,
+		[WS_CAUSE_FRONTIER] = find_frontier,
+		[WS_CAUSE_LOCK] = find_lock,
+		[WS_CAUSE_RESTRAINED] = find_restrained,
+		[WS_CAUSE_BUSY_LINES] = find_busy_lines,
 	};
 	struct ws_loss loss;
 

@@ -24,13 +24,17 @@ struct ws_worker_time ws_worker_time(const struct ws_record *record);
  */
 double ws_preempted_ns(const struct ws_counters *worker);
 
+/* The part of a thread's block_ns in which it waited for locks; 0 if that was not counted. */
+double ws_lock_wait_ns(const struct ws_counters *thread);
+
 enum ws_cause {
 	WS_CAUSE_TOO_SHORT,
 	WS_CAUSE_DEEP_GRAPH,
 	WS_CAUSE_CHUNK_CHAIN,
 	WS_CAUSE_FRONTIER,
-	WS_CAUSE_GLOBAL_LOCK,
+	WS_CAUSE_LOCK,
 	WS_CAUSE_BUSY_LINES,
+	WS_CAUSE_RESTRAINED,
 	WS_CAUSE_HIDDEN,
 	WS_CAUSE_CONTENDED,
 	WS_CAUSE_STARVED,
@@ -67,7 +71,8 @@ struct ws_loss {
 	/* Each of these figures is set only for the causes that it names. */
 	u32 worker; /* HIDDEN: it had the longest overflow list. PREEMPTED: it lost most. */
 	double longest_list; /* HIDDEN: in tasks; 0 if no overflow list is to blame */
-	double races_lost;   /* CONTENDED, GLOBAL_LOCK: as a share of the attempts */
+	double races_lost;   /* CONTENDED: of the tries that saw a task. LOCK: of the visits. */
+	bool serial;	     /* RESTRAINED: the work only passed from thief to thief */
 	double busy_workers; /* STARVED: how many were running tasks, on average */
 	double chunks;	     /* CHUNK_CHAIN: in an array, on average */
 	double frontier;     /* FRONTIER: the most tasks that waited at once */

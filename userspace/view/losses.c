@@ -54,6 +54,20 @@ static const char *describe_hiding(const struct ws_outcome *run)
 	return "an owner had not yet offered its tasks to thieves";
 }
 
+static char *describe_lock(const struct ws_loss *loss)
+{
+	char *text = NULL;
+
+	if (loss->races_lost > 0)
+		text = ws_sprintf("%s of the visits to the global queue had to wait for its lock.",
+				  ws_format_share(loss->races_lost).text);
+	if (loss->share > 0)
+		ws_append(&text, " ", "%s took %s of the threads' time.",
+			  text ? "That" : "waiting for the queues' locks",
+			  ws_format_share(loss->share).text);
+	return text;
+}
+
 static char *describe_busy_lines(const struct ws_outcome *run, const struct ws_loss *loss)
 {
 	return ws_sprintf("contended cache lines (%s): in %s of the threads' time, %s %s, %s %s.",
@@ -91,9 +105,13 @@ char *ws_describe_loss(const struct ws_outcome *run, const struct ws_loss *loss)
 		return ws_sprintf("%s, so up to %s tasks waited in the global queue at once.",
 				  "a FIFO queue runs a tree breadth first",
 				  ws_format_scaled(loss->frontier).text);
-	case WS_CAUSE_GLOBAL_LOCK:
-		return ws_sprintf("%s of the visits to the global queue had to wait for its lock.",
-				  ws_format_share(loss->races_lost).text);
+	case WS_CAUSE_LOCK:
+		return describe_lock(loss);
+	case WS_CAUSE_RESTRAINED:
+		return ws_sprintf(IDLE "restraint held thieves back, because %s.", share.text,
+				  loss->serial ?
+					  "the work was serial, and one worker was faster alone" :
+					  "their steals cost more than they brought");
 	case WS_CAUSE_BUSY_LINES:
 		return describe_busy_lines(run, loss);
 	case WS_CAUSE_HIDDEN:
@@ -104,8 +122,9 @@ char *ws_describe_loss(const struct ws_outcome *run, const struct ws_loss *loss)
 				  ws_format_scaled(loss->longest_list).text);
 	case WS_CAUSE_CONTENDED:
 		return ws_sprintf(
-			"contended steals: %s lost a race, and searching took %s of the time.",
-			ws_format_share(loss->races_lost).text, share.text);
+			"contended steals: %s %s lost a race, and searching took %s of the time.",
+			ws_format_share(loss->races_lost).text, "of the tries that saw a task",
+			share.text);
 	case WS_CAUSE_STARVED:
 		return ws_sprintf(
 			"too little parallelism: %s idle, with %.2f of %u workers busy on average.",

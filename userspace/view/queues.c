@@ -110,6 +110,13 @@ static void print_totals(FILE *out, const struct ws_outcome *run)
 		ws_print_field(out, "hidden",
 			       "%s%s of searching and idling while work was out of reach",
 			       ws_format_time(ws_real(total->hidden_idle_ns)).text, tag.text);
+	if (happened(total->restrained_ns))
+		ws_print_field(out, "restraint",
+			       "%s%s of searching and idling while it held thieves back",
+			       ws_format_time(ws_real(total->restrained_ns)).text, tag.text);
+	if (happened(total->lock_wait_ns))
+		ws_print_field(out, "locks", "%s%s of waiting for them, which counts as blocked",
+			       ws_format_time(ws_real(total->lock_wait_ns)).text, tag.text);
 	if (happened(total->left))
 		ws_print_field(out, "left", "%s tasks were still queued",
 			       ws_format_count(total->left).text);

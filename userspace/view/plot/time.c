@@ -6,6 +6,7 @@
 
 enum band {
 	RUNNING,
+	LOCKED_OUT,
 	HIDDEN,
 	SEARCHING,
 	IDLE,
@@ -16,6 +17,7 @@ enum band {
 
 static const struct ws_legend_entry bands[NR_BANDS] = {
 	[RUNNING] = { "running tasks", "#0072b2", WS_POINT_SQUARE },
+	[LOCKED_OUT] = { "waiting for a lock", "#009e73", WS_POINT_SQUARE },
 	[HIDDEN] = { "idle, work hidden", "#d55e00", WS_POINT_SQUARE },
 	[SEARCHING] = { "searching", "#e69f00", WS_POINT_SQUARE },
 	[IDLE] = { "idle", "#cccccc", WS_POINT_SQUARE },
@@ -46,7 +48,8 @@ static void add_worker(double ns[NR_BANDS], const struct ws_counters *worker)
 	ns[HIDDEN] += (search * on_cpu + idle) * hidden_share;
 	ns[SEARCHING] += search * on_cpu * (1 - hidden_share);
 	ns[IDLE] += idle * (1 - hidden_share);
-	ns[BLOCKED] += ws_real(worker->block_ns);
+	ns[LOCKED_OUT] += ws_lock_wait_ns(worker);
+	ns[BLOCKED] += ws_real(worker->block_ns) - ws_lock_wait_ns(worker);
 	ns[PREEMPTED] += preempted;
 }
 
