@@ -24,7 +24,7 @@ struct ws_record *ws_test_simulate_on(const struct ws_model *model, const struct
 {
 	const struct ws_model large = ws_test_model("large");
 	struct ws_config config;
-	const struct ws_sim_request request = {
+	struct ws_sim_request request = {
 		.model = model ?: &large,
 		.config = &config,
 		.design = design,
@@ -32,12 +32,15 @@ struct ws_record *ws_test_simulate_on(const struct ws_model *model, const struct
 	struct ws_error error;
 	va_list arguments;
 	char words[1024];
+	int err;
 
 	va_start(arguments, format);
 	vsnprintf(words, sizeof(words), format, arguments);
 	va_end(arguments);
 	ws_config_init(&config);
-	if (ws_config_apply(&config, words, &error) || ws_sim_create(&request, &error)) {
+	err = ws_config_apply(&config, words, &error);
+	request.schedule = config.seed - 1;
+	if (err || ws_sim_create(&request, &error)) {
 		printf("# %s: %s\n", words, error.text);
 		return NULL;
 	}

@@ -11,6 +11,7 @@ struct ws_model ws_test_model(const char *name);
 /*
  * Simulate a line of parameters to the end. The caller gives the record to free(). If the
  * parameters are refused, print why and give NULL. @design may be NULL; see struct ws_host.
+ * Another seed also gives another schedule.
  */
 __printf(3, 4) struct ws_record *ws_test_simulate_on(const struct ws_model *model,
 						     const struct ws_design *design,

@@ -28,6 +28,16 @@ check_equal "the result holds the whole model" '[321,128]' \
 check_equal "the threads' transfers add up" '[true]' "$(jq -c '[.runs[] | .total.line_transfers
 	as $all | $all > 0 and $all == ([.queues[].line_transfers] | add)] | unique' first.json)"
 
+# The first run of a process, one after others, and one whose parameters are all spelled out.
+one="--machine large workers=8 workload=fib:18 -r 1"
+# shellcheck disable=SC2086
+wsbench run $one deque=abp -o alone.json > /dev/null &&
+	wsbench run $one -L deque=go,abp,split,abp -o among.json > /dev/null &&
+	wsbench replay among.json --where deque=abp -o again.json > /dev/null
+check_equal "a run is the same alone, in a sweep and replayed" "5 1" "$(jq -sr '[.[].runs[] |
+	select(.config.deque == "abp") | [.elapsed_ns, .queues, .lines]] |
+	"\(length) \(unique | length)"' alone.json among.json again.json)"
+
 rm mine.json
 wsbench replay first.json -o replay.json > /dev/null
 check_same "a replay needs no machine file, and gives the same runs" "$(runs first.json)" \

@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The default way to idle must not decide a comparison. On the simulated machine it may make no
+ * design over 10% slower than terminate=master does, and restraint acts only where it gains.
+ */
+/* test-timeout: 1200 */
+#include <kselftest_harness.h>
+
+#include "engine.h"
+#include "queues/designs.h"
+#include "simulate.h"
+
+#define MOST_SLOWDOWN 1.10
+
+/* A shorter run mostly times its start and end, as "Lost time" would say. */
+#define LEAST_NS (400 * NSEC_PER_USEC)
+
+/* Contention is chaotic, so a case that comes near the limit is judged by this many seeds. */
+#define NEAR_SLOWDOWN 1.05
+#define SEEDS 8
+
+/* An iteration takes 1.27 ns, so these make tasks of 0 to 10 us. */
+static const u32 works[] = { 0, 30, 100, 300, 2000, 8000 };
+static const u32 workers[] = { 2, 3, 4, 8, 12, 16 };
+
+FIXTURE(fairness){};
+
+FIXTURE_VARIANT(fairness)
+{
+	const char *workload; /* a format that takes its size */
+	u32 size;	      /* the first to try */
+	u32 thinning;	      /* one case in this many is run, unless WS_EVERY_CASE is set */
+};
+
+/* clang-format off */
+FIXTURE_VARIANT_ADD(fairness, wide) { "wide:%u", 1024, 1 };
+FIXTURE_VARIANT_ADD(fairness, pushpop) { "pushpop:%u", 1024, 5 };
+FIXTURE_VARIANT_ADD(fairness, tree) { "mark:tree:%u", 32768, 5 };
+FIXTURE_VARIANT_ADD(fairness, flat_tree) { "uts:bin:b=%u:q=0.1:m=4", 1024, 5 };
+FIXTURE_VARIANT_ADD(fairness, list) { "list:%u", 128, 5 };
+FIXTURE_VARIANT_ADD(fairness, array) { "array:%u", 2048, 5 };
+FIXTURE_VARIANT_ADD(fairness, stream) { "stream:%u", 4096, 5 };
+/* clang-format on */
+
+FIXTURE_SETUP(fairness)
+{
+}
+
+FIXTURE_TEARDOWN(fairness)
+{
+}
+
+static double elapsed_ns(const char *words, const char *terminate, u32 seed)
+{
+	return (double)ws_test_elapsed_ns(ws_test_simulate("%s terminate=%s seed=%u", words,
+							   terminate, seed));
+}
+
+/* Size the workload to suit @rest, leave the whole case in @words, and return its slowdown. */
+static double slowdown(const FIXTURE_VARIANT(fairness) * variant, const char *rest, char words[128])
+{
+	double ours, master;
+	char workload[48];
+
+	for (u32 size = variant->size;;) {
+		snprintf(workload, sizeof(workload), variant->workload, size);
+		snprintf(words, 128, "workload=%s %s", workload, rest);
+		master = elapsed_ns(words, "master", 1);
+		if (master >= LEAST_NS)
+			break;
+		size *= 1.2 * LEAST_NS / master;
+	}
+	ours = elapsed_ns(words, "auto", 1);
+	for (u32 seed = 2, seeds = ours > NEAR_SLOWDOWN * master ? SEEDS : 1; seed <= seeds;
+	     seed++) {
+		ours += elapsed_ns(words, "auto", seed);
+		master += elapsed_ns(words, "master", seed);
+	}
+	return ours / master;
+}
+
+TEST_F_TIMEOUT(fairness, the_default_keeps_up_with_master, 1000)
+{
+	const u32 each = ARRAY_SIZE(works) * ARRAY_SIZE(workers);
+	const u32 step = getenv("WS_EVERY_CASE") ? 1 : variant->thinning;
+	char rest[64], words[128];
+
+	for (u32 i = 0; i < WS_NR_DESIGNS * each; i += step) {
+		double ratio;
+
+		snprintf(rest, sizeof(rest), "deque=%s work=%u workers=%u",
+			 ws_designs[i / each]->name, works[i % ARRAY_SIZE(works)],
+			 workers[i / ARRAY_SIZE(works) % ARRAY_SIZE(workers)]);
+		ratio = slowdown(variant, rest, words);
+		if (ratio > NEAR_SLOWDOWN)
+			printf("# %.3fx: %s\n", ratio, words);
+		EXPECT_TRUE(ratio <= MOST_SLOWDOWN);
+	}
+}
+
+TEST(a_thief_of_single_tasks_is_not_held_back_from_work_that_pays)
+{
+	static const char wide[] = "workload=wide:4k work=2000 workers=2";
+	const u64 split_ns = ws_test_elapsed_ns(ws_test_simulate("%s deque=split", wide));
+	struct ws_record *record = ws_test_simulate("%s deque=chase-lev", wide);
+
+	ASSERT_TRUE(ws_test_ok(record));
+	EXPECT_TRUE(record->groups & BIT(WS_GROUP_RESTRAINT));
+	EXPECT_EQ(0, record->total.restraints + record->total.restrained_ns);
+	EXPECT_GT(record->total.steal, 4096 * 45 / 100);
+	EXPECT_LT(ws_test_elapsed_ns(record), split_ns * 106 / 100);
+}
+
+/* Short tasks from a distant victim, serial work, and a crowd at the global queue's lock. */
+TEST(restraint_gains_where_it_acts_and_is_counted)
+{
+	static const char *const cases[] = {
+		"workload=wide:32k deque=abp workers=16",
+		"workload=array:256k deque=abp workers=2",
+		"workload=stream:4k deque=tokio workers=16",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct ws_record *on = ws_test_simulate("%s", cases[i]);
+		struct ws_record *off = ws_test_simulate("%s restraint=off", cases[i]);
+
+		ASSERT_TRUE(ws_test_ok(on) && ws_test_ok(off));
+		EXPECT_GT(on->total.restraints, 0);
+		EXPECT_GT(on->total.restrained_ns, on->elapsed_ns / 4);
+		EXPECT_LE(on->total.restrained_ns, on->total.search_ns + on->total.idle_ns);
+		EXPECT_EQ(0, off->total.restraints + off->total.restrained_ns);
+		EXPECT_LT(ws_test_elapsed_ns(on), ws_test_elapsed_ns(off) * 9 / 10);
+	}
+}
+
+TEST(pushpop_tests_stealing_by_default)
+{
+	struct ws_record *record = ws_test_simulate("workload=pushpop:256k workers=2");
+
+	ASSERT_TRUE(ws_test_ok(record));
+	EXPECT_FALSE(record->groups & BIT(WS_GROUP_RESTRAINT));
+	EXPECT_GT(record->total.steal + record->total.steal_moved, 256 * 1024 / 10);
+	free(record);
+}
+
+TEST(waiting_for_a_lock_is_not_running_tasks)
+{
+	struct ws_record *record = ws_test_simulate("workload=wide:32k deque=tokio workers=16 %s",
+						    "work=100 restraint=off");
+
+	ASSERT_TRUE(ws_test_ok(record));
+	EXPECT_TRUE(ws_test_balances(record));
+	EXPECT_GT(record->total.lock_wait_ns, record->total.exec_ns);
+	EXPECT_LE(record->total.lock_wait_ns, record->total.block_ns);
+	free(record);
+}
+
+TEST_HARNESS_MAIN
