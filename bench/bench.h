@@ -97,6 +97,9 @@ void ws_run_two_copies(const struct ws_entrant *entrant, struct ws_lap *lap);
 /* Simulate a line of parameters on the machine "large". The caller frees the record. */
 __printf(1, 2) struct ws_record *ws_simulate(const char *format, ...);
 
+/* The same with another @schedule, and perhaps with the heavy barrier that user space has. */
+struct ws_record *ws_simulate_with(bool membarrier, u64 schedule, const char *words);
+
 /* peers.c. Enter every variant that a peer has for @what, and give the index of the first. */
 u32 ws_enter_peers(struct ws_race *race, const char *what, u64 argument, u32 threads);
 
@@ -130,5 +133,6 @@ void ws_case_large(void);
 void ws_case_scaling(void);
 void ws_case_designs(void);
 void ws_case_which(void);
+void ws_case_which_simulated(void);
 
 #endif

@@ -1,139 +1,190 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The tables of docs/which-queue.md: every design's throughput, latency, idle CPU and pauses. */
+#include <stdlib.h>
+
 #include "bench.h"
 #include "queues/designs.h"
+#include "report/latency.h"
+#include "util/message.h"
+#include "util/real.h"
 #include "view/number.h"
 #include "view/table.h"
 
 #define WS_SIMULATED_WORKERS 64
-#define WS_PAUSES "pause_us=200 pause_period_us=1000"
+#define WS_MOST_COLUMNS 6
 
-/* What is asked of every design on one machine. */
-struct ws_questions {
+#define WS_PAUSED "uts:T3 pause_us=200 pause_period_us=1000"
+#define WS_SHORT_TASKS "serve:2k:rate=200k:spawn=16 work=1k"
+#define WS_LONG_TASKS "serve:300:rate=25k:spawn=16 work=50k"
+
+enum ws_question {
+	WS_TIME,     /* over split's */
+	WS_SLOWDOWN, /* the time over that in the column before */
+	WS_STRANDED, /* from the runs of the column before */
+	WS_FINISH,
+	WS_IDLE_CPUS /* from the runs of the column before */
+};
+
+struct ws_column {
 	const char *title;
-	const char *fine;   /* tasks of a few nanoseconds */
-	const char *coarse; /* an unbalanced tree */
-	const char *serve;
-	bool simulated;
+	enum ws_question question;
+	const char *workload; /* and any further parameters */
+	bool membarrier;
 };
 
-struct ws_answers {
-	double fine, coarse; /* times, over split's */
-	double finish_p99_ns;
-	double idle_cpus;
-	double slowdown; /* the paused time over the unpaused */
-	double stranded; /* as a share of the time in pauses */
+struct ws_choice_table {
+	const char *title;
+	u32 schedules; /* how many to simulate, or 0 for real threads */
+	struct ws_column columns[WS_MOST_COLUMNS + 1];
 };
 
-static void ws_run_simulated(const struct ws_entrant *entrant, struct ws_lap *lap)
+static void ws_read_figures(const struct ws_record *record, struct ws_lap *lap)
 {
-	struct ws_record *record = ws_simulate("%s workers=%d", entrant->words,
-					       WS_SIMULATED_WORKERS);
-
-	lap->ns = (double)record->elapsed_ns;
-	if (entrant->read)
-		entrant->read(record, lap);
-	ws_record_free(record);
-}
-
-static void ws_read_service(const struct ws_record *record, struct ws_lap *lap)
-{
+	if (!ws_record_serves(record)) {
+		lap->figure = ws_ratio(record->total.stranded_ns, record->total.pause_ns);
+		return;
+	}
 	lap->figure = ws_real(record->total.idle_cpu_ns) / lap->ns;
 	lap->ns = ws_real(record->finish.p99_ns);
 }
 
-static void ws_read_stranded(const struct ws_record *record, struct ws_lap *lap)
+static void ws_simulate_lap(const struct ws_entrant *entrant, struct ws_lap *lap, bool membarrier)
 {
-	lap->figure = ws_real(record->total.stranded_ns) / ws_real(record->total.pause_ns);
+	struct ws_record *record = ws_simulate_with(membarrier, entrant->nr_laps, entrant->words);
+
+	lap->ns = (double)record->elapsed_ns;
+	entrant->read(record, lap);
+	ws_record_free(record);
+}
+
+static void ws_run_with_ipi(const struct ws_entrant *entrant, struct ws_lap *lap)
+{
+	ws_simulate_lap(entrant, lap, false);
+}
+
+static void ws_run_with_membarrier(const struct ws_entrant *entrant, struct ws_lap *lap)
+{
+	ws_simulate_lap(entrant, lap, true);
 }
 
 /* Enter every design, in the order of their table, and return the first. */
-static const struct ws_entrant *ws_enter_designs(struct ws_race *race,
-						 const struct ws_questions *asked,
-						 const char *workload, const char *more,
-						 void (*read)(const struct ws_record *,
-							      struct ws_lap *))
+static const struct ws_entrant *ws_enter_designs(struct ws_race *race, u32 schedules,
+						 const struct ws_column *column)
 {
+	typeof(ws_run_engine) *run = column->membarrier ? ws_run_with_membarrier : ws_run_with_ipi;
+
 	for (u32 design = 0; design < WS_NR_DESIGNS; design++) {
 		const char *deque = ws_designs[design]->name;
-		struct ws_entrant *entrant;
-		char name[64];
+		struct ws_entrant *entrant =
+			ws_race_enter(race, schedules ? run : ws_run_engine, deque,
+				      "workload=%s workers=%d deque=%s", column->workload,
+				      schedules ? WS_SIMULATED_WORKERS : 2, deque);
 
-		snprintf(name, sizeof(name), "%s %s", deque, more);
-		entrant = ws_race_enter(race, asked->simulated ? ws_run_simulated : ws_run_engine,
-					name, "workload=%s workers=2 deque=%s %s", workload, deque,
-					more);
-		entrant->read = read;
-		/* A simulation repeats exactly, so one trial is enough. */
-		entrant->most_trials = asked->simulated ? 1 : 0;
+		entrant->read = ws_read_figures;
+		entrant->most_trials = schedules;
 	}
 	return race->entrants + race->count - WS_NR_DESIGNS;
 }
 
-static void ws_ask(const struct ws_questions *asked, struct ws_answers answers[WS_NR_DESIGNS])
+/* A column is timed in the same race as the one before it, unless it starts a new one. */
+static bool ws_starts_race(const struct ws_column *column)
 {
-	struct ws_race *race = ws_race_new(asked->fine);
-	const struct ws_entrant *at = ws_enter_designs(race, asked, asked->fine, "", NULL), *paused;
-
-	ws_race_run(race, ws_bench.trials);
-	for (u32 i = 0; i < WS_NR_DESIGNS; i++)
-		answers[i].fine = ws_time_ratio(&at[i], at).median;
-
-	race = ws_race_new(asked->coarse);
-	at = ws_enter_designs(race, asked, asked->coarse, "", NULL);
-	paused = ws_enter_designs(race, asked, asked->coarse, WS_PAUSES, ws_read_stranded);
-	ws_race_run(race, ws_bench.trials);
-	for (u32 i = 0; i < WS_NR_DESIGNS; i++) {
-		answers[i].coarse = ws_time_ratio(&at[i], at).median;
-		answers[i].slowdown = ws_time_ratio(&paused[i], &at[i]).median;
-		answers[i].stranded = ws_median_of(&paused[i], figure);
-	}
-
-	race = ws_race_new(asked->serve);
-	at = ws_enter_designs(race, asked, asked->serve, "", ws_read_service);
-	ws_race_run(race, ws_bench.trials);
-	for (u32 i = 0; i < WS_NR_DESIGNS; i++) {
-		answers[i].finish_p99_ns = ws_median_of(&at[i], ns);
-		answers[i].idle_cpus = ws_median_of(&at[i], figure);
-	}
+	return column->question == WS_TIME || column->question == WS_FINISH;
 }
 
-static void ws_print_answers(const struct ws_questions *asked,
-			     const struct ws_answers answers[WS_NR_DESIGNS])
+static void ws_add_answer(struct ws_table *table, enum ws_question question,
+			  const struct ws_entrant *entrant, const struct ws_entrant *base)
 {
-	const char *const titles[] = { asked->fine, asked->coarse,	"finish p99",
-				       "idle CPUs", "time with pauses", "stranded" };
-	struct ws_table *table = ws_table_new(WS_MARKDOWN);
+	if (question == WS_FINISH)
+		ws_table_cell(table, "%s", ws_format_time(ws_median_of(entrant, ns)).text);
+	else if (question == WS_STRANDED)
+		ws_table_cell(table, "%s", ws_format_share(ws_median_of(entrant, figure)).text);
+	else if (question == WS_IDLE_CPUS)
+		ws_table_cell(table, "%.2f", ws_median_of(entrant, figure));
+	else
+		ws_table_cell(table, "%.2fx", ws_time_ratio(entrant, base).median);
+}
 
-	printf("\n%s\n\n", asked->title);
+static void ws_make_table(const struct ws_choice_table *asked)
+{
+	const struct ws_column *columns = asked->columns;
+	struct ws_table *table = ws_table_new(WS_MARKDOWN);
+	struct ws_entrant(*results)[WS_NR_DESIGNS] =
+		ws_need(calloc(WS_MOST_COLUMNS, sizeof(*results)));
+	u32 count = 0;
+
 	ws_table_column(table, "deque", WS_LEFT);
-	for (size_t i = 0; i < ARRAY_SIZE(titles); i++)
-		ws_table_column(table, titles[i], WS_RIGHT);
-	for (u32 i = 0; i < WS_NR_DESIGNS; i++) {
-		ws_table_row(table);
-		ws_table_cell(table, "%s", ws_designs[i]->name);
-		ws_table_cell(table, "%.2fx", answers[i].fine);
-		ws_table_cell(table, "%.2fx", answers[i].coarse);
-		ws_table_cell(table, "%s", ws_format_time(answers[i].finish_p99_ns).text);
-		ws_table_cell(table, "%.2f", answers[i].idle_cpus);
-		ws_table_cell(table, "%.2fx", answers[i].slowdown);
-		ws_table_cell(table, "%s", ws_format_share(answers[i].stranded).text);
+	while (columns[count].title) {
+		struct ws_race *race = ws_race_new(columns[count].workload);
+		const struct ws_entrant *first[WS_MOST_COLUMNS];
+		u32 end = count;
+
+		do {
+			first[end] = columns[end].workload ?
+					     ws_enter_designs(race, asked->schedules,
+							      &columns[end]) :
+					     first[end - 1];
+		} while (columns[++end].title && !ws_starts_race(&columns[end]));
+		ws_race_run(race, ws_bench.trials);
+		for (; count < end; count++) {
+			ws_table_column(table, columns[count].title, WS_RIGHT);
+			memcpy(results[count], first[count], sizeof(*results));
+		}
 	}
+	for (u32 design = 0; design < WS_NR_DESIGNS; design++) {
+		ws_table_row(table);
+		ws_table_cell(table, "`%s`", ws_designs[design]->name);
+		for (u32 i = 0; i < count; i++)
+			ws_add_answer(table, columns[i].question, &results[i][design],
+				      columns[i].question == WS_SLOWDOWN ? &results[i - 1][design] :
+									   results[i]);
+	}
+	printf("\n%s\n\n", asked->title);
 	ws_table_finish(table, stdout);
+	free(results);
 }
 
 void ws_case_which(void)
 {
-	static const struct ws_questions machines[] = {
-		{ "Two real CPUs", "fib:32", "uts:T3", "serve:2k:rate=10k:spawn=16 work=1k",
-		  false },
-		{ "64 simulated CPUs", "fib:30", "uts:T3", "serve:2k:rate=200k:spawn=16 work=1k",
-		  true },
+	static const struct ws_choice_table real = {
+		.title = "Two real CPUs",
+		.columns = {
+			{ "empty tasks", WS_TIME, "fib:32" },
+			{ "250 ns tasks", WS_TIME, "fib:27 work=200" },
+			{ "uts:T3", WS_TIME, "uts:T3" },
+			{ "with pauses", WS_SLOWDOWN, WS_PAUSED },
+			{ "stranded", WS_STRANDED },
+		},
 	};
-	struct ws_answers answers[ARRAY_SIZE(machines)][WS_NR_DESIGNS];
 
-	for (size_t i = 0; i < ARRAY_SIZE(machines); i++)
-		ws_ask(&machines[i], answers[i]);
-	for (size_t i = 0; i < ARRAY_SIZE(machines); i++)
-		ws_print_answers(&machines[i], answers[i]);
+	ws_make_table(&real);
+}
+
+void ws_case_which_simulated(void)
+{
+	static const struct ws_choice_table throughput = {
+		.title = "64 simulated workers",
+		.schedules = 1,
+		.columns = {
+			{ "empty tasks", WS_TIME, "fib:30" },
+			{ "250 ns tasks", WS_TIME, "fib:30 work=200" },
+			{ "uts:T3", WS_TIME, "uts:T3" },
+			{ "with pauses", WS_SLOWDOWN, WS_PAUSED },
+			{ "stranded", WS_STRANDED },
+		},
+	}, latency = {
+		.title = "64 simulated workers that serve requests",
+		.schedules = 3,
+		.columns = {
+			{ "short tasks", WS_FINISH, WS_SHORT_TASKS },
+			{ "idle CPUs", WS_IDLE_CPUS },
+			{ "under master", WS_FINISH, WS_SHORT_TASKS " terminate=master" },
+			{ "idle CPUs", WS_IDLE_CPUS },
+			{ "long tasks", WS_FINISH, WS_LONG_TASKS },
+			{ "with membarrier", WS_FINISH, WS_LONG_TASKS, true },
+		},
+	};
+
+	ws_make_table(&latency);
+	ws_make_table(&throughput);
 }

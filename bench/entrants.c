@@ -5,6 +5,8 @@
 
 #include "backend/backend.h"
 #include "bench.h"
+#include "machine/model.h"
+#include "util/json.h"
 #include "custom/compile.h"
 #include "engine/run.h"
 #include "util/real.h"
@@ -79,25 +81,39 @@ void ws_run_engine(const struct ws_entrant *entrant, struct ws_lap *lap)
 	ws_record_free(record);
 }
 
-struct ws_record *ws_simulate(const char *format, ...)
+struct ws_record *ws_simulate_with(bool membarrier, u64 schedule, const char *words)
 {
-	const struct ws_backend_request request = { .machine = "large" };
+	struct ws_backend_request request = { .name = "sim" };
 	struct ws_backend *backend;
 	struct ws_record *record;
 	struct ws_config config;
+
+	if (ws_model_load(&request.model, "large"))
+		exit(1);
+	if (membarrier)
+		ws_json_set(request.model, "heavy_barrier", json_string("membarrier"));
+	ws_configure(&config, words);
+	if (ws_backend_open(&backend, &request))
+		exit(1);
+	ws_backend_set_repeat(backend, schedule);
+	if (ws_backend_run(backend, &config, &record))
+		errx(1, "%s could not be simulated", words);
+	ws_backend_close(backend);
+	json_decref(request.model);
+	if (record->verdict != WS_VERDICT_OK)
+		errx(1, "%s: %s", words, record->reason.text);
+	return record;
+}
+
+struct ws_record *ws_simulate(const char *format, ...)
+{
 	va_list arguments;
 	char words[256];
 
 	va_start(arguments, format);
 	vsnprintf(words, sizeof(words), format, arguments);
 	va_end(arguments);
-	ws_configure(&config, words);
-	if (ws_backend_open(&backend, &request) || ws_backend_run(backend, &config, &record))
-		errx(1, "%s could not be simulated", words);
-	ws_backend_close(backend);
-	if (record->verdict != WS_VERDICT_OK)
-		errx(1, "%s: %s", words, record->reason.text);
-	return record;
+	return ws_simulate_with(false, 0, words);
 }
 
 struct ws_copy {

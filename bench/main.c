@@ -31,7 +31,7 @@ static const struct {
 	{ "accuracy", ws_case_accuracy },   { "atomics", ws_case_atomics },
 	{ "simulator", ws_case_simulator }, { "large", ws_case_large },
 	{ "scaling", ws_case_scaling },	    { "designs", ws_case_designs },
-	{ "which", ws_case_which },
+	{ "which", ws_case_which },	    { "which-simulated", ws_case_which_simulated },
 };
 
 /* The first two CPUs that we may use; taskset chooses them. */

@@ -30,12 +30,10 @@ static void ws_read_owner(const struct ws_record *record, struct ws_lap *lap)
 	lap->stolen = (double)ws_counters_tasks(&record->rows[1].counters) / owner->push;
 }
 
-/* Under the default terminate=chain, a thief would soon see that these steals do not pay. */
 static struct ws_entrant *ws_enter_pushpop(struct ws_race *race, u32 workers, const char *words)
 {
 	struct ws_entrant *entrant =
-		ws_race_enter(race, ws_run_engine, words,
-			      "workload=pushpop:%llu workers=%u terminate=master %s",
+		ws_race_enter(race, ws_run_engine, words, "workload=pushpop:%llu workers=%u %s",
 			      workers > 1 ? WS_THIEF_TASKS : WS_ALONE_TASKS, workers, words);
 
 	entrant->read = workers > 1 ? ws_read_owner : ws_read_alone;
