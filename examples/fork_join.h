@@ -85,26 +85,16 @@ static __attribute__((noinline)) long wait_for(struct worker *self, struct frame
 	return frame->value;
 }
 
-static long fib_parent(struct worker *self, struct frame *frame, long n);
-
-static inline long fib(struct worker *self, struct frame *frame, long n)
-{
-	return n < 2 ? n : fib_parent(self, frame, n);
-}
-
 /* One spawn and one join for each call that is not a leaf. */
-static long fib_parent(struct worker *self, struct frame *frame, long n)
+static long fib(struct worker *self, struct frame *frame, long n)
 {
-	long sum = 0;
+	long right;
 
-	/* The loop runs each spawn that no thief took, in place of a call. */
-	for (; n >= 2; n--) {
-		spawn(self, frame, fib, n - 1);
-		sum += fib(self, frame + 1, n - 2);
-		if (!take_back(self))
-			return sum + wait_for(self, frame);
-	}
-	return sum + n;
+	if (n < 2)
+		return n;
+	spawn(self, frame, fib, n - 1);
+	right = fib(self, frame + 1, n - 2);
+	return (take_back(self) ? fib(self, frame, n - 1) : wait_for(self, frame)) + right;
 }
 
 #endif
