@@ -203,7 +203,10 @@ static bool ws_watch_queues(struct ws_searcher *searcher, const struct ws_census
 	const struct ws_queue_set *set = search->set;
 	const bool anywhere = set->design->traits & WS_PUSHES_ANYWHERE;
 	const bool lull = census->active && ws_in_lull(searcher);
+	const bool recall = searcher->saw_lull && !lull;
 	u64 on_their_way = ws_count_coming(searcher, census);
+
+	searcher->saw_lull = lull;
 
 	/*
 	 * Around the barrier between two slices, idle workers look as if they had been called, and
@@ -230,7 +233,8 @@ static bool ws_watch_queues(struct ws_searcher *searcher, const struct ws_census
 			const struct ws_queue *queue = &set->queues[victim];
 			const u64 steals = lull ? ws_queue_segments(queue) : ws_queue_steals(queue);
 
-			if (ws_dispatch(searcher, victim, steals, &on_their_way))
+			/* After a lull, send a thief even if no task is in sight just now. */
+			if (ws_dispatch(searcher, victim, steals ?: recall, &on_their_way))
 				return true;
 			if (!steals && !lull)
 				ws_ask_for_work(searcher->worker, queue);

@@ -31,14 +31,11 @@ u64 ws_idle_sleep_ns(const struct ws_searcher *searcher, u64 length_ns);
 /* How long a worker that has to watch the queues sleeps between two looks. */
 u64 ws_idle_nap_ns(const struct ws_searcher *searcher);
 
-/* Let a moment pass without touching shared memory. Return the time that it then is. */
-static inline u64 ws_spin_until(u64 until_ns)
+/* Let a moment pass without touching shared memory. */
+static inline void ws_spin_until(u64 until_ns)
 {
-	u64 now;
-
-	while ((now = ws_now_ns()) < until_ns)
+	while (ws_now_ns() < until_ns)
 		cpu_relax();
-	return now;
 }
 
 #endif

@@ -12,7 +12,9 @@
 #define WS_VICTIM_SHARE 3
 
 /* Most of a tree's work may come with a few of the steals, so judge this many together. */
+#ifndef WS_UNPAID_STEALS
 #define WS_UNPAID_STEALS 64
+#endif
 
 /*
  * The work may be serial if this many steals in a row each keep the thief busy for less than this.
@@ -29,7 +31,7 @@
 #define WS_SPEED_NS (8 * NSEC_PER_MSEC)
 
 /* Speeds are rough, so the workers count as slower only below this share of it. */
-#define WS_SLOWER_PERCENT 85
+#define WS_SLOWER_PERCENT 70
 
 #define WS_INBOX_GAP_NS NSEC_PER_USEC
 
@@ -101,8 +103,10 @@ static void ws_let_inbox_fill(struct ws_worker *worker, u64 taken_ns)
 {
 	const u64 now = worker->accounting.since_ns, until_ns = taken_ns + WS_INBOX_GAP_NS;
 
-	if (now < until_ns)
-		ws_count(&worker->counters, restrained_ns, ws_spin_until(until_ns) - now);
+	if (now >= until_ns)
+		return;
+	ws_spin_until(until_ns);
+	ws_count(&worker->counters, restrained_ns, until_ns - now);
 }
 
 /* The first rule, for a thief that found its tasks at @found_ns. */

@@ -80,6 +80,7 @@ void ws_search_name_memory(const struct ws_search *search)
 	ws_name_member(search->terminator.done, "terminator: done", -1);
 	ws_name_member(search->parking.master, "terminator: master", -1);
 	ws_name_member(search->lull, "terminator: lull", -1);
+	ws_name_member(search->turn_ns, "terminator: turn at the global queue", -1);
 	ws_name_member(search->master, "terminator: master", -1);
 	ws_name_member(search->sleepers, "terminator: sleepers", -1);
 	ws_name_member(search->sampled_ns, "hidden work: last sample", -1);
@@ -119,20 +120,25 @@ void ws_searcher_begin_phase(struct ws_searcher *searcher)
 static void ws_begin_stall(struct ws_searcher *searcher, u64 now)
 {
 	searcher->stalled_ns = now;
-	if (searcher->search->restraint == WS_RESTRAINT_ON)
-		searcher->lulls_ns = ws_time_in_lulls(&searcher->search->lull, now);
+	if (searcher->search->restraint == WS_RESTRAINT_OFF)
+		return;
+	searcher->lulls_ns = ws_time_in_lulls(&searcher->search->lull, now);
+	searcher->pause_ns = searcher->worker->accounting.charged.length_ns;
 }
 
-/* It has waited until @now. Count the part of that which fell in lulls. */
+/* It has waited until @now. Count the part of that which fell in lulls, and not in pauses. */
 static void ws_count_restrained(struct ws_searcher *searcher, u64 now)
 {
+	const u64 paused_ns = READ_ONCE(searcher->worker->accounting.paused.length_ns) -
+			      searcher->pause_ns;
+	const s64 idle_ns = now - searcher->stalled_ns - paused_ns;
 	s64 lulls_ns;
 
 	if (searcher->search->restraint == WS_RESTRAINT_OFF)
 		return;
 	lulls_ns = ws_time_in_lulls(&searcher->search->lull, now) - searcher->lulls_ns;
 	ws_count(&searcher->worker->counters, restrained_ns,
-		 min_t(u64, max_t(s64, lulls_ns, 0), now - searcher->stalled_ns));
+		 max_t(s64, min_t(s64, lulls_ns, idle_ns), 0));
 }
 
 /* True if this worker's offer ended the phase. */

@@ -41,6 +41,7 @@ struct ws_search {
 	/* terminate=chain */
 	struct ws_parking parking;
 	struct ws_lull lull;
+	u64 turn_ns __aligned(WS_ALIGN); /* when a searcher last went to the global queue */
 
 	/* terminate=master and spin */
 	u64 master __aligned(WS_ALIGN); /* a lock, held by the one idle worker that spins */
@@ -62,10 +63,12 @@ struct ws_searcher {
 	/* terminate=chain */
 	bool slept;	   /* in its latest wait, and it has not stolen since */
 	bool expects_work; /* it has found work, or been called to some, in this phase */
+	bool saw_lull;	   /* as the master, in its last pass */
 	u64 calling_ns;	   /* as the master: when it took the role, or last called a worker */
 	u64 next_look_ns;  /* as the master: it leaves the queues alone until then */
 	u64 found_ns;	   /* when it stole what it is running, or 0 */
 	u64 lulls_ns;	   /* the time in lulls when it began to wait for work */
+	u64 pause_ns;	   /* and its own time in pauses */
 	struct ws_steal_series series;
 
 	/* terminate=master and spin */

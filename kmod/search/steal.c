@@ -6,6 +6,7 @@
 #include "queues/survey.h"
 
 #define WS_SEGMENT_ROUNDS 4
+#define WS_GLOBAL_TURN_NS (2 * NSEC_PER_USEC)
 
 /* A request that bore the time at which its search began would look overdue at once. */
 static void ws_stamp_request(struct ws_worker *worker, const struct ws_queue_set *set)
@@ -179,13 +180,29 @@ static enum ws_steal_outcome ws_search_by_design(struct ws_searcher *searcher)
 	return ws_count_attempt(worker, outcome);
 }
 
+/*
+ * All searchers see a new task in the global queue at once. If they all went for it, they would
+ * keep its producer from the lock. So under terminate=chain, where many search, they take turns.
+ */
+static bool ws_take_turn(struct ws_search *search)
+{
+	u64 now, last_ns;
+
+	if (search->terminate != WS_TERMINATE_CHAIN)
+		return true;
+	now = ws_now_ns();
+	last_ns = READ_ONCE(search->turn_ns);
+	return now >= last_ns + WS_GLOBAL_TURN_NS &&
+	       cmpxchg(&search->turn_ns, last_ns, now) == last_ns;
+}
+
 bool ws_steal_work(struct ws_searcher *searcher, u32 rounds)
 {
 	const struct ws_queue_set *set = searcher->search->set;
 	struct ws_worker *worker = searcher->worker;
 
 	/* The worker's next pop will take from the global queue. */
-	if (set->global && ws_global_length(set)) {
+	if (set->global && ws_global_length(set) && ws_take_turn(searcher->search)) {
 		worker->stolen.victim = worker->index;
 		worker->stolen.moved = 0;
 		return true;

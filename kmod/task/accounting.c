@@ -175,6 +175,17 @@ void ws_accounting_note_pause(struct ws_accounting *accounting, u64 length_ns, u
 	ws_counter_add(&accounting->paused.stranded_ns, stranded_ns);
 }
 
+/* Of the time up to @end, account for the last @share_ns as a wait for locks, as far as it fits. */
+static void ws_accounting_charge_locks(struct ws_accounting *accounting, u64 share_ns, u64 end)
+{
+	const u64 waited_ns = min_t(u64, share_ns, max_t(s64, end - accounting->since_ns, 0));
+
+	if (!waited_ns)
+		return;
+	ws_accounting_charge(accounting, WS_TIMELINE_BLOCK, end - waited_ns);
+	accounting->lock_wait_ns += waited_ns;
+}
+
 /*
  * Account for the pauses since the last call as one blocked stretch, which ends where the latest
  * of them did. Any part of that one which lies after @now is left for the next call.
@@ -188,6 +199,7 @@ static void ws_accounting_charge_pauses(struct ws_accounting *accounting, u64 no
 	const u64 pending_ns = READ_ONCE(paused->length_ns) - charged->length_ns;
 	const u64 resumed_ns = READ_ONCE(accounting->resumed_ns);
 	const u64 end = min_t(u64, resumed_ns, now);
+	const u64 waited_ns = accounting->counters->lock_wait_ns - accounting->lock_wait_ns;
 	u64 length_ns, stranded_ns;
 
 	if (end <= accounting->since_ns || pending_ns <= resumed_ns - end)
@@ -198,6 +210,16 @@ static void ws_accounting_charge_pauses(struct ws_accounting *accounting, u64 no
 	charged->length_ns += pending_ns - (resumed_ns - end);
 	charged->stranded_ns += stranded_ns;
 
+	/* Nothing says when the waits for locks were, so take them to be evenly spread. */
+	if (waited_ns) {
+		const u64 percent = min_t(u64, waited_ns * 100 / (now - accounting->since_ns), 100);
+
+		ws_accounting_charge_locks(accounting,
+					   (end - length_ns - accounting->since_ns) * percent / 100,
+					   end - length_ns);
+		WRITE_ONCE(accounting->counters->lock_wait_ns,
+			   accounting->lock_wait_ns + (now - end) * percent / 100);
+	}
 	ws_accounting_charge(accounting, WS_TIMELINE_BLOCK, end - length_ns);
 	ws_accounting_charge(accounting, activity, end);
 	ws_count(accounting->counters, pauses, count);
@@ -205,20 +227,15 @@ static void ws_accounting_charge_pauses(struct ws_accounting *accounting, u64 no
 	ws_count(accounting->counters, stranded_ns, stranded_ns);
 }
 
-/* Account for the waits for locks since the last call as one blocked stretch, which ends @now. */
-static void ws_accounting_charge_locks(struct ws_accounting *accounting, u64 now)
-{
-	const u64 waited_ns = accounting->counters->lock_wait_ns - accounting->lock_wait_ns;
-
-	accounting->lock_wait_ns += waited_ns;
-	ws_accounting_charge(accounting, WS_TIMELINE_BLOCK, now - waited_ns);
-}
-
 void ws_accounting_switch(struct ws_accounting *accounting, enum ws_timeline_kind activity, u64 now)
 {
+	u64 *waited_ns = &accounting->counters->lock_wait_ns;
+
 	if (unlikely(READ_ONCE(accounting->paused.length_ns) != accounting->charged.length_ns))
 		ws_accounting_charge_pauses(accounting, now);
-	if (unlikely(accounting->counters->lock_wait_ns != accounting->lock_wait_ns))
-		ws_accounting_charge_locks(accounting, now);
+	if (unlikely(*waited_ns != accounting->lock_wait_ns)) {
+		ws_accounting_charge_locks(accounting, *waited_ns - accounting->lock_wait_ns, now);
+		WRITE_ONCE(*waited_ns, accounting->lock_wait_ns);
+	}
 	ws_accounting_charge(accounting, activity, now);
 }

@@ -26,6 +26,7 @@
 #define WS_BWOS_BLOCKS 4
 #define WS_BWOS_BLOCK_WORDS 4
 #define WS_MUTEX_MOST_POLLS 1
+#define WS_UNPAID_STEALS 2
 
 #define cpu_relax() ((void)0)
 #define ws_ticks() 0

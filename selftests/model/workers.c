@@ -53,12 +53,13 @@ static void ws_share_search(struct ws_search *search)
 	ws_model_share(&search->terminator.done, 1);
 	ws_model_share(&search->parking.master, 1);
 	ws_model_share(&search->lull.until_ns, 1);
+	ws_model_share(&search->turn_ns, 1);
 	ws_model_share(&search->master, 1);
 }
 
 void ws_workers_init(enum ws_terminate_policy terminate, u32 producers)
 {
-	/* With these ticks: steals do not pay; a parked worker spins; it sleeps at once. */
+	/* With these ticks: a search is repeated; a parked worker spins; it sleeps at once. */
 	static const u64 ticks_ns[] = { 1500, 60 * NSEC_PER_USEC, 5 * NSEC_PER_MSEC };
 	struct ws_queue_set *set = ws_rig_set();
 

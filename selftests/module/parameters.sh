@@ -18,6 +18,7 @@ victim|local sticky best2 random near|0
 steal|one half|0 1
 rescue_us|0 1000000|1000001 1k
 terminate|chain master spin|0
+restraint|on off|0
 cpus|0 0-1,3 8191|8192 3-1 0,,1
 workers|1 1k|0 1025
 workload|uts:T1 fib:10|0 fib:9999 uts:T9

@@ -119,6 +119,10 @@ check_match "other CPUs and another backend still pair" ' -50.0% ' "$out"
 check_match "machines that differ are told" 'machines differ, in: cpu$' "$err"
 check_match "so are backends" 'backends differ' "$err"
 check_match "and an emulated CPU" 'other.json has caveats: emulated' "$err"
+jq '.machine.wsbench = "0.1.0"' here.json > earlier.json
+jq '.machine.wsbench = "0.2.0"' here.json > later.json
+capture wsbench compare earlier.json later.json
+check_match "and another release" 'different releases' "$err"
 
 sed 's/"cpus": 8/&.0/' old.json > resaved.json
 check_same "8.0 CPUs are 8" "$(wsbench compare old.json old.json 2>&1)" \

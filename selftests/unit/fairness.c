@@ -12,15 +12,15 @@
 
 #define MOST_SLOWDOWN 1.10
 
-/* A shorter run mostly times its start and end, as "Lost time" would say. */
-#define LEAST_NS (400 * NSEC_PER_USEC)
+/* A shorter round is much affected by how it starts and ends. docs/figures.md has examples. */
+#define LEAST_NS NSEC_PER_MSEC
 
 /* Contention is chaotic, so a case that comes near the limit is judged by this many seeds. */
 #define NEAR_SLOWDOWN 1.05
 #define SEEDS 8
 
 /* An iteration takes 1.27 ns, so these make tasks of 0 to 10 us. */
-static const u32 works[] = { 0, 30, 100, 300, 2000, 8000 };
+static const u32 works[] = { 0, 10, 30, 100, 300, 2000, 8000 };
 static const u32 workers[] = { 2, 3, 4, 8, 12, 16 };
 
 FIXTURE(fairness){};
@@ -34,12 +34,13 @@ FIXTURE_VARIANT(fairness)
 
 /* clang-format off */
 FIXTURE_VARIANT_ADD(fairness, wide) { "wide:%u", 1024, 1 };
-FIXTURE_VARIANT_ADD(fairness, pushpop) { "pushpop:%u", 1024, 5 };
-FIXTURE_VARIANT_ADD(fairness, tree) { "mark:tree:%u", 32768, 5 };
-FIXTURE_VARIANT_ADD(fairness, flat_tree) { "uts:bin:b=%u:q=0.1:m=4", 1024, 5 };
-FIXTURE_VARIANT_ADD(fairness, list) { "list:%u", 128, 5 };
-FIXTURE_VARIANT_ADD(fairness, array) { "array:%u", 2048, 5 };
-FIXTURE_VARIANT_ADD(fairness, stream) { "stream:%u", 4096, 5 };
+FIXTURE_VARIANT_ADD(fairness, pushpop) { "pushpop:%u", 1024, 11 };
+FIXTURE_VARIANT_ADD(fairness, tree) { "mark:tree:%u", 32768, 11 };
+FIXTURE_VARIANT_ADD(fairness, flat_tree) { "uts:bin:b=%u:q=0.1:m=4", 1024, 11 };
+FIXTURE_VARIANT_ADD(fairness, list) { "list:%u", 128, 11 };
+FIXTURE_VARIANT_ADD(fairness, array) { "array:%u", 2048, 11 };
+FIXTURE_VARIANT_ADD(fairness, stream) { "stream:%u", 4096, 11 };
+FIXTURE_VARIANT_ADD(fairness, serve) { "serve:%u:rate=1M", 1024, 11 };
 /* clang-format on */
 
 FIXTURE_SETUP(fairness)
@@ -116,7 +117,7 @@ TEST(restraint_gains_where_it_acts_and_is_counted)
 {
 	static const char *const cases[] = {
 		"workload=wide:32k deque=abp workers=16",
-		"workload=array:256k deque=abp workers=2",
+		"workload=array:256k deque=abp workers=16",
 		"workload=stream:4k deque=tokio workers=16",
 	};
 
@@ -153,6 +154,26 @@ TEST(waiting_for_a_lock_is_not_running_tasks)
 	EXPECT_GT(record->total.lock_wait_ns, record->total.exec_ns);
 	EXPECT_LE(record->total.lock_wait_ns, record->total.block_ns);
 	free(record);
+}
+
+TEST(a_pause_counts_neither_as_a_wait_for_a_lock_nor_as_restraint)
+{
+	static const char *const designs[] = { "go", "tokio", "abp" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(designs); i++) {
+		struct ws_record *record =
+			ws_test_simulate("workload=stream:4k workers=8 producers=4 %s deque=%s",
+					 "pause_us=50 pause_period_us=200", designs[i]);
+
+		ASSERT_TRUE(ws_test_ok(record));
+		for (u32 thread = 0; thread < record->nr_rows; thread++) {
+			const struct ws_counters *row = &record->rows[thread].counters;
+
+			EXPECT_LE(row->lock_wait_ns + row->pause_ns, row->block_ns);
+			EXPECT_LE(row->restrained_ns, row->search_ns + row->idle_ns);
+		}
+		free(record);
+	}
 }
 
 TEST_HARNESS_MAIN

@@ -39,7 +39,7 @@ TEST(the_defaults)
 	static const char *const parts[] = {
 		"deque=split size=8k pad=128 pad_scope=all overflow=shared victim=local ",
 		" steal=half rescue_us=",
-		" terminate=chain cpus=0-2,5 workers=4 workload=uts:T3 work=0 slice_us=0 ",
+		" terminate=chain restraint=on cpus=0-2,5 workers=4 workload=uts:T3 work=0 slice_us=0 ",
 		" pause_us=0 ",
 		" rounds=1 seed=1 duration_ms=0 timeout_ms=60000 memory=1G ",
 		" check=full counters=on events=none timeline=0",
@@ -53,6 +53,9 @@ TEST(the_defaults)
 TEST(defaults_that_depend_on_others)
 {
 	EXPECT_TRUE(ws_gives("deque=abp", " steal=one terminate=", true));
+	EXPECT_TRUE(ws_gives("workload=serve:9", " restraint=off ", true));
+	EXPECT_TRUE(ws_gives("workload=pushpop:9 restraint=on", " restraint=on ", true));
+	EXPECT_TRUE(ws_gives("terminate=master restraint=on", "restraint", false));
 	EXPECT_EQ(0, config.rescue_us);
 	EXPECT_TRUE(ws_gives("deque=lanes", "deque=lanes pad=128 pad_scope=all terminate=", true));
 	EXPECT_EQ(WS_VICTIM_RANDOM, config.victim);

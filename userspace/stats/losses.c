@@ -94,9 +94,7 @@ static u32 disturbances(const struct ws_outcome *run)
 
 double ws_lock_wait_ns(const struct ws_counters *thread)
 {
-	return thread->lock_wait_ns == WS_UNKNOWN ?
-		       0 :
-		       ws_real(min_t(u64, thread->lock_wait_ns, thread->block_ns));
+	return thread->lock_wait_ns == WS_UNKNOWN ? 0 : ws_real(thread->lock_wait_ns);
 }
 
 /* Injected pauses and waits for locks count as blocked time, but the host is not to blame. */
@@ -285,7 +283,6 @@ static double restrained_share(const struct ws_record *record)
 
 static struct ws_loss find_restrained(const struct ws_outcome *run)
 {
-	static const struct ws_suggestion unrestrained = { "restraint", "off" };
 	const struct ws_counters *total = &run->record->total;
 	const double share = restrained_share(run->record);
 
@@ -294,7 +291,6 @@ static struct ws_loss find_restrained(const struct ws_outcome *run)
 			.found = true,
 			.share = share,
 			.serial = ws_ratio(total->restraints_serial, total->restraints) > 0.5,
-			.suggestion = &unrestrained,
 		};
 	return no_loss;
 }

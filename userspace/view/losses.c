@@ -108,10 +108,10 @@ char *ws_describe_loss(const struct ws_outcome *run, const struct ws_loss *loss)
 	case WS_CAUSE_LOCK:
 		return describe_lock(loss);
 	case WS_CAUSE_RESTRAINED:
-		return ws_sprintf(IDLE "restraint held thieves back, because %s.", share.text,
-				  loss->serial ?
-					  "the work was serial, and one worker was faster alone" :
-					  "their steals cost more than they brought");
+		return ws_sprintf(IDLE "restraint held thieves back, because %s. %s", share.text,
+				  loss->serial ? "the work seemed serial" :
+						 "their steals cost more than they brought",
+				  "-L restraint=on,off shows what that changed.");
 	case WS_CAUSE_BUSY_LINES:
 		return describe_busy_lines(run, loss);
 	case WS_CAUSE_HIDDEN:

@@ -4,6 +4,7 @@
 
 #include "result/simulated.h"
 #include "stats/match.h"
+#include "util/json.h"
 #include "util/words.h"
 #include "view/summary/match.h"
 
@@ -82,8 +83,12 @@ void ws_warn_mixed_pairs(const struct ws_pairs *pairs)
 
 void ws_warn_machines(const struct ws_result *old, const struct ws_result *new)
 {
+	const char *before = ws_json_string(old->machine, "wsbench");
+	const char *after = ws_json_string(new->machine, "wsbench");
 	char *facts;
 
+	if (before && after && strcmp(before, after) != 0)
+		ws_note("warning: the files are from different releases, whose policies may differ");
 	if (warn_of_models(old->runs[0], new->runs[0]))
 		return;
 	facts = ws_model_differences(old, new);
