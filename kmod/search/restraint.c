@@ -33,7 +33,7 @@
 /* Speeds are rough, so the workers count as slower only below this share of it. */
 #define WS_SLOWER_PERCENT 70
 
-#define WS_INBOX_GAP_NS NSEC_PER_USEC
+#define WS_INBOX_GAP_NS (4 * NSEC_PER_USEC)
 
 /* For short tasks, a lull begins only if no more workers than this are running tasks. */
 #define WS_LULL_RUNNING 2

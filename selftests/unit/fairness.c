@@ -112,13 +112,13 @@ TEST(a_thief_of_single_tasks_is_not_held_back_from_work_that_pays)
 	EXPECT_LT(ws_test_elapsed_ns(record), split_ns * 106 / 100);
 }
 
-/* Short tasks from a distant victim, serial work, and a crowd at the global queue's lock. */
+/* Short tasks from a distant victim, serial work, and a crowd at an inbox. */
 TEST(restraint_gains_where_it_acts_and_is_counted)
 {
 	static const char *const cases[] = {
 		"workload=wide:32k deque=abp workers=16",
 		"workload=array:256k deque=abp workers=16",
-		"workload=stream:4k deque=tokio workers=16",
+		"workload=stream:64k workers=16",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
