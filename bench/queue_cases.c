@@ -30,10 +30,12 @@ static void ws_read_owner(const struct ws_record *record, struct ws_lap *lap)
 	lap->stolen = (double)ws_counters_tasks(&record->rows[1].counters) / owner->push;
 }
 
+/* Under terminate=chain, a thief would wait between its searches. */
 static struct ws_entrant *ws_enter_pushpop(struct ws_race *race, u32 workers, const char *words)
 {
 	struct ws_entrant *entrant =
-		ws_race_enter(race, ws_run_engine, words, "workload=pushpop:%llu workers=%u %s",
+		ws_race_enter(race, ws_run_engine, words,
+			      "workload=pushpop:%llu workers=%u terminate=master %s",
 			      workers > 1 ? WS_THIEF_TASKS : WS_ALONE_TASKS, workers, words);
 
 	entrant->read = workers > 1 ? ws_read_owner : ws_read_alone;
