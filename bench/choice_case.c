@@ -133,7 +133,7 @@ static void ws_make_table(const struct ws_choice_table *asked)
 	}
 	for (u32 design = 0; design < WS_NR_DESIGNS; design++) {
 		ws_table_row(table);
-		ws_table_cell(table, "`%s`", ws_designs[design]->name);
+		ws_table_cell(table, "%s", ws_designs[design]->name);
 		for (u32 i = 0; i < count; i++)
 			ws_add_answer(table, columns[i].question, &results[i][design],
 				      columns[i].question == WS_SLOWDOWN ? &results[i - 1][design] :
