@@ -7,12 +7,6 @@
 #define WS_MUTEX_MOST_POLLS U32_MAX
 #endif
 
-enum ws_mutex_state {
-	WS_MUTEX_FREE,
-	WS_MUTEX_HELD,
-	WS_MUTEX_CONTENDED /* held, and threads may be asleep on it */
-};
-
 /* The clock is read only between two tries, so that nobody holds the lock longer for it. */
 void ws_lock_slowly(u64 *lock, struct ws_counters *counters)
 {
@@ -28,20 +22,21 @@ void ws_lock_slowly(u64 *lock, struct ws_counters *counters)
 
 void ws_mutex_init(struct ws_mutex *mutex)
 {
-	ws_signal_init(&mutex->sleepers);
+	ws_signal_init(&mutex->signal);
 }
 
-/* Poll for as long as @habit says. True if the mutex came free, and is now in the state @taken. */
-static bool ws_mutex_spin(struct ws_mutex *mutex, const struct ws_mutex_habit *habit, u64 taken)
+/* Poll for as long as @habit says. True if that took the mutex. */
+static bool ws_mutex_spin(struct ws_mutex *mutex, const struct ws_mutex_habit *habit)
 {
 	const u32 polls = min_t(u32, habit->polls, WS_MUTEX_MOST_POLLS);
 
 	for (u32 poll = 0;; poll++) {
-		const u64 state = READ_ONCE(mutex->state);
+		const bool free = !READ_ONCE(mutex->lock);
 
-		if (state == WS_MUTEX_FREE && cmpxchg(&mutex->state, state, taken) == state)
+		if (free && !cmpxchg(&mutex->lock, 0, 1))
 			return true;
-		if (poll == polls + habit->yields || (state != WS_MUTEX_HELD && !habit->persists))
+		if (poll == polls + habit->yields ||
+		    (!habit->persists && (free || READ_ONCE(mutex->nr_sleepers))))
 			return false;
 		if (poll >= polls)
 			ws_yield();
@@ -52,33 +47,34 @@ static bool ws_mutex_spin(struct ws_mutex *mutex, const struct ws_mutex_habit *h
 
 static void ws_mutex_sleep(struct ws_mutex *mutex)
 {
-	const u32 seen = ws_signal_read(&mutex->sleepers);
+	const u32 seen = ws_signal_read(&mutex->signal);
 
-	if (READ_ONCE(mutex->state) == WS_MUTEX_CONTENDED ||
-	    cmpxchg(&mutex->state, WS_MUTEX_HELD, WS_MUTEX_CONTENDED) != WS_MUTEX_FREE)
-		ws_signal_wait(&mutex->sleepers, seen, WS_FOREVER);
+	/* Be counted before looking at the lock. Pairs with the barrier in ws_mutex_unlock(). */
+	ws_atomic_add(&mutex->nr_sleepers, 1);
+	if (READ_ONCE(mutex->lock))
+		ws_signal_wait(&mutex->signal, seen, WS_FOREVER);
+	ws_atomic_add(&mutex->nr_sleepers, -1ULL);
 }
 
 u64 ws_mutex_lock(struct ws_mutex *mutex, const struct ws_mutex_habit *habit)
 {
 	u64 since_ns;
 
-	if (cmpxchg(&mutex->state, WS_MUTEX_FREE, WS_MUTEX_HELD) == WS_MUTEX_FREE)
+	if (!cmpxchg(&mutex->lock, 0, 1))
 		return 0;
 	since_ns = ws_now_ns();
-	/* A thread that has slept cannot know whether others still do, so it assumes that. */
-	for (u64 taken = WS_MUTEX_HELD; !ws_mutex_spin(mutex, habit, taken);
-	     taken = WS_MUTEX_CONTENDED)
+	while (!ws_mutex_spin(mutex, habit))
 		ws_mutex_sleep(mutex);
 	return since_ns;
 }
 
 void ws_mutex_unlock(struct ws_mutex *mutex, u64 waiting_since, struct ws_counters *counters)
 {
-	if (cmpxchg(&mutex->state, WS_MUTEX_HELD, WS_MUTEX_FREE) != WS_MUTEX_HELD) {
-		ws_unlock(&mutex->state);
-		ws_signal_wake(&mutex->sleepers, 1);
-	}
+	ws_unlock(&mutex->lock);
+	/* Free the lock before looking for sleepers. Pairs with the addition in ws_mutex_sleep(). */
+	smp_mb();
+	if (READ_ONCE(mutex->nr_sleepers))
+		ws_signal_wake(&mutex->signal, 1);
 	if (waiting_since)
 		ws_count(counters, lock_wait_ns, ws_now_ns() - waiting_since);
 }

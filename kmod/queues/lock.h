@@ -18,10 +18,11 @@ static inline void ws_lock(u64 *lock, struct ws_counters *counters)
 		ws_lock_slowly(lock, counters);
 }
 
-/* The mutex of Drepper's "Futexes Are Tricky", with a signal in place of the futex. */
+/* A spinlock on which a thread goes to sleep if it has polled for long enough. */
 struct ws_mutex {
-	u64 state;
-	struct ws_signal sleepers;
+	u64 nr_sleepers __aligned(WS_ALIGN);
+	struct ws_signal signal;
+	u64 lock __aligned(WS_ALIGN);
 };
 
 /* What a thread does before it sleeps on a mutex, and again after each wake-up. */

@@ -72,7 +72,7 @@ static void ws_call_helpers(struct ws_searcher *searcher, bool last_searcher)
 	searcher->slept = false;
 	if (!READ_ONCE(search->parking.master) || ws_in_lull(searcher))
 		return;
-	/* A look at the victim's queue slows other thieves, so see first that it could lead to a call. */
+	/* A look at the victim slows other thieves, so first see that it could lead to a call. */
 	if (!slept && !ws_parking_can_call(&search->parking, stolen->victim) &&
 	    !(stolen->moved && ws_parking_can_call(&search->parking, searcher->worker->index)))
 		return;

@@ -3,8 +3,8 @@
  * restraint=on: stealing less while it is measured to cost more than it brings.
  *
  * A thief that finds this parks although it could steal, and begins a lull: for a while, nobody is
- * called. A lull that soon follows another lasts over twice as long, so it delays work that would pay
- * by no more than the unprofitable work took. Stealing can fail to pay in two ways:
+ * called. A lull that soon follows another lasts over twice as long, so it delays work that would
+ * pay by no more than the unprofitable work took. Stealing can fail to pay in two ways:
  *
  * 1. The tasks are too short. The thief times its steals, and they have paid once their tasks have
  *    run for as long as they cost the victim, plus any time spent waiting for locks.

@@ -41,6 +41,7 @@ struct ws_search {
 	/* terminate=chain */
 	struct ws_parking parking;
 	struct ws_lull lull;
+
 	u64 turn_ns __aligned(WS_ALIGN); /* when a searcher last went to the global queue */
 
 	/* terminate=master and spin */

@@ -174,7 +174,8 @@ void ws_rig_init(const struct ws_rig_plan *plan)
 	}
 	ws_model_share(ws_rig.fields, layout.size / sizeof(u64));
 	if (ws_rig.set.global) {
-		ws_model_share(&ws_rig.global.lock.state, 1);
+		ws_model_share(&ws_rig.global.lock.lock, 1);
+		ws_model_share(&ws_rig.global.lock.nr_sleepers, 1);
 		ws_mutex_init(&ws_rig.global.lock);
 		ws_model_share(&ws_rig.global.length, 1);
 	}
@@ -187,7 +188,7 @@ bool ws_rig_is_locked(void)
 		if (*ws_rig.queues[i].field[WS_LOCKED_LOCK])
 			return true;
 	}
-	return ws_rig.global.lock.state;
+	return ws_rig.global.lock.lock;
 }
 
 struct ws_queue_set *ws_rig_set(void)

@@ -43,7 +43,8 @@ for kind in $kinds; do
 	wsbench plot r.json --kind "$kind" -o "$kind.gp"
 done
 check_match "a speed-up has its interval" '^2 1.25 1.20773 1.29534$' "$(cat speedup.gp)"
-check_match "a worker's bands add up" '^1 50.000 50.000 75.000 87.500( 100.000){3}$' "$(cat time.gp)"
+check_match "a worker's bands add up" '^1 50.000 50.000 75.000 87.500( 100.000){3}$' \
+	"$(cat time.gp)"
 check_equal "a line's bar is false sharing, then true, or else not examined" \
 	"300 400 400,0 0 50" "$(data lines lines.gp | head -n 2 | cut -d ' ' -f 2- | paste -sd,)"
 check_equal "a row of the matrix is a thief" "0 2,1 0," \

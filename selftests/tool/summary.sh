@@ -104,7 +104,8 @@ lost "thieves that crowd at one queue do not lack work" 'contended steals: 33.3%
 	'worker(1; {exec_ns: 10e6, search_ns: 90e6, pop: 0, steal: 190, steal_attempt: 4000,
 		steal_empty: 3700, steal_contended: 100})'
 lost "nor do thieves that are held back" '.* 40.0% .* restraint .* -L restraint=on,off' \
-	"$waits | worker(1; {restrained_ns: 80e6, hidden_idle_ns: 80e6}) | .groups = [\"restraint\"]"
+	"$waits | worker(1; {restrained_ns: 80e6, hidden_idle_ns: 80e6})
+		| .groups = [\"restraint\"]"
 lost "waiting for a lock is not being late" '.* locks took 25.0% ' \
 	'worker(1; {exec_ns: 50e6, cpu_ns: 50e6, block_ns: 50e6, lock_wait_ns: 50e6})
 		| .groups = ["lock"]'

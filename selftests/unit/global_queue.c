@@ -192,7 +192,7 @@ TEST(a_waiter_has_its_batch_ready_and_then_sleeps)
 		start(tokio ? &ws_tokio_design : &ws_go_design, 1);
 		ASSERT_EQ(0, ws_mutex_lock(&one.global.lock, one.set.design->global_lock));
 		ASSERT_EQ(0, pthread_create(&thread, NULL, shed, NULL));
-		while (!READ_ONCE(one.global.lock.sleepers.waiters))
+		while (!READ_ONCE(one.global.lock.signal.waiters))
 			ws_yield();
 		EXPECT_EQ(SLOTS + 1, one.overflow.cache.batches->word[129]);
 		ws_mutex_unlock(&one.global.lock, 0, &one.counters);

@@ -39,8 +39,8 @@ TEST(the_defaults)
 	static const char *const parts[] = {
 		"deque=split size=8k pad=128 pad_scope=all overflow=shared victim=local ",
 		" steal=half rescue_us=",
-		" terminate=chain restraint=on cpus=0-2,5 workers=4 workload=uts:T3 work=0 slice_us=0 ",
-		" pause_us=0 ",
+		" terminate=chain restraint=on cpus=0-2,5 workers=4 workload=uts:T3 work=0 ",
+		" work=0 slice_us=0 pause_us=0 ",
 		" rounds=1 seed=1 duration_ms=0 timeout_ms=60000 memory=1G ",
 		" check=full counters=on events=none timeline=0",
 	};

@@ -88,7 +88,7 @@ void ws_warn_machines(const struct ws_result *old, const struct ws_result *new)
 	char *facts;
 
 	if (before && after && strcmp(before, after) != 0)
-		ws_note("warning: the files are from different releases, whose policies may differ");
+		ws_note("warning: the files are of different releases, whose policies may differ");
 	if (warn_of_models(old->runs[0], new->runs[0]))
 		return;
 	facts = ws_model_differences(old, new);
