@@ -53,10 +53,10 @@ TEST(the_defaults)
 TEST(defaults_that_depend_on_others)
 {
 	EXPECT_TRUE(ws_gives("deque=abp", " steal=one terminate=", true));
+	EXPECT_EQ(0, config.rescue_us);
 	EXPECT_TRUE(ws_gives("workload=serve:9", " restraint=off ", true));
 	EXPECT_TRUE(ws_gives("workload=pushpop:9 restraint=on", " restraint=on ", true));
 	EXPECT_TRUE(ws_gives("terminate=master restraint=on", "restraint", false));
-	EXPECT_EQ(0, config.rescue_us);
 	EXPECT_TRUE(ws_gives("deque=lanes", "deque=lanes pad=128 pad_scope=all terminate=", true));
 	EXPECT_EQ(WS_VICTIM_RANDOM, config.victim);
 	EXPECT_EQ(WS_OVERFLOW_SHARED, config.overflow);
