@@ -49,8 +49,9 @@ static void ws_mutex_sleep(struct ws_mutex *mutex)
 {
 	const u32 seen = ws_signal_read(&mutex->signal);
 
-	/* Be counted before looking at the lock. Pairs with the barrier in ws_mutex_unlock(). */
 	ws_atomic_add(&mutex->nr_sleepers, 1);
+	/* Be counted before looking at the lock. Pairs with the barrier in ws_mutex_unlock(). */
+	smp_mb();
 	if (READ_ONCE(mutex->lock))
 		ws_signal_wait(&mutex->signal, seen, WS_FOREVER);
 	ws_atomic_add(&mutex->nr_sleepers, -1ULL);
@@ -71,7 +72,7 @@ u64 ws_mutex_lock(struct ws_mutex *mutex, const struct ws_mutex_habit *habit)
 void ws_mutex_unlock(struct ws_mutex *mutex, u64 waiting_since, struct ws_counters *counters)
 {
 	ws_unlock(&mutex->lock);
-	/* Free the lock before looking for sleepers. Pairs with the addition in ws_mutex_sleep(). */
+	/* Free the lock before looking for sleepers. Pairs with ws_mutex_sleep(). */
 	smp_mb();
 	if (READ_ONCE(mutex->nr_sleepers))
 		ws_signal_wake(&mutex->signal, 1);
