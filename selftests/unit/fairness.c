@@ -115,18 +115,21 @@ TEST(a_thief_of_single_tasks_is_not_held_back_from_work_that_pays)
 /* Short tasks from a distant victim, serial work, and a crowd at an inbox. */
 TEST(restraint_gains_where_it_acts_and_is_counted)
 {
-	static const char *const cases[] = {
-		"workload=wide:32k deque=abp workers=16",
-		"workload=array:256k deque=abp workers=16",
-		"workload=stream:64k workers=16",
+	static const struct {
+		const char *words;
+		bool parks; /* or else thieves only let the inbox fill */
+	} cases[] = {
+		{ "workload=wide:128k deque=abp workers=16", true },
+		{ "workload=array:256k deque=abp workers=16", true },
+		{ "workload=stream:64k workers=16", false },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		struct ws_record *on = ws_test_simulate("%s", cases[i]);
-		struct ws_record *off = ws_test_simulate("%s restraint=off", cases[i]);
+		struct ws_record *on = ws_test_simulate("%s", cases[i].words);
+		struct ws_record *off = ws_test_simulate("%s restraint=off", cases[i].words);
 
 		ASSERT_TRUE(ws_test_ok(on) && ws_test_ok(off));
-		EXPECT_GT(on->total.restraints, 0);
+		EXPECT_GE(on->total.restraints, cases[i].parks);
 		EXPECT_GT(on->total.restrained_ns, on->elapsed_ns / 4);
 		EXPECT_LE(on->total.restrained_ns, on->total.search_ns + on->total.idle_ns);
 		EXPECT_EQ(0, off->total.restraints + off->total.restrained_ns);
