@@ -22,6 +22,7 @@ static inline void ws_lock(u64 *lock, struct ws_counters *counters)
 struct ws_mutex {
 	u64 nr_sleepers __aligned(WS_ALIGN);
 	struct ws_signal signal;
+
 	u64 lock __aligned(WS_ALIGN);
 };
 
