@@ -33,8 +33,9 @@ WS_CPPFLAGS = -D_GNU_SOURCE -Iinclude -Ikmod -Iuserspace -Iuserspace/port -Ibuil
 	      $(LIBRARY_CFLAGS) $(CPPFLAGS)
 WS_CFLAGS = -std=gnu11 -fno-strict-aliasing -pthread -Wall -Wextra -Wno-unused-parameter \
 	    -Wno-sign-compare -Wno-missing-field-initializers $(if $(WERROR),-Werror) $(CFLAGS)
-# A user's compiled queue is loaded into the tool, and calls the engine there.
-WS_LDFLAGS = -rdynamic $(LDFLAGS)
+# A user's compiled queue is loaded into the tool, and calls the engine there. Nothing else calls
+# its heap.
+WS_LDFLAGS = -rdynamic -Wl,-u,ws_custom_open $(LDFLAGS)
 WS_LDLIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) -lm -ldl $(LDLIBS)
 SANITIZE := -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
@@ -127,10 +128,11 @@ $1/obj/%.o: %.c | $(call toolchain,$1)
 	$$(compile)
 
 $1/obj/userspace/machine/model.o: build/generated/builtin_models.h
-$1/obj/userspace/custom/sources.o: build/generated/carried_sources.h
+$1/obj/userspace/custom/carried.o: build/generated/carried_sources.h
 
-# The checker switches stacks, as the simulator does.
-$1/obj/userspace/check/%.o $1/obj/userspace/sim/fiber.o: private VARIANT_FLAGS += $(SIM_FLAGS)
+# The checker switches stacks, as the simulator does, and a queue's hooks run on those.
+$1/obj/userspace/check/%.o $1/obj/userspace/sim/fiber.o \
+$(patsubst %,$1/obj/userspace/observe/%.o,atomics hooks memory threads): private VARIANT_FLAGS += $(SIM_FLAGS)
 
 $1/libwsbench.a: $(LIBRARY_SOURCES:%.c=$1/obj/%.o) $(call simulator,$1) \
 		 $(sort $(dir $(LIBRARY_SOURCES)))

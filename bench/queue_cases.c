@@ -161,7 +161,7 @@ void ws_case_custom(void)
 						 "mark:random:256k workers=2" };
 	u64 design;
 
-	if (ws_custom_add("examples/chase_lev.h", &design))
+	if (ws_custom_add("examples/chase_lev.h", "", &design))
 		exit(1);
 	for (size_t i = 0; i < ARRAY_SIZE(workloads); i++) {
 		struct ws_race *race = ws_race_new(workloads[i]);

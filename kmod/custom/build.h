@@ -1,25 +1,43 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Compiles a user's queue into one workload's hot loops. The tool and scripts/wrap-queues write a
- * C file that defines what source.h needs, includes this, and then includes the workload's file.
- * The result is a struct ws_custom_build, whose name is the macro WS_CUSTOM_BUILD.
+ * Compiles the calls of a user's queue into one workload's hot loops. The tool and
+ * scripts/wrap-queues write a C file that defines WS_TASK_WORDS and WS_HAS_BATCH, includes this, and
+ * then includes the workload's file. The result is a struct ws_custom_build, whose name is the macro
+ * WS_CUSTOM_BUILD.
  */
 #ifndef WS_CUSTOM_BUILD_H
 #define WS_CUSTOM_BUILD_H
 
-#include "custom/source.h"
+#ifdef __KERNEL__
+#include "custom/module.h"
+#endif
 
+#include "custom/calls.h"
 #include "queues/custom.h"
+#include "queues/pool.h"
 
-/* However long the user's functions are, they are inlined as the built-in designs' are. */
-#define __ws_flatten __always_inline __attribute__((__flatten__))
+/*
+ * A queue of pointers takes null to mean empty, so the first word of a task must never be 0. It
+ * is flipped by this value, which no workload's task has, on its way in and out.
+ */
+#define WS_NEVER_A_TASK 0xffffffffc0000000ULL
 
-static_assert(__alignof__(struct wsq) <= WS_ALIGN,
-	      "struct wsq may be aligned to at most 256 bytes");
+#ifdef __KERNEL__
+static const struct ws_field ws_custom_field =
+	WS_CUSTOM_FIELD(sizeof(struct wsq), __alignof__(struct wsq));
 
-static __always_inline struct wsq *ws_custom_queue(const struct ws_queue *queue)
+/* The module's queues have no heap. */
+#define ws_custom_open(limits) ((void)0)
+#define ws_custom_close() 0
+#else
+/* The tool replaces this, once it has loaded the queue. */
+static const struct ws_field ws_custom_field;
+#endif
+
+static __always_inline void ws_custom_unpack(struct ws_task *task, struct wsbench_task taken)
 {
-	return (struct wsq *)queue->field[0];
+	ws_task_copy(task->word, taken.word, WS_TASK_WORDS);
+	task->word[0] ^= WS_NEVER_A_TASK;
 }
 
 static __always_inline void ws_custom_loop_open(struct ws_cursor *cursor,
@@ -28,24 +46,25 @@ static __always_inline void ws_custom_loop_open(struct ws_cursor *cursor,
 	cursor->bottom_at = queue->field[0];
 }
 
-static __ws_flatten bool ws_custom_loop_push(struct ws_cursor *cursor, const struct ws_task *task,
-					     u32 words)
+static __always_inline bool ws_custom_loop_push(struct ws_cursor *cursor,
+						const struct ws_task *task, u32 words)
 {
-	wsq_task copy;
+	struct wsbench_task copy = {};
 
 	ws_task_copy(copy.word, task->word, WS_TASK_WORDS);
-	return wsq_push((struct wsq *)cursor->bottom_at, copy);
+	copy.word[0] ^= WS_NEVER_A_TASK;
+	return wsbench_push(cursor->bottom_at, copy);
 }
 
-static __ws_flatten enum ws_pop_outcome ws_custom_loop_pop(struct ws_cursor *cursor,
-							   struct ws_task *task, u32 words,
-							   struct ws_steal_result *stolen)
+static __always_inline enum ws_pop_outcome ws_custom_loop_pop(struct ws_cursor *cursor,
+							      struct ws_task *task, u32 words,
+							      struct ws_steal_result *stolen)
 {
-	wsq_task copy;
+	const struct wsbench_taken taken = wsbench_pop(cursor->bottom_at);
 
-	if (!wsq_pop((struct wsq *)cursor->bottom_at, &copy))
+	if (!taken.count)
 		return WS_POP_EMPTY;
-	ws_task_copy(task->word, copy.word, WS_TASK_WORDS);
+	ws_custom_unpack(task, taken.task);
 	return WS_POP_FAST;
 }
 
@@ -67,7 +86,20 @@ static bool ws_custom_pop(const struct ws_queue *queue, struct ws_task *task)
 
 static void ws_custom_init(const struct ws_queue *queue, u64 origin)
 {
-	wsq_init(ws_custom_queue(queue), (wsq_task *)queue->slots, queue->mask + 1);
+	if (!queue->index)
+		ws_custom_open(queue->set->pool->limits);
+	wsbench_init(queue->field[0], queue->slots, queue->mask + 1);
+	ws_note_progress();
+}
+
+/* A queue that has no slots was never made. */
+static u64 ws_custom_destroy(const struct ws_queue_set *set)
+{
+	for (u32 i = 0; i < set->nr_queues && set->queues[i].slots; i++) {
+		wsbench_destroy(set->queues[i].field[0]);
+		ws_note_progress();
+	}
+	return set->queues->slots ? ws_custom_close() : 0;
 }
 
 static u32 ws_custom_fill(const struct ws_queue *queue, const u64 *tasks, u32 count)
@@ -78,32 +110,35 @@ static u32 ws_custom_fill(const struct ws_queue *queue, const u64 *tasks, u32 co
 /* An estimate that races with a pop may come out negative. */
 static u64 ws_custom_length(const struct ws_queue *queue)
 {
-	const s32 estimate = (s32)wsq_size(ws_custom_queue(queue));
+	const s32 estimate = (s32)wsbench_size(queue->field[0]);
 
 	return estimate > 0 ? estimate : 0;
 }
 
-/* wsq_steal() does not say why it failed, so it counts as beaten if tasks remain. */
+/* One batch may take all of the tasks. */
+static u64 ws_custom_steals(const struct ws_queue *queue)
+{
+	const u64 length = ws_custom_length(queue);
+
+	return queue->set->steal_half ? !!length : length;
+}
+
+/* A steal does not say why it failed, so it counts as beaten if tasks remain. */
 static enum ws_steal_outcome ws_custom_steal(const struct ws_queue *victim,
 					     const struct ws_queue *own,
 					     struct ws_steal_result *stolen)
 {
-	wsq_task task;
+	const struct wsbench_taken taken =
+		WS_HAS_BATCH && victim->set->steal_half ?
+			wsbench_steal_batch(victim->field[0], own->field[0]) :
+			wsbench_steal(victim->field[0]);
 
-	if (!wsq_steal(ws_custom_queue(victim), &task))
+	if (!taken.count)
 		return ws_custom_length(victim) ? WS_STEAL_CONTENDED : WS_STEAL_EMPTY;
-	ws_task_copy(stolen->task.word, task.word, WS_TASK_WORDS);
+	ws_custom_unpack(&stolen->task, taken.task);
+	stolen->moved = taken.count - 1;
 	return WS_STEAL_SUCCESS;
 }
-
-static const struct ws_field ws_custom_field = {
-	.name = "wsq",
-	.writer = "anyone",
-	.words = DIV_ROUND_UP(sizeof(struct wsq), sizeof(u64)),
-	.align = __alignof__(struct wsq),
-};
-
-static const struct ws_custom_member ws_custom_members[] = { WS_CUSTOM_MEMBERS(WS_MEMBER_ROW){} };
 
 #include "task/loop.h"
 
@@ -123,7 +158,7 @@ static const struct ws_custom_member ws_custom_members[] = { WS_CUSTOM_MEMBERS(W
 	const struct ws_custom_build WS_CUSTOM_BUILD = {					\
 		.design = {									\
 			.name = "custom",							\
-			.traits = WS_CUSTOM_TRAITS,						\
+			.traits = WS_CUSTOM_TRAITS(WS_HAS_BATCH),				\
 			.fields = &ws_custom_field,						\
 			.nr_fields = 1,								\
 			.init = ws_custom_init,							\
@@ -131,8 +166,9 @@ static const struct ws_custom_member ws_custom_members[] = { WS_CUSTOM_MEMBERS(W
 			.steal = ws_custom_steal,						\
 			.reachable = ws_custom_length,						\
 			.length = ws_custom_length,						\
+			.steals = WS_HAS_BATCH ? ws_custom_steals : NULL,			\
 		},										\
-		.members = ws_custom_members,							\
+		.destroy = ws_custom_destroy,							\
 		.loops = ws_custom_loops,							\
 		.push = ws_custom_push,								\
 		.pop = ws_custom_pop,								\

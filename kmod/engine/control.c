@@ -124,6 +124,9 @@ void ws_control_main(void *argument)
 	ws_rounds_dismiss(&run->rounds);
 	ws_verify_run(&run->verifier, run->rounds.progress.finished);
 	ws_latencies_conclude(&run->job);
+	if (run->config.deque >= WS_DESIGN_custom)
+		ws_count(&run->threads.at[0]->worker.counters, peak_bytes,
+			 ws_custom_build_of(&run->storage.set)->destroy(&run->storage.set));
 	ws_storage_free_tasks(&run->storage);
 	ws_job_release(&run->job);
 	ws_trace_run_end(run->verifier.verdict, run->rounds.progress.elapsed_ns);

@@ -156,19 +156,25 @@ bool ws_verify_round(struct ws_verifier *verifier)
 	return !err;
 }
 
-/* A user's queue only estimates its length, so count by emptying it. A broken one never empties. */
-static u64 ws_empty_custom_queue(const struct ws_queue *queue)
+/* A broken queue never empties, but none holds more tasks than its memory can. */
+void ws_empty_custom_queue(struct ws_worker *worker)
 {
+	const struct ws_queue *queue = worker->queue;
 	const struct ws_custom_build *build = ws_custom_build_of(queue->set);
-	const u64 most = 2 * (queue->mask + 1) + WS_SEGMENT_WORDS;
+	const struct ws_limits *limits = worker->job->limits;
 	struct ws_task task;
-	u64 count = 0;
+	u64 most;
 
-	while (queue->slots && count < most && build->pop(queue, &task)) {
-		if (!(++count % WS_SEGMENT_WORDS) && ws_should_yield())
+	if (!queue->slots)
+		return;
+	most = limits->used_bytes / sizeof(u64) +
+	       min_t(u64, build->design.length(queue), limits->limit_bytes / sizeof(u64));
+	for (u64 count = 1; count < most && build->pop(queue, &task); count++) {
+		worker->dropped++;
+		ws_note_progress();
+		if (!(count % WS_SEGMENT_WORDS) && ws_should_yield())
 			ws_yield();
 	}
-	return count + ws_overflow_sealed(queue) + ws_overflow_unsealed(queue);
 }
 
 static void ws_count_left(struct ws_worker *worker)
@@ -176,7 +182,7 @@ static void ws_count_left(struct ws_worker *worker)
 	u64 left = worker->dropped;
 
 	if (worker->queue && worker->design == WS_DESIGN_custom)
-		left += ws_empty_custom_queue(worker->queue);
+		left += ws_overflow_sealed(worker->queue) + ws_overflow_unsealed(worker->queue);
 	else if (worker->queue)
 		left += ws_queue_backlog(worker->queue) +
 			ws_left_in_global(worker->queue->set, worker->index);

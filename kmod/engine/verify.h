@@ -27,6 +27,12 @@ void ws_verifier_collect(struct ws_verifier *verifier);
 /* True if the round that just ended is whole and right. If not, the run has failed or stopped. */
 bool __must_check ws_verify_round(struct ws_verifier *verifier);
 
+/*
+ * A user's queue only estimates its length. So its owner, which alone may pop, counts the tasks that
+ * are left by dropping them, just before it exits.
+ */
+void ws_empty_custom_queue(struct ws_worker *worker);
+
 /* Once the threads are gone, count the tasks that are left and give the verdict. */
 void ws_verify_run(struct ws_verifier *verifier, bool finished);
 

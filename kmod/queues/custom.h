@@ -8,8 +8,12 @@
 
 #include "queues/queue.h"
 
-#define WS_CUSTOM_TRAITS (WS_HAS_RING | WS_HAS_OVERFLOW)
+#define WS_CUSTOM_TRAITS(has_batch) (WS_HAS_RING | WS_HAS_OVERFLOW | ((has_batch) ? WS_HAS_HALF : 0))
 
+/* To the layout, the user's struct wsq is one field. */
+#define WS_CUSTOM_FIELD(size, alignment) { "wsq", "anyone", DIV_ROUND_UP(size, sizeof(u64)), alignment }
+
+struct ws_limits;
 struct ws_worker;
 
 /* A member of the user's struct wsq. */
@@ -22,7 +26,7 @@ struct ws_custom_member {
 /* One queue, compiled for one workload. */
 struct ws_custom_build {
 	struct ws_design design;
-	const struct ws_custom_member *members; /* ends with a NULL name */
+	const struct ws_custom_member *members; /* ends with a NULL name; may be NULL */
 
 	/* The workload's hot loops with the queue inlined, for each enum ws_level. */
 	bool (*const *loops)(struct ws_worker *worker);
@@ -30,7 +34,14 @@ struct ws_custom_build {
 	/* For the engine's slow paths, which were compiled without the queue. */
 	bool (*push)(const struct ws_queue *queue, const struct ws_task *task);
 	bool (*pop)(const struct ws_queue *queue, struct ws_task *task);
+
+	/* End the lives of the queues. Return the most bytes that they had allocated themselves. */
+	u64 (*destroy)(const struct ws_queue_set *set);
 };
+
+/* In the tool, what queues allocate between these calls counts against @limits. See destroy(). */
+void ws_custom_open(struct ws_limits *limits);
+u64 ws_custom_close(void);
 
 /* The queues of @set must be of a user's design. */
 static inline const struct ws_custom_build *ws_custom_build_of(const struct ws_queue_set *set)

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,23 +16,11 @@
 /* A run that has not ended this long after it was told to stop is hung. */
 #define GRACE_S 5
 
-/* The simulator counts a time-out in simulated time, so it gets no limit here. */
+/* The simulator counts a time-out in simulated time, and notices a hang by itself. */
 static void expect_within(const struct ws_backend *backend, u64 limit_ms)
 {
 	if (!backend->model)
 		alarm(DIV_ROUND_UP(limit_ms, 1000) + GRACE_S);
-}
-
-/* It notices a hang by itself, unless that is an empty loop, in which it never gets control. */
-static void wait_for_run(struct ws_backend *backend)
-{
-	const struct itimerval cpu_time = { .it_value.tv_sec = backend->model ? GRACE_S : 0 };
-
-	do
-		setitimer(ITIMER_VIRTUAL, &cpu_time, NULL);
-	while (!ws_backend_wait(backend, backend->model ? NSEC_PER_SEC : WS_FOREVER));
-	setitimer(ITIMER_VIRTUAL, &(struct itimerval){}, NULL);
-	alarm(0);
 }
 
 static int run_child(struct ws_backend *backend, const struct ws_config *config, int fd)
@@ -50,7 +37,9 @@ static int run_child(struct ws_backend *backend, const struct ws_config *config,
 	status = status ?: ws_backend_start(backend);
 	if (status)
 		return status;
-	wait_for_run(backend);
+	while (!ws_backend_wait(backend, WS_FOREVER))
+		;
+	alarm(0);
 
 	status = ws_backend_record(backend, &record);
 	if (status)

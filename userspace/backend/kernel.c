@@ -53,16 +53,16 @@ static int kernel_prepare(struct ws_backend *backend, const struct ws_config *co
 {
 	const struct ws_custom_queue *queue = ws_custom_queue(config->deque);
 	char *lines = ws_read_file(WS_DEBUGFS "/custom", NULL), *rest = lines;
-	char *wanted = ws_sprintf("%s %s", queue->name, queue->hash);
+	char *wanted = ws_sprintf("%s %s", queue->name, queue->source.hash);
 	const char *line = NULL;
 	int status = WS_EXIT_OK;
 
 	for (u64 design = WS_NR_DESIGNS; design <= config->deque; design++)
 		line = strsep(&rest, "\n");
-	if (!line || strcmp(line, wanted) != 0)
+	if (!line || strncmp(line, wanted, strlen(wanted)) != 0)
 		status = ws_complain(WS_EXIT_USAGE,
 				     "the module lacks this version of %s: make QUEUES=%s, %s",
-				     queue->name, queue->path ?: "FILE", "and load it");
+				     queue->name, queue->source.path ?: "FILE", "and load it");
 	free(wanted);
 	free(lines);
 	return status;

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The sim backend: the engine on a simulated machine, which advances while the tool waits. */
 #include <stdlib.h>
+#include <sys/time.h>
 
 #include "backend/ops.h"
 #include "custom/compile.h"
@@ -12,6 +13,9 @@
 /* A simulation that has lasted this long starts to show its progress. */
 #define QUIET_NS NSEC_PER_SEC
 #define PROGRESS_PERIOD_NS (250 * NSEC_PER_MSEC)
+
+/* One advance takes tens of milliseconds. After this much CPU time, SIGVTALRM ends the process. */
+#define HUNG_SECONDS 5
 
 struct sim_state {
 	struct ws_model model;
@@ -39,7 +43,13 @@ static void show_progress(struct sim_state *state)
 /* The wake-up makes the caller's sleep end at once, so that it comes straight back here. */
 static void sim_watch(struct ws_backend *backend)
 {
+	/* An empty loop in a user's queue has no hook, so the simulator would never regain control. */
+	if (backend->custom)
+		setitimer(ITIMER_VIRTUAL, &(struct itimerval){ .it_value.tv_sec = HUNG_SECONDS },
+			  NULL);
 	ws_sim_advance();
+	if (backend->custom)
+		setitimer(ITIMER_VIRTUAL, &(struct itimerval){}, NULL);
 	show_progress(backend->state);
 	ws_backend_wake(backend);
 }

@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Hunts for a fault in one queue. The same request always plays the same executions. */
+/* Hunts for a fault in one queue. The same request plays the same executions, if time allows. */
 #ifndef WS_CHECK_H
 #define WS_CHECK_H
 
-#include "check/trace.h"
+#include "check/play.h"
 #include "util/message.h"
 
 #define WS_CHECK_SIZES 3
+
+/* The hunt ends this long after the check began, which leaves a little time for the report. */
+#define WS_CHECK_SECONDS 26
 
 struct ws_check_request {
 	u64 design;
@@ -14,23 +17,49 @@ struct ws_check_request {
 	u64 seed;
 };
 
+/* What a hunt has really done. */
+struct ws_coverage {
+	u64 executions;
+	u32 nr_sizes;
+	struct ws_covered_size {
+		u32 slots;
+		struct ws_filling filling; /* of no tasks, if the time ran out before */
+	} sizes[WS_CHECK_SIZES];
+
+	u32 sleep;     /* the most turns of a cycle through which a thief has slept */
+	u64 passed;    /* the most tasks that one queue has accepted */
+	u32 wrap_bits; /* its counters were moved past 2 to this power, or 0 */
+	bool stale_loads;
+	bool cut_short;
+
+	/* These are no faults. */
+	bool hidden_tasks;	     /* thieves alone could not always empty the queue */
+	const void *dependent_write; /* see reuse.h */
+};
+
+struct ws_finding {
+	u32 slots;
+	u32 pending;  /* the tasks that the queue held at the start of the trace */
+	u64 position; /* how far its indices had moved */
+	struct ws_trace trace;
+
+	/* For each step, where its address and its values point. */
+	struct ws_step_places {
+		struct ws_place at, value, old;
+	} places[WS_MOST_STEPS];
+};
+
 struct ws_check_report {
 	const struct ws_subject *subject;
-	u64 executions;
-	u32 sizes[WS_CHECK_SIZES]; /* of the rings; any unused are 0 */
-	u32 index_bits;		   /* indices were taken past 2 to this power */
-	bool hidden_tasks;	   /* thieves alone could not always empty the queue */
-
-	/* If there is a fault: its ring, how far the indices had moved, and the shortest trace. */
-	u32 slots;
-	u64 position;
-	struct ws_trace trace;
+	bool cplusplus_20; /* that standard's rules were used */
+	struct ws_coverage coverage;
+	struct ws_finding finding; /* the shortest; its trace has no fault if none was found */
 };
 
 /* This succeeds if it could check, whatever it found. A process can check only once. */
 int ws_check_queue(const struct ws_check_request *request, struct ws_check_report *report);
 
-/* The part of the queue's memory that holds @at, or NULL. */
+/* The part of a built-in design's memory that holds @at, or NULL. */
 const struct ws_part *ws_part_at(const struct ws_subject *subject, const void *at);
 
 #endif

@@ -7,17 +7,19 @@
 #include <sys/time.h>
 
 #include "base/random.h"
-#include "check/memory.h"
+#include "check/heap.h"
+#include "check/journal.h"
 #include "sim/fiber.h"
 
 /*
  * A call that makes this many accesses, or enters this many basic blocks, is probably waiting for
- * another thread. From then on no thread is held back, and its steps are not recorded. If it goes
- * on much longer, it hangs.
+ * another thread. From then on no thread is held back, and few of its steps are recorded. If it goes
+ * on much longer, beyond an access for each byte that the queue has, it hangs.
  */
 #define BLOCKED_ACCESSES 200
 #define BLOCKED_BLOCKS 2000
-#define HUNG_ACCESSES 20000
+#define HUNG_ACCESSES 4000000
+#define HUNG_ACCESSES_AGAIN 20000
 #define HUNG_BLOCKS 200000000
 
 /* An access takes the host about as long as this many basic blocks. */
@@ -32,9 +34,10 @@ struct thread {
 	u32 identity;
 	bool alone;
 	bool recorded;
+	bool skipping; /* the trace lacks its latest steps */
 	bool ended;
 	u32 accesses;
-	u32 call_accesses;
+	u64 call_accesses;
 	u32 call_blocks;
 	u64 stalled_until; /* a number of calls */
 };
@@ -43,6 +46,8 @@ static const int crashes[] = { SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP
 
 struct ws_trace ws_trace;
 u64 ws_effort;
+u64 ws_stale_loads;
+bool ws_exhausted;
 
 static struct {
 	struct thread threads[WS_CHECK_THREADS];
@@ -52,7 +57,11 @@ static struct {
 	void (*body)(u32 thread);
 	u64 random;
 	u64 calls;
+	u64 deadline_ns;
+	u64 patience; /* in accesses */
+	volatile bool late;
 	bool stalled;
+	bool woken;
 	sigjmp_buf crashed;
 	struct sigaction old_actions[ARRAY_SIZE(crashes)];
 	stack_t old_stack;
@@ -130,6 +139,7 @@ static void on_tick(int number)
 {
 	static u64 last_effort;
 
+	checker.late = ws_now_ns() > checker.deadline_ns;
 	if (checker.current && ws_effort == last_effort) {
 		ws_effort += EFFORT_OF_TICK;
 		ws_trace.fault = WS_FAULT_HANG;
@@ -139,13 +149,15 @@ static void on_tick(int number)
 	last_effort = ws_effort;
 }
 
-int ws_execution_open(void)
+int ws_execution_open(u64 deadline_ns)
 {
 	static const struct itimerval ticks = { { .tv_usec = TICK_US }, { .tv_usec = TICK_US } };
 	static char stack[64 << 10];
 	struct sigaction action = { .sa_handler = on_tick,
 				    .sa_flags = SA_ONSTACK | SA_NODEFER | SA_RESTART };
 
+	checker.deadline_ns = deadline_ns;
+	checker.patience = HUNG_ACCESSES;
 	sigaction(SIGVTALRM, &action, NULL);
 	setitimer(ITIMER_VIRTUAL, &ticks, NULL);
 	action.sa_handler = on_crash;
@@ -170,6 +182,7 @@ void ws_execution_run(const struct ws_schedule *schedule, void (*body)(u32 threa
 	checker.random = schedule->seed;
 	checker.calls = 0;
 	checker.stalled = false;
+	checker.woken = false;
 	for (u32 i = 0; i < schedule->nr_threads; i++)
 		checker.threads[i] = (struct thread){ checker.threads[i].fiber, i,
 						      .recorded = true };
@@ -181,13 +194,23 @@ void ws_execution_run(const struct ws_schedule *schedule, void (*body)(u32 threa
 	checker.current = NULL;
 
 	/* A fault leaves threads in mid-call. Their stacks were just unmapped, so new ones fit. */
-	if (ws_trace.fault)
+	if (ws_trace.fault || ws_exhausted)
 		(void)!create_fibers();
 }
 
 bool ws_execution_stalled(void)
 {
 	return checker.stalled;
+}
+
+bool ws_execution_slept(void)
+{
+	return checker.stalled && !checker.woken;
+}
+
+void ws_execution_lose_patience(void)
+{
+	checker.patience = HUNG_ACCESSES_AGAIN;
 }
 
 void ws_execution_fault(enum ws_fault fault, u64 culprit)
@@ -198,6 +221,26 @@ void ws_execution_fault(enum ws_fault fault, u64 culprit)
 	__builtin_unreachable();
 }
 
+void ws_execution_fail(struct ws_step step, enum ws_fault fault)
+{
+	step.invalid = true;
+	ws_execution_record_always(step);
+	ws_execution_fault(fault, 0);
+}
+
+void ws_execution_give_up(void)
+{
+	ws_exhausted = true;
+	ws_execution_fault(WS_FAULT_NONE, 0);
+}
+
+void ws_execution_outgrow_journal(void)
+{
+	if (!checker.schedule->lasting)
+		ws_execution_give_up();
+	ws_journal_end(true);
+}
+
 void ws_execution_hold_others(bool hold)
 {
 	checker.current->alone = hold;
@@ -206,12 +249,6 @@ void ws_execution_hold_others(bool hold)
 void ws_execution_hand_over(void)
 {
 	switch_to(choose_other(false) ?: checker.current);
-}
-
-void ws_execution_synchronize(void)
-{
-	for (u32 i = 0; i < 2 * WS_CHECK_THREADS; i++)
-		ws_cells_fence(i % WS_CHECK_THREADS, __ATOMIC_SEQ_CST);
 }
 
 void ws_execution_act_alone(u32 thread, bool recorded)
@@ -233,20 +270,48 @@ u32 ws_execution_identity(void)
 	return checker.current->identity;
 }
 
-void ws_execution_record(struct ws_step step)
+/* A trace that is full keeps its last step, which is the one at fault. */
+void ws_execution_record_always(struct ws_step step)
 {
-	const struct thread *self = checker.current;
-
-	step.thread = self->identity;
-	if (self->recorded && ws_trace.count < WS_MOST_STEPS &&
-	    (self->call_accesses < BLOCKED_ACCESSES || step.kind == WS_STEP_RETURN))
-		ws_trace.steps[ws_trace.count++] = step;
+	step.thread = checker.current->identity;
+	ws_trace.count -= ws_trace.count == WS_MOST_STEPS;
+	ws_trace.steps[ws_trace.count++] = step;
 }
 
-bool ws_execution_shares(const void *at)
+void ws_execution_record(struct ws_step step)
 {
-	return checker.current && !checker.schedule->unobserved &&
-	       (uintptr_t)at - (uintptr_t)checker.current->fiber.stack >= WS_STACK_BYTES;
+	struct thread *self = checker.current;
+
+	ws_stale_loads += step.stale;
+	if (!self->recorded)
+		return;
+	if (self->call_accesses < BLOCKED_ACCESSES || step.kind == WS_STEP_RETURN || step.stale ||
+	    (step.ordered && step.old != step.value)) {
+		ws_execution_record_always(step);
+		self->skipping = false;
+	} else if (!self->skipping) {
+		ws_execution_record_always((struct ws_step){ WS_STEP_GAP });
+		self->skipping = true;
+	}
+}
+
+static bool on_stack(const struct thread *thread, const void *at)
+{
+	return (uintptr_t)at - (uintptr_t)thread->fiber.stack < WS_STACK_BYTES;
+}
+
+bool ws_execution_on_own_stack(const void *at)
+{
+	return on_stack(checker.current, at);
+}
+
+bool ws_execution_on_any_stack(const void *at)
+{
+	bool found = false;
+
+	for (u32 i = 0; i < WS_CHECK_THREADS; i++)
+		found |= on_stack(&checker.threads[i], at);
+	return found;
 }
 
 static bool stalls_here(struct thread *self)
@@ -263,18 +328,38 @@ static bool stalls_here(struct thread *self)
 	return false;
 }
 
+static void count_access(struct thread *self)
+{
+	ws_effort += EFFORT_OF_ACCESS;
+	if (unlikely(checker.late))
+		ws_execution_give_up();
+	if (++self->call_accesses > checker.patience + ws_heap_use.bytes)
+		ws_execution_fault(WS_FAULT_HANG, self->identity);
+}
+
+static void run_any_other(void)
+{
+	struct thread *next = choose_other(true) ?: checker.current;
+
+	checker.woken |= next->stalled_until > checker.calls;
+	switch_to(next);
+}
+
+void ws_execution_give_way(void)
+{
+	count_access(checker.current);
+	run_any_other();
+}
+
 void ws_execution_step(void)
 {
 	const u32 odds = checker.schedule->switch_odds;
 	struct thread *self = checker.current;
 
-	ws_effort += EFFORT_OF_ACCESS;
+	count_access(self);
 	self->accesses++;
-	if (++self->call_accesses > HUNG_ACCESSES)
-		ws_execution_fault(WS_FAULT_HANG, self->identity);
-
 	if (self->call_accesses > BLOCKED_ACCESSES || self->call_blocks > BLOCKED_BLOCKS)
-		switch_to(choose_other(true) ?: self);
+		run_any_other();
 	else if (self->alone)
 		return;
 	else if (stalls_here(self) || (odds && !ws_random_below(&checker.random, odds)))
@@ -284,7 +369,9 @@ void ws_execution_step(void)
 void ws_execution_spend(void)
 {
 	ws_effort++;
-	if (checker.current && ++checker.current->call_blocks > HUNG_BLOCKS)
+	if (unlikely(checker.late))
+		ws_execution_give_up();
+	if (++checker.current->call_blocks > HUNG_BLOCKS)
 		ws_execution_fault(WS_FAULT_HANG, checker.current->identity);
 }
 

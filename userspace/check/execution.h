@@ -15,7 +15,7 @@ struct ws_schedule {
 	u32 nr_threads;
 	u32 switch_odds; /* a thread switches before one access in this many; 0 is never */
 	bool weak;	 /* loads may be stale */
-	bool unobserved; /* accesses go straight to real memory */
+	bool lasting;	 /* the execution will not be undone */
 
 	/* Before that @access of its own, from 1, @thread waits while the others make @calls. */
 	struct ws_stall {
@@ -31,23 +31,42 @@ extern struct ws_trace ws_trace;
 /* Accesses and basic blocks so far. Budgets count this and not time, so that a check repeats. */
 extern u64 ws_effort;
 
-/* Get ready for executions, and catch crashes until ws_execution_close(). A negative errno. */
-int __must_check ws_execution_open(void);
+/* No execution can be completed any more: the time is up, or one wrote too much to be undone. */
+extern bool ws_exhausted;
+
+/* How many loads have been stale. */
+extern u64 ws_stale_loads;
+
+/*
+ * Get ready for executions until the time @deadline_ns, and catch crashes until ws_execution_close().
+ * A negative errno.
+ */
+int __must_check ws_execution_open(u64 deadline_ns);
 void ws_execution_close(void);
 
 /* Run @body(thread) for each thread, thread 0 first, until all have ended or one finds a fault. */
 void ws_execution_run(const struct ws_schedule *schedule, void (*body)(u32 thread));
 
-/* Whether a thread reached its stall in the last execution. */
+/* Whether a thread reached its stall in the last execution, and whether nobody had to wake it. */
 bool ws_execution_stalled(void);
+bool ws_execution_slept(void);
+
+/* A fault has been found, so from now on a call is soon taken to hang. */
+void ws_execution_lose_patience(void);
 
 /* The rest is for a running thread. */
 
 /* End the execution. */
 __attribute__((__noreturn__)) void ws_execution_fault(enum ws_fault fault, u64 culprit);
 
-/* Make every thread see all that the others have done, as joining them would. */
-void ws_execution_synchronize(void);
+/* The same, for a @step that is not allowed. */
+__attribute__((__noreturn__)) void ws_execution_fail(struct ws_step step, enum ws_fault fault);
+
+/* End it without a verdict, and set ws_exhausted. */
+__attribute__((__noreturn__)) void ws_execution_give_up(void);
+
+/* The journal is full. This returns only if it could be emptied. */
+void ws_execution_outgrow_journal(void);
 
 /* While @hold is set, switch to no other thread unless blocked. */
 void ws_execution_hold_others(bool hold);
@@ -67,13 +86,17 @@ void ws_execution_begin_call(void);
 /* The thread as which the caller acts. */
 u32 ws_execution_identity(void);
 
-/* Add @step to the trace, as a step of the caller's. */
+/* Add @step to the trace, as a step of the caller's. Of a very long call, only some steps are kept. */
 void ws_execution_record(struct ws_step step);
+void ws_execution_record_always(struct ws_step step);
 
 /* For the compiler's hooks. */
 
-/* Whether @at is memory that threads may share. False outside an execution. */
-bool ws_execution_shares(const void *at);
+bool ws_execution_on_own_stack(const void *at);
+bool ws_execution_on_any_stack(const void *at);
+
+/* The caller waits for another thread, so one runs now, even if it was stalled. */
+void ws_execution_give_way(void);
 
 /* The caller is about to access shared memory. Other threads may run first. */
 void ws_execution_step(void);

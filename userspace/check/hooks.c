@@ -1,357 +1,294 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The functions that the instrumented queue calls, as in sim/hooks.c, but on weak memory.
+ * Gives the queue weak memory, and checks each address that it uses.
  *
  * A hook performs an atomic access itself. A plain access is made by the queue after its hook has
- * returned, on real memory. So the hook of a load first puts there the value that it should see,
- * and the value of a store is picked up from there at the next hook.
+ * returned, on real memory. So the hook of a load puts there the value that it should see, and the
+ * next hook picks up what a store has left, and puts the latest value back.
  */
 #include "check/hooks.h"
 
-#include "check/memory.h"
+#include <signal.h>
+
 #include "check/execution.h"
+#include "check/heap.h"
+#include "check/memory.h"
+#include "check/reuse.h"
 
-#define SITE __builtin_return_address(0)
-#define HOOK(name) ws_check___tsan_##name
-
-/* Of a longer copy, only this much goes through the model. A ring in a check is no larger. */
-#define MOST_BYTES 1024
-
-/* The running thread's plain store that has yet to be picked up. */
-static struct pending {
-	u8 *at;
-	size_t size;
-	const void *site;
-	bool deferred;
+/* The running thread's plain access that has yet to be finished. Its size is 0 if there is none. */
+static struct {
+	struct ws_touch touch;
+	bool writes;
+	u8 latest[WS_WIDEST_TOUCH];
 } pending;
 
-static u8 before_store[MOST_BYTES];
-
-/* The size of the largest aligned access at @at within @size bytes. */
-static u32 piece_at(const void *at, size_t size)
+static bool is_private(const struct ws_touch *touch)
 {
-	u32 piece = sizeof(u64);
-
-	while (piece > size || (uintptr_t)at % piece)
-		piece /= 2;
-	return piece;
+	return ws_execution_on_own_stack(touch->at) || ws_is_constant(touch->at);
 }
 
-#define for_each_piece(offset, piece, at, size)                                               \
-	for (size_t offset = 0, piece;                                                        \
-	     offset < (size) && (piece = piece_at((const u8 *)(at) + offset, (size)-offset)); \
-	     offset += piece)
-
-static u64 load(const void *at, u32 size, int order, const void *site)
+static void check_address(const struct ws_touch *touch, enum ws_step_kind kind)
 {
-	u32 age;
-	u64 value;
+	const enum ws_fault fault = ws_heap_judge(touch->at, touch->size);
+	struct ws_step step;
 
+	if (likely(!fault))
+		return;
+	step = (struct ws_step){ kind, .size = touch->size, .invalid = true, .site = touch->site,
+				 .at = touch->at };
+	if (ws_execution_on_any_stack(touch->at))
+		ws_refuse_unseen(touch->site, "uses another thread's stack");
+	/* A pointer that leads nowhere at all is a crash. */
+	if (!ws_heap_place(touch->at).holder) {
+		ws_execution_record_always(step);
+		(void)*(const volatile u8 *)touch->at;
+		ws_trace.count--;
+	}
+	ws_execution_fail(step, fault);
+}
+
+/* Other threads may run before each piece of a plain access, but only before all of an atomic one. */
+static void approach(const struct ws_touch *touch, size_t offset, enum ws_step_kind kind)
+{
+	if (offset && touch->order != WS_NOT_ATOMIC)
+		return;
 	ws_execution_step();
-	age = ws_execution_draw_age();
-	value = ws_cell_load(ws_execution_identity(), at, size, order, &age);
-	ws_execution_record((struct ws_step){ WS_STEP_READ, .size = size, .site = site, .at = at,
-					      .value = value,
-					      .stale = age && value != ws_cell_latest(at, size) });
+	ws_cells_make_room();
+	check_address(touch, kind);
+}
+
+/* Read the piece at @offset, which is up to *@age stores old. */
+static u64 read_piece(const struct ws_touch *touch, size_t offset, u32 size, u32 *age, bool shown)
+{
+	const void *at = touch->at + offset;
+	const u64 value = ws_cell_load(ws_execution_identity(), at, size, touch->order, age);
+
+	if (shown)
+		ws_execution_record((struct ws_step){ WS_STEP_READ, .size = size, .stale = *age,
+						      .site = touch->site, .at = at, .value = value });
+	ws_reuse_read(at, value);
 	return value;
 }
 
-static void store(void *at, u32 size, int order, u64 value, const void *site)
+static void load(const struct ws_touch *touch, void *result)
 {
-	ws_execution_step();
-	ws_cell_store(ws_execution_identity(), at, size, order, value);
-	ws_execution_record((struct ws_step){ WS_STEP_WRITE, .size = size, .site = site, .at = at,
-					      .value = value });
+	u32 age = 0;
+
+	ws_for_each_piece(offset, piece, touch->at, touch->size) {
+		u64 value;
+
+		approach(touch, offset, WS_STEP_READ);
+		if (!offset || touch->order == WS_NOT_ATOMIC)
+			age = ws_execution_draw_age();
+		value = read_piece(touch, offset, piece, &age, true);
+		memcpy(result + offset, &value, piece);
+	}
 }
 
-void ws_hooks_flush(void)
+static void store(const struct ws_touch *touch, const void *bytes)
 {
-	const struct pending write = pending;
-	u8 bytes[MOST_BYTES];
+	ws_for_each_piece(offset, piece, touch->at, touch->size) {
+		const u64 value = ws_peek(bytes + offset, piece);
+		void *at = touch->at + offset;
 
-	if (!write.size)
-		return;
-	pending.size = 0;
-	memcpy(bytes, write.at, write.size);
-	/* Other threads must not find the new value before the model has it. */
-	memcpy(write.at, before_store, write.size);
-	for_each_piece(offset, piece, write.at, write.size)
-		store(write.at + offset, piece, __ATOMIC_RELAXED, ws_peek(bytes + offset, piece),
-		      write.site);
+		approach(touch, offset, WS_STEP_WRITE);
+		ws_cell_store(ws_execution_identity(), at, piece, touch->order, value, false);
+		ws_execution_record((struct ws_step){ WS_STEP_WRITE, .size = piece,
+						      .ordered = touch->order > __ATOMIC_RELAXED,
+						      .site = touch->site, .at = at, .value = value });
+		ws_reuse_write(at, value, touch->site);
+	}
 }
 
 void ws_hooks_reset(void)
 {
-	if (pending.size)
-		memcpy(pending.at, before_store, pending.size);
-	pending.size = 0;
+	if (pending.touch.size)
+		memcpy(pending.touch.at, pending.latest, pending.touch.size);
+	pending.touch.size = 0;
 }
 
-/* Note that the caller will now write these bytes. A store to a bit-field reads them first. */
-static void expect_store(u8 *at, size_t size, const void *site, bool deferred)
+void ws_hooks_flush(void)
 {
-	for_each_piece(offset, piece, at, size)
-		ws_poke(at + offset, piece, ws_cell_latest(at + offset, piece));
-	memcpy(before_store, at, size);
-	pending = (struct pending){ at, size, site, deferred };
+	u8 bytes[WS_WIDEST_TOUCH];
+	struct ws_touch touch;
+
+	if (!pending.touch.size)
+		return;
+	touch = pending.touch;
+	memcpy(bytes, touch.at, touch.size);
+	ws_hooks_reset();
+	if (pending.writes)
+		store(&touch, bytes);
 }
 
-static void plain_store(void *at, size_t size, const void *site)
+static void on_instruction(const struct ws_touch *touch, enum ws_effect effect)
 {
-	if (!ws_execution_shares(at))
+	u8 bytes[WS_WIDEST_TOUCH];
+
+	if (effect == WS_PREFETCHES || is_private(touch))
 		return;
 	ws_hooks_flush();
-	expect_store(at, min_t(size_t, size, MOST_BYTES), site, false);
+	if (effect == WS_WRITES)
+		check_address(touch, WS_STEP_WRITE);
+	else
+		load(touch, bytes);
+	if (effect == WS_READS && !memcmp(touch->at, bytes, touch->size))
+		return;
+
+	memcpy(pending.latest, touch->at, touch->size);
+	pending.touch = *touch;
+	pending.writes = effect != WS_READS;
+	if (effect != WS_WRITES)
+		memcpy(touch->at, bytes, touch->size);
+}
+
+static void on_load(const struct ws_touch *touch, void *value)
+{
+	if (is_private(touch)) {
+		memcpy(value, touch->at, touch->size);
+		return;
+	}
+	ws_hooks_flush();
+	load(touch, value);
+}
+
+static void on_store(const struct ws_touch *touch, const void *value)
+{
+	if (is_private(touch)) {
+		memcpy(touch->at, value, touch->size);
+		return;
+	}
+	ws_hooks_flush();
+	store(touch, value);
 }
 
 /*
- * For a copy, GCC calls the store's hook, then the load's, and only then copies. So a store of the
- * same size that has changed nothing so far stays pending for one more hook.
+ * A CAS that fails is only a load, so it may be stale. A weak one also fails now and then for no
+ * reason, as on a CPU with load-linked instructions. Return whether it fails in one of these ways.
  */
-static void plain_load(const void *at, size_t size, const void *site)
+static bool fails_oddly(const struct ws_touch *touch, const struct ws_update *update, u32 *age)
 {
-	const struct pending copy = pending;
-	const bool copying = copy.size == size && !copy.deferred && copy.at != at &&
-			     !memcmp(copy.at, before_store, size);
-	u8 bytes[MOST_BYTES];
-
-	if (!ws_execution_shares(at))
-		return;
-	if (copying)
-		pending.size = 0;
-	ws_hooks_flush();
-	size = min_t(size_t, size, MOST_BYTES);
-	for_each_piece(offset, piece, at, size) {
-		const u64 value = load(at + offset, piece, __ATOMIC_RELAXED, site);
-
-		memcpy(bytes + offset, &value, piece);
-	}
-	if (memcmp(at, bytes, size) != 0)
-		memcpy((void *)at, bytes, size);
-	if (copying)
-		expect_store(copy.at, size, copy.site, true);
+	*age = ws_execution_draw_age();
+	if (*age && touch->size == ws_piece_at(touch->at, touch->size) &&
+	    ws_cell_peek(ws_execution_identity(), touch->at, touch->size, update->failure_order,
+			 age) != ws_peek(update->expected, touch->size))
+		return true;
+	*age = 0;
+	return update->weak && ws_execution_draw_age() == 1;
 }
 
-static u64 atomic_load(const void *at, u32 size, int order, const void *site)
+static bool on_update(const struct ws_touch *touch, const struct ws_update *update, void *old)
 {
-	if (!ws_execution_shares(at))
-		return ws_peek(at, size);
-	ws_hooks_flush();
-	return load(at, size, order, site);
-}
-
-static void atomic_store(void *at, u32 size, int order, u64 value, const void *site)
-{
-	if (!ws_execution_shares(at)) {
-		ws_poke(at, size, value);
-		return;
-	}
-	ws_hooks_flush();
-	store(at, size, order, value, site);
-}
-
-/* A read-modify-write has two halves, between which no other thread runs. */
-static u64 begin_update(const void *at, u32 size)
-{
-	if (!ws_execution_shares(at))
-		return ws_peek(at, size);
-	ws_hooks_flush();
-	ws_execution_step();
-	return ws_cell_latest(at, size);
-}
-
-static void end_update(struct ws_step step, int order)
-{
+	u8 next[WS_WIDEST_TOUCH];
+	struct ws_touch reading = *touch;
 	u32 age = 0;
+	bool writes;
 
-	step.kind = WS_STEP_UPDATE;
-	if (!ws_execution_shares(step.at)) {
-		ws_poke((void *)step.at, step.size, step.failed ? step.old : step.value);
-		return;
+	if (is_private(touch))
+		return ws_update_apply(touch->at, touch->size, update, old);
+	ws_hooks_flush();
+	approach(touch, 0, WS_STEP_UPDATE);
+	memcpy(next, touch->at, touch->size);
+	writes = !(update->expected && fails_oddly(touch, update, &age)) &&
+		 ws_update_apply(next, touch->size, update, old);
+	if (!writes)
+		reading.order = update->failure_order;
+
+	ws_for_each_piece(offset, piece, touch->at, touch->size) {
+		struct ws_step step = { WS_STEP_UPDATE,	     .size = piece,
+					.failed = !writes,   .ordered = writes,
+					.site = touch->site, .at = touch->at + offset };
+
+		step.old = read_piece(&reading, offset, piece, &age, false);
+		step.stale = age;
+		step.value = ws_peek(next + offset, piece);
+		memcpy(old + offset, &step.old, piece);
+		if (writes)
+			ws_cell_store(ws_execution_identity(), touch->at + offset, piece,
+				      touch->order, step.value, true);
+		ws_execution_record(step);
 	}
-	if (step.failed)
-		ws_cell_load(ws_execution_identity(), step.at, step.size, order, &age);
-	else
-		ws_cell_update(ws_execution_identity(), (void *)step.at, step.size, order,
-			       step.value);
-	ws_execution_record(step);
+	return writes;
 }
 
-/* A weak CAS fails now and then for no reason, as on a CPU with load-linked instructions. */
-static bool cas(void *at, u32 size, u64 *expected, u64 value, const int orders[2], bool weak,
-		const void *site)
+static void on_fence(int order, const void *site)
 {
-	const u64 old = begin_update(at, size);
-	const bool failed = old != *expected ||
-			    (weak && ws_execution_shares(at) && ws_execution_draw_age() == 1);
-
-	end_update((struct ws_step){ .size = size,
-				     .failed = failed,
-				     .site = site,
-				     .at = at,
-				     .old = old,
-				     .value = value },
-		   orders[failed]);
-	*expected = old;
-	return !failed;
+	ws_hooks_flush();
+	ws_cells_fence(ws_execution_identity(), order);
+	ws_execution_record(
+		(struct ws_step){ WS_STEP_FENCE, .ordered = true, .site = site, .value = order });
 }
 
-void ws_check_interrupt(unsigned int thread)
+/* A built-in design calls this for a full barrier in its own thread and in @thread. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*) */
+void WS_WRAP(wsbench_interrupt)(unsigned int thread)
 {
 	ws_hooks_flush();
 	ws_execution_step();
 	ws_cells_fence(ws_execution_identity(), __ATOMIC_SEQ_CST);
 	ws_cells_fence(thread, __ATOMIC_SEQ_CST);
 	ws_cells_fence(ws_execution_identity(), __ATOMIC_SEQ_CST);
-	ws_execution_record((struct ws_step){ WS_STEP_INTERRUPT, .site = SITE, .value = thread });
+	ws_execution_record((struct ws_step){ WS_STEP_INTERRUPT, .site = WS_SITE, .value = thread });
 }
 
-/* custom/compile.c points the compiler's names at these. */
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*,bugprone-macro-parentheses) */
+static void on_sleep(u64 ns)
+{
+	ws_hooks_flush();
+	ws_execution_give_way();
+}
 
-void ws_check_plugin_block(void)
+static void on_wait(u32 *word, u32 seen)
+{
+	on_sleep(0);
+}
+
+static void on_wake(u32 *word, int waiters)
+{
+}
+
+static void on_block(const void *site)
 {
 	ws_execution_spend();
 }
 
-void HOOK(init)(void)
+static void ignore(void)
 {
 }
 
-void HOOK(func_entry)(void *caller)
+static void *thread_locals(void)
 {
+	return ws_heap_thread_locals(ws_execution_identity());
 }
 
-void HOOK(func_exit)(void)
-{
-}
-
-void HOOK(read_range)(const void *at, size_t size)
-{
-	plain_load(at, size, SITE);
-}
-
-void HOOK(write_range)(void *at, size_t size)
-{
-	plain_store(at, size, SITE);
-}
-
-void *HOOK(memset)(void *to, int byte, size_t size)
-{
-	plain_store(to, size, SITE);
-	return memset(to, byte, size);
-}
-
-void *HOOK(memmove)(void *to, const void *from, size_t size)
-{
-	u8 bytes[MOST_BYTES];
-
-	if (size > MOST_BYTES)
-		return memmove(to, from, size);
-	plain_load(from, size, SITE);
-	memcpy(bytes, from, size);
-	plain_store(to, size, SITE);
-	return memcpy(to, bytes, size);
-}
-
-void *HOOK(memcpy)(void *to, const void *from, size_t size)
-	__attribute__((alias("ws_check___tsan_memmove")));
-
-void HOOK(atomic_thread_fence)(int order)
-{
-	if (!ws_execution_shares(NULL))
-		return;
-	ws_hooks_flush();
-	ws_cells_fence(ws_execution_identity(), order);
-	ws_execution_record((struct ws_step){ WS_STEP_FENCE, .site = SITE, .value = order });
-}
-
-void HOOK(atomic_signal_fence)(int order)
+static void on_abort(const void *site)
 {
 	ws_hooks_flush();
+	ws_execution_record_always((struct ws_step){ WS_STEP_ABORT, .site = site });
+	ws_execution_fault(WS_FAULT_CRASH, SIGABRT);
 }
 
-/* clang-format off */
-#define DEFINE_PLAIN(prefix, bytes)							\
-	void HOOK(prefix##read##bytes)(const void *at)					\
-	{										\
-		plain_load(at, bytes, SITE);						\
-	}										\
-											\
-	void HOOK(prefix##write##bytes)(void *at)					\
-	{										\
-		plain_store(at, bytes, SITE);						\
-	}
+static void on_out_of_bounds(long index, const void *site)
+{
+	ws_hooks_flush();
+	ws_execution_fail((struct ws_step){ WS_STEP_INDEX, .site = site, .value = index },
+			  WS_FAULT_OUT_OF_BOUNDS);
+}
 
-#define DEFINE_UPDATE(bits, name, result)						\
-	u##bits HOOK(atomic##bits##_##name)(u##bits *at, u##bits value, int order)	\
-	{										\
-		const u##bits old = begin_update(at, (bits) / 8), next = result;		\
-											\
-		end_update((struct ws_step){ .size = (bits) / 8, .site = SITE, .at = at,	\
-					     .old = old, .value = next }, order);	\
-		return old;								\
-	}
-
-#define DEFINE_CAS(bits, name, weak)							\
-	bool HOOK(atomic##bits##_compare_exchange_##name)(u##bits *at, u##bits *old,	\
-							  u##bits new, int on_success,	\
-							  int on_failure)		\
-	{										\
-		const int orders[2] = { on_success, on_failure };			\
-		u64 seen = *old;							\
-											\
-		if (cas(at, (bits) / 8, &seen, new, orders, weak, SITE))			\
-			return true;							\
-		*old = seen;								\
-		return false;								\
-	}
-
-#define DEFINE_ATOMICS(bits)								\
-	u##bits HOOK(atomic##bits##_load)(const u##bits *at, int order)			\
-	{										\
-		return atomic_load(at, (bits) / 8, order, SITE);				\
-	}										\
-											\
-	void HOOK(atomic##bits##_store)(u##bits *at, u##bits value, int order)		\
-	{										\
-		atomic_store(at, (bits) / 8, order, value, SITE);				\
-	}										\
-											\
-	u##bits HOOK(atomic##bits##_compare_exchange_val)(u##bits *at, u##bits expected, \
-							  u##bits new, int on_success,	\
-							  int on_failure)		\
-	{										\
-		const int orders[2] = { on_success, on_failure };			\
-		u64 seen = expected;							\
-											\
-		cas(at, (bits) / 8, &seen, new, orders, false, SITE);			\
-		return seen;								\
-	}										\
-											\
-	DEFINE_CAS(bits, strong, false)							\
-	DEFINE_CAS(bits, weak, true)							\
-	DEFINE_UPDATE(bits, exchange, value)						\
-	DEFINE_UPDATE(bits, fetch_add, old + value)					\
-	DEFINE_UPDATE(bits, fetch_sub, old - value)					\
-	DEFINE_UPDATE(bits, fetch_and, old & value)					\
-	DEFINE_UPDATE(bits, fetch_or, old | value)					\
-	DEFINE_UPDATE(bits, fetch_xor, old ^ value)					\
-	DEFINE_UPDATE(bits, fetch_nand, ~(old & value))
-
-DEFINE_PLAIN(, 1)
-DEFINE_PLAIN(, 2)
-DEFINE_PLAIN(, 4)
-DEFINE_PLAIN(, 8)
-DEFINE_PLAIN(, 16)
-DEFINE_PLAIN(unaligned_, 2)
-DEFINE_PLAIN(unaligned_, 4)
-DEFINE_PLAIN(unaligned_, 8)
-DEFINE_PLAIN(unaligned_, 16)
-DEFINE_ATOMICS(8)
-DEFINE_ATOMICS(16)
-DEFINE_ATOMICS(32)
-DEFINE_ATOMICS(64)
-/* clang-format on */
-
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*,bugprone-macro-parentheses) */
+const struct ws_observer ws_check_observer = {
+	.instruction = on_instruction,
+	.load = on_load,
+	.store = on_store,
+	.update = on_update,
+	.fence = on_fence,
+	.pause = ignore,
+	.sleep = on_sleep,
+	.wait = on_wait,
+	.wake = on_wake,
+	.block = on_block,
+	.enter = ignore,
+	.leave = ignore,
+	.thread = ws_execution_identity,
+	.thread_locals = thread_locals,
+	.abort = on_abort,
+	.out_of_bounds = on_out_of_bounds,
+};

@@ -2,7 +2,10 @@
 /* Finds the counters in a queue's memory, and moves them on. leap.h says why. */
 #include "check/leap.h"
 
-#include "check/trace.h"
+#include <stdlib.h>
+
+#include "check/heap.h"
+#include "check/journal.h"
 
 /* A counter may be this many tasks ahead of the tasks that have passed, or behind them. */
 #define SLACK 128
@@ -12,35 +15,64 @@ static u64 wrap(u64 value, u32 size)
 	return size < sizeof(value) ? value % BIT_ULL(8 * size) : value;
 }
 
-/* List the words that the lap changed. Copies of tasks do not count. */
-static void list_changes(struct ws_leap *leap, u64 *values)
+/* By address, and the older first. */
+static int by_address(const void *a, const void *b)
 {
-	struct ws_written cell;
+	const struct ws_undo *first = *(const void *const *)a, *second = *(const void *const *)b;
 
-	leap->count = 0;
-	for (u32 i = 0; ws_cells_get(i, &cell); i++) {
-		if (!cell.size || cell.latest == cell.initial || ws_is_task(cell.latest) ||
-		    ws_is_task(~cell.latest))
-			continue;
-		values[leap->count] = cell.latest;
-		leap->words[leap->count++] = (struct ws_counter_word){
-			cell.at, cell.size, wrap(cell.latest - cell.initial, cell.size)
-		};
+	if (first->at != second->at)
+		return first->at < second->at ? -1 : 1;
+	return (first > second) - (first < second);
+}
+
+/* Copies of tasks are no counters, and neither are pointers, or words that have been freed. */
+static bool may_count(const struct ws_undo *undo)
+{
+	const u64 value = ws_peek(undo->at, undo->size);
+
+	return undo->by_queue && !ws_is_task(value) && !ws_is_task(~value) &&
+	       ws_heap_place((void *)(uintptr_t)value).holder != WS_BLOCK &&
+	       !ws_heap_judge(undo->at, undo->size);
+}
+
+/* List the words that the lap changed. If they are too many, list none. */
+static void list_changes(struct ws_leap *leap)
+{
+	size_t count, chosen = 0;
+	const struct ws_undo *entries = ws_journal_entries(&count);
+	const struct ws_undo **sorted = ws_need(calloc(count + 1, sizeof(void *)));
+
+	for (size_t i = 0; i < count; i++) {
+		if (may_count(&entries[i]))
+			sorted[chosen++] = &entries[i];
 	}
+	qsort(sorted, chosen, sizeof(void *), by_address);
+	leap->count = 0;
+	for (size_t i = 0; i < chosen; i++) {
+		const struct ws_undo *undo = sorted[i];
+		const u64 step = wrap(ws_peek(undo->at, undo->size) - undo->old, undo->size);
+
+		if (!step || (i && sorted[i - 1]->at == undo->at))
+			continue;
+		if (leap->count == WS_MOST_COUNTERS) {
+			leap->count = 0;
+			break;
+		}
+		leap->words[leap->count++] = (struct ws_counter_word){ undo->at, undo->size, step };
+	}
+	free(sorted);
 }
 
 bool ws_leap_learn(struct ws_leap *leap, u64 laps)
 {
-	u64 values[WS_MOST_CELLS];
-
-	list_changes(leap, values);
+	list_changes(leap);
 	for (u32 i = 0; i < leap->count; i++) {
 		const struct ws_counter_word *word = &leap->words[i];
 		const u64 rate = word->step / WS_LAP_TASKS;
 
 		/* Only a field that grows by a power of two wraps where the caller looks. */
 		if (word->step % WS_LAP_TASKS || rate & (rate << 1 | rate << 2 | rate << 3) ||
-		    wrap(values[i] - word->step * laps + rate * SLACK, word->size) >
+		    wrap(ws_peek(word->at, word->size) - word->step * laps + rate * SLACK, word->size) >
 			    2 * rate * SLACK)
 			return false;
 	}
@@ -50,9 +82,8 @@ bool ws_leap_learn(struct ws_leap *leap, u64 laps)
 u32 ws_leap_excess(u32 turns)
 {
 	static struct ws_leap now;
-	u64 values[WS_MOST_CELLS];
 
-	list_changes(&now, values);
+	list_changes(&now);
 	for (u32 i = 0; i < now.count; i++) {
 		if (now.words[i].step - turns < SLACK / 4)
 			return now.words[i].step - turns;
@@ -63,10 +94,9 @@ u32 ws_leap_excess(u32 turns)
 bool ws_leap_holds(const struct ws_leap *leap)
 {
 	static struct ws_leap now;
-	u64 values[WS_MOST_CELLS];
 	u32 matches = 0;
 
-	list_changes(&now, values);
+	list_changes(&now);
 	for (u32 i = 0; i < leap->count; i++) {
 		for (u32 j = 0; j < now.count; j++)
 			matches += now.words[j].at == leap->words[i].at &&
@@ -78,7 +108,9 @@ bool ws_leap_holds(const struct ws_leap *leap)
 void ws_leap_over(const struct ws_leap *leap, u64 laps)
 {
 	for (const struct ws_counter_word *word = leap->words; word < leap->words + leap->count;
-	     word++)
-		ws_poke(word->at, word->size,
-			wrap(ws_peek(word->at, word->size) + word->step * laps, word->size));
+	     word++) {
+		const u64 value = ws_peek(word->at, word->size) + word->step * laps;
+
+		memcpy(word->at, &value, word->size);
+	}
 }

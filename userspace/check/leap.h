@@ -9,9 +9,10 @@
 #ifndef WS_LEAP_H
 #define WS_LEAP_H
 
-#include "check/memory.h"
+#include "base/platform.h"
 
 #define WS_LAP_TASKS (1U << 16)
+#define WS_MOST_COUNTERS 512
 
 struct ws_leap {
 	u32 count;
@@ -19,11 +20,11 @@ struct ws_leap {
 		void *at;
 		u32 size;
 		u64 step;
-	} words[WS_MOST_CELLS];
+	} words[WS_MOST_COUNTERS];
 };
 
 /*
- * Learn from the lap just played, whose cells have not been ended. In all, @laps have been played.
+ * Learn from the lap just played, which has not been ended. In all, @laps have been played.
  * Return false unless some words changed, and are plain counters that started near 0.
  */
 bool ws_leap_learn(struct ws_leap *leap, u64 laps);

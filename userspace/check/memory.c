@@ -1,15 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The weak memory model. memory.h describes it. It assumes a little-endian machine. */
+/* The weak memory model. memory.h describes it. */
 #include "check/memory.h"
+
+#include "observe/observer.h"
 
 /* A load can lag by fewer stores than this. */
 #define DEPTH 8
-#define TABLE_BITS 12
+#define TABLE_BITS 10
+#define MOST_CELLS (128 + WS_WIDEST_TOUCH)
 
-/* The entries from @count on are 0. */
+/* A view has the threads' moments first, and then the cells. The entries from @count on are 0. */
+#define FIRST_CELL WS_CHECK_THREADS
+
 struct view {
 	u32 count;
-	u32 oldest[WS_MOST_CELLS];
+	u32 oldest[FIRST_CELL + MOST_CELLS];
 };
 
 struct store {
@@ -22,14 +27,14 @@ struct cell {
 	u8 *at;
 	u32 size; /* 0 once a wider cell has taken its place */
 	u32 stores;
-	u64 initial;
 	struct store history[DEPTH];
+	struct view heads[WS_CHECK_THREADS]; /* of each thread's release sequence that is unbroken */
 };
 
 struct word {
 	uintptr_t address;
-	u64 epoch;   /* the entry is free unless this is the current one */
-	u16 cell[8]; /* for each byte, the number of its cell plus 1, or 0 */
+	u64 epoch;  /* the entry is free unless this is the current one */
+	u8 cell[8]; /* for each byte, the number of its cell plus 1, or 0 */
 };
 
 struct thread {
@@ -38,13 +43,18 @@ struct thread {
 	struct view released;	/* as of its last release fence */
 };
 
+bool ws_only_updates_continue;
+
 static struct word words[1 << TABLE_BITS];
-static struct cell cells[WS_MOST_CELLS];
+static struct cell cells[MOST_CELLS];
 static struct thread threads[WS_CHECK_THREADS];
 static struct view global;
 static u64 epoch = 1;
 static u32 nr_cells;
-static bool exhausted;
+static bool bypassed;
+
+/* The latest moment, and the latest that is in every thread's past. */
+static u32 now, settled;
 
 static u32 view_get(const struct view *view, u32 index)
 {
@@ -72,7 +82,7 @@ static void view_merge(struct view *view, const struct view *other)
 
 static bool acquires(int order)
 {
-	return order != __ATOMIC_RELAXED && order != __ATOMIC_RELEASE;
+	return order > __ATOMIC_RELAXED && order != __ATOMIC_RELEASE;
 }
 
 static bool releases(int order)
@@ -101,7 +111,7 @@ static struct word *find_word(const void *at)
 	return &words[i];
 }
 
-/* A new cell replaces the narrower ones within it, and starts with their latest values. */
+/* A new cell replaces the narrower ones within it. It passes on all that they did. */
 static struct cell *add_cell(struct word *word, u8 *at, u32 size)
 {
 	struct cell *cell = &cells[nr_cells++];
@@ -110,20 +120,21 @@ static struct cell *add_cell(struct word *word, u8 *at, u32 size)
 	cell->at = at;
 	cell->size = size;
 	cell->stores = 0;
-	cell->initial = ws_peek(at, size);
-	first->value = cell->initial;
+	first->value = ws_peek(at, size);
 	first->view.count = 0;
 	for (u32 i = 0; i < size; i++) {
-		u16 *number = &word->cell[(uintptr_t)at % 8 + i];
+		u8 *number = &word->cell[(uintptr_t)at % 8 + i];
 		struct cell *old = *number ? &cells[*number - 1] : NULL;
 
 		if (old && old->size) {
-			memcpy((u8 *)&cell->initial + i, &old->initial, old->size);
-			memcpy((u8 *)&first->value + i, &latest_of(old)->value, old->size);
 			view_merge(&first->view, &latest_of(old)->view);
 			old->size = 0;
 		}
 		*number = nr_cells;
+	}
+	for (u32 i = 0; i < WS_CHECK_THREADS; i++) {
+		cell->heads[i].count = 0;
+		view_merge(&cell->heads[i], &first->view);
 	}
 	return cell;
 }
@@ -131,21 +142,29 @@ static struct cell *add_cell(struct word *word, u8 *at, u32 size)
 /* The cell that holds all of these bytes. It is NULL if none has been written, unless @writing. */
 static struct cell *find_cell(const void *at, u32 size, bool writing)
 {
-	struct word *word = find_word(at);
-	const u16 *numbers = &word->cell[(uintptr_t)at % 8];
+	struct word *word;
+	const u8 *numbers;
 
+	if (bypassed)
+		return NULL;
+	word = find_word(at);
+	numbers = &word->cell[(uintptr_t)at % 8];
 	if (word->epoch == epoch) {
 		if (numbers[0] && numbers[0] == numbers[size - 1])
 			return &cells[numbers[0] - 1];
 		for (u32 i = 0; i < size; i++)
 			writing |= numbers[i];
 	}
-	exhausted |= writing && nr_cells == WS_MOST_CELLS;
-	if (!writing || exhausted)
+	if (!writing)
 		return NULL;
 	if (word->epoch != epoch)
 		*word = (struct word){ (uintptr_t)at / 8, epoch };
 	return add_cell(word, (u8 *)at, size);
+}
+
+static u32 index_of(const struct cell *cell)
+{
+	return FIRST_CELL + (cell - cells);
 }
 
 static u64 part_of(const struct cell *cell, u64 value, const void *at, u32 size)
@@ -153,13 +172,8 @@ static u64 part_of(const struct cell *cell, u64 value, const void *at, u32 size)
 	return low_bytes(value >> 8 * ((const u8 *)at - cell->at), size);
 }
 
-void ws_cells_end(bool keep)
+void ws_cells_forget(void)
 {
-	for (struct cell *cell = cells; cell < cells + nr_cells; cell++) {
-		if (cell->size)
-			ws_poke(cell->at, cell->size,
-				keep ? latest_of(cell)->value : cell->initial);
-	}
 	for (struct thread *thread = threads; thread < threads + WS_CHECK_THREADS; thread++) {
 		thread->current.count = 0;
 		thread->acquirable.count = 0;
@@ -168,98 +182,107 @@ void ws_cells_end(bool keep)
 	global.count = 0;
 	nr_cells = 0;
 	epoch++;
+	settled = now;
 }
 
-bool ws_cells_get(u32 index, struct ws_written *written)
+void ws_cells_bypass(bool direct)
 {
-	struct cell *cell = &cells[index];
-
-	if (index >= nr_cells)
-		return false;
-	*written = (struct ws_written){ cell->at, cell->size, cell->initial,
-					latest_of(cell)->value };
-	return true;
+	ws_cells_forget();
+	bypassed = direct;
 }
 
-bool ws_cells_exhausted(void)
+bool ws_cells_bypassed(void)
 {
-	return exhausted;
+	return bypassed;
 }
 
-bool ws_cells_cover(const void *at)
+void ws_cells_make_room(void)
 {
-	return find_word(at)->epoch == epoch;
+	if (nr_cells > MOST_CELLS - WS_WIDEST_TOUCH)
+		ws_cells_forget();
 }
 
-u64 ws_cell_latest(const void *at, u32 size)
+static const struct store *choose_store(u32 thread, const struct cell *cell, int order, u32 *age)
 {
-	struct cell *cell = find_cell(at, size, false);
+	u32 oldest = view_get(&threads[thread].current, index_of(cell));
 
-	return cell ? part_of(cell, latest_of(cell)->value, at, size) : ws_peek(at, size);
+	if (order == __ATOMIC_SEQ_CST)
+		oldest = max_t(u32, oldest, view_get(&global, index_of(cell)));
+	*age = min_t(u32, *age % DEPTH, cell->stores - oldest);
+	return &cell->history[(cell->stores - *age) % DEPTH];
+}
+
+u64 ws_cell_peek(u32 thread, const void *at, u32 size, int order, u32 *age)
+{
+	const struct cell *cell = find_cell(at, size, false);
+
+	if (cell)
+		return part_of(cell, choose_store(thread, cell, order, age)->value, at, size);
+	*age = 0;
+	return ws_peek(at, size);
 }
 
 u64 ws_cell_load(u32 thread, const void *at, u32 size, int order, u32 *age)
 {
-	struct cell *cell = find_cell(at, size, false);
-	struct thread *reader = &threads[thread];
+	const struct cell *cell = find_cell(at, size, false);
 	const struct store *store;
-	u32 index, oldest;
+	struct thread *reader;
 
 	if (!cell) {
 		*age = 0;
 		return ws_peek(at, size);
 	}
-	index = cell - cells;
-	oldest = view_get(&reader->current, index);
+	reader = &threads[thread];
+	store = choose_store(thread, cell, order, age);
+	view_raise(&reader->current, index_of(cell), cell->stores - *age);
 	if (order == __ATOMIC_SEQ_CST)
-		oldest = max_t(u32, oldest, view_get(&global, index));
-	*age = min_t(u32, *age % DEPTH, cell->stores - oldest);
-	store = &cell->history[(cell->stores - *age) % DEPTH];
-
-	view_raise(&reader->current, index, cell->stores - *age);
-	if (order == __ATOMIC_SEQ_CST)
-		view_raise(&global, index, cell->stores - *age);
+		view_raise(&global, index_of(cell), cell->stores - *age);
 	view_merge(acquires(order) ? &reader->current : &reader->acquirable, &store->view);
 	return part_of(cell, store->value, at, size);
 }
 
-void ws_cell_store(u32 thread, void *at, u32 size, int order, u64 value)
+/* The rest of a cell that is only partly written still belongs to the earlier store. */
+static void attach_view(struct cell *cell, u32 thread, int order, bool continues)
 {
-	struct cell *cell = find_cell(at, size, true);
-	struct thread *writer = &threads[thread];
-	const struct store *previous;
-	struct store *store;
+	const struct store *previous = &cell->history[(cell->stores - 1) % DEPTH];
+	struct view *view = &latest_of(cell)->view, *head = &cell->heads[thread];
+	const struct thread *writer = &threads[thread];
 
-	if (!cell)
-		return;
-	previous = latest_of(cell);
-	cell->stores++;
-	store = latest_of(cell);
-	store->value = previous->value;
-	memcpy((u8 *)&store->value + ((u8 *)at - cell->at), &value, size);
-
-	view_raise(&writer->current, cell - cells, cell->stores);
-	if (order == __ATOMIC_SEQ_CST)
-		view_raise(&global, cell - cells, cell->stores);
-	store->view.count = 0;
-	view_merge(&store->view, releases(order) ? &writer->current : &writer->released);
-	view_merge(&store->view, &previous->view);
+	for (u32 i = 0; !continues && i < WS_CHECK_THREADS; i++) {
+		if (i != thread || ws_only_updates_continue)
+			cell->heads[i].count = 0;
+	}
+	if (releases(order))
+		view_merge(head, &writer->current);
+	view->count = 0;
+	view_merge(view, head);
+	view_merge(view, &writer->released);
+	if (continues)
+		view_merge(view, &previous->view);
 }
 
-void ws_cell_update(u32 thread, void *at, u32 size, int order, u64 value)
+void ws_cell_store(u32 thread, void *at, u32 size, int order, u64 value, bool update)
 {
-	u32 age = 0;
+	struct cell *cell = find_cell(at, size, true);
 
-	ws_cell_load(thread, at, size, order, &age);
-	ws_cell_store(thread, at, size, order, value);
+	ws_journal_note(at, size, true);
+	memcpy(at, &value, size);
+	if (!cell)
+		return;
+	cell->stores++;
+	latest_of(cell)->value = ws_peek(cell->at, cell->size);
+	view_raise(&threads[thread].current, index_of(cell), cell->stores);
 	if (order == __ATOMIC_SEQ_CST)
-		ws_cells_fence(thread, order);
+		view_raise(&global, index_of(cell), cell->stores);
+	attach_view(cell, thread, order, update || size < cell->size);
 }
 
 void ws_cells_fence(u32 thread, int order)
 {
-	struct thread *fencing = &threads[thread];
+	struct thread *fencing = &threads[thread % WS_CHECK_THREADS];
 
+	if (bypassed)
+		return;
 	if (acquires(order))
 		view_merge(&fencing->current, &fencing->acquirable);
 	if (order == __ATOMIC_SEQ_CST) {
@@ -270,9 +293,15 @@ void ws_cells_fence(u32 thread, int order)
 		view_merge(&fencing->released, &fencing->current);
 }
 
-u32 ws_cell_stores_seen(u32 thread, const u64 *at)
+u32 ws_cells_moment(u32 thread)
 {
-	const struct cell *cell = find_cell(at, sizeof(*at), false);
+	if (!bypassed)
+		view_raise(&threads[thread].current, thread, ++now);
+	return now;
+}
 
-	return cell ? view_get(&threads[thread].current, cell - cells) : 0;
+bool ws_cells_in_past(u32 thread, u32 other, u32 moment, bool if_fenced)
+{
+	return moment <= settled || moment <= view_get(&threads[thread].current, other) ||
+	       (if_fenced && moment <= view_get(&threads[thread].acquirable, other));
 }

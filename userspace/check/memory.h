@@ -1,77 +1,58 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Shared memory under C11's rules, after the view-based models of Kang, Hur, Lahav, Vafeiadis and
- * Dreyer (POPL 2017), without their promises.
+ * Dreyer (POPL 2017), without their promises. Real memory always has the latest values.
  *
- *   cell     a word, or part of one, that has been written; it keeps its latest few stores
- *   view     for each cell, the oldest of those stores that may still be read
+ *   cell     a piece of memory that has been written; it keeps its latest few stores
+ *   view     for each cell, the oldest of those stores that may still be read; and for each thread,
+ *            the latest of its moments that is known to be in the past
  *
  * 1. A load may read any store from its thread's view on. So a store can seem to wait in a store
  *    buffer, and two stores can arrive out of order.
  * 2. A release attaches its thread's view to the store, and an acquire merges that into its own.
- * 3. Sequentially consistent fences merge with one global view, both ways.
+ * 3. A later store passes that view on only if it is a read-modify-write or, before C++20, is by the
+ *    thread that released.
+ * 4. Sequentially consistent fences merge with one global view, both ways. Any other sequentially
+ *    consistent operation does so for its own cell alone.
  *
- * Where C11 leaves room for doubt the model is the stricter, so that it raises no false alarm: a
- * store continues any release sequence, and a sequentially consistent read-modify-write ends with a
- * full fence. An access has 1, 2, 4 or 8 aligned bytes, and an @order is one of __ATOMIC_*.
+ * An access is to one piece, as in journal.h. A plain one counts as relaxed.
  */
 #ifndef WS_CHECK_MEMORY_H
 #define WS_CHECK_MEMORY_H
 
+#include "check/journal.h"
 #include "check/subject.h"
-#include "base/platform.h"
 
-#define WS_MOST_CELLS 512
+/* Whether rule 3 is C++20's. */
+extern bool ws_only_updates_continue;
 
-/* A cell, as of now. */
-struct ws_written {
-	void *at;
-	u32 size;
-	u64 initial;
-	u64 latest;
-};
+/* Let every thread see all that has happened. That is always allowed, and frees the cells. */
+void ws_cells_forget(void);
 
-/* Forget every cell. Real memory keeps their latest values if @keep, and their initial if not. */
-void ws_cells_end(bool keep);
+/* While @direct, every store is seen at once. That is much faster. */
+void ws_cells_bypass(bool direct);
+bool ws_cells_bypassed(void);
 
-/* Describe cell number @index. False past the last. */
-bool ws_cells_get(u32 index, struct ws_written *written);
+/* Call this before each access, which may then have up to WS_WIDEST_TOUCH pieces. */
+void ws_cells_make_room(void);
 
-/* True once more cells were needed than there are. */
-bool ws_cells_exhausted(void);
+/* The store that is *@age stores old, or the oldest allowed. *@age becomes its real age. */
+u64 ws_cell_peek(u32 thread, const void *at, u32 size, int order, u32 *age);
 
-/* Whether any byte of the word at @at is in a cell. */
-bool ws_cells_cover(const void *at);
-
-/* The value of the latest store. Reading it has no effect on any view. */
-u64 ws_cell_latest(const void *at, u32 size);
-
-/* Read the store that is @age stores old, or the oldest allowed, and set @age to its real age. */
+/* Read that store, with the effect that this has on views. */
 u64 ws_cell_load(u32 thread, const void *at, u32 size, int order, u32 *age);
-void ws_cell_store(u32 thread, void *at, u32 size, int order, u64 value);
 
-/* The write of a read-modify-write, which has read ws_cell_latest(). */
-void ws_cell_update(u32 thread, void *at, u32 size, int order, u64 value);
+/* For the second half of a read-modify-write, set @update. */
+void ws_cell_store(u32 thread, void *at, u32 size, int order, u64 value, bool update);
 void ws_cells_fence(u32 thread, int order);
 
-/* How many stores to the word at @at happen before the next step of @thread. */
-u32 ws_cell_stores_seen(u32 thread, const u64 *at);
+/* A new moment, which follows all that @thread has done. */
+u32 ws_cells_moment(u32 thread);
 
-static inline u64 ws_peek(const void *at, u32 size)
-{
-	u64 value = 0;
-
-	if (size == sizeof(value))
-		return *(const u64 *)at;
-	memcpy(&value, at, size);
-	return value;
-}
-
-/* This writes only if the value differs, because the memory may be read-only. */
-static inline void ws_poke(void *at, u32 size, u64 value)
-{
-	if (ws_peek(at, size) != value)
-		memcpy(at, &value, size);
-}
+/*
+ * Whether that @moment of the thread @other happens before the next step of @thread. With
+ * @if_fenced, whether it would after an acquire fence.
+ */
+bool ws_cells_in_past(u32 thread, u32 other, u32 moment, bool if_fenced);
 
 #endif

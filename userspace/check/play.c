@@ -1,17 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The threads of a script, and the ledger of the tasks that they have yet to run. */
+/* The threads of a script: the calls that they make, and how the queues are emptied afterwards. */
 #include "check/play.h"
 
+#include "check/heap.h"
 #include "check/hooks.h"
+#include "check/ledger.h"
 #include "check/memory.h"
-
-#define LEDGER_SIZE 256
+#include "check/reuse.h"
 
 /* A thief may have to ask, and then to rescue, before it gets a task. */
 #define STEAL_TRIES 4
 
+/* An empty queue at rest may refuse a task, if it takes one after fewer failed pops than this. */
+#define MOST_REFUSALS 8
+
 /* This thief steals in cycles, whose scripts leave it free, and at the end. */
 #define SPARE_THIEF (WS_CHECK_THREADS - 1)
+
+/* When a queue is emptied, this many calls at each end are shown. */
+#define SHOWN_CALLS 16
+
+/* The tries at a task that may lie anywhere. */
+#define SEARCHES 256
+
+/* A fill stops once the queue has grown and has this many tasks, or has allocated so many blocks. */
+#define GROWN_TASKS (1 << 15)
+#define MOST_BLOCKS (1 << 18)
+
+/* What lasts from one play to the next, if it is kept. */
+struct queues {
+	u64 accepted;
+	s64 held[WS_CHECK_THREADS];	 /* by what the calls have returned */
+	bool may_hold[WS_CHECK_THREADS]; /* no pop has failed since it got a task */
+};
 
 static struct {
 	const struct ws_subject *subject;
@@ -20,19 +41,13 @@ static struct {
 	u64 origin;
 	bool hidden;
 
-	u64 kept; /* tasks made before this execution */
-	u64 made;
-	u32 pending;
-	u32 running;  /* threads that are still at their part of the script */
+	struct queues now, kept;
+	u32 running; /* threads that are still at their part of the script */
+	u32 refusals;
 	bool ran_dry; /* the owner's pop has failed, and it has pushed nothing since */
-	struct {
-		u64 task;   /* 0 unless it has yet to run */
-		u32 stores; /* to @payload, as of its push */
-	} ledger[LEDGER_SIZE];
-
-	/* It stands for the memory behind the tasks, which the owner writes before each push. */
-	u64 payload;
 } play;
+
+struct ws_filling ws_filling;
 
 static void begin(enum ws_operation operation, u64 value)
 {
@@ -40,50 +55,36 @@ static void begin(enum ws_operation operation, u64 value)
 	ws_execution_record((struct ws_step){ WS_STEP_CALL, operation, .value = value });
 }
 
-static bool end(enum ws_operation operation, bool succeeded, u64 value)
+static bool end(enum ws_operation operation, u64 count, u64 value)
 {
 	ws_hooks_flush();
-	ws_execution_record((struct ws_step){ WS_STEP_RETURN, operation, .failed = !succeeded,
-					      .value = value });
-	return succeeded;
-}
-
-static void run_task(const u64 task[WS_CHECK_WORDS])
-{
-	const u32 index = task[0] % LEDGER_SIZE;
-
-	if (!ws_is_task(task[0]) || task[1] != ~task[0] || task[0] > WS_TASK_TAG + play.made)
-		ws_execution_fault(WS_FAULT_CORRUPT, task[0]);
-	if (play.ledger[index].task != task[0])
-		ws_execution_fault(WS_FAULT_DOUBLED, task[0]);
-	if (ws_cell_stores_seen(ws_execution_identity(), &play.payload) < play.ledger[index].stores)
-		ws_execution_fault(WS_FAULT_UNPUBLISHED, task[0]);
-	play.ledger[index].task = 0;
-	play.pending--;
+	ws_execution_record((struct ws_step){ WS_STEP_RETURN, operation, .failed = !count,
+					      .old = count, .value = value });
+	ws_reuse_keep(count ? value : 0);
+	return count;
 }
 
 /* A task that does not fit runs at once, as it would run from the overflow list. */
 static bool push(void)
 {
+	const u32 thread = ws_execution_identity();
 	u64 task[WS_CHECK_WORDS];
-	u32 index;
 
-	do {
-		task[0] = WS_TASK_TAG + ++play.made;
-		index = task[0] % LEDGER_SIZE;
-	} while (play.ledger[index].task);
-	task[1] = ~task[0];
-	ws_cell_store(0, &play.payload, sizeof(play.payload), __ATOMIC_RELAXED, task[0]);
-	play.ledger[index].task = task[0];
-	play.ledger[index].stores = ws_cell_stores_seen(0, &play.payload);
-	play.pending++;
+	ws_ledger_make(task);
 	play.ran_dry = false;
-
 	begin(WS_OP_PUSH, task[0]);
-	if (end(WS_OP_PUSH, play.subject->push(task), 0))
-		return true;
-	run_task(task);
-	return false;
+	if (!end(WS_OP_PUSH, play.subject->push(thread, task), 0)) {
+		ws_ledger_run(task, WS_CHECK_WORDS);
+		if (!ws_ledger_pending() && play.script->schedule.nr_threads == 1 &&
+		    ++play.refusals == MOST_REFUSALS)
+			ws_execution_fault(WS_FAULT_REFUSES, 0);
+		return false;
+	}
+	play.refusals = 0;
+	play.now.accepted++;
+	play.now.held[thread]++;
+	play.now.may_hold[thread] = true;
+	return true;
 }
 
 static bool pop(void)
@@ -95,48 +96,60 @@ static bool pop(void)
 	begin(WS_OP_POP, 0);
 	found = play.subject->pop(thread, task);
 	if (!end(WS_OP_POP, found, task[0])) {
-		play.ran_dry |= !thread && !play.subject->pop_may_miss;
+		play.ran_dry |= !thread && !play.subject->pop_may_miss && !play.script->two_owners;
+		play.now.may_hold[thread] = false;
 		return false;
 	}
-	run_task(task);
+	ws_ledger_run(task, play.subject->words);
 	if (!thread && play.ran_dry)
 		ws_execution_fault(WS_FAULT_STRANDED, task[0]);
+	play.now.held[thread]--;
 	return true;
 }
 
-/* The thief then runs whatever came along, because it may steal only while its queue is empty. */
-static bool steal(u32 victim)
+static void empty_own_queue(void)
 {
-	u64 task[WS_CHECK_WORDS] = {};
-	bool found;
-
-	begin(WS_OP_STEAL, 0);
-	found = play.subject->steal(ws_execution_identity(), victim, task);
-	if (!end(WS_OP_STEAL, found, task[0]))
-		return false;
-	run_task(task);
-	while (play.subject->built_in && pop())
+	while (play.now.may_hold[ws_execution_identity()] && pop())
 		;
+}
+
+/* A thread may steal only while its own queue is empty. So it soon runs whatever came along. */
+static bool steal(enum ws_operation operation, u32 victim)
+{
+	const u32 thread = ws_execution_identity();
+	u64 task[WS_CHECK_WORDS] = {}, count;
+
+	empty_own_queue();
+	begin(operation, victim);
+	count = play.subject->steal(thread, victim, operation == WS_OP_STEAL_BATCH, task);
+	if (!end(operation, count, task[0]))
+		return false;
+	ws_ledger_run(task, play.subject->words);
+	play.now.held[victim] -= (s64)count;
+	play.now.held[thread] += (s64)count - 1;
+	play.now.may_hold[thread] = play.subject->built_in || operation == WS_OP_STEAL_BATCH;
+	if (!play.script->two_owners)
+		empty_own_queue();
 	return true;
 }
 
-static u64 size(void)
+static u64 size(u32 thread)
 {
 	u64 estimate;
 
-	begin(WS_OP_SIZE, 0);
-	estimate = play.subject->size();
+	begin(WS_OP_SIZE, thread);
+	estimate = play.subject->size(thread);
 	end(WS_OP_SIZE, true, estimate);
 	return estimate;
 }
 
-static bool steal_patiently(u32 thief, bool recorded)
+static bool steal_patiently(enum ws_operation operation, bool recorded)
 {
 	bool found = false;
 
-	ws_execution_act_alone(thief, recorded);
+	ws_execution_act_alone(SPARE_THIEF, recorded);
 	for (u32 tries = 0; !found && tries < STEAL_TRIES; tries++)
-		found = steal(0);
+		found = steal(operation, 0);
 	ws_execution_act_alone(0, recorded);
 	return found;
 }
@@ -150,9 +163,9 @@ static void pass_task_to_thief(void)
 	for (;;) {
 		const bool pushed = push();
 
-		if (steal_patiently(SPARE_THIEF, false))
+		if (steal_patiently(WS_OP_STEAL, false))
 			return;
-		if (!pushed || play.subject->pop_may_miss || play.pending > 2 * play.slots)
+		if (!pushed || play.subject->pop_may_miss || ws_ledger_pending() > 2 * play.slots)
 			break;
 	}
 	pop();
@@ -172,6 +185,82 @@ static void turn(enum ws_operation cycle)
 		push();
 }
 
+/* Of a long row of calls that began at step @first, show only how many there were, and the last. */
+static void summarise(u32 first, enum ws_operation operation, u32 calls)
+{
+	ws_trace.count = first;
+	if (calls)
+		begin(operation, calls);
+}
+
+static void fill(void)
+{
+	const u32 first = ws_trace.count;
+	u64 least_taken = U64_MAX;
+
+	ws_filling = (struct ws_filling){};
+	while (ws_filling.tasks < play.script->turns && ws_heap_use.blocks < MOST_BLOCKS &&
+	       !(ws_filling.grew_at && ws_filling.tasks >= GROWN_TASKS)) {
+		const u64 before = ws_heap_use.taken;
+
+		summarise(first, WS_OP_FILL, ws_filling.tasks);
+		if (push()) {
+			ws_filling.tasks++;
+		} else if (ws_filling.tasks) {
+			ws_filling.full = true;
+			return;
+		} else {
+			pop();
+			continue;
+		}
+		if (!ws_filling.grew_at && ws_heap_use.taken - before > least_taken)
+			ws_filling.grew_at = ws_filling.tasks;
+		least_taken = min_t(u64, least_taken, ws_heap_use.taken - before);
+	}
+}
+
+/*
+ * A full queue must give a thief a task, and must have a size then, or no thief would come. Its owner
+ * may wait to be asked, and answer in its next call.
+ */
+static void reveal(enum ws_operation operation)
+{
+	for (u32 round = 0; round < STEAL_TRIES; round++) {
+		bool has_size;
+
+		ws_execution_act_alone(SPARE_THIEF, true);
+		has_size = (s32)size(0) > 0;
+		if (steal_patiently(operation, true)) {
+			if (!has_size)
+				ws_execution_fault(WS_FAULT_NO_SIZE, 0);
+			return;
+		}
+		if (pop())
+			push();
+	}
+	ws_execution_fault(WS_FAULT_UNREACHABLE, 0);
+}
+
+/* These run with no other thread, unless they are blocked, so they need no weak memory. */
+static void make_long_call(enum ws_operation operation)
+{
+	ws_execution_hand_over();
+	ws_cells_bypass(true);
+	ws_execution_act_alone(0, true);
+	if (operation == WS_OP_FILL) {
+		fill();
+	} else if (operation == WS_OP_REVEAL) {
+		reveal(play.script->turns);
+	} else {
+		begin(operation, play.script->turns);
+		ws_execution_act_alone(0, false);
+		for (u32 i = 0; i < play.script->turns; i++)
+			turn(operation);
+		ws_execution_act_alone(0, true);
+	}
+	ws_cells_bypass(false);
+}
+
 static void make_call(const struct ws_call *call)
 {
 	switch (call->operation) {
@@ -182,55 +271,84 @@ static void make_call(const struct ws_call *call)
 		pop();
 		break;
 	case WS_OP_STEAL:
-		steal(call->victim);
+	case WS_OP_STEAL_BATCH:
+		steal(call->operation, call->victim);
 		break;
 	case WS_OP_SIZE:
-		size();
+		size(call->victim);
 		break;
 	default:
-		ws_execution_hand_over();
-		begin(call->operation, play.script->turns);
-		ws_execution_act_alone(0, false);
-		for (u32 i = 0; i < play.script->turns; i++)
-			turn(call->operation);
-		ws_execution_act_alone(0, true);
+		make_long_call(call->operation);
 	}
 }
 
 /* In a design whose pushes land anywhere, a task may be found only by a search, and by luck. */
 static void search_everywhere(void)
 {
-	for (u32 tries = 0; play.pending && tries < LEDGER_SIZE; tries++) {
+	for (u32 tries = 0; ws_ledger_pending() && tries < SEARCHES; tries++) {
 		ws_execution_act_alone(tries % WS_CHECK_THREADS, true);
 		while (pop())
 			;
-		steal(0);
+		steal(WS_OP_STEAL, 0);
 	}
+}
+
+static void let_thief_empty(void)
+{
+	const u32 most = play.script->ending == WS_BOTH_SAMPLE ? SHOWN_CALLS : WS_MOST_CALLS;
+
+	for (u32 i = 0; i < most && ws_ledger_pending(); i++) {
+		if (!steal_patiently(WS_OP_STEAL, true)) {
+			play.hidden |= !play.script->two_owners;
+			return;
+		}
+	}
+}
+
+/* Return false if this was only a sample. */
+static bool let_owner_empty(void)
+{
+	u32 first = 0;
+
 	ws_execution_act_alone(0, true);
+	for (u32 pops = 0;; pops++) {
+		if (pops == SHOWN_CALLS && play.script->ending == WS_BOTH_SAMPLE)
+			return false;
+		if (pops == SHOWN_CALLS)
+			first = ws_trace.count;
+		if (pops > SHOWN_CALLS)
+			summarise(first, WS_OP_DRAIN, pops - SHOWN_CALLS);
+		if (!pop())
+			return true;
+	}
 }
 
 /* With every thread at rest, all that is left must come out, and nothing more. */
 static void finish(void)
 {
-	ws_execution_synchronize();
-	if (play.script->thieves_last) {
-		while (play.pending && steal_patiently(SPARE_THIEF, true))
-			;
-		play.hidden |= play.pending;
-		ws_execution_synchronize();
+	ws_cells_bypass(true);
+	if (play.script->ending != WS_OWNERS_EMPTY)
+		let_thief_empty();
+	if (!let_owner_empty())
+		return;
+	for (u32 thread = 1; thread < WS_CHECK_THREADS; thread++) {
+		ws_execution_act_alone(thread, true);
+		empty_own_queue();
 	}
-	ws_execution_act_alone(0, true);
-	while (pop())
-		;
 	if (play.subject->pop_may_miss)
 		search_everywhere();
+	ws_execution_act_alone(0, true);
+	ws_ledger_close();
 
-	for (u32 i = 0; play.pending && i < LEDGER_SIZE; i++) {
-		if (play.ledger[i].task)
-			ws_execution_fault(WS_FAULT_LOST, play.ledger[i].task);
+	for (u32 thread = 0; thread < WS_CHECK_THREADS; thread++) {
+		if (play.subject->has_batch && play.now.held[thread])
+			ws_execution_fault(WS_FAULT_MISCOUNTED, 0);
 	}
-	if (size())
-		ws_execution_fault(WS_FAULT_SIZE, 0);
+	for (u32 thread = 0; thread < (play.script->two_owners || play.subject->has_batch ? 2 : 1);
+	     thread++) {
+		if (size(thread))
+			ws_execution_fault(WS_FAULT_SIZE, 0);
+	}
 }
 
 static void play_part(u32 thread)
@@ -246,46 +364,74 @@ static void play_part(u32 thread)
 			ws_execution_hold_others(made++ < script->head_start);
 		make_call(call);
 	}
-	if (!--play.running)
+	if (!--play.running && script->ending != WS_TASKS_STAY)
 		finish();
 }
 
-static void play_init(u32 thread)
+static void set_up(u32 thread)
 {
+	ws_execution_act_alone(WS_SET_UP_THREAD, true);
 	begin(WS_OP_INIT, 0);
 	play.subject->init(play.slots, play.origin);
+	ws_hooks_flush();
 }
+
+static void tear_down(u32 thread)
+{
+	ws_execution_act_alone(WS_SET_UP_THREAD, true);
+	begin(WS_OP_DESTROY, 0);
+	if (play.subject->destroy)
+		play.subject->destroy();
+	ws_hooks_flush();
+}
+
+static void run(const struct ws_schedule *schedule, void (*body)(u32 thread), bool direct)
+{
+	ws_cells_bypass(direct);
+	ws_reuse_reset();
+	ws_execution_run(schedule, body);
+	ws_hooks_reset();
+}
+
+static const struct ws_schedule lone_thread = { .nr_threads = 1, .lasting = true };
 
 void ws_play_init(const struct ws_subject *subject, u32 slots, u64 origin)
 {
-	static const struct ws_schedule unobserved = { .nr_threads = 1, .unobserved = true };
-
 	play.subject = subject;
 	play.slots = slots;
 	play.origin = origin;
-	play.kept = 0;
-	ws_execution_run(&unobserved, play_init);
+	play.now = (struct queues){};
+	ws_heap_reset();
+	ws_ledger_reset();
+	run(&lone_thread, set_up, true);
+}
+
+void ws_play_destroy(void)
+{
+	run(&lone_thread, tear_down, true);
 }
 
 void ws_play(const struct ws_script *script)
 {
-	if (play.pending)
-		memset(play.ledger, 0, sizeof(play.ledger));
 	play.script = script;
-	play.made = play.kept;
-	play.pending = 0;
+	play.refusals = 0;
 	play.ran_dry = false;
 	play.running = script->schedule.nr_threads;
-	ws_trace.first_task = play.made + 1;
-	ws_execution_run(&script->schedule, play_part);
-	ws_hooks_reset();
+	ws_trace.first_task = ws_ledger_oldest();
+	run(&script->schedule, play_part, false);
 }
 
 void ws_play_end(bool keep)
 {
-	ws_cells_end(keep);
+	ws_journal_end(keep);
 	if (keep)
-		play.kept = play.made;
+		play.kept = play.now;
+	play.now = play.kept;
+}
+
+u64 ws_play_accepted(void)
+{
+	return play.now.accepted;
 }
 
 bool ws_play_found_hidden_tasks(void)

@@ -12,8 +12,16 @@ struct ws_script {
 
 	/* The owner makes this many of its calls before any thief starts. */
 	u32 head_start;
-	u32 turns;	   /* of a cycle */
-	bool thieves_last; /* in the end, a thief tries to empty the queue before the owner does */
+	u32 turns;	 /* of a cycle; the most pushes of a fill; the kind of steal that reveals */
+	bool two_owners; /* thief 1 pushes and pops too */
+
+	/* What is done with the tasks that are left. */
+	enum ws_ending {
+		WS_OWNERS_EMPTY,
+		WS_THIEF_EMPTIES, /* as far as it can, before the owners do */
+		WS_BOTH_SAMPLE,	  /* of a long queue, only a few from each end are taken */
+		WS_TASKS_STAY,
+	} ending;
 
 	u32 count;
 	struct ws_call {
@@ -23,14 +31,27 @@ struct ws_script {
 	} calls[WS_MOST_CALLS];
 };
 
-/* Set @subject up afresh. The outcome of this and of a play is in ws_trace. */
-void ws_play_init(const struct ws_subject *subject, u32 slots, u64 origin);
+/* What the last fill found. */
+struct ws_filling {
+	u32 tasks;   /* that the queue took */
+	u32 grew_at; /* the first push that allocated more than an earlier one did, or 0 */
+	bool full;
+};
 
-/* Play @script, and then empty the queue. The caller ends the execution with ws_play_end(). */
+extern struct ws_filling ws_filling;
+
+/* Set @subject up afresh, or destroy it. The outcome of these and of a play is in ws_trace. */
+void ws_play_init(const struct ws_subject *subject, u32 slots, u64 origin);
+void ws_play_destroy(void);
+
+/* Play @script, and then empty the queues. The caller ends the execution with ws_play_end(). */
 void ws_play(const struct ws_script *script);
 
-/* Put the queue back as it was before the play, unless its new state is to be kept. */
+/* Put the queues back as they were before the play, unless their new state is to be kept. */
 void ws_play_end(bool keep);
+
+/* How many pushes have succeeded since the queues were made. */
+u64 ws_play_accepted(void);
 
 /* Whether a thief has ever failed to empty the queue while the owner stood still. */
 bool ws_play_found_hidden_tasks(void);

@@ -3,6 +3,10 @@
 #include "check/scripts.h"
 
 #include "base/random.h"
+#include "check/ledger.h"
+
+/* A queue that starts with N times this many tasks is emptied after one script in N. */
+#define LONG_QUEUE 32
 
 static void add_call(struct ws_script *script, u32 thread, enum ws_operation operation, u32 victim)
 {
@@ -35,29 +39,53 @@ static void draw_schedule(struct ws_script *script, u64 *random)
 		};
 	}
 	script->head_start = ws_random_below(random, calls[0] + 1);
-	script->thieves_last = !ws_random_below(random, 4);
+	script->ending = ws_random_below(random, 4) ? WS_OWNERS_EMPTY : WS_THIEF_EMPTIES;
+	if (ws_random_below(random, ws_ledger_pending() / LONG_QUEUE + 1))
+		script->ending = WS_BOTH_SAMPLE;
 }
 
-void ws_script_draw(struct ws_script *script, u32 slots, u32 most_calls, u64 *random)
+/* With two owners, a third of the owner's bursts go to thief 1, and the owner steals too. */
+static void add_burst(struct ws_script *script, u32 calls, bool pushing, u64 *random)
+{
+	const u32 thread = script->two_owners && !ws_random_below(random, 3);
+
+	while (calls--)
+		add_call(script, thread, pushing ? WS_OP_PUSH : WS_OP_POP, 0);
+	if (script->two_owners && !ws_ledger_pending() && !ws_random_below(random, 8))
+		add_call(script, thread, WS_OP_STEAL, !thread);
+}
+
+void ws_script_draw(struct ws_script *script, const struct ws_subject *subject, u32 slots,
+		    u32 most_calls, u64 *random)
 {
 	const u32 calls = 1 + ws_random_below(random, most_calls);
 	const u32 thieves = 1 + ws_random_below(random, WS_CHECK_THREADS - 1);
 	const u32 longest_burst = ws_random_below(random, 2) ? 2 : slots + 2;
 	const u32 steals = ws_random_below(random, calls * 2 / 3 + 1);
+	const u32 batches = subject->has_batch ? ws_random_below(random, 4) : 0;
 	bool pushing = ws_random_below(random, 8);
 
 	script->count = 0;
 	script->schedule.nr_threads = 1 + thieves;
+	script->two_owners = !subject->built_in && !ws_random_below(random, 8);
 	for (u32 i = 0; i < steals; i++) {
 		const u32 thief = 1 + ws_random_below(random, thieves);
+		const bool batch = batches && ws_random_below(random, batches + 1);
 
-		add_call(script, thief, ws_random_below(random, 16) ? WS_OP_STEAL : WS_OP_SIZE,
-			 ws_random_below(random, 4) ? 0 : thief - 1);
+		/* A thief's queue has tasks only if it has taken a batch, or is an owner too. */
+		const bool from_thief = (subject->built_in || batches || script->two_owners) &&
+					!ws_random_below(random, 4);
+
+		add_call(script, thief,
+			 !ws_random_below(random, 16) ? WS_OP_SIZE :
+			 batch			      ? WS_OP_STEAL_BATCH :
+							WS_OP_STEAL,
+			 from_thief ? thief - 1 : 0);
 	}
 	for (; script->count < calls; pushing = ws_random_below(random, 4) ? !pushing : pushing) {
-		for (u32 burst = 1 + ws_random_below(random, longest_burst);
-		     burst && script->count < calls; burst--)
-			add_call(script, 0, pushing ? WS_OP_PUSH : WS_OP_POP, 0);
+		const u32 burst = 1 + ws_random_below(random, longest_burst);
+
+		add_burst(script, min_t(u32, burst, calls - script->count), pushing, random);
 	}
 	draw_schedule(script, random);
 }
@@ -72,8 +100,8 @@ void ws_script_shorten(struct ws_script *script, u64 *random)
 	draw_schedule(script, random);
 }
 
-void ws_script_freeze(struct ws_script *script, u32 tasks, u32 access, enum ws_operation cycle,
-		      u32 turns)
+void ws_script_freeze(struct ws_script *script, u32 tasks, enum ws_operation steal, u32 access,
+		      enum ws_operation cycle, u32 turns)
 {
 	*script = (struct ws_script){
 		.schedule = { .nr_threads = 2, .stalls = { { 1, access, U32_MAX } } },
@@ -82,11 +110,17 @@ void ws_script_freeze(struct ws_script *script, u32 tasks, u32 access, enum ws_o
 	while (tasks--)
 		add_call(script, 0, WS_OP_PUSH, 0);
 	add_call(script, 0, cycle, 0);
-	add_call(script, 1, WS_OP_STEAL, 0);
+	add_call(script, 1, steal, 0);
 }
 
-void ws_script_advance(struct ws_script *script, u32 turns)
+void ws_script_alone(struct ws_script *script, enum ws_operation operation, u32 turns)
 {
-	*script = (struct ws_script){ .schedule.nr_threads = 1, .turns = turns };
-	add_call(script, 0, WS_OP_CYCLE_STEALS, 0);
+	const bool fill = operation == WS_OP_FILL;
+
+	*script = (struct ws_script){
+		.schedule = { .nr_threads = 1, .lasting = fill },
+		.turns = turns,
+		.ending = fill ? WS_TASKS_STAY : WS_OWNERS_EMPTY,
+	};
+	add_call(script, 0, operation, 0);
 }

@@ -5,20 +5,20 @@
 
 #include "check/play.h"
 
-/* Draw a script of up to @most_calls calls for a ring of @slots, and a schedule for it. */
-void ws_script_draw(struct ws_script *script, u32 slots, u32 most_calls, u64 *random);
+/* Draw a script of up to @most_calls calls for @subject with @slots, and a schedule for it. */
+void ws_script_draw(struct ws_script *script, const struct ws_subject *subject, u32 slots, u32 most_calls, u64 *random);
 
 /* Leave out a few calls or none, and draw a new schedule. */
 void ws_script_shorten(struct ws_script *script, u64 *random);
 
 /*
- * The owner pushes @tasks, a thief stops before that @access of its steals, and the others go
+ * The owner pushes @tasks, a thief stops before that @access of a @steal, and the others go
  * through a @cycle for so many @turns. This finds a field that wraps while a thief sleeps.
  */
-void ws_script_freeze(struct ws_script *script, u32 tasks, u32 access, enum ws_operation cycle,
-		      u32 turns);
+void ws_script_freeze(struct ws_script *script, u32 tasks, enum ws_operation steal, u32 access,
+		      enum ws_operation cycle, u32 turns);
 
-/* Push a task and steal it, so many @turns. That moves a queue's indices on. */
-void ws_script_advance(struct ws_script *script, u32 turns);
+/* The owner alone makes one long @operation, such as a cycle that moves the indices on. */
+void ws_script_alone(struct ws_script *script, enum ws_operation operation, u32 turns);
 
 #endif

@@ -20,8 +20,16 @@ enum ws_fault {
 	WS_FAULT_DOUBLED,
 	WS_FAULT_CORRUPT,
 	WS_FAULT_UNPUBLISHED, /* the memory behind a task was not yet visible to its thief */
+	WS_FAULT_OVERTAKEN,   /* see reuse.h */
 	WS_FAULT_STRANDED,    /* a pop failed, although the queue had a task */
+	WS_FAULT_MISCOUNTED,  /* a batch did not have as many tasks as its steal said */
+	WS_FAULT_REFUSES,     /* an empty queue takes no task */
+	WS_FAULT_UNREACHABLE, /* no steal succeeds */
 	WS_FAULT_SIZE,	      /* an empty queue has a size */
+	WS_FAULT_NO_SIZE,     /* a full one has none */
+	WS_FAULT_OUT_OF_BOUNDS,
+	WS_FAULT_FREED, /* an access to memory that has been freed */
+	WS_FAULT_BAD_FREE,
 	WS_FAULT_HANG,
 	WS_FAULT_CRASH,
 	WS_NR_FAULTS
@@ -31,8 +39,15 @@ enum ws_operation {
 	WS_OP_PUSH,
 	WS_OP_POP,
 	WS_OP_STEAL,
+	WS_OP_STEAL_BATCH,
 	WS_OP_SIZE,
 	WS_OP_INIT,
+	WS_OP_DESTROY,
+
+	/* Many pushes in a row, many pops, and a thief's tries at the queue that was so filled. */
+	WS_OP_FILL,
+	WS_OP_DRAIN,
+	WS_OP_REVEAL,
 
 	/* Many turns of stealing a task and pushing one, or of popping all and pushing as many. */
 	WS_OP_CYCLE_STEALS,
@@ -40,13 +55,35 @@ enum ws_operation {
 };
 
 enum ws_step_kind {
-	WS_STEP_CALL,	/* @value is the task, or the number of turns */
-	WS_STEP_RETURN, /* @value is the task or the size */
+	WS_STEP_CALL,	/* @value is the task, the victim, or the number of turns */
+	WS_STEP_RETURN, /* @value is the task or the size, and @old the size of a batch */
 	WS_STEP_READ,
 	WS_STEP_WRITE,
 	WS_STEP_UPDATE, /* from @old to @value, unless it @failed */
 	WS_STEP_FENCE,
 	WS_STEP_INTERRUPT,
+	WS_STEP_ALLOCATE, /* @value bytes */
+	WS_STEP_FREE,
+	WS_STEP_INDEX, /* an array is indexed by @value, which it lacks */
+	WS_STEP_ABORT,
+	WS_STEP_GAP, /* steps are left out here */
+};
+
+/* What an address lies in, or beside. */
+enum ws_holder {
+	WS_NOWHERE,
+	WS_QUEUE, /* a struct wsq */
+	WS_SLOTS,
+	WS_THREAD_LOCALS,
+	WS_BLOCK, /* an allocation */
+	WS_VARIABLE,
+};
+
+struct ws_place {
+	enum ws_holder holder;
+	u32 number; /* of the thread that it belongs to, or of the allocation; 0 for a constructor's */
+	s64 offset; /* for a variable, in the queue's file */
+	u64 size;   /* of the holder */
 };
 
 struct ws_step {
@@ -56,6 +93,8 @@ struct ws_step {
 	u32 size;
 	bool stale; /* a read did not get the latest store */
 	bool failed;
+	bool invalid; /* it was not allowed, and so has no value */
+	bool ordered; /* it may let another thread see more */
 	const void *site;
 	const void *at;
 	u64 old;

@@ -36,7 +36,7 @@ static int read_request(const struct ws_args *args, const char *queues,
 	    (!queues || ws_config_set(&config, "deque", queues, &error)))
 		return ws_complain(WS_EXIT_USAGE, "check needs one --queue FILE, or deque=NAME");
 	queue = ws_custom_queue(config.deque);
-	if (queue && !queue->path)
+	if (queue && !queue->source.path)
 		return ws_complain(WS_EXIT_USAGE,
 				   "deque=%s is in the module only: add --queue FILE", queue->name);
 	*request = (struct ws_check_request){
@@ -60,7 +60,7 @@ static int check_command(const struct ws_args *args)
 	if (status)
 		return status;
 	ws_print_check(&request, &report, stdout);
-	return report.trace.fault ? WS_EXIT_FAILED : WS_EXIT_OK;
+	return report.finding.trace.fault ? WS_EXIT_FAILED : WS_EXIT_OK;
 }
 
 static const struct ws_usage usage = {
@@ -68,8 +68,9 @@ static const struct ws_usage usage = {
 	.operands = "[deque=NAME] [size=N] [seed=N]",
 	.summary = "hunt for lost, doubled and corrupted tasks, and for hangs, in a queue",
 	.details = "It tries many interleavings on weak memory, and needs a C compiler.\n"
-		   "It exits with 1 if it finds a fault. Try: wsbench check --queue mine.h",
-	.options = { &ws_option_queue },
+		   "It exits with 1 for a fault, and with 2 for code that it cannot see.\n"
+		   "Try: wsbench check --queue mine.h",
+	.options = { &ws_option_queue, &ws_option_queue_flags },
 };
 
 const struct ws_command ws_check_command = {

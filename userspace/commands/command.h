@@ -25,6 +25,7 @@ struct ws_command {
 extern const struct ws_option ws_option_backend;
 extern const struct ws_option ws_option_machine;
 extern const struct ws_option ws_option_queue;
+extern const struct ws_option ws_option_queue_flags;
 extern const struct ws_option ws_option_graph;
 extern const struct ws_option ws_option_columns;
 extern const struct ws_option ws_option_root;

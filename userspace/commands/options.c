@@ -24,7 +24,13 @@ const struct ws_option ws_option_machine = {
 const struct ws_option ws_option_queue = {
 	.name = "queue",
 	.value = "FILE",
-	.help = "a queue of your own in plain C11, as a design with the file's name",
+	.help = "a queue of your own in C or C++, as a design with the file's name",
+};
+
+const struct ws_option ws_option_queue_flags = {
+	.name = "queue-flags",
+	.value = "FLAGS",
+	.help = "compiler and linker options for those queues, such as '-I DIR -DNAME'",
 };
 
 const struct ws_option ws_option_graph = {
@@ -95,12 +101,17 @@ static int set(struct ws_config *config, const char *name, const char *value)
 
 int ws_args_queues(const struct ws_args *args, char **names)
 {
-	const char *path;
+	static char *flags;
+	const char *path, *more;
 	u64 design;
 
 	*names = NULL;
+	for (int i = 0; (more = ws_args_nth(args, &ws_option_queue_flags, i)); i++)
+		ws_append(&flags, " ", "%s", more);
+	if (flags && !ws_args_get(args, &ws_option_queue))
+		return ws_complain(WS_EXIT_USAGE, "--queue-flags needs --queue FILE");
 	for (int i = 0; (path = ws_args_nth(args, &ws_option_queue, i)); i++) {
-		const int status = ws_custom_add(path, &design);
+		const int status = ws_custom_add(path, flags ?: "", &design);
 
 		if (status)
 			return status;

@@ -4,6 +4,7 @@
 #define WS_COMPILE_H
 
 #include "custom/queue.h"
+#include "observe/image.h"
 
 /* What the code will run on. The last two report every access to the tool. */
 enum ws_target {
@@ -12,24 +13,27 @@ enum ws_target {
 	WS_FOR_CHECK
 };
 
+/* A user's queue and our own text are separate translation units. Either may be NULL. */
 struct ws_compile_request {
 	enum ws_target target;
-
-	/*
-	 * The C text to compile, which must define ws_plugin. With a @queue, it may include
-	 * "custom/source.h" once it has defined WS_TASK_WORDS.
-	 */
 	const char *text;
-	const struct ws_custom_queue *queue; /* may be NULL */
+	const struct ws_queue_source *source;
+	u32 words; /* in the user's wsq_task */
 };
 
 /*
- * Compile, unless the cache has the result, and set *@plugin to the address of ws_plugin. The code
- * stays loaded. The compiler's messages go to standard error.
+ * Compile, unless the cache has the result, and load it for good. Only its symbols that start with
+ * wsbench_ can be looked up. The compiler's messages go to standard error.
  */
-int ws_compile(const struct ws_compile_request *request, const void **plugin);
+int ws_compile(const struct ws_compile_request *request, struct ws_image *image);
 
-/* The user's queue @design in the hot loops of @workload. Only the first such call is slow. */
+/* Whether @source compiles with tasks of so many @words. This prints nothing. */
+bool ws_compiles_with(const struct ws_queue_source *source, u32 words);
+
+/*
+ * The user's queue @design in the hot loops of @workload, which becomes the one that is in use. Only
+ * the first such call is slow.
+ */
 int ws_compile_queue(u64 design, u32 workload, enum ws_target target,
 		     const struct ws_design **compiled);
 

@@ -3,25 +3,22 @@
 #ifndef WS_CUSTOM_QUEUE_H
 #define WS_CUSTOM_QUEUE_H
 
+#include "custom/source.h"
 #include "queues/designs.h"
-#include "util/message.h"
 
-#define WS_MAX_QUEUE_BYTES (1 << 20)
 #define WS_QUEUE_NAME_SIZE 40
-#define WS_QUEUE_HASH_DIGITS 64
 
 struct ws_custom_queue {
 	struct ws_design design;
 	char name[WS_QUEUE_NAME_SIZE];
-	char hash[WS_QUEUE_HASH_DIGITS + 1]; /* the file's SHA-256 */
-
-	/* The file is read once, so editing it cannot change an experiment that is under way. */
-	const char *path; /* NULL if only the module has this queue */
-	char *text;
+	struct ws_queue_source source; /* if only the module has this queue, just its hash is set */
 };
 
-/* Add the queue in the file @path, and give its number as a design. Nothing is compiled yet. */
-int ws_custom_add(const char *path, u64 *design);
+/*
+ * Add the queue in the file @path, which is compiled with @flags, and give its number as a design.
+ * Nothing is compiled yet.
+ */
+int ws_custom_add(const char *path, const char *flags, u64 *design);
 
 /* Add the queues that the module has, from the text of its file "custom". Call this first. */
 void ws_custom_add_listed(char *lines);
@@ -31,9 +28,10 @@ const struct ws_custom_queue *ws_custom_queue(u64 design);
 
 /*
  * The queue with this @hash, or NULL. Of several, one that is called @name is preferred. If another
- * file has that name, the two exchange names, so that the order of the files does not matter.
+ * file has that name, the two exchange names, so that the order of the files does not matter. With
+ * @file_only, the hash is that of the queue's main file.
  */
-const struct ws_custom_queue *ws_custom_find(const char *hash, const char *name);
+const struct ws_custom_queue *ws_custom_find(const char *hash, const char *name, bool file_only);
 
 /* Whether any queue has come from a file. */
 bool ws_custom_has_files(void);

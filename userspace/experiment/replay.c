@@ -44,6 +44,7 @@ static int find_queue(const struct ws_outcome *run, const char *path, char *cons
 		      const char **deque)
 {
 	const char *hash = ws_json_string(run->json, "queue_sha256");
+	const char *flags = ws_json_string(run->json, "queue_flags");
 	const struct ws_custom_queue *queue;
 
 	*deque = ws_outcome_get(run, "deque");
@@ -55,11 +56,13 @@ static int find_queue(const struct ws_outcome *run, const char *path, char *cons
 			return WS_EXIT_OK;
 		}
 	}
-	queue = ws_custom_find(hash, *deque);
+	/* A run that has no queue_flags was saved with the hash of its main file alone. */
+	queue = ws_custom_find(hash, *deque, !flags);
 	if (!queue)
 		return ws_complain(WS_EXIT_USAGE,
-				   "%s ran the queue %s: add --queue with the file whose %s %s",
-				   path, *deque, "SHA-256 hash is", hash);
+				   "%s ran the queue %s: add --queue with the same files%s%s; %s %s",
+				   path, *deque, flags && *flags ? ", and --queue-flags " : "",
+				   flags ?: "", "their hash is", hash);
 	*deque = queue->name;
 	return WS_EXIT_OK;
 }

@@ -75,7 +75,8 @@ static const struct key run_keys[] = {
 	{ "deduplication", OBJECT }, { "unknown", MAP },
 	{ "model", TEXT },	     { "queue_sha256", TEXT },
 	{ "speedup_bound", REAL },   { "graph_depth", COUNT },
-	{ "unaccounted", FLAG },     {},
+	{ "unaccounted", FLAG },     { "queue_flags", TEXT },
+	{},
 };
 
 static bool holds_only_text(json_t *container)

@@ -2,6 +2,7 @@
 /* A record as JSON. decode.c reads it back. */
 #include <stdlib.h>
 
+#include "custom/queue.h"
 #include "report/derived.h"
 #include "report/latency.h"
 #include "result/codec.h"
@@ -283,6 +284,7 @@ static json_t *explain_nulls(const struct ws_record *record, const json_t *run)
 json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool emulated)
 {
 	const char *verdict = record->verdict ? ws_verdict_name(record->verdict) : NULL;
+	const struct ws_custom_queue *queue = ws_custom_queue(record->config.deque);
 	bool done = record->state == WS_STATE_DONE;
 	json_t *run = json_object();
 
@@ -291,9 +293,10 @@ json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool 
 	ws_json_set(run, "config", encode_config(&record->config));
 	if (record->graph_hash)
 		ws_json_set(run, "graph_hash", json_sprintf("0x%016llx", record->graph_hash));
-	if (ws_designs[record->config.deque]->hash)
-		ws_json_set(run, "queue_sha256",
-			    json_string(ws_designs[record->config.deque]->hash));
+	if (queue) {
+		ws_json_set(run, "queue_sha256", json_string(queue->source.hash));
+		ws_json_set(run, "queue_flags", ws_json_text(queue->source.flags ?: ""));
+	}
 	ws_json_set(run, "state", json_string(ws_state_name(record->state)));
 	ws_json_set(run, "verdict", ws_json_text(verdict));
 	if (record->reason.text[0])

@@ -28,28 +28,21 @@ void __tsan_func_exit(void)
 	ws_current->core.now += ws_costs.operation;
 }
 
-static __always_inline void enter_block(const void *site, const void *origin)
-{
-	ws_spend(ws_path_enter(&ws_current->core.path, site, origin) ? ws_costs.misprediction :
-								       ws_costs.operation);
-}
-
 void __sanitizer_cov_trace_pc(void)
 {
-	enter_block(SITE, ws_branch_init);
+	ws_enter_block(SITE, ws_branch_init);
 }
 
 const void *ws_plugin_origin;
 
-/* A user's compiled queue calls this in place of the above. */
+/* The hot loops that are compiled with a user's queue call this in place of the above. */
 void plugin_block(void)
 {
-	enter_block(SITE, ws_plugin_origin);
+	ws_enter_block(SITE, ws_plugin_origin);
 }
 
 /* A block is moved 16 bytes at a time. Both words count in telling true sharing from false. */
-static void observe_range(const void *address, size_t bytes, enum ws_access access,
-			  const void *site)
+void ws_observe_range(const void *address, size_t bytes, enum ws_access access, const void *site)
 {
 	for (size_t at = 0; at < bytes; at += 8) {
 		ws_observe((const char *)address + at, access, site);
@@ -60,24 +53,24 @@ static void observe_range(const void *address, size_t bytes, enum ws_access acce
 
 void __tsan_read_range(const void *address, size_t bytes)
 {
-	observe_range(address, bytes, WS_LOAD, SITE);
+	ws_observe_range(address, bytes, WS_LOAD, SITE);
 }
 
 void __tsan_write_range(const void *address, size_t bytes)
 {
-	observe_range(address, bytes, WS_STORE, SITE);
+	ws_observe_range(address, bytes, WS_STORE, SITE);
 }
 
 void *__tsan_memset(void *to, int byte, size_t bytes)
 {
-	observe_range(to, bytes, WS_STORE, SITE);
+	ws_observe_range(to, bytes, WS_STORE, SITE);
 	return memset(to, byte, bytes);
 }
 
 void *__tsan_memmove(void *to, const void *from, size_t bytes)
 {
-	observe_range(from, bytes, WS_LOAD, SITE);
-	observe_range(to, bytes, WS_STORE, SITE);
+	ws_observe_range(from, bytes, WS_LOAD, SITE);
+	ws_observe_range(to, bytes, WS_STORE, SITE);
 	return memmove(to, from, bytes);
 }
 

@@ -35,4 +35,18 @@ static __always_inline void ws_spend(u64 cost)
 		ws_core_alarm(core);
 }
 
+/* The running thread enters the basic block at @site. See ws_path_enter() for @origin. */
+static __always_inline void ws_enter_block(const void *site, const void *origin)
+{
+	ws_spend(ws_path_enter(&ws_current->core.path, site, origin) ? ws_costs.misprediction :
+								       ws_costs.operation);
+}
+
+void ws_observe_range(const void *address, size_t bytes, enum ws_access access, const void *site);
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*) */
+void *__tsan_memset(void *to, int byte, size_t bytes);
+void __tsan_atomic_thread_fence(int order);
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
+
 #endif

@@ -6,7 +6,7 @@
 #include "sim/platform.h"
 #include "sim/timer.h"
 
-static enum ws_heavy_barrier_kind heavy_barrier;
+static const struct ws_model *machine;
 static u64 membarrier_free_at; /* membarrier() holds a mutex for the whole machine */
 static bool host_takes_heap;
 static u64 progress;
@@ -15,10 +15,15 @@ const char *const ws_thread_limits = "the host's memory";
 
 void ws_platform_init(const struct ws_model *model)
 {
-	heavy_barrier = model->heavy_barrier;
+	machine = model;
 	membarrier_free_at = 0;
 	progress = 0;
 	ws_window = 0;
+}
+
+int ws_node_of_cpu(int cpu)
+{
+	return ws_model_node(machine, cpu);
 }
 
 void ws_platform_use_heap(bool use)
@@ -171,7 +176,7 @@ bool ws_heavy_barrier_usable(void)
 
 bool ws_heavy_barrier_broadcasts(void)
 {
-	return heavy_barrier == WS_BARRIER_MEMBARRIER;
+	return machine->heavy_barrier == WS_BARRIER_MEMBARRIER;
 }
 
 static void broadcast_barrier(void)
@@ -192,7 +197,7 @@ static void broadcast_barrier(void)
 
 void ws_heavy_barrier(const struct ws_thread *peer)
 {
-	if (heavy_barrier == WS_BARRIER_MEMBARRIER) {
+	if (machine->heavy_barrier == WS_BARRIER_MEMBARRIER) {
 		broadcast_barrier();
 	} else {
 		enter_kernel(ws_costs.fence);

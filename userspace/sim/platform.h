@@ -7,6 +7,8 @@
 
 void ws_platform_init(const struct ws_model *model);
 
+int ws_node_of_cpu(int cpu);
+
 /* While this is on, ws_alloc() takes from the host's heap. That is for a run's record. */
 void ws_platform_use_heap(bool use);
 

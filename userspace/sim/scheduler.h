@@ -11,6 +11,7 @@
 
 #include "sim/core.h"
 #include "sim/fiber.h"
+#include "sim/queue.h"
 
 /* Sleeping threads, in the order in which they fell asleep. */
 struct ws_sleepers {
@@ -46,6 +47,7 @@ struct ws_thread {
 	struct ws_thread *next;
 	struct ws_sleepers joiners;
 	struct ws_timer timer;
+	struct ws_queue_caller caller;
 
 	u64 on_cpu_since;
 	u64 cpu_time; /* before that */

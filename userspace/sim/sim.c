@@ -37,6 +37,7 @@ static struct {
 	u64 progress;	   /* as last seen */
 	u64 progress_time; /* when it last changed */
 	u64 progress_effort;
+	u64 activity;	    /* of a user's queue, as last seen */
 	u64 give_up_effort; /* 0 until the run is stopped */
 	bool abandoned;	    /* its threads never ended */
 	struct ws_error reason;
@@ -129,7 +130,7 @@ int ws_sim_create(const struct ws_sim_request *request, struct ws_error *error)
 
 	if (config.deque >= WS_NR_DESIGNS) {
 		ws_designs[config.deque] = request->design;
-		ws_plugin_origin = request->design;
+		ws_plugin_origin = ws_image->constants.at;
 	}
 	ws_sim_describe_cpus(request->model, cpus);
 	err = ws_config_resolve(&config, &topology, request->graph, error);
@@ -180,8 +181,11 @@ static bool is_stuck(void)
 {
 	const u64 pause = ws_run_config(sim.run)->pause_us * NSEC_PER_USEC * WS_PS_PER_NS;
 	const u64 progress = ws_platform_progress();
+	const bool in_queue = sim.activity != ws_queue_activity();
 
-	if (progress != sim.progress || !sim.in_turn) {
+	/* Set-up makes no progress with tasks, but there too a user's queue may never return. */
+	sim.activity = ws_queue_activity();
+	if (progress != sim.progress || !(sim.in_turn || in_queue)) {
 		sim.progress = progress;
 		note_progress();
 	}

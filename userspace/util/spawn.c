@@ -2,6 +2,7 @@
 /* Running another program. Its input and output are files in memory, so no pipe can fill up. */
 #include "util/spawn.h"
 
+#include <fcntl.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -10,7 +11,7 @@
 
 #include "util/file.h"
 
-static int spawn_and_wait(const char *const *argv, int in, int out)
+static int spawn_and_wait(const char *const *argv, int in, int out, bool quiet)
 {
 	posix_spawn_file_actions_t actions;
 	int err, status = -1;
@@ -19,8 +20,12 @@ static int spawn_and_wait(const char *const *argv, int in, int out)
 	posix_spawn_file_actions_init(&actions);
 	posix_spawn_file_actions_adddup2(&actions, in, STDIN_FILENO);
 	posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
+	if (quiet)
+		posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
 	err = posix_spawnp(&child, argv[0], &actions, NULL, (char *const *)argv, environ);
 	posix_spawn_file_actions_destroy(&actions);
+	if (err && quiet)
+		return WS_EXIT_UNABLE;
 	if (err)
 		return ws_complain(WS_EXIT_UNABLE, "cannot run %s: %s", argv[0], strerror(err));
 	while (waitpid(child, &status, 0) < 0 && errno == EINTR)
@@ -28,7 +33,7 @@ static int spawn_and_wait(const char *const *argv, int in, int out)
 	return status ? WS_EXIT_FAILED : WS_EXIT_OK;
 }
 
-int ws_spawn(const char *const *argv, struct ws_span input, char **output)
+static int spawn(const char *const *argv, struct ws_span input, char **output, bool quiet)
 {
 	const int in = memfd_create("input", MFD_CLOEXEC);
 	const int out = memfd_create("output", MFD_CLOEXEC);
@@ -38,10 +43,20 @@ int ws_spawn(const char *const *argv, struct ws_span input, char **output)
 	    lseek(in, 0, SEEK_SET))
 		status = ws_complain(WS_EXIT_UNABLE, "cannot run %s: %m", argv[0]);
 	else
-		status = spawn_and_wait(argv, in, out);
+		status = spawn_and_wait(argv, in, out, quiet);
 	if (!status && output)
 		*output = ws_need(lseek(out, 0, SEEK_SET) ? NULL : ws_read_fd(out, NULL));
 	close(in);
 	close(out);
 	return status;
+}
+
+int ws_spawn(const char *const *argv, struct ws_span input, char **output)
+{
+	return spawn(argv, input, output, false);
+}
+
+int ws_spawn_quietly(const char *const *argv, struct ws_span input, char **output)
+{
+	return spawn(argv, input, output, true);
 }

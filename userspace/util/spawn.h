@@ -12,4 +12,7 @@
  */
 int ws_spawn(const char *const *argv, struct ws_span input, char **output);
 
+/* The same, but nothing is printed, by the program or about it. */
+int ws_spawn_quietly(const char *const *argv, struct ws_span input, char **output);
+
 #endif

@@ -1,159 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Prints a fault with the interleaving that led to it, and what the check did not cover. */
+/* Prints a fault with the interleaving that led to it, or else what the check did and did not reach. */
 #include "view/check.h"
 
 #include <stdlib.h>
 
-#include "custom/lines.h"
+#include "custom/queue.h"
+#include "observe/image.h"
+#include "observe/lines.h"
 #include "util/words.h"
+#include "view/interleaving.h"
 #include "view/table.h"
 
-#define TEXT_SIZE 160
-#define CODE_WIDTH 60
+#define TEXT_SIZE 64
 #define FEW_EXECUTIONS 20000
-
-/* Of a thread that spins, only this many equal steps are shown. */
-#define MOST_REPEATS 2
-
-static void print_value(struct ws_text *text, const struct ws_trace *trace, u64 value)
-{
-	const u64 task = ws_is_task(value) ? value : ~value;
-
-	if (!ws_is_task(task))
-		ws_text_printf(text, (value + BIT(20)) >> 21 ? "%#llx" : "%lld", value);
-	else if (task - WS_TASK_TAG < trace->first_task)
-		ws_text_printf(text, "an earlier task");
-	else
-		ws_text_printf(text, "task %llu", task - WS_TASK_TAG - trace->first_task + 1);
-}
-
-static void print_place(struct ws_text *text, const struct ws_subject *subject, const void *at)
-{
-	const struct ws_part *part = ws_part_at(subject, at);
-	const size_t offset = part ? at - part->at : 0;
-
-	if (part && part->queue)
-		ws_text_printf(text, "thief %u's ", part->queue);
-	ws_text_printf(text, "%s", part ? part->name : "memory outside the queue");
-	if (part && part->stride)
-		ws_text_printf(text, "[%zu]", offset / part->stride);
-	if (part && (part->stride ? offset % part->stride : offset))
-		ws_text_printf(text, "+%zu", part->stride ? offset % part->stride : offset);
-}
-
-static void print_call(struct ws_text *text, const struct ws_trace *trace,
-		       const struct ws_step *step)
-{
-	static const char *const names[] = { "push", "pop", "steal", "size", "init" };
-	const bool called = step->kind == WS_STEP_CALL;
-
-	if (step->operation == WS_OP_CYCLE_STEALS) {
-		ws_text_printf(text, "%llu times, pushes a task, and thief %d steals one",
-			       step->value, WS_CHECK_THREADS - 1);
-	} else if (step->operation == WS_OP_CYCLE_POPS) {
-		ws_text_printf(text, "%llu times, pops every task and pushes as many", step->value);
-	} else if (called != (step->operation == WS_OP_PUSH) || step->failed) {
-		ws_text_printf(text, called ? "calls %s" : "%s returns %s", names[step->operation],
-			       step->failed ? "false" : "true");
-	} else {
-		ws_text_printf(text, called ? "calls %s with " : "%s returns ",
-			       names[step->operation]);
-		print_value(text, trace, step->value);
-	}
-}
-
-static void print_step(struct ws_text *text, const struct ws_check_report *report,
-		       const struct ws_step *step)
-{
-	static const char *const orders[] = { "relaxed", "consume", "acquire",
-					      "release", "acq_rel", "seq_cst" };
-
-	if (step->kind == WS_STEP_CALL || step->kind == WS_STEP_RETURN) {
-		print_call(text, &report->trace, step);
-	} else if (step->kind == WS_STEP_FENCE) {
-		ws_text_printf(text, "  %s fence", orders[step->value % ARRAY_SIZE(orders)]);
-	} else if (step->kind == WS_STEP_INTERRUPT) {
-		ws_text_printf(text, "  heavy barrier");
-	} else {
-		const bool update = step->kind == WS_STEP_UPDATE;
-
-		ws_text_printf(text, "  %s ",
-			       step->failed		  ? "fails to change" :
-			       update			  ? "changes" :
-			       step->kind == WS_STEP_READ ? "reads" :
-							    "writes");
-		print_place(text, report->subject, step->at);
-		ws_text_printf(text, update ? " from " : " = ");
-		print_value(text, &report->trace, update ? step->old : step->value);
-		if (update && !step->failed) {
-			ws_text_printf(text, " to ");
-			print_value(text, &report->trace, step->value);
-		}
-		ws_text_printf(text, "%s", step->stale ? " (stale)" : "");
-	}
-}
-
-/* Leave out the second word of a task that moves whole, and most turns of a thread that spins. */
-static bool is_redundant(const struct ws_step *steps, const struct ws_step *step)
-{
-	const struct ws_step *last = step - 1;
-	u32 repeats = 0;
-
-	if (step == steps || !step->at)
-		return false;
-	if (last->thread == step->thread && last->kind == step->kind &&
-	    last->at + sizeof(u64) == step->at && ws_is_task(last->value) &&
-	    last->value == ~step->value)
-		return true;
-	for (; last >= steps && (last->thread != step->thread || last->kind != WS_STEP_CALL);
-	     last--)
-		repeats += last->thread == step->thread && last->site == step->site &&
-			   last->at == step->at && last->value == step->value;
-	return repeats >= MOST_REPEATS;
-}
-
-/* Return whether any read was stale. */
-static bool print_steps(const struct ws_check_request *request,
-			const struct ws_check_report *report, FILE *out)
-{
-	const struct ws_trace *trace = &report->trace;
-	struct ws_source_line *lines = ws_need(calloc(trace->count + 1, sizeof(*lines)));
-	const void **sites = ws_need(calloc(trace->count + 1, sizeof(*sites)));
-	struct ws_table *table = ws_table_new(WS_PLAIN);
-	bool stale = false;
-
-	for (u32 i = 0; i < trace->count; i++)
-		sites[i] = trace->steps[i].site;
-	ws_find_lines(ws_custom_queue(request->design), sites, trace->count, lines);
-
-	ws_table_column(table, "thread", WS_LEFT);
-	ws_table_column(table, "step", WS_LEFT);
-	ws_table_column(table, "line", WS_LEFT);
-	ws_table_column(table, "source", WS_LEFT);
-	for (u32 i = 0; i < trace->count; i++) {
-		const struct ws_step *step = &trace->steps[i];
-		char buffer[TEXT_SIZE];
-		struct ws_text text;
-
-		ws_text_init(&text, buffer, sizeof(buffer));
-		print_step(&text, report, step);
-		stale |= step->stale;
-		if (!is_redundant(trace->steps, step)) {
-			ws_table_row(table);
-			ws_table_cell(table, step->thread ? "thief %u" : "owner", step->thread);
-			ws_table_cell(table, "%s", buffer);
-			ws_table_cell(table, "%s", lines[i].place);
-			ws_table_cell(table, "%.*s%s", CODE_WIDTH, lines[i].code,
-				      strlen(lines[i].code) > CODE_WIDTH ? "..." : "");
-		}
-		free(lines[i].place);
-		free(lines[i].code);
-	}
-	ws_table_finish(table, out);
-	free(sites);
-	free(lines);
-	return stale;
-}
 
 static void print_fault(const struct ws_trace *trace, const char *name, FILE *out)
 {
@@ -162,8 +21,16 @@ static void print_fault(const struct ws_trace *trace, const char *name, FILE *ou
 		[WS_FAULT_DOUBLED] = "a task ran twice",
 		[WS_FAULT_CORRUPT] = "a corrupt task came out, torn or never pushed",
 		[WS_FAULT_UNPUBLISHED] = "a thief may not see what was written before the push",
+		[WS_FAULT_OVERTAKEN] = "a slot may be overwritten before its task has been read",
 		[WS_FAULT_STRANDED] = "a pop returned false and left a task behind",
+		[WS_FAULT_MISCOUNTED] = "a batch steal returned the wrong number of tasks",
+		[WS_FAULT_REFUSES] = "an empty queue never accepts a task",
+		[WS_FAULT_UNREACHABLE] = "it hides its tasks from thieves: no steal succeeds",
 		[WS_FAULT_SIZE] = "the size of an empty queue at rest is not 0",
+		[WS_FAULT_NO_SIZE] = "it hides its tasks from thieves: its size is 0 when it is full",
+		[WS_FAULT_OUT_OF_BOUNDS] = "an access is out of bounds",
+		[WS_FAULT_FREED] = "memory is used after it was freed",
+		[WS_FAULT_BAD_FREE] = "memory is freed twice, or was never allocated",
 		[WS_FAULT_HANG] = "a call hangs",
 		[WS_FAULT_CRASH] = "a call crashed",
 	};
@@ -174,80 +41,172 @@ static void print_fault(const struct ws_trace *trace, const char *name, FILE *ou
 	if (trace->fault == WS_FAULT_CRASH)
 		ws_text_printf(&text, "%s", strsignal((int)trace->culprit));
 	else if (trace->fault == WS_FAULT_HANG)
-		ws_text_printf(&text, trace->culprit ? "thief %llu" : "owner", trace->culprit);
-	else if (trace->fault != WS_FAULT_CORRUPT && trace->fault != WS_FAULT_SIZE)
-		print_value(&text, trace, trace->culprit);
+		ws_name_check_thread(&text, trace->culprit);
+	else if (trace->fault != WS_FAULT_CORRUPT && trace->culprit)
+		ws_name_task(&text, trace, trace->culprit);
 	ws_print_folded(out, 0, text.length ? "%s: FAULT: %s (%s)." : "%s: FAULT: %s.%s", name,
 			faults[trace->fault], buffer);
 }
 
-static void print_finding(const struct ws_check_request *request,
-			  const struct ws_check_report *report, FILE *out)
+static void print_word(FILE *out, const char *before, const char *text)
+{
+	char *word = ws_shell_word(text);
+
+	fprintf(out, "%s%s", before, word);
+	free(word);
+}
+
+static void print_command(const struct ws_check_request *request, FILE *out)
 {
 	const struct ws_custom_queue *queue = ws_custom_queue(request->design);
-	char *word = ws_shell_word(queue ? queue->path : ws_designs[request->design]->name);
 
-	print_fault(&report->trace, ws_designs[request->design]->name, out);
-	fprintf(out, "\nThe shortest interleaving found, on a ring of %u slots", report->slots);
-	if (report->position)
-		fprintf(out, queue ? ", after %llu tasks" : ", with indices from %llu",
-			report->position);
-	fputs(":\n\n", out);
-	if (print_steps(request, report, out))
-		fputs("\nA stale read got an older value than the latest. C11 allows that,\n"
-		      "unless a fence, or a release and an acquire, forbids it.\n",
-		      out);
-
-	if (queue && strstr(queue->text, "asm"))
-		fputs("\nThe check cannot see inline assembly. If a fence is written so,\n"
-		      "this fault may be false: use atomic_thread_fence() for the check.\n",
-		      out);
-
-	fputs("\nTo repeat it: wsbench check ", out);
-	fprintf(out, queue ? "--queue %s" : "deque=%s", word);
-	free(word);
+	fputs("\nTo repeat it: wsbench check", out);
+	if (queue)
+		print_word(out, " --queue ", queue->source.path);
+	else
+		print_word(out, " deque=", ws_designs[request->design]->name);
+	if (queue && *queue->source.flags)
+		print_word(out, " --queue-flags ", queue->source.flags);
 	if (request->slots)
 		fprintf(out, " size=%u", request->slots);
 	fprintf(out, " seed=%llu\n", request->seed);
 }
 
-static void print_coverage(const struct ws_check_request *request,
-			   const struct ws_check_report *report, FILE *out)
+static void print_finding(const struct ws_check_request *request,
+			  const struct ws_check_report *report, FILE *out)
 {
-	char *sizes = NULL;
+	const struct ws_finding *finding = &report->finding;
 
-	for (u32 i = 0; i < WS_CHECK_SIZES && report->sizes[i]; i++)
-		ws_append(&sizes, ", ", "%u", report->sizes[i]);
-	fprintf(out, "%s: no fault found in %llu executions.\n\n",
-		ws_designs[request->design]->name, report->executions);
-	ws_print_field(out, "Covered",
-		       "rings of %s slots; an owner and up to %d thieves; %s; %s; %s%u.", sizes,
-		       WS_CHECK_THREADS - 1, "threads stalled at any access",
-		       "store buffering and other reordering under C11's rules",
-		       "a thief asleep for 2^8 and 2^16 operations; indices that pass 2^",
-		       report->index_bits);
-	if (report->executions < FEW_EXECUTIONS)
+	print_fault(&finding->trace, ws_designs[request->design]->name, out);
+	fprintf(out, "\nThe shortest interleaving found, with size=%u", finding->slots);
+	if (finding->pending)
+		fprintf(out, " and %u task%s in the queue", finding->pending,
+			ws_plural(finding->pending));
+	if (finding->position)
+		fprintf(out, report->subject->built_in ? ", with indices from %llu" : ", after %llu tasks",
+			finding->position);
+	fputs(":\n\n", out);
+	if (ws_print_interleaving(report, out)) {
+		fputs("\nA stale read got an older store than the latest, which may have the same\n"
+		      "value. C11 allows that, unless a fence, or a release and an acquire, forbids it.\n",
+		      out);
+	}
+	if (finding->trace.fault == WS_FAULT_OVERTAKEN)
+		fputs("\nNo release follows the read of that task, so a CPU may delay the read until\n"
+		      "the slot has been written again.\n",
+		      out);
+	if (report->cplusplus_20)
+		fputs("\nFrom C++20 on, a thread's relaxed store does not pass on its earlier release.\n",
+		      out);
+	print_command(request, out);
+}
+
+/* Add to the @covered and the @missed clauses what is known of how far the queue was filled. */
+static void describe_sizes(const struct ws_coverage *coverage, char **covered, char **missed)
+{
+	u32 most = 0;
+	bool open = false;
+
+	for (u32 i = 0; i < coverage->nr_sizes; i++) {
+		const struct ws_filling *filling = &coverage->sizes[i].filling;
+
+		if (!filling->tasks)
+			continue;
+		ws_append(covered, "; ", "size=%u, ", coverage->sizes[i].slots);
+		if (filling->grew_at)
+			ws_append(covered, "", "growing at task %u and ", filling->grew_at);
+		ws_append(covered, "", filling->full ? "full with %u tasks" : "taking %u tasks",
+			  filling->tasks);
+		most = max_t(u32, most, filling->tasks);
+		open |= !filling->full && !filling->grew_at;
+	}
+	if (open)
+		ws_append(missed, "; ", "a queue that is full or grows, for this one did neither");
+	ws_append(missed, "; ", "other sizes, and more than %u tasks at once", most);
+}
+
+static void describe_threads(const struct ws_check_report *report, char **covered, char **missed)
+{
+	const struct ws_coverage *coverage = &report->coverage;
+	const struct ws_subject *subject = report->subject;
+
+	ws_append(covered, "; ", "%d threads with a queue each, %s pushing%s", WS_CHECK_THREADS,
+		  subject->built_in ? "one" : "two", subject->has_batch ? "; batch steals" : "");
+	ws_append(covered, "; ", "threads stalled in mid-call");
+	if (coverage->stale_loads)
+		ws_append(covered, "; ", "stale loads, under %s's rules",
+			  report->cplusplus_20 ? "C++20" : "C11");
+	if (coverage->sleep > 1)
+		ws_append(covered, "; ", "a thief asleep for 2^%d operations",
+			  fls64(coverage->sleep) - 1);
+	ws_append(missed, "; ", "a thief asleep for %s", coverage->sleep > 1 ? "longer" : "long");
+	ws_append(missed, "; ", "tasks of other than %s", subject->words > 1 ? "two words" : "one word");
+}
+
+static void describe_counters(const struct ws_coverage *coverage, char **covered, char **missed)
+{
+	if (coverage->wrap_bits)
+		ws_append(covered, "; ", "indices that pass 2^%u", coverage->wrap_bits);
+	else if (coverage->passed)
+		ws_append(covered, "; ", "%llu tasks through one queue", coverage->passed);
+	if (coverage->wrap_bits < 64)
+		ws_append(missed, "; ", coverage->wrap_bits ? "higher indices" :
+							      "an index that wraps later than that");
+}
+
+static void print_notes(const struct ws_coverage *coverage, FILE *out)
+{
+	const u64 address = ws_image_address(coverage->dependent_write);
+	struct ws_source_line line;
+
+	if (coverage->cut_short)
+		ws_print_field(out, "Warning", "%s %d s, %s", "the check was cut short to end within",
+			       WS_CHECK_SECONDS + 4, "or because one script wrote too much.");
+	if (coverage->executions < FEW_EXECUTIONS)
 		ws_print_field(
 			out, "Warning", "%s",
 			"its calls are so slow that the sample is small; shorten any back-off.");
-	if (report->hidden_tasks)
+	if (coverage->hidden_tasks)
 		ws_print_field(
 			out, "Note", "%s",
 			"thieves alone cannot always empty it, so a stalled owner strands tasks.");
-	free(sizes);
+	if (!address)
+		return;
+	ws_find_lines(ws_image->path, &address, 1, &line);
+	ws_print_field(out, "Note", "%s:%ld %s %s", basename(line.path ?: "?"), line.number,
+		       "reuses a slot after a load that does not acquire. CPUs keep a store behind",
+		       "the branch that it depends on, but C11 does not promise that.");
+	free(line.path);
+}
+
+static void print_coverage(const struct ws_check_request *request,
+			   const struct ws_check_report *report, FILE *out)
+{
+	const struct ws_coverage *coverage = &report->coverage;
+	char *covered = NULL;
+	char *missed = ws_sprintf("every interleaving, for these are a sample and no proof");
+
+	describe_sizes(coverage, &covered, &missed);
+	describe_threads(report, &covered, &missed);
+	describe_counters(coverage, &covered, &missed);
+	fprintf(out, "%s: no fault found in %llu executions.\n\n",
+		ws_designs[request->design]->name, coverage->executions);
+	ws_print_field(out, "Covered", "%s.", covered);
+	print_notes(coverage, out);
+	fputc('\n', out);
+	ws_print_folded(out, 2, "Not covered: %s; %s.", missed,
+			"and a store that overtakes a load or another thread's store, except in a slot");
+	free(covered);
+	free(missed);
 }
 
 void ws_print_check(const struct ws_check_request *request, const struct ws_check_report *report,
 		    FILE *out)
 {
-	if (report->trace.fault)
-		print_finding(request, report, out);
-	else
+	if (!report->finding.trace.fault) {
 		print_coverage(request, report, out);
-	fputc('\n', out);
-	ws_print_folded(out, 2, "Not covered: %s; %s; %s; and %s.",
-			"every interleaving, for these are a sample and no proof; larger rings",
-			"tasks of other than two words; higher indices; a thief asleep for longer",
-			"a load that reads from a later store; inline assembly",
-			"a CPU on which a seq_cst read-modify-write is no full fence");
+		return;
+	}
+	print_finding(request, report, out);
+	fputs("\nNot covered: any other fault, for the check stops at its first.\n", out);
 }

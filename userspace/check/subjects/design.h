@@ -114,8 +114,6 @@ static void ws_subject_init(unsigned int slots, u64 origin)
 	const struct ws_design *design = &WS_SUBJECT(design);
 	struct ws_part *part = ws_parts;
 
-	memset(&ws_state, 0, sizeof(ws_state));
-	memset(ws_chunks, 0, sizeof(ws_chunks));
 	ws_state.limits.limit_bytes = 1 << 30;
 	ws_state.pool.chunks = ws_state.chunk_table;
 	ws_state.pool.max_chunks = WS_SUBJECT_CHUNKS;
@@ -140,12 +138,12 @@ static void ws_subject_init(unsigned int slots, u64 origin)
 		design->init(&ws_state.queues[i], origin);
 }
 
-static bool ws_subject_push(const u64 *words)
+static bool ws_subject_push(unsigned int thread, const u64 *words)
 {
 	const struct ws_task task = { { words[0], words[1] } };
 	struct ws_cursor cursor;
 
-	WS_SUBJECT(loop_open)(&cursor, &ws_state.queues[0]);
+	WS_SUBJECT(loop_open)(&cursor, &ws_state.queues[thread]);
 	return WS_SUBJECT(loop_push)(&cursor, &task, WS_CHECK_WORDS);
 }
 
@@ -163,7 +161,7 @@ static bool ws_subject_pop(unsigned int thread, u64 *words)
 }
 
 /* A thief's clock jumps at each try, so it soon has waited long enough to rescue tasks. */
-static bool ws_subject_steal(unsigned int thread, unsigned int victim, u64 *words)
+static u64 ws_subject_steal(unsigned int thread, unsigned int victim, bool batch, u64 *words)
 {
 	struct ws_steal_result stolen = { .now = ws_state.clocks[thread] += 4 * NSEC_PER_USEC };
 	const struct ws_design *design = &WS_SUBJECT(design);
@@ -176,17 +174,18 @@ static bool ws_subject_steal(unsigned int thread, unsigned int victim, u64 *word
 	return outcome == WS_STEAL_SUCCESS;
 }
 
-static u64 ws_subject_size(void)
+static u64 ws_subject_size(unsigned int thread)
 {
-	return WS_SUBJECT(design).length(&ws_state.queues[0]);
+	return WS_SUBJECT(design).length(&ws_state.queues[thread]);
 }
 
-const struct ws_subject ws_plugin = {
+const struct ws_subject wsbench_subject = {
 	.init = ws_subject_init,
 	.push = ws_subject_push,
 	.pop = ws_subject_pop,
 	.steal = ws_subject_steal,
 	.size = ws_subject_size,
+	.words = WS_CHECK_WORDS,
 	.parts = ws_parts,
 	.built_in = true,
 	.pop_may_miss = WS_SUBJECT_MISSES,

@@ -11,13 +11,27 @@
 #define WRITE_ONCE(x, value) __atomic_store_n(&(x), value, __ATOMIC_RELAXED)
 #define smp_load_acquire(at) __atomic_load_n(at, __ATOMIC_ACQUIRE)
 #define smp_store_release(at, value) __atomic_store_n(at, value, __ATOMIC_RELEASE)
-#define cmpxchg(at, old, new) __sync_val_compare_and_swap(at, old, new)
-#define ws_atomic_add(word, n) __sync_add_and_fetch(word, n)
+
+/* The kernel's read-modify-writes are fully ordered, but a cmpxchg() that fails is not. */
+#define cmpxchg(at, old, new)                                                            \
+	__extension__({                                                                  \
+		__typeof__(*(at)) _seen = (old);                                         \
+		if (__atomic_compare_exchange_n(at, &_seen, new, false, __ATOMIC_SEQ_CST, \
+						__ATOMIC_RELAXED))                       \
+			smp_mb();                                                        \
+		_seen;                                                                   \
+	})
+#define ws_atomic_add(word, n)                                                          \
+	__extension__({                                                                 \
+		const __typeof__(*(word)) _sum = __atomic_add_fetch(word, n, __ATOMIC_SEQ_CST); \
+		smp_mb();                                                               \
+		_sum;                                                                   \
+	})
 
 #define smp_mb() __atomic_thread_fence(__ATOMIC_SEQ_CST)
 #define smp_rmb() __atomic_thread_fence(__ATOMIC_ACQUIRE)
 #define ws_light_barrier() __atomic_signal_fence(__ATOMIC_SEQ_CST)
-#define ws_heavy_barrier(peer) ws_check_interrupt((peer)->index)
+#define ws_heavy_barrier(peer) wsbench_interrupt((peer)->index)
 #define ws_multi_copy_atomic() false
 
 #define WS_BWOS_BLOCKS 4

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Includes a user's queue, which is plain C11, before any header of ours or of the kernel's. The
- * includer defines WS_CUSTOM_FILE and WS_TASK_WORDS.
+ * The module has no link-time optimisation, so there a user's queue shares a translation unit with
+ * our loops. This includes the queue, which is plain C11, before any header of ours or the kernel's.
+ * The includer defines WS_CUSTOM_FILE, WS_TASK_WORDS, and what entry.h needs.
  */
-#ifndef WS_CUSTOM_SOURCE_H
-#define WS_CUSTOM_SOURCE_H
+#ifndef WS_CUSTOM_MODULE_H
+#define WS_CUSTOM_MODULE_H
 
 typedef struct {
 	unsigned long long word[WS_TASK_WORDS];
@@ -17,8 +18,6 @@ typedef struct {
 #define u64 wsq_u64
 #define s32 wsq_s32
 #define s64 wsq_s64
-
-#ifdef __KERNEL__
 #define int64_t wsq_int64_t
 #define uint64_t wsq_uint64_t
 #define cpu_relax wsq_cpu_relax
@@ -33,7 +32,6 @@ typedef struct {
 #pragma push_macro("fallthrough")
 #undef noinline
 #undef fallthrough
-#endif
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -42,14 +40,16 @@ typedef struct {
 
 #include WS_CUSTOM_FILE
 
+#define WS_ENTRY static inline
+#include "custom/calls.h"
+#include "custom/entry.h"
+
 #undef u8
 #undef u16
 #undef u32
 #undef u64
 #undef s32
 #undef s64
-
-#ifdef __KERNEL__
 #pragma pop_macro("noinline")
 #pragma pop_macro("fallthrough")
 #undef int64_t
@@ -70,24 +70,5 @@ typedef struct {
 #undef atomic_fetch_and
 #undef atomic_fetch_or
 #undef atomic_fetch_xor
-#endif
-
-/* If the compiler stops at one of these lines, the queue's file lacks that definition. */
-enum {
-	WS_HAS_WSQ = sizeof(struct wsq),
-	WS_HAS_WSQ_INIT = sizeof(__typeof__(wsq_init) *),
-	WS_HAS_WSQ_PUSH = sizeof(__typeof__(wsq_push) *),
-	WS_HAS_WSQ_POP = sizeof(__typeof__(wsq_pop) *),
-	WS_HAS_WSQ_STEAL = sizeof(__typeof__(wsq_steal) *),
-	WS_HAS_WSQ_SIZE = sizeof(__typeof__(wsq_size) *),
-};
-
-/* The includer may list the members of struct wsq, each as row(NAME). */
-#ifndef WS_CUSTOM_MEMBERS
-#define WS_CUSTOM_MEMBERS(row)
-#endif
-
-#define WS_MEMBER_ROW(name) \
-	{ #name, __builtin_offsetof(struct wsq, name), sizeof(((struct wsq *)0)->name) },
 
 #endif

@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A table of the pending tasks, by their numbers. */
+#include "check/ledger.h"
+
+#include "check/execution.h"
+#include "check/heap.h"
+#include "check/memory.h"
+
+#define MOST_NUMBERS (1U << 26)
+
+static struct {
+	u64 made;
+	u64 oldest;
+	u64 pending;
+} ledger;
+
+static struct entry {
+	u32 moment; /* at which it was made */
+	u16 maker;
+	bool pending;
+} *entries;
+
+void ws_ledger_reset(void)
+{
+	if (!entries)
+		entries = ws_reserve(MOST_NUMBERS * sizeof(*entries));
+	ledger.made = 0;
+	ledger.oldest = 1;
+	ledger.pending = 0;
+}
+
+void ws_ledger_make(u64 task[WS_CHECK_WORDS])
+{
+	const u32 thread = ws_execution_identity();
+
+	if (ledger.made + 1 == MOST_NUMBERS)
+		ws_execution_give_up();
+	ws_journal_note(&ledger, sizeof(ledger), false);
+	ledger.made++;
+	ledger.pending++;
+	ws_journal_set(entries[ledger.made], ((struct entry){ ws_cells_moment(thread), thread, true }));
+	task[0] = WS_TASK_TAG + ledger.made;
+	task[1] = ~task[0];
+}
+
+void ws_ledger_run(const u64 task[WS_CHECK_WORDS], u32 words)
+{
+	const u64 number = task[0] - WS_TASK_TAG;
+	struct entry *entry;
+
+	if (number - 1 >= ledger.made || (words > 1 && task[1] != ~task[0]))
+		ws_execution_fault(WS_FAULT_CORRUPT, task[0]);
+	entry = &entries[number];
+	if (!entry->pending)
+		ws_execution_fault(WS_FAULT_DOUBLED, task[0]);
+	if (!ws_cells_in_past(ws_execution_identity(), entry->maker, entry->moment, false))
+		ws_execution_fault(WS_FAULT_UNPUBLISHED, task[0]);
+	ws_journal_note(entry, sizeof(*entry), false);
+	entry->pending = false;
+	ws_journal_set(ledger.pending, ledger.pending - 1);
+}
+
+void ws_ledger_close(void)
+{
+	for (u64 number = ledger.oldest; ledger.pending; number++) {
+		if (entries[number].pending)
+			ws_execution_fault(WS_FAULT_LOST, WS_TASK_TAG + number);
+	}
+	ws_journal_set(ledger.oldest, ledger.made + 1);
+}
+
+u32 ws_ledger_pending(void)
+{
+	return ledger.pending;
+}
+
+u64 ws_ledger_oldest(void)
+{
+	return ledger.oldest;
+}

@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Remembers the latest reads of tasks. Only a read whose task was kept can be at fault. */
+#include "check/reuse.h"
+
+#include "check/execution.h"
+#include "check/memory.h"
+
+#define MOST_READS 16
+
+static struct read {
+	const void *at; /* NULL if the entry is free */
+	u64 task;
+	u32 thread;
+	u32 moment;
+	bool kept;
+	bool overtaken;
+} reads[MOST_READS];
+
+static u32 next;
+
+const void *ws_dependent_write;
+
+#define for_each_read(read) for (struct read *read = reads; read < reads + MOST_READS; read++)
+
+void ws_reuse_read(const void *at, u64 value)
+{
+	const u32 thread = ws_execution_identity();
+
+	if (ws_cells_bypassed() || !ws_is_task(value))
+		return;
+	/* A task that is read twice in one call is taken from the later read. */
+	for_each_read(read) {
+		if (read->thread == thread && read->task == value && !read->kept)
+			read->at = NULL;
+	}
+	reads[next++ % MOST_READS] = (struct read){ at, value, thread, ws_cells_moment(thread) };
+}
+
+void ws_reuse_write(const void *at, u64 value, const void *site)
+{
+	const u32 thread = ws_execution_identity();
+
+	if (ws_cells_bypassed())
+		return;
+	for_each_read(read) {
+		if (read->at != at || read->task == value ||
+		    ws_cells_in_past(thread, read->thread, read->moment, false))
+			continue;
+		if (!ws_cells_in_past(thread, read->thread, read->moment, true))
+			read->overtaken = true;
+		else if (read->kept)
+			ws_dependent_write = site;
+		if (read->kept && read->overtaken)
+			ws_execution_fault(WS_FAULT_OVERTAKEN, read->task);
+	}
+}
+
+void ws_reuse_keep(u64 task)
+{
+	const u32 thread = ws_execution_identity();
+
+	if (ws_cells_bypassed())
+		return;
+	for_each_read(read) {
+		if (!read->at || read->thread != thread || read->kept)
+			continue;
+		read->kept = read->task == task;
+		if (!read->kept)
+			read->at = NULL;
+		else if (read->overtaken)
+			ws_execution_fault(WS_FAULT_OVERTAKEN, task);
+	}
+}
+
+void ws_reuse_reset(void)
+{
+	memset(reads, 0, sizeof(reads));
+	next = 0;
+}

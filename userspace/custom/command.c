@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Builds command lines, and finds the compiler. */
+#include "custom/command.h"
+
+#include <regex.h>
+#include <stdlib.h>
+
+#include "util/spawn.h"
+#include "util/words.h"
+
+#define MOST_PATTERNS 32
+
+void ws_words_add(struct ws_words *line, const char *format, ...)
+{
+	va_list args;
+
+	line->words = ws_need(reallocarray(line->words, line->count + 2, sizeof(*line->words)));
+	va_start(args, format);
+	line->words[line->count++] = ws_vsprintf(format, args);
+	va_end(args);
+	line->words[line->count] = NULL;
+}
+
+void ws_words_split(struct ws_words *line, const char *words)
+{
+	struct ws_span rest = ws_span_of(words), word;
+
+	while (ws_span_next(&rest, ' ', &word)) {
+		if (word.length)
+			ws_words_add(line, "%.*s", (int)word.length, word.at);
+	}
+}
+
+void ws_words_free(struct ws_words *line)
+{
+	while (line->count)
+		free(line->words[--line->count]);
+	free(line->words);
+	*line = (struct ws_words){};
+}
+
+int ws_words_run(struct ws_words *line, const char *input, char **output)
+{
+	const int status = (line->quiet ? ws_spawn_quietly : ws_spawn)(
+		(const char *const *)line->words, ws_span_of(input), output);
+
+	ws_words_free(line);
+	return status;
+}
+
+void ws_words_add_tool(struct ws_words *line, const struct ws_compiler *compiler, const char *tool)
+{
+	struct ws_words question = {};
+	char *path = NULL;
+
+	ws_words_split(&question, compiler->name);
+	ws_words_add(&question, "-print-prog-name=%s", tool);
+	if (ws_words_run(&question, "", &path))
+		ws_words_add(line, "%s", tool);
+	else
+		ws_words_add(line, "%.*s", (int)strcspn(path, "\n"), path);
+	free(path);
+}
+
+static const char *setting(const char *name)
+{
+	const char *value = getenv(name);
+
+	return value && value[strspn(value, " ")] ? value : NULL;
+}
+
+const struct ws_compiler *ws_compiler(bool cxx)
+{
+	static struct ws_compiler compilers[2];
+	struct ws_compiler *compiler = &compilers[cxx];
+	struct ws_words line = { .quiet = true };
+
+	if (compiler->name)
+		return compiler;
+	compiler->name = (cxx ? setting("CXX") : NULL) ?: setting("CC") ?: "cc";
+	ws_words_split(&line, compiler->name);
+	ws_words_add(&line, "--version");
+	if (!ws_words_run(&line, "", &compiler->version))
+		compiler->clang = strstr(compiler->version, "clang");
+	return compiler;
+}
+
+/* Each pattern is a constant, so it is compiled once and then known by its address. */
+bool ws_matches(const char *pattern, const char *word)
+{
+	static struct {
+		const char *pattern;
+		regex_t compiled;
+	} known[MOST_PATTERNS];
+	size_t i = 0;
+
+	while (known[i].pattern && known[i].pattern != pattern)
+		i++;
+	if (!known[i].pattern) {
+		char *whole = ws_sprintf("^(%s)$", pattern);
+
+		assert(i + 1 < MOST_PATTERNS);
+		if (regcomp(&known[i].compiled, whole, REG_EXTENDED | REG_NOSUB))
+			ws_need(NULL);
+		known[i].pattern = pattern;
+		free(whole);
+	}
+	return !regexec(&known[i].compiled, word, 0, NULL, 0);
+}

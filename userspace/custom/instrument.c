@@ -1,0 +1,268 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * ThreadSanitizer's instrumentation keeps the order of each atomic, which the machine code loses. But
+ * it misses plain accesses: inlined copies, structs passed by value, wide vectors, a load before a
+ * store. So its calls for those are dropped, and each instruction that touches memory gets a call.
+ *
+ * Then every instruction and every undefined symbol in the object must be accounted for.
+ */
+#include "custom/instrument.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+
+#include "custom/source.h"
+#include "observe/lines.h"
+#include "util/words.h"
+
+#define MOST_COMPLAINTS 5
+
+#define PLAIN_HOOKS "__tsan_((unaligned_)?(volatile_)?(read|write)[_a-z0-9]*|vptr_[a-z]*)"
+
+/* These are left as they are. They touch no memory that threads share, and never wait. */
+#define HARMLESS                                                                              \
+	"__[a-z]+[dstx][ifc][0-9]?|__atomic_is_lock_free|pthread_mutexattr_[a-z]*|getpagesize|" \
+	"_GLOBAL_OFFSET_TABLE_|__g(xx|cc)_personality_v0|__pthread_key_create|_ZT[HI].*|"       \
+	"_ZTVN10__cxxabiv1.*|_ZNK?St9exception.*|_ZNSt8ios_base4Init.*|_ZSt21ios_base_library_initv"
+
+/* A call of one of these is the end, so what leads straight to it need not be seen. */
+#define ABORTS \
+	"abort|_?exit|_Exit|__assert_fail|__cxa_pure_virtual|_ZSt9terminatev|.*__glibcxx_assert_fail.*"
+#define THROWS \
+	"_ZSt[0-9]+__throw_.*|_Unwind_Resume|__cxa_(.*_exception|.*throw.*|.*_catch|guard_abort)"
+
+struct examination {
+	const struct ws_isa *isa;
+	struct ws_listing listing;
+	const char **endings; /* for each statement, a hook to call first, or NULL */
+	bool *used;	      /* for each undefined symbol, whether a statement names it */
+	bool indirect;	      /* some call or jump goes through a pointer */
+	bool aloud;
+	u32 unseen;
+};
+
+static bool has_hook(const char *symbol)
+{
+	char *name = ws_sprintf("__wrap_%s", symbol);
+	const bool found = dlsym(RTLD_DEFAULT, name);
+
+	free(name);
+	return found;
+}
+
+static bool is_known(const char *symbol)
+{
+	return has_hook(symbol) || ws_matches(PLAIN_HOOKS "|" HARMLESS "|" ABORTS "|" THROWS, symbol);
+}
+
+/* The undefined symbol that @statement names, or NULL. */
+static const char *symbol_of(struct examination *examination, const struct ws_statement *statement)
+{
+	const struct ws_words *undefined = &examination->listing.undefined;
+
+	for (int i = 0; statement->kind == WS_COMPILED && i < undefined->count; i++) {
+		const char *operands = statement->text + 1 + strcspn(statement->text + 1, " \t");
+
+		if (ws_mentions(operands, undefined->words[i])) {
+			examination->used[i] = true;
+			return undefined->words[i];
+		}
+	}
+	return NULL;
+}
+
+/* C++ names are shown as they were written. */
+static void complain(struct examination *examination, u64 address, const char *what,
+		     const char *name)
+{
+	struct ws_words line = { .quiet = true };
+	char *plain = NULL, *text;
+
+	if (examination->unseen++ >= MOST_COMPLAINTS || !examination->aloud)
+		return;
+	ws_words_add(&line, "c++filt");
+	if (ws_words_run(&line, name, &plain))
+		plain = ws_sprintf("%s", name);
+	text = ws_sprintf("%s ", what);
+	for (char *rest = plain, *word; (word = strsep(&rest, " \t\n"));) {
+		if (*word)
+			ws_append(&text, strchr(" `", text[strlen(text) - 1]) ? "" : " ", "%s", word);
+	}
+	ws_complain_unseen(examination->listing.object, address, text);
+	free(text);
+	free(plain);
+}
+
+/* Inline assembly may have fences and pauses. An access in it has an order that nobody stated. */
+static bool is_seen(const struct ws_statement *statement, struct ws_meaning meaning)
+{
+	if (statement->kind == WS_COMPILED)
+		return meaning.effect != WS_UNSEEN;
+	return meaning.padding || meaning.effect == WS_FENCES || meaning.effect == WS_PAUSES ||
+	       meaning.effect == WS_PREFETCHES;
+}
+
+/* Going backwards, this finds what runs on into an abort or a throw. */
+static void find_endings(struct examination *examination)
+{
+	const struct ws_listing *listing = &examination->listing;
+	const char *ending = NULL;
+
+	for (size_t i = listing->nr_statements; i--;) {
+		const struct ws_statement *statement = &listing->statements[i];
+		const char *symbol = statement->count ? symbol_of(examination, statement) : NULL;
+		struct ws_meaning meaning;
+
+		if (!statement->count)
+			continue;
+		meaning = examination->isa->decode(statement->first->text, statement->text);
+		examination->indirect |= meaning.indirect;
+		if (meaning.jump)
+			ending = NULL;
+		if (symbol && meaning.call && ws_matches(ABORTS "|" THROWS, symbol))
+			ending = ws_matches(ABORTS, symbol) ? "wsbench_abort" : "wsbench_throw";
+		else if (!symbol || is_known(symbol))
+			continue;
+		examination->endings[i] = ending;
+	}
+}
+
+static void examine_statement(struct examination *examination, const struct ws_statement *statement)
+{
+	const char *symbol = symbol_of(examination, statement);
+
+	if (symbol && !is_known(symbol))
+		complain(examination, statement->start, "uses a library's", symbol);
+	for (const struct ws_instruction *at = statement->first;
+	     at < statement->first + statement->count; at++) {
+		if (is_seen(statement, examination->isa->decode(at->text, statement->text)))
+			continue;
+		complain(examination, at->address,
+			 statement->kind == WS_COMPILED ? "has the instruction" : "has the assembly",
+			 at->text);
+		break;
+	}
+}
+
+/* Count what cannot be seen. Data may name a symbol too, and assembly may stand outside a function. */
+static void examine(struct examination *examination, bool aloud)
+{
+	const struct ws_listing *listing = &examination->listing;
+	const struct ws_instruction *at = listing->instructions;
+
+	examination->aloud = aloud;
+	examination->unseen = 0;
+	for (size_t i = 0; i < listing->nr_statements; i++) {
+		if (listing->statements[i].count && !examination->endings[i])
+			examine_statement(examination, &listing->statements[i]);
+	}
+	for (int i = 0; i < listing->undefined.count; i++) {
+		if (!examination->used[i] && !is_known(listing->undefined.words[i]))
+			complain(examination, 0, "uses a library's", listing->undefined.words[i]);
+	}
+	while (at < listing->instructions + listing->nr_instructions &&
+	       (at->claimed || examination->isa->decode(at->text, "").padding))
+		at++;
+	if (at < listing->instructions + listing->nr_instructions)
+		complain(examination, at->address, "has the assembly", at->text);
+}
+
+static int begin(struct examination *examination, const struct ws_workshop *workshop,
+		 const char *assembly, bool constructors)
+{
+	struct ws_listing *listing = &examination->listing;
+	const int status = ws_listing_make(listing, workshop, assembly, constructors);
+
+	if (status)
+		return status;
+	examination->isa = workshop->isa;
+	examination->endings = ws_need(calloc(listing->nr_statements, sizeof(char *)));
+	examination->used = ws_need(calloc(listing->undefined.count + 1, sizeof(bool)));
+	find_endings(examination);
+	examine(examination, false);
+	return WS_EXIT_OK;
+}
+
+static void end(struct examination *examination)
+{
+	ws_listing_free(&examination->listing);
+	free(examination->endings);
+	free(examination->used);
+}
+
+/*
+ * Constructors run before anybody watches, so they may do as they like. That holds only if the
+ * queue calls nothing through a pointer, which they might have set.
+ */
+static int judge(struct examination *whole, const struct ws_workshop *workshop, const char *assembly)
+{
+	struct examination calls = {};
+	int status;
+
+	if (!whole->unseen)
+		return WS_EXIT_OK;
+	status = begin(&calls, workshop, assembly, false);
+	if (!status && (calls.unseen || calls.indirect)) {
+		examine(calls.unseen ? &calls : whole, true);
+		status = WS_EXIT_USAGE;
+	}
+	end(&calls);
+	return status;
+}
+
+static void rewrite_statement(struct examination *examination, size_t number, FILE *out)
+{
+	const struct ws_statement *statement = &examination->listing.statements[number];
+	const bool compiled = statement->kind == WS_COMPILED;
+	const char *symbol = statement->count ? symbol_of(examination, statement) : NULL;
+
+	if (symbol && ws_matches(PLAIN_HOOKS, symbol))
+		return;
+	if (examination->endings[number])
+		fprintf(out, examination->isa->call, examination->endings[number]);
+	for (size_t i = 0; i < statement->count; i++) {
+		const struct ws_meaning meaning =
+			examination->isa->decode(statement->first[i].text, statement->text);
+
+		if (!meaning.effect || !is_seen(statement, meaning) ||
+		    (!compiled && meaning.effect == WS_PREFETCHES))
+			continue;
+		examination->isa->report(out, compiled ? statement->text : "", meaning);
+		if (compiled)
+			return;
+	}
+	fprintf(out, "%s\n", statement->text);
+}
+
+static char *rewrite(struct examination *examination, const char *assembly)
+{
+	char *rewritten;
+	size_t size;
+	FILE *out = ws_need(open_memstream(&rewritten, &size));
+
+	for (size_t i = 0; i < examination->listing.nr_statements; i++)
+		rewrite_statement(examination, i, out);
+	fputs("\t.text\n\t.balign 16\n" WS_THUNK ":\n", out);
+	examination->isa->write_thunk(out, assembly);
+	if (fclose(out))
+		ws_need(NULL);
+	return rewritten;
+}
+
+int ws_instrument(const struct ws_workshop *workshop, const char *assembly, char **rewritten,
+		  struct ws_words *linking)
+{
+	struct examination whole = {};
+	const struct ws_words *undefined = &whole.listing.undefined;
+	const int status = begin(&whole, workshop, assembly, true) ?: judge(&whole, workshop, assembly);
+
+	if (!status)
+		*rewritten = rewrite(&whole, assembly);
+	ws_words_add(linking, "-Wl,--wrap=" WS_HOOK ",--wrap=wsbench_abort,--wrap=wsbench_throw");
+	for (int i = 0; i < undefined->count; i++) {
+		if (has_hook(undefined->words[i]))
+			ws_words_add(linking, "-Wl,--wrap=%s", undefined->words[i]);
+	}
+	end(&whole);
+	return status;
+}

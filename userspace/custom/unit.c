@@ -1,0 +1,284 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Compiles each translation unit for its target.
+ *
+ *                  the user's queue         our hot loops, or a built-in design
+ *   real threads   inlined at link time     as the tool's are
+ *   simulator      instrument.c             as the simulator's own are
+ *   check          instrument.c             instrument.c
+ */
+#include "custom/unit.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+
+#include "custom/carried.h"
+#include "custom/folder.h"
+#include "custom/instrument.h"
+#include "util/words.h"
+
+#if defined(__x86_64__)
+#define HOST_ISA (&ws_x86_64)
+#elif defined(__aarch64__)
+#define HOST_ISA (&ws_arm64)
+#else
+#define HOST_ISA NULL
+#endif
+
+/* Older Clang leaves copies to the C library, and a plugin's blocks are numbered apart. */
+static const char *const other_names[][2] = {
+	{ "memcpy", "__tsan_memcpy" },
+	{ "memmove", "__tsan_memmove" },
+	{ "memset", "__tsan_memset" },
+	{ "__sanitizer_cov_trace_pc", "plugin_block" },
+};
+
+static void add_common_flags(const struct ws_build *build, struct ws_words *line)
+{
+	ws_words_split(line, "-gdwarf-4 -fPIC -fno-semantic-interposition");
+	ws_words_split(line, "-ffunction-sections -fdata-sections");
+	if (build->request->target == WS_FOR_THREADS) {
+		ws_words_add(line, "-flto");
+		return;
+	}
+	/* These are the flags of userspace/sim/rules.mk. */
+	ws_words_split(line, "-fno-lto -fcf-protection=none -fno-stack-protector");
+	ws_words_split(line, "-fno-sanitize=all -fsanitize=thread");
+	ws_words_split(line, build->compiler->clang ? "-fsanitize-coverage=trace-pc,no-prune" :
+						      "-fsanitize-coverage=trace-pc -Wno-tsan");
+}
+
+/* The user's options that choose the CPU. Code is inlined only into code for the same one. */
+static void add_machine_flags(const struct ws_build *build, struct ws_words *line)
+{
+	const struct ws_queue_source *source = build->request->source;
+
+	for (int i = 0; source && i < source->compiling.count; i++) {
+		if (!strncmp(source->compiling.words[i], "-m", 2))
+			ws_words_add(line, "%s", source->compiling.words[i]);
+	}
+}
+
+static int write_object(struct ws_build *build, struct ws_words *line, const char *input,
+			const char *name)
+{
+	ws_words_add(&build->linking, "%s/%s.o", build->folder, name);
+	ws_words_add(line, "-o%s/%s.o", build->folder, name);
+	ws_words_split(line, "-c -");
+	return ws_words_run(line, input, NULL);
+}
+
+/* Compile @input with @line, by way of assembly that is examined and rewritten. */
+static int write_observed_object(struct ws_build *build, struct ws_words *line, const char *input,
+				 const char *name)
+{
+	struct ws_workshop workshop = { build->compiler, HOST_ISA, build->folder };
+	const bool clang = build->compiler->clang;
+	char *assembly = NULL, *rewritten = NULL;
+	int status;
+
+	if (!workshop.isa) {
+		ws_words_free(line);
+		return ws_complain(WS_EXIT_UNABLE, "only code for x86-64 or arm64 can be examined");
+	}
+	ws_words_split(line, workshop.isa->flags);
+	ws_words_split(line, clang ? "-fstandalone-debug" : workshop.isa->gcc_flags);
+	ws_words_split(line, "-fomit-frame-pointer -fno-jump-tables -fno-verbose-asm");
+	if (build->request->target == WS_FOR_CHECK && build->request->source)
+		ws_words_add(line, clang ? "-fsanitize=array-bounds" : "-fsanitize=bounds-strict");
+	ws_words_split(line, "-S -o- -");
+	add_machine_flags(build, &workshop.targeting);
+	status = ws_words_run(line, input, &assembly) ?:
+			 ws_instrument(&workshop, assembly, &rewritten, &build->linking);
+	if (!status) {
+		ws_words_split(line, build->compiler->name);
+		add_machine_flags(build, line);
+		ws_words_split(line, "-w -x assembler");
+		status = write_object(build, line, rewritten, name);
+	}
+	ws_words_free(&workshop.targeting);
+	free(rewritten);
+	free(assembly);
+	return status;
+}
+
+/* A function of the user's may be called like one of the tool's, so it gets another symbol. */
+static void rename_namesakes(char **text, const char *source)
+{
+	for (struct ws_span name; name = ws_next_identifier(&source), name.length;) {
+		char *symbol;
+
+		if (strncmp(name.at, "ws_", strlen("ws_")) != 0)
+			continue;
+		symbol = ws_need(strndup(name.at, name.length));
+		if (dlsym(RTLD_DEFAULT, symbol) && !ws_mentions(*text, symbol))
+			ws_append(text, "", "#pragma redefine_extname %s users_%s\n", symbol, symbol);
+		free(symbol);
+	}
+}
+
+/* Our entry points are preprocessed apart from the queue, so that its macros cannot touch them. */
+static int preprocess_entry_points(const struct ws_queue_source *source, char **expanded)
+{
+	char *text = ws_sprintf("%s%s", ws_carried_text("kmod/custom/calls.h"),
+				ws_carried_text("kmod/custom/entry.h"));
+	struct ws_words line = {};
+	int status;
+
+	ws_words_split(&line, source->compiler->name);
+	ws_words_add(&line, "%s", source->standard);
+	ws_words_split(&line, source->cxx ? "-E -P -x c++ -" : "-E -P -x c -");
+	ws_words_add(&line, "-DWS_HAS_DESTROY=%d", ws_mentions(source->text, "wsq_destroy"));
+	ws_words_add(&line, "-DWS_HAS_BATCH=%d", ws_mentions(source->text, "wsq_steal_batch"));
+	status = ws_words_run(&line, text, expanded);
+	free(text);
+	return status;
+}
+
+/*
+ * Set *@text to the whole of the user's unit, and start @line for it. Only a check needs the fences
+ * that source.c has put around __sync builtins.
+ */
+static int prepare_users_unit(const struct ws_compile_request *request, struct ws_words *line,
+			      char **text)
+{
+	const struct ws_queue_source *source = request->source;
+	char *entry_points;
+	const int status = preprocess_entry_points(source, &entry_points);
+
+	if (status)
+		return status;
+	*text = ws_sprintf("# 1 \"wsbench\"\n"
+			   "typedef struct { unsigned long long word[%u]; } wsq_task;\n"
+			   "static __inline__ __attribute__((__always_inline__, __artificial__, "
+			   "__unused__)) void wsbench_full_fence(void) { %s }\n",
+			   request->words,
+			   request->target == WS_FOR_CHECK ? "__sync_synchronize();" : "");
+	rename_namesakes(text, source->text);
+	ws_append(text, "", "%s\n# 1 \"wsbench's calls of the queue\"\n%s", source->text,
+		  entry_points);
+	free(entry_points);
+
+	ws_source_add_compiler(source, line);
+	if (!source->cxx) {
+		ws_words_split(line, "-Werror=int-conversion -Werror=incompatible-pointer-types");
+		ws_words_add(line, "-Werror=implicit-function-declaration");
+	}
+	/* The struct is zeroed before its constructor runs, and a queue may count on that. */
+	if (!source->compiler->clang)
+		ws_words_split(line, source->cxx ? "-Wno-attributes -flifetime-dse=1" :
+						   "-Wno-attributes");
+	ws_words_split(line, source->cxx ? "-x c++-cpp-output" : "-x cpp-output");
+	return WS_EXIT_OK;
+}
+
+bool ws_compiles_with(const struct ws_queue_source *source, u32 words)
+{
+	const struct ws_compile_request request = { .source = source, .words = words };
+	struct ws_words line = { .quiet = true };
+	char *text;
+	int status;
+
+	if (!source->compiler->version || prepare_users_unit(&request, &line, &text))
+		return false;
+	ws_words_split(&line, "-fsyntax-only -");
+	status = ws_words_run(&line, text, NULL);
+	free(text);
+	return !status;
+}
+
+int ws_build_users_unit(struct ws_build *build)
+{
+	struct ws_span names = ws_span_of(ws_heap_functions), name;
+	struct ws_words line = {};
+	char *text;
+	int status = prepare_users_unit(build->request, &line, &text);
+
+	if (status)
+		return status;
+	add_common_flags(build, &line);
+	if (build->request->target == WS_FOR_THREADS) {
+		while (ws_span_next(&names, ' ', &name))
+			ws_words_add(&build->linking, "-Wl,--wrap=%.*s", (int)name.length, name.at);
+		ws_words_split(&build->linking, "-flto -O2");
+		status = write_object(build, &line, text, "queue");
+	} else {
+		status = write_observed_object(build, &line, text, "queue");
+	}
+	free(text);
+	return status;
+}
+
+/* If the simulator has its own version of @symbol, add a line that renames it. */
+static void redirect(char **renames, const char *symbol)
+{
+	const char *wanted = symbol;
+	char *name;
+
+	for (size_t i = 0; i < ARRAY_SIZE(other_names); i++) {
+		if (!strcmp(symbol, other_names[i][0]))
+			wanted = other_names[i][1];
+	}
+	name = ws_sprintf("ws_sim_%s", wanted);
+	if (dlsym(RTLD_DEFAULT, name))
+		ws_append(renames, "", "%s %s\n", symbol, name);
+	free(name);
+}
+
+static int redirect_to_simulator(const struct ws_build *build)
+{
+	char *symbols, *renames = NULL;
+	struct ws_words line = {};
+	int status;
+
+	ws_words_add_tool(&line, build->compiler, "nm");
+	ws_words_split(&line, "-u -P");
+	ws_words_add(&line, "%s/ours.o", build->folder);
+	status = ws_words_run(&line, "", &symbols);
+	if (status)
+		return status;
+	for (char *rest = symbols, *symbol; (symbol = strsep(&rest, "\n"));)
+		redirect(&renames, strsep(&symbol, " "));
+
+	ws_words_add_tool(&line, build->compiler, "objcopy");
+	ws_words_add(&line, "--redefine-syms=/dev/stdin");
+	ws_words_add(&line, "%s/ours.o", build->folder);
+	status = ws_words_run(&line, renames ?: "", NULL);
+	free(renames);
+	free(symbols);
+	return status;
+}
+
+int ws_build_our_unit(struct ws_build *build)
+{
+	static const char *const ports[] = {
+		[WS_FOR_THREADS] = "userspace/port",
+		[WS_FOR_SIMULATOR] = "userspace/sim/port",
+		[WS_FOR_CHECK] = "userspace/check/subjects",
+	};
+	const struct ws_compile_request *request = build->request;
+	const char *const folders[] = { ports[request->target], "include", "kmod", "userspace" };
+	struct ws_words line = {};
+	int status = WS_EXIT_OK;
+
+	for (const struct ws_carried_file *file = ws_carried; !status && file->path; file++)
+		status = ws_folder_write(build->folder, file->path, file->text);
+	if (status)
+		return status;
+	ws_words_split(&line, build->compiler->name);
+	ws_words_split(&line, "-x c -std=gnu11 -O2 -w -fno-strict-aliasing -D_GNU_SOURCE");
+	add_common_flags(build, &line);
+	/* The text names our headers in angle brackets, so the current folder is never searched. */
+	for (size_t i = 0; i < ARRAY_SIZE(folders); i++)
+		ws_words_add(&line, "-I%s/%s", build->folder, folders[i]);
+
+	if (request->target == WS_FOR_THREADS) {
+		add_machine_flags(build, &line);
+		return write_object(build, &line, request->text, "ours");
+	}
+	ws_words_split(&line, "-U_FORTIFY_SOURCE -U__SANITIZE_THREAD__ -DWS_INSTRUMENTED");
+	if (request->target == WS_FOR_CHECK)
+		return write_observed_object(build, &line, request->text, "ours");
+	ws_words_add(&line, "-g0");
+	return write_object(build, &line, request->text, "ours") ?: redirect_to_simulator(build);
+}

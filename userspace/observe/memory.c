@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What a queue gets in place of the C and C++ libraries' copies and allocation. */
+#include "observe/image.h"
+
+/* A copy moves this many bytes at a time, as a vector register would. */
+#define STRIDE 16
+
+#define USUAL_ALIGNMENT _Alignof(max_align_t)
+
+const struct ws_allocator *ws_allocator;
+
+static struct ws_touch piece_of(const void *at, size_t offset, size_t size, const void *site)
+{
+	return (struct ws_touch){ (u8 *)at + offset, min_t(size_t, size - offset, STRIDE),
+				  WS_NOT_ATOMIC, site };
+}
+
+static void *copy(void *to, const void *from, size_t size, const void *site)
+{
+	const bool backwards = (uintptr_t)to - (uintptr_t)from < size;
+
+	if (!ws_observer)
+		return memmove(to, from, size);
+	for (size_t done = 0; done < size; done += STRIDE) {
+		const size_t offset = backwards ? (size - 1 - done) / STRIDE * STRIDE : done;
+		struct ws_touch touch = piece_of(from, offset, size, site);
+		u8 bytes[STRIDE];
+
+		ws_touch_load(&touch, bytes);
+		touch.at = to + offset;
+		ws_touch_store(&touch, bytes);
+	}
+	return to;
+}
+
+static void release(void *memory, const void *site)
+{
+	if (memory && !ws_is_early_block(memory))
+		ws_allocator->release(memory, site);
+}
+
+static void *take_aligned(size_t size, size_t align, const void *site)
+{
+	return ws_allocator->take(size, max_t(size_t, align, USUAL_ALIGNMENT), false, site);
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*,bugprone-macro-parentheses) */
+
+#define ALIAS(name, other) \
+	__typeof__(WS_WRAP(other)) WS_WRAP(name) __attribute__((alias("__wrap_" #other)))
+
+void *WS_WRAP(memmove)(void *to, const void *from, size_t size)
+{
+	return copy(to, from, size, WS_SITE);
+}
+
+void *WS_WRAP(memset)(void *to, int byte, size_t size)
+{
+	u8 bytes[STRIDE];
+
+	memset(bytes, byte, sizeof(bytes));
+	for (size_t done = 0; done < size; done += STRIDE) {
+		const struct ws_touch touch = piece_of(to, done, size, WS_SITE);
+
+		ws_touch_store(&touch, bytes);
+	}
+	return to;
+}
+
+int WS_WRAP(memcmp)(const void *first, const void *second, size_t size)
+{
+	int difference = 0;
+
+	for (size_t done = 0; !difference && done < size; done += STRIDE) {
+		struct ws_touch touch = piece_of(first, done, size, WS_SITE);
+		u8 bytes[2][STRIDE];
+
+		ws_touch_load(&touch, bytes[0]);
+		touch.at = (u8 *)second + done;
+		ws_touch_load(&touch, bytes[1]);
+		difference = memcmp(bytes[0], bytes[1], touch.size);
+	}
+	return difference;
+}
+
+ALIAS(memcpy, memmove);
+ALIAS(bcmp, memcmp);
+ALIAS(__tsan_memcpy, memmove);
+ALIAS(__tsan_memmove, memmove);
+ALIAS(__tsan_memset, memset);
+
+void *WS_WRAP(malloc)(size_t size)
+{
+	return ws_allocator->take(size, USUAL_ALIGNMENT, false, WS_SITE);
+}
+
+void *WS_WRAP(calloc)(size_t count, size_t size)
+{
+	if (check_mul_overflow(count, size, &size))
+		return NULL;
+	return ws_allocator->take(size, USUAL_ALIGNMENT, true, WS_SITE);
+}
+
+void *WS_WRAP(aligned_alloc)(size_t align, size_t size)
+{
+	return take_aligned(size, align, WS_SITE);
+}
+
+int WS_WRAP(posix_memalign)(void **result, size_t align, size_t size)
+{
+	const void *memory = take_aligned(size, align, WS_SITE);
+
+	copy(result, &memory, sizeof(memory), WS_SITE);
+	return 0;
+}
+
+/* operator new(size_t, std::align_val_t) */
+void *WS_WRAP(_ZnwmSt11align_val_t)(size_t size, size_t align)
+{
+	return take_aligned(size, align, WS_SITE);
+}
+
+/* The block always moves, which is the case that a queue must survive. */
+void *WS_WRAP(realloc)(void *old, size_t size)
+{
+	const size_t old_size = !old			 ? 0 :
+				ws_is_early_block(old) ? ws_early_block_size(old) :
+							 ws_allocator->size(old, WS_SITE);
+	void *memory = ws_allocator->take(size, USUAL_ALIGNMENT, false, WS_SITE);
+
+	if (old)
+		copy(memory, old, min_t(size_t, size, old_size), WS_SITE);
+	release(old, WS_SITE);
+	return memory;
+}
+
+void WS_WRAP(free)(void *memory)
+{
+	release(memory, WS_SITE);
+}
+
+/* These do the same as another function, and ignore any further arguments. */
+/* clang-format off */
+#define SYNONYMS(row)								\
+	row(memalign, aligned_alloc)						\
+	row(_Znwm, malloc)				row(_Znam, malloc)	\
+	row(_ZnwmRKSt9nothrow_t, malloc)		row(_ZnamRKSt9nothrow_t, malloc) \
+	row(_ZnamSt11align_val_t, _ZnwmSt11align_val_t)				\
+	row(_ZnwmSt11align_val_tRKSt9nothrow_t, _ZnwmSt11align_val_t)		\
+	row(_ZnamSt11align_val_tRKSt9nothrow_t, _ZnwmSt11align_val_t)		\
+	row(_ZdlPv, free)				row(_ZdaPv, free)	\
+	row(_ZdlPvm, free)				row(_ZdaPvm, free)	\
+	row(_ZdlPvRKSt9nothrow_t, free)			row(_ZdaPvRKSt9nothrow_t, free) \
+	row(_ZdlPvSt11align_val_t, free)		row(_ZdaPvSt11align_val_t, free) \
+	row(_ZdlPvmSt11align_val_t, free)		row(_ZdaPvmSt11align_val_t, free)
+
+#define DEFINE_SYNONYM(name, other) ALIAS(name, other);
+#define LIST_SYNONYM(name, other) " " #name
+
+SYNONYMS(DEFINE_SYNONYM)
+
+const char ws_heap_functions[] = "malloc calloc realloc free aligned_alloc posix_memalign "
+				 "_ZnwmSt11align_val_t" SYNONYMS(LIST_SYNONYM);
+/* clang-format on */
+
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*,bugprone-macro-parentheses) */

@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The heap of a user's queue, in simulated memory. It has the shape of glibc's: each thread keeps a
+ * few freed blocks of each small size, and the rest go to a list that all threads share.
+ */
+#include <stdlib.h>
+
+#include "observe/budget.h"
+#include "sim/hooks.h"
+#include "sim/platform.h"
+
+/* Small blocks have sizes in steps of this, and larger ones have powers of two. */
+#define STEP 16
+#define NR_SIZES (WS_SIM_SMALL_SIZES + 64)
+#define MOST_CACHED 7
+
+/* The instructions of a call to malloc() or free() that finds what it wants at once. */
+#define INSTRUCTIONS 20
+
+/* This lies before the memory that the queue gets. */
+struct ws_sim_block {
+	struct ws_sim_block *next; /* while it is free */
+	u64 size;
+};
+
+static struct {
+	struct ws_budget budget;
+	struct ws_sim_block **shared; /* a list for each size */
+} heap;
+
+void *ws_heap_take_fresh(size_t bytes, const char *name)
+{
+	const int cpu = ws_current->cpu;
+	void *memory = ws_alloc(bytes, cpu == WS_ANY_CPU ? WS_ANY_NODE : ws_node_of_cpu(cpu), NULL);
+
+	ws_name_block(memory, bytes, name, -1);
+	if (memory)
+		return memory;
+	ws_limits_stop(heap.budget.limits, "memory: the queue's heap has outgrown the simulation's");
+	return memset(ws_need(aligned_alloc(WS_ALIGN, ALIGN(bytes, WS_ALIGN))), 0, bytes);
+}
+
+/* Round *@size up, and return the number of its list. */
+static u32 classify(u64 *size)
+{
+	*size = ALIGN(*size ?: 1, STEP);
+	if (*size < WS_SIM_SMALL_SIZES * STEP)
+		return *size / STEP;
+	return WS_SIM_SMALL_SIZES + fls64(*size - 1);
+}
+
+static struct ws_sim_block *take_new(u64 size, size_t align)
+{
+	struct ws_range *fresh = &ws_current->caller.fresh;
+	const size_t most = size + align + sizeof(struct ws_sim_block);
+	u8 *memory;
+
+	if (fresh->size < most) {
+		fresh->size = ALIGN(most, WS_PAGE_BYTES);
+		fresh->at = ws_heap_take_fresh(fresh->size, "queues' heap");
+	}
+	memory = (u8 *)ALIGN((uintptr_t)fresh->at + sizeof(struct ws_sim_block), align);
+	fresh->size -= memory + size - fresh->at;
+	fresh->at = memory + size;
+	return (struct ws_sim_block *)memory - 1;
+}
+
+static struct ws_sim_block *take_freed(u32 list, u64 size, size_t align)
+{
+	struct ws_queue_caller *caller = &ws_current->caller;
+	const bool cached = list < WS_SIM_SMALL_SIZES && caller->cached[list];
+	struct ws_sim_block **head = cached ? &caller->cached[list] : &heap.shared[list];
+	struct ws_sim_block *block;
+
+	if (!cached && *head)
+		ws_observe(head, WS_ATOMIC, NULL);
+	block = *head;
+	if (!block || block->size < size || (uintptr_t)(block + 1) % align)
+		return NULL;
+	*head = block->next;
+	if (cached)
+		caller->nr_cached[list]--;
+	ws_observe(block, WS_LOAD, NULL);
+	return block;
+}
+
+static void *take(size_t wanted, size_t align, bool zeroed, const void *site)
+{
+	u64 size = ws_budget_bytes(wanted);
+	const u32 list = classify(&size);
+	struct ws_sim_block *block = take_freed(list, size, align);
+
+	ws_budget_spend(&heap.budget, &ws_current->caller.credit, block ? block->size : size);
+	ws_spend(INSTRUCTIONS * ws_costs.instruction);
+	if (!block) {
+		block = take_new(size, align);
+		block->size = size;
+	} else if (zeroed) {
+		__tsan_memset(block + 1, 0, size);
+	}
+	return block + 1;
+}
+
+static void release(void *memory, const void *site)
+{
+	struct ws_sim_block *block = (struct ws_sim_block *)memory - 1, **head;
+	struct ws_queue_caller *caller = &ws_current->caller;
+	const u32 list = classify(&block->size);
+
+	ws_budget_spend(&heap.budget, &caller->credit, -(s64)block->size);
+	ws_spend(INSTRUCTIONS * ws_costs.instruction);
+	ws_observe(block, WS_STORE, NULL);
+	if (list < WS_SIM_SMALL_SIZES && caller->nr_cached[list] < MOST_CACHED) {
+		head = &caller->cached[list];
+		caller->nr_cached[list]++;
+	} else {
+		head = &heap.shared[list];
+		ws_observe(head, WS_ATOMIC, NULL);
+	}
+	block->next = *head;
+	*head = block;
+}
+
+static size_t size_of(void *memory, const void *site)
+{
+	return ((struct ws_sim_block *)memory)[-1].size;
+}
+
+void ws_heap_open(struct ws_limits *limits)
+{
+	static const struct ws_allocator allocator = { take, release, size_of };
+
+	ws_budget_open(&heap.budget, limits, ws_image);
+	heap.shared = ws_heap_take_fresh(NR_SIZES * sizeof(*heap.shared), "malloc: free lists");
+	ws_allocator = &allocator;
+}
+
+u64 ws_heap_close(void)
+{
+	return heap.budget.peak;
+}

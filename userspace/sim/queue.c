@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Times what a user's queue does, through the hooks of observe/.
+ *
+ * Its file-scope variables lie outside simulated memory. So each range of them has a stand-in there,
+ * whose lines are charged in their place.
+ */
+#include "base/limits.h"
+#include "observe/types.h"
+#include "queues/custom.h"
+#include "sim/hooks.h"
+
+#define FUTEX_BITS 12
+
+/* libatomic takes a lock for an object that is wider than this. */
+#define WIDEST_LOCK_FREE 16
+
+/* Futexes whose words hash alike share one, and then a wake-up is for all that sleep there. */
+struct futex {
+	struct ws_signal signal;
+	const u32 *word;
+	bool shared;
+};
+
+static struct {
+	struct ws_limits *limits;
+	u8 *stand_ins[WS_NR_GLOBALS];
+	struct futex futexes[1 << FUTEX_BITS];
+	u64 activity;
+} queues;
+
+u64 ws_queue_activity(void)
+{
+	return queues.activity;
+}
+
+/* The address that stands for @at in simulated memory, or NULL if an access there costs nothing. */
+static const void *locate(const void *at, const void *site)
+{
+	if (likely(ws_memory_contains(at)))
+		return at;
+	if ((uintptr_t)at - (uintptr_t)ws_current->fiber.stack < WS_STACK_BYTES || ws_is_constant(at))
+		return NULL;
+	for (u32 i = 0; i < WS_NR_GLOBALS; i++) {
+		if (ws_range_has(&ws_image->globals[i], at))
+			return queues.stand_ins[i] + ((const u8 *)at - ws_image->globals[i].at);
+	}
+	/* A run that has outgrown its memory ends in the host's. A wild pointer is a crash. */
+	if (ws_limits_stopped(queues.limits))
+		return NULL;
+	(void)*(const volatile u8 *)at;
+	ws_refuse_unseen(site, "uses another thread's stack, or a library's memory");
+}
+
+static void charge(const struct ws_touch *touch, enum ws_access access)
+{
+	const void *at = locate(touch->at, touch->site);
+
+	if (at && touch->order != WS_NOT_ATOMIC && touch->size > WIDEST_LOCK_FREE) {
+		ws_observe(at, WS_ATOMIC, touch->site);
+		ws_observe(at, WS_ATOMIC, touch->site);
+	}
+	if (at && access == WS_ATOMIC)
+		ws_observe(at, access, touch->site);
+	else if (at)
+		ws_observe_range(at, touch->size, access, touch->site);
+}
+
+static void on_instruction(const struct ws_touch *touch, enum ws_effect effect)
+{
+	if (effect == WS_PREFETCHES) {
+		ws_prefetch(touch->at);
+		return;
+	}
+	if (effect != WS_WRITES)
+		charge(touch, WS_LOAD);
+	if (effect != WS_READS)
+		charge(touch, WS_STORE);
+}
+
+static void on_load(const struct ws_touch *touch, void *value)
+{
+	charge(touch, WS_LOAD);
+	memcpy(value, touch->at, touch->size);
+}
+
+static void on_store(const struct ws_touch *touch, const void *value)
+{
+	charge(touch, touch->order == __ATOMIC_SEQ_CST ? WS_ATOMIC : WS_STORE);
+	memcpy(touch->at, value, touch->size);
+}
+
+/* A locked instruction costs as much on the thread's own stack. */
+static bool on_update(const struct ws_touch *touch, const struct ws_update *update, void *old)
+{
+	if (locate(touch->at, touch->site))
+		charge(touch, WS_ATOMIC);
+	else
+		ws_observe(touch->at, WS_ATOMIC, touch->site);
+	if (update->expected)
+		ws_current->core.now += ws_costs.cas - ws_costs.atomic;
+	return ws_update_apply(touch->at, touch->size, update, old);
+}
+
+static void on_fence(int order, const void *site)
+{
+	__tsan_atomic_thread_fence(order);
+}
+
+static void on_sleep(u64 ns)
+{
+	struct ws_signal never = {};
+
+	if (ns)
+		ws_signal_wait(&never, 0, ns);
+	else
+		ws_yield();
+}
+
+static struct futex *futex_of(const u32 *word)
+{
+	const u64 offset = (const char *)locate(word, NULL) - ws_memory.base;
+	struct futex *futex = &queues.futexes[offset * 0x9e3779b97f4a7c15ULL >> (64 - FUTEX_BITS)];
+
+	futex->shared |= futex->word && futex->word != word;
+	futex->word = word;
+	return futex;
+}
+
+static void on_wait(u32 *word, u32 seen)
+{
+	struct ws_signal *signal = &futex_of(word)->signal;
+
+	if (*word == seen)
+		ws_signal_wait(signal, signal->count, WS_FOREVER);
+	else
+		ws_spend(ws_costs.system_call);
+}
+
+/* The waker makes the system call even if nobody sleeps yet. */
+static void on_wake(u32 *word, int waiters)
+{
+	struct futex *futex = futex_of(word);
+
+	if (!futex->signal.sleepers[0])
+		ws_spend(ws_costs.system_call);
+	ws_signal_wake(&futex->signal, futex->shared ? WS_WAKE_ALL : waiters);
+}
+
+static void on_block(const void *site)
+{
+	queues.activity++;
+	ws_enter_block(site, ws_plugin_origin);
+}
+
+/*
+ * On real threads the queue is inlined into the hot loop. So a call costs nothing here, and the
+ * blocks on either side of it and of its return count as one.
+ */
+static void on_enter(void)
+{
+	ws_path_call(&ws_current->core.path);
+	ws_current->core.now -= ws_costs.operation;
+}
+
+static void on_leave(void)
+{
+	ws_path_return(&ws_current->core.path);
+}
+
+static u32 thread_number(void)
+{
+	return ws_current->id;
+}
+
+static void *thread_locals(void)
+{
+	void **block = &ws_current->caller.thread_locals;
+
+	if (!*block) {
+		*block = ws_allocator->take(ws_image->thread_locals.size,
+					    max_t(size_t, ws_image->thread_alignment, WS_ALIGN), true,
+					    NULL);
+		memcpy(*block, ws_image->initial.at, ws_image->initial.size);
+	}
+	return *block;
+}
+
+static void name_variable(void *context, char *name, u64 offset, u64 size)
+{
+	const u8 *at = (u8 *)ws_image->base + offset;
+
+	if (ws_range_has(&ws_image->globals[WS_VARIABLES], at))
+		ws_name_field(locate(at, NULL), size, name, -1);
+}
+
+void ws_custom_open(struct ws_limits *limits)
+{
+	static const char *const names[] = { "file-scope variables", "constructors' heap" };
+	static const struct ws_observer observer = {
+		.instruction = on_instruction,
+		.load = on_load,
+		.store = on_store,
+		.update = on_update,
+		.fence = on_fence,
+		.pause = cpu_relax,
+		.sleep = on_sleep,
+		.wait = on_wait,
+		.wake = on_wake,
+		.block = on_block,
+		.enter = on_enter,
+		.leave = on_leave,
+		.thread = thread_number,
+		.thread_locals = thread_locals,
+	};
+
+	memset(&queues, 0, sizeof(queues));
+	queues.limits = limits;
+	ws_heap_open(limits);
+	for (u32 i = 0; i < WS_NR_GLOBALS; i++) {
+		const struct ws_range *range = &ws_image->globals[i];
+		const size_t lead = (uintptr_t)range->at % WS_ALIGN;
+
+		queues.stand_ins[i] = ws_heap_take_fresh(lead + range->size, names[i]) + lead;
+	}
+	ws_types_list(ws_image->types, WS_IN_FILE, name_variable, NULL);
+	ws_observer = &observer;
+}
+
+u64 ws_custom_close(void)
+{
+	ws_observer = NULL;
+	return ws_heap_close();
+}

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The steps that led a check to a fault. */
+#ifndef WS_VIEW_INTERLEAVING_H
+#define WS_VIEW_INTERLEAVING_H
+
+#include "check/check.h"
+
+/* Print them as a table, and return whether any read was stale. */
+bool ws_print_interleaving(const struct ws_check_report *report, FILE *out);
+
+/* What a trace calls the task that has the word @task, and the thread @thread. */
+void ws_name_task(struct ws_text *text, const struct ws_trace *trace, u64 task);
+void ws_name_check_thread(struct ws_text *text, u32 thread);
+
+#endif
