@@ -271,28 +271,32 @@ u32 ws_execution_identity(void)
 }
 
 /* A trace that is full keeps its last step, which is the one at fault. */
+static struct ws_step *add_step(void)
+{
+	struct ws_step *step = &ws_trace.steps[min_t(u32, ws_trace.count, WS_MOST_STEPS - 1)];
+
+	ws_trace.count = step + 1 - ws_trace.steps;
+	step->thread = checker.current->identity;
+	return step;
+}
+
 void ws_execution_record_always(struct ws_step step)
 {
 	step.thread = checker.current->identity;
-	ws_trace.count -= ws_trace.count == WS_MOST_STEPS;
-	ws_trace.steps[ws_trace.count++] = step;
+	*add_step() = step;
 }
 
-void ws_execution_record(struct ws_step step)
+struct ws_step *ws_execution_next_step(bool notable)
 {
 	struct thread *self = checker.current;
+	const bool skipping = self->skipping;
 
-	ws_stale_loads += step.stale;
 	if (!self->recorded)
-		return;
-	if (self->call_accesses < BLOCKED_ACCESSES || step.kind == WS_STEP_RETURN || step.stale ||
-	    (step.ordered && step.old != step.value)) {
-		ws_execution_record_always(step);
-		self->skipping = false;
-	} else if (!self->skipping) {
+		return NULL;
+	self->skipping = self->call_accesses >= BLOCKED_ACCESSES && !notable;
+	if (self->skipping && !skipping)
 		ws_execution_record_always((struct ws_step){ WS_STEP_GAP });
-		self->skipping = true;
-	}
+	return self->skipping ? NULL : add_step();
 }
 
 static bool on_stack(const struct thread *thread, const void *at)

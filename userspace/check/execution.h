@@ -86,9 +86,26 @@ void ws_execution_begin_call(void);
 /* The thread as which the caller acts. */
 u32 ws_execution_identity(void);
 
-/* Add @step to the trace, as a step of the caller's. Of a very long call, only some steps are kept. */
-void ws_execution_record(struct ws_step step);
+/*
+ * Add a step of the caller's to the trace, and return it with its thread set. Of a very long call only
+ * the @notable steps are kept, so this may be NULL.
+ */
+struct ws_step *ws_execution_next_step(bool notable);
+
+/* Add @step, even in a part of the script that is not shown. */
 void ws_execution_record_always(struct ws_step step);
+
+static __always_inline void ws_execution_record(struct ws_step step)
+{
+	struct ws_step *place = ws_execution_next_step(
+		step.kind == WS_STEP_RETURN || step.stale || (step.ordered && step.old != step.value));
+
+	ws_stale_loads += step.stale;
+	if (place) {
+		step.thread = place->thread;
+		*place = step;
+	}
+}
 
 /* For the compiler's hooks. */
 

@@ -50,9 +50,10 @@ static void drop_idle_steps(const struct ws_subject *subject)
 	ws_trace.count = kept;
 }
 
+/* A wrong outcome is shown, if there is one, in place of the mere chance of it. */
 static u32 length_of(const struct ws_trace *trace)
 {
-	u32 length = trace->count;
+	u32 length = trace->count + (trace->fault == WS_FAULT_OVERTAKEN ? WS_MOST_STEPS : 0);
 
 	for (u32 i = 0; i < trace->count; i++)
 		length += STALE_WEIGHT * trace->steps[i].stale;

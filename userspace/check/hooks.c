@@ -70,7 +70,8 @@ static u64 read_piece(const struct ws_touch *touch, size_t offset, u32 size, u32
 	return value;
 }
 
-static void load(const struct ws_touch *touch, void *result)
+/* Return whether the result may differ from what real memory has now. */
+static bool load(const struct ws_touch *touch, void *result)
 {
 	u32 age = 0;
 
@@ -81,8 +82,9 @@ static void load(const struct ws_touch *touch, void *result)
 		if (!offset || touch->order == WS_NOT_ATOMIC)
 			age = ws_execution_draw_age();
 		value = read_piece(touch, offset, piece, &age, true);
-		memcpy(result + offset, &value, piece);
+		ws_poke(result + offset, piece, value);
 	}
+	return age || touch->size != ws_piece_at(touch->at, touch->size);
 }
 
 static void store(const struct ws_touch *touch, const void *bytes)
@@ -130,9 +132,7 @@ static void on_instruction(const struct ws_touch *touch, enum ws_effect effect)
 	ws_hooks_flush();
 	if (effect == WS_WRITES)
 		check_address(touch, WS_STEP_WRITE);
-	else
-		load(touch, bytes);
-	if (effect == WS_READS && !memcmp(touch->at, bytes, touch->size))
+	else if (!load(touch, bytes) && effect == WS_READS)
 		return;
 
 	memcpy(pending.latest, touch->at, touch->size);
@@ -202,7 +202,7 @@ static bool on_update(const struct ws_touch *touch, const struct ws_update *upda
 		step.old = read_piece(&reading, offset, piece, &age, false);
 		step.stale = age;
 		step.value = ws_peek(next + offset, piece);
-		memcpy(old + offset, &step.old, piece);
+		ws_poke(old + offset, piece, step.old);
 		if (writes)
 			ws_cell_store(ws_execution_identity(), touch->at + offset, piece,
 				      touch->order, step.value, true);

@@ -40,6 +40,6 @@ const struct ws_undo *ws_journal_entries(size_t *number)
 void ws_journal_end(bool keep)
 {
 	while (!keep && count--)
-		memcpy(entries[count].at, &entries[count].old, entries[count].size);
+		ws_poke(entries[count].at, entries[count].size, entries[count].old);
 	count = 0;
 }

@@ -18,7 +18,7 @@ static inline u32 ws_piece_at(const void *at, size_t size)
 {
 	u32 piece = sizeof(u64);
 
-	while (piece > size || (uintptr_t)at % piece)
+	while (piece > size || (uintptr_t)at & (piece - 1))
 		piece /= 2;
 	return piece;
 }
@@ -36,6 +36,14 @@ static inline u64 ws_peek(const void *at, u32 size)
 		return *(const u64 *)at;
 	memcpy(&value, at, size);
 	return value;
+}
+
+static inline void ws_poke(void *at, u32 size, u64 value)
+{
+	if (size == sizeof(value))
+		*(u64 *)at = value;
+	else
+		memcpy(at, &value, size);
 }
 
 /* Call this before writing the bytes. */

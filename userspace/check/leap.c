@@ -108,9 +108,6 @@ bool ws_leap_holds(const struct ws_leap *leap)
 void ws_leap_over(const struct ws_leap *leap, u64 laps)
 {
 	for (const struct ws_counter_word *word = leap->words; word < leap->words + leap->count;
-	     word++) {
-		const u64 value = ws_peek(word->at, word->size) + word->step * laps;
-
-		memcpy(word->at, &value, word->size);
-	}
+	     word++)
+		ws_poke(word->at, word->size, ws_peek(word->at, word->size) + word->step * laps);
 }

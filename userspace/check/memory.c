@@ -9,12 +9,16 @@
 #define TABLE_BITS 10
 #define MOST_CELLS (128 + WS_WIDEST_TOUCH)
 
-/* A view has the threads' moments first, and then the cells. The entries from @count on are 0. */
+/* A view has the threads' moments first, and then the cells. The entries past @count are 0. */
 #define FIRST_CELL WS_CHECK_THREADS
 
+/* Views are merged a vector at a time. No entry reaches 2^31. */
+#define LANES 4
+typedef s32 lanes __attribute__((__vector_size__(LANES * sizeof(s32))));
+
 struct view {
-	u32 count;
-	u32 oldest[FIRST_CELL + MOST_CELLS];
+	u32 count; /* of vectors */
+	lanes oldest[(FIRST_CELL + MOST_CELLS) / LANES];
 };
 
 struct store {
@@ -58,26 +62,28 @@ static u32 now, settled;
 
 static u32 view_get(const struct view *view, u32 index)
 {
-	return index < view->count ? view->oldest[index] : 0;
+	return index / LANES < view->count ? view->oldest[index / LANES][index % LANES] : 0;
 }
 
 static void view_raise(struct view *view, u32 index, u32 store)
 {
-	while (view->count <= index)
-		view->oldest[view->count++] = 0;
-	view->oldest[index] = max_t(u32, view->oldest[index], store);
+	while (view->count <= index / LANES)
+		view->oldest[view->count++] = (lanes){};
+	if (view_get(view, index) < store)
+		view->oldest[index / LANES][index % LANES] = (s32)store;
 }
 
-static void view_merge(struct view *view, const struct view *other)
+static __always_inline void view_merge(struct view *view, const struct view *other)
 {
-	const u32 common = min_t(u32, view->count, other->count);
+	const u32 own = view->count, others = other->count;
 
-	for (u32 i = 0; i < common; i++)
-		view->oldest[i] = max_t(u32, view->oldest[i], other->oldest[i]);
-	while (view->count < other->count) {
-		view->oldest[view->count] = other->oldest[view->count];
-		view->count++;
+	for (u32 i = 0; i < others; i++) {
+		const lanes mine = i < own ? view->oldest[i] : (lanes){};
+		const lanes later = other->oldest[i] > mine;
+
+		view->oldest[i] = (other->oldest[i] & later) | (mine & ~later);
 	}
+	view->count = max_t(u32, own, others);
 }
 
 static bool acquires(int order)
@@ -266,7 +272,7 @@ void ws_cell_store(u32 thread, void *at, u32 size, int order, u64 value, bool up
 	struct cell *cell = find_cell(at, size, true);
 
 	ws_journal_note(at, size, true);
-	memcpy(at, &value, size);
+	ws_poke(at, size, value);
 	if (!cell)
 		return;
 	cell->stores++;

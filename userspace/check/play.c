@@ -364,8 +364,10 @@ static void play_part(u32 thread)
 			ws_execution_hold_others(made++ < script->head_start);
 		make_call(call);
 	}
-	if (!--play.running && script->ending != WS_TASKS_STAY)
-		finish();
+	if (--play.running || script->ending == WS_TASKS_STAY)
+		return;
+	finish();
+	ws_reuse_judge();
 }
 
 static void set_up(u32 thread)

@@ -18,9 +18,21 @@ static struct read {
 
 static u32 next;
 
+/* The first task that was overtaken, and the length of the trace then. */
+static u64 culprit;
+static u32 nr_steps;
+
 const void *ws_dependent_write;
 
 #define for_each_read(read) for (struct read *read = reads; read < reads + MOST_READS; read++)
+
+static void accuse(const struct read *read)
+{
+	if (culprit || !read->kept || !read->overtaken)
+		return;
+	culprit = read->task;
+	nr_steps = ws_trace.count;
+}
 
 void ws_reuse_read(const void *at, u64 value)
 {
@@ -50,8 +62,7 @@ void ws_reuse_write(const void *at, u64 value, const void *site)
 			read->overtaken = true;
 		else if (read->kept)
 			ws_dependent_write = site;
-		if (read->kept && read->overtaken)
-			ws_execution_fault(WS_FAULT_OVERTAKEN, read->task);
+		accuse(read);
 	}
 }
 
@@ -67,13 +78,21 @@ void ws_reuse_keep(u64 task)
 		read->kept = read->task == task;
 		if (!read->kept)
 			read->at = NULL;
-		else if (read->overtaken)
-			ws_execution_fault(WS_FAULT_OVERTAKEN, task);
+		accuse(read);
 	}
+}
+
+void ws_reuse_judge(void)
+{
+	if (!culprit)
+		return;
+	ws_trace.count = nr_steps;
+	ws_execution_fault(WS_FAULT_OVERTAKEN, culprit);
 }
 
 void ws_reuse_reset(void)
 {
 	memset(reads, 0, sizeof(reads));
 	next = 0;
+	culprit = 0;
 }

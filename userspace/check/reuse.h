@@ -22,4 +22,7 @@ void ws_reuse_write(const void *at, u64 value, const void *site);
 /* Its call has returned the task whose first word is @task, or 0 for none. */
 void ws_reuse_keep(u64 task);
 
+/* The execution has ended with no other fault, which would have been easier to follow. */
+void ws_reuse_judge(void);
+
 #endif

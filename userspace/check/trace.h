@@ -87,10 +87,10 @@ struct ws_place {
 };
 
 struct ws_step {
-	enum ws_step_kind kind;
-	enum ws_operation operation;
-	u32 thread;
-	u32 size;
+	u8 kind;      /* an enum ws_step_kind */
+	u8 operation; /* an enum ws_operation */
+	u8 thread;
+	u8 size;
 	bool stale; /* a read did not get the latest store */
 	bool failed;
 	bool invalid; /* it was not allowed, and so has no value */

@@ -194,8 +194,9 @@ static void print_coverage(const struct ws_check_request *request,
 	ws_print_field(out, "Covered", "%s.", covered);
 	print_notes(coverage, out);
 	fputc('\n', out);
-	ws_print_folded(out, 2, "Not covered: %s; %s.", missed,
-			"and a store that overtakes a load or another thread's store, except in a slot");
+	ws_print_folded(out, 2, "Not covered: %s; %s; %s.", missed,
+			"a load that reads from a later store, unless it is of a task",
+			"and two stores that reach one word in the reverse of their order in time");
 	free(covered);
 	free(missed);
 }

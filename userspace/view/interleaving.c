@@ -208,17 +208,23 @@ static void print_step(struct printer *printer, const struct ws_step *step,
 	}
 }
 
-/* Leave out the second word of a task that moves whole, and most turns of a thread that spins. */
-static bool is_redundant(const struct ws_step *steps, const struct ws_step *step)
+static bool is_second_word(const struct ws_step *step, const struct ws_step *first)
 {
-	const struct ws_step *last = step - 1;
+	return first->thread == step->thread && first->kind == step->kind &&
+	       first->stale == step->stale && first->at + sizeof(u64) == step->at &&
+	       ws_is_task(first->value) && first->value == ~step->value;
+}
+
+/* Leave out the second word of a task that moves whole, and most turns of a thread that spins. */
+static bool is_redundant(const struct ws_trace *trace, const struct ws_step *step)
+{
+	const struct ws_step *steps = trace->steps, *last = step - 1;
 	u32 repeats = 0;
 
 	if (step == steps || step->invalid || step->kind == WS_STEP_CALL)
 		return false;
-	if (last->thread == step->thread && last->kind == step->kind && last->stale == step->stale &&
-	    last->at + sizeof(u64) == step->at && ws_is_task(last->value) &&
-	    last->value == ~step->value)
+	if (is_second_word(step, last) ||
+	    (step + 1 < steps + trace->count && is_second_word(step, step + 1)))
 		return true;
 	for (; last >= steps && (last->thread != step->thread || last->kind != WS_STEP_CALL);
 	     last--)
@@ -277,7 +283,7 @@ bool ws_print_interleaving(const struct ws_check_report *report, FILE *out)
 		const struct ws_step *step = &trace->steps[i];
 
 		stale |= step->stale;
-		if (!is_redundant(trace->steps, step)) {
+		if (!is_redundant(trace, step)) {
 			ws_table_row(table);
 			ws_text_init(&printer.text, buffer, sizeof(buffer));
 			ws_name_check_thread(&printer.text, step->thread);
