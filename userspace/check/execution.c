@@ -355,6 +355,19 @@ void ws_execution_give_way(void)
 	run_any_other();
 }
 
+static bool is_blocked(const struct thread *thread)
+{
+	return thread->call_accesses >= BLOCKED_ACCESSES || thread->call_blocks > BLOCKED_BLOCKS;
+}
+
+bool ws_execution_step_unseen(void)
+{
+	if (checker.current->recorded || is_blocked(checker.current))
+		return false;
+	count_access(checker.current);
+	return true;
+}
+
 void ws_execution_step(void)
 {
 	const u32 odds = checker.schedule->switch_odds;
@@ -362,7 +375,7 @@ void ws_execution_step(void)
 
 	count_access(self);
 	self->accesses++;
-	if (self->call_accesses > BLOCKED_ACCESSES || self->call_blocks > BLOCKED_BLOCKS)
+	if (is_blocked(self))
 		run_any_other();
 	else if (self->alone)
 		return;

@@ -118,6 +118,9 @@ void ws_execution_give_way(void);
 /* The caller is about to access shared memory. Other threads may run first. */
 void ws_execution_step(void);
 
+/* The same, if the access would be neither shown nor interleaved, as in a cycle. False if it would. */
+bool ws_execution_step_unseen(void);
+
 /* The caller enters a basic block. */
 void ws_execution_spend(void);
 

@@ -22,11 +22,6 @@ static struct {
 	u8 latest[WS_WIDEST_TOUCH];
 } pending;
 
-static bool is_private(const struct ws_touch *touch)
-{
-	return ws_execution_on_own_stack(touch->at) || ws_is_constant(touch->at);
-}
-
 static void check_address(const struct ws_touch *touch, enum ws_step_kind kind)
 {
 	const enum ws_fault fault = ws_heap_judge(touch->at, touch->size);
@@ -123,13 +118,28 @@ void ws_hooks_flush(void)
 		store(&touch, bytes);
 }
 
+/*
+ * Whether the access may go straight to memory. It may if that is the thread's own or constant, and
+ * in a cycle, which has most of a check's accesses. Any other finishes the one before it.
+ */
+static bool goes_straight(const struct ws_touch *touch, bool writes)
+{
+	if (ws_execution_on_own_stack(touch->at) || ws_is_constant(touch->at))
+		return true;
+	ws_hooks_flush();
+	if (!ws_execution_step_unseen() || ws_heap_judge(touch->at, touch->size))
+		return false;
+	if (writes)
+		ws_journal_note(touch->at, touch->size, true);
+	return true;
+}
+
 static void on_instruction(const struct ws_touch *touch, enum ws_effect effect)
 {
 	u8 bytes[WS_WIDEST_TOUCH];
 
-	if (effect == WS_PREFETCHES || is_private(touch))
+	if (effect == WS_PREFETCHES || goes_straight(touch, effect != WS_READS))
 		return;
-	ws_hooks_flush();
 	if (effect == WS_WRITES)
 		check_address(touch, WS_STEP_WRITE);
 	else if (!load(touch, bytes) && effect == WS_READS)
@@ -144,22 +154,18 @@ static void on_instruction(const struct ws_touch *touch, enum ws_effect effect)
 
 static void on_load(const struct ws_touch *touch, void *value)
 {
-	if (is_private(touch)) {
+	if (goes_straight(touch, false))
 		memcpy(value, touch->at, touch->size);
-		return;
-	}
-	ws_hooks_flush();
-	load(touch, value);
+	else
+		load(touch, value);
 }
 
 static void on_store(const struct ws_touch *touch, const void *value)
 {
-	if (is_private(touch)) {
+	if (goes_straight(touch, true))
 		memcpy(touch->at, value, touch->size);
-		return;
-	}
-	ws_hooks_flush();
-	store(touch, value);
+	else
+		store(touch, value);
 }
 
 /*
@@ -184,9 +190,8 @@ static bool on_update(const struct ws_touch *touch, const struct ws_update *upda
 	u32 age = 0;
 	bool writes;
 
-	if (is_private(touch))
+	if (goes_straight(touch, true))
 		return ws_update_apply(touch->at, touch->size, update, old);
-	ws_hooks_flush();
 	approach(touch, 0, WS_STEP_UPDATE);
 	memcpy(next, touch->at, touch->size);
 	writes = !(update->expected && fails_oddly(touch, update, &age)) &&

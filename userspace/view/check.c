@@ -143,15 +143,17 @@ static void describe_threads(const struct ws_check_report *report, char **covere
 	ws_append(missed, "; ", "tasks of other than %s", subject->words > 1 ? "two words" : "one word");
 }
 
-static void describe_counters(const struct ws_coverage *coverage, char **covered, char **missed)
+/* Which words of a user's queue are its indices is not known, only which ones count up. */
+static void describe_counters(const struct ws_check_report *report, char **covered, char **missed)
 {
+	const struct ws_coverage *coverage = &report->coverage;
+
 	if (coverage->wrap_bits)
-		ws_append(covered, "; ", "indices that pass 2^%u", coverage->wrap_bits);
+		ws_append(covered, "; ", "%s that pass 2^%u", report->subject->built_in ? "indices" : "counters", coverage->wrap_bits);
 	else if (coverage->passed)
 		ws_append(covered, "; ", "%llu tasks through one queue", coverage->passed);
 	if (coverage->wrap_bits < 64)
-		ws_append(missed, "; ", coverage->wrap_bits ? "higher indices" :
-							      "an index that wraps later than that");
+		ws_append(missed, "; ", coverage->wrap_bits ? "higher counts" : "a counter that wraps later than that");
 }
 
 static void print_notes(const struct ws_coverage *coverage, FILE *out)
@@ -188,7 +190,7 @@ static void print_coverage(const struct ws_check_request *request,
 
 	describe_sizes(coverage, &covered, &missed);
 	describe_threads(report, &covered, &missed);
-	describe_counters(coverage, &covered, &missed);
+	describe_counters(report, &covered, &missed);
 	fprintf(out, "%s: no fault found in %llu executions.\n\n",
 		ws_designs[request->design]->name, coverage->executions);
 	ws_print_field(out, "Covered", "%s.", covered);
