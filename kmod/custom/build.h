@@ -53,7 +53,7 @@ static __always_inline bool ws_custom_loop_push(struct ws_cursor *cursor,
 
 	ws_task_copy(copy.word, task->word, WS_TASK_WORDS);
 	copy.word[0] ^= WS_NEVER_A_TASK;
-	return wsbench_push(cursor->bottom_at, copy);
+	return likely(wsbench_push(cursor->bottom_at, copy));
 }
 
 static __always_inline enum ws_pop_outcome ws_custom_loop_pop(struct ws_cursor *cursor,
@@ -62,7 +62,7 @@ static __always_inline enum ws_pop_outcome ws_custom_loop_pop(struct ws_cursor *
 {
 	const struct wsbench_taken taken = wsbench_pop(cursor->bottom_at);
 
-	if (!taken.count)
+	if (unlikely(!taken.count))
 		return WS_POP_EMPTY;
 	ws_custom_unpack(task, taken.task);
 	return WS_POP_FAST;

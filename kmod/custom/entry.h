@@ -9,6 +9,13 @@
 /* However long the user's functions are, they are inlined as the built-in designs' are. */
 #define WS_HOT WS_ENTRY __attribute__((__always_inline__, __flatten__))
 
+/* Word by word, a task stays in registers. A wide copy would wait for the narrow stores before it. */
+#define WS_COPY_WORD(to, from, i) \
+	((to).word[(i) % (sizeof(wsq_task) / 8)] = (from).word[(i) % (sizeof(wsq_task) / 8)])
+#define WS_COPY_TASK(to, from) \
+	(WS_COPY_WORD(to, from, 0), WS_COPY_WORD(to, from, 1), WS_COPY_WORD(to, from, 2), \
+	 WS_COPY_WORD(to, from, 3))
+
 #ifdef __cplusplus
 
 #define WS_CAST(type, pointer) static_cast<type *>(pointer)
@@ -80,7 +87,7 @@ WS_HOT int wsbench_push(void *queue, struct wsbench_task task)
 {
 	wsq_task copy;
 
-	__builtin_memcpy(&copy, &task, sizeof(copy));
+	WS_COPY_TASK(copy, task);
 	return !!wsq_push(WS_CAST(struct wsq, queue), copy);
 }
 
@@ -89,7 +96,7 @@ wsbench_give(unsigned long long count, const wsq_task *task)
 {
 	struct wsbench_taken taken = {};
 
-	__builtin_memcpy(&taken.task, task, sizeof(*task));
+	WS_COPY_TASK(taken.task, *task);
 	taken.count = count;
 	return taken;
 }

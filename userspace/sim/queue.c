@@ -166,6 +166,7 @@ static void on_enter(void)
 static void on_leave(void)
 {
 	ws_path_return(&ws_current->core.path);
+	ws_current->core.now -= ws_costs.operation;
 }
 
 static u32 thread_number(void)
