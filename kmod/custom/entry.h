@@ -7,7 +7,11 @@
 #define WS_CUSTOM_ENTRY_H
 
 /* However long the user's functions are, they are inlined as the built-in designs' are. */
+#ifdef __OPTIMIZE__
 #define WS_HOT WS_ENTRY __attribute__((__always_inline__, __flatten__))
+#else
+#define WS_HOT WS_ENTRY
+#endif
 
 /* Word by word, a task stays in registers. A wide copy would wait for the narrow stores before it. */
 #define WS_COPY_WORD(to, from, i) \

@@ -4,16 +4,7 @@
 # test-timeout: 900
 # shellcheck disable=SC2016
 . "$(dirname "$0")/../lib/tap.sh"
-cp examples/chase_lev.h selftests/data/queues/*.h "$tmp"
-cd "$tmp" || exit
-export XDG_CACHE_HOME="$tmp/cache"
-
-# catches MISTAKE FILE FAULT SED-SCRIPT
-catches() {
-	sed -E "$4" "$2" > planted.h
-	capture wsbench check --queue planted.h
-	check_match "$1" "^1 planted: FAULT: .*($3)" "$status $out$err"
-}
+. "$(dirname "$0")/../lib/planted.sh"
 
 twice='ran twice'
 wrong='ran twice|corrupt|lost|may not see|left a task'
@@ -54,6 +45,17 @@ catches "a crash" spinlock.h "crashed .Segm" "s/q->ring = slots/q->ring = NULL/"
 catches "a size that is never 0" fifo.h "size of an empty" "s/tail - head\);$/tail - head) + 1;/"
 catches "THE without its store-load order" the.h "$wrong" \
 	"s/q->tail = last;/atomic_store_explicit(\&q->tail, last, memory_order_release);/"
+catches "a relaxed load after a seq_cst read-modify-write" chase_lev.h "$twice" \
+	"/pairs with the thief/d; s/atomic_store_explicit(.*bottom, last), mem.*/atomic_exchange\1);/"
+catches "a CAS that does not release the slot" chase_lev.h "may be overwritten before" \
+	's/return atomic_compare_exchange_strong(.*)\);/return atomic_compare_exchange_strong_explicit\
+	\1, memory_order_acquire, memory_order_relaxed);/'
+cp chase_lev.h plain.hpp
+sed -i -E 's/_Alignas/alignas/; s/_Atomic (\w+)/std::atomic<\1>/
+	s/#include <stdatomic.h>/#include <atomic>\nusing namespace std;/' plain.hpp
+catches "a release that C++20 does not pass on" plain.hpp "$wrong" "" --queue-flags -std=c++20
+check_match "its trace has the user's lines, not the library's" '^thief.* planted.hpp:[0-9]+ ' "$out"
+check_match "its command has the flags" ' --queue-flags -std=c\+\+20|--queue-flags .-std' "$out"
 catches "THE with no spare slot" the.h "$wrong" "s/q->size - 1/q->size/"
 
 catches "a wrap behind a private newest task" chase_lev.h "$wrong" \
@@ -65,9 +67,20 @@ capture wsbench check --queue backoff.h size=4
 check_match "a long back-off is no hang, but makes a small sample" '^0 Warning .*sample is small' \
 	"$status $(echo "$out" | grep ^Warning)"
 
+sed 's/^\tbool room;/& for (volatile int i = 0; i < 500000; i++);/' spinlock.h > slow.h
+capture timeout 60 wsbench check --queue slow.h
+check_match "a check that would take an hour ends, and says so" '^0 Warning .*cut short' \
+	"$status $(echo "$out" | grep 'cut short')"
+check_no_match "it claims nothing that it did not reach" '2\^(16|32)' "$out"
+
+sed '/int64_t top = .*acquire/s/const \(.*\)acquire/\1relaxed/' chase_lev.h > dependent.h
+capture wsbench check --queue dependent.h size=4
+check_match "a slot that is reused after a relaxed load gets a note" \
+	'^0 Note +dependent.h:34 reuses a slot' "$status $(echo "$out" | grep ^Note)"
+
 capture wsbench check --queue chase_lev.h size=4
 check_match "no false alarm" '^0 chase_lev: no fault found' "$status $out"
-check_match "it got past 2^32 tasks" 'pass 2\^32' "$out"
+check_match "it got past 2^32 tasks" 'pass 2\^32' "$(echo "$out" | tr -s '\n ' ' ')"
 
 for words in "" "deque=split workers=2" "deque=split size=128" "deque=none" "--queue missing.h" \
 	"--queue fifo.h --queue the.h"; do

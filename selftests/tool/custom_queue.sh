@@ -3,17 +3,8 @@
 # A user's own queue in run and replay: names, the cache, mistakes, crashes and hangs.
 # test-timeout: 900
 . "$(dirname "$0")/../lib/tap.sh"
-cp examples/chase_lev.h "$tmp/mine.h"
-cp selftests/data/queues/*.h "$tmp"
-cd "$tmp" || exit
-export XDG_CACHE_HOME="$tmp/cache"
-
-# runs FILTER ARGUMENT...: that part of each run, sorted.
-runs() {
-	filter=$1
-	shift
-	wsbench run --format json "$@" 2> err | jq -c "[.runs[] | $filter] | unique"
-}
+. "$(dirname "$0")/../lib/planted.sh"
+mv chase_lev.h mine.h
 
 small="workload=fib:15"
 hash=$(sha256sum < mine.h | cut -d ' ' -f 1)
@@ -27,7 +18,7 @@ chmod +x counting-cc
 for _ in first second; do
 	CC=./counting-cc wsbench run --queue mine.h $small > /dev/null
 done
-check_equal "a repeat is not compiled again" 1 "$(grep -c -- ' -c ' calls)"
+check_equal "a repeat is not compiled again" 1 "$(grep -c -- ' -shared ' calls)"
 
 workloads=fib:12,uts:T6,queens:6,pushpop:1k,wide:3k,list:99,stall:9,array:3k,mark:random:1k
 workloads=$workloads,stream:2k,refine:1k:heap=1k,dedup:1k,collect:1k
@@ -81,8 +72,6 @@ refused "a syntax error, at the user's own line" "bad.h:23:.*error" "23s/$/ oops
 refused "a missing header" "nothing.h" "1s/^/#include \"nothing.h\"\n/"
 refused "a function that exists nowhere" "undefined symbol: nowhere" \
 	"s/q->slots = slots;/void nowhere(void); nowhere();/"
-refused "a wide atomic" "at most 8 bytes" \
-	"s/q->slots = slots;/& static _Atomic struct { long x[3]; } a, b; a = b;/"
 iconv -t UTF-16 mine.h > wide.h
 capture wsbench run --queue wide.h
 check_match "UTF-16" '^2 .*save it as UTF-8' "$status $err"
@@ -112,4 +101,13 @@ survives "a simulated crash" "deque=broken crashed" "__builtin_trap();" --backen
 survives "a hang" "deque=broken hangs" "for (;;);" timeout_ms=3000
 survives "a simulated hang" "deque=broken hangs" "for (;;);" --backend sim
 survives "lost tasks" "tasks were queued" "if (last == 3) return q->bottom--, wsq_pop(q, task);"
+
+# hangs NAME PATTERN CODE: the simulator gives up on an init with that code.
+hangs() {
+	plant mine.h "s/q->slots = slots;/$3/"
+	capture wsbench run --backend sim --queue "$planted" $small workers=2
+	check_match "$1" "^1 .*$2" "$status $(echo "$out$err" | tr '\n' ' ')"
+}
+hangs "an init that spins" "hangs|livelock" "for (;;);"
+hangs "an init that waits" "livelock" "while (!q->top);"
 tap_done

@@ -48,15 +48,19 @@ static void add_common_flags(const struct ws_build *build, struct ws_words *line
 						      "-fsanitize-coverage=trace-pc -Wno-tsan");
 }
 
+static void add_users_flags(const struct ws_queue_source *source, const char *prefix,
+			    struct ws_words *line)
+{
+	for (int i = 0; source && i < source->compiling.count; i++) {
+		if (!strncmp(source->compiling.words[i], prefix, strlen(prefix)))
+			ws_words_add(line, "%s", source->compiling.words[i]);
+	}
+}
+
 /* The user's options that choose the CPU. Code is inlined only into code for the same one. */
 static void add_machine_flags(const struct ws_build *build, struct ws_words *line)
 {
-	const struct ws_queue_source *source = build->request->source;
-
-	for (int i = 0; source && i < source->compiling.count; i++) {
-		if (!strncmp(source->compiling.words[i], "-m", 2))
-			ws_words_add(line, "%s", source->compiling.words[i]);
-	}
+	add_users_flags(build->request->source, "-m", line);
 }
 
 static int write_object(struct ws_build *build, struct ws_words *line, const char *input,
@@ -66,6 +70,32 @@ static int write_object(struct ws_build *build, struct ws_words *line, const cha
 	ws_words_add(line, "-o%s/%s.o", build->folder, name);
 	ws_words_split(line, "-c -");
 	return ws_words_run(line, input, NULL);
+}
+
+/*
+ * Clang calls the hook for an atomic load, but leaves the load there too, with its result unused. So
+ * its intermediate code is asked for, and each such load is replaced by a harmless sum.
+ */
+static int drop_unused_loads(const struct ws_build *build, struct ws_words *line, const char *input,
+			     char **assembly)
+{
+	static const char load[] = " = load atomic ", sum[] = " = add i8 0, 0;";
+	char *code;
+	int status;
+
+	ws_words_add(line, "-emit-llvm");
+	status = ws_words_run(line, input, &code);
+	if (status)
+		return status;
+	for (char *at = code; (at = strstr(at, load));)
+		memcpy(at, sum, strlen(sum));
+	ws_words_split(line, build->compiler->name);
+	add_machine_flags(build, line);
+	ws_words_split(line, "-w -O2 -Xclang -disable-llvm-passes -fPIC -fno-verbose-asm");
+	ws_words_split(line, "-ffunction-sections -fdata-sections -x ir -S -o- -");
+	status = ws_words_run(line, code, assembly);
+	free(code);
+	return status;
 }
 
 /* Compile @input with @line, by way of assembly that is examined and rewritten. */
@@ -88,8 +118,9 @@ static int write_observed_object(struct ws_build *build, struct ws_words *line, 
 		ws_words_add(line, clang ? "-fsanitize=array-bounds" : "-fsanitize=bounds-strict");
 	ws_words_split(line, "-S -o- -");
 	add_machine_flags(build, &workshop.targeting);
-	status = ws_words_run(line, input, &assembly) ?:
-			 ws_instrument(&workshop, assembly, &rewritten, &build->linking);
+	status = clang ? drop_unused_loads(build, line, input, &assembly) :
+			 ws_words_run(line, input, &assembly);
+	status = status ?: ws_instrument(&workshop, assembly, &rewritten, &build->linking);
 	if (!status) {
 		ws_words_split(line, build->compiler->name);
 		add_machine_flags(build, line);
@@ -127,6 +158,8 @@ static int preprocess_entry_points(const struct ws_queue_source *source, char **
 
 	ws_words_split(&line, source->compiler->name);
 	ws_words_add(&line, "%s", source->standard);
+	ws_words_add(&line, "-O2");
+	add_users_flags(source, "-O", &line);
 	ws_words_split(&line, source->cxx ? "-E -P -x c++ -" : "-E -P -x c -");
 	ws_words_add(&line, "-DWS_HAS_DESTROY=%d", ws_mentions(source->text, "wsq_destroy"));
 	ws_words_add(&line, "-DWS_HAS_BATCH=%d", ws_mentions(source->text, "wsq_steal_batch"));

@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=sh disable=SC2154
+# For tests that change a correct queue. It follows tap.sh, and moves to $tmp, which gets the queues.
+
+cp examples/chase_lev.h selftests/data/queues/* "$tmp"
+cd "$tmp" || exit
+export XDG_CACHE_HOME="$tmp/cache"
+
+# plant FILE SED-SCRIPT: writes the changed file, and sets $planted to its name.
+plant() {
+	planted=planted.${1##*.}
+	sed -E "$2" "$1" > "$planted"
+}
+
+# catches MISTAKE FILE FAULT SED-SCRIPT [ARGUMENT...]
+catches() {
+	mistake=$1 fault=$3
+	plant "$2" "$4"
+	shift 4
+	capture wsbench check --queue "$planted" "$@"
+	check_match "$mistake" "^1 planted: FAULT: .*($fault)" "$status $out$err"
+}
+
+# runs FILTER ARGUMENT...: that part of each run, sorted.
+runs() {
+	filter=$1
+	shift
+	wsbench run --format json "$@" 2> err | jq -c "[.runs[] | $filter] | unique"
+}

@@ -1,0 +1,104 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# A user's queue is compiled as it was written: its includes, flags, names, locks and heap.
+# test-timeout: 900
+# shellcheck disable=SC2016,SC2086
+. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/planted.sh"
+
+small="workload=fib:15 workers=2"
+
+# works NAME ARGUMENT...: on real threads and in the simulator.
+works() {
+	name=$1
+	shift
+	check_equal "$name" '["ok"] ["ok"]' \
+		"$(runs .verdict $small "$@") $(runs .verdict $small --backend sim "$@")$(grep -v 'using the' err)"
+}
+
+hash_of() {
+	runs .queue_sha256 $small --queue "$@"
+}
+
+# Two versions whose headers have names that wsbench and the C library use too.
+for version in old new; do
+	mkdir $version
+	printf '#include "port.h"\n#include <memory.h>\n' > $version/mine.h
+	echo '#include <pthread.h>' > $version/port.h
+	cp chase_lev.h $version/memory.h
+done
+cd old || exit
+first=$(hash_of ../new/mine.h --queue-flags '-I ../new')
+check_same "the hash does not depend on where the files lie" "$first" \
+	"$(hash_of mine.h --queue-flags -I.)"
+check_same "nor on the compiler" "$first" "$(CC=clang hash_of mine.h --queue-flags -I.)"
+check_no_match "a macro changes it" "${first#??}" "$(hash_of mine.h --queue-flags '-I. -DX')"
+sed -i '/pairs with the thief/d' ../new/memory.h
+capture wsbench check --queue ../new/mine.h --queue-flags '-I ../new'
+check_match "a changed header is checked anew, and not its namesake here" \
+	'^1 .*FAULT.* memory.h:46 +top = atomic_load' "$status $(echo "$out" | tr '\n' ' ')"
+echo '#error the sibling' > ../new/port.h
+capture wsbench run --queue ../new/mine.h --queue-flags '-I .'
+check_match "a sibling comes before any other header" '^2 .*#error the sibling' \
+	"$status $(echo "$err" | tr '\n' ' ')"
+
+wsbench run --queue mine.h --queue-flags '-I. -D "X=a b"' $small -o saved.json > /dev/null
+check "a replay takes the same flags" \
+	wsbench replay saved.json --queue mine.h --queue-flags "-I$PWD" --queue-flags "-DX='a b'"
+capture wsbench replay saved.json --queue mine.h --queue-flags -I.
+check_match "and names them if they are missing" '^2 .*--queue-flags -I. -D "X=a b"' "$status $err"
+echo '/* changed */' >> port.h
+capture wsbench replay saved.json --queue mine.h --queue-flags '-I. -D "X=a b"'
+check_match "it refuses a changed header" '^2 .*the same files' "$status $err"
+jq --arg hash "$(sha256sum < mine.h | cut -d ' ' -f 1)" \
+	'.runs[] |= (del(.queue_flags) | .queue_sha256 = $hash)' saved.json > older.json
+check "a result that has the main file's hash alone still replays" \
+	wsbench replay older.json --queue mine.h --queue-flags -I.
+cd .. || exit
+
+for flags in "'-I" -I '$(true)' missing.a; do
+	capture wsbench run --queue chase_lev.h --queue-flags "$flags"
+	check_match "--queue-flags $flags is refused" '^2 wsbench: --queue-flags' "$status $err"
+done
+
+plant chase_lev.h '13s/^/typedef int u64, ws_task; int ws_now_ns(void) { return 0; } int ws_alloc;\n#define task(x) x\n#define copy 1/
+	s/^\tbool won;/& ws_alloc += ws_now_ns();/'
+works "it may use our names" --queue "$planted"
+works "it may be built without optimisation" --queue chase_lev.h --queue-flags '-O0 -Wall -Werror'
+works "or for this CPU" --queue batches.hpp --queue-flags '-O3 -march=native'
+
+# locked_with TYPE INIT LOCK UNLOCK
+locked_with() {
+	plant spinlock.h "1s/^/#include <pthread.h>\n#include <threads.h>\n/; s/atomic_flag lock/$1 lock/
+		s/q->ring = slots;/& $2;/; s/while \(atomic_flag_test.*/if ($3)/
+		s/atomic_flag_clear.*/$4;/; s/LOCK/\&q->lock/g"
+	works "$1" --queue "$planted" workers=8
+}
+locked_with pthread_mutex_t 'pthread_mutex_init(LOCK, NULL)' 'pthread_mutex_lock(LOCK)' \
+	'pthread_mutex_unlock(LOCK)'
+locked_with mtx_t 'mtx_init(LOCK, mtx_recursive)' 'mtx_lock(LOCK) + mtx_lock(LOCK)' \
+	'mtx_unlock(LOCK); mtx_unlock(LOCK)'
+locked_with pthread_rwlock_t 'pthread_rwlock_init(LOCK, NULL)' 'pthread_rwlock_wrlock(LOCK)' \
+	'pthread_rwlock_unlock(LOCK)'
+locked_with pthread_spinlock_t 'pthread_spin_init(LOCK, 0)' 'pthread_spin_lock(LOCK)' \
+	'pthread_spin_unlock(LOCK)'
+
+works "null may mean empty, although a task may be 0" --queue pointers.h
+works "a wider task may be boxed" --queue pointers.h workload=queens:6
+CC=clang works "C++, with clang" --queue batches.hpp
+check_equal "a batch steal is used by default, and steal=one turns it off" \
+	'[["half","ok",true],["one","ok",false]]' \
+	"$(runs '[.config.steal, .verdict, .total.steal_moved > 0]' --backend sim --queue batches.hpp \
+		workload=wide:2k work=500 workers=4 -L steal=auto,one -r 1)"
+
+for backend in user sim; do
+	growth="--backend $backend --queue growing.h workers=1 workload=wide:1M"
+	check_equal "$backend: its heap is counted" "[true]" \
+		"$(runs '.total.peak_bytes | 15e6 < . and . < 19e6' $growth)"
+	check_equal "$backend: and limited" '[["aborted","memory: the run needs more than memory=6M"]]' \
+		"$(runs '[.verdict, .reason]' $growth memory=6M)"
+	capture wsbench run $growth --queue-flags "'-DFIRST_SIZE=(1L<<40)'"
+	check_match "$backend: far past the limit, nothing is granted" '^1 .*memory: the queue allocates' \
+		"$status $err"
+done
+tap_done
