@@ -23,8 +23,8 @@
 #define WS_NEVER_A_TASK 0xffffffffc0000000ULL
 
 #ifdef __KERNEL__
-static const struct ws_field ws_custom_field =
-	WS_CUSTOM_FIELD(sizeof(struct wsq), __alignof__(struct wsq));
+static const struct ws_field ws_custom_field = WS_CUSTOM_FIELD(sizeof(struct wsq),
+							       __alignof__(struct wsq));
 
 /* The module's queues have no heap. */
 #define ws_custom_open(limits) ((void)0)
@@ -128,10 +128,10 @@ static enum ws_steal_outcome ws_custom_steal(const struct ws_queue *victim,
 					     const struct ws_queue *own,
 					     struct ws_steal_result *stolen)
 {
-	const struct wsbench_taken taken =
-		WS_HAS_BATCH && victim->set->steal_half ?
-			wsbench_steal_batch(victim->field[0], own->field[0]) :
-			wsbench_steal(victim->field[0]);
+	const struct wsbench_taken taken = WS_HAS_BATCH && victim->set->steal_half ?
+						   wsbench_steal_batch(victim->field[0],
+								       own->field[0]) :
+						   wsbench_steal(victim->field[0]);
 
 	if (!taken.count)
 		return ws_custom_length(victim) ? WS_STEAL_CONTENDED : WS_STEAL_EMPTY;

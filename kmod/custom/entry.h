@@ -16,7 +16,7 @@
 /* Word by word, a task stays in registers. A wide copy would wait for the narrow stores before it. */
 #define WS_COPY_WORD(to, from, i) \
 	((to).word[(i) % (sizeof(wsq_task) / 8)] = (from).word[(i) % (sizeof(wsq_task) / 8)])
-#define WS_COPY_TASK(to, from) \
+#define WS_COPY_TASK(to, from)                                                            \
 	(WS_COPY_WORD(to, from, 0), WS_COPY_WORD(to, from, 1), WS_COPY_WORD(to, from, 2), \
 	 WS_COPY_WORD(to, from, 3))
 
@@ -26,7 +26,8 @@
 #define WS_ASSERT static_assert
 #define WS_CPLUSPLUS __cplusplus
 
-struct wsbench_place {};
+struct wsbench_place {
+};
 
 inline void *operator new(size_t, void *at, wsbench_place) noexcept
 {
@@ -64,12 +65,14 @@ template <class T> static void wsbench_destruct(T *, long)
 
 /* If the compiler stops here, the queue lacks that definition. */
 WS_ASSERT(sizeof(&wsq_init) + sizeof(&wsq_push) + sizeof(&wsq_pop) + sizeof(&wsq_steal) +
-		  sizeof(&wsq_size) > 0, "the five functions");
+			  sizeof(&wsq_size) >
+		  0,
+	  "the five functions");
 WS_ASSERT(__alignof__(struct wsq) <= 256, "struct wsq may be aligned to at most 256 bytes");
 
 #ifndef __KERNEL__
 const struct wsbench_shape wsbench_shape = { sizeof(struct wsq), __alignof__(struct wsq),
- WS_CPLUSPLUS };
+					     WS_CPLUSPLUS };
 #endif
 
 WS_ENTRY void wsbench_init(void *queue, void *slots, unsigned long long size)
@@ -124,8 +127,9 @@ WS_HOT struct wsbench_taken wsbench_steal_batch(void *queue, void *own)
 {
 	wsq_task task = {};
 
-	return wsbench_give(
-		wsq_steal_batch(WS_CAST(struct wsq, queue), WS_CAST(struct wsq, own), &task), &task);
+	return wsbench_give(wsq_steal_batch(WS_CAST(struct wsq, queue), WS_CAST(struct wsq, own),
+					    &task),
+			    &task);
 }
 #endif
 

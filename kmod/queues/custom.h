@@ -8,10 +8,14 @@
 
 #include "queues/queue.h"
 
-#define WS_CUSTOM_TRAITS(has_batch) (WS_HAS_RING | WS_HAS_OVERFLOW | ((has_batch) ? WS_HAS_HALF : 0))
+#define WS_CUSTOM_TRAITS(has_batch) \
+	(WS_HAS_RING | WS_HAS_OVERFLOW | ((has_batch) ? WS_HAS_HALF : 0))
 
 /* To the layout, the user's struct wsq is one field. */
-#define WS_CUSTOM_FIELD(size, alignment) { "wsq", "anyone", DIV_ROUND_UP(size, sizeof(u64)), alignment }
+#define WS_CUSTOM_FIELD(size, alignment)                                    \
+	{                                                                   \
+		"wsq", "anyone", DIV_ROUND_UP(size, sizeof(u64)), alignment \
+	}
 
 struct ws_limits;
 struct ws_worker;

@@ -317,6 +317,7 @@ int ws_check_queue(const struct ws_check_request *request, struct ws_check_repor
 	if (!report->finding.trace.fault && !coverage->sizes[0].filling.tasks)
 		return ws_complain(WS_EXIT_UNABLE,
 				   "no verdict: the queue was not even filled once in %d s; %s",
-				   WS_CHECK_SECONDS, "shorten any back-off, or make its arrays smaller");
+				   WS_CHECK_SECONDS,
+				   "shorten any back-off, or make its arrays smaller");
 	return WS_EXIT_OK;
 }

@@ -97,8 +97,8 @@ void ws_execution_record_always(struct ws_step step);
 
 static __always_inline void ws_execution_record(struct ws_step step)
 {
-	struct ws_step *place = ws_execution_next_step(
-		step.kind == WS_STEP_RETURN || step.stale || (step.ordered && step.old != step.value));
+	struct ws_step *place = ws_execution_next_step(step.kind == WS_STEP_RETURN || step.stale ||
+						       (step.ordered && step.old != step.value));
 
 	ws_stale_loads += step.stale;
 	if (place) {

@@ -39,7 +39,8 @@ static void drop_idle_steps(const struct ws_subject *subject)
 	qsort(written, nr_written, sizeof(*written), by_value);
 	for (const struct ws_step *step = ws_trace.steps; step < end; step++) {
 		const uintptr_t word = (uintptr_t)step->at / sizeof(u64);
-		const bool engines = step->at && subject->built_in && !ws_part_at(subject, step->at);
+		const bool engines = step->at && subject->built_in &&
+				     !ws_part_at(subject, step->at);
 		const bool idle = step->kind == WS_STEP_READ && ws_trace.fault != WS_FAULT_HANG &&
 				  !ws_is_task(step->value) &&
 				  !bsearch(&word, written, nr_written, sizeof(word), by_value);

@@ -157,7 +157,8 @@ static struct header *take_slot(size_t bytes, bool *fresh, const void *site)
 	if (bits > REGION_BITS || (*fresh && region->used >> (REGION_BITS - bits)))
 		ws_refuse_unseen(site, "allocates more than about 512 MiB");
 	if (*fresh) {
-		header = (void *)arena + ((region - regions) << REGION_BITS) + (region->used << bits);
+		header = (void *)arena + ((region - regions) << REGION_BITS) +
+			 (region->used << bits);
 		ws_journal_set(region->used, region->used + 1);
 		return header;
 	}
@@ -215,10 +216,10 @@ static void *take(size_t size, size_t align, bool zeroed, const void *site)
 	ws_journal_set(allocations, allocations + 1);
 	ws_journal_set(ws_heap_use.blocks, ws_heap_use.blocks + 1);
 	ws_journal_set(ws_heap_use.taken, ws_heap_use.taken + size);
-	block = take_block((struct header){ size, .number = allocations, .holder = WS_BLOCK }, align,
-			   zeroed, site);
-	ws_execution_record(
-		(struct ws_step){ WS_STEP_ALLOCATE, .site = site, .at = block, .value = size });
+	block = take_block((struct header){ size, .number = allocations, .holder = WS_BLOCK },
+			   align, zeroed, site);
+	ws_execution_record((struct ws_step){ WS_STEP_ALLOCATE, .site = site, .at = block,
+					      .value = size });
 	return block;
 }
 

@@ -60,7 +60,8 @@ static u64 read_piece(const struct ws_touch *touch, size_t offset, u32 size, u32
 
 	if (shown)
 		ws_execution_record((struct ws_step){ WS_STEP_READ, .size = size, .stale = *age,
-						      .site = touch->site, .at = at, .value = value });
+						      .site = touch->site, .at = at,
+						      .value = value });
 	ws_reuse_read(at, value);
 	return value;
 }
@@ -70,7 +71,8 @@ static bool load(const struct ws_touch *touch, void *result)
 {
 	u32 age = 0;
 
-	ws_for_each_piece(offset, piece, touch->at, touch->size) {
+	ws_for_each_piece(offset, piece, touch->at, touch->size)
+	{
 		u64 value;
 
 		approach(touch, offset, WS_STEP_READ);
@@ -84,15 +86,16 @@ static bool load(const struct ws_touch *touch, void *result)
 
 static void store(const struct ws_touch *touch, const void *bytes)
 {
-	ws_for_each_piece(offset, piece, touch->at, touch->size) {
+	ws_for_each_piece(offset, piece, touch->at, touch->size)
+	{
 		const u64 value = ws_peek(bytes + offset, piece);
 		void *at = touch->at + offset;
 
 		approach(touch, offset, WS_STEP_WRITE);
 		ws_cell_store(ws_execution_identity(), at, piece, touch->order, value, false);
-		ws_execution_record((struct ws_step){ WS_STEP_WRITE, .size = piece,
-						      .ordered = touch->order > __ATOMIC_RELAXED,
-						      .site = touch->site, .at = at, .value = value });
+		ws_execution_record((struct ws_step){
+			WS_STEP_WRITE, .size = piece, .ordered = touch->order > __ATOMIC_RELAXED,
+			.site = touch->site, .at = at, .value = value });
 		ws_reuse_write(at, value, touch->site);
 	}
 }
@@ -199,7 +202,8 @@ static bool on_update(const struct ws_touch *touch, const struct ws_update *upda
 	if (!writes)
 		reading.order = update->failure_order;
 
-	ws_for_each_piece(offset, piece, touch->at, touch->size) {
+	ws_for_each_piece(offset, piece, touch->at, touch->size)
+	{
 		struct ws_step step = { WS_STEP_UPDATE,	     .size = piece,
 					.failed = !writes,   .ordered = writes,
 					.site = touch->site, .at = touch->at + offset };
@@ -220,8 +224,8 @@ static void on_fence(int order, const void *site)
 {
 	ws_hooks_flush();
 	ws_cells_fence(ws_execution_identity(), order);
-	ws_execution_record(
-		(struct ws_step){ WS_STEP_FENCE, .ordered = true, .site = site, .value = order });
+	ws_execution_record((struct ws_step){ WS_STEP_FENCE, .ordered = true, .site = site,
+					      .value = order });
 }
 
 /* A built-in design calls this for a full barrier in its own thread and in @thread. */
@@ -233,7 +237,8 @@ void WS_WRAP(wsbench_interrupt)(unsigned int thread)
 	ws_cells_fence(ws_execution_identity(), __ATOMIC_SEQ_CST);
 	ws_cells_fence(thread, __ATOMIC_SEQ_CST);
 	ws_cells_fence(ws_execution_identity(), __ATOMIC_SEQ_CST);
-	ws_execution_record((struct ws_step){ WS_STEP_INTERRUPT, .site = WS_SITE, .value = thread });
+	ws_execution_record((struct ws_step){ WS_STEP_INTERRUPT, .site = WS_SITE,
+					      .value = thread });
 }
 
 static void on_sleep(u64 ns)

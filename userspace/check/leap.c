@@ -72,8 +72,8 @@ bool ws_leap_learn(struct ws_leap *leap, u64 laps)
 
 		/* Only a field that grows by a power of two wraps where the caller looks. */
 		if (word->step % WS_LAP_TASKS || rate & (rate << 1 | rate << 2 | rate << 3) ||
-		    wrap(ws_peek(word->at, word->size) - word->step * laps + rate * SLACK, word->size) >
-			    2 * rate * SLACK)
+		    wrap(ws_peek(word->at, word->size) - word->step * laps + rate * SLACK,
+			 word->size) > 2 * rate * SLACK)
 			return false;
 	}
 	return leap->count;

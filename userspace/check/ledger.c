@@ -18,7 +18,7 @@ static struct entry {
 	u32 moment; /* at which it was made */
 	u16 maker;
 	bool pending;
-} *entries;
+} * entries;
 
 void ws_ledger_reset(void)
 {
@@ -38,7 +38,8 @@ void ws_ledger_make(u64 task[WS_CHECK_WORDS])
 	ws_journal_note(&ledger, sizeof(ledger), false);
 	ledger.made++;
 	ledger.pending++;
-	ws_journal_set(entries[ledger.made], ((struct entry){ ws_cells_moment(thread), thread, true }));
+	ws_journal_set(entries[ledger.made],
+		       ((struct entry){ ws_cells_moment(thread), thread, true }));
 	task[0] = WS_TASK_TAG + ledger.made;
 	task[1] = ~task[0];
 }

@@ -81,8 +81,8 @@ static int load_own_queue(const struct ws_queue_source *source, const struct ws_
 	if (status)
 		return status;
 	ENTRY_POINTS(LOOK_UP)
-	own.subject = (struct ws_subject){ init, destroy,	push,		pop, steal,
-					   size, request.words, own.steal_batch };
+	own.subject = (struct ws_subject){ init,  destroy, push,	  pop,
+					   steal, size,	   request.words, own.steal_batch };
 	ws_only_updates_continue = own.shape->cplusplus > CPLUSPLUS_17;
 	*subject = &own.subject;
 	return WS_EXIT_OK;

@@ -32,7 +32,8 @@ struct cell {
 	u32 size; /* 0 once a wider cell has taken its place */
 	u32 stores;
 	struct store history[DEPTH];
-	struct view heads[WS_CHECK_THREADS]; /* of each thread's release sequence that is unbroken */
+	struct view
+		heads[WS_CHECK_THREADS]; /* of each thread's release sequence that is unbroken */
 };
 
 struct word {

@@ -41,7 +41,8 @@ void ws_reuse_read(const void *at, u64 value)
 	if (ws_cells_bypassed() || !ws_is_task(value))
 		return;
 	/* A task that is read twice in one call is taken from the later read. */
-	for_each_read(read) {
+	for_each_read(read)
+	{
 		if (read->thread == thread && read->task == value && !read->kept)
 			read->at = NULL;
 	}
@@ -54,7 +55,8 @@ void ws_reuse_write(const void *at, u64 value, const void *site)
 
 	if (ws_cells_bypassed())
 		return;
-	for_each_read(read) {
+	for_each_read(read)
+	{
 		if (read->at != at || read->task == value ||
 		    ws_cells_in_past(thread, read->thread, read->moment, false))
 			continue;
@@ -72,7 +74,8 @@ void ws_reuse_keep(u64 task)
 
 	if (ws_cells_bypassed())
 		return;
-	for_each_read(read) {
+	for_each_read(read)
+	{
 		if (!read->at || read->thread != thread || read->kept)
 			continue;
 		read->kept = read->task == task;

@@ -6,7 +6,8 @@
 #include "check/play.h"
 
 /* Draw a script of up to @most_calls calls for @subject with @slots, and a schedule for it. */
-void ws_script_draw(struct ws_script *script, const struct ws_subject *subject, u32 slots, u32 most_calls, u64 *random);
+void ws_script_draw(struct ws_script *script, const struct ws_subject *subject, u32 slots,
+		    u32 most_calls, u64 *random);
 
 /* Leave out a few calls or none, and draw a new schedule. */
 void ws_script_shorten(struct ws_script *script, u64 *random);

@@ -150,9 +150,10 @@ static const struct ws_usage usage = {
 		"One run shows each queue. With -L or -r, the runs are shuffled and summarized;\n"
 		"-r is 1, or 10 with -L. Try: wsbench run -L deque=abp,split -L workers=1,2\n"
 		"-L also takes a workload's key: wsbench run workload=serve:10000 -L burst=1,100",
-	.options = { &ws_option_backend, &ws_option_machine, &ws_option_queue, &ws_option_queue_flags, &list_option,
-		     &ws_option_runs, &ws_option_warmup, &ws_option_baseline, &ws_option_graph,
-		     &ws_option_columns, &ws_option_root, &ws_option_output, &ws_option_format },
+	.options = { &ws_option_backend, &ws_option_machine, &ws_option_queue,
+		     &ws_option_queue_flags, &list_option, &ws_option_runs, &ws_option_warmup,
+		     &ws_option_baseline, &ws_option_graph, &ws_option_columns, &ws_option_root,
+		     &ws_option_output, &ws_option_format },
 	.takes_parameters = true,
 };
 

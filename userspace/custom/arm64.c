@@ -28,8 +28,10 @@ static u32 size_of_letter(char letter)
 static u32 size_of_list(const char *list, bool one_item)
 {
 	const char *end = strchr(list, '}'), *last = memrchr(list, 'v', end - list);
-	const u32 count = (strtol(last + 1, NULL, 10) - strtol(list + 2, NULL, 10) +
-			   VECTOR_REGISTERS) % VECTOR_REGISTERS + 1;
+	const u32 count =
+		(strtol(last + 1, NULL, 10) - strtol(list + 2, NULL, 10) + VECTOR_REGISTERS) %
+			VECTOR_REGISTERS +
+		1;
 	const u32 lanes = strtol(strchr(list, '.') + 1, NULL, 10);
 
 	return count * size_of_letter(end[-1]) * (lanes && !one_item ? lanes : 1);

@@ -41,8 +41,9 @@ void ws_words_free(struct ws_words *line)
 
 int ws_words_run(struct ws_words *line, const char *input, char **output)
 {
-	const int status = (line->quiet ? ws_spawn_quietly : ws_spawn)(
-		(const char *const *)line->words, ws_span_of(input), output);
+	const int status = (line->quiet ? ws_spawn_quietly :
+					  ws_spawn)((const char *const *)line->words,
+						    ws_span_of(input), output);
 
 	ws_words_free(line);
 	return status;

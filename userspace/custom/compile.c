@@ -71,12 +71,14 @@ static int link_to(struct ws_build *build, const char *path)
 	struct ws_words *line = &build->linking;
 	int status;
 
-	ws_words_split(line, "-shared -w -fPIC -pthread -Wl,--gc-sections,-z,relro,-z,now -Xlinker");
+	ws_words_split(line,
+		       "-shared -w -fPIC -pthread -Wl,--gc-sections,-z,relro,-z,now -Xlinker");
 	ws_words_add(line, "--version-script=%s/exports", build->folder);
 	ws_words_add(line, "-o%s", linked);
 	for (int i = 0; source && i < source->linking.count; i++)
 		ws_words_add(line, "%s", source->linking.words[i]);
-	ws_words_split(line, source && source->cxx ? "-Wl,--as-needed -lstdc++" : "-Wl,--as-needed");
+	ws_words_split(line,
+		       source && source->cxx ? "-Wl,--as-needed -lstdc++" : "-Wl,--as-needed");
 	ws_words_split(line, "-latomic -lm");
 	status = ws_words_run(line, "", NULL);
 	if (!status && rename(linked, path))
@@ -149,8 +151,8 @@ static void add_member(void *context, char *name, u64 offset, u64 size)
 {
 	struct loaded *loaded = context;
 
-	loaded->members = ws_need(
-		reallocarray(loaded->members, loaded->nr_members + 2, sizeof(*loaded->members)));
+	loaded->members = ws_need(reallocarray(loaded->members, loaded->nr_members + 2,
+					       sizeof(*loaded->members)));
 	loaded->members[loaded->nr_members++] = (struct ws_custom_member){ name, offset, size };
 	loaded->members[loaded->nr_members].name = NULL;
 }

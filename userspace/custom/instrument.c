@@ -20,7 +20,7 @@
 #define PLAIN_HOOKS "__tsan_((unaligned_)?(volatile_)?(read|write)[_a-z0-9]*|vptr_[a-z]*)"
 
 /* These are left as they are. They touch no memory that threads share, and never wait. */
-#define HARMLESS                                                                              \
+#define HARMLESS                                                                                \
 	"__[a-z]+[dstx][ifc][0-9]?|__atomic_is_lock_free|pthread_mutexattr_[a-z]*|getpagesize|" \
 	"_GLOBAL_OFFSET_TABLE_|__g(xx|cc)_personality_v0|__pthread_key_create|_ZT[HI].*|"       \
 	"_ZTVN10__cxxabiv1.*|_ZNK?St9exception.*|_ZNSt8ios_base4Init.*|_ZSt21ios_base_library_initv"
@@ -52,7 +52,8 @@ static bool has_hook(const char *symbol)
 
 static bool is_known(const char *symbol)
 {
-	return has_hook(symbol) || ws_matches(PLAIN_HOOKS "|" HARMLESS "|" ABORTS "|" THROWS, symbol);
+	return has_hook(symbol) ||
+	       ws_matches(PLAIN_HOOKS "|" HARMLESS "|" ABORTS "|" THROWS, symbol);
 }
 
 /* The undefined symbol that @statement names, or NULL. */
@@ -86,7 +87,8 @@ static void complain(struct examination *examination, u64 address, const char *w
 	text = ws_sprintf("%s ", what);
 	for (char *rest = plain, *word; (word = strsep(&rest, " \t\n"));) {
 		if (*word)
-			ws_append(&text, strchr(" `", text[strlen(text) - 1]) ? "" : " ", "%s", word);
+			ws_append(&text, strchr(" `", text[strlen(text) - 1]) ? "" : " ", "%s",
+				  word);
 	}
 	ws_complain_unseen(examination->listing.object, address, text);
 	free(text);
@@ -138,7 +140,8 @@ static void examine_statement(struct examination *examination, const struct ws_s
 		if (is_seen(statement, examination->isa->decode(at->text, statement->text)))
 			continue;
 		complain(examination, at->address,
-			 statement->kind == WS_COMPILED ? "has the instruction" : "has the assembly",
+			 statement->kind == WS_COMPILED ? "has the instruction" :
+							  "has the assembly",
 			 at->text);
 		break;
 	}
@@ -194,7 +197,8 @@ static void end(struct examination *examination)
  * Constructors run before anybody watches, so they may do as they like. That holds only if the
  * queue calls nothing through a pointer, which they might have set.
  */
-static int judge(struct examination *whole, const struct ws_workshop *workshop, const char *assembly)
+static int judge(struct examination *whole, const struct ws_workshop *workshop,
+		 const char *assembly)
 {
 	struct examination calls = {};
 	int status;
@@ -221,8 +225,8 @@ static void rewrite_statement(struct examination *examination, size_t number, FI
 	if (examination->endings[number])
 		fprintf(out, examination->isa->call, examination->endings[number]);
 	for (size_t i = 0; i < statement->count; i++) {
-		const struct ws_meaning meaning =
-			examination->isa->decode(statement->first[i].text, statement->text);
+		const struct ws_meaning meaning = examination->isa->decode(statement->first[i].text,
+									   statement->text);
 
 		if (!meaning.effect || !is_seen(statement, meaning) ||
 		    (!compiled && meaning.effect == WS_PREFETCHES))
@@ -254,7 +258,8 @@ int ws_instrument(const struct ws_workshop *workshop, const char *assembly, char
 {
 	struct examination whole = {};
 	const struct ws_words *undefined = &whole.listing.undefined;
-	const int status = begin(&whole, workshop, assembly, true) ?: judge(&whole, workshop, assembly);
+	const int status = begin(&whole, workshop, assembly, true) ?:
+				   judge(&whole, workshop, assembly);
 
 	if (!status)
 		*rewritten = rewrite(&whole, assembly);

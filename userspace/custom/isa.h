@@ -22,7 +22,8 @@ struct ws_isa {
 	const char *flags; /* for the compiler */
 	const char *gcc_flags;
 	const char *objdump_flags;
-	const char *call; /* how a call of another file's function is written, with %s for its name */
+	const char
+		*call; /* how a call of another file's function is written, with %s for its name */
 
 	/* @instruction is as objdump shows it, and @source is the line that it was assembled from. */
 	struct ws_meaning (*decode)(const char *instruction, const char *source);

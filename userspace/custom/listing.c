@@ -46,8 +46,7 @@ static void split(struct ws_listing *listing, FILE *out, bool constructors)
 		else
 			fprintf(out, "%s\n", text);
 
-		if (parts || (comment && !in_asm && ws_matches("(#|//)APP", start)))
-		{
+		if (parts || (comment && !in_asm && ws_matches("(#|//)APP", start))) {
 			fprintf(out, ".Lwsbench_%zu:\n", ends);
 			in_asm = true;
 		}
@@ -94,8 +93,8 @@ static void read_symbol(struct ws_listing *listing, char *symbol)
 		return;
 	number = strtoull(strrchr(name, '_') + 1, NULL, 10);
 	if (number < listing->nr_statements)
-		*(start ? &listing->statements[number].start : &listing->statements[number].end) =
-			strtoull(symbol + 1, NULL, 16);
+		*(start ? &listing->statements[number].start :
+			  &listing->statements[number].end) = strtoull(symbol + 1, NULL, 16);
 }
 
 static int read_symbols(struct ws_listing *listing, const struct ws_workshop *workshop)
@@ -180,8 +179,8 @@ int ws_listing_make(struct ws_listing *listing, const struct ws_workshop *worksh
 		.lines = ws_need(strdup(assembly)),
 	};
 	status = link_labelled(listing, workshop, constructors) ?:
-			 read_symbols(listing, workshop) ?:
-							    read_instructions(listing, workshop);
+			 read_symbols(listing, workshop)	?:
+			 read_instructions(listing, workshop);
 	for (size_t i = 0; !status && i < listing->nr_statements; i++) {
 		if (listing->statements[i].start)
 			claim(listing, &listing->statements[i]);

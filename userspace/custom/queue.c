@@ -20,7 +20,7 @@ const struct ws_custom_queue *ws_custom_find(const char *hash, const char *name,
 		if (!strcmp(queue->name, name))
 			namesake = queue;
 		if (!strcmp(file_only ? queue->source.file_hash : queue->source.hash, hash) &&
- (!found || queue == namesake))
+		    (!found || queue == namesake))
 			found = queue;
 	}
 	if (found && namesake && found != namesake && found->source.path && namesake->source.path) {
@@ -106,8 +106,8 @@ int ws_custom_add(const char *path, const char *flags, u64 *design)
 	while (queue < queues + nr_queues && strcasecmp(queue->name, name) != 0)
 		queue++;
 	if (queue == queues + WS_MAX_CUSTOM)
-		return ws_complain(WS_EXIT_USAGE, "--queue %s: there may be at most %d queues", path,
-				   WS_MAX_CUSTOM);
+		return ws_complain(WS_EXIT_USAGE, "--queue %s: there may be at most %d queues",
+				   path, WS_MAX_CUSTOM);
 	status = ws_source_read(&queue->source, path, flags);
 	if (status)
 		return status;

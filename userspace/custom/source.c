@@ -19,8 +19,8 @@
  * The headers of the language and of the C library differ between machines, and a result should
  * replay on another. Any header that is not named here counts as part of the queue.
  */
-#define STANDARD_HEADER                                                                        \
-	".*/include/(([^/]*-linux-[^/]*/)?(sys|bits|gnu|asm|asm-generic|linux)/[^/]*|"         \
+#define STANDARD_HEADER                                                                           \
+	".*/include/(([^/]*-linux-[^/]*/)?(sys|bits|gnu|asm|asm-generic|linux)/[^/]*|"            \
 	"(assert|ctype|errno|fcntl|features|inttypes|malloc|math|memory|pthread|sched|semaphore|" \
 	"setjmp|signal|stdc-predef|stdint|stdio|stdlib|string|strings|threads|time|unistd)\\.h)"
 
@@ -66,8 +66,8 @@ struct ws_span ws_next_identifier(const char **at)
 bool ws_mentions(const char *text, const char *name)
 {
 	for (const char *at = text; (at = strstr(at, name)); at++) {
-		if ((at == text || !strchr("/\"", at[-1])) && (at == text || !is_word_byte(at[-1])) &&
-		    !is_word_byte(at[strlen(name)]))
+		if ((at == text || !strchr("/\"", at[-1])) &&
+		    (at == text || !is_word_byte(at[-1])) && !is_word_byte(at[strlen(name)]))
 			return true;
 	}
 	return false;
@@ -108,7 +108,8 @@ static int find_hash(const char *path, const char *text, char hash[WS_QUEUE_HASH
 	if (path)
 		ws_words_add(&line, "%s", path);
 	if (ws_words_run(&line, text, &output))
-		return ws_complain(WS_EXIT_USAGE, "%s: cannot work out its hash", path ?: "the queue");
+		return ws_complain(WS_EXIT_USAGE, "%s: cannot work out its hash",
+				   path ?: "the queue");
 	snprintf(hash, WS_QUEUE_HASH_DIGITS + 1, "%s", output);
 	free(output);
 	return WS_EXIT_OK;
@@ -178,7 +179,8 @@ static int sort_flags(struct ws_queue_source *source, char **parts)
 		const char *flag = *word, *value = ws_matches(TAKES_VALUE, flag) ? *++word : "";
 
 		if (!value) {
-			status = ws_complain(WS_EXIT_USAGE, "--queue-flags: %s needs a value", flag);
+			status = ws_complain(WS_EXIT_USAGE, "--queue-flags: %s needs a value",
+					     flag);
 			break;
 		}
 		status = add_flag(source, flag, *value ? value : NULL, parts);
@@ -221,7 +223,8 @@ static int preprocess(struct ws_queue_source *source)
 		ws_append(&input, "", "#line 1 \"");
 		for (const char *at = path; *at; at++)
 			ws_append(&input, "", "\\%03o", (u8)*at);
-		ws_append(&input, "", "\"\n%s\n", text + (strncmp(text, BYTE_ORDER_MARK, 3) ? 0 : 3));
+		ws_append(&input, "", "\"\n%s\n",
+			  text + (strncmp(text, BYTE_ORDER_MARK, 3) ? 0 : 3));
 	}
 	status = ws_words_run(&line, input, &expanded);
 	free(input);

@@ -143,7 +143,8 @@ static void rename_namesakes(char **text, const char *source)
 			continue;
 		symbol = ws_need(strndup(name.at, name.length));
 		if (dlsym(RTLD_DEFAULT, symbol) && !ws_mentions(*text, symbol))
-			ws_append(text, "", "#pragma redefine_extname %s users_%s\n", symbol, symbol);
+			ws_append(text, "", "#pragma redefine_extname %s users_%s\n", symbol,
+				  symbol);
 		free(symbol);
 	}
 }

@@ -59,10 +59,11 @@ static int find_queue(const struct ws_outcome *run, const char *path, char *cons
 	/* A run that has no queue_flags was saved with the hash of its main file alone. */
 	queue = ws_custom_find(hash, *deque, !flags);
 	if (!queue)
-		return ws_complain(WS_EXIT_USAGE,
-				   "%s ran the queue %s: add --queue with the same files%s%s; %s %s",
-				   path, *deque, flags && *flags ? ", and --queue-flags " : "",
-				   flags ?: "", "their hash is", hash);
+		return ws_complain(
+			WS_EXIT_USAGE,
+			"%s ran the queue %s: add --queue with the same files%s%s; %s %s", path,
+			*deque, flags && *flags ? ", and --queue-flags " : "", flags ?: "",
+			"their hash is", hash);
 	*deque = queue->name;
 	return WS_EXIT_OK;
 }

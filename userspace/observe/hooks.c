@@ -15,7 +15,7 @@ struct bounds_data {
 		u16 kind;
 		u16 info;
 		char name[];
-	} *array;
+	} * array;
 };
 
 const struct ws_observer *ws_observer;

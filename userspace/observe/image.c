@@ -101,9 +101,9 @@ static int find_ranges(struct dl_phdr_info *info, size_t size, void *argument)
 			continue;
 		image->initial = (struct ws_range){ at, part->p_filesz };
 		image->thread_alignment = part->p_align;
-		image->thread_locals = (struct ws_range){
-			__tls_get_addr(&(struct ws_tls_index){ info->dlpi_tls_modid }), part->p_memsz
-		};
+		image->thread_locals = (struct ws_range){ __tls_get_addr(&(struct ws_tls_index){
+								  info->dlpi_tls_modid }),
+							  part->p_memsz };
 	}
 	variables = variables && variables < end ? variables : end;
 	image->base = info->dlpi_addr;
@@ -124,15 +124,15 @@ int ws_image_load(struct ws_image *image, const char *path, const char *name)
 	if (image->library) {
 		dl_iterate_phdr(find_ranges, image);
 		if (early.size > before)
-			image->globals[WS_EARLY_BLOCKS] =
-				(struct ws_range){ early.at + before, early.size - before };
+			image->globals[WS_EARLY_BLOCKS] = (struct ws_range){ early.at + before,
+									     early.size - before };
 		return WS_EXIT_OK;
 	}
 	why = dlerror();
 	unlink(path);
 	if (strstr(why, "undefined symbol"))
-		return ws_complain(WS_EXIT_USAGE, "%s: %s; --queue-flags can name its library", name,
-				   strstr(why, "undefined symbol"));
+		return ws_complain(WS_EXIT_USAGE, "%s: %s; --queue-flags can name its library",
+				   name, strstr(why, "undefined symbol"));
 	if (!strstr(why, path))
 		return ws_complain(WS_EXIT_USAGE, "%s: %s", name, why);
 	return ws_complain(WS_EXIT_UNABLE, "%s; XDG_CACHE_HOME chooses another folder", why);

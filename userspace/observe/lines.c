@@ -35,7 +35,9 @@ static void consider(struct ws_source_line *line, char *answer)
 void ws_find_lines(const char *object, const u64 *addresses, size_t count,
 		   struct ws_source_line *lines)
 {
-	const char *const command[] = { "addr2line", "--inlines", "--addresses", "-e", object, NULL };
+	const char *const command[] = {
+		"addr2line", "--inlines", "--addresses", "-e", object, NULL
+	};
 	char *question = NULL, *answers = NULL;
 	size_t answered = 0;
 

@@ -123,7 +123,7 @@ void *WS_WRAP(_ZnwmSt11align_val_t)(size_t size, size_t align)
 /* The block always moves, which is the case that a queue must survive. */
 void *WS_WRAP(realloc)(void *old, size_t size)
 {
-	const size_t old_size = !old			 ? 0 :
+	const size_t old_size = !old		       ? 0 :
 				ws_is_early_block(old) ? ws_early_block_size(old) :
 							 ws_allocator->size(old, WS_SITE);
 	void *memory = ws_allocator->take(size, USUAL_ALIGNMENT, false, WS_SITE);

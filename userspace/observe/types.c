@@ -109,8 +109,8 @@ static void add_entry(struct ws_types *types, char *line)
 	entry.position = strtoull(line + 2, NULL, 16);
 	entry.offset = entry.kind == VARIABLE ? NONE : 0;
 	if (!(types->count & (types->count + 1)))
-		types->entries = ws_need(
-			reallocarray(types->entries, 2 * types->count + 2, sizeof(entry)));
+		types->entries =
+			ws_need(reallocarray(types->entries, 2 * types->count + 2, sizeof(entry)));
 	types->entries[types->count++] = entry;
 }
 
@@ -128,7 +128,7 @@ static const struct entry *find(const struct ws_types *types, u64 position)
 
 const struct ws_types *ws_types_read(const char *object)
 {
-	const char *const command[] = { "env",	 "LC_ALL=C",	      "readelf",
+	const char *const command[] = { "env",	"LC_ALL=C",	     "readelf",
 					object, "--debug-dump=info", NULL };
 	struct ws_types *types = ws_need(calloc(1, sizeof(*types)));
 
@@ -185,8 +185,7 @@ static u64 size_of(const struct ws_types *types, const struct entry *type)
 	u64 items = 1;
 
 	for (; type->kind == ARRAY || type->kind == ALIAS; type = type_of(types, type)) {
-		for_each_child(dimension, types, type, DIMENSION)
-			items *= dimension->size;
+		for_each_child(dimension, types, type, DIMENSION) items *= dimension->size;
 	}
 	return items * (type->kind == POINTER ? sizeof(void *) : type->size);
 }
@@ -204,7 +203,8 @@ static const struct entry *member_at(const struct ws_types *types, const struct 
 {
 	const struct entry *best = NULL;
 
-	for_each_child(member, types, type, MEMBER) {
+	for_each_child(member, types, type, MEMBER)
+	{
 		const struct entry *inner = type_of(types, member);
 		const u64 length = size_of(types, inner);
 
@@ -229,7 +229,8 @@ static void descend(const struct ws_types *types, const struct entry *type, u64 
 		if (type->kind == ARRAY && size_of(types, type)) {
 			u64 stride = size_of(types, type);
 
-			for_each_child(dimension, types, type, DIMENSION) {
+			for_each_child(dimension, types, type, DIMENSION)
+			{
 				stride /= dimension->size;
 				ws_text_printf(text, "[%llu]", offset / stride);
 				offset %= stride;

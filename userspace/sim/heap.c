@@ -36,7 +36,8 @@ void *ws_heap_take_fresh(size_t bytes, const char *name)
 	ws_name_block(memory, bytes, name, -1);
 	if (memory)
 		return memory;
-	ws_limits_stop(heap.budget.limits, "memory: the queue's heap has outgrown the simulation's");
+	ws_limits_stop(heap.budget.limits,
+		       "memory: the queue's heap has outgrown the simulation's");
 	return memset(ws_need(aligned_alloc(WS_ALIGN, ALIGN(bytes, WS_ALIGN))), 0, bytes);
 }
 

@@ -39,7 +39,8 @@ static const void *locate(const void *at, const void *site)
 {
 	if (likely(ws_memory_contains(at)))
 		return at;
-	if ((uintptr_t)at - (uintptr_t)ws_current->fiber.stack < WS_STACK_BYTES || ws_is_constant(at))
+	if ((uintptr_t)at - (uintptr_t)ws_current->fiber.stack < WS_STACK_BYTES ||
+	    ws_is_constant(at))
 		return NULL;
 	for (u32 i = 0; i < WS_NR_GLOBALS; i++) {
 		if (ws_range_has(&ws_image->globals[i], at))
@@ -180,8 +181,8 @@ static void *thread_locals(void)
 
 	if (!*block) {
 		*block = ws_allocator->take(ws_image->thread_locals.size,
-					    max_t(size_t, ws_image->thread_alignment, WS_ALIGN), true,
-					    NULL);
+					    max_t(size_t, ws_image->thread_alignment, WS_ALIGN),
+					    true, NULL);
 		memcpy(*block, ws_image->initial.at, ws_image->initial.size);
 	}
 	return *block;

@@ -5,7 +5,6 @@
 
 #include "observe/image.h"
 
-
 struct ws_limits;
 
 #define WS_SIM_SMALL_SIZES 64

@@ -27,7 +27,8 @@ static void print_fault(const struct ws_trace *trace, const char *name, FILE *ou
 		[WS_FAULT_REFUSES] = "an empty queue never accepts a task",
 		[WS_FAULT_UNREACHABLE] = "it hides its tasks from thieves: no steal succeeds",
 		[WS_FAULT_SIZE] = "the size of an empty queue at rest is not 0",
-		[WS_FAULT_NO_SIZE] = "it hides its tasks from thieves: its size is 0 when it is full",
+		[WS_FAULT_NO_SIZE] =
+			"it hides its tasks from thieves: its size is 0 when it is full",
 		[WS_FAULT_OUT_OF_BOUNDS] = "an access is out of bounds",
 		[WS_FAULT_FREED] = "memory is used after it was freed",
 		[WS_FAULT_BAD_FREE] = "memory is freed twice, or was never allocated",
@@ -83,7 +84,9 @@ static void print_finding(const struct ws_check_request *request,
 		fprintf(out, " and %u task%s in the queue", finding->pending,
 			ws_plural(finding->pending));
 	if (finding->position)
-		fprintf(out, report->subject->built_in ? ", with indices from %llu" : ", after %llu tasks",
+		fprintf(out,
+			report->subject->built_in ? ", with indices from %llu" :
+						    ", after %llu tasks",
 			finding->position);
 	fputs(":\n\n", out);
 	if (ws_print_interleaving(report, out)) {
@@ -140,7 +143,8 @@ static void describe_threads(const struct ws_check_report *report, char **covere
 		ws_append(covered, "; ", "a thief asleep for 2^%d operations",
 			  fls64(coverage->sleep) - 1);
 	ws_append(missed, "; ", "a thief asleep for %s", coverage->sleep > 1 ? "longer" : "long");
-	ws_append(missed, "; ", "tasks of other than %s", subject->words > 1 ? "two words" : "one word");
+	ws_append(missed, "; ", "tasks of other than %s",
+		  subject->words > 1 ? "two words" : "one word");
 }
 
 /* Which words of a user's queue are its indices is not known, only which ones count up. */
@@ -149,11 +153,14 @@ static void describe_counters(const struct ws_check_report *report, char **cover
 	const struct ws_coverage *coverage = &report->coverage;
 
 	if (coverage->wrap_bits)
-		ws_append(covered, "; ", "%s that pass 2^%u", report->subject->built_in ? "indices" : "counters", coverage->wrap_bits);
+		ws_append(covered, "; ", "%s that pass 2^%u",
+			  report->subject->built_in ? "indices" : "counters", coverage->wrap_bits);
 	else if (coverage->passed)
 		ws_append(covered, "; ", "%llu tasks through one queue", coverage->passed);
 	if (coverage->wrap_bits < 64)
-		ws_append(missed, "; ", coverage->wrap_bits ? "higher counts" : "a counter that wraps later than that");
+		ws_append(missed, "; ",
+			  coverage->wrap_bits ? "higher counts" :
+						"a counter that wraps later than that");
 }
 
 static void print_notes(const struct ws_coverage *coverage, FILE *out)
@@ -162,8 +169,9 @@ static void print_notes(const struct ws_coverage *coverage, FILE *out)
 	struct ws_source_line line;
 
 	if (coverage->cut_short)
-		ws_print_field(out, "Warning", "%s %d s, %s", "the check was cut short to end within",
-			       WS_CHECK_SECONDS + 4, "or because one script wrote too much.");
+		ws_print_field(out, "Warning", "%s %d s, %s",
+			       "the check was cut short to end within", WS_CHECK_SECONDS + 4,
+			       "or because one script wrote too much.");
 	if (coverage->executions < FEW_EXECUTIONS)
 		ws_print_field(
 			out, "Warning", "%s",

@@ -87,7 +87,8 @@ static void print_place(struct printer *printer, const struct ws_place *place, c
 		print_item(printer, "slots", place->offset, printer->subject->words * sizeof(u64));
 	else if (place->holder == WS_QUEUE && !print_name(printer, WS_IN_QUEUE, place, size))
 		print_item(printer, "wsq", place->offset, 0);
-	else if (place->holder == WS_THREAD_LOCALS && !print_name(printer, WS_IN_THREAD, place, size))
+	else if (place->holder == WS_THREAD_LOCALS &&
+		 !print_name(printer, WS_IN_THREAD, place, size))
 		print(printer, "thread-local memory");
 	else if (place->holder == WS_VARIABLE && !print_name(printer, WS_IN_FILE, place, size))
 		print(printer, "file-scope memory");
@@ -111,9 +112,9 @@ static void print_value(struct printer *printer, u64 value, const struct ws_plac
 static void print_call(struct printer *printer, const struct ws_step *step)
 {
 	static const char *const calls[] = {
-		[WS_OP_PUSH] = "push",	 [WS_OP_POP] = "pop",
-		[WS_OP_STEAL] = "steal", [WS_OP_STEAL_BATCH] = "steal_batch",
-		[WS_OP_SIZE] = "size",	 [WS_OP_INIT] = "init",
+		[WS_OP_PUSH] = "push",	     [WS_OP_POP] = "pop",
+		[WS_OP_STEAL] = "steal",     [WS_OP_STEAL_BATCH] = "steal_batch",
+		[WS_OP_SIZE] = "size",	     [WS_OP_INIT] = "init",
 		[WS_OP_DESTROY] = "destroy",
 	};
 	static const char *const rows[] = {
@@ -150,7 +151,7 @@ static void print_access(struct printer *printer, const struct ws_step *step,
 	const struct ws_place *place = &places->at;
 
 	print(printer, "  %s ",
-	      update			 ? step->failed && !step->invalid ? "fails to change" : "changes" :
+	      update ? step->failed && !step->invalid ? "fails to change" : "changes" :
 	      step->kind == WS_STEP_READ ? "reads" :
 					   "writes");
 	print_place(printer, place, step->at, step->size);
@@ -162,7 +163,8 @@ static void print_access(struct printer *printer, const struct ws_step *step,
 		return;
 	}
 	print(printer, update ? " from " : " = ");
-	print_value(printer, update ? step->old : step->value, update ? &places->old : &places->value);
+	print_value(printer, update ? step->old : step->value,
+		    update ? &places->old : &places->value);
 	if (update && !step->failed) {
 		print(printer, " to ");
 		print_value(printer, step->value, &places->value);
@@ -188,7 +190,8 @@ static void print_step(struct printer *printer, const struct ws_step *step,
 		print(printer, "  heavy barrier");
 		break;
 	case WS_STEP_ALLOCATE:
-		print(printer, "  allocates block%u, of %llu bytes", places->at.number, step->value);
+		print(printer, "  allocates block%u, of %llu bytes", places->at.number,
+		      step->value);
 		break;
 	case WS_STEP_FREE:
 		print(printer, "  frees ");
@@ -248,7 +251,8 @@ static void add_source(struct ws_table *table, const struct ws_source_line *line
 		number += *at == '\n';
 	at += strspn(at, " \t");
 	length = (int)strcspn(at, "\r\n");
-	ws_table_cell(table, line->path ? "%s:%ld" : "%s", basename(line->path ?: ""), line->number);
+	ws_table_cell(table, line->path ? "%s:%ld" : "%s", basename(line->path ?: ""),
+		      line->number);
 	ws_table_cell(table, "%.*s%s", min_t(int, length, CODE_WIDTH), at,
 		      length > CODE_WIDTH ? "..." : "");
 	free(text);

@@ -13,19 +13,19 @@
 #define smp_store_release(at, value) __atomic_store_n(at, value, __ATOMIC_RELEASE)
 
 /* The kernel's read-modify-writes are fully ordered, but a cmpxchg() that fails is not. */
-#define cmpxchg(at, old, new)                                                            \
-	__extension__({                                                                  \
-		__typeof__(*(at)) _seen = (old);                                         \
+#define cmpxchg(at, old, new)                                                             \
+	__extension__({                                                                   \
+		__typeof__(*(at)) _seen = (old);                                          \
 		if (__atomic_compare_exchange_n(at, &_seen, new, false, __ATOMIC_SEQ_CST, \
-						__ATOMIC_RELAXED))                       \
-			smp_mb();                                                        \
-		_seen;                                                                   \
+						__ATOMIC_RELAXED))                        \
+			smp_mb();                                                         \
+		_seen;                                                                    \
 	})
-#define ws_atomic_add(word, n)                                                          \
-	__extension__({                                                                 \
+#define ws_atomic_add(word, n)                                                                  \
+	__extension__({                                                                         \
 		const __typeof__(*(word)) _sum = __atomic_add_fetch(word, n, __ATOMIC_SEQ_CST); \
-		smp_mb();                                                               \
-		_sum;                                                                   \
+		smp_mb();                                                                       \
+		_sum;                                                                           \
 	})
 
 #define smp_mb() __atomic_thread_fence(__ATOMIC_SEQ_CST)
