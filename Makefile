@@ -132,7 +132,8 @@ $1/obj/userspace/custom/carried.o: build/generated/carried_sources.h
 
 # The checker switches stacks, as the simulator does, and a queue's hooks run on those.
 $1/obj/userspace/check/%.o $1/obj/userspace/sim/fiber.o \
-$(patsubst %,$1/obj/userspace/observe/%.o,atomics hooks memory threads): private VARIANT_FLAGS += $(SIM_FLAGS)
+$(patsubst %,$1/obj/userspace/observe/%.o,atomics hooks memory threads): \
+	private VARIANT_FLAGS += $(SIM_FLAGS)
 
 $1/libwsbench.a: $(LIBRARY_SOURCES:%.c=$1/obj/%.o) $(call simulator,$1) \
 		 $(sort $(dir $(LIBRARY_SOURCES)))

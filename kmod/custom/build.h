@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * Compiles the calls of a user's queue into one workload's hot loops. The tool and
- * scripts/wrap-queues write a C file that defines WS_TASK_WORDS and WS_HAS_BATCH, includes this, and
- * then includes the workload's file. The result is a struct ws_custom_build, whose name is the macro
- * WS_CUSTOM_BUILD.
+ * scripts/wrap-queues write a C file that defines WS_TASK_WORDS and WS_HAS_BATCH, includes this,
+ * and then includes the workload's file. The result is a struct ws_custom_build, whose name is the
+ * macro WS_CUSTOM_BUILD.
  */
 #ifndef WS_CUSTOM_BUILD_H
 #define WS_CUSTOM_BUILD_H

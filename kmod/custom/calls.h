@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * How wsbench calls a user's queue. In the tool the two are separate translation units, and this is
- * all that they share. So it includes nothing, is also C++, and has only names with our full prefix.
+ * all that they share. So it includes nothing, is also C++, and has only names with our full
+ * prefix.
  */
 #ifndef WS_CUSTOM_CALLS_H
 #define WS_CUSTOM_CALLS_H

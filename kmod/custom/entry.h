@@ -13,7 +13,9 @@
 #define WS_HOT WS_ENTRY
 #endif
 
-/* Word by word, a task stays in registers. A wide copy would wait for the narrow stores before it. */
+/*
+ * Word by word, a task stays in registers. A wide copy would wait for the narrow stores before it.
+ */
 #define WS_COPY_WORD(to, from, i) \
 	((to).word[(i) % (sizeof(wsq_task) / 8)] = (from).word[(i) % (sizeof(wsq_task) / 8)])
 #define WS_COPY_TASK(to, from)                                                            \
@@ -63,11 +65,14 @@ template <class T> static void wsbench_destruct(T *, long)
 
 #endif
 
-/* If the compiler stops here, the queue lacks that definition. */
-WS_ASSERT(sizeof(&wsq_init) + sizeof(&wsq_push) + sizeof(&wsq_pop) + sizeof(&wsq_steal) +
-			  sizeof(&wsq_size) >
-		  0,
-	  "the five functions");
+/* If the compiler stops at one of these, the queue lacks that definition. */
+#define WS_NEED(function) WS_ASSERT(sizeof(__typeof__(function) *) > 0, #function)
+
+WS_NEED(wsq_init);
+WS_NEED(wsq_push);
+WS_NEED(wsq_pop);
+WS_NEED(wsq_steal);
+WS_NEED(wsq_size);
 WS_ASSERT(__alignof__(struct wsq) <= 256, "struct wsq may be aligned to at most 256 bytes");
 
 #ifndef __KERNEL__

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The module has no link-time optimisation, so there a user's queue shares a translation unit with
- * our loops. This includes the queue, which is plain C11, before any header of ours or the kernel's.
- * The includer defines WS_CUSTOM_FILE, WS_TASK_WORDS, and what entry.h needs.
+ * our loops. This includes the queue, which is plain C11, before any header of ours or the
+ * kernel's. The includer defines WS_CUSTOM_FILE, WS_TASK_WORDS, and what entry.h needs.
  */
 #ifndef WS_CUSTOM_MODULE_H
 #define WS_CUSTOM_MODULE_H

@@ -28,8 +28,8 @@ void ws_verifier_collect(struct ws_verifier *verifier);
 bool __must_check ws_verify_round(struct ws_verifier *verifier);
 
 /*
- * A user's queue only estimates its length. So its owner, which alone may pop, counts the tasks that
- * are left by dropping them, just before it exits.
+ * A user's queue only estimates its length. So its owner, which alone may pop, counts the tasks
+ * that are left by dropping them, just before it exits.
  */
 void ws_empty_custom_queue(struct ws_worker *worker);
 

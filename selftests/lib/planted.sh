@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh disable=SC2154
-# For tests that change a correct queue. It follows tap.sh, and moves to $tmp, which gets the queues.
+# For tests that change a correct queue. It follows tap.sh, and moves to $tmp with the queues.
 
 cp examples/chase_lev.h selftests/data/queues/* "$tmp"
 cd "$tmp" || exit

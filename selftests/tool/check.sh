@@ -46,15 +46,16 @@ catches "a size that is never 0" fifo.h "size of an empty" "s/tail - head\);$/ta
 catches "THE without its store-load order" the.h "$wrong" \
 	"s/q->tail = last;/atomic_store_explicit(\&q->tail, last, memory_order_release);/"
 catches "a relaxed load after a seq_cst read-modify-write" chase_lev.h "$twice" \
-	"/pairs with the thief/d; s/atomic_store_explicit(.*bottom, last), mem.*/atomic_exchange\1);/"
+	"/pairs with the thief/d
+	s/atomic_store_explicit(.*bottom, last), mem.*/atomic_exchange\1);/"
 catches "a CAS that does not release the slot" chase_lev.h "may be overwritten before" \
-	's/return atomic_compare_exchange_strong(.*)\);/return atomic_compare_exchange_strong_explicit\
-	\1, memory_order_acquire, memory_order_relaxed);/'
+	's/(return atomic_compare_exchange_strong)(.*)\);/\1_explicit\
+	\2, memory_order_acquire, memory_order_relaxed);/'
 cp chase_lev.h plain.hpp
 sed -i -E 's/_Alignas/alignas/; s/_Atomic (\w+)/std::atomic<\1>/
 	s/#include <stdatomic.h>/#include <atomic>\nusing namespace std;/' plain.hpp
 catches "a release that C++20 does not pass on" plain.hpp "$wrong" "" --queue-flags -std=c++20
-check_match "its trace has the user's lines, not the library's" '^thief.* planted.hpp:[0-9]+ ' "$out"
+check_match "its trace has the user's own lines" '^thief.* planted.hpp:[0-9]+ ' "$out"
 check_match "its command has the flags" ' --queue-flags -std=c\+\+20|--queue-flags .-std' "$out"
 catches "THE with no spare slot" the.h "$wrong" "s/q->size - 1/q->size/"
 

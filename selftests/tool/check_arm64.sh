@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# On arm64 too, a queue's instructions are seen or refused. That tool runs under user-mode emulation.
+# On arm64 too, a queue's instructions are seen or refused. That tool runs under qemu-user.
 # test-suite: all
 # test-timeout: 1500
 . "$(dirname "$0")/../lib/tap.sh"
@@ -24,7 +24,8 @@ fenced() {
 
 for CC in aarch64-linux-gnu-gcc "clang --target=aarch64-linux-gnu"; do
 	export CC
-	check_same "$CC: dmb ish is a full fence" "$(fenced 'atomic_thread_fence(memory_order_seq_cst)')" \
+	check_same "$CC: dmb ish is a full fence" \
+		"$(fenced 'atomic_thread_fence(memory_order_seq_cst)')" \
 		"$(fenced 'asm volatile("dmb ish" ::: "memory")')"
 	catches "$CC: dmb ishst is not" chase_lev.h "ran twice" \
 		'/pairs with the thief/s/.*/asm volatile("dmb ishst; yield; isb" ::: "memory");/'
@@ -35,6 +36,6 @@ for CC in aarch64-linux-gnu-gcc "clang --target=aarch64-linux-gnu"; do
 		"$(runs .verdict --backend sim --queue batches.hpp workload=queens:6 workers=4)"
 	plant chase_lev.h 's/^\tbool won;/& asm volatile("ldar xzr, %0" :: "Q"(q->mask));/'
 	capture wsbench check --queue "$planted"
-	check_match "$CC: an access in assembly is refused" '^2 .*planted.h:43: .*ldar' "$status $err"
+	check_match "$CC: other assembly is refused" '^2 .*planted.h:43: .*ldar' "$status $err"
 done
 tap_done

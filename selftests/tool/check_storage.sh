@@ -22,7 +22,7 @@ check_match "the trace ends with that index" 'uses index [4-7], which the array 
 catches "an own array that takes a task too many" chase_lev.h "$wrong" \
 	"$(own_array 4096); s/top > q->mask/& + 1/" size=4
 check_match "it was filled" 'and 4097 tasks in the queue' "$out"
-catches "a slot read after the CAS, which shows only when a long ring is full" chase_lev.h "$wrong" \
+catches "a slot read after the CAS, in a long ring" chase_lev.h "$wrong" \
 	"$(own_array 1024)"'; /slots\[top & /d
 	s/return (atomic_compare.*top) \+ 1\);/wsq_task *slot = \&q->slots[top \& q->mask];\
 	if (!\1 + 1)) return false; *task = *slot; return true;/' size=4
@@ -32,8 +32,8 @@ catches "slots in a file-scope variable" chase_lev.h "$wrong" \
 catches "a push that never succeeds" chase_lev.h "never accepts" "s/top > q->mask/top >= 0/" size=4
 catches "a queue that takes no more after one lap" chase_lev.h "never accepts" \
 	"s/bottom - top > q->mask/bottom > q->mask/" size=4
-catches "a steal that never succeeds" chase_lev.h "no steal succeeds" "s/if \(top >= /if (1 || top >= /" \
-	size=4
+catches "a steal that never succeeds" chase_lev.h "no steal succeeds" \
+	"s/if \(top >= /if (1 || top >= /" size=4
 catches "a size that is 0 for a full ring" chase_lev.h "size is 0 when it is full" \
 	"s/\(size_t\)length/& \& q->mask/" size=4
 
@@ -41,11 +41,13 @@ catches "an old array that is freed at once" growing.h "after it was freed" \
 	"s/.*has grown.*/& free(old); array->older = NULL;/"
 check_match "the trace shows the free" '^owner +frees block1 ' "$out"
 check_match "it names a nested field" ' ends\.bottom ' "$out"
-catches "a new array that is not released" growing.h "$wrong|$bounds" "/has grown/s/release/relaxed/"
+catches "a new array that is not released" growing.h "$wrong|$bounds" \
+	"/has grown/s/release/relaxed/"
 catches "a copy that starts at slot 0, first made at 513 tasks" growing.h "$wrong" \
-	"s/array->slots\[i & array->mask\]/array->slots[i - top]/" --queue-flags -DFIRST_SIZE=512 size=4
-catches "an array that is freed twice" growing.h "freed twice" "s/free\(array\);/& free(q->array);/" \
-	size=4
+	"s/array->slots\[i & array->mask\]/array->slots[i - top]/" \
+	--queue-flags -DFIRST_SIZE=512 size=4
+catches "an array that is freed twice" growing.h "freed twice" \
+	"s/free\(array\);/& free(q->array);/" size=4
 catches "a box that is read after its free" pointers.h "after it was freed" \
 	's/(\*task = \*box;) (free\(box\);)/\2 \1/'
 catches "a pointer that is loaded, not exchanged" pointers.h "freed|$wrong" \
@@ -68,6 +70,7 @@ catches "a stale load of a value that is also the latest" chase_lev.h "may not s
 	'/bottom \+ 1, memory_order_release/s/^/atomic_store(\&q->flag, 1);/
 	s/bottom \+ 1, memory_order_release/bottom + 1, memory_order_relaxed/
 	s/^\tint64_t mask;/& _Atomic int flag;/; s/q->slots = slots;/& q->flag = 1;/
-	/\*task = q->slots\[top/s/^/if (!atomic_load_explicit(\&q->flag, memory_order_acquire)) return 0;/'
+	/\*task = q->slots\[top/s/^/\
+	if (!atomic_load_explicit(\&q->flag, memory_order_acquire)) return 0;/'
 check_match "is marked" '^thief . +reads flag = 1 \(stale\)' "$out"
 tap_done

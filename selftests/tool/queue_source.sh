@@ -12,8 +12,10 @@ small="workload=fib:15 workers=2"
 works() {
 	name=$1
 	shift
-	check_equal "$name" '["ok"] ["ok"]' \
-		"$(runs .verdict $small "$@") $(runs .verdict $small --backend sim "$@")$(grep -v 'using the' err)"
+	for backend in user sim; do
+		verdicts=$(runs .verdict $small --backend $backend "$@")
+		check_equal "$backend: $name" '["ok"]' "$verdicts$(cat err)"
+	done
 }
 
 hash_of() {
@@ -61,7 +63,8 @@ for flags in "'-I" -I '$(true)' missing.a; do
 	check_match "--queue-flags $flags is refused" '^2 wsbench: --queue-flags' "$status $err"
 done
 
-plant chase_lev.h '13s/^/typedef int u64, ws_task; int ws_now_ns(void) { return 0; } int ws_alloc;\n#define task(x) x\n#define copy 1/
+plant chase_lev.h '13s/^/typedef int u64, ws_task; int ws_now_ns(void) { return 0; }\
+	int ws_alloc;\n#define task(x) x\n#define copy 1/
 	s/^\tbool won;/& ws_alloc += ws_now_ns();/'
 works "it may use our names" --queue "$planted"
 works "it may be built without optimisation" --queue chase_lev.h --queue-flags '-O0 -Wall -Werror'
@@ -69,7 +72,8 @@ works "or for this CPU" --queue batches.hpp --queue-flags '-O3 -march=native'
 
 # locked_with TYPE INIT LOCK UNLOCK
 locked_with() {
-	plant spinlock.h "1s/^/#include <pthread.h>\n#include <threads.h>\n/; s/atomic_flag lock/$1 lock/
+	plant spinlock.h "1s/^/#include <pthread.h>\n#include <threads.h>\n/
+		s/atomic_flag lock/$1 lock/
 		s/q->ring = slots;/& $2;/; s/while \(atomic_flag_test.*/if ($3)/
 		s/atomic_flag_clear.*/$4;/; s/LOCK/\&q->lock/g"
 	works "$1" --queue "$planted" workers=8
@@ -88,17 +92,18 @@ works "a wider task may be boxed" --queue pointers.h workload=queens:6
 CC=clang works "C++, with clang" --queue batches.hpp
 check_equal "a batch steal is used by default, and steal=one turns it off" \
 	'[["half","ok",true],["one","ok",false]]' \
-	"$(runs '[.config.steal, .verdict, .total.steal_moved > 0]' --backend sim --queue batches.hpp \
-		workload=wide:2k work=500 workers=4 -L steal=auto,one -r 1)"
+	"$(runs '[.config.steal, .verdict, .total.steal_moved > 0]' --backend sim \
+		--queue batches.hpp workload=wide:2k work=500 workers=4 -L steal=auto,one -r 1)"
 
 for backend in user sim; do
 	growth="--backend $backend --queue growing.h workers=1 workload=wide:1M"
 	check_equal "$backend: its heap is counted" "[true]" \
 		"$(runs '.total.peak_bytes | 15e6 < . and . < 19e6' $growth)"
-	check_equal "$backend: and limited" '[["aborted","memory: the run needs more than memory=6M"]]' \
+	check_equal "$backend: and limited" \
+		'[["aborted","memory: the run needs more than memory=6M"]]' \
 		"$(runs '[.verdict, .reason]' $growth memory=6M)"
 	capture wsbench run $growth --queue-flags "'-DFIRST_SIZE=(1L<<40)'"
-	check_match "$backend: far past the limit, nothing is granted" '^1 .*memory: the queue allocates' \
-		"$status $err"
+	check_match "$backend: far past the limit, nothing is granted" \
+		'^1 .*memory: the queue allocates' "$status $err"
 done
 tap_done

@@ -38,7 +38,8 @@ late() {
 	plant chase_lev.h "13s/^/struct wide { wsq_task task; long more[5]; }; ${3-}/
 		s/wsq_task \*slots;/struct wide slots[4];/; s/q->slots = slots;/size = 4;/
 		/slots\[top & /d; s/(slots\[\w+ & q->mask\])/\1.task/
-		s/return (atomic_compare.*top) \+ 1\);/struct wide copy, *slot = q->slots + top % 4;\
+		s/return (atomic_compare.*top) \+ 1\);/struct wide copy,\
+		*slot = q->slots + top % 4;\
 		if (!\1 + 1)) return 0; $2; *task = copy.task; return 1;/"
 	capture wsbench check --queue "$planted"
 	check_match "$CC: $1 is seen" "^1 planted: FAULT: .*($wrong)" "$status $out$err"
@@ -71,7 +72,8 @@ for CC in gcc clang; do
 	check "$CC: a fence costs time" test "$(echo "$plain$none" | jq -s '.[0] > .[1]')" = true
 	for code in "$fence" "$spelled" "$intrinsic"; do
 		check_equal "$CC: $code costs the same, within 1%" true \
-			"$(echo "$plain$(fenced "$code")" | jq -s '.[0][0] / .[1][0] - 1 | fabs < 0.01')"
+			"$(echo "$plain$(fenced "$code")" |
+				jq -s '.[0][0] / .[1][0] - 1 | fabs < 0.01')"
 	done
 	check "$CC: a pause costs time" \
 		test "$(echo "$(fenced "$pause")$none" | jq -s '.[0] > .[1]')" = true
@@ -94,9 +96,10 @@ for CC in gcc clang; do
 	refused "a call through a pointer" "helper" libhelper.so
 
 	in_pop 'if (last < -9) { printf("%p", q); abort(); }' \
-		'int printf(const char *, ...); void abort(void); void dump(void) { printf("%d", 1); }'
+		'int printf(const char *, ...); void abort(void);\
+		void dump(void) { printf("%d", 1); }'
 	# shellcheck disable=SC2086
-	check_equal "$CC: what is never called, or only just before an abort, may do anything" '["ok"]' \
+	check_equal "$CC: what is never called, or leads to an abort, is not refused" '["ok"]' \
 		"$(runs .verdict --backend sim --queue "$planted" $small)"
 done
 unset CC
@@ -116,5 +119,6 @@ wsbench run --machine large workers=24 workload=fib:20 --queue "$planted" --queu
 	-r 1 -o counter.json > /dev/null
 check_equal "a file-scope counter is the busiest line, and costs time" '["pushes",true]' \
 	"$(jq -c '.runs | INDEX(.config.deque) |
-		[.planted.lines[0].name, .planted.elapsed_ns > 3 * .chase_lev.elapsed_ns]' counter.json)"
+		[.planted.lines[0].name, .planted.elapsed_ns > 3 * .chase_lev.elapsed_ns]' \
+		counter.json)"
 tap_done

@@ -43,7 +43,9 @@ static void show_progress(struct sim_state *state)
 /* The wake-up makes the caller's sleep end at once, so that it comes straight back here. */
 static void sim_watch(struct ws_backend *backend)
 {
-	/* An empty loop in a user's queue has no hook, so the simulator would never regain control. */
+	/*
+	 * An empty loop in a user's queue has no hook, so the simulator would never regain control.
+	 */
 	if (backend->custom)
 		setitimer(ITIMER_VIRTUAL, &(struct itimerval){ .it_value.tv_sec = HUNG_SECONDS },
 			  NULL);

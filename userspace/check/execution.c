@@ -13,8 +13,8 @@
 
 /*
  * A call that makes this many accesses, or enters this many basic blocks, is probably waiting for
- * another thread. From then on no thread is held back, and few of its steps are recorded. If it goes
- * on much longer, beyond an access for each byte that the queue has, it hangs.
+ * another thread. From then on no thread is held back, and few of its steps are recorded. If it
+ * goes on much longer, beyond an access for each byte that the queue has, it hangs.
  */
 #define BLOCKED_ACCESSES 200
 #define BLOCKED_BLOCKS 2000

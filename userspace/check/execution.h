@@ -38,8 +38,8 @@ extern bool ws_exhausted;
 extern u64 ws_stale_loads;
 
 /*
- * Get ready for executions until the time @deadline_ns, and catch crashes until ws_execution_close().
- * A negative errno.
+ * Get ready for executions until the time @deadline_ns, and catch crashes until
+ * ws_execution_close(). A negative errno.
  */
 int __must_check ws_execution_open(u64 deadline_ns);
 void ws_execution_close(void);
@@ -87,8 +87,8 @@ void ws_execution_begin_call(void);
 u32 ws_execution_identity(void);
 
 /*
- * Add a step of the caller's to the trace, and return it with its thread set. Of a very long call only
- * the @notable steps are kept, so this may be NULL.
+ * Add a step of the caller's to the trace, and return it with its thread set. Of a very long call
+ * only the @notable steps are kept, so this may be NULL.
  */
 struct ws_step *ws_execution_next_step(bool notable);
 
@@ -118,7 +118,9 @@ void ws_execution_give_way(void);
 /* The caller is about to access shared memory. Other threads may run first. */
 void ws_execution_step(void);
 
-/* The same, if the access would be neither shown nor interleaved, as in a cycle. False if it would. */
+/*
+ * The same, if the access would be neither shown nor interleaved, as in a cycle. False if it would.
+ */
 bool ws_execution_step_unseen(void);
 
 /* The caller enters a basic block. */

@@ -65,7 +65,9 @@ bool ws_finding_offer(struct ws_finding *finding, const struct ws_subject *subje
 {
 	struct ws_trace *trace = &finding->trace;
 
-	/* By now a slow call is taken to hang, so a hang is believed only if there was one before. */
+	/*
+	 * By now a slow call is taken to hang, so a hang is believed only if there was one before.
+	 */
 	if (trace->fault && ws_trace.fault == WS_FAULT_HANG && trace->fault != WS_FAULT_HANG)
 		return false;
 	drop_idle_steps(subject);

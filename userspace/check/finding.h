@@ -6,8 +6,8 @@
 #include "check/check.h"
 
 /*
- * The execution that has just been played, and not yet ended, has a fault. If its trace is the first
- * or the shortest, put that in @finding and return true.
+ * The execution that has just been played, and not yet ended, has a fault. If its trace is the
+ * first or the shortest, put that in @finding and return true.
  */
 bool ws_finding_offer(struct ws_finding *finding, const struct ws_subject *subject);
 

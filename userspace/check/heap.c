@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The arena has a region for each power of two, cut into slots of that size. A slot holds one block:
+ * The arena has a region for each power of two, cut into slots of that size. Each holds one block:
  *
  *   [ header | gap | the block | gap ]
  *

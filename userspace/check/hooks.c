@@ -42,7 +42,9 @@ static void check_address(const struct ws_touch *touch, enum ws_step_kind kind)
 	ws_execution_fail(step, fault);
 }
 
-/* Other threads may run before each piece of a plain access, but only before all of an atomic one. */
+/*
+ * Other threads may run before each piece of a plain access, but only before all of an atomic one.
+ */
 static void approach(const struct ws_touch *touch, size_t offset, enum ws_step_kind kind)
 {
 	if (offset && touch->order != WS_NOT_ATOMIC)
@@ -71,8 +73,7 @@ static bool load(const struct ws_touch *touch, void *result)
 {
 	u32 age = 0;
 
-	ws_for_each_piece(offset, piece, touch->at, touch->size)
-	{
+	ws_for_each_piece(offset, piece, touch->at, touch->size) {
 		u64 value;
 
 		approach(touch, offset, WS_STEP_READ);
@@ -86,8 +87,7 @@ static bool load(const struct ws_touch *touch, void *result)
 
 static void store(const struct ws_touch *touch, const void *bytes)
 {
-	ws_for_each_piece(offset, piece, touch->at, touch->size)
-	{
+	ws_for_each_piece(offset, piece, touch->at, touch->size) {
 		const u64 value = ws_peek(bytes + offset, piece);
 		void *at = touch->at + offset;
 
@@ -202,8 +202,7 @@ static bool on_update(const struct ws_touch *touch, const struct ws_update *upda
 	if (!writes)
 		reading.order = update->failure_order;
 
-	ws_for_each_piece(offset, piece, touch->at, touch->size)
-	{
+	ws_for_each_piece(offset, piece, touch->at, touch->size) {
 		struct ws_step step = { WS_STEP_UPDATE,	     .size = piece,
 					.failed = !writes,   .ordered = writes,
 					.site = touch->site, .at = touch->at + offset };

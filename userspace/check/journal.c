@@ -18,8 +18,7 @@ void ws_journal_note(void *at, size_t size, bool by_queue)
 {
 	if (unlikely(!entries))
 		entries = ws_reserve(MOST_ENTRIES * sizeof(*entries));
-	ws_for_each_piece(offset, piece, at, size)
-	{
+	ws_for_each_piece(offset, piece, at, size) {
 		void *start = at + offset;
 		u32 *known = &recent[((uintptr_t)start / 4 ^ (uintptr_t)start >> 14) % RECENT];
 

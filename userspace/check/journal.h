@@ -56,7 +56,7 @@ void ws_journal_note(void *at, size_t size, bool by_queue);
 	} while (0)
 
 /* The entries so far, oldest first. A piece may have several. */
-const struct ws_undo *ws_journal_entries(size_t *count);
+const struct ws_undo *ws_journal_entries(size_t *number);
 
 /* Start afresh. Unless the writes are to be kept, undo them first. */
 void ws_journal_end(bool keep);

@@ -13,7 +13,9 @@ void ws_ledger_reset(void);
 /* The running thread makes a new @task, and with it writes the memory that the task refers to. */
 void ws_ledger_make(u64 task[WS_CHECK_WORDS]);
 
-/* It runs a @task of so many @words. That is a fault unless the task is whole, pending and visible. */
+/*
+ * It runs a @task of so many @words. That is a fault unless the task is whole, pending and visible.
+ */
 void ws_ledger_run(const u64 task[WS_CHECK_WORDS], u32 words);
 
 /* Any task that is still pending has been lost. */

@@ -14,7 +14,7 @@
 
 #define ENTRY_POINTS(row) \
 	row(init) row(destroy) row(push) row(pop) row(steal) row(steal_batch) row(size) row(shape)
-#define DECLARE(name) __typeof__(wsbench_##name) *name;
+#define DECLARE(name) __typeof__(wsbench_##name) *(name);
 #define LOOK_UP(name) own.name = dlsym(image.library, "wsbench_" #name);
 
 static struct ws_image image;

@@ -10,8 +10,8 @@
  * 1. A load may read any store from its thread's view on. So a store can seem to wait in a store
  *    buffer, and two stores can arrive out of order.
  * 2. A release attaches its thread's view to the store, and an acquire merges that into its own.
- * 3. A later store passes that view on only if it is a read-modify-write or, before C++20, is by the
- *    thread that released.
+ * 3. A later store passes that view on only if it is a read-modify-write or, before C++20, is by
+ *    the thread that released.
  * 4. Sequentially consistent fences merge with one global view, both ways. Any other sequentially
  *    consistent operation does so for its own cell alone.
  *

@@ -23,7 +23,9 @@
 /* The tries at a task that may lie anywhere. */
 #define SEARCHES 256
 
-/* A fill stops once the queue has grown and has this many tasks, or has allocated so many blocks. */
+/*
+ * A fill stops once the queue has grown and has this many tasks, or has allocated so many blocks.
+ */
 #define GROWN_TASKS (1 << 15)
 #define MOST_BLOCKS (1 << 18)
 
@@ -204,15 +206,14 @@ static void fill(void)
 		const u64 before = ws_heap_use.taken;
 
 		summarise(first, WS_OP_FILL, ws_filling.tasks);
-		if (push()) {
-			ws_filling.tasks++;
-		} else if (ws_filling.tasks) {
-			ws_filling.full = true;
-			return;
-		} else {
+		if (!push()) {
+			ws_filling.full = ws_filling.tasks;
+			if (ws_filling.full)
+				return;
 			pop();
 			continue;
 		}
+		ws_filling.tasks++;
 		if (!ws_filling.grew_at && ws_heap_use.taken - before > least_taken)
 			ws_filling.grew_at = ws_filling.tasks;
 		least_taken = min_t(u64, least_taken, ws_heap_use.taken - before);
@@ -220,8 +221,8 @@ static void fill(void)
 }
 
 /*
- * A full queue must give a thief a task, and must have a size then, or no thief would come. Its owner
- * may wait to be asked, and answer in its next call.
+ * A full queue must give a thief a task, and must have a size then, or no thief would come. Its
+ * owner may wait to be asked, and answer in its next call.
  */
 static void reveal(enum ws_operation operation)
 {

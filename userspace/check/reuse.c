@@ -24,8 +24,6 @@ static u32 nr_steps;
 
 const void *ws_dependent_write;
 
-#define for_each_read(read) for (struct read *read = reads; read < reads + MOST_READS; read++)
-
 static void accuse(const struct read *read)
 {
 	if (culprit || !read->kept || !read->overtaken)
@@ -41,8 +39,7 @@ void ws_reuse_read(const void *at, u64 value)
 	if (ws_cells_bypassed() || !ws_is_task(value))
 		return;
 	/* A task that is read twice in one call is taken from the later read. */
-	for_each_read(read)
-	{
+	for (struct read *read = reads; read < reads + MOST_READS; read++) {
 		if (read->thread == thread && read->task == value && !read->kept)
 			read->at = NULL;
 	}
@@ -55,8 +52,7 @@ void ws_reuse_write(const void *at, u64 value, const void *site)
 
 	if (ws_cells_bypassed())
 		return;
-	for_each_read(read)
-	{
+	for (struct read *read = reads; read < reads + MOST_READS; read++) {
 		if (read->at != at || read->task == value ||
 		    ws_cells_in_past(thread, read->thread, read->moment, false))
 			continue;
@@ -74,8 +70,7 @@ void ws_reuse_keep(u64 task)
 
 	if (ws_cells_bypassed())
 		return;
-	for_each_read(read)
-	{
+	for (struct read *read = reads; read < reads + MOST_READS; read++) {
 		if (!read->at || read->thread != thread || read->kept)
 			continue;
 		read->kept = read->task == task;

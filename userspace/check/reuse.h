@@ -1,15 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * In memory.h no load reads from a later store, but in C11 one may. That matters where a slot is
- * used again: unless a thief's read of its task happens before the next write to that slot, the thief
- * may get the newer task in its place. This watches for such a pair.
+ * used again: unless a thief's read of its task happens before the next write to that slot, the
+ * thief may get the newer task in its place. This watches for such a pair.
  */
 #ifndef WS_REUSE_H
 #define WS_REUSE_H
 
 #include "base/platform.h"
 
-/* Some such write was ordered only by depending on a relaxed load. CPUs honour that; C11 does not. */
+/*
+ * Some such write was ordered only by depending on a relaxed load. CPUs honour that; C11 does not.
+ */
 extern const void *ws_dependent_write;
 
 /* An execution begins. */

@@ -81,7 +81,7 @@ enum ws_holder {
 
 struct ws_place {
 	enum ws_holder holder;
-	u32 number; /* of the thread that it belongs to, or of the allocation; 0 for a constructor's */
+	u32 number; /* of the thread that it belongs to, or of the allocation if it has one */
 	s64 offset; /* for a variable, in the queue's file */
 	u64 size;   /* of the holder */
 };

@@ -139,7 +139,7 @@ const struct ws_isa ws_arm64 = {
 	.flags = "-mbranch-protection=none",
 	.gcc_flags = "",
 	.objdump_flags = "",
-	.call = "\tbl %s\n",
+	.call_format = "\tbl %s\n",
 	.decode = decode,
 	.report = report,
 	.write_thunk = write_thunk,

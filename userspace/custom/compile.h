@@ -31,8 +31,8 @@ int ws_compile(const struct ws_compile_request *request, struct ws_image *image)
 bool ws_compiles_with(const struct ws_queue_source *source, u32 words);
 
 /*
- * The user's queue @design in the hot loops of @workload, which becomes the one that is in use. Only
- * the first such call is slow.
+ * The user's queue @design in the hot loops of @workload, which becomes the one that is in use.
+ * Only the first such call is slow.
  */
 int ws_compile_queue(u64 design, u32 workload, enum ws_target target,
 		     const struct ws_design **compiled);

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * ThreadSanitizer's instrumentation keeps the order of each atomic, which the machine code loses. But
- * it misses plain accesses: inlined copies, structs passed by value, wide vectors, a load before a
- * store. So its calls for those are dropped, and each instruction that touches memory gets a call.
+ * ThreadSanitizer's instrumentation keeps the order of each atomic, which the machine code loses.
+ * But it misses plain accesses: inlined copies, structs passed by value, wide vectors, a load
+ * before a store. So its calls for those are dropped, and each instruction that touches memory gets
+ * a call.
  *
  * Then every instruction and every undefined symbol in the object must be accounted for.
  */
@@ -23,11 +24,10 @@
 #define HARMLESS                                                                                \
 	"__[a-z]+[dstx][ifc][0-9]?|__atomic_is_lock_free|pthread_mutexattr_[a-z]*|getpagesize|" \
 	"_GLOBAL_OFFSET_TABLE_|__g(xx|cc)_personality_v0|__pthread_key_create|_ZT[HI].*|"       \
-	"_ZTVN10__cxxabiv1.*|_ZNK?St9exception.*|_ZNSt8ios_base4Init.*|_ZSt21ios_base_library_initv"
+	"_ZTVN10__cxxabiv1.*|_ZNK?St9exception.*|_Z(NSt8ios_base4Init|St21ios_base_library).*"
 
 /* A call of one of these is the end, so what leads straight to it need not be seen. */
-#define ABORTS \
-	"abort|_?exit|_Exit|__assert_fail|__cxa_pure_virtual|_ZSt9terminatev|.*__glibcxx_assert_fail.*"
+#define ABORTS "abort|_?[eE]xit|__assert_fail|__cxa_pure_virtual|_ZSt9terminatev|.*glibcxx_assert.*"
 #define THROWS \
 	"_ZSt[0-9]+__throw_.*|_Unwind_Resume|__cxa_(.*_exception|.*throw.*|.*_catch|guard_abort)"
 
@@ -37,6 +37,7 @@ struct examination {
 	const char **endings; /* for each statement, a hook to call first, or NULL */
 	bool *used;	      /* for each undefined symbol, whether a statement names it */
 	bool indirect;	      /* some call or jump goes through a pointer */
+	const char *last;     /* the name in the latest complaint */
 	bool aloud;
 	u32 unseen;
 };
@@ -79,8 +80,10 @@ static void complain(struct examination *examination, u64 address, const char *w
 	struct ws_words line = { .quiet = true };
 	char *plain = NULL, *text;
 
-	if (examination->unseen++ >= MOST_COMPLAINTS || !examination->aloud)
+	if (name == examination->last || examination->unseen++ >= MOST_COMPLAINTS ||
+	    !examination->aloud)
 		return;
+	examination->last = name;
 	ws_words_add(&line, "c++filt");
 	if (ws_words_run(&line, name, &plain))
 		plain = ws_sprintf("%s", name);
@@ -147,7 +150,9 @@ static void examine_statement(struct examination *examination, const struct ws_s
 	}
 }
 
-/* Count what cannot be seen. Data may name a symbol too, and assembly may stand outside a function. */
+/*
+ * Count what cannot be seen. Data may name a symbol too, and assembly may stand outside a function.
+ */
 static void examine(struct examination *examination, bool aloud)
 {
 	const struct ws_listing *listing = &examination->listing;
@@ -223,7 +228,7 @@ static void rewrite_statement(struct examination *examination, size_t number, FI
 	if (symbol && ws_matches(PLAIN_HOOKS, symbol))
 		return;
 	if (examination->endings[number])
-		fprintf(out, examination->isa->call, examination->endings[number]);
+		fprintf(out, examination->isa->call_format, examination->endings[number]);
 	for (size_t i = 0; i < statement->count; i++) {
 		const struct ws_meaning meaning = examination->isa->decode(statement->first[i].text,
 									   statement->text);

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Makes a queue's object report all that it does, or refuses it. observe/observer.h has the hooks. */
+/*
+ * Makes a queue's object report all that it does, or refuses it. observe/observer.h has the hooks.
+ */
 #ifndef WS_INSTRUMENT_H
 #define WS_INSTRUMENT_H
 

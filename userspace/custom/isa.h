@@ -22,10 +22,9 @@ struct ws_isa {
 	const char *flags; /* for the compiler */
 	const char *gcc_flags;
 	const char *objdump_flags;
-	const char
-		*call; /* how a call of another file's function is written, with %s for its name */
+	const char *call_format; /* for a call of the function %s, which is in another file */
 
-	/* @instruction is as objdump shows it, and @source is the line that it was assembled from. */
+	/* @instruction is as objdump shows it, and @source is the line that it came from. */
 	struct ws_meaning (*decode)(const char *instruction, const char *source);
 
 	/* Write the line @source, which has that @meaning, with the code that reports it. */

@@ -113,7 +113,9 @@ static int read_symbols(struct ws_listing *listing, const struct ws_workshop *wo
 	return status;
 }
 
-/* An instruction is "  ADDRESS:\tTEXT", with remarks at the end. The linker's stubs do not count. */
+/*
+ * An instruction is "  ADDRESS:\tTEXT", with remarks at the end. The linker's stubs do not count.
+ */
 static int read_instructions(struct ws_listing *listing, const struct ws_workshop *workshop)
 {
 	struct ws_words line = {};

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A queue's assembly, beside what it really assembles to. Each statement gets a label, and the whole
- * is linked and disassembled. So it does not matter how an instruction was spelled, and code that
- * nothing leads to is left out.
+ * A queue's assembly, beside what it really assembles to. Each statement gets a label, and the
+ * whole is linked and disassembled. So it does not matter how an instruction was spelled, and code
+ * that nothing leads to is left out.
  */
 #ifndef WS_LISTING_H
 #define WS_LISTING_H

@@ -26,8 +26,8 @@
 
 /*
  * This comes before the file. The five functions need bool and size_t. GCC's __sync builtins are
- * full barriers, which the instrumentation would take for mere seq_cst operations. An attribute that
- * turns the instrumentation off would hide the orders of atomics.
+ * full barriers, which the instrumentation would take for mere seq_cst operations. An attribute
+ * that turns the instrumentation off would hide the orders of atomics.
  */
 #define SYNC(name) "#define __sync_" #name "(...) wsbench_sync(__sync_" #name "(__VA_ARGS__))\n"
 #define SYNC_BOTH(name) SYNC(fetch_and_##name) SYNC(name##_and_fetch)
@@ -257,7 +257,8 @@ static char *read_quoted(const char **at)
 
 /*
  * The preprocessor writes a line '# N "PATH" FLAGS' as it goes. Flag 1 enters a file, 2 returns to
- * one, and 3 marks a system header. What a standard header includes from the system is standard too.
+ * one, and 3 marks a system header. What a standard header includes from the system is standard
+ * too.
  */
 static int add_includes(const struct ws_queue_source *source, char **parts)
 {

@@ -22,7 +22,10 @@ struct ws_queue_source {
 	/* Without a compiler, which the module's queues do not need, this is the file itself. */
 	char *text;
 
-	/* SHA-256 of the file, and of that with its includes and flags. Without any, they are equal. */
+	/*
+	 * SHA-256 of the file, and of that with its includes and flags. Without any, they are
+	 * equal.
+	 */
 	char file_hash[WS_QUEUE_HASH_DIGITS + 1];
 	char hash[WS_QUEUE_HASH_DIGITS + 1];
 };

@@ -73,8 +73,8 @@ static int write_object(struct ws_build *build, struct ws_words *line, const cha
 }
 
 /*
- * Clang calls the hook for an atomic load, but leaves the load there too, with its result unused. So
- * its intermediate code is asked for, and each such load is replaced by a harmless sum.
+ * Clang calls the hook for an atomic load, but leaves the load there too, with its result unused.
+ * So its intermediate code is asked for, and each such load is replaced by a harmless sum.
  */
 static int drop_unused_loads(const struct ws_build *build, struct ws_words *line, const char *input,
 			     char **assembly)
@@ -184,8 +184,8 @@ static int prepare_users_unit(const struct ws_compile_request *request, struct w
 		return status;
 	*text = ws_sprintf("# 1 \"wsbench\"\n"
 			   "typedef struct { unsigned long long word[%u]; } wsq_task;\n"
-			   "static __inline__ __attribute__((__always_inline__, __artificial__, "
-			   "__unused__)) void wsbench_full_fence(void) { %s }\n",
+			   "__attribute__((__always_inline__, __artificial__, __unused__))\n"
+			   "static __inline__ void wsbench_full_fence(void) { %s }\n",
 			   request->words,
 			   request->target == WS_FOR_CHECK ? "__sync_synchronize();" : "");
 	rename_namesakes(text, source->text);

@@ -159,7 +159,7 @@ const struct ws_isa ws_x86_64 = {
 	.flags = "-mno-red-zone -fcf-protection=none",
 	.gcc_flags = "-mstringop-strategy=libcall -mtls-dialect=gnu",
 	.objdump_flags = "-M intel",
-	.call = "\tcall %s@PLT\n",
+	.call_format = "\tcall %s@PLT\n",
 	.decode = decode,
 	.report = report,
 	.write_thunk = write_thunk,

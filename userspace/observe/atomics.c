@@ -7,6 +7,17 @@
 
 typedef unsigned __int128 u128;
 
+static u128 combine(u128 value, u128 operand, const struct ws_update *update)
+{
+	const u128 results[] = {
+		[WS_ADD] = value + operand, [WS_SUB] = value - operand,
+		[WS_AND] = value & operand, [WS_OR] = value | operand,
+		[WS_XOR] = value ^ operand, [WS_NAND] = ~(value & operand),
+	};
+
+	return results[update->operation];
+}
+
 bool ws_update_apply(void *at, size_t size, const struct ws_update *update, void *old)
 {
 	u128 value = 0, operand = 0;
@@ -20,14 +31,8 @@ bool ws_update_apply(void *at, size_t size, const struct ws_update *update, void
 	}
 	memcpy(&value, old, size);
 	memcpy(&operand, update->operand, size);
-	memcpy(at,
-	       &(u128[]){ [WS_ADD] = value + operand,
-			  [WS_SUB] = value - operand,
-			  [WS_AND] = value & operand,
-			  [WS_OR] = value | operand,
-			  [WS_XOR] = value ^ operand,
-			  [WS_NAND] = ~(value & operand) }[update->operation],
-	       size);
+	value = combine(value, operand, update);
+	memcpy(at, &value, size);
 	return true;
 }
 
@@ -54,7 +59,7 @@ bool ws_touch_update(const struct ws_touch *touch, const struct ws_update *updat
 	return ws_update_apply(touch->at, touch->size, update, old);
 }
 
-static struct ws_touch atomic(void *at, size_t size, int order, const void *site)
+static struct ws_touch touch_of(void *at, size_t size, int order, const void *site)
 {
 	if (size > WS_WIDEST_TOUCH)
 		ws_refuse_unseen(site, "uses an atomic of more than 64 bytes");
@@ -98,7 +103,7 @@ void WS_WRAP(__tsan_atomic_thread_fence)(int order)
 
 void WS_WRAP(__atomic_load)(size_t size, void *at, void *result, int order)
 {
-	const struct ws_touch touch = atomic(at, size, order, WS_SITE);
+	const struct ws_touch touch = touch_of(at, size, order, WS_SITE);
 	u8 value[WS_WIDEST_TOUCH];
 
 	ws_touch_load(&touch, value);
@@ -107,7 +112,7 @@ void WS_WRAP(__atomic_load)(size_t size, void *at, void *result, int order)
 
 void WS_WRAP(__atomic_store)(size_t size, void *at, const void *from, int order)
 {
-	const struct ws_touch touch = atomic(at, size, order, WS_SITE);
+	const struct ws_touch touch = touch_of(at, size, order, WS_SITE);
 	u8 value[WS_WIDEST_TOUCH];
 
 	fetch(&touch, from, value);
@@ -116,7 +121,7 @@ void WS_WRAP(__atomic_store)(size_t size, void *at, const void *from, int order)
 
 void WS_WRAP(__atomic_exchange)(size_t size, void *at, const void *from, void *result, int order)
 {
-	const struct ws_touch touch = atomic(at, size, order, WS_SITE);
+	const struct ws_touch touch = touch_of(at, size, order, WS_SITE);
 	u8 value[WS_WIDEST_TOUCH], old[WS_WIDEST_TOUCH];
 
 	fetch(&touch, from, value);
@@ -127,7 +132,7 @@ void WS_WRAP(__atomic_exchange)(size_t size, void *at, const void *from, void *r
 bool WS_WRAP(__atomic_compare_exchange)(size_t size, void *at, void *expected, const void *from,
 					int order, int failure_order)
 {
-	const struct ws_touch touch = atomic(at, size, order, WS_SITE);
+	const struct ws_touch touch = touch_of(at, size, order, WS_SITE);
 	u8 value[WS_WIDEST_TOUCH];
 
 	fetch(&touch, from, value);
@@ -145,7 +150,7 @@ bool WS_WRAP(__atomic_compare_exchange)(size_t size, void *at, void *expected, c
 #define DEFINE_UPDATE(bytes, bits, name, operation)					\
 	u##bits TSAN(bits, name)(u##bits *at, u##bits value, int order)			\
 	{										\
-		const struct ws_touch touch = atomic(at, bytes, order, WS_SITE);		\
+		const struct ws_touch touch = touch_of(at, bytes, order, WS_SITE);	\
 		u##bits old;								\
 											\
 		ws_touch_update(&touch, &(struct ws_update){ operation, &value }, &old);	\
@@ -157,7 +162,7 @@ bool WS_WRAP(__atomic_compare_exchange)(size_t size, void *at, void *expected, c
 	bool TSAN(bits, name)(u##bits *at, u##bits *expected, u##bits value, int order,	\
 			      int failure_order)						\
 	{										\
-		const struct ws_touch touch = atomic(at, bytes, order, WS_SITE);		\
+		const struct ws_touch touch = touch_of(at, bytes, order, WS_SITE);	\
 											\
 		return cas(&touch, expected, &value, failure_order, weak);		\
 	}
@@ -165,7 +170,7 @@ bool WS_WRAP(__atomic_compare_exchange)(size_t size, void *at, void *expected, c
 #define DEFINE_ATOMICS(bytes, bits)							\
 	u##bits TSAN(bits, load)(u##bits *at, int order)					\
 	{										\
-		const struct ws_touch touch = atomic(at, bytes, order, WS_SITE);		\
+		const struct ws_touch touch = touch_of(at, bytes, order, WS_SITE);	\
 		u##bits value;								\
 											\
 		ws_touch_load(&touch, &value);						\
@@ -174,7 +179,7 @@ bool WS_WRAP(__atomic_compare_exchange)(size_t size, void *at, void *expected, c
 											\
 	void TSAN(bits, store)(u##bits *at, u##bits value, int order)			\
 	{										\
-		const struct ws_touch touch = atomic(at, bytes, order, WS_SITE);		\
+		const struct ws_touch touch = touch_of(at, bytes, order, WS_SITE);	\
 											\
 		ws_touch_store(&touch, &value);						\
 	}										\
@@ -182,7 +187,7 @@ bool WS_WRAP(__atomic_compare_exchange)(size_t size, void *at, void *expected, c
 	u##bits TSAN(bits, compare_exchange_val)(u##bits *at, u##bits expected,		\
 						 u##bits value, int order, int failure_order) \
 	{										\
-		const struct ws_touch touch = atomic(at, bytes, order, WS_SITE);		\
+		const struct ws_touch touch = touch_of(at, bytes, order, WS_SITE);	\
 											\
 		cas(&touch, &expected, &value, failure_order, false);			\
 		return expected;							\

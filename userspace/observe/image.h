@@ -48,7 +48,7 @@ static inline u64 ws_image_address(const void *site)
 }
 
 /* The names of the functions that allocate and free, with blanks between them. */
-extern const char ws_heap_functions[];
+extern const char *const ws_heap_functions;
 
 /* Load the shared object at @path for good. @name is what a message calls it. */
 int ws_image_load(struct ws_image *image, const char *path, const char *name);

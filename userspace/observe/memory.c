@@ -159,8 +159,9 @@ void WS_WRAP(free)(void *memory)
 
 SYNONYMS(DEFINE_SYNONYM)
 
-const char ws_heap_functions[] = "malloc calloc realloc free aligned_alloc posix_memalign "
-				 "_ZnwmSt11align_val_t" SYNONYMS(LIST_SYNONYM);
+const char *const ws_heap_functions =
+	"malloc calloc realloc free aligned_alloc posix_memalign _ZnwmSt11align_val_t"
+	SYNONYMS(LIST_SYNONYM);
 /* clang-format on */
 
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl*,bugprone-macro-parentheses) */

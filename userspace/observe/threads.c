@@ -113,10 +113,8 @@ static int lock_shared(void *word, u32 share, bool may_wait, const void *site)
 		const u32 seen = swap(word, &expected, expected + share, __ATOMIC_ACQUIRE, site);
 		const bool barred = share == HELD || seen == HELD;
 
-		if (seen == expected)
-			return 0;
-		if (barred && !may_wait)
-			return EBUSY;
+		if (seen == expected || (barred && !may_wait))
+			return seen == expected ? 0 : EBUSY;
 		if (barred)
 			rest(0);
 		expected = barred ? FREE : seen;

@@ -43,14 +43,13 @@ struct ws_types {
 static enum kind kind_of(const char *tag)
 {
 	static const char *const tags[] = {
-		[ALIAS] = "(DW_TAG_typedef)(DW_TAG_const_type)(DW_TAG_volatile_type)"
-			  "(DW_TAG_atomic_type)(DW_TAG_restrict_type)",
-		[POINTER] = "(DW_TAG_pointer_type)(DW_TAG_reference_type)",
-		[STRUCT] = "(DW_TAG_structure_type)(DW_TAG_class_type)(DW_TAG_union_type)",
-		[ARRAY] = "(DW_TAG_array_type)",
-		[DIMENSION] = "(DW_TAG_subrange_type)",
-		[MEMBER] = "(DW_TAG_member)(DW_TAG_inheritance)",
-		[VARIABLE] = "(DW_TAG_variable)",
+		[ALIAS] = "typedef) const_type) volatile_type) atomic_type) restrict_type)",
+		[POINTER] = "pointer_type) reference_type)",
+		[STRUCT] = "structure_type) class_type) union_type)",
+		[ARRAY] = "array_type)",
+		[DIMENSION] = "subrange_type)",
+		[MEMBER] = "member) inheritance)",
+		[VARIABLE] = "variable)",
 	};
 	enum kind kind = VARIABLE;
 
@@ -99,11 +98,13 @@ static void read_attribute(struct entry *entry, char *line)
 		read_location(entry, value);
 }
 
-/* @line is " <DEPTH><POSITION>: Abbrev Number: N (TAG)". The end of a list of children has no tag. */
+/*
+ * @line is " <DEPTH><POSITION>: Abbrev Number: N (TAG)". The end of a list of children has no tag.
+ */
 static void add_entry(struct ws_types *types, char *line)
 {
-	const char *tag = strchr(line, '(');
-	struct entry entry = { .kind = tag ? kind_of(tag) : OTHER };
+	const char *tag = strstr(line, "(DW_TAG_");
+	struct entry entry = { .kind = tag ? kind_of(tag + strlen("(DW_TAG_")) : OTHER };
 
 	entry.depth = strtoul(line + 2, &line, 10);
 	entry.position = strtoull(line + 2, NULL, 16);
@@ -167,7 +168,8 @@ static const struct entry *next_child(const struct ws_types *types, const struct
 }
 
 #define for_each_child(child, types, parent, kind) \
-	for (const struct entry *child = parent; (child = next_child(types, parent, child, kind));)
+	for (const struct entry *(child) = parent; \
+	     ((child) = next_child(types, parent, child, kind));)
 
 /* The type of @entry, past any aliases. A task is one thing, so it stays an alias. */
 static const struct entry *type_of(const struct ws_types *types, const struct entry *entry)
@@ -185,7 +187,8 @@ static u64 size_of(const struct ws_types *types, const struct entry *type)
 	u64 items = 1;
 
 	for (; type->kind == ARRAY || type->kind == ALIAS; type = type_of(types, type)) {
-		for_each_child(dimension, types, type, DIMENSION) items *= dimension->size;
+		for_each_child(dimension, types, type, DIMENSION)
+			items *= dimension->size;
 	}
 	return items * (type->kind == POINTER ? sizeof(void *) : type->size);
 }
@@ -203,8 +206,7 @@ static const struct entry *member_at(const struct ws_types *types, const struct 
 {
 	const struct entry *best = NULL;
 
-	for_each_child(member, types, type, MEMBER)
-	{
+	for_each_child(member, types, type, MEMBER) {
 		const struct entry *inner = type_of(types, member);
 		const u64 length = size_of(types, inner);
 
@@ -229,8 +231,7 @@ static void descend(const struct ws_types *types, const struct entry *type, u64 
 		if (type->kind == ARRAY && size_of(types, type)) {
 			u64 stride = size_of(types, type);
 
-			for_each_child(dimension, types, type, DIMENSION)
-			{
+			for_each_child(dimension, types, type, DIMENSION) {
 				stride /= dimension->size;
 				ws_text_printf(text, "[%llu]", offset / stride);
 				offset %= stride;
@@ -290,7 +291,9 @@ struct visitor {
 	u64 end; /* of what was last visited */
 };
 
-/* Visit the named members of @type, or else the whole of it. Return whether anything was visited. */
+/*
+ * Visit the named members of @type, or else the whole of it. Return whether anything was visited.
+ */
 /* NOLINTNEXTLINE(misc-no-recursion) */
 static bool list_type(struct visitor *visitor, const struct entry *type, const char *name,
 		      u64 offset, bool named)

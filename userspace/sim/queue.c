@@ -2,8 +2,8 @@
 /*
  * Times what a user's queue does, through the hooks of observe/.
  *
- * Its file-scope variables lie outside simulated memory. So each range of them has a stand-in there,
- * whose lines are charged in their place.
+ * Its file-scope variables lie outside simulated memory. So each range of them has a stand-in
+ * there, whose lines are charged in their place.
  */
 #include "base/limits.h"
 #include "observe/types.h"

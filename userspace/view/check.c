@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Prints a fault with the interleaving that led to it, or else what the check did and did not reach. */
+/*
+ * Prints a fault with the interleaving that led to it, or else what the check did and did not
+ * reach.
+ */
 #include "view/check.h"
 
 #include <stdlib.h>
@@ -89,17 +92,16 @@ static void print_finding(const struct ws_check_request *request,
 						    ", after %llu tasks",
 			finding->position);
 	fputs(":\n\n", out);
-	if (ws_print_interleaving(report, out)) {
-		fputs("\nA stale read got an older store than the latest, which may have the same\n"
-		      "value. C11 allows that, unless a fence, or a release and an acquire, forbids it.\n",
+	if (ws_print_interleaving(report, out))
+		fputs("\nA stale read missed the latest store, which may have had the same value.\n"
+		      "C11 allows that, unless a fence, or a release and an acquire, forbids it.\n",
 		      out);
-	}
 	if (finding->trace.fault == WS_FAULT_OVERTAKEN)
-		fputs("\nNo release follows the read of that task, so a CPU may delay the read until\n"
-		      "the slot has been written again.\n",
+		fputs("\nNo release follows the read of that task, so a CPU may delay the read\n"
+		      "until the slot has been written again.\n",
 		      out);
 	if (report->cplusplus_20)
-		fputs("\nFrom C++20 on, a thread's relaxed store does not pass on its earlier release.\n",
+		fputs("\nIn C++20, a relaxed store passes on no earlier release of its thread.\n",
 		      out);
 	print_command(request, out);
 }

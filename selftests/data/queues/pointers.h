@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A ring of atomic pointers, in which null means empty. Whoever exchanges a pointer for null has the
- * task. Each thread starts its search where it last found one.
+ * A ring of atomic pointers, in which null means empty. Whoever exchanges a pointer for null has
+ * the task. Each thread starts its search where it last found one.
  */
 #include <stdatomic.h>
 #include <stdlib.h>
