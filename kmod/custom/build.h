@@ -27,7 +27,7 @@ static const struct ws_field ws_custom_field = WS_CUSTOM_FIELD(sizeof(struct wsq
 							       __alignof__(struct wsq));
 
 /* The module's queues have no heap. */
-#define ws_custom_open(limits) ((void)0)
+#define ws_custom_open(limits, workers) ((void)0)
 #define ws_custom_close() 0
 #else
 /* The tool replaces this, once it has loaded the queue. */
@@ -87,7 +87,7 @@ static bool ws_custom_pop(const struct ws_queue *queue, struct ws_task *task)
 static void ws_custom_init(const struct ws_queue *queue, u64 origin)
 {
 	if (!queue->index)
-		ws_custom_open(queue->set->pool->limits);
+		ws_custom_open(queue->set->pool->limits, queue->set->nr_queues);
 	wsbench_init(queue->field[0], queue->slots, queue->mask + 1);
 	ws_note_progress();
 }

@@ -27,8 +27,10 @@ struct wsbench_shape {
 	unsigned long long size;
 	unsigned long long alignment;
 	long cplusplus;
+	long inlined; /* the calls are certain to be */
 };
 
+#pragma GCC visibility push(default)
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -46,5 +48,6 @@ extern const struct wsbench_shape wsbench_shape;
 #ifdef __cplusplus
 }
 #endif
+#pragma GCC visibility pop
 
 #endif

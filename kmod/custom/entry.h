@@ -7,10 +7,12 @@
 #define WS_CUSTOM_ENTRY_H
 
 /* However long the user's functions are, they are inlined as the built-in designs' are. */
-#ifdef __OPTIMIZE__
-#define WS_HOT WS_ENTRY __attribute__((__always_inline__, __flatten__))
-#else
+#ifdef WS_NOT_INLINED
 #define WS_HOT WS_ENTRY
+#define WS_INLINED 0
+#else
+#define WS_HOT WS_ENTRY __attribute__((__always_inline__, __flatten__))
+#define WS_INLINED 1
 #endif
 
 /*
@@ -77,7 +79,7 @@ WS_ASSERT(__alignof__(struct wsq) <= 256, "struct wsq may be aligned to at most 
 
 #ifndef __KERNEL__
 const struct wsbench_shape wsbench_shape = { sizeof(struct wsq), __alignof__(struct wsq),
-					     WS_CPLUSPLUS };
+					     WS_CPLUSPLUS, WS_INLINED };
 #endif
 
 WS_ENTRY void wsbench_init(void *queue, void *slots, unsigned long long size)
@@ -106,7 +108,7 @@ WS_HOT int wsbench_push(void *queue, struct wsbench_task task)
 static __attribute__((__always_inline__)) inline struct wsbench_taken
 wsbench_give(unsigned long long count, const wsq_task *task)
 {
-	struct wsbench_taken taken = {};
+	struct wsbench_taken taken = { { { 0 } }, 0 };
 
 	WS_COPY_TASK(taken.task, *task);
 	taken.count = count;
@@ -115,14 +117,14 @@ wsbench_give(unsigned long long count, const wsq_task *task)
 
 WS_HOT struct wsbench_taken wsbench_pop(void *queue)
 {
-	wsq_task task = {};
+	wsq_task task = { { 0 } };
 
 	return wsbench_give(!!wsq_pop(WS_CAST(struct wsq, queue), &task), &task);
 }
 
 WS_HOT struct wsbench_taken wsbench_steal(void *queue)
 {
-	wsq_task task = {};
+	wsq_task task = { { 0 } };
 
 	return wsbench_give(!!wsq_steal(WS_CAST(struct wsq, queue), &task), &task);
 }
@@ -130,7 +132,7 @@ WS_HOT struct wsbench_taken wsbench_steal(void *queue)
 #if WS_HAS_BATCH
 WS_HOT struct wsbench_taken wsbench_steal_batch(void *queue, void *own)
 {
-	wsq_task task = {};
+	wsq_task task = { { 0 } };
 
 	return wsbench_give(wsq_steal_batch(WS_CAST(struct wsq, queue), WS_CAST(struct wsq, own),
 					    &task),

@@ -44,7 +44,7 @@ struct ws_custom_build {
 };
 
 /* In the tool, what queues allocate between these calls counts against @limits. See destroy(). */
-void ws_custom_open(struct ws_limits *limits);
+void ws_custom_open(struct ws_limits *limits, u32 workers);
 u64 ws_custom_close(void);
 
 /* The queues of @set must be of a user's design. */

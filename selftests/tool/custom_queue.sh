@@ -110,4 +110,8 @@ hangs() {
 }
 hangs "an init that spins" "hangs|livelock" "for (;;);"
 hangs "an init that waits" "livelock" "while (!q->top);"
+plant batches.hpp 's/^\tq->tasks.pop_back.*/q->lock.lock();/'
+capture wsbench run --backend sim --queue "$planted" $small workers=2
+check_match "a mutex that is taken twice" '^1 .*deadlock.*locks' \
+	"$status $(echo "$out$err" | tr '\n' ' ')"
 tap_done

@@ -56,9 +56,16 @@ jq --arg hash "$(sha256sum < mine.h | cut -d ' ' -f 1)" \
 	'.runs[] |= (del(.queue_flags) | .queue_sha256 = $hash)' saved.json > older.json
 check "a result that has the main file's hash alone still replays" \
 	wsbench replay older.json --queue mine.h --queue-flags -I.
+mkdir -p lib/include/sys
+cp ../chase_lev.h lib/include/sys/ring.h
+echo '#include <sys/ring.h>' > system.h
+first=$(hash_of system.h --queue-flags '-isystem lib/include')
+echo '/* changed */' >> lib/include/sys/ring.h
+check_no_match "a header is covered although it looks like the system's" "${first#??}" \
+	"$(hash_of system.h --queue-flags '-isystem lib/include')"
 cd .. || exit
 
-for flags in "'-I" -I '$(true)' missing.a; do
+for flags in "'-I" -I '$(true)' missing.a other.c; do
 	capture wsbench run --queue chase_lev.h --queue-flags "$flags"
 	check_match "--queue-flags $flags is refused" '^2 wsbench: --queue-flags' "$status $err"
 done
@@ -67,8 +74,18 @@ plant chase_lev.h '13s/^/typedef int u64, ws_task; int ws_now_ns(void) { return 
 	int ws_alloc;\n#define task(x) x\n#define copy 1/
 	s/^\tbool won;/& ws_alloc += ws_now_ns();/'
 works "it may use our names" --queue "$planted"
-works "it may be built without optimisation" --queue chase_lev.h --queue-flags '-O0 -Wall -Werror'
-works "or for this CPU" --queue batches.hpp --queue-flags '-O3 -march=native'
+works "it may be built as a strict library is" --queue chase_lev.h \
+	--queue-flags '-fwrapv -fvisibility=hidden --param ssp-buffer-size=4 -Wall -Wpedantic -Werror'
+capture wsbench run --queue chase_lev.h --queue-flags -O0 $small
+check_match "options that prevent inlining work, with a note" '^0 .*being inlined' "$status $err"
+plant batches.hpp 's/^static bool wsq_steal.*/static auto shared = std::make_shared<int>(); &/
+	s/^#include <mutex>/&\n#include <memory>\n#include <thread>/
+	s/^\tloot.assign.*/& auto copy = shared; if (count > 99) std::this_thread::sleep_for(\
+	std::chrono::microseconds(1)), copy = std::make_shared<int>();/'
+works "it may sleep, and share pointers" --queue "$planted"
+plant chase_lev.h '13s/^/const char *hint = "add wsq_destroy() later";/'
+works "a string may name an optional function" --queue "$planted"
+works "it may be built for this CPU" --queue batches.hpp --queue-flags '-O3 -march=native'
 
 # locked_with TYPE INIT LOCK UNLOCK
 locked_with() {
@@ -106,4 +123,20 @@ for backend in user sim; do
 	check_match "$backend: far past the limit, nothing is granted" \
 		'^1 .*memory: the queue allocates' "$status $err"
 done
+
+plant growing.h 's/^\tbool won;/& void *volatile p = malloc(last % 2 ? 40000 : 60000); free(p);/'
+works "freed memory is used again" --queue "$planted" workload=fib:18 memory=4M
+plant growing.h 's/^\tq->array = make_array.*/& static void *volatile p;\
+	p = reallocarray(NULL, 6, 1 << 20); p = realloc(p, (6 << 20) + 8);/'
+check_equal "realloc() on real threads needs no second block" "[true]" \
+	"$(runs '.total.peak_bytes | 6e6 < . and . < 8e6' --queue "$planted" $small workers=1)"
+
+plant batches.hpp '1s/^/#include <vector>\nstatic std::vector<long> counts(5);/
+	s/pushes.fetch_add.*/__atomic_add_fetch(\&counts[task.word[0] % 5], (long)q >> 12, 0);/'
+elapsed() {
+	runs 'select(.config.workload == "fib:15").elapsed_ns' --backend sim --queue "$planted" \
+		workers=8 -r 1 "$@"
+}
+check_same "a simulation does not depend on what was loaded before" "$(elapsed workload=fib:15)" \
+	"$(elapsed -L workload=queens:5,fib:15)"
 tap_done

@@ -12,6 +12,7 @@
 
 #include "base/random.h"
 #include "custom/calls.h"
+#include "custom/carried.h"
 #include "custom/folder.h"
 #include "custom/unit.h"
 #include "observe/types.h"
@@ -87,16 +88,34 @@ static int link_to(struct ws_build *build, const char *path)
 	return status;
 }
 
-static int build_in_folder(struct ws_build *build, const char *path)
+static int build_units(struct ws_build *build)
 {
-	int status = ws_folder_write(build->folder, "exports", "{ global: wsbench_*; local: *; };");
+	int status = WS_EXIT_OK;
 
 	ws_words_split(&build->linking, build->compiler->name);
-	if (!status && build->request->source)
+	if (build->request->source)
 		status = ws_build_users_unit(build);
 	if (!status && build->request->text)
 		status = ws_build_our_unit(build);
-	status = status ?: link_to(build, path);
+	return status;
+}
+
+/* Some options of the user's, such as -O0, forbid inlining. Only the link can tell. */
+static int build_in_folder(struct ws_build *build, const char *path)
+{
+	const bool may_retry = build->request->target == WS_FOR_THREADS;
+	int status = ws_folder_write(build->folder, "exports", "{ global: wsbench_*; local: *; };");
+
+	for (const struct ws_carried_file *file = ws_carried; !status && file->path; file++)
+		status = ws_folder_write(build->folder, file->path, file->text);
+	status = status ?: build_units(build);
+	build->linking.quiet = may_retry;
+	if (!status) {
+		status = link_to(build, path);
+		build->not_inlined = may_retry && status == WS_EXIT_FAILED;
+	}
+	if (build->not_inlined)
+		status = build_units(build) ?: link_to(build, path);
 	ws_words_free(&build->linking);
 	return status;
 }
@@ -176,6 +195,9 @@ static int load(struct loaded *loaded, const struct ws_queue_source *source,
 		return status;
 
 	shape = dlsym(loaded->image.library, "wsbench_shape");
+	if (!shape->inlined)
+		ws_note("%s: its options keep it from being inlined as the built-in designs are",
+			source->path);
 	loaded->build = *(struct ws_custom_build *)dlsym(loaded->image.library, "wsbench_build");
 	loaded->field = (struct ws_field)WS_CUSTOM_FIELD(shape->size, shape->alignment);
 	loaded->build.design.fields = &loaded->field;

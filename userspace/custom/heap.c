@@ -40,11 +40,20 @@ static size_t usable_size(void *memory, const void *site)
 	return malloc_usable_size(memory);
 }
 
-void ws_custom_open(struct ws_limits *limits)
+static void *resize(void *memory, size_t size)
 {
-	static const struct ws_allocator allocator = { take, release, usable_size };
+	spend(ws_budget_bytes(size) - (s64)malloc_usable_size(memory));
+	memory = ws_need(realloc(memory, size ?: 1));
+	spend((s64)(malloc_usable_size(memory) - size));
+	return memory;
+}
+
+void ws_custom_open(struct ws_limits *limits, u32 workers)
+{
+	static const struct ws_allocator allocator = { take, release, usable_size, resize };
 
 	ws_budget_open(&budget, limits, ws_image);
+	ws_budget_draw(&budget, (s64)(workers * ws_image->thread_locals.size));
 	ws_allocator = &allocator;
 }
 

@@ -6,19 +6,22 @@
 #include <wordexp.h>
 
 #include "observe/lines.h"
+#include "util/file.h"
 #include "util/input.h"
+#include "util/spawn.h"
 #include "util/words.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* Options whose value may be the next word, and those that only say where files are. */
-#define TAKES_VALUE "-[DUILl]|-i(system|quote|dirafter|nclude|macros)|-X(linker|clang)"
+#define TAKES_VALUE "-[DUILl]|-i(system|quote|dirafter|nclude|macros)|-X(linker|clang)|--param"
 #define LOCATES "-[IL].*|-i(system|quote|dirafter|nclude|macros).*|-Wl,-rpath.*"
 
 /*
  * The headers of the language and of the C library differ between machines, and a result should
  * replay on another. Any header that is not named here counts as part of the queue.
  */
+#define SYSTEM_FOLDER "/usr/(include|lib|lib64|bin|[^/]*-linux-[^/]*)/.*"
 #define STANDARD_HEADER                                                                           \
 	".*/include/(([^/]*-linux-[^/]*/)?(sys|bits|gnu|asm|asm-generic|linux)/[^/]*|"            \
 	"(assert|ctype|errno|fcntl|features|inttypes|malloc|math|memory|pthread|sched|semaphore|" \
@@ -63,11 +66,21 @@ struct ws_span ws_next_identifier(const char **at)
 	return (struct ws_span){ start, *at - start };
 }
 
+/* No string spans two lines, so it is enough to count the quotes before @at on its own. */
+static bool is_in_string(const char *text, const char *at)
+{
+	bool inside = false;
+
+	for (; at > text && at[-1] != '\n'; at--)
+		inside ^= at[-1] == '"' && (at - 1 == text || !strchr("\\'", at[-2]));
+	return inside;
+}
+
 bool ws_mentions(const char *text, const char *name)
 {
 	for (const char *at = text; (at = strstr(at, name)); at++) {
-		if ((at == text || !strchr("/\"", at[-1])) &&
-		    (at == text || !is_word_byte(at[-1])) && !is_word_byte(at[strlen(name)]))
+		if ((at == text || !is_word_byte(at[-1])) && !is_word_byte(at[strlen(name)]) &&
+		    !is_in_string(text, at))
 			return true;
 	}
 	return false;
@@ -98,18 +111,12 @@ static int read_text(struct ws_queue_source *source)
 	return status;
 }
 
-/* Hash the file at @path, or else @text. */
-static int find_hash(const char *path, const char *text, char hash[WS_QUEUE_HASH_DIGITS + 1])
+static int find_hash(struct ws_span bytes, char hash[WS_QUEUE_HASH_DIGITS + 1])
 {
-	struct ws_words line = {};
 	char *output;
 
-	ws_words_split(&line, "sha256sum --zero --");
-	if (path)
-		ws_words_add(&line, "%s", path);
-	if (ws_words_run(&line, text, &output))
-		return ws_complain(WS_EXIT_USAGE, "%s: cannot work out its hash",
-				   path ?: "the queue");
+	if (ws_spawn((const char *[]){ "sha256sum", NULL }, bytes, &output))
+		return ws_complain(WS_EXIT_UNABLE, "cannot work out the queue's hash");
 	snprintf(hash, WS_QUEUE_HASH_DIGITS + 1, "%s", output);
 	free(output);
 	return WS_EXIT_OK;
@@ -119,8 +126,12 @@ static int find_hash(const char *path, const char *text, char hash[WS_QUEUE_HASH
 static int add_file(char **parts, const char *path)
 {
 	char hash[WS_QUEUE_HASH_DIGITS + 1];
-	const int status = find_hash(path, "", hash);
+	size_t size;
+	char *bytes = ws_read_file(path, &size);
+	const int status = bytes ? find_hash((struct ws_span){ bytes, size }, hash) :
+				   ws_complain(WS_EXIT_USAGE, "%s: %m", path);
 
+	free(bytes);
 	ws_input_protect(path);
 	if (!status)
 		ws_append(parts, "", "%s\n", hash);
@@ -147,11 +158,15 @@ static int add_flag(struct ws_queue_source *source, const char *flag, const char
 	struct ws_words *line = file || ws_matches("-[lL].*|-Wl,.*|-Xlinker|-fuse-ld=.*", flag) ?
 					&source->linking :
 					&source->compiling;
-	char *path = file ? realpath(flag, NULL) : NULL;
+	char *path;
 
+	if (file && ws_matches(".*\\.(c|cc|cpp|cxx)", flag))
+		return ws_complain(WS_EXIT_USAGE, "--queue-flags: %s is source; %s", flag,
+				   "#include it in the queue's file, or build a library from it");
 	/* One set of flags may serve queues in both languages. */
 	if (!strncmp(flag, "-std=", strlen("-std=")) && !strstr(flag, "++") == source->cxx)
 		return WS_EXIT_OK;
+	path = file ? realpath(flag, NULL) : NULL;
 	if (file && !path)
 		return ws_complain(WS_EXIT_USAGE, "--queue-flags: %s: %m", flag);
 	ws_words_add(line, "%s", path ?: flag);
@@ -277,6 +292,7 @@ static int add_includes(const struct ws_queue_source *source, char **parts)
 		if (!strncmp(at, " 2", 2) && --depth < standard_from)
 			standard_from = U32_MAX;
 		if (!strncmp(at, " 1", 2) && ++depth < standard_from && system &&
+		    ws_matches(SYSTEM_FOLDER, path) &&
 		    (ws_is_compilers_header(path) || ws_matches(STANDARD_HEADER, path)))
 			standard_from = depth;
 		if (!strncmp(at, " 1", 2) && !(system && depth >= standard_from) &&
@@ -296,7 +312,7 @@ int ws_source_read(struct ws_queue_source *source, const char *path, const char 
 	source->cxx = ws_matches(".*\\.(hpp|hh|hxx|cc|cpp|cxx)", path);
 	source->standard = source->cxx ? "-std=gnu++17" : "-std=gnu11";
 	source->compiler = ws_compiler(source->cxx);
-	status = read_text(source) ?: find_hash(NULL, source->text, source->file_hash);
+	status = read_text(source) ?: find_hash(ws_span_of(source->text), source->file_hash);
 	if (status)
 		return status;
 	ws_append(&parts, "", "%s\n", source->file_hash);
@@ -306,7 +322,7 @@ int ws_source_read(struct ws_queue_source *source, const char *path, const char 
 
 	memcpy(source->hash, source->file_hash, sizeof(source->hash));
 	if (!status && strlen(parts) > sizeof(source->hash))
-		status = find_hash(NULL, parts, source->hash);
+		status = find_hash(ws_span_of(parts), source->hash);
 	free(parts);
 	return status;
 }

@@ -39,7 +39,7 @@ void ws_source_add_compiler(const struct ws_queue_source *source, struct ws_word
 /* The next identifier at or after *@at, which moves past it. It is empty at the end. */
 struct ws_span ws_next_identifier(const char **at);
 
-/* Whether @text has the identifier @name. */
+/* Whether @text has the identifier @name, outside any string. */
 bool ws_mentions(const char *text, const char *name);
 
 #endif

@@ -13,7 +13,6 @@
 #include <stdlib.h>
 
 #include "custom/carried.h"
-#include "custom/folder.h"
 #include "custom/instrument.h"
 #include "util/words.h"
 
@@ -150,7 +149,8 @@ static void rename_namesakes(char **text, const char *source)
 }
 
 /* Our entry points are preprocessed apart from the queue, so that its macros cannot touch them. */
-static int preprocess_entry_points(const struct ws_queue_source *source, char **expanded)
+static int preprocess_entry_points(const struct ws_queue_source *source, bool inlined,
+				   char **expanded)
 {
 	char *text = ws_sprintf("%s%s", ws_carried_text("kmod/custom/calls.h"),
 				ws_carried_text("kmod/custom/entry.h"));
@@ -159,8 +159,8 @@ static int preprocess_entry_points(const struct ws_queue_source *source, char **
 
 	ws_words_split(&line, source->compiler->name);
 	ws_words_add(&line, "%s", source->standard);
-	ws_words_add(&line, "-O2");
-	add_users_flags(source, "-O", &line);
+	if (!inlined)
+		ws_words_add(&line, "-DWS_NOT_INLINED");
 	ws_words_split(&line, source->cxx ? "-E -P -x c++ -" : "-E -P -x c -");
 	ws_words_add(&line, "-DWS_HAS_DESTROY=%d", ws_mentions(source->text, "wsq_destroy"));
 	ws_words_add(&line, "-DWS_HAS_BATCH=%d", ws_mentions(source->text, "wsq_steal_batch"));
@@ -173,12 +173,12 @@ static int preprocess_entry_points(const struct ws_queue_source *source, char **
  * Set *@text to the whole of the user's unit, and start @line for it. Only a check needs the fences
  * that source.c has put around __sync builtins.
  */
-static int prepare_users_unit(const struct ws_compile_request *request, struct ws_words *line,
-			      char **text)
+static int prepare_users_unit(const struct ws_compile_request *request, bool inlined,
+			      struct ws_words *line, char **text)
 {
 	const struct ws_queue_source *source = request->source;
 	char *entry_points;
-	const int status = preprocess_entry_points(source, &entry_points);
+	const int status = preprocess_entry_points(source, inlined, &entry_points);
 
 	if (status)
 		return status;
@@ -213,7 +213,7 @@ bool ws_compiles_with(const struct ws_queue_source *source, u32 words)
 	char *text;
 	int status;
 
-	if (!source->compiler->version || prepare_users_unit(&request, &line, &text))
+	if (!source->compiler->version || prepare_users_unit(&request, true, &line, &text))
 		return false;
 	ws_words_split(&line, "-fsyntax-only -");
 	status = ws_words_run(&line, text, NULL);
@@ -226,7 +226,7 @@ int ws_build_users_unit(struct ws_build *build)
 	struct ws_span names = ws_span_of(ws_heap_functions), name;
 	struct ws_words line = {};
 	char *text;
-	int status = prepare_users_unit(build->request, &line, &text);
+	int status = prepare_users_unit(build->request, !build->not_inlined, &line, &text);
 
 	if (status)
 		return status;
@@ -235,6 +235,11 @@ int ws_build_users_unit(struct ws_build *build)
 		while (ws_span_next(&names, ' ', &name))
 			ws_words_add(&build->linking, "-Wl,--wrap=%.*s", (int)name.length, name.at);
 		ws_words_split(&build->linking, "-flto -O2");
+		if (!build->compiler->clang)
+			ws_words_add(&build->linking, "-flto-partition=one");
+		add_users_flags(build->request->source, "-fsanitize", &build->linking);
+		if (build->not_inlined)
+			ws_words_add(&line, "-w");
 		status = write_object(build, &line, text, "queue");
 	} else {
 		status = write_observed_object(build, &line, text, "queue");
@@ -293,12 +298,7 @@ int ws_build_our_unit(struct ws_build *build)
 	const struct ws_compile_request *request = build->request;
 	const char *const folders[] = { ports[request->target], "include", "kmod", "userspace" };
 	struct ws_words line = {};
-	int status = WS_EXIT_OK;
 
-	for (const struct ws_carried_file *file = ws_carried; !status && file->path; file++)
-		status = ws_folder_write(build->folder, file->path, file->text);
-	if (status)
-		return status;
 	ws_words_split(&line, build->compiler->name);
 	ws_words_split(&line, "-x c -std=gnu11 -O2 -w -fno-strict-aliasing -D_GNU_SOURCE");
 	add_common_flags(build, &line);
@@ -307,7 +307,12 @@ int ws_build_our_unit(struct ws_build *build)
 		ws_words_add(&line, "-I%s/%s", build->folder, folders[i]);
 
 	if (request->target == WS_FOR_THREADS) {
+		/* GCC inlines only if the two units agree on these too. */
 		add_machine_flags(build, &line);
+		add_users_flags(request->source, "-fwrapv", &line);
+		add_users_flags(request->source, "-fno-strict-overflow", &line);
+		if (request->source->cxx)
+			ws_words_add(&line, "-fexceptions");
 		return write_object(build, &line, request->text, "ours");
 	}
 	ws_words_split(&line, "-U_FORTIFY_SOURCE -U__SANITIZE_THREAD__ -DWS_INSTRUMENTED");

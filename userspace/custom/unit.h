@@ -10,6 +10,7 @@ struct ws_build {
 	const struct ws_compiler *compiler;
 	char *folder;		 /* it holds the source that the tool carries */
 	struct ws_words linking; /* each unit adds its object, and the options that it needs */
+	bool not_inlined;
 };
 
 int ws_build_users_unit(struct ws_build *build);

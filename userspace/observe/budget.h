@@ -31,6 +31,9 @@ static inline void ws_budget_draw(struct ws_budget *budget, s64 bytes)
 	const s64 held = __atomic_add_fetch(&budget->held, bytes, __ATOMIC_RELAXED);
 	s64 peak = __atomic_load_n(&budget->peak, __ATOMIC_RELAXED);
 
+	/* The queue has freed what a library allocated, which was never counted. */
+	if (held < 0)
+		__atomic_sub_fetch(&budget->held, held, __ATOMIC_RELAXED);
 	while (held > peak && !__atomic_compare_exchange_n(&budget->peak, &peak, held, false,
 							   __ATOMIC_RELAXED, __ATOMIC_RELAXED))
 		;

@@ -32,9 +32,18 @@ void ws_refuse_unseen(const void *site, const char *what)
 /* The C++ library reads this to skip atomics in a process that has one thread. */
 const char WS_WRAP(__libc_single_threaded);
 
+/* No function that a queue may call sets errno, so its threads can share one. */
+static int error_number;
+
+int *WS_WRAP(__errno_location)(void)
+{
+	return &error_number;
+}
+
 bool ws_is_constant(const void *at)
 {
-	return ws_range_has(&ws_image->constants, at) || at == &WS_WRAP(__libc_single_threaded);
+	return ws_range_has(&ws_image->constants, at) || at == &WS_WRAP(__libc_single_threaded) ||
+	       at == &error_number;
 }
 
 /* The inserted code calls this with its registers saved, and gets @at back. */

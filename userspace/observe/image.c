@@ -114,9 +114,11 @@ static int find_ranges(struct dl_phdr_info *info, size_t size, void *argument)
 
 int ws_image_load(struct ws_image *image, const char *path, const char *name)
 {
-	const size_t before = early.size;
+	const size_t before = ALIGN(early.size, WS_ALIGN);
 	const char *why;
 
+	/* Where its blocks lie within a line must not depend on what was loaded before. */
+	early.size = before;
 	*image = (struct ws_image){ .path = path };
 	ws_image = image;
 	loading = name;

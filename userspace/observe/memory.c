@@ -39,6 +39,31 @@ static void release(void *memory, const void *site)
 		ws_allocator->release(memory, site);
 }
 
+static void *resize(void *old, size_t size, const void *site)
+{
+	size_t old_size;
+	void *memory;
+
+	if (!old)
+		return ws_allocator->take(size, USUAL_ALIGNMENT, false, site);
+	if (ws_allocator->resize && !ws_is_early_block(old))
+		return ws_allocator->resize(old, size);
+	old_size = ws_is_early_block(old) ? ws_early_block_size(old) :
+					    ws_allocator->size(old, site);
+	memory = ws_allocator->take(size, USUAL_ALIGNMENT, false, site);
+	copy(memory, old, min_t(size_t, size, old_size), site);
+	release(old, site);
+	return memory;
+}
+
+static u8 byte_at(const char *at, const void *site)
+{
+	u8 byte;
+
+	ws_touch_load(&(struct ws_touch){ (void *)at, 1, WS_NOT_ATOMIC, site }, &byte);
+	return byte;
+}
+
 static void *take_aligned(size_t size, size_t align, const void *site)
 {
 	return ws_allocator->take(size, max_t(size_t, align, USUAL_ALIGNMENT), false, site);
@@ -83,6 +108,17 @@ int WS_WRAP(memcmp)(const void *first, const void *second, size_t size)
 	return difference;
 }
 
+/* C++ compares types by their names, as in every std::shared_ptr. */
+int WS_WRAP(strcmp)(const char *first, const char *second)
+{
+	for (;; first++, second++) {
+		const u8 byte = byte_at(first, WS_SITE), other = byte_at(second, WS_SITE);
+
+		if (byte != other || !byte)
+			return byte - other;
+	}
+}
+
 ALIAS(memcpy, memmove);
 ALIAS(bcmp, memcmp);
 ALIAS(__tsan_memcpy, memmove);
@@ -120,18 +156,14 @@ void *WS_WRAP(_ZnwmSt11align_val_t)(size_t size, size_t align)
 	return take_aligned(size, align, WS_SITE);
 }
 
-/* The block always moves, which is the case that a queue must survive. */
 void *WS_WRAP(realloc)(void *old, size_t size)
 {
-	const size_t old_size = !old		       ? 0 :
-				ws_is_early_block(old) ? ws_early_block_size(old) :
-							 ws_allocator->size(old, WS_SITE);
-	void *memory = ws_allocator->take(size, USUAL_ALIGNMENT, false, WS_SITE);
+	return resize(old, size, WS_SITE);
+}
 
-	if (old)
-		copy(memory, old, min_t(size_t, size, old_size), WS_SITE);
-	release(old, WS_SITE);
-	return memory;
+void *WS_WRAP(reallocarray)(void *old, size_t count, size_t size)
+{
+	return check_mul_overflow(count, size, &size) ? NULL : resize(old, size, WS_SITE);
 }
 
 void WS_WRAP(free)(void *memory)
@@ -160,7 +192,7 @@ void WS_WRAP(free)(void *memory)
 SYNONYMS(DEFINE_SYNONYM)
 
 const char *const ws_heap_functions =
-	"malloc calloc realloc free aligned_alloc posix_memalign _ZnwmSt11align_val_t"
+	"malloc calloc realloc reallocarray free aligned_alloc posix_memalign _ZnwmSt11align_val_t"
 	SYNONYMS(LIST_SYNONYM);
 /* clang-format on */
 

@@ -106,6 +106,9 @@ struct ws_allocator {
 	void *(*take)(size_t size, size_t align, bool zeroed, const void *site);
 	void (*release)(void *memory, const void *site);
 	size_t (*size)(void *memory, const void *site);
+
+	/* Without this, realloc() always moves the block. */
+	void *(*resize)(void *memory, size_t size);
 };
 
 /* It is NULL while nobody watches. Accesses then go straight to memory. */

@@ -9,9 +9,9 @@
 #include "sim/hooks.h"
 #include "sim/platform.h"
 
-/* Small blocks have sizes in steps of this, and larger ones have powers of two. */
+/* Small blocks have sizes in steps of this, and larger ones have four for each doubling. */
 #define STEP 16
-#define NR_SIZES (WS_SIM_SMALL_SIZES + 64)
+#define NR_SIZES (WS_SIM_SMALL_SIZES + 4 * 64)
 #define MOST_CACHED 7
 
 /* The instructions of a call to malloc() or free() that finds what it wants at once. */
@@ -44,10 +44,14 @@ void *ws_heap_take_fresh(size_t bytes, const char *name)
 /* Round *@size up, and return the number of its list. */
 static u32 classify(u64 *size)
 {
+	u32 shift;
+
 	*size = ALIGN(*size ?: 1, STEP);
 	if (*size < WS_SIM_SMALL_SIZES * STEP)
 		return *size / STEP;
-	return WS_SIM_SMALL_SIZES + fls64(*size - 1);
+	shift = fls64(*size - 1) - 3;
+	*size = ALIGN(*size, BIT_ULL(shift));
+	return WS_SIM_SMALL_SIZES + 4 * shift + (*size >> shift) - 5;
 }
 
 static struct ws_sim_block *take_new(u64 size, size_t align)
@@ -66,7 +70,7 @@ static struct ws_sim_block *take_new(u64 size, size_t align)
 	return (struct ws_sim_block *)memory - 1;
 }
 
-static struct ws_sim_block *take_freed(u32 list, u64 size, size_t align)
+static struct ws_sim_block *take_freed(u32 list, size_t align)
 {
 	struct ws_queue_caller *caller = &ws_current->caller;
 	const bool cached = list < WS_SIM_SMALL_SIZES && caller->cached[list];
@@ -76,7 +80,7 @@ static struct ws_sim_block *take_freed(u32 list, u64 size, size_t align)
 	if (!cached && *head)
 		ws_observe(head, WS_ATOMIC, NULL);
 	block = *head;
-	if (!block || block->size < size || (uintptr_t)(block + 1) % align)
+	if (!block || (uintptr_t)(block + 1) % align)
 		return NULL;
 	*head = block->next;
 	if (cached)
@@ -87,18 +91,17 @@ static struct ws_sim_block *take_freed(u32 list, u64 size, size_t align)
 
 static void *take(size_t wanted, size_t align, bool zeroed, const void *site)
 {
-	u64 size = ws_budget_bytes(wanted);
-	const u32 list = classify(&size);
-	struct ws_sim_block *block = take_freed(list, size, align);
+	const u64 size = ALIGN(ws_budget_bytes(wanted), STEP);
+	u64 room = size;
+	struct ws_sim_block *block = take_freed(classify(&room), align);
 
-	ws_budget_spend(&heap.budget, &ws_current->caller.credit, block ? block->size : size);
+	ws_budget_spend(&heap.budget, &ws_current->caller.credit, (s64)size);
 	ws_spend(INSTRUCTIONS * ws_costs.instruction);
-	if (!block) {
-		block = take_new(size, align);
-		block->size = size;
-	} else if (zeroed) {
+	if (!block)
+		block = take_new(room, align);
+	else if (zeroed)
 		__tsan_memset(block + 1, 0, size);
-	}
+	block->size = size;
 	return block + 1;
 }
 
@@ -106,7 +109,7 @@ static void release(void *memory, const void *site)
 {
 	struct ws_sim_block *block = (struct ws_sim_block *)memory - 1, **head;
 	struct ws_queue_caller *caller = &ws_current->caller;
-	const u32 list = classify(&block->size);
+	const u32 list = classify(&(u64){ block->size });
 
 	ws_budget_spend(&heap.budget, &caller->credit, -(s64)block->size);
 	ws_spend(INSTRUCTIONS * ws_costs.instruction);

@@ -9,6 +9,9 @@
 /* Allocations are rounded up to WS_ALIGN, which their limit does not count. */
 #define ALIGNMENT_SLACK (16ULL << 20)
 
+/* A user's queue may take a random seed from an address, and its run should still repeat. */
+#define PREFERRED_BASE ((uintptr_t)0x200000000000ULL)
+
 struct ws_memory ws_memory;
 
 static size_t table_bytes(size_t bytes)
@@ -16,9 +19,9 @@ static size_t table_bytes(size_t bytes)
 	return bytes / WS_LINE_BYTES * ws_memory.line_stride;
 }
 
-static char *map(size_t bytes)
+static char *map(uintptr_t preferred, size_t bytes)
 {
-	void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+	void *memory = mmap((void *)preferred, bytes, PROT_READ | PROT_WRITE,
 			    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 
 	return memory == MAP_FAILED ? NULL : memory;
@@ -35,8 +38,8 @@ int ws_memory_init(u64 bytes, u32 nr_cpus)
 		.host_budget = available,
 	};
 	ws_memory.line_stride = sizeof(struct ws_line) + ws_memory.set_words * sizeof(u64);
-	ws_memory.base = map(ws_memory.size);
-	ws_memory.lines = map(table_bytes(ws_memory.size));
+	ws_memory.base = map(PREFERRED_BASE, ws_memory.size);
+	ws_memory.lines = map(0, table_bytes(ws_memory.size));
 	if (ws_memory.base && ws_memory.lines)
 		return 0;
 	ws_memory_release();

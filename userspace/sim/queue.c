@@ -27,11 +27,17 @@ static struct {
 	u8 *stand_ins[WS_NR_GLOBALS];
 	struct futex futexes[1 << FUTEX_BITS];
 	u64 activity;
+	u32 waiters;
 } queues;
 
 u64 ws_queue_activity(void)
 {
 	return queues.activity;
+}
+
+bool ws_queue_has_waiters(void)
+{
+	return queues.waiters;
 }
 
 /* The address that stands for @at in simulated memory, or NULL if an access there costs nothing. */
@@ -132,10 +138,12 @@ static void on_wait(u32 *word, u32 seen)
 {
 	struct ws_signal *signal = &futex_of(word)->signal;
 
+	queues.waiters++;
 	if (*word == seen)
 		ws_signal_wait(signal, signal->count, WS_FOREVER);
 	else
 		ws_spend(ws_costs.system_call);
+	queues.waiters--;
 }
 
 /* The waker makes the system call even if nobody sleeps yet. */
@@ -155,19 +163,26 @@ static void on_block(const void *site)
 }
 
 /*
- * On real threads the queue is inlined into the hot loop. So a call costs nothing here, and the
- * blocks on either side of it and of its return count as one.
+ * On real threads the outermost function is inlined into the hot loop. So its call costs nothing
+ * here, and the blocks on either side of that call, and of its return, count as one.
  */
+static void charge_call(void)
+{
+	ws_current->core.now += ws_current->caller.depth ? ws_costs.operation : -ws_costs.operation;
+}
+
 static void on_enter(void)
 {
 	ws_path_call(&ws_current->core.path);
-	ws_current->core.now -= ws_costs.operation;
+	charge_call();
+	ws_current->caller.depth++;
 }
 
 static void on_leave(void)
 {
 	ws_path_return(&ws_current->core.path);
-	ws_current->core.now -= ws_costs.operation;
+	ws_current->caller.depth--;
+	charge_call();
 }
 
 static u32 thread_number(void)
@@ -196,7 +211,7 @@ static void name_variable(void *context, char *name, u64 offset, u64 size)
 		ws_name_field(locate(at, NULL), size, name, -1);
 }
 
-void ws_custom_open(struct ws_limits *limits)
+void ws_custom_open(struct ws_limits *limits, u32 workers)
 {
 	static const char *const names[] = { "file-scope variables", "constructors' heap" };
 	static const struct ws_observer observer = {

@@ -12,6 +12,7 @@ struct ws_limits;
 /* What the simulator keeps for each thread that calls the queue. */
 struct ws_queue_caller {
 	void *thread_locals;
+	u32 depth; /* of its calls within the queue */
 
 	/* Its share of the heap: unused memory, and freed blocks of each size. */
 	s64 credit;
@@ -22,6 +23,9 @@ struct ws_queue_caller {
 
 /* A number that keeps changing for as long as some thread is within the queue's code. */
 u64 ws_queue_activity(void);
+
+/* Whether some thread sleeps on one of the queue's locks. */
+bool ws_queue_has_waiters(void);
 
 /* The heap, in heap.c. Closing it returns the most bytes that were in use. */
 void ws_heap_open(struct ws_limits *limits);

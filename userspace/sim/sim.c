@@ -28,6 +28,9 @@
 /* Each thread gets this much effort in which to obey a stop, beyond that of being stuck. */
 #define STOP_EFFORT_EACH 4000000
 
+/* A freed block of a user's queue serves only its own size again, so such a run needs more room. */
+#define HEAP_ROOM 16
+
 /* Enough for the state of a probe's threads and for its largest array. */
 #define PROBE_BYTES (128ULL << 20)
 
@@ -136,7 +139,8 @@ int ws_sim_create(const struct ws_sim_request *request, struct ws_error *error)
 	err = ws_config_resolve(&config, &topology, request->graph, error);
 	if (err)
 		return err;
-	err = power_on(request->model, config.memory, cpus_needed(&config), request->schedule);
+	err = power_on(request->model, config.memory * (request->design ? HEAP_ROOM : 1),
+		       cpus_needed(&config), request->schedule);
 	if (!err && request->graph)
 		host.graph = copy_graph(request->graph, &topology);
 	if (err || (request->graph && !host.graph))
@@ -202,7 +206,10 @@ void ws_sim_advance(void)
 		sim.abandoned = true;
 	}
 	if (is_stuck())
-		ws_sim_stop("livelock: the threads keep running, but no task makes progress");
+		ws_sim_stop(
+			ws_queue_has_waiters() ?
+				"deadlock: a thread waits for ever for one of the queue's locks" :
+				"livelock: the threads keep running, but no task makes progress");
 	if (sim.give_up_effort && ws_scheduler_effort() > sim.give_up_effort)
 		sim.abandoned = ws_run_state(sim.run) != WS_STATE_DONE;
 }

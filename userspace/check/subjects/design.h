@@ -6,11 +6,6 @@
 #ifndef WS_DESIGN_SUBJECT_H
 #define WS_DESIGN_SUBJECT_H
 
-/*
- * No call may go to the C library. The layout compares names only to pad, which a check does not.
- */
-#define strcmp(first, second) ((first) != (second))
-
 /* NOLINTBEGIN(bugprone-suspicious-include) */
 #include "queues/global.c"
 #include "queues/layout.c"
