@@ -10,8 +10,11 @@ twice='ran twice'
 wrong='ran twice|corrupt|lost|may not see|left a task'
 
 catches "no fence in pop" chase_lev.h "$twice" "/pairs with the thief/d"
+# Without the fence, either side may miss the other's store.
+owners='owner +reads top = 0 \(stale\) +planted.h:46 +top = atomic_load'
+thiefs='thief . +reads bottom = 2 \(stale\) +planted.h:61 +if \(top >= atomic_load'
 check_match "the trace shows the stale read, with its field and its source" \
-	'^owner +reads top = 0 \(stale\) +planted.h:46 +top = atomic_load' "$out"
+	"^($owners|$thiefs)" "$out"
 steps=$(echo "$out" | grep -cE '^(owner|thief)')
 check "the trace is short" test "$steps" -gt 0 -a "$steps" -le 36
 first=$out

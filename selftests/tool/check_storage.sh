@@ -37,12 +37,39 @@ catches "a steal that never succeeds" chase_lev.h "no steal succeeds" \
 catches "a size that is 0 for a full ring" chase_lev.h "size is 0 when it is full" \
 	"s/\(size_t\)length/& \& q->mask/" size=4
 
+catches "a lock that one failed steal leaves taken" chase_lev.h "no steal succeeds" \
+	's/^\tint64_t mask;/& _Atomic int jam;/
+	/if \(top >= /s/$/ return q->jam = 1, 0; if (q->jam)/'
+catches "a size that is 0 after 2^16 tasks" chase_lev.h "size is 0" \
+	"s/return length > 0/& \&\& top < 65536/" size=4
+catches "a long ring that is never full once an index has wrapped" spinlock.h "$wrong" \
+	's/u64 head, tail/uint16_t head, tail/
+	s/q->tail - q->head < q->size/q->tail - q->head < 256/
+	s/q->ring = slots/q->ring = calloc(256, sizeof(*slots)), size = 256/
+	s/return \*.volatile.*/return (uint16_t)(q->tail - q->head);/
+	1s/^/#include <stdlib.h>\n/' size=4
+catches "a task in the padding after an array" chase_lev.h "$bounds" \
+	's/^\tint64_t mask;/& wsq_task own[3];/; s/q->slots = slots;/q->slots = q->own; size = 4;/'
+check_match "the trace says so" 'which is padding' "$out"
+
 catches "an old array that is freed at once" growing.h "after it was freed" \
 	"s/.*has grown.*/& free(old); array->older = NULL;/"
 check_match "the trace shows the free" '^owner +frees block1 ' "$out"
 check_match "it names a nested field" ' ends\.bottom ' "$out"
 catches "a new array that is not released" growing.h "$wrong|$bounds" \
 	"/has grown/s/release/relaxed/"
+catches "the same, after a copy of 256 tasks" growing.h "$wrong|$bounds" \
+	"/has grown/s/release/relaxed/" --queue-flags -DFIRST_SIZE=256 size=4
+catches "an array that is freed two growths later" growing.h "after it was freed" \
+	"s/.*has grown.*/& free(old->older); old->older = NULL;/" \
+	--queue-flags -DFIRST_SIZE=256 size=4
+catches "an array that is freed as the queue shrinks" growing.h "after it was freed" \
+	's/^\tbool won;/& if (array->mask > 600 \&\& last - top == 9) {\
+	struct array *copy = make_array(array->mask + 1, array->older);\
+	for (int i = 0; i < 10; i++) copy->slots[(top + i) \& copy->mask] =\
+	array->slots[(top + i) \& copy->mask];\
+	q->array = copy; free((void *)array); array = copy; }/' \
+	--queue-flags -DFIRST_SIZE=256 size=4
 catches "a copy that starts at slot 0, first made at 513 tasks" growing.h "$wrong" \
 	"s/array->slots\[i & array->mask\]/array->slots[i - top]/" \
 	--queue-flags -DFIRST_SIZE=512 size=4

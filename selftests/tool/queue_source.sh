@@ -75,10 +75,11 @@ plant chase_lev.h '13s/^/typedef int u64, ws_task; int ws_now_ns(void) { return 
 	s/^\tbool won;/& ws_alloc += ws_now_ns();/'
 works "it may use our names" --queue "$planted"
 works "it may be built as a strict library is" --queue chase_lev.h \
-	--queue-flags '-fwrapv -fvisibility=hidden --param ssp-buffer-size=4 -Wall -Wpedantic -Werror'
+	--queue-flags '-fwrapv -fvisibility=hidden --param ssp-buffer-size=4' \
+	--queue-flags '-Wall -Wpedantic -Werror'
 capture wsbench run --queue chase_lev.h --queue-flags -O0 $small
 check_match "options that prevent inlining work, with a note" '^0 .*being inlined' "$status $err"
-plant batches.hpp 's/^static bool wsq_steal.*/static auto shared = std::make_shared<int>(); &/
+plant batches.hpp 's/^static size_t take.*/static auto shared = std::make_shared<int>(); &/
 	s/^#include <mutex>/&\n#include <memory>\n#include <thread>/
 	s/^\tloot.assign.*/& auto copy = shared; if (count > 99) std::this_thread::sleep_for(\
 	std::chrono::microseconds(1)), copy = std::make_shared<int>();/'
@@ -106,6 +107,8 @@ locked_with pthread_spinlock_t 'pthread_spin_init(LOCK, 0)' 'pthread_spin_lock(L
 
 works "null may mean empty, although a task may be 0" --queue pointers.h
 works "a wider task may be boxed" --queue pointers.h workload=queens:6
+plant batches.hpp 's/deque/list/; s/q->tasks.begin\(\) \+ count/std::next(q->tasks.begin(), count)/'
+works "it may be a std::list" --queue "$planted"
 CC=clang works "C++, with clang" --queue batches.hpp
 check_equal "a batch steal is used by default, and steal=one turns it off" \
 	'[["half","ok",true],["one","ok",false]]' \

@@ -26,6 +26,7 @@ struct ws_coverage {
 		struct ws_filling filling; /* of no tasks, if the time ran out before */
 	} sizes[WS_CHECK_SIZES];
 
+	u32 walked;    /* the most tasks that it held in the walk */
 	u32 sleep;     /* the most turns of a cycle through which a thief has slept */
 	u64 passed;    /* the most tasks that one queue has accepted */
 	u32 wrap_bits; /* its counters were moved past 2 to this power, or 0 */

@@ -12,9 +12,10 @@
 #include "sim/fiber.h"
 
 /*
- * A call that makes this many accesses, or enters this many basic blocks, is probably waiting for
- * another thread. From then on no thread is held back, and few of its steps are recorded. If it
- * goes on much longer, beyond an access for each byte that the queue has, it hangs.
+ * A call that makes this many accesses, or enters this many basic blocks, and writes nowhere new,
+ * is probably waiting for another thread. From then on no thread is held back, and few of its steps
+ * are recorded. If it goes on much longer, beyond an access for each byte that the queue has, it
+ * hangs.
  */
 #define BLOCKED_ACCESSES 200
 #define BLOCKED_BLOCKS 2000
@@ -38,6 +39,7 @@ struct thread {
 	bool ended;
 	u32 accesses;
 	u64 call_accesses;
+	u32 idle_accesses; /* like @call_blocks, since it last wrote somewhere new */
 	u32 call_blocks;
 	u64 stalled_until; /* a number of calls */
 };
@@ -258,10 +260,16 @@ void ws_execution_act_alone(u32 thread, bool recorded)
 	checker.current->recorded = recorded;
 }
 
+void ws_execution_progress(void)
+{
+	checker.current->idle_accesses = 0;
+	checker.current->call_blocks = 0;
+}
+
 void ws_execution_begin_call(void)
 {
 	checker.current->call_accesses = 0;
-	checker.current->call_blocks = 0;
+	ws_execution_progress();
 	checker.calls += !checker.current->alone;
 }
 
@@ -299,23 +307,9 @@ struct ws_step *ws_execution_next_step(bool notable)
 	return self->skipping ? NULL : add_step();
 }
 
-static bool on_stack(const struct thread *thread, const void *at)
-{
-	return (uintptr_t)at - (uintptr_t)thread->fiber.stack < WS_STACK_BYTES;
-}
-
 bool ws_execution_on_own_stack(const void *at)
 {
-	return on_stack(checker.current, at);
-}
-
-bool ws_execution_on_any_stack(const void *at)
-{
-	bool found = false;
-
-	for (u32 i = 0; i < WS_CHECK_THREADS; i++)
-		found |= on_stack(&checker.threads[i], at);
-	return found;
+	return (uintptr_t)at - (uintptr_t)checker.current->fiber.stack < WS_STACK_BYTES;
 }
 
 static bool stalls_here(struct thread *self)
@@ -335,6 +329,7 @@ static bool stalls_here(struct thread *self)
 static void count_access(struct thread *self)
 {
 	ws_effort += EFFORT_OF_ACCESS;
+	self->idle_accesses++;
 	if (unlikely(checker.late))
 		ws_execution_give_up();
 	if (++self->call_accesses > checker.patience + ws_heap_use.bytes)
@@ -357,7 +352,7 @@ void ws_execution_give_way(void)
 
 static bool is_blocked(const struct thread *thread)
 {
-	return thread->call_accesses >= BLOCKED_ACCESSES || thread->call_blocks > BLOCKED_BLOCKS;
+	return thread->idle_accesses >= BLOCKED_ACCESSES || thread->call_blocks > BLOCKED_BLOCKS;
 }
 
 bool ws_execution_step_unseen(void)

@@ -80,6 +80,9 @@ void ws_execution_hand_over(void);
  */
 void ws_execution_act_alone(u32 thread, bool recorded);
 
+/* The caller writes where this execution has not yet, so it is not merely waiting. */
+void ws_execution_progress(void);
+
 /* A call on the queue begins. */
 void ws_execution_begin_call(void);
 
@@ -110,7 +113,6 @@ static __always_inline void ws_execution_record(struct ws_step step)
 /* For the compiler's hooks. */
 
 bool ws_execution_on_own_stack(const void *at);
-bool ws_execution_on_any_stack(const void *at);
 
 /* The caller waits for another thread, so one runs now, even if it was stalled. */
 void ws_execution_give_way(void);

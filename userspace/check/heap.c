@@ -16,12 +16,14 @@
 #include "check/hooks.h"
 #include "check/journal.h"
 #include "check/memory.h"
+#include "check/rarity.h"
 
 #define LEAST_BITS 7
 #define REGION_BITS 30
 #define NR_REGIONS (REGION_BITS - LEAST_BITS + 1)
 #define ARENA_BYTES ((size_t)NR_REGIONS << REGION_BITS)
 #define LEAST_GAP 64
+#define BITS_OF_SIZE 64
 
 /* The freed blocks of one size wait until they are this many, or have this many bytes. */
 #define QUARANTINE_BLOCKS 1024
@@ -122,6 +124,18 @@ enum ws_fault ws_heap_judge(const void *at, size_t size)
 	return header->freed ? WS_FAULT_FREED : WS_FAULT_NONE;
 }
 
+bool ws_heap_is_near(const void *at)
+{
+	bool near = (uintptr_t)at - (uintptr_t)arena < ARENA_BYTES;
+
+	for (u32 i = 0; i < WS_NR_GLOBALS; i++) {
+		const struct ws_range *range = &ws_image->globals[i];
+
+		near |= range->size && (uintptr_t)at - (uintptr_t)range->at < 2 * range->size;
+	}
+	return near;
+}
+
 struct ws_place ws_heap_place(const void *at)
 {
 	const struct header *header = header_of(at);
@@ -155,7 +169,7 @@ static struct header *take_slot(size_t bytes, bool *fresh, const void *site)
 	*fresh = region->nr_freed <= QUARANTINE_BLOCKS &&
 		 (region->nr_freed < 2 || region->nr_freed << bits <= QUARANTINE_BYTES);
 	if (bits > REGION_BITS || (*fresh && region->used >> (REGION_BITS - bits)))
-		ws_refuse_unseen(site, "allocates more than about 512 MiB");
+		ws_refuse_unseen(site, "allocates several hundred MiB");
 	if (*fresh) {
 		header = (void *)arena + ((region - regions) << REGION_BITS) +
 			 (region->used << bits);
@@ -164,8 +178,7 @@ static struct header *take_slot(size_t bytes, bool *fresh, const void *site)
 	}
 	ws_journal_set(region->first_freed, header->next_freed);
 	ws_journal_set(region->nr_freed, region->nr_freed - 1);
-	/* No load may find a value from the slot's earlier life. */
-	ws_cells_forget();
+	ws_cells_drop((u8 *)header + header->offset, header->size);
 	return header;
 }
 
@@ -213,6 +226,7 @@ static void *take(size_t size, size_t align, bool zeroed, const void *site)
 	void *block;
 
 	ws_hooks_flush();
+	ws_rarity_note(fls64(size));
 	ws_journal_set(allocations, allocations + 1);
 	ws_journal_set(ws_heap_use.blocks, ws_heap_use.blocks + 1);
 	ws_journal_set(ws_heap_use.taken, ws_heap_use.taken + size);
@@ -247,6 +261,7 @@ static void release(void *block, const void *site)
 	ws_execution_step();
 	header = header_to_free(block, site);
 	region = &regions[((u8 *)header - arena) >> REGION_BITS];
+	ws_rarity_note(BITS_OF_SIZE + fls64(header->size));
 	ws_journal_set(header->freed, true);
 	ws_journal_set(*(region->nr_freed ? &region->last_freed->next_freed : &region->first_freed),
 		       header);

@@ -31,6 +31,9 @@ void *ws_heap_thread_locals(u32 thread);
 /* Whether the queue may use these bytes, or else which fault that is. */
 enum ws_fault ws_heap_judge(const void *at, size_t size);
 
+/* Whether an access to @at would be an overrun of memory that the queue has. */
+bool ws_heap_is_near(const void *at);
+
 /* Where @at lies. It may be in the gap beside a block. */
 struct ws_place ws_heap_place(const void *at);
 

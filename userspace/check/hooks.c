@@ -13,7 +13,9 @@
 #include "check/execution.h"
 #include "check/heap.h"
 #include "check/memory.h"
+#include "check/rarity.h"
 #include "check/reuse.h"
+#include "observe/types.h"
 
 /* The running thread's plain access that has yet to be finished. Its size is 0 if there is none. */
 static struct {
@@ -31,15 +33,26 @@ static void check_address(const struct ws_touch *touch, enum ws_step_kind kind)
 		return;
 	step = (struct ws_step){ kind, .size = touch->size, .invalid = true, .site = touch->site,
 				 .at = touch->at };
-	if (ws_execution_on_any_stack(touch->at))
-		ws_refuse_unseen(touch->site, "uses another thread's stack");
+	if (ws_heap_is_near(touch->at))
+		ws_execution_fail(step, fault);
+
 	/* A pointer that leads nowhere at all is a crash. */
-	if (!ws_heap_place(touch->at).holder) {
-		ws_execution_record_always(step);
-		(void)*(const volatile u8 *)touch->at;
-		ws_trace.count--;
-	}
-	ws_execution_fail(step, fault);
+	ws_execution_record_always(step);
+	(void)*(const volatile u8 *)touch->at;
+	ws_refuse_unseen(touch->site, "uses another thread's stack, or a library's memory");
+}
+
+/* An overrun of a member array may stay within the struct. No task belongs in its padding. */
+static void check_slot(const struct ws_touch *touch, void *at)
+{
+	static u64 start, end; /* of the member that held the last task */
+	const struct ws_place place = ws_heap_place(at);
+
+	if (place.holder == WS_QUEUE && place.offset - start >= end - start &&
+	    !ws_types_find_member(ws_image->types, place.offset, &start, &end))
+		ws_execution_fail((struct ws_step){ WS_STEP_WRITE, .size = sizeof(u64),
+						    .site = touch->site, .at = at },
+				  WS_FAULT_OUT_OF_BOUNDS);
 }
 
 /*
@@ -92,6 +105,8 @@ static void store(const struct ws_touch *touch, const void *bytes)
 		void *at = touch->at + offset;
 
 		approach(touch, offset, WS_STEP_WRITE);
+		if (ws_is_task(value))
+			check_slot(touch, at);
 		ws_cell_store(ws_execution_identity(), at, piece, touch->order, value, false);
 		ws_execution_record((struct ws_step){
 			WS_STEP_WRITE, .size = piece, .ordered = touch->order > __ATOMIC_RELAXED,
@@ -257,6 +272,7 @@ static void on_wake(u32 *word, int waiters)
 
 static void on_block(const void *site)
 {
+	ws_rarity_note(ws_image_address(site) / 4);
 	ws_execution_spend();
 }
 

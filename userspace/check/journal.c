@@ -26,6 +26,8 @@ void ws_journal_note(void *at, size_t size, bool by_queue)
 			continue;
 		if (unlikely(count == MOST_ENTRIES))
 			ws_execution_outgrow_journal();
+		if (by_queue)
+			ws_execution_progress();
 		*known = count;
 		entries[count++] = (struct ws_undo){ start, ws_peek(start, piece), piece,
 						     by_queue };

@@ -3,12 +3,12 @@
  * Shared memory under C11's rules, after the view-based models of Kang, Hur, Lahav, Vafeiadis and
  * Dreyer (POPL 2017), without their promises. Real memory always has the latest values.
  *
- *   cell     a piece of memory that has been written; it keeps its latest few stores
- *   view     for each cell, the oldest of those stores that may still be read; and for each thread,
- *            the latest of its moments that is known to be in the past
+ *   cell     a piece of memory that has been written; it keeps its latest few stores, and for each
+ *            the moment at which each thread first saw it
+ *   view     a vector clock: for each thread, its latest moment that is known to be in the past
  *
- * 1. A load may read any store from its thread's view on. So a store can seem to wait in a store
- *    buffer, and two stores can arrive out of order.
+ * 1. A load may read any store that no store known to its view has replaced. So a store can seem to
+ *    wait in a store buffer, and two stores can arrive out of order.
  * 2. A release attaches its thread's view to the store, and an acquire merges that into its own.
  * 3. A later store passes that view on only if it is a read-modify-write or, before C++20, is by
  *    the thread that released.
@@ -26,14 +26,17 @@
 /* Whether rule 3 is C++20's. */
 extern bool ws_only_updates_continue;
 
-/* Let every thread see all that has happened. That is always allowed, and frees the cells. */
-void ws_cells_forget(void);
-
-/* While @direct, every store is seen at once. That is much faster. */
+/*
+ * Let every thread see all that has happened. While @direct, every later store is seen at once too,
+ * which is much faster.
+ */
 void ws_cells_bypass(bool direct);
 bool ws_cells_bypassed(void);
 
-/* Call this before each access, which may then have up to WS_WIDEST_TOUCH pieces. */
+/* These bytes begin a new life, so no load may find a value from the last. */
+void ws_cells_drop(const void *at, size_t size);
+
+/* Call this before each access. It is a full barrier for all threads if the cells have run out. */
 void ws_cells_make_room(void);
 
 /* The store that is *@age stores old, or the oldest allowed. *@age becomes its real age. */

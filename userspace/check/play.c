@@ -6,6 +6,7 @@
 #include "check/hooks.h"
 #include "check/ledger.h"
 #include "check/memory.h"
+#include "check/rarity.h"
 #include "check/reuse.h"
 
 /* A thief may have to ask, and then to rescue, before it gets a task. */
@@ -28,6 +29,10 @@
  */
 #define GROWN_TASKS (1 << 15)
 #define MOST_BLOCKS (1 << 18)
+#define EFFORT_OF_FILL 300000000
+
+/* After a script, this many tasks are usually enough for a thief to get one. */
+#define REFILL_TASKS 64
 
 /* What lasts from one play to the next, if it is kept. */
 struct queues {
@@ -44,12 +49,14 @@ static struct {
 	bool hidden;
 
 	struct queues now, kept;
-	u32 running; /* threads that are still at their part of the script */
+	u32 running;  /* threads that are still at their part of the script */
+	bool at_rest; /* no other thread is in mid-call */
 	u32 refusals;
 	bool ran_dry; /* the owner's pop has failed, and it has pushed nothing since */
 } play;
 
 struct ws_filling ws_filling;
+struct ws_rarity ws_rarity;
 
 static void begin(enum ws_operation operation, u64 value)
 {
@@ -77,8 +84,7 @@ static bool push(void)
 	begin(WS_OP_PUSH, task[0]);
 	if (!end(WS_OP_PUSH, play.subject->push(thread, task), 0)) {
 		ws_ledger_run(task, WS_CHECK_WORDS);
-		if (!ws_ledger_pending() && play.script->schedule.nr_threads == 1 &&
-		    ++play.refusals == MOST_REFUSALS)
+		if (!ws_ledger_pending() && play.at_rest && ++play.refusals == MOST_REFUSALS)
 			ws_execution_fault(WS_FAULT_REFUSES, 0);
 		return false;
 	}
@@ -195,19 +201,20 @@ static void summarise(u32 first, enum ws_operation operation, u32 calls)
 		begin(operation, calls);
 }
 
-static void fill(void)
+static void fill(u32 most)
 {
+	const u64 end = ws_effort + EFFORT_OF_FILL;
 	const u32 first = ws_trace.count;
 	u64 least_taken = U64_MAX;
 
 	ws_filling = (struct ws_filling){};
-	while (ws_filling.tasks < play.script->turns && ws_heap_use.blocks < MOST_BLOCKS &&
+	while (ws_filling.tasks < most && ws_heap_use.blocks < MOST_BLOCKS && ws_effort < end &&
 	       !(ws_filling.grew_at && ws_filling.tasks >= GROWN_TASKS)) {
 		const u64 before = ws_heap_use.taken;
 
 		summarise(first, WS_OP_FILL, ws_filling.tasks);
 		if (!push()) {
-			ws_filling.full = ws_filling.tasks;
+			ws_filling.full = ws_ledger_pending();
 			if (ws_filling.full)
 				return;
 			pop();
@@ -224,22 +231,38 @@ static void fill(void)
  * A full queue must give a thief a task, and must have a size then, or no thief would come. Its
  * owner may wait to be asked, and answer in its next call.
  */
-static void reveal(enum ws_operation operation)
+static enum ws_fault try_to_reveal(enum ws_operation operation)
 {
 	for (u32 round = 0; round < STEAL_TRIES; round++) {
 		bool has_size;
 
 		ws_execution_act_alone(SPARE_THIEF, true);
 		has_size = (s32)size(0) > 0;
-		if (steal_patiently(operation, true)) {
-			if (!has_size)
-				ws_execution_fault(WS_FAULT_NO_SIZE, 0);
-			return;
-		}
+		if (steal_patiently(operation, true))
+			return has_size ? WS_FAULT_NONE : WS_FAULT_NO_SIZE;
 		if (pop())
 			push();
 	}
-	ws_execution_fault(WS_FAULT_UNREACHABLE, 0);
+	return WS_FAULT_UNREACHABLE;
+}
+
+static void reveal(enum ws_operation operation)
+{
+	const enum ws_fault fault = try_to_reveal(operation);
+
+	if (fault)
+		ws_execution_fault(fault, 0);
+}
+
+/* Give an empty queue that has a history @most tasks, or more if it keeps those to itself. */
+static void refill(u32 most)
+{
+	fill(most);
+	if (!ws_filling.full && !try_to_reveal(WS_OP_STEAL))
+		return;
+	if (!ws_filling.full)
+		fill(GROWN_TASKS);
+	reveal(WS_OP_STEAL);
 }
 
 /* These run with no other thread, unless they are blocked, so they need no weak memory. */
@@ -249,7 +272,9 @@ static void make_long_call(enum ws_operation operation)
 	ws_cells_bypass(true);
 	ws_execution_act_alone(0, true);
 	if (operation == WS_OP_FILL) {
-		fill();
+		fill(play.script->turns);
+	} else if (operation == WS_OP_REFILL) {
+		refill(play.script->turns);
 	} else if (operation == WS_OP_REVEAL) {
 		reveal(play.script->turns);
 	} else {
@@ -300,7 +325,7 @@ static void let_thief_empty(void)
 
 	for (u32 i = 0; i < most && ws_ledger_pending(); i++) {
 		if (!steal_patiently(WS_OP_STEAL, true)) {
-			play.hidden |= !play.script->two_owners;
+			play.hidden |= play.subject->built_in || play.now.held[0] > 0;
 			return;
 		}
 	}
@@ -328,7 +353,8 @@ static bool let_owner_empty(void)
 static void finish(void)
 {
 	ws_cells_bypass(true);
-	if (play.script->ending != WS_OWNERS_EMPTY)
+	play.at_rest = true;
+	if (play.script->ending == WS_THIEF_EMPTIES || play.script->ending == WS_BOTH_SAMPLE)
 		let_thief_empty();
 	if (!let_owner_empty())
 		return;
@@ -368,6 +394,10 @@ static void play_part(u32 thread)
 	if (--play.running || script->ending == WS_TASKS_STAY)
 		return;
 	finish();
+	if (script->ending == WS_OWNER_REFILLS && !play.subject->built_in) {
+		refill(REFILL_TASKS);
+		finish();
+	}
 	ws_reuse_judge();
 }
 
@@ -392,6 +422,7 @@ static void run(const struct ws_schedule *schedule, void (*body)(u32 thread), bo
 {
 	ws_cells_bypass(direct);
 	ws_reuse_reset();
+	ws_rarity_begin();
 	ws_execution_run(schedule, body);
 	ws_hooks_reset();
 }
@@ -417,6 +448,7 @@ void ws_play_destroy(void)
 void ws_play(const struct ws_script *script)
 {
 	play.script = script;
+	play.at_rest = script->schedule.nr_threads == 1;
 	play.refusals = 0;
 	play.ran_dry = false;
 	play.running = script->schedule.nr_threads;

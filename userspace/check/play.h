@@ -20,6 +20,7 @@ struct ws_script {
 		WS_OWNERS_EMPTY,
 		WS_THIEF_EMPTIES, /* as far as it can, before the owners do */
 		WS_BOTH_SAMPLE,	  /* of a long queue, only a few from each end are taken */
+		WS_OWNER_REFILLS, /* once it is empty, to show that it still works */
 		WS_TASKS_STAY,
 	} ending;
 

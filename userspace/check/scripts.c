@@ -15,7 +15,7 @@ static void add_call(struct ws_script *script, u32 thread, enum ws_operation ope
 }
 
 /* Frequent switches find close races. Stalls find those that need one thread to lag far behind. */
-static void draw_schedule(struct ws_script *script, u64 *random)
+void ws_script_reschedule(struct ws_script *script, u64 *random)
 {
 	static const u32 switch_odds[] = { 2, 3, 5, 10, 30 };
 	struct ws_schedule *schedule = &script->schedule;
@@ -40,6 +40,8 @@ static void draw_schedule(struct ws_script *script, u64 *random)
 	}
 	script->head_start = ws_random_below(random, calls[0] + 1);
 	script->ending = ws_random_below(random, 4) ? WS_OWNERS_EMPTY : WS_THIEF_EMPTIES;
+	if (!ws_random_below(random, 32))
+		script->ending = WS_OWNER_REFILLS;
 	if (ws_random_below(random, ws_ledger_pending() / LONG_QUEUE + 1))
 		script->ending = WS_BOTH_SAMPLE;
 }
@@ -87,7 +89,19 @@ void ws_script_draw(struct ws_script *script, const struct ws_subject *subject, 
 
 		add_burst(script, min_t(u32, burst, calls - script->count), pushing, random);
 	}
-	draw_schedule(script, random);
+	ws_script_reschedule(script, random);
+}
+
+/* A batch would take half of what a queue that is meant to fill has gained. */
+void ws_script_favour(struct ws_script *script, enum ws_operation operation, u64 *random)
+{
+	for (struct ws_call *call = script->calls;
+	     operation <= WS_OP_POP && call < script->calls + script->count; call++) {
+		if (call->operation <= WS_OP_POP && ws_random_below(random, 8))
+			call->operation = operation;
+		if (call->operation == WS_OP_STEAL_BATCH && operation == WS_OP_PUSH)
+			call->operation = WS_OP_STEAL;
+	}
 }
 
 void ws_script_shorten(struct ws_script *script, u64 *random)
@@ -97,7 +111,7 @@ void ws_script_shorten(struct ws_script *script, u64 *random)
 
 		memmove(call, call + 1, (script->calls + script->count - call) * sizeof(*call));
 	}
-	draw_schedule(script, random);
+	ws_script_reschedule(script, random);
 }
 
 void ws_script_freeze(struct ws_script *script, u32 tasks, enum ws_operation steal, u32 access,

@@ -9,6 +9,11 @@
 void ws_script_draw(struct ws_script *script, const struct ws_subject *subject, u32 slots,
 		    u32 most_calls, u64 *random);
 
+/* Turn most of the owner's calls into pushes or pops. Any other @operation changes nothing. */
+void ws_script_favour(struct ws_script *script, enum ws_operation operation, u64 *random);
+
+void ws_script_reschedule(struct ws_script *script, u64 *random);
+
 /* Leave out a few calls or none, and draw a new schedule. */
 void ws_script_shorten(struct ws_script *script, u64 *random);
 

@@ -48,6 +48,7 @@ enum ws_operation {
 	WS_OP_FILL,
 	WS_OP_DRAIN,
 	WS_OP_REVEAL,
+	WS_OP_REFILL, /* a fill, and then those tries */
 
 	/* Many turns of stealing a task and pushing one, or of popping all and pushing as many. */
 	WS_OP_CYCLE_STEALS,

@@ -137,7 +137,7 @@ static void write_thunk(FILE *out, const char *assembly)
 
 const struct ws_isa ws_arm64 = {
 	.flags = "-mbranch-protection=none",
-	.gcc_flags = "",
+	.gcc_flags = "-fstack-clash-protection",
 	.objdump_flags = "",
 	.call_format = "\tbl %s\n",
 	.decode = decode,

@@ -21,10 +21,14 @@
 #define PLAIN_HOOKS "__tsan_((unaligned_)?(volatile_)?(read|write)[_a-z0-9]*|vptr_[a-z]*)"
 
 /* These are left as they are. They touch no memory that threads share, and never wait. */
-#define HARMLESS                                                                                \
-	"__[a-z]+[dstx][ifc][0-9]?|__atomic_is_lock_free|pthread_mutexattr_[a-z]*|getpagesize|" \
-	"_GLOBAL_OFFSET_TABLE_|__g(xx|cc)_personality_v0|__pthread_key_create|_ZT[HI].*|"       \
-	"_ZTVN10__cxxabiv1.*|_ZNK?St9exception.*|_Z(NSt8ios_base4Init|St21ios_base_library).*"
+#define ARITHMETIC                                                                       \
+	"__(u?div|u?mod|u?divmod|mul|add|sub|neg|popcount|c[lt]z|ffs|parity|[al]sh[lr]|" \
+	"floatun|float|fixuns|fix|extend|trunc|eq|ne|[lg][te]|unord)([dstx][if])+[0-9]?"
+#define HARMLESS                                                                           \
+	ARITHMETIC "|__atomic_is_lock_free|pthread_mutexattr_[a-z]*|getpagesize|"          \
+		   "_GLOBAL_OFFSET_TABLE_|__g(xx|cc)_personality_v0|__pthread_key_create|" \
+		   "_ZT[HI].*|_ZTVN10__cxxabiv1.*|_ZNK?St9exception.*|"                    \
+		   "_Z(NSt8ios_base4Init|St21ios_base_library).*"
 
 /* A call of one of these is the end, so what leads straight to it need not be seen. */
 #define ABORTS "abort|_?[eE]xit|__assert_fail|__cxa_pure_virtual|_ZSt9terminatev|.*glibcxx_assert.*"

@@ -156,7 +156,7 @@ static void write_thunk(FILE *out, const char *assembly)
 }
 
 const struct ws_isa ws_x86_64 = {
-	.flags = "-mno-red-zone -fcf-protection=none",
+	.flags = "-mno-red-zone -fcf-protection=none -fstack-clash-protection",
 	.gcc_flags = "-mstringop-strategy=libcall -mtls-dialect=gnu",
 	.objdump_flags = "-M intel",
 	.call_format = "\tcall %s@PLT\n",

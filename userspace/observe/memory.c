@@ -7,6 +7,10 @@
 
 #define USUAL_ALIGNMENT _Alignof(max_align_t)
 
+struct node {
+	struct node *next, *previous;
+};
+
 const struct ws_allocator *ws_allocator;
 
 static struct ws_touch piece_of(const void *at, size_t offset, size_t size, const void *site)
@@ -117,6 +121,26 @@ int WS_WRAP(strcmp)(const char *first, const char *second)
 		if (byte != other || !byte)
 			return byte - other;
 	}
+}
+
+/* These link a node of a std::list before @position, and unlink one. */
+void WS_WRAP(_ZNSt8__detail15_List_node_base7_M_hookEPS0_)(struct node *node, struct node *position)
+{
+	struct node links = { position };
+
+	copy(&links.previous, &position->previous, sizeof(void *), WS_SITE);
+	copy(node, &links, sizeof(links), WS_SITE);
+	copy(&links.previous->next, &node, sizeof(void *), WS_SITE);
+	copy(&position->previous, &node, sizeof(void *), WS_SITE);
+}
+
+void WS_WRAP(_ZNSt8__detail15_List_node_base9_M_unhookEv)(struct node *node)
+{
+	struct node links;
+
+	copy(&links, node, sizeof(links), WS_SITE);
+	copy(&links.previous->next, &links.next, sizeof(void *), WS_SITE);
+	copy(&links.next->previous, &links.previous, sizeof(void *), WS_SITE);
 }
 
 ALIAS(memcpy, memmove);

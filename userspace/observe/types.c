@@ -31,6 +31,7 @@ struct entry {
 	enum kind kind;
 	enum ws_scope scope;
 	u32 depth;
+	bool opaque; /* it is a union, so any of its members may be the one in use */
 };
 
 struct ws_types {
@@ -108,6 +109,7 @@ static void add_entry(struct ws_types *types, char *line)
 
 	entry.depth = strtoul(line + 2, &line, 10);
 	entry.position = strtoull(line + 2, NULL, 16);
+	entry.opaque = tag && strstr(tag, "_union_");
 	entry.offset = entry.kind == VARIABLE ? NONE : 0;
 	if (!(types->count & (types->count + 1)))
 		types->entries =
@@ -255,6 +257,34 @@ static void descend(const struct ws_types *types, const struct entry *type, u64 
 		ws_text_printf(text, "wsq");
 	if (offset)
 		ws_text_printf(text, "+%llu", offset);
+}
+
+/* A class that is defined elsewhere, or an array of no stated length, may cover any byte. */
+static bool is_vague(const struct ws_types *types, const struct entry *type)
+{
+	bool unknown = !next_child(types, type, type, MEMBER);
+
+	for_each_child(member, types, type, MEMBER)
+		unknown |= !size_of(types, type_of(types, member));
+	return unknown;
+}
+
+bool ws_types_find_member(const struct ws_types *types, u64 offset, u64 *start, u64 *end)
+{
+	const struct entry *type = types->queue;
+	u64 at = 0;
+
+	while (type && type->kind == STRUCT && !type->opaque && !is_vague(types, type)) {
+		const struct entry *member = member_at(types, type, offset - at, 1);
+
+		if (!member)
+			return false;
+		at += member->offset;
+		type = type_of(types, member);
+	}
+	*start = at;
+	*end = type ? at + size_of(types, type) : U64_MAX;
+	return true;
 }
 
 static bool is_variable(const struct entry *entry, enum ws_scope scope)

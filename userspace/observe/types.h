@@ -25,6 +25,12 @@ bool ws_types_name(const struct ws_types *types, enum ws_scope scope, u64 offset
 		   struct ws_text *text);
 
 /*
+ * Find the bounds of the array or scalar in struct wsq that holds the byte at @offset. Return false
+ * only if that byte is certain to be padding.
+ */
+bool ws_types_find_member(const struct ws_types *types, u64 offset, u64 *start, u64 *end);
+
+/*
  * Call @visit for each member or variable, and for the members of one that is a struct. An array is
  * visited whole. No two overlap. @name is a new string.
  */

@@ -5,7 +5,8 @@
 
 #include "base/platform.h"
 
-#define WS_STACK_BYTES (256UL << 10)
+/* A user's queue gets as much as it has on real threads. */
+#define WS_STACK_BYTES (1UL << 20)
 
 /* A zeroed fiber stands for the host's own stack. */
 struct ws_fiber {

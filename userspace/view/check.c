@@ -199,6 +199,8 @@ static void print_coverage(const struct ws_check_request *request,
 	char *missed = ws_sprintf("every interleaving, for these are a sample and no proof");
 
 	describe_sizes(coverage, &covered, &missed);
+	if (coverage->walked)
+		ws_append(&covered, "; ", "a long life with up to %u tasks", coverage->walked);
 	describe_threads(report, &covered, &missed);
 	describe_counters(report, &covered, &missed);
 	fprintf(out, "%s: no fault found in %llu executions.\n\n",

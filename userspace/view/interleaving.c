@@ -158,6 +158,9 @@ static void print_access(struct printer *printer, const struct ws_step *step,
 	if (step->invalid) {
 		if (printer->trace->fault == WS_FAULT_FREED)
 			print(printer, ", which is freed");
+		else if (place->holder == WS_QUEUE &&
+			 (u64)place->offset <= place->size - step->size)
+			print(printer, ", which is padding");
 		else if (place->size)
 			print(printer, ", outside its %llu bytes", place->size);
 		return;
@@ -273,14 +276,13 @@ static struct ws_source_line *find_lines(const struct ws_trace *trace)
 bool ws_print_interleaving(const struct ws_check_report *report, FILE *out)
 {
 	static const char *const columns[] = { "thread", "step", "line", "source" };
-	static struct printer printer;
 	const struct ws_trace *trace = &report->finding.trace;
+	struct printer printer = { report->subject, trace, ws_image->types };
 	struct ws_source_line *lines = find_lines(trace);
 	struct ws_table *table = ws_table_new(WS_PLAIN);
 	char buffer[TEXT_SIZE];
 	bool stale = false;
 
-	printer = (struct printer){ report->subject, trace, ws_types_read(ws_image->path) };
 	for (size_t i = 0; i < ARRAY_SIZE(columns); i++)
 		ws_table_column(table, columns[i], WS_LEFT);
 	for (u32 i = 0; i < trace->count; i++) {
