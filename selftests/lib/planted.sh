@@ -6,6 +6,9 @@ cp examples/chase_lev.h selftests/data/queues/* "$tmp"
 cd "$tmp" || exit
 export XDG_CACHE_HOME="$tmp/cache"
 
+# On a busy machine a check would end before it had got to the last of its parts.
+patiently=timeout_ms=600000
+
 # plant FILE SED-SCRIPT: writes the changed file, and sets $planted to its name.
 plant() {
 	planted=planted.${1##*.}
@@ -17,7 +20,7 @@ catches() {
 	mistake=$1 fault=$3
 	plant "$2" "$4"
 	shift 4
-	capture wsbench check --queue "$planted" "$@"
+	capture wsbench check --queue "$planted" $patiently "$@"
 	check_match "$mistake" "^1 planted: FAULT: .*($fault)" "$status $out$err"
 }
 

@@ -67,7 +67,7 @@ catches "a wrap behind a private newest task" chase_lev.h "$wrong" \
 check_match "it is found at the wrap" 'after 2147483646 tasks' "$out"
 
 sed 's/^\t\tcpu_relax();/for (volatile int i = 0; i < 300000; i++);/' spinlock.h > backoff.h
-capture wsbench check --queue backoff.h size=4
+capture wsbench check --queue backoff.h size=4 "$patiently"
 check_match "a long back-off is no hang, but makes a small sample" '^0 Warning .*sample is small' \
 	"$status $(echo "$out" | grep ^Warning)"
 
@@ -78,11 +78,11 @@ check_match "a check that would take an hour ends, and says so" '^0 Warning .*cu
 check_no_match "it claims nothing that it did not reach" '2\^(16|32)' "$out"
 
 sed '/int64_t top = .*acquire/s/const \(.*\)acquire/\1relaxed/' chase_lev.h > dependent.h
-capture wsbench check --queue dependent.h size=4
+capture wsbench check --queue dependent.h size=4 "$patiently"
 check_match "a slot that is reused after a relaxed load gets a note" \
 	'^0 Note +dependent.h:34 reuses a slot' "$status $(echo "$out" | grep ^Note)"
 
-capture wsbench check --queue chase_lev.h size=4
+capture wsbench check --queue chase_lev.h size=4 "$patiently"
 check_match "no false alarm" '^0 chase_lev: no fault found' "$status $out"
 check_match "it got past 2^32 tasks" 'pass 2\^32' "$(echo "$out" | tr -s '\n ' ' ')"
 

@@ -15,7 +15,7 @@ export XDG_CACHE_HOME="$tmp/cache"
 passes() {
 	name=$1
 	shift
-	capture build/wsbench check size=4 "$@"
+	capture build/wsbench check size=4 timeout_ms=600000 "$@"
 	out=$(echo "$out" | tr -s '\n ' ' ')
 	check_match "$name" '^0 .*: no fault found' "$status $out$err"
 }

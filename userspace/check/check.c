@@ -84,7 +84,8 @@ static void hunt_faults(struct ws_hunt *hunt, const u32 *sizes, u32 nr_sizes)
 int ws_check_queue(const struct ws_check_request *request, struct ws_check_report *report)
 {
 	static const u32 usual_sizes[WS_CHECK_SIZES] = { 4, 8, 32 };
-	const u64 deadline_ns = ws_now_ns() + WS_CHECK_SECONDS * NSEC_PER_SEC;
+	/* An eighth of the time is left for the report. */
+	const u64 deadline_ns = ws_now_ns() + request->timeout_ms * NSEC_PER_MSEC / 8 * 7;
 	struct ws_coverage *coverage = &report->coverage;
 	struct ws_hunt hunt = { NULL, coverage, &report->finding, .random = ws_mix(request->seed) };
 	const int status = ws_load_subject(request->design, &hunt.subject);
@@ -112,9 +113,8 @@ int ws_check_queue(const struct ws_check_request *request, struct ws_check_repor
 	coverage->hidden_tasks = ws_play_found_hidden_tasks();
 	coverage->dependent_write = ws_dependent_write;
 	if (!report->finding.trace.fault && !coverage->sizes[0].filling.tasks)
-		return ws_complain(WS_EXIT_UNABLE,
-				   "no verdict: the queue was not even filled once in %d s; %s",
-				   WS_CHECK_SECONDS,
-				   "its calls are too slow, or the machine too busy");
+		return ws_complain(WS_EXIT_UNABLE, "no verdict: %s timeout_ms=%llu; raise that",
+				   "the queue was not even filled once within",
+				   request->timeout_ms);
 	return WS_EXIT_OK;
 }

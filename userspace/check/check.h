@@ -8,13 +8,13 @@
 
 #define WS_CHECK_SIZES 3
 
-/* The hunt ends this long after the check began, which leaves a little time for the report. */
-#define WS_CHECK_SECONDS 26
+#define WS_CHECK_TIMEOUT_MS 30000
 
 struct ws_check_request {
 	u64 design;
 	u32 slots; /* or 0 for the usual sizes */
 	u64 seed;
+	u64 timeout_ms;
 };
 
 /* What a hunt has really done. */

@@ -8,13 +8,15 @@
 
 static int read_parameters(const struct ws_args *args, struct ws_config *config)
 {
-	const u64 known = BIT_ULL(WS_PARAM_deque) | BIT_ULL(WS_PARAM_size) | BIT_ULL(WS_PARAM_seed);
+	const u64 known = BIT_ULL(WS_PARAM_deque) | BIT_ULL(WS_PARAM_size) |
+			  BIT_ULL(WS_PARAM_seed) | BIT_ULL(WS_PARAM_timeout_ms);
 	const int status = ws_args_config(args, 0, config);
 
 	if (status)
 		return status;
 	if (config->given & ~known)
-		return ws_complain(WS_EXIT_USAGE, "%s: check takes only deque, size and seed",
+		return ws_complain(WS_EXIT_USAGE,
+				   "%s: check takes only deque, size, seed and timeout_ms",
 				   ws_params[__ffs(config->given & ~known)].name);
 	if (config->given & BIT_ULL(WS_PARAM_size) && config->size > WS_CHECK_MOST_SLOTS)
 		return ws_complain(WS_EXIT_USAGE, "size=%llu: must be at most %d in a check",
@@ -43,6 +45,8 @@ static int read_request(const struct ws_args *args, const char *queues,
 		.design = config.deque,
 		.slots = config.given & BIT_ULL(WS_PARAM_size) ? config.size : 0,
 		.seed = config.seed,
+		.timeout_ms = config.given & BIT_ULL(WS_PARAM_timeout_ms) ? config.timeout_ms :
+									    WS_CHECK_TIMEOUT_MS,
 	};
 	return WS_EXIT_OK;
 }
@@ -65,7 +69,7 @@ static int check_command(const struct ws_args *args)
 
 static const struct ws_usage usage = {
 	.name = "check",
-	.operands = "[deque=NAME] [size=N] [seed=N]",
+	.operands = "[deque=NAME] [size=N] [seed=N] [timeout_ms=N]",
 	.summary = "hunt for lost, doubled and corrupted tasks, and for hangs, in a queue",
 	.details = "It tries many interleavings on weak memory, and needs a C compiler.\n"
 		   "It exits with 1 for a fault, and with 2 for code that it cannot see.\n"

@@ -73,6 +73,8 @@ static void print_command(const struct ws_check_request *request, FILE *out)
 		print_word(out, " --queue-flags ", queue->source.flags);
 	if (request->slots)
 		fprintf(out, " size=%u", request->slots);
+	if (request->timeout_ms != WS_CHECK_TIMEOUT_MS)
+		fprintf(out, " timeout_ms=%llu", request->timeout_ms);
 	fprintf(out, " seed=%llu\n", request->seed);
 }
 
@@ -171,9 +173,10 @@ static void print_notes(const struct ws_coverage *coverage, FILE *out)
 	struct ws_source_line line;
 
 	if (coverage->cut_short)
-		ws_print_field(out, "Warning", "%s %d s, %s",
-			       "the check was cut short to end within", WS_CHECK_SECONDS + 4,
-			       "or because one script wrote too much.");
+		ws_print_field(
+			out, "Warning", "%s %s",
+			"the check was cut short. Unless one script wrote too much to be undone,",
+			"a larger timeout_ms lets it finish.");
 	if (coverage->executions < FEW_EXECUTIONS)
 		ws_print_field(
 			out, "Warning", "%s",
