@@ -34,12 +34,15 @@ catches "a queue that takes no more after one lap" chase_lev.h "never accepts" \
 	"s/bottom - top > q->mask/bottom > q->mask/" size=4
 catches "a steal that never succeeds" chase_lev.h "no steal succeeds" \
 	"s/if \(top >= /if (1 || top >= /" size=4
-catches "a size that is 0 for a full ring" chase_lev.h "size is 0 when it is full" \
+catches "a size that is 0 for a full ring" chase_lev.h "size is 0 when it has many" \
 	"s/\(size_t\)length/& \& q->mask/" size=4
 
 catches "a lock that one failed steal leaves taken" chase_lev.h "no steal succeeds" \
 	's/^\tint64_t mask;/& _Atomic int jam;/
 	/if \(top >= /s/$/ return q->jam = 1, 0; if (q->jam)/'
+catches "a size that is 0 whenever the ring has wrapped" chase_lev.h "size is 0" \
+	's/return length > 0/& \&\& (length > q->mask || (top \& q->mask) + length <= q->mask)/' \
+	size=4
 catches "a size that is 0 after 2^16 tasks" chase_lev.h "size is 0" \
 	"s/return length > 0/& \&\& top < 65536/" size=4
 catches "a long ring that is never full once an index has wrapped" spinlock.h "$wrong" \

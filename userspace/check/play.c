@@ -47,6 +47,7 @@ static struct {
 	u32 slots;
 	u64 origin;
 	bool hidden;
+	u32 capacities[WS_CHECK_MOST_SLOTS + 1]; /* for each number of slots, once it is known */
 
 	struct queues now, kept;
 	u32 running;  /* threads that are still at their part of the script */
@@ -273,6 +274,8 @@ static void make_long_call(enum ws_operation operation)
 	ws_execution_act_alone(0, true);
 	if (operation == WS_OP_FILL) {
 		fill(play.script->turns);
+		if (ws_filling.full && play.at_rest)
+			play.capacities[play.slots] = ws_filling.tasks;
 	} else if (operation == WS_OP_REFILL) {
 		refill(play.script->turns);
 	} else if (operation == WS_OP_REVEAL) {
@@ -319,15 +322,29 @@ static void search_everywhere(void)
 	}
 }
 
+/* An estimate may overlook a few tasks, but not most of a queue. */
+static bool is_most(u32 tasks)
+{
+	const u32 capacity = play.capacities[play.slots];
+
+	return capacity && tasks > 2 && tasks > capacity / 2;
+}
+
 static void let_thief_empty(void)
 {
 	const u32 most = play.script->ending == WS_BOTH_SAMPLE ? SHOWN_CALLS : WS_MOST_CALLS;
+	bool has_size;
 
-	for (u32 i = 0; i < most && ws_ledger_pending(); i++) {
+	ws_execution_act_alone(SPARE_THIEF, true);
+	has_size = play.subject->built_in || (s32)size(0) > 0;
+	for (u32 taken = 1; taken <= most && ws_ledger_pending(); taken++) {
 		if (!steal_patiently(WS_OP_STEAL, true)) {
 			play.hidden |= play.subject->built_in || play.now.held[0] > 0;
 			return;
 		}
+		play.hidden |= !has_size;
+		if (!has_size && is_most(taken))
+			ws_execution_fault(WS_FAULT_NO_SIZE, 0);
 	}
 }
 

@@ -26,7 +26,7 @@ enum ws_fault {
 	WS_FAULT_REFUSES,     /* an empty queue takes no task */
 	WS_FAULT_UNREACHABLE, /* no steal succeeds */
 	WS_FAULT_SIZE,	      /* an empty queue has a size */
-	WS_FAULT_NO_SIZE,     /* a full one has none */
+	WS_FAULT_NO_SIZE,     /* one that is over half full has none */
 	WS_FAULT_OUT_OF_BOUNDS,
 	WS_FAULT_FREED, /* an access to memory that has been freed */
 	WS_FAULT_BAD_FREE,

@@ -53,7 +53,7 @@ void ws_custom_open(struct ws_limits *limits, u32 workers)
 	static const struct ws_allocator allocator = { take, release, usable_size, resize };
 
 	ws_budget_open(&budget, limits, ws_image);
-	ws_budget_draw(&budget, (s64)(workers * ws_image->thread_locals.size));
+	ws_budget_draw(&budget, workers * ws_budget_bytes(ws_image->thread_locals.size));
 	ws_allocator = &allocator;
 }
 

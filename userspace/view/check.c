@@ -31,7 +31,7 @@ static void print_fault(const struct ws_trace *trace, const char *name, FILE *ou
 		[WS_FAULT_UNREACHABLE] = "it hides its tasks from thieves: no steal succeeds",
 		[WS_FAULT_SIZE] = "the size of an empty queue at rest is not 0",
 		[WS_FAULT_NO_SIZE] =
-			"it hides its tasks from thieves: its size is 0 when it is full",
+			"it hides its tasks from thieves: its size is 0 when it has many",
 		[WS_FAULT_OUT_OF_BOUNDS] = "an access is out of bounds",
 		[WS_FAULT_FREED] = "memory is used after it was freed",
 		[WS_FAULT_BAD_FREE] = "memory is freed twice, or was never allocated",
