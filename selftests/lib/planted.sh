@@ -30,3 +30,18 @@ runs() {
 	shift
 	wsbench run --format json "$@" 2> err | jq -c "[.runs[] | $filter] | unique"
 }
+
+# fenced CODE: the simulated time with that in place of pop's fence.
+fenced() {
+	plant chase_lev.h "/pairs with the thief/s/.*/$1;/"
+	runs .elapsed_ns --backend sim --queue "$planted" workload=fib:12 workers=1
+}
+
+# costs_a_fence CODE: within 1%, for any change moves the code, and so a branch's prediction.
+costs_a_fence() {
+	check_equal "$CC: $1 costs as much as a full fence, which is not free" true "$({
+		fenced "$1"
+		fenced 'atomic_thread_fence(memory_order_seq_cst)'
+		fenced ''
+	} | jq -s 'add | (.[0] / .[1] - 1 | fabs) < 0.01 and .[1] > 1.1 * .[2]')"
+}

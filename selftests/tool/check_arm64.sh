@@ -16,17 +16,9 @@ wsbench() {
 		"$tool" "$@"
 }
 
-# fenced CODE: the simulated time with that in place of pop's fence.
-fenced() {
-	plant chase_lev.h "/pairs with the thief/s/.*/$1;/"
-	runs .elapsed_ns --backend sim --queue "$planted" workload=fib:12 workers=1
-}
-
 for CC in aarch64-linux-gnu-gcc "clang --target=aarch64-linux-gnu"; do
 	export CC
-	check_same "$CC: dmb ish is a full fence" \
-		"$(fenced 'atomic_thread_fence(memory_order_seq_cst)')" \
-		"$(fenced 'asm volatile("dmb ish" ::: "memory")')"
+	costs_a_fence 'asm volatile("dmb ish" ::: "memory")'
 	catches "$CC: dmb ishst is not" chase_lev.h "ran twice" \
 		'/pairs with the thief/s/.*/asm volatile("dmb ishst; yield; isb" ::: "memory");/'
 	check_match "the trace has it" '^owner +release fence +planted.h:46 ' "$out"

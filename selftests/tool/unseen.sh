@@ -27,12 +27,6 @@ refused() {
 		"$(runs .verdict --queue "$planted" --queue-flags "${3-}" $small)"
 }
 
-# fenced CODE: the simulated time with that in place of pop's fence.
-fenced() {
-	plant chase_lev.h "/pairs with the thief/s/.*/$1;/"
-	runs .elapsed_ns --backend sim --queue "$planted" workload=fib:12 workers=1
-}
-
 # late NAME COPY [DECLARATIONS]: a thief copies its slot so, after the CAS.
 late() {
 	plant chase_lev.h "13s/^/struct wide { wsq_task task; long more[5]; }; ${3-}/
@@ -67,16 +61,11 @@ cc -shared -fPIC helper.c -o libhelper.so
 
 for CC in gcc clang; do
 	export CC
-	plain=$(fenced 'atomic_thread_fence(memory_order_seq_cst)')
-	none=$(fenced '')
-	check "$CC: a fence costs time" test "$(echo "$plain$none" | jq -s '.[0] > .[1]')" = true
 	for code in "$fence" "$spelled" "$intrinsic"; do
-		check_equal "$CC: $code costs the same, within 1%" true \
-			"$(echo "$plain$(fenced "$code")" |
-				jq -s '.[0][0] / .[1][0] - 1 | fabs < 0.01')"
+		costs_a_fence "$code"
 	done
 	check "$CC: a pause costs time" \
-		test "$(echo "$(fenced "$pause")$none" | jq -s '.[0] > .[1]')" = true
+		test "$(echo "$(fenced "$pause")$(fenced '')" | jq -s '.[0] > .[1]')" = true
 	catches "$CC: a fence for stores alone is too weak" chase_lev.h "ran twice" \
 		"/pairs with the thief/s/.*/$weak;/"
 
