@@ -34,7 +34,7 @@ runs() {
 # fenced CODE: the simulated time with that in place of pop's fence.
 fenced() {
 	plant chase_lev.h "/pairs with the thief/s/.*/$1;/"
-	runs .elapsed_ns --backend sim --queue "$planted" workload=fib:12 workers=1
+	runs .elapsed_ns --backend sim --queue "$planted" workload=fib:18 workers=1
 }
 
 # costs_a_fence CODE: within 1%, for any change moves the code, and so a branch's prediction.
