@@ -26,6 +26,9 @@ catches "a slot read after the CAS, in a long ring" chase_lev.h "$wrong" \
 	"$(own_array 1024)"'; /slots\[top & /d
 	s/return (atomic_compare.*top) \+ 1\);/wsq_task *slot = \&q->slots[top \& q->mask];\
 	if (!\1 + 1)) return false; *task = *slot; return true;/' size=4
+catches "a mistake that only the largest ring has" chase_lev.h "$wrong" \
+	's/slots\[bottom & q->mask\]/slots[bottom \& q->mask \& 15]/'
+check_match "the report names that size" 'with size=32[ :]' "$out"
 catches "slots in a file-scope variable" chase_lev.h "$wrong" \
 	's/q->slots/the_slots/; s/^struct wsq \{/static wsq_task *the_slots; &/'
 

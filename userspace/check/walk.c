@@ -90,6 +90,8 @@ void ws_hunt_walk(struct ws_hunt *hunt, const struct ws_filling *filling)
 		min_t(u32, filling->full ? filling->tasks : 5 * max_t(u32, filling->grew_at, 64),
 		      MOST_TASKS);
 
+	if (ws_hunt_is_over(hunt))
+		return;
 	ws_hunt_start(hunt, 0);
 	memset(ws_rarity.deeds, 0, sizeof(ws_rarity.deeds));
 	for (const u64 end = ws_effort + EFFORT_OF_WALK;
