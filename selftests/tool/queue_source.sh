@@ -105,6 +105,8 @@ locked_with pthread_rwlock_t 'pthread_rwlock_init(LOCK, NULL)' 'pthread_rwlock_w
 locked_with pthread_spinlock_t 'pthread_spin_init(LOCK, 0)' 'pthread_spin_lock(LOCK)' \
 	'pthread_spin_unlock(LOCK)'
 
+plant chase_lev.h "s/q->slots = slots;/& static _Atomic struct { long x[3]; } a, b; a = b;/"
+works "an atomic may be wide" --queue "$planted"
 works "null may mean empty, although a task may be 0" --queue pointers.h
 works "a wider task may be boxed" --queue pointers.h workload=queens:6
 plant batches.hpp 's/deque/list/; s/q->tasks.begin\(\) \+ count/std::next(q->tasks.begin(), count)/'

@@ -37,8 +37,7 @@ static int run_child(struct ws_backend *backend, const struct ws_config *config,
 	status = status ?: ws_backend_start(backend);
 	if (status)
 		return status;
-	while (!ws_backend_wait(backend, WS_FOREVER))
-		;
+	ws_backend_wait(backend, WS_FOREVER);
 	alarm(0);
 
 	status = ws_backend_record(backend, &record);

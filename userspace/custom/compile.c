@@ -186,8 +186,7 @@ static int load(struct loaded *loaded, const struct ws_queue_source *source,
 	text = ws_sprintf("#define WS_TASK_WORDS %u\n#define WS_HAS_BATCH %d\n"
 			  "#define WS_CUSTOM_BUILD wsbench_build\n"
 			  "#include <custom/build.h>\n#include <workloads/%s.c>\n",
-			  workload->words, ws_mentions(source->text, "wsq_steal_batch"),
-			  workload->name);
+			  workload->words, source->has_batch, workload->name);
 	status = ws_compile(&(struct ws_compile_request){ target, text, source, workload->words },
 			    &loaded->image);
 	free(text);

@@ -111,7 +111,7 @@ int ws_custom_add(const char *path, const char *flags, u64 *design)
 	status = ws_source_read(&queue->source, path, flags);
 	if (status)
 		return status;
-	enter(queue, name, ws_mentions(queue->source.text, "wsq_steal_batch"));
+	enter(queue, name, queue->source.has_batch);
 	*design = WS_NR_DESIGNS + (queue - queues);
 	return WS_EXIT_OK;
 }

@@ -320,6 +320,8 @@ int ws_source_read(struct ws_queue_source *source, const char *path, const char 
 	if (!status && source->compiler->version)
 		status = preprocess(source) ?: add_includes(source, &parts);
 
+	source->has_destroy = ws_mentions(source->text, "wsq_destroy");
+	source->has_batch = ws_mentions(source->text, "wsq_steal_batch");
 	memcpy(source->hash, source->file_hash, sizeof(source->hash));
 	if (!status && strlen(parts) > sizeof(source->hash))
 		status = find_hash(ws_span_of(parts), source->hash);

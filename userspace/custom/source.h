@@ -18,6 +18,7 @@ struct ws_queue_source {
 	const struct ws_compiler *compiler;
 	const char *standard; /* the option -std */
 	bool cxx;
+	bool has_destroy, has_batch; /* the optional functions */
 
 	/* Without a compiler, which the module's queues do not need, this is the file itself. */
 	char *text;

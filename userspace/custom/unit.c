@@ -162,8 +162,8 @@ static int preprocess_entry_points(const struct ws_queue_source *source, bool in
 	if (!inlined)
 		ws_words_add(&line, "-DWS_NOT_INLINED");
 	ws_words_split(&line, source->cxx ? "-E -P -x c++ -" : "-E -P -x c -");
-	ws_words_add(&line, "-DWS_HAS_DESTROY=%d", ws_mentions(source->text, "wsq_destroy"));
-	ws_words_add(&line, "-DWS_HAS_BATCH=%d", ws_mentions(source->text, "wsq_steal_batch"));
+	ws_words_add(&line, "-DWS_HAS_DESTROY=%d", source->has_destroy);
+	ws_words_add(&line, "-DWS_HAS_BATCH=%d", source->has_batch);
 	status = ws_words_run(&line, text, expanded);
 	free(text);
 	return status;

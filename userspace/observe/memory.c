@@ -75,9 +75,6 @@ static void *take_aligned(size_t size, size_t align, const void *site)
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*,bugprone-macro-parentheses) */
 
-#define ALIAS(name, other) \
-	__typeof__(WS_WRAP(other)) WS_WRAP(name) __attribute__((alias("__wrap_" #other)))
-
 void *WS_WRAP(memmove)(void *to, const void *from, size_t size)
 {
 	return copy(to, from, size, WS_SITE);
@@ -143,11 +140,11 @@ void WS_WRAP(_ZNSt8__detail15_List_node_base9_M_unhookEv)(struct node *node)
 	copy(&links.next->previous, &links.previous, sizeof(void *), WS_SITE);
 }
 
-ALIAS(memcpy, memmove);
-ALIAS(bcmp, memcmp);
-ALIAS(__tsan_memcpy, memmove);
-ALIAS(__tsan_memmove, memmove);
-ALIAS(__tsan_memset, memset);
+WS_WRAP_LIKE(memcpy, memmove);
+WS_WRAP_LIKE(bcmp, memcmp);
+WS_WRAP_LIKE(__tsan_memcpy, memmove);
+WS_WRAP_LIKE(__tsan_memmove, memmove);
+WS_WRAP_LIKE(__tsan_memset, memset);
 
 void *WS_WRAP(malloc)(size_t size)
 {
@@ -210,7 +207,7 @@ void WS_WRAP(free)(void *memory)
 	row(_ZdlPvSt11align_val_t, free)		row(_ZdaPvSt11align_val_t, free) \
 	row(_ZdlPvmSt11align_val_t, free)		row(_ZdaPvmSt11align_val_t, free)
 
-#define DEFINE_SYNONYM(name, other) ALIAS(name, other);
+#define DEFINE_SYNONYM(name, other) WS_WRAP_LIKE(name, other);
 #define LIST_SYNONYM(name, other) " " #name
 
 SYNONYMS(DEFINE_SYNONYM)

@@ -17,6 +17,8 @@
 #include "base/platform.h"
 
 #define WS_WRAP(name) __wrap_##name
+#define WS_WRAP_LIKE(name, other) \
+	__typeof__(WS_WRAP(other)) WS_WRAP(name) __attribute__((alias("__wrap_" #other)))
 #define WS_SITE __builtin_return_address(0)
 
 /* An @order is this, or one of the compiler's __ATOMIC_* constants. */

@@ -147,9 +147,6 @@ ptrdiff_t ws_thread_locals_shift(void)
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*,bugprone-macro-parentheses) */
 
-#define ALIAS(name, other) \
-	__typeof__(WS_WRAP(other)) WS_WRAP(name) __attribute__((alias("__wrap_" #other)))
-
 void *WS_WRAP(__tls_get_addr)(const struct ws_tls_index *index)
 {
 	return __tls_get_addr(index) + ws_thread_locals_shift();
@@ -292,16 +289,16 @@ int WS_WRAP(nanosleep)(struct timespec *length)
 	return rest(copy.tv_sec * NSEC_PER_SEC + copy.tv_nsec);
 }
 
-ALIAS(mtx_lock, pthread_mutex_lock);
-ALIAS(mtx_unlock, pthread_mutex_unlock);
-ALIAS(mtx_destroy, pthread_mutex_destroy);
-ALIAS(pthread_spin_init, pthread_spin_unlock);
-ALIAS(pthread_spin_destroy, pthread_mutex_destroy);
-ALIAS(pthread_rwlock_init, pthread_spin_unlock);
-ALIAS(pthread_rwlock_destroy, pthread_mutex_destroy);
-ALIAS(call_once, pthread_once);
-ALIAS(thrd_current, pthread_self);
-ALIAS(thrd_yield, sched_yield);
-ALIAS(thrd_sleep, nanosleep);
+WS_WRAP_LIKE(mtx_lock, pthread_mutex_lock);
+WS_WRAP_LIKE(mtx_unlock, pthread_mutex_unlock);
+WS_WRAP_LIKE(mtx_destroy, pthread_mutex_destroy);
+WS_WRAP_LIKE(pthread_spin_init, pthread_spin_unlock);
+WS_WRAP_LIKE(pthread_spin_destroy, pthread_mutex_destroy);
+WS_WRAP_LIKE(pthread_rwlock_init, pthread_spin_unlock);
+WS_WRAP_LIKE(pthread_rwlock_destroy, pthread_mutex_destroy);
+WS_WRAP_LIKE(call_once, pthread_once);
+WS_WRAP_LIKE(thrd_current, pthread_self);
+WS_WRAP_LIKE(thrd_yield, sched_yield);
+WS_WRAP_LIKE(thrd_sleep, nanosleep);
 
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl*,bugprone-macro-parentheses) */
