@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# wsbench.ko is every C file under kmod/.
+# wsbench.ko is every C file under kmod/, except that User-Mode Linux has a few of its own.
 
 ifneq ($(shell expr $(VERSION) \* 1000 + $(PATCHLEVEL) \>= 5010),1)
 $(error wsbench needs Linux 5.10 or later, and these headers are for $(VERSION).$(PATCHLEVEL). \
@@ -8,6 +8,7 @@ endif
 
 obj-m := wsbench.o
 wsbench-y := $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(src)/kmod/*/*.c)))
+wsbench-y := $(filter-out $(if $(CONFIG_UML),kmod/linux/pmu.o,kmod/linux/hosted_%),$(wsbench-y))
 
 # -g whatever the kernel's configuration, so that perf can show source lines.
 ccflags-y := -g -I$(src)/include -I$(src)/kmod -I$(src)/kmod/linux
@@ -36,5 +37,8 @@ ccflags-y += $(call ws-probe,GET_LLC_ID,$(ws-processor),\<get_llc_id\>)
 ccflags-y += $(call ws-probe,AMD_GET_NB_ID,$(ws-processor),\<amd_get_nb_id\>)
 ccflags-y += $(call ws-probe,CPUID_API,arch/x86/include/asm/cpuid/api.h,\<cpuid\>)
 ccflags-y += $(call ws-probe,HK_FLAGS,include/linux/sched/isolation.h,\<HK_FLAG_DOMAIN\>)
+ccflags-y += $(call ws-probe,VMALLOC_HUGE,include/linux/vmalloc.h,\<vmalloc_huge\>)
+ccflags-y += $(call ws-probe,WQ_PERCPU,include/linux/workqueue.h,\<WQ_PERCPU\>)
+ccflags-y += $(call ws-probe,CACHE_SHARD,include/linux/workqueue.h,\<WQ_AFFN_CACHE_SHARD\>)
 ccflags-y += $(call ws-probe,HRTIMER_SETUP,include/linux/hrtimer.h,\<hrtimer_setup\>)
 ccflags-y += $(call ws-probe,CONST_BIN_ATTRIBUTE,include/linux/sysfs.h,\*read\>.*const struct bin_)

@@ -4,7 +4,7 @@
 define HELP
 make             build/wsbench and, where headers exist, wsbench.ko (KDIR=... names them)
 make QUEUES=...  the same, with those queues of your own built into the module
-make run         the module in a throwaway guest, then native timings; installs what is missing
+make run         timings on user threads, and of the module in a guest; installs what is missing
 make test        the selftests, natively and on Linux 6.1 and 6.12; installs what is missing
 make test-native the selftests that need no guest
 make test-all    the slow tests too, and the 5.10, newest, arm64 and debug kernels (or ON=kcsan)
@@ -86,8 +86,9 @@ libraries:
 	@$(PKG_CONFIG) --exists $(LIBRARIES) || { \
 		echo "The tool needs $(LIBRARIES). With apt: scripts/setup build" >&2; exit 1; }
 
-# The tool is built three ways from the same rules: as it ships, sanitized, and for arm64.
-VARIANTS := build build/sanitized build/arm64
+# The tool is built four ways from the same rules: as it ships, sanitized, for arm64, and for
+# `make run`.
+VARIANTS := build build/sanitized build/arm64 build/demo
 
 build/sanitized/%: private VARIANT_FLAGS = $(SANITIZE) -Werror
 build/arm64/%: VARIANT_FLAGS = --sysroot=build/arm64/sysroot -Werror \
@@ -99,6 +100,11 @@ build/arm64/%: override AR = aarch64-linux-gnu-ar
 LOOP_SOURCES := $(shell grep -l '^WS_DEFINE_LOOPS' kmod/workloads/*.c 2>/dev/null)
 $(patsubst %.c,build/arm64/obj/%.o,$(filter-out %/fib.c,$(LOOP_SOURCES))) \
 $(LOOP_SOURCES:%.c=build/arm64/sim/%.o): VARIANT_FLAGS += -DWS_ONE_LOOP
+
+# `make run` times only uts and simulates only fib. Their loops alone build in under half the time.
+$(patsubst %.c,build/demo/obj/%.o,$(filter-out %/uts.c,$(LOOP_SOURCES))) \
+$(patsubst %.c,build/demo/sim/%.o,$(filter-out %/fib.c,$(LOOP_SOURCES))): \
+	VARIANT_FLAGS += -DWS_ONE_LOOP
 
 define compile
 $(call show,CC)
@@ -150,12 +156,13 @@ build/arm64/sysroot:
 	@mkdir -p $(@D) && entry=$$(scripts/cache sysroot-arm64) && ln -sfn "$$entry" $@
 
 # The module for one of the guest's kernels.
-build/module/%/wsbench.ko: $(MODULE_INPUTS) build/module/%/kernel
+build/module/%/wsbench.ko: $(MODULE_INPUTS) build/module/%.kernel
 	$(Q)scripts/build-module $*
 
-# A link to the cache's stamp, so that a refreshed kernel rebuilds the module.
-build/module/%/kernel: FORCE
-	@mkdir -p $(@D) && entry=$$(scripts/cache $*) && ln -sfn "$$entry/.complete" $@
+# This names the cache's entry and its age, so that another kernel rebuilds the module.
+build/module/%.kernel: FORCE
+	@mkdir -p $(@D) && entry=$$(scripts/cache $*) && id=$$(stat -c '%n %Y' "$$entry/.complete") && \
+		{ [ "$$id" = "$$(cat $@ 2> /dev/null)" ] || echo "$$id" > $@; }
 
 .PHONY: FORCE
 FORCE:

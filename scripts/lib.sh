@@ -24,6 +24,20 @@ usage() {
 	sed -n '3,/^$/s/^# \?//p' "$0"
 }
 
+# COMMAND 8> >(show_progress WHAT [LOG]): while it runs, prints the time, and the log's last line.
+show_progress() {
+	local began=$SECONDS
+
+	while read -rt 20 || (($? > 128)); do
+		say "$1, $((SECONDS - began)) s$(sed -n '$s/^ */: /p' "${2:-/dev/null}" | cut -c-60)"
+	done
+}
+
+# Whether QEMU can run a guest natively. Some virtual machines have a /dev/kvm that hangs.
+has_kvm() {
+	[ -w /dev/kvm ] && grep -qwE 'vmx|svm' /proc/cpuinfo
+}
+
 # Keeps a calling make's options, and variables meant for the tool, out of another build.
 forget_make() {
 	unset MAKEFLAGS MAKELEVEL MFLAGS ARCH CC CFLAGS CPPFLAGS LDFLAGS
@@ -33,5 +47,6 @@ forget_make() {
 build() {
 	mkdir -p "$top/build"
 	MAKEFLAGS='' flock "$top/build/lock" \
-		make -s --no-print-directory -C "$top" -j"$(nproc)" "$@" >&2
+		make -s --no-print-directory -C "$top" -j"$(nproc)" "$@" >&2 \
+		8> >(show_progress "building $1")
 }

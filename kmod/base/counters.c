@@ -93,5 +93,6 @@ void ws_counters_subtract(struct ws_counters *later, const struct ws_counters *e
 
 u64 ws_counters_tasks(const struct ws_counters *counters)
 {
-	return ws_merged(WS_MERGE_SUM, counters->pop, counters->steal);
+	return ws_merged(WS_MERGE_SUM, counters->pop,
+			 counters->steal == WS_UNKNOWN ? 0 : counters->steal);
 }

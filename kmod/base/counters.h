@@ -93,7 +93,7 @@ void ws_counters_add_later(struct ws_counters *total, const struct ws_counters *
 /* Take away an earlier reading. Sums stop at zero; extremes keep their later value. */
 void ws_counters_subtract(struct ws_counters *later, const struct ws_counters *earlier);
 
-/* pop + steal, or unknown. */
+/* pop + steal, or unknown. A workqueue has only pops. */
 u64 ws_counters_tasks(const struct ws_counters *counters);
 
 #endif

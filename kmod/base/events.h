@@ -41,6 +41,16 @@ static inline bool ws_event_is_clock(const struct ws_event *event)
 	return event->type == WS_EVENT_SOFTWARE && event->config <= 1;
 }
 
+/*
+ * context-switches, cpu-migrations and cgroup-switches happen only in the kernel, so a count of
+ * user mode would be 0 whatever went on.
+ */
+static inline bool ws_event_is_kernel_only(const struct ws_event *event)
+{
+	return event->type == WS_EVENT_SOFTWARE &&
+	       (event->config == 3 || event->config == 4 || event->config == 11);
+}
+
 /* A list with commas, or "none". The message is the part after "events=VALUE: ". */
 int __must_check ws_events_parse(struct ws_events *events, struct ws_span list,
 				 struct ws_error *error);

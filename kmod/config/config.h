@@ -52,6 +52,7 @@ struct ws_config {
 	u64 rescue_us;
 	u64 terminate;
 	u64 restraint;
+	u64 affinity_scope;
 	u64 workers;
 	u64 work;
 	u64 chunk;
@@ -185,6 +186,9 @@ int __must_check ws_config_apply(struct ws_config *config, const char *words,
  */
 int __must_check ws_config_resolve(struct ws_config *config, const struct ws_topology *topology,
 				   const struct ws_graph *graph, struct ws_error *error);
+
+/* For all but the module: refuse a design that is a workqueue. */
+int __must_check ws_config_refuse_workqueue(const struct ws_config *config, struct ws_error *error);
 
 /* The part of a resolved @config that its workload may see. */
 struct ws_job_params ws_config_job(const struct ws_config *config);

@@ -27,6 +27,9 @@ WS_PARAM(terminate, "how idle workers wait: to be called one by one, behind a ma
 	 WS_WORDS("chain", "master", "spin"))
 WS_PARAM(restraint, "under terminate=chain, thieves stop while steals cost more than they bring",
 	 WS_WORDS("on", "off"), .depends = "on, or off for pushpop and serve")
+WS_PARAM(affinity_scope, "the CPUs that share a pool of workers in deque=workqueue-unbound",
+	 WS_WORDS("default", "cpu", "smt", "cache", "cache_shard", "numa", "system"),
+	 .traits = WS_HAS_SCOPE)
 WS_PARAM(cpus, "the CPUs to run on",
 	 .kind = WS_PARAM_CPUS, .depends = "all but the isolated")
 WS_PARAM(workers, "threads that own a queue; more workers than CPUs share them",

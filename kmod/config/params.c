@@ -131,6 +131,11 @@ bool ws_param_honoured(const struct ws_param *param, const struct ws_config *con
 
 	if (param == &ws_params[WS_PARAM_pause_period_us])
 		return config->pause_us;
+	/* A workqueue has no fields of ours to pad, and its workers wait in their own way. */
+	if (design->traits & WS_IS_WORKQUEUE &&
+	    ws_param_bit(param) & (BIT_ULL(WS_PARAM_pad) | BIT_ULL(WS_PARAM_pad_scope) |
+				   BIT_ULL(WS_PARAM_terminate) | BIT_ULL(WS_PARAM_restraint)))
+		return false;
 	/* Without victims, restraint can only hold a worker back from an inbox. */
 	if (param == &ws_params[WS_PARAM_restraint])
 		return config->terminate == WS_TERMINATE_CHAIN &&

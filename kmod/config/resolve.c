@@ -183,6 +183,45 @@ static int ws_check_pauses(const struct ws_config *config, struct ws_error *erro
 	return 0;
 }
 
+/* Refuse what needs threads of our own, or tasks that do more than push others. */
+static int ws_check_workqueue(const struct ws_config *config, struct ws_error *error)
+{
+	static const enum ws_param_id unavailable[] = { WS_PARAM_slice_us, WS_PARAM_pause_us,
+							WS_PARAM_timeline };
+	const struct ws_design *design = ws_designs[config->deque];
+	const u32 cpus = ws_cpu_set_count(&config->cpus);
+
+	if (!(design->traits & WS_IS_WORKQUEUE))
+		return 0;
+	if (!ws_workload_of(&config->workload)->item)
+		return ws_refuse(error, config, WS_PARAM_workload,
+				 "deque=%s runs only uts, fib, queens, wide and serve",
+				 design->name);
+	if (config->workers > cpus)
+		return ws_refuse(error, config, WS_PARAM_workers,
+				 "deque=%s uses a CPU for each; must be at most %u", design->name,
+				 cpus);
+	if (config->events.count)
+		return ws_refuse(error, config, WS_PARAM_events,
+				 "deque=%s has no threads of its own; use wsbench perf stat",
+				 design->name);
+	for (u32 i = 0; i < ARRAY_SIZE(unavailable); i++) {
+		if (*ws_param_value(&ws_params[unavailable[i]], config))
+			return ws_refuse(error, config, unavailable[i],
+					 "deque=%s has no threads of its own; must be 0",
+					 design->name);
+	}
+	return 0;
+}
+
+int ws_config_refuse_workqueue(const struct ws_config *config, struct ws_error *error)
+{
+	if (!(ws_designs[config->deque]->traits & WS_IS_WORKQUEUE))
+		return 0;
+	return ws_refuse(error, config, WS_PARAM_deque,
+			 "only the module has workqueues; use wsbench run --backend kernel");
+}
+
 /* From here on, @given has a bit for each parameter that applies to this run. */
 static void ws_resolve_rest(struct ws_config *config)
 {
@@ -282,7 +321,7 @@ int ws_config_resolve(struct ws_config *config, const struct ws_topology *topolo
 	if (!err)
 		err = ws_resolve_cpus(config, topology, error);
 	if (!err)
-		err = ws_check_pauses(config, error);
+		err = ws_check_pauses(config, error) ?: ws_check_workqueue(config, error);
 	if (err)
 		return err;
 	if (!ws_given(config, chunking) && graph && graph->nr_roots &&

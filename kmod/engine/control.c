@@ -26,6 +26,8 @@ static bool ws_control_set_up(struct ws_run *run)
 
 	if (ready)
 		ws_storage_reserve_segments(&run->storage, &run->job);
+	if (ready && run->rounds.workqueues)
+		run->rounds.workqueues->configure(run->storage.set.workqueue);
 	ws_run_name_memory(run);
 	for (u32 i = 0; i < run->job.nr_blocks; i++)
 		ws_count(&run->threads.at[0]->worker.counters, peak_bytes,
@@ -122,6 +124,7 @@ void ws_control_main(void *argument)
 	}
 
 	ws_rounds_dismiss(&run->rounds);
+	ws_run_close_workqueue(run);
 	ws_verify_run(&run->verifier, run->rounds.progress.finished);
 	ws_latencies_conclude(&run->job);
 	if (run->config.deque >= WS_DESIGN_custom)

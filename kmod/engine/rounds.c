@@ -239,6 +239,23 @@ static void ws_round_of_worker(struct ws_run_thread *thread)
 	}
 }
 
+/* The thread only sleeps through such a round, so its own usage says nothing. */
+static void ws_round_of_workqueue(struct ws_run_thread *thread)
+{
+	struct ws_rounds *rounds = thread->rounds;
+	struct ws_worker *worker = &thread->worker;
+	u64 end_ns;
+
+	ws_accounting_cancel(&worker->accounting);
+	rounds->job->workload->seed(worker, 0);
+	end_ns = rounds->workqueues->serve(worker->queue->set->workqueue, worker,
+					   &rounds->producing);
+	ws_accounting_switch(&worker->accounting, WS_TIMELINE_EXEC, end_ns);
+	if (!worker->index)
+		rounds->progress.phase_ns[0] += end_ns - rounds->progress.start_ns;
+	ws_phase_end(thread, 0);
+}
+
 static void ws_round_of_producer(struct ws_run_thread *thread)
 {
 	struct ws_rounds *rounds = thread->rounds;
@@ -286,10 +303,12 @@ static void ws_round(struct ws_run_thread *thread)
 
 	ws_accounting_start(accounting, rounds->progress.start_ns,
 			    READ_ONCE(rounds->progress.origin_ns), spin_ns);
-	if (worker->queue)
-		ws_round_of_worker(thread);
-	else
+	if (!worker->queue)
 		ws_round_of_producer(thread);
+	else if (rounds->workqueues)
+		ws_round_of_workqueue(thread);
+	else
+		ws_round_of_worker(thread);
 	ws_window_leave(thread);
 
 	if (ws_barrier_arrive(&rounds->gate, ws_barrier_spin_ns(thread))) {

@@ -11,6 +11,7 @@
 
 #include "base/barrier.h"
 #include "engine/verify.h"
+#include "engine/workqueue_ops.h"
 
 /* One thread writes this while the others wait at a barrier. */
 struct ws_progress {
@@ -40,6 +41,7 @@ struct ws_rounds {
 	struct ws_search *search;
 	struct ws_verifier *verifier;
 	struct ws_signal *turn_ended; /* wakes the control thread */
+	const struct ws_workqueue_ops *workqueues; /* NULL unless the design is a workqueue */
 
 	u64 producing __aligned(WS_ALIGN); /* the producers that are still at work */
 
@@ -52,7 +54,7 @@ struct ws_rounds {
 	bool in_turn;
 };
 
-/* The caller has set the first six members. */
+/* The caller has set the first seven members. */
 void ws_rounds_init(struct ws_rounds *rounds);
 
 /* The body of each worker and producer. It takes the struct ws_run_thread. */

@@ -8,6 +8,8 @@ static const struct ws_design *ws_run_design(const struct ws_config *config,
 {
 	const struct ws_design *design = host->design ?: ws_designs[config->deque];
 
+	if (design->traits & WS_IS_WORKQUEUE)
+		return host->workqueues->design;
 	return design->builds ? design->builds[config->workload.workload] : design;
 }
 
@@ -57,6 +59,22 @@ static int ws_run_build(struct ws_run *run, const struct ws_host *host)
 	return 0;
 }
 
+static int ws_run_open_workqueue(struct ws_run *run, struct ws_error *error)
+{
+	if (!(run->storage.set.design->traits & WS_IS_WORKQUEUE))
+		return 0;
+	run->rounds.workqueues = run->host.workqueues;
+	return run->rounds.workqueues->open(&run->storage.set.workqueue, &run->config,
+					    &run->threads, error);
+}
+
+void ws_run_close_workqueue(struct ws_run *run)
+{
+	if (run->rounds.workqueues)
+		run->rounds.workqueues->close(run->storage.set.workqueue);
+	run->storage.set.workqueue = NULL;
+}
+
 static int ws_run_spawn(struct ws_run *run, struct ws_error *error)
 {
 	struct ws_threads *threads = &run->threads;
@@ -77,6 +95,7 @@ static int ws_run_spawn(struct ws_run *run, struct ws_error *error)
 
 static void ws_run_free(struct ws_run *run)
 {
+	ws_run_close_workqueue(run);
 	ws_search_free(&run->search);
 	ws_storage_free(&run->storage);
 	ws_threads_free(&run->threads);
@@ -93,6 +112,8 @@ int ws_run_create(struct ws_run **result, const struct ws_config *config,
 		return ws_fail(error, -ENOMEM, "memory: this machine has none to spare for a run");
 	run->config = *config;
 	err = ws_config_resolve(&run->config, host->topology, host->graph, error);
+	if (!err && !host->workqueues)
+		err = ws_config_refuse_workqueue(config, error);
 	if (err)
 		goto free_run;
 
@@ -100,6 +121,9 @@ int ws_run_create(struct ws_run **result, const struct ws_config *config,
 		err = ws_fail(error, -ENOMEM, "%s", ws_limits_reason(&run->limits));
 		goto free_run;
 	}
+	err = ws_run_open_workqueue(run, error);
+	if (err)
+		goto free_run;
 	err = ws_run_spawn(run, error);
 	if (err)
 		goto dismiss;

@@ -13,6 +13,7 @@
 
 struct ws_design;
 struct ws_run;
+struct ws_workqueue_ops;
 
 /* How often a backend calls ws_run_watch(). */
 #define WS_WATCH_PERIOD_NS (500 * NSEC_PER_MSEC)
@@ -27,6 +28,9 @@ struct ws_host {
 	 * and a test gives broken slow paths.
 	 */
 	const struct ws_design *design;
+
+	/* Only the module has these. */
+	const struct ws_workqueue_ops *workqueues;
 
 	/* Called for each new worker or producer, which is one of @threads on its CPU. */
 	void (*started)(struct ws_thread *thread, u32 threads);
@@ -72,6 +76,9 @@ enum ws_verdict ws_run_verdict(const struct ws_run *run, struct ws_error *reason
 
 /* The measured time so far. */
 u64 ws_run_elapsed_ns(const struct ws_run *run);
+
+/* The most sleeps and rescues that one thread has had. They are counted with counters=off too. */
+u64 ws_run_sleeps_and_rescues(const struct ws_run *run);
 
 /* The run so far, or NULL without memory. @detail adds the steal matrix and the timeline. */
 struct ws_record *__must_check ws_run_record(const struct ws_run *run, bool detail);

@@ -12,7 +12,7 @@ u32 ws_run_groups(const struct ws_run *run)
 	u32 groups = BIT(WS_GROUP_CORE) | run->storage.set.design->groups |
 		     run->job.workload->groups;
 
-	if (run->threads.count > run->threads.nr_workers)
+	if (run->threads.count > run->threads.nr_workers && !run->rounds.workqueues)
 		groups |= BIT(WS_GROUP_PUSH);
 	if (run->config.slice_us)
 		groups |= BIT(WS_GROUP_STALL);
@@ -23,6 +23,26 @@ u32 ws_run_groups(const struct ws_run *run)
 	if (groups & (BIT(WS_GROUP_REFINE) | BIT(WS_GROUP_DEDUP) | BIT(WS_GROUP_COLLECT)))
 		groups |= BIT(WS_GROUP_STALL);
 	return groups;
+}
+
+/* The kernel does not say where its workers' time went, and they neither steal nor overflow. */
+static void ws_snapshot_void_for_workqueue(struct ws_counters *row)
+{
+	const u64 push = row->push, ext_push = row->ext_push, pop = row->pop, left = row->left;
+	const u64 peak_bytes = row->peak_bytes;
+
+	ws_counters_void(row);
+	row->push = push;
+	row->ext_push = ext_push;
+	row->pop = pop;
+	row->left = left;
+	row->peak_bytes = peak_bytes;
+}
+
+/* Whether thieves count what they take from each victim. */
+static bool ws_run_counts_steals(const struct ws_run *run)
+{
+	return run->storage.set.counting && !run->rounds.workqueues;
 }
 
 /* Fill in the counters of thread @index that follow from its others. */
@@ -47,6 +67,8 @@ static void ws_snapshot_derive(const struct ws_run *run, u32 index, struct ws_co
 	}
 	if (!ws_search_sampled_hidden(&run->search))
 		row->hidden_idle_ns = WS_UNKNOWN;
+	if (run->rounds.workqueues)
+		ws_snapshot_void_for_workqueue(row);
 	if (!run->storage.set.counting)
 		ws_counters_void(row);
 }
@@ -69,7 +91,7 @@ static void ws_snapshot_row(const struct ws_run *run, u32 index, struct ws_row *
 void ws_run_row(const struct ws_run *run, u32 index, struct ws_row *row)
 {
 	ws_snapshot_row(run, index, row);
-	if (!run->storage.set.counting || index >= run->threads.nr_workers)
+	if (!ws_run_counts_steals(run) || index >= run->threads.nr_workers)
 		return;
 	for (u32 thief = 0; thief < run->threads.nr_workers; thief++)
 		row->counters.stolen_from += READ_ONCE(run->threads.at[thief]->taken_from[index]);
@@ -78,7 +100,7 @@ void ws_run_row(const struct ws_run *run, u32 index, struct ws_row *row)
 /* Going thief by thief reads memory in order, which matters with a thousand workers. */
 static void ws_snapshot_victims(const struct ws_run *run, struct ws_record *record)
 {
-	for (u32 thief = 0; run->storage.set.counting && thief < run->threads.nr_workers; thief++) {
+	for (u32 thief = 0; ws_run_counts_steals(run) && thief < run->threads.nr_workers; thief++) {
 		for (u32 victim = 0; victim < run->threads.nr_workers; victim++) {
 			const u64 taken = READ_ONCE(run->threads.at[thief]->taken_from[victim]);
 
@@ -202,10 +224,22 @@ u64 ws_run_elapsed_ns(const struct ws_run *run)
 	return origin ? ws_now_ns() - origin : READ_ONCE(run->rounds.progress.elapsed_ns);
 }
 
+u64 ws_run_sleeps_and_rescues(const struct ws_run *run)
+{
+	u64 most = 0;
+
+	for (u32 i = 0; i < run->threads.count; i++) {
+		const struct ws_counters *row = &run->threads.at[i]->worker.counters;
+
+		most = max_t(u64, most, READ_ONCE(row->wakeups) + READ_ONCE(row->rescue));
+	}
+	return most;
+}
+
 struct ws_record *ws_run_record(const struct ws_run *run, bool detail)
 {
 	const enum ws_state state = ws_run_state(run);
-	const u32 side = detail && run->storage.set.counting ? run->threads.nr_workers : 0;
+	const u32 side = detail && ws_run_counts_steals(run) ? run->threads.nr_workers : 0;
 	struct ws_record *record;
 	u32 nr_entries = 0;
 

@@ -111,7 +111,7 @@ int ws_storage_build_queues(struct ws_storage *storage)
 		const struct ws_design *design;
 		struct ws_queue *queue = ws_storage_queue(storage, i, &design);
 
-		if (!queue->field[0]) {
+		if (!queue->field[0] && !queue->sealed) {
 			storage->blocks[i].bytes = ws_storage_lay_out(storage, i, NULL);
 			storage->blocks[i].memory = ws_storage_alloc(storage, i,
 								     storage->blocks[i].bytes);
@@ -162,7 +162,9 @@ int ws_storage_build_rings(struct ws_storage *storage)
 static u64 ws_storage_chunks_wanted(const struct ws_storage *storage, const struct ws_job *job)
 {
 	const struct ws_queue_set *set = &storage->set;
-	const u64 per_chunk = (u64)storage->pool.capacity * WS_CHUNK_SEGMENTS;
+	const u64 per_segment = set->workqueue ? sizeof(struct ws_segment) / WS_ITEM_BYTES - 1 :
+						 storage->pool.capacity;
+	const u64 per_chunk = per_segment * WS_CHUNK_SEGMENTS;
 	const bool has_ring = set->design->traits & WS_HAS_RING;
 	u64 tasks = job->backlog;
 

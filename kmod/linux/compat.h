@@ -9,6 +9,8 @@
 #include <linux/sysfs.h>
 #include <linux/thread_info.h>
 #include <linux/topology.h>
+#include <linux/vmalloc.h>
+#include <linux/workqueue.h>
 
 /* Newer kernels do not declare cpuid() through processor.h. */
 #if defined(CONFIG_X86) && defined(WS_HAVE_CPUID_API)
@@ -59,6 +61,15 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 	hrtimer_init(timer, clock, mode);
 	timer->function = function;
 }
+#endif
+
+#ifndef WS_HAVE_VMALLOC_HUGE
+#define vmalloc_huge(bytes, flags) NULL
+#endif
+
+/* In older kernels, a workqueue is per-CPU unless it asks to be unbound. */
+#ifndef WS_HAVE_WQ_PERCPU
+#define WQ_PERCPU 0
 #endif
 
 #ifndef BIN_ATTR_ADMIN_RW

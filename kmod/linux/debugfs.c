@@ -129,7 +129,7 @@ static int print_layout(const struct ws_latest *latest, u32 index, struct ws_tex
 
 static int print_custom(const struct ws_latest *latest, u32 index, struct ws_text *text)
 {
-	for (u32 i = WS_NR_DESIGNS; i < WS_MAX_DESIGNS && ws_designs[i]; i++)
+	for (u32 i = WS_DESIGN_custom; i < WS_MAX_DESIGNS && ws_designs[i]; i++)
 		ws_text_printf(text, "%s %s%s\n", ws_designs[i]->name, ws_designs[i]->hash,
 			       ws_designs[i]->traits & WS_HAS_HALF ? " batch" : "");
 	return 0;

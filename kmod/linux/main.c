@@ -5,6 +5,7 @@
 #include <linux/module.h>
 
 #include "base/version.h"
+#include "hosted.h"
 #include "memory.h"
 
 static int __init ws_init(void)
@@ -12,6 +13,8 @@ static int __init ws_init(void)
 	struct ws_error error;
 	int err;
 
+	if (WS_HOSTED)
+		ws_hosted_init();
 	err = ws_runner_init();
 	if (err)
 		return err;

@@ -3,8 +3,9 @@
  * ws_alloc() and ws_free(), which take only memory that the host can spare.
  *
  * Up to a page comes from the slab. Up to WS_CONTIGUOUS_MAX comes from the direct map if a
- * block of that size is free, which costs no extra TLB entries. Anything else is gathered
- * block by block and then mapped. Unlike vmalloc(), that can give up half way.
+ * block of that size is free, which costs no extra TLB entries. More is mapped with huge pages
+ * where the kernel can, as it is for user threads. Anything else is gathered block by block and
+ * then mapped. Unlike vmalloc(), that can give up half way. The hosted kernel has its own way.
  */
 #include <linux/gfp.h>
 #include <linux/kmemleak.h>
@@ -15,17 +16,22 @@
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 
+#include "compat.h"
+#include "hosted.h"
 #include "memory.h"
-#include "base/platform.h"
 
 #define WS_CONTIGUOUS_MAX SZ_4M
 #define WS_SPREAD_BLOCK SZ_64K
+
+/* vmalloc_huge() cannot be cancelled, so it gets no more than it can clear in about a second. */
+#define WS_HUGE_MAX SZ_2G
 
 /* May reclaim, but fails rather than call the OOM killer. */
 #define WS_GFP (GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN | __GFP_ZERO)
 
 /* Take a large block only if one is free already. It is not worth compacting the host's memory. */
-#define WS_GFP_BLOCK ((GFP_KERNEL & ~__GFP_RECLAIM) | __GFP_NOMEMALLOC | __GFP_NOWARN | __GFP_ZERO)
+#define WS_GFP_HUGE ((GFP_KERNEL & ~__GFP_RECLAIM) | __GFP_NOWARN | __GFP_ZERO)
+#define WS_GFP_BLOCK (WS_GFP_HUGE | __GFP_NOMEMALLOC)
 
 static atomic64_t held_bytes;
 static atomic_t fail_nth;
@@ -65,6 +71,9 @@ static bool may_take(unsigned long nr_pages, const struct ws_cancel *cancel)
 
 	if (ws_cancelled(cancel) || fatal_signal_pending(current))
 		return false;
+	/* The hosted kernel has not counted what we took from its host. */
+	if (WS_HOSTED)
+		reserve += PFN_UP(ws_memory_held());
 	return nr_pages + reserve <= si_mem_available();
 }
 
@@ -137,11 +146,23 @@ static void *alloc_mapped(unsigned long nr_pages, int node, u64 spread,
 			node = ws_next_node(spread, node);
 	}
 	memory = vmap(pages, nr_pages, VM_MAP, PAGE_KERNEL);
+
+	/* This is how ws_free() tells the mapping from one of vmalloc_huge(). */
+	if (memory)
+		set_page_private(pages[0], (unsigned long)memory);
 out:
 	if (!memory)
 		free_blocks(&blocks);
 	kvfree(pages);
 	return memory;
+}
+
+/* vmalloc_huge() takes no node, so it serves only a machine that has one. */
+static void *alloc_huge(size_t bytes)
+{
+	if (bytes <= WS_CONTIGUOUS_MAX || bytes > WS_HUGE_MAX || num_node_state(N_MEMORY) > 1)
+		return NULL;
+	return vmalloc_huge(bytes, WS_GFP_HUGE);
 }
 
 static void free_mapped(void *memory, size_t bytes)
@@ -150,6 +171,7 @@ static void free_mapped(void *memory, size_t bytes)
 	LIST_HEAD(blocks);
 	size_t offset;
 
+	set_page_private(vmalloc_to_page(memory), 0);
 	for (offset = 0; offset < bytes; offset += page_size(block)) {
 		block = vmalloc_to_page(memory + offset);
 		list_add(&block->lru, &blocks);
@@ -162,8 +184,10 @@ static void free_mapped(void *memory, size_t bytes)
 static void *alloc_pages_of(size_t bytes, int node, u64 spread, const struct ws_cancel *cancel)
 {
 	unsigned long nr_pages = PFN_UP(bytes);
-	void *memory = NULL;
+	void *memory = alloc_huge(bytes);
 
+	if (memory)
+		return memory;
 	if (bytes <= (spread ? WS_SPREAD_BLOCK : WS_CONTIGUOUS_MAX))
 		memory = alloc_contiguous(nr_pages, node);
 	if (!memory)
@@ -175,21 +199,30 @@ static void *alloc_pages_of(size_t bytes, int node, u64 spread, const struct ws_
 	return memory;
 }
 
+static void *alloc_from_kernel(size_t bytes, int node, u64 spread, const struct ws_cancel *cancel)
+{
+	spread &= nodes_addr(node_online_map)[0];
+	if (spread)
+		node = __ffs(spread);
+	if (node == WS_ANY_NODE || !node_online(node))
+		node = NUMA_NO_NODE;
+	if (bytes > PAGE_SIZE)
+		return alloc_pages_of(bytes, node, hweight64(spread) > 1 ? spread : 0, cancel);
+
+	/* Only a power of two keeps its alignment when the slab adds red zones. */
+	return kmalloc_node(roundup_pow_of_two(max_t(size_t, bytes, WS_ALIGN)), WS_GFP, node);
+}
+
 static void *alloc_any_size(size_t bytes, int node, u64 spread, const struct ws_cancel *cancel)
 {
 	void *memory;
 
 	if (ws_should_fail() || !may_take(bytes >> PAGE_SHIFT, cancel))
 		return NULL;
-	if (node == WS_ANY_NODE || !node_online(node))
-		node = NUMA_NO_NODE;
-
-	/* Only a power of two keeps its alignment when the slab adds red zones. */
-	if (bytes <= PAGE_SIZE)
-		memory = kmalloc_node(roundup_pow_of_two(max_t(size_t, bytes, WS_ALIGN)), WS_GFP,
-				      node);
+	if (WS_HOSTED)
+		memory = ws_hosted_alloc(bytes, spread ?: ws_node_bit(node), cancel);
 	else
-		memory = alloc_pages_of(bytes, node, spread, cancel);
+		memory = alloc_from_kernel(bytes, node, spread, cancel);
 	if (!memory)
 		return NULL;
 	WARN_ON_ONCE(!IS_ALIGNED((unsigned long)memory, WS_ALIGN));
@@ -204,9 +237,21 @@ void *ws_alloc(size_t bytes, int node, const struct ws_cancel *cancel)
 
 void *ws_alloc_spread(size_t bytes, u64 nodes, const struct ws_cancel *cancel)
 {
-	nodes &= nodes_addr(node_online_map)[0];
-	return alloc_any_size(bytes, nodes ? __ffs(nodes) : WS_ANY_NODE,
-			      hweight64(nodes) > 1 ? nodes : 0, cancel);
+	return alloc_any_size(bytes, WS_ANY_NODE, nodes, cancel);
+}
+
+static void free_pages_of(void *memory, size_t bytes)
+{
+	if (!is_vmalloc_addr(memory)) {
+		kmemleak_free(memory);
+		free_pages_exact(memory, bytes);
+	} else if (page_private(vmalloc_to_page(memory)) == (unsigned long)memory) {
+		kmemleak_free(memory);
+		free_mapped(memory, bytes);
+	} else {
+		vfree(memory);
+	}
+	cond_resched();
 }
 
 void ws_free(void *memory, size_t bytes)
@@ -214,14 +259,10 @@ void ws_free(void *memory, size_t bytes)
 	if (!memory)
 		return;
 	atomic64_sub(bytes, &held_bytes);
-	if (bytes <= PAGE_SIZE) {
+	if (WS_HOSTED)
+		ws_hosted_free(memory, bytes);
+	else if (bytes <= PAGE_SIZE)
 		kfree(memory);
-		return;
-	}
-	kmemleak_free(memory);
-	if (is_vmalloc_addr(memory))
-		free_mapped(memory, bytes);
 	else
-		free_pages_exact(memory, bytes);
-	cond_resched();
+		free_pages_of(memory, bytes);
 }

@@ -25,6 +25,23 @@
 #error "wsbench needs a 64-bit kernel: it reads and writes 64-bit words whole"
 #endif
 
+/*
+ * User-Mode Linux makes each of these a fence instruction, which would slow some designs down
+ * several times. It runs on a real x86 CPU, so give it what the x86 kernel has.
+ */
+#ifdef CONFIG_UML
+#undef smp_mb
+#undef smp_rmb
+#undef smp_wmb
+#undef __smp_load_acquire
+#undef __smp_store_release
+#define smp_mb() asm volatile("lock addl $0, -4(%%rsp)" : : : "memory", "cc")
+#define smp_rmb() barrier()
+#define smp_wmb() barrier()
+#define __smp_load_acquire(at) __atomic_load_n(at, __ATOMIC_ACQUIRE)
+#define __smp_store_release(at, value) __atomic_store_n(at, value, __ATOMIC_RELEASE)
+#endif
+
 static inline u64 ws_atomic_add(u64 *word, u64 n)
 {
 	return atomic64_add_return(n, (atomic64_t *)word);
@@ -35,6 +52,8 @@ static inline u64 ws_atomic_add(u64 *word, u64 n)
 /* A cheap time stamp in any unit, about in step across CPUs. */
 #ifdef CONFIG_X86
 #define ws_ticks() ((u64)rdtsc())
+#elif defined(CONFIG_UML)
+#define ws_ticks() ((u64)__builtin_ia32_rdtsc())
 #elif defined(CONFIG_ARM64)
 #define ws_ticks() ((u64)get_cycles())
 #else

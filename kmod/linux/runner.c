@@ -4,6 +4,8 @@
 
 #include <linux/sched.h>
 
+#include "hosted.h"
+
 struct ws_runner ws_runner = {
 	.command_lock = __MUTEX_INITIALIZER(ws_runner.command_lock),
 	.reader_lock = __MUTEX_INITIALIZER(ws_runner.reader_lock),
@@ -34,6 +36,7 @@ static int create_run(struct ws_run **run, const char *words, struct ws_error *e
 		.graph = ws_runner.latest.graph,
 		.started = ws_thread_share_cpu,
 		.changed = wake_waiters,
+		.workqueues = &ws_workqueue_ops,
 	};
 	struct ws_config *config;
 	int err;
@@ -212,6 +215,8 @@ struct ws_record *ws_runner_record(const struct ws_run *run, bool detail)
 
 	if (record && ws_cpus_emulated())
 		record->flags |= WS_RECORD_EMULATED;
+	if (record && WS_HOSTED)
+		record->flags |= ws_hosted_flags(run, record);
 	return record;
 }
 

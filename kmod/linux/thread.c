@@ -12,6 +12,7 @@
 #include <linux/topology.h>
 
 #include "compat.h"
+#include "hosted.h"
 #include "memory.h"
 
 /* The most that a run weighs on one CPU, in threads at nice 0. */
@@ -188,6 +189,8 @@ void ws_thread_usage(u64 *cpu_ns, u64 *preemptions)
 	schedule();
 	*cpu_ns = READ_ONCE(current->se.sum_exec_runtime);
 	*preemptions = READ_ONCE(current->nivcsw);
+	if (WS_HOSTED)
+		ws_hosted_correct_usage(cpu_ns, preemptions);
 }
 
 bool ws_heavy_barrier_broadcasts(void)

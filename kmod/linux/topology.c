@@ -7,6 +7,7 @@
 #include <linux/topology.h>
 
 #include "compat.h"
+#include "hosted.h"
 
 /* The scheduler's masks are not exported, so each architecture is asked in its own way. */
 static u32 cache_of(unsigned int cpu)
@@ -18,6 +19,20 @@ static u32 cache_of(unsigned int cpu)
 #else
 	return topology_physical_package_id(cpu);
 #endif
+}
+
+static struct ws_cpu place_of(unsigned int cpu)
+{
+	struct ws_cpu place = {
+		.core = cpumask_first(topology_sibling_cpumask(cpu)),
+		.cache = cache_of(cpu),
+		.node = cpu_to_node(cpu),
+	};
+
+	if (WS_HOSTED)
+		place = *ws_hosted_place(cpu);
+	place.cpu = cpu;
+	return place;
 }
 
 /* Whether isolcpus= or nohz_full= keeps @cpu for other work. */
@@ -47,12 +62,7 @@ struct ws_topology *ws_topology_read(void)
 	for_each_online_cpu(cpu) {
 		if (cpu >= WS_MAX_CPUS)
 			break;
-		cpus[topology->nr_cpus++] = (struct ws_cpu){
-			.cpu = cpu,
-			.core = cpumask_first(topology_sibling_cpumask(cpu)),
-			.cache = cache_of(cpu),
-			.node = cpu_to_node(cpu),
-		};
+		cpus[topology->nr_cpus++] = place_of(cpu);
 		if (is_isolated(cpu))
 			ws_cpu_set_add(&topology->reserved, cpu);
 	}

@@ -28,6 +28,9 @@ struct ws_topology *__must_check ws_topology_read(void);
 void ws_topology_free(struct ws_topology *topology);
 bool ws_cpus_emulated(void);
 
+/* workqueue.c */
+extern const struct ws_workqueue_ops ws_workqueue_ops;
+
 struct file;
 
 /*

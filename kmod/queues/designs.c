@@ -10,5 +10,7 @@
 #endif
 
 #define WS_DESIGN_ROW(name, ...) &ws_##name##_design,
-const struct ws_design *ws_designs[WS_MAX_DESIGNS] = { WS_DESIGNS(WS_DESIGN_ROW)
-							       WS_CUSTOM_DESIGNS };
+const struct ws_design *ws_designs[WS_MAX_DESIGNS] = {
+	WS_DESIGNS(WS_DESIGN_ROW) WS_DESIGN_ROW(workqueue) WS_DESIGN_ROW(workqueue_unbound)
+		WS_CUSTOM_DESIGNS
+};

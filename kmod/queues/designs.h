@@ -13,6 +13,7 @@
 #include "queues/packets.h"
 #include "queues/split.h"
 #include "queues/tokio.h"
+#include "queues/workqueue.h"
 
 /* A row names the design's ws_NAME_design, and its ws_NAME_loop_open(), _push() and _pop(). */
 /* clang-format off */
@@ -31,13 +32,18 @@
 #define WS_DESIGN_ID(name, ...) WS_DESIGN_##name,
 enum ws_design_id {
 	WS_DESIGNS(WS_DESIGN_ID) WS_NR_DESIGNS,
-	WS_DESIGN_custom = WS_NR_DESIGNS /* any queue of a user's own */
+	WS_DESIGN_workqueue = WS_NR_DESIGNS, /* these two have no queues of ours, nor hot loops */
+	WS_DESIGN_workqueue_unbound,
+	WS_DESIGN_custom /* any queue of a user's own */
 };
 
 #define WS_MAX_CUSTOM 8
-#define WS_MAX_DESIGNS (WS_NR_DESIGNS + WS_MAX_CUSTOM)
+#define WS_MAX_DESIGNS (WS_DESIGN_custom + WS_MAX_CUSTOM)
 
-/* The built-in designs, then users' own queues, then NULL. The tool adds those as it starts. */
+/*
+ * The built-in designs, the workqueues, users' own queues, and then NULL. The tool adds users'
+ * queues as it starts.
+ */
 extern const struct ws_design *ws_designs[WS_MAX_DESIGNS];
 
 #endif

@@ -41,6 +41,7 @@ struct ws_overflow;
 struct ws_pool;
 struct ws_queue;
 struct ws_segment_cache;
+struct ws_workqueue;
 
 /* What the queues of a run share. Fixed once the run is set up. */
 struct ws_queue_set {
@@ -61,6 +62,7 @@ struct ws_queue_set {
 	u64 *rescued_ns;   /* when the last one began, if there is such a gap */
 	u64 seed;
 	struct ws_pool *pool;
+	struct ws_workqueue *workqueue; /* NULL unless the design is one */
 };
 
 /* Fixed once the run is set up, so any thread may read it. */
@@ -143,6 +145,9 @@ enum ws_steal_outcome {
 #define WS_HAS_OVERFLOW BIT(4)
 /* The ring is a FIFO, and sheds tasks to the queue in global.h. A pop looks there too. */
 #define WS_HAS_GLOBAL BIT(5)
+/* The kernel's workers run the tasks, and not ours: see workqueue.h. */
+#define WS_IS_WORKQUEUE BIT(6)
+#define WS_HAS_SCOPE BIT(7) /* affinity_scope */
 
 /*
  * A design's slow paths. Its fast paths are inline functions, which take the width of a task

@@ -45,7 +45,7 @@ static u64 ws_record_version(void)
 		hash = ws_hash_name(hash, ws_params[i].name);
 		/* Users' queues follow the built-in designs, and differ from build to build. */
 		for (word = 0; ws_param_word(&ws_params[i], word) &&
-			       (i != WS_PARAM_deque || word < WS_NR_DESIGNS);
+			       (i != WS_PARAM_deque || word < WS_DESIGN_custom);
 		     word++)
 			hash = ws_hash_name(hash, ws_param_word(&ws_params[i], word));
 	}

@@ -70,6 +70,9 @@ struct ws_phase {
 #define WS_RECORD_SIMULATED BIT(5)
 /* The workers did not keep up with the rate at which requests were due. */
 #define WS_RECORD_UNSUSTAINED BIT(6)
+/* The module ran in User-Mode Linux, and, with the second flag, that shows in the run's time. */
+#define WS_RECORD_HOSTED BIT(7)
+#define WS_RECORD_INFLATED BIT(8)
 
 /* Requests a second. Both are unknown unless requests arrived on a schedule. */
 struct ws_load {

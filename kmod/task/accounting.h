@@ -70,6 +70,12 @@ void ws_accounting_start(struct ws_accounting *accounting, u64 start_ns, u64 ori
 /* The window has closed. A second call does nothing. */
 void ws_accounting_stop(struct ws_accounting *accounting);
 
+/* In place of that: others do the thread's work in this window, on any CPU. */
+static inline void ws_accounting_cancel(struct ws_accounting *accounting)
+{
+	accounting->running = false;
+}
+
 /* From a timer's handler: the thread was paused for @length_ns, until @now. */
 void ws_accounting_note_pause(struct ws_accounting *accounting, u64 length_ns, u64 stranded_ns,
 			      u64 now);

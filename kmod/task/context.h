@@ -60,7 +60,8 @@ static __always_inline void ws_tick_at(struct ws_task_context *context, u64 *cou
 		result ws_##name##_loop_##call(&context->cursor, __VA_ARGS__);	\
 		break;
 
-#define WS_CASES(...) WS_DESIGNS(WS_CASE, __VA_ARGS__) WS_CASE(custom, __VA_ARGS__)
+/* A workqueue has no cursor, and ws_push() deals with it. */
+#define WS_CASES(...) WS_DESIGNS(WS_CASE, __VA_ARGS__) WS_CASE(custom, __VA_ARGS__) default: break;
 /* clang-format on */
 
 static __always_inline void ws_context_open(struct ws_task_context *context)
@@ -99,7 +100,9 @@ static __always_inline bool ws_push_queue(struct ws_task_context *context,
 
 static __always_inline void ws_push(struct ws_task_context *context, const struct ws_task *task)
 {
-	if (unlikely(!ws_push_queue(context, task)))
+	if (context->design == WS_DESIGN_workqueue)
+		ws_workqueue_push(context->worker, task);
+	else if (unlikely(!ws_push_queue(context, task)))
 		ws_push_list(context, task);
 	if (context->level != WS_LEVEL_BARE)
 		context->pushes++;

@@ -86,6 +86,19 @@ static __always_inline bool ws_context_finish(struct ws_task_context *context)
 	static const struct ws_loops ws_##name##_loops = { { WS_DESIGNS(WS_LOOP_ROW, name) } }
 
 #endif
+
+/* WS_DEFINE_ITEM(), with the same arguments, defines ws_NAME_item() for the workqueues. */
+#define WS_DEFINE_ITEM(name, words, run)						\
+	static void ws_##name##_item(struct ws_worker *worker, const struct ws_task *task)	\
+	{										\
+		struct ws_task_context context;						\
+											\
+		ws_context_init(&context, worker, WS_DESIGN_workqueue, WS_LEVEL_BARE, words);	\
+		run(&context, task);							\
+		ws_tally(worker, context.tally[0], context.tally[1], context.tally[2],	\
+			 context.tally[3]);						\
+	}										\
+	static_assert((words) <= WS_ITEM_WORDS, "the width of a work item")
 /* clang-format on */
 
 #endif

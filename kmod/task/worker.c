@@ -189,6 +189,10 @@ void ws_seed(struct ws_worker *worker, const struct ws_task *task)
 	const struct ws_queue_set *set = worker->queue->set;
 	const struct ws_queue *queue = worker->queue;
 
+	if (set->workqueue) {
+		ws_workqueue_push(worker, task);
+		return;
+	}
 	if (!set->design->fill(queue, task->word, 1)) {
 		worker->spill = *task;
 		ws_spill(worker);

@@ -7,6 +7,7 @@
 #include "task/job.h"
 
 struct ws_loops;
+struct ws_task;
 struct ws_worker;
 
 /* How the workers' tallies make an answer. */
@@ -42,6 +43,9 @@ struct ws_workload {
 	bool unrestrained; /* restraint would spoil what it measures, so the default is off */
 	struct ws_answer_rule answers[WS_MAX_ANSWERS];
 	const struct ws_loops *loops;
+
+	/* Run one task for a workqueue. Only a workload whose tasks never pop may have this. */
+	void (*item)(struct ws_worker *worker, const struct ws_task *task);
 
 	/* The WS_USES_* bits of this shape. */
 	u32 (*uses)(const struct ws_shape *shape);

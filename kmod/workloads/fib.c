@@ -18,6 +18,7 @@ static __always_inline void ws_fib_task(struct ws_task_context *context, const s
 }
 
 WS_DEFINE_LOOPS(fib, 1, ws_fib_task);
+WS_DEFINE_ITEM(fib, 1, ws_fib_task);
 
 static int ws_fib_setup(struct ws_job *job)
 {
@@ -72,6 +73,7 @@ const struct ws_workload ws_fib_workload = {
 	.words = 1,
 	.answers = { { .name = "value" } },
 	.loops = &ws_fib_loops,
+	.item = ws_fib_item,
 	.setup = ws_fib_setup,
 	.sequential = ws_fib_sequential,
 	.seed = ws_fib_seed,

@@ -79,6 +79,7 @@ static __always_inline void ws_queens_task(struct ws_task_context *context,
 }
 
 WS_DEFINE_LOOPS(queens, 2, ws_queens_task);
+WS_DEFINE_ITEM(queens, 2, ws_queens_task);
 
 static int ws_queens_setup(struct ws_job *job)
 {
@@ -131,6 +132,7 @@ const struct ws_workload ws_queens_workload = {
 	.words = 2,
 	.answers = { { .name = "solutions" } },
 	.loops = &ws_queens_loops,
+	.item = ws_queens_item,
 	.setup = ws_queens_setup,
 	.sequential = ws_queens_sequential,
 	.seed = ws_queens_seed,

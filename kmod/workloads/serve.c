@@ -196,6 +196,7 @@ static __always_inline void ws_serve_task(struct ws_task_context *context,
 }
 
 WS_DEFINE_LOOPS(serve, 2, ws_serve_task);
+WS_DEFINE_ITEM(serve, 2, ws_serve_task);
 
 /* The producers take the requests in turn, so a burst comes from all of them at once. */
 static void ws_serve_produce(struct ws_worker *producer, u32 index)
@@ -344,6 +345,7 @@ const struct ws_workload ws_serve_workload = {
 	.groups = BIT(WS_GROUP_SERVE),
 	.answers = { { .name = "items" } },
 	.loops = &ws_serve_loops,
+	.item = ws_serve_item,
 	.uses = ws_serve_uses,
 	.plan = ws_serve_plan,
 	.setup = ws_serve_setup,

@@ -136,6 +136,7 @@ static __always_inline void ws_uts_task(struct ws_task_context *context, const s
 }
 
 WS_DEFINE_LOOPS(uts, 3, ws_uts_task);
+WS_DEFINE_ITEM(uts, 3, ws_uts_task);
 
 static int ws_uts_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
 {
@@ -353,6 +354,7 @@ const struct ws_workload ws_uts_workload = {
 		     { .name = "depth", .greatest = true },
 		     { .name = "leaves" } },
 	.loops = &ws_uts_loops,
+	.item = ws_uts_item,
 	.plan = ws_uts_plan,
 	.setup = ws_uts_setup,
 	.sequential = ws_uts_sequential,

@@ -27,6 +27,7 @@ static __always_inline void ws_wide_task(struct ws_task_context *context,
 }
 
 WS_DEFINE_LOOPS(wide, 1, ws_wide_task);
+WS_DEFINE_ITEM(wide, 1, ws_wide_task);
 
 static int ws_wide_setup(struct ws_job *job)
 {
@@ -55,6 +56,7 @@ const struct ws_workload ws_wide_workload = {
 	.flat = true,
 	.answers = { { .name = "items" } },
 	.loops = &ws_wide_loops,
+	.item = ws_wide_item,
 	.setup = ws_wide_setup,
 	.seed = ws_wide_seed,
 };

@@ -1,10 +1,28 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2154
-# Kernels with the checkers that Debian's lack, built from tinyconfig and scripts/kconfig.
+# The kernels that Debian lacks, built from tinyconfig and scripts/kconfig: those with checkers,
+# and the hosted one.
 
-# The options that the kernel NAME asks for.
+# wanted_options NAME...: the options that those files of scripts/kconfig ask for.
 wanted_options() {
-	grep -hE '^(# )?CONFIG_' "$scripts"/kconfig/{common,"$1"}.config
+	(cd "$scripts/kconfig" && grep -hE '^(# )?CONFIG_' "${@/%/.config}")
+}
+
+# configure_kernel NAME...: in the current folder.
+configure_kernel() {
+	make tinyconfig
+	wanted_options "$@" >> .config
+	make olddefconfig
+	# Kconfig silently drops an option whose dependencies are not met.
+	if wanted_options "$@" | grep ^CONFIG_ | grep -vxFf .config; then
+		die "this kernel lacks the options above"
+	fi
+}
+
+# keep_headers ARCH: what building a module needs.
+keep_headers() {
+	srctree=. SRCARCH=$1 CC=gcc HOSTCC=gcc scripts/package/install-extmod-build "$entry/build"
+	cp .config "$entry/build"
 }
 
 fill_built_kernel() {
@@ -14,15 +32,33 @@ fill_built_kernel() {
 	mkdir "$scratch/linux"
 	cd "$scratch/linux" || return
 	tar -x -I 'xz -T0' -f "$source/linux.tar.xz" --strip-components=1
-	make tinyconfig
-	wanted_options "$1" >> .config
-	make olddefconfig
-	# Kconfig silently drops an option whose dependencies are not met.
-	if wanted_options "$1" | grep ^CONFIG_ | grep -vxFf .config; then
-		die "the options above did not take effect"
-	fi
+	configure_kernel common "$1"
 	make -j"$(nproc)" bzImage modules
 	cp arch/x86/boot/bzImage "$entry/vmlinuz"
-	srctree=. SRCARCH=x86 CC=gcc HOSTCC=gcc scripts/package/install-extmod-build "$entry/build"
-	cp .config "$entry/build"
+	keep_headers x86
+}
+
+fill_hosted_kernel() {
+	local tarball=${HOSTED_SOURCE-} unpack=()
+
+	if [ -z "$tarball" ]; then
+		apt_open amd64 trixie-backports
+		unpack "$scratch/package" "$(depends linux-source ^linux-source-)"
+		tarball=$(echo "$scratch"/package/usr/src/linux-source-*.tar.xz)
+	fi
+	[[ $tarball != *.xz ]] || unpack=(-I 'xz -T0')
+	mkdir "$scratch/linux"
+	cd "$scratch/linux" || return
+	echo "unpacking ${tarball##*/}"
+	# Two thirds of the files are of these kinds, and none of them is needed.
+	tar -x "${unpack[@]}" -f "$tarball" --strip-components=1 --exclude={'*.rst','*.yaml','*.dts*'} \
+		--exclude=*/{sound,tools/{perf,testing},drivers/{clk,gpu,media,net,scsi}}/'*.[ch]'
+	grep -qs '^config SMP' arch/um/Kconfig ||
+		die "$tarball is not the source of Linux 6.19 or later, whose UML has several CPUs"
+	export ARCH=um
+	configure_kernel hosted
+	make -j"$(nproc)" linux modules
+	cp linux "$entry"
+	keep_headers um
+	find arch/{um,x86} -name '*.h' -o -name 'Makefile*' | cpio --quiet -pdm "$entry/build"
 }

@@ -11,6 +11,7 @@
 #include "backend/ops.h"
 #include "custom/queue.h"
 #include "input/heap/heap.h"
+#include "util/exchange.h"
 #include "util/interrupt.h"
 
 /* A new backend is its own file, a row here, and a declaration in ops.h. */
@@ -63,6 +64,9 @@ static int open_default(struct ws_backend *backend, const struct ws_backend_requ
 {
 	int status;
 
+	/* The hosted kernel is there for the module, and is thrown away afterwards. */
+	if (ws_hosted())
+		return open_named(backend, &(struct ws_backend_request){ ws_kernel_ops.name });
 	if (ws_custom_has_files())
 		return ws_user_ops.open(backend, request);
 	status = ws_kernel_ops.open(backend, request);
@@ -132,10 +136,10 @@ static int leave_run_cpus(struct ws_backend *backend)
 
 static void end_run(struct ws_backend *backend)
 {
-	if (!backend->armed)
-		return;
-	ws_backend_stop(backend);
-	ws_backend_wait(backend, WS_FOREVER);
+	if (backend->armed) {
+		ws_backend_stop(backend);
+		ws_backend_wait(backend, WS_FOREVER);
+	}
 	backend->armed = false;
 	move_to(&backend->allowed);
 }
@@ -199,29 +203,39 @@ bool ws_backend_graph_is_partial(const struct ws_backend *backend)
 	return backend->graph_is_partial;
 }
 
+int ws_backend_set_graph(struct ws_backend *backend, struct ws_graph *graph, bool is_partial)
+{
+	end_run(backend);
+	free(backend->graph);
+	backend->graph = graph;
+	backend->graph_is_partial = is_partial;
+	return graph && backend->ops->send_graph ? backend->ops->send_graph(backend) : WS_EXIT_OK;
+}
+
 int ws_backend_load_graph(struct ws_backend *backend, const struct ws_graph_request *request)
 {
 	struct ws_graph_request with_heap = *request;
 	struct ws_heap *heap = NULL;
 	struct ws_graph *graph;
+	bool is_partial;
 	int status;
 
 	with_heap.heap = &heap;
 	status = ws_load_graph(&graph, &with_heap);
 	if (status)
 		return status;
-	backend->graph_is_partial = heap && heap->unmarked.matters;
+	is_partial = heap && heap->unmarked.matters;
 	ws_heap_free(heap);
-	end_run(backend);
-	free(backend->graph);
-	backend->graph = graph;
-	return backend->ops->send_graph ? backend->ops->send_graph(backend) : WS_EXIT_OK;
+	return ws_backend_set_graph(backend, graph, is_partial);
 }
 
 int ws_backend_resolve(const struct ws_backend *backend, struct ws_config *config,
 		       struct ws_error *error)
 {
-	return ws_config_resolve(config, &backend->topology, backend->graph, error);
+	const int err = ws_backend_is_module(backend) ? 0 :
+							ws_config_refuse_workqueue(config, error);
+
+	return err ?: ws_config_resolve(config, &backend->topology, backend->graph, error);
 }
 
 int ws_backend_prepare(struct ws_backend *backend, const struct ws_config *config)

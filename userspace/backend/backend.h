@@ -76,6 +76,9 @@ bool ws_backend_graph_is_partial(const struct ws_backend *backend);
 /* Load the graph for the runs that follow. */
 int ws_backend_load_graph(struct ws_backend *backend, const struct ws_graph_request *request);
 
+/* The same for a @graph that is in memory, or NULL. The backend takes it over. */
+int ws_backend_set_graph(struct ws_backend *backend, struct ws_graph *graph, bool is_partial);
+
 /*
  * Call ws_config_resolve() with this backend's CPUs and graph. It prints nothing, and
  * returns 0 or a negative errno.

@@ -57,7 +57,7 @@ static int kernel_prepare(struct ws_backend *backend, const struct ws_config *co
 	const char *line = NULL;
 	int status = WS_EXIT_OK;
 
-	for (u64 design = WS_NR_DESIGNS; design <= config->deque; design++)
+	for (u64 design = WS_DESIGN_custom; design <= config->deque; design++)
 		line = strsep(&rest, "\n");
 	if (!line || strncmp(line, wanted, strlen(wanted)) != 0)
 		status = ws_complain(WS_EXIT_USAGE,

@@ -61,6 +61,7 @@ struct ws_backend {
 
 extern const struct ws_backend_ops ws_kernel_ops;
 extern const struct ws_backend_ops ws_user_ops;
+extern const struct ws_backend_ops ws_hosted_user_ops; /* ws_user_ops in the hosted kernel */
 extern const struct ws_backend_ops ws_simulator_ops;
 
 /* Like ws_kernel_ops.open(), but it neither loads nor locks the module. */

@@ -7,6 +7,7 @@
 #include "machine/machine.h"
 #include "machine/pause.h"
 #include "machine/quota.h"
+#include "util/exchange.h"
 #include "util/interrupt.h"
 
 /*
@@ -149,6 +150,8 @@ static void user_close(struct ws_backend *backend)
 
 static int user_open(struct ws_backend *backend, const struct ws_backend_request *request)
 {
+	if (ws_hosted())
+		return ws_hosted_user_ops.open(backend, request);
 	backend->ops = &ws_user_ops;
 	backend->state = ws_need(calloc(1, sizeof(struct user_state)));
 	return ws_machine_topology(&backend->topology, true);

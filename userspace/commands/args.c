@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "commands/command.h"
+#include "util/guest.h"
 
 /* What getopt_long() returns for an operand, and for the first of a command's long options. */
 #define OPERAND 1
@@ -85,6 +86,9 @@ int ws_args_parse(struct ws_args *args, const struct ws_command *command, int ar
 			args->operands[args->nr_operands++] = optarg;
 		else if (code == 'h')
 			args->help = true;
+		else if (option && option->letter == 'o')
+			args->given[args->nr_given++] = (struct ws_given){ option,
+									   ws_guest_output(optarg) };
 		else if (option)
 			args->given[args->nr_given++] = (struct ws_given){ option, optarg ?: "" };
 		else
@@ -103,6 +107,9 @@ int ws_args_parse(struct ws_args *args, const struct ws_command *command, int ar
 
 void ws_args_free(struct ws_args *args)
 {
+	for (int i = 0; i < args->nr_given; i++)
+		if (args->given[i].option->letter == 'o')
+			free((char *)args->given[i].value);
 	free(args->given);
 	free(args->operands);
 }

@@ -6,6 +6,7 @@
 #include "experiment/calibrate.h"
 #include "machine/machine.h"
 #include "util/atomic_file.h"
+#include "util/exchange.h"
 #include "util/interrupt.h"
 #include "view/calibration.h"
 #include "view/progress.h"
@@ -61,6 +62,8 @@ static int calibrate_command(const struct ws_args *args)
 
 	status = ws_args_expect(args, 0, 0) ?:
 			 ws_args_number(args, &seconds_option, 0, 86400, &seconds);
+	if (!status && ws_hosted())
+		status = ws_complain(WS_EXIT_UNABLE, "calibrate outside the hosted kernel");
 	ws_catch_interrupts();
 	status = status ?: measure(&model, path, seconds ? &validator : NULL);
 	if (!status) {

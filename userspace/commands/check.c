@@ -37,6 +37,8 @@ static int read_request(const struct ws_args *args, const char *queues,
 	if (!(config.given & BIT_ULL(WS_PARAM_deque)) &&
 	    (!queues || ws_config_set(&config, "deque", queues, &error)))
 		return ws_complain(WS_EXIT_USAGE, "check needs one --queue FILE, or deque=NAME");
+	if (ws_config_refuse_workqueue(&config, &error))
+		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
 	queue = ws_custom_queue(config.deque);
 	if (queue && !queue->source.path)
 		return ws_complain(WS_EXIT_USAGE,

@@ -28,6 +28,20 @@ static char *next_value(char **rest)
 	return value;
 }
 
+static int check_value(const char *name, const char *value, struct ws_config *scratch,
+		       struct ws_error *error)
+{
+	/* A key's values are checked later, with the workload that they go in. */
+	if (ws_is_workload_key(name))
+		return 0;
+	if (strcmp(name, WS_BACKEND_AXIS) != 0)
+		return ws_param_give(scratch, name, value, error);
+	if (!strcasecmp(value, "kernel") || !strcasecmp(value, "user"))
+		return 0;
+	return ws_fail(error, -EINVAL,
+		       "-L backend=%s: must be kernel or user, which share one machine", value);
+}
+
 static int read_values(struct ws_axis *axis, char *rest)
 {
 	struct ws_config scratch;
@@ -38,9 +52,7 @@ static int read_values(struct ws_axis *axis, char *rest)
 	while (rest) {
 		const char *value = next_value(&rest);
 
-		/* A key's values are checked later, with the workload that they go in. */
-		if (!ws_is_workload_key(axis->name) &&
-		    ws_param_give(&scratch, axis->name, value, &error))
+		if (check_value(axis->name, value, &scratch, &error))
 			return ws_complain(WS_EXIT_USAGE, "%s", error.text);
 		axis->values[axis->count++] = value;
 	}
@@ -66,6 +78,9 @@ static int read_axis(struct ws_sweep *sweep, const char *list, const struct ws_a
 		if (!strncasecmp(args->operands[i], list, rest - name))
 			return ws_complain(WS_EXIT_USAGE, "%s and -L %s: give only one of them",
 					   args->operands[i], list);
+	if (!strcmp(name, WS_BACKEND_AXIS) &&
+	    (ws_args_get(args, &ws_option_backend) || ws_args_get(args, &ws_option_machine)))
+		return ws_complain(WS_EXIT_USAGE, "-L %s: leave out --backend and --machine", list);
 	return read_values(axis, rest);
 }
 
@@ -149,7 +164,8 @@ static const struct ws_usage usage = {
 	.details =
 		"One run shows each queue. With -L or -r, the runs are shuffled and summarized;\n"
 		"-r is 1, or 10 with -L. Try: wsbench run -L deque=abp,split -L workers=1,2\n"
-		"-L also takes a workload's key: wsbench run workload=serve:10000 -L burst=1,100",
+		"-L also takes backend=kernel,user, and a workload's key, as in\n"
+		"wsbench run workload=serve:10000 -L burst=1,100",
 	.options = { &ws_option_backend, &ws_option_machine, &ws_option_queue,
 		     &ws_option_queue_flags, &list_option, &ws_option_runs, &ws_option_warmup,
 		     &ws_option_baseline, &ws_option_graph, &ws_option_columns, &ws_option_root,

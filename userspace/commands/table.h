@@ -21,7 +21,8 @@
 	row(calibrate)		\
 	row(analyze)		\
 	row(graph)		\
-	row(doctor)
+	row(doctor)		\
+	row(host)
 /* clang-format on */
 
 #define WS_DECLARE_COMMAND(name) extern const struct ws_command ws_##name##_command;

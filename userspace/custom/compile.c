@@ -212,7 +212,7 @@ int ws_compile_queue(u64 design, u32 workload, enum ws_target target,
 		     const struct ws_design **compiled)
 {
 	static struct loaded builds[WS_MAX_CUSTOM][WS_NR_WORKLOADS][WS_FOR_CHECK];
-	struct loaded *loaded = &builds[design - WS_NR_DESIGNS][workload][target];
+	struct loaded *loaded = &builds[design - WS_DESIGN_custom][workload][target];
 	const struct ws_custom_queue *queue = ws_custom_queue(design);
 	int status = WS_EXIT_OK;
 

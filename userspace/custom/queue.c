@@ -9,7 +9,7 @@ static u32 nr_queues;
 
 const struct ws_custom_queue *ws_custom_queue(u64 design)
 {
-	return design - WS_NR_DESIGNS < nr_queues ? &queues[design - WS_NR_DESIGNS] : NULL;
+	return design - WS_DESIGN_custom < nr_queues ? &queues[design - WS_DESIGN_custom] : NULL;
 }
 
 const struct ws_custom_queue *ws_custom_find(const char *hash, const char *name, bool file_only)
@@ -49,7 +49,7 @@ static void enter(struct ws_custom_queue *queue, const char *name, bool has_batc
 		.traits = WS_CUSTOM_TRAITS(has_batch),
 		.hash = queue->source.hash,
 	};
-	ws_designs[WS_NR_DESIGNS + (queue - queues)] = &queue->design;
+	ws_designs[WS_DESIGN_custom + (queue - queues)] = &queue->design;
 	nr_queues += queue == queues + nr_queues;
 }
 
@@ -71,9 +71,9 @@ void ws_custom_add_listed(char *lines)
 /* A file may take the place of one of the module's queues, but not of another file. */
 static bool is_taken(const char *name)
 {
-	for (u32 i = 0; i < WS_NR_DESIGNS + nr_queues; i++) {
+	for (u32 i = 0; i < WS_DESIGN_custom + nr_queues; i++) {
 		if (!strcasecmp(ws_designs[i]->name, name))
-			return i < WS_NR_DESIGNS || ws_custom_queue(i)->source.path;
+			return i < WS_DESIGN_custom || ws_custom_queue(i)->source.path;
 	}
 	return !strcasecmp(name, "auto");
 }
@@ -112,6 +112,6 @@ int ws_custom_add(const char *path, const char *flags, u64 *design)
 	if (status)
 		return status;
 	enter(queue, name, queue->source.has_batch);
-	*design = WS_NR_DESIGNS + (queue - queues);
+	*design = WS_DESIGN_custom + (queue - queues);
 	return WS_EXIT_OK;
 }

@@ -18,11 +18,13 @@
 #include "util/json.h"
 #include "util/printable.h"
 #include "util/words.h"
+#include "workloads/graph.h"
 
 struct experiment {
 	const struct ws_experiment_request *request;
 	struct ws_plan *plan;
-	struct ws_backend *backend;
+	struct ws_backend *backend; /* the first variant's, which read the graph */
+	struct ws_backend *other;   /* NULL unless some variant has another */
 	struct ws_result *result;
 	struct ws_saver saver;
 	struct ws_depths depths; /* of the graph, from @root */
@@ -81,17 +83,17 @@ static int add_bound(struct experiment *experiment, const struct ws_record *reco
 static int keep(struct experiment *experiment, size_t index, const struct ws_record *record,
 		json_t *description)
 {
-	u64 copy = experiment->plan->variants[index].copy;
+	const struct ws_planned_variant *variant = &experiment->plan->variants[index];
 	struct ws_outcome *run;
 	int status;
 
 	/* The run is kept even if there is no memory to measure its graph. */
 	status = add_bound(experiment, record, description);
-	run = ws_result_add_with(experiment->result, ws_backend_name(experiment->backend), record,
+	run = ws_result_add_with(experiment->result, ws_backend_name(variant->backend), record,
 				 json_incref(description));
 	ws_json_set(run->json, "variant", json_integer(index));
-	if (copy)
-		ws_json_set(run->json, "copy", json_integer(copy));
+	if (variant->copy)
+		ws_json_set(run->json, "copy", json_integer(variant->copy));
 	if (record->total.preemptions == WS_UNKNOWN && !ws_disturbed(run))
 		ws_json_set(run->json, "disturbed", json_null());
 	else
@@ -108,7 +110,7 @@ static bool backend_is_gone(const struct ws_backend *backend)
 static int drop(struct experiment *experiment, struct ws_planned_variant *variant, int status)
 {
 	if (experiment->plan->count == 1 || ws_interrupted() ||
-	    backend_is_gone(experiment->backend))
+	    backend_is_gone(variant->backend))
 		return status;
 
 	/* Its runs still count as planned, so the result is marked cut short. */
@@ -126,7 +128,7 @@ static int drop(struct experiment *experiment, struct ws_planned_variant *varian
 static int make_run(struct experiment *experiment, struct ws_planned_variant *variant,
 		    struct ws_record **record, json_t **description)
 {
-	struct ws_backend *backend = experiment->backend;
+	struct ws_backend *backend = variant->backend;
 	const bool isolated = ws_custom_has_files() && !ws_backend_is_module(backend);
 	char *context = ws_printable(ws_sprintf("skipping %s: ", variant->label));
 	int status;
@@ -221,6 +223,14 @@ static int run_passes(struct experiment *experiment)
 	return status;
 }
 
+static void close_backends(struct experiment *experiment)
+{
+	ws_backend_close(experiment->other);
+	ws_backend_close(experiment->backend);
+	experiment->other = NULL;
+	experiment->backend = NULL;
+}
+
 static int run_and_save(struct experiment *experiment)
 {
 	int status, closed;
@@ -246,13 +256,12 @@ static int run_and_save(struct experiment *experiment)
 		status = experiment->drop_status ?: WS_EXIT_FAILED;
 
 	/* Give the module back first, as saving to a pipe may wait for a reader. */
-	ws_backend_close(experiment->backend);
-	experiment->backend = NULL;
+	close_backends(experiment);
 	closed = ws_saver_close(&experiment->saver, experiment->result);
 	return status ?: closed;
 }
 
-static int open_backend(struct experiment *experiment)
+static int open_first_backend(struct experiment *experiment)
 {
 	struct ws_backend_request request = experiment->request->backend;
 	struct ws_graph_request *graph = &request.graph;
@@ -263,7 +272,62 @@ static int open_backend(struct experiment *experiment)
 	graph->memory = 0;
 	for (size_t i = 0; i < plan->count; i++)
 		graph->memory = max_t(u64, graph->memory, plan->variants[i].config.memory);
+	request.name = plan->variants[0].backend_name ?: request.name;
 	return ws_backend_open(&experiment->backend, &request);
+}
+
+/* The graph is copied, because its file may be a pipe. */
+static int open_other_backend(struct experiment *experiment, const char *name)
+{
+	const struct ws_graph *graph = ws_backend_graph(experiment->backend);
+	int status;
+
+	if (experiment->other || ws_backend_model(experiment->backend) || !strcasecmp(name, "sim"))
+		return ws_complain(WS_EXIT_USAGE,
+				   "only kernel and user can share an experiment; add --backend");
+	status = ws_backend_open(&experiment->other, &(struct ws_backend_request){ name });
+	if (status || !graph)
+		return status;
+	return ws_backend_set_graph(experiment->other,
+				    memcpy(ws_need(malloc(graph->bytes)), graph, graph->bytes),
+				    ws_backend_graph_is_partial(experiment->backend));
+}
+
+/* Under taskset the two backends have different CPUs by default. Give both those of user threads. */
+static void share_cpus(struct experiment *experiment, struct ws_config *config)
+{
+	const struct ws_param *cpus = &ws_params[WS_PARAM_cpus];
+	const struct ws_topology *topology = ws_backend_topology(
+		ws_backend_is_module(experiment->backend) ? experiment->other : experiment->backend);
+
+	for (u32 i = 0; !ws_param_given(cpus, config) && i < topology->nr_cpus; i++) {
+		if (!ws_cpu_set_has(&topology->reserved, topology->cpus[i].cpu))
+			ws_cpu_set_add(&config->cpus, topology->cpus[i].cpu);
+	}
+	config->given |= ws_param_bit(cpus);
+}
+
+static bool is_called(const struct ws_backend *backend, const char *name)
+{
+	return backend && (!name || !strcasecmp(name, ws_backend_name(backend)));
+}
+
+static int open_backends(struct experiment *experiment)
+{
+	struct ws_plan *plan = experiment->plan;
+	int status = open_first_backend(experiment);
+
+	for (size_t i = 0; !status && i < plan->count; i++) {
+		const char *name = plan->variants[i].backend_name;
+		const bool on_first = is_called(experiment->backend, name);
+
+		if (!on_first && !is_called(experiment->other, name))
+			status = open_other_backend(experiment, name);
+		plan->variants[i].backend = on_first ? experiment->backend : experiment->other;
+	}
+	for (size_t i = 0; !status && experiment->other && i < plan->count; i++)
+		share_cpus(experiment, &plan->variants[i].config);
+	return status;
 }
 
 /* A simulated machine starts every run in the same state, so it needs no warm-up. */
@@ -289,16 +353,16 @@ int ws_plan_run(struct ws_plan *plan, const struct ws_experiment_request *reques
 	experiment.result = ws_result_new();
 	ws_json_set(experiment.result->json, "experiment", json_incref(plan->experiment));
 
-	status = open_backend(&experiment) ?: ws_plan_prune(plan, experiment.backend);
+	status = open_backends(&experiment) ?: ws_plan_prune(plan);
 	for (size_t i = 0; !status && i < plan->count; i++)
-		status = ws_backend_prepare(experiment.backend, &plan->variants[i].config);
+		status = ws_backend_prepare(plan->variants[i].backend, &plan->variants[i].config);
 	if (!status && request->baseline)
-		status = ws_plan_check_baseline(plan, experiment.backend, request->baseline);
+		status = ws_plan_check_baseline(plan, request->baseline);
 	if (!status) {
 		note_model(&experiment);
 		status = run_and_save(&experiment);
 	}
-	ws_backend_close(experiment.backend);
+	close_backends(&experiment);
 	ws_depths_free(&experiment.depths);
 	*result = experiment.result;
 	return status;

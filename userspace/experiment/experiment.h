@@ -25,6 +25,9 @@ struct ws_experiment_request {
 	void (*progress)(u64 done, u64 total, u64 spent_ns, const char *doing);
 };
 
+/* A sweep may vary the backend too, between the two that measure this machine. */
+#define WS_BACKEND_AXIS "backend"
+
 /* A parameter that a sweep varies, and the values that it takes. */
 struct ws_axis {
 	char *name;

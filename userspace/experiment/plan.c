@@ -17,7 +17,10 @@ int ws_set_parameter(struct ws_config *config, const char *word)
 	if (!equals || equals == word)
 		return ws_complain(WS_EXIT_USAGE, "%s: a parameter is written NAME=VALUE", word);
 	name = ws_need(strndup(word, equals - word));
-	if (ws_is_workload_key(name))
+	if (!strcasecmp(name, WS_BACKEND_AXIS))
+		err = ws_fail(&error, -EINVAL, "%s: write --backend %s, or -L backend=kernel,user",
+			      word, equals + 1);
+	else if (ws_is_workload_key(name))
 		err = ws_fail(&error, -EINVAL,
 			      "%s: that is a workload's key; add :%s to workload=", word, word);
 	else
@@ -95,17 +98,16 @@ static char *resolve_to_text(const struct ws_config *config, const struct ws_bac
  * Refuse a variant that the backend cannot run, or that repeats an earlier one. @seen maps
  * each resolved configuration to the label of the first variant that had it.
  */
-static int __must_check admit(const struct ws_planned_variant *variant,
-			      const struct ws_backend *backend, json_t *seen,
+static int __must_check admit(const struct ws_planned_variant *variant, json_t *seen,
 			      struct ws_error *error)
 {
-	char *key = resolve_to_text(&variant->config, backend, error);
+	char *key = resolve_to_text(&variant->config, variant->backend, error);
 	const char *twin;
 	int err = 0;
 
 	if (!key)
 		return -EINVAL;
-	ws_append(&key, " ", "%llu", variant->copy);
+	ws_append(&key, " ", "%s %llu", ws_backend_name(variant->backend), variant->copy);
 	twin = ws_json_string(seen, key);
 	if (twin)
 		err = ws_fail(error, -EEXIST, "it is the same run as %s", twin);
@@ -120,7 +122,7 @@ void ws_plan_note_skipped(struct ws_plan *plan, const struct ws_planned_variant 
 	ws_json_append(json_object_get(plan->experiment, "skipped"), ws_json_text(variant->label));
 }
 
-int ws_plan_prune(struct ws_plan *plan, const struct ws_backend *backend)
+int ws_plan_prune(struct ws_plan *plan)
 {
 	json_t *seen = ws_need(json_object());
 	size_t planned = plan->count;
@@ -129,7 +131,7 @@ int ws_plan_prune(struct ws_plan *plan, const struct ws_backend *backend)
 	plan->count = 0;
 	for (struct ws_planned_variant *variant = plan->variants;
 	     variant < plan->variants + planned; variant++) {
-		if (!admit(variant, backend, seen, &error)) {
+		if (!admit(variant, seen, &error)) {
 			plan->variants[plan->count++] = *variant;
 			continue;
 		}
@@ -146,22 +148,40 @@ int ws_plan_prune(struct ws_plan *plan, const struct ws_backend *backend)
 	return plan->count ? WS_EXIT_OK : WS_EXIT_USAGE;
 }
 
+/* Apply a baseline's @words to @variant. Set *@elsewhere if they name another backend. */
+static int apply_baseline(struct ws_planned_variant *variant, const char *words, bool *elsewhere)
+{
+	char *copy = ws_need(strdup(words)), *rest = copy, *word;
+	const size_t length = strlen(WS_BACKEND_AXIS "=");
+	struct ws_error error;
+	int err = 0;
+
+	while (!err && (word = strtok_r(rest, " ", &rest))) {
+		if (!strncasecmp(word, WS_BACKEND_AXIS "=", length))
+			*elsewhere |= strcasecmp(word + length, ws_backend_name(variant->backend));
+		else
+			err = ws_config_apply(&variant->config, word, &error);
+	}
+	free(copy);
+	return err ? ws_complain(WS_EXIT_USAGE, "--baseline %s", error.text) : WS_EXIT_OK;
+}
+
 /* A variant matches the baseline if applying the words to it changes nothing. */
-int ws_plan_check_baseline(const struct ws_plan *plan, const struct ws_backend *backend,
-			   const char *words)
+int ws_plan_check_baseline(const struct ws_plan *plan, const char *words)
 {
 	struct ws_error error;
 	bool found = false;
 
 	for (size_t i = 0; i < plan->count && !found; i++) {
-		struct ws_config config = plan->variants[i].config;
+		struct ws_planned_variant changed = plan->variants[i];
+		bool elsewhere = false;
 		char *before, *after;
 
-		if (ws_config_apply(&config, words, &error))
-			return ws_complain(WS_EXIT_USAGE, "--baseline %s", error.text);
-		before = resolve_to_text(&plan->variants[i].config, backend, &error);
-		after = resolve_to_text(&config, backend, &error);
-		found = before && after && !strcmp(before, after);
+		if (apply_baseline(&changed, words, &elsewhere))
+			return WS_EXIT_USAGE;
+		before = resolve_to_text(&plan->variants[i].config, changed.backend, &error);
+		after = resolve_to_text(&changed.config, changed.backend, &error);
+		found = !elsewhere && before && after && !strcmp(before, after);
 		free(before);
 		free(after);
 	}

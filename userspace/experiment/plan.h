@@ -7,6 +7,8 @@
 
 struct ws_planned_variant {
 	struct ws_config config; /* as given, not resolved */
+	const char *backend_name; /* NULL for the backend that the request names */
+	struct ws_backend *backend; /* set once that is open */
 	char *label;		 /* the NAME=VALUE words that set it apart */
 	u64 copy;		 /* tells equal variants apart, from 1; 0 if all differ */
 	u64 graph_hash;		 /* the hash that its graph must have, or 0 */
@@ -33,12 +35,11 @@ int ws_plan_finish(struct ws_plan *plan, const struct ws_experiment_request *req
 /* Record in @plan's experiment that @variant is left out. */
 void ws_plan_note_skipped(struct ws_plan *plan, const struct ws_planned_variant *variant);
 
-/* List and drop the variants that @backend cannot honour. Leaving none is an error. */
-int ws_plan_prune(struct ws_plan *plan, const struct ws_backend *backend);
+/* List and drop the variants that their backends cannot honour. Leaving none is an error. */
+int ws_plan_prune(struct ws_plan *plan);
 
 /* Refuse a baseline, given as NAME=VALUE @words, that matches none of the variants. */
-int ws_plan_check_baseline(const struct ws_plan *plan, const struct ws_backend *backend,
-			   const char *words);
+int ws_plan_check_baseline(const struct ws_plan *plan, const char *words);
 
 /* Run @plan. *@result is always set, and the caller frees it. */
 int ws_plan_run(struct ws_plan *plan, const struct ws_experiment_request *request,

@@ -68,9 +68,11 @@ static int find_queue(const struct ws_outcome *run, const char *path, char *cons
 	return WS_EXIT_OK;
 }
 
-static int add_variant(struct ws_plan *plan, char *const *parameters, const char *path,
-		       const struct ws_variants *set, const struct ws_variant *variant)
+static int add_variant(struct ws_plan *plan, const struct ws_experiment_request *request,
+		       const char *path, const struct ws_variants *set,
+		       const struct ws_variant *variant)
 {
+	char *const *parameters = request->parameters;
 	const json_t *experiment = json_object_get(set->result->json, "experiment");
 	const struct ws_outcome *run = variant->runs[0];
 	struct ws_planned_variant planned = {
@@ -94,6 +96,8 @@ static int add_variant(struct ws_plan *plan, char *const *parameters, const char
 		if (ws_set_parameter(&planned.config, *word))
 			return WS_EXIT_USAGE;
 
+	if (!request->backend.name && !request->backend.machine)
+		planned.backend_name = run->backend;
 	planned.label = ws_variant_label(variant, set->axes);
 	ws_plan_add(plan, &planned);
 	plan->runs = max_t(u64, plan->runs, variant->nr_runs);
@@ -125,7 +129,7 @@ static int plan_replay(struct ws_plan *plan, const struct ws_experiment_request 
 		if (!status && variant->runs[0]->record->graph_hash && !request->backend.graph.path)
 			status = ws_complain(WS_EXIT_USAGE, "%s marked a graph: add --graph %s",
 					     path, ws_json_string(experiment, "graph") ?: "FILE");
-		status = status ?: add_variant(plan, request->parameters, path, &set, variant);
+		status = status ?: add_variant(plan, request, path, &set, variant);
 	}
 	ws_variants_free(&set);
 
@@ -150,8 +154,6 @@ int ws_run_replay(const struct ws_experiment_request *request, const struct ws_r
 	int status;
 
 	*result = NULL;
-	if (!request->backend.name && !request->backend.machine)
-		replay.backend.name = saved->runs[0]->backend;
 	replay.backend.model = json_object_get(saved->json, "model");
 	status = plan_replay(&plan, &replay, saved, path) ?: ws_plan_run(&plan, &replay, result);
 	ws_plan_free(&plan);

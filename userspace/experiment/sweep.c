@@ -39,7 +39,9 @@ static int add_combination(struct ws_plan *plan, const struct ws_sweep *sweep, s
 		value = axis->values[index / count];
 		index %= count;
 		ws_append(&variant.label, " ", "%s=%s", axis->name, value);
-		if (ws_param_give(&variant.config, axis->name, value, &error)) {
+		if (!strcmp(axis->name, WS_BACKEND_AXIS)) {
+			variant.backend_name = value;
+		} else if (ws_param_give(&variant.config, axis->name, value, &error)) {
 			free(variant.label);
 			return ws_complain(WS_EXIT_USAGE, "%s", error.text);
 		}

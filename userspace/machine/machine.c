@@ -10,6 +10,7 @@
 #include "base/version.h"
 #include "machine/machine.h"
 #include "machine/quota.h"
+#include "util/exchange.h"
 #include "util/file.h"
 #include "util/json.h"
 #include "util/message.h"
@@ -86,6 +87,7 @@ bool ws_cpuinfo_emulated(const char *cpuinfo)
 	} signs[] = {
 		{ "model name", "QEMU TCG" },
 		{ "vendor_id", "VirtualApple" }, /* Rosetta */
+		{ "vendor_id", "User Mode Linux" }, /* without a host that pins its CPUs */
 		{ "CPU implementer", "0x00" },	 /* arm64 reserves it for software */
 	};
 	bool emulated = false;
@@ -101,7 +103,7 @@ bool ws_cpuinfo_emulated(const char *cpuinfo)
 
 bool ws_machine_emulated(void)
 {
-	char *cpuinfo = ws_read_file("/proc/cpuinfo", NULL);
+	char *cpuinfo = ws_hosted() ? NULL : ws_read_file("/proc/cpuinfo", NULL);
 	char *name = find_hypervisor();
 	bool emulated = (name && !strcmp(name, QEMU_EMULATION)) || ws_cpuinfo_emulated(cpuinfo);
 
@@ -197,6 +199,18 @@ static json_t *read_boost(void)
 	return value;
 }
 
+/* In the hosted kernel, the machine is the host's. Only the kernel itself is the guest's own. */
+static void take_from_host(json_t *machine)
+{
+	static const char *const own[] = { "kernel", "preemption", "kernel_compiler" };
+	json_t *host = json_load_file(WS_EXCHANGE "/" WS_EXCHANGE_MACHINE, 0, NULL);
+
+	for (size_t i = 0; i < ARRAY_SIZE(own); i++)
+		json_object_del(host, own[i]);
+	json_object_update(machine, host);
+	json_decref(host);
+}
+
 json_t *ws_machine_describe(void)
 {
 	char *mitigations = excerpt("/proc/cmdline", "mitigations=", " ");
@@ -225,5 +239,7 @@ json_t *ws_machine_describe(void)
 	/* A module is built with its kernel's compiler. */
 	ws_json_set(machine, "kernel_compiler", take(excerpt("/proc/version", ") (", ",")));
 	ws_json_set(machine, "wsbench", json_string(WS_VERSION));
+	if (ws_hosted())
+		take_from_host(machine);
 	return machine;
 }

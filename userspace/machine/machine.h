@@ -11,7 +11,8 @@
  * A new object; what cannot be found out is null.
  *
  *   strings   cpu, architecture, hypervisor, kernel, preemption, governor, clocksource,
- *             mitigations, compiler, kernel_compiler, wsbench
+ *             mitigations, compiler, kernel_compiler, wsbench; in the hosted kernel,
+ *             host_kernel and host_cpus too
  *   numbers   cpus, cores, caches, nodes, line_bytes, memory_bytes, cpu_quota
  *   booleans  emulated, boost
  *   objects   vulnerabilities (name: state)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "machine/machine.h"
+#include "util/exchange.h"
 #include "util/file.h"
 #include "util/json.h"
 #include "util/message.h"
@@ -41,13 +42,16 @@ static hwloc_obj_t last_cache(hwloc_obj_t cpu)
 static struct ws_cpu locate(hwloc_topology_t machine, hwloc_obj_t cpu)
 {
 	hwloc_obj_t core = hwloc_get_ancestor_obj_by_type(machine, HWLOC_OBJ_CORE, cpu) ?: cpu;
-
-	return (struct ws_cpu){
-		.cpu = cpu->os_index,
+	struct ws_cpu place = {
 		.core = hwloc_bitmap_first(core->cpuset),
 		.cache = hwloc_bitmap_first(last_cache(cpu)->cpuset),
 		.node = max_t(int, hwloc_bitmap_first(cpu->nodeset), 0),
 	};
+
+	if (ws_hosted())
+		place = ws_hosted_cpu(cpu->os_index)->place;
+	place.cpu = cpu->os_index;
+	return place;
 }
 
 static void list_cpus(hwloc_topology_t machine, hwloc_const_cpuset_t set,

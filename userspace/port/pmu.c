@@ -65,18 +65,6 @@ u32 ws_pmu_raw_type(const char *devices, int cpu)
 	return type;
 }
 
-/* PERF_COUNT_SW_CGROUP_SWITCHES, which the headers of Linux 5.10 lack. */
-#define WS_SW_CGROUP_SWITCHES 11
-
-/* These happen only in the kernel, so a count of user mode would be 0 whatever went on. */
-static bool kernel_only(const struct ws_event *event)
-{
-	return event->type == PERF_TYPE_SOFTWARE &&
-	       (event->config == PERF_COUNT_SW_CONTEXT_SWITCHES ||
-		event->config == PERF_COUNT_SW_CPU_MIGRATIONS ||
-		event->config == WS_SW_CGROUP_SWITCHES);
-}
-
 static int open_event(struct perf_event_attr *attr, int cpu)
 {
 	int fd = (int)syscall(SYS_perf_event_open, attr, 0, cpu, -1, PERF_FLAG_FD_CLOEXEC);
@@ -107,7 +95,7 @@ int ws_pmu_open(struct ws_pmu **pmu, const struct ws_event *event, int cpu)
 		cpu = WS_ANY_CPU;
 
 	fd = open_event(&attr, cpu);
-	if ((fd == -EACCES || fd == -EPERM) && !kernel_only(event)) {
+	if ((fd == -EACCES || fd == -EPERM) && !ws_event_is_kernel_only(event)) {
 		attr.exclude_kernel = 1;
 		attr.exclude_hv = 1;
 		fd = open_event(&attr, cpu);

@@ -45,6 +45,8 @@ static const struct key machine_keys[] = {
 	{ "memory_bytes", COUNT },
 	{ "cpu_quota", REAL },
 	{ "kernel", TEXT },
+	{ "host_kernel", TEXT },
+	{ "host_cpus", TEXT },
 	{ "preemption", TEXT },
 	{ "clocksource", TEXT },
 	{ "governor", TEXT },

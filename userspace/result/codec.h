@@ -10,7 +10,7 @@ extern const char *const ws_group_names[WS_NR_GROUPS];
 extern const char *const ws_timeline_names[WS_NR_TIMELINE_KINDS];
 
 /* The bits of a record's flags that a run saves, each as true or false. */
-#define WS_NR_SAVED_FLAGS 6
+#define WS_NR_SAVED_FLAGS 8
 
 extern const struct ws_saved_flag {
 	const char *key;

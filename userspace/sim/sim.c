@@ -131,7 +131,7 @@ int ws_sim_create(const struct ws_sim_request *request, struct ws_error *error)
 	struct ws_config config = *request->config;
 	int err;
 
-	if (config.deque >= WS_NR_DESIGNS) {
+	if (config.deque >= WS_DESIGN_custom) {
 		ws_designs[config.deque] = request->design;
 		ws_plugin_origin = ws_image->constants.at;
 	}

@@ -3,9 +3,13 @@
 #include <stdlib.h>
 
 #include "experiment/layout.h"
+#include "experiment/perf/hosted.h"
 #include "experiment/perf/symbols.h"
 #include "experiment/perf/watch.h"
+#include "queues/designs.h"
 #include "util/destination.h"
+#include "util/exchange.h"
+#include "util/guest.h"
 #include "util/interrupt.h"
 #include "util/json.h"
 
@@ -13,18 +17,24 @@
 
 struct watch {
 	const struct ws_perf_request *request;
+	bool hosted;   /* perf runs on the host of this kernel */
+	bool on_cpus;  /* it watches all that runs on the workers' CPUs */
 	bool appends;  /* perf stat must not empty the file that it is given */
 	bool stays_on; /* from the first window until the run is done */
 	bool enabled;
 	bool missed;	   /* perf failed to enable its events for a window */
 	u64 perf_ended_ns; /* the measured time when perf was first seen to have ended */
+	bool needs_module_file;
 	char *module_file;
 	struct ws_backend *backend;
 	struct ws_perf perf;
 };
 
-/* List the threads' ids or their CPUs, with commas and without repeats, in a new string. */
-static char *list_targets(const struct ws_record *record, bool cpus)
+/*
+ * List the threads' ids or their CPUs, with commas and without repeats, in a new string. To the
+ * host of a hosted kernel, each CPU is a thread.
+ */
+static char *list_targets(const struct watch *watch, const struct ws_record *record)
 {
 	size_t size = (size_t)record->nr_rows * 12 + 1;
 	const struct ws_row *row, *earlier;
@@ -32,24 +42,34 @@ static char *list_targets(const struct ws_record *record, bool cpus)
 
 	ws_text_init(&text, ws_need(malloc(size)), size);
 	for (row = record->rows; row < record->rows + record->nr_rows; row++) {
+		struct ws_hosted_cpu target = { row->place, row->tid };
+
 		for (earlier = record->rows; earlier->place.cpu != row->place.cpu; earlier++)
 			;
-		if (!cpus || earlier == row)
-			ws_text_printf(&text, "%s%d", text.length ? "," : "",
-				       cpus ? (int)row->place.cpu : row->tid);
+		if (earlier != row && (watch->on_cpus || watch->hosted))
+			continue;
+		if (watch->hosted)
+			target = *ws_hosted_cpu(row->place.cpu);
+		ws_text_printf(&text, "%s%d", text.length ? "," : "",
+			       watch->on_cpus ? (int)target.place.cpu : target.tid);
 	}
 	return text.buffer;
+}
+
+static bool tell_perf(struct watch *watch, const char *command)
+{
+	return watch->hosted ? ws_hosted_perf_tell(command) : ws_perf_tell(&watch->perf, command);
 }
 
 static int start_perf(struct watch *watch, const struct ws_record *armed)
 {
 	const struct ws_perf_request *request = watch->request;
 	const char **words = ws_need(calloc(request->nr_words + 6, sizeof(*words)));
-	char *targets = list_targets(armed, request->on_cpus);
+	char *targets = list_targets(watch, armed);
 	int count = 0, status;
 
 	if (!request->options.has_target) {
-		words[count++] = request->on_cpus ? "--cpu" : "--tid";
+		words[count++] = watch->on_cpus ? "--cpu" : "--tid";
 		words[count++] = targets;
 	}
 	/* Without a name, perf record writes to standard output if that is a pipe. */
@@ -59,10 +79,11 @@ static int start_perf(struct watch *watch, const struct ws_record *armed)
 	}
 	if (watch->appends)
 		words[count++] = "--append";
-	if (request->options.data && ws_backend_is_module(watch->backend))
+	if (watch->needs_module_file)
 		words[count++] = ws_build_id_option(request->options.compresses);
 	memcpy(words + count, request->words, request->nr_words * sizeof(*words));
-	status = ws_perf_start(&watch->perf, request->command, words);
+	status = watch->hosted ? ws_hosted_perf_start(&watch->perf, request->command, words) :
+				 ws_perf_start(&watch->perf, request->command, words);
 	free(targets);
 	free(words);
 	return status;
@@ -76,7 +97,7 @@ static void on_window(void *context, bool open)
 	if (watch->enabled == open || (watch->enabled && watch->stays_on))
 		return;
 	watch->enabled = open;
-	if (!ws_perf_tell(&watch->perf, open ? "enable" : "disable") && open)
+	if (!tell_perf(watch, open ? "enable" : "disable") && open)
 		WRITE_ONCE(watch->missed, true);
 }
 
@@ -89,6 +110,9 @@ static bool perf_lost(struct watch *watch)
 	struct ws_record *record = NULL;
 	bool lost;
 
+	/* Asking the host would disturb the run. It says at the end whether perf lasted. */
+	if (watch->hosted)
+		return watch->missed;
 	if (READ_ONCE(watch->missed) || ws_perf_failed(&watch->perf))
 		return true;
 	if (!ws_perf_ended(&watch->perf) || ws_backend_record(watch->backend, &record) || !record)
@@ -103,7 +127,8 @@ static bool perf_lost(struct watch *watch)
 /* Wait until the run is done. If perf ends first, stop the run and return false. */
 static bool wait_for_run(struct watch *watch)
 {
-	while (!ws_backend_wait(watch->backend, WATCH_NS)) {
+	while (!ws_backend_wait(watch->backend,
+				watch->hosted && !watch->missed ? WS_FOREVER : WATCH_NS)) {
 		if (!perf_lost(watch))
 			continue;
 		ws_backend_stop(watch->backend);
@@ -126,15 +151,15 @@ static int run_armed(struct watch *watch, const struct ws_record *armed)
 	 * perf prints a line each time that it is enabled or disabled. If it watches only
 	 * our threads, it can stay on between windows, because the workers only wait then.
 	 */
-	watch->stays_on = !watch->request->on_cpus && !watch->request->options.has_target &&
+	watch->stays_on = !watch->on_cpus && !watch->request->options.has_target &&
 			  (config->rounds > 1 || config->duration_ms || config->slice_us);
 	ws_backend_on_window(watch->backend, on_window, watch);
 	status = ws_backend_start(watch->backend);
 	watched = !status && wait_for_run(watch);
 	ws_backend_on_window(watch->backend, NULL, NULL);
 	if (watched && watch->enabled)
-		ws_perf_tell(&watch->perf, "disable");
-	status = ws_perf_finish(&watch->perf) ?: status;
+		tell_perf(watch, "disable");
+	status = (watch->hosted ? ws_hosted_perf_finish() : ws_perf_finish(&watch->perf)) ?: status;
 	if (!status && !watched && !ws_interrupted())
 		return ws_complain(WS_EXIT_UNABLE, "perf ended before the run did");
 	return status;
@@ -142,14 +167,16 @@ static int run_armed(struct watch *watch, const struct ws_record *armed)
 
 static int save_layout(struct watch *watch)
 {
-	char *path = ws_sprintf("%s.layout", watch->request->options.data);
+	char *name = ws_sprintf("%s.layout", watch->request->options.data);
+	char *path = ws_guest_output(name);
 	struct ws_map map = {};
 	int status = ws_map_take(&map, watch->backend) ?: ws_map_save(&map, path);
 
 	if (!status)
 		ws_note("the layout is in %s, for 'wsbench layout --layout FILE --label REPORT'",
-			path);
+			name);
 	ws_map_free(&map);
+	free(name);
 	free(path);
 	return status;
 }
@@ -158,6 +185,8 @@ static int keep_for_report(struct watch *watch)
 {
 	int status = save_layout(watch);
 
+	if (watch->hosted)
+		return ws_hosted_keep_symbols() ?: status;
 	if (watch->module_file)
 		return ws_keep_symbols(&watch->perf, watch->module_file) ?: status;
 	if (ws_backend_is_module(watch->backend))
@@ -202,6 +231,9 @@ static int check_outputs(struct watch *watch)
 
 	if (!data && !counts)
 		return 0;
+	/* The host's perf writes the file. This lets the guest read it. */
+	if (watch->hosted)
+		free(ws_guest_output(data ?: counts));
 	if (watch->module_file)
 		ws_input_protect(watch->module_file);
 	ws_destination_find(&to, data ?: counts);
@@ -222,7 +254,11 @@ static int watch_run(struct watch *watch, const struct ws_config *config)
 	struct ws_record *armed = NULL;
 	int status = 0;
 
-	if (watch->request->options.data && ws_backend_is_module(watch->backend))
+	/* The kernel's workers come and go, so a workqueue can be watched only on its CPUs. */
+	watch->on_cpus |= !watch->hosted && ws_designs[config->deque]->traits & WS_IS_WORKQUEUE;
+	watch->needs_module_file = watch->request->options.data && !watch->hosted &&
+				   ws_backend_is_module(watch->backend);
+	if (watch->needs_module_file)
 		status = ws_find_module_file(&watch->module_file, watch->request->module);
 	if (!status)
 		status = check_outputs(watch) ?: ws_backend_arm(watch->backend, config);
@@ -243,6 +279,8 @@ int ws_run_under_perf(const struct ws_perf_request *request, struct ws_result **
 {
 	struct watch watch = {
 		.request = request,
+		.hosted = ws_hosted(),
+		.on_cpus = request->on_cpus,
 		.perf_ended_ns = WS_UNKNOWN,
 		.perf.program = request->program,
 		.perf.patience_ns = request->patience_ns,
@@ -254,6 +292,9 @@ int ws_run_under_perf(const struct ws_perf_request *request, struct ws_result **
 	if (!status && ws_backend_model(watch.backend))
 		status = ws_complain(WS_EXIT_USAGE, "perf cannot see a simulated machine; try %s",
 				     "wsbench run --backend sim --format lines");
+	if (!status && watch.hosted && !ws_backend_is_module(watch.backend))
+		status = ws_complain(WS_EXIT_UNABLE,
+				     "perf on user threads: run that outside the hosted kernel");
 	if (!status)
 		status = watch_run(&watch, &request->config) ?: take_result(&watch, result);
 	ws_backend_close(watch.backend);

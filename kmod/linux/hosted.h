@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The module in User-Mode Linux, which we call the hosted kernel. That kernel is a process, and
+ * each of its CPUs is a thread that runs kthreads on a real CPU. It knows nothing of the real
+ * machine, but its code may make the host's system calls. So that is how the module finds the
+ * caches and nodes, huge pages and event counters.
+ *
+ * Kbuild compiles the hosted_*.c files only for that kernel. Guard calls with WS_HOSTED.
+ */
+#ifndef WS_HOSTED_H
+#define WS_HOSTED_H
+
+#include "engine/run.h"
+
+#define WS_HOSTED IS_ENABLED(CONFIG_UML)
+
+/* Make a system call of the host, on this CPU's thread. A failure is a negative errno. */
+long ws_host_syscall(long number, long a, long b, long c, long d, long e, long f);
+
+/* hosted_host.c */
+void ws_hosted_init(void);
+
+/* The host's CPU to which @cpu is pinned, and its core, cache and node there. */
+const struct ws_cpu *ws_hosted_place(unsigned int cpu);
+
+/*
+ * Allow for the times that the host gave this CPU to another process, which the kernel cannot see.
+ * Only differences between two such readings have a meaning.
+ */
+void ws_hosted_correct_usage(u64 *cpu_ns, u64 *preemptions);
+
+/* hosted_caveats.c: the flags that @run's @record gets. */
+u32 ws_hosted_flags(const struct ws_run *run, const struct ws_record *record);
+
+/*
+ * hosted_memory.c: zeroed, resident memory of the host, from one of its @nodes or interleaved over
+ * several. If that set is empty, any node will do.
+ */
+void *__must_check ws_hosted_alloc(size_t bytes, u64 nodes, const struct ws_cancel *cancel);
+void ws_hosted_free(void *memory, size_t bytes);
+
+#endif

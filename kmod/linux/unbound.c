@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Sets an unbound workqueue's attributes. The kernel exports no function for that. */
+#include <linux/cpumask.h>
+#include <linux/file.h>
+#include <linux/fs.h>
+
+#include "unbound.h"
+
+#define WS_WORKQUEUES "/sys/devices/virtual/workqueue"
+
+static const char *scope_of(const struct ws_config *config)
+{
+	return ws_param_word(&ws_params[WS_PARAM_affinity_scope], config->affinity_scope);
+}
+
+static int open_file(struct file **file, const char *folder, const char *name, int flags)
+{
+	struct file *opened;
+	char path[96];
+
+	snprintf(path, sizeof(path), WS_WORKQUEUES "/%s/%s", folder, name);
+	opened = filp_open(path, flags, 0);
+	if (!IS_ERR(opened))
+		*file = opened;
+	return PTR_ERR_OR_ZERO(opened);
+}
+
+int ws_unbound_open(struct ws_unbound_files *files, const char *name,
+		    const struct ws_config *config, struct ws_error *error)
+{
+	int err;
+
+	err = open_file(&files->allowed, ".", "cpumask", O_RDONLY) ?:
+		      open_file(&files->cpumask, name, "cpumask", O_WRONLY);
+	if (err)
+		return ws_fail(error, err, "deque=workqueue-unbound: cannot write in %s: error %d",
+			       WS_WORKQUEUES, -err);
+	if (!config->affinity_scope)
+		return 0;
+	if (open_file(&files->scope, name, "affinity_scope", O_WRONLY))
+		return ws_fail(error, -EINVAL,
+			       "affinity_scope=%s: scopes came with Linux 6.6; must be default",
+			       scope_of(config));
+#ifndef WS_HAVE_CACHE_SHARD
+	if (!strcmp(scope_of(config), "cache_shard"))
+		return ws_fail(error, -EINVAL,
+			       "affinity_scope=cache_shard: this kernel lacks it; try cache");
+#endif
+	return 0;
+}
+
+static int write_text(struct file *file, const char *text)
+{
+	return min_t(ssize_t, kernel_write(file, text, strlen(text), &(loff_t){ 0 }), 0);
+}
+
+struct scratch {
+	struct cpumask allowed;
+	char text[PAGE_SIZE];
+};
+
+/* The kernel would silently leave out any of @cpus that unbound workqueues may not use. */
+static int write_cpus(const struct ws_unbound_files *files, const struct cpumask *cpus,
+		      struct scratch *scratch, struct ws_limits *limits)
+{
+	const ssize_t length = kernel_read(files->allowed, scratch->text,
+					   sizeof(scratch->text) - 1, &(loff_t){ 0 });
+	const int err = length < 0 ? length : cpumask_parse(scratch->text, &scratch->allowed);
+
+	if (err)
+		return err;
+	if (!cpumask_subset(cpus, &scratch->allowed))
+		ws_limits_stop(limits, "cpus: unbound workqueues may use only CPUs %*pbl",
+			       cpumask_pr_args(&scratch->allowed));
+	snprintf(scratch->text, sizeof(scratch->text), "%*pb", cpumask_pr_args(cpus));
+	return write_text(files->cpumask, scratch->text);
+}
+
+void ws_unbound_write(const struct ws_unbound_files *files, const struct ws_config *config,
+		      const struct cpumask *cpus, struct ws_limits *limits)
+{
+	struct scratch *scratch = ws_limits_alloc(limits, sizeof(*scratch), WS_ANY_NODE);
+	int err;
+
+	if (!scratch)
+		return;
+	err = write_cpus(files, cpus, scratch, limits);
+	if (!err && files->scope)
+		err = write_text(files->scope, scope_of(config));
+	if (err)
+		ws_limits_stop(limits, "the kernel refused the workqueue's attributes: error %d",
+			       -err);
+	ws_free(scratch, sizeof(*scratch));
+}
+
+static void close_file(struct file *file)
+{
+	if (file)
+		fput(file);
+}
+
+void ws_unbound_close(struct ws_unbound_files *files)
+{
+	close_file(files->allowed);
+	close_file(files->cpumask);
+	close_file(files->scope);
+}

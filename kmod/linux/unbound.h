@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The CPUs and the affinity scope of an unbound workqueue, which only its files in sysfs can set. */
+#ifndef WS_UNBOUND_H
+#define WS_UNBOUND_H
+
+#include "base/limits.h"
+#include "config/config.h"
+
+struct file;
+
+/* Any of them may be NULL. */
+struct ws_unbound_files {
+	struct file *allowed; /* the CPUs of all unbound workqueues */
+	struct file *cpumask;
+	struct file *scope;
+};
+
+/*
+ * Open the files of the workqueue @name. The caller is the process that asked for the run, because
+ * a kthread may not see sysfs. Close the files whatever this returns.
+ */
+int __must_check ws_unbound_open(struct ws_unbound_files *files, const char *name,
+				 const struct ws_config *config, struct ws_error *error);
+
+/*
+ * Write them, and stop the run if that fails. The caller is a kthread, because that process is
+ * inside a write to sysfs already.
+ */
+void ws_unbound_write(const struct ws_unbound_files *files, const struct ws_config *config,
+		      const struct cpumask *cpus, struct ws_limits *limits);
+
+void ws_unbound_close(struct ws_unbound_files *files);
+
+#endif

@@ -1,0 +1,46 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2154
+# How scripts/vm boots the hosted kernel, User-Mode Linux. `wsbench host` does the host's part.
+
+# Prints why it cannot work here, if that is known before trying.
+hosted_obstacle() {
+	local free
+
+	free=$(df -m --output=avail /dev/shm 2> /dev/null | tail -n 1) || free=0
+	if [[ $arch != amd64 || $host_arch != amd64 ]]; then
+		echo "it runs only on x86-64"
+	elif ((cpus > 64)); then
+		echo "it has at most 64 CPUs"
+	elif ((nodes > 1)); then
+		echo "it has no nodes of its own"
+	elif ((free < megabytes)); then
+		echo "its $memory of memory must fit in /dev/shm, which has $((free))M free"
+	elif findmnt -no OPTIONS -T /dev/shm | grep -qw noexec; then
+		echo "its memory lies in /dev/shm, which is mounted noexec"
+	fi
+}
+
+# The kernel makes its consoles non-blocking, so they are pipes, and a new opening of our input.
+boot_hosted() {
+	local input=/dev/null from=null status=0 out err terminal=''
+
+	if [ ${#text[@]} -eq 0 ]; then
+		input=/dev/stdin from=fd:5
+		[ ! -t 0 ] || terminal=$(stty -g)
+	fi
+	exec 3> >(cat)
+	out=$!
+	exec 4> >(cat >&2 3>&-)
+	err=$!
+	# shellcheck disable=SC2086
+	TMPDIR=/dev/shm "$tool" host --cpus "$cpus" --timeout "$timeout" "$tmp/exchange" -- \
+		"$entry/linux" "mem=${megabytes}M" seccomp=on "initrd=$tmp/initramfs" \
+		"uml_dir=$tmp" con=null con0=null,fd:2 "con1=$from,fd:3" con2=null,fd:4 \
+		lpj=4000000 quiet oops=panic printk.devkmsg=on $append \
+		5< $input < /dev/null > "$tmp/said" 2> "$tmp/log" || status=$?
+	exec 3>&- 4>&-
+	wait "$out" "$err" || true
+	[ -z "$terminal" ] || stty "$terminal"
+	# Time ran out, which timeout(1) would call 124.
+	return $((status == 3 ? 124 : status))
+}

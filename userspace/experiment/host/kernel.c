@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The hosted kernel as a child process. It has a process of its own for each of the guest's, and
+ * those die with it, as it does with us.
+ */
+#include "experiment/host/kernel.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void choose_places(struct ws_hosted_kernel *kernel, const struct ws_topology *topology)
+{
+	for (u32 placed = 0, i = 0; placed < kernel->nr_cpus; i = (i + 1) % topology->nr_cpus) {
+		if (!ws_cpu_set_has(&topology->reserved, topology->cpus[i].cpu))
+			kernel->cpus[placed++].place = topology->cpus[i];
+	}
+}
+
+static void become_kernel(char *const *command, u32 nr_cpus, int channel, pid_t parent)
+{
+	size_t count = 0;
+	char **argv;
+
+	while (command[count])
+		count++;
+	argv = memcpy(ws_need(calloc(count + 3, sizeof(*argv))), command, count * sizeof(*argv));
+	argv[count] = ws_sprintf("ncpus=%u", nr_cpus);
+	argv[count + 1] = ws_sprintf("con3=fd:%d,fd:%d", channel, dup(channel));
+	if (!prctl(PR_SET_PDEATHSIG, SIGKILL) && getppid() == parent && !fcntl(channel, F_SETFD, 0))
+		execv(argv[0], argv);
+	_exit(ws_complain(WS_EXIT_UNABLE, "cannot run %s: %m", argv[0]));
+}
+
+int ws_hosted_kernel_start(struct ws_hosted_kernel *kernel, char *const *command, u32 nr_cpus,
+			   const struct ws_topology *topology)
+{
+	const pid_t parent = getpid();
+	int ends[2];
+
+	*kernel = (struct ws_hosted_kernel){ .nr_cpus = nr_cpus };
+	choose_places(kernel, topology);
+	/* The kernel's orphans become our children, so that we can wait for them. */
+	if (prctl(PR_SET_CHILD_SUBREAPER, 1) ||
+	    socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		return ws_complain(WS_EXIT_UNABLE, "cannot start the kernel: %m");
+	kernel->pid = fork();
+	if (!kernel->pid)
+		become_kernel(command, nr_cpus, ends[1], parent);
+	close(ends[1]);
+	kernel->channel = ends[0];
+	return kernel->pid < 0 ? ws_complain(WS_EXIT_UNABLE, "cannot start the kernel: %m") :
+				 WS_EXIT_OK;
+}
+
+static int pin(struct ws_hosted_cpu *cpu, pid_t tid)
+{
+	struct ws_cpu_set set = {};
+
+	cpu->tid = tid;
+	ws_cpu_set_add(&set, cpu->place.cpu);
+	if (sched_setaffinity(tid, sizeof(set), (const cpu_set_t *)&set))
+		return ws_complain(WS_EXIT_UNABLE, "cannot pin the kernel to CPU %u: %m",
+				   cpu->place.cpu);
+	return WS_EXIT_OK;
+}
+
+/* The kernel starts its CPUs before any other thread, and procfs lists threads oldest first. */
+int ws_hosted_kernel_pin(struct ws_hosted_kernel *kernel)
+{
+	char *path = ws_sprintf("/proc/%d/task", kernel->pid);
+	DIR *threads = opendir(path);
+	const struct dirent *entry;
+	int status = WS_EXIT_OK;
+	u32 count = 0;
+	u64 tid;
+
+	while (threads && !status && count < kernel->nr_cpus && (entry = readdir(threads))) {
+		if (ws_parse_number(ws_span_of(entry->d_name), &tid))
+			status = pin(&kernel->cpus[count++], (pid_t)tid);
+	}
+	if (!status && count < kernel->nr_cpus)
+		status = ws_complain(WS_EXIT_UNABLE, "%s has %u of the kernel's %u CPUs", path,
+				     count, kernel->nr_cpus);
+	if (threads)
+		closedir(threads);
+	free(path);
+	return status;
+}
+
+void ws_hosted_kernel_end(struct ws_hosted_kernel *kernel)
+{
+	/* The kernel leads a process group, to which its processes belong. */
+	kill(kernel->pid, SIGKILL);
+	kill(-kernel->pid, SIGKILL);
+	close(kernel->channel);
+	while (wait(NULL) > 0 || errno == EINTR)
+		;
+}
