@@ -36,7 +36,7 @@ $(foreach variant,$(VARIANTS),$(eval $(call test_rules,$(variant))))
 
 # The lists on each side of a + run at once.
 QUICK_ENVIRONMENTS := native,6.1+6.12
-ALL_ENVIRONMENTS := native,6.12,6.1,latest+arm64,debug,5.10
+ALL_ENVIRONMENTS := native,6.12,6.1,latest+arm64,debug,5.10,hosted
 
 test:
 	@scripts/setup test

@@ -40,7 +40,7 @@ struct ws_rounds {
 	struct ws_job *job;
 	struct ws_search *search;
 	struct ws_verifier *verifier;
-	struct ws_signal *turn_ended; /* wakes the control thread */
+	struct ws_signal *turn_ended;		   /* wakes the control thread */
 	const struct ws_workqueue_ops *workqueues; /* NULL unless the design is a workqueue */
 
 	u64 producing __aligned(WS_ALIGN); /* the producers that are still at work */

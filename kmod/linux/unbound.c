@@ -1,12 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Sets an unbound workqueue's attributes. The kernel exports no function for that. */
+/* Sets an unbound workqueue up. The kernel lets modules set its attributes only through sysfs. */
 #include <linux/cpumask.h>
 #include <linux/file.h>
 #include <linux/fs.h>
+#include <linux/workqueue.h>
 
 #include "unbound.h"
 
 #define WS_WORKQUEUES "/sys/devices/virtual/workqueue"
+
+/* The kernel may keep some of the items waiting, so those that warm it up give up in the end. */
+#define WS_WARM_UP_NS (200 * NSEC_PER_MSEC)
+#define WS_WARM_UP_NAP_NS (500 * NSEC_PER_USEC)
 
 static const char *scope_of(const struct ws_config *config)
 {
@@ -63,8 +68,8 @@ struct scratch {
 static int write_cpus(const struct ws_unbound_files *files, const struct cpumask *cpus,
 		      struct scratch *scratch, struct ws_limits *limits)
 {
-	const ssize_t length = kernel_read(files->allowed, scratch->text,
-					   sizeof(scratch->text) - 1, &(loff_t){ 0 });
+	const ssize_t length = kernel_read(files->allowed, scratch->text, sizeof(scratch->text) - 1,
+					   &(loff_t){ 0 });
 	const int err = length < 0 ? length : cpumask_parse(scratch->text, &scratch->allowed);
 
 	if (err)
@@ -91,6 +96,51 @@ void ws_unbound_write(const struct ws_unbound_files *files, const struct ws_conf
 		ws_limits_stop(limits, "the kernel refused the workqueue's attributes: error %d",
 			       -err);
 	ws_free(scratch, sizeof(*scratch));
+}
+
+struct warm_up {
+	atomic_t missing;
+	u64 deadline_ns;
+	struct ws_limits *limits;
+	struct warm_up_item {
+		struct work_struct work;
+		struct warm_up *all;
+	} items[];
+};
+
+/* An item keeps its worker until all the others have one. */
+static void hold_worker(struct work_struct *work)
+{
+	struct warm_up *all = container_of(work, struct warm_up_item, work)->all;
+
+	atomic_dec(&all->missing);
+	while (atomic_read(&all->missing) && ws_now_ns() < all->deadline_ns &&
+	       !ws_limits_stopped(all->limits))
+		ws_limits_sleep(all->limits, WS_WARM_UP_NAP_NS);
+}
+
+void ws_unbound_warm_up(struct workqueue_struct *queue, const struct cpumask *cpus,
+			struct ws_limits *limits)
+{
+	const size_t bytes = sizeof(struct warm_up) +
+			     cpumask_weight(cpus) * sizeof(struct warm_up_item);
+	struct warm_up *all = ws_limits_alloc(limits, bytes, WS_ANY_NODE);
+	struct warm_up_item *item;
+	unsigned int cpu;
+
+	if (!all)
+		return;
+	atomic_set(&all->missing, cpumask_weight(cpus));
+	all->deadline_ns = ws_now_ns() + WS_WARM_UP_NS;
+	all->limits = limits;
+	item = all->items;
+	for_each_cpu(cpu, cpus) {
+		item->all = all;
+		INIT_WORK(&item->work, hold_worker);
+		queue_work_on(cpu, queue, &item++->work);
+	}
+	flush_workqueue(queue);
+	ws_free(all, bytes);
 }
 
 static void close_file(struct file *file)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The CPUs and the affinity scope of an unbound workqueue, which only its files in sysfs can set. */
+/* Setting an unbound workqueue up: its CPUs, its affinity scope and its workers. */
 #ifndef WS_UNBOUND_H
 #define WS_UNBOUND_H
 
@@ -7,6 +7,7 @@
 #include "config/config.h"
 
 struct file;
+struct workqueue_struct;
 
 /* Any of them may be NULL. */
 struct ws_unbound_files {
@@ -28,6 +29,12 @@ int __must_check ws_unbound_open(struct ws_unbound_files *files, const char *nam
  */
 void ws_unbound_write(const struct ws_unbound_files *files, const struct ws_config *config,
 		      const struct cpumask *cpus, struct ws_limits *limits);
+
+/*
+ * Have the kernel start a worker for each of @cpus now, which it would else do inside the window.
+ */
+void ws_unbound_warm_up(struct workqueue_struct *queue, const struct cpumask *cpus,
+			struct ws_limits *limits);
 
 void ws_unbound_close(struct ws_unbound_files *files);
 

@@ -290,9 +290,12 @@ static int open_queue(struct ws_workqueue **result, const struct ws_config *conf
 
 static void configure(struct ws_workqueue *queue)
 {
-	if (queue->unbound)
-		ws_unbound_write(&queue->files, queue->config, &queue->cpus,
-				 queue->seats[0].worker->job->limits);
+	struct ws_limits *limits = queue->seats[0].worker->job->limits;
+
+	if (!queue->unbound)
+		return;
+	ws_unbound_write(&queue->files, queue->config, &queue->cpus, limits);
+	ws_unbound_warm_up(queue->kernel_queue, &queue->cpus, limits);
 }
 
 /* No item is queued by now. Destroying the workqueue waits until the last has left our text. */

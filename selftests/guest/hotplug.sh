@@ -31,6 +31,8 @@ cpu 2 1
 cpu 3 1
 
 for command in "arm $endless" "start $slow_setup" "start workload=stream:1G producers=4" \
+	"start deque=workqueue workload=fib:60 work=100k" \
+	"start deque=workqueue-unbound workload=fib:60 work=100k" \
 	"start $endless pause_us=10000 pause_period_us=20000"; do
 	control $command
 	cpu 3 0

@@ -22,6 +22,9 @@ if [ "$before" -gt 3000000 ]; then
 	check_equal "an allocation above INT_MAX" 0 $?
 	control stop
 	wait
+	control arm workload=array:8M workers=1
+	check "one of 64 MiB may have huge pages" grep ' pages=163.. vmalloc' /proc/vmallocinfo
+	control stop
 else
 	for words in "workload=mark:random:48M" "size=16M workers=16" \
 		"workload=wide:1G size=4 workers=1 check=answer"; do

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # A collector's workloads in the kernel, and their statistics in debugfs.
 # shellcheck source=selftests/lib/module.sh
-# test-on: 6.12 5.10 arm64 kcsan host
+# test-on: 6.12 5.10 arm64 kcsan hosted host
 # test-soak-on: 6.1 latest debug
 . "$(dirname "$0")/../lib/module.sh"
 

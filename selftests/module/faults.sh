@@ -35,6 +35,8 @@ load workers=2
 for deque in $designs; do
 	sweep deque="$deque" workload=stream:100 producers=2
 done
+sweep deque=workqueue workload=serve:20:spawn=2 producers=2
+sweep deque=workqueue-unbound workload=fib:10
 sweep workload=wide:2k size=4 workers=1 timeline=100
 sweep workload=mark:random:1k
 sweep workload=collect:1k

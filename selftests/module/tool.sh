@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # The tool's kernel backend: it leaves the module as it found it, even when killed or not alone.
 # shellcheck disable=SC2317,SC2086
-# test-on: 6.12 6.1 5.10 latest arm64 kcsan host
+# test-on: 6.12 6.1 5.10 latest arm64 kcsan hosted host
 # test-soak-on: debug
 
 # shellcheck source=selftests/lib/module.sh
@@ -40,8 +40,13 @@ unable() {
 }
 
 unable "show without the module" "the module is not loaded" wsbench show
-check_match "run then uses user threads, and says so" "using the user backend" \
-	"$(wsbench run workload=fib:5 2>&1)"
+if [ -e /etc/vm/hosted ]; then
+	check_match "run then loads it, in the hosted kernel" "^backend +kernel" \
+		"$(wsbench run workload=fib:5 2>&1)"
+else
+	check_match "run then uses user threads, and says so" "using the user backend" \
+		"$(wsbench run workload=fib:5 2>&1)"
+fi
 check_equal "--backend kernel loads it" '["kernel","ok",3443]' \
 	"$(tool '[.backend, .verdict, .answer.nodes]' workload=uts:T6)"
 check "and unloads it" unloaded

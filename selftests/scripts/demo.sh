@@ -9,7 +9,7 @@
 checkout="$tmp/a checkout"
 mkdir "$checkout"
 cp -r scripts "$checkout"
-printf 'build/wsbench:\n\tcp "%s" $@\n' "$tmp/bin/tool" > "$checkout/Makefile"
+printf 'build/demo/wsbench:\n\tinstall -D "%s" $@\n' "$tmp/bin/tool" > "$checkout/Makefile"
 stand_in tool << 'END'
 echo "timed: $*"
 END
@@ -18,7 +18,8 @@ END
 check_demo() {
 	rm -rf "$checkout/build"
 	capture "$checkout/scripts/demo"
-	check_match "$1: the tool is built and run" "^timed: run --backend user" "$out"
+	check_match "$1: user threads are timed first" "^timed: run --backend user" \
+		"$(echo "$out" | grep -m 1 ^timed)"
 	check_match "$1: a simulated sweep comes last" "^timed: run --machine large .*,256 " \
 		"$(echo "$out" | tail -n 1)"
 	check_match "$1: the cause is given" "^$2 .*$3" "$status $(echo "$err" | tail -n 1)"
@@ -27,7 +28,7 @@ check_demo() {
 pretend "" ""
 check_demo "no apt" 0 "no guest.*: this system does not use apt"
 
-pretend "apt $(scripts/setup --list run)" ""
+pretend "apt $(scripts/setup --list run hosted)" ""
 check_demo "a derivative" 0 "no guest.*set DEBIAN_MIRROR"
 
 # A stand-in for scripts/vm, whose second argument is the kernel log.

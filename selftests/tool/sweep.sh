@@ -100,6 +100,21 @@ check_match "and the runs that fitted" 'runs of 2 variants, all ok' \
 	"$(wsbench show full.json.partial)"
 
 # on_terminal TERM [OPTIONS]: a sweep of four runs.
+# refused PATTERN ARGUMENT...
+refused() {
+	pattern=$1
+	shift
+	capture wsbench "$@"
+	check_match "$* is refused" "^2 wsbench: .*$pattern" "$status$out $err"
+}
+
+refused "must be kernel or user" run -L backend=user,sim
+refused "leave out --backend" run -L backend=user --backend user
+refused "write --backend user" run backend=user
+refused "only the module has workqueues" run --backend user deque=workqueue
+refused "only the module has workqueues" run --backend sim deque=workqueue-unbound
+refused "only the module has workqueues" check deque=workqueue
+
 on_terminal() {
 	sweep="wsbench run --backend user workload=fib:8 -L size=4,8 -r 2"
 	capture env TERM="$1" script -qec "$sweep ${2-}" /dev/null

@@ -87,8 +87,8 @@ int ws_args_parse(struct ws_args *args, const struct ws_command *command, int ar
 		else if (code == 'h')
 			args->help = true;
 		else if (option && option->letter == 'o')
-			args->given[args->nr_given++] = (struct ws_given){ option,
-									   ws_guest_output(optarg) };
+			args->given[args->nr_given++] =
+				(struct ws_given){ option, ws_guest_output(optarg) };
 		else if (option)
 			args->given[args->nr_given++] = (struct ws_given){ option, optarg ?: "" };
 		else

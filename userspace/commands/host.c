@@ -18,7 +18,8 @@ static int host_command(const struct ws_args *args)
 	if (!status && !args->nr_rest)
 		status = ws_complain(WS_EXIT_USAGE, "host needs a kernel; see wsbench host --help");
 	status = status ?:
-			  ws_args_number(args, &cpus_option, 1, WS_MAX_HOSTED_CPUS, &request.nr_cpus);
+			  ws_args_number(args, &cpus_option, 1, WS_MAX_HOSTED_CPUS,
+					 &request.nr_cpus);
 	status = status ?: ws_args_number(args, &timeout_option, 0, U32_MAX, &request.timeout_s);
 	return status ?: ws_host_kernel(&request);
 }
@@ -27,8 +28,9 @@ static const struct ws_usage usage = {
 	.name = "host",
 	.operands = "FOLDER -- KERNEL [WORD...]",
 	.summary = "run User-Mode Linux on pinned CPUs; scripts/vm --kernel hosted calls this",
-	.details = "The tool in that kernel asks this one, through FOLDER, for a description of the\n"
-		   "machine, for runs on user threads and for perf.",
+	.details =
+		"The tool in that kernel asks this one, through FOLDER, for a description of the\n"
+		"machine, for runs on user threads and for perf.",
 	.options = { &cpus_option, &timeout_option },
 };
 

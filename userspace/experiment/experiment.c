@@ -109,8 +109,7 @@ static bool backend_is_gone(const struct ws_backend *backend)
 /* In a sweep, drop a variant that cannot run, and go on with the others. */
 static int drop(struct experiment *experiment, struct ws_planned_variant *variant, int status)
 {
-	if (experiment->plan->count == 1 || ws_interrupted() ||
-	    backend_is_gone(variant->backend))
+	if (experiment->plan->count == 1 || ws_interrupted() || backend_is_gone(variant->backend))
 		return status;
 
 	/* Its runs still count as planned, so the result is marked cut short. */
@@ -293,12 +292,16 @@ static int open_other_backend(struct experiment *experiment, const char *name)
 				    ws_backend_graph_is_partial(experiment->backend));
 }
 
-/* Under taskset the two backends have different CPUs by default. Give both those of user threads. */
+/*
+ * Under taskset the two backends have different CPUs by default. Give both those of user threads.
+ */
 static void share_cpus(struct experiment *experiment, struct ws_config *config)
 {
 	const struct ws_param *cpus = &ws_params[WS_PARAM_cpus];
-	const struct ws_topology *topology = ws_backend_topology(
-		ws_backend_is_module(experiment->backend) ? experiment->other : experiment->backend);
+	const struct ws_topology *topology =
+		ws_backend_topology(ws_backend_is_module(experiment->backend) ?
+					    experiment->other :
+					    experiment->backend);
 
 	for (u32 i = 0; !ws_param_given(cpus, config) && i < topology->nr_cpus; i++) {
 		if (!ws_cpu_set_has(&topology->reserved, topology->cpus[i].cpu))

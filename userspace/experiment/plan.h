@@ -6,14 +6,14 @@
 #include "experiment/experiment.h"
 
 struct ws_planned_variant {
-	struct ws_config config; /* as given, not resolved */
-	const char *backend_name; /* NULL for the backend that the request names */
+	struct ws_config config;    /* as given, not resolved */
+	const char *backend_name;   /* NULL for the backend that the request names */
 	struct ws_backend *backend; /* set once that is open */
-	char *label;		 /* the NAME=VALUE words that set it apart */
-	u64 copy;		 /* tells equal variants apart, from 1; 0 if all differ */
-	u64 graph_hash;		 /* the hash that its graph must have, or 0 */
-	bool armed;		 /* it has been set up at least once */
-	bool dropped;		 /* it could not be set up, and is not tried again */
+	char *label;		    /* the NAME=VALUE words that set it apart */
+	u64 copy;		    /* tells equal variants apart, from 1; 0 if all differ */
+	u64 graph_hash;		    /* the hash that its graph must have, or 0 */
+	bool armed;		    /* it has been set up at least once */
+	bool dropped;		    /* it could not be set up, and is not tried again */
 };
 
 struct ws_plan {

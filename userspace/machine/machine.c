@@ -86,9 +86,9 @@ bool ws_cpuinfo_emulated(const char *cpuinfo)
 		const char *start;
 	} signs[] = {
 		{ "model name", "QEMU TCG" },
-		{ "vendor_id", "VirtualApple" }, /* Rosetta */
+		{ "vendor_id", "VirtualApple" },    /* Rosetta */
 		{ "vendor_id", "User Mode Linux" }, /* without a host that pins its CPUs */
-		{ "CPU implementer", "0x00" },	 /* arm64 reserves it for software */
+		{ "CPU implementer", "0x00" },	    /* arm64 reserves it for software */
 	};
 	bool emulated = false;
 

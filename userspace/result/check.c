@@ -33,30 +33,14 @@ static const struct key result_keys[] = {
 };
 
 static const struct key machine_keys[] = {
-	{ "cpu", TEXT },
-	{ "architecture", TEXT },
-	{ "hypervisor", TEXT },
-	{ "emulated", FLAG },
-	{ "cpus", COUNT },
-	{ "cores", COUNT },
-	{ "caches", COUNT },
-	{ "nodes", COUNT },
-	{ "line_bytes", COUNT },
-	{ "memory_bytes", COUNT },
-	{ "cpu_quota", REAL },
-	{ "kernel", TEXT },
-	{ "host_kernel", TEXT },
-	{ "host_cpus", TEXT },
-	{ "preemption", TEXT },
-	{ "clocksource", TEXT },
-	{ "governor", TEXT },
-	{ "boost", FLAG },
-	{ "mitigations", TEXT },
-	{ "vulnerabilities", MAP },
-	{ "wsbench", TEXT },
-	{ "compiler", TEXT },
-	{ "kernel_compiler", TEXT },
-	{},
+	{ "cpu", TEXT },	   { "architecture", TEXT },	{ "hypervisor", TEXT },
+	{ "emulated", FLAG },	   { "cpus", COUNT },		{ "cores", COUNT },
+	{ "caches", COUNT },	   { "nodes", COUNT },		{ "line_bytes", COUNT },
+	{ "memory_bytes", COUNT }, { "cpu_quota", REAL },	{ "kernel", TEXT },
+	{ "host_kernel", TEXT },   { "host_cpus", TEXT },	{ "preemption", TEXT },
+	{ "clocksource", TEXT },   { "governor", TEXT },	{ "boost", FLAG },
+	{ "mitigations", TEXT },   { "vulnerabilities", MAP },	{ "wsbench", TEXT },
+	{ "compiler", TEXT },	   { "kernel_compiler", TEXT }, {},
 };
 
 static const struct key experiment_keys[] = {

@@ -45,7 +45,7 @@ const struct ws_saved_flag ws_saved_flags[WS_NR_SAVED_FLAGS] = {
 	{ "simulated", WS_RECORD_SIMULATED }, { "fenced", WS_RECORD_FENCED },
 	{ "throttled", WS_RECORD_THROTTLED }, { "paused", WS_RECORD_PAUSED },
 	{ "moved", WS_RECORD_MOVED },	      { "unsustained", WS_RECORD_UNSUSTAINED },
-	{ "hosted", WS_RECORD_HOSTED },	{ "inflated", WS_RECORD_INFLATED },
+	{ "hosted", WS_RECORD_HOSTED },	      { "inflated", WS_RECORD_INFLATED },
 };
 
 static void set_count(json_t *object, const char *key, u64 count)

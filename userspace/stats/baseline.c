@@ -27,7 +27,8 @@ static json_t *held_by_default(json_t *axes)
 
 	hold(held, axes, work);
 	hold(held, axes, means);
-	if (json_object_size(held) == json_object_size(axes)) {
+	/* Where the backend varies, compare the backends on the same number of workers. */
+	if (json_object_size(held) == json_object_size(axes) && json_object_del(held, "backend")) {
 		json_object_clear(held);
 		hold(held, axes, work);
 	}

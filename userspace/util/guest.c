@@ -109,7 +109,8 @@ char *ws_guest_output(const char *path)
 		if (target)
 			link_to(target, path);
 		else
-			ws_note("%s will be lost with this guest: the host has no such folder", path);
+			ws_note("%s will be lost with this guest: the host has no such folder",
+				path);
 	}
 	free(name);
 	return target ?: ws_need(strdup(path));

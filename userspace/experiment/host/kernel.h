@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The hosted kernel as a child process: starting it, pinning its CPUs, and leaving nothing of it. */
+/*
+ * The hosted kernel as a child process: starting it, pinning its CPUs, and leaving nothing of it.
+ */
 #ifndef WS_HOST_KERNEL_H
 #define WS_HOST_KERNEL_H
 

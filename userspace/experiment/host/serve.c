@@ -91,7 +91,8 @@ static int load_graph(struct host *host, u64 hash)
 }
 
 /* Give @record the guest's numbers for its CPUs, as the module's records have. */
-static void renumber(const struct host *host, struct ws_record *record, const struct ws_cpu_set *cpus)
+static void renumber(const struct host *host, struct ws_record *record,
+		     const struct ws_cpu_set *cpus)
 {
 	record->config.cpus = *cpus;
 	for (struct ws_row *row = record->rows; row < record->rows + record->nr_rows; row++) {
@@ -253,8 +254,9 @@ int ws_host_kernel(const struct ws_host_request *request)
 	    prctl(PR_SET_PDEATHSIG, SIGTERM))
 		return ws_complain(WS_EXIT_UNABLE, "cannot start the kernel: %m");
 	status = ws_backend_open(&host.backend, &(struct ws_backend_request){ .name = "user" });
-	status = status ?: ws_hosted_kernel_start(&host.kernel, request->command, request->nr_cpus,
-						  ws_backend_topology(host.backend));
+	status = status ?:
+			  ws_hosted_kernel_start(&host.kernel, request->command, request->nr_cpus,
+						 ws_backend_topology(host.backend));
 	if (!status) {
 		signal(SIGPIPE, SIG_IGN);
 		status = serve(&host);

@@ -1,0 +1,133 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# The kernel's workqueues as designs: their answers and counters, their limits, and ending them.
+# shellcheck disable=SC2086,SC2317
+
+# shellcheck source=selftests/lib/module.sh
+. "$(dirname "$0")/../lib/module.sh"
+
+folder=/sys/devices/virtual/workqueue/wsbench_items
+
+# check_balance NAME: every task that was queued has run or is left, and some are left.
+check_balance() {
+	awk '{ n[$1] += $2 } END { exit !n["left"] || n["push"] + n["ext_push"] != n["pop"] + n["left"] }' \
+		$debugfs/queues/*/stats
+	check_equal "$1" 0 $?
+}
+
+# enter STATE NAME=VALUE...
+enter() {
+	case $1 in
+	armed) shift && control arm $endless "$@" ;;
+	running) shift && control start workload=fib:60 work=10k "$@" &&
+		until_true exceeds status tasks 100 ;;
+	long-task) shift && control start workload=fib:30 work=1G "$@" ;;
+	pushing) shift && control start workload=wide:1G work=1M "$@" ;;
+	serving) shift && control start workload=serve:3600:rate=1:spawn=1:linger_us=60000000 "$@" ;;
+	esac
+}
+
+states="armed running long-task pushing serving"
+
+for deque in workqueue workqueue-unbound; do
+	load deque=$deque timeout_ms=600000
+	for workers in 1 2 4; do
+		run workload=uts:T6 workers=$workers rounds=2
+		get status answer.nodes
+		check_equal "$deque: T6 on $workers workers" "ok 3443" "$verdict $value"
+	done
+	check_value "$deque: each node was a task in each round" status tasks 6886
+	check "$deque: the run took time" exceeds status elapsed_ns 0
+	for counter in steal steal_attempt stolen_from overflow_push exec_ns cpu_ns; do
+		check_value "$deque: $counter does not apply" queues/0/stats $counter n/a
+	done
+	check_no_match "$deque: nor do the queues' parameters" 'size=|pad=|victim=|terminate=' \
+		"$(cat $debugfs/config)"
+	for words in workload=fib:0 workload=fib:15 workload=queens:7 "workload=wide:5000 work=10" \
+		"workload=fib:12 counters=off" "workload=fib:12 check=answer cpus=1,3"; do
+		check_run "$deque: $words" $words
+	done
+	run workload=fib:10 work=100k cpus=2 duration_ms=20
+	check_value "$deque: it keeps to its CPUs" status state "done"
+	check_no_match "$deque: and no thread counts as moved" caveat.moved "$(cat $debugfs/status)"
+
+	run workload=serve:200:rate=10000:burst=4:spawn=3:respawn=1 workers=2 producers=2
+	get status answer.items
+	check_equal "$deque: serve" "ok 1400" "$verdict $value"
+	check_value "$deque: each request is timed" status finish.samples 200
+
+	# The last task is one of few, and takes all of the time.
+	run workload=serve:1:linger_us=300000
+	check "$deque: the time lasts until the last item ends" exceeds status elapsed_ns 300000000
+
+	run workload=wide:4M work=1M workers=1 memory=4M
+	check_match "$deque: a run past its memory says so" '^aborted: .*memory' "$verdict"
+	check_balance "$deque: and its counters balance"
+	enter running
+	control stop
+	check_balance "$deque: so do a stopped run's"
+
+	# Items are dropped one at a time, so the memory bounds how long these take to end.
+	put $sysfs/parameters/memory 8M
+	for state in armed running long-task serving; do
+		enter $state
+		control stop
+		finish
+		check_equal "$deque: stop when $state" "aborted: stopped on request" "$verdict"
+	done
+	for state in long-task serving; do
+		enter $state timeout_ms=100
+		finish
+		check_match "$deque: time-out when $state" '^aborted: .*timeout_ms' "$verdict"
+	done
+
+	for workload in mark:random:1k pushpop:1k list:10 stream:10 collect:1k; do
+		check_refused "$deque: $workload is refused" "^workload=$workload.*only uts, fib" \
+			$sysfs/control start workload=$workload
+	done
+	for word in slice_us=100 pause_us=100 timeline=10 events=task-clock size=64 victim=near \
+		workers=1k; do
+		check_refused "$deque: $word is refused" "^$word: deque=$deque " \
+			$sysfs/control start $word
+	done
+	check_recovery "$deque"
+
+	for state in $states; do
+		load deque=$deque memory=8M
+		enter "$state"
+		check_unload "$deque: rmmod when $state"
+	done
+	check "$deque: the workqueue is gone" test ! -e $folder
+done
+
+load deque=workqueue
+run workload=wide:4k workers=4
+for queue in 0 1 2 3; do
+	check "a per-CPU workqueue deals items to CPU $queue" exceeds queues/$queue/stats pop 1023
+done
+
+control arm deque=workqueue-unbound cpus=1,2
+check_match "an unbound one gets the run's CPUs" '^[0,]*6$' "$(cat $folder/cpumask)"
+if [ -e $folder/affinity_scope ]; then
+	for scope in cpu smt cache numa system; do
+		control stop
+		control arm deque=workqueue-unbound affinity_scope=$scope workload=fib:12
+		read -r given < $folder/affinity_scope
+		run
+		check_equal "affinity_scope=$scope" "$scope ok" "$given $verdict"
+	done
+else
+	control stop
+	check_refused "a kernel without scopes refuses them" '^affinity_scope=cpu: .*6\.6' \
+		$sysfs/control start deque=workqueue-unbound affinity_scope=cpu
+fi
+
+wsbench run -L deque=split,workqueue,workqueue-unbound -L work=0,100 workload=fib:10 -r 2 \
+	-o "$tmp/sweep.json" > /dev/null 2>&1
+check_equal "the tool sweeps them, and saves null for what does not apply" \
+	'[[177,null,"it does not apply to a workqueue",8]]' \
+	"$(wsbench show "$tmp/sweep.json" --format json | jq -c '[.runs[] |
+		select(.config.deque != "split") | [.tasks, .total.steal, .unknown.steal]] |
+		group_by(.) | map(.[0] + [length])')"
+check_unload "nothing is left"
+tap_done
