@@ -13,11 +13,20 @@ wsbench-y := $(filter-out $(if $(CONFIG_UML),kmod/linux/pmu.o,kmod/linux/hosted_
 # -g whatever the kernel's configuration, so that perf can show source lines.
 ccflags-y := -g -I$(src)/include -I$(src)/kmod -I$(src)/kmod/linux
 
+# Many kernels clear each local variable as it comes into scope. In the code that is timed, that
+# would slow some designs down and not others. None of that code hands its stack to anyone.
+ws-timed-flags := $(call cc-option,-ftrivial-auto-var-init=uninitialized)
+ws-timed := $(filter $(foreach layer,queues task search workloads,kmod/$(layer)/%),$(wsbench-y))
+$(foreach object,$(ws-timed),$(eval CFLAGS_$(object) += $(ws-timed-flags)))
+
+# User-Mode Linux would call memcpy() even for a few bytes of a known length.
+ccflags-$(CONFIG_UML) += -fbuiltin
+
 # Users' own queues, as scripts/wrap-queues has prepared them. They include the compiler's own
 # standard headers, and are not held to the kernel's warnings.
 ws-custom := $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(src)/build/custom/*.c)))
 ifneq ($(ws-custom),)
-ws-custom-flags := -w -I$(src)/build/custom -ffreestanding \
+ws-custom-flags := -w $(ws-timed-flags) -I$(src)/build/custom -ffreestanding \
 	-isystem $(shell $(CC) -print-file-name=include) $(call cc-option,-mno-outline-atomics)
 $(foreach object,$(ws-custom),$(eval CFLAGS_$(object) := $(ws-custom-flags)))
 CFLAGS_kmod/queues/designs.o += -I$(src)/build/custom -DWS_CUSTOM_TABLE='"custom_table.h"'

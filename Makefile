@@ -161,7 +161,8 @@ build/module/%/wsbench.ko: $(MODULE_INPUTS) build/module/%.kernel
 
 # This names the cache's entry and its age, so that another kernel rebuilds the module.
 build/module/%.kernel: FORCE
-	@mkdir -p $(@D) && entry=$$(scripts/cache $*) && id=$$(stat -c '%n %Y' "$$entry/.complete") && \
+	@mkdir -p $(@D) && entry=$$(scripts/cache $*) && \
+		id=$$(stat -c '%n %Y' "$$entry/.complete") && \
 		{ [ "$$id" = "$$(cat $@ 2> /dev/null)" ] || echo "$$id" > $@; }
 
 .PHONY: FORCE

@@ -26,10 +26,11 @@ usage() {
 
 # COMMAND 8> >(show_progress WHAT [LOG]): while it runs, prints the time, and the log's last line.
 show_progress() {
-	local began=$SECONDS
+	local began=$SECONDS line
 
 	while read -rt 20 || (($? > 128)); do
-		say "$1, $((SECONDS - began)) s$(sed -n '$s/^ */: /p' "${2:-/dev/null}" | cut -c-60)"
+		line=$(sed -n '$s/^ */: /p' "${2:-/dev/null}")
+		say "$1, $((SECONDS - began)) s${line:0:60}"
 	done
 }
 

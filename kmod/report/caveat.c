@@ -14,7 +14,7 @@ static const struct {
 	[WS_CAVEAT_HOSTED] = { "hosted", WS_RECORD_HOSTED,
 			       "tasks and queues ran natively; interrupts and scheduling did not" },
 	[WS_CAVEAT_INFLATED] = { "inflated", WS_RECORD_INFLATED,
-				 "the times rest on wake-ups or rescues, which hosting slows down" },
+				 "times rest on wake-ups or rescues, which hosting slows down" },
 	[WS_CAVEAT_FENCED] = { "fenced", WS_RECORD_FENCED,
 			       "with no asymmetric barrier here, each pop paid for a fence" },
 	[WS_CAVEAT_THROTTLED] = { "throttled", WS_RECORD_THROTTLED,

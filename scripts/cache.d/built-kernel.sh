@@ -50,8 +50,9 @@ fill_hosted_kernel() {
 	mkdir "$scratch/linux"
 	cd "$scratch/linux" || return
 	echo "unpacking ${tarball##*/}"
-	# Two thirds of the files are of these kinds, and none of them is needed.
-	tar -x "${unpack[@]}" -f "$tarball" --strip-components=1 --exclude={'*.rst','*.yaml','*.dts*'} \
+	# Most of the bytes are in these files, and none of them is needed.
+	tar -x "${unpack[@]}" -f "$tarball" --strip-components=1 \
+		--exclude={'*.rst','*.yaml','*.dts*'} \
 		--exclude=*/{sound,tools/{perf,testing},drivers/{clk,gpu,media,net,scsi}}/'*.[ch]'
 	grep -qs '^config SMP' arch/um/Kconfig ||
 		die "$tarball is not the source of Linux 6.19 or later, whose UML has several CPUs"

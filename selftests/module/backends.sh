@@ -24,7 +24,8 @@ check "the module is unloaded afterwards" test ! -e $sysfs
 check_equal "a replay keeps each variant's backend" '["kernel","user"]' \
 	"$(wsbench replay "$tmp/saved" -r 1 --format json | jq -c '[.runs[].backend] | sort')"
 check_equal "unless it is given one" '["user"]' \
-	"$(wsbench replay "$tmp/saved" -r 1 --backend user --format json | jq -c '[.runs[].backend]')"
+	"$(wsbench replay "$tmp/saved" -r 1 --backend user --format json |
+		jq -c '[.runs[].backend]')"
 
 check_equal "both mark a graph that comes from a pipe" '[3,3]' \
 	"$(printf '1 2\n2 3\n' | sweep 'map(.answer.reachable)' --graph - -r 1)"

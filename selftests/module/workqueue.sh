@@ -10,7 +10,7 @@ folder=/sys/devices/virtual/workqueue/wsbench_items
 
 # check_balance NAME: every task that was queued has run or is left, and some are left.
 check_balance() {
-	awk '{ n[$1] += $2 } END { exit !n["left"] || n["push"] + n["ext_push"] != n["pop"] + n["left"] }' \
+	awk '{ n[$1] += $2 } END { exit !n["left"] || n["push"] != n["pop"] + n["left"] }' \
 		$debugfs/queues/*/stats
 	check_equal "$1" 0 $?
 }
@@ -23,7 +23,8 @@ enter() {
 		until_true exceeds status tasks 100 ;;
 	long-task) shift && control start workload=fib:30 work=1G "$@" ;;
 	pushing) shift && control start workload=wide:1G work=1M "$@" ;;
-	serving) shift && control start workload=serve:3600:rate=1:spawn=1:linger_us=60000000 "$@" ;;
+	serving) shift &&
+		control start workload=serve:3600:rate=1:spawn=1:linger_us=60000000 "$@" ;;
 	esac
 }
 

@@ -54,7 +54,8 @@ check_match "a shell reads its input" '^42' "$(echo 'echo $((6 * 7)); exit' | ho
 ln -s "$tmp/elsewhere" linked
 capture hosted -- "run='wsbench run workload=fib:25 workers=1 -o'
 	\$run one.json && \$run one.json && \$run results/two.json && \$run linked/three.json &&
-	\$run '$tmp/four.json' && wsbench show results/two.json && mkdir /own && \$run /own/five.json"
+	\$run '$tmp/four.json' && wsbench show results/two.json &&
+	mkdir /own && \$run /own/five.json"
 check_equal "a later command reads what an earlier one saved" 0 "$status"
 check "-o files reach the host, and keep earlier ones" \
 	ls one.json one.json.old results/two.json "$tmp/elsewhere/three.json" "$tmp/four.json"
@@ -71,7 +72,7 @@ check_match "every view has the caveat" '^caveat +hosted: ' "$(wsbench show one.
 core=$(sed 's/[-,].*//' "/sys/devices/system/cpu/cpu$last/topology/thread_siblings_list")
 check_equal "under taskset, both backends use the CPU that it allows" "[\"$last\",[[0,$core]]]" \
 	"$(taskset -c "$last" "$top/scripts/vm" --kernel hosted -- \
-		'wsbench run -L backend=kernel,user workload=fib:5 -r 1 --format json' 2> /dev/null |
+		'wsbench run -L backend=kernel,user workload=fib:5 -r 1 --format json' |
 		jq -c '[.machine.host_cpus, ([.runs[].queues[] | [.cpu, .core]] | unique)]')"
 
 caveats=$(hosted -- 'insmod wsbench.ko autostart=0
@@ -92,8 +93,8 @@ capture hosted -- 'wsbench run events=task-clock,cycles workload=fib:30 -o event
 	wsbench perf record workload=fib:30 duration_ms=500 -- -e cpu-clock > /dev/null'
 check_equal "perf stat counts a thread for each CPU" "0 2" "$status $(echo "$out" | tail -n 1)"
 check_equal "events= counts the host's events, for each worker and within the window" \
-	"[true,true]" "$(jq -c '.runs[0] | .elapsed_ns as $ns | [.queues[].events["task-clock"].value |
-		. > 0 and . < $ns * 1.1]' events.json)"
+	"[true,true]" "$(jq -c '.runs[0] | .elapsed_ns as $ns |
+		[.queues[].events["task-clock"].value | . > 0 and . < $ns * 1.1]' events.json)"
 check_equal "but not for workers that share a CPU" null \
 	"$(jq '.runs[0].events["task-clock"].value' shared.json)"
 check_match "perf record's profile has the module's names" ' ws_loop_fib_split_sum$' \

@@ -50,4 +50,8 @@ check_equal "split has only direct calls in the module" call \
 check_same "the hosted module's hot loops have the native one's fences" \
 	"$(fences $module | grep '^<ws_loop_')" "$(fences $hosted | grep '^<ws_loop_')"
 check_no_match "and its queues have no fence instruction" 'fence$' "$(fences $hosted)"
+for folder in $module $hosted; do
+	check_no_match "$folder does not clear a cursor for each task" 'rep stos' \
+		"$(objdump -d --disassemble=ws_packets_fill "$folder/kmod/queues/packets.o")"
+done
 tap_done
