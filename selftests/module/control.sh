@@ -45,7 +45,10 @@ while read -r role index _ tid _ cpu; do
 		cat "/proc/$tid/status"
 	)"
 done < $debugfs/threads
-check_match "layout has kernel addresses" '^0xff[0-9a-f]{14} [0-9]+ 1 ' "$(cat $debugfs/layout)"
+# The hosted kernel is a process, and has a process's addresses.
+address='0xff[0-9a-f]{14}'
+[ ! -e /etc/vm/hosted ] || address='0x7[0-9a-f]{11}'
+check_match "layout has kernel addresses" "^$address [0-9]+ 1 " "$(cat $debugfs/layout)"
 check_value "no task has run" status tasks 0
 check_refused "arm while armed" 'run 4 is armed or running' $sysfs/control arm
 check_refused "new words while armed" 'run 4 is armed or running' $sysfs/control start seed=2

@@ -9,7 +9,7 @@
 
 # NAME|what it takes, each spelt as it reads back|what it refuses, besides nothing and garbage
 table='
-deque|'$designs'|0
+deque|'$designs' workqueue workqueue-unbound|0
 size|4 16M|0 2 1000 32M
 pad|0 64 256|32 512
 pad_scope|all queues|0
@@ -19,6 +19,7 @@ steal|one half|0 1
 rescue_us|0 1000000|1000001 1k
 terminate|chain master spin|0
 restraint|on off|0
+affinity_scope|default cpu smt cache cache_shard numa system|0
 cpus|0 0-1,3 8191|8192 3-1 0,,1
 workers|1 1k|0 1025
 workload|uts:T1 fib:10|0 fib:9999 uts:T9

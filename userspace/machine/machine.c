@@ -203,7 +203,7 @@ static json_t *read_boost(void)
 static void take_from_host(json_t *machine)
 {
 	static const char *const own[] = { "kernel", "preemption", "kernel_compiler" };
-	json_t *host = json_load_file(WS_EXCHANGE "/" WS_EXCHANGE_MACHINE, 0, NULL);
+	json_t *host = json_load_file(WS_EXCHANGE_COPIES WS_EXCHANGE_MACHINE, 0, NULL);
 
 	for (size_t i = 0; i < ARRAY_SIZE(own); i++)
 		json_object_del(host, own[i]);

@@ -71,7 +71,7 @@ const struct ws_hosted_cpu *ws_hosted_cpu(u32 cpu)
 	static size_t size;
 
 	if (!cpus)
-		cpus = (struct ws_hosted_cpu *)ws_read_file(WS_EXCHANGE "/" WS_EXCHANGE_CPUS,
+		cpus = (struct ws_hosted_cpu *)ws_read_file(WS_EXCHANGE_COPIES WS_EXCHANGE_CPUS,
 							    &size);
 	if (!cpus || cpu >= size / sizeof(*cpus))
 		exit(ws_complain(WS_EXIT_UNABLE, "the host has not described CPU %u", cpu));

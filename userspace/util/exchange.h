@@ -17,8 +17,9 @@
 #include "base/topology.h"
 #include "util/message.h"
 
-/* The guest's name for the folder. */
+/* The guest's name for the folder, and where it copies those two files for any user to read. */
 #define WS_EXCHANGE "/etc/vm/exchange"
+#define WS_EXCHANGE_COPIES "/etc/vm/"
 
 #define WS_EXCHANGE_MACHINE "machine.json"
 #define WS_EXCHANGE_CPUS "cpus"
