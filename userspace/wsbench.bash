@@ -9,8 +9,9 @@ _wsbench_terms() {
 
 # _wsbench_values NAME: the words that a parameter takes, if they are a list.
 _wsbench_values() {
-	sed -n "/^Parameters/,/^\$/{/^  $1 /{n;p;}}" |
-		sed -nE 's/^ *(([a-z0-9-]*, )*[a-z0-9-]* or [a-z0-9-]*)( \(default.*)?$/\1/p' |
+	sed -n '/^Parameters/,/^$/p' |
+		awk -v name="$1" '/^  [^ ]/ { ours = $1 == name; next } ours' | tr -s ' \n' ' ' |
+		sed -nE 's/^ *(([a-z0-9_-]*, )*[a-z0-9_-]* or [a-z0-9_-]*)( \(default.*| )?$/\1/p' |
 		sed 's/,//g; s/ or / /'
 }
 

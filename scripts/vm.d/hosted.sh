@@ -20,17 +20,19 @@ hosted_obstacle() {
 	fi
 }
 
-# The kernel makes its consoles non-blocking, so they are pipes, and a new opening of our input.
+# The kernel spins on a console whose other end has gone. So if our reader leaves, drain its output.
+pass_on() {
+	cat || cat > /dev/null
+}
+
+# The kernel makes its consoles non-blocking, so they are pipes, and a new opening of the terminal.
 boot_hosted() {
 	local input=/dev/null from=null status=0 out err terminal=''
 
-	if [ ${#text[@]} -eq 0 ]; then
-		input=/dev/stdin from=fd:5
-		[ ! -t 0 ] || terminal=$(stty -g)
-	fi
-	exec 3> >(cat)
+	[ ${#text[@]} -gt 0 ] || input=/dev/stdin from=fd:5 terminal=$(stty -g)
+	exec 3> >(pass_on)
 	out=$!
-	exec 4> >(cat >&2 3>&-)
+	exec 4> >(exec 3>&-; pass_on >&2)
 	err=$!
 	# shellcheck disable=SC2086
 	TMPDIR=/dev/shm "$tool" host --cpus "$cpus" --timeout "$timeout" "$tmp/exchange" -- \

@@ -19,7 +19,7 @@ cd "$tmp/a folder" || exit
 export TMPDIR="$tmp/vm"
 
 hosted() {
-	"$top/scripts/vm" --kernel hosted --cpus 2 "$@"
+	"$top/scripts/vm" --kernel hosted --cpus 2 --timeout 120 "$@"
 }
 
 # Only the processes of this test have that variable, or name the folder. A guest's processes are
@@ -49,7 +49,11 @@ check_equal "the output is the text's alone" "$(seq 100000 | md5sum)" "$(echo "$
 check_equal "errors stay apart, and the status is the text's" "7 oops" \
 	"$status $(echo "$err" | tail -n 1)"
 check "no process is left" all_gone
-check_match "a shell reads its input" '^42' "$(echo 'echo $((6 * 7)); exit' | hosted)"
+check_equal "input that is no terminal is the text" 42 "$(echo 'echo $((6 * 7))' | hosted)"
+check_match "a terminal gets a shell" '^42' "$({ sleep 5; echo 'echo $((6 * 7)); exit'; } |
+	script -qec "'$top/scripts/vm' --kernel hosted --timeout 60" /dev/null)"
+check_equal "it ends although its reader has left" "1 0" \
+	"$({ hosted -- 'seq 100000'; echo $? > status; } | head -n 1) $(cat status)"
 
 ln -s "$tmp/elsewhere" linked
 capture hosted -- "run='wsbench run workload=fib:25 workers=1 -o'

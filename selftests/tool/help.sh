@@ -48,6 +48,7 @@ completes "wsbench show x --format hot" "hotspot hotspot-2010"
 completes "wsbench run pad" "pad= pad_scope="
 completes "wsbench run overflow=" "shared refill private"
 completes "wsbench show x --where deque=ch" chase-lev
+completes "wsbench run deque=workq" "workqueue workqueue-unbound"
 completes "wsbench run workload=uts:T3" "T3 T3L"
 completes "wsbench run workload=fi" fib:
 
