@@ -230,6 +230,8 @@ const char *ws_reading_problem(const struct ws_reading *reading)
 	case -EBUSY:
 	case -ENOSPC:
 		return "another user holds the PMU";
+	case -EUSERS:
+		return "threads share a CPU, and the host counts them as one";
 	case -EMFILE:
 	case -ENFILE:
 		return "too many open files: raise ulimit -n";

@@ -27,7 +27,8 @@ static bool ws_control_set_up(struct ws_run *run)
 	if (ready)
 		ws_storage_reserve_segments(&run->storage, &run->job);
 	if (ready && run->rounds.workqueues)
-		run->rounds.workqueues->configure(run->storage.set.workqueue);
+		WRITE_ONCE(run->scope,
+			   run->rounds.workqueues->configure(run->storage.set.workqueue));
 	ws_run_name_memory(run);
 	for (u32 i = 0; i < run->job.nr_blocks; i++)
 		ws_count(&run->threads.at[0]->worker.counters, peak_bytes,

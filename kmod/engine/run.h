@@ -18,6 +18,9 @@ struct ws_workqueue_ops;
 /* How often a backend calls ws_run_watch(). */
 #define WS_WATCH_PERIOD_NS (500 * NSEC_PER_MSEC)
 
+/* Where the module in the hosted kernel tells its host of each window: see hosted_window.c. */
+#define WS_HOST_WINDOW_SOCKET "window"
+
 /* @topology is copied; @graph must last until the run is done. All but @topology may be NULL. */
 struct ws_host {
 	const struct ws_topology *topology;
@@ -28,6 +31,9 @@ struct ws_host {
 	 * and a test gives broken slow paths.
 	 */
 	const struct ws_design *design;
+
+	/* CPU time and events are counted for a whole CPU, and not for each of its threads. */
+	bool counts_by_cpu;
 
 	/* Only the module has these. */
 	const struct ws_workqueue_ops *workqueues;

@@ -45,6 +45,12 @@ static bool ws_run_counts_steals(const struct ws_run *run)
 	return run->storage.set.counting && !run->rounds.workqueues;
 }
 
+/* Whether the CPU time and the events of thread @index include those of others. */
+static bool ws_usage_is_mixed(const struct ws_run *run, u32 index)
+{
+	return run->host.counts_by_cpu && run->threads.at[index]->worker.threads_on_cpu > 1;
+}
+
 /* Fill in the counters of thread @index that follow from its others. */
 static void ws_snapshot_derive(const struct ws_run *run, u32 index, struct ws_counters *row)
 {
@@ -67,6 +73,10 @@ static void ws_snapshot_derive(const struct ws_run *run, u32 index, struct ws_co
 	}
 	if (!ws_search_sampled_hidden(&run->search))
 		row->hidden_idle_ns = WS_UNKNOWN;
+	if (ws_usage_is_mixed(run, index)) {
+		row->cpu_ns = WS_UNKNOWN;
+		row->idle_cpu_ns = WS_UNKNOWN;
+	}
 	if (run->rounds.workqueues)
 		ws_snapshot_void_for_workqueue(row);
 	if (!run->storage.set.counting)
@@ -86,6 +96,8 @@ static void ws_snapshot_row(const struct ws_run *run, u32 index, struct ws_row *
 	ws_snapshot_derive(run, index, &row->counters);
 	if (ws_run_state(run) == WS_STATE_DONE)
 		memcpy(row->events, thread->worker.accounting.readings, sizeof(row->events));
+	for (u32 i = 0; ws_usage_is_mixed(run, index) && i < run->config.events.count; i++)
+		row->events[i] = (struct ws_reading){ .error = -EUSERS };
 }
 
 void ws_run_row(const struct ws_run *run, u32 index, struct ws_row *row)
@@ -253,6 +265,7 @@ struct ws_record *ws_run_record(const struct ws_run *run, bool detail)
 	record->flags = run->storage.set.fenced ? WS_RECORD_FENCED : 0;
 	record->groups = ws_run_groups(run);
 	record->config = run->config;
+	record->config.affinity_scope = READ_ONCE(run->scope) ?: run->config.affinity_scope;
 	record->graph_hash = run->graph_hash;
 	record->rounds = READ_ONCE(run->rounds.progress.rounds);
 	record->elapsed_ns = ws_run_elapsed_ns(run);

@@ -26,6 +26,7 @@ struct ws_run {
 	struct ws_signal news; /* wakes it, and whoever waits for the run */
 	u64 created_ns;
 	u64 started_ns; /* 0 while the run is armed */
+	u32 scope;	/* the affinity_scope in effect, once an unbound workqueue has one */
 	u32 ready;
 	u32 done;
 };

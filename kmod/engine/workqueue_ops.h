@@ -16,8 +16,11 @@ struct ws_workqueue_ops {
 	int (*open)(struct ws_workqueue **queue, const struct ws_config *config,
 		    const struct ws_threads *threads, struct ws_error *error);
 
-	/* On the control thread: give it its CPUs and its scope. A failure stops the run. */
-	void (*configure)(struct ws_workqueue *queue);
+	/*
+	 * On the control thread: give it its CPUs and its scope. A failure stops the run. Return
+	 * the value of affinity_scope that is in effect, or 0 if it has none.
+	 */
+	u32 (*configure)(struct ws_workqueue *queue);
 
 	/*
 	 * On each worker, after seed(): lend @worker to the items, and sleep until none is left

@@ -24,10 +24,13 @@ void ws_hosted_init(void);
 const struct ws_cpu *ws_hosted_place(unsigned int cpu);
 
 /*
- * Allow for the times that the host gave this CPU to another process, which the kernel cannot see.
- * Only differences between two such readings have a meaning.
+ * ws_thread_usage(), for the whole of this CPU. The kernel's own count moves only at each tick,
+ * and it cannot see the host give the CPU to another process.
  */
-void ws_hosted_correct_usage(u64 *cpu_ns, u64 *preemptions);
+void ws_hosted_usage(u64 *cpu_ns, u64 *preemptions);
+
+/* hosted_window.c: the hook of that name in struct ws_host. */
+void ws_hosted_window(void *unused, bool open);
 
 /* hosted_caveats.c: the flags that @run's @record gets. */
 u32 ws_hosted_flags(const struct ws_run *run, const struct ws_record *record);

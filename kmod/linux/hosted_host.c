@@ -7,6 +7,7 @@
 #include <linux/module.h>
 #include <linux/percpu.h>
 #include <linux/resource.h>
+#include <linux/sched.h>
 #include <linux/smp.h>
 #include <linux/unistd.h>
 
@@ -30,32 +31,21 @@ long ws_host_syscall(long number, long a, long b, long c, long d, long e, long f
 	return number;
 }
 
-/* Set @number to that field of a short file of the host's, counting from 0, if it has one. */
-static void read_number(const char *path, u32 field, u64 *number)
+/* Return the first CPU in a list that the host's sysfs has for @cpu, or else @otherwise. */
+static u32 first_cpu_in(u32 cpu, const char *name, u32 otherwise)
 {
-	const long fd = ws_host_syscall(__NR_open, (long)path, O_RDONLY | O_CLOEXEC, 0, 0, 0, 0);
-	char text[64] = "", *rest = text, *word;
-	u64 value;
-
-	if (fd < 0)
-		return;
-	ws_host_syscall(__NR_read, fd, (long)text, sizeof(text) - 1, 0, 0, 0);
-	ws_host_syscall(__NR_close, fd, 0, 0, 0, 0, 0);
-	do
-		word = strsep(&rest, " ,-");
-	while (field--);
-	if (word && !kstrtou64(word, 10, &value))
-		*number = value;
-}
-
-/* Return the first CPU in a list that sysfs has for @cpu, or else @otherwise. */
-static u32 first_cpu_in(u32 cpu, const char *name, u64 otherwise)
-{
-	char path[96];
+	char path[96], list[16] = "";
+	u32 first;
+	long fd;
 
 	snprintf(path, sizeof(path), "/sys/devices/system/cpu/cpu%u/%s", cpu, name);
-	read_number(path, 0, &otherwise);
-	return otherwise;
+	fd = ws_host_syscall(__NR_open, (long)path, O_RDONLY | O_CLOEXEC, 0, 0, 0, 0);
+	if (fd < 0)
+		return otherwise;
+	ws_host_syscall(__NR_read, fd, (long)list, sizeof(list) - 1, 0, 0, 0);
+	ws_host_syscall(__NR_close, fd, 0, 0, 0, 0, 0);
+	list[strspn(list, "0123456789")] = '\0';
+	return kstrtou32(list, 10, &first) ? otherwise : first;
 }
 
 /* As in the tool, a core or a cache is known by its first CPU, and the package stands in. */
@@ -78,15 +68,15 @@ const struct ws_cpu *ws_hosted_place(unsigned int cpu)
 	return per_cpu_ptr(&host_place, cpu);
 }
 
-void ws_hosted_correct_usage(u64 *cpu_ns, u64 *preemptions)
+void ws_hosted_usage(u64 *cpu_ns, u64 *preemptions)
 {
+	struct __kernel_timespec time = {};
 	struct rusage usage = {};
-	u64 waited_ns = 0;
 
+	ws_host_syscall(__NR_clock_gettime, CLOCK_THREAD_CPUTIME_ID, (long)&time, 0, 0, 0, 0);
 	ws_host_syscall(__NR_getrusage, RUSAGE_THREAD, (long)&usage, 0, 0, 0, 0);
-	read_number("/proc/thread-self/schedstat", 1, &waited_ns);
-	*cpu_ns -= waited_ns;
-	*preemptions += usage.ru_nivcsw;
+	*cpu_ns = time.tv_sec * NSEC_PER_SEC + time.tv_nsec;
+	*preemptions = READ_ONCE(current->nivcsw) + usage.ru_nivcsw;
 }
 
 /*

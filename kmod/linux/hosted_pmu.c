@@ -3,8 +3,6 @@
  * The event counters of base/platform.h in the hosted kernel, which has none of its own. The host
  * counts them, on the thread that is the caller's CPU.
  */
-#include <linux/percpu.h>
-#include <linux/sched.h>
 #include <linux/unistd.h>
 #include <uapi/linux/perf_event.h>
 
@@ -13,12 +11,8 @@
 
 struct ws_pmu {
 	long fd;
-	int cpu;
 	bool user_only;
 };
-
-/* The host cannot tell the kthreads of one CPU apart, so only one of them may count there. */
-static DEFINE_PER_CPU(struct task_struct *, counting_task);
 
 static long open_event(const struct perf_event_attr *attr, int host_cpu)
 {
@@ -28,7 +22,6 @@ static long open_event(const struct perf_event_attr *attr, int host_cpu)
 
 int ws_pmu_open(struct ws_pmu **pmu, const struct ws_event *event, int cpu)
 {
-	const struct task_struct *other = cmpxchg(per_cpu_ptr(&counting_task, cpu), NULL, current);
 	struct perf_event_attr attr = {
 		.size = sizeof(attr),
 		.type = event->type,
@@ -39,27 +32,22 @@ int ws_pmu_open(struct ws_pmu **pmu, const struct ws_event *event, int cpu)
 	};
 	/* Naming the CPU makes a hybrid machine choose that CPU's PMU. */
 	const int host_cpu = ws_hosted_place(cpu)->cpu;
-	long fd;
+	long fd = open_event(&attr, host_cpu);
 
-	if (other && other != current)
-		return -EBUSY;
-	fd = open_event(&attr, host_cpu);
 	if ((fd == -EACCES || fd == -EPERM) && !ws_event_is_kernel_only(event)) {
 		attr.exclude_kernel = 1;
 		attr.exclude_hv = 1;
 		fd = open_event(&attr, host_cpu);
 	}
-	*pmu = fd < 0 ? NULL : ws_alloc(sizeof(**pmu), WS_ANY_NODE, NULL);
-	if (*pmu) {
-		**pmu = (struct ws_pmu){ fd, cpu,
-					 attr.exclude_kernel && !ws_event_is_clock(event) };
-		return 0;
-	}
-	if (fd >= 0)
+	if (fd < 0)
+		return fd;
+	*pmu = ws_alloc(sizeof(**pmu), WS_ANY_NODE, NULL);
+	if (!*pmu) {
 		ws_host_syscall(__NR_close, fd, 0, 0, 0, 0, 0);
-	if (!other)
-		WRITE_ONCE(per_cpu(counting_task, cpu), NULL);
-	return fd < 0 ? fd : -ENOMEM;
+		return -ENOMEM;
+	}
+	**pmu = (struct ws_pmu){ fd, attr.exclude_kernel && !ws_event_is_clock(event) };
+	return 0;
 }
 
 void ws_pmu_enable(struct ws_pmu *pmu)
@@ -86,10 +74,8 @@ void ws_pmu_read(struct ws_pmu *pmu, struct ws_reading *reading)
 	};
 }
 
-/* A thread closes all of its counters together, as it ends. */
 void ws_pmu_close(struct ws_pmu *pmu)
 {
-	WRITE_ONCE(per_cpu(counting_task, pmu->cpu), NULL);
 	ws_host_syscall(__NR_close, pmu->fd, 0, 0, 0, 0, 0);
 	ws_free(pmu, sizeof(*pmu));
 }

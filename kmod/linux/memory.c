@@ -23,8 +23,8 @@
 #define WS_CONTIGUOUS_MAX SZ_4M
 #define WS_SPREAD_BLOCK SZ_64K
 
-/* vmalloc_huge() cannot be cancelled, so it gets no more than it can clear in about a second. */
-#define WS_HUGE_MAX SZ_2G
+/* vmalloc_huge() cannot be cancelled, so it gets no more than it can clear in about 0.1 s. */
+#define WS_HUGE_MAX SZ_512M
 
 /* May reclaim, but fails rather than call the OOM killer. */
 #define WS_GFP (GFP_KERNEL | __GFP_RETRY_MAYFAIL | __GFP_NOWARN | __GFP_ZERO)

@@ -35,7 +35,9 @@ static int create_run(struct ws_run **run, const char *words, struct ws_error *e
 	struct ws_host host = {
 		.graph = ws_runner.latest.graph,
 		.started = ws_thread_share_cpu,
+		.window = WS_HOSTED ? ws_hosted_window : NULL,
 		.changed = wake_waiters,
+		.counts_by_cpu = WS_HOSTED,
 		.workqueues = &ws_workqueue_ops,
 	};
 	struct ws_config *config;

@@ -185,12 +185,14 @@ int ws_thread_id(const struct ws_thread *thread)
 
 void ws_thread_usage(u64 *cpu_ns, u64 *preemptions)
 {
+	if (WS_HOSTED) {
+		ws_hosted_usage(cpu_ns, preemptions);
+		return;
+	}
 	/* The run time is up to a tick old. Modules can refresh it only by way of the scheduler. */
 	schedule();
 	*cpu_ns = READ_ONCE(current->se.sum_exec_runtime);
 	*preemptions = READ_ONCE(current->nivcsw);
-	if (WS_HOSTED)
-		ws_hosted_correct_usage(cpu_ns, preemptions);
 }
 
 bool ws_heavy_barrier_broadcasts(void)

@@ -40,9 +40,7 @@ int ws_unbound_open(struct ws_unbound_files *files, const char *name,
 	if (err)
 		return ws_fail(error, err, "deque=workqueue-unbound: cannot write in %s: error %d",
 			       WS_WORKQUEUES, -err);
-	if (!config->affinity_scope)
-		return 0;
-	if (open_file(&files->scope, name, "affinity_scope", O_WRONLY))
+	if (open_file(&files->scope, name, "affinity_scope", O_RDWR) && config->affinity_scope)
 		return ws_fail(error, -EINVAL,
 			       "affinity_scope=%s: scopes came with Linux 6.6; must be default",
 			       scope_of(config));
@@ -64,13 +62,37 @@ struct scratch {
 	char text[PAGE_SIZE];
 };
 
+static int read_text(struct file *file, struct scratch *scratch)
+{
+	memset(scratch->text, 0, sizeof(scratch->text));
+	return min_t(ssize_t,
+		     kernel_read(file, scratch->text, sizeof(scratch->text) - 1, &(loff_t){ 0 }),
+		     0);
+}
+
+/* The file holds a scope's name, or says what the default is, as in "default (cache)". */
+static u32 read_scope(struct file *file, struct scratch *scratch)
+{
+	const struct ws_param *param = &ws_params[WS_PARAM_affinity_scope];
+	struct ws_span name;
+
+	if (read_text(file, scratch))
+		return 0;
+	name.at = strchr(scratch->text, '(') ? strchr(scratch->text, '(') + 1 : scratch->text;
+	name.length = strcspn(name.at, ")\n");
+	for (u32 scope = 0; ws_param_word(param, scope); scope++) {
+		if (ws_span_is(name, ws_param_word(param, scope)))
+			return scope;
+	}
+	return 0;
+}
+
 /* The kernel would silently leave out any of @cpus that unbound workqueues may not use. */
 static int write_cpus(const struct ws_unbound_files *files, const struct cpumask *cpus,
 		      struct scratch *scratch, struct ws_limits *limits)
 {
-	const ssize_t length = kernel_read(files->allowed, scratch->text, sizeof(scratch->text) - 1,
-					   &(loff_t){ 0 });
-	const int err = length < 0 ? length : cpumask_parse(scratch->text, &scratch->allowed);
+	const int err = read_text(files->allowed, scratch) ?:
+				cpumask_parse(scratch->text, &scratch->allowed);
 
 	if (err)
 		return err;
@@ -81,21 +103,24 @@ static int write_cpus(const struct ws_unbound_files *files, const struct cpumask
 	return write_text(files->cpumask, scratch->text);
 }
 
-void ws_unbound_write(const struct ws_unbound_files *files, const struct ws_config *config,
-		      const struct cpumask *cpus, struct ws_limits *limits)
+u32 ws_unbound_write(const struct ws_unbound_files *files, const struct ws_config *config,
+		     const struct cpumask *cpus, struct ws_limits *limits)
 {
 	struct scratch *scratch = ws_limits_alloc(limits, sizeof(*scratch), WS_ANY_NODE);
+	u32 scope;
 	int err;
 
 	if (!scratch)
-		return;
+		return 0;
 	err = write_cpus(files, cpus, scratch, limits);
 	if (!err && files->scope)
 		err = write_text(files->scope, scope_of(config));
 	if (err)
 		ws_limits_stop(limits, "the kernel refused the workqueue's attributes: error %d",
 			       -err);
+	scope = files->scope ? read_scope(files->scope, scratch) : 0;
 	ws_free(scratch, sizeof(*scratch));
+	return scope;
 }
 
 struct warm_up {

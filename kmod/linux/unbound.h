@@ -25,10 +25,10 @@ int __must_check ws_unbound_open(struct ws_unbound_files *files, const char *nam
 
 /*
  * Write them, and stop the run if that fails. The caller is a kthread, because that process is
- * inside a write to sysfs already.
+ * inside a write to sysfs already. Return the scope that is then in effect, or 0 without scopes.
  */
-void ws_unbound_write(const struct ws_unbound_files *files, const struct ws_config *config,
-		      const struct cpumask *cpus, struct ws_limits *limits);
+u32 ws_unbound_write(const struct ws_unbound_files *files, const struct ws_config *config,
+		     const struct cpumask *cpus, struct ws_limits *limits);
 
 /*
  * Have the kernel start a worker for each of @cpus now, which it would else do inside the window.

@@ -26,9 +26,11 @@
 #define WS_WORKQUEUE_NAME KBUILD_MODNAME "_items"
 
 /*
- * Nothing tells an item that it is the last. So items note the time: each one at first, and then
- * ever fewer. That leaves out at most the last 1/256 of a CPU's items, and at most 63 of them.
+ * Nothing tells an item that it is the last, so items note the time. A long one always does: one
+ * that suspends itself, or has this much extra work. Short ones all do at first, and then ever
+ * fewer. That leaves out at most the last 1/256 of a seat's items, and at most 63 of them.
  */
+#define WS_STAMP_WORK 4096
 #define WS_STAMP_SHARE 256
 #define WS_STAMP_MOST 64
 
@@ -65,22 +67,40 @@ struct ws_workqueue {
 	struct ws_seat seats[];
 };
 
-/* A seat is contended only if the scheduler has preempted an item, or moved it to another CPU. */
-static void take_seat(struct ws_seat *seat)
+/*
+ * An unbound item may find its CPU's seat taken by one that the scheduler has preempted or moved.
+ * It then takes another. So it waits only while as many tasks are running as there are CPUs.
+ */
+static noinline struct ws_seat *find_seat(struct ws_workqueue *queue)
+{
+	for (;;) {
+		for (u32 i = 0; i < queue->threads->nr_workers; i++) {
+			if (ws_trylock(&queue->seats[i].lock))
+				return &queue->seats[i];
+		}
+		ws_yield();
+	}
+}
+
+/* Its holder is about to let go: the worker as a round begins, or an item that has ended. */
+static void await_seat(struct ws_seat *seat)
 {
 	while (unlikely(!ws_trylock(&seat->lock)))
 		ws_yield();
 }
 
 /* A task that suspends itself goes on in the same item, as it would on the same worker. */
-static void run_task(struct ws_worker *worker, struct ws_task *task)
+static void run_task(struct ws_seat *seat, struct ws_task *task)
 {
+	struct ws_worker *worker = seat->worker;
 	const struct ws_job *job = worker->job;
 
 	if (worker->counting)
 		ws_count(&worker->counters, pop, 1);
 	if (worker->summing)
 		worker->checksum -= ws_task_hash(task, job->workload->words);
+	if (worker->work >= WS_STAMP_WORK)
+		seat->stamp_at = 0;
 	if (worker->work && ws_work(worker))
 		return;
 	for (;;) {
@@ -89,6 +109,7 @@ static void run_task(struct ws_worker *worker, struct ws_task *task)
 			return;
 		worker->holding = false;
 		*task = worker->held;
+		seat->stamp_at = 0;
 		if (ws_limits_poll(job->limits))
 			return;
 	}
@@ -107,16 +128,16 @@ static void end_item(struct ws_seat *seat)
 	smp_store_release(&seat->ended, ended);
 }
 
+/* The caller has taken @seat, and this gives it up. */
 static void run_item(struct ws_item *item, struct ws_seat *seat)
 {
 	struct ws_task task = {};
 
 	ws_task_copy(task.word, item->word, WS_ITEM_WORDS);
-	take_seat(seat);
 	if (unlikely(ws_limits_stopped(seat->worker->job->limits)))
 		seat->worker->dropped++;
 	else
-		run_task(seat->worker, &task);
+		run_task(seat, &task);
 
 	/* If a child reused the item any sooner, the kernel would make it wait for this one. */
 	ws_item_put(&seat->cache, item);
@@ -128,6 +149,7 @@ static void run_bound_item(struct work_struct *work)
 {
 	struct ws_item *item = container_of(work, struct ws_item, work);
 
+	await_seat(item->seat);
 	run_item(item, item->seat);
 }
 
@@ -135,8 +157,9 @@ static void run_unbound_item(struct work_struct *work)
 {
 	struct ws_item *item = container_of(work, struct ws_item, work);
 	struct ws_workqueue *queue = item->queue;
+	struct ws_seat *seat = &queue->seats[queue->worker_on[ws_current_cpu() % WS_MAX_CPUS]];
 
-	run_item(item, &queue->seats[queue->worker_on[ws_current_cpu() % WS_MAX_CPUS]]);
+	run_item(item, likely(ws_trylock(&seat->lock)) ? seat : find_seat(queue));
 }
 
 /* A per-CPU workqueue never moves an item, so each pusher deals its own to the CPUs in turn. */
@@ -225,7 +248,7 @@ static u64 serve(struct ws_workqueue *queue, struct ws_worker *worker, const u64
 		await_end(queue, start_ns, producing);
 	while (ws_signal_read(&queue->round_ended) == seat->rounds)
 		ws_signal_wait(&queue->round_ended, seat->rounds, WS_FOREVER);
-	take_seat(seat);
+	await_seat(seat);
 	seat->rounds++;
 	return queue->end_ns;
 }
@@ -288,14 +311,16 @@ static int open_queue(struct ws_workqueue **result, const struct ws_config *conf
 	return ws_unbound_open(&queue->files, WS_WORKQUEUE_NAME, config, error);
 }
 
-static void configure(struct ws_workqueue *queue)
+static u32 configure(struct ws_workqueue *queue)
 {
 	struct ws_limits *limits = queue->seats[0].worker->job->limits;
+	u32 scope;
 
 	if (!queue->unbound)
-		return;
-	ws_unbound_write(&queue->files, queue->config, &queue->cpus, limits);
+		return 0;
+	scope = ws_unbound_write(&queue->files, queue->config, &queue->cpus, limits);
 	ws_unbound_warm_up(queue->kernel_queue, &queue->cpus, limits);
+	return scope;
 }
 
 /* No item is queued by now. Destroying the workqueue waits until the last has left our text. */

@@ -22,6 +22,7 @@ hosted_obstacle() {
 
 # The kernel spins on a console whose other end has gone. So if our reader leaves, drain its output.
 pass_on() {
+	trap '' INT
 	cat || cat > /dev/null
 }
 

@@ -50,14 +50,9 @@ boot_qemu() {
 	} 3>&1 | cat
 }
 
-# A guest that stands in for the hosted kernel sends its output files as an archive, at its end.
+# A guest that stands in for the hosted kernel has sent its output files. See guest/send-files.
 keep_files() {
-	local name
-
-	[ -s "$tmp/files" ] || return 0
-	mkdir "$tmp/kept"
-	tar -xz -C "$tmp/kept" -f "$tmp/files"
-	while IFS= read -rd '' name; do
-		mv -T --backup=numbered "$tmp/kept/$name" "/$name" || say "/$name is lost"
-	done < <(find "$tmp/kept" -type f -printf '%P\0')
+	[ ! -s "$tmp/files" ] ||
+		tar -xzi --touch --no-same-owner --backup=numbered -C / -f "$tmp/files" ||
+		say "some of the guest's output files are lost"
 }

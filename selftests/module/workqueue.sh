@@ -48,18 +48,20 @@ for deque in workqueue workqueue-unbound; do
 		"workload=fib:12 counters=off" "workload=fib:12 check=answer cpus=1,3"; do
 		check_run "$deque: $words" $words
 	done
-	run workload=fib:10 work=100k cpus=2 duration_ms=20
-	check_value "$deque: it keeps to its CPUs" status state "done"
-	check_no_match "$deque: and no thread counts as moved" caveat.moved "$(cat $debugfs/status)"
+	check_run "$deque: for a duration" workload=fib:10 work=100k duration_ms=20
+	check_no_match "$deque: no thread counts as moved" caveat.moved "$(cat $debugfs/status)"
 
 	run workload=serve:200:rate=10000:burst=4:spawn=3:respawn=1 workers=2 producers=2
 	get status answer.items
 	check_equal "$deque: serve" "ok 1400" "$verdict $value"
 	check_value "$deque: each request is timed" status finish.samples 200
 
-	# The last task is one of few, and takes all of the time.
-	run workload=serve:1:linger_us=300000
-	check "$deque: the time lasts until the last item ends" exceeds status elapsed_ns 300000000
+	# The last item is a long one, after many short ones. It is due at 100 ms.
+	for try in 1 2 3; do
+		run workload=serve:2:rate=10:spawn=2000:linger_us=900000 workers=3
+		check "$deque: the time lasts until the last item ends, $try" \
+			exceeds status elapsed_ns 1000000000
+	done
 
 	run workload=wide:4M work=1M workers=1 memory=4M
 	check_match "$deque: a run past its memory says so" '^aborted: .*memory' "$verdict"
@@ -102,6 +104,10 @@ for deque in workqueue workqueue-unbound; do
 done
 
 load deque=workqueue
+run deque=split workload=fib:10
+run workload=fib:10
+check "a workqueue's run leaves the other runs' total known" exceeds total exec_ns 0
+check_value "and adds its own tasks" total push 354
 run workload=wide:4k workers=4
 for queue in 0 1 2 3; do
 	check "a per-CPU workqueue deals items to CPU $queue" exceeds queues/$queue/stats pop 1023
@@ -117,6 +123,9 @@ if [ -e $folder/affinity_scope ]; then
 		run
 		check_equal "affinity_scope=$scope" "$scope ok" "$given $verdict"
 	done
+	check_match "a result says which scope the default was" '^"(cache|cache_shard)"$' \
+		"$(wsbench run deque=workqueue-unbound workload=fib:5 --format json |
+			jq '.runs[0].config.affinity_scope')"
 else
 	control stop
 	check_refused "a kernel without scopes refuses them" '^affinity_scope=cpu: .*6\.6' \
@@ -130,5 +139,9 @@ check_equal "the tool sweeps them, and saves null for what does not apply" \
 	"$(wsbench show "$tmp/sweep.json" --format json | jq -c '[.runs[] |
 		select(.config.deque != "split") | [.tasks, .total.steal, .unknown.steal]] |
 		group_by(.) | map(.[0] + [length])')"
+wsbench plot "$tmp/sweep.json" -o "$tmp/plot.gp"
+check "the default picture has them" grep -q workqueue-unbound "$tmp/plot.gp"
+check_match "HotSpot's table says why it has no counts" 'verify: n/a .*a workqueue' \
+	"$(wsbench show "$tmp/sweep.json" --where deque=workqueue --format hotspot)"
 check_unload "nothing is left"
 tap_done

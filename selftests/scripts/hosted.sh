@@ -61,8 +61,13 @@ capture hosted -- "run='wsbench run workload=fib:25 workers=1 -o'
 	\$run '$tmp/four.json' && wsbench show results/two.json &&
 	mkdir /own && \$run /own/five.json"
 check_equal "a later command reads what an earlier one saved" 0 "$status"
+check_equal "and a file that it renames stays as it was" "fib:5 fib:6" "$(hosted -- '
+	wsbench run workload=fib:5 -o $PWD/r.json > /dev/null; mv r.json old.json
+	wsbench run workload=fib:6 -o r.json > /dev/null
+	jq -r .runs[0].config.workload old.json r.json | xargs' 2> /dev/null)"
 check "-o files reach the host, and keep earlier ones" \
-	ls one.json one.json.old results/two.json "$tmp/elsewhere/three.json" "$tmp/four.json"
+	ls one.json one.json.old r.json.old results/two.json \
+	"$tmp/elsewhere/three.json" "$tmp/four.json"
 check_match "a file that cannot reach it is named" "/own/five.json will be lost" "$err"
 wsbench run workload=fib:1 -o here.json > /dev/null 2>&1
 facts='.machine | [.cpu, .cpus, .cores, .caches, .nodes, .memory_bytes, .emulated]'
@@ -92,15 +97,21 @@ check_equal "a time that rests on the scheduler is inflated, and no other" \
 
 capture hosted -- 'wsbench run events=task-clock,cycles workload=fib:30 -o events.json &&
 	wsbench run events=task-clock workload=fib:10 workers=4 -o shared.json &&
-	wsbench perf stat workload=fib:30 -- -x, -e task-clock --per-thread 2> counts &&
-	grep -c task-clock counts &&
+	wsbench perf stat workload=collect:200k events=task-clock --format json -- \
+		-x, -e task-clock --per-thread -o counts > stat.json &&
+	grep task-clock counts | cut -d, -f2 | xargs && jq .runs[0].events[].value stat.json &&
 	wsbench perf record workload=fib:30 duration_ms=500 -- -e cpu-clock > /dev/null'
-check_equal "perf stat counts a thread for each CPU" "0 2" "$status $(echo "$out" | tail -n 1)"
+# Checking this workload takes twice as long as running it.
+check_equal "perf stat counts a thread for each CPU, and only in the window" "0 2 1" \
+	"$status $(echo "$out" | tail -n 2 | xargs |
+		awk '{ print NF - 1, ($1 + $2) * 1e6 < 2 * $3 }')"
 check_equal "events= counts the host's events, for each worker and within the window" \
 	"[true,true]" "$(jq -c '.runs[0] | .elapsed_ns as $ns |
 		[.queues[].events["task-clock"].value | . > 0 and . < $ns * 1.1]' events.json)"
-check_equal "but not for workers that share a CPU" null \
-	"$(jq '.runs[0].events["task-clock"].value' shared.json)"
+check_equal "but not for workers that share a CPU" "[null]" \
+	"$(jq -c '[.runs[0].queues[] | .cpu_ns, .events[].value] | unique' shared.json)"
+check_equal "a run far shorter than a tick has CPU time" true \
+	"$(jq '.runs[0].total.cpu_ns > 0' r.json)"
 check_match "perf record's profile has the module's names" ' ws_loop_fib_split_sum$' \
 	"$(perf report --stdio 2> /dev/null | sed 's/ *$//')"
 rm -f "$(echo "$err" | grep -o '/tmp/perf-[0-9]*\.map')"
@@ -121,6 +132,15 @@ for signal in TERM KILL; do
 	check "$signal: no process is left" soon all_gone
 done
 
+setsid env --default-signal=INT "$top/scripts/vm" --kernel hosted --cpus 2 -- \
+	"wsbench run -L backend=kernel,user -r 100k workload=fib:20 -o INT.json" > printed 2>&1 &
+vm=$!
+soon grep -qs verdict INT.json.partial
+env kill -INT -- -$vm
+wait $vm
+check_equal "Ctrl-C saves the finished runs" "130 true" "$? $(jq .cut_short INT.json)"
+check "and prints them" grep -q 'cut_short: ' printed
+
 capture hosted --timeout 2 -- 'sleep 1000'
 check_match "a hang fails it" "^125 .*timed out" "$status $(echo "$err" | tail -n 1)"
 capture hosted -- 'echo "<4>WARNING: CPU: 0" > /dev/kmsg'
@@ -135,11 +155,13 @@ check_match "a tarball that is too old is refused" "^2 .*Linux 6.19 or later" \
 	"$status $(echo "$err" | tail -n 1)"
 
 cc -o "$tmp/deny_seccomp" "$WS_DATA/deny_seccomp.c"
-capture "$tmp/deny_seccomp" "$top/scripts/vm" --kernel hosted --cpus 1 -- \
-	'wsbench run --backend kernel workload=fib:5 -o one.json'
+capture "$tmp/deny_seccomp" "$top/scripts/vm" --kernel hosted --cpus 1 -- '
+	wsbench run workload=fib:5 -o one.json; wsbench run workload=fib:6 -o results/six.json
+	wsbench perf record workload=fib:15 -- -e cpu-clock -o qemu.data; reboot -f'
 check_match "without seccomp it says why, and falls back" "cannot work here: .*SECCOMP.*QEMU" "$err"
-check_equal "-o files reach the host then too, and keep earlier ones" "0 false true" \
-	"$status $(jq '.runs[0].hosted' one.json one.json.~1~ | xargs)"
+check_equal "it still runs the module, and keeps earlier files" "kernel false kernel true" \
+	"$(jq -r '.runs[0] | .backend, .hosted' one.json one.json.~1~ | xargs)"
+check "files reach the host although that guest died" ls results/six.json qemu.data
 
 # With a module that is built already there is no falling back, so these end at once.
 while IFS='|' read -r option reason; do

@@ -11,7 +11,7 @@
 #include "backend/ops.h"
 #include "custom/queue.h"
 #include "input/heap/heap.h"
-#include "util/exchange.h"
+#include "util/guest.h"
 #include "util/interrupt.h"
 
 /* A new backend is its own file, a row here, and a declaration in ops.h. */
@@ -64,8 +64,8 @@ static int open_default(struct ws_backend *backend, const struct ws_backend_requ
 {
 	int status;
 
-	/* The hosted kernel is there for the module, and is thrown away afterwards. */
-	if (ws_hosted())
+	/* Such a guest is there for the module, and is thrown away afterwards. */
+	if (ws_in_guest())
 		return open_named(backend, &(struct ws_backend_request){ ws_kernel_ops.name });
 	if (ws_custom_has_files())
 		return ws_user_ops.open(backend, request);

@@ -60,6 +60,14 @@ static int refuse_option(const struct ws_command *command, const char *word)
 			   optopt && word[1] != '-' ? letter : word, command->usage->name);
 }
 
+/* Every command's -o names its output. */
+static const char *value_of(const struct ws_option *option)
+{
+	if (!optarg)
+		return "";
+	return option->letter == 'o' ? ws_guest_output(optarg) : optarg;
+}
+
 int ws_args_parse(struct ws_args *args, const struct ws_command *command, int argc, char **argv)
 {
 	struct grammar grammar = {};
@@ -86,11 +94,9 @@ int ws_args_parse(struct ws_args *args, const struct ws_command *command, int ar
 			args->operands[args->nr_operands++] = optarg;
 		else if (code == 'h')
 			args->help = true;
-		else if (option && option->letter == 'o')
-			args->given[args->nr_given++] =
-				(struct ws_given){ option, ws_guest_output(optarg) };
 		else if (option)
-			args->given[args->nr_given++] = (struct ws_given){ option, optarg ?: "" };
+			args->given[args->nr_given++] = (struct ws_given){ option,
+									   value_of(option) };
 		else
 			return refuse_option(command, argv[word]);
 	}
@@ -107,9 +113,6 @@ int ws_args_parse(struct ws_args *args, const struct ws_command *command, int ar
 
 void ws_args_free(struct ws_args *args)
 {
-	for (int i = 0; i < args->nr_given; i++)
-		if (args->given[i].option->letter == 'o')
-			free((char *)args->given[i].value);
 	free(args->given);
 	free(args->operands);
 }

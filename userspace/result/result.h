@@ -86,6 +86,9 @@ char *ws_outcome_value(const struct ws_outcome *run, const char *name);
 /* The workload that @run names, or NULL if this version has none of that name. */
 const struct ws_workload *ws_outcome_workload(const struct ws_outcome *run);
 
+/* Whether its design is one of the kernel's workqueues. */
+bool ws_outcome_is_workqueue(const struct ws_outcome *run);
+
 /* Whether that value is @value, however it is spelt: 1k is 1024. */
 bool ws_outcome_matches(const struct ws_outcome *run, const char *name, const char *value);
 

@@ -7,6 +7,7 @@
 
 #include "config/shape.h"
 #include "input/cells.h"
+#include "queues/workqueue.h"
 #include "result/codec.h"
 #include "util/json.h"
 
@@ -161,6 +162,15 @@ const struct ws_workload *ws_outcome_workload(const struct ws_outcome *run)
 			return ws_workloads[i];
 	}
 	return NULL;
+}
+
+bool ws_outcome_is_workqueue(const struct ws_outcome *run)
+{
+	const char *deque = ws_outcome_get(run, "deque") ?: "";
+
+	return !ws_json_string(run->json, "queue_sha256") &&
+	       (!strcmp(deque, ws_workqueue_design.name) ||
+		!strcmp(deque, ws_workqueue_unbound_design.name));
 }
 
 /* The value of the key @name of the run's workload as a new string, or NULL. */

@@ -38,8 +38,7 @@ struct ws_hosted_cpu {
 
 enum ws_request {
 	WS_REQUEST_RUN,		/* a struct ws_run_request; the reply is the record */
-	WS_REQUEST_PERF_START,	/* patience, folder, program, command and words, each with a NUL */
-	WS_REQUEST_PERF_TELL,	/* a command for perf, with its NUL */
+	WS_REQUEST_PERF_START,	/* patience, program, command and words, each with a NUL */
 	WS_REQUEST_PERF_FINISH, /* nothing */
 };
 

@@ -5,37 +5,47 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <linux/openat2.h>
+#include <spawn.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include "util/exchange.h"
 #include "util/file.h"
-#include "util/message.h"
 
 #define HOST_FOLDER "/etc/vm/folder"
-#define GUEST_FOLDER "/work"
+#define SEND_FILES "/etc/vm/send-files"
+#define GUEST_FOLDER "/work/"
 
-char *ws_guest_host_name(const char *path)
+static struct output {
+	struct output *next;
+	char *own;
+	char *on_host;
+	struct stat before;
+} * outputs;
+
+bool ws_in_guest(void)
 {
-	char *folder = ws_read_file(HOST_FOLDER, NULL), *whole, *name;
-	const size_t length = strlen(GUEST_FOLDER "/");
-	char here[PATH_MAX];
+	return !access(HOST_FOLDER, F_OK);
+}
 
-	if (!folder || !getcwd(here, sizeof(here))) {
-		free(folder);
-		return NULL;
+static bool starts_with(const char *text, const char *start)
+{
+	return !strncmp(text, start, strlen(start));
+}
+
+static void make_folders_of(const char *path)
+{
+	char *folder = ws_need(strdup(path));
+
+	for (char *slash = folder; (slash = strchr(slash + 1, '/'));) {
+		*slash = '\0';
+		mkdir(folder, 0755);
+		*slash = '/';
 	}
-	whole = *path == '/' ? ws_sprintf("%s", path) : ws_sprintf("%s/%s", here, path);
-	if (!strncmp(whole, WS_HOST_ROOT "/", strlen(WS_HOST_ROOT "/")))
-		name = ws_sprintf("%s", whole + strlen(WS_HOST_ROOT));
-	else if (*path != '/' && !strncmp(whole, GUEST_FOLDER "/", length))
-		name = ws_sprintf("%s/%s", folder, whole + length);
-	else
-		name = ws_sprintf("%s", whole);
-	free(whole);
 	free(folder);
-	return name;
 }
 
 /* Find the host's file @name, following its links as the host would. NULL if there is none. */
@@ -52,13 +62,18 @@ static char *resolve_on_host(const char *name)
 	return path;
 }
 
-/* The same, for a file that may not exist yet. */
+/* The same for a file that may not exist yet. In QEMU the host makes any folder that it lacks. */
 static char *place_on_host(char *name)
 {
 	char *path = resolve_on_host(name), *slash = strrchr(name, '/'), *folder;
 
 	if (path)
 		return path;
+	if (!ws_hosted()) {
+		path = ws_sprintf(WS_HOST_ROOT "%s", name);
+		make_folders_of(path);
+		return path;
+	}
 	*slash = '\0';
 	folder = resolve_on_host(*name ? name : "/");
 	*slash = '/';
@@ -67,20 +82,23 @@ static char *place_on_host(char *name)
 	return path;
 }
 
-/* Let later commands read @target under the name @path, making the folders that this needs. */
-static void link_to(const char *target, const char *path)
+/* The host may have a /work too. A name is its own only if it is given whole, and lies deeper. */
+static char *find_on_host(const char *path, char *whole)
 {
-	char *folder = ws_need(strdup(path));
+	const char *rest = whole + strlen(GUEST_FOLDER);
+	char *folder, *name, *found;
 
-	for (char *slash = folder; (slash = strchr(slash + 1, '/'));) {
-		*slash = '\0';
-		mkdir(folder, 0755);
-		*slash = '/';
-	}
+	if (!starts_with(whole, GUEST_FOLDER))
+		return place_on_host(whole);
+	found = *path == '/' && strchr(rest, '/') && ws_hosted() ? place_on_host(whole) : NULL;
+	if (found)
+		return found;
+	folder = ws_need(ws_read_file(HOST_FOLDER, NULL));
+	name = ws_sprintf("%s/%s", folder, rest);
+	found = place_on_host(name);
+	free(name);
 	free(folder);
-	unlink(path);
-	if (symlink(target, path))
-		ws_note("%s: %m; in this guest, read it as %s", path, target);
+	return found;
 }
 
 /* Whether @path names something that is no file to keep, or that is already the host's. */
@@ -88,9 +106,8 @@ static bool stays(const char *path)
 {
 	char *copy = ws_need(strdup(path)), *folder = realpath(dirname(copy), NULL);
 	char *slashed = ws_sprintf("%s/", folder ?: "");
-	const bool special = !strncmp(slashed, WS_HOST_ROOT "/", strlen(WS_HOST_ROOT "/")) ||
-			     !strncmp(slashed, "/dev/", strlen("/dev/")) ||
-			     !strncmp(slashed, "/proc/", strlen("/proc/"));
+	const bool special = starts_with(slashed, WS_HOST_ROOT "/") ||
+			     starts_with(slashed, "/dev/") || starts_with(slashed, "/proc/");
 	struct stat file;
 
 	free(slashed);
@@ -100,18 +117,49 @@ static bool stays(const char *path)
 	       (!stat(path, &file) && !S_ISREG(file.st_mode));
 }
 
-char *ws_guest_output(const char *path)
+static void run(const char *const *argv)
 {
-	char *name = ws_guest_host_name(path), *target = NULL;
+	pid_t child;
 
-	if (name && !stays(path)) {
-		target = place_on_host(name);
-		if (target)
-			link_to(target, path);
-		else
-			ws_note("%s will be lost with this guest: the host has no such folder",
-				path);
+	if (!posix_spawn(&child, argv[0], NULL, NULL, (char *const *)argv, environ))
+		TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
+}
+
+/* Later commands get a copy, because a link that they renamed would show the next result. */
+static void copy_outputs(void)
+{
+	struct stat now;
+
+	for (const struct output *at = outputs; at; at = at->next) {
+		if (stat(at->on_host, &now) ||
+		    !memcmp(&now.st_mtim, &at->before.st_mtim, sizeof(now.st_mtim)))
+			continue;
+		make_folders_of(at->own);
+		run((const char *const[]){ "/bin/cp", at->on_host, at->own, NULL });
 	}
-	free(name);
-	return target ?: ws_need(strdup(path));
+	if (!ws_hosted())
+		run((const char *const[]){ SEND_FILES, "!", "-name", "*.partial", NULL });
+}
+
+const char *ws_guest_output(const char *path)
+{
+	char here[PATH_MAX], *whole, *on_host;
+	struct output *output;
+
+	if (!ws_in_guest() || stays(path) || !getcwd(here, sizeof(here)))
+		return path;
+	whole = *path == '/' ? ws_sprintf("%s", path) : ws_sprintf("%s/%s", here, path);
+	on_host = find_on_host(path, whole);
+	if (!on_host) {
+		ws_note("%s will be lost with this guest: the host has no such folder", path);
+		free(whole);
+		return path;
+	}
+	output = ws_need(malloc(sizeof(*output)));
+	*output = (struct output){ outputs, whole, on_host };
+	stat(on_host, &output->before);
+	if (!outputs && atexit(copy_outputs))
+		ws_need(NULL);
+	outputs = output;
+	return on_host;
 }

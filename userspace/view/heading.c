@@ -80,7 +80,8 @@ static void print_backend(FILE *out, const struct ws_outcome *run)
 	const char *threads = "";
 
 	if (!strcmp(run->backend, "kernel"))
-		threads = " (the module's kthreads)";
+		threads = ws_outcome_is_workqueue(run) ? " (the kernel's workers)" :
+							 " (the module's kthreads)";
 	else if (!strcmp(run->backend, "user"))
 		threads = " (user threads)";
 	ws_print_field(out, "backend", "%s%s%s", run->backend, threads, ws_model_tag(run).text);

@@ -159,7 +159,9 @@ static void print_verify(FILE *out, const struct ws_outcome *run)
 	const char *broken = broken_rule(&total);
 
 	if (total.push == WS_UNKNOWN || total.pop == WS_UNKNOWN || total.steal == WS_UNKNOWN) {
-		ws_print_folded(out, 2, "verify: n/a (%s)", ws_outcome_why_unknown(run, "push"));
+		const char *unknown = run->record->total.push == WS_UNKNOWN ? "push" : "steal";
+
+		ws_print_folded(out, 2, "verify: n/a (%s)", ws_outcome_why_unknown(run, unknown));
 		return;
 	}
 	if (run->record->state != WS_STATE_DONE || total.left) {

@@ -8,6 +8,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -22,40 +23,68 @@ static void choose_places(struct ws_hosted_kernel *kernel, const struct ws_topol
 	}
 }
 
-static void become_kernel(char *const *command, u32 nr_cpus, int channel, pid_t parent)
+/* The kernel's option that makes @fd its console @number. dup() keeps it open across exec. */
+static char *console_on(int number, int fd)
+{
+	return ws_sprintf("con%d=fd:%d,fd:%d", number, dup(fd), dup(fd));
+}
+
+static void become_kernel(char *const *command, u32 nr_cpus, int channel, int interrupt)
 {
 	size_t count = 0;
 	char **argv;
 
 	while (command[count])
 		count++;
-	argv = memcpy(ws_need(calloc(count + 3, sizeof(*argv))), command, count * sizeof(*argv));
+	argv = memcpy(ws_need(calloc(count + 4, sizeof(*argv))), command, count * sizeof(*argv));
 	argv[count] = ws_sprintf("ncpus=%u", nr_cpus);
-	argv[count + 1] = ws_sprintf("con3=fd:%d,fd:%d", channel, dup(channel));
-	if (!prctl(PR_SET_PDEATHSIG, SIGKILL) && getppid() == parent && !fcntl(channel, F_SETFD, 0))
-		execv(argv[0], argv);
-	_exit(ws_complain(WS_EXIT_UNABLE, "cannot run %s: %m", argv[0]));
+	argv[count + 1] = console_on(3, channel);
+	argv[count + 2] = console_on(4, interrupt);
+	execv(argv[0], argv);
+}
+
+static pid_t kernel_pid;
+
+/* The kernel has a session of its own, which the terminal's signals do not reach. */
+static void stop_together(int signal_number)
+{
+	kill(kernel_pid, SIGSTOP);
+	raise(SIGSTOP);
+	kill(kernel_pid, SIGCONT);
 }
 
 int ws_hosted_kernel_start(struct ws_hosted_kernel *kernel, char *const *command, u32 nr_cpus,
-			   const struct ws_topology *topology)
+			   int folder, const struct ws_topology *topology)
 {
 	const pid_t parent = getpid();
-	int ends[2];
+	int channel[2], interrupt[2];
 
-	*kernel = (struct ws_hosted_kernel){ .nr_cpus = nr_cpus };
+	*kernel = (struct ws_hosted_kernel){ .pid = -1, .nr_cpus = nr_cpus };
 	choose_places(kernel, topology);
 	/* The kernel's orphans become our children, so that we can wait for them. */
-	if (prctl(PR_SET_CHILD_SUBREAPER, 1) ||
-	    socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+	if (!prctl(PR_SET_CHILD_SUBREAPER, 1) &&
+	    !socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) &&
+	    !socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, interrupt))
+		kernel->pid = fork();
+	if (kernel->pid < 0)
 		return ws_complain(WS_EXIT_UNABLE, "cannot start the kernel: %m");
-	kernel->pid = fork();
-	if (!kernel->pid)
-		become_kernel(command, nr_cpus, ends[1], parent);
-	close(ends[1]);
-	kernel->channel = ends[0];
-	return kernel->pid < 0 ? ws_complain(WS_EXIT_UNABLE, "cannot start the kernel: %m") :
-				 WS_EXIT_OK;
+	if (!kernel->pid) {
+		if (!prctl(PR_SET_PDEATHSIG, SIGKILL) && getppid() == parent && !fchdir(folder))
+			become_kernel(command, nr_cpus, channel[1], interrupt[1]);
+		_exit(ws_complain(WS_EXIT_UNABLE, "cannot run %s: %m", command[0]));
+	}
+	close(channel[1]);
+	close(interrupt[1]);
+	kernel->channel = channel[0];
+	kernel->interrupt = interrupt[0];
+	kernel_pid = kernel->pid;
+	signal(SIGTSTP, stop_together);
+	return WS_EXIT_OK;
+}
+
+void ws_hosted_kernel_interrupt(const struct ws_hosted_kernel *kernel)
+{
+	send(kernel->interrupt, "\n", 1, MSG_NOSIGNAL);
 }
 
 static int pin(struct ws_hosted_cpu *cpu, pid_t tid)
@@ -98,7 +127,9 @@ void ws_hosted_kernel_end(struct ws_hosted_kernel *kernel)
 	/* The kernel leads a process group, to which its processes belong. */
 	kill(kernel->pid, SIGKILL);
 	kill(-kernel->pid, SIGKILL);
+	signal(SIGTSTP, SIG_DFL);
 	close(kernel->channel);
+	close(kernel->interrupt);
 	while (wait(NULL) > 0 || errno == EINTR)
 		;
 }

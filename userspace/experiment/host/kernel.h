@@ -11,20 +11,24 @@
 
 struct ws_hosted_kernel {
 	pid_t pid;
-	int channel;
+	int channel;   /* the line of util/exchange.h */
+	int interrupt; /* a line on which the guest hears of Ctrl-C */
 	u32 nr_cpus;
 	struct ws_hosted_cpu cpus[WS_MAX_HOSTED_CPUS];
 };
 
 /*
  * Run @command, which is the kernel and its command line, with @nr_cpus CPUs. They take those of
- * @topology that are not reserved in turn, and start again when these run out.
+ * @topology that are not reserved in turn, and start again when these run out. @folder is its
+ * current one. From here on, Ctrl-Z stops it along with us.
  */
 int ws_hosted_kernel_start(struct ws_hosted_kernel *kernel, char *const *command, u32 nr_cpus,
-			   const struct ws_topology *topology);
+			   int folder, const struct ws_topology *topology);
 
 /* Once it has booted: find the thread of each CPU, and pin it. */
 int ws_hosted_kernel_pin(struct ws_hosted_kernel *kernel);
+
+void ws_hosted_kernel_interrupt(const struct ws_hosted_kernel *kernel);
 
 /* Kill it if it is still there, and wait until it and every other child of ours are gone. */
 void ws_hosted_kernel_end(struct ws_hosted_kernel *kernel);

@@ -12,7 +12,7 @@
 #include "backend/backend.h"
 #include "backend/hosted_user.h"
 #include "experiment/host/kernel.h"
-#include "experiment/perf/child.h"
+#include "experiment/host/perf.h"
 #include "machine/machine.h"
 #include "util/file.h"
 #include "util/interrupt.h"
@@ -20,25 +20,33 @@
 #include "util/words.h"
 #include "workloads/graph.h"
 
+#define GRACE_NS (5 * NSEC_PER_SEC)
+
 struct host {
 	const char *folder;
 	u64 deadline_ns;
+	pid_t parent;
+	bool interrupted; /* the guest has been told of a Ctrl-C */
 	struct ws_hosted_kernel kernel;
 	struct ws_backend *backend;
-	struct ws_perf perf;
-	bool perf_running;
+	struct ws_host_perf perf;
 	int notes; /* takes standard error during a request, and perf's at any time */
 };
 
-/* Whether the guest has sent a line, or has gone. */
-static bool has_spoken(const struct host *host)
+static bool is_readable(int fd)
 {
-	return poll(&(struct pollfd){ host->kernel.channel, POLLIN }, 1, 0) > 0;
+	return poll(&(struct pollfd){ fd, POLLIN }, 1, 0) > 0;
 }
 
-static bool must_end(const struct host *host)
+/* Pass on a Ctrl-C, and give the guest a moment to save its runs, unless scripts/vm has gone. */
+static bool must_end(struct host *host)
 {
-	return ws_interrupted() || ws_now_ns() >= host->deadline_ns;
+	if (ws_interrupted() && !host->interrupted) {
+		host->interrupted = true;
+		host->deadline_ns = ws_now_ns() + (getppid() == host->parent ? GRACE_NS : 0);
+		ws_hosted_kernel_interrupt(&host->kernel);
+	}
+	return ws_now_ns() >= host->deadline_ns;
 }
 
 static int describe_cpus(const struct host *host)
@@ -120,45 +128,12 @@ static int run(struct host *host, const struct ws_run_request *request, struct w
 	if (status)
 		return status;
 	while (!ws_backend_wait(host->backend, WS_WATCH_PERIOD_NS)) {
-		if (has_spoken(host) || must_end(host))
+		if (must_end(host) || is_readable(host->kernel.channel))
 			ws_backend_stop(host->backend);
 	}
 	status = ws_backend_record(host->backend, record);
 	if (!status)
 		renumber(host, *record, &request->config.cpus);
-	return status;
-}
-
-static int finish_perf(struct host *host)
-{
-	const bool running = host->perf_running, early = running && ws_perf_ended(&host->perf);
-	int status = running ? ws_perf_finish(&host->perf) : WS_EXIT_OK;
-
-	host->perf_running = false;
-	if (!status && early)
-		status = ws_complain(WS_EXIT_UNABLE, "perf ended before the run did");
-	return status;
-}
-
-static int start_perf(struct host *host, const struct ws_letter *letter)
-{
-	const char **words = ws_need(calloc(letter->size + 1, sizeof(*words)));
-	size_t count = 0;
-	int status;
-
-	for (const char *at = letter->data; at < letter->data + letter->size; at += strlen(at) + 1)
-		words[count++] = at;
-	/* A tool that was killed leaves its perf running. */
-	finish_perf(host);
-	free((char *)host->perf.program);
-	host->perf = (struct ws_perf){ ws_need(strdup(words[2])), strtoull(words[0], NULL, 10) };
-	if (chdir(words[1]))
-		status = ws_complain(WS_EXIT_USAGE, "perf runs on the host, which has no %s",
-				     words[1]);
-	else
-		status = ws_perf_start(&host->perf, words[3], words + 4);
-	host->perf_running = !status;
-	free(words);
 	return status;
 }
 
@@ -168,14 +143,26 @@ static int obey(struct host *host, const struct ws_letter *letter, struct ws_rec
 	case WS_REQUEST_RUN:
 		return run(host, (const struct ws_run_request *)letter->data, record);
 	case WS_REQUEST_PERF_START:
-		return start_perf(host, letter);
-	case WS_REQUEST_PERF_TELL:
-		return host->perf_running && ws_perf_tell(&host->perf, letter->data) ?
-			       WS_EXIT_OK :
-			       WS_EXIT_UNABLE;
+		return ws_host_perf_start(&host->perf, letter);
 	default:
-		return finish_perf(host);
+		return ws_host_perf_finish(&host->perf);
 	}
+}
+
+/* perf prints a line each time that it is enabled or disabled, and a run may have many windows. */
+static size_t drop_chatter(char *notes)
+{
+	char *to = notes;
+
+	for (const char *line = notes; *line;) {
+		const size_t length = strcspn(line, "\n") + !!strchr(line, '\n');
+
+		if (strncmp(line, "Events enabled\n", length) != 0 &&
+		    strncmp(line, "Events disabled\n", length) != 0)
+			to = (char *)memmove(to, line, length) + length;
+		line += length;
+	}
+	return to - notes;
 }
 
 /* Answer the request @name, if there is one. The guest notices if the reply cannot be written. */
@@ -195,7 +182,8 @@ static void answer(struct host *host, const char *name)
 	close(errors);
 
 	lseek(host->notes, 0, SEEK_SET);
-	notes.at = ws_need(ws_read_fd(host->notes, &notes.length));
+	notes.at = ws_need(ws_read_fd(host->notes, NULL));
+	notes.length = drop_chatter((char *)notes.at);
 	if (ftruncate(host->notes, 0) ||
 	    !ws_letter_write(host->folder, name, "reply", status,
 			     (struct ws_span){ (const char *)record, record ? record->bytes : 0 },
@@ -215,18 +203,36 @@ static int greet(struct host *host)
 	return ws_hosted_kernel_pin(&host->kernel) ?: describe_cpus(host) ?: describe_machine(host);
 }
 
+/* Sleep until the guest or its module has something to say, a signal comes or time runs out. */
+static void await_news(const struct host *host)
+{
+	const u64 left_ns = max_t(s64, host->deadline_ns - ws_now_ns(), 0);
+	struct pollfd files[] = { { host->kernel.channel, POLLIN }, { host->perf.socket, POLLIN } };
+	sigset_t mask;
+
+	ws_block_interrupts(&mask);
+	if (host->interrupted || !ws_interrupted())
+		ppoll(files, ARRAY_SIZE(files),
+		      &(struct timespec){ left_ns / NSEC_PER_SEC, left_ns % NSEC_PER_SEC }, &mask);
+	pthread_sigmask(SIG_SETMASK, &mask, NULL);
+}
+
 static int serve(struct host *host)
 {
 	const int channel = host->kernel.channel;
 	int status = WS_EXIT_OK;
+	bool gone = false;
 	char line[32];
 
 	while (!status && !must_end(host)) {
-		ws_sleep_on(channel, max_t(s64, host->deadline_ns - ws_now_ns(), 0), true);
-		if (!has_spoken(host))
+		await_news(host);
+		if (is_readable(host->perf.socket))
+			ws_host_perf_follow(&host->perf);
+		if (!is_readable(channel))
 			continue;
-		if (!ws_exchange_read_line(channel, line, sizeof(line)))
-			return WS_EXIT_OK;
+		gone = !ws_exchange_read_line(channel, line, sizeof(line));
+		if (gone)
+			break;
 		if (!strcmp(line, "ready"))
 			status = greet(host);
 		else
@@ -234,7 +240,9 @@ static int serve(struct host *host)
 		if (!status)
 			dprintf(channel, "%s\n", line);
 	}
-	return status ?: ws_interrupted() ? WS_EXIT_FAILED : WS_EXIT_SLOWER;
+	if (ws_interrupted())
+		return WS_EXIT_FAILED;
+	return status ?: gone ? WS_EXIT_OK : WS_EXIT_SLOWER;
 }
 
 int ws_host_kernel(const struct ws_host_request *request)
@@ -244,26 +252,29 @@ int ws_host_kernel(const struct ws_host_request *request)
 		.deadline_ns = request->timeout_s ?
 				       ws_now_ns() + request->timeout_s * NSEC_PER_SEC :
 				       INT64_MAX,
+		.parent = getppid(),
+		.perf = { open(request->folder, O_PATH | O_CLOEXEC), .socket = -1 },
 		.notes = memfd_create("notes", MFD_CLOEXEC),
 	};
 	int status;
 
 	/* If scripts/vm is killed, end as on Ctrl-C. */
 	ws_catch_interrupts();
-	if (host.notes < 0 || fcntl(host.notes, F_SETFL, O_APPEND) ||
+	if (host.perf.folder < 0 || host.notes < 0 || fcntl(host.notes, F_SETFL, O_APPEND) ||
 	    prctl(PR_SET_PDEATHSIG, SIGTERM))
 		return ws_complain(WS_EXIT_UNABLE, "cannot start the kernel: %m");
 	status = ws_backend_open(&host.backend, &(struct ws_backend_request){ .name = "user" });
 	status = status ?:
 			  ws_hosted_kernel_start(&host.kernel, request->command, request->nr_cpus,
+						 host.perf.folder,
 						 ws_backend_topology(host.backend));
 	if (!status) {
 		signal(SIGPIPE, SIG_IGN);
 		status = serve(&host);
-		finish_perf(&host);
+		ws_host_perf_finish(&host.perf);
 		ws_hosted_kernel_end(&host.kernel);
 	}
-	free((char *)host.perf.program);
+	close(host.perf.folder);
 	ws_backend_close(host.backend);
 	close(host.notes);
 	return status;

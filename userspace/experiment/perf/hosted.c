@@ -13,27 +13,19 @@
 
 int ws_hosted_perf_start(const struct ws_perf *perf, const char *command, const char *const *words)
 {
-	char *folder = ws_guest_host_name("."), *data;
+	char *data;
 	size_t size;
 	FILE *text = ws_need(open_memstream(&data, &size));
 	int status;
 
-	fprintf(text, "%llu%c%s%c%s%c%s%c", perf->patience_ns, 0, folder, 0, perf->program, 0,
-		command, 0);
+	fprintf(text, "%llu%c%s%c%s%c", perf->patience_ns, 0, perf->program, 0, command, 0);
 	for (; *words; words++)
 		fprintf(text, "%s%c", *words, 0);
 	if (fclose(text))
 		ws_need(NULL);
 	status = ws_ask_host(WS_REQUEST_PERF_START, (struct ws_span){ data, size }, NULL);
 	free(data);
-	free(folder);
 	return status;
-}
-
-bool ws_hosted_perf_tell(const char *command)
-{
-	return !ws_ask_host(WS_REQUEST_PERF_TELL, (struct ws_span){ command, strlen(command) + 1 },
-			    NULL);
 }
 
 int ws_hosted_perf_finish(void)
@@ -74,7 +66,8 @@ static size_t find_functions(char *lines, struct function *functions)
 /* The map is added to, because the module may have had another address in an earlier recording. */
 int ws_hosted_keep_symbols(void)
 {
-	char *name = ws_sprintf(WS_PERF_MAP, ws_hosted_cpu(0)->tid), *path = ws_guest_output(name);
+	char *name = ws_sprintf(WS_PERF_MAP, ws_hosted_cpu(0)->tid);
+	const char *path = ws_guest_output(name);
 	size_t size, count;
 	char *lines = ws_need(ws_read_file("/proc/kallsyms", &size));
 	struct function *functions = ws_need(calloc(size / 16 + 1, sizeof(*functions)));
@@ -93,7 +86,6 @@ int ws_hosted_keep_symbols(void)
 		ws_note("perf report on the host takes the module's names from %s", name);
 	free(functions);
 	free(lines);
-	free(path);
 	free(name);
 	return status;
 }

@@ -5,9 +5,8 @@
 
 #include "experiment/perf/child.h"
 
-/* These ask the host to call the functions of child.h. It runs perf in the current folder. */
+/* Have the host start and finish perf. In between, the module enables it for each window. */
 int ws_hosted_perf_start(const struct ws_perf *perf, const char *command, const char *const *words);
-bool ws_hosted_perf_tell(const char *command);
 int ws_hosted_perf_finish(void);
 
 /* Leave the loaded module's function names where perf report will look for them. */

@@ -22,8 +22,9 @@ struct watch {
 	bool appends;  /* perf stat must not empty the file that it is given */
 	bool stays_on; /* from the first window until the run is done */
 	bool enabled;
-	bool missed;	   /* perf failed to enable its events for a window */
-	u64 perf_ended_ns; /* the measured time when perf was first seen to have ended */
+	bool missed;		    /* perf failed to enable its events for a window */
+	u64 perf_ended_ns;	    /* the measured time when perf was first seen to have ended */
+	const char *output_on_host; /* in a guest, where perf's file goes instead */
 	bool needs_module_file;
 	char *module_file;
 	struct ws_backend *backend;
@@ -56,15 +57,10 @@ static char *list_targets(const struct watch *watch, const struct ws_record *rec
 	return text.buffer;
 }
 
-static bool tell_perf(struct watch *watch, const char *command)
-{
-	return watch->hosted ? ws_hosted_perf_tell(command) : ws_perf_tell(&watch->perf, command);
-}
-
 static int start_perf(struct watch *watch, const struct ws_record *armed)
 {
 	const struct ws_perf_request *request = watch->request;
-	const char **words = ws_need(calloc(request->nr_words + 6, sizeof(*words)));
+	const char **words = ws_need(calloc(request->nr_words + 8, sizeof(*words)));
 	char *targets = list_targets(watch, armed);
 	int count = 0, status;
 
@@ -82,6 +78,12 @@ static int start_perf(struct watch *watch, const struct ws_record *armed)
 	if (watch->needs_module_file)
 		words[count++] = ws_build_id_option(request->options.compresses);
 	memcpy(words + count, request->words, request->nr_words * sizeof(*words));
+	count += request->nr_words;
+	/* perf obeys the last such option. */
+	if (watch->output_on_host) {
+		words[count++] = "--output";
+		words[count++] = watch->output_on_host + (watch->hosted ? strlen(WS_HOST_ROOT) : 0);
+	}
 	status = watch->hosted ? ws_hosted_perf_start(&watch->perf, request->command, words) :
 				 ws_perf_start(&watch->perf, request->command, words);
 	free(targets);
@@ -97,7 +99,7 @@ static void on_window(void *context, bool open)
 	if (watch->enabled == open || (watch->enabled && watch->stays_on))
 		return;
 	watch->enabled = open;
-	if (!tell_perf(watch, open ? "enable" : "disable") && open)
+	if (!ws_perf_tell(&watch->perf, open ? "enable" : "disable") && open)
 		WRITE_ONCE(watch->missed, true);
 }
 
@@ -110,9 +112,6 @@ static bool perf_lost(struct watch *watch)
 	struct ws_record *record = NULL;
 	bool lost;
 
-	/* Asking the host would disturb the run. It says at the end whether perf lasted. */
-	if (watch->hosted)
-		return watch->missed;
 	if (READ_ONCE(watch->missed) || ws_perf_failed(&watch->perf))
 		return true;
 	if (!ws_perf_ended(&watch->perf) || ws_backend_record(watch->backend, &record) || !record)
@@ -127,8 +126,7 @@ static bool perf_lost(struct watch *watch)
 /* Wait until the run is done. If perf ends first, stop the run and return false. */
 static bool wait_for_run(struct watch *watch)
 {
-	while (!ws_backend_wait(watch->backend,
-				watch->hosted && !watch->missed ? WS_FOREVER : WATCH_NS)) {
+	while (!ws_backend_wait(watch->backend, WATCH_NS)) {
 		if (!perf_lost(watch))
 			continue;
 		ws_backend_stop(watch->backend);
@@ -136,6 +134,16 @@ static bool wait_for_run(struct watch *watch)
 		return false;
 	}
 	return !perf_lost(watch);
+}
+
+/* The module enables the host's perf itself, and asking about it would disturb the run. */
+static int run_hosted(struct watch *watch)
+{
+	const int status = ws_backend_start(watch->backend);
+
+	if (!status)
+		ws_backend_wait(watch->backend, WS_FOREVER);
+	return ws_hosted_perf_finish() ?: status;
 }
 
 static int run_armed(struct watch *watch, const struct ws_record *armed)
@@ -146,6 +154,8 @@ static int run_armed(struct watch *watch, const struct ws_record *armed)
 
 	if (status)
 		return status;
+	if (watch->hosted)
+		return run_hosted(watch);
 
 	/*
 	 * perf prints a line each time that it is enabled or disabled. If it watches only
@@ -158,8 +168,8 @@ static int run_armed(struct watch *watch, const struct ws_record *armed)
 	watched = !status && wait_for_run(watch);
 	ws_backend_on_window(watch->backend, NULL, NULL);
 	if (watched && watch->enabled)
-		tell_perf(watch, "disable");
-	status = (watch->hosted ? ws_hosted_perf_finish() : ws_perf_finish(&watch->perf)) ?: status;
+		ws_perf_tell(&watch->perf, "disable");
+	status = ws_perf_finish(&watch->perf) ?: status;
 	if (!status && !watched && !ws_interrupted())
 		return ws_complain(WS_EXIT_UNABLE, "perf ended before the run did");
 	return status;
@@ -168,7 +178,7 @@ static int run_armed(struct watch *watch, const struct ws_record *armed)
 static int save_layout(struct watch *watch)
 {
 	char *name = ws_sprintf("%s.layout", watch->request->options.data);
-	char *path = ws_guest_output(name);
+	const char *path = ws_guest_output(name);
 	struct ws_map map = {};
 	int status = ws_map_take(&map, watch->backend) ?: ws_map_save(&map, path);
 
@@ -177,7 +187,6 @@ static int save_layout(struct watch *watch)
 			name);
 	ws_map_free(&map);
 	free(name);
-	free(path);
 	return status;
 }
 
@@ -231,9 +240,12 @@ static int check_outputs(struct watch *watch)
 
 	if (!data && !counts)
 		return 0;
-	/* The host's perf writes the file. This lets the guest read it. */
-	if (watch->hosted)
-		free(ws_guest_output(data ?: counts));
+	if (ws_in_guest()) {
+		const char *path = ws_guest_output(data ?: counts);
+
+		if (!strncmp(path, WS_HOST_ROOT "/", strlen(WS_HOST_ROOT "/")))
+			watch->output_on_host = path;
+	}
 	if (watch->module_file)
 		ws_input_protect(watch->module_file);
 	ws_destination_find(&to, data ?: counts);

@@ -115,8 +115,10 @@ int ws_draw_panels(const struct ws_canvas *canvas, const struct ws_panels *panel
 	max_bins = count <= 2 ? MAX_BINS : MAX_BINS / 2;
 	count = 0;
 	ws_for_each_variant(variant, canvas->set) {
-		if (!panels->shows(ws_panel_run(variant)->record))
+		if (!panels->shows(ws_panel_run(variant)->record)) {
+			picture.note = picture.note ?: "Some variants lack these figures.";
 			continue;
+		}
 		at[count] = make_panel(canvas, variant, max_bins, grid.width - LEFT);
 		grid.axes.top = max_t(int, grid.axes.top, at[count].title.height + WS_LINE_HEIGHT);
 		if (at[count++].bin > 1)

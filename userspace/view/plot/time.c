@@ -93,7 +93,7 @@ int ws_plot_time(const struct ws_canvas *canvas)
 {
 	static const struct ws_panels panels = {
 		.title = "Where each worker's time went",
-		.needs = "a run with counters=on",
+		.needs = "a run with counters=on, which is not a workqueue's",
 		.binned = "Where workers are binned, a bar is the mean of its workers.",
 		.legend = bands,
 		.nr_legend = NR_BANDS,

@@ -34,7 +34,8 @@ void ws_report_gap(const struct ws_report *report)
 
 static char *describe_machine(json_t *machine)
 {
-	static const char *const facts[] = { "kernel", "preemption", "governor", "hypervisor" };
+	static const char *const facts[] = { "kernel", "preemption", "host_kernel", "governor",
+					     "hypervisor" };
 	json_int_t cpus = llround(json_number_value(json_object_get(machine, "cpus")));
 	const char *cpu = json_string_value(json_object_get(machine, "cpu"));
 	char *text = ws_sprintf("%s", cpu ?: "unknown CPU");
