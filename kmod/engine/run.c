@@ -8,7 +8,7 @@ static const struct ws_design *ws_run_design(const struct ws_config *config,
 {
 	const struct ws_design *design = host->design ?: ws_designs[config->deque];
 
-	if (design->traits & WS_IS_WORKQUEUE)
+	if (design->traits & WS_IS_WORKQUEUE && host->workqueues)
 		return host->workqueues->design;
 	return design->builds ? design->builds[config->workload.workload] : design;
 }
@@ -61,7 +61,7 @@ static int ws_run_build(struct ws_run *run, const struct ws_host *host)
 
 static int ws_run_open_workqueue(struct ws_run *run, struct ws_error *error)
 {
-	if (!(run->storage.set.design->traits & WS_IS_WORKQUEUE))
+	if (!(run->storage.set.design->traits & WS_IS_WORKQUEUE) || !run->host.workqueues)
 		return 0;
 	run->rounds.workqueues = run->host.workqueues;
 	return run->rounds.workqueues->open(&run->storage.set.workqueue, &run->config,

@@ -30,14 +30,14 @@
  * several times. It runs on a real x86 CPU, so give it what the x86 kernel has.
  */
 #ifdef CONFIG_UML
-#undef smp_mb
-#undef smp_rmb
-#undef smp_wmb
+#undef __smp_mb
+#undef __smp_rmb
+#undef __smp_wmb
 #undef __smp_load_acquire
 #undef __smp_store_release
-#define smp_mb() asm volatile("lock addl $0, -4(%%rsp)" : : : "memory", "cc")
-#define smp_rmb() barrier()
-#define smp_wmb() barrier()
+#define __smp_mb() asm volatile("lock addl $0, -4(%%rsp)" : : : "memory", "cc")
+#define __smp_rmb() barrier()
+#define __smp_wmb() barrier()
 #define __smp_load_acquire(at) __atomic_load_n(at, __ATOMIC_ACQUIRE)
 #define __smp_store_release(at, value) __atomic_store_n(at, value, __ATOMIC_RELEASE)
 #endif

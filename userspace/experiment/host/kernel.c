@@ -57,7 +57,7 @@ int ws_hosted_kernel_start(struct ws_hosted_kernel *kernel, char *const *command
 			   int folder, const struct ws_topology *topology)
 {
 	const pid_t parent = getpid();
-	int channel[2], interrupt[2];
+	int channel[2] = { -1, -1 }, interrupt[2] = { -1, -1 };
 
 	*kernel = (struct ws_hosted_kernel){ .pid = -1, .nr_cpus = nr_cpus };
 	choose_places(kernel, topology);
@@ -87,7 +87,7 @@ void ws_hosted_kernel_interrupt(const struct ws_hosted_kernel *kernel)
 	send(kernel->interrupt, "\n", 1, MSG_NOSIGNAL);
 }
 
-static int pin(struct ws_hosted_cpu *cpu, pid_t tid)
+static int pin_thread(struct ws_hosted_cpu *cpu, pid_t tid)
 {
 	struct ws_cpu_set set = {};
 
@@ -111,7 +111,7 @@ int ws_hosted_kernel_pin(struct ws_hosted_kernel *kernel)
 
 	while (threads && !status && count < kernel->nr_cpus && (entry = readdir(threads))) {
 		if (ws_parse_number(ws_span_of(entry->d_name), &tid))
-			status = pin(&kernel->cpus[count++], (pid_t)tid);
+			status = pin_thread(&kernel->cpus[count++], (pid_t)tid);
 	}
 	if (!status && count < kernel->nr_cpus)
 		status = ws_complain(WS_EXIT_UNABLE, "%s has %u of the kernel's %u CPUs", path,

@@ -166,7 +166,7 @@ static size_t drop_chatter(char *notes)
 }
 
 /* Answer the request @name, if there is one. The guest notices if the reply cannot be written. */
-static void answer(struct host *host, const char *name)
+static void answer_request(struct host *host, const char *name)
 {
 	struct ws_letter *letter = ws_letter_take(host->folder, name, "request");
 	struct ws_record *record = NULL;
@@ -236,7 +236,7 @@ static int serve(struct host *host)
 		if (!strcmp(line, "ready"))
 			status = greet(host);
 		else
-			answer(host, line);
+			answer_request(host, line);
 		if (!status)
 			dprintf(channel, "%s\n", line);
 	}
