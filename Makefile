@@ -101,10 +101,14 @@ LOOP_SOURCES := $(shell grep -l '^WS_DEFINE_LOOPS' kmod/workloads/*.c 2>/dev/nul
 $(patsubst %.c,build/arm64/obj/%.o,$(filter-out %/fib.c,$(LOOP_SOURCES))) \
 $(LOOP_SOURCES:%.c=build/arm64/sim/%.o): VARIANT_FLAGS += -DWS_ONE_LOOP
 
-# `make run` times only uts and simulates only fib. Their loops alone build in under half the time.
+# `make run` times only uts and simulates only fib. So its tool has only their loops, no debugging
+# information, and optimization only where it matters.
 $(patsubst %.c,build/demo/obj/%.o,$(filter-out %/uts.c,$(LOOP_SOURCES))) \
 $(patsubst %.c,build/demo/sim/%.o,$(filter-out %/fib.c,$(LOOP_SOURCES))): \
 	VARIANT_FLAGS += -DWS_ONE_LOOP
+build/demo/%: private override CFLAGS += -g0
+build/demo/obj/userspace/view/%.o build/demo/obj/userspace/input/%.o \
+build/demo/obj/userspace/check/%.o build/demo/obj/userspace/custom/%.o: VARIANT_FLAGS += -O0
 
 define compile
 $(call show,CC)
@@ -155,9 +159,12 @@ $(foreach variant,$(VARIANTS),$(eval $(call variant_rules,$(variant))))
 build/arm64/sysroot:
 	@mkdir -p $(@D) && entry=$$(scripts/cache sysroot-arm64) && ln -sfn "$$entry" $@
 
-# The module for one of the guest's kernels.
+# The module for one of the guest's kernels, and the one that `make run` builds in less time.
 build/module/%/wsbench.ko: $(MODULE_INPUTS) build/module/%.kernel
 	$(Q)scripts/build-module $*
+
+build/module/%-demo/wsbench.ko: $(MODULE_INPUTS) build/module/%.kernel
+	$(Q)DEMO=1 scripts/build-module $*
 
 # This names the cache's entry and its age, so that another kernel rebuilds the module.
 build/module/%.kernel: FORCE

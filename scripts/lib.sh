@@ -10,6 +10,9 @@ scripts=$top/scripts
 PATH=$PATH:/usr/sbin:/sbin
 host_arch=$(uname -m | sed 's/x86_64/amd64/; s/aarch64/arm64/')
 
+# gcc spends a tenth of a kernel's build on collecting its own garbage, unless it may keep 256 MiB.
+quick_gcc=--param=ggc-min-heapsize=262144
+
 say() {
 	echo "${0#"$top"/}: $*" >&2
 }

@@ -10,7 +10,7 @@ wanted_options() {
 
 # configure_kernel NAME...: in the current folder.
 configure_kernel() {
-	make tinyconfig
+	make -j"$(nproc)" tinyconfig
 	wanted_options "$@" >> .config
 	make olddefconfig
 	# Kconfig silently drops an option whose dependencies are not met.
@@ -58,7 +58,7 @@ fill_hosted_kernel() {
 		die "$tarball is not the source of Linux 6.19 or later, whose UML has several CPUs"
 	export ARCH=um
 	configure_kernel hosted
-	make -j"$(nproc)" linux modules
+	make -j"$(nproc)" KCFLAGS="$quick_gcc" linux modules
 	cp linux "$entry"
 	keep_headers um
 	find arch/{um,x86} -name '*.h' -o -name 'Makefile*' | cpio --quiet -pdm "$entry/build"
