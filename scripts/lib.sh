@@ -52,5 +52,5 @@ build() {
 	mkdir -p "$top/build"
 	MAKEFLAGS='' flock "$top/build/lock" \
 		make -s --no-print-directory -C "$top" -j"$(nproc)" "$@" >&2 \
-		8> >(show_progress "building ${!#}")
+		8> >(show_progress "building ${*:1:2}")
 }
