@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Sets an unbound workqueue up. The kernel lets modules set its attributes only through sysfs. */
 #include <linux/cpumask.h>
+#include <linux/cred.h>
 #include <linux/file.h>
 #include <linux/fs.h>
+#include <linux/namei.h>
 #include <linux/workqueue.h>
 
 #include "unbound.h"
@@ -18,13 +20,20 @@ static const char *scope_of(const struct ws_config *config)
 	return ws_param_word(&ws_params[WS_PARAM_affinity_scope], config->affinity_scope);
 }
 
+/* filp_open() would take sysfs's lock against freezing, which a writer of control holds already. */
 static int open_file(struct file **file, const char *folder, const char *name, int flags)
 {
 	struct file *opened;
-	char path[96];
+	struct path path;
+	char text[96];
+	int err;
 
-	snprintf(path, sizeof(path), WS_WORKQUEUES "/%s/%s", folder, name);
-	opened = filp_open(path, flags, 0);
+	snprintf(text, sizeof(text), WS_WORKQUEUES "/%s/%s", folder, name);
+	err = kern_path(text, LOOKUP_FOLLOW, &path);
+	if (err)
+		return err;
+	opened = dentry_open(&path, flags, current_cred());
+	path_put(&path);
 	if (!IS_ERR(opened))
 		*file = opened;
 	return PTR_ERR_OR_ZERO(opened);

@@ -34,6 +34,9 @@
 #define WS_STAMP_SHARE 256
 #define WS_STAMP_MOST 64
 
+/* A task may push thousands of items, each of which can wait for a lock. So it offers its CPU. */
+#define WS_PUSH_STRETCH 64
+
 /* Worker 0 looks for the end after each eighth of the time so far, within these bounds. */
 #define WS_LOOK_LEAST_NS (200 * NSEC_PER_USEC)
 #define WS_LOOK_MOST_NS (50 * NSEC_PER_MSEC)
@@ -167,8 +170,12 @@ static void queue_task(struct ws_workqueue *queue, struct ws_worker *worker,
 		       const struct ws_task *task)
 {
 	struct ws_seat *seat = &queue->seats[worker->index];
-	struct ws_item *item = ws_item_get(&seat->cache);
+	struct ws_item *item = NULL;
 
+	if (unlikely(!(seat->queued % WS_PUSH_STRETCH)) && ws_should_yield())
+		ws_yield();
+	if (likely(!ws_limits_stopped(worker->job->limits)))
+		item = ws_item_get(&seat->cache);
 	if (unlikely(!item)) {
 		worker->dropped++;
 		return;

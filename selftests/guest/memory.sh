@@ -23,7 +23,7 @@ if [ "$before" -gt 3000000 ]; then
 	control stop
 	wait
 	control arm workload=array:8M workers=1
-	check "one of 64 MiB may have huge pages" grep ' pages=163.. vmalloc' /proc/vmallocinfo
+	check "one of just over 64 MiB is 33 huge pages" grep ' pages=16896 ' /proc/vmallocinfo
 	control stop
 else
 	for words in "workload=mark:random:48M" "size=16M workers=16" \

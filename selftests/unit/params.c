@@ -21,6 +21,7 @@ static const struct {
 	{ "rescue_us", "0 1024 1000000", "1000001 1k 20us" },
 	{ "terminate", "chain master spin", "0" },
 	{ "restraint", "on off", "0" },
+	{ "affinity_scope", "default cpu smt cache cache_shard numa system", "0 node" },
 	{ "cpus", "0 8191 0-8191 0,2-3,63-64", "8192 0-8192 3-1 0, ,0 0,,1 0- 1-2-3 1k" },
 	{ "workers", "1 1k", "0 1025" },
 	{ "workload", "fib:20 uts:T1", "0 fib: fib:x fib:20:20" },

@@ -3,6 +3,7 @@
 #include <kselftest_harness.h>
 
 #include "made_up.h"
+#include "queues/designs.h"
 #include "workloads/graph.h"
 
 static struct ws_config config, again;
@@ -121,8 +122,12 @@ TEST(the_printed_line_gives_the_same_configuration)
 
 	for (u64 design = 0; ws_param_word(deque, design); design++) {
 		for (size_t i = 0; i < ARRAY_SIZE(others); i++) {
+			/* A workqueue refuses the others. */
+			const bool workqueue = ws_designs[design]->traits & WS_IS_WORKQUEUE;
+
 			snprintf(words, sizeof(words), "deque=%s %s", ws_param_word(deque, design),
-				 others[i]);
+				 workqueue && i ? "workload=serve:9 affinity_scope=cpu" :
+						  others[i]);
 			ASSERT_EQ(0, ws_made_up_config(&config, words, &error));
 			ASSERT_EQ(0, ws_made_up_config(&again, ws_line_of(&config), &error));
 			EXPECT_TRUE(ws_same_config(&config, &again));

@@ -53,7 +53,7 @@ static char *resolve_on_host(const char *name)
 {
 	const struct open_how how = { .flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_IN_ROOT };
 	const int root = open(WS_HOST_ROOT, O_PATH | O_CLOEXEC);
-	const int fd = (int)syscall(SYS_openat2, root, name, &how, sizeof(how));
+	const int fd = (int)syscall(__NR_openat2, root, name, &how, sizeof(how));
 	char *link = ws_sprintf("/proc/self/fd/%d", fd), *path = realpath(link, NULL);
 
 	free(link);
