@@ -58,7 +58,8 @@ locked=$(stranded $lock deque=locked) split=$(stranded $lock deque=split)
 check "a paused owner that holds its lock stalls the thieves" test "$locked" -gt 80
 check "split's thieves rescue its tasks" test "$split" -lt 60
 
-block="workload=pushpop:64k work=500"
+# A short run has too few pauses for their share to settle.
+block="workload=pushpop:256k work=500"
 # shellcheck disable=SC2086
 bwos=$(stranded $block deque=bwos) open=$(stranded $block deque=chase-lev)
 check "a paused owner hides its newest block" test "$bwos" -gt 150

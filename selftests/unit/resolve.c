@@ -122,12 +122,15 @@ TEST(the_printed_line_gives_the_same_configuration)
 
 	for (u64 design = 0; ws_param_word(deque, design); design++) {
 		for (size_t i = 0; i < ARRAY_SIZE(others); i++) {
-			/* A workqueue refuses the others. */
-			const bool workqueue = ws_designs[design]->traits & WS_IS_WORKQUEUE;
+			const u32 traits = ws_designs[design]->traits;
+			const char *more = others[i];
 
+			/* A workqueue refuses the others. */
+			if (i && traits & WS_IS_WORKQUEUE)
+				more = traits & WS_HAS_SCOPE ? "affinity_scope=cpu" :
+							       "workload=serve:9";
 			snprintf(words, sizeof(words), "deque=%s %s", ws_param_word(deque, design),
-				 workqueue && i ? "workload=serve:9 affinity_scope=cpu" :
-						  others[i]);
+				 more);
 			ASSERT_EQ(0, ws_made_up_config(&config, words, &error));
 			ASSERT_EQ(0, ws_made_up_config(&again, ws_line_of(&config), &error));
 			EXPECT_TRUE(ws_same_config(&config, &again));
