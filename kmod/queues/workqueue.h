@@ -20,10 +20,8 @@ extern const struct ws_design ws_workqueue_design;
 extern const struct ws_design ws_workqueue_unbound_design;
 
 /* Count @task as pushed by @worker, and queue it as a work item. */
-#ifdef __KERNEL__
+#ifndef ws_workqueue_push
 void ws_workqueue_push(struct ws_worker *worker, const struct ws_task *task);
-#else
-#define ws_workqueue_push(worker, task) __builtin_trap()
 #endif
 
 #endif

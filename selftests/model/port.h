@@ -5,7 +5,7 @@
 
 #include "kernel_types.h"
 #include "model.h"
-#include "no_trace.h"
+#include "module_only.h"
 
 #define WS_HERE (&(const struct ws_site){ __FILE__, __LINE__ })
 

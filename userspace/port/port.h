@@ -7,7 +7,7 @@
 #define WS_PORT_H
 
 #include "kernel_types.h"
-#include "no_trace.h"
+#include "module_only.h"
 
 #define barrier() __asm__ __volatile__("" : : : "memory")
 

@@ -5,7 +5,7 @@
 
 #include "check/subject.h"
 #include "port/kernel_types.h"
-#include "port/no_trace.h"
+#include "port/module_only.h"
 
 #define READ_ONCE(x) __atomic_load_n(&(x), __ATOMIC_RELAXED)
 #define WRITE_ONCE(x, value) __atomic_store_n(&(x), value, __ATOMIC_RELAXED)

@@ -7,7 +7,7 @@
 #define WS_PORT_H
 
 #include "port/kernel_types.h"
-#include "port/no_trace.h"
+#include "port/module_only.h"
 
 #define barrier() __asm__ __volatile__("" : : : "memory")
 

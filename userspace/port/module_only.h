@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Only the module has tracepoints. */
-#ifndef WS_NO_TRACE_H
-#define WS_NO_TRACE_H
+/* Stand-ins for what only the module has: workqueues and tracepoints. */
+#ifndef WS_MODULE_ONLY_H
+#define WS_MODULE_ONLY_H
 
 #include "kernel_types.h"
+
+/* A run on a workqueue is refused before it can push. */
+#define ws_workqueue_push(worker, task) __builtin_trap()
 
 static inline void ws_trace_run_start(u32 workers, u32 producers)
 {
