@@ -23,6 +23,17 @@ struct ws_topology {
 	struct ws_cpu_set forbidden; /* online, but outside the cpuset and so not in @cpus */
 };
 
+/* Add to @set the CPUs that a run uses if it names none. */
+static inline void ws_add_default_cpus(struct ws_cpu_set *set, const struct ws_topology *topology)
+{
+	for (u32 i = 0; i < topology->nr_cpus; i++) {
+		const u32 cpu = topology->cpus[i].cpu;
+
+		if (cpu < WS_MAX_CPUS && !ws_cpu_set_has(&topology->reserved, cpu))
+			ws_cpu_set_add(set, cpu);
+	}
+}
+
 enum ws_distance {
 	WS_SAME_CORE,
 	WS_SAME_CACHE,

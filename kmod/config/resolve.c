@@ -133,12 +133,8 @@ static int ws_resolve_cpus(struct ws_config *config, const struct ws_topology *t
 {
 	u32 count, i;
 
-	for (i = 0; !ws_given(config, cpus) && i < topology->nr_cpus; i++) {
-		const u32 cpu = topology->cpus[i].cpu;
-
-		if (cpu < WS_MAX_CPUS && !ws_cpu_set_has(&topology->reserved, cpu))
-			ws_cpu_set_add(&config->cpus, cpu);
-	}
+	if (!ws_given(config, cpus))
+		ws_add_default_cpus(&config->cpus, topology);
 	i = ws_missing_cpu(&config->cpus, topology);
 	if (ws_cpu_set_has(&topology->forbidden, i))
 		return ws_refuse(

@@ -303,10 +303,8 @@ static void share_cpus(struct experiment *experiment, struct ws_config *config)
 					    experiment->other :
 					    experiment->backend);
 
-	for (u32 i = 0; !ws_param_given(cpus, config) && i < topology->nr_cpus; i++) {
-		if (!ws_cpu_set_has(&topology->reserved, topology->cpus[i].cpu))
-			ws_cpu_set_add(&config->cpus, topology->cpus[i].cpu);
-	}
+	if (!ws_param_given(cpus, config))
+		ws_add_default_cpus(&config->cpus, topology);
 	config->given |= ws_param_bit(cpus);
 }
 

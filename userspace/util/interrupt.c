@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Ctrl-C, as a request to stop the run and keep what it has. */
-#include <poll.h>
-
 #include "util/interrupt.h"
 
 static int interrupted;
@@ -40,15 +38,19 @@ void ws_block_interrupts(sigset_t *mask)
 	pthread_sigmask(SIG_BLOCK, &signals, mask);
 }
 
-bool ws_sleep_on(int fd, u64 timeout_ns, bool heed)
+bool ws_sleep_on_any(struct pollfd *files, nfds_t count, u64 timeout_ns, bool heed)
 {
 	struct timespec timeout = { timeout_ns / NSEC_PER_SEC, timeout_ns % NSEC_PER_SEC };
-	struct pollfd file = { .fd = fd, .events = POLLIN };
 	sigset_t mask;
 
 	ws_block_interrupts(&mask);
 	if (!heed || !ws_interrupted())
-		ppoll(&file, 1, timeout_ns == WS_FOREVER ? NULL : &timeout, &mask);
+		ppoll(files, count, timeout_ns == WS_FOREVER ? NULL : &timeout, &mask);
 	pthread_sigmask(SIG_SETMASK, &mask, NULL);
 	return !heed || !ws_interrupted();
+}
+
+bool ws_sleep_on(int fd, u64 timeout_ns, bool heed)
+{
+	return ws_sleep_on_any(&(struct pollfd){ fd, POLLIN }, 1, timeout_ns, heed);
 }

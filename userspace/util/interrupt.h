@@ -3,6 +3,7 @@
 #ifndef WS_INTERRUPT_H
 #define WS_INTERRUPT_H
 
+#include <poll.h>
 #include <signal.h>
 
 #include "base/platform.h"
@@ -24,5 +25,8 @@ void ws_block_interrupts(sigset_t *mask);
  * and prevents the sleep.
  */
 bool ws_sleep_on(int fd, u64 timeout_ns, bool heed);
+
+/* The same, until any of @files is ready. */
+bool ws_sleep_on_any(struct pollfd *files, nfds_t count, u64 timeout_ns, bool heed);
 
 #endif

@@ -208,13 +208,8 @@ static void await_news(const struct host *host)
 {
 	const u64 left_ns = max_t(s64, host->deadline_ns - ws_now_ns(), 0);
 	struct pollfd files[] = { { host->kernel.channel, POLLIN }, { host->perf.socket, POLLIN } };
-	sigset_t mask;
 
-	ws_block_interrupts(&mask);
-	if (host->interrupted || !ws_interrupted())
-		ppoll(files, ARRAY_SIZE(files),
-		      &(struct timespec){ left_ns / NSEC_PER_SEC, left_ns % NSEC_PER_SEC }, &mask);
-	pthread_sigmask(SIG_SETMASK, &mask, NULL);
+	ws_sleep_on_any(files, ARRAY_SIZE(files), left_ns, !host->interrupted);
 }
 
 static int serve(struct host *host)
