@@ -20,6 +20,8 @@ struct ws_workqueue_ops;
 
 /* Where the module in the hosted kernel tells its host of each window: see hosted_window.c. */
 #define WS_HOST_WINDOW_SOCKET "window"
+/* And the file by which the host tells it that the kernel has been stopped. */
+#define WS_HOST_PAUSE_FILE "paused"
 
 /* @topology is copied; @graph must last until the run is done. All but @topology may be NULL. */
 struct ws_host {
@@ -32,7 +34,7 @@ struct ws_host {
 	 */
 	const struct ws_design *design;
 
-	/* CPU time and events are counted for a whole CPU, and not for each of its threads. */
+	/* Events are counted for a whole CPU, and not for each of its threads. */
 	bool counts_by_cpu;
 
 	/* Only the module has these. */

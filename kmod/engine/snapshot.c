@@ -45,8 +45,8 @@ static bool ws_run_counts_steals(const struct ws_run *run)
 	return run->storage.set.counting && !run->rounds.workqueues;
 }
 
-/* Whether the CPU time and the events of thread @index include those of others. */
-static bool ws_usage_is_mixed(const struct ws_run *run, u32 index)
+/* Whether the events of thread @index include those of others. */
+static bool ws_events_are_mixed(const struct ws_run *run, u32 index)
 {
 	return run->host.counts_by_cpu && run->threads.at[index]->worker.threads_on_cpu > 1;
 }
@@ -73,10 +73,6 @@ static void ws_snapshot_derive(const struct ws_run *run, u32 index, struct ws_co
 	}
 	if (!ws_search_sampled_hidden(&run->search))
 		row->hidden_idle_ns = WS_UNKNOWN;
-	if (ws_usage_is_mixed(run, index)) {
-		row->cpu_ns = WS_UNKNOWN;
-		row->idle_cpu_ns = WS_UNKNOWN;
-	}
 	if (run->rounds.workqueues)
 		ws_snapshot_void_for_workqueue(row);
 	if (!run->storage.set.counting)
@@ -96,7 +92,7 @@ static void ws_snapshot_row(const struct ws_run *run, u32 index, struct ws_row *
 	ws_snapshot_derive(run, index, &row->counters);
 	if (ws_run_state(run) == WS_STATE_DONE)
 		memcpy(row->events, thread->worker.accounting.readings, sizeof(row->events));
-	for (u32 i = 0; ws_usage_is_mixed(run, index) && i < run->config.events.count; i++)
+	for (u32 i = 0; ws_events_are_mixed(run, index) && i < run->config.events.count; i++)
 		row->events[i] = (struct ws_reading){ .error = -EUSERS };
 }
 

@@ -23,14 +23,15 @@ void ws_hosted_init(void);
 /* The host's CPU to which @cpu is pinned, and its core, cache and node there. */
 const struct ws_cpu *ws_hosted_place(unsigned int cpu);
 
-/*
- * ws_thread_usage(), for the whole of this CPU. The kernel's own count moves only at each tick,
- * and it cannot see the host give the CPU to another process.
- */
-void ws_hosted_usage(u64 *cpu_ns, u64 *preemptions);
+/* The CPU time and the involuntary context switches of the host's thread that is this CPU. */
+u64 ws_hosted_cpu_ns(void);
+u64 ws_hosted_preemptions(void);
 
 /* hosted_window.c: the hook of that name in struct ws_host. */
 void ws_hosted_window(void *unused, bool open);
+
+/* Whether the host stopped this kernel during a window of the latest run. */
+bool ws_hosted_paused(void);
 
 /* hosted_caveats.c: the flags that @run's @record gets. */
 u32 ws_hosted_flags(const struct ws_run *run, const struct ws_record *record);

@@ -7,7 +7,6 @@
 #include <linux/module.h>
 #include <linux/percpu.h>
 #include <linux/resource.h>
-#include <linux/sched.h>
 #include <linux/smp.h>
 #include <linux/unistd.h>
 
@@ -68,15 +67,20 @@ const struct ws_cpu *ws_hosted_place(unsigned int cpu)
 	return per_cpu_ptr(&host_place, cpu);
 }
 
-void ws_hosted_usage(u64 *cpu_ns, u64 *preemptions)
+u64 ws_hosted_cpu_ns(void)
 {
 	struct __kernel_timespec time = {};
-	struct rusage usage = {};
 
 	ws_host_syscall(__NR_clock_gettime, CLOCK_THREAD_CPUTIME_ID, (long)&time, 0, 0, 0, 0);
+	return time.tv_sec * NSEC_PER_SEC + time.tv_nsec;
+}
+
+u64 ws_hosted_preemptions(void)
+{
+	struct rusage usage = {};
+
 	ws_host_syscall(__NR_getrusage, RUSAGE_THREAD, (long)&usage, 0, 0, 0, 0);
-	*cpu_ns = time.tv_sec * NSEC_PER_SEC + time.tv_nsec;
-	*preemptions = READ_ONCE(current->nivcsw) + usage.ru_nivcsw;
+	return usage.ru_nivcsw;
 }
 
 /*

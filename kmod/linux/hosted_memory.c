@@ -7,7 +7,6 @@
  */
 #include <linux/mempolicy.h>
 #include <linux/mman.h>
-#include <linux/sched.h>
 #include <linux/sizes.h>
 #include <linux/unistd.h>
 
@@ -55,7 +54,8 @@ void *ws_hosted_alloc(size_t bytes, u64 nodes, const struct ws_cancel *cancel)
 		WRITE_ONCE(*(char *)(address + at), 0);
 		if ((at + PAGE_SIZE) % WS_HUGE_BYTES)
 			continue;
-		cond_resched();
+		if (ws_should_yield())
+			ws_yield();
 		if (ws_cancelled(cancel)) {
 			unmap(address, size);
 			return NULL;

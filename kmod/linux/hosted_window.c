@@ -1,15 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Tells the host when the measured window opens and closes, so that its perf sees nothing else.
+ * The edges of the measured window in the hosted kernel. We tell the host of them, so that its perf
+ * sees nothing else, and learn whether it stopped the kernel in between.
  *
  * While the host runs perf for us, it listens on a socket in the kernel's current folder. It
  * enables perf when we connect and disables it when we hang up, and answers both with a byte.
  */
+#include "runner.h"
+
 #include <linux/net.h>
 #include <linux/poll.h>
 #include <linux/sched.h>
 #include <linux/un.h>
 #include <linux/unistd.h>
+#include <linux/vmalloc.h>
 
 #include "hosted.h"
 
@@ -18,6 +22,9 @@
 
 /* There is one run at a time, and only its control thread uses this. */
 static long connection = -1;
+
+/* The number of the last run in which the kernel was stopped. Runs are numbered from 1. */
+static u64 paused_run;
 
 /* The wait holds up this whole CPU, so it is made in steps. */
 static void await_answer(void)
@@ -52,13 +59,39 @@ static void open_window(void)
 		await_answer();
 }
 
+static void close_window(void)
+{
+	if (connection < 0)
+		return;
+	ws_host_syscall(__NR_shutdown, connection, SHUT_WR, 0, 0, 0, 0);
+	await_answer();
+	disconnect();
+}
+
+/* Whether the host has stopped the kernel since the last call. */
+static bool take_pause(void)
+{
+	return !ws_host_syscall(__NR_unlink, (long)WS_HOST_PAUSE_FILE, 0, 0, 0, 0, 0);
+}
+
 void ws_hosted_window(void *unused, bool open)
 {
 	if (open) {
+		/*
+		 * The kernel unmaps what it has vfree()d at any later time, with a system call for
+		 * each page. For its copy of our file, that holds a CPU for a tenth of a second.
+		 */
+		vm_unmap_aliases();
+		take_pause();
 		open_window();
-	} else if (connection >= 0) {
-		ws_host_syscall(__NR_shutdown, connection, SHUT_WR, 0, 0, 0, 0);
-		await_answer();
-		disconnect();
+	} else {
+		close_window();
+		if (take_pause())
+			WRITE_ONCE(paused_run, ws_runner.latest.number);
 	}
+}
+
+bool ws_hosted_paused(void)
+{
+	return READ_ONCE(paused_run) == ws_runner.latest.number;
 }

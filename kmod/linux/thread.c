@@ -23,6 +23,7 @@ struct ws_thread {
 	void (*body)(void *arg);
 	void *arg;
 	struct ws_signal returned;
+	u64 away_ns; /* see struct ws_absence */
 };
 
 const char *const ws_thread_limits = "kernel.threads-max or kernel.pid_max";
@@ -30,6 +31,45 @@ const char *const ws_thread_limits = "kernel.threads-max or kernel.pid_max";
 u64 ws_now_ns(void)
 {
 	return ktime_get_ns();
+}
+
+static int thread_main(void *data)
+{
+	struct ws_thread *thread = data;
+
+	thread->body(thread->arg);
+	ws_signal_wake(&thread->returned, WS_WAKE_ALL);
+	return 0;
+}
+
+/*
+ * The hosted kernel counts CPU time only at each tick, and cannot see the host give the CPU to
+ * another process. So a thread there takes the host's count for its whole CPU, less the part that
+ * passed while it was away. That kernel never switches a thread out unasked.
+ */
+struct ws_absence {
+	u64 cpu_ns;
+	unsigned long switches;
+};
+
+static unsigned long switches(void)
+{
+	return READ_ONCE(current->nvcsw) + READ_ONCE(current->nivcsw);
+}
+
+static struct ws_absence begin_absence(void)
+{
+	return (struct ws_absence){ WS_HOSTED ? ws_hosted_cpu_ns() : 0, switches() };
+}
+
+static void end_absence(struct ws_absence absence)
+{
+	struct ws_thread *thread;
+
+	if (!WS_HOSTED || switches() == absence.switches || kthread_func(current) != thread_main)
+		return;
+	thread = kthread_data(current);
+	thread->away_ns += ws_hosted_cpu_ns() - absence.cpu_ns;
 }
 
 /*
@@ -43,13 +83,15 @@ static bool due_for_preemption(void)
 
 /*
  * A thread that has its CPU to itself is never asked to yield. It must still pass
- * through a quiescent state, or ftrace, kprobes and BPF wait for the whole run.
+ * through a quiescent state, or ftrace, kprobes and BPF wait for the whole run. The
+ * hosted kernel has none of those, and must not switch here.
  */
 bool ws_should_yield(void)
 {
 	if (due_for_preemption())
 		return true;
-	cond_resched_tasks_rcu_qs();
+	if (!WS_HOSTED)
+		cond_resched_tasks_rcu_qs();
 	return false;
 }
 
@@ -60,10 +102,13 @@ bool ws_should_yield(void)
  */
 void ws_yield(void)
 {
+	const struct ws_absence absence = begin_absence();
+
 	if (due_for_preemption())
 		schedule();
 	else
 		yield();
+	end_absence(absence);
 }
 
 int ws_current_cpu(void)
@@ -86,6 +131,7 @@ u32 ws_signal_read(const struct ws_signal *signal)
 /* A sleep in TASK_IDLE ignores signals, and counts neither as load nor as a hung task. */
 void ws_signal_wait(struct ws_signal *signal, u32 seen, u64 timeout_ns)
 {
+	const struct ws_absence absence = begin_absence();
 	ktime_t timeout = ns_to_ktime(timeout_ns);
 	DEFINE_WAIT(wait);
 
@@ -94,6 +140,7 @@ void ws_signal_wait(struct ws_signal *signal, u32 seen, u64 timeout_ns)
 	if (ws_signal_read(signal) == seen)
 		schedule_hrtimeout(timeout_ns < KTIME_MAX ? &timeout : NULL, HRTIMER_MODE_REL);
 	finish_wait(&signal->waiters, &wait);
+	end_absence(absence);
 }
 
 void ws_signal_wake(struct ws_signal *signal, int waiters)
@@ -102,15 +149,6 @@ void ws_signal_wake(struct ws_signal *signal, int waiters)
 	atomic_inc_return_release(&signal->count);
 	if (waiters > 0 && wq_has_sleeper(&signal->waiters))
 		wake_up_nr(&signal->waiters, waiters);
-}
-
-static int thread_main(void *data)
-{
-	struct ws_thread *thread = data;
-
-	thread->body(thread->arg);
-	ws_signal_wake(&thread->returned, WS_WAKE_ALL);
-	return 0;
 }
 
 int ws_thread_start(struct ws_thread **thread, void (*body)(void *), void *arg, int cpu,
@@ -186,7 +224,10 @@ int ws_thread_id(const struct ws_thread *thread)
 void ws_thread_usage(u64 *cpu_ns, u64 *preemptions)
 {
 	if (WS_HOSTED) {
-		ws_hosted_usage(cpu_ns, preemptions);
+		const struct ws_thread *thread = kthread_data(current);
+
+		*cpu_ns = ws_hosted_cpu_ns() - thread->away_ns;
+		*preemptions = ws_hosted_preemptions() + READ_ONCE(current->nivcsw);
 		return;
 	}
 	/* The run time is up to a tick old. Modules can refresh it only by way of the scheduler. */

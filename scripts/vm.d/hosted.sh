@@ -27,6 +27,7 @@ pass_on() {
 }
 
 # The kernel makes its consoles non-blocking, so they are pipes, and a new opening of the terminal.
+# Its clock runs on during Ctrl-Z, which RCU would take for a stall.
 boot_hosted() {
 	local input=/dev/null from=null status=0 out err terminal=''
 
@@ -39,7 +40,8 @@ boot_hosted() {
 	TMPDIR=/dev/shm "$tool" host --cpus "$cpus" --timeout "$timeout" "$tmp/exchange" -- \
 		"$entry/linux" "mem=${megabytes}M" seccomp=on "initrd=$tmp/initramfs" \
 		"uml_dir=$tmp" con=null con0=null,fd:2 "con1=$from,fd:3" con2=null,fd:4 \
-		lpj=4000000 quiet oops=panic printk.devkmsg=on $append \
+		lpj=4000000 quiet oops=panic printk.devkmsg=on \
+		rcupdate.rcu_cpu_stall_suppress=1 $append \
 		5< $input < /dev/null > "$tmp/said" 2> "$tmp/log" || status=$?
 	exec 3>&- 4>&-
 	wait "$out" "$err" || true

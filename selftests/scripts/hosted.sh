@@ -95,8 +95,21 @@ check_equal "a time that rests on the scheduler is inflated, and no other" \
 	"[true,false] [false,false] [true,true] [true,true] [true,true] [true,true] [true,true]" \
 	"$caveats"
 
+check_equal "a run is disturbed by a process that spends its time in the guest's kernel" true \
+	"$(hosted -- 'taskset 2 cat /dev/urandom > /dev/null &
+		wsbench run workload=fib:37 workers=1 cpus=1 --format json' 2> /dev/null |
+		jq '.runs[0] | .disturbed and .total.cpu_ns < 0.8 * .elapsed_ns')"
+
+# Left to itself, the kernel unmaps its copy of the module's file at any later time.
+check_equal "no megabyte is left to be unmapped during a run" "ok 0 ok 0 ok 0" "$(hosted -- '
+	for load in 1 2 3; do
+		insmod wsbench.ko workload=fib:20 && cat /sys/kernel/debug/wsbench/wait
+		grep -cE " [0-9]{7,} unpurged" /proc/vmallocinfo
+		rmmod wsbench
+	done' | xargs)"
+
 capture hosted -- 'wsbench run events=task-clock,cycles workload=fib:30 -o events.json &&
-	wsbench run events=task-clock workload=fib:10 workers=4 -o shared.json &&
+	wsbench run events=task-clock workload=fib:32 workers=4 -o shared.json &&
 	wsbench perf stat workload=collect:200k events=task-clock --format json -- \
 		-x, -e task-clock --per-thread -o counts > stat.json &&
 	grep task-clock counts | cut -d, -f2 | xargs && jq .runs[0].events[].value stat.json &&
@@ -109,7 +122,9 @@ check_equal "events= counts the host's events, for each worker and within the wi
 	"[true,true]" "$(jq -c '.runs[0] | .elapsed_ns as $ns |
 		[.queues[].events["task-clock"].value | . > 0 and . < $ns * 1.1]' events.json)"
 check_equal "but not for workers that share a CPU" "[null]" \
-	"$(jq -c '[.runs[0].queues[] | .cpu_ns, .events[].value] | unique' shared.json)"
+	"$(jq -c '[.runs[0].queues[].events[].value] | unique' shared.json)"
+check_equal "each of those has CPU time of its own" true \
+	"$(jq '.runs[0] | .total.cpu_ns > 0 and .total.cpu_ns <= 2.2 * .elapsed_ns' shared.json)"
 check_equal "a run far shorter than a tick has CPU time" true \
 	"$(jq '.runs[0].total.cpu_ns > 0' r.json)"
 check_match "perf record's profile has the module's names" ' ws_loop_fib_split_sum$' \
@@ -141,8 +156,29 @@ wait $vm
 check_equal "Ctrl-C saves the finished runs" "130 true" "$? $(jq .cut_short INT.json)"
 check "and prints them" grep -q 'cut_short: ' printed
 
-capture hosted --timeout 2 -- 'sleep 1000'
+hosted --timeout 20 -- "cd '/host$PWD'
+	insmod /work/wsbench.ko workload=fib:20 duration_ms=600000
+	until grep -q '^rounds [1-9]' /sys/kernel/debug/wsbench/status; do sleep 0.1; done
+	touch running; until [ -e resumed ]; do sleep 0.1; done
+	echo stop > /sys/module/wsbench/control
+	for command in show 'run workload=fib:5'; do
+		wsbench \$command --format json | jq .runs[0].paused
+	done" > paused 2> /dev/null &
+vm=$!
+soon test -e running
+host=$(grep -lsa "host.[-]-cpus.*$tmp/vm" /proc/[0-9]*/cmdline | cut -d/ -f3)
+kill -TSTP "$host"
+sleep 21
+kill -CONT "$host"
+touch resumed
+wait $vm
+check_equal "Ctrl-Z does not count towards the time-out" 0 $?
+check_equal "and marks the run that it stopped, and no other" "true false" "$(xargs < paused)"
+
+capture hosted --timeout 2 -- 'trap "" INT; sleep 1000'
 check_match "a hang fails it" "^125 .*timed out" "$status $(echo "$err" | tail -n 1)"
+capture hosted --timeout 10 -- 'wsbench run -r 100k workload=fib:30 -o late.json'
+check_equal "a time-out saves the finished runs" "125 true" "$status $(jq .cut_short late.json)"
 capture hosted -- 'echo "<4>WARNING: CPU: 0" > /dev/kmsg'
 check_match "so does a warning" "^125 .*complained" "$status $(echo "$err" | tail -n 1)"
 check "and no process is left" all_gone

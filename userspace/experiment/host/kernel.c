@@ -12,8 +12,11 @@
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "engine/run.h"
 
 static void choose_places(struct ws_hosted_kernel *kernel, const struct ws_topology *topology)
 {
@@ -43,14 +46,20 @@ static void become_kernel(char *const *command, u32 nr_cpus, int channel, int in
 	execv(argv[0], argv);
 }
 
-static pid_t kernel_pid;
+static struct ws_hosted_kernel *running;
 
 /* The kernel has a session of its own, which the terminal's signals do not reach. */
 static void stop_together(int signal_number)
 {
-	kill(kernel_pid, SIGSTOP);
+	const u64 stopped_ns = ws_now_ns();
+	const int saved_errno = errno;
+
+	kill(running->pid, SIGSTOP);
 	raise(SIGSTOP);
-	kill(kernel_pid, SIGCONT);
+	mknodat(running->folder, WS_HOST_PAUSE_FILE, S_IFREG | 0600, 0);
+	ws_atomic_add(&running->stopped_ns, ws_now_ns() - stopped_ns);
+	kill(running->pid, SIGCONT);
+	errno = saved_errno;
 }
 
 int ws_hosted_kernel_start(struct ws_hosted_kernel *kernel, char *const *command, u32 nr_cpus,
@@ -59,7 +68,7 @@ int ws_hosted_kernel_start(struct ws_hosted_kernel *kernel, char *const *command
 	const pid_t parent = getpid();
 	int channel[2] = { -1, -1 }, interrupt[2] = { -1, -1 };
 
-	*kernel = (struct ws_hosted_kernel){ .pid = -1, .nr_cpus = nr_cpus };
+	*kernel = (struct ws_hosted_kernel){ .pid = -1, .folder = folder, .nr_cpus = nr_cpus };
 	choose_places(kernel, topology);
 	/* The kernel's orphans become our children, so that we can wait for them. */
 	if (!prctl(PR_SET_CHILD_SUBREAPER, 1) &&
@@ -77,9 +86,17 @@ int ws_hosted_kernel_start(struct ws_hosted_kernel *kernel, char *const *command
 	close(interrupt[1]);
 	kernel->channel = channel[0];
 	kernel->interrupt = interrupt[0];
-	kernel_pid = kernel->pid;
+	running = kernel;
 	signal(SIGTSTP, stop_together);
 	return WS_EXIT_OK;
+}
+
+u64 ws_hosted_kernel_now_ns(const struct ws_hosted_kernel *kernel)
+{
+	/* Read the clock first, so that a stop in between cannot make a deadline seem past. */
+	const u64 now_ns = ws_now_ns();
+
+	return now_ns - READ_ONCE(kernel->stopped_ns);
 }
 
 void ws_hosted_kernel_interrupt(const struct ws_hosted_kernel *kernel)

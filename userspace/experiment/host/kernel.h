@@ -11,8 +11,10 @@
 
 struct ws_hosted_kernel {
 	pid_t pid;
+	int folder;
 	int channel;   /* the line of util/exchange.h */
 	int interrupt; /* a line on which the guest hears of Ctrl-C */
+	u64 stopped_ns;
 	u32 nr_cpus;
 	struct ws_hosted_cpu cpus[WS_MAX_HOSTED_CPUS];
 };
@@ -27,6 +29,9 @@ int ws_hosted_kernel_start(struct ws_hosted_kernel *kernel, char *const *command
 
 /* Once it has booted: find the thread of each CPU, and pin it. */
 int ws_hosted_kernel_pin(struct ws_hosted_kernel *kernel);
+
+/* A clock that stands still while Ctrl-Z has stopped the kernel. */
+u64 ws_hosted_kernel_now_ns(const struct ws_hosted_kernel *kernel);
 
 void ws_hosted_kernel_interrupt(const struct ws_hosted_kernel *kernel);
 

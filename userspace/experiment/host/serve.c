@@ -24,9 +24,9 @@
 
 struct host {
 	const char *folder;
-	u64 deadline_ns;
+	u64 deadline_ns; /* on the kernel's clock */
 	pid_t parent;
-	bool interrupted; /* the guest has been told of a Ctrl-C */
+	bool interrupted; /* the guest has been told to end */
 	struct ws_hosted_kernel kernel;
 	struct ws_backend *backend;
 	struct ws_host_perf perf;
@@ -38,15 +38,20 @@ static bool is_readable(int fd)
 	return poll(&(struct pollfd){ fd, POLLIN }, 1, 0) > 0;
 }
 
-/* Pass on a Ctrl-C, and give the guest a moment to save its runs, unless scripts/vm has gone. */
+/*
+ * On Ctrl-C or a time-out, interrupt the guest and give it a moment to save its runs, unless
+ * scripts/vm has gone.
+ */
 static bool must_end(struct host *host)
 {
-	if (ws_interrupted() && !host->interrupted) {
+	const u64 now_ns = ws_hosted_kernel_now_ns(&host->kernel);
+
+	if (!host->interrupted && (ws_interrupted() || now_ns >= host->deadline_ns)) {
 		host->interrupted = true;
-		host->deadline_ns = ws_now_ns() + (getppid() == host->parent ? GRACE_NS : 0);
+		host->deadline_ns = now_ns + (getppid() == host->parent ? GRACE_NS : 0);
 		ws_hosted_kernel_interrupt(&host->kernel);
 	}
-	return ws_now_ns() >= host->deadline_ns;
+	return now_ns >= host->deadline_ns;
 }
 
 static int describe_cpus(const struct host *host)
@@ -206,7 +211,8 @@ static int greet(struct host *host)
 /* Sleep until the guest or its module has something to say, a signal comes or time runs out. */
 static void await_news(const struct host *host)
 {
-	const u64 left_ns = max_t(s64, host->deadline_ns - ws_now_ns(), 0);
+	const u64 now_ns = ws_hosted_kernel_now_ns(&host->kernel);
+	const u64 left_ns = max_t(s64, host->deadline_ns - now_ns, 0);
 	struct pollfd files[] = { { host->kernel.channel, POLLIN }, { host->perf.socket, POLLIN } };
 
 	ws_sleep_on_any(files, ARRAY_SIZE(files), left_ns, !host->interrupted);
@@ -216,7 +222,6 @@ static int serve(struct host *host)
 {
 	const int channel = host->kernel.channel;
 	int status = WS_EXIT_OK;
-	bool gone = false;
 	char line[32];
 
 	while (!status && !must_end(host)) {
@@ -225,8 +230,7 @@ static int serve(struct host *host)
 			ws_host_perf_follow(&host->perf);
 		if (!is_readable(channel))
 			continue;
-		gone = !ws_exchange_read_line(channel, line, sizeof(line));
-		if (gone)
+		if (!ws_exchange_read_line(channel, line, sizeof(line)))
 			break;
 		if (!strcmp(line, "ready"))
 			status = greet(host);
@@ -237,7 +241,7 @@ static int serve(struct host *host)
 	}
 	if (ws_interrupted())
 		return WS_EXIT_FAILED;
-	return status ?: gone ? WS_EXIT_OK : WS_EXIT_SLOWER;
+	return status ?: host->interrupted ? WS_EXIT_SLOWER : WS_EXIT_OK;
 }
 
 int ws_host_kernel(const struct ws_host_request *request)
