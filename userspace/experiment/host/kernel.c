@@ -49,10 +49,11 @@ static void become_kernel(char *const *command, u32 nr_cpus, int channel, int in
 static struct ws_hosted_kernel *running;
 
 /* The kernel has a session of its own, which the terminal's signals do not reach. */
+/* NOLINTBEGIN(bugprone-signal-handler,cert-sig30-c): POSIX allows a handler to read the clock. */
 static void stop_together(int signal_number)
 {
-	const u64 stopped_ns = ws_now_ns();
 	const int saved_errno = errno;
+	const u64 stopped_ns = ws_now_ns();
 
 	kill(running->pid, SIGSTOP);
 	raise(SIGSTOP);
@@ -61,6 +62,8 @@ static void stop_together(int signal_number)
 	kill(running->pid, SIGCONT);
 	errno = saved_errno;
 }
+
+/* NOLINTEND(bugprone-signal-handler,cert-sig30-c) */
 
 int ws_hosted_kernel_start(struct ws_hosted_kernel *kernel, char *const *command, u32 nr_cpus,
 			   int folder, const struct ws_topology *topology)
