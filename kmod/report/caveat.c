@@ -41,12 +41,17 @@ const char *ws_caveat_meaning(enum ws_caveat caveat)
 	return ws_caveats[caveat].meaning;
 }
 
+u32 ws_caveat_flag(enum ws_caveat caveat)
+{
+	return ws_caveats[caveat].record_flag;
+}
+
 u32 ws_record_caveats(const struct ws_record *record)
 {
 	u32 set = 0;
 
 	for (enum ws_caveat caveat = 0; caveat < WS_NR_CAVEATS; caveat++) {
-		if (record->flags & ws_caveats[caveat].record_flag)
+		if (record->flags & ws_caveat_flag(caveat))
 			set |= BIT(caveat);
 	}
 	return set;

@@ -40,6 +40,9 @@ const char *ws_caveat_name(enum ws_caveat caveat);
 /* What happened and what follows, as a clause that can stand after the name and a colon. */
 const char *ws_caveat_meaning(enum ws_caveat caveat);
 
+/* The bit of a record's flags that shows @caveat, or 0 if no record can. */
+u32 ws_caveat_flag(enum ws_caveat caveat);
+
 /* Return the caveats that @record itself shows, for a run that is not part of a result. */
 u32 ws_record_caveats(const struct ws_record *record);
 
