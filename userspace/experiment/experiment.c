@@ -91,13 +91,13 @@ static int keep(struct experiment *experiment, size_t index, const struct ws_rec
 	status = add_bound(experiment, record, description);
 	run = ws_result_add_with(experiment->result, ws_backend_name(variant->backend), record,
 				 json_incref(description));
-	ws_json_set(run->json, "variant", json_integer(index));
+	ws_outcome_add_key(run, "variant", json_integer(index));
 	if (variant->copy)
-		ws_json_set(run->json, "copy", json_integer(variant->copy));
+		ws_outcome_add_key(run, "copy", json_integer(variant->copy));
 	if (record->total.preemptions == WS_UNKNOWN && !ws_disturbed(run))
-		ws_json_set(run->json, "disturbed", json_null());
+		ws_outcome_add_key(run, "disturbed", json_null());
 	else
-		ws_json_set(run->json, "disturbed", json_boolean(ws_disturbed(run)));
+		ws_outcome_add_key(run, "disturbed", json_boolean(ws_disturbed(run)));
 	return ws_saver_append(&experiment->saver, run) ?: status;
 }
 

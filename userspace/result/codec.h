@@ -21,7 +21,7 @@ extern const struct ws_saved_flag {
 enum ws_list_id {
 	WS_LIST_QUEUES,
 	WS_LIST_PRODUCERS,
-	WS_LIST_MATRIX, /* from here on, the items hold no keys, so the record keeps all they say */
+	WS_LIST_MATRIX,
 	WS_LIST_TIMELINE,
 	WS_NR_LISTS
 };
@@ -33,29 +33,28 @@ struct ws_list {
 	size_t count;
 };
 
-/* A run that is being read. In @json, an empty array stands in for each list. */
-struct ws_run_text {
+/* A run whose syntax is sound. In @json, an empty array stands in for each list. */
+struct ws_parsed_run {
+	struct ws_span text;
 	json_t *json;
 	struct ws_list lists[WS_NR_LISTS];
-	struct ws_json_cursor *cursor;
-	const struct ws_record *source; /* if not NULL, it supplies the matrix and the timeline */
 };
 
-/* Empty arrays stand in for the matrix and the timeline, which the next two functions write. */
+/* Encode @record, with an empty array standing in for each list. */
 json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool emulated);
-void ws_write_matrix(const struct ws_record *record, FILE *out);
-void ws_write_timeline(const struct ws_record *record, FILE *out);
 
-/*
- * Read the run at @cursor, and append it to @result. @source is the record that the text
- * was just made from, or NULL. On failure, @error names the key at fault, unless @cursor
- * itself failed on bad syntax.
- */
-int __must_check ws_result_read_run(struct ws_result *result, struct ws_json_cursor *cursor,
-				    const struct ws_record *source, struct ws_error *error);
+/* Item @index of the list @id, or NULL past its end. */
+json_t *ws_encode_item(const struct ws_record *record, enum ws_list_id id, size_t index);
+
+/* Parse the run at @cursor. The caller drops @parsed->json, even if @cursor has failed. */
+void ws_parse_run(struct ws_parsed_run *parsed, struct ws_json_cursor *cursor);
+
+/* Decode and check a run of @result's file, and append it. @error names the key at fault. */
+int __must_check ws_result_add_parsed(struct ws_result *result, const struct ws_parsed_run *parsed,
+				      struct ws_error *error);
 
 /* Fill in @run's record, and the other members that come from its JSON. */
-int __must_check ws_decode_run(struct ws_outcome *run, const struct ws_run_text *text,
+int __must_check ws_decode_run(struct ws_outcome *run, const struct ws_parsed_run *parsed,
 			       struct ws_error *error);
 void ws_outcome_free(struct ws_outcome *run);
 
@@ -66,7 +65,7 @@ int __must_check ws_check_run_keys(const json_t *json, struct ws_error *error);
 /* Refuse a run that claims to be ok when its own figures show that it was not. */
 int __must_check ws_check_verdict(const struct ws_outcome *run, struct ws_error *error);
 
-/* A new reference to an array or object that @run keeps as text, or NULL if it has none. */
+/* A new reference to a member that is not in @run->json, or NULL. This parses the whole run. */
 json_t *ws_outcome_parse_member(const struct ws_outcome *run, const char *name);
 
 /* Write the whole run as one line of JSON, without a newline. */
@@ -77,7 +76,6 @@ int __must_check ws_decode_settings(struct ws_outcome *run, json_t *config, stru
 
 /* Make a result without runs. It takes over the reference to @json, which is an object. */
 struct ws_result *ws_result_wrap(json_t *json);
-void ws_result_append(struct ws_result *result, struct ws_outcome *run);
 
 /* Return the keys of @object in alphabetical order, then NULL. Free the array, but not the keys. */
 const char **ws_sorted_keys(json_t *object);

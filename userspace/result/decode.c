@@ -231,9 +231,8 @@ static void decode_entry(struct ws_decoder *decoder, const json_t *item, size_t 
 	};
 }
 
-/* Parse one item at a time. Bad syntax is reported through the cursor of @text. */
-static void decode_list(struct ws_decoder *decoder, const struct ws_run_text *text,
-			enum ws_list_id id, struct ws_record *record)
+static void decode_list(struct ws_decoder *decoder, const struct ws_list *list, enum ws_list_id id,
+			struct ws_record *record)
 {
 	static void (*const decode_item[WS_NR_LISTS])(struct ws_decoder *, const json_t *, size_t,
 						      struct ws_record *) = {
@@ -242,20 +241,15 @@ static void decode_list(struct ws_decoder *decoder, const struct ws_run_text *te
 		[WS_LIST_MATRIX] = decode_thief,
 		[WS_LIST_TIMELINE] = decode_entry,
 	};
-	const struct ws_list *list = &text->lists[id];
-	struct ws_json_cursor items = { .at = list->items.at, .end = text->cursor->end };
+	struct ws_json_cursor items = { list->items.at, list->items.at + list->items.length };
 
 	decoder->within = ws_list_keys[id];
-	for (size_t i = 0; list->count && !decoder->status && ws_json_next(&items, i, ']'); i++) {
-		json_t *item = ws_json_read(&items);
+	for (size_t i = 0; i < list->count && !decoder->status && ws_json_next_item(&items, i);
+	     i++) {
+		json_t *item = ws_need(ws_json_read(&items));
 
-		if (item && i < list->count)
-			decode_item[id](decoder, item, i, record);
+		decode_item[id](decoder, item, i, record);
 		json_decref(item);
-	}
-	if (ws_json_failed(&items)) {
-		*text->cursor = items;
-		decoder->status = -EINVAL;
 	}
 }
 
@@ -312,29 +306,27 @@ static void decode_summary(struct ws_decoder *decoder, const json_t *json, struc
 	decode_events(decoder, json, &record->config.events, record->events, run->event_problems);
 }
 
-static struct ws_record *allocate(struct ws_decoder *decoder, const struct ws_run_text *text)
+static struct ws_record *allocate(struct ws_decoder *decoder, const struct ws_parsed_run *parsed)
 {
-	const struct ws_list *lists = text->lists, *matrix = &lists[WS_LIST_MATRIX];
+	const struct ws_list *lists = parsed->lists, *matrix = &lists[WS_LIST_MATRIX];
 	size_t workers = lists[WS_LIST_QUEUES].count, side = matrix->count, bytes;
 	size_t rows = workers + lists[WS_LIST_PRODUCERS].count;
 	size_t entries = lists[WS_LIST_TIMELINE].count;
 	struct ws_record *record;
 
 	for (size_t i = 0; i < WS_NR_LISTS; i++)
-		ws_get_value(decoder, text->json, ws_list_keys[i], JSON_ARRAY, i == WS_LIST_QUEUES);
+		ws_get_value(decoder, parsed->json, ws_list_keys[i], JSON_ARRAY,
+			     i == WS_LIST_QUEUES);
 
 	/* The limit is what a timeline entry can name. Another release may allow more workers. */
 	if (!workers || rows > UINT16_MAX)
 		ws_refuse_key(decoder, "queues", "an array of 1 to 65535 objects");
 	if (entries > U32_MAX)
 		ws_refuse_key(decoder, "timeline", "no more than this release can hold");
-	if (text->source) {
-		side = text->source->matrix_side;
-		entries = text->source->nr_entries;
-	} else if (matrix->items.at && (side != workers || matrix->items.length < side * side)) {
-		/* The length is checked here so that a small file cannot ask for a huge matrix. */
+
+	/* The length is checked here so that a small file cannot ask for a huge matrix. */
+	if (matrix->items.at && (side != workers || matrix->items.length < side * side))
 		ws_refuse_key(decoder, "steal_matrix", SQUARE);
-	}
 	if (decoder->status)
 		return NULL;
 
@@ -349,19 +341,11 @@ static struct ws_record *allocate(struct ws_decoder *decoder, const struct ws_ru
 	return record;
 }
 
-static void copy_matrix_and_timeline(struct ws_record *record, const struct ws_record *source)
-{
-	for (size_t i = 0; i < (size_t)record->matrix_side * record->matrix_side; i++)
-		if (ws_record_matrix(source)[i])
-			ws_record_matrix(record)[i] = ws_record_matrix(source)[i];
-	memcpy(ws_record_timeline(record), ws_record_timeline(source),
-	       record->nr_entries * sizeof(struct ws_timeline_entry));
-}
-
-int ws_decode_run(struct ws_outcome *run, const struct ws_run_text *text, struct ws_error *error)
+int ws_decode_run(struct ws_outcome *run, const struct ws_parsed_run *parsed,
+		  struct ws_error *error)
 {
 	struct ws_decoder decoder = { .error = error };
-	const json_t *json = text->json;
+	const json_t *json = parsed->json;
 	struct ws_record *record;
 	json_t *config;
 
@@ -370,7 +354,7 @@ int ws_decode_run(struct ws_outcome *run, const struct ws_run_text *text, struct
 	config = ws_get_value(&decoder, json, "config", JSON_OBJECT, true);
 	if (!decoder.status)
 		decoder.status = ws_decode_settings(run, config, error);
-	record = allocate(&decoder, text);
+	record = allocate(&decoder, parsed);
 	if (!record)
 		return decoder.status;
 
@@ -385,8 +369,7 @@ int ws_decode_run(struct ws_outcome *run, const struct ws_run_text *text, struct
 	decode_latencies(&decoder, json, record);
 	decode_percentiles(&decoder, json, "overshoot", &record->overshoot);
 	for (enum ws_list_id id = 0; id < WS_NR_LISTS; id++)
-		decode_list(&decoder, text, id, record);
-	if (text->source)
-		copy_matrix_and_timeline(record, text->source);
+		if (parsed->lists[id].count)
+			decode_list(&decoder, &parsed->lists[id], id, record);
 	return decoder.status;
 }

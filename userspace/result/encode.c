@@ -132,23 +132,18 @@ static void add_events(json_t *object, const struct ws_events *events,
 	ws_json_set(object, "events", all);
 }
 
-static json_t *encode_rows(const struct ws_record *record, u32 first, u32 end)
+static json_t *encode_row(const struct ws_record *record, const struct ws_row *row)
 {
-	json_t *rows = json_array();
+	json_t *object = json_object();
 
-	for (const struct ws_row *row = record->rows + first; row < record->rows + end; row++) {
-		json_t *object = json_object();
-
-		set_count(object, "cpu", row->place.cpu);
-		set_count(object, "core", row->place.core);
-		set_count(object, "cache", row->place.cache);
-		set_count(object, "node", row->place.node);
-		set_count(object, "tid", (u32)row->tid);
-		add_counters(object, record, &row->counters);
-		add_events(object, &record->config.events, row->events);
-		ws_json_append(rows, object);
-	}
-	return rows;
+	set_count(object, "cpu", row->place.cpu);
+	set_count(object, "core", row->place.core);
+	set_count(object, "cache", row->place.cache);
+	set_count(object, "node", row->place.node);
+	set_count(object, "tid", (u32)row->tid);
+	add_counters(object, record, &row->counters);
+	add_events(object, &record->config.events, row->events);
+	return object;
 }
 
 static json_t *encode_phases(const struct ws_record *record)
@@ -316,8 +311,8 @@ json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool 
 	ws_json_set(run, "groups", encode_groups(record->groups));
 	ws_json_set(run, "total", add_counters(json_object(), record, &record->total));
 	add_events(run, &record->config.events, record->events);
-	ws_json_set(run, "queues", encode_rows(record, 0, record->nr_workers));
-	ws_json_set(run, "producers", encode_rows(record, record->nr_workers, record->nr_rows));
+	ws_json_set(run, "queues", json_array());
+	ws_json_set(run, "producers", json_array());
 	ws_json_set(run, "steal_matrix", record->matrix_side ? json_array() : json_null());
 
 	ws_json_set(run, "last_round",
@@ -332,32 +327,32 @@ json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool 
 	return run;
 }
 
-void ws_write_matrix(const struct ws_record *record, FILE *out)
+static json_t *encode_thief(const struct ws_record *record, size_t thief)
 {
-	const u64 *cell = ws_record_matrix(record);
+	const u64 *cells = ws_record_matrix(record) + thief * record->matrix_side;
+	json_t *victims = json_array();
 
-	for (u32 thief = 0; thief < record->matrix_side; thief++) {
-		fputs(thief ? "], [" : "[[", out);
-		for (u32 victim = 0; victim < record->matrix_side; victim++) {
-			fputs(victim ? ", " : "", out);
-			ws_json_write_count(*cell++, out);
-		}
-	}
-	fputs("]]", out);
+	for (u32 victim = 0; victim < record->matrix_side; victim++)
+		ws_json_append(victims, ws_json_count(cells[victim]));
+	return victims;
 }
 
-void ws_write_timeline(const struct ws_record *record, FILE *out)
+static json_t *encode_entry(const struct ws_timeline_entry *entry)
 {
-	const struct ws_timeline_entry *entries = ws_record_timeline(record);
+	return ws_need(json_pack("[iosoi]", entry->thread, ws_json_count(entry->at_ns),
+				 ws_timeline_names[entry->kind], ws_json_count(entry->value),
+				 entry->peer));
+}
 
-	fputc('[', out);
-	for (const struct ws_timeline_entry *entry = entries; entry < entries + record->nr_entries;
-	     entry++) {
-		fprintf(out, "%s[%u, ", entry == entries ? "" : ", ", entry->thread);
-		ws_json_write_count(entry->at_ns, out);
-		fprintf(out, ", \"%s\", ", ws_timeline_names[entry->kind]);
-		ws_json_write_count(entry->value, out);
-		fprintf(out, ", %u]", entry->peer);
-	}
-	fputc(']', out);
+json_t *ws_encode_item(const struct ws_record *record, enum ws_list_id id, size_t index)
+{
+	if (id == WS_LIST_QUEUES && index < record->nr_workers)
+		return encode_row(record, &record->rows[index]);
+	if (id == WS_LIST_PRODUCERS && record->nr_workers + index < record->nr_rows)
+		return encode_row(record, &record->rows[record->nr_workers + index]);
+	if (id == WS_LIST_MATRIX && index < record->matrix_side)
+		return encode_thief(record, index);
+	if (id == WS_LIST_TIMELINE && index < record->nr_entries)
+		return encode_entry(&ws_record_timeline(record)[index]);
+	return NULL;
 }

@@ -4,12 +4,10 @@
  * an object marked "partial" followed by the runs, the last perhaps cut short.
  *
  * The text is read first, so that input with no end is refused before any time
- * goes into parsing it. Its memory is given back as each run is decoded.
+ * goes into parsing it. The result keeps it, since each run's text is a part of it.
  */
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "result/codec.h"
 #include "util/input.h"
@@ -28,10 +26,6 @@
 #define RECORD_BYTES_ALLOWED(text_size) ((256ULL << 20) + 8 * (text_size))
 
 struct reader {
-	char *text; /* a mapping of @mapped bytes, of which the first @released are given back */
-	size_t mapped;
-	size_t released;
-	size_t released_lines;
 	struct ws_json_cursor cursor;
 	struct ws_result *result;
 	size_t record_bytes;
@@ -41,22 +35,11 @@ struct reader {
 
 static size_t line_at(const struct reader *reader, const char *position)
 {
-	size_t line = reader->released_lines + 1;
+	size_t line = 1;
 
-	for (const char *at = reader->text + reader->released; at < position; at++)
+	for (const char *at = reader->result->file; at < position; at++)
 		line += *at == '\n';
 	return line;
-}
-
-static void release_text(struct reader *reader)
-{
-	size_t done = (reader->cursor.at - reader->text) / getpagesize() * getpagesize();
-
-	if (done == reader->released)
-		return;
-	reader->released_lines = line_at(reader, reader->text + done) - 1;
-	madvise(reader->text + reader->released, done - reader->released, MADV_DONTNEED);
-	reader->released = done;
 }
 
 static int check_syntax(const struct reader *reader, struct ws_error *error)
@@ -72,57 +55,47 @@ static int check_syntax(const struct reader *reader, struct ws_error *error)
 		       cursor->fault);
 }
 
+static void add_run(struct reader *reader, const struct ws_parsed_run *parsed)
+{
+	struct ws_result *result = reader->result;
+	const size_t index = result->nr_runs;
+	struct ws_error error;
+	int err = ws_result_add_parsed(result, parsed, &error);
+
+	if (!err)
+		reader->record_bytes += result->runs[index]->record->bytes;
+	if (reader->record_bytes > RECORD_BYTES_ALLOWED(reader->cursor.end - result->file))
+		err = ws_fail(&error, -EINVAL, "too many runs and queues lack their counters");
+	if (err)
+		ws_fail(&reader->run_fault, err, "run %zu: %s", index + 1, error.text);
+}
+
 /*
- * Reading goes on after a run is refused. The file may turn out to be of a newer format,
+ * Parsing goes on after a run is refused. The file may turn out to be of a newer format,
  * and that is then the better error to report.
  */
 static void read_run(struct reader *reader)
 {
-	struct ws_result *result = reader->result;
-	size_t number = result->nr_runs + 1;
-	struct ws_error error;
-	int err;
+	struct ws_parsed_run parsed;
 
-	if (reader->run_fault.text[0]) {
-		ws_json_skip_item(&reader->cursor);
-		return;
-	}
-	err = ws_result_read_run(result, &reader->cursor, NULL, &error);
-	if (ws_json_failed(&reader->cursor))
-		return;
-	if (!err)
-		reader->record_bytes += result->runs[number - 1]->record->bytes;
-	if (reader->record_bytes > RECORD_BYTES_ALLOWED(reader->cursor.end - reader->text))
-		err = ws_fail(&error, -EINVAL, "too many runs and queues lack their counters");
-	if (err)
-		ws_fail(&reader->run_fault, err, "run %zu: %s", number, error.text);
-	release_text(reader);
-}
-
-/* An empty array stands in for the runs until the whole file has been read. */
-static json_t *read_runs(struct reader *reader)
-{
-	for (size_t i = 0; ws_json_next(&reader->cursor, i, ']'); i++)
-		read_run(reader);
-	return ws_need(json_array());
+	ws_parse_run(&parsed, &reader->cursor);
+	if (!ws_json_failed(&reader->cursor) && !reader->run_fault.text[0])
+		add_run(reader, &parsed);
+	json_decref(parsed.json);
 }
 
 static void read_members(struct reader *reader)
 {
 	struct ws_json_cursor *cursor = &reader->cursor;
 	json_t *json = reader->result->json;
+	const char *key;
 
-	for (size_t i = 0; ws_json_next(cursor, i, '}'); i++) {
-		json_t *key = ws_json_read_key(cursor, json), *value;
-		const char *name = json_string_value(key);
-
-		if (name && !strcmp(name, "runs") && ws_json_take(cursor, '['))
-			value = read_runs(reader);
+	while ((key = ws_json_next_key(cursor, json))) {
+		if (!strcmp(key, "runs") && ws_json_take(cursor, '['))
+			for (size_t i = 0; ws_json_next_item(cursor, i); i++)
+				read_run(reader);
 		else
-			value = ws_json_read(cursor);
-		if (value)
-			ws_json_set(json, name, value);
-		json_decref(key);
+			ws_json_set(json, key, ws_json_read(cursor) ?: json_null());
 	}
 }
 
@@ -184,15 +157,23 @@ static void infer_cut_short(struct ws_result *result)
 	json_decref(variants);
 }
 
-static int parse_text(struct reader *reader, struct ws_error *error)
+static int parse_text(struct reader *reader, size_t size, struct ws_error *error)
 {
+	struct ws_json_cursor *cursor = &reader->cursor;
 	struct ws_result *result = reader->result;
 	int err;
 
-	if (!strncmp(reader->text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
-		reader->cursor.at += strlen(BYTE_ORDER_MARK);
-	if (!ws_json_take(&reader->cursor, '{'))
+	/* JSON has no NUL, but a crash may leave them at the end of a file. */
+	*cursor = (struct ws_json_cursor){ result->file, strchr(result->file, '\0') };
+	while (size && !result->file[size - 1])
+		size--;
+	if (!strncmp(cursor->at, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
+		cursor->at += strlen(BYTE_ORDER_MARK);
+	if (!ws_json_take(cursor, '{'))
 		return ws_fail(error, -EINVAL, NOT_OURS ", which is a JSON object in UTF-8");
+	if (cursor->end < result->file + size)
+		return ws_fail(error, -EINVAL, NOT_OURS " in UTF-8: line %zu has a NUL byte",
+			       line_at(reader, cursor->end));
 
 	read_members(reader);
 	err = check_syntax(reader, error);
@@ -215,62 +196,47 @@ static int parse_text(struct reader *reader, struct ws_error *error)
 	return 0;
 }
 
-/* Read all of @file, growing the mapping as it fills. Zeros follow the text. */
-static int read_text(struct reader *reader, FILE *file, struct ws_error *error)
+/* The first byte alone rules out a large file of some other kind. */
+static bool may_start_result(char first)
 {
-	size_t limit = (size_t)MAX_STREAM_MIB << 20, size = 0;
+	return first == '{' || first == BYTE_ORDER_MARK[0] || isspace((u8)first);
+}
+
+/* Read @file into *@text, and add a NUL. The caller frees *@text, whatever this returns. */
+static int read_text(char **text, size_t *size, FILE *file, struct ws_error *error)
+{
+	size_t limit = (size_t)MAX_STREAM_MIB << 20, room;
 	struct stat about;
 
 	if (!fstat(fileno(file), &about) && S_ISREG(about.st_mode))
 		limit = max_t(size_t, limit, about.st_size);
-	while (!feof(file) && !ferror(file)) {
-		if (size + 1 == reader->mapped) {
-			size_t larger = min_t(size_t, 2 * reader->mapped, limit + 2);
-			char *text = mremap(reader->text, reader->mapped, larger, MREMAP_MAYMOVE);
+	do {
+		room = min_t(size_t, 2 * *size + BUFSIZ, limit + 1);
+		*text = ws_need(realloc(*text, room));
+		*size += fread(*text + *size, 1, room - *size, file);
+	} while (*size == room && *size <= limit && may_start_result(**text));
 
-			reader->text = ws_need(text == MAP_FAILED ? NULL : text);
-			reader->mapped = larger;
-		}
-		size += fread(reader->text + size, 1, reader->mapped - 1 - size, file);
-		if (size > limit)
-			return ws_fail(error, -EFBIG,
-				       "it goes on past %d MiB, the limit for a pipe or a device; "
-				       "a larger result must be in a file",
-				       MAX_STREAM_MIB);
-
-		/* The first byte alone rules out a large file of some other kind. */
-		if (size && *reader->text != '{' && *reader->text != BYTE_ORDER_MARK[0] &&
-		    !isspace((u8)*reader->text))
-			return ws_fail(error, -EINVAL,
-				       NOT_OURS ", which is a JSON object in UTF-8");
-	}
 	if (ferror(file))
 		return ws_fail(error, -EIO, "%s", strerror(errno));
-	if (!size)
+	if (*size > limit)
+		return ws_fail(error, -EFBIG,
+			       "it goes on past %d MiB, the limit for a pipe or a device; "
+			       "a larger result must be in a file",
+			       MAX_STREAM_MIB);
+	if (!*size)
 		return ws_fail(error, -EINVAL, "the file is empty");
-
-	/* JSON has no NUL, but a crash may leave them at the end of a file. */
-	while (!reader->text[size - 1])
-		size--;
-	reader->cursor.at = reader->text;
-	reader->cursor.end = strchr(reader->text, '\0');
-	if (reader->cursor.end < reader->text + size)
-		return ws_fail(error, -EINVAL, NOT_OURS " in UTF-8: line %zu has a NUL byte",
-			       line_at(reader, reader->cursor.end));
+	*text = ws_need(realloc(*text, *size + 1));
+	(*text)[*size] = '\0';
 	return 0;
 }
 
 static int read_result(struct ws_result **result, FILE *file, bool *cut, struct ws_error *error)
 {
-	struct reader reader = { .mapped = getpagesize() };
-	char *text = mmap(NULL, reader.mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
-			  -1, 0);
-	int err;
+	struct reader reader = { .result = ws_result_wrap(ws_need(json_object())) };
+	size_t size = 0;
+	int err = read_text(&reader.result->file, &size, file, error) ?:
+			  parse_text(&reader, size, error);
 
-	reader.text = ws_need(text == MAP_FAILED ? NULL : text);
-	reader.result = ws_result_wrap(ws_need(json_object()));
-	err = read_text(&reader, file, error) ?: parse_text(&reader, error);
-	munmap(reader.text, reader.mapped);
 	if (err)
 		ws_result_free(reader.result);
 	*result = err ? NULL : reader.result;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A result in memory: adding runs, choosing among them, and writing the whole as JSON. */
+/* A result in memory: choosing among its runs, and writing the whole as JSON. */
 #include <stdlib.h>
 
 #include "machine/machine.h"
@@ -29,55 +29,10 @@ void ws_result_free(struct ws_result *result)
 	for (size_t i = 0; i < result->nr_runs; i++)
 		ws_outcome_free(result->runs[i]);
 	free(result->runs);
+	free(result->file);
 	json_decref(result->shared);
 	json_decref(result->json);
 	free(result);
-}
-
-void ws_result_append(struct ws_result *result, struct ws_outcome *run)
-{
-	if (result->nr_runs == result->capacity) {
-		result->capacity = 2 * result->capacity + 16;
-		result->runs = ws_need(reallocarray(result->runs, result->capacity, sizeof(run)));
-	}
-	result->runs[result->nr_runs++] = run;
-}
-
-struct ws_outcome *ws_result_add(struct ws_result *result, const char *backend,
-				 const struct ws_record *record)
-{
-	return ws_result_add_with(result, backend, record, NULL);
-}
-
-static char *encode(const struct ws_result *result, const char *backend,
-		    const struct ws_record *record, json_t *more)
-{
-	/* A simulation's times do not depend on its host. */
-	const bool emulated = json_is_true(json_object_get(result->machine, "emulated")) &&
-			      !(record->flags & WS_RECORD_SIMULATED);
-	json_t *json = ws_encode_run(record, backend, emulated);
-	char *text;
-
-	json_object_update(json, more);
-	text = ws_need(json_dumps(json, 0));
-	json_decref(more);
-	json_decref(json);
-	return text;
-}
-
-struct ws_outcome *ws_result_add_with(struct ws_result *result, const char *backend,
-				      const struct ws_record *record, json_t *more)
-{
-	char *text = encode(result, backend, record, more);
-	struct ws_json_cursor cursor = { .at = text, .end = strchr(text, '\0') };
-	struct ws_error error = {};
-
-	/* The run is read back from its JSON, so that no view shows what a file would not. */
-	if (ws_result_read_run(result, &cursor, record, &error))
-		exit(ws_complain(WS_EXIT_FAILED, "the run's record is unsound: %s%s", error.text,
-				 cursor.fault));
-	free(text);
-	return result->runs[result->nr_runs - 1];
 }
 
 /* Refuse a condition that no run meets, and list the values that the runs do have. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * A result is a machine and its runs. The JSON is the master copy, so keys that this
- * release does not know are kept. The other members are decoded from it, whether a run has
+ * A result is a machine and its runs. A run's JSON text is its master copy, so keys that this
+ * release does not know are kept. The other members are decoded from it, whether the run has
  * just ended or comes from a file.
  */
 #ifndef WS_RESULT_H
@@ -26,9 +26,9 @@ struct ws_setting {
  * count are filled. A counter that the run lacks is WS_UNKNOWN.
  */
 struct ws_outcome {
-	json_t *json;  /* its single values, config and unknown; a key added here is saved */
-	char *members; /* the rest of its JSON, as outcome.c keeps it */
-	size_t members_size;
+	struct ws_span text; /* in @buffer, or else in the result's file */
+	char *buffer;
+	json_t *json; /* its single values, config and unknown; runs share these, so change none */
 	const char *backend;
 	bool emulated;
 	u64 tasks;		     /* or WS_UNKNOWN */
@@ -41,7 +41,8 @@ struct ws_outcome {
 struct ws_result {
 	json_t *json;	 /* without its runs; a key added here is saved with the result */
 	json_t *machine; /* as ws_machine_describe() gives it; any key may be missing */
-	json_t *shared;	 /* values that runs have in common, by their text; never change one */
+	json_t *shared;	 /* values that runs have in common, by their text */
+	char *file;	 /* the text that was loaded, or NULL */
 	struct ws_outcome **runs;
 	size_t nr_runs;
 	size_t capacity;
@@ -53,13 +54,21 @@ struct ws_result *ws_result_new(void);
 /* Accepts NULL. */
 void ws_result_free(struct ws_result *result);
 
-/* Add a run. @record stays the caller's. */
-struct ws_outcome *ws_result_add(struct ws_result *result, const char *backend,
-				 const struct ws_record *record);
-
-/* The same, with the keys of the object @more as well. This takes over the reference to it. */
+/*
+ * Add a run, with the keys of the object @more as well. This takes over the reference to @more,
+ * which may be NULL. @record stays the caller's.
+ */
 struct ws_outcome *ws_result_add_with(struct ws_result *result, const char *backend,
 				      const struct ws_record *record, json_t *more);
+
+static inline struct ws_outcome *ws_result_add(struct ws_result *result, const char *backend,
+					       const struct ws_record *record)
+{
+	return ws_result_add_with(result, backend, record, NULL);
+}
+
+/* Give a run that was added in that way a new key. This takes over the reference to @value. */
+void ws_outcome_add_key(struct ws_outcome *run, const char *key, json_t *value);
 
 /* Read FILE, FILE.partial or "-". docs/result-files.md says what is refused. */
 int ws_result_load(struct ws_result **result, const char *path);

@@ -15,14 +15,6 @@ json_t *ws_json_count(u64 count)
 	return count > MAX_EXACT ? json_sprintf("%llu", count) : json_integer(count);
 }
 
-void ws_json_write_count(u64 count, FILE *out)
-{
-	if (count == WS_UNKNOWN)
-		fputs("null", out);
-	else
-		fprintf(out, count > MAX_EXACT ? "\"%llu\"" : "%llu", count);
-}
-
 bool ws_json_to_count(const json_t *value, u64 *count)
 {
 	double real;

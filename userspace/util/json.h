@@ -12,7 +12,6 @@
  * of digits, because jq would round it.
  */
 json_t *ws_json_count(u64 count);
-void ws_json_write_count(u64 count, FILE *out);
 
 /* Read a count back. A missing value is unknown. Return false if @value is not a count. */
 bool __must_check ws_json_to_count(const json_t *value, u64 *count);

@@ -1,24 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Walking JSON text, so that jansson need only parse a small part of it at a time. */
+/* Stepping through a large array or object, so that jansson parses one item at a time. */
 #include "util/json_cursor.h"
 
-#define WHITE_SPACE " \t\r\n"
-
-void ws_json_fail(struct ws_json_cursor *cursor, const char *fault)
-{
-	if (ws_json_failed(cursor))
-		return;
-	cursor->truncated = !cursor->at[strspn(cursor->at, WHITE_SPACE)];
-	snprintf(cursor->fault, sizeof(cursor->fault), "%s", fault);
-}
+#include "util/json.h"
 
 char ws_json_peek(struct ws_json_cursor *cursor)
 {
 	if (ws_json_failed(cursor))
 		return '\0';
-	while (*cursor->at && strchr(WHITE_SPACE, *cursor->at))
+	while (cursor->at < cursor->end && strchr(" \t\r\n", *cursor->at))
 		cursor->at++;
-	return *cursor->at;
+	return cursor->at < cursor->end ? *cursor->at : '\0';
 }
 
 bool ws_json_take(struct ws_json_cursor *cursor, char wanted)
@@ -29,13 +21,15 @@ bool ws_json_take(struct ws_json_cursor *cursor, char wanted)
 	return true;
 }
 
-bool ws_json_next(struct ws_json_cursor *cursor, size_t index, char close)
+/* Only the first fault is kept. */
+static void fail(struct ws_json_cursor *cursor, const char *fault)
 {
-	if (ws_json_take(cursor, close))
-		return false;
-	if (index && !ws_json_take(cursor, ','))
-		ws_json_fail(cursor, close == ']' ? "',' or ']' expected" : "',' or '}' expected");
-	return !ws_json_failed(cursor);
+	struct ws_json_cursor rest = *cursor;
+
+	if (ws_json_failed(cursor))
+		return;
+	cursor->truncated = !ws_json_peek(&rest);
+	snprintf(cursor->fault, sizeof(cursor->fault), "%s", fault);
 }
 
 json_t *ws_json_read(struct ws_json_cursor *cursor)
@@ -55,7 +49,7 @@ json_t *ws_json_read(struct ws_json_cursor *cursor)
 	/* The text may end within a character, of up to four bytes. */
 	if (json_error_code(&syntax) == json_error_invalid_utf8 && cursor->end - cursor->at < 4)
 		cursor->at = cursor->end;
-	ws_json_fail(cursor, syntax.text[0] ? syntax.text : "out of memory");
+	fail(cursor, syntax.text[0] ? syntax.text : "out of memory");
 
 	/*
 	 * A word that was cut short is an invalid token. So is a stray closing bracket, but
@@ -67,81 +61,37 @@ json_t *ws_json_read(struct ws_json_cursor *cursor)
 	return NULL;
 }
 
-json_t *ws_json_read_key(struct ws_json_cursor *cursor, const json_t *object)
+static bool next(struct ws_json_cursor *cursor, size_t index, char close)
 {
-	json_t *key = ws_json_read(cursor);
+	if (ws_json_take(cursor, close))
+		return false;
+	if (index && !ws_json_take(cursor, ','))
+		fail(cursor, close == ']' ? "',' or ']' expected" : "',' or '}' expected");
+	return !ws_json_failed(cursor);
+}
 
-	if (!json_is_string(key) || !ws_json_take(cursor, ':'))
-		ws_json_fail(cursor, "a string and ':' expected");
-	else if (json_object_get(object, json_string_value(key)))
-		ws_json_fail(cursor, "duplicate object key");
+bool ws_json_next_item(struct ws_json_cursor *cursor, size_t index)
+{
+	return next(cursor, index, ']');
+}
+
+const char *ws_json_next_key(struct ws_json_cursor *cursor, json_t *object)
+{
+	const char *key;
+	json_t *string;
+
+	if (!next(cursor, json_object_size(object), '}'))
+		return NULL;
+	string = ws_json_read(cursor);
+	key = json_string_value(string);
+	if (!key || !ws_json_take(cursor, ':'))
+		fail(cursor, "a string and ':' expected");
+	else if (json_object_get(object, key))
+		fail(cursor, "duplicate object key");
 	else
-		return key;
-	json_decref(key);
-	return NULL;
-}
-
-/* Return the position after the string that opens at @at, or else the end of the text. */
-static const char *skip_string(const char *at)
-{
-	for (at++; *at && *at != '"'; at++)
-		at += *at == '\\' && at[1];
-	return *at ? at + 1 : at;
-}
-
-void ws_json_skip_item(struct ws_json_cursor *cursor)
-{
-	const char *at = cursor->at;
-	size_t depth = 0;
-
-	while (*at && (depth || !strchr(",]}", *at))) {
-		if (*at == '[' || *at == '{')
-			depth++;
-		else if (*at == ']' || *at == '}')
-			depth--;
-		at = *at == '"' ? skip_string(at) : at + 1;
-	}
-	cursor->at = at;
-}
-
-size_t ws_json_skip_array(struct ws_json_cursor *cursor, bool check)
-{
-	size_t count;
-
-	for (count = 0; ws_json_next(cursor, count, ']'); count++) {
-		if (check)
-			json_decref(ws_json_read(cursor));
-		else
-			ws_json_skip_item(cursor);
-	}
-	return count;
-}
-
-/* Escape all but ASCII, so that no control character reaches a terminal. */
-static void write_token(const char *at, size_t length, FILE *out)
-{
-	json_t *string = NULL;
-
-	for (size_t i = 0; i < length; i++) {
-		if (!isascii(at[i])) {
-			string = json_loadb(at, length, JSON_DECODE_ANY, NULL);
-			break;
-		}
-	}
-	if (string)
-		json_dumpf(string, out, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
-	else
-		fwrite_unlocked(at, 1, length, out);
+		ws_json_set(object, key, json_array());
+	key = ws_json_failed(cursor) ? NULL :
+				       json_object_iter_key(json_object_iter_at(object, key));
 	json_decref(string);
-}
-
-void ws_json_respace(const char *at, const char *end, FILE *out)
-{
-	for (const char *next; at < end; at = next) {
-		next = *at == '"' ? skip_string(at) : at + 1;
-		if (!strchr(WHITE_SPACE, *at))
-			write_token(at, next - at, out);
-		if (*at == ',' || *at == ':')
-			fputc_unlocked(' ', out);
-	}
+	return key;
 }

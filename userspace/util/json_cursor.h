@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Walking JSON text. jansson's tree is ten times the size of its text, so the
- * caller steps through large arrays and objects, and jansson parses their items.
+ * Stepping through a large array or object. jansson's tree is ten times the size of its
+ * text, so the cursor takes the brackets and commas, and jansson parses one item at a time.
  */
 #ifndef WS_JSON_CURSOR_H
 #define WS_JSON_CURSOR_H
@@ -10,7 +10,7 @@
 
 #include "base/platform.h"
 
-/* The text ends with a NUL, at @end. After a fault, @at stays there and nothing more is read. */
+/* After a fault, @at stays where it was found, and nothing more is read. */
 struct ws_json_cursor {
 	const char *at;
 	const char *end;
@@ -23,34 +23,23 @@ static inline bool ws_json_failed(const struct ws_json_cursor *cursor)
 	return cursor->fault[0];
 }
 
-/* Record a fault at the cursor, unless there is one already. */
-void ws_json_fail(struct ws_json_cursor *cursor, const char *fault);
-
-/* Step over white space, and return the next character. */
+/* Step over white space, and return the next character. It is NUL at the end or after a fault. */
 char ws_json_peek(struct ws_json_cursor *cursor);
 
 /* Step over the next character if it is @wanted. */
 bool ws_json_take(struct ws_json_cursor *cursor, char wanted);
 
-/* Within brackets: step to item @index, or else past the bracket @close and return false. */
-bool ws_json_next(struct ws_json_cursor *cursor, size_t index, char close);
-
 /* The next value, or NULL after a fault. */
 json_t *ws_json_read(struct ws_json_cursor *cursor);
 
-/* The next key with its colon, or NULL after a fault. A key that @object has is a fault. */
-json_t *ws_json_read_key(struct ws_json_cursor *cursor, const json_t *object);
-
-/* Step to the comma or the bracket that follows an item, without checking its syntax. */
-void ws_json_skip_item(struct ws_json_cursor *cursor);
+/* Within an array: step to item @index, or else past the closing bracket and return false. */
+bool ws_json_next_item(struct ws_json_cursor *cursor, size_t index);
 
 /*
- * Step over the rest of an array, whose opening bracket has been taken, and
- * count its items. Without @check, this is quick but may miss bad syntax.
+ * Within an object: step to the next member's value and return its key, or else past the
+ * closing brace and return NULL. The key is added to @object, which starts empty. An empty
+ * array stands in for the value until the caller sets it.
  */
-size_t ws_json_skip_array(struct ws_json_cursor *cursor, bool check);
-
-/* Write the JSON from @at up to @end as one line of ASCII, with the spaces that jansson writes. */
-void ws_json_respace(const char *at, const char *end, FILE *out);
+const char *ws_json_next_key(struct ws_json_cursor *cursor, json_t *object);
 
 #endif
