@@ -145,15 +145,11 @@ static enum ws_steal_outcome ws_custom_steal(const struct ws_queue *victim,
 /* The rest of the workload's file is compiled too, but nothing refers to it. */
 /* clang-format off */
 #undef WS_DEFINE_LOOPS
-#define WS_DEFINE_LOOPS(workload, width, run)							\
+#define WS_DEFINE_LOOPS(workload, width, run, levels)						\
 	static_assert((width) == WS_TASK_WORDS, "the width of a task");				\
-	WS_DEFINE_LOOP(workload##_custom_bare, width, run, WS_DESIGN_custom, WS_LEVEL_BARE)	\
-	WS_DEFINE_LOOP(workload##_custom_count, width, run, WS_DESIGN_custom, WS_LEVEL_COUNT)	\
-	WS_DEFINE_LOOP(workload##_custom_sum, width, run, WS_DESIGN_custom, WS_LEVEL_SUM)	\
-	static bool (*const ws_custom_loops[WS_NR_LEVELS])(struct ws_worker *worker) = {	\
-		ws_loop_##workload##_custom_bare,						\
-		ws_loop_##workload##_custom_count,						\
-		ws_loop_##workload##_custom_sum,						\
+	WS_LOOPS_##levels(custom, workload, width, run)						\
+	static bool (*const ws_custom_loops[][WS_NR_LEVELS])(struct ws_worker *worker) = {	\
+		WS_ROW_##levels(custom, workload)						\
 	};											\
 	const struct ws_custom_build WS_CUSTOM_BUILD = {					\
 		.design = {									\
@@ -169,7 +165,7 @@ static enum ws_steal_outcome ws_custom_steal(const struct ws_queue *victim,
 			.steals = WS_HAS_BATCH ? ws_custom_steals : NULL,			\
 		},										\
 		.destroy = ws_custom_destroy,							\
-		.loops = ws_custom_loops,							\
+		.loops = ws_custom_loops[0],							\
 		.push = ws_custom_push,								\
 		.pop = ws_custom_pop,								\
 	};											\

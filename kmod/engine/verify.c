@@ -27,7 +27,8 @@ static void ws_verify_sum(const struct ws_verifier *verifier, struct ws_balance 
 		sum->left += row->left;
 		sum->attempts += row->steal_attempt;
 		sum->outcomes += row->steal + row->steal_empty + row->steal_contended;
-		sum->checksum += worker->checksum;
+		if (worker->summing)
+			sum->checksum += worker->checksum;
 	}
 }
 

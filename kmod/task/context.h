@@ -3,8 +3,8 @@
  * What a task may do: push, count, pop ahead and suspend itself.
  *
  * The task context is the state of the hot loop. It must never be passed to a function
- * that is not inlined. If it were, it would have to live in memory, and the design and
- * the level of checking would be chosen at run time for each task.
+ * that is not inlined. If it were, it would have to live in memory, and the design would
+ * be chosen at run time for each task.
  *
  * A task must end within about 20 us. One that has more to do calls ws_suspend().
  */
@@ -33,7 +33,7 @@ struct ws_task_context {
 	void *state;
 	u64 tally[WS_MAX_ANSWERS];
 
-	/* Constants in each loop. */
+	/* Constants in each loop, but for the level in one that serves any. */
 	enum ws_design_id design;
 	enum ws_level level;
 	u32 words;
@@ -104,8 +104,7 @@ static __always_inline void ws_push(struct ws_task_context *context, const struc
 		ws_workqueue_push(context->worker, task);
 	else if (unlikely(!ws_push_queue(context, task)))
 		ws_push_list(context, task);
-	if (context->level != WS_LEVEL_BARE)
-		context->pushes++;
+	context->pushes++;
 	if (context->level == WS_LEVEL_SUM)
 		context->checksum += ws_task_hash(task, context->words);
 }
@@ -135,7 +134,7 @@ static __always_inline bool ws_pop_queue(struct ws_task_context *context, struct
 		ws_tick(context, pop_slow, 1);
 	if (popped == WS_POP_STOLEN)
 		ws_count_steal(context->worker, task->word[0]);
-	else if (context->level != WS_LEVEL_BARE)
+	else
 		context->pops++;
 	if (context->level == WS_LEVEL_SUM)
 		context->checksum -= ws_task_hash(task, context->words);

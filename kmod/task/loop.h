@@ -3,8 +3,8 @@
  * The hot loop.
  *
  * A workload writes its task once, as an inline function, and ends its file with
- * WS_DEFINE_LOOPS(). That compiles one loop for each design and each level of
- * checking, such as ws_loop_fib_split_count(), with all three inlined.
+ * WS_DEFINE_LOOPS(). That compiles a loop for each design, such as
+ * ws_loop_fib_split_sum(), with the task and the queue inlined.
  */
 #ifndef WS_LOOP_H
 #define WS_LOOP_H
@@ -54,7 +54,41 @@ static __always_inline bool ws_context_finish(struct ws_task_context *context)
 	}
 
 /*
- * WS_DEFINE_LOOPS(name, words, run) defines ws_NAME_loops, for tasks of @words words and
+ * The loops of one design, and their row in struct ws_loops. With ANY_LEVEL there is only the
+ * "sum" loop, which tests for each task whether the run needs the checksum. EACH_LEVEL is for
+ * tasks so small that this test would show. It has a loop for each level of checking.
+ */
+#define WS_LOOPS_ANY_LEVEL(design, name, words, run)					\
+	WS_DEFINE_LOOP(name##_##design##_sum, words, run, WS_DESIGN_##design, WS_LEVEL_OF(worker))
+
+#define WS_ROW_ANY_LEVEL(design, name)							\
+	{ [0 ... WS_NR_LEVELS - 1] = ws_loop_##name##_##design##_sum },
+
+#ifdef WS_INSTRUMENTED
+
+/* The simulator charges for branches and not for arithmetic, so there it is free always to sum. */
+#define WS_LEVEL_OF(worker) WS_LEVEL_SUM
+#define WS_LOOPS_EACH_LEVEL WS_LOOPS_ANY_LEVEL
+#define WS_ROW_EACH_LEVEL WS_ROW_ANY_LEVEL
+
+#else
+
+#define WS_LEVEL_OF(worker) ws_worker_level(worker)
+
+#define WS_LOOPS_EACH_LEVEL(design, name, words, run)					\
+	WS_DEFINE_LOOP(name##_##design##_bare, words, run, WS_DESIGN_##design, WS_LEVEL_BARE)	\
+	WS_DEFINE_LOOP(name##_##design##_count, words, run, WS_DESIGN_##design, WS_LEVEL_COUNT)	\
+	WS_DEFINE_LOOP(name##_##design##_sum, words, run, WS_DESIGN_##design, WS_LEVEL_SUM)
+
+#define WS_ROW_EACH_LEVEL(design, name)							\
+	{ ws_loop_##name##_##design##_bare, ws_loop_##name##_##design##_count,		\
+	  ws_loop_##name##_##design##_sum },
+
+#endif
+
+/*
+ * WS_DEFINE_LOOPS(name, words, run, levels) defines ws_NAME_loops. Tasks have @words words,
+ * @levels is ANY_LEVEL or EACH_LEVEL, and @run is
  *
  *   static __always_inline void run(struct ws_task_context *context, const struct ws_task *task)
  *
@@ -63,31 +97,21 @@ static __always_inline bool ws_context_finish(struct ws_task_context *context)
  */
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || defined(WS_ONE_LOOP)
 
-#define WS_LOOP_ROW(design, name) { ws_loop_##name, ws_loop_##name, ws_loop_##name },
+#define WS_ROW_ONE_LOOP(design, name) { [0 ... WS_NR_LEVELS - 1] = ws_loop_##name },
 
-#define WS_DEFINE_LOOPS(name, words, run)						\
-	WS_DEFINE_LOOP(name, words, run, worker->design,			\
-		       ws_worker_level(worker))						\
-	static const struct ws_loops ws_##name##_loops = { { WS_DESIGNS(WS_LOOP_ROW, name) } }
+#define WS_DEFINE_LOOPS(name, words, run, levels)					\
+	WS_DEFINE_LOOP(name, words, run, worker->design, ws_worker_level(worker))	\
+	static const struct ws_loops ws_##name##_loops = { { WS_DESIGNS(WS_ROW_ONE_LOOP, name) } }
 
 #else
 
-#define WS_DEFINE_LEVEL(design, name, words, run, suffix, level)			\
-	WS_DEFINE_LOOP(name##_##design##_##suffix, words, run, WS_DESIGN_##design, level)
-
-#define WS_LOOP_ROW(design, name)							\
-	{ ws_loop_##name##_##design##_bare, ws_loop_##name##_##design##_count,		\
-	  ws_loop_##name##_##design##_sum },
-
-#define WS_DEFINE_LOOPS(name, words, run)						\
-	WS_DESIGNS(WS_DEFINE_LEVEL, name, words, run, bare, WS_LEVEL_BARE)		\
-	WS_DESIGNS(WS_DEFINE_LEVEL, name, words, run, count, WS_LEVEL_COUNT)		\
-	WS_DESIGNS(WS_DEFINE_LEVEL, name, words, run, sum, WS_LEVEL_SUM)		\
-	static const struct ws_loops ws_##name##_loops = { { WS_DESIGNS(WS_LOOP_ROW, name) } }
+#define WS_DEFINE_LOOPS(name, words, run, levels)					\
+	WS_DESIGNS(WS_LOOPS_##levels, name, words, run)					\
+	static const struct ws_loops ws_##name##_loops = { { WS_DESIGNS(WS_ROW_##levels, name) } }
 
 #endif
 
-/* WS_DEFINE_ITEM(), with the same arguments, defines ws_NAME_item() for the workqueues. */
+/* WS_DEFINE_ITEM(), with the first three arguments, defines ws_NAME_item() for the workqueues. */
 #define WS_DEFINE_ITEM(name, words, run)						\
 	static void ws_##name##_item(struct ws_worker *worker, const struct ws_task *task)	\
 	{										\

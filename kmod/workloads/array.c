@@ -54,7 +54,7 @@ static __always_inline void ws_array_task(struct ws_task_context *context,
 	}
 }
 
-WS_DEFINE_LOOPS(array, 1, ws_array_task);
+WS_DEFINE_LOOPS(array, 1, ws_array_task, ANY_LEVEL);
 
 static u32 ws_array_uses(const struct ws_shape *shape)
 {

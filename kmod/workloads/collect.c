@@ -287,7 +287,7 @@ static __always_inline void ws_collect_task(struct ws_task_context *context,
 	context->tally[0] += tracer.claimed;
 }
 
-WS_DEFINE_LOOPS(collect, 1, ws_collect_task);
+WS_DEFINE_LOOPS(collect, 1, ws_collect_task, ANY_LEVEL);
 
 static void ws_collect_seed(struct ws_worker *worker, u32 phase)
 {

@@ -144,7 +144,7 @@ static __always_inline void ws_dedup_task(struct ws_task_context *context,
 	context->tally[0] += ws_dedup_batch(context->worker, first);
 }
 
-WS_DEFINE_LOOPS(dedup, 1, ws_dedup_task);
+WS_DEFINE_LOOPS(dedup, 1, ws_dedup_task, ANY_LEVEL);
 
 static void ws_dedup_seed(struct ws_worker *worker, u32 phase)
 {

@@ -17,7 +17,7 @@ static __always_inline void ws_fib_task(struct ws_task_context *context, const s
 	ws_push(context, &(struct ws_task){ { n - 2 } });
 }
 
-WS_DEFINE_LOOPS(fib, 1, ws_fib_task);
+WS_DEFINE_LOOPS(fib, 1, ws_fib_task, EACH_LEVEL);
 WS_DEFINE_ITEM(fib, 1, ws_fib_task);
 
 static int ws_fib_setup(struct ws_job *job)

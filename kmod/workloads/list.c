@@ -14,7 +14,7 @@ static __always_inline void ws_list_task(struct ws_task_context *context,
 		ws_push(context, &(struct ws_task){ { task->word[0] - 1 } });
 }
 
-WS_DEFINE_LOOPS(list, 1, ws_list_task);
+WS_DEFINE_LOOPS(list, 1, ws_list_task, EACH_LEVEL);
 
 static void ws_list_seed(struct ws_worker *worker, u32 phase)
 {

@@ -116,7 +116,7 @@ static __always_inline void ws_mark_task(struct ws_task_context *context,
 	} while (ahead);
 }
 
-WS_DEFINE_LOOPS(mark, 1, ws_mark_task);
+WS_DEFINE_LOOPS(mark, 1, ws_mark_task, ANY_LEVEL);
 
 static size_t ws_mark_words(u64 nr_nodes)
 {

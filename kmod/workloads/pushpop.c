@@ -66,7 +66,7 @@ static __always_inline void ws_pushpop_task(struct ws_task_context *context,
 	ws_suspend(context, &(struct ws_task){ { WS_PUSHPOP_DRIVER | left } });
 }
 
-WS_DEFINE_LOOPS(pushpop, 1, ws_pushpop_task);
+WS_DEFINE_LOOPS(pushpop, 1, ws_pushpop_task, EACH_LEVEL);
 
 static void ws_pushpop_seed(struct ws_worker *worker, u32 phase)
 {

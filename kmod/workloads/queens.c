@@ -78,7 +78,7 @@ static __always_inline void ws_queens_task(struct ws_task_context *context,
 	}
 }
 
-WS_DEFINE_LOOPS(queens, 2, ws_queens_task);
+WS_DEFINE_LOOPS(queens, 2, ws_queens_task, ANY_LEVEL);
 WS_DEFINE_ITEM(queens, 2, ws_queens_task);
 
 static int ws_queens_setup(struct ws_job *job)

@@ -152,7 +152,7 @@ static __always_inline void ws_refine_task(struct ws_task_context *context,
 	ws_weigh(context, kept);
 }
 
-WS_DEFINE_LOOPS(refine, 1, ws_refine_task);
+WS_DEFINE_LOOPS(refine, 1, ws_refine_task, ANY_LEVEL);
 
 static void ws_refine_produce(struct ws_worker *producer, u32 index)
 {

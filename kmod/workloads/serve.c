@@ -195,7 +195,7 @@ static __always_inline void ws_serve_task(struct ws_task_context *context,
 		ws_serve_end(context->worker, request);
 }
 
-WS_DEFINE_LOOPS(serve, 2, ws_serve_task);
+WS_DEFINE_LOOPS(serve, 2, ws_serve_task, ANY_LEVEL);
 WS_DEFINE_ITEM(serve, 2, ws_serve_task);
 
 /* The producers take the requests in turn, so a burst comes from all of them at once. */

@@ -35,7 +35,7 @@ static __always_inline void ws_stall_task(struct ws_task_context *context,
 	}
 }
 
-WS_DEFINE_LOOPS(stall, 1, ws_stall_task);
+WS_DEFINE_LOOPS(stall, 1, ws_stall_task, ANY_LEVEL);
 
 static int ws_stall_setup(struct ws_job *job)
 {

@@ -19,7 +19,7 @@ static __always_inline void ws_stream_task(struct ws_task_context *context,
 		ws_sample_wait(context->worker, task->word[0] & ~WS_STREAM_STAMPED);
 }
 
-WS_DEFINE_LOOPS(stream, 1, ws_stream_task);
+WS_DEFINE_LOOPS(stream, 1, ws_stream_task, ANY_LEVEL);
 
 static void ws_stream_produce(struct ws_worker *producer, u32 index)
 {

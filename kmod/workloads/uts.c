@@ -135,7 +135,7 @@ static __always_inline void ws_uts_task(struct ws_task_context *context, const s
 	}
 }
 
-WS_DEFINE_LOOPS(uts, 3, ws_uts_task);
+WS_DEFINE_LOOPS(uts, 3, ws_uts_task, ANY_LEVEL);
 WS_DEFINE_ITEM(uts, 3, ws_uts_task);
 
 static int ws_uts_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])

@@ -26,7 +26,7 @@ static __always_inline void ws_wide_task(struct ws_task_context *context,
 		ws_suspend(context, &(struct ws_task){ { WS_WIDE_PARENT | rest } });
 }
 
-WS_DEFINE_LOOPS(wide, 1, ws_wide_task);
+WS_DEFINE_LOOPS(wide, 1, ws_wide_task, EACH_LEVEL);
 WS_DEFINE_ITEM(wide, 1, ws_wide_task);
 
 static int ws_wide_setup(struct ws_job *job)
