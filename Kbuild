@@ -11,7 +11,8 @@ wsbench-y := $(patsubst $(src)/%.c,%.o,$(sort $(wildcard $(src)/kmod/*/*.c)))
 wsbench-y := $(filter-out $(if $(CONFIG_UML),kmod/linux/pmu.o,kmod/linux/hosted_%),$(wsbench-y))
 
 # -g whatever the kernel's configuration, so that perf can show source lines.
-ccflags-y := -g -I$(src)/include -I$(src)/kmod -I$(src)/kmod/linux
+ccflags-y := -g $(call cc-option,-fno-var-tracking) -I$(src)/include -I$(src)/kmod \
+	-I$(src)/kmod/linux
 
 # Many kernels clear each local variable as it comes into scope. In the code that is timed, that
 # would slow some designs down and not others. None of that code hands its stack to anyone.

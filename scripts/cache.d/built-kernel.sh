@@ -8,6 +8,19 @@ wanted_options() {
 	(cd "$scripts/kconfig" && grep -hE '^(# )?CONFIG_' "${@/%/.config}")
 }
 
+# enter_source TARBALL: unpacks it, and changes to its folder.
+enter_source() {
+	local unpack=()
+
+	[[ $1 != *.xz ]] || unpack=(-I 'xz -T0')
+	mkdir "$scratch/linux"
+	cd "$scratch/linux" || return
+	echo "unpacking ${1##*/}"
+	# Most of the bytes are in these files, and none of them is needed.
+	tar -x "${unpack[@]}" -f "$1" --strip-components=1 --exclude={'*.rst','*.yaml','*.dts*'} \
+		--exclude=*/{sound,tools/{perf,testing},drivers/{clk,gpu,media,net,scsi}}/'*.[ch]'
+}
+
 # configure_kernel NAME...: in the current folder.
 configure_kernel() {
 	make -j"$(nproc)" tinyconfig
@@ -26,34 +39,22 @@ keep_headers() {
 }
 
 fill_built_kernel() {
-	local source
-
-	source=$("$scripts/cache" source)
-	mkdir "$scratch/linux"
-	cd "$scratch/linux" || return
-	tar -x -I 'xz -T0' -f "$source/linux.tar.xz" --strip-components=1
+	enter_source "$("$scripts/cache" source)/linux.tar.xz"
 	configure_kernel common "$1"
-	make -j"$(nproc)" bzImage modules
+	make -j"$(nproc)" KCFLAGS="$quick_gcc" bzImage modules
 	cp arch/x86/boot/bzImage "$entry/vmlinuz"
 	keep_headers x86
 }
 
 fill_hosted_kernel() {
-	local tarball=${HOSTED_SOURCE-} unpack=()
+	local tarball=${HOSTED_SOURCE-}
 
 	if [ -z "$tarball" ]; then
 		apt_open amd64 trixie-backports
 		unpack "$scratch/package" "$(depends linux-source ^linux-source-)"
 		tarball=$(echo "$scratch"/package/usr/src/linux-source-*.tar.xz)
 	fi
-	[[ $tarball != *.xz ]] || unpack=(-I 'xz -T0')
-	mkdir "$scratch/linux"
-	cd "$scratch/linux" || return
-	echo "unpacking ${tarball##*/}"
-	# Most of the bytes are in these files, and none of them is needed.
-	tar -x "${unpack[@]}" -f "$tarball" --strip-components=1 \
-		--exclude={'*.rst','*.yaml','*.dts*'} \
-		--exclude=*/{sound,tools/{perf,testing},drivers/{clk,gpu,media,net,scsi}}/'*.[ch]'
+	enter_source "$tarball"
 	grep -qs '^config SMP' arch/um/Kconfig ||
 		die "$tarball is not the source of Linux 6.19 or later, whose UML has several CPUs"
 	export ARCH=um
