@@ -86,9 +86,8 @@ libraries:
 	@$(PKG_CONFIG) --exists $(LIBRARIES) || { \
 		echo "The tool needs $(LIBRARIES). With apt: scripts/setup build" >&2; exit 1; }
 
-# The tool is built four ways from the same rules: as it ships, sanitized, for arm64, and for
-# `make run`.
-VARIANTS := build build/sanitized build/arm64 build/demo
+# The tool is built three ways from the same rules: as it ships, sanitized, and for arm64.
+VARIANTS := build build/sanitized build/arm64
 
 build/sanitized/%: private VARIANT_FLAGS = $(SANITIZE) -Werror
 build/arm64/%: VARIANT_FLAGS = --sysroot=build/arm64/sysroot -Werror \
@@ -100,15 +99,6 @@ build/arm64/%: override AR = aarch64-linux-gnu-ar
 LOOP_SOURCES := $(shell grep -l '^WS_DEFINE_LOOPS' kmod/workloads/*.c 2>/dev/null)
 $(patsubst %.c,build/arm64/obj/%.o,$(filter-out %/fib.c,$(LOOP_SOURCES))) \
 $(LOOP_SOURCES:%.c=build/arm64/sim/%.o): VARIANT_FLAGS += -DWS_ONE_LOOP
-
-# `make run` times only uts and simulates only fib. So its tool has only their loops, no debugging
-# information, and optimization only where it matters.
-$(patsubst %.c,build/demo/obj/%.o,$(filter-out %/uts.c,$(LOOP_SOURCES))) \
-$(patsubst %.c,build/demo/sim/%.o,$(filter-out %/fib.c,$(LOOP_SOURCES))): \
-	VARIANT_FLAGS += -DWS_ONE_LOOP
-build/demo/%: private override CFLAGS += -g0
-build/demo/obj/userspace/view/%.o build/demo/obj/userspace/input/%.o \
-build/demo/obj/userspace/check/%.o build/demo/obj/userspace/custom/%.o: VARIANT_FLAGS += -O0
 
 define compile
 $(call show,CC)
@@ -137,6 +127,9 @@ define variant_rules
 $1/obj/%.o: %.c | $(call toolchain,$1)
 	$$(compile)
 
+# Telling a debugger where each variable is would add a third to the time that these take.
+$(LOOP_SOURCES:%.c=$1/obj/%.o): WS_CFLAGS += -fno-var-tracking
+
 $1/obj/userspace/machine/model.o: build/generated/builtin_models.h
 $1/obj/userspace/custom/carried.o: build/generated/carried_sources.h
 
@@ -159,12 +152,9 @@ $(foreach variant,$(VARIANTS),$(eval $(call variant_rules,$(variant))))
 build/arm64/sysroot:
 	@mkdir -p $(@D) && entry=$$(scripts/cache sysroot-arm64) && ln -sfn "$$entry" $@
 
-# The module for one of the guest's kernels, and the one that `make run` builds in less time.
+# The module for one of the guest's kernels.
 build/module/%/wsbench.ko: $(MODULE_INPUTS) build/module/%.kernel
 	$(Q)scripts/build-module $*
-
-build/module/%-demo/wsbench.ko: $(MODULE_INPUTS) build/module/%.kernel
-	$(Q)DEMO=1 scripts/build-module $*
 
 # This names the cache's entry and its age, so that another kernel rebuilds the module.
 build/module/%.kernel: FORCE

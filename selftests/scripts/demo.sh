@@ -9,7 +9,7 @@
 checkout="$tmp/a checkout"
 mkdir "$checkout"
 cp -r scripts "$checkout"
-printf 'build/demo/wsbench:\n\tinstall -D "%s" $@\n' "$tmp/bin/tool" > "$checkout/Makefile"
+printf 'build/wsbench:\n\tinstall -D "%s" $@\n' "$tmp/bin/tool" > "$checkout/Makefile"
 stand_in tool << 'END'
 echo "timed: $*"
 END

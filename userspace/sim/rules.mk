@@ -35,10 +35,10 @@ $1/simulator.o: $(SIM_OBSERVED:%.c=$1/sim/%.o) $(SIM_MACHINE:%.c=$1/sim/%.o) use
 		$$(OBJCOPY) --redefine-syms=/dev/stdin $$@
 -include $(shell find $1/sim -name '*.d' 2>/dev/null)
 endef
-$(foreach variant,build build/arm64 build/demo,$(eval $(call sim_rules,$(variant))))
+$(foreach variant,build build/arm64,$(eval $(call sim_rules,$(variant))))
 
 # Its code cannot have a second sanitizer, so the other variants take the plain one.
-simulator = $(if $(filter build/arm64 build/demo,$1),$1,build)/simulator.o
+simulator = $(if $(filter build/arm64,$1),$1,build)/simulator.o
 
 # The built-in machine files, as rows of a C table.
 build/generated/builtin_models.h: $(sort $(wildcard userspace/machine/models/*.json))
