@@ -5,9 +5,10 @@ define HELP
 make             build/wsbench and, where headers exist, wsbench.ko (KDIR=... names them)
 make QUEUES=...  the same, with those queues of your own built into the module
 make run         timings on user threads, and of the module in a guest; installs what is missing
-make test        the selftests, natively and on Linux 6.1 and 6.12; installs what is missing
-make test-native the selftests that need no guest
-make test-all    the slow tests too, and the 5.10, newest, arm64 and debug kernels (or ON=kcsan)
+make test        the quick tests, natively and in the hosted kernel; installs what is missing
+make test-native those of them that need no guest
+make test-ci     what CI adds: the module's tests on the debug kernel, and a smoke test on the rest
+make test-all    every test, on every kernel (ON=kcsan,... names some)
 make test-host   the module's selftests in this machine's own kernel, as root
 make lint        style and static checks (FILES=... for some files only)
 make format      rewrite C files in the project's style (FILES=... likewise)

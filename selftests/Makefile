@@ -6,18 +6,16 @@ run_tests:
 	$(MAKE) -C .. test
 else
 
-# A folder with a rules.mk of its own adds its programs to TESTS, or to SLOW_TESTS to keep them
-# out of `make test`. They run natively.
+# A folder with a rules.mk of its own adds its programs to TESTS. They run natively.
 TESTS := $(sort $(wildcard $(foreach kind,unit tool scripts module guest, \
 				     selftests/$(kind)/*.c selftests/$(kind)/*.sh)))
-SLOW_TESTS :=
 
 # Where kselftest_harness.h is, for those who have a kernel tree and not Debian's apt.
 KSELFTEST ?= $$(scripts/cache source)
 TEST_CPPFLAGS := -isystem build/kselftest -Iselftests/lib
 TEST_LIBRARY_SOURCES := $(wildcard selftests/lib/*.c)
 
-.PHONY: build/kselftest test test-native test-all test-host
+.PHONY: build/kselftest test test-native test-ci test-all test-host
 build/kselftest:
 	@mkdir -p $(@D) && entry=$(KSELFTEST) && ln -sfn "$$(realpath "$$entry")" $@
 
@@ -34,24 +32,28 @@ $1/selftests/%: $1/obj/selftests/%.o $1/libselftests.a $1/libwsbench.a
 endef
 $(foreach variant,$(VARIANTS),$(eval $(call test_rules,$(variant))))
 
-# The lists on each side of a + run at once.
-QUICK_ENVIRONMENTS := native,6.1+6.12
-ALL_ENVIRONMENTS := native,6.12,6.1,latest+arm64,debug,5.10,hosted
+# $(call run_suite,SUITE,ENVIRONMENTS): the lists on each side of a + run at once. The programs
+# with rules of their own take longest, so they start first.
+run_suite = WERROR=1 selftests/together $(or $(ON),$2) --suite $1 --jobs $$(nproc) \
+	    $(filter build/%,$(TESTS)) $(filter-out build/%,$(TESTS))
 
 test:
 	@scripts/setup test
-	@WERROR=1 selftests/together $(or $(ON),$(QUICK_ENVIRONMENTS)) --suite quick $(TESTS)
+	@$(call run_suite,quick,native+$(if $(filter x86_64,$(shell uname -m)),hosted,6.12))
 
-# The model checker takes longest, so it starts first.
 test-native:
 	@scripts/setup test
-	@WERROR=1 selftests/run --on native --suite quick --jobs $$(nproc) \
-		$(filter build/%,$(TESTS)) $(filter-out build/%,$(TESTS))
+	@$(call run_suite,quick,native)
 
+CI_ENVIRONMENTS := native,6.12,6.1,5.10,latest,arm64+debug
+test-ci:
+	@scripts/setup test kernels
+	@$(call run_suite,ci,$(CI_ENVIRONMENTS))
+
+ALL_ENVIRONMENTS := native,hosted,6.12,6.1,latest+arm64,5.10,debug,kcsan
 test-all:
 	@scripts/setup test kernels
-	@WERROR=1 selftests/together $(or $(ON),$(ALL_ENVIRONMENTS)) --suite all \
-		$(TESTS) $(SLOW_TESTS)
+	@$(call run_suite,all,$(ALL_ENVIRONMENTS))
 
 test-host: tool module
 	@selftests/run --suite quick --on host $(TESTS)

@@ -5,6 +5,7 @@
 # Without SECONDS, a short seeded run of each target. With it, a long one that keeps its corpus in
 # build/fuzz/corpus. An input that fails is saved in build/fuzz; give it to the target to repeat it.
 #
+# test-suite: all
 # test-timeout: 900
 
 # The functions are called by name.

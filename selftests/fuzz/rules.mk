@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # make fuzz [TIME=SECONDS] [TARGETS="params ..."]: libFuzzer on each parser, for that long each.
 
-SLOW_TESTS += selftests/fuzz/fuzz.sh
+TESTS += selftests/fuzz/fuzz.sh
 
 build/fuzz/%: private override CC = clang
 build/fuzz/%: private VARIANT_FLAGS = $(SANITIZE) -fsanitize=fuzzer -DWS_ONE_LOOP

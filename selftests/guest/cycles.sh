@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # Cycles of load, run and unload: a thousand in the soak, and a fifth of that otherwise.
 # test-suite: all
-# test-soak-on: 6.12
 # test-timeout: 1200
 # test-vm: --cpus 2 --strip
 

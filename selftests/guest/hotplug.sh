@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # CPUs going offline and online, before and during runs.
 # test-on: all
+# test-ci: debug
 # shellcheck disable=SC2086
 
 # shellcheck source=selftests/lib/module.sh

@@ -3,6 +3,7 @@
 # The kernel's side of tracepoints and event counters. Both patch the kernel's text, which is safe
 # only if QEMU emulates all CPUs on one thread.
 # test-on: all
+# test-ci: debug
 # test-suite: all
 # test-may-skip: no function tracer
 # test-vm: --cpus 2 --single-thread

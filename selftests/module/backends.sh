@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # -L backend=kernel,user: the module and user threads take turns in one experiment.
-# test-on: 6.12 hosted host
+# test-on: 6.12 debug hosted host
 # shellcheck disable=SC2016
 
 # shellcheck source=selftests/lib/module.sh

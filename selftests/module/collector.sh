@@ -2,8 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # A collector's workloads in the kernel, and their statistics in debugfs.
 # shellcheck source=selftests/lib/module.sh
-# test-on: 6.12 5.10 arm64 kcsan hosted host
-# test-soak-on: 6.1 latest debug
 . "$(dirname "$0")/../lib/module.sh"
 
 # check_row NAME LABEL CELLS: in stats, the cells are all rounds, the last round, then each phase.

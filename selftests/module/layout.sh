@@ -1,8 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # wsbench layout chooses its backend as the other commands do.
-# test-on: 6.12 5.10 arm64 kcsan host
-# test-soak-on: 6.1 latest debug
+# test-on: all host
 
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"

@@ -1,8 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# Loading: the published answer for UTS T3, what an idle module holds, and each file's mode.
-# test-on: 6.12 6.1 5.10 latest arm64 kcsan hosted host
-# test-soak-on: debug
+# Loading: the published answer for UTS T3, what an idle module holds, and each file's mode. This
+# is the smoke test of every kernel.
+# test-ci: 6.12 6.1 5.10 latest arm64 debug
 
 # shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"

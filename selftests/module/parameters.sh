@@ -1,8 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Each parameter at its limits, past them, empty and garbage, in sysfs and in insmod.
-# test-on: 6.12 6.1 5.10 latest arm64 kcsan hosted host
-# test-soak-on: debug
 
 # shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"

@@ -1,8 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Injected pauses are counted and bounded, and a run can be ended during the longest.
-# test-on: 6.12 5.10 latest debug kcsan hosted host
-# test-soak-on: 6.1 arm64
 # shellcheck disable=SC2086
 
 # shellcheck source=selftests/lib/module.sh

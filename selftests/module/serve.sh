@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Every request is timed, and a run can be ended while it waits for the next or lingers in one.
-# test-on: 6.12 hosted
+# test-on: 6.12 debug hosted
 # shellcheck disable=SC2086
 
 # shellcheck source=selftests/lib/module.sh

@@ -2,8 +2,6 @@
 /*
  * A short soak in the module: each workload on each design, plainly and then at random.
  *
- * test-on: 6.12 5.10 latest arm64 kcsan hosted host
- * test-soak-on: 6.1 debug
  * test-timeout: 600
  */
 #include <kselftest.h>

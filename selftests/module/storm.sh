@@ -2,8 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Everything at once and at random moments: commands, parameters, readers, rmmod and tools.
 # test-suite: all
-# test-on: 6.12 5.10 latest debug kcsan hosted
-# test-soak-on: all
+# test-on: all hosted
 # shellcheck disable=SC2086
 
 # shellcheck source=selftests/lib/module.sh

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# test-on: 6.12 hosted
+# test-on: 6.12 debug hosted
 # A sweep, its replay and their comparison, on the module's kthreads.
 . "$(dirname "$0")/../lib/module.sh"
 

@@ -2,8 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # The tool's kernel backend: it leaves the module as it found it, even when killed or not alone.
 # shellcheck disable=SC2317,SC2086
-# test-on: 6.12 6.1 5.10 latest arm64 kcsan hosted host
-# test-soak-on: debug
 
 # shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench top on a terminal: 256 queues fit the window, and follow it when it grows. */
-/* test-on: 6.12 5.10 arm64 kcsan hosted host */
-/* test-soak-on: 6.1 latest debug */
 #include <kselftest_harness.h>
 #include <pty.h>
 

@@ -1,8 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # wsbench top and wsbench trace on the module.
-# test-on: 6.12 5.10 arm64 kcsan hosted host
-# test-soak-on: 6.1 latest debug
 
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"

@@ -1,8 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # The workloads in the kernel, and a user's graph sent there by the tool.
-# test-on: 6.12 5.10 arm64 kcsan hosted host
-# test-soak-on: 6.1 latest debug
 . "$(dirname "$0")/../lib/module.sh"
 . "$(dirname "$0")/../lib/graph.sh"
 

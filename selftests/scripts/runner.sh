@@ -30,4 +30,16 @@ check_totals "a skip for another reason fails" "0 1" '# test-may-skip: no PMU' \
 	'echo "1..0 # SKIP not root"; exit 4'
 check_totals "a skip without a reason fails" "0 1" 'exit 4'
 check_totals "a hang fails" "1 1" '# test-timeout: 1' 'echo 1..1; echo ok 1; sleep 60'
+
+# suites_of LINE...: the suites that run a native test with those comment lines.
+suites_of() {
+	printf '%s\n' '#!/bin/sh' "$@" 'echo 1..1; echo ok 1' > "$tmp/test.sh"
+	for suite in quick ci all; do
+		selftests/run --on native --suite $suite "$tmp/test.sh" > /dev/null 2>&1 && echo $suite
+	done | xargs
+}
+
+check_equal "CI does not repeat a quick test" "quick all" "$(suites_of)"
+check_equal "a slow test is left to the whole suite" all "$(suites_of '# test-suite: all')"
+check_equal "unless it asks for CI" "ci all" "$(suites_of '# test-suite: all' '# test-ci: native')"
 tap_done

@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # make soak [TIME=SECONDS] [SEED=N] [KERNEL=6.12]: on user threads, or in that guest's module.
-# With none of those variables, it first runs the guest tests that only repeat what CI covers.
-
-SOAK_ENVIRONMENTS := 6.12,latest,6.1+5.10,arm64,debug
+# With none of those variables, it first runs the long forms of two tests of the module.
 
 soak: TIME ?= 60
 soak: SEED ?= $(shell date +%s)000000
@@ -10,7 +8,8 @@ soak: SEED ?= $(shell date +%s)000000
 .PHONY: soak soak-guests
 soak-guests:
 	@scripts/setup test kernels
-	@WERROR=1 selftests/together $(or $(ON),$(SOAK_ENVIRONMENTS)) --suite soak $(TESTS)
+	@selftests/run --suite soak --on 6.12,debug selftests/guest/cycles.sh \
+		selftests/module/storm.sh
 
 soak: $(if $(TIME)$(SEED)$(KERNEL),,soak-guests)
 	@scripts/setup test
