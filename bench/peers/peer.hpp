@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the C++ peers share: their command line, and pushpop on any deque. See ../peers.c. */
+/* What the C++ peers share: their command line, and pushpop on any deque. See the script race. */
 #pragma once
 
 #include <sched.h>

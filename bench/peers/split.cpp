@@ -149,5 +149,5 @@ int main(int argc, char **argv)
 			      { "thief", "cursor", ws_pushpop<ws_with_cursor<ws_batches>> },
 			      { "thief", "header", ws_pushpop<ws_batches> },
 			      { "thief", "header-steal-one", ws_pushpop<ws_ring> },
-			      { "join", "header", ws_fork_join } });
+			      { "join", "fork-join", ws_fork_join } });
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-//! pushpop on crossbeam-deque. ../../peers.c describes the command line.
+//! pushpop on crossbeam-deque. ../race describes the command line.
 
 use crossbeam_deque::{Stealer, Worker};
 use std::sync::atomic::{compiler_fence, AtomicU32, Ordering};
