@@ -35,3 +35,28 @@ squeeze() {
 unfold() {
 	printf '%s\n' "$1" | tr -s '\n ' ' '
 }
+
+# column NAME < CSV: its cells, with commas between them. No cell may be quoted.
+column() {
+	awk -F, -v name="$1" 'NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }
+		NR > 1 && name in at { print $at[name] }' | paste -sd,
+}
+
+# cells LABEL TITLE... < MARKDOWN: from the row that starts with the cells in LABEL, the cells under
+# those titles, with commas between them. Each is from the first table that has such a cell.
+cells() {
+	label=$1
+	shift
+	tr -s ' ' | awk -F ' ?[|] ?' -v label="$label" -v titles="$(IFS='|'; echo "$*")" '
+		!/^[|]/ { rows = 0; next }
+		!rows++ { split($0, title); next }
+		{ row = $0; gsub(/[|] ?/, "", row) }
+		label == "" && rows == 3 || index(row, label " ") == 1 {
+			for (i = 2; i < NF; i++) if (!(title[i] in cell)) cell[title[i]] = $i
+		}
+		END {
+			count = split(titles, wanted, "|")
+			for (i = 1; i <= count; i++)
+				printf "%s%s", cell[wanted[i]], i < count ? ", " : "\n"
+		}'
+}

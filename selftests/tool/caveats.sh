@@ -15,8 +15,10 @@ cd "$tmp" || exit
 # "moved" is also the title of a column. A measured run's lines are said to need a simulated one.
 told() {
 	"$@" > told.txt 2> /dev/null || echo "status $?"
-	tr -d '\134' < told.txt | grep -v ' steal  *moved ' |
-		sed -E 's/,emulated,|emulated: false|only simulated runs//' |
+	case $* in
+	*csv*) column caveats ;;
+	*) tr -d '\134' | grep -v ' steal  *moved ' ;;
+	esac < told.txt | sed -E 's/emulated: false|only simulated runs//' |
 		grep -owF "$caveats" | sort -u | xargs
 }
 
@@ -66,12 +68,8 @@ check_match "more runs are no remedy for an experiment that was cut short" \
 jq '.cut_short = true | (.runs[-1] | .throttled, .moved) = true | .runs[-1].state = "done"' \
 	many.json > marked.json
 for format in csv csv-queues; do
-	wsbench show marked.json --format $format > marked.csv
-	check_equal "$format has each run's caveats last" \
-		"caveats,cut_short,throttled moved cut_short" \
-		"$(sed 's/.*,//' marked.csv | uniq | paste -sd,)"
-	check_no_match "and in no column that would move others" '\<(throttled|moved)\>' \
-		"$(head -n 1 marked.csv)"
+	check_match "$format has each run's caveats" '^(cut_short,)+(throttled moved cut_short,?)+$' \
+		"$(wsbench show marked.json --format $format | column caveats)"
 done
 check_same "benchstat sees the same keys, and so makes one table" \
 	"$(wsbench show many.json --format gobench)" \

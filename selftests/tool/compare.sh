@@ -85,6 +85,10 @@ check_equal "but a simulation does not drift" 3 "$status"
 result 'runs({}; around(100)), runs({deque: "split"}; around(106))' > both.json
 capture wsbench compare both.json --baseline deque=abp --fail-if-slower 3
 check_equal "nor do the variants of one sweep" 3 "$status"
+gate 'runs({}; around(100))' 'runs({}; around(200))' --metric throughput
+check_match "a fall fails a metric that should be high" '^3 .*throughput -50.0%' "$status $err"
+gate 'runs({}; around(200))' 'runs({}; around(100))' --metric throughput
+check_equal "and a rise does not" 0 "$status"
 busy='.queues[] += {preemptions: 9, cpu_ns: (.elapsed_ns / 2 | floor)}'
 gate 'runs({}; around(100))' "runs({}; around(200)) | $busy"
 check_match "time that the host took is no slowdown" '^0 .* slowdown of 32% could pass' \

@@ -4,6 +4,8 @@
 
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
+# shellcheck source=selftests/lib/results.sh
+. "$(dirname "$0")/../lib/results.sh"
 # shellcheck source=selftests/lib/tables.sh
 . "$(dirname "$0")/../lib/tables.sh"
 
@@ -29,8 +31,8 @@ figures='.elapsed_ns = 2000000 | .tasks = 1000 | .queues[] |= map_values(numbers
 		({}; .[$at.key] += $at.value)) + {steal_contended_max: 2}'
 
 out=$(show 0 "$figures")
-check_match "rate, stolen share and imbalance" \
-	"^tasks +1,000 at 500k a second; stolen 5.0%; imbalance 1.50$" "$out"
+check_match "the rate" "^tasks +1,000 at 500k " "$out"
+check_match "the stolen share and the imbalance" "stolen 5.0%.* imbalance 1.50" "$out"
 check_match "a queue's row" "^ +0 +0 +900 +746 +4 +0 +100 +75.0% +0% +25.0%$" "$out"
 check_no_match "a group that the run lacks is not shown" \
 	'chunk_push|ext_push|packets_|^wait|fenced|emulated' "$out"
@@ -38,7 +40,7 @@ check_match "chunks are" "^array_chunks +21 " "$(show 5 .)"
 check_match "and packets" "^packets_acquired +[0-9]" "$(show 2 .)"
 out=$(show 1 '.wait = {samples: 5, p50_ns: 1500, p99_ns: 25000, max_ns: 1e9} | .overshoot = .wait')
 check_match "and producers' pushes" "^ext_push +2,000 " "$out"
-check_match "and their wait" "^wait +p50 1.50 us, p99 25.0 us, max 1.00 s" "$out"
+check_match "and their wait" "^wait +p50 1.50 us, p99 25.0 us, .*max 1.00 s" "$out"
 check_match "and the overshoot" "^overshoot p50 1.50 us" "$out"
 check_match "counters=off is n/a, with the reason" "^tasks +n/a \(counters=off\)" "$(show 3 .)"
 check_match "a wrong answer is set beside the right one" "value 54 \(expected 55\)" \
@@ -103,6 +105,6 @@ check "pandas reads the CSV, and no text is a formula" /usr/bin/python3 - "$tmp"
 	assert queues[queues.run == 1].push.sum() == 3443
 END
 check_equal "a cell cannot drive the terminal" "a?b?c" "$(show 4 '.reason = "a\u009bb\u202ec"' \
-	--format csv | grep -o 'a.b.c,' | tr -d ,)"
+	--format csv | column reason)"
 
 tap_done

@@ -29,18 +29,12 @@ holds() {
 	fi
 }
 
-# column NAME < CSV: its cells, on one line.
-column() {
-	awk -F, -v name="$1" 'NR > 1 { print $at[name] }
-		NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }' | xargs
-}
-
 simulate steady workers=2 workload=serve:1000:spawn=3:respawn=2 work=100
 holds "each task runs once" '.verdict == "ok" and .answer.items == 10000 and .tasks == 10000'
 holds "each request is timed once" 'all(.wait, .finish, .spawn_wait, .late; .samples == 1000)'
 holds "arrivals keep their pace" '(.elapsed_ns | within(9.99e6; 10.1e6)) and .late.max_ns < 5000'
 holds "a light load is sustained" \
-	'(.unsustained | not) and .load == {offered_per_s: 100000, achieved_per_s: 100000}'
+	'(.unsustained | not) and all(.load | .offered_per_s, .achieved_per_s; . == 100000)'
 holds "a request finishes with the last of its tasks" '.finish.p50_ns > .wait.p50_ns + 5 * 130'
 check_match "the table has every percentile" '^finish( [0-9.]+ [nu]s){4} 1,000 ' "$out"
 
@@ -91,8 +85,11 @@ holds "a sleeping worker wakes for each request, and burns little" \
 simulate load workers=1 workload=serve:200 work=2000 -L deque=split,go -L rate=250000,1000000 -r 4
 check_match "a sweep names the variants that fell behind" \
 	'unsustained: .* 8 of 16 runs, with workload=serve:200:rate=1000000\.' "$(unfold "$out")"
-check_match "and has a column for it" '^go serve:200:rate=1000000 1.00M 3[0-9]{2}k NO ' "$out"
-check_match "which clears the others" '^go serve:200:rate=250000 250k 250k yes ' "$out"
+wsbench show load.json --format markdown > load.md
+check_match "and has a column for it" '^1.00M, 3[0-9]{2}k .*, NO$' \
+	"$(cells "go serve:200:rate=1000000" offered/s achieved/s sustained < load.md)"
+check_match "which clears the others" '^250k, 250k .*, yes$' \
+	"$(cells "go serve:200:rate=250000" offered/s achieved/s sustained < load.md)"
 check_equal "--where takes a workload's key" "8 1000000" \
 	"$(wsbench show load.json --where rate=1000000 --format json |
 		jq -r '[.runs[].load.offered_per_s] | "\(length) \(unique[])"')"
@@ -100,13 +97,12 @@ check "even at its default" wsbench show load.json --where burst=1
 capture wsbench show load.json --where rate=5
 check_match "and lists its values" '^2 .*they have (250000, 1000000|1000000, 250000)$' \
 	"$status $err"
-check_match "Markdown has the latencies" \
-	'^\| split \| serve:200:rate=1000000 \| 1[0-9]{2} us base \| 3[0-9]{2} us base \| n/a \|' \
-	"$(squeeze "$(wsbench show load.json --format markdown)")"
+check_match "the summary has the latencies" '^1[0-9]{2} us base, 3[0-9]{2} us base, n/a$' \
+	"$(cells "split serve:200:rate=1000000" "wait p50" "wait p99" "wait p99.9" < load.md)"
 wsbench show load.json --format csv > load.csv
-check_same "CSV has them" "$(jq '.runs[].finish.p99_ns' load.json | xargs)" \
+check_same "CSV has them" "$(jq '.runs[].finish.p99_ns' load.json | paste -sd,)" \
 	"$(column finish_p99_ns < load.csv)"
-check_equal "and the caveat" 8 "$(grep -c ',simulated unsustained,' load.csv)"
+check_equal "and the caveat" 8 "$(column caveats < load.csv | grep -o 'simulated unsustained' | wc -l)"
 wsbench show load.json --format gobench > load.txt 2> /dev/null
 check_same "gobench has them" "$(jq '.runs[].finish.p99_ns' load.json | sort -n)" \
 	"$(sed -n 's/.* \([0-9]*\) finish-p99-ns .*/\1/p' load.txt | sort -n)"

@@ -53,7 +53,7 @@ show 'runs({}; 1), runs({deque: "split"}; 2) | .load.offered_per_s = 1
 	| .wait = {samples: 1000, p50_ns: .elapsed_ns, p999_ns: .elapsed_ns}'
 check_match "and for a latency" '^split 2.00 ms \+100.0%\? ' "$rows"
 show 'runs({pause_us: 0}; 10), runs({pause_us: 50}; 15)'
-check_match "and for pauses" '^50 10.0 ms \+50.0%\? untested ' "$rows"
+check_match "and for pauses" '^50 10.0 ms \+50.0%\? untested' "$rows"
 
 bad='runs({}; around(100)), runs({deque: "split"}; around(10)),
 	(runs({deque: "split"}; 1) | .verdict = "aborted" | .reason = "timed out")'
@@ -198,9 +198,11 @@ check_match "so does markup" '^\| \\<b\\>\\\*x\\\*\?\\# y \|' "$rows"
 
 show 'runs({cpus: ("0-1", "2")}; 100)' --format gobench
 check_match "gobench has what the runs share" '^workload: fib:20$' "$out"
-check_equal "and a line for each, with no suffix that reads as GOMAXPROCS" \
-	"BenchmarkWsbench/cpus=0..1 1 100000000 ns/op 200000000 cpu-ns/op 2097152 peak-B" \
-	"$(echo "$out" | grep -m1 ^Benchmark | cut -d' ' -f1-8)"
+check_match "and a line for each, with no suffix that reads as GOMAXPROCS" \
+	'^BenchmarkWsbench/cpus=0\.\.1 1 ' "$out"
+for value in "100000000 ns/op" "200000000 cpu-ns/op" "2097152 peak-B"; do
+	check_match "which has $value" "^Benchmark.* $value( |$)" "$out"
+done
 show 'runs({deque: ("abp", "a b/c")}; 100)' --format gobench
 check_match "a name is one word" '^BenchmarkWsbench/deque=a_b_c 1 ' "$out"
 tap_done

@@ -2,7 +2,7 @@
 /* A collector's statistics as they are printed, from records whose figures are known. */
 #include <kselftest_harness.h>
 
-#include "result/collector.h"
+#include "result/codec.h"
 #include "view/view.h"
 
 static char text[4096];
@@ -36,9 +36,8 @@ static const char *printed(void (*section)(FILE *, const struct ws_outcome *),
 static const char *described(const struct ws_record *record, const char *outer, const char *inner,
 			     const char *last)
 {
-	json_t *run = json_object(), *value;
+	json_t *run = ws_encode_run(record, "user", false), *value;
 
-	ws_collector_describe(run, record);
 	value = json_object_get(json_object_get(run, outer), inner);
 	value = last ? json_object_get(value, last) : value;
 	text[json_dumpb(value, text, sizeof(text) - 1, JSON_ENCODE_ANY)] = '\0';
@@ -57,7 +56,7 @@ TEST(refinement_has_three_lines_and_two_rates)
 	record->rows[1].counters = (struct ws_counters){ .cards_refined = 4000,
 							 .cards_precleaned = 5,
 							 .refine_ns = 1000000 };
-	record->rows[2].counters.cards_dirtied = 10000;
+	record->total.cards_dirtied = record->rows[2].counters.cards_dirtied = 10000;
 	EXPECT_STREQ("\n"
 		     "Mutator refinement: 0.00ms, refined: 0, precleaned: 0, dirtied: 10000\n"
 		     "Concurrent refinement: 2.50ms, refined: 10000, precleaned: 15, dirtied: 0\n"
@@ -76,7 +75,7 @@ TEST(a_rate_without_a_basis_is_not_zero)
 	struct ws_record *record = record_with(WS_GROUP_REFINE);
 
 	record->elapsed_ns = 1000000;
-	record->rows[2].counters.cards_dirtied = 10;
+	record->total.cards_dirtied = record->rows[2].counters.cards_dirtied = 10;
 	EXPECT_NE(NULL, strstr(printed(ws_print_refinement, record), "refinement rate: n/a ("));
 	EXPECT_NE(NULL, strstr(text, "cards rate: n/a ("));
 	EXPECT_STREQ("null", described(record, "refinement", "refined_per_ms", NULL));

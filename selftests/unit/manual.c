@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The manual has the code's tables of parameters and counters, and every design and workload. */
+/* The manual has the tables of parameters and counters, and every design, workload and figure. */
 #include <kselftest_harness.h>
 
 #include "config/config.h"
 #include "base/counters.h"
 #include "queues/designs.h"
+#include "result/metrics.h"
 #include "workloads/table.h"
 
 static char table[16384];
@@ -17,7 +18,8 @@ static bool ws_page_has(const char *path, const char *wanted)
 
 	if (!file)
 		return false;
-	page[fread(page, 1, sizeof(page) - 1, file)] = '\0';
+	/* A table ends with an empty line, or with the page. */
+	strcpy(page + fread(page, 1, sizeof(page) - 2, file), "\n");
 	fclose(file);
 	if (strstr(page, wanted))
 		return true;
@@ -75,6 +77,16 @@ TEST(designs_and_workloads)
 	for (size_t i = 0; i < WS_NR_WORKLOADS; i++) {
 		snprintf(quoted, sizeof(quoted), "`%s", ws_workloads[i]->name);
 		EXPECT_TRUE(ws_page_has("docs/workloads.md", quoted));
+	}
+}
+
+TEST(figures)
+{
+	char quoted[64];
+
+	ws_for_each_metric(metric) {
+		snprintf(quoted, sizeof(quoted), "`%s`", ws_metric_key(metric));
+		EXPECT_TRUE(ws_page_has("docs/result-files.md", quoted));
 	}
 }
 

@@ -32,6 +32,18 @@ static const struct ws_option style_option = {
 	.help = "table (the default) or markdown",
 };
 
+static int refuse_metric(const char *name)
+{
+	char *names = NULL;
+	int status;
+
+	ws_for_each_metric(metric)
+		ws_append(&names, ", ", "%s", ws_metrics[metric].name);
+	status = ws_complain(WS_EXIT_USAGE, "--metric %s: must be one of %s", name, names);
+	free(names);
+	return status;
+}
+
 static int read_metrics(struct ws_comparison *comparison, const struct ws_args *args)
 {
 	bool given[WS_NR_METRICS] = {};
@@ -41,15 +53,13 @@ static int read_metrics(struct ws_comparison *comparison, const struct ws_args *
 		const enum ws_metric metric = ws_metric_find(name);
 
 		if (metric == WS_NR_METRICS)
-			return ws_complain(WS_EXIT_USAGE,
-					   "--metric %s: must be time, idle_cpu or %s", name,
-					   "a latency such as finish_p99; see --help");
+			return refuse_metric(name);
 		if (!given[metric])
 			comparison->metrics[comparison->nr_metrics++] = metric;
 		given[metric] = true;
 	}
 	if (!comparison->nr_metrics)
-		comparison->metrics[comparison->nr_metrics++] = WS_METRIC_TIME;
+		comparison->metrics[comparison->nr_metrics++] = WS_METRIC_time;
 	return WS_EXIT_OK;
 }
 
@@ -138,9 +148,7 @@ static const struct ws_usage usage = {
 	.operands = "OLD.json NEW.json",
 	.summary = "compare two saved results, variant by variant",
 	.details = "With --baseline, each variant is compared with the baseline in its own file,\n"
-		   "and one file is enough.\n"
-		   "A metric is time, idle_cpu, or a latency of workload=serve: wait, finish,\n"
-		   "spawn_wait or late, followed by _p50, _p99, _p999 or _max.",
+		   "and one file is enough.",
 	.options = { &ws_option_where, &ws_option_baseline, &ignore_option, &gate_option,
 		     &metric_option, &style_option },
 };

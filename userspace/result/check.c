@@ -55,11 +55,19 @@ static const struct key axis_keys[] = {
 };
 
 static const struct key run_keys[] = {
-	{ "variant", COUNT },	     { "copy", COUNT },		{ "disturbed", FLAG },
-	{ "expected", OBJECT },	     { "groups", LIST },	{ "refinement", OBJECT },
-	{ "deduplication", OBJECT }, { "unknown", MAP },	{ "model", TEXT },
-	{ "queue_sha256", TEXT },    { "speedup_bound", REAL }, { "graph_depth", COUNT },
-	{ "unaccounted", FLAG },     { "queue_flags", TEXT },	{},
+	{ "variant", COUNT },
+	{ "copy", COUNT },
+	{ "disturbed", FLAG },
+	{ "expected", OBJECT },
+	{ "groups", LIST },
+	{ "unknown", MAP },
+	{ "model", TEXT },
+	{ "queue_sha256", TEXT },
+	{ "speedup_bound", REAL },
+	{ "graph_depth", COUNT },
+	{ "unaccounted", FLAG },
+	{ "queue_flags", TEXT },
+	{},
 };
 
 static bool holds_only_text(json_t *container)

@@ -9,14 +9,6 @@
 extern const char *const ws_group_names[WS_NR_GROUPS];
 extern const char *const ws_timeline_names[WS_NR_TIMELINE_KINDS];
 
-/* The bits of a record's flags that a run saves, each as true or false. */
-#define WS_NR_SAVED_FLAGS 8
-
-extern const struct ws_saved_flag {
-	const char *key;
-	u32 bit;
-} ws_saved_flags[WS_NR_SAVED_FLAGS];
-
 /* The members of a run that grow with its threads or its length. */
 enum ws_list_id {
 	WS_LIST_QUEUES,
@@ -39,6 +31,12 @@ struct ws_parsed_run {
 	json_t *json;
 	struct ws_list lists[WS_NR_LISTS];
 };
+
+/* NaN becomes null. */
+json_t *ws_json_real(double value);
+
+/* The object under @key, which is added if there is none. */
+json_t *ws_json_object_at(json_t *parent, const char *key);
 
 /* Encode @record, with an empty array standing in for each list. */
 json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool emulated);

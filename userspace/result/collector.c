@@ -1,35 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The figures that G1 derives from its counters. */
+/* The sums and percentages that G1 derives from its counters. */
 #include "result/collector.h"
 
-#include "util/message.h"
+#include "result/codec.h"
+#include "util/json.h"
 #include "util/real.h"
 
-void ws_refinement_of(struct ws_refinement *refinement, const struct ws_record *record)
+struct ws_counters ws_refiner_sum(const struct ws_record *record, enum ws_refiner refiner)
 {
-	struct ws_counters *sums = refinement->sums;
-	const struct ws_counters *workers = &sums[WS_REFINER_CONCURRENT];
+	const u32 end = refiner == WS_REFINER_CONCURRENT ? record->nr_workers : record->nr_rows;
+	struct ws_counters sum;
 
-	for (size_t i = 0; i < WS_NR_REFINERS; i++)
-		ws_counters_clear(&sums[i]);
-	for (u32 i = 0; i < record->nr_rows; i++) {
-		const struct ws_row *row = &record->rows[i];
-		bool mutator = row->role == WS_ROLE_PRODUCER;
+	ws_counters_clear(&sum);
+	for (u32 i = refiner == WS_REFINER_MUTATOR ? record->nr_workers : 0; i < end; i++)
+		ws_counters_add_thread(&sum, &record->rows[i].counters);
+	return sum;
+}
 
-		ws_counters_add_thread(&sums[mutator ? WS_REFINER_MUTATOR : WS_REFINER_CONCURRENT],
-				       &row->counters);
-		ws_counters_add_thread(&sums[WS_REFINER_TOTAL], &row->counters);
-	}
+double ws_refinement_rate(const struct ws_record *record)
+{
+	const struct ws_counters sum = ws_refiner_sum(record, WS_REFINER_CONCURRENT);
 
-	refinement->refine_rate = NAN;
-	refinement->dirty_rate = NAN;
-	if (workers->cards_refined)
-		refinement->refine_rate = NSEC_PER_MSEC *
-					  ws_ratio(workers->cards_refined, workers->refine_ns);
-	if (record->elapsed_ns > NSEC_PER_MSEC)
-		refinement->dirty_rate = NSEC_PER_MSEC *
-					 ws_ratio(sums[WS_REFINER_TOTAL].cards_dirtied,
-						  record->elapsed_ns);
+	return sum.cards_refined ? NSEC_PER_MSEC * ws_ratio(sum.cards_refined, sum.refine_ns) : NAN;
 }
 
 static double percent_of(u64 part, u64 whole)
@@ -37,100 +29,68 @@ static double percent_of(u64 part, u64 whole)
 	return whole ? 100 * ws_ratio(part, whole) : 0;
 }
 
-static struct ws_dedup_share share(u64 count, u64 of_count, u64 bytes, u64 of_bytes)
-{
-	return (struct ws_dedup_share){ count, bytes, percent_of(count, of_count),
-					percent_of(bytes, of_bytes) };
-}
-
 struct ws_dedup_share ws_dedup_share_of(const struct ws_counters *row, enum ws_dedup_kind kind)
 {
-	switch (kind) {
-	case WS_STRINGS_SKIPPED:
-		return share(row->dedup_skipped, row->dedup_inspected, 0, 0);
-	case WS_STRINGS_HASHED:
-		return share(row->dedup_hashed, row->dedup_inspected, 0, 0);
-	case WS_STRINGS_KNOWN:
-		return share(row->dedup_known, row->dedup_inspected, 0, 0);
-	case WS_STRINGS_NEW:
-		return share(row->dedup_new, row->dedup_inspected, row->dedup_new_bytes, 0);
-	case WS_STRINGS_DEDUPED:
-		return share(row->dedup_deduped, row->dedup_new, row->dedup_deduped_bytes,
-			     row->dedup_new_bytes);
-	case WS_STRINGS_YOUNG:
-		return share(row->dedup_young, row->dedup_deduped, row->dedup_young_bytes,
-			     row->dedup_deduped_bytes);
-	default:
-		return share(row->dedup_old, row->dedup_deduped, row->dedup_old_bytes,
-			     row->dedup_deduped_bytes);
-	}
-}
+	const struct {
+		const char *key;
+		u64 count, of_count, bytes, of_bytes;
+	} kinds[WS_NR_DEDUP_KINDS] = {
+		{ "skipped", row->dedup_skipped, row->dedup_inspected },
+		{ "hashed", row->dedup_hashed, row->dedup_inspected },
+		{ "known", row->dedup_known, row->dedup_inspected },
+		{ "new", row->dedup_new, row->dedup_inspected, row->dedup_new_bytes },
+		{ "deduped", row->dedup_deduped, row->dedup_new, row->dedup_deduped_bytes,
+		  row->dedup_new_bytes },
+		{ "young", row->dedup_young, row->dedup_deduped, row->dedup_young_bytes,
+		  row->dedup_deduped_bytes },
+		{ "old", row->dedup_old, row->dedup_deduped, row->dedup_old_bytes,
+		  row->dedup_deduped_bytes },
+	}, *at = &kinds[kind];
 
-static void set_real(json_t *object, const char *key, double value)
-{
-	json_object_set_new(object, key, isfinite(value) ? json_real(value) : json_null());
-}
-
-static void set_count(json_t *object, const char *key, u64 count)
-{
-	json_object_set_new(object, key,
-			    count == WS_UNKNOWN ? json_null() : json_integer((json_int_t)count));
-}
-
-static json_t *add_object(json_t *parent, const char *key)
-{
-	json_t *child = ws_need(json_object());
-
-	json_object_set_new(parent, key, child);
-	return child;
+	return (struct ws_dedup_share){ at->key, at->count, at->bytes,
+					percent_of(at->count, at->of_count),
+					percent_of(at->bytes, at->of_bytes) };
 }
 
 static void describe_refinement(json_t *json, const struct ws_record *record)
 {
 	static const char *const names[WS_NR_REFINERS] = { "mutator", "concurrent", "total" };
-	struct ws_refinement refinement;
 
-	ws_refinement_of(&refinement, record);
-	for (size_t i = 0; i < WS_NR_REFINERS; i++) {
-		const struct ws_counters *sum = &refinement.sums[i];
-		json_t *group = add_object(json, names[i]);
+	for (enum ws_refiner refiner = 0; refiner < WS_NR_REFINERS; refiner++) {
+		const struct ws_counters sum = ws_refiner_sum(record, refiner);
 
-		set_count(group, "refine_ns", sum->refine_ns);
-		set_count(group, "cards_refined", sum->cards_refined);
-		set_count(group, "cards_precleaned", sum->cards_precleaned);
-		set_count(group, "cards_dirtied", sum->cards_dirtied);
+		for (size_t i = 0; i < WS_NR_COUNTERS; i++)
+			if (ws_counter_table[i].group == WS_GROUP_REFINE)
+				ws_json_set(ws_json_object_at(json, names[refiner]),
+					    ws_counter_table[i].name,
+					    ws_json_count(ws_counter_get(&sum, i)));
 	}
-	set_real(json, "refined_per_ms", refinement.refine_rate);
-	set_real(json, "dirtied_per_ms", refinement.dirty_rate);
 }
 
 static void describe_dedup(json_t *json, const struct ws_counters *counters)
 {
-	static const char *const names[WS_NR_DEDUP_KINDS] = { "skipped", "hashed", "known", "new",
-							      "deduped", "young",  "old" };
-
-	set_count(json, "inspected", counters->dedup_inspected);
+	ws_json_set(json, "inspected", ws_json_count(counters->dedup_inspected));
 	for (enum ws_dedup_kind kind = 0; kind < WS_NR_DEDUP_KINDS; kind++) {
-		struct ws_dedup_share part = ws_dedup_share_of(counters, kind);
-		json_t *line = add_object(json, names[kind]);
+		const struct ws_dedup_share part = ws_dedup_share_of(counters, kind);
+		json_t *line = ws_json_object_at(json, part.key);
 
-		set_count(line, "count", part.count);
-		set_real(line, "percent", part.percent);
+		ws_json_set(line, "count", ws_json_count(part.count));
+		ws_json_set(line, "percent", ws_json_real(part.percent));
 		if (kind >= WS_STRINGS_NEW)
-			set_count(line, "bytes", part.bytes);
+			ws_json_set(line, "bytes", ws_json_count(part.bytes));
 		if (kind >= WS_STRINGS_DEDUPED)
-			set_real(line, "bytes_percent", part.bytes_percent);
+			ws_json_set(line, "bytes_percent", ws_json_real(part.bytes_percent));
 	}
 }
 
 void ws_collector_describe(json_t *run, const struct ws_record *record)
 {
 	if (record->groups & BIT(WS_GROUP_REFINE))
-		describe_refinement(add_object(run, "refinement"), record);
+		describe_refinement(ws_json_object_at(run, "refinement"), record);
 	if (record->groups & BIT(WS_GROUP_DEDUP)) {
-		json_t *json = add_object(run, "deduplication");
+		json_t *json = ws_json_object_at(run, "deduplication");
 
-		describe_dedup(add_object(json, "last"), &record->last_round);
-		describe_dedup(add_object(json, "total"), &record->total);
+		describe_dedup(ws_json_object_at(json, "last"), &record->last_round);
+		describe_dedup(ws_json_object_at(json, "total"), &record->total);
 	}
 }

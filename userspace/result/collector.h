@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The figures that G1 derives from its counters, for the table view and for JSON alike. */
+/* The sums and percentages of G1's logs, for the table view and for JSON alike. */
 #ifndef WS_RESULT_COLLECTOR_H
 #define WS_RESULT_COLLECTOR_H
 
@@ -14,14 +14,11 @@ enum ws_refiner {
 	WS_NR_REFINERS
 };
 
-/* The rates are in cards a millisecond, and NAN where G1 would leave them out. */
-struct ws_refinement {
-	struct ws_counters sums[WS_NR_REFINERS];
-	double refine_rate;
-	double dirty_rate;
-};
+/* The sum over the producers, which are the mutators, over the workers, or over both. */
+struct ws_counters ws_refiner_sum(const struct ws_record *record, enum ws_refiner refiner);
 
-void ws_refinement_of(struct ws_refinement *refinement, const struct ws_record *record);
+/* The cards that workers refined in a millisecond of refining, or NAN if they refined none. */
+double ws_refinement_rate(const struct ws_record *record);
 
 enum ws_dedup_kind {
 	WS_STRINGS_SKIPPED,
@@ -36,6 +33,7 @@ enum ws_dedup_kind {
 
 /* A percentage is 0 if its whole is, and NAN if either was not measured. */
 struct ws_dedup_share {
+	const char *key;
 	u64 count;
 	u64 bytes; /* from WS_STRINGS_NEW on */
 	double percent;
@@ -44,7 +42,7 @@ struct ws_dedup_share {
 
 struct ws_dedup_share ws_dedup_share_of(const struct ws_counters *row, enum ws_dedup_kind kind);
 
-/* Add "refinement" and "deduplication" to the JSON of a run that has them. */
+/* Add these to "refinement" and "deduplication" in the JSON of a run that has them. */
 void ws_collector_describe(json_t *run, const struct ws_record *record);
 
 #endif

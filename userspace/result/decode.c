@@ -5,10 +5,11 @@
  */
 #include <stdlib.h>
 
+#include "report/caveat.h"
 #include "report/derived.h"
-#include "report/latency.h"
 #include "result/codec.h"
 #include "result/decoder.h"
+#include "result/metrics.h"
 #include "util/json.h"
 #include "workloads/table.h"
 
@@ -167,28 +168,27 @@ static void decode_phases(struct ws_decoder *decoder, const json_t *run, struct 
 	}
 }
 
-static void decode_percentiles(struct ws_decoder *decoder, const json_t *run, const char *key,
-			       struct ws_percentiles *percentiles)
+/* A derived figure is worked out afresh, so that it agrees with the counters in any file. */
+static void decode_metrics(struct ws_decoder *decoder, const json_t *json, struct ws_outcome *run)
 {
-	const json_t *object = ws_enter_key(decoder, run, key, JSON_OBJECT, false);
+	ws_for_each_metric(metric) {
+		const struct ws_family_row *family = &ws_families[ws_metrics[metric].family];
+		const char *key = ws_metric_key(metric);
+		u64 *place = ws_metric_place(run, metric);
+		const json_t *object = json, *value;
 
-	percentiles->samples = object ? ws_get_count(decoder, object, "samples") : 0;
-	percentiles->p50_ns = ws_get_count(decoder, object, "p50_ns");
-	percentiles->p99_ns = ws_get_count(decoder, object, "p99_ns");
-	percentiles->p999_ns = ws_get_count(decoder, object, "p999_ns");
-	percentiles->max_ns = ws_get_count(decoder, object, "max_ns");
-}
-
-static void decode_latencies(struct ws_decoder *decoder, const json_t *run,
-			     struct ws_record *record)
-{
-	const json_t *load = ws_enter_key(decoder, run, "load", JSON_OBJECT, false);
-
-	record->load.offered = ws_get_count(decoder, load, "offered_per_s");
-	record->load.achieved = ws_get_count(decoder, load, "achieved_per_s");
-	ws_for_each_latency(kind)
-		decode_percentiles(decoder, run, ws_latency_name(kind),
-				   ws_record_latency(record, kind));
+		decoder->within = NULL;
+		if (family->key)
+			object = ws_enter_key(decoder, json, family->key, JSON_OBJECT, false);
+		value = json_object_get(object, key);
+		if (place)
+			*place = !object && metric == family->samples ?
+					 0 :
+					 ws_to_count(decoder, value, key);
+		else if (value && !json_is_number(value) && !json_is_null(value))
+			ws_refuse_key(decoder, key, "a number or null");
+	}
+	decoder->within = NULL;
 }
 
 /* Most cells of a large matrix are 0, and a page that is never written takes no memory. */
@@ -280,15 +280,12 @@ static void decode_summary(struct ws_decoder *decoder, const json_t *json, struc
 	struct ws_record *record = run->record;
 	char *end;
 
-	run->emulated = ws_get_flag(decoder, json, "emulated");
-	run->tasks = ws_get_count(decoder, json, "tasks");
+	decode_metrics(decoder, json, run);
 	decode_verdict(decoder, json, record);
-	record->flags = run->emulated ? WS_RECORD_EMULATED : 0;
-	for (size_t i = 0; i < WS_NR_SAVED_FLAGS; i++)
-		if (ws_get_flag(decoder, json, ws_saved_flags[i].key))
-			record->flags |= ws_saved_flags[i].bit;
-	record->rounds = ws_get_count(decoder, json, "rounds_done");
-	record->elapsed_ns = ws_get_count(decoder, json, "elapsed_ns");
+	ws_for_each_caveat(caveat, U32_MAX)
+		if (ws_caveat_flag(caveat) && ws_get_flag(decoder, json, ws_caveat_name(caveat)))
+			record->flags |= ws_caveat_flag(caveat);
+	run->emulated = record->flags & WS_RECORD_EMULATED;
 	if (record->elapsed_ns == WS_UNKNOWN && record->verdict == WS_VERDICT_OK)
 		ws_refuse_key(decoder, "elapsed_ns", "a number in a run that is ok");
 	record->graph_hash = strtoull(hash, &end, 16);
@@ -366,8 +363,6 @@ int ws_decode_run(struct ws_outcome *run, const struct ws_parsed_run *parsed,
 	decode_counters(&decoder, ws_enter_key(&decoder, json, "last_round", JSON_OBJECT, false),
 			record, &record->last_round);
 	decode_phases(&decoder, json, record);
-	decode_latencies(&decoder, json, record);
-	decode_percentiles(&decoder, json, "overshoot", &record->overshoot);
 	for (enum ws_list_id id = 0; id < WS_NR_LISTS; id++)
 		if (parsed->lists[id].count)
 			decode_list(&decoder, &parsed->lists[id], id, record);

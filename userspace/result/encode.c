@@ -1,14 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A record as JSON. decode.c reads it back. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "custom/queue.h"
+#include "report/caveat.h"
 #include "report/derived.h"
-#include "report/latency.h"
 #include "result/codec.h"
 #include "result/collector.h"
+#include "result/metrics.h"
 #include "queues/designs.h"
 #include "util/json.h"
+
+#define UNFINISHED "the run has not ended"
+#define UNMEASURED "not measured there"
 
 const char *const ws_group_names[WS_NR_GROUPS] = {
 	[WS_GROUP_CORE] = "core",
@@ -41,12 +46,17 @@ const char *const ws_list_keys[WS_NR_LISTS] = {
 	[WS_LIST_TIMELINE] = "timeline",
 };
 
-const struct ws_saved_flag ws_saved_flags[WS_NR_SAVED_FLAGS] = {
-	{ "simulated", WS_RECORD_SIMULATED }, { "fenced", WS_RECORD_FENCED },
-	{ "throttled", WS_RECORD_THROTTLED }, { "paused", WS_RECORD_PAUSED },
-	{ "moved", WS_RECORD_MOVED },	      { "unsustained", WS_RECORD_UNSUSTAINED },
-	{ "hosted", WS_RECORD_HOSTED },	      { "inflated", WS_RECORD_INFLATED },
-};
+json_t *ws_json_real(double value)
+{
+	return isfinite(value) ? json_real(value) : json_null();
+}
+
+json_t *ws_json_object_at(json_t *parent, const char *key)
+{
+	if (!json_object_get(parent, key))
+		ws_json_set(parent, key, json_object());
+	return json_object_get(parent, key);
+}
 
 static void set_count(json_t *object, const char *key, u64 count)
 {
@@ -162,38 +172,6 @@ static json_t *encode_phases(const struct ws_record *record)
 	return phases;
 }
 
-static json_t *encode_percentiles(const struct ws_percentiles *percentiles)
-{
-	json_t *object;
-
-	if (!percentiles->samples || percentiles->samples == WS_UNKNOWN)
-		return json_null();
-	object = json_object();
-	set_count(object, "samples", percentiles->samples);
-	set_count(object, "p50_ns", percentiles->p50_ns);
-	set_count(object, "p99_ns", percentiles->p99_ns);
-	set_count(object, "p999_ns", percentiles->p999_ns);
-	set_count(object, "max_ns", percentiles->max_ns);
-	return object;
-}
-
-/* Every run has the key "wait". Only one that serves requests has the others. */
-static void add_latencies(json_t *run, const struct ws_record *record)
-{
-	json_t *load;
-
-	ws_for_each_latency(kind)
-		if (kind == WS_LATENCY_WAIT || ws_record_serves(record))
-			ws_json_set(run, ws_latency_name(kind),
-				    encode_percentiles(ws_record_latency(record, kind)));
-	if (!ws_record_serves(record))
-		return;
-	load = json_object();
-	set_count(load, "offered_per_s", record->load.offered);
-	set_count(load, "achieved_per_s", record->load.achieved);
-	ws_json_set(run, "load", load);
-}
-
 static bool unknown_somewhere(const struct ws_record *record, size_t counter)
 {
 	for (u32 i = 0; i < record->nr_rows; i++)
@@ -212,7 +190,7 @@ static const char *why_unknown(const struct ws_record *record, const char *other
 		return "counters=off";
 	if (ws_designs[record->config.deque]->traits & WS_IS_WORKQUEUE)
 		return "it does not apply to a workqueue";
-	return record->state == WS_STATE_DONE ? otherwise : "the run has not ended";
+	return record->state == WS_STATE_DONE ? otherwise : UNFINISHED;
 }
 
 static void explain(json_t *reasons, const json_t *run, const char *key, const char *reason)
@@ -221,46 +199,53 @@ static void explain(json_t *reasons, const json_t *run, const char *key, const c
 		ws_json_set(reasons, key, json_string(reason));
 }
 
-static void explain_percentiles(json_t *reasons, const json_t *percentiles)
+static json_t *why_no_samples(const struct ws_record *record, const struct ws_family_row *family)
 {
-	explain(reasons, percentiles, "p99_ns", "fewer than 100 samples");
-	explain(reasons, percentiles, "p999_ns", "fewer than 1000 samples");
+	const struct ws_param *needed = &ws_params[family->needs];
+
+	if (!*ws_param_value(needed, &record->config))
+		return json_sprintf("%s=0", needed->name);
+	return json_string(record->state == WS_STATE_DONE ? family->why_none : UNFINISHED);
 }
 
-static void explain_latencies(json_t *reasons, const json_t *run, const char *none)
+/* A measured figure with a reason of its own does not depend on the counters. */
+static const char *why_metric_unknown(const struct ws_outcome *run, enum ws_metric metric)
 {
-	const json_t *load = json_object_get(run, "load");
+	const char *own = ws_metrics[metric].why_unknown;
 
-	ws_for_each_latency(kind) {
-		explain(reasons, run, ws_latency_name(kind), none);
-		explain_percentiles(reasons, json_object_get(run, ws_latency_name(kind)));
+	if (own && ws_metric_place(run, metric))
+		return own;
+	return why_unknown(run->record, own ?: UNMEASURED);
+}
+
+static void add_metrics(json_t *json, json_t *reasons, const struct ws_record *record)
+{
+	const struct ws_outcome run = { .record = (struct ws_record *)record,
+					.tasks = ws_counters_tasks(&record->total) };
+
+	ws_for_each_metric(metric) {
+		const struct ws_family_row *family = &ws_families[ws_metrics[metric].family];
+		const char *key = ws_metric_key(metric);
+
+		if (ws_outcome_has_metric(&run, metric)) {
+			json_t *object = family->key ? ws_json_object_at(json, family->key) : json;
+
+			ws_json_set(object, key, ws_metric_json(&run, metric));
+			explain(reasons, object, key, why_metric_unknown(&run, metric));
+		} else if (ws_metric_applies(&run, metric)) {
+			ws_json_set(json, family->key, json_null());
+			ws_json_set(reasons, family->key, why_no_samples(record, family));
+		}
 	}
-	explain_percentiles(reasons, json_object_get(run, "overshoot"));
-	explain(reasons, load, "offered_per_s", "no round was completed");
-	explain(reasons, load, "achieved_per_s", "no round was completed");
 }
 
-static json_t *explain_nulls(const struct ws_record *record, const json_t *run)
+static void explain_nulls(json_t *reasons, const json_t *run, const struct ws_record *record)
 {
-	const char *usual = why_unknown(record, "not measured there");
-	const char *unfinished = "the run has not ended";
-	bool done = record->state == WS_STATE_DONE;
-	json_t *reasons = json_object();
+	const char *usual = why_unknown(record, UNMEASURED);
 
-	explain(reasons, run, "verdict", unfinished);
-	explain(reasons, run, "elapsed_ns", usual);
-	explain(reasons, run, "tasks", usual);
-	explain(reasons, run, "last_round", unfinished);
+	explain(reasons, run, "verdict", UNFINISHED);
+	explain(reasons, run, "last_round", UNFINISHED);
 	explain(reasons, run, "steal_matrix", usual);
-	explain_latencies(reasons, run,
-			  !record->config.producers ? "no producers" :
-			  done			    ? "no samples" :
-						      unfinished);
-	explain(reasons, run, "overshoot",
-		!record->config.slice_us ? "slice_us=0" :
-		done			 ? "no slice reached its deadline" :
-					   unfinished);
-
 	for (u32 i = 0; i < record->nr_answers; i++) {
 		if (record->answers[i].value == WS_UNKNOWN)
 			ws_json_set(reasons, "answer", json_string("no round was completed"));
@@ -276,18 +261,17 @@ static json_t *explain_nulls(const struct ws_record *record, const json_t *run)
 				    json_string(first_steal ? why_unknown(record, "no steal") :
 							      usual));
 	}
-	return reasons;
 }
 
 json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool emulated)
 {
 	const char *verdict = record->verdict ? ws_verdict_name(record->verdict) : NULL;
 	const struct ws_custom_queue *queue = ws_custom_queue(record->config.deque);
+	const u32 flags = record->flags | (emulated ? WS_RECORD_EMULATED : 0);
 	bool done = record->state == WS_STATE_DONE;
-	json_t *run = json_object();
+	json_t *run = json_object(), *reasons = json_object();
 
 	ws_json_set(run, "backend", json_string(backend));
-	ws_json_set(run, "emulated", json_boolean(emulated || record->flags & WS_RECORD_EMULATED));
 	ws_json_set(run, "config", encode_config(&record->config));
 	if (record->graph_hash)
 		ws_json_set(run, "graph_hash", json_sprintf("0x%016llx", record->graph_hash));
@@ -299,12 +283,11 @@ json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool 
 	ws_json_set(run, "verdict", ws_json_text(verdict));
 	if (record->reason.text[0])
 		ws_json_set(run, "reason", ws_json_text(record->reason.text));
-	for (size_t i = 0; i < WS_NR_SAVED_FLAGS; i++)
-		ws_json_set(run, ws_saved_flags[i].key,
-			    json_boolean(record->flags & ws_saved_flags[i].bit));
-	set_count(run, "rounds_done", record->rounds);
-	set_count(run, "elapsed_ns", record->elapsed_ns);
-	set_count(run, "tasks", ws_counters_tasks(&record->total));
+	ws_for_each_caveat(caveat, U32_MAX)
+		if (ws_caveat_flag(caveat))
+			ws_json_set(run, ws_caveat_name(caveat),
+				    json_boolean(flags & ws_caveat_flag(caveat)));
+	add_metrics(run, reasons, record);
 	ws_json_set(run, "answer", encode_answers(record, false));
 	ws_json_set(run, "expected", encode_answers(record, true));
 
@@ -318,12 +301,11 @@ json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool 
 	ws_json_set(run, "last_round",
 		    done ? add_counters(json_object(), record, &record->last_round) : json_null());
 	ws_json_set(run, "phases", done ? encode_phases(record) : json_array());
-	add_latencies(run, record);
-	ws_json_set(run, "overshoot", encode_percentiles(&record->overshoot));
 	ws_collector_describe(run, record);
 	if (record->nr_entries)
 		ws_json_set(run, "timeline", json_array());
-	ws_json_set(run, "unknown", explain_nulls(record, run));
+	explain_nulls(reasons, run, record);
+	ws_json_set(run, "unknown", reasons);
 	return run;
 }
 

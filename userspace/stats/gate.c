@@ -64,7 +64,7 @@ static struct ws_sample take_sample(double *values, const struct ws_variant *var
 
 	for (size_t i = 0; i < variant->nr_runs; i++) {
 		values[count] = ws_metric(variant->runs[i], metric);
-		if (net && metric == WS_METRIC_TIME)
+		if (net && metric == WS_METRIC_time)
 			values[count] *= 1 - ws_host_share(variant->runs[i]);
 		count += isfinite(values[count]);
 	}
@@ -82,12 +82,15 @@ static double scatter(struct ws_sample sample)
 static void judge_row(const struct ws_gate *gate, struct ws_gate_row *row)
 {
 	const struct ws_pair *pair = &row->pair;
-	const size_t nr_old = pair->before->nr_runs;
-	double *values = ws_need(calloc(nr_old + pair->after->nr_runs, sizeof(*values)));
 	const bool drifts = may_drift(gate, pair);
-	const struct ws_sample old = take_sample(values, pair->before, pair->metric, drifts);
-	const struct ws_sample new = take_sample(values + nr_old, pair->after, pair->metric,
-						 drifts);
+
+	/* A fall in a metric that should be high is judged as a rise from the new to the old. */
+	const bool turned = ws_metrics[pair->metric].better == WS_HIGHER;
+	const struct ws_variant *from = turned ? pair->after : pair->before;
+	const struct ws_variant *to = turned ? pair->before : pair->after;
+	double *values = ws_need(calloc(from->nr_runs + to->nr_runs, sizeof(*values)));
+	const struct ws_sample old = take_sample(values, from, pair->metric, drifts);
+	const struct ws_sample new = take_sample(values + from->nr_runs, to, pair->metric, drifts);
 
 	row->ratio = ws_median(new) / ws_median(old);
 	if (drifts)
@@ -118,8 +121,8 @@ size_t ws_gate_judge(struct ws_gate *gate)
 static bool is_measured(const struct ws_pair *pair)
 {
 	return !isnan(pair->change.p) &&
-	       pair->before->samples[WS_METRIC_TIME].count == pair->before->nr_runs &&
-	       pair->after->samples[WS_METRIC_TIME].count == pair->after->nr_runs;
+	       pair->before->samples[WS_METRIC_time].count == pair->before->nr_runs &&
+	       pair->after->samples[WS_METRIC_time].count == pair->after->nr_runs;
 }
 
 static int check_rows(const struct ws_gate *gate)
@@ -133,9 +136,8 @@ static int check_rows(const struct ws_gate *gate)
 		if (!is_measured(pair))
 			return ws_complain(WS_EXIT_USAGE,
 					   "--fail-if-slower: %s is n/a in some runs; %s",
-					   isnan(pair->change.p) ?
-						   ws_metric_name(pair->metric).text :
-						   "time",
+					   isnan(pair->change.p) ? ws_metrics[pair->metric].name :
+								   "time",
 					   "make the runs longer, or choose with --where");
 		too_few |= ws_least_p(pair->before->samples[pair->metric].count,
 				      pair->after->samples[pair->metric].count) >= level(gate);

@@ -9,7 +9,6 @@
 #include "result/caveats.h"
 #include "result/lines.h"
 #include "result/simulated.h"
-#include "stats/pauses.h"
 #include "task/workload.h"
 #include "util/real.h"
 
@@ -42,23 +41,6 @@
 #define WORKLOAD_PREFIX "workload: "
 
 static const struct ws_loss no_loss;
-
-struct ws_worker_time ws_worker_time(const struct ws_record *record)
-{
-	double exec = 0, search = 0, idle = 0, hidden = 0, all = 0;
-
-	for (u32 i = 0; i < record->nr_workers; i++) {
-		const struct ws_counters *row = &record->rows[i].counters;
-
-		exec += ws_real(row->exec_ns);
-		search += ws_real(row->search_ns);
-		idle += ws_real(row->idle_ns);
-		all += ws_real(ws_accounted_ns(row));
-		hidden += ws_real(row->hidden_idle_ns);
-	}
-	return (struct ws_worker_time){ exec / all, search / all, (search + idle) / all,
-					hidden / all };
-}
 
 /*
  * How much longer the worker was busy than it had a CPU. This is negative if it spun while
@@ -100,7 +82,9 @@ double ws_lock_wait_ns(const struct ws_counters *thread)
 /* Injected pauses and waits for locks count as blocked time, but the host is not to blame. */
 static double blocked_ns(const struct ws_counters *worker)
 {
-	return ws_real(worker->block_ns) - ws_injected_ns(worker) - ws_lock_wait_ns(worker);
+	const double injected_ns = worker->pause_ns == WS_UNKNOWN ? 0 : ws_real(worker->pause_ns);
+
+	return ws_real(worker->block_ns) - injected_ns - ws_lock_wait_ns(worker);
 }
 
 /*
@@ -471,7 +455,8 @@ static bool is_masked(const struct ws_outcome *run, enum ws_cause cause)
 	if (cause == WS_CAUSE_STARVED && ws_record_serves(run->record))
 		return true;
 	/* The others may have been waiting for a paused worker, or for a lock. */
-	if (cause == WS_CAUSE_STARVED && (ws_paused_share(run) > 0 || find_lock(run).found))
+	if (cause == WS_CAUSE_STARVED &&
+	    (ws_metric(run, WS_METRIC_paused) > 0 || find_lock(run).found))
 		return true;
 	if (cause == WS_CAUSE_STARVED && find_contended(run).found &&
 	    thieves_crowd(&run->record->total))

@@ -3,20 +3,7 @@
 #ifndef WS_LOSSES_H
 #define WS_LOSSES_H
 
-#include "result/result.h"
-
-/*
- * How the workers' time divides, as shares. They are NaN without counters. Producers are
- * left out.
- */
-struct ws_worker_time {
-	double running;
-	double searching;
-	double waiting; /* searching or idle */
-	double hidden;	/* waiting, while there was work out of reach */
-};
-
-struct ws_worker_time ws_worker_time(const struct ws_record *record);
+#include "result/metrics.h"
 
 /*
  * How much of a worker's exec_ns and search_ns passed while it had no CPU; NaN without

@@ -39,6 +39,23 @@ void ws_pairs_add(struct ws_pairs *pairs, const struct ws_variant *before,
  */
 void ws_pairs_by_baseline(struct ws_pairs *pairs, const struct ws_variants *set);
 
+/*
+ * Pair each paused variant with the one that differs from it only by having no pauses, or with
+ * NULL if there is none. The caller frees @pairs->at.
+ */
+void ws_pairs_by_pauses(struct ws_pairs *pairs, const struct ws_variants *set);
+
+/* Whether any of @pairs is more than a baseline beside itself. */
+bool ws_pairs_compare(const struct ws_pairs *pairs);
+
+/* The ratio of @pair's change, turned so that above 1 is worse. */
+static inline double ws_worsening(const struct ws_pair *pair)
+{
+	const double ratio = pair->change.ratio;
+
+	return ws_metrics[pair->metric].better == WS_HIGHER ? 1 / ratio : ratio;
+}
+
 /* Whether @pair has a p-value, but too few runs for it ever to be significant. */
 bool ws_pair_is_short(const struct ws_pair *pair);
 

@@ -111,11 +111,11 @@ static void measure(struct ws_variant *variant)
 {
 	struct ws_sample times;
 
-	for (enum ws_metric metric = 0; metric < WS_NR_METRICS; metric++) {
+	ws_for_each_metric(metric) {
 		variant->samples[metric] = gather(variant, metric);
 		variant->medians[metric] = ws_median(variant->samples[metric]);
 	}
-	times = variant->samples[WS_METRIC_TIME];
+	times = variant->samples[WS_METRIC_time];
 	for (size_t i = 0; i < variant->nr_runs; i++) {
 		const struct ws_outcome *run = variant->runs[i];
 
@@ -126,7 +126,7 @@ static void measure(struct ws_variant *variant)
 		}
 		variant->nr_disturbed += ws_disturbed(run);
 		if (times.count &&
-		    ws_metric(run, WS_METRIC_TIME) == times.values[(times.count - 1) / 2])
+		    ws_metric(run, WS_METRIC_time) == times.values[(times.count - 1) / 2])
 			variant->typical = run;
 	}
 }
@@ -258,7 +258,7 @@ void ws_variants_free(struct ws_variants *set)
 	ws_for_each_variant(variant, set) {
 		json_decref(variant->settings);
 		free(variant->runs);
-		for (enum ws_metric metric = 0; metric < WS_NR_METRICS; metric++)
+		ws_for_each_metric(metric)
 			free((void *)variant->samples[metric].values);
 	}
 	free(set->at);

@@ -3,9 +3,8 @@
 #ifndef WS_VARIANTS_H
 #define WS_VARIANTS_H
 
-#include "stats/metrics.h"
+#include "result/metrics.h"
 #include "stats/statistics.h"
-#include "result/result.h"
 
 /* The runs of one configuration. Every figure comes from those whose verdict is ok. */
 struct ws_variant {
@@ -74,7 +73,7 @@ static inline struct ws_sample ws_variant_values(const struct ws_variant *varian
 /* The same for its times. */
 static inline struct ws_sample ws_variant_sample(const struct ws_variant *variant)
 {
-	return ws_variant_values(variant, WS_METRIC_TIME);
+	return ws_variant_values(variant, WS_METRIC_time);
 }
 
 static inline u32 ws_variant_workers(const struct ws_variant *variant)

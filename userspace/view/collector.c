@@ -15,21 +15,13 @@ static bool has_counted(const struct ws_outcome *run, enum ws_group group)
 
 static struct ws_figure fixed(double value, int decimals, const char *unit)
 {
-	struct ws_figure figure = { "n/a" };
-
-	if (isfinite(value))
-		snprintf(figure.text, sizeof(figure.text), "%.*f%s", decimals, value, unit);
-	return figure;
+	return isfinite(value) ? ws_figure("%.*f%s", decimals, value, unit) : ws_figure("n/a");
 }
 
 /* Format a count without separators, which would break programs that read G1's logs. */
 static struct ws_figure whole(u64 count)
 {
-	struct ws_figure figure = { "n/a" };
-
-	if (count != WS_UNKNOWN)
-		snprintf(figure.text, sizeof(figure.text), "%llu", count);
-	return figure;
+	return count == WS_UNKNOWN ? ws_figure("n/a") : ws_figure("%llu", count);
 }
 
 static struct ws_figure seconds(u64 ns)
@@ -56,33 +48,34 @@ static void start_section(FILE *out, const struct ws_outcome *run)
 		fprintf(out, "Times%s:\n", ws_time_tag(run).text);
 }
 
-static void print_rate(FILE *out, const char *label, double rate, const char *why_not)
+static void print_rate(FILE *out, const char *label, const struct ws_outcome *run,
+		       enum ws_metric metric)
 {
+	const double rate = ws_metric(run, metric);
+
 	if (isfinite(rate))
 		fprintf(out, "%s rate: %.2f cards/ms\n", label, rate);
 	else
-		fprintf(out, "%s rate: n/a (%s)\n", label, why_not);
+		fprintf(out, "%s rate: n/a (%s)\n", label, ws_metrics[metric].why_unknown);
 }
 
 void ws_print_refinement(FILE *out, const struct ws_outcome *run)
 {
 	static const char *const names[WS_NR_REFINERS] = { "Mutator", "Concurrent", "Total" };
-	struct ws_refinement refinement;
 
 	if (!has_counted(run, WS_GROUP_REFINE))
 		return;
-	ws_refinement_of(&refinement, run->record);
 	start_section(out, run);
 	for (size_t i = 0; i < WS_NR_REFINERS; i++) {
-		const struct ws_counters *sum = &refinement.sums[i];
+		const struct ws_counters sum = ws_refiner_sum(run->record, i);
 
 		fprintf(out, "%s refinement: %s, refined: %s, precleaned: %s, dirtied: %s\n",
-			names[i], fixed(ws_ratio(sum->refine_ns, NSEC_PER_MSEC), 2, "ms").text,
-			whole(sum->cards_refined).text, whole(sum->cards_precleaned).text,
-			whole(sum->cards_dirtied).text);
+			names[i], fixed(ws_ratio(sum.refine_ns, NSEC_PER_MSEC), 2, "ms").text,
+			whole(sum.cards_refined).text, whole(sum.cards_precleaned).text,
+			whole(sum.cards_dirtied).text);
 	}
-	print_rate(out, "Concurrent refinement", refinement.refine_rate, "nothing was refined");
-	print_rate(out, "Generate dirty cards", refinement.dirty_rate, "the run took 1 ms or less");
+	print_rate(out, "Concurrent refinement", run, WS_METRIC_refined);
+	print_rate(out, "Generate dirty cards", run, WS_METRIC_dirtied);
 }
 
 static void print_strings(FILE *out, const struct ws_counters *counters)

@@ -6,14 +6,14 @@
 #include "util/words.h"
 #include "view/summary/match.h"
 
-static struct ws_figure before_time(const struct ws_pair *pair)
+static struct ws_figure before_value(const struct ws_pair *pair)
 {
-	return ws_cell_time(pair->before, pair->metric);
+	return ws_cell_estimate(pair->before, pair->metric);
 }
 
-static struct ws_figure after_time(const struct ws_pair *pair)
+static struct ws_figure after_value(const struct ws_pair *pair)
 {
-	return ws_cell_time(pair->after, pair->metric);
+	return ws_cell_estimate(pair->after, pair->metric);
 }
 
 static struct ws_figure runs(const struct ws_pair *pair)
@@ -21,11 +21,17 @@ static struct ws_figure runs(const struct ws_pair *pair)
 	return ws_figure("%s+%s", ws_cell_runs(pair->before).text, ws_cell_runs(pair->after).text);
 }
 
+/* A change for the worse is in capitals. */
 static struct ws_figure verdict(const struct ws_pair *pair)
 {
-	if (!pair->change.significant || pair->change.ratio == 1)
-		return (struct ws_figure){};
-	return ws_figure(pair->change.ratio > 1 ? "SLOWER" : "faster");
+	struct ws_figure word = {};
+
+	if (pair->change.significant && pair->change.ratio != 1)
+		word = ws_figure("%s", ws_change_word(pair->metric, pair->change.ratio > 1));
+	if (ws_metrics[pair->metric].better != WS_NEITHER && ws_worsening(pair) > 1)
+		for (char *at = word.text; *at; at++)
+			*at = toupper(*at);
+	return word;
 }
 
 /* Name a row that fails the gate, or that passes although its table calls it slower. */
@@ -33,21 +39,23 @@ static void explain_row(const struct ws_gate *gate, const struct ws_gate_row *ro
 {
 	const struct ws_pair *pair = &row->pair;
 	char *text = ws_variant_label(pair->after, row->axes);
+	const bool net = pair->metric == WS_METRIC_time && row->ratio != pair->change.ratio;
 	struct ws_pair judged = *pair;
 
 	if (*text)
 		ws_append(&text, "", ":");
-	if (pair->metric != WS_METRIC_TIME)
-		ws_append(&text, " ", "%s", ws_metric_name(pair->metric).text);
+	if (pair->metric != WS_METRIC_time)
+		ws_append(&text, " ", "%s", ws_metrics[pair->metric].name);
 	if (row->slower)
-		judged.change = (struct ws_change){ row->ratio, 0, true };
+		judged.change = (struct ws_change){ net ? row->ratio : pair->change.ratio, 0,
+						    true };
 	ws_append(&text, " ", "%s", ws_cell_change(&judged).text);
 
 	if (row->slower)
-		ws_note("%s is slower than the %g%% allowed%s", text, gate->allowed,
-			row->ratio != pair->change.ratio ? ", without the time that the host took" :
-							   "");
-	else if (pair->change.significant && pair->change.ratio > 1 + gate->allowed / 100)
+		ws_note("%s is %s than the %g%% allowed%s", text,
+			ws_metric_is_time(pair->metric) ? "slower" : "worse", gate->allowed,
+			net ? ", without the time that the host took" : "");
+	else if (pair->change.significant && ws_worsening(pair) > 1 + gate->allowed / 100)
 		ws_note("%s does not fail the gate: it may be chance among %zu row%s%s", text,
 			gate->nr_rows, ws_plural(gate->nr_rows),
 			row->drift > 1 ? ", or drift between the files" : "");
@@ -72,8 +80,8 @@ static void print_pairs(const struct ws_report *report, const struct ws_pairs *p
 			const char *before)
 {
 	const struct ws_column columns[] = {
-		{ .title = before, .cell = before_time },
-		{ .title = "new", .cell = after_time },
+		{ .title = before, .cell = before_value },
+		{ .title = "new", .cell = after_value },
 		{ .title = "change", .cell = ws_cell_change },
 		{ .title = "p", .cell = ws_cell_p },
 		{ .title = "n", .cell = runs },
@@ -97,9 +105,9 @@ static void print_metrics(const struct ws_report *report, const struct ws_compar
 	for (size_t i = 0; i < comparison->nr_metrics; i++) {
 		const enum ws_metric metric = comparison->metrics[i];
 
-		if (metric != WS_METRIC_TIME || comparison->nr_metrics > 1) {
+		if (metric != WS_METRIC_time || comparison->nr_metrics > 1) {
 			ws_report_gap(report);
-			ws_report_line(report, "By %s:", ws_metric_name(metric).text);
+			ws_report_line(report, "By %s:", ws_metrics[metric].name);
 		}
 		measure_by(pairs, metric);
 		print_pairs(report, pairs, before);
@@ -110,7 +118,7 @@ static void gate_metrics(struct ws_gate *gate, const struct ws_comparison *compa
 			 struct ws_pairs *pairs)
 {
 	const bool by_time = comparison->nr_metrics == 1 &&
-			     comparison->metrics[0] == WS_METRIC_TIME;
+			     comparison->metrics[0] == WS_METRIC_time;
 	bool scheduled = false;
 
 	for (size_t i = 0; i < comparison->nr_metrics; i++) {
@@ -145,7 +153,7 @@ static int compare_files(const struct ws_report *report, const struct ws_compari
 				       gate->missing, old->count);
 		ws_report_troubles(report, "old: ", old);
 		ws_report_troubles(report, "new: ", new);
-		ws_report_latencies(report, &pairs, true);
+		ws_report_families(report, &pairs, true);
 		ws_report_events(report, &pairs, true);
 		gate_metrics(gate, comparison, &pairs);
 	}
@@ -190,7 +198,7 @@ static int compare_within(const struct ws_report *report, const struct ws_compar
 		ws_report_settings(report, set);
 		print_metrics(report, comparison, &pairs, "base");
 		ws_report_troubles(report, "", set);
-		ws_report_latencies(report, &pairs, true);
+		ws_report_families(report, &pairs, true);
 		ws_report_events(report, &pairs, true);
 		gate_metrics(gate, comparison, &pairs);
 	}

@@ -6,15 +6,13 @@
 #include <stdlib.h>
 
 #include "report/derived.h"
-#include "report/latency.h"
 #include "result/codec.h"
+#include "result/metrics.h"
 #include "result/simulated.h"
 #include "util/json.h"
 #include "util/printable.h"
 #include "view/caveats.h"
 #include "view/view.h"
-
-#define CAVEATS_COLUMN "caveats"
 
 /* A row is an object, whose keys are in the order of the columns. */
 typedef void (*visit_fn)(json_t *row, json_t *columns, FILE *out);
@@ -56,15 +54,17 @@ static json_t *start_row(const struct ws_result *result, size_t index)
 	ws_json_set(row, "backend", json_string(run->backend));
 	ws_json_set(row, "emulated", json_boolean(ws_run_caveats(run) & BIT(WS_CAVEAT_EMULATED)));
 	ws_json_set(row, "verdict", ws_json_text(ws_json_string(run->json, "verdict")));
+	if (ws_outcome_simulated(run))
+		ws_json_set(row, "model", json_string(ws_outcome_model(run)));
 	add_settings(row, run);
 	add(row, "", "elapsed_ns", "", run->record->elapsed_ns);
-	ws_json_set(row, CAVEATS_COLUMN, json_string(caveats));
+	ws_json_set(row, "caveats", json_string(caveats));
 	free(caveats);
 	return row;
 }
 
-static void add_figures(json_t *row, const struct ws_record *record,
-			const struct ws_counters *counters, const struct ws_reading *readings)
+static void add_counters(json_t *row, const struct ws_record *record,
+			 const struct ws_counters *counters, const struct ws_reading *readings)
 {
 	for (size_t i = 0; i < WS_NR_COUNTERS; i++)
 		if (ws_counter_reported(record->groups, i))
@@ -79,45 +79,6 @@ static void add_figures(json_t *row, const struct ws_record *record,
 	}
 }
 
-static void add_percentiles(json_t *row, const char *name, const struct ws_percentiles *percentiles)
-{
-	if (!percentiles->samples)
-		return;
-	add(row, "", name, "_p50_ns", percentiles->p50_ns);
-	add(row, "", name, "_p99_ns", percentiles->p99_ns);
-	add(row, "", name, "_max_ns", percentiles->max_ns);
-}
-
-static void add_tail(json_t *row, const char *name, const struct ws_percentiles *percentiles)
-{
-	if (percentiles->samples && percentiles->p999_ns != WS_UNKNOWN)
-		add(row, "", name, "_p999_ns", percentiles->p999_ns);
-}
-
-/* These columns follow the caveats, so that they move no other. */
-static void add_appendix(json_t *row, const struct ws_record *record)
-{
-	add_tail(row, "wait", &record->wait);
-	add_tail(row, "overshoot", &record->overshoot);
-	if (!ws_record_serves(record))
-		return;
-	for (enum ws_latency kind = WS_LATENCY_WAIT + 1; kind < WS_NR_LATENCIES; kind++) {
-		add_percentiles(row, ws_latency_name(kind), ws_record_latency(record, kind));
-		add_tail(row, ws_latency_name(kind), ws_record_latency(record, kind));
-	}
-	add(row, "", "offered_per_s", "", record->load.offered);
-	add(row, "", "achieved_per_s", "", record->load.achieved);
-}
-
-/* Only emulated and fenced have columns of their own. More would move the columns after them. */
-static bool is_only_in_caveats_column(const char *key)
-{
-	ws_for_each_caveat(caveat, ~BIT(WS_CAVEAT_FENCED))
-		if (!strcmp(key, ws_caveat_name(caveat)))
-			return true;
-	return false;
-}
-
 /* Add the run's other single values, such as its reason and its graph's hash. */
 static void add_others(json_t *row, json_t *run)
 {
@@ -127,26 +88,10 @@ static void add_others(json_t *row, json_t *run)
 		json_t *value = json_object_get(run, *key);
 
 		if (!json_is_object(value) && !json_is_array(value) && !json_is_null(value) &&
-		    !json_object_get(row, *key) && !is_only_in_caveats_column(*key))
+		    !json_object_get(row, *key))
 			ws_json_set(row, *key, json_incref(value));
 	}
 	free(keys);
-}
-
-static void move_to_end(json_t *object, const char *key)
-{
-	json_t *value = json_incref(json_object_get(object, key));
-
-	json_object_del(object, key);
-	if (value)
-		ws_json_set(object, key, value);
-}
-
-/* Scripts count columns, so this must not move the ones that a collection's row has always had. */
-static void put_chunk_last(json_t *row, const struct ws_record *record)
-{
-	if (record->groups & BIT(WS_GROUP_COLLECT))
-		move_to_end(row, "chunk");
 }
 
 static void visit_run(const struct ws_view *view, size_t index, visit_fn visit, json_t *columns)
@@ -155,15 +100,13 @@ static void visit_run(const struct ws_view *view, size_t index, visit_fn visit, 
 	const struct ws_record *record = run->record;
 	json_t *row = start_row(view->result, index);
 
-	add(row, "", "tasks", "", run->tasks);
+	ws_for_each_metric(metric)
+		if (ws_outcome_has_metric(run, metric))
+			ws_json_set(row, ws_metrics[metric].column, ws_metric_json(run, metric));
 	for (u32 i = 0; i < record->nr_answers; i++)
 		add(row, "answer_", record->answers[i].name, "", record->answers[i].value);
-	add_figures(row, record, &record->total, record->events);
-	add_percentiles(row, "wait", &record->wait);
-	add_percentiles(row, "overshoot", &record->overshoot);
+	add_counters(row, record, &record->total, record->events);
 	add_others(row, run->json);
-	add_appendix(row, record);
-	put_chunk_last(row, record);
 	visit(row, columns, view->out);
 	json_decref(row);
 }
@@ -181,10 +124,7 @@ static void visit_threads(const struct ws_view *view, size_t index, visit_fn vis
 		add(row, "", "queue", "", i < record->nr_workers ? i : WS_UNKNOWN);
 		add(row, "", "cpu", "", thread->place.cpu);
 		add(row, "", "node", "", thread->place.node);
-		add_figures(row, record, &thread->counters, thread->events);
-		if (ws_outcome_simulated(run))
-			ws_json_set(row, "model", json_string(ws_outcome_model(run)));
-		put_chunk_last(row, record);
+		add_counters(row, record, &thread->counters, thread->events);
 		visit(row, columns, view->out);
 	}
 	json_decref(row);
@@ -251,18 +191,6 @@ static void print_row(json_t *row, json_t *columns, FILE *out)
 	}
 }
 
-static void put_appendix_last(json_t *columns, const struct ws_result *result)
-{
-	json_t *appendix = ws_need(json_object()), *unused;
-	const char *key;
-
-	for (size_t i = 0; i < result->nr_runs; i++)
-		add_appendix(appendix, result->runs[i]->record);
-	json_object_foreach(appendix, key, unused)
-		move_to_end(columns, key);
-	json_decref(appendix);
-}
-
 static int print_rows(const struct ws_view *view,
 		      void (*rows_of)(const struct ws_view *, size_t, visit_fn, json_t *))
 {
@@ -270,12 +198,6 @@ static int print_rows(const struct ws_view *view,
 
 	for (size_t i = 0; i < view->result->nr_runs; i++)
 		rows_of(view, i, note_columns, columns);
-
-	/* These go behind the columns that only later rows have, as scripts may count columns. */
-	move_to_end(columns, "chunking");
-	json_object_del(columns, CAVEATS_COLUMN);
-	ws_json_set(columns, CAVEATS_COLUMN, json_null());
-	put_appendix_last(columns, view->result);
 	print_row(NULL, columns, view->out);
 	for (size_t i = 0; i < view->result->nr_runs; i++)
 		rows_of(view, i, print_row, columns);

@@ -10,16 +10,44 @@
 #include "view/events.h"
 #include "view/view.h"
 
+/* What follows a metric's name, and how its value is scaled and rounded. */
 static const struct {
-	const char *unit;
-	enum ws_metric metric;
+	const char *suffix;
 	double scale;
-	const char *better;
-} units[] = {
-	{ "ns/op", WS_METRIC_TIME, 1, "lower" },     { "cpu-ns/op", WS_METRIC_CPU, 1, "lower" },
-	{ "peak-B", WS_METRIC_PEAK, 1, "lower" },    { "idle-%", WS_METRIC_IDLE, 100, "lower" },
-	{ "stolen-%", WS_METRIC_STOLEN, 100, NULL },
+	int decimals;
+} units[WS_NR_UNITS] = {
+	[WS_UNIT_COUNT] = { "", 1, 4 },
+	[WS_UNIT_BYTES] = { "-B", 1, 0 },
+	[WS_UNIT_SHARE] = { "-%", 100, 4 },
+	[WS_UNIT_NS] = { "-ns", 1, 0 },
+	[WS_UNIT_NS_PER_ROUND] = { "-ns/op", 1, 0 },
+	[WS_UNIT_PER_ROUND] = { "/op", 1, 1 },
+	[WS_UNIT_PER_TASK] = { "/task", 1, 8 },
+	[WS_UNIT_PER_S] = { "/s", 1, 0 },
+	[WS_UNIT_PER_MS] = { "/ms", 1, 2 },
 };
+
+/* A metric's unit is like "finish-p99-ns", unless Go's custom is to name what is counted. */
+static struct ws_figure unit_of(enum ws_metric metric)
+{
+	static const char *const customary[WS_NR_METRICS] = {
+		[WS_METRIC_time] = "ns/op",
+		[WS_METRIC_throughput] = "tasks/s",
+		[WS_METRIC_transfers] = "line_transfers/task",
+		[WS_METRIC_achieved] = "requests/s",
+	};
+	const struct ws_metric_row *row = &ws_metrics[metric];
+	struct ws_figure unit = ws_figure("%s%s", row->name, units[row->unit].suffix);
+
+	for (char *at = unit.text; (at = strchr(at, '_'));)
+		*at = '-';
+	return customary[metric] ? ws_figure("%s", customary[metric]) : unit;
+}
+
+static bool has_value(const struct ws_outcome *run, enum ws_metric metric)
+{
+	return ws_metric_is_listed(run, metric) && isfinite(ws_metric(run, metric));
+}
 
 /* A space ends a name, a slash starts its next part, and a last -N would be GOMAXPROCS. */
 static void print_word(FILE *out, const char *word)
@@ -57,51 +85,18 @@ static void print_caveats(FILE *out, const struct ws_variants *set, u32 caveats)
 	}
 }
 
-/* The unit of a latency, such as "finish-p99-ns". */
-static struct ws_figure latency_unit(enum ws_metric metric)
+static void print_units(FILE *out, const struct ws_result *result)
 {
-	struct ws_figure unit = ws_figure("%s-ns", ws_metric_name(metric).text);
+	ws_for_each_metric(metric) {
+		const enum ws_better better = ws_metrics[metric].better;
+		bool used = false;
 
-	for (char *at = unit.text; (at = strchr(at, '_'));)
-		*at = '-';
-	return unit;
-}
-
-static void print_latency_units(FILE *out, const struct ws_result *result)
-{
-	bool served = false;
-
-	for (enum ws_metric metric = WS_METRIC_LATENCIES; metric < WS_NR_METRICS; metric++) {
-		bool measured = false;
-
-		for (size_t i = 0; i < result->nr_runs; i++) {
-			measured |= ws_outcome_has_latency(result->runs[i]) &&
-				    isfinite(ws_metric(result->runs[i], metric));
-			served |= ws_record_serves(result->runs[i]->record);
-		}
-		if (measured)
-			fprintf(out, "Unit %s better=lower\n", latency_unit(metric).text);
+		for (size_t i = 0; i < result->nr_runs && !used; i++)
+			used = has_value(result->runs[i], metric);
+		if (used && better != WS_NEITHER)
+			fprintf(out, "Unit %s better=%s\n", unit_of(metric).text,
+				better == WS_LOWER ? "lower" : "higher");
 	}
-	if (!served)
-		return;
-	fputs("Unit requests/s better=higher\n", out);
-	fputs("Unit wakeups/op better=lower\n", out);
-	fputs("Unit idle-cpu-ns/op better=lower\n", out);
-}
-
-static void print_whole(FILE *out, double value, const char *unit)
-{
-	if (isfinite(value))
-		fprintf(out, " %.0f %s", value, unit);
-}
-
-static void print_latencies(FILE *out, const struct ws_outcome *run)
-{
-	for (enum ws_metric metric = WS_METRIC_LATENCIES; metric < WS_NR_METRICS; metric++)
-		print_whole(out, ws_metric(run, metric), latency_unit(metric).text);
-	print_whole(out, ws_metric(run, WS_METRIC_ACHIEVED), "requests/s");
-	print_whole(out, ws_metric(run, WS_METRIC_WAKEUPS), "wakeups/op");
-	print_whole(out, ws_metric(run, WS_METRIC_IDLE_CPU), "idle-cpu-ns/op");
 }
 
 static void print_header(FILE *out, const struct ws_variants *set)
@@ -118,18 +113,12 @@ static void print_header(FILE *out, const struct ws_variants *set)
 	json_object_foreach(set->common, name, value)
 		print_key(out, name, json_string_value(value));
 	print_caveats(out, set, caveats);
-
-	for (size_t i = 0; i < ARRAY_SIZE(units); i++)
-		if (units[i].better)
-			fprintf(out, "Unit %s better=%s\n", units[i].unit, units[i].better);
-	fputs("Unit tasks/s better=higher\n", out);
-	print_latency_units(out, set->result);
+	print_units(out, set->result);
 }
 
 static void print_run(FILE *out, json_t *axes, const struct ws_variant *variant,
 		      const struct ws_outcome *run)
 {
-	double rate = ws_quotient(ws_per_second(run->tasks, run->record->elapsed_ns));
 	const char *name;
 	json_t *unused;
 
@@ -143,15 +132,13 @@ static void print_run(FILE *out, json_t *axes, const struct ws_variant *variant,
 		print_word(out, ws_variant_get(variant, name));
 	}
 	fprintf(out, " %llu", ws_rounds_or_one(run->record));
-	for (size_t i = 0; i < ARRAY_SIZE(units); i++) {
-		double value = ws_metric(run, units[i].metric) * units[i].scale;
+	ws_for_each_metric(metric) {
+		const enum ws_unit unit = ws_metrics[metric].unit;
 
-		if (isfinite(value))
-			fprintf(out, " %.*f %s", units[i].scale > 1 ? 4 : 0, value, units[i].unit);
+		if (has_value(run, metric))
+			fprintf(out, " %.*f %s", units[unit].decimals,
+				ws_metric(run, metric) * units[unit].scale, unit_of(metric).text);
 	}
-	print_whole(out, rate, "tasks/s");
-	if (isfinite(ws_metric(run, WS_METRIC_TRANSFERS)))
-		fprintf(out, " %.6g line_transfers/task", ws_metric(run, WS_METRIC_TRANSFERS));
 	for (u32 i = 0; i < run->record->config.events.count; i++) {
 		double each = ws_event_per_task(run, i);
 
@@ -161,8 +148,6 @@ static void print_run(FILE *out, json_t *axes, const struct ws_variant *variant,
 		print_word(out, run->record->config.events.event[i].name);
 		fputs("/task", out);
 	}
-	if (ws_outcome_has_latency(run))
-		print_latencies(out, run);
 	fputc('\n', out);
 }
 

@@ -9,6 +9,9 @@
 #include "view/table.h"
 #include "view/view.h"
 
+/* Past this many columns, a line may have no room for another figure. */
+#define FULL_LINE 70
+
 static void print_verdict(FILE *out, const struct ws_record *record)
 {
 	if (record->verdict == WS_VERDICT_NONE)
@@ -51,10 +54,7 @@ static void print_speed(FILE *out, const struct ws_outcome *run)
 {
 	const struct ws_caveat_tag tag = ws_time_tag(run);
 	const struct ws_record *record = run->record;
-	const double rate = ws_quotient(ws_per_second(run->tasks, record->elapsed_ns));
-	const double imbalance = ws_quotient(ws_imbalance(record, run->tasks));
-	const double stolen = ws_quotient(ws_stolen_share(&record->total));
-	char rounds[64] = "", uneven[32] = "n/a";
+	char rounds[64] = "";
 
 	if (record->rounds > 1 && record->rounds != WS_UNKNOWN)
 		snprintf(rounds, sizeof(rounds), " for %s rounds",
@@ -62,17 +62,41 @@ static void print_speed(FILE *out, const struct ws_outcome *run)
 	ws_print_field(out, "time", "%s%s%s", ws_format_time(ws_real(record->elapsed_ns)).text,
 		       tag.text, rounds);
 
-	if (run->tasks == WS_UNKNOWN) {
+	if (run->tasks == WS_UNKNOWN)
 		ws_print_field(out, "tasks", "n/a (%s)", ws_outcome_why_unknown(run, "tasks"));
-		return;
+	else
+		ws_print_field(out, "tasks", "%s at %s a second%s",
+			       ws_format_count(run->tasks).text,
+			       ws_format_scaled(ws_metric(run, WS_METRIC_throughput)).text,
+			       tag.text);
+}
+
+/* The figures that a summary would give. Lines break between them. */
+static void print_figures(FILE *out, const struct ws_outcome *run)
+{
+	const char *label = "figures";
+	char *line = NULL;
+
+	ws_for_each_metric(metric) {
+		if (ws_metrics[metric].family != WS_FAMILY_summary ||
+		    ws_metrics[metric].stands_apart || !ws_metric_is_listed(run, metric))
+			continue;
+		if (line && strlen(line) > FULL_LINE) {
+			ws_print_field(out, label, "%s", line);
+			label = "";
+			*line = '\0';
+		}
+		ws_append(&line, "; ", "%s %s", ws_metric_title(metric),
+			  ws_format_metric(metric, ws_metric(run, metric)).text);
+		if (ws_metric_is_per_round(metric) && ws_rounds_or_one(run->record) > 1)
+			ws_append(&line, " ", "a round");
+		if (ws_metric_is_time(metric))
+			ws_append(&line, "", "%s", ws_time_tag(run).text);
 	}
-	if (isfinite(imbalance))
-		snprintf(uneven, sizeof(uneven), "%.2f", imbalance);
-	ws_print_field(out, "tasks", "%s at %s a second%s; stolen %s; imbalance %s",
-		       ws_format_count(run->tasks).text, ws_format_scaled(rate).text, tag.text,
-		       ws_format_share(stolen).text, uneven);
-	if (stolen > 1)
+	ws_print_field(out, label, "%s", line);
+	if (ws_metric(run, WS_METRIC_stolen) > 1)
 		ws_print_field(out, "", "%s", WS_STOLEN_AGAIN);
+	free(line);
 }
 
 static void print_backend(FILE *out, const struct ws_outcome *run)
@@ -131,6 +155,7 @@ void ws_print_heading(FILE *out, const struct ws_result *result, const struct ws
 	print_verdict(out, run->record);
 	print_answer(out, run->record);
 	print_speed(out, run);
+	print_figures(out, run);
 	print_backend(out, run);
 	ws_print_caveats(out, "caveat", ws_shown_caveats(result, run));
 	print_sharing(out, run);

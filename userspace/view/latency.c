@@ -1,33 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The section of a run's table that gives its latencies. */
-#include "stats/metrics.h"
+#include <stdlib.h>
+
 #include "util/words.h"
 #include "view/caveats.h"
 #include "view/number.h"
 #include "view/table.h"
 #include "view/view.h"
 
-static bool has_samples(const struct ws_percentiles *percentiles)
+/* Print the percentiles of @family, if it has samples. */
+static void print_line(FILE *out, const struct ws_outcome *run, enum ws_family family,
+		       const char *meaning)
 {
-	return percentiles->samples && percentiles->samples != WS_UNKNOWN;
-}
+	const enum ws_metric samples = ws_families[family].samples;
+	char *times = NULL;
 
-static void print_line(FILE *out, const struct ws_outcome *run, const char *label,
-		       const char *meaning, const struct ws_percentiles *percentiles)
-{
-	char tail[48] = "";
-
-	if (!has_samples(percentiles))
+	if (!ws_outcome_has_metric(run, samples))
 		return;
-	if (percentiles->p999_ns != WS_UNKNOWN)
-		snprintf(tail, sizeof(tail), " p99.9 %s,",
-			 ws_format_time(ws_real(percentiles->p999_ns)).text);
+	for (enum ws_quantile quantile = 0; quantile < WS_NR_QUANTILES; quantile++)
+		ws_append(&times, ", ", "%s %s", ws_quantile_title(quantile),
+			  ws_format_time(ws_metric(run, samples + 1 + quantile)).text);
 	fputc('\n', out);
-	ws_print_field(out, label, "p50 %s, p99 %s,%s max %s%s %s (%s samples)",
-		       ws_format_time(ws_real(percentiles->p50_ns)).text,
-		       ws_format_time(ws_real(percentiles->p99_ns)).text, tail,
-		       ws_format_time(ws_real(percentiles->max_ns)).text, ws_time_tag(run).text,
-		       meaning, ws_format_count(percentiles->samples).text);
+	ws_print_field(out, ws_families[family].key, "%s%s %s (%s samples)", times,
+		       ws_time_tag(run).text, meaning,
+		       ws_format_count(*ws_metric_place(run, samples)).text);
+	free(times);
 }
 
 static void print_load(FILE *out, const struct ws_outcome *run)
@@ -58,11 +55,11 @@ static void print_requests(FILE *out, const struct ws_outcome *run)
 	ws_table_column(table, "samples", WS_RIGHT);
 	ws_table_column(table, "", WS_LEFT);
 	ws_for_each_latency(kind) {
-		const struct ws_percentiles *percentiles = ws_record_latency(run->record, kind);
+		const enum ws_metric samples = ws_families[WS_FAMILY_wait + kind].samples;
 
-		if (!has_samples(percentiles))
+		if (!ws_outcome_has_metric(run, samples))
 			continue;
-		too_few |= percentiles->p999_ns == WS_UNKNOWN;
+		too_few |= isnan(ws_metric(run, ws_latency_metric(kind, WS_P999)));
 		ws_table_row(table);
 		ws_table_cell(table, "%s", ws_latency_name(kind));
 		for (enum ws_quantile quantile = 0; quantile < WS_NR_QUANTILES; quantile++) {
@@ -70,7 +67,7 @@ static void print_requests(FILE *out, const struct ws_outcome *run)
 
 			ws_table_cell(table, "%s", ws_format_time(ns).text);
 		}
-		ws_table_count(table, percentiles->samples);
+		ws_table_count(table, *ws_metric_place(run, samples));
 		ws_table_cell(table, "%s", ws_latency_meaning(kind));
 	}
 	fputc('\n', out);
@@ -82,14 +79,12 @@ static void print_requests(FILE *out, const struct ws_outcome *run)
 
 void ws_print_latencies(FILE *out, const struct ws_outcome *run)
 {
-	const struct ws_record *record = run->record;
-
-	if (!ws_record_serves(record)) {
-		print_line(out, run, "wait", "from push to run", &record->wait);
+	if (!ws_record_serves(run->record)) {
+		print_line(out, run, WS_FAMILY_wait, "from push to run");
 	} else {
 		print_load(out, run);
-		if (has_samples(&record->wait))
+		if (ws_outcome_has_metric(run, WS_METRIC_wait_samples))
 			print_requests(out, run);
 	}
-	print_line(out, run, "overshoot", "past the end of a slice", &record->overshoot);
+	print_line(out, run, WS_FAMILY_overshoot, "past the end of a slice");
 }

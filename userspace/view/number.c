@@ -4,6 +4,17 @@
 
 static const struct ws_figure not_available = { "n/a" };
 
+struct ws_figure ws_figure(const char *format, ...)
+{
+	struct ws_figure figure;
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(figure.text, sizeof(figure.text), format, args);
+	va_end(args);
+	return figure;
+}
+
 struct ws_figure ws_format_count(u64 count)
 {
 	struct ws_figure figure = {};
@@ -26,7 +37,6 @@ struct ws_figure ws_format_count(u64 count)
 static struct ws_figure in_units(double value, double step, const char *const *units)
 {
 	bool whole = value == floor(value);
-	struct ws_figure figure;
 	int decimals;
 
 	if (!isfinite(value))
@@ -41,10 +51,8 @@ static struct ws_figure in_units(double value, double step, const char *const *u
 		decimals = fabs(value) >= 9.995 ? 1 : 2;
 
 	if (!whole && fabs(value) < 0.9995)
-		snprintf(figure.text, sizeof(figure.text), "%#.3g%s", value, *units);
-	else
-		snprintf(figure.text, sizeof(figure.text), "%.*f%s", decimals, value, *units);
-	return figure;
+		return ws_figure("%#.3g%s", value, *units);
+	return ws_figure("%.*f%s", decimals, value, *units);
 }
 
 struct ws_figure ws_format_time(double ns)
@@ -71,7 +79,6 @@ struct ws_figure ws_format_bytes(double bytes)
 struct ws_figure ws_format_share(double fraction)
 {
 	double percent = 100 * fraction;
-	struct ws_figure figure;
 
 	if (!isfinite(percent))
 		return not_available;
@@ -79,7 +86,16 @@ struct ws_figure ws_format_share(double fraction)
 		return (struct ws_figure){ "0%" };
 	if (percent > 0 && percent < 0.01)
 		return (struct ws_figure){ "<0.01%" };
-	snprintf(figure.text, sizeof(figure.text), "%.*f%%", fabs(percent) < 0.995 ? 2 : 1,
-		 percent);
-	return figure;
+	return ws_figure("%.*f%%", fabs(percent) < 0.995 ? 2 : 1, percent);
+}
+
+struct ws_figure ws_format_metric(enum ws_metric metric, double value)
+{
+	if (ws_metric_is_time(metric))
+		return ws_format_time(value);
+	if (ws_metrics[metric].unit == WS_UNIT_BYTES)
+		return ws_format_bytes(value);
+	if (ws_metrics[metric].unit == WS_UNIT_SHARE)
+		return ws_format_share(value);
+	return ws_format_scaled(value);
 }

@@ -8,11 +8,14 @@
 #ifndef WS_NUMBER_H
 #define WS_NUMBER_H
 
+#include "result/metrics.h"
 #include "util/real.h"
 
 struct ws_figure {
 	char text[40];
 };
+
+__printf(1, 2) struct ws_figure ws_figure(const char *format, ...);
 
 /* Format a count exactly, as in 4,112,897. */
 struct ws_figure ws_format_count(u64 count);
@@ -24,5 +27,8 @@ struct ws_figure ws_format_bytes(double bytes);
 
 /* Format 0.123 as 12.3%. A share that is not zero never prints as zero. */
 struct ws_figure ws_format_share(double fraction);
+
+/* Format @value in the way that suits the unit of @metric. */
+struct ws_figure ws_format_metric(enum ws_metric metric, double value);
 
 #endif

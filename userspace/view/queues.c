@@ -120,11 +120,9 @@ static void print_totals(FILE *out, const struct ws_outcome *run)
 	if (happened(total->left))
 		ws_print_field(out, "left", "%s tasks were still queued",
 			       ws_format_count(total->left).text);
-	ws_print_field(out, "cost", "CPU time %s, blocked %s%s; preemptions %s; peak memory %s",
-		       ws_format_time(ws_real(total->cpu_ns)).text,
+	ws_print_field(out, "blocked", "%s%s; preemptions %s",
 		       ws_format_time(ws_real(total->block_ns)).text, tag.text,
-		       ws_format_count(total->preemptions).text,
-		       ws_format_bytes(ws_real(total->peak_bytes)).text);
+		       ws_format_count(total->preemptions).text);
 	if (total->cpu_ns == WS_UNKNOWN)
 		ws_print_field(out, "n/a", "%s", ws_outcome_why_unknown(run, "cpu_ns"));
 }

@@ -42,14 +42,15 @@ static struct ws_figure median_of(const struct ws_variant *variant, const char *
 			 ws_format_scaled(median).text);
 }
 
-static struct ws_figure after(const struct ws_pair *pair, const char *name)
+static struct ws_figure after(const struct ws_pair *pair, const struct ws_column *column)
 {
-	return median_of(pair->after, name);
+	return median_of(pair->after, column->title);
 }
 
-static struct ws_figure before_and_after(const struct ws_pair *pair, const char *name)
+static struct ws_figure before_and_after(const struct ws_pair *pair, const struct ws_column *column)
 {
-	return ws_figure("%s -> %s", median_of(pair->before, name).text, after(pair, name).text);
+	return ws_figure("%s -> %s", median_of(pair->before, column->title).text,
+			 after(pair, column).text);
 }
 
 /* Add each event of @variant to @notes, with a warning about its count or else null. */
@@ -88,7 +89,7 @@ void ws_report_events(const struct ws_report *report, const struct ws_pairs *pai
 	columns = ws_need(calloc(json_object_size(notes) + 1, sizeof(*columns)));
 	json_object_foreach(notes, name, note) {
 		columns[count].title = name;
-		columns[count++].titled_cell = both ? before_and_after : after;
+		columns[count++].column_cell = both ? before_and_after : after;
 	}
 	if (count) {
 		ws_report_gap(report);

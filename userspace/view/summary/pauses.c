@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "view/summary/pauses.h"
-#include "stats/pauses.h"
 #include "view/caveats.h"
 #include "view/view.h"
 
@@ -34,7 +33,7 @@ void ws_print_pauses(FILE *out, const struct ws_outcome *run)
 	ws_print_field(out, "pauses", "%s injected, for %s%s: %s of the workers' time",
 		       ws_format_count(total->pauses).text,
 		       ws_format_time(ws_real(total->pause_ns)).text, tag.text,
-		       ws_format_share(ws_paused_share(run)).text);
+		       ws_format_share(ws_metric(run, WS_METRIC_paused)).text);
 	if (total->stranded_ns == WS_UNKNOWN)
 		ws_print_field(out, "stranded", "n/a: %s", UNSEEN);
 	else
@@ -48,22 +47,7 @@ void ws_print_pauses(FILE *out, const struct ws_outcome *run)
 
 static struct ws_figure unpaused_time(const struct ws_pair *pair)
 {
-	return pair->before ? ws_cell_time(pair->before, WS_METRIC_TIME) : ws_figure("n/a");
-}
-
-static struct ws_figure paused(const struct ws_pair *pair)
-{
-	return ws_format_share(ws_median_of_runs(pair->after, ws_paused_share));
-}
-
-static struct ws_figure stranded(const struct ws_pair *pair)
-{
-	return ws_format_time(ws_median_of_runs(pair->after, ws_stranded_ns));
-}
-
-static struct ws_figure stranded_share(const struct ws_pair *pair)
-{
-	return ws_format_share(ws_median_of_runs(pair->after, ws_stranded_share));
+	return pair->before ? ws_cell_estimate(pair->before, WS_METRIC_time) : ws_figure("n/a");
 }
 
 static void print_notes(const struct ws_report *report, const struct ws_pairs *pairs)
@@ -92,21 +76,22 @@ static void print_notes(const struct ws_report *report, const struct ws_pairs *p
 
 void ws_report_pauses(const struct ws_report *report, const struct ws_variants *set)
 {
-	static const struct ws_column columns[] = {
-		{ .title = "unpaused", .cell = unpaused_time },
-		{ .title = "slowdown", .cell = ws_cell_change },
-		{ .title = "p", .cell = ws_cell_p },
-		{ .title = "paused", .cell = paused, .leads = true },
-		{ .title = "stranded", .cell = stranded },
-		{ .title = "of paused", .cell = stranded_share },
+	struct ws_column columns[WS_NR_METRICS] = {
+		{ "unpaused", unpaused_time },
+		{ "slowdown", ws_cell_change },
+		{ "p", ws_cell_p },
 	};
+	struct ws_column *figures = &columns[3];
 	struct ws_pairs pairs;
 
 	ws_pairs_by_pauses(&pairs, set);
 	if (pairs.count) {
+		const size_t count = ws_family_columns(figures, &pairs, WS_FAMILY_pauses);
+
+		figures->leads = true;
 		ws_report_gap(report);
 		ws_report_line(report, "Pauses, each variant against its own unpaused run:");
-		ws_report_table(report, &pairs, columns, ARRAY_SIZE(columns));
+		ws_report_table(report, &pairs, columns, figures - columns + count);
 		ws_report_gap(report);
 		print_notes(report, &pairs);
 	}

@@ -60,7 +60,7 @@ void ws_report_origin(const struct ws_report *report, const char *name,
 	size_t ok = 0;
 
 	ws_for_each_variant(variant, set)
-		ok += variant->samples[WS_METRIC_TIME].count;
+		ok += variant->samples[WS_METRIC_time].count;
 	ws_report_line(report, "%s%zu run%s of %zu variant%s, %s ok, on %s%s backend", name,
 		       result->nr_runs, ws_plural(result->nr_runs), set->count,
 		       ws_plural(set->count),
@@ -126,23 +126,31 @@ void ws_report_settings(const struct ws_report *report, const struct ws_variants
 	}
 }
 
+const char *ws_change_word(enum ws_metric metric, bool rise)
+{
+	if (ws_metric_is_time(metric))
+		return rise ? "slower" : "faster";
+	return rise ? "higher" : "lower";
+}
+
 static void print_extreme(const struct ws_report *report, const struct ws_pairs *pairs,
-			  const char *way, size_t count, const struct ws_pair *pair)
+			  size_t count, const struct ws_pair *pair)
 {
 	char *label;
 
 	if (!pair)
 		return;
 	label = ws_variant_label(pair->after, pairs->axes);
-	ws_report_line(report, "%zu %s, at most %s (%s).", count, way, ws_cell_change(pair).text,
-		       label);
+	ws_report_line(report, "%zu %s, at most %s (%s).", count,
+		       ws_change_word(pair->metric, pair->change.ratio > 1),
+		       ws_cell_change(pair).text, label);
 	free(label);
 }
 
 void ws_report_changes(const struct ws_report *report, const struct ws_pairs *pairs)
 {
-	size_t compared = 0, untested = 0, slower = 0, faster = 0;
-	const struct ws_pair *worst = NULL, *best = NULL;
+	size_t compared = 0, untested = 0, rises = 0, falls = 0;
+	const struct ws_pair *highest = NULL, *lowest = NULL;
 	bool no_interval = false;
 	char *key = NULL;
 	u32 caveats = 0;
@@ -151,24 +159,25 @@ void ws_report_changes(const struct ws_report *report, const struct ws_pairs *pa
 		double ratio = pair->change.significant ? pair->change.ratio : 1;
 
 		compared += !isnan(pair->change.p);
-		slower += ratio > 1;
-		faster += ratio < 1;
-		if (ratio > (worst ? worst->change.ratio : 1))
-			worst = pair;
-		if (ratio < (best ? best->change.ratio : 1))
-			best = pair;
+		rises += ratio > 1;
+		falls += ratio < 1;
+		if (ratio > (highest ? highest->change.ratio : 1))
+			highest = pair;
+		if (ratio < (lowest ? lowest->change.ratio : 1))
+			lowest = pair;
 		caveats |= pair->after->caveats | (pair->before ? pair->before->caveats : 0);
 		untested += ws_pair_is_short(pair);
 		no_interval |= !pair->after->bad && pair->after->nr_runs < WS_RUNS_FOR_INTERVAL;
 	}
 	if (compared)
-		ws_append(&key, " ", "+ is slower, - faster");
+		ws_append(&key, " ", "+ is %s, - %s", ws_change_word(pairs->at->metric, true),
+			  ws_change_word(pairs->at->metric, false));
 	if (compared > untested)
 		ws_append(&key, ", ", "~ cannot tell (Mann-Whitney, p >= 0.05)");
 	if (untested)
 		ws_append(&key, ", ", "? untested");
 	ws_report_line(report, "Medians%s, with 95%% intervals.%s%s%s",
-		       pairs->count && pairs->at->metric < WS_METRIC_LATENCIES &&
+		       pairs->count && ws_metric_is_per_round(pairs->at->metric) &&
 				       pairs->at->after->runs[0]->record->rounds > 1 ?
 			       " for one round" :
 			       "",
@@ -180,8 +189,8 @@ void ws_report_changes(const struct ws_report *report, const struct ws_pairs *pa
 			       caveats & BIT(WS_CAVEAT_CUT_SHORT) ? "Let the experiment finish." :
 								    "Use -r 10.");
 	if (compared > 2) {
-		print_extreme(report, pairs, "slower", slower, worst);
-		print_extreme(report, pairs, "faster", faster, best);
+		print_extreme(report, pairs, rises, highest);
+		print_extreme(report, pairs, falls, lowest);
 	}
 }
 
@@ -251,7 +260,7 @@ void ws_report_troubles(const struct ws_report *report, const char *name,
 		label = ws_variant_label(variant, set->axes);
 		ws_report_line(report, "%s%s%sno time, as %zu of %zu runs did not end well; %s: %s",
 			       name, label, *label ? ": " : "",
-			       variant->nr_runs - variant->samples[WS_METRIC_TIME].count,
+			       variant->nr_runs - variant->samples[WS_METRIC_time].count,
 			       variant->nr_runs, ws_verdict_name(record->verdict),
 			       record->reason.text);
 		free(label);

@@ -13,23 +13,18 @@ struct ws_report {
 	enum ws_style style;
 };
 
-typedef struct ws_figure (*ws_metric_cell)(const struct ws_pair *pair, enum ws_metric metric);
-
 /* A column is left out if all its cells are empty. */
 struct ws_column {
 	const char *title;
 	struct ws_figure (*cell)(const struct ws_pair *pair);
-	struct ws_figure (*titled_cell)(const struct ws_pair *pair,
-					const char *title); /* or this */
-	ws_metric_cell metric_cell;			    /* or this, which is given @metric */
+	/* A function that serves several columns stands here in place of @cell. */
+	struct ws_figure (*column_cell)(const struct ws_pair *pair, const struct ws_column *column);
 	enum ws_metric metric;
 	bool leads; /* if the page cannot hold all columns, a second table starts here */
 };
 
-__printf(1, 2) struct ws_figure ws_figure(const char *format, ...);
-
 /* These format the cells that the summary and the comparison both have. */
-struct ws_figure ws_cell_time(const struct ws_variant *variant, enum ws_metric metric);
+struct ws_figure ws_cell_estimate(const struct ws_variant *variant, enum ws_metric metric);
 struct ws_figure ws_cell_runs(const struct ws_variant *variant);
 struct ws_figure ws_cell_change(const struct ws_pair *pair);
 struct ws_figure ws_cell_p(const struct ws_pair *pair);
@@ -44,8 +39,15 @@ void ws_report_table(const struct ws_report *report, const struct ws_pairs *pair
  */
 void ws_report_events(const struct ws_report *report, const struct ws_pairs *pairs, bool both);
 
-/* The same for latencies, if any run has them. With @both, every pair must have two sides. */
-void ws_report_latencies(const struct ws_report *report, const struct ws_pairs *pairs, bool both);
+/* The same for each family of metrics that has no table elsewhere, such as a latency. */
+void ws_report_families(const struct ws_report *report, const struct ws_pairs *pairs, bool both);
+
+/* Fill @columns with the medians of those metrics of @family that are worth it, and count them. */
+size_t ws_family_columns(struct ws_column *columns, const struct ws_pairs *pairs,
+			 enum ws_family family);
+
+/* The word for a rise in @metric, or for a fall: "slower", "faster", "higher" or "lower". */
+const char *ws_change_word(enum ws_metric metric, bool rise);
 
 /* For each series of a sweep over workers, print the number past which more gain little. */
 void ws_report_scaling(const struct ws_report *report, const struct ws_variants *set);

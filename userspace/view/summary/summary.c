@@ -15,7 +15,7 @@ static struct ws_figure runs(const struct ws_pair *pair)
 
 static struct ws_figure median_time(const struct ws_pair *pair)
 {
-	return ws_cell_time(pair->after, WS_METRIC_TIME);
+	return ws_cell_estimate(pair->after, WS_METRIC_time);
 }
 
 static struct ws_figure speed_up(const struct ws_pair *pair)
@@ -27,76 +27,18 @@ static struct ws_figure speed_up(const struct ws_pair *pair)
 	return isfinite(ratio) ? ws_figure("%.2fx", ratio) : ws_figure("n/a");
 }
 
-static struct ws_figure stolen(const struct ws_pair *pair)
-{
-	return ws_format_share(pair->after->medians[WS_METRIC_STOLEN]);
-}
-
-static struct ws_figure cpu_time(const struct ws_pair *pair)
-{
-	return ws_format_time(pair->after->medians[WS_METRIC_CPU]);
-}
-
-static struct ws_figure idle(const struct ws_pair *pair)
-{
-	return ws_format_share(pair->after->medians[WS_METRIC_IDLE]);
-}
-
-static struct ws_figure hidden(const struct ws_pair *pair)
-{
-	return ws_format_share(pair->after->medians[WS_METRIC_HIDDEN]);
-}
-
-static struct ws_figure memory(const struct ws_pair *pair)
-{
-	return ws_format_bytes(pair->after->medians[WS_METRIC_PEAK]);
-}
-
-static struct ws_figure transfers(const struct ws_pair *pair)
-{
-	if (!(pair->after->caveats & BIT(WS_CAVEAT_SIMULATED)))
-		return (struct ws_figure){};
-	return ws_format_scaled(pair->after->medians[WS_METRIC_TRANSFERS]);
-}
-
-static struct ws_figure nothing(const struct ws_pair *pair)
-{
-	return (struct ws_figure){};
-}
-
-static bool compares(const struct ws_pairs *pairs)
-{
-	ws_for_each_pair(pair, pairs)
-		if (pair->before != pair->after)
-			return true;
-	return false;
-}
-
-static bool hides_work(const struct ws_pairs *pairs)
-{
-	ws_for_each_pair(pair, pairs)
-		if (pair->after->medians[WS_METRIC_HIDDEN] >= 0.01)
-			return true;
-	return false;
-}
-
 static void print_table(const struct ws_report *report, const struct ws_pairs *pairs)
 {
-	const struct ws_column columns[] = {
-		{ .title = "n", .cell = runs },
-		{ .title = "time", .cell = median_time },
-		{ .title = "change", .cell = compares(pairs) ? ws_cell_change : nothing },
-		{ .title = "p", .cell = ws_cell_p },
-		{ .title = "speed-up", .cell = speed_up },
-		{ .title = "stolen", .cell = stolen, .leads = true },
-		{ .title = "cpu", .cell = cpu_time },
-		{ .title = "idle", .cell = idle },
-		{ .title = "hidden", .cell = hides_work(pairs) ? hidden : nothing },
-		{ .title = "memory", .cell = memory },
-		{ .title = "transfers/task", .cell = transfers },
-	};
+	struct ws_column columns[WS_NR_METRICS] = { { "n", runs }, { "time", median_time } };
+	size_t count = 2, figures;
 
-	ws_report_table(report, pairs, columns, ARRAY_SIZE(columns));
+	if (ws_pairs_compare(pairs))
+		columns[count++] = (struct ws_column){ "change", ws_cell_change };
+	columns[count++] = (struct ws_column){ "p", ws_cell_p };
+	columns[count++] = (struct ws_column){ "speed-up", speed_up };
+	figures = ws_family_columns(&columns[count], pairs, WS_FAMILY_summary);
+	columns[count].leads = true;
+	ws_report_table(report, pairs, columns, count + figures);
 }
 
 /* The variant that differs from @variant only in following @suggestion, or NULL. */
@@ -130,7 +72,7 @@ static char *advise(const struct ws_variants *set, const struct ws_variant *vari
 
 	if (!tried)
 		return ws_sprintf("Try %s=%s.", name, value);
-	pair.change = ws_change(ws_variant_sample(variant), ws_variant_sample(tried));
+	pair = ws_pair_by(&pair, WS_METRIC_time);
 	if (isnan(pair.change.p))
 		return ws_sprintf("These runs cannot tell whether %s=%s helps.", name, value);
 	if (ws_pair_is_short(&pair))
@@ -191,7 +133,7 @@ static void print_notes(const struct ws_report *report, const struct ws_variants
 
 	ws_for_each_variant(variant, set) {
 		uncounted |= variant->typical && variant->typical->tasks == WS_UNKNOWN;
-		stolen_again |= variant->medians[WS_METRIC_STOLEN] > 1;
+		stolen_again |= variant->medians[WS_METRIC_stolen] > 1;
 	}
 	if (stolen_again)
 		ws_report_line(report, "%s.", WS_STOLEN_AGAIN);
@@ -222,7 +164,7 @@ static int print_summary(const struct ws_view *view, enum ws_style style)
 		ws_report_gap(&report);
 		ws_report_changes(&report, &pairs);
 		print_notes(&report, &set);
-		ws_report_latencies(&report, &pairs, false);
+		ws_report_families(&report, &pairs, false);
 		ws_report_pauses(&report, &set);
 		ws_report_events(&report, &pairs, false);
 		ws_report_scaling(&report, &set);

@@ -9,33 +9,22 @@
 /* Wider labels would leave no room for a time and its change. */
 #define MAX_LABEL_WIDTH 56
 
-struct ws_figure ws_figure(const char *format, ...)
+struct ws_figure ws_cell_estimate(const struct ws_variant *variant, enum ws_metric metric)
 {
-	struct ws_figure figure;
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(figure.text, sizeof(figure.text), format, args);
-	va_end(args);
-	return figure;
-}
-
-struct ws_figure ws_cell_time(const struct ws_variant *variant, enum ws_metric metric)
-{
-	struct ws_estimate time = ws_estimate(variant->samples[metric]);
-	double margin = 100 * ws_estimate_margin(time);
+	const struct ws_estimate estimate = ws_estimate(variant->samples[metric]);
+	const struct ws_figure median = ws_format_metric(metric, estimate.median);
+	const double margin = 100 * ws_estimate_margin(estimate);
 
 	if (variant->bad)
 		return ws_figure("%s", ws_verdict_name(variant->bad->record->verdict));
 	if (!isfinite(margin))
-		return ws_format_time(time.median);
-	return ws_figure("%s %5s", ws_format_time(time.median).text,
-			 ws_figure("+-%.0f%%", ceil(margin)).text);
+		return median;
+	return ws_figure("%s %5s", median.text, ws_figure("+-%.0f%%", ceil(margin)).text);
 }
 
 struct ws_figure ws_cell_runs(const struct ws_variant *variant)
 {
-	const size_t timed = variant->samples[WS_METRIC_TIME].count;
+	const size_t timed = variant->samples[WS_METRIC_time].count;
 	const char *mark = variant->nr_disturbed ? "!" : "";
 
 	if (timed < variant->nr_runs)
@@ -91,9 +80,7 @@ static size_t label_width(const struct ws_pairs *pairs)
 
 static struct ws_figure cell_of(const struct ws_column *column, const struct ws_pair *pair)
 {
-	if (column->metric_cell)
-		return column->metric_cell(pair, column->metric);
-	return column->cell ? column->cell(pair) : column->titled_cell(pair, column->title);
+	return column->cell ? column->cell(pair) : column->column_cell(pair, column);
 }
 
 /* Return the width of @column with its gutter, or 0 if all its cells are empty. */
