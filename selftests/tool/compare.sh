@@ -96,13 +96,13 @@ check_match "time that the host took is no slowdown" '^0 .* slowdown of 32% coul
 gate "runs({}; around(200)) | $busy" 'runs({}; around(150))'
 check_match "nor does it hide one" '^3 .*\+50.0% is slower' "$status $(unfold "$err")"
 
-result 'runs({victim: "sticky", terminate: "master"}; around(100))' > earlier.json
-result 'runs({victim: "local", terminate: "chain"}; around(200))' > later.json
-capture wsbench compare earlier.json later.json --fail-if-slower 3
-check_equal "a baseline saved under the earlier defaults still gates" 3 "$status"
-result 'runs({victim: "near", terminate: "chain"}; around(200))' > later.json
-capture wsbench compare earlier.json later.json --fail-if-slower 3
-check_equal "but matches no other policy" 2 "$status"
+sticky='runs({victim: "sticky", terminate: "master"}; around(100))'
+chain='runs({victim: "local", terminate: "chain"}; around(200))'
+gate "$sticky" "$chain"
+check_match "the gate pairs no different policies, although each was once the default" \
+	'^2 .*--ignore victim --ignore terminate' "$status $(unfold "$err")"
+gate "$sticky" "$chain" --ignore victim --ignore terminate
+check_equal "unless it is told to" 3 "$status"
 for percent in "" -1 nan 3x % 3%%; do
 	compare "$mixed" --fail-if-slower "$percent"
 	check_equal "--fail-if-slower '$percent' is refused" 2 "$status"

@@ -15,16 +15,6 @@ static const char *const incidental[] = {
 	"backend", "model", "cpus", "timeout_ms", "memory", NULL
 };
 
-/* A baseline that was saved under an earlier default must still match a run of the same command. */
-static const struct {
-	const char *name;
-	const char *before;
-	const char *now;
-} changed_defaults[] = {
-	{ "victim", "sticky", "local" },
-	{ "terminate", "master", "chain" },
-};
-
 static const char *const machine_facts[] = {
 	"cpu",	      "architecture", "cpus",  "nodes",	      "hypervisor", "kernel",
 	"preemption", "governor",     "boost", "mitigations", "compiler",   NULL,
@@ -77,28 +67,10 @@ static json_t *key_names(const struct ws_variants *set, json_t *ignored, bool st
 	return names;
 }
 
-static bool agree_but_for_defaults(const struct ws_variant *old, const struct ws_variant *new,
-				   json_t *names)
-{
-	json_t *rest = ws_need(json_copy(names));
-	bool agree;
-
-	for (size_t i = 0; i < ARRAY_SIZE(changed_defaults); i++) {
-		const char *name = changed_defaults[i].name;
-
-		if (!strcmp(ws_variant_get(old, name) ?: "", changed_defaults[i].before) &&
-		    !strcmp(ws_variant_get(new, name) ?: "", changed_defaults[i].now))
-			json_object_del(rest, name);
-	}
-	agree = ws_variants_agree(old, new, rest);
-	json_decref(rest);
-	return agree;
-}
-
 /* Fill the gaps in @partners with variants of @old that are not yet @taken. Releases @names. */
 static void find_partners(const struct ws_variant **partners, bool *taken,
 			  const struct ws_variants *old, const struct ws_variants *new,
-			  json_t *names, typeof(ws_variants_agree) *agree)
+			  json_t *names)
 {
 	size_t first = 0;
 
@@ -110,7 +82,7 @@ static void find_partners(const struct ws_variant **partners, bool *taken,
 		while (first < old->count && taken[first])
 			first++;
 		for (size_t j = first; j < old->count && !partners[i]; j++) {
-			if (!taken[j] && agree(&old->at[j], &new->at[i], names)) {
+			if (!taken[j] && ws_variants_agree(&old->at[j], &new->at[i], names)) {
 				partners[i] = &old->at[j];
 				taken[j] = true;
 			}
@@ -144,10 +116,8 @@ void ws_pairs_by_configuration(struct ws_pairs *pairs, const struct ws_variants 
 	bool *taken = ws_need(calloc(old->count, sizeof(*taken)));
 
 	*pairs = (struct ws_pairs){ .axes = new->axes };
-	find_partners(partners, taken, old, new, key_names(new, ignored, true), ws_variants_agree);
-	find_partners(partners, taken, old, new, key_names(new, ignored, false), ws_variants_agree);
-	find_partners(partners, taken, old, new, key_names(new, ignored, false),
-		      agree_but_for_defaults);
+	find_partners(partners, taken, old, new, key_names(new, ignored, true));
+	find_partners(partners, taken, old, new, key_names(new, ignored, false));
 	for (size_t i = 0; i < new->count; i++)
 		if (partners[i])
 			ws_pairs_add(pairs, partners[i], &new->at[i]);
