@@ -219,16 +219,15 @@ static void ws_print_percentiles(const char *name, const struct ws_percentiles *
 	ws_print_cell(text, WS_CELL_WIDTH, percentiles->samples);
 	ws_print_cell(text, WS_CELL_WIDTH, percentiles->p50_ns);
 	ws_print_cell(text, WS_CELL_WIDTH, percentiles->p99_ns);
-	ws_print_cell(text, WS_CELL_WIDTH, percentiles->max_ns);
 	ws_print_cell(text, WS_CELL_WIDTH, percentiles->p999_ns);
+	ws_print_cell(text, WS_CELL_WIDTH, percentiles->max_ns);
 	ws_text_printf(text, "\n");
 }
 
-/* Scripts read these cells by position, so p999_ns follows the four that they know. */
 static void ws_print_latencies(const struct ws_record *record, struct ws_text *text)
 {
-	static const char *const headings[] = { "samples", "p50_ns", "p99_ns", "max_ns",
-						"p999_ns" };
+	static const char *const headings[] = { "samples", "p50_ns", "p99_ns", "p999_ns",
+						"max_ns" };
 
 	if (record->wait.samples || record->late.samples || record->overshoot.samples)
 		ws_print_headings(text, "", headings, ARRAY_SIZE(headings));

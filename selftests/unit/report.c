@@ -89,8 +89,8 @@ TEST_F(run, stats_has_rounds_phases_and_percentiles)
 	ws_report_stats(record, ws_fresh());
 	EXPECT_TRUE(ws_shows("last round mark sweep\nelapsed_ns 2000000 - 11 22\n"));
 	EXPECT_TRUE(ws_shows("\npop 950 475 900 50\n"));
-	EXPECT_TRUE(ws_shows("\nwait 10 20 30 40 35\n"));
-	EXPECT_TRUE(ws_shows("\novershoot 1 2 3 4 n/a\n"));
+	EXPECT_TRUE(ws_shows("samples p50_ns p99_ns p999_ns max_ns\nwait 10 20 30 35 40\n"));
+	EXPECT_TRUE(ws_shows("\novershoot 1 2 3 n/a 4\n"));
 }
 
 TEST_F(run, stats_and_status_name_each_caveat)
