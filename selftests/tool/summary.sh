@@ -26,6 +26,23 @@ check_match "a loss shows, against the same worker count, with every figure" \
 check_match "a default that follows the design is told" 'steal=half with deque=split' "$text"
 check_no_match "busy workers lose no time" 'Lost time' "$out"
 
+# heading NAME SETTINGS CONFIG: one run and a summary both show just those parameters.
+heading() {
+	for times in 1 '1, 2'; do
+		show "runs($3; $times)"
+		check_equal "$1 ($times)" "$2" "$(echo "$rows" | sed -n 's/^\(config \)\?deque=/deque=/p')"
+	done
+}
+usual='{size: 8192, victim: "local", steal: "one", terminate: "chain", cpus: "0-7", seed: 1}'
+heading "a heading leaves out the defaults" "deque=abp workers=2 workload=fib:20" "$usual"
+heading "but not those of another release, nor a choice of CPUs" \
+	"deque=abp victim=sticky terminate=master cpus=0 workers=2 workload=fib:20" \
+	"$usual"' + {victim: "sticky", terminate: "master", cpus: "0"}'
+heading "nor those of another design" "deque=go size=8k steal=one workers=2 workload=fib:20" \
+	"$usual"' + {deque: "go"}'
+show 'runs({deque: ("abp", "go"), size: 8192}; 1)'
+check_match "nor one that is the default of only some variants" '^size=8k ' "$out"
+
 show "$sweep" --baseline deque=SPLIT
 check_match "--baseline turns the comparison round" '^abp 2 10 50.0 ms \+-4% -33.3% ' "$rows"
 show "$sweep" --baseline deque=split --baseline workers=1

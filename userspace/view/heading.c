@@ -2,7 +2,6 @@
 /* The first lines of a run's table: whether it was right, how long it took, and what ran where. */
 #include <stdlib.h>
 
-#include "util/json.h"
 #include "util/words.h"
 #include "view/caveats.h"
 #include "view/number.h"
@@ -134,17 +133,14 @@ static void print_sharing(FILE *out, const struct ws_outcome *run)
 	free(threads);
 }
 
-static void print_settings(FILE *out, const struct ws_outcome *run)
+static void print_settings(FILE *out, const struct ws_result *result, const struct ws_outcome *run)
 {
+	const u64 defaults = ws_default_params(result, run);
 	char *line = NULL;
-	size_t size;
-	FILE *text = ws_need(open_memstream(&line, &size));
 
 	for (size_t i = 0; i < run->nr_settings; i++)
-		fprintf(text, "%s%s=%s", i ? " " : "", run->settings[i].name,
-			run->settings[i].value);
-	fclose(text);
-	ws_print_field(out, "config", "%s", line);
+		ws_append_setting(&line, run->settings[i].name, run->settings[i].value, defaults);
+	ws_print_field(out, "config", "%s", line ?: "");
 	free(line);
 	if (run->record->graph_hash)
 		ws_print_field(out, "graph", "hash 0x%016llx", run->record->graph_hash);
@@ -159,5 +155,5 @@ void ws_print_heading(FILE *out, const struct ws_result *result, const struct ws
 	print_backend(out, run);
 	ws_print_caveats(out, "caveat", ws_shown_caveats(result, run));
 	print_sharing(out, run);
-	print_settings(out, run);
+	print_settings(out, result, run);
 }

@@ -53,6 +53,12 @@ void ws_print_small_matrix(FILE *out, const struct ws_outcome *run);
 void ws_print_events(FILE *out, const struct ws_outcome *run);
 void ws_print_top_lines(FILE *out, const struct ws_outcome *run);
 
+/* The parameters that a heading leaves out, by ws_param_bit(), as @run has their defaults. */
+u64 ws_default_params(const struct ws_result *result, const struct ws_outcome *run);
+
+/* Add NAME=VALUE to the allocated *@line, unless @name is one of those @defaults. */
+void ws_append_setting(char **line, const char *name, const char *value, u64 defaults);
+
 /* "2 workers and 1 producer on 2 CPUs", as a new string. */
 char *ws_describe_threads(const struct ws_outcome *run);
 

@@ -103,12 +103,15 @@ static char *explain_follower(const struct ws_variants *set, const char *followe
 void ws_report_settings(const struct ws_report *report, const struct ws_variants *set)
 {
 	const char *name, *axis;
+	u64 defaults = U64_MAX;
 	char *common = NULL;
 	json_t *value;
 
+	ws_for_each_variant(variant, set)
+		defaults &= ws_default_params(set->result, variant->runs[0]);
 	json_object_foreach(set->common, name, value)
 		if (strcmp(name, "backend") != 0)
-			ws_append(&common, " ", "%s=%s", name, json_string_value(value));
+			ws_append_setting(&common, name, json_string_value(value), defaults);
 	if (common)
 		ws_report_line(report, "%s", common);
 	free(common);

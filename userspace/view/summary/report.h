@@ -67,7 +67,7 @@ void ws_report_caveats(const struct ws_report *report, const char *name,
 void ws_report_origin(const struct ws_report *report, const char *name,
 		      const struct ws_variants *set);
 
-/* Print the parameters that the table's labels leave out. */
+/* Print the parameters that the table's labels leave out, unless they have their defaults. */
 void ws_report_settings(const struct ws_report *report, const struct ws_variants *set);
 
 /* Print how to read the table, and the best and the worst change. */
