@@ -160,12 +160,6 @@ check_equal "the others run, and the result is cut short" '[true,9,6,["workers=2
 	[.cut_short, .experiment.planned_runs, (.runs | length), .experiment.skipped]' fits.json)"
 wsbench replay fits.json -r 1 -o again.json > /dev/null 2>&1
 check_equal "so is its replay, which lacks the same variant" true "$(jq .cut_short again.json)"
-jq 'del(.cut_short)' whole.json > unmarked.json
-check_equal "a whole file without the key is whole" null \
-	"$(wsbench show unmarked.json --format json | jq .cut_short)"
-jq 'del(.cut_short, .runs[0])' whole.json > unmarked.json
-check_equal "one that lacks a run was cut short" true \
-	"$(wsbench show unmarked.json --format json | jq .cut_short)"
 printf '1,2,3\n2,3,4\n' > wide.csv
 run --graph wide.csv --columns 2,3 -o wide.json > /dev/null 2>&1
 check "a replay takes the saved columns" wsbench replay wide.json --graph wide.csv

@@ -166,11 +166,12 @@ static int run_variant(struct experiment *experiment, size_t index, bool warmup)
 	if (status || !record)
 		return status;
 	if (variant->graph_hash && record->graph_hash && record->graph_hash != variant->graph_hash)
-		status = ws_complain(WS_EXIT_USAGE,
-				     "--graph: this is not the graph that the saved runs marked%s",
-				     ws_backend_graph(experiment->backend)->nr_roots ?
-					     "; releases before 0.2.0 read heap dumps differently" :
-					     "");
+		status =
+			ws_complain(WS_EXIT_USAGE,
+				    "--graph: this is not the graph that the saved runs marked%s",
+				    ws_backend_graph(experiment->backend)->nr_roots ?
+					    "; another release may have read the dump differently" :
+					    "");
 	else if (is_kept(experiment, record, warmup))
 		status = keep(experiment, index, record, description);
 	if (!status && !warmup && !was_interrupted(record))

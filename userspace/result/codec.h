@@ -69,8 +69,12 @@ json_t *ws_outcome_parse_member(const struct ws_outcome *run, const char *name);
 /* Write the whole run as one line of JSON, without a newline. */
 void ws_outcome_write(const struct ws_outcome *run, FILE *out);
 
-/* Fill @run->settings from the object @config. */
+/* Make @run->settings anew from the object @config. */
 int __must_check ws_decode_settings(struct ws_outcome *run, json_t *config, struct ws_error *error);
+void ws_free_settings(struct ws_outcome *run);
+
+/* Fill in what the release that saved @result left unsaid. It must have a run. */
+int __must_check ws_result_migrate(struct ws_result *result, struct ws_error *error);
 
 /* Make a result without runs. It takes over the reference to @json, which is an object. */
 struct ws_result *ws_result_wrap(json_t *json);

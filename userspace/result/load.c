@@ -131,32 +131,6 @@ static int read_appended(struct reader *reader, struct ws_error *error)
 	return reader->cut ? 0 : check_syntax(reader, error);
 }
 
-/*
- * A file need not have the key "cut_short". Its experiment was then cut short if it
- * has fewer runs of its variants than were asked for.
- */
-static void infer_cut_short(struct ws_result *result)
-{
-	const json_t *experiment = json_object_get(result->json, "experiment");
-	json_t *variants;
-	u64 runs;
-
-	if (json_object_get(result->json, "cut_short") ||
-	    !ws_json_to_count(json_object_get(experiment, "runs"), &runs) || runs == WS_UNKNOWN)
-		return;
-	variants = ws_need(json_object());
-	for (size_t i = 0; i < result->nr_runs; i++) {
-		char key[32];
-
-		snprintf(key, sizeof(key), "%.0f",
-			 json_number_value(json_object_get(result->runs[i]->json, "variant")));
-		ws_json_set(variants, key, json_null());
-	}
-	if (result->nr_runs && result->nr_runs / json_object_size(variants) < runs)
-		ws_json_set(result->json, "cut_short", json_true());
-	json_decref(variants);
-}
-
 static int parse_text(struct reader *reader, size_t size, struct ws_error *error)
 {
 	struct ws_json_cursor *cursor = &reader->cursor;
@@ -187,13 +161,12 @@ static int parse_text(struct reader *reader, size_t size, struct ws_error *error
 		return ws_fail(error, -EINVAL, "it holds no finished run");
 
 	json_object_del(result->json, "runs");
-	infer_cut_short(result);
 	result->machine = json_object_get(result->json, "machine");
 	for (size_t i = 0; i < result->nr_runs; i++)
 		result->runs[i]->emulated |=
 			json_is_true(json_object_get(result->machine, "emulated")) &&
 			!(result->runs[i]->record->flags & WS_RECORD_SIMULATED);
-	return 0;
+	return ws_result_migrate(result, error);
 }
 
 /* The first byte alone rules out a large file of some other kind. */

@@ -197,11 +197,9 @@ void ws_outcome_add_key(struct ws_outcome *run, const char *key, json_t *value)
 
 void ws_outcome_free(struct ws_outcome *run)
 {
-	for (size_t i = 0; i < run->nr_settings; i++)
-		free(run->settings[i].value);
 	for (size_t i = 0; i < WS_MAX_EVENTS; i++)
 		free(run->event_problems[i]);
-	free(run->settings);
+	ws_free_settings(run);
 	free(run->buffer);
 	free(run->record);
 	json_decref(run->json);

@@ -108,10 +108,18 @@ static const struct ws_param *known(const char *name)
 	return param && !strcmp(param->name, name) ? param : NULL;
 }
 
+void ws_free_settings(struct ws_outcome *run)
+{
+	while (run->nr_settings)
+		free(run->settings[--run->nr_settings].value);
+	free(run->settings);
+}
+
 int ws_decode_settings(struct ws_outcome *run, json_t *config, struct ws_error *error)
 {
 	const char **names;
 
+	ws_free_settings(run);
 	run->settings = ws_need(calloc(json_object_size(config) + 1, sizeof(*run->settings)));
 	for (const struct ws_param *param = ws_params; param < ws_params + WS_NR_PARAMS; param++) {
 		const json_t *value = json_object_get(config, param->name);
