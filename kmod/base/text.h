@@ -19,6 +19,14 @@ __printf(2, 3) void ws_text_printf(struct ws_text *text, const char *format, ...
 /* A count as a user writes it: 1024 is 1k. */
 void ws_text_count(struct ws_text *text, u64 count);
 
+/* What goes before item @index of the @count in "a, b or c". */
+static inline const char *ws_joint(u32 index, u32 count)
+{
+	if (!index)
+		return "";
+	return index + 1 < count ? ", " : " or ";
+}
+
 #define WS_ERROR_SIZE 256
 
 /* What was wrong and what to do, on one line. */

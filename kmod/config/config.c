@@ -113,29 +113,15 @@ static int ws_must_be(const struct ws_param *param, struct ws_error *error)
 static int ws_parse_value(const struct ws_param *param, struct ws_config *config,
 			  struct ws_span text, struct ws_error *error)
 {
-	union {
-		struct ws_shape shape;
-		struct ws_events events;
-	} parsed;
-	int err;
-
-	if (ws_is_scalar(param)) {
-		if (!ws_parse_scalar(param, text, ws_param_value(param, config)))
-			return ws_must_be(param, error);
-		return 0;
-	}
+	if (param->kind == WS_PARAM_WORKLOAD)
+		return ws_shape_parse(&config->workload, text, error);
+	if (param->kind == WS_PARAM_EVENTS)
+		return ws_events_parse(&config->events, text, error);
 	if (param->kind == WS_PARAM_CPUS)
 		return ws_cpu_set_parse(&config->cpus, text) ? 0 : ws_must_be(param, error);
-
-	/* Zeroed with its padding, so that equal configurations are equal bytes. */
-	memset(&parsed, 0, sizeof(parsed));
-	if (param->kind == WS_PARAM_WORKLOAD)
-		err = ws_shape_parse(&parsed.shape, text, error);
-	else
-		err = ws_events_parse(&parsed.events, text, error);
-	if (!err)
-		memcpy(ws_param_value(param, config), &parsed, param->size);
-	return err;
+	if (!ws_parse_scalar(param, text, ws_param_value(param, config)))
+		return ws_must_be(param, error);
+	return 0;
 }
 
 static int ws_set(struct ws_config *config, struct ws_span name, struct ws_span value,

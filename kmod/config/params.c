@@ -93,8 +93,7 @@ static void ws_print_choices(const struct ws_param *param, struct ws_text *text)
 	while (ws_param_word(param, count))
 		count++;
 	for (i = 0; i < count; i++) {
-		if (i)
-			ws_text_printf(text, "%s", i + 1 < count ? ", " : " or ");
+		ws_text_printf(text, "%s", ws_joint(i, count));
 		ws_print_scalar(param, param->choices ? param->choices[i] : i, text);
 	}
 }

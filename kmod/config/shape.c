@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reading, printing and explaining a workload's shape, all from its forms and keys. */
+/* Reading and printing a workload's shape, all from its forms and keys. */
 #include "config/shape.h"
 
 #define WS_FRACTION_DIGITS 9
-#define WS_HELP_COLUMN 24
 
 static bool ws_parse_fraction(struct ws_span text, u64 *value)
 {
@@ -49,13 +48,6 @@ void ws_value_print(const struct ws_key *key, u64 value, struct ws_text *text)
 		ws_text_printf(text, "%llu", value);
 }
 
-static void ws_range_print(const struct ws_key *key, struct ws_text *text)
-{
-	ws_value_print(key, key->min, text);
-	ws_text_printf(text, " to ");
-	ws_value_print(key, key->max, text);
-}
-
 static void ws_name_print(const struct ws_workload *workload, const struct ws_form *form,
 			  struct ws_text *text)
 {
@@ -70,14 +62,6 @@ void ws_form_print(const struct ws_workload *workload, const struct ws_form *for
 	ws_name_print(workload, form, text);
 	if (form->arg.name)
 		ws_text_printf(text, ":%s", form->arg.name);
-}
-
-/* What goes before item @index of "a, b or c". */
-static const char *ws_joint(u32 index, u32 count)
-{
-	if (!index)
-		return "";
-	return index + 1 < count ? ", " : " or ";
 }
 
 static int ws_refuse_name(struct ws_text *why)
@@ -113,7 +97,9 @@ static int ws_refuse_key(const struct ws_workload *workload, const struct ws_for
 static int ws_refuse_value(const struct ws_key *key, struct ws_text *why)
 {
 	ws_text_printf(why, "%s must be from ", key->name);
-	ws_range_print(key, why);
+	ws_value_print(key, key->min, why);
+	ws_text_printf(why, " to ");
+	ws_value_print(key, key->max, why);
 	if (key->kind == WS_VALUE_FRACTION)
 		ws_text_printf(why, ", with at most %d decimals", WS_FRACTION_DIGITS);
 	return -EINVAL;
@@ -207,22 +193,19 @@ static int ws_read_keys(struct ws_shape *shape, struct ws_pieces *pieces, struct
 	for (u32 i = 0; i < form->nr_keys; i++)
 		shape->key[i] = form->keys[i].fallback;
 	for (; pieces->more; ws_pieces_next(pieces)) {
-		struct ws_span piece = pieces->piece;
-		const char *equals = memchr(piece.at, '=', piece.length);
-		struct ws_span name = { piece.at, equals ? equals - piece.at : 0 };
-		struct ws_span value;
+		struct ws_span name, value = pieces->piece;
 		u32 i = 0;
 
+		ws_span_next(&value, '=', &name);
 		while (i < form->nr_keys && !ws_span_is(name, form->keys[i].name))
 			i++;
-		if (!equals || i == form->nr_keys)
+		if (!value.at || i == form->nr_keys)
 			return ws_refuse_key(workload, form, why);
 		if (given & BIT(i)) {
 			ws_text_printf(why, "give %s only once", form->keys[i].name);
 			return -EINVAL;
 		}
 		given |= BIT(i);
-		value = (struct ws_span){ equals + 1, piece.length - name.length - 1 };
 		if (ws_read_value(&form->keys[i], value, &shape->key[i], why))
 			return -EINVAL;
 	}
@@ -260,41 +243,4 @@ void ws_shape_print(const struct ws_shape *shape, struct ws_text *text)
 		ws_text_printf(text, ":%s=", form->keys[i].name);
 		ws_value_print(&form->keys[i], shape->key[i], text);
 	}
-}
-
-/* Follow what was written since @start with @meaning, in a column. */
-static void ws_help_explain(struct ws_text *text, size_t start, const char *meaning)
-{
-	int gap = max_t(int, WS_HELP_COLUMN - (int)(text->length - start), 1);
-
-	ws_text_printf(text, "%*s%s", gap, "", meaning);
-}
-
-static void ws_form_help(const struct ws_workload *workload, const struct ws_form *form,
-			 struct ws_text *text)
-{
-	size_t start = text->length;
-
-	ws_text_printf(text, "  ");
-	ws_form_print(workload, form, text);
-	ws_help_explain(text, start, form->meaning);
-	ws_text_printf(text, "\n");
-	for (u32 i = 0; i < form->nr_keys; i++) {
-		const struct ws_key *key = &form->keys[i];
-
-		start = text->length;
-		ws_text_printf(text, "    :%s=", key->name);
-		ws_value_print(key, key->fallback, text);
-		ws_help_explain(text, start, key->meaning);
-		ws_text_printf(text, " (");
-		ws_range_print(key, text);
-		ws_text_printf(text, ")\n");
-	}
-}
-
-void ws_shape_help(struct ws_text *text)
-{
-	for (u32 i = 0; i < WS_NR_WORKLOADS; i++)
-		for (u32 form = 0; form < ws_workloads[i]->nr_forms; form++)
-			ws_form_help(ws_workloads[i], &ws_workloads[i]->forms[form], text);
 }

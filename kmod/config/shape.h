@@ -6,15 +6,12 @@
 #include "base/text.h"
 #include "workloads/table.h"
 
-/* The message is the part after "workload=VALUE: ". */
+/* A refusal leaves @shape as it was. Its message is the part after "workload=VALUE: ". */
 int __must_check ws_shape_parse(struct ws_shape *shape, struct ws_span text,
 				struct ws_error *error);
 
 /* The one spelling that equal shapes share. Keys at their defaults are left out. */
 void ws_shape_print(const struct ws_shape *shape, struct ws_text *text);
-
-/* Every workload and form with its meaning, and its keys with their defaults, for --help. */
-void ws_shape_help(struct ws_text *text);
 
 /* How @form of @workload is written, without its keys: mark:tree:N. */
 void ws_form_print(const struct ws_workload *workload, const struct ws_form *form,

@@ -20,8 +20,6 @@ u32 ws_run_groups(const struct ws_run *run)
 		groups |= BIT(WS_GROUP_RESTRAINT);
 	if (run->config.pause_us)
 		groups |= BIT(WS_GROUP_PAUSE);
-	if (groups & (BIT(WS_GROUP_REFINE) | BIT(WS_GROUP_DEDUP) | BIT(WS_GROUP_COLLECT)))
-		groups |= BIT(WS_GROUP_STALL);
 	return groups;
 }
 

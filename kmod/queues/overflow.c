@@ -28,7 +28,8 @@ bool ws_overflow_extend(const struct ws_queue *queue)
 	return list->open;
 }
 
-bool ws_overflow_reach(const struct ws_queue *queue)
+/* If the open segment is empty, reopen a sealed one. Return false if the list is empty. */
+static bool ws_overflow_reach(const struct ws_queue *queue)
 {
 	struct ws_overflow *list = queue->overflow;
 	struct ws_segment *segment;

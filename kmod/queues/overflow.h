@@ -50,9 +50,6 @@ static inline bool __must_check ws_overflow_push(const struct ws_queue *queue,
 	return true;
 }
 
-/* Owner: if the open segment is empty, reopen a sealed one. Return false if the list is empty. */
-bool ws_overflow_reach(const struct ws_queue *queue);
-
 /* Owner: take the newest task. Return false only if the list is empty. */
 bool ws_overflow_pop(const struct ws_queue *queue, struct ws_task *task);
 

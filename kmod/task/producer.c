@@ -23,7 +23,7 @@
 /* A producer that has more tasks due wakes a worker only this often. */
 #define WS_ANNOUNCE_GAP_NS (5 * NSEC_PER_USEC)
 
-bool ws_producer_poll(struct ws_worker *producer)
+static bool ws_producer_poll(struct ws_worker *producer)
 {
 	return ws_worker_poll(producer, ws_now_ns());
 }

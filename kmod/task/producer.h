@@ -18,9 +18,6 @@ bool __must_check ws_submit(struct ws_worker *producer, const struct ws_task *ta
 bool __must_check ws_submit_at(struct ws_worker *producer, const struct ws_task *task, u64 due_ns,
 			       u64 next_ns);
 
-/* From produce(), in any long stretch without a ws_submit(): yield if asked to. True means stop. */
-bool __must_check ws_producer_poll(struct ws_worker *producer);
-
 /* After produce(): wait until workers have taken all that was queued. False means stop. */
 bool __must_check ws_producer_await_workers(struct ws_worker *producer);
 
