@@ -121,6 +121,7 @@ struct ws_param {
 	/* It applies only where the design has these WS_HAS_*, and the shape these WS_USES_*. */
 	u32 traits;
 	u32 uses;
+	u32 unless; /* and not where the design has one of these traits */
 };
 
 extern const struct ws_param ws_params[WS_NR_PARAMS];

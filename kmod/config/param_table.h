@@ -12,9 +12,10 @@ WS_PARAM(size, "slots in a queue",
 	 WS_COUNT(4, WS_MEGA(16), 8192), .powers = true, .traits = WS_HAS_RING,
 	 .depends = "8k, or 256 for go, tokio and bwos")
 WS_PARAM(pad, "alignment and stride of queues and their fields, in bytes; 0 packs them",
-	 WS_COUNT(0, 256, 128), .choices = ws_pads, .nr_choices = ARRAY_SIZE(ws_pads))
+	 WS_COUNT(0, 256, 128), .choices = ws_pads, .nr_choices = ARRAY_SIZE(ws_pads),
+	 .unless = WS_IS_WORKQUEUE)
 WS_PARAM(pad_scope, "pad between fields with different writers, or only between queues",
-	 WS_WORDS("all", "queues"))
+	 WS_WORDS("all", "queues"), .unless = WS_IS_WORKQUEUE)
 WS_PARAM(overflow, "what becomes of tasks that do not fit in the queue",
 	 WS_WORDS("shared", "refill", "private"), .traits = WS_HAS_RING | WS_HAS_OVERFLOW)
 WS_PARAM(victim, "how a thief picks a queue",
@@ -24,9 +25,10 @@ WS_PARAM(steal, "tasks taken in a steal",
 WS_PARAM(rescue_us, "how long a thief waits before publishing a silent owner's tasks; 0 is off",
 	 WS_NUMBER(0, 1000000, WS_DEFAULT_RESCUE_US), .traits = WS_HAS_RESCUE)
 WS_PARAM(terminate, "how idle workers wait: to be called one by one, behind a master, or spinning",
-	 WS_WORDS("chain", "master", "spin"))
+	 WS_WORDS("chain", "master", "spin"), .unless = WS_IS_WORKQUEUE)
 WS_PARAM(restraint, "under terminate=chain, thieves stop while steals cost more than they bring",
-	 WS_WORDS("on", "off"), .depends = "on, or off for pushpop and serve")
+	 WS_WORDS("on", "off"), .depends = "on, or off for pushpop and serve",
+	 .unless = WS_IS_WORKQUEUE)
 WS_PARAM(affinity_scope, "the CPUs that share a pool of workers in deque=workqueue-unbound",
 	 WS_WORDS("default", "cpu", "smt", "cache", "cache_shard", "numa", "system"),
 	 .traits = WS_HAS_SCOPE)

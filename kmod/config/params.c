@@ -128,19 +128,16 @@ bool ws_param_honoured(const struct ws_param *param, const struct ws_config *con
 {
 	const struct ws_design *design = ws_designs[config->deque];
 
+	if (param->traits & ~design->traits || param->unless & design->traits ||
+	    param->uses & ~ws_shape_uses(&config->workload))
+		return false;
 	if (param == &ws_params[WS_PARAM_pause_period_us])
 		return config->pause_us;
-	/* A workqueue has no fields of ours to pad, and its workers wait in their own way. */
-	if (design->traits & WS_IS_WORKQUEUE &&
-	    ws_param_bit(param) & (BIT_ULL(WS_PARAM_pad) | BIT_ULL(WS_PARAM_pad_scope) |
-				   BIT_ULL(WS_PARAM_terminate) | BIT_ULL(WS_PARAM_restraint)))
-		return false;
 	/* Without victims, restraint can only hold a worker back from an inbox. */
 	if (param == &ws_params[WS_PARAM_restraint])
 		return config->terminate == WS_TERMINATE_CHAIN &&
 		       (design->traits & WS_HAS_RING || (config->producers && !design->submit));
-	return !(param->traits & ~design->traits) &&
-	       !(param->uses & ~ws_shape_uses(&config->workload));
+	return true;
 }
 
 bool ws_param_applies(const struct ws_param *param, const struct ws_config *config)

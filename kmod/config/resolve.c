@@ -31,47 +31,51 @@ static __printf(4, 5) int ws_refuse(struct ws_error *error, const struct ws_conf
 		       text.length < text.size ? "" : "...", error->text);
 }
 
+/* In a design that @has these traits and @lacks those, a parameter may have @only one value. */
+static const struct ws_design_rule {
+	enum ws_param_id id;
+	u32 has;
+	u32 lacks;
+	u64 only; /* WS_UNKNOWN if it may only be auto */
+	const char *why;
+} ws_design_rules[] = {
+	{ WS_PARAM_steal, 0, WS_HAS_HALF, WS_STEAL_ONE, "steals one task at a time; must be one" },
+	{ WS_PARAM_rescue_us, 0, WS_HAS_RESCUE, 0, "has no rescue; must be 0" },
+	{ WS_PARAM_overflow, WS_HAS_GLOBAL, 0, WS_OVERFLOW_SHARED,
+	  "overflows to its global queue; must be shared" },
+	{ WS_PARAM_overflow, 0, WS_HAS_GLOBAL | WS_HAS_OVERFLOW, WS_UNKNOWN,
+	  "never overflows; must be auto" },
+	{ WS_PARAM_size, 0, WS_HAS_RING, WS_UNKNOWN, "has no ring to size; must be auto" },
+	{ WS_PARAM_victim, 0, WS_HAS_RING, WS_UNKNOWN,
+	  "has its own way to find work; must be auto" },
+	{ WS_PARAM_overflow, 0, WS_HAS_RING, WS_OVERFLOW_SHARED,
+	  "shares all its work; must be shared" },
+	{ WS_PARAM_slice_us, WS_IS_WORKQUEUE, 0, 0, "has no threads of its own; must be 0" },
+	{ WS_PARAM_pause_us, WS_IS_WORKQUEUE, 0, 0, "has no threads of its own; must be 0" },
+	{ WS_PARAM_timeline, WS_IS_WORKQUEUE, 0, 0, "has no threads of its own; must be 0" },
+};
+
 static int ws_resolve_design(struct ws_config *config, struct ws_error *error)
 {
 	const struct ws_design *design = ws_designs[config->deque];
 
+	for (u32 i = 0; i < ARRAY_SIZE(ws_design_rules); i++) {
+		const struct ws_design_rule *rule = &ws_design_rules[i];
+		const struct ws_param *param = &ws_params[rule->id];
+
+		if ((design->traits & (rule->has | rule->lacks)) == rule->has &&
+		    ws_param_given(param, config) && *ws_param_value(param, config) != rule->only)
+			return ws_refuse(error, config, rule->id, "deque=%s %s", design->name,
+					 rule->why);
+	}
 	if (!ws_given(config, steal))
 		config->steal = design->traits & WS_HAS_HALF ? WS_STEAL_HALF : WS_STEAL_ONE;
-	else if (config->steal == WS_STEAL_HALF && !(design->traits & WS_HAS_HALF))
-		return ws_refuse(error, config, WS_PARAM_steal,
-				 "deque=%s steals one task at a time; must be one", design->name);
-
-	if (!(design->traits & WS_HAS_RESCUE)) {
-		if (ws_given(config, rescue_us) && config->rescue_us)
-			return ws_refuse(error, config, WS_PARAM_rescue_us,
-					 "deque=%s has no rescue; must be 0", design->name);
-		config->rescue_us = 0;
-	}
-
-	if (design->traits & WS_HAS_GLOBAL) {
-		if (config->overflow != WS_OVERFLOW_SHARED)
-			return ws_refuse(error, config, WS_PARAM_overflow,
-					 "deque=%s overflows to its global queue; must be shared",
-					 design->name);
-	} else if (ws_given(config, overflow) && !(design->traits & WS_HAS_OVERFLOW)) {
-		return ws_refuse(error, config, WS_PARAM_overflow,
-				 "deque=%s never overflows; must be auto", design->name);
-	}
 	if (!ws_given(config, size))
 		config->size = design->size ?: ws_params[WS_PARAM_size].fallback;
-	if (design->traits & WS_HAS_RING)
-		return 0;
-	if (ws_given(config, size))
-		return ws_refuse(error, config, WS_PARAM_size,
-				 "deque=%s has no ring to size; must be auto", design->name);
-	if (ws_given(config, victim))
-		return ws_refuse(error, config, WS_PARAM_victim,
-				 "deque=%s has its own way to find work; must be auto",
-				 design->name);
-	if (config->overflow != WS_OVERFLOW_SHARED)
-		return ws_refuse(error, config, WS_PARAM_overflow,
-				 "deque=%s shares all its work; must be shared", design->name);
-	config->victim = WS_VICTIM_RANDOM;
+	if (!(design->traits & WS_HAS_RESCUE))
+		config->rescue_us = 0;
+	if (!(design->traits & WS_HAS_RING))
+		config->victim = WS_VICTIM_RANDOM;
 	return 0;
 }
 
@@ -182,8 +186,6 @@ static int ws_check_pauses(const struct ws_config *config, struct ws_error *erro
 /* Refuse what needs threads of our own, or tasks that do more than push others. */
 static int ws_check_workqueue(const struct ws_config *config, struct ws_error *error)
 {
-	static const enum ws_param_id unavailable[] = { WS_PARAM_slice_us, WS_PARAM_pause_us,
-							WS_PARAM_timeline };
 	const struct ws_design *design = ws_designs[config->deque];
 	const u32 cpus = ws_cpu_set_count(&config->cpus);
 
@@ -201,12 +203,6 @@ static int ws_check_workqueue(const struct ws_config *config, struct ws_error *e
 		return ws_refuse(error, config, WS_PARAM_events,
 				 "deque=%s has no threads of its own; use wsbench perf stat",
 				 design->name);
-	for (u32 i = 0; i < ARRAY_SIZE(unavailable); i++) {
-		if (*ws_param_value(&ws_params[unavailable[i]], config))
-			return ws_refuse(error, config, unavailable[i],
-					 "deque=%s has no threads of its own; must be 0",
-					 design->name);
-	}
 	return 0;
 }
 
@@ -309,13 +305,9 @@ int ws_config_resolve(struct ws_config *config, const struct ws_topology *topolo
 {
 	int err;
 
-	err = ws_resolve_design(config, error);
+	err = ws_resolve_design(config, error) ?: ws_resolve_workload(config, error);
 	if (!err)
-		err = ws_resolve_workload(config, error);
-	if (!err)
-		err = ws_resolve_check(config, error);
-	if (!err)
-		err = ws_resolve_cpus(config, topology, error);
+		err = ws_resolve_check(config, error) ?: ws_resolve_cpus(config, topology, error);
 	if (!err)
 		err = ws_check_pauses(config, error) ?: ws_check_workqueue(config, error);
 	if (err)
