@@ -96,3 +96,18 @@ u64 ws_counters_tasks(const struct ws_counters *counters)
 	return ws_merged(WS_MERGE_SUM, counters->pop,
 			 counters->steal == WS_UNKNOWN ? 0 : counters->steal);
 }
+
+u64 ws_scaled(u64 part, u64 scale, u64 whole)
+{
+	if (part == WS_UNKNOWN || scale == WS_UNKNOWN || whole == WS_UNKNOWN)
+		return WS_UNKNOWN;
+	/* Give up the low bits of the larger factor rather than overflow. */
+	while (scale && part > U64_MAX / 2 / scale) {
+		if (part > scale)
+			part >>= 1;
+		else
+			scale >>= 1;
+		whole >>= 1;
+	}
+	return whole ? (part * scale + whole / 2) / whole : WS_UNKNOWN;
+}

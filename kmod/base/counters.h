@@ -96,4 +96,7 @@ void ws_counters_subtract(struct ws_counters *later, const struct ws_counters *e
 /* pop + steal, or unknown. A workqueue has only pops. */
 u64 ws_counters_tasks(const struct ws_counters *counters);
 
+/* Return @part * @scale / @whole, rounded. It is unknown if an operand is, or if @whole is 0. */
+u64 ws_scaled(u64 part, u64 scale, u64 whole);
+
 #endif

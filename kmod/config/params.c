@@ -129,7 +129,7 @@ bool ws_param_honoured(const struct ws_param *param, const struct ws_config *con
 	const struct ws_design *design = ws_designs[config->deque];
 
 	if (param->traits & ~design->traits || param->unless & design->traits ||
-	    param->uses & ~ws_shape_uses(&config->workload))
+	    param->uses & ~ws_shape_traits(&config->workload))
 		return false;
 	if (param == &ws_params[WS_PARAM_pause_period_us])
 		return config->pause_us;

@@ -90,10 +90,10 @@ static int ws_resolve_workload(struct ws_config *config, struct ws_error *error)
 			return err;
 	}
 	name = ws_workload_of(&config->workload)->name;
-	if (!ws_given(config, restraint) && ws_workload_of(&config->workload)->unrestrained)
+	if (!ws_given(config, restraint) && ws_shape_traits(&config->workload) & WS_IS_UNRESTRAINED)
 		config->restraint = WS_RESTRAINT_OFF;
 
-	if (!(ws_shape_uses(&config->workload) & WS_USES_PRODUCERS)) {
+	if (!(ws_shape_traits(&config->workload) & WS_USES_PRODUCERS)) {
 		if (config->producers)
 			return ws_refuse(error, config, WS_PARAM_producers,
 					 "workload %s has no work for producers; must be 0", name);
@@ -154,7 +154,7 @@ static int ws_resolve_cpus(struct ws_config *config, const struct ws_topology *t
 	if (ws_given(config, workers))
 		return 0;
 	/* A producer that keeps a schedule would take a worker's CPU, and add to latency. */
-	if (ws_workload_of(&config->workload)->groups & BIT(WS_GROUP_SERVE))
+	if (ws_shape_traits(&config->workload) & WS_KEEPS_SCHEDULE)
 		count = count > config->producers ? count - config->producers : 1;
 	if (count > WS_MAX_WORKERS)
 		return ws_refuse(error, config, WS_PARAM_workers,
@@ -183,6 +183,25 @@ static int ws_check_pauses(const struct ws_config *config, struct ws_error *erro
 	return 0;
 }
 
+/* Name the workloads that a workqueue can run. */
+static int ws_refuse_as_items(const struct ws_config *config, struct ws_error *error)
+{
+	struct ws_text text;
+	u32 count = 0;
+	char names[96];
+
+	for (u32 i = 0; i < WS_NR_WORKLOADS; i++)
+		count += !!ws_workloads[i]->item;
+	ws_text_init(&text, names, sizeof(names));
+	for (u32 i = 0, listed = 0; i < WS_NR_WORKLOADS; i++) {
+		if (ws_workloads[i]->item)
+			ws_text_printf(&text, "%s%s", ws_joint(listed++, count),
+				       ws_workloads[i]->name);
+	}
+	return ws_refuse(error, config, WS_PARAM_workload, "deque=%s runs only %s",
+			 ws_designs[config->deque]->name, names);
+}
+
 /* Refuse what needs threads of our own, or tasks that do more than push others. */
 static int ws_check_workqueue(const struct ws_config *config, struct ws_error *error)
 {
@@ -192,9 +211,7 @@ static int ws_check_workqueue(const struct ws_config *config, struct ws_error *e
 	if (!(design->traits & WS_IS_WORKQUEUE))
 		return 0;
 	if (!ws_workload_of(&config->workload)->item)
-		return ws_refuse(error, config, WS_PARAM_workload,
-				 "deque=%s runs only uts, fib, queens, wide and serve",
-				 design->name);
+		return ws_refuse_as_items(config, error);
 	if (config->workers > cpus)
 		return ws_refuse(error, config, WS_PARAM_workers,
 				 "deque=%s uses a CPU for each; must be at most %u", design->name,
@@ -313,7 +330,7 @@ int ws_config_resolve(struct ws_config *config, const struct ws_topology *topolo
 	if (err)
 		return err;
 	if (!ws_given(config, chunking) && graph && graph->nr_roots &&
-	    ws_shape_uses(&config->workload) & WS_USES_GRAPH)
+	    ws_shape_traits(&config->workload) & WS_USES_GRAPH)
 		config->chunking = WS_CHUNKING_FANOUT;
 	ws_resolve_rest(config);
 	if (!ws_given(config, restraint))

@@ -23,7 +23,7 @@ static int ws_run_build(struct ws_run *run, const struct ws_host *host)
 
 	run->host = *host;
 	run->host.topology = NULL;
-	if (graph && ws_shape_uses(&config->workload) & WS_USES_GRAPH)
+	if (graph && ws_shape_traits(&config->workload) & WS_USES_GRAPH)
 		run->graph_hash = graph->hash;
 	ws_signal_init(&run->news);
 	ws_limits_init(&run->limits, config->memory);

@@ -1,11 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Turns a run, live or done, into its record. Nothing here stops a worker. */
 #include "engine/state.h"
-#include "report/derived.h"
 #include "report/latency.h"
-
-/* A rate was sustained if the workers fell behind by at most one part in this many. */
-#define WS_SUSTAINED_PARTS 50
 
 u32 ws_run_groups(const struct ws_run *run)
 {
@@ -53,14 +49,8 @@ static bool ws_events_are_mixed(const struct ws_run *run, u32 index)
 static void ws_snapshot_derive(const struct ws_run *run, u32 index, struct ws_counters *row)
 {
 	row->stall_ns = row->work_stall_ns + row->complete_stall_ns + row->sync_stall_ns;
-	if (index < run->threads.nr_workers && run->job.workload->groups & BIT(WS_GROUP_REFINE))
-		row->refine_ns = row->exec_ns;
-
-	/* Reading a thread's CPU time around each wait would cost more than many waits last. */
-	if (index < run->threads.nr_workers && run->job.workload->groups & BIT(WS_GROUP_SERVE))
-		row->idle_cpu_ns = ws_run_state(run) == WS_STATE_DONE ?
-					   max_t(s64, row->cpu_ns - row->exec_ns, 0) :
-					   WS_UNKNOWN;
+	if (index < run->threads.nr_workers && run->job.workload->derive)
+		run->job.workload->derive(row, ws_run_state(run) == WS_STATE_DONE);
 
 	/* Without a choice of place, each push is one local attempt that succeeds. */
 	if (!(run->storage.set.design->groups & BIT(WS_GROUP_PUSH))) {
@@ -212,14 +202,10 @@ static void ws_snapshot_detail(const struct ws_run *run, struct ws_record *recor
 
 static void ws_snapshot_latencies(const struct ws_latencies *latencies, struct ws_record *record)
 {
-	const u64 behind_ns = latencies->served_ns - latencies->scheduled_ns;
-
 	ws_for_each_latency(kind)
 		*ws_record_latency(record, kind) = latencies->percentiles[kind];
-	record->load.offered = latencies->rate ?: WS_UNKNOWN;
-	record->load.achieved = ws_scaled(record->load.offered, latencies->scheduled_ns,
-					  latencies->served_ns);
-	if (behind_ns > latencies->scheduled_ns / WS_SUSTAINED_PARTS)
+	record->load = latencies->load;
+	if (latencies->unsustained)
 		record->flags |= WS_RECORD_UNSUSTAINED;
 }
 
@@ -275,7 +261,7 @@ struct ws_record *ws_run_record(const struct ws_run *run, bool detail)
 		ws_counters_void(&record->last_round);
 		ws_for_each_latency(kind)
 			*ws_record_latency(record, kind) = WS_NO_PERCENTILES;
-		record->load = (struct ws_load){ WS_UNKNOWN, WS_UNKNOWN };
+		record->load = WS_NO_LOAD;
 		record->overshoot = WS_NO_PERCENTILES;
 	}
 

@@ -32,6 +32,7 @@ static void ws_worker_init(struct ws_worker *worker, const struct ws_threads *th
 	worker->queue = index < threads->nr_workers ? &set->queues[index] : NULL;
 	worker->index = index;
 	worker->work = config->work;
+	worker->times_starts = worker->job->workload->traits & WS_KEEPS_SCHEDULE;
 	worker->counting = set->counting;
 	worker->summing = set->counting && config->check == WS_CHECK_FULL;
 	worker->design = min_t(u64, config->deque, WS_DESIGN_custom);

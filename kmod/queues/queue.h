@@ -97,6 +97,7 @@ struct ws_producer {
 	const struct ws_queue *inbox; /* NULL if the design takes its pushes */
 	void (*wake)(void *context);  /* makes an idle worker look for work */
 	void *wake_context;
+	u64 woke_ns; /* when it last did that for a task that was due */
 	struct ws_counters *counters;
 	struct ws_segment_cache *cache;
 	u64 random;

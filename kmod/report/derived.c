@@ -14,21 +14,6 @@ static u64 ws_sum(u64 a, u64 b)
 	return a > WS_UNKNOWN - b ? WS_UNKNOWN : a + b;
 }
 
-u64 ws_scaled(u64 part, u64 scale, u64 whole)
-{
-	if (part == WS_UNKNOWN || scale == WS_UNKNOWN || whole == WS_UNKNOWN)
-		return WS_UNKNOWN;
-	/* Give up the low bits of the larger factor rather than overflow. */
-	while (scale && part > U64_MAX / 2 / scale) {
-		if (part > scale)
-			part >>= 1;
-		else
-			scale >>= 1;
-		whole >>= 1;
-	}
-	return whole ? (part * scale + whole / 2) / whole : WS_UNKNOWN;
-}
-
 u64 ws_rounded(struct ws_fraction fraction, u32 steps)
 {
 	return ws_scaled(fraction.part, fraction.scale * steps, fraction.whole);

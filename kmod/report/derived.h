@@ -28,9 +28,6 @@ struct ws_fraction {
 /* Return @fraction as a whole number of steps of 1 / @steps, or WS_UNKNOWN. */
 u64 ws_rounded(struct ws_fraction fraction, u32 steps);
 
-/* Return @part * @scale / @whole, rounded. It is unknown if an operand is, or if @whole is 0. */
-u64 ws_scaled(u64 part, u64 scale, u64 whole);
-
 /* The rate of something that happened @count times in @ns nanoseconds. */
 struct ws_fraction ws_per_second(u64 count, u64 ns);
 

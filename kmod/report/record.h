@@ -74,12 +74,6 @@ struct ws_phase {
 #define WS_RECORD_HOSTED BIT(7)
 #define WS_RECORD_INFLATED BIT(8)
 
-/* Requests a second. Both are unknown unless requests arrived on a schedule. */
-struct ws_load {
-	u64 offered;
-	u64 achieved; /* in the rounds that finished; at most @offered */
-};
-
 struct ws_record {
 	u64 magic;
 	u64 version;

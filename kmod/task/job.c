@@ -18,6 +18,7 @@ void ws_job_init(struct ws_job *job, struct ws_job_params params, const struct w
 	job->expected_tasks = WS_UNKNOWN;
 	job->phases[0] = "run";
 	job->nr_phases = 1;
+	job->latencies.load = WS_NO_LOAD;
 }
 
 int ws_job_expect_items(struct ws_job *job)

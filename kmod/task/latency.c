@@ -2,7 +2,7 @@
 /* Keeps each thread's histograms of latency, and reduces them to percentiles. */
 #include "task/latency.h"
 
-#include "task/job.h"
+#include "task/workload.h"
 
 static u32 ws_latency_threads(const struct ws_job_params *params, enum ws_latency kind)
 {
@@ -60,7 +60,8 @@ void ws_latencies_conclude(struct ws_job *job)
 		}
 		ws_histogram_percentiles(&histograms[0], percentiles);
 		/* Requests' percentiles are compared and gated on, so none may be a stand-in. */
-		if (latencies->rate && percentiles->samples < WS_SAMPLES_FOR_P99)
+		if (job->workload->traits & WS_KEEPS_SCHEDULE &&
+		    percentiles->samples < WS_SAMPLES_FOR_P99)
 			percentiles->p99_ns = WS_UNKNOWN;
 	}
 }

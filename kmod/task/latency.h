@@ -20,17 +20,19 @@ enum ws_latency {
 	WS_NR_LATENCIES
 };
 
+/* Requests a second. Both are unknown unless requests arrived on a schedule. */
+struct ws_load {
+	u64 offered;
+	u64 achieved; /* in the rounds that finished; at most @offered */
+};
+
+#define WS_NO_LOAD ((struct ws_load){ WS_UNKNOWN, WS_UNKNOWN })
+
 struct ws_latencies {
 	struct ws_histogram *histograms[WS_NR_LATENCIES]; /* NULL for one that is not measured */
 	struct ws_percentiles percentiles[WS_NR_LATENCIES];
-
-	/*
-	 * If requests arrive on a schedule: their rate, how long the schedules of the finished
-	 * rounds were, and how long the workers took to get through them. Otherwise all are 0.
-	 */
-	u64 rate;
-	u64 scheduled_ns;
-	u64 served_ns;
+	struct ws_load load;
+	bool unsustained; /* the workers did not keep up with that load */
 };
 
 /* For plan() and setup(). @kinds has a bit for each enum ws_latency to be measured. */

@@ -120,9 +120,9 @@ bool ws_submit_at(struct ws_worker *producer, const struct ws_task *task, u64 du
 	    !ws_submit(producer, task))
 		return false;
 	now = ws_now_ns();
-	if (now < next_ns || now - producer->announced_ns >= WS_ANNOUNCE_GAP_NS) {
+	if (now < next_ns || now - producer->producer.woke_ns >= WS_ANNOUNCE_GAP_NS) {
 		producer->producer.wake(producer->producer.wake_context);
-		producer->announced_ns = now;
+		producer->producer.woke_ns = now;
 	}
 	ws_latency_add(producer->job, producer->index, WS_LATENCY_LATE, due_ns, now);
 	return true;

@@ -33,6 +33,7 @@ struct ws_form {
 	struct ws_key arg;
 	const struct ws_key *keys;
 	u32 nr_keys;
+	u32 traits; /* beyond the workload's */
 };
 
 /* @workload indexes ws_workloads[], @form its forms; @key follows that form's keys. */

@@ -65,11 +65,6 @@ void ws_tally(struct ws_worker *worker, u64 first, u64 second, u64 third, u64 fo
 		worker->tally[i] = ws_answer_merge(&rules[i], worker->tally[i], shares[i]);
 }
 
-void ws_sample_wait(struct ws_worker *worker, u64 pushed_ns)
-{
-	ws_latency_add(worker->job, worker->index, WS_LATENCY_WAIT, pushed_ns, ws_now_ns());
-}
-
 void ws_count_steal(struct ws_worker *worker, u64 first_word)
 {
 	const struct ws_cpu *places = worker->queue->set->places;

@@ -44,9 +44,8 @@ struct ws_worker {
 	u64 slice_end_ns;   /* when the current increment must end */
 	u64 dropped;	    /* tasks for which there was no memory */
 	u64 *taken_from;    /* for each victim, the tasks that this worker took from it */
-	bool times_starts;  /* seed() sets this if its tasks call ws_task_started_ns() */
-	u64 started_ns;	    /* when the running task's extra work began, if so */
-	u64 announced_ns;   /* in a producer: when it last woke a worker for an arrival */
+	bool times_starts;  /* the workload keeps a schedule */
+	u64 started_ns;	    /* if so, when the running task's extra work began */
 	struct ws_producer producer;
 	struct ws_accounting accounting;
 
@@ -78,15 +77,6 @@ void ws_begin(struct ws_worker *worker, const struct ws_task *task);
 
 /* Add to this thread's share of the answers, by the workload's rules. */
 void ws_tally(struct ws_worker *worker, u64 first, u64 second, u64 third, u64 fourth);
-
-/* Note that a task which a producer queued at @pushed_ns is running now. */
-void ws_sample_wait(struct ws_worker *worker, u64 pushed_ns);
-
-/* From the top of a task: when it started. Its extra work has been done since then. */
-static inline u64 ws_task_started_ns(const struct ws_worker *worker)
-{
-	return worker->work ? worker->started_ns : ws_now_ns();
-}
 
 /* For the engine and the search. */
 

@@ -21,11 +21,15 @@ static inline u64 ws_answer_merge(const struct ws_answer_rule *rule, u64 a, u64 
 	return rule->greatest ? max_t(u64, a, b) : a + b;
 }
 
-/* Parameters that only some workloads honour. */
+/* A workload's traits. The first four name parameters that only some workloads honour. */
 #define WS_USES_CHUNK BIT(0)
 #define WS_USES_ORDER BIT(1)
 #define WS_USES_PRODUCERS BIT(2)
 #define WS_USES_GRAPH BIT(3)
+/* Restraint would spoil what it measures, so the default is off. */
+#define WS_IS_UNRESTRAINED BIT(4)
+/* Its tasks are due at set times. So producers get CPUs of their own, and starts are timed. */
+#define WS_KEEPS_SCHEDULE BIT(5)
 
 /*
  * Only setup() and the loops are required. The hooks that take a job
@@ -36,19 +40,16 @@ struct ws_workload {
 	const char *name;
 	const struct ws_form *forms;
 	u32 nr_forms;
+	u32 traits;
 	u32 words;     /* in a task: 1 to WS_MAX_WORDS */
 	u32 groups;    /* a bit for each enum ws_group that its tasks count in */
 	u64 chunk_bit; /* set in the first word of an array task, so that thieves can count it */
 	bool flat;     /* its tasks pile up as much in a LIFO queue as in a FIFO */
-	bool unrestrained; /* restraint would spoil what it measures, so the default is off */
 	struct ws_answer_rule answers[WS_MAX_ANSWERS];
 	const struct ws_loops *loops;
 
 	/* Run one task for a workqueue. Only a workload whose tasks never pop may have this. */
 	void (*item)(struct ws_worker *worker, const struct ws_task *task);
-
-	/* The WS_USES_* bits of this shape. */
-	u32 (*uses)(const struct ws_shape *shape);
 
 	/* Refuse what cannot run, by name, and give the bytes that setup() will allocate. */
 	int (*plan)(const struct ws_job_params *params, const struct ws_graph *graph, u64 *bytes,
@@ -74,6 +75,9 @@ struct ws_workload {
 
 	/* After a whole round: check the data, and perhaps amend @answers. -EILSEQ fails it. */
 	int (*verify)(struct ws_job *job, u64 answers[WS_MAX_ANSWERS], struct ws_error *error);
+
+	/* Fill in the counters that follow from the others in a worker's @row. It is final if @done. */
+	void (*derive)(struct ws_counters *row, bool done);
 };
 
 #endif

@@ -56,11 +56,6 @@ static __always_inline void ws_array_task(struct ws_task_context *context,
 
 WS_DEFINE_LOOPS(array, 1, ws_array_task, ANY_LEVEL);
 
-static u32 ws_array_uses(const struct ws_shape *shape)
-{
-	return WS_USES_CHUNK | WS_USES_ORDER;
-}
-
 static int ws_array_plan(const struct ws_job_params *params, const struct ws_graph *graph,
 			 u64 *bytes, struct ws_error *error)
 {
@@ -111,13 +106,13 @@ const struct ws_workload ws_array_workload = {
 	.name = "array",
 	.forms = &ws_array_form,
 	.nr_forms = 1,
+	.traits = WS_USES_CHUNK | WS_USES_ORDER,
 	.words = 1,
 	.flat = true,
 	.groups = BIT(WS_GROUP_CHUNK),
 	.chunk_bit = WS_SCAN_CHUNK,
 	.answers = { { .name = "elements" } },
 	.loops = &ws_array_loops,
-	.uses = ws_array_uses,
 	.plan = ws_array_plan,
 	.setup = ws_array_setup,
 	.seed = ws_array_seed,

@@ -364,21 +364,16 @@ static int ws_collect_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS]
 	return err ? err : ws_collect_pass(job, ws_collect_compact, heap->slide);
 }
 
-static u32 ws_collect_uses(const struct ws_shape *shape)
-{
-	return WS_USES_CHUNK | WS_USES_ORDER;
-}
-
 const struct ws_workload ws_collect_workload = {
 	.name = "collect",
 	.forms = &ws_collect_form,
 	.nr_forms = 1,
+	.traits = WS_USES_CHUNK | WS_USES_ORDER,
 	.words = 1,
 	.groups = BIT(WS_GROUP_CHUNK) | BIT(WS_GROUP_COLLECT) | BIT(WS_GROUP_STALL),
 	.chunk_bit = WS_SCAN_CHUNK,
 	.answers = { { .name = "live" } },
 	.loops = &ws_collect_loops,
-	.uses = ws_collect_uses,
 	.plan = ws_collect_plan,
 	.setup = ws_collect_setup,
 	.reset = ws_collect_reset,

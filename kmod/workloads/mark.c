@@ -373,11 +373,6 @@ static void ws_mark_seed(struct ws_worker *worker, u32 phase)
 	}
 }
 
-static u32 ws_mark_uses(const struct ws_shape *shape)
-{
-	return WS_USES_CHUNK | WS_USES_ORDER | (shape->form == WS_MARK_LOADED ? WS_USES_GRAPH : 0);
-}
-
 static const struct ws_key ws_mark_tree_degree = { "degree", WS_VALUE_COUNT,
 						   1,	     WS_GRAPH_MAX_NODES,
 						   2,	     "children of each inner node" };
@@ -389,6 +384,7 @@ static const struct ws_key ws_mark_random_degree = { "degree", WS_VALUE_COUNT,
 static const struct ws_form ws_mark_forms[] = {
 	[WS_MARK_LOADED] = {
 		.meaning = "mark what the root reaches in the loaded graph",
+		.traits = WS_USES_GRAPH,
 	},
 	[WS_MARK_TREE] = {
 		.name = "tree",
@@ -410,12 +406,12 @@ const struct ws_workload ws_mark_workload = {
 	.name = "mark",
 	.forms = ws_mark_forms,
 	.nr_forms = ARRAY_SIZE(ws_mark_forms),
+	.traits = WS_USES_CHUNK | WS_USES_ORDER,
 	.words = 1,
 	.groups = BIT(WS_GROUP_CHUNK),
 	.chunk_bit = WS_SCAN_CHUNK,
 	.answers = { { .name = "reachable" } },
 	.loops = &ws_mark_loops,
-	.uses = ws_mark_uses,
 	.plan = ws_mark_plan,
 	.setup = ws_mark_setup,
 	.reset = ws_mark_reset,

@@ -216,6 +216,11 @@ static int ws_refine_verify(struct ws_job *job, u64 answers[WS_MAX_ANSWERS], str
 	return 0;
 }
 
+static void ws_refine_derive(struct ws_counters *row, bool done)
+{
+	row->refine_ns = row->exec_ns;
+}
+
 static int ws_refine_reset(struct ws_job *job)
 {
 	const struct ws_card_heap *heap = job->state;
@@ -269,11 +274,6 @@ static int ws_refine_setup(struct ws_job *job)
 	return ws_job_expect_sequential(job);
 }
 
-static u32 ws_refine_uses(const struct ws_shape *shape)
-{
-	return WS_USES_PRODUCERS;
-}
-
 static const struct ws_key ws_refine_keys[] = {
 	[WS_REFINE_HEAP] = WS_COUNT_KEY("heap", 128, BIT(30), BIT(16), "cards of 512 bytes"),
 	[WS_REFINE_AGAIN] = WS_SHARE_KEY("again", 25, "share of stores to a recent card"),
@@ -291,15 +291,16 @@ const struct ws_workload ws_refine_workload = {
 	.name = "refine",
 	.forms = &ws_refine_form,
 	.nr_forms = 1,
+	.traits = WS_USES_PRODUCERS,
 	.words = 1,
 	.groups = BIT(WS_GROUP_REFINE) | BIT(WS_GROUP_STALL),
 	.answers = { { .name = "cards" }, { .name = "remembered" } },
 	.loops = &ws_refine_loops,
-	.uses = ws_refine_uses,
 	.plan = ws_refine_plan,
 	.setup = ws_refine_setup,
 	.reset = ws_refine_reset,
 	.sequential = ws_refine_sequential,
 	.produce = ws_refine_produce,
 	.verify = ws_refine_verify,
+	.derive = ws_refine_derive,
 };

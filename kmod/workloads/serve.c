@@ -44,6 +44,9 @@ enum ws_serve_kind {
 #define WS_SERVE_SPREAD 256
 #define WS_SERVE_STRIDE 16
 
+/* A rate was sustained if the workers fell behind by at most one part in this many. */
+#define WS_SERVE_SUSTAINED_PARTS 50
+
 /* What one worker has seen in this round. Both are 0 until it has finished a request. */
 struct ws_serve_worker {
 	u64 last_ns __aligned(WS_ALIGN); /* from the round's start until its latest finish */
@@ -56,7 +59,9 @@ struct ws_serve {
 	u64 spawn;
 	u64 respawn;
 	u64 linger_ns;
-	u64 *countdowns; /* for each request, its tasks that have yet to end; NULL without spawn */
+	u64 *countdowns;  /* for each request, its tasks that have yet to end; NULL without spawn */
+	u64 scheduled_ns; /* the schedules of the finished rounds */
+	u64 served_ns;	  /* how long the workers took to get through them */
 	struct ws_serve_worker workers[];
 };
 
@@ -87,12 +92,18 @@ static u64 *ws_serve_countdown(const struct ws_serve *serve, u32 request)
 				  within / WS_SERVE_SPREAD];
 }
 
+/* From the top of a task: when it started. Its extra work has been done since then. */
+static u64 ws_serve_started_ns(const struct ws_worker *worker)
+{
+	return worker->work ? worker->started_ns : ws_now_ns();
+}
+
 static noinline void ws_serve_start(struct ws_worker *worker, u32 request)
 {
 	const struct ws_serve *serve = worker->state;
 
 	ws_latency_add(worker->job, worker->index, WS_LATENCY_WAIT,
-		       ws_serve_due_ns(worker, request), ws_task_started_ns(worker));
+		       ws_serve_due_ns(worker, request), ws_serve_started_ns(worker));
 	/* Whoever takes one of the request's tasks sees this, as it sees the task itself. */
 	if (serve->spawn)
 		WRITE_ONCE(*ws_serve_countdown(serve, request), 1 + serve->spawn);
@@ -176,7 +187,7 @@ static __always_inline bool ws_serve_spawned(struct ws_task_context *context,
 	context->tally[0]++;
 	if (kind == WS_SERVE_TIMED)
 		ws_latency_add(worker->job, worker->index, WS_LATENCY_SPAWN_WAIT, task->word[1],
-			       ws_task_started_ns(worker));
+			       ws_serve_started_ns(worker));
 	if (!respawns)
 		return true;
 	again = ws_serve_make(WS_SERVE_SPAWNED, task->word[0], respawns - 1, task->word[1]);
@@ -221,7 +232,6 @@ static void ws_serve_seed(struct ws_worker *worker, u32 phase)
 {
 	struct ws_serve *serve = worker->state;
 
-	worker->times_starts = true;
 	serve->workers[worker->index] = (struct ws_serve_worker){};
 }
 
@@ -231,7 +241,7 @@ static void ws_serve_seed(struct ws_worker *worker, u32 phase)
  */
 static int ws_serve_verify(struct ws_job *job, u64 answers[WS_MAX_ANSWERS], struct ws_error *error)
 {
-	const struct ws_serve *serve = job->state;
+	struct ws_serve *serve = job->state;
 	const u64 scheduled_ns = ws_serve_offset_ns(serve, job->shape->arg + serve->burst - 1);
 	u64 last_ns = 0, quickest_ns = U64_MAX;
 
@@ -239,10 +249,19 @@ static int ws_serve_verify(struct ws_job *job, u64 answers[WS_MAX_ANSWERS], stru
 		last_ns = max_t(u64, last_ns, serve->workers[i].last_ns);
 		quickest_ns = min_t(u64, quickest_ns, serve->workers[i].quickest_ns ?: U64_MAX);
 	}
-	job->latencies.scheduled_ns += scheduled_ns;
-	job->latencies.served_ns += max_t(u64, scheduled_ns,
-					  last_ns - min_t(u64, last_ns, quickest_ns));
+	serve->scheduled_ns += scheduled_ns;
+	serve->served_ns += max_t(u64, scheduled_ns, last_ns - min_t(u64, last_ns, quickest_ns));
+	job->latencies.load.achieved = ws_scaled(serve->rate, serve->scheduled_ns,
+						 serve->served_ns);
+	job->latencies.unsustained = serve->served_ns - serve->scheduled_ns >
+				     serve->scheduled_ns / WS_SERVE_SUSTAINED_PARTS;
 	return 0;
+}
+
+/* Reading a thread's CPU time around each wait would cost more than many waits last. */
+static void ws_serve_derive(struct ws_counters *row, bool done)
+{
+	row->idle_cpu_ns = done ? max_t(s64, row->cpu_ns - row->exec_ns, 0) : WS_UNKNOWN;
 }
 
 static u64 ws_serve_tasks_each(const struct ws_shape *shape)
@@ -307,13 +326,8 @@ static int ws_serve_setup(struct ws_job *job)
 	job->expected[0] = shape->arg * ws_serve_tasks_each(shape);
 	job->expected_tasks = job->expected[0];
 	job->backlog = serve->spawn;
-	job->latencies.rate = serve->rate;
+	job->latencies.load.offered = serve->rate;
 	return ws_latencies_alloc(job, ws_serve_latencies(shape));
-}
-
-static u32 ws_serve_uses(const struct ws_shape *shape)
-{
-	return WS_USES_PRODUCERS;
 }
 
 static const struct ws_key ws_serve_keys[] = {
@@ -339,17 +353,17 @@ const struct ws_workload ws_serve_workload = {
 	.name = "serve",
 	.forms = &ws_serve_form,
 	.nr_forms = 1,
+	.traits = WS_USES_PRODUCERS | WS_IS_UNRESTRAINED | WS_KEEPS_SCHEDULE,
 	.words = 2,
 	.flat = true,
-	.unrestrained = true,
 	.groups = BIT(WS_GROUP_SERVE),
 	.answers = { { .name = "items" } },
 	.loops = &ws_serve_loops,
 	.item = ws_serve_item,
-	.uses = ws_serve_uses,
 	.plan = ws_serve_plan,
 	.setup = ws_serve_setup,
 	.seed = ws_serve_seed,
 	.produce = ws_serve_produce,
 	.verify = ws_serve_verify,
+	.derive = ws_serve_derive,
 };

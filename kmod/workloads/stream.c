@@ -11,12 +11,17 @@
 #define WS_STREAM_SAMPLE 61
 #define WS_STREAM_STAMPED BIT_ULL(63)
 
+static noinline void ws_stream_sample(const struct ws_worker *worker, u64 pushed_ns)
+{
+	ws_latency_add(worker->job, worker->index, WS_LATENCY_WAIT, pushed_ns, ws_now_ns());
+}
+
 static __always_inline void ws_stream_task(struct ws_task_context *context,
 					   const struct ws_task *task)
 {
 	context->tally[0]++;
 	if (unlikely(task->word[0] & WS_STREAM_STAMPED))
-		ws_sample_wait(context->worker, task->word[0] & ~WS_STREAM_STAMPED);
+		ws_stream_sample(context->worker, task->word[0] & ~WS_STREAM_STAMPED);
 }
 
 WS_DEFINE_LOOPS(stream, 1, ws_stream_task, ANY_LEVEL);
@@ -50,11 +55,6 @@ static int ws_stream_setup(struct ws_job *job)
 	return ws_job_expect_items(job) ?: ws_latencies_alloc(job, BIT(WS_LATENCY_WAIT));
 }
 
-static u32 ws_stream_uses(const struct ws_shape *shape)
-{
-	return WS_USES_PRODUCERS;
-}
-
 static const struct ws_form ws_stream_form = {
 	.meaning = "producers push N tasks from outside",
 	.arg = { .name = "N", .kind = WS_VALUE_COUNT, .min = 1, .max = BIT_ULL(48) },
@@ -64,10 +64,10 @@ const struct ws_workload ws_stream_workload = {
 	.name = "stream",
 	.forms = &ws_stream_form,
 	.nr_forms = 1,
+	.traits = WS_USES_PRODUCERS,
 	.words = 1,
 	.answers = { { .name = "items" } },
 	.loops = &ws_stream_loops,
-	.uses = ws_stream_uses,
 	.plan = ws_stream_plan,
 	.setup = ws_stream_setup,
 	.produce = ws_stream_produce,

@@ -38,11 +38,9 @@ static inline const struct ws_workload *ws_workload_of(const struct ws_shape *sh
 	return ws_workloads[shape->workload];
 }
 
-static inline u32 ws_shape_uses(const struct ws_shape *shape)
+static inline u32 ws_shape_traits(const struct ws_shape *shape)
 {
-	const struct ws_workload *workload = ws_workload_of(shape);
-
-	return workload->uses ? workload->uses(shape) : 0;
+	return ws_workload_of(shape)->traits | ws_workload_of(shape)->forms[shape->form].traits;
 }
 
 #endif
