@@ -13,6 +13,7 @@ void ws_job_init(struct ws_job *job, struct ws_job_params params, const struct w
 	job->shape = &job->params.shape;
 	job->graph = graph;
 	job->limits = limits;
+	job->first = params.shape.arg;
 	for (u32 i = 0; i < WS_MAX_ANSWERS; i++)
 		job->expected[i] = WS_UNKNOWN;
 	job->expected_tasks = WS_UNKNOWN;

@@ -47,6 +47,7 @@ struct ws_job {
 
 	/* The workload's setup() sets these. An answer that it leaves unknown is not compared. */
 	void *state;
+	u64 first; /* for ws_seed_first(); otherwise it is the shape's argument, or 0 */
 	u64 expected[WS_MAX_ANSWERS];
 	u64 expected_tasks;
 	u64 backlog; /* about how many tasks pile up in a LIFO queue, if that is a great many */

@@ -36,6 +36,18 @@ struct ws_form {
 	u32 traits; /* beyond the workload's */
 };
 
+/* clang-format off */
+#define WS_COUNT_KEY(name, min, max, usual, text) { name, WS_VALUE_COUNT, min, max, usual, text }
+#define WS_NUMBER_KEY(name, min, max, usual, text) { name, WS_VALUE_NUMBER, min, max, usual, text }
+#define WS_SHARE_KEY(name, percent, text) \
+	{ name, WS_VALUE_FRACTION, 0, WS_FRACTION_ONE, WS_FRACTION_ONE / 100 * (percent), text }
+
+/* Members of a form, and of a workload that has a single form. */
+#define WS_ARG(name, kind, min, max) .arg = { name, WS_VALUE_##kind, min, max }
+#define WS_KEYS(array) .keys = (array), .nr_keys = ARRAY_SIZE(array)
+#define WS_FORM(...) .forms = &(const struct ws_form){ .meaning = __VA_ARGS__ }, .nr_forms = 1
+/* clang-format on */
+
 /* @workload indexes ws_workloads[], @form its forms; @key follows that form's keys. */
 struct ws_shape {
 	u32 workload;

@@ -199,6 +199,12 @@ void ws_seed(struct ws_worker *worker, const struct ws_task *task)
 		worker->checksum += ws_task_hash(task, queue->words);
 }
 
+void ws_seed_first(struct ws_worker *worker, u32 phase)
+{
+	if (!worker->index)
+		ws_seed(worker, &(struct ws_task){ { worker->job->first } });
+}
+
 void ws_begin(struct ws_worker *worker, const struct ws_task *task)
 {
 	worker->held = *task;

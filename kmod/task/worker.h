@@ -72,6 +72,9 @@ static __always_inline u64 ws_task_hash(const struct ws_task *task, u32 words)
 /* From seed(): push a task. */
 void ws_seed(struct ws_worker *worker, const struct ws_task *task);
 
+/* The seed() of a workload that grows from one task. Worker 0 pushes the job's first word. */
+void ws_seed_first(struct ws_worker *worker, u32 phase);
+
 /* From seed(), once: run @task on this worker first. It is neither queued nor counted. */
 void ws_begin(struct ws_worker *worker, const struct ws_task *task);
 

@@ -85,27 +85,17 @@ static int ws_array_setup(struct ws_job *job)
 			return -EINTR;
 	}
 	job->state = array;
+	job->first = WS_ARRAY_HOLDER;
 	job->expected[0] = length;
 	job->expected_tasks = 1 + ws_chunk_count(&array->chunking, length) + length;
 	job->backlog = length < array->chunking.shortest ? length : array->chunking.length;
 	return 0;
 }
 
-static void ws_array_seed(struct ws_worker *worker, u32 phase)
-{
-	if (!worker->index)
-		ws_seed(worker, &(struct ws_task){ { WS_ARRAY_HOLDER } });
-}
-
-static const struct ws_form ws_array_form = {
-	.meaning = "one array of N references, scanned in chunks",
-	.arg = { .name = "N", .kind = WS_VALUE_COUNT, .min = 1, .max = WS_ARRAY_MAX },
-};
-
 const struct ws_workload ws_array_workload = {
 	.name = "array",
-	.forms = &ws_array_form,
-	.nr_forms = 1,
+	WS_FORM("one array of N references, scanned in chunks",
+		WS_ARG("N", COUNT, 1, WS_ARRAY_MAX)),
 	.traits = WS_USES_CHUNK | WS_USES_ORDER,
 	.words = 1,
 	.flat = true,
@@ -115,5 +105,5 @@ const struct ws_workload ws_array_workload = {
 	.loops = &ws_array_loops,
 	.plan = ws_array_plan,
 	.setup = ws_array_setup,
-	.seed = ws_array_seed,
+	.seed = ws_seed_first,
 };

@@ -32,8 +32,7 @@ static const struct ws_key ws_collect_keys[] = {
 const struct ws_form ws_collect_form = {
 	.meaning = "mark, sweep and compact a heap of N objects",
 	.arg = WS_COUNT_KEY("N", 1, BIT(26), 0, "objects"),
-	.keys = ws_collect_keys,
-	.nr_keys = ARRAY_SIZE(ws_collect_keys),
+	WS_KEYS(ws_collect_keys),
 };
 
 /* Bytes of each part of the heap. */
@@ -106,22 +105,6 @@ int ws_collect_plan(const struct ws_job_params *params, const struct ws_graph *g
 	return 0;
 }
 
-/* Fisher and Yates's shuffle, from the inside out. The roots stay in cell 0. */
-static int ws_heap_shuffle(struct ws_job *job, const struct ws_heap *heap)
-{
-	u64 random = job->params.seed;
-
-	for (u32 id = 1; id < heap->nr_cells; id++) {
-		u32 other = 1 + ws_random_below(&random, id);
-
-		if (ws_job_poll_at(job, id))
-			return -EINTR;
-		heap->origins[id] = heap->origins[other];
-		heap->origins[other] = id;
-	}
-	return 0;
-}
-
 static void *ws_heap_part(struct ws_job *job, u64 bytes, const char *name)
 {
 	return bytes ? ws_job_alloc(job, bytes, name) : NULL;
@@ -162,7 +145,8 @@ int ws_collect_setup(struct ws_job *job)
 	job->phases[1] = "sweep";
 	job->phases[2] = "compact";
 	job->nr_phases = heap->to_space ? 1 : 3;
-	err = ws_heap_shuffle(job, heap);
+	/* The roots stay in cell 0. */
+	err = ws_job_shuffle(job, heap->origins, 1, heap->nr_cells);
 	return err ? err : ws_job_expect_sequential(job);
 }
 

@@ -1,20 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What refine, dedup and collect share: their keys, ranges of work, and expected answers. */
+/* What refine, dedup and collect share: chances, ranges of work, and expected answers. */
 #ifndef WS_COLLECTOR_H
 #define WS_COLLECTOR_H
 
-#include "base/random.h"
 #include "workloads/poll.h"
-
-/* clang-format off */
-#define WS_COUNT_KEY(label, least, most, usual, text)					\
-	{ .name = (label), .kind = WS_VALUE_COUNT, .min = (least), .max = (most),	\
-	  .fallback = (usual), .meaning = (text) }
-
-#define WS_SHARE_KEY(label, percent, text)					\
-	{ .name = (label), .kind = WS_VALUE_FRACTION, .max = WS_FRACTION_ONE,	\
-	  .fallback = WS_FRACTION_ONE / 100 * (percent), .meaning = (text) }
-/* clang-format on */
 
 /* Return true with the probability @share, which is in units of 1 / WS_FRACTION_ONE. */
 static inline bool ws_chance(u64 *random, u64 share)

@@ -146,15 +146,6 @@ static __always_inline void ws_dedup_task(struct ws_task_context *context,
 
 WS_DEFINE_LOOPS(dedup, 1, ws_dedup_task, ANY_LEVEL);
 
-static void ws_dedup_seed(struct ws_worker *worker, u32 phase)
-{
-	const struct ws_strings *set = worker->state;
-	u32 batches = DIV_ROUND_UP(set->nr_strings, set->batch);
-
-	if (!worker->index)
-		ws_seed(worker, &(struct ws_task){ { ws_range_word(0, batches) } });
-}
-
 static int ws_dedup_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
 {
 	const struct ws_strings set = *(const struct ws_strings *)job->state;
@@ -182,6 +173,6 @@ const struct ws_workload ws_dedup_workload = {
 	.setup = ws_dedup_setup,
 	.reset = ws_dedup_reset,
 	.sequential = ws_dedup_sequential,
-	.seed = ws_dedup_seed,
+	.seed = ws_seed_first,
 	.verify = ws_dedup_verify,
 };

@@ -28,8 +28,7 @@ static const struct ws_key ws_dedup_keys[] = {
 const struct ws_form ws_dedup_form = {
 	.meaning = "deduplicate N strings in a shared table",
 	.arg = WS_COUNT_KEY("N", 1, BIT(30), 0, "strings"),
-	.keys = ws_dedup_keys,
-	.nr_keys = ARRAY_SIZE(ws_dedup_keys),
+	WS_KEYS(ws_dedup_keys),
 };
 
 /* Allow for the longest text in every string. Word 0 is unused, since 0 means no array. */
@@ -133,6 +132,7 @@ int ws_dedup_setup(struct ws_job *job)
 
 	job->state = set;
 	job->expected_tasks = DIV_ROUND_UP(set->nr_strings, set->batch);
+	job->first = ws_range_word(0, job->expected_tasks);
 	err = ws_dedup_generate(job, set);
 	return err ? err : ws_job_expect_sequential(job);
 }

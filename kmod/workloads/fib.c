@@ -55,26 +55,15 @@ static int ws_fib_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
 	return 0;
 }
 
-static void ws_fib_seed(struct ws_worker *worker, u32 phase)
-{
-	if (!worker->index)
-		ws_seed(worker, &(struct ws_task){ { worker->job->shape->arg } });
-}
-
-static const struct ws_form ws_fib_form = {
-	.meaning = "the Nth Fibonacci number, with a task for each call",
-	.arg = { .name = "N", .kind = WS_VALUE_NUMBER, .min = 0, .max = WS_FIB_MAX },
-};
-
 const struct ws_workload ws_fib_workload = {
 	.name = "fib",
-	.forms = &ws_fib_form,
-	.nr_forms = 1,
+	WS_FORM("the Nth Fibonacci number, with a task for each call",
+		WS_ARG("N", NUMBER, 0, WS_FIB_MAX)),
 	.words = 1,
 	.answers = { { .name = "value" } },
 	.loops = &ws_fib_loops,
 	.item = ws_fib_item,
 	.setup = ws_fib_setup,
 	.sequential = ws_fib_sequential,
-	.seed = ws_fib_seed,
+	.seed = ws_seed_first,
 };

@@ -16,24 +16,12 @@ static __always_inline void ws_list_task(struct ws_task_context *context,
 
 WS_DEFINE_LOOPS(list, 1, ws_list_task, EACH_LEVEL);
 
-static void ws_list_seed(struct ws_worker *worker, u32 phase)
-{
-	if (!worker->index)
-		ws_seed(worker, &(struct ws_task){ { worker->job->shape->arg } });
-}
-
-static const struct ws_form ws_list_form = {
-	.meaning = "N tasks, of which each pushes the next",
-	.arg = { .name = "N", .kind = WS_VALUE_COUNT, .min = 1, .max = WS_LIST_MAX },
-};
-
 const struct ws_workload ws_list_workload = {
 	.name = "list",
-	.forms = &ws_list_form,
-	.nr_forms = 1,
+	WS_FORM("N tasks, of which each pushes the next", WS_ARG("N", COUNT, 1, WS_LIST_MAX)),
 	.words = 1,
 	.answers = { { .name = "items" } },
 	.loops = &ws_list_loops,
 	.setup = ws_job_expect_items,
-	.seed = ws_list_seed,
+	.seed = ws_seed_first,
 };

@@ -169,28 +169,13 @@ static int ws_mark_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
 	return 0;
 }
 
-static int ws_mark_shuffle(struct ws_job *job, u32 *nodes, u32 count)
-{
-	u64 random = job->params.seed;
-
-	for (u32 i = 0; i < count; i++) {
-		u32 other = ws_random_below(&random, i + 1);
-
-		nodes[i] = nodes[other];
-		nodes[other] = i;
-		if (ws_job_stopped(job, i))
-			return -EINTR;
-	}
-	return 0;
-}
-
 /* A complete tree whose nodes lie in random order, so that no prefetcher can follow it. */
 static int ws_mark_grow_tree(struct ws_job *job, struct ws_marking *marking, u64 degree)
 {
 	u32 count = marking->nr_nodes, *starts = marking->starts;
 	u32 *by_level = marking->stack;
 
-	if (ws_mark_shuffle(job, by_level, count))
+	if (ws_job_shuffle(job, by_level, 0, count))
 		return -EINTR;
 	marking->root = by_level[0];
 	for (u32 child = 1; child < count; child++) {
@@ -373,13 +358,13 @@ static void ws_mark_seed(struct ws_worker *worker, u32 phase)
 	}
 }
 
-static const struct ws_key ws_mark_tree_degree = { "degree", WS_VALUE_COUNT,
-						   1,	     WS_GRAPH_MAX_NODES,
-						   2,	     "children of each inner node" };
+static const struct ws_key ws_mark_tree_keys[] = {
+	WS_COUNT_KEY("degree", 1, WS_GRAPH_MAX_NODES, 2, "children of each inner node"),
+};
 
-static const struct ws_key ws_mark_random_degree = { "degree", WS_VALUE_COUNT,
-						     1,	       WS_GRAPH_MAX_NODES,
-						     4,	       "edges from each node" };
+static const struct ws_key ws_mark_random_keys[] = {
+	WS_COUNT_KEY("degree", 1, WS_GRAPH_MAX_NODES, 4, "edges from each node"),
+};
 
 static const struct ws_form ws_mark_forms[] = {
 	[WS_MARK_LOADED] = {
@@ -389,16 +374,14 @@ static const struct ws_form ws_mark_forms[] = {
 	[WS_MARK_TREE] = {
 		.name = "tree",
 		.meaning = "mark a complete tree of N nodes, scattered in memory",
-		.arg = { .name = "N", .kind = WS_VALUE_COUNT, .min = 1, .max = WS_GRAPH_MAX_NODES },
-		.keys = &ws_mark_tree_degree,
-		.nr_keys = 1,
+		WS_ARG("N", COUNT, 1, WS_GRAPH_MAX_NODES),
+		WS_KEYS(ws_mark_tree_keys),
 	},
 	[WS_MARK_RANDOM] = {
 		.name = "random",
 		.meaning = "mark a graph of N nodes whose edges lead anywhere",
-		.arg = { .name = "N", .kind = WS_VALUE_COUNT, .min = 1, .max = WS_GRAPH_MAX_NODES },
-		.keys = &ws_mark_random_degree,
-		.nr_keys = 1,
+		WS_ARG("N", COUNT, 1, WS_GRAPH_MAX_NODES),
+		WS_KEYS(ws_mark_random_keys),
 	},
 };
 

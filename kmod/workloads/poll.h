@@ -3,6 +3,7 @@
 #ifndef WS_POLL_H
 #define WS_POLL_H
 
+#include "base/random.h"
 #include "task/workload.h"
 
 /* This many steps take about a millisecond, if each one misses the cache. */
@@ -27,6 +28,22 @@ static inline int __must_check ws_job_clear(const struct ws_job *job, void *memo
 		if (ws_limits_poll(job->limits))
 			return -EINTR;
 		memset((u8 *)memory + at, 0, min_t(size_t, bytes - at, BIT(20)));
+	}
+	return 0;
+}
+
+/* Set @items from @first up to @end to those numbers, by Fisher and Yates's inside-out shuffle. */
+static inline int __must_check ws_job_shuffle(struct ws_job *job, u32 *items, u32 first, u32 end)
+{
+	u64 random = job->params.seed;
+
+	for (u32 i = first; i < end; i++) {
+		const u32 other = first + ws_random_below(&random, i - first + 1);
+
+		items[i] = items[other];
+		items[other] = i;
+		if (ws_job_stopped(job, i))
+			return -EINTR;
 	}
 	return 0;
 }

@@ -75,15 +75,10 @@ static void ws_pushpop_seed(struct ws_worker *worker, u32 phase)
 			 &(struct ws_task){ { WS_PUSHPOP_DRIVER | worker->job->shape->arg } });
 }
 
-static const struct ws_form ws_pushpop_form = {
-	.meaning = "worker 0 pushes 256 tasks and pops until empty, N tasks in all",
-	.arg = { .name = "N", .kind = WS_VALUE_COUNT, .min = 1, .max = BIT_ULL(48) },
-};
-
 const struct ws_workload ws_pushpop_workload = {
 	.name = "pushpop",
-	.forms = &ws_pushpop_form,
-	.nr_forms = 1,
+	WS_FORM("worker 0 pushes 256 tasks and pops until empty, N tasks in all",
+		WS_ARG("N", COUNT, 1, BIT_ULL(48))),
 	.traits = WS_IS_UNRESTRAINED,
 	.words = 1,
 	.answers = { { .name = "items" } },

@@ -83,6 +83,7 @@ WS_DEFINE_ITEM(queens, 2, ws_queens_task);
 
 static int ws_queens_setup(struct ws_job *job)
 {
+	job->first = ws_queens_empty(job->shape);
 	job->expected[0] = ws_queens_known[job->shape->arg - 1].solutions;
 	job->expected_tasks = ws_queens_known[job->shape->arg - 1].boards;
 	return 0;
@@ -114,26 +115,15 @@ static int ws_queens_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
 	return 0;
 }
 
-static void ws_queens_seed(struct ws_worker *worker, u32 phase)
-{
-	if (!worker->index)
-		ws_seed(worker, &(struct ws_task){ { ws_queens_empty(worker->job->shape) } });
-}
-
-static const struct ws_form ws_queens_form = {
-	.meaning = "the ways to place N queens, with a task for each partial board",
-	.arg = { .name = "N", .kind = WS_VALUE_NUMBER, .min = 1, .max = WS_QUEENS_MAX },
-};
-
 const struct ws_workload ws_queens_workload = {
 	.name = "queens",
-	.forms = &ws_queens_form,
-	.nr_forms = 1,
+	WS_FORM("the ways to place N queens, with a task for each partial board",
+		WS_ARG("N", NUMBER, 1, WS_QUEENS_MAX)),
 	.words = 2,
 	.answers = { { .name = "solutions" } },
 	.loops = &ws_queens_loops,
 	.item = ws_queens_item,
 	.setup = ws_queens_setup,
 	.sequential = ws_queens_sequential,
-	.seed = ws_queens_seed,
+	.seed = ws_seed_first,
 };

@@ -280,17 +280,10 @@ static const struct ws_key ws_refine_keys[] = {
 	[WS_REFINE_BUFFER] = WS_COUNT_KEY("buffer", 1, WS_BUFFER_MAX, 64, "cards in a task"),
 };
 
-static const struct ws_form ws_refine_form = {
-	.meaning = "producers dirty N cards, and workers refine them",
-	.arg = WS_COUNT_KEY("N", 1, BIT(31), 0, "cards dirtied"),
-	.keys = ws_refine_keys,
-	.nr_keys = ARRAY_SIZE(ws_refine_keys),
-};
-
 const struct ws_workload ws_refine_workload = {
 	.name = "refine",
-	.forms = &ws_refine_form,
-	.nr_forms = 1,
+	WS_FORM("producers dirty N cards, and workers refine them",
+		.arg = WS_COUNT_KEY("N", 1, BIT(31), 0, "cards dirtied"), WS_KEYS(ws_refine_keys)),
 	.traits = WS_USES_PRODUCERS,
 	.words = 1,
 	.groups = BIT(WS_GROUP_REFINE) | BIT(WS_GROUP_STALL),

@@ -331,28 +331,19 @@ static int ws_serve_setup(struct ws_job *job)
 }
 
 static const struct ws_key ws_serve_keys[] = {
-	[WS_SERVE_RATE] = { "rate", WS_VALUE_COUNT, 1, BIT(30), 100000, "requests a second" },
-	[WS_SERVE_BURST] = { "burst", WS_VALUE_COUNT, 1, BIT(30), 1,
-			     "requests that are due together" },
-	[WS_SERVE_SPAWN] = { "spawn", WS_VALUE_COUNT, 0, BIT(20), 0,
-			     "tasks that each request spawns" },
-	[WS_SERVE_RESPAWN] = { "respawn", WS_VALUE_COUNT, 0, BIT(20), 0,
-			       "times that each of those pushes itself again" },
-	[WS_SERVE_LINGER_US] = { "linger_us", WS_VALUE_NUMBER, 0, 60000000, 0,
-				 "how long a request runs on after spawning" },
-};
-
-static const struct ws_form ws_serve_form = {
-	.meaning = "N requests arrive on a schedule, and each is timed",
-	.arg = { .name = "N", .kind = WS_VALUE_COUNT, .min = 1, .max = BIT(30) },
-	.keys = ws_serve_keys,
-	.nr_keys = ARRAY_SIZE(ws_serve_keys),
+	[WS_SERVE_RATE] = WS_COUNT_KEY("rate", 1, BIT(30), 100000, "requests a second"),
+	[WS_SERVE_BURST] = WS_COUNT_KEY("burst", 1, BIT(30), 1, "requests that are due together"),
+	[WS_SERVE_SPAWN] = WS_COUNT_KEY("spawn", 0, BIT(20), 0, "tasks that each request spawns"),
+	[WS_SERVE_RESPAWN] = WS_COUNT_KEY("respawn", 0, BIT(20), 0,
+					  "times that each of those pushes itself again"),
+	[WS_SERVE_LINGER_US] = WS_NUMBER_KEY("linger_us", 0, 60000000, 0,
+					     "how long a request runs on after spawning"),
 };
 
 const struct ws_workload ws_serve_workload = {
 	.name = "serve",
-	.forms = &ws_serve_form,
-	.nr_forms = 1,
+	WS_FORM("N requests arrive on a schedule, and each is timed",
+		WS_ARG("N", COUNT, 1, BIT(30)), WS_KEYS(ws_serve_keys)),
 	.traits = WS_USES_PRODUCERS | WS_IS_UNRESTRAINED | WS_KEEPS_SCHEDULE,
 	.words = 2,
 	.flat = true,

@@ -50,15 +50,10 @@ static void ws_stall_seed(struct ws_worker *worker, u32 phase)
 		ws_begin(worker, &(struct ws_task){ { WS_STALL_OWNER } });
 }
 
-static const struct ws_form ws_stall_form = {
-	.meaning = "worker 0 pushes 64 tasks, then stays in one task for US microseconds",
-	.arg = { .name = "US", .kind = WS_VALUE_NUMBER, .min = 0, .max = WS_STALL_MOST_US },
-};
-
 const struct ws_workload ws_stall_workload = {
 	.name = "stall",
-	.forms = &ws_stall_form,
-	.nr_forms = 1,
+	WS_FORM("worker 0 pushes 64 tasks, then stays in one task for US microseconds",
+		WS_ARG("US", NUMBER, 0, WS_STALL_MOST_US)),
 	.words = 1,
 	.answers = { { .name = "items" } },
 	.loops = &ws_stall_loops,

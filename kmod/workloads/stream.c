@@ -55,15 +55,9 @@ static int ws_stream_setup(struct ws_job *job)
 	return ws_job_expect_items(job) ?: ws_latencies_alloc(job, BIT(WS_LATENCY_WAIT));
 }
 
-static const struct ws_form ws_stream_form = {
-	.meaning = "producers push N tasks from outside",
-	.arg = { .name = "N", .kind = WS_VALUE_COUNT, .min = 1, .max = BIT_ULL(48) },
-};
-
 const struct ws_workload ws_stream_workload = {
 	.name = "stream",
-	.forms = &ws_stream_form,
-	.nr_forms = 1,
+	WS_FORM("producers push N tasks from outside", WS_ARG("N", COUNT, 1, BIT_ULL(48))),
 	.traits = WS_USES_PRODUCERS,
 	.words = 1,
 	.answers = { { .name = "items" } },

@@ -280,27 +280,20 @@ static int ws_uts_setup(struct ws_job *job)
 	return 0;
 }
 
-static void ws_uts_seed(struct ws_worker *worker, u32 phase)
-{
-	if (!worker->index)
-		ws_seed(worker, &(struct ws_task){});
-}
-
 /* clang-format off */
 #define WS_UTS_B(value) \
-	{ "b", WS_VALUE_NUMBER, 1, WS_UTS_MAX_CHILDREN, value, "mean children of the root" }
-#define WS_UTS_D(value, meaning) { "d", WS_VALUE_NUMBER, 1, WS_UTS_MAX_LEVELS, value, meaning }
+	WS_NUMBER_KEY("b", 1, WS_UTS_MAX_CHILDREN, value, "mean children of the root")
+#define WS_UTS_D(value, meaning) WS_NUMBER_KEY("d", 1, WS_UTS_MAX_LEVELS, value, meaning)
 #define WS_UTS_Q(value) \
 	{ "q", WS_VALUE_FRACTION, 0, WS_FRACTION_ONE, value, "chance of having children" }
 #define WS_UTS_M(value) \
-	{ "m", WS_VALUE_NUMBER, 1, WS_UTS_MAX_CHILDREN, value, "children of a node that has any" }
-#define WS_UTS_SEED(value) { "seed", WS_VALUE_NUMBER, 0, U32_MAX, value, "picks the tree" }
-#define WS_UTS_KEYS(array) .keys = (array), .nr_keys = ARRAY_SIZE(array)
+	WS_NUMBER_KEY("m", 1, WS_UTS_MAX_CHILDREN, value, "children of a node that has any")
+#define WS_UTS_SEED(value) WS_NUMBER_KEY("seed", 0, U32_MAX, value, "picks the tree")
 /* clang-format on */
 
 /* ws_uts_tree_of() relies on the order of the keys. */
 static const struct ws_key ws_uts_bin_keys[] = {
-	{ "b", WS_VALUE_COUNT, 1, BIT(30), 2000, "children of the root" },
+	WS_COUNT_KEY("b", 1, BIT(30), 2000, "children of the root"),
 	WS_UTS_Q(124875000),
 	WS_UTS_M(8),
 	WS_UTS_SEED(42),
@@ -333,16 +326,16 @@ static const struct ws_form ws_uts_forms[] = {
 	[WS_UTS_T3L] = { .name = "T3L", .meaning = "like T3, with 111 million nodes" },
 	[WS_UTS_BIN] = { .name = "bin",
 			 .meaning = "a binomial tree: below the root, m children or none",
-			 WS_UTS_KEYS(ws_uts_bin_keys) },
+			 WS_KEYS(ws_uts_bin_keys) },
 	[WS_UTS_FIXED] = { .name = "fixed",
 			   .meaning = "a geometric tree with the same mean at every depth",
-			   WS_UTS_KEYS(ws_uts_fixed_keys) },
+			   WS_KEYS(ws_uts_fixed_keys) },
 	[WS_UTS_LINEAR] = { .name = "linear",
 			    .meaning = "a geometric tree whose mean falls to 0 at depth d",
-			    WS_UTS_KEYS(ws_uts_linear_keys) },
+			    WS_KEYS(ws_uts_linear_keys) },
 	[WS_UTS_HYBRID] = { .name = "hybrid",
 			    .meaning = "linear near the root, and binomial below",
-			    WS_UTS_KEYS(ws_uts_hybrid_keys) },
+			    WS_KEYS(ws_uts_hybrid_keys) },
 };
 
 const struct ws_workload ws_uts_workload = {
@@ -358,5 +351,5 @@ const struct ws_workload ws_uts_workload = {
 	.plan = ws_uts_plan,
 	.setup = ws_uts_setup,
 	.sequential = ws_uts_sequential,
-	.seed = ws_uts_seed,
+	.seed = ws_seed_first,
 };

@@ -33,30 +33,19 @@ static int ws_wide_setup(struct ws_job *job)
 {
 	job->expected[0] = job->shape->arg;
 	job->expected_tasks = job->shape->arg + 1;
+	job->first = WS_WIDE_PARENT | job->shape->arg;
 	job->backlog = job->shape->arg;
 	return 0;
 }
 
-static void ws_wide_seed(struct ws_worker *worker, u32 phase)
-{
-	if (!worker->index)
-		ws_seed(worker, &(struct ws_task){ { WS_WIDE_PARENT | worker->job->shape->arg } });
-}
-
-static const struct ws_form ws_wide_form = {
-	.meaning = "one task pushes N others",
-	.arg = { .name = "N", .kind = WS_VALUE_COUNT, .min = 1, .max = WS_WIDE_MAX },
-};
-
 const struct ws_workload ws_wide_workload = {
 	.name = "wide",
-	.forms = &ws_wide_form,
-	.nr_forms = 1,
+	WS_FORM("one task pushes N others", WS_ARG("N", COUNT, 1, WS_WIDE_MAX)),
 	.words = 1,
 	.flat = true,
 	.answers = { { .name = "items" } },
 	.loops = &ws_wide_loops,
 	.item = ws_wide_item,
 	.setup = ws_wide_setup,
-	.seed = ws_wide_seed,
+	.seed = ws_seed_first,
 };
