@@ -4,6 +4,7 @@
 
 #include "queues/inbox.h"
 #include "queues/layout.h"
+#include "queues/unowned.h"
 
 /* The reserve of segments takes at most this share of the memory limit. */
 #define WS_RESERVE_SHARE 4
@@ -168,7 +169,7 @@ static u64 ws_storage_chunks_wanted(const struct ws_storage *storage, const stru
 	const bool has_ring = set->design->traits & WS_HAS_RING;
 	u64 tasks = job->backlog;
 
-	if (has_ring && tasks <= storage->config->size && !set->nr_inboxes && !set->global)
+	if (has_ring && tasks <= storage->config->size && !ws_has_unowned(set))
 		return 0;
 	if (!(set->design->traits & WS_HAS_OVERFLOW) && job->expected_tasks != WS_UNKNOWN)
 		tasks = max_t(u64, tasks * 2, job->expected_tasks);

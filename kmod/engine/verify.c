@@ -2,7 +2,6 @@
 /* A run verifies itself: every task ran once, the counters balance, and the answer is right. */
 #include "engine/verify.h"
 
-#include "queues/inbox.h"
 #include "queues/survey.h"
 
 /* What the identities need, summed over all threads. */
@@ -44,12 +43,6 @@ static int ws_verify_balance(const struct ws_balance *sum, struct ws_error *erro
 	return 0;
 }
 
-/* What remains in the global queue counts as left by thread 0. */
-static u64 ws_left_in_global(const struct ws_queue_set *set, u32 thread)
-{
-	return set->global && !thread ? ws_global_length(set) + set->global->dropped : 0;
-}
-
 /*
  * The tasks that a worker's own counters leave unexplained must be those that the thieves say
  * they took from it. This reads the whole steal matrix, so it is done once for a run.
@@ -63,7 +56,7 @@ static int ws_verify_victims(const struct ws_verifier *verifier, struct ws_error
 	for (u32 victim = 0; victim < verifier->threads->nr_workers; victim++) {
 		const struct ws_counters *row = &verifier->threads->at[victim]->worker.counters;
 		const u64 entered = row->push + row->steal_moved + row->inbox_take +
-				    row->global_take + ws_left_in_global(verifier->set, victim);
+				    row->global_take + ws_unowned_left(verifier->set, victim);
 		const s64 lost = entered - row->pop - row->global_push - row->left;
 		u64 taken = 0;
 
@@ -178,17 +171,14 @@ void ws_empty_custom_queue(struct ws_worker *worker)
 	}
 }
 
-static void ws_count_left(struct ws_worker *worker)
+static void ws_count_left(struct ws_worker *worker, const struct ws_queue_set *set)
 {
-	u64 left = worker->dropped;
+	u64 left = worker->dropped + ws_unowned_left(set, worker->index);
 
 	if (worker->queue && worker->design == WS_DESIGN_custom)
 		left += ws_overflow_sealed(worker->queue) + ws_overflow_unsealed(worker->queue);
 	else if (worker->queue)
-		left += ws_queue_backlog(worker->queue) +
-			ws_left_in_global(worker->queue->set, worker->index);
-	else if (worker->producer.inbox)
-		left += ws_inbox_design.length(worker->producer.inbox);
+		left += ws_queue_backlog(worker->queue);
 	ws_count(&worker->counters, left, left);
 }
 
@@ -198,7 +188,7 @@ void ws_verify_run(struct ws_verifier *verifier, bool finished)
 	struct ws_balance sum;
 
 	for (u32 i = 0; i < verifier->threads->count; i++)
-		ws_count_left(&verifier->threads->at[i]->worker);
+		ws_count_left(&verifier->threads->at[i]->worker, verifier->set);
 	if (verifier->verdict == WS_VERDICT_FAILED)
 		return;
 

@@ -70,6 +70,7 @@ static __always_inline void ws_go_publish(u64 *tail_at, u64 tail)
 static __always_inline void ws_go_loop_open(struct ws_cursor *cursor, const struct ws_queue *queue)
 {
 	ws_cursor_open(cursor, queue, queue->field[WS_GO_TAIL], queue->field[WS_GO_HEAD]);
+	cursor->fifo = true;
 }
 
 static __always_inline void ws_go_enqueue(struct ws_cursor *cursor, const u64 *place, u32 words)

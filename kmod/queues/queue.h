@@ -116,6 +116,7 @@ struct ws_cursor {
 	u64 limit;
 	u64 *bottom_at;
 	u64 *peer_at;
+	bool fifo; /* a pop takes the oldest task in the ring, and not the newest */
 };
 
 /*

@@ -6,7 +6,7 @@
 #ifndef WS_SURVEY_H
 #define WS_SURVEY_H
 
-#include "queues/queue.h"
+#include "queues/unowned.h"
 
 /* The tasks that a thief could take from a worker's queue and overflow list now. */
 u64 ws_queue_reachable(const struct ws_queue *queue);
@@ -23,11 +23,7 @@ u64 ws_queue_steals(const struct ws_queue *queue);
 /* Whether they hold tasks that no thief can reach. */
 bool ws_queue_hides_work(const struct ws_queue *queue);
 
-/* In a design that takes producers' pushes: whether a task waits where those land. */
+/* Whether a thief could take a task from any worker's queue now. */
 bool ws_any_queue_has_work(const struct ws_queue_set *set);
-
-/* The tasks in the producers' inboxes or the global queue, and how many workers could get some. */
-u64 ws_unowned_length(const struct ws_queue_set *set);
-u64 ws_unowned_steals(const struct ws_queue_set *set);
 
 #endif

@@ -88,6 +88,7 @@ static __always_inline void ws_tokio_loop_open(struct ws_cursor *cursor,
 					       const struct ws_queue *queue)
 {
 	ws_cursor_open(cursor, queue, queue->field[WS_TOKIO_TAIL], queue->field[WS_TOKIO_HEAD]);
+	cursor->fifo = true;
 }
 
 static __always_inline void ws_tokio_enqueue(struct ws_cursor *cursor, const u64 *task, u32 words)

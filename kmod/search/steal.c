@@ -73,7 +73,8 @@ static enum ws_steal_outcome ws_try_segment(struct ws_worker *worker, const stru
 
 	worker->stolen.victim = victim->index;
 	worker->stolen.moved = 0;
-	if (victim->set->overflow != WS_OVERFLOW_SHARED || victim->set->global)
+	if (victim->set->overflow != WS_OVERFLOW_SHARED ||
+	    !(victim->set->design->traits & WS_HAS_OVERFLOW))
 		return WS_STEAL_EMPTY;
 	outcome = ws_overflow_steal(victim, worker->queue);
 	if (outcome == WS_STEAL_SUCCESS) {

@@ -171,7 +171,7 @@ static __always_inline u64 ws_peek_ring(const struct ws_task_context *context)
 {
 	const struct ws_cursor *cursor = &context->cursor;
 
-	if (!cursor->slots || cursor->queue->set->global)
+	if (!cursor->slots || cursor->fifo)
 		return 0;
 	return READ_ONCE(*ws_cursor_slot(cursor, cursor->bottom - 1, context->words));
 }

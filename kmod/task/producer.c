@@ -131,9 +131,11 @@ bool ws_submit_at(struct ws_worker *producer, const struct ws_task *task, u64 du
 /* Whether a task that this producer queued may not have been taken yet. */
 static bool ws_producer_pending(const struct ws_producer *producer)
 {
+	const struct ws_queue_set *set = producer->home->set;
+
 	if (producer->inbox)
 		return ws_inbox_design.length(producer->inbox);
-	return ws_any_queue_has_work(producer->home->set);
+	return ws_has_unowned(set) ? ws_unowned_length(set) : ws_any_queue_has_work(set);
 }
 
 bool ws_producer_await_workers(struct ws_worker *producer)
