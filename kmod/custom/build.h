@@ -163,11 +163,11 @@ static enum ws_steal_outcome ws_custom_steal(const struct ws_queue *victim,
 			.reachable = ws_custom_length,						\
 			.length = ws_custom_length,						\
 			.steals = WS_HAS_BATCH ? ws_custom_steals : NULL,			\
+			.destroy = ws_custom_destroy,						\
+			.loops = ws_custom_loops[0],						\
+			.push = ws_custom_push,							\
+			.pop = ws_custom_pop,							\
 		},										\
-		.destroy = ws_custom_destroy,							\
-		.loops = ws_custom_loops[0],							\
-		.push = ws_custom_push,								\
-		.pop = ws_custom_pop,								\
 	};											\
 	static const struct ws_loops ws_##workload##_loops = {}
 /* clang-format on */

@@ -113,6 +113,7 @@ static void ws_control_announce(struct ws_run *run)
 void ws_control_main(void *argument)
 {
 	struct ws_run *run = argument;
+	const struct ws_queue_set *set = &run->storage.set;
 
 	/* Set-up has the same time limit, so that it is bounded in a run that is only armed. */
 	ws_control_set_deadline(run, run->created_ns);
@@ -128,9 +129,9 @@ void ws_control_main(void *argument)
 	ws_run_close_workqueue(run);
 	ws_verify_run(&run->verifier, run->rounds.progress.finished);
 	ws_latencies_conclude(&run->job);
-	if (run->config.deque >= WS_DESIGN_custom)
+	if (set->design->destroy)
 		ws_count(&run->threads.at[0]->worker.counters, peak_bytes,
-			 ws_custom_build_of(&run->storage.set)->destroy(&run->storage.set));
+			 set->design->destroy(set));
 	ws_storage_free_tasks(&run->storage);
 	ws_job_release(&run->job);
 	ws_trace_run_end(run->verifier.verdict, run->rounds.progress.elapsed_ns);

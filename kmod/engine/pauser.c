@@ -13,15 +13,6 @@
 /* If a pause overruns by more than this, the host is to blame for the rest. */
 #define WS_PAUSE_SLACK_NS (200 * NSEC_PER_USEC)
 
-/* A user's queue may have locks or private tasks, and lanes has locks. Neither says so. */
-static bool ws_can_see_stranded_work(const struct ws_searcher *searcher)
-{
-	const struct ws_design *design = searcher->search->set->design;
-	const bool custom = searcher->worker->design == WS_DESIGN_custom;
-
-	return design->hidden || !(custom || design->traits & WS_PUSHES_ANYWHERE);
-}
-
 void ws_pauser_init(struct ws_pauser *pauser, const struct ws_searcher *searcher,
 		    const struct ws_config *config, u32 cpu_index)
 {
@@ -34,7 +25,8 @@ void ws_pauser_init(struct ws_pauser *pauser, const struct ws_searcher *searcher
 	pauser->length_ns = config->pause_us * NSEC_PER_USEC;
 	pauser->period_ns = config->pause_period_us * NSEC_PER_USEC;
 	pauser->offset_ns = (config->pause_period_us * fraction >> 32) * NSEC_PER_USEC;
-	pauser->sampling = worker->counting && ws_can_see_stranded_work(searcher);
+	pauser->sampling = worker->counting &&
+			   !(searcher->search->set->design->traits & WS_HIDES_UNSEEN);
 	if (!pauser->sampling)
 		worker->counters.stranded_ns = WS_UNKNOWN;
 }

@@ -25,13 +25,11 @@ static void ws_visit_field(const struct ws_layout_visitor *visitor, const u64 *a
 }
 
 /* A user's struct is one field to the layout, but its members have names if the tool built it. */
-static void ws_visit_fields(const struct ws_layout_visitor *visitor, const struct ws_worker *worker,
-			    const struct ws_queue *queue, const struct ws_design *design)
+static void ws_visit_fields(const struct ws_layout_visitor *visitor, const struct ws_queue *queue,
+			    const struct ws_design *design)
 {
-	const struct ws_custom_member *member = NULL;
+	const struct ws_custom_member *member = ws_custom_members(design);
 
-	if (worker->queue && worker->design == WS_DESIGN_custom)
-		member = ws_custom_build_of(queue->set)->members;
 	for (u32 f = 0; !(member && member->name) && f < design->nr_fields; f++)
 		ws_visit_field(visitor, queue->field[f], &design->fields[f]);
 	for (; member && member->name; member++)
@@ -61,7 +59,7 @@ void ws_run_layout(const struct ws_run *run, void (*visit)(void *, const struct 
 
 		visitor.queue = i;
 		if (queue)
-			ws_visit_fields(&visitor, worker, queue, design);
+			ws_visit_fields(&visitor, queue, design);
 		ws_visit_region(&visitor, READ_ONCE(storage->ring_addresses[i]),
 				ws_storage_ring_bytes(storage, i), "slots", "owner");
 		ws_visit_object(&visitor, worker->counters, "counters", "owner");

@@ -338,8 +338,8 @@ void ws_rounds_thread_main(void *argument)
 	}
 	ws_pauser_close(&thread->pauser);
 	ws_accounting_close(&thread->worker.accounting);
-	if (thread->worker.queue && thread->worker.design == WS_DESIGN_custom)
-		ws_empty_custom_queue(&thread->worker);
+	if (thread->worker.queue)
+		ws_drop_uncounted(&thread->worker);
 }
 
 void ws_rounds_init(struct ws_rounds *rounds)

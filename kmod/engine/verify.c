@@ -151,19 +151,19 @@ bool ws_verify_round(struct ws_verifier *verifier)
 }
 
 /* A broken queue never empties, but none holds more tasks than its memory can. */
-void ws_empty_custom_queue(struct ws_worker *worker)
+void ws_drop_uncounted(struct ws_worker *worker)
 {
 	const struct ws_queue *queue = worker->queue;
-	const struct ws_custom_build *build = ws_custom_build_of(queue->set);
+	const struct ws_design *design = queue->set->design;
 	const struct ws_limits *limits = worker->job->limits;
 	struct ws_task task;
 	u64 most;
 
-	if (!queue->slots)
+	if (!design->pop || !queue->slots)
 		return;
 	most = limits->used_bytes / sizeof(u64) +
-	       min_t(u64, build->design.length(queue), limits->limit_bytes / sizeof(u64));
-	for (u64 count = 1; count < most && build->pop(queue, &task); count++) {
+	       min_t(u64, design->length(queue), limits->limit_bytes / sizeof(u64));
+	for (u64 count = 1; count < most && design->pop(queue, &task); count++) {
 		worker->dropped++;
 		ws_note_progress();
 		if (!(count % WS_SEGMENT_WORDS) && ws_should_yield())
@@ -175,7 +175,7 @@ static void ws_count_left(struct ws_worker *worker, const struct ws_queue_set *s
 {
 	u64 left = worker->dropped + ws_unowned_left(set, worker->index);
 
-	if (worker->queue && worker->design == WS_DESIGN_custom)
+	if (worker->queue && set->design->pop)
 		left += ws_overflow_sealed(worker->queue) + ws_overflow_unsealed(worker->queue);
 	else if (worker->queue)
 		left += ws_queue_backlog(worker->queue);

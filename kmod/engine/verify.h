@@ -28,10 +28,10 @@ void ws_verifier_collect(struct ws_verifier *verifier);
 bool __must_check ws_verify_round(struct ws_verifier *verifier);
 
 /*
- * A user's queue only estimates its length. So its owner, which alone may pop, counts the tasks
- * that are left by dropping them, just before it exits.
+ * A design with a pop() only estimates its length. So the owner, which alone may pop, counts the
+ * tasks that are left in such a queue by dropping them, just before it exits.
  */
-void ws_empty_custom_queue(struct ws_worker *worker);
+void ws_drop_uncounted(struct ws_worker *worker);
 
 /* Once the threads are gone, count the tasks that are left and give the verdict. */
 void ws_verify_run(struct ws_verifier *verifier, bool finished);

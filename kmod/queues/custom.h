@@ -9,7 +9,7 @@
 #include "queues/queue.h"
 
 #define WS_CUSTOM_TRAITS(has_batch) \
-	(WS_HAS_RING | WS_HAS_OVERFLOW | ((has_batch) ? WS_HAS_HALF : 0))
+	(WS_HAS_RING | WS_HAS_OVERFLOW | WS_HIDES_UNSEEN | ((has_batch) ? WS_HAS_HALF : 0))
 
 /* To the layout, the user's struct wsq is one field. */
 #define WS_CUSTOM_FIELD(size, alignment)                                    \
@@ -18,7 +18,6 @@
 	}
 
 struct ws_limits;
-struct ws_worker;
 
 /* A member of the user's struct wsq. */
 struct ws_custom_member {
@@ -31,26 +30,17 @@ struct ws_custom_member {
 struct ws_custom_build {
 	struct ws_design design;
 	const struct ws_custom_member *members; /* ends with a NULL name; may be NULL */
-
-	/* The workload's hot loops with the queue inlined, for each enum ws_level. */
-	bool (*const *loops)(struct ws_worker *worker);
-
-	/* For the engine's slow paths, which were compiled without the queue. */
-	bool (*push)(const struct ws_queue *queue, const struct ws_task *task);
-	bool (*pop)(const struct ws_queue *queue, struct ws_task *task);
-
-	/* End the lives of the queues. Return the most bytes that they had allocated themselves. */
-	u64 (*destroy)(const struct ws_queue_set *set);
 };
 
 /* In the tool, what queues allocate between these calls counts against @limits. See destroy(). */
 void ws_custom_open(struct ws_limits *limits, u32 workers);
 u64 ws_custom_close(void);
 
-/* The queues of @set must be of a user's design. */
-static inline const struct ws_custom_build *ws_custom_build_of(const struct ws_queue_set *set)
+/* The members of a user's struct wsq, or NULL. Only a struct ws_custom_build has loops. */
+static inline const struct ws_custom_member *ws_custom_members(const struct ws_design *design)
 {
-	return container_of(set->design, const struct ws_custom_build, design);
+	return design->loops ? container_of(design, const struct ws_custom_build, design)->members :
+			       NULL;
 }
 
 #ifndef WS_CUSTOM_BUILD
@@ -67,14 +57,14 @@ static __always_inline bool ws_custom_loop_push(struct ws_cursor *cursor,
 	struct ws_task copy;
 
 	ws_task_copy(copy.word, task->word, words);
-	return ws_custom_build_of(cursor->queue->set)->push(cursor->queue, &copy);
+	return cursor->queue->set->design->push(cursor->queue, &copy);
 }
 
 static __always_inline enum ws_pop_outcome ws_custom_loop_pop(struct ws_cursor *cursor,
 							      struct ws_task *task, u32 words,
 							      struct ws_steal_result *stolen)
 {
-	if (!ws_custom_build_of(cursor->queue->set)->pop(cursor->queue, &stolen->task))
+	if (!cursor->queue->set->design->pop(cursor->queue, &stolen->task))
 		return WS_POP_EMPTY;
 	ws_task_copy(task->word, stolen->task.word, words);
 	return WS_POP_FAST;

@@ -41,6 +41,7 @@ struct ws_overflow;
 struct ws_pool;
 struct ws_queue;
 struct ws_segment_cache;
+struct ws_worker;
 struct ws_workqueue;
 
 /* What the queues of a run share. Fixed once the run is set up. */
@@ -150,6 +151,8 @@ enum ws_steal_outcome {
 /* The kernel's workers run the tasks, and not ours: see workqueue.h. */
 #define WS_IS_WORKQUEUE BIT(6)
 #define WS_HAS_SCOPE BIT(7) /* affinity_scope */
+/* It may keep tasks from thieves, behind a lock or in private, but has no hidden() to say so. */
+#define WS_HIDES_UNSEEN BIT(8)
 
 /*
  * A design's slow paths. Its fast paths are inline functions, which take the width of a task
@@ -176,6 +179,17 @@ struct ws_design {
 	 */
 	const char *hash;
 	const struct ws_design *const *builds;
+
+	/*
+	 * A design that was compiled apart from the engine brings the workload's hot loops, for each
+	 * enum ws_level, and a push and a pop for the slow paths. Its length() is only an estimate.
+	 */
+	bool (*const *loops)(struct ws_worker *worker);
+	bool (*push)(const struct ws_queue *queue, const struct ws_task *task);
+	bool (*pop)(const struct ws_queue *queue, struct ws_task *task);
+
+	/* Optional: end the queues' lives. Return the most bytes that they had allocated themselves. */
+	u64 (*destroy)(const struct ws_queue_set *set);
 
 	/* Make a zeroed queue ready. Indices start at @origin, so tests can start near a wrap. */
 	void (*init)(const struct ws_queue *queue, u64 origin);

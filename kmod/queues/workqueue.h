@@ -13,8 +13,6 @@
 #define WS_ITEM_BYTES 64
 #define WS_ITEM_WORDS 3
 
-struct ws_worker;
-
 /* These have only names and traits. The module supplies the operations. */
 extern const struct ws_design ws_workqueue_design;
 extern const struct ws_design ws_workqueue_unbound_design;
