@@ -21,14 +21,14 @@ static bool ws_control_step(struct ws_run *run, int (*step)(struct ws_job *job))
 static bool ws_control_set_up(struct ws_run *run)
 {
 	const struct ws_workload *workload = run->job.workload;
+	const struct ws_queue_set *set = &run->storage.set;
 	bool ready = !ws_storage_build_rings(&run->storage) &&
 		     ws_control_step(run, workload->setup);
 
 	if (ready)
 		ws_storage_reserve_segments(&run->storage, &run->job);
-	if (ready && run->rounds.workqueues)
-		WRITE_ONCE(run->scope,
-			   run->rounds.workqueues->configure(run->storage.set.workqueue));
+	if (ready && ws_is_workqueue(set))
+		WRITE_ONCE(run->scope, set->workqueue_ops->configure(set->workqueue));
 	ws_run_name_memory(run);
 	for (u32 i = 0; i < run->job.nr_blocks; i++)
 		ws_count(&run->threads.at[0]->worker.counters, peak_bytes,
@@ -126,7 +126,6 @@ void ws_control_main(void *argument)
 	}
 
 	ws_rounds_dismiss(&run->rounds);
-	ws_run_close_workqueue(run);
 	ws_verify_run(&run->verifier, run->rounds.progress.finished);
 	ws_latencies_conclude(&run->job);
 	if (set->design->destroy)

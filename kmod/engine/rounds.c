@@ -244,12 +244,12 @@ static void ws_round_of_workqueue(struct ws_run_thread *thread)
 {
 	struct ws_rounds *rounds = thread->rounds;
 	struct ws_worker *worker = &thread->worker;
+	const struct ws_queue_set *set = worker->queue->set;
 	u64 end_ns;
 
 	ws_accounting_cancel(&worker->accounting);
 	rounds->job->workload->seed(worker, 0);
-	end_ns = rounds->workqueues->serve(worker->queue->set->workqueue, worker,
-					   &rounds->producing);
+	end_ns = set->workqueue_ops->serve(set->workqueue, worker, &rounds->producing);
 	ws_accounting_switch(&worker->accounting, WS_TIMELINE_EXEC, end_ns);
 	if (!worker->index)
 		rounds->progress.phase_ns[0] += end_ns - rounds->progress.start_ns;
@@ -305,7 +305,7 @@ static void ws_round(struct ws_run_thread *thread)
 			    READ_ONCE(rounds->progress.origin_ns), spin_ns);
 	if (!worker->queue)
 		ws_round_of_producer(thread);
-	else if (rounds->workqueues)
+	else if (ws_is_workqueue(worker->queue->set))
 		ws_round_of_workqueue(thread);
 	else
 		ws_round_of_worker(thread);

@@ -40,8 +40,7 @@ struct ws_rounds {
 	struct ws_job *job;
 	struct ws_search *search;
 	struct ws_verifier *verifier;
-	struct ws_signal *turn_ended;		   /* wakes the control thread */
-	const struct ws_workqueue_ops *workqueues; /* NULL unless the design is a workqueue */
+	struct ws_signal *turn_ended; /* wakes the control thread */
 
 	u64 producing __aligned(WS_ALIGN); /* the producers that are still at work */
 
@@ -54,7 +53,7 @@ struct ws_rounds {
 	bool in_turn;
 };
 
-/* The caller has set the first seven members. */
+/* The caller has set the first six members. */
 void ws_rounds_init(struct ws_rounds *rounds);
 
 /* The body of each worker and producer. It takes the struct ws_run_thread. */

@@ -8,7 +8,7 @@ static const struct ws_design *ws_run_design(const struct ws_config *config,
 {
 	const struct ws_design *design = host->design ?: ws_designs[config->deque];
 
-	if (design->traits & WS_IS_WORKQUEUE && host->workqueues)
+	if (design->traits & WS_IS_WORKQUEUE)
 		return host->workqueues->design;
 	return design->builds ? design->builds[config->workload.workload] : design;
 }
@@ -61,18 +61,12 @@ static int ws_run_build(struct ws_run *run, const struct ws_host *host)
 
 static int ws_run_open_workqueue(struct ws_run *run, struct ws_error *error)
 {
-	if (!(run->storage.set.design->traits & WS_IS_WORKQUEUE) || !run->host.workqueues)
-		return 0;
-	run->rounds.workqueues = run->host.workqueues;
-	return run->rounds.workqueues->open(&run->storage.set.workqueue, &run->config,
-					    &run->threads, error);
-}
+	struct ws_queue_set *set = &run->storage.set;
 
-void ws_run_close_workqueue(struct ws_run *run)
-{
-	if (run->rounds.workqueues)
-		run->rounds.workqueues->close(run->storage.set.workqueue);
-	run->storage.set.workqueue = NULL;
+	if (!ws_is_workqueue(set))
+		return 0;
+	set->workqueue_ops = run->host.workqueues;
+	return set->workqueue_ops->open(&set->workqueue, &run->config, &run->threads, error);
 }
 
 static int ws_run_spawn(struct ws_run *run, struct ws_error *error)
@@ -95,7 +89,6 @@ static int ws_run_spawn(struct ws_run *run, struct ws_error *error)
 
 static void ws_run_free(struct ws_run *run)
 {
-	ws_run_close_workqueue(run);
 	ws_search_free(&run->search);
 	ws_storage_free(&run->storage);
 	ws_threads_free(&run->threads);

@@ -8,7 +8,7 @@ u32 ws_run_groups(const struct ws_run *run)
 	u32 groups = BIT(WS_GROUP_CORE) | run->storage.set.design->groups |
 		     run->job.workload->groups;
 
-	if (run->threads.count > run->threads.nr_workers && !run->rounds.workqueues)
+	if (run->threads.count > run->threads.nr_workers && !ws_is_workqueue(&run->storage.set))
 		groups |= BIT(WS_GROUP_PUSH);
 	if (run->config.slice_us)
 		groups |= BIT(WS_GROUP_STALL);
@@ -36,7 +36,7 @@ static void ws_snapshot_void_for_workqueue(struct ws_counters *row)
 /* Whether thieves count what they take from each victim. */
 static bool ws_run_counts_steals(const struct ws_run *run)
 {
-	return run->storage.set.counting && !run->rounds.workqueues;
+	return run->storage.set.counting && !ws_is_workqueue(&run->storage.set);
 }
 
 /* Whether the events of thread @index include those of others. */
@@ -61,7 +61,7 @@ static void ws_snapshot_derive(const struct ws_run *run, u32 index, struct ws_co
 	}
 	if (!ws_search_sampled_hidden(&run->search))
 		row->hidden_idle_ns = WS_UNKNOWN;
-	if (run->rounds.workqueues)
+	if (ws_is_workqueue(&run->storage.set))
 		ws_snapshot_void_for_workqueue(row);
 	if (!run->storage.set.counting)
 		ws_counters_void(row);

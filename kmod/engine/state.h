@@ -34,9 +34,6 @@ struct ws_run {
 /* Tell a simulated machine what the run's memory is called. The rings must exist. */
 void ws_run_name_memory(const struct ws_run *run);
 
-/* Destroy the workqueue, if the run has one. A second call does nothing. */
-void ws_run_close_workqueue(struct ws_run *run);
-
 /* The body of the control thread. It takes the run. */
 void ws_control_main(void *argument);
 

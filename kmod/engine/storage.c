@@ -2,6 +2,7 @@
 /* The memory of a run's queues: their shared fields, laid out by node, and their rings. */
 #include "engine/storage.h"
 
+#include "engine/workqueue_ops.h"
 #include "queues/inbox.h"
 #include "queues/layout.h"
 #include "queues/unowned.h"
@@ -163,8 +164,9 @@ int ws_storage_build_rings(struct ws_storage *storage)
 static u64 ws_storage_chunks_wanted(const struct ws_storage *storage, const struct ws_job *job)
 {
 	const struct ws_queue_set *set = &storage->set;
-	const u64 per_segment = set->workqueue ? sizeof(struct ws_segment) / WS_ITEM_BYTES - 1 :
-						 storage->pool.capacity;
+	const u64 per_segment = ws_is_workqueue(set) ?
+					sizeof(struct ws_segment) / WS_ITEM_BYTES - 1 :
+					storage->pool.capacity;
 	const u64 per_chunk = per_segment * WS_CHUNK_SEGMENTS;
 	const bool has_ring = set->design->traits & WS_HAS_RING;
 	u64 tasks = job->backlog;
@@ -190,6 +192,9 @@ void ws_storage_reserve_segments(struct ws_storage *storage, const struct ws_job
 
 void ws_storage_free_tasks(struct ws_storage *storage)
 {
+	if (storage->set.workqueue)
+		storage->set.workqueue_ops->close(storage->set.workqueue);
+	storage->set.workqueue = NULL;
 	for (u32 i = 0; storage->set.queues && i < storage->threads->count; i++) {
 		ws_free(storage->set.queues[i].slots, ws_storage_ring_bytes(storage, i));
 		storage->set.queues[i].slots = NULL;

@@ -41,7 +41,7 @@ int __must_check ws_storage_build_rings(struct ws_storage *storage);
 /* Once @job is set up: allocate the segments that it will probably need, outside the window. */
 void ws_storage_reserve_segments(struct ws_storage *storage, const struct ws_job *job);
 
-/* Free the rings and the segments, which are of no use once the threads are gone. */
+/* Free the workqueue, the rings and the segments, which are of no use once the threads are gone. */
 void ws_storage_free_tasks(struct ws_storage *storage);
 
 /* Free all that is left. */

@@ -28,7 +28,7 @@ struct ws_workqueue_ops {
 	 */
 	u64 (*serve)(struct ws_workqueue *queue, struct ws_worker *worker, const u64 *producing);
 
-	/* Once the threads are gone, and before the segments are freed. It accepts NULL. */
+	/* Once the threads are gone, and before the segments are freed. */
 	void (*close)(struct ws_workqueue *queue);
 };
 

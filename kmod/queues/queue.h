@@ -43,6 +43,7 @@ struct ws_queue;
 struct ws_segment_cache;
 struct ws_worker;
 struct ws_workqueue;
+struct ws_workqueue_ops;
 
 /* What the queues of a run share. Fixed once the run is set up. */
 struct ws_queue_set {
@@ -63,7 +64,10 @@ struct ws_queue_set {
 	u64 *rescued_ns;   /* when the last one began, if there is such a gap */
 	u64 seed;
 	struct ws_pool *pool;
-	struct ws_workqueue *workqueue; /* NULL unless the design is one */
+
+	/* Only if the design is a workqueue: the module's operations, and what they have opened. */
+	const struct ws_workqueue_ops *workqueue_ops;
+	struct ws_workqueue *workqueue;
 };
 
 /* Fixed once the run is set up, so any thread may read it. */

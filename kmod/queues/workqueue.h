@@ -17,6 +17,11 @@
 extern const struct ws_design ws_workqueue_design;
 extern const struct ws_design ws_workqueue_unbound_design;
 
+static inline bool ws_is_workqueue(const struct ws_queue_set *set)
+{
+	return set->design->traits & WS_IS_WORKQUEUE;
+}
+
 /* Count @task as pushed by @worker, and queue it as a work item. */
 #ifndef ws_workqueue_push
 void ws_workqueue_push(struct ws_worker *worker, const struct ws_task *task);

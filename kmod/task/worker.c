@@ -184,7 +184,7 @@ void ws_seed(struct ws_worker *worker, const struct ws_task *task)
 	const struct ws_queue_set *set = worker->queue->set;
 	const struct ws_queue *queue = worker->queue;
 
-	if (set->workqueue) {
+	if (ws_is_workqueue(set)) {
 		ws_workqueue_push(worker, task);
 		return;
 	}
