@@ -102,10 +102,7 @@ static u64 ws_custom_destroy(const struct ws_queue_set *set)
 	return set->queues->slots ? ws_custom_close() : 0;
 }
 
-static u32 ws_custom_fill(const struct ws_queue *queue, const u64 *tasks, u32 count)
-{
-	return ws_queue_put_each(queue, tasks, count, ws_custom_push);
-}
+WS_DEFINE_FILL(custom)
 
 /* An estimate that races with a pop may come out negative. */
 static u64 ws_custom_length(const struct ws_queue *queue)
@@ -113,14 +110,6 @@ static u64 ws_custom_length(const struct ws_queue *queue)
 	const s32 estimate = (s32)wsbench_size(queue->field[0]);
 
 	return estimate > 0 ? estimate : 0;
-}
-
-/* One batch may take all of the tasks. */
-static u64 ws_custom_steals(const struct ws_queue *queue)
-{
-	const u64 length = ws_custom_length(queue);
-
-	return queue->set->steal_half ? !!length : length;
 }
 
 /* A steal does not say why it failed, so it counts as beaten if tasks remain. */
@@ -162,7 +151,6 @@ static enum ws_steal_outcome ws_custom_steal(const struct ws_queue *victim,
 			.steal = ws_custom_steal,						\
 			.reachable = ws_custom_length,						\
 			.length = ws_custom_length,						\
-			.steals = WS_HAS_BATCH ? ws_custom_steals : NULL,			\
 			.destroy = ws_custom_destroy,						\
 			.loops = ws_custom_loops[0],						\
 			.push = ws_custom_push,							\

@@ -41,9 +41,7 @@ static enum ws_steal_outcome ws_chase_lev_steal(const struct ws_queue *victim,
 
 static u64 ws_chase_lev_length(const struct ws_queue *queue)
 {
-	const u64 top = READ_ONCE(*queue->field[WS_CHASE_LEV_TOP]);
-
-	return max_t(s64, READ_ONCE(*queue->field[WS_CHASE_LEV_BOTTOM]) - top, 0);
+	return ws_ring_length(queue, WS_CHASE_LEV_TOP, WS_CHASE_LEV_BOTTOM);
 }
 
 static const struct ws_field ws_chase_lev_fields[] = {

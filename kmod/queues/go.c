@@ -61,18 +61,7 @@ static void ws_go_pass_time(const struct ws_queue *queue, u64 took_ns)
 	}
 }
 
-static bool ws_go_put(const struct ws_queue *queue, const struct ws_task *task)
-{
-	struct ws_cursor cursor;
-
-	ws_go_loop_open(&cursor, queue);
-	return ws_go_loop_push(&cursor, task, queue->words);
-}
-
-static u32 ws_go_fill(const struct ws_queue *queue, const u64 *tasks, u32 count)
-{
-	return ws_queue_put_each(queue, tasks, count, ws_go_put);
-}
+WS_DEFINE_FILL(go)
 
 /* Whether the task that @runnext stands for has waited long enough by @now to be stolen. */
 static bool ws_go_is_overdue(const struct ws_queue *victim, u64 runnext, u64 now)
@@ -147,31 +136,18 @@ static enum ws_steal_outcome ws_go_steal(const struct ws_queue *victim, const st
 	return outcome;
 }
 
-static u64 ws_go_ring_length(const struct ws_queue *queue)
-{
-	const u64 head = READ_ONCE(*queue->field[WS_GO_HEAD]);
-
-	return max_t(s64, READ_ONCE(*queue->field[WS_GO_TAIL]) - head, 0);
-}
-
 static u64 ws_go_length(const struct ws_queue *queue)
 {
-	return ws_go_ring_length(queue) + (READ_ONCE(*queue->field[WS_GO_RUNNEXT]) & WS_GO_FULL);
+	return ws_ring_length(queue, WS_GO_HEAD, WS_GO_TAIL) +
+	       (READ_ONCE(*queue->field[WS_GO_RUNNEXT]) & WS_GO_FULL);
 }
 
 static u64 ws_go_reachable(const struct ws_queue *queue)
 {
 	const u64 runnext = READ_ONCE(*queue->field[WS_GO_RUNNEXT]);
 
-	return ws_go_ring_length(queue) +
+	return ws_ring_length(queue, WS_GO_HEAD, WS_GO_TAIL) +
 	       (runnext & WS_GO_FULL && READ_ONCE(ws_go_watch(queue)->overdue) == runnext);
-}
-
-static u64 ws_go_steals(const struct ws_queue *queue)
-{
-	const u64 reachable = ws_go_reachable(queue);
-
-	return queue->set->steal_half ? !!reachable : reachable;
 }
 
 static const struct ws_field ws_go_fields[] = {
@@ -208,5 +184,4 @@ const struct ws_design ws_go_design = {
 	.submit = ws_global_submit,
 	.reachable = ws_go_reachable,
 	.length = ws_go_length,
-	.steals = ws_go_steals,
 };

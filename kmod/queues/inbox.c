@@ -53,9 +53,7 @@ u32 ws_inbox_take(const struct ws_queue *inbox, u64 *tasks, u32 most)
 
 static u64 ws_inbox_length(const struct ws_queue *inbox)
 {
-	const u64 head = READ_ONCE(*inbox->field[WS_INBOX_HEAD]);
-
-	return max_t(s64, READ_ONCE(*inbox->field[WS_INBOX_TAIL]) - head, 0);
+	return ws_ring_length(inbox, WS_INBOX_HEAD, WS_INBOX_TAIL);
 }
 
 static const struct ws_field ws_inbox_fields[] = {

@@ -270,10 +270,7 @@ static enum ws_steal_outcome ws_lanes_search(const struct ws_queue *own,
 	return WS_STEAL_CONTENDED;
 }
 
-static u32 ws_lanes_fill(const struct ws_queue *queue, const u64 *tasks, u32 count)
-{
-	return ws_queue_put_each(queue, tasks, count, ws_lanes_put);
-}
+WS_DEFINE_FILL(lanes)
 
 static u64 ws_lanes_length(const struct ws_queue *queue)
 {

@@ -10,9 +10,7 @@ static void ws_locked_init(const struct ws_queue *queue, u64 origin)
 
 static u64 ws_locked_length(const struct ws_queue *queue)
 {
-	const u64 top = READ_ONCE(*queue->field[WS_LOCKED_TOP]);
-
-	return max_t(s64, READ_ONCE(*queue->field[WS_LOCKED_BOTTOM]) - top, 0);
+	return ws_ring_length(queue, WS_LOCKED_TOP, WS_LOCKED_BOTTOM);
 }
 
 static u32 ws_locked_fill(const struct ws_queue *queue, const u64 *tasks, u32 count)

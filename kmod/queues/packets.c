@@ -262,18 +262,7 @@ static enum ws_steal_outcome ws_packets_search(const struct ws_queue *own,
 	return WS_STEAL_SUCCESS;
 }
 
-static bool ws_packets_put(const struct ws_queue *own, const struct ws_task *task)
-{
-	struct ws_cursor cursor;
-
-	ws_packets_loop_open(&cursor, own);
-	return ws_packets_loop_push(&cursor, task, own->words);
-}
-
-static u32 ws_packets_fill(const struct ws_queue *queue, const u64 *tasks, u32 count)
-{
-	return ws_queue_put_each(queue, tasks, count, ws_packets_put);
-}
+WS_DEFINE_FILL(packets)
 
 static u64 ws_packets_reachable(const struct ws_queue *queue)
 {

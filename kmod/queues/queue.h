@@ -285,22 +285,23 @@ static __always_inline void ws_task_copy(u64 *to, const u64 *from, u32 words)
 		to[3] = from[3];
 }
 
-/* fill() for a design that is no LIFO ring: @put the tasks one at a time, the last first. */
-static __always_inline u32 ws_queue_put_each(const struct ws_queue *queue, const u64 *tasks,
-					     u32 count,
-					     bool (*put)(const struct ws_queue *queue,
-							 const struct ws_task *task))
-{
-	struct ws_task task = {};
-	u32 left;
-
-	for (left = count; left; left--) {
-		ws_task_copy(task.word, tasks + (size_t)(left - 1) * queue->words, queue->words);
-		if (!put(queue, &task))
-			break;
+/* Define ws_NAME_fill() for a design that is no LIFO ring. It pushes one task at a time. */
+#define WS_DEFINE_FILL(name)                                                                   \
+	static u32 ws_##name##_fill(const struct ws_queue *queue, const u64 *tasks, u32 count) \
+	{                                                                                      \
+		const u32 words = queue->words;                                                \
+		struct ws_task task = {};                                                      \
+		struct ws_cursor cursor;                                                       \
+		u32 left;                                                                      \
+                                                                                               \
+		ws_##name##_loop_open(&cursor, queue);                                         \
+		for (left = count; left; left--) {                                             \
+			ws_task_copy(task.word, tasks + (size_t)(left - 1) * words, words);    \
+			if (!ws_##name##_loop_push(&cursor, &task, words))                     \
+				break;                                                         \
+		}                                                                              \
+		return count - left;                                                           \
 	}
-	return count - left;
-}
 
 static __always_inline u64 *ws_cursor_slot(const struct ws_cursor *cursor, u64 index, u32 words)
 {
@@ -310,6 +311,14 @@ static __always_inline u64 *ws_cursor_slot(const struct ws_cursor *cursor, u64 i
 static inline u64 *ws_queue_slot(const struct ws_queue *queue, u64 index)
 {
 	return queue->slots + (index & queue->mask) * queue->words;
+}
+
+/* Any thread: count the tasks between two indices, which may cross for a moment. */
+static inline u64 ws_ring_length(const struct ws_queue *queue, u32 oldest_field, u32 end_field)
+{
+	const u64 oldest = READ_ONCE(*queue->field[oldest_field]);
+
+	return max_t(s64, READ_ONCE(*queue->field[end_field]) - oldest, 0);
 }
 
 /*

@@ -33,14 +33,6 @@ static u64 ws_split_reachable(const struct ws_queue *queue)
 	return ws_split_count(ws_split_read(queue, state));
 }
 
-/* A thief that takes a batch passes some of it on, so one is enough for any offer. */
-static u64 ws_split_steals(const struct ws_queue *queue)
-{
-	const u64 reachable = ws_split_reachable(queue);
-
-	return queue->set->steal_half ? !!reachable : reachable;
-}
-
 static u64 ws_split_hidden(const struct ws_queue *queue)
 {
 	const u64 state = ws_split_read(queue, state);
@@ -68,6 +60,5 @@ const struct ws_design ws_split_design = {
 	.ask = ws_split_ask,
 	.reachable = ws_split_reachable,
 	.length = ws_split_length,
-	.steals = ws_split_steals,
 	.hidden = ws_split_hidden,
 };

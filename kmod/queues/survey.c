@@ -25,11 +25,14 @@ u64 ws_queue_segments(const struct ws_queue *queue)
 	return set->overflow == WS_OVERFLOW_SHARED ? ws_stack_depth(set->pool, queue->sealed) : 0;
 }
 
+/* A thief that takes a batch passes some of it on, so one is enough for any ring. */
 u64 ws_queue_steals(const struct ws_queue *queue)
 {
 	const struct ws_design *design = queue->set->design;
+	const u64 segments = ws_queue_segments(queue);
+	const u64 steals = (design->steals ?: design->reachable)(queue);
 
-	return ws_queue_segments(queue) + (design->steals ?: design->reachable)(queue);
+	return segments + (queue->set->steal_half ? !!steals : steals);
 }
 
 /* A single private task does not count, because its owner may be about to run it. */

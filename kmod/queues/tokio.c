@@ -76,18 +76,7 @@ static void ws_tokio_pass_time(const struct ws_queue *queue, u64 took_ns)
 	core->interval = max_t(u64, interval, WS_TOKIO_INTERVAL_LEAST);
 }
 
-static bool ws_tokio_put(const struct ws_queue *queue, const struct ws_task *task)
-{
-	struct ws_cursor cursor;
-
-	ws_tokio_loop_open(&cursor, queue);
-	return ws_tokio_loop_push(&cursor, task, queue->words);
-}
-
-static u32 ws_tokio_fill(const struct ws_queue *queue, const u64 *tasks, u32 count)
-{
-	return ws_queue_put_each(queue, tasks, count, ws_tokio_put);
-}
+WS_DEFINE_FILL(tokio)
 
 /* The owner may have popped meanwhile, so raise steal to wherever real is now. */
 static void ws_tokio_end_steal(u64 *head_at, u64 head)
@@ -136,13 +125,6 @@ static u64 ws_tokio_reachable(const struct ws_queue *queue)
 	return ws_tokio_ring_length(queue, READ_ONCE(*queue->field[WS_TOKIO_HEAD]));
 }
 
-static u64 ws_tokio_steals(const struct ws_queue *queue)
-{
-	const u64 reachable = ws_tokio_reachable(queue);
-
-	return queue->set->steal_half ? !!reachable : reachable;
-}
-
 static u64 ws_tokio_length(const struct ws_queue *queue)
 {
 	return ws_tokio_reachable(queue) + READ_ONCE(ws_tokio_core(queue)->full);
@@ -184,6 +166,5 @@ const struct ws_design ws_tokio_design = {
 	.submit = ws_global_submit,
 	.reachable = ws_tokio_reachable,
 	.length = ws_tokio_length,
-	.steals = ws_tokio_steals,
 	.hidden = ws_tokio_hidden,
 };

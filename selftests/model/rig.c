@@ -141,7 +141,7 @@ void ws_rig_init(const struct ws_rig_plan *plan)
 		.queues = ws_rig.queues,
 		.inboxes = &ws_rig.queues[WS_RIG_INBOX],
 		.nr_queues = WS_MODEL_THREADS,
-		.steal_half = plan->steal_half,
+		.steal_half = plan->steal_half && ws_rig.design->traits & WS_HAS_HALF,
 		.global = ws_rig.design->traits & WS_HAS_GLOBAL ? &ws_rig.global : NULL,
 		.fenced = plan->fenced,
 		.rescue_ns = !plan->never_rescues,
