@@ -11,9 +11,7 @@ const struct ws_counter ws_counter_table[WS_NR_COUNTERS] = {
 
 void ws_counters_clear(struct ws_counters *counters)
 {
-	size_t i;
-
-	for (i = 0; i < WS_NR_COUNTERS; i++) {
+	for (size_t i = 0; i < WS_NR_COUNTERS; i++) {
 		bool least = ws_counter_table[i].merge == WS_MERGE_MIN;
 
 		WRITE_ONCE(*ws_counter_at(counters, i), least ? WS_UNKNOWN : 0);
@@ -22,18 +20,15 @@ void ws_counters_clear(struct ws_counters *counters)
 
 void ws_counters_void(struct ws_counters *counters)
 {
-	size_t i;
-
-	for (i = 0; i < WS_NR_COUNTERS; i++)
+	for (size_t i = 0; i < WS_NR_COUNTERS; i++)
 		WRITE_ONCE(*ws_counter_at(counters, i), WS_UNKNOWN);
 }
 
 void ws_counters_read(struct ws_counters *copy, const struct ws_counters *live)
 {
 	const u64 *words = (const u64 *)live;
-	size_t i;
 
-	for (i = 0; i < WS_NR_COUNTERS; i++)
+	for (size_t i = 0; i < WS_NR_COUNTERS; i++)
 		*ws_counter_at(copy, i) = READ_ONCE(words[i]);
 }
 
@@ -53,9 +48,7 @@ static u64 ws_merged(enum ws_merge merge, u64 a, u64 b)
 static void ws_counters_merge(struct ws_counters *total, const struct ws_counters *other,
 			      enum ws_merge peaks)
 {
-	size_t i;
-
-	for (i = 0; i < WS_NR_COUNTERS; i++) {
+	for (size_t i = 0; i < WS_NR_COUNTERS; i++) {
 		enum ws_merge merge = ws_counter_table[i].merge;
 		u64 *counter = ws_counter_at(total, i);
 
@@ -77,9 +70,7 @@ void ws_counters_add_later(struct ws_counters *total, const struct ws_counters *
 
 void ws_counters_subtract(struct ws_counters *later, const struct ws_counters *earlier)
 {
-	size_t i;
-
-	for (i = 0; i < WS_NR_COUNTERS; i++) {
+	for (size_t i = 0; i < WS_NR_COUNTERS; i++) {
 		u64 *counter = ws_counter_at(later, i), before = ws_counter_get(earlier, i);
 
 		if (ws_counter_table[i].merge != WS_MERGE_SUM)

@@ -181,7 +181,6 @@ int ws_events_parse(struct ws_events *events, struct ws_span list, struct ws_err
 	struct ws_events parsed;
 	struct ws_event *event;
 	struct ws_span word;
-	u32 i;
 
 	/* Padding too: configurations are compared, and leave the kernel, as bytes. */
 	memset(&parsed, 0, sizeof(parsed));
@@ -191,7 +190,7 @@ int ws_events_parse(struct ws_events *events, struct ws_span list, struct ws_err
 		event = &parsed.event[parsed.count];
 		if (!parse_event(event, word))
 			return refuse(word, error);
-		for (i = 0; i < parsed.count; i++)
+		for (u32 i = 0; i < parsed.count; i++)
 			if (!strcmp(parsed.event[i].name, event->name))
 				return ws_fail(error, -EINVAL, "%s is named twice", event->name);
 		parsed.count++;
@@ -204,11 +203,9 @@ int ws_events_parse(struct ws_events *events, struct ws_span list, struct ws_err
 
 void ws_events_print(const struct ws_events *events, struct ws_text *text)
 {
-	u32 i;
-
 	if (!events->count)
 		ws_text_printf(text, "none");
-	for (i = 0; i < events->count; i++)
+	for (u32 i = 0; i < events->count; i++)
 		ws_text_printf(text, "%s%s", i ? "," : "", events->event[i].name);
 }
 

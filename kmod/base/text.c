@@ -100,11 +100,10 @@ bool ws_span_is(struct ws_span span, const char *word)
 bool ws_parse_number(struct ws_span span, u64 *number)
 {
 	u64 value = 0;
-	size_t i;
 
 	if (!span.length)
 		return false;
-	for (i = 0; i < span.length; i++) {
+	for (size_t i = 0; i < span.length; i++) {
 		u64 digit = (u64)span.at[i] - '0';
 
 		if (digit > 9 || value > (U64_MAX - digit) / 10)

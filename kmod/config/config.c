@@ -13,11 +13,9 @@
 /* As for insmod, a dash in a name stands for an underscore. */
 static bool ws_name_is(struct ws_span span, const char *name)
 {
-	size_t i;
-
 	if (span.length != strlen(name))
 		return false;
-	for (i = 0; i < span.length; i++) {
+	for (size_t i = 0; i < span.length; i++) {
 		if ((span.at[i] == '-' ? '_' : span.at[i]) != name[i])
 			return false;
 	}
@@ -26,9 +24,7 @@ static bool ws_name_is(struct ws_span span, const char *name)
 
 static const struct ws_param *ws_find(struct ws_span name)
 {
-	const struct ws_param *param;
-
-	for (param = ws_params; param < ws_params + WS_NR_PARAMS; param++) {
+	for (const struct ws_param *param = ws_params; param < ws_params + WS_NR_PARAMS; param++) {
 		if (ws_name_is(name, param->name))
 			return param;
 	}
@@ -57,20 +53,16 @@ void ws_param_reset(const struct ws_param *param, struct ws_config *config)
 
 void ws_config_init(struct ws_config *config)
 {
-	u32 i;
-
 	memset(config, 0, sizeof(*config));
-	for (i = 0; i < WS_NR_PARAMS; i++)
+	for (u32 i = 0; i < WS_NR_PARAMS; i++)
 		ws_param_reset(&ws_params[i], config);
 }
 
 static bool ws_allows(const struct ws_param *param, u64 value)
 {
-	u32 i;
-
 	if (param->kind == WS_PARAM_WORD)
 		return ws_param_word(param, value);
-	for (i = 0; i < param->nr_choices; i++) {
+	for (u32 i = 0; i < param->nr_choices; i++) {
 		if (param->choices[i] == value)
 			return true;
 	}
@@ -194,11 +186,9 @@ static bool ws_shape_sound(const struct ws_shape *shape)
 
 static bool ws_events_sound(const struct ws_events *events)
 {
-	u32 i;
-
 	if (events->count > WS_MAX_EVENTS)
 		return false;
-	for (i = 0; i < events->count; i++) {
+	for (u32 i = 0; i < events->count; i++) {
 		if (!ws_is_line(events->event[i].name, sizeof(events->event[i].name)))
 			return false;
 	}
@@ -207,9 +197,7 @@ static bool ws_events_sound(const struct ws_events *events)
 
 bool ws_config_sound(const struct ws_config *config)
 {
-	const struct ws_param *param;
-
-	for (param = ws_params; param < ws_params + WS_NR_PARAMS; param++) {
+	for (const struct ws_param *param = ws_params; param < ws_params + WS_NR_PARAMS; param++) {
 		u64 value = *ws_param_value(param, config);
 
 		if (ws_is_scalar(param) && value != param->fallback && !ws_allows(param, value))

@@ -39,11 +39,9 @@ static_assert(WS_NR_PARAMS < 64, "struct ws_config has one word for the given bi
 
 const char *ws_param_word(const struct ws_param *param, u64 index)
 {
-	u64 i;
-
 	if (param->word)
 		return param->word(index);
-	for (i = 0; param->words && param->words[i]; i++) {
+	for (u64 i = 0; param->words && param->words[i]; i++) {
 		if (i == index)
 			return param->words[i];
 	}
@@ -147,10 +145,9 @@ bool ws_param_applies(const struct ws_param *param, const struct ws_config *conf
 
 void ws_config_print(const struct ws_config *config, struct ws_text *text)
 {
-	const struct ws_param *param;
 	const char *space = "";
 
-	for (param = ws_params; param < ws_params + WS_NR_PARAMS; param++) {
+	for (const struct ws_param *param = ws_params; param < ws_params + WS_NR_PARAMS; param++) {
 		if (!ws_param_applies(param, config))
 			continue;
 		ws_text_printf(text, "%s%s=", space, param->name);

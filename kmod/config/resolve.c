@@ -234,9 +234,7 @@ int ws_config_refuse_workqueue(const struct ws_config *config, struct ws_error *
 /* From here on, @given has a bit for each parameter that applies to this run. */
 static void ws_resolve_rest(struct ws_config *config)
 {
-	const struct ws_param *param;
-
-	for (param = ws_params; param < ws_params + WS_NR_PARAMS; param++) {
+	for (const struct ws_param *param = ws_params; param < ws_params + WS_NR_PARAMS; param++) {
 		if (ws_param_honoured(param, config))
 			config->given |= ws_param_bit(param);
 		else if (param->uses)

@@ -15,9 +15,7 @@ static void ws_print_figure(struct ws_text *text, const char *name, const char *
 
 void ws_report_counters(const struct ws_counters *counters, u32 groups, struct ws_text *text)
 {
-	size_t i;
-
-	for (i = 0; i < WS_NR_COUNTERS; i++) {
+	for (size_t i = 0; i < WS_NR_COUNTERS; i++) {
 		if (ws_counter_reported(groups, i))
 			ws_print_figure(text, ws_counter_table[i].name, "",
 					ws_counter_get(counters, i));
@@ -27,9 +25,7 @@ void ws_report_counters(const struct ws_counters *counters, u32 groups, struct w
 static void ws_print_readings(const struct ws_events *events, const struct ws_reading *readings,
 			      struct ws_text *text)
 {
-	u32 i;
-
-	for (i = 0; i < events->count; i++) {
+	for (u32 i = 0; i < events->count; i++) {
 		const char *problem = ws_reading_problem(&readings[i]);
 		const char *name = events->event[i].name;
 
@@ -65,8 +61,6 @@ static void ws_print_percentiles(const char *name, const struct ws_percentiles *
 void ws_report_status(const struct ws_status *status, const struct ws_record *record,
 		      struct ws_text *text)
 {
-	u32 i;
-
 	ws_text_printf(text, "state %s\nrun %llu\nverdict %s\n", ws_state_name(status->state),
 		       status->run, ws_verdict_name(status->verdict));
 	if (status->reason && *status->reason)
@@ -79,7 +73,7 @@ void ws_report_status(const struct ws_status *status, const struct ws_record *re
 	ws_print_figure(text, "rounds", "", record->rounds);
 	ws_print_figure(text, "elapsed_ns", "", record->elapsed_ns);
 	ws_print_figure(text, "tasks", "", ws_counters_tasks(&record->total));
-	for (i = 0; i < record->nr_answers; i++)
+	for (u32 i = 0; i < record->nr_answers; i++)
 		ws_print_figure(text, "answer.", record->answers[i].name, record->answers[i].value);
 	if (ws_record_serves(record)) {
 		ws_print_figure(text, "load", ".offered_per_s", record->load.offered);
@@ -105,9 +99,7 @@ void ws_report_verdict(enum ws_verdict verdict, const char *reason, struct ws_te
 
 void ws_report_threads(const struct ws_record *record, struct ws_text *text)
 {
-	u32 i;
-
-	for (i = 0; record && i < record->nr_rows; i++) {
+	for (u32 i = 0; record && i < record->nr_rows; i++) {
 		const struct ws_row *row = &record->rows[i];
 
 		ws_text_printf(text, "%s %u tid %d cpu %d\n", ws_role_name(row->role),

@@ -18,13 +18,11 @@ static u64 ws_hash_name(u64 hash, const char *name)
 
 static u64 ws_hash_workload(u64 hash, const struct ws_workload *workload)
 {
-	const struct ws_form *form;
-	u32 i;
-
 	hash = ws_hash_name(hash, workload->name);
-	for (form = workload->forms; form < workload->forms + workload->nr_forms; form++) {
+	for (const struct ws_form *form = workload->forms;
+	     form < workload->forms + workload->nr_forms; form++) {
 		hash = ws_hash_name(hash, form->name);
-		for (i = 0; i < form->nr_keys; i++)
+		for (u32 i = 0; i < form->nr_keys; i++)
 			hash = ws_hash_name(hash, form->keys[i].name);
 	}
 	return hash;
@@ -90,15 +88,13 @@ void ws_record_free(struct ws_record *record)
 
 static bool ws_names_sound(const struct ws_record *record)
 {
-	u32 i;
-
 	if (record->nr_answers > WS_MAX_ANSWERS || record->nr_phases > WS_MAX_PHASES)
 		return false;
-	for (i = 0; i < record->nr_answers; i++) {
+	for (u32 i = 0; i < record->nr_answers; i++) {
 		if (!ws_is_line(record->answers[i].name, WS_NAME_SIZE))
 			return false;
 	}
-	for (i = 0; i < record->nr_phases; i++) {
+	for (u32 i = 0; i < record->nr_phases; i++) {
 		if (!ws_is_line(record->phases[i].name, WS_NAME_SIZE))
 			return false;
 	}
@@ -107,9 +103,7 @@ static bool ws_names_sound(const struct ws_record *record)
 
 static bool ws_rows_sound(const struct ws_record *record)
 {
-	u32 i;
-
-	for (i = 0; i < record->nr_rows; i++) {
+	for (u32 i = 0; i < record->nr_rows; i++) {
 		enum ws_role role = i < record->nr_workers ? WS_ROLE_WORKER : WS_ROLE_PRODUCER;
 
 		if (record->rows[i].role != role)
