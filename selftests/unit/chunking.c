@@ -2,9 +2,10 @@
 /* Array chunking: how many chunks a length takes, and HotSpot's identities among the counters. */
 #include <kselftest_harness.h>
 
-#include "engine.h"
-#include "simulate.h"
+#include "latest.h"
 #include "workloads/chunking.h"
+
+#define FANOUT "chunking=fanout workers=4"
 
 /* HotSpot's loop, step by step. */
 static u64 chunks_of(u64 length, u64 chunk)
@@ -18,35 +19,50 @@ static u64 chunks_of(u64 length, u64 chunk)
 	return chunks + 1;
 }
 
-/* Whether @record, which this frees, is ok and split so many @arrays into so many @chunks. */
-static bool splits(struct ws_record *record, u64 arrays, u64 chunks)
+/* Whether the latest run was @sound, and split so many @arrays into so many @chunks. */
+static bool splits(bool sound, u64 arrays, u64 chunks)
 {
-	bool right = ws_test_ok(record);
+	bool right = true;
 
-	if (right) {
-		const struct ws_counters *total = &record->total;
-
-		right = total->arrays_chunked == arrays && total->array_chunks == chunks &&
-			total->chunk_push == chunks && total->chunk_steal <= chunks;
-		if (!right)
-			printf("# %llu arrays, %llu chunks, %llu pushed; wanted %llu and %llu\n",
-			       total->arrays_chunked, total->array_chunks, total->chunk_push,
-			       arrays, chunks);
-		for (u32 i = 0; i < record->nr_rows; i++)
-			right &= record->rows[i].counters.chunk_steal <=
-				 record->rows[i].counters.steal;
-	}
-	ws_record_free(record);
-	return right;
+	if (!sound)
+		return false;
+	for (u32 i = 0; i < record->nr_rows; i++)
+		right &= record->rows[i].counters.chunk_steal <= record->rows[i].counters.steal;
+	if (right && record->total.arrays_chunked == arrays &&
+	    record->total.array_chunks == chunks && record->total.chunk_push == chunks &&
+	    record->total.chunk_steal <= chunks)
+		return true;
+	printf("# %llu arrays, %llu chunks, %llu pushed; wanted %llu and %llu\n",
+	       record->total.arrays_chunked, record->total.array_chunks, record->total.chunk_push,
+	       arrays, chunks);
+	return false;
 }
 
 TEST(known_lengths)
 {
-	EXPECT_TRUE(splits(ws_test_run("workload=array:1040 chunk=50"), 1, 21));
-	EXPECT_TRUE(splits(ws_test_run("workload=array:1000"), 1, 20));
-	EXPECT_TRUE(splits(ws_test_run("workload=array:1000 rounds=3"), 3, 60));
-	EXPECT_TRUE(splits(ws_test_run("workload=array:1000 chunk=0"), 0, 0));
-	EXPECT_TRUE(splits(ws_test_run("workload=array:1000 order=breadth"), 0, 0));
+	static const struct {
+		const char *words;
+		u64 arrays, chunks;
+	} cases[] = {
+		{ "workload=array:1040 chunk=50", 1, 21 },
+		{ "workload=array:1000", 1, 20 },
+		{ "workload=array:1000 rounds=3", 3, 60 },
+		{ "workload=array:1000 chunk=0", 0, 0 },
+		{ "workload=array:1000 order=breadth", 0, 0 },
+		/* Nine nodes have 1,000 children, and one has 999. */
+		{ "workload=mark:tree:10000:degree=1000", 10, 200 },
+		{ "workload=mark:tree:10000:degree=1000 " FANOUT, 10, 199 },
+		{ "workload=mark:random:100:degree=76", 100, 200 },
+		{ "workload=mark:random:100:degree=75", 0, 0 },
+		{ "workload=mark:random:100:degree=76 order=breadth", 0, 0 },
+		{ "workload=collect:2000:degree=30:size=128 chunk=8 " FANOUT, 1000, 3000 },
+		{ "workload=collect:2000:degree=30:size=128:copy=1 chunk=8 " FANOUT, 1000, 3000 },
+		{ "workload=collect:2000:degree=32:size=256", 0, 0 },
+		{ "workload=collect:2000:degree=32:size=256:copy=1", 0, 0 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
+		EXPECT_TRUE(splits(ws_ran("%s", cases[i].words), cases[i].arrays, cases[i].chunks));
 }
 
 /* The longest chunks are scanned in several steps, which must still count once. */
@@ -60,22 +76,13 @@ TEST(lengths_on_both_sides_of_every_edge)
 				u64 length = chunks[i] * halves / 2 + past;
 				u64 wanted = chunks_of(length, chunks[i]);
 
-				EXPECT_TRUE(splits(
-					ws_test_run("workers=1 workload=array:%llu chunk=%llu",
-						    length, chunks[i]),
-					!!wanted, wanted));
+				EXPECT_TRUE(
+					splits(ws_ran("workers=1 workload=array:%llu chunk=%llu",
+						      length, chunks[i]),
+					       !!wanted, wanted));
 			}
 		}
 	}
-}
-
-TEST(mark_chunks_long_edge_lists)
-{
-	/* Nine nodes have 1,000 children, and one has 999. */
-	EXPECT_TRUE(splits(ws_test_run("workload=mark:tree:10000:degree=1000"), 10, 200));
-	EXPECT_TRUE(splits(ws_test_run("workload=mark:random:100:degree=76"), 100, 200));
-	EXPECT_TRUE(splits(ws_test_run("workload=mark:random:100:degree=75"), 0, 0));
-	EXPECT_TRUE(splits(ws_test_run("workload=mark:random:100:degree=76 order=breadth"), 0, 0));
 }
 
 TEST(the_counts_hold_under_stealing_and_overflow)
@@ -90,25 +97,19 @@ TEST(the_counts_hold_under_stealing_and_overflow)
 					     ARRAY_SIZE(small_rings);
 
 		for (size_t j = 0; j < (ring ? kinds : 1); j++)
-			EXPECT_TRUE(
-				splits(ws_test_run("deque=%s %s workers=3 workload=array:100000",
-						   ws_designs[i]->name, ring ? small_rings[j] : ""),
-				       1, 2000));
+			EXPECT_TRUE(splits(ws_ran("deque=%s %s workers=3 workload=array:100000",
+						  ws_designs[i]->name, ring ? small_rings[j] : ""),
+					   1, 2000));
 	}
 }
 
 /* The array task is the oldest in its queue, so it is what a thief gets first. */
 TEST(a_stolen_array_task_is_a_masked_steal)
 {
-	struct ws_record *record = NULL;
-
 	do {
-		ws_record_free(record);
-		record = ws_test_run("deque=abp workers=2 workload=array:200000 work=100");
-		ASSERT_TRUE(ws_test_ok(record));
+		WS_RUN("deque=abp workers=2 workload=array:200000 work=100");
 	} while (record->total.steal < 3);
 	EXPECT_GT(record->total.chunk_steal, 0);
-	ws_record_free(record);
 }
 
 /*
@@ -121,15 +122,12 @@ TEST(chunking_keeps_a_queue_short_despite_the_look_ahead)
 
 	for (size_t i = 0; i < ARRAY_SIZE(trees) * WS_NR_DESIGNS; i++) {
 		const struct ws_design *design = ws_designs[i / 2];
-		struct ws_record *record;
 
 		if (!(design->traits & WS_HAS_RING))
 			continue;
-		record = ws_test_run("workload=mark:tree:%s deque=%s size=256 workers=1",
-				     trees[i % 2], design->name);
-		ASSERT_TRUE(ws_test_ok(record));
+		WS_RUN("workload=mark:tree:%s deque=%s size=256 workers=1", trees[i % 2],
+		       design->name);
 		EXPECT_EQ(0, record->total.overflow_push);
-		ws_record_free(record);
 	}
 }
 
@@ -139,26 +137,16 @@ TEST(packets_releases_its_output_at_each_split)
 	static const char *const workloads[] = { "array:1000", "mark:tree:1001:degree=1000" };
 
 	for (size_t i = 0; i < 2 * ARRAY_SIZE(workloads); i++) {
-		struct ws_record *record = ws_test_run("deque=packets workload=%s workers=%zu",
-						       workloads[i / 2], 1 + i % 2);
-
-		ASSERT_TRUE(ws_test_ok(record));
-		EXPECT_TRUE(ws_test_balances(record));
+		WS_RUN("deque=packets workload=%s workers=%zu", workloads[i / 2], 1 + i % 2);
 		EXPECT_EQ(19, record->total.packets_released);
 		EXPECT_EQ(19, record->total.packets_acquired);
-		ws_record_free(record);
 	}
 }
 
 TEST(packets_shares_one_array_between_workers)
 {
-	struct ws_record *record =
-		ws_test_simulate("deque=packets workers=2 workload=array:20000 work=100");
-
-	ASSERT_TRUE(ws_test_ok(record));
-	EXPECT_TRUE(ws_test_balances(record));
+	WS_SIMULATE("deque=packets workers=2 workload=array:20000 work=100");
 	EXPECT_GT(record->total.chunk_steal, 0);
-	free(record);
 }
 
 /* What HotSpot's PartialArrayTaskStepper queues for 1,000 elements, chunks of 50 and 8 workers. */
@@ -181,26 +169,10 @@ TEST(fanout_has_one_task_for_each_whole_chunk)
 	for (size_t i = 0; i < WS_NR_DESIGNS * ARRAY_SIZE(lengths); i++) {
 		const u64 length = lengths[i / WS_NR_DESIGNS];
 
-		EXPECT_TRUE(splits(
-			ws_test_run("chunking=fanout workload=array:%llu deque=%s workers=%zu",
-				    length, ws_designs[i % WS_NR_DESIGNS]->name, 1 + i % 9),
-			length >= 50, length / 50));
-	}
-}
-
-TEST(mark_and_collect_fan_out)
-{
-	EXPECT_TRUE(splits(
-		ws_test_run("chunking=fanout workers=4 workload=mark:tree:10000:degree=1000"), 10,
-		199));
-	for (u32 copy = 0; copy <= 1; copy++) {
 		EXPECT_TRUE(
-			splits(ws_test_run("chunking=fanout chunk=8 workers=4 workload=%s:copy=%u",
-					   "collect:2000:degree=30:size=128", copy),
-			       1000, 3000));
-		EXPECT_TRUE(splits(ws_test_run("workload=collect:2000:degree=32:size=256:copy=%u",
-					       copy),
-				   0, 0));
+			splits(ws_ran("chunking=fanout workload=array:%llu deque=%s workers=%zu",
+				      length, ws_designs[i % WS_NR_DESIGNS]->name, 1 + i % 9),
+			       length >= 50, length / 50));
 	}
 }
 

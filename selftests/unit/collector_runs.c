@@ -2,17 +2,12 @@
 /* refine, dedup and collect on the engine: answers, and the identities of their statistics. */
 #include <kselftest_harness.h>
 
-#include "engine.h"
+#include "latest.h"
 #include "base/random.h"
 
 /* A plain run; one with many workers, slices and rounds; and one worker without counters. */
 static const char *const manners[] = { "workers=2", "workers=5 slice_us=40 rounds=2",
 				       "workers=1 counters=off" };
-
-static struct ws_record *record;
-
-/* Whether a run is ok. Its record stays until the next. */
-#define ran(...) (ws_record_free(record), record = ws_test_run(__VA_ARGS__), ws_test_ok(record))
 
 static bool ran_everywhere(const char *words, bool (*holds)(void))
 {
@@ -20,7 +15,7 @@ static bool ran_everywhere(const char *words, bool (*holds)(void))
 		const char *design = ws_designs[i % WS_NR_DESIGNS]->name;
 		const char *manner = manners[i / WS_NR_DESIGNS];
 
-		if (!ran("deque=%s %s %s", design, manner, words) ||
+		if (!ws_ran("deque=%s %s %s", design, manner, words) ||
 		    (record->total.push != WS_UNKNOWN && !holds())) {
 			printf("# not so with deque=%s %s %s\n", design, manner, words);
 			return false;
@@ -53,9 +48,9 @@ TEST(refine_consumes_every_card_on_every_design)
 
 TEST(cards_dirtied_again_are_precleaned)
 {
-	ASSERT_TRUE(ran("workload=refine:64:heap=128:again=1"));
+	WS_RUN("workload=refine:64:heap=128:again=1");
 	EXPECT_GT(record->total.cards_precleaned, 32);
-	ASSERT_TRUE(ran("workload=refine:1:heap=128"));
+	WS_RUN("workload=refine:1:heap=128");
 	EXPECT_EQ(0, record->total.cards_precleaned);
 	EXPECT_EQ(1, record->answers[1].value);
 }
@@ -87,18 +82,18 @@ TEST(the_keys_of_dedup_mean_what_they_say)
 {
 	const char *words = "workload=dedup:1000:length=16:empty=0";
 
-	ASSERT_TRUE(ran("%s:dup=0:cached=0", words));
+	WS_RUN("%s:dup=0:cached=0", words);
 	EXPECT_EQ(1000, record->answers[0].value);
 	EXPECT_EQ(1000, record->total.dedup_hashed);
 	EXPECT_GT(record->total.dedup_new_bytes, 11500);
 	EXPECT_LT(record->total.dedup_new_bytes, 12500);
-	ASSERT_TRUE(ran("%s:dup=1:shared=0:cached=1:young=1", words));
+	WS_RUN("%s:dup=1:shared=0:cached=1:young=1", words);
 	EXPECT_EQ(1, record->answers[0].value);
 	EXPECT_EQ(0, record->total.dedup_hashed);
 	EXPECT_EQ(999, record->total.dedup_young);
-	ASSERT_TRUE(ran("%s:dup=1:shared=1", words));
+	WS_RUN("%s:dup=1:shared=1", words);
 	EXPECT_EQ(999, record->total.dedup_known);
-	ASSERT_TRUE(ran("workload=dedup:1000:empty=1"));
+	WS_RUN("workload=dedup:1000:empty=1");
 	EXPECT_EQ(0, record->answers[0].value);
 	EXPECT_EQ(1000, record->total.dedup_skipped);
 }
@@ -160,9 +155,9 @@ TEST(collect_copies_forward_on_every_design)
 /* Breadth-first has a task for the roots and each object; depth-first, for each reference. */
 TEST(the_order_decides_what_a_task_is)
 {
-	ASSERT_TRUE(ran("workload=collect:2000:copy=1:shared=1 order=breadth"));
+	WS_RUN("workload=collect:2000:copy=1:shared=1 order=breadth");
 	EXPECT_EQ(1001, ws_counters_tasks(&record->total));
-	ASSERT_TRUE(ran("workload=collect:2000:copy=1:shared=1 order=depth"));
+	WS_RUN("workload=collect:2000:copy=1:shared=1 order=depth");
 	EXPECT_GT(ws_counters_tasks(&record->total), 3900);
 }
 
@@ -182,9 +177,8 @@ TEST(heaps_of_any_shape_survive_a_tiny_queue)
 
 		snprintf(rest, sizeof(rest), "size=4 order=%s overflow=%s seed=%u",
 			 i & 2 ? "depth" : "breadth", lists[i % 3], i);
-		ASSERT_TRUE(
-			ran("workload=collect:%u:size=%u:degree=%u:live=%s:shared=%s:copy=%u %s",
-			    objects[i / 8], size, degree, live, shared, i % 2, rest));
+		WS_RUN("workload=collect:%u:size=%u:degree=%u:live=%s:shared=%s:copy=%u %s",
+		       objects[i / 8], size, degree, live, shared, i % 2, rest);
 	}
 }
 
@@ -193,7 +187,7 @@ TEST(idle_time_accumulates_over_rounds)
 {
 	const struct ws_counters *last, *total;
 
-	ASSERT_TRUE(ran("workload=collect:2000:degree=1 workers=3 rounds=4"));
+	WS_RUN("workload=collect:2000:degree=1 workers=3 rounds=4");
 	last = &record->last_round;
 	total = &record->total;
 	EXPECT_GT(last->idle_ns, 0);
@@ -209,7 +203,7 @@ TEST(idle_time_accumulates_over_rounds)
 
 TEST(slices_make_incremental_increments)
 {
-	ASSERT_TRUE(ran("workload=collect:50k slice_us=1"));
+	WS_RUN("workload=collect:50k slice_us=1");
 	EXPECT_EQ(0, record->total.increments_global + record->total.increments_concurrent);
 	EXPECT_GT(record->phases[0].counters.increments_incremental, 1);
 	EXPECT_GT(record->overshoot.samples, 0);
@@ -219,7 +213,7 @@ TEST(a_difference_stops_at_zero)
 {
 	struct ws_counters small;
 
-	ASSERT_TRUE(ran("workload=dedup:1000 rounds=2"));
+	WS_RUN("workload=dedup:1000 rounds=2");
 	small = record->last_round;
 	ws_counters_subtract(&small, &record->total);
 	for (size_t i = 0; i < WS_NR_COUNTERS; i++) {

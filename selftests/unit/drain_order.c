@@ -5,7 +5,7 @@
  */
 #include <kselftest_harness.h>
 
-#include "engine.h"
+#include "latest.h"
 #include "base/random.h"
 
 #define MOST_TASKS (1 << 17)
@@ -107,54 +107,35 @@ static void reset(u64 capacity)
 		model.targets[i / DEGREE][i % DEGREE] = ws_random_below(&seed, NODES);
 }
 
-FIXTURE(order){};
-
-FIXTURE_VARIANT(order)
-{
+static const struct {
 	const char *words;
 	void (*run)(s64 task);
 	s64 root;
 	u32 size;
+} cases[] = {
+	{ "workload=fib:20", run_fib, 20, 4 },
+	{ "workload=array:5000", run_array, -5000, 16 },
+	/* Extra work turns off the look-ahead, which HotSpot does not have. */
+	{ "workload=mark:random:20000 work=1", run_mark, 0, 8192 },
+	{ "workload=mark:random:20000 work=1 slice_us=50", run_mark, 0, 64 },
 };
 
-/* clang-format off */
-FIXTURE_VARIANT_ADD(order, fib) { "workload=fib:20", run_fib, 20, 4 };
-FIXTURE_VARIANT_ADD(order, array) { "workload=array:5000", run_array, -5000, 16 };
-
-/* Extra work turns off the look-ahead, which HotSpot does not have. */
-FIXTURE_VARIANT_ADD(order, mark) { "workload=mark:random:20000 work=1", run_mark, 0, 8192 };
-FIXTURE_VARIANT_ADD(order, mark_in_slices) {
-	"workload=mark:random:20000 work=1 slice_us=50", run_mark, 0, 64
-};
-
-/* clang-format on */
-
-FIXTURE_SETUP(order)
-{
-}
-
-FIXTURE_TEARDOWN(order)
-{
-}
-
-TEST_F(order, one_worker_counts_what_the_model_does)
+TEST(one_worker_counts_what_the_model_does)
 {
 	static const struct {
 		const char *name;
 		u32 unused_slots;
 	} rings[] = { { "abp", 2 }, { "chase-lev", 0 }, { "split", 0 } };
 
-	for (u32 i = 0; i < 2 * ARRAY_SIZE(rings); i++) {
+	for (u32 i = 0; i < 2 * ARRAY_SIZE(rings) * ARRAY_SIZE(cases); i++) {
+		const u32 ring = i / 2 % ARRAY_SIZE(rings), which = i / 2 / ARRAY_SIZE(rings);
 		const bool refill = i % 2;
-		struct ws_record *record = ws_test_run("%s workers=1 deque=%s size=%u overflow=%s",
-						       variant->words, rings[i / 2].name,
-						       variant->size,
-						       refill ? "refill" : "private");
 
-		ASSERT_TRUE(ws_test_ok(record));
-		reset(variant->size - rings[i / 2].unused_slots);
-		push(variant->root);
-		drain(variant->run, refill);
+		WS_RUN("%s workers=1 deque=%s size=%u overflow=%s", cases[which].words,
+		       rings[ring].name, cases[which].size, refill ? "refill" : "private");
+		reset(cases[which].size - rings[ring].unused_slots);
+		push(cases[which].root);
+		drain(cases[which].run, refill);
 
 		EXPECT_GT(model.counts.overflow_push, 0);
 		EXPECT_EQ(model.counts.push, record->total.push);
@@ -162,7 +143,6 @@ TEST_F(order, one_worker_counts_what_the_model_does)
 		EXPECT_EQ(model.counts.overflow_pop, record->total.overflow_pop);
 		EXPECT_EQ(model.counts.overflow_refill, record->total.overflow_refill);
 		EXPECT_EQ(model.counts.overflow_max, record->total.overflow_max);
-		ws_record_free(record);
 	}
 }
 

@@ -2,23 +2,11 @@
 /* The engine on user threads: its counters, rounds, slices and policies. */
 #include <kselftest_harness.h>
 
-#include "engine.h"
+#include "latest.h"
 #include "faults.h"
-#include "queues/designs.h"
 #include "queues/pool.h"
 
 static const u32 ws_worker_counts[] = { 1, 2, 3, 8 };
-
-/* Run, require a sound result, and leave it in record until the next run. */
-#define WS_RUN(...)                                    \
-	do {                                           \
-		ws_record_free(record);                \
-		record = ws_test_run(__VA_ARGS__);     \
-		ASSERT_TRUE(ws_test_ok(record));       \
-		ASSERT_TRUE(ws_test_balances(record)); \
-	} while (0)
-
-static struct ws_record *record;
 
 TEST(counters_balance_on_every_design_and_protocol)
 {
@@ -185,8 +173,7 @@ TEST(slices_keep_their_work_however_short)
 
 TEST(counters_off_measures_nothing_but_checks_the_answer)
 {
-	record = ws_test_run("workload=fib:15 workers=2 counters=off");
-	ASSERT_TRUE(ws_test_ok(record));
+	WS_RUN("workload=fib:15 workers=2 counters=off");
 	EXPECT_EQ(610, record->answers[0].value);
 	for (size_t i = 0; i < WS_NR_COUNTERS; i++)
 		EXPECT_EQ(WS_UNKNOWN, ws_counter_get(&record->total, i));

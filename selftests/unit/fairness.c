@@ -6,9 +6,7 @@
 /* test-timeout: 1200 */
 #include <kselftest_harness.h>
 
-#include "engine.h"
-#include "queues/designs.h"
-#include "simulate.h"
+#include "latest.h"
 
 #define MOST_SLOWDOWN 1.10
 
@@ -103,13 +101,12 @@ TEST(a_thief_of_single_tasks_is_not_held_back_from_work_that_pays)
 {
 	static const char wide[] = "workload=wide:4k work=2000 workers=2";
 	const u64 split_ns = ws_test_elapsed_ns(ws_test_simulate("%s deque=split", wide));
-	struct ws_record *record = ws_test_simulate("%s deque=chase-lev", wide);
 
-	ASSERT_TRUE(ws_test_ok(record));
+	WS_SIMULATE("%s deque=chase-lev", wide);
 	EXPECT_TRUE(record->groups & BIT(WS_GROUP_RESTRAINT));
 	EXPECT_EQ(0, record->total.restraints + record->total.restrained_ns);
 	EXPECT_GT(record->total.steal, 4096 * 45 / 100);
-	EXPECT_LT(ws_test_elapsed_ns(record), split_ns * 106 / 100);
+	EXPECT_LT(record->elapsed_ns, split_ns * 106 / 100);
 }
 
 /* Short tasks from a distant victim, serial work, and a crowd at an inbox. */
@@ -139,24 +136,16 @@ TEST(restraint_gains_where_it_acts_and_is_counted)
 
 TEST(pushpop_tests_stealing_by_default)
 {
-	struct ws_record *record = ws_test_simulate("workload=pushpop:256k workers=2");
-
-	ASSERT_TRUE(ws_test_ok(record));
+	WS_SIMULATE("workload=pushpop:256k workers=2");
 	EXPECT_FALSE(record->groups & BIT(WS_GROUP_RESTRAINT));
 	EXPECT_GT(record->total.steal + record->total.steal_moved, 256 * 1024 / 10);
-	free(record);
 }
 
 TEST(waiting_for_a_lock_is_not_running_tasks)
 {
-	struct ws_record *record = ws_test_simulate("workload=wide:32k deque=tokio workers=16 %s",
-						    "work=100 restraint=off");
-
-	ASSERT_TRUE(ws_test_ok(record));
-	EXPECT_TRUE(ws_test_balances(record));
+	WS_SIMULATE("workload=wide:32k deque=tokio workers=16 %s", "work=100 restraint=off");
 	EXPECT_GT(record->total.lock_wait_ns, record->total.exec_ns);
 	EXPECT_LE(record->total.lock_wait_ns, record->total.block_ns);
-	free(record);
 }
 
 TEST(a_pause_counts_neither_as_a_wait_for_a_lock_nor_as_restraint)
@@ -164,18 +153,14 @@ TEST(a_pause_counts_neither_as_a_wait_for_a_lock_nor_as_restraint)
 	static const char *const designs[] = { "go", "tokio", "abp" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(designs); i++) {
-		struct ws_record *record =
-			ws_test_simulate("workload=stream:4k workers=8 producers=4 %s deque=%s",
-					 "pause_us=50 pause_period_us=200", designs[i]);
-
-		ASSERT_TRUE(ws_test_ok(record));
+		WS_SIMULATE("workload=stream:4k workers=8 producers=4 %s deque=%s",
+			    "pause_us=50 pause_period_us=200", designs[i]);
 		for (u32 thread = 0; thread < record->nr_rows; thread++) {
 			const struct ws_counters *row = &record->rows[thread].counters;
 
 			EXPECT_LE(row->lock_wait_ns + row->pause_ns, row->block_ns);
 			EXPECT_LE(row->restrained_ns, row->search_ns + row->idle_ns);
 		}
-		free(record);
 	}
 }
 

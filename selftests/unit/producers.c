@@ -2,20 +2,15 @@
 /* External pushes, and the counters of the designs that come from Cforall and OpenJ9. */
 #include <kselftest_harness.h>
 
-#include "engine.h"
-#include "queues/designs.h"
+#include "latest.h"
 
 /* Cforall's first version had its test for an external push the wrong way round. */
 TEST(a_push_is_external_exactly_when_a_producer_makes_it)
 {
 	for (u32 i = 0; i < WS_NR_DESIGNS; i++) {
-		struct ws_record *record =
-			ws_test_run("workload=stream:20000 workers=2 producers=3 deque=%s",
-				    ws_designs[i]->name);
 		const struct ws_counters *sum;
 
-		ASSERT_TRUE(ws_test_ok(record));
-		EXPECT_TRUE(ws_test_balances(record));
+		WS_RUN("workload=stream:20000 workers=2 producers=3 deque=%s", ws_designs[i]->name);
 		sum = &record->total;
 		EXPECT_EQ(0, sum->push + sum->push_attempt + sum->push_success);
 		EXPECT_EQ(20000, sum->ext_push);
@@ -28,40 +23,32 @@ TEST(a_push_is_external_exactly_when_a_producer_makes_it)
 		for (u32 row = 0; row < record->nr_rows; row++)
 			EXPECT_EQ(record->rows[row].role == WS_ROLE_PRODUCER,
 				  record->rows[row].counters.ext_attempt > 0);
-		ws_record_free(record);
 
-		record = ws_test_run("workload=fib:15 workers=2 deque=%s", ws_designs[i]->name);
-		ASSERT_TRUE(ws_test_ok(record));
+		WS_RUN("workload=fib:15 workers=2 deque=%s", ws_designs[i]->name);
 		EXPECT_EQ(0, record->total.ext_push + record->total.ext_attempt);
 		EXPECT_EQ(record->total.push, record->total.push_success);
-		ws_record_free(record);
 	}
 }
 
 TEST(a_fast_producer_is_held_back_and_waits_are_sampled)
 {
 	for (u32 i = 0; i < WS_NR_DESIGNS; i++) {
-		struct ws_record *record =
-			ws_test_run("workload=stream:300k work=100 workers=1 memory=2M deque=%s",
-				    ws_designs[i]->name);
-
-		ASSERT_TRUE(ws_test_ok(record));
+		WS_RUN("workload=stream:300k work=100 workers=1 memory=2M deque=%s",
+		       ws_designs[i]->name);
 		EXPECT_GT(record->total.ext_held, 0);
 		EXPECT_EQ(1, record->total.increments_concurrent);
 		EXPECT_EQ(DIV_ROUND_UP(300 * 1024, 61), record->wait.samples);
 		EXPECT_LE(record->wait.p50_ns, record->wait.p99_ns);
 		EXPECT_LE(record->wait.p99_ns, record->wait.max_ns);
 		EXPECT_LE(record->wait.max_ns, record->elapsed_ns);
-		ws_record_free(record);
 	}
 }
 
 TEST(three_lane_picks_in_four_are_local)
 {
-	struct ws_record *record = ws_test_run("workload=fib:22 workers=3 deque=lanes");
 	const struct ws_counters *sum;
 
-	ASSERT_TRUE(ws_test_ok(record));
+	WS_RUN("workload=fib:22 workers=3 deque=lanes");
 	sum = &record->total;
 	EXPECT_LE(sum->push_local_success, sum->push_local);
 	EXPECT_LE(sum->push_success, sum->push_attempt);
@@ -69,56 +56,38 @@ TEST(three_lane_picks_in_four_are_local)
 	EXPECT_LT(sum->push_local * 100, sum->push_attempt * 77);
 	EXPECT_GT(sum->steal, 0);
 	EXPECT_EQ(0, sum->steal_moved + sum->overflow_push);
-	ws_record_free(record);
 }
 
 /* A FIFO holds a whole level of the tree at once, where a LIFO holds one path. */
 TEST(lanes_run_the_oldest_first)
 {
-	struct ws_record *record = ws_test_run("workload=fib:28 workers=1 deque=lanes");
-
-	ASSERT_TRUE(ws_test_ok(record));
+	WS_RUN("workload=fib:28 workers=1 deque=lanes");
 	EXPECT_GT(record->total.peak_bytes, 1 << 20);
-	ws_record_free(record);
 }
 
 TEST(every_released_packet_is_acquired)
 {
-	struct ws_record *record = ws_test_run("workload=wide:51001 workers=3 deque=packets");
-
-	ASSERT_TRUE(ws_test_ok(record));
+	WS_RUN("workload=wide:51001 workers=3 deque=packets");
 	EXPECT_EQ(100, record->total.packets_released);
 	EXPECT_EQ(100, record->total.packets_acquired);
 	EXPECT_EQ(record->total.steal * (WS_SEGMENT_WORDS - 1), record->total.steal_moved);
-	ws_record_free(record);
 }
 
 TEST(less_than_a_packet_is_never_shared)
 {
-	struct ws_record *record = ws_test_run("workload=list:1000 workers=2 deque=packets");
-
-	ASSERT_TRUE(ws_test_ok(record));
+	WS_RUN("workload=list:1000 workers=2 deque=packets");
 	EXPECT_EQ(1000, record->total.packets_exchanged);
 	EXPECT_EQ(0, record->total.packets_released + record->total.steal);
-	ws_record_free(record);
 }
 
 /* eclipse-omr/omr#5691: with more workers than CPUs, they spun on work that was gone. */
 TEST(a_dry_pool_spills_even_on_a_shared_cpu)
 {
-	struct ws_record *record =
-		ws_test_run("workload=wide:1M workers=1 deque=packets memory=32M");
-
-	ASSERT_TRUE(ws_test_ok(record));
-	EXPECT_TRUE(ws_test_balances(record));
+	WS_RUN("workload=wide:1M workers=1 deque=packets memory=32M");
 	EXPECT_GT(record->total.overflow_push, 0);
-	ws_record_free(record);
 
-	record = ws_test_run("workload=wide:1M workers=20 deque=packets memory=32M");
-	ASSERT_TRUE(ws_test_ok(record));
-	EXPECT_TRUE(ws_test_balances(record));
+	WS_RUN("workload=wide:1M workers=20 deque=packets memory=32M");
 	EXPECT_EQ(record->total.packets_released, record->total.packets_acquired);
-	ws_record_free(record);
 }
 
 TEST_HARNESS_MAIN

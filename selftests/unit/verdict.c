@@ -2,9 +2,19 @@
 /* A run that goes wrong must say so: faulty queues, limits, stops and failed allocations. */
 #include <kselftest_harness.h>
 
-#include "engine.h"
+#include "latest.h"
 #include "faults.h"
-#include "queues/designs.h"
+
+/* A test breaks one of this copy's slow paths. */
+static struct ws_design ws_faulty;
+static const struct ws_host ws_faulty_host = { .design = &ws_faulty };
+
+static void __attribute__((constructor)) ws_copy_design(void)
+{
+	ws_faulty = ws_abp_design;
+}
+
+#define ws_run_faulty(...) ws_test_run_on(&ws_faulty_host, "deque=abp " __VA_ARGS__)
 
 static bool ws_lose, ws_double;
 
@@ -24,46 +34,43 @@ static u32 ws_spoiling_fill(const struct ws_queue *queue, const u64 *tasks, u32 
 	return 1;
 }
 
-static struct ws_record *ws_run_faulty(bool lose, bool twice, const char *words)
+static struct ws_record *ws_run_spoilt(bool lose, bool twice, const char *words)
 {
-	struct ws_design faulty = ws_abp_design;
-	const struct ws_host host = { .design = &faulty };
-
-	faulty.fill = ws_spoiling_fill;
+	ws_faulty.fill = ws_spoiling_fill;
 	ws_lose = lose;
 	ws_double = twice;
-	return ws_test_run_on(&host, "deque=abp size=16 workers=1 workload=wide:100 %s", words);
+	return ws_run_faulty("size=16 workers=1 workload=wide:100 %s", words);
 }
 
-static bool ws_ended(struct ws_record *record, enum ws_verdict verdict, const char *reason)
+/* Whether @made, which becomes the latest record, has this @verdict for this @reason. */
+static bool ws_ended(struct ws_record *made, enum ws_verdict verdict, const char *reason)
 {
-	const bool matches = record && record->verdict == verdict &&
-			     strstr(record->reason.text, reason) == record->reason.text;
-
-	if (record && !matches)
-		printf("# %s: %s\n", ws_verdict_name(record->verdict), record->reason.text);
-	ws_record_free(record);
-	return matches;
+	if (!ws_keep(made, false))
+		return false;
+	if (record->verdict == verdict && !strncmp(record->reason.text, reason, strlen(reason)))
+		return true;
+	printf("# %s: %s\n", ws_verdict_name(record->verdict), record->reason.text);
+	return false;
 }
 
 TEST(a_lost_or_doubled_task_fails_the_run)
 {
-	EXPECT_TRUE(ws_ended(ws_run_faulty(false, false, ""), WS_VERDICT_OK, ""));
-	EXPECT_TRUE(ws_ended(ws_run_faulty(true, false, ""), WS_VERDICT_FAILED,
+	EXPECT_TRUE(ws_ended(ws_run_spoilt(false, false, ""), WS_VERDICT_OK, ""));
+	EXPECT_TRUE(ws_ended(ws_run_spoilt(true, false, ""), WS_VERDICT_FAILED,
 			     "101 tasks were queued, but 100 ran"));
-	EXPECT_TRUE(ws_ended(ws_run_faulty(false, true, ""), WS_VERDICT_FAILED,
+	EXPECT_TRUE(ws_ended(ws_run_spoilt(false, true, ""), WS_VERDICT_FAILED,
 			     "101 tasks were queued, but 102 ran"));
 }
 
 TEST(one_of_each_balances_and_only_the_checksum_sees_it)
 {
-	EXPECT_TRUE(ws_ended(ws_run_faulty(true, true, ""), WS_VERDICT_FAILED, "checksum"));
-	EXPECT_TRUE(ws_ended(ws_run_faulty(true, true, "check=answer"), WS_VERDICT_OK, ""));
+	EXPECT_TRUE(ws_ended(ws_run_spoilt(true, true, ""), WS_VERDICT_FAILED, "checksum"));
+	EXPECT_TRUE(ws_ended(ws_run_spoilt(true, true, "check=answer"), WS_VERDICT_OK, ""));
 }
 
 TEST(without_counters_a_wrong_answer_fails_the_run)
 {
-	EXPECT_TRUE(ws_ended(ws_run_faulty(true, false, "counters=off"), WS_VERDICT_FAILED,
+	EXPECT_TRUE(ws_ended(ws_run_spoilt(true, false, "counters=off"), WS_VERDICT_FAILED,
 			     "wrong answer: items is 99, not 100"));
 }
 
@@ -75,12 +82,9 @@ static u32 ws_altering_fill(const struct ws_queue *queue, const u64 *tasks, u32 
 
 TEST(an_altered_task_changes_the_number_of_tasks)
 {
-	struct ws_design faulty = ws_abp_design;
-	const struct ws_host host = { .design = &faulty };
-
-	faulty.fill = ws_altering_fill;
-	EXPECT_TRUE(ws_ended(ws_test_run_on(&host, "deque=abp workload=fib:1 check=answer"),
-			     WS_VERDICT_FAILED, "3 tasks ran, but the workload has 1"));
+	ws_faulty.fill = ws_altering_fill;
+	EXPECT_TRUE(ws_ended(ws_run_faulty("workload=fib:1 check=answer"), WS_VERDICT_FAILED,
+			     "3 tasks ran, but the workload has 1"));
 }
 
 static u64 ws_overstated_length(const struct ws_queue *queue)
@@ -90,12 +94,9 @@ static u64 ws_overstated_length(const struct ws_queue *queue)
 
 TEST(a_task_that_lingers_after_the_end_fails_the_run)
 {
-	struct ws_design faulty = ws_abp_design;
-	const struct ws_host host = { .design = &faulty };
-
-	faulty.length = ws_overstated_length;
-	EXPECT_TRUE(ws_ended(ws_test_run_on(&host, "deque=abp workload=fib:2 workers=1"),
-			     WS_VERDICT_FAILED, "3 tasks were queued, but 3 ran and 1 are left"));
+	ws_faulty.length = ws_overstated_length;
+	EXPECT_TRUE(ws_ended(ws_run_faulty("workload=fib:2 workers=1"), WS_VERDICT_FAILED,
+			     "3 tasks were queued, but 3 ran and 1 are left"));
 }
 
 static enum ws_steal_outcome ws_steal_with_no_outcome(const struct ws_queue *victim,
@@ -107,15 +108,9 @@ static enum ws_steal_outcome ws_steal_with_no_outcome(const struct ws_queue *vic
 
 TEST(a_steal_with_no_outcome_fails_the_run)
 {
-	struct ws_design faulty = ws_abp_design;
-	const struct ws_host host = { .design = &faulty };
-	struct ws_record *record;
-
-	faulty.steal = ws_steal_with_no_outcome;
-	record = ws_test_run_on(&host, "deque=abp workload=fib:2 workers=2");
-	ASSERT_NE(NULL, record);
+	ws_faulty.steal = ws_steal_with_no_outcome;
+	ASSERT_TRUE(ws_ended(ws_run_faulty("workload=fib:2 workers=2"), WS_VERDICT_FAILED, ""));
 	EXPECT_NE(NULL, strstr(record->reason.text, " steal attempts had 0 outcomes"));
-	EXPECT_TRUE(ws_ended(record, WS_VERDICT_FAILED, ""));
 }
 
 static bool ws_took_extra;
@@ -136,30 +131,23 @@ static enum ws_steal_outcome ws_greedy_steal(const struct ws_queue *victim,
 
 TEST(a_steal_that_takes_more_than_it_reports_fails_the_run)
 {
-	struct ws_design faulty = ws_abp_design;
-	const struct ws_host host = { .design = &faulty };
-	struct ws_record *record = NULL;
-
-	faulty.steal = ws_greedy_steal;
-	do {
-		ws_record_free(record);
-		record = ws_test_run_on(&host, "deque=abp workload=stall:50000 workers=2");
-	} while (!ws_took_extra && ws_test_ok(record));
+	ws_faulty.steal = ws_greedy_steal;
+	do
+		ws_keep(ws_run_faulty("workload=stall:50000 workers=2"), false);
+	while (!ws_took_extra && ws_test_ok(record));
 	EXPECT_TRUE(ws_ended(record, WS_VERDICT_FAILED, "thieves took "));
 }
 
 TEST(running_out_of_memory_aborts_and_still_balances)
 {
 	for (u32 i = 0; i < WS_NR_DESIGNS; i++) {
-		struct ws_record *record =
-			ws_test_run("workload=wide:1G work=20000 memory=3M workers=2 deque=%s",
-				    ws_designs[i]->name);
-
-		ASSERT_NE(NULL, record);
+		ASSERT_TRUE(
+			ws_ended(ws_test_run("workload=wide:1G work=20000 memory=3M %s deque=%s",
+					     "workers=2", ws_designs[i]->name),
+				 WS_VERDICT_ABORTED, "memory: "));
 		EXPECT_TRUE(ws_test_balances(record));
 		EXPECT_GT(record->total.left, 0);
 		EXPECT_LE(record->total.peak_bytes, 3 << 20);
-		EXPECT_TRUE(ws_ended(record, WS_VERDICT_ABORTED, "memory: "));
 	}
 }
 
@@ -177,13 +165,11 @@ TEST(a_time_out_ends_any_run)
 	};
 
 	for (u32 i = 0; i < WS_NR_DESIGNS * ARRAY_SIZE(endless); i++) {
-		struct ws_record *record = ws_test_run("%s timeout_ms=20 workers=3 deque=%s",
-						       endless[i / WS_NR_DESIGNS],
-						       ws_designs[i % WS_NR_DESIGNS]->name);
-
-		ASSERT_NE(NULL, record);
+		ASSERT_TRUE(ws_ended(ws_test_run("%s timeout_ms=20 workers=3 deque=%s",
+						 endless[i / WS_NR_DESIGNS],
+						 ws_designs[i % WS_NR_DESIGNS]->name),
+				     WS_VERDICT_ABORTED, "timeout: "));
 		EXPECT_TRUE(ws_test_balances(record));
-		EXPECT_TRUE(ws_ended(record, WS_VERDICT_ABORTED, "timeout: "));
 	}
 }
 
@@ -220,6 +206,7 @@ TEST(a_run_can_be_stopped_or_destroyed_in_any_state)
 			ws_run_stop(run, "first");
 			ws_run_stop(run, "second");
 			EXPECT_TRUE(ws_ended(ws_test_finish(run), WS_VERDICT_ABORTED, "first"));
+			ws_keep(NULL, false);
 		} else {
 			ws_run_destroy(run);
 		}

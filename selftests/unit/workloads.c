@@ -2,7 +2,7 @@
 /* The workloads' answers: published, sequential, and through the engine on every design. */
 #include <kselftest_harness.h>
 
-#include "engine.h"
+#include "latest.h"
 #include "workloads/sha1.h"
 #include "workloads/table.h"
 
@@ -55,40 +55,34 @@ static int traverse(const char *workload, u64 answers[WS_MAX_ANSWERS], bool stop
 	return err;
 }
 
-/* Whether @record, which this frees, is ok and has the @answers. */
-static bool gives(struct ws_record *record, const u64 *answers)
+/* Whether the latest run was @sound, and has the @answers. */
+static bool gives(bool sound, const u64 *answers)
 {
-	bool right = ws_test_ok(record);
-
-	for (u32 i = 0; right && i < record->nr_answers; i++) {
-		right = record->answers[i].value == answers[i];
-		if (!right)
-			printf("# %s: %llu, not %llu\n", record->answers[i].name,
-			       record->answers[i].value, answers[i]);
+	for (u32 i = 0; sound && i < record->nr_answers; i++) {
+		if (record->answers[i].value == answers[i])
+			continue;
+		printf("# %s: %llu, not %llu\n", record->answers[i].name, record->answers[i].value,
+		       answers[i]);
+		return false;
 	}
-	ws_record_free(record);
-	return right;
+	return sound;
 }
 
 /* With their default keys, these custom forms are the trees T1, T5 and T6 of UTS. */
 TEST(uts_grows_the_published_trees)
 {
-	EXPECT_TRUE(gives(ws_test_run("workload=uts:fixed"), (u64[]){ 4130071, 10, 3305118 }));
-	EXPECT_TRUE(gives(ws_test_run("workload=uts:T3"), (u64[]){ 4112897, 1572, 3599034 }));
-	EXPECT_TRUE(gives(ws_test_run("workload=uts:linear"), (u64[]){ 4147582, 20, 2181318 }));
-	EXPECT_TRUE(gives(ws_test_run("workload=uts:hybrid"), (u64[]){ 3443, 42, 2575 }));
+	EXPECT_TRUE(gives(ws_ran("workload=uts:fixed"), (u64[]){ 4130071, 10, 3305118 }));
+	EXPECT_TRUE(gives(ws_ran("workload=uts:T3"), (u64[]){ 4112897, 1572, 3599034 }));
+	EXPECT_TRUE(gives(ws_ran("workload=uts:linear"), (u64[]){ 4147582, 20, 2181318 }));
+	EXPECT_TRUE(gives(ws_ran("workload=uts:hybrid"), (u64[]){ 3443, 42, 2575 }));
 }
 
 TEST(only_a_published_tree_has_an_expected_answer)
 {
-	struct ws_record *published = ws_test_run("workload=uts:T6");
-	struct ws_record *custom = ws_test_run("workload=uts:hybrid:seed=2");
-
-	ASSERT_TRUE(ws_test_ok(published) && ws_test_ok(custom));
-	EXPECT_EQ(3443, published->answers[0].expected);
-	EXPECT_EQ(WS_UNKNOWN, custom->answers[0].expected);
-	ws_record_free(published);
-	ws_record_free(custom);
+	WS_RUN("workload=uts:T6");
+	EXPECT_EQ(3443, record->answers[0].expected);
+	WS_RUN("workload=uts:hybrid:seed=2");
+	EXPECT_EQ(WS_UNKNOWN, record->answers[0].expected);
 }
 
 TEST(a_root_counts_once_however_many_children_it_has)
@@ -96,7 +90,7 @@ TEST(a_root_counts_once_however_many_children_it_has)
 	static const u64 widths[] = { 1, 99, 100, 101, 200, 30000 };
 
 	for (size_t i = 0; i < ARRAY_SIZE(widths); i++)
-		EXPECT_TRUE(gives(ws_test_run("workload=uts:bin:q=0:b=%llu", widths[i]),
+		EXPECT_TRUE(gives(ws_ran("workload=uts:bin:q=0:b=%llu", widths[i]),
 				  (u64[]){ widths[i] + 1, 1, widths[i] }));
 }
 
@@ -122,7 +116,7 @@ TEST(sequential_runs_agree_with_the_engine)
 
 	for (size_t i = 0; i < ARRAY_SIZE(workloads); i++) {
 		ASSERT_EQ(0, traverse(workloads[i], answers, false));
-		EXPECT_TRUE(gives(ws_test_run("workload=%s", workloads[i]), answers));
+		EXPECT_TRUE(gives(ws_ran("workload=%s", workloads[i]), answers));
 	}
 }
 
@@ -140,7 +134,7 @@ TEST(queens_finds_the_published_solutions)
 	static const u64 solutions[] = { 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200 };
 
 	for (size_t i = 0; i < ARRAY_SIZE(solutions); i++)
-		EXPECT_TRUE(gives(ws_test_run("workload=queens:%zu", i + 1), &solutions[i]));
+		EXPECT_TRUE(gives(ws_ran("workload=queens:%zu", i + 1), &solutions[i]));
 }
 
 /* In a random graph of degree 2, the root reaches the share x = 1 - exp(-2x), which is 0.797. */
@@ -149,13 +143,9 @@ TEST(a_random_graph_follows_its_seed_and_its_degree)
 	u64 reached[3];
 
 	for (u32 i = 0; i < ARRAY_SIZE(reached); i++) {
-		struct ws_record *record =
-			ws_test_run("workload=mark:random:100000:degree=2 seed=%u", 1 + i / 2);
-
-		ASSERT_TRUE(ws_test_ok(record));
+		WS_RUN("workload=mark:random:100000:degree=2 seed=%u", 1 + i / 2);
 		reached[i] = record->answers[0].value;
 		EXPECT_TRUE(reached[i] > 79000 && reached[i] < 80400);
-		ws_record_free(record);
 	}
 	EXPECT_EQ(reached[0], reached[1]);
 	EXPECT_NE(reached[0], reached[2]);
@@ -170,12 +160,10 @@ TEST(long_tasks_and_set_ups_heed_the_time_out)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(endless); i++) {
-		struct ws_record *record = ws_test_run("timeout_ms=20 workload=%s", endless[i]);
-
-		ASSERT_NE(NULL, record);
+		ASSERT_NE(NULL,
+			  ws_keep(ws_test_run("timeout_ms=20 workload=%s", endless[i]), false));
 		EXPECT_EQ(WS_VERDICT_ABORTED, record->verdict);
 		EXPECT_NE(NULL, strstr(record->reason.text, "timeout"));
-		ws_record_free(record);
 	}
 }
 
@@ -207,9 +195,9 @@ TEST(every_workload_runs_on_every_design)
 	for (size_t i = 0; i < ARRAY_SIZE(samples); i++)
 		for (size_t design = 0; design < WS_NR_DESIGNS; design++)
 			for (size_t j = 0; j < ARRAY_SIZE(options); j++)
-				EXPECT_TRUE(gives(ws_test_run("deque=%s %s workload=%s",
-							      ws_designs[design]->name, options[j],
-							      samples[i].words),
+				EXPECT_TRUE(gives(ws_ran("deque=%s %s workload=%s",
+							 ws_designs[design]->name, options[j],
+							 samples[i].words),
 						  samples[i].answers));
 }
 

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The record of a test's latest run. Each test has a process, and so a record, to itself. */
+#ifndef WS_TEST_LATEST_H
+#define WS_TEST_LATEST_H
+
+#include <stdlib.h>
+
+#include "engine.h"
+#include "simulate.h"
+
+static struct ws_record *record;
+
+/* Put @next, which may be NULL, in the place of the last record. Return it. */
+static inline struct ws_record *ws_keep(struct ws_record *next, bool simulated)
+{
+	static bool was_simulated;
+
+	if (next == record)
+		return record;
+	if (was_simulated)
+		free(record);
+	else
+		ws_record_free(record);
+	was_simulated = simulated;
+	record = next;
+	return record;
+}
+
+/* Whether @made is ok and, unless counters=off, its counters balance. */
+static inline bool ws_sound(const struct ws_record *made)
+{
+	return ws_test_ok(made) &&
+	       (made->config.counters == WS_COUNTERS_OFF || ws_test_balances(made));
+}
+
+/* Run a line of parameters on user threads, or simulate it. True if the result is sound. */
+#define ws_ran(...) ws_sound(ws_keep(ws_test_run(__VA_ARGS__), false))
+#define ws_simulated(...) ws_sound(ws_keep(ws_test_simulate(__VA_ARGS__), true))
+
+/* The same, but the test ends unless it is. */
+#define WS_RUN(...) ASSERT_TRUE(ws_ran(__VA_ARGS__))
+#define WS_SIMULATE(...) ASSERT_TRUE(ws_simulated(__VA_ARGS__))
+
+#endif
