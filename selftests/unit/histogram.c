@@ -5,11 +5,10 @@
 #include "base/histogram.h"
 
 static struct ws_histogram histogram, other;
+static struct ws_percentiles percentiles;
 
 TEST(no_samples_is_unknown)
 {
-	struct ws_percentiles percentiles;
-
 	ws_histogram_percentiles(&histogram, &percentiles);
 	EXPECT_EQ(WS_UNKNOWN, percentiles.p50_ns);
 	EXPECT_EQ(WS_UNKNOWN, percentiles.max_ns);
@@ -18,8 +17,6 @@ TEST(no_samples_is_unknown)
 TEST(percentiles_are_within_one_part_in_128)
 {
 	for (u64 unit = 1; unit < BIT_ULL(WS_HISTOGRAM_RANGE) / 100; unit = unit * 3 + 1) {
-		struct ws_percentiles percentiles;
-
 		memset(&histogram, 0, sizeof(histogram));
 		memset(&other, 0, sizeof(other));
 		for (u64 i = 1; i <= 100; i++)
@@ -35,8 +32,6 @@ TEST(percentiles_are_within_one_part_in_128)
 
 TEST(the_last_thousandth_needs_a_thousand_samples)
 {
-	struct ws_percentiles percentiles;
-
 	for (u32 i = 0; i < 998; i++)
 		ws_histogram_add(&histogram, 10);
 	ws_histogram_add(&histogram, 30);
@@ -52,8 +47,6 @@ TEST(the_last_thousandth_needs_a_thousand_samples)
 
 TEST(the_extremes_fit)
 {
-	struct ws_percentiles percentiles;
-
 	ws_histogram_add(&histogram, 0);
 	ws_histogram_add(&histogram, U64_MAX - 1);
 	ws_histogram_percentiles(&histogram, &percentiles);

@@ -45,13 +45,22 @@ static const struct {
 	{ "timeline", "0 1M", "1048577" },
 };
 
-static const char *ws_value_of(const struct ws_config *config, const char *name)
+/* Each test has a process to itself, and so starts with every parameter auto. */
+static struct ws_config config;
+static struct ws_error error;
+
+static void __attribute__((constructor)) ws_start(void)
+{
+	ws_config_init(&config);
+}
+
+static const char *ws_value_of(const char *name)
 {
 	static char buffer[256];
 	struct ws_text text;
 
 	ws_text_init(&text, buffer, sizeof(buffer));
-	ws_param_print(ws_param_find(name), config, &text);
+	ws_param_print(ws_param_find(name), &config, &text);
 	return buffer;
 }
 
@@ -68,42 +77,26 @@ static const char *ws_next_word(struct ws_span *words)
 }
 
 /* By name, with a reason, and with nothing changed. */
-static bool ws_refused(struct ws_config *config, const char *name, const char *value)
+static bool ws_refused(const char *name, const char *value)
 {
-	struct ws_config before = *config;
-	struct ws_error error = {};
+	struct ws_config before = config;
 	bool refused;
 
-	refused = ws_config_set(config, name, value, &error) == -EINVAL &&
+	error = (struct ws_error){};
+	refused = ws_config_set(&config, name, value, &error) == -EINVAL &&
 		  !strncmp(error.text, name, strlen(name)) && error.text[strlen(name)] == '=' &&
-		  strstr(error.text, ": ") && ws_same_config(&before, config);
+		  strstr(error.text, ": ") && ws_same_config(&before, &config);
 	if (!refused)
 		printf("# %s=%s gave '%s'\n", name, value, error.text);
 	return refused;
 }
 
-FIXTURE(fresh)
-{
-	struct ws_config config;
-	struct ws_error error;
-};
-
-FIXTURE_SETUP(fresh)
-{
-	ws_config_init(&self->config);
-}
-
-FIXTURE_TEARDOWN(fresh)
-{
-}
-
-TEST_F(fresh, limits_hold_and_a_refusal_keeps_the_earlier_value)
+TEST(limits_hold_and_a_refusal_keeps_the_earlier_value)
 {
 	static const char *const garbage[] = {
 		"", "\n", "-1", "%s%n", "1 1", "\xff\xfe", "=", "1.5", "18446744073709551616",
 	};
-	const struct ws_config initial = self->config;
-	struct ws_config *config = &self->config;
+	const struct ws_config initial = config;
 
 	ASSERT_EQ(WS_NR_PARAMS, ARRAY_SIZE(ws_cases));
 	for (size_t i = 0; i < WS_NR_PARAMS; i++) {
@@ -112,21 +105,21 @@ TEST_F(fresh, limits_hold_and_a_refusal_keeps_the_earlier_value)
 		const char *name = ws_cases[i].name, *value;
 
 		ASSERT_EQ(&ws_params[i], ws_param_find(name));
-		EXPECT_STREQ("auto", ws_value_of(config, name));
+		EXPECT_STREQ("auto", ws_value_of(name));
 		while ((value = ws_next_word(&good))) {
-			EXPECT_EQ(0, ws_config_set(config, name, value, &self->error));
-			EXPECT_STREQ(value, ws_value_of(config, name));
+			EXPECT_EQ(0, ws_config_set(&config, name, value, &error));
+			EXPECT_STREQ(value, ws_value_of(name));
 		}
 		while ((value = ws_next_word(&bad)))
-			EXPECT_TRUE(ws_refused(config, name, value));
+			EXPECT_TRUE(ws_refused(name, value));
 		for (size_t j = 0; j < ARRAY_SIZE(garbage); j++)
-			EXPECT_TRUE(ws_refused(config, name, garbage[j]));
-		EXPECT_EQ(0, ws_config_set(config, name, "Auto\n", &self->error));
-		EXPECT_TRUE(ws_same_config(&initial, config));
+			EXPECT_TRUE(ws_refused(name, garbage[j]));
+		EXPECT_EQ(0, ws_config_set(&config, name, "Auto\n", &error));
+		EXPECT_TRUE(ws_same_config(&initial, &config));
 	}
 }
 
-TEST_F(fresh, a_refusal_says_what_is_accepted)
+TEST(a_refusal_says_what_is_accepted)
 {
 	static const char *const messages[][2] = {
 		{ "size=1000", "size=1000: must be a power of two from 4 to 16M" },
@@ -141,65 +134,63 @@ TEST_F(fresh, a_refusal_says_what_is_accepted)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(messages); i++) {
-		EXPECT_EQ(-EINVAL, ws_config_apply(&self->config, messages[i][0], &self->error));
-		EXPECT_STREQ(messages[i][1], self->error.text);
+		EXPECT_EQ(-EINVAL, ws_config_apply(&config, messages[i][0], &error));
+		EXPECT_STREQ(messages[i][1], error.text);
 	}
 }
 
-TEST_F(fresh, every_design_is_accepted_and_is_listed_in_a_refusal)
+TEST(every_design_is_accepted_and_is_listed_in_a_refusal)
 {
 	struct ws_error refusal;
 
-	ASSERT_EQ(-EINVAL, ws_config_set(&self->config, "deque", "", &refusal));
+	ASSERT_EQ(-EINVAL, ws_config_set(&config, "deque", "", &refusal));
 	for (size_t i = 0; i < WS_NR_DESIGNS; i++) {
 		const char *name = ws_designs[i]->name;
 
-		EXPECT_EQ(0, ws_config_set(&self->config, "deque", name, &self->error));
-		EXPECT_STREQ(name, ws_value_of(&self->config, "deque"));
+		EXPECT_EQ(0, ws_config_set(&config, "deque", name, &error));
+		EXPECT_STREQ(name, ws_value_of("deque"));
 		EXPECT_NE(NULL, strstr(refusal.text, name));
 	}
 }
 
-TEST_F(fresh, a_long_value_does_not_displace_the_reason)
+TEST(a_long_value_does_not_displace_the_reason)
 {
 	char value[4096] = {};
 
 	memset(value, 'x', sizeof(value) - 1);
-	EXPECT_EQ(-EINVAL, ws_config_set(&self->config, "steal", value, &self->error));
-	EXPECT_NE(NULL, strstr(self->error.text, "x...: must be one or half"));
+	EXPECT_EQ(-EINVAL, ws_config_set(&config, "steal", value, &error));
+	EXPECT_NE(NULL, strstr(error.text, "x...: must be one or half"));
 }
 
-TEST_F(fresh, words_are_taken_as_people_type_them)
+TEST(words_are_taken_as_people_type_them)
 {
-	ASSERT_EQ(0,
-		  ws_config_apply(&self->config, "\tdeque=ABP  size=4 pad-scope=Queues size=1K\r\n",
-				  &self->error));
-	ASSERT_EQ(0, ws_config_set(&self->config, "cpus", "3,1,2,2-3\n", &self->error));
-	EXPECT_STREQ("abp", ws_value_of(&self->config, "deque"));
-	EXPECT_STREQ("1-3", ws_value_of(&self->config, "cpus"));
-	EXPECT_EQ(WS_PAD_QUEUES, self->config.pad_scope);
-	EXPECT_EQ(1024, self->config.size);
+	ASSERT_EQ(0, ws_config_apply(&config, "\tdeque=ABP  size=4 pad-scope=Queues size=1K\r\n",
+				     &error));
+	ASSERT_EQ(0, ws_config_set(&config, "cpus", "3,1,2,2-3\n", &error));
+	EXPECT_STREQ("abp", ws_value_of("deque"));
+	EXPECT_STREQ("1-3", ws_value_of("cpus"));
+	EXPECT_EQ(WS_PAD_QUEUES, config.pad_scope);
+	EXPECT_EQ(1024, config.size);
 }
 
-TEST_F(fresh, words_before_a_refusal_stay)
+TEST(words_before_a_refusal_stay)
 {
-	EXPECT_EQ(-EINVAL, ws_config_apply(&self->config, "work=5 size=5 seed=5", &self->error));
-	EXPECT_EQ(5, self->config.work);
-	EXPECT_EQ(1, self->config.seed);
+	EXPECT_EQ(-EINVAL, ws_config_apply(&config, "work=5 size=5 seed=5", &error));
+	EXPECT_EQ(5, config.work);
+	EXPECT_EQ(1, config.seed);
 }
 
-TEST_F(fresh, only_exact_numbers_are_numbers)
+TEST(only_exact_numbers_are_numbers)
 {
-	struct ws_config *config = &self->config;
 	u64 number = 0;
 
-	ASSERT_EQ(0, ws_config_apply(config, "size=1k steal=one cpus=1 seed=9007199254740993",
-				     &self->error));
-	EXPECT_TRUE(ws_param_number(ws_param_find("size"), config, &number));
-	EXPECT_FALSE(ws_param_number(ws_param_find("steal"), config, &number));
-	EXPECT_FALSE(ws_param_number(ws_param_find("cpus"), config, &number));
-	EXPECT_FALSE(ws_param_number(ws_param_find("seed"), config, &number));
-	EXPECT_FALSE(ws_param_number(ws_param_find("work"), config, &number));
+	ASSERT_EQ(0, ws_config_apply(&config, "size=1k steal=one cpus=1 seed=9007199254740993",
+				     &error));
+	EXPECT_TRUE(ws_param_number(ws_param_find("size"), &config, &number));
+	EXPECT_FALSE(ws_param_number(ws_param_find("steal"), &config, &number));
+	EXPECT_FALSE(ws_param_number(ws_param_find("cpus"), &config, &number));
+	EXPECT_FALSE(ws_param_number(ws_param_find("seed"), &config, &number));
+	EXPECT_FALSE(ws_param_number(ws_param_find("work"), &config, &number));
 	EXPECT_EQ(1024, number);
 }
 
