@@ -205,27 +205,46 @@ static bool ws_survives(const struct ws_rig_plan *variant, u32 slots, const char
 /* In split, a first look asks for work, and a second rescues it. */
 #define WS_PUBLISH "SS"
 
-/* crossbeam-rs/crossbeam#726, and Le et al.'s resizing: the slots change under a thief. */
-WS_TEST_VARIANTS(thief_while_the_owner_spills_and_refills)
-{
-	EXPECT_TRUE(ws_survives(variant, 4, "uuuu" WS_PUBLISH, "s", "uuuuuuuuoooooooooooouuuu"));
-	EXPECT_TRUE(ws_survives(variant, 4, "uuuuuuuuuu", "s", "oooooooooouuuuuuuuuu"));
-	EXPECT_TRUE(ws_survives(variant, 4, "uuu", "uuuuuu", "SSSSSS"));
-}
+static const struct ws_race {
+	u32 slots;
+	const char *before;
+	const char *frozen;
+	const char *others;
+} ws_races[] = {
+	/* crossbeam-rs/crossbeam#726, and Le et al.'s resizing: the slots change under a thief. */
+	{ 4, "uuuu" WS_PUBLISH, "s", "uuuuuuuuoooooooooooouuuu" },
+	{ 4, "uuuuuuuuuu", "s", "oooooooooouuuuuuuuuu" },
+	{ 4, "uuu", "uuuuuu", "SSSSSS" },
+	/* crossbeam-rs/crossbeam#148: the owner pops into a batch that a thief is claiming. */
+	{ 8, "uuuuuu" WS_PUBLISH, "s", "ooooo" },
+	{ 8, "uuuuuu" WS_PUBLISH, "s", "oooooouuuuuu" WS_PUBLISH },
+	/* JDK-6821693: a pop and a push bring the same top back. */
+	{ 4, "u" WS_PUBLISH, "s", "ou" },
+	{ 4, "uu" WS_PUBLISH, "s", "oouu" },
+	{ 4, "uu" WS_PUBLISH "oouu", "s", "oouu" },
+	/* ssbl/concurrent-deque#2: the slot was read after the CAS, when the owner had lapped the ring. */
+	{ 4, "uu" WS_PUBLISH, "s", "uSSSuSSSuSSSuSSSuuuu" },
+	/* tokio-rs/tokio#2362: a batch lands on slots that the thief's own thief is copying. */
+	{ 8, "uuuuuuuu" WS_PUBLISH "sRR", "R", "duuuuuusssdsss" },
+	{ 8, "uuuuuuuu" WS_PUBLISH "RR", "s", "RRRRRR" },
+	/* dotnet/corefx#33500 and JDK-8229169: pop and steal meet on the last tasks, at every wrap. */
+	{ 4, "", "oo", "SSS" },
+	{ 4, "u", "oo", "SSS" },
+	{ 4, "uu", "ooo", "SSSsd" },
+	{ 4, "uu" WS_PUBLISH, "ooo", "SSS" },
+	/* The owner's CAS fails, and a thief has taken the task that it was claiming. */
+	{ 4, "uu" WS_PUBLISH "S", "ooo", "SS" },
+	{ 4, "uuuu" WS_PUBLISH, "ooooo", "SSSS" },
+	/* The stack of full segments: the top one is taken, used and put back under a thief. */
+	{ 4, "uuuuuuuuuuuu", "s", "SSuuuuuu" },
+	{ 4, "uuuuuuuuuuuu", "s", "oooooooooooouuuuuuuuuuuu" },
+};
 
-/* crossbeam-rs/crossbeam#148: the owner pops into a batch that a thief is claiming. */
-WS_TEST_VARIANTS(batch_thief_while_the_owner_pops_into_its_range)
+WS_TEST_VARIANTS(a_frozen_party_loses_no_task_in_any_race)
 {
-	EXPECT_TRUE(ws_survives(variant, 8, "uuuuuu" WS_PUBLISH, "s", "ooooo"));
-	EXPECT_TRUE(ws_survives(variant, 8, "uuuuuu" WS_PUBLISH, "s", "oooooouuuuuu" WS_PUBLISH));
-}
-
-/* JDK-6821693: a pop and a push bring the same top back. */
-WS_TEST_VARIANTS(thief_while_the_same_slots_are_published_again)
-{
-	EXPECT_TRUE(ws_survives(variant, 4, "u" WS_PUBLISH, "s", "ou"));
-	EXPECT_TRUE(ws_survives(variant, 4, "uu" WS_PUBLISH, "s", "oouu"));
-	EXPECT_TRUE(ws_survives(variant, 4, "uu" WS_PUBLISH "oouu", "s", "oouu"));
+	for (const struct ws_race *race = ws_races; race < ws_races + ARRAY_SIZE(ws_races); race++)
+		EXPECT_TRUE(ws_survives(variant, race->slots, race->before, race->frozen,
+					race->others));
 }
 
 /* tokio-rs/tokio#5041: a 16-bit field wraps while a thief sleeps. */
@@ -233,42 +252,6 @@ WS_TEST_VARIANTS(thief_for_65536_operations)
 {
 	EXPECT_TRUE(ws_survives(variant, 4, "uu" WS_PUBLISH "oouu", "s", "*oouu"));
 	EXPECT_TRUE(ws_survives(variant, 4, "uu" WS_PUBLISH "oouu", "s", "*uSSS"));
-}
-
-/* ssbl/concurrent-deque#2: the slot was read after the CAS, when the owner had lapped the ring. */
-WS_TEST_VARIANTS(thief_while_the_owner_laps_the_ring)
-{
-	EXPECT_TRUE(ws_survives(variant, 4, "uu" WS_PUBLISH, "s", "uSSSuSSSuSSSuSSSuuuu"));
-}
-
-/* tokio-rs/tokio#2362: a batch lands on slots that the thief's own thief is copying. */
-WS_TEST_VARIANTS(thief_of_a_thief)
-{
-	EXPECT_TRUE(ws_survives(variant, 8, "uuuuuuuu" WS_PUBLISH "sRR", "R", "duuuuuusssdsss"));
-	EXPECT_TRUE(ws_survives(variant, 8, "uuuuuuuu" WS_PUBLISH "RR", "s", "RRRRRR"));
-}
-
-/* dotnet/corefx#33500 and JDK-8229169: pop and steal meet on the last tasks, at every wrap. */
-WS_TEST_VARIANTS(owner_popping_the_last_tasks)
-{
-	EXPECT_TRUE(ws_survives(variant, 4, "", "oo", "SSS"));
-	EXPECT_TRUE(ws_survives(variant, 4, "u", "oo", "SSS"));
-	EXPECT_TRUE(ws_survives(variant, 4, "uu", "ooo", "SSSsd"));
-	EXPECT_TRUE(ws_survives(variant, 4, "uu" WS_PUBLISH, "ooo", "SSS"));
-}
-
-/* The owner's CAS fails, and a thief has taken the task that it was claiming. */
-WS_TEST_VARIANTS(owner_taking_back_what_a_thief_takes)
-{
-	EXPECT_TRUE(ws_survives(variant, 4, "uu" WS_PUBLISH "S", "ooo", "SS"));
-	EXPECT_TRUE(ws_survives(variant, 4, "uuuu" WS_PUBLISH, "ooooo", "SSSS"));
-}
-
-/* The stack of full segments: the top one is taken, used and put back under a thief. */
-WS_TEST_VARIANTS(segment_thief_while_its_segment_comes_back)
-{
-	EXPECT_TRUE(ws_survives(variant, 4, "uuuuuuuuuuuu", "s", "SSuuuuuu"));
-	EXPECT_TRUE(ws_survives(variant, 4, "uuuuuuuuuuuu", "s", "oooooooooooouuuuuuuuuuuu"));
 }
 
 WS_TEST_VARIANTS(thief_in_mid_rescue_holds_nobody_up)
