@@ -185,14 +185,14 @@ struct ws_design {
 	const struct ws_design *const *builds;
 
 	/*
-	 * A design that was compiled apart from the engine brings the workload's hot loops, for each
-	 * enum ws_level, and a push and a pop for the slow paths. Its length() is only an estimate.
+	 * A design compiled apart from the engine brings the workload's hot loop for each enum
+	 * ws_level, and a push and a pop for the slow paths. Its length() is only an estimate.
 	 */
 	bool (*const *loops)(struct ws_worker *worker);
 	bool (*push)(const struct ws_queue *queue, const struct ws_task *task);
 	bool (*pop)(const struct ws_queue *queue, struct ws_task *task);
 
-	/* Optional: end the queues' lives. Return the most bytes that they had allocated themselves. */
+	/* Optional: end the queues' lives. Return the most bytes that they had allocated. */
 	u64 (*destroy)(const struct ws_queue_set *set);
 
 	/* Make a zeroed queue ready. Indices start at @origin, so tests can start near a wrap. */

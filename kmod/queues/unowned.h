@@ -17,7 +17,7 @@ static inline bool ws_has_unowned(const struct ws_queue_set *set)
 u64 ws_unowned_length(const struct ws_queue_set *set);
 u64 ws_unowned_steals(const struct ws_queue_set *set);
 
-/* The tasks that count as left by @thread: those in its inbox or, for thread 0, the global queue. */
+/* The tasks that count as left by @thread: its inbox's or, for thread 0, the global queue's. */
 u64 ws_unowned_left(const struct ws_queue_set *set, u32 thread);
 
 #endif

@@ -76,7 +76,7 @@ struct ws_workload {
 	/* After a whole round: check the data, and perhaps amend @answers. -EILSEQ fails it. */
 	int (*verify)(struct ws_job *job, u64 answers[WS_MAX_ANSWERS], struct ws_error *error);
 
-	/* Fill in the counters that follow from the others in a worker's @row. It is final if @done. */
+	/* Fill in the counters that follow from others in a worker's @row, final if @done. */
 	void (*derive)(struct ws_counters *row, bool done);
 };
 

@@ -222,12 +222,12 @@ static const struct ws_race {
 	{ 4, "u" WS_PUBLISH, "s", "ou" },
 	{ 4, "uu" WS_PUBLISH, "s", "oouu" },
 	{ 4, "uu" WS_PUBLISH "oouu", "s", "oouu" },
-	/* ssbl/concurrent-deque#2: the slot was read after the CAS, when the owner had lapped the ring. */
+	/* ssbl/concurrent-deque#2: the owner lapped the ring between a CAS and its read. */
 	{ 4, "uu" WS_PUBLISH, "s", "uSSSuSSSuSSSuSSSuuuu" },
 	/* tokio-rs/tokio#2362: a batch lands on slots that the thief's own thief is copying. */
 	{ 8, "uuuuuuuu" WS_PUBLISH "sRR", "R", "duuuuuusssdsss" },
 	{ 8, "uuuuuuuu" WS_PUBLISH "RR", "s", "RRRRRR" },
-	/* dotnet/corefx#33500 and JDK-8229169: pop and steal meet on the last tasks, at every wrap. */
+	/* dotnet/corefx#33500 and JDK-8229169: pop and steal meet on the last tasks, at any wrap. */
 	{ 4, "", "oo", "SSS" },
 	{ 4, "u", "oo", "SSS" },
 	{ 4, "uu", "ooo", "SSSsd" },
