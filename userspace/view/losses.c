@@ -1,46 +1,232 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The sentences that explain where a run's lost time went. */
-#include <stdlib.h>
-
-#include "queues/designs.h"
-#include "util/words.h"
+/*
+ * The causes of lost time. Each has one function, with its rule and its sentence. An unknown
+ * counter becomes NaN, which fails every comparison, so a cause is reported only if the counters
+ * give evidence for it.
+ */
 #include "view/losses.h"
+#include "queues/designs.h"
+#include "queues/pool.h"
+#include "result/caveats.h"
+#include "result/lines.h"
+#include "result/simulated.h"
+#include "stats/losses.h"
+#include "task/workload.h"
+#include "util/words.h"
 #include "view/number.h"
 #include "view/table.h"
 #include "view/view.h"
 
-#define IDLE "workers were idle for %s of their time: "
-#define HIDDEN "workers were idle for %s of their time while work was hidden: "
+/* A loss is reported only if it is at least this share of the workers' time. */
+#define NOTABLE 0.10
 
-static const char *const remedies[] = {
-	[WS_REMEDY_NONE] = "",
-	[WS_REMEDY_QUIETEN] = " Quieten the machine, or choose other cpus.",
-	[WS_REMEDY_MORE_WORK] = " Give each round more work.",
+/* Every run waits a little as it starts and ends, so plain waiting must reach this larger share. */
+#define STARVED 0.25
+
+/* In a shorter round, the time that threads take to wake is a large share on any machine. */
+#define SHORT_ROUND_NS 10e6
+
+/*
+ * Work reaches twice as many workers in about 10 us, and the end takes as long to notice. A
+ * round should last ten times that for each doubling.
+ */
+#define ROUND_NS_A_DOUBLING 100e3
+
+/* An array of fewer chunks than this is no chain to speak of. */
+#define CHAIN_CHUNKS 16
+
+/* A frontier of this many tasks no longer fits in a core's cache. */
+#define LARGE_FRONTIER 32768
+
+/* The simulator's names for a workload's own data start with this. */
+#define WORKLOAD_PREFIX "workload: "
+
+#define IDLE "workers were idle for %s of their time"
+#define QUIETEN " Quieten the machine, or choose other cpus."
+#define MORE_WORK " Give each round more work."
+
+/* A run, and the figures that many rules need. */
+struct ws_evidence {
+	const struct ws_result *result;
+	const struct ws_outcome *run;
+	const struct ws_counters *total;
+	u32 workers;
+	u32 caveats;
+	bool shares_cpus;
+	double round_ns;
+	double restrained; /* the share of the workers' time that restraint held them back */
+	struct ws_worker_time time;
 };
 
-/* @what is a clause, and @remedy is a sentence. */
-static char *describe_disturbance(const struct ws_loss *loss, const char *what, const char *remedy)
+static const struct ws_loss no_loss;
+
+static __printf(3, 4) struct ws_loss
+	lost(double share, const struct ws_setting *suggestion, const char *format, ...)
 {
-	if (loss->share > 0)
-		return ws_sprintf("%s; workers had no CPU for at least %s of their time. %s", what,
-				  ws_format_share(loss->share).text, remedy);
-	return ws_sprintf("%s. %s", what, remedy);
+	struct ws_loss loss = { .share = share, .suggestion = suggestion };
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(loss.text, sizeof(loss.text), format, args);
+	va_end(args);
+	return loss;
 }
 
-static char *describe_throttling(const struct ws_outcome *run, const struct ws_loss *loss)
+static bool found(struct ws_loss loss)
 {
-	char what[80] = "the cgroup's CPU quota throttled the threads";
-	char remedy[80] = "Raise or remove the quota (cpu.max).";
-	const double quota = loss->quota;
+	return loss.text[0];
+}
 
-	if (quota > 0)
-		snprintf(what, sizeof(what), "the cgroup's quota of %g CPU%s throttled the threads",
-			 quota, quota == 1 ? "" : "s");
-	if (quota >= 1 && quota < ws_outcome_cpus(run))
-		snprintf(remedy, sizeof(remedy),
-			 "Raise or remove the quota (cpu.max), or use at most %.0f thread%s.",
-			 floor(quota), quota < 2 ? "" : "s");
-	return describe_disturbance(loss, what, remedy);
+static struct ws_loss find_too_short(const struct ws_evidence *of)
+{
+	const double enough_ns = ROUND_NS_A_DOUBLING * ceil(log2(of->workers));
+
+	if (of->round_ns < enough_ns)
+		return lost(0, NULL,
+			    "a round of %s is too short for %u workers: %s for at least %s.",
+			    ws_format_time(of->round_ns).text, of->workers,
+			    "it mostly times their start and end. Give each round work",
+			    ws_format_time(enough_ns).text);
+	return no_loss;
+}
+
+/* Workers waited, and the graph's depth alone would have kept as many of them waiting. */
+static struct ws_loss find_deep_graph(const struct ws_evidence *of)
+{
+	const double bound = json_number_value(json_object_get(of->run->json, "speedup_bound"));
+	const double depth = json_number_value(json_object_get(of->run->json, "graph_depth"));
+	const double share = of->time.waiting;
+
+	if (bound > 0 && share >= STARVED && 1 - bound / of->workers >= STARVED)
+		return lost(share, NULL,
+			    IDLE ": a chain %s objects deep caps the speed-up at %.1fx on %u. %s",
+			    ws_format_share(share).text,
+			    ws_format_count((u64)fmin(fmax(depth, 0), U32_MAX)).text, bound,
+			    of->workers, "wsbench analyze says whose it is.");
+	return no_loss;
+}
+
+/* Workers waited, while most tasks came from fewer arrays than there are workers. */
+static struct ws_loss find_chunk_chain(const struct ws_evidence *of)
+{
+	static const struct ws_setting fan_out = { "chunking", "fanout" };
+	const struct ws_counters *total = of->total;
+	const double chunks = ws_ratio(total->array_chunks, total->arrays_chunked);
+	const double share = of->time.waiting;
+	u64 chunk;
+
+	if (ws_parse_count(ws_span_of(ws_outcome_get(of->run, "chunk") ?: ""), &chunk) &&
+	    strcmp(ws_outcome_get(of->run, fan_out.name) ?: "", fan_out.value) != 0 &&
+	    share >= STARVED && chunks >= CHAIN_CHUNKS && !of->shares_cpus &&
+	    ws_quotient(ws_per_round(of->run->record, total->arrays_chunked)) < of->workers &&
+	    2 * ws_real(chunk) * ws_real(total->array_chunks) >= ws_real(ws_counters_tasks(total)))
+		return lost(share, &fan_out,
+			    IDLE ": each array was scanned as a serial chain of about %s chunks.",
+			    ws_format_share(share).text, ws_format_scaled(chunks).text);
+	return no_loss;
+}
+
+/* If nearly all tasks waited at once, a LIFO would have held them too. */
+static struct ws_loss find_frontier(const struct ws_evidence *of)
+{
+	static const struct ws_setting depth_first = { "deque", "split" };
+	const struct ws_workload *workload = ws_outcome_workload(of->run);
+	const double frontier = ws_real(of->total->global_max);
+	struct ws_loss loss = {};
+
+	if (frontier >= LARGE_FRONTIER && !(workload && workload->flat) &&
+	    frontier < (1 - NOTABLE) * ws_quotient(ws_per_round(of->run->record, of->total->push)))
+		loss = lost(0, &depth_first,
+			    "%s, so up to %s tasks waited in the global queue at once.",
+			    "a FIFO queue runs a tree breadth first",
+			    ws_format_scaled(frontier).text);
+	loss.extent = frontier;
+	return loss;
+}
+
+/* A producer that keeps waiting for the global queue holds everyone up, in little of the time. */
+static struct ws_loss find_lock(const struct ws_evidence *of)
+{
+	const struct ws_counters *total = of->total;
+	const double waited = ws_ratio(total->global_contended, total->global_lock);
+	struct ws_loss loss = { .share = ws_lock_wait_ns(total) / ws_real(ws_accounted_ns(total)),
+				.extent = waited };
+	struct ws_text text;
+
+	if (!(loss.share >= NOTABLE ||
+	      (waited >= STARVED &&
+	       ws_ratio(total->global_contended, ws_counters_tasks(total)) >= NOTABLE)))
+		return no_loss;
+	ws_text_init(&text, loss.text, sizeof(loss.text));
+	if (waited > 0)
+		ws_text_printf(&text,
+			       "%s of the visits to the global queue had to wait for its lock.",
+			       ws_format_share(waited).text);
+	if (loss.share > 0)
+		ws_text_printf(&text, "%s took %s of the threads' time.",
+			       waited > 0 ? " That" : "waiting for the queues' locks",
+			       ws_format_share(loss.share).text);
+	return loss;
+}
+
+/*
+ * A lower bound on how long threads waited for @lines while they had tasks to run. A thread
+ * without work polls the scheduler's lines, and loses nothing by waiting for them.
+ */
+static double delay_ns(const struct ws_counters *total, const struct ws_saved_line *lines)
+{
+	if (!strncmp(lines->name, WORKLOAD_PREFIX, strlen(WORKLOAD_PREFIX)))
+		return ws_real(lines->wait_ns);
+	return ws_real(lines->wait_ns) - ws_real(total->search_ns) - ws_real(total->idle_ns);
+}
+
+/* Lines that are seldom written have no sharing. Each CPU only fetches its own copy of those. */
+static struct ws_loss find_busy_lines(const struct ws_evidence *of)
+{
+	const double threads_ns = ws_real(ws_accounted_ns(of->total));
+	const struct ws_saved_line *busiest = NULL;
+	double all_ns = 0, most = STARVED;
+	struct ws_saved_lines groups;
+	struct ws_loss loss = {};
+
+	ws_outcome_lines(of->run, "line_groups", &groups);
+	for (const struct ws_saved_line *at = groups.at; at < groups.at + groups.count; at++) {
+		const double share = delay_ns(of->total, at) / threads_ns;
+
+		if (!at->sharing || at->wait_ns == WS_UNKNOWN)
+			continue;
+		all_ns += ws_real(at->wait_ns);
+		if (isfinite(share) && share >= most) {
+			most = share;
+			busiest = at;
+		}
+	}
+	/* Beside a lock, its own line is the busy one. The waits overlap, so @most may pass 1. */
+	if (busiest && !found(find_lock(of)))
+		loss = lost(
+			most, NULL,
+			"contended cache lines (%.127s): in %s of the threads' time, %s %s, %s %s.",
+			busiest->name, ws_format_time(threads_ns).text,
+			"their overlapping waits for these came to",
+			ws_format_time(ws_real(busiest->wait_ns)).text,
+			"and for all other written lines to",
+			ws_format_time(all_ns - ws_real(busiest->wait_ns)).text);
+	ws_saved_lines_free(&groups);
+	return loss;
+}
+
+static struct ws_loss find_restrained(const struct ws_evidence *of)
+{
+	const bool serial = ws_ratio(of->total->restraints_serial, of->total->restraints) > 0.5;
+
+	if (of->restrained >= NOTABLE)
+		return lost(of->restrained, NULL,
+			    IDLE ": restraint held thieves back, because %s. %s",
+			    ws_format_share(of->restrained).text,
+			    serial ? "the work seemed serial" :
+				     "their steals cost more than they brought",
+			    "-L restraint=on,off shows what that changed.");
+	return no_loss;
 }
 
 static const char *describe_hiding(const struct ws_outcome *run)
@@ -54,124 +240,265 @@ static const char *describe_hiding(const struct ws_outcome *run)
 	return "an owner had not yet offered its tasks to thieves";
 }
 
-static char *describe_lock(const struct ws_loss *loss)
+static struct ws_loss find_hidden(const struct ws_evidence *of)
 {
-	char *text = NULL;
+	static const struct ws_setting share_the_list = { "overflow", "shared" };
+	const char *policy = ws_outcome_get(of->run, "overflow");
+	const struct ws_row *rows = of->run->record->rows;
+	double share = of->time.hidden, longest = 0;
+	u32 holder = 0;
 
-	if (loss->races_lost > 0)
-		text = ws_sprintf("%s of the visits to the global queue had to wait for its lock.",
-				  ws_format_share(loss->races_lost).text);
-	if (loss->share > 0)
-		ws_append(&text, " ", "%s took %s of the threads' time.",
-			  text ? "That" : "waiting for the queues' locks",
-			  ws_format_share(loss->share).text);
-	return text;
-}
-
-static char *describe_busy_lines(const struct ws_outcome *run, const struct ws_loss *loss)
-{
-	return ws_sprintf("contended cache lines (%s): in %s of the threads' time, %s %s, %s %s.",
-			  loss->lines,
-			  ws_format_time(ws_real(ws_accounted_ns(&run->record->total))).text,
-			  "their overlapping waits for these came to",
-			  ws_format_time(loss->lines_ns).text, "and for all other written lines to",
-			  ws_format_time(loss->other_lines_ns).text);
-}
-
-char *ws_describe_loss(const struct ws_outcome *run, const struct ws_loss *loss)
-{
-	const struct ws_figure share = ws_format_share(loss->share);
-	const struct ws_record *record = run->record;
-	const u32 cpus = ws_outcome_cpus(run);
-
-	switch (loss->cause) {
-	case WS_CAUSE_TOO_SHORT:
-		return ws_sprintf("a round of %s is too short for %u workers: %s for at least %s.",
-				  ws_format_time(loss->round_ns).text, record->nr_workers,
-				  "it mostly times their start and end. Give each round work",
-				  ws_format_time(loss->enough_ns).text);
-	case WS_CAUSE_DEEP_GRAPH:
-		return ws_sprintf(IDLE
-				  "a chain %s objects deep caps the speed-up at %.1fx on %u. %s",
-				  share.text,
-				  ws_format_count((u64)fmin(fmax(loss->depth, 0), U32_MAX)).text,
-				  loss->bound, record->nr_workers,
-				  "wsbench analyze says whose it is.");
-	case WS_CAUSE_CHUNK_CHAIN:
-		return ws_sprintf(IDLE "%s of about %s chunks.", share.text,
-				  "each array was scanned as a serial chain",
-				  ws_format_scaled(loss->chunks).text);
-	case WS_CAUSE_FRONTIER:
-		return ws_sprintf("%s, so up to %s tasks waited in the global queue at once.",
-				  "a FIFO queue runs a tree breadth first",
-				  ws_format_scaled(loss->frontier).text);
-	case WS_CAUSE_LOCK:
-		return describe_lock(loss);
-	case WS_CAUSE_RESTRAINED:
-		return ws_sprintf(IDLE "restraint held thieves back, because %s. %s", share.text,
-				  loss->serial ? "the work seemed serial" :
-						 "their steals cost more than they brought",
-				  "-L restraint=on,off shows what that changed.");
-	case WS_CAUSE_BUSY_LINES:
-		return describe_busy_lines(run, loss);
-	case WS_CAUSE_HIDDEN:
-		if (!loss->longest_list)
-			return ws_sprintf(HIDDEN "%s.", share.text, describe_hiding(run));
-		return ws_sprintf(HIDDEN "worker %u held up to %s tasks in its overflow list.",
-				  share.text, loss->worker,
-				  ws_format_scaled(loss->longest_list).text);
-	case WS_CAUSE_CONTENDED:
-		return ws_sprintf(
-			"contended steals: %s %s lost a race, and searching took %s of the time.",
-			ws_format_share(loss->races_lost).text, "of the tries that saw a task",
-			share.text);
-	case WS_CAUSE_STARVED:
-		return ws_sprintf(
-			"too little parallelism: %s idle, with %.2f of %u workers busy on average.",
-			share.text, loss->busy_workers, record->nr_workers);
-	case WS_CAUSE_SHARED_CPUS:
-		return ws_sprintf(
-			"%u threads shared %u CPU%s; workers waited for one %s of the time.",
-			record->nr_rows, cpus, ws_plural(cpus), share.text);
-	case WS_CAUSE_LATE:
-		return ws_sprintf("all workers were idle at once for %s of the run: %s%s",
-				  share.text, "threads were slow to start or wake.",
-				  remedies[loss->remedy]);
-	case WS_CAUSE_PREEMPTED:
-		return ws_sprintf(
-			"worker %u was preempted or late, and lost CPU %u for %s of the run.%s",
-			loss->worker, record->rows[loss->worker].place.cpu,
-			ws_format_share(loss->off_cpu).text, remedies[loss->remedy]);
-	case WS_CAUSE_THROTTLED:
-		return describe_throttling(run, loss);
-	case WS_CAUSE_PAUSED:
-		return describe_disturbance(loss, "the process was stopped or frozen",
-					    "Repeat the run.");
-	default:
-		return describe_disturbance(loss, "a thread was moved off its CPU",
-					    "Choose cpus that stay online and in the cpuset.");
+	/* A chain of chunks explains the same waiting, and has a remedy. */
+	if (isnan(share) || share < NOTABLE || found(find_chunk_chain(of)))
+		return no_loss;
+	for (u32 i = 0; i < of->workers; i++) {
+		if (ws_real(rows[i].counters.overflow_max) > longest) {
+			longest = ws_real(rows[i].counters.overflow_max);
+			holder = i;
+		}
 	}
+	/* Thieves take only full segments of a shared list, and need a CPU to run them. */
+	if (longest > 0 && policy && strcmp(policy, share_the_list.value) != 0)
+		return lost(
+			share,
+			longest > WS_SEGMENT_WORDS && !of->shares_cpus ? &share_the_list : NULL,
+			IDLE
+			" while work was hidden: worker %u held up to %s tasks in its overflow list.",
+			ws_format_share(share).text, holder, ws_format_scaled(longest).text);
+
+	/* A thief that was held back, or waited for a CPU, would not have run the tasks anyway. */
+	share -= of->restrained;
+	if (share < NOTABLE || of->shares_cpus)
+		return no_loss;
+	return lost(share, NULL, IDLE " while work was hidden: %s.", ws_format_share(share).text,
+		    describe_hiding(of->run));
+}
+
+/*
+ * Whether most tasks were stolen singly, and against competition. Thieves that lose such a race
+ * go on to find other queues empty, however many tasks still wait in the first.
+ */
+static bool thieves_crowd(const struct ws_counters *total)
+{
+	return ws_ratio(total->steal, ws_counters_tasks(total)) >= 0.5 &&
+	       ws_ratio(total->steal_contended, total->steal) >= STARVED;
+}
+
+static struct ws_loss find_contended(const struct ws_evidence *of)
+{
+	const struct ws_counters *total = of->total;
+	const double contended = ws_real(total->steal_contended);
+	const double share = of->time.searching;
+
+	if (share >= NOTABLE &&
+	    (contended / ws_real(total->steal_attempt) >= 2 * NOTABLE || thieves_crowd(total)))
+		return lost(
+			share, NULL,
+			"contended steals: %s %s lost a race, and searching took %s of the time.",
+			ws_format_share(contended / (contended + ws_real(total->steal))).text,
+			"of the tries that saw a task", ws_format_share(share).text);
+	return no_loss;
+}
+
+/*
+ * A lower bound on the share of the run in which every worker was idle at once. Without
+ * producers, a lack of work cannot explain that: some thread had yet to start or to wake.
+ */
+static double all_idle(const struct ws_evidence *of)
+{
+	const double awake = of->workers * (1 - of->time.waiting + of->time.searching);
+
+	return of->run->record->nr_rows == of->workers && awake < 1 ? 1 - awake : 0;
+}
+
+static bool waiting_is_explained(const struct ws_evidence *of)
+{
+	/* A server is meant to be idle between its requests. */
+	if (ws_record_serves(of->run->record))
+		return true;
+	/* The work that was lacking may lie in the part of the heap that was left out. */
+	if (of->caveats & BIT(WS_CAVEAT_UNACCOUNTED))
+		return true;
+	/* The others may have been waiting for a CPU, for a paused worker, or for a lock. */
+	if (of->shares_cpus || ws_metric(of->run, WS_METRIC_paused) > 0 || found(find_lock(of)))
+		return true;
+	return (found(find_contended(of)) && thieves_crowd(of->total)) ||
+	       found(find_chunk_chain(of)) || found(find_deep_graph(of));
+}
+
+/* Time spent searching counts as a lack of work only as far as the steals found empty queues. */
+static struct ws_loss find_starved(const struct ws_evidence *of)
+{
+	const double empty = ws_ratio(of->total->steal_empty, of->total->steal_attempt);
+	double share = of->time.waiting - fmax(of->time.hidden, of->restrained) -
+		       of->time.searching * (1 - empty) - all_idle(of);
+	u32 worker;
+
+	/* While one worker was preempted, all the others may have been waiting for it. */
+	share -= ws_worst_preemption(of->run, &worker) * (of->workers - 1) / of->workers;
+	if (share >= STARVED && !waiting_is_explained(of))
+		return lost(
+			share, NULL,
+			"too little parallelism: %s idle, with %.2f of %u workers busy on average.",
+			ws_format_share(share).text, of->time.running * of->workers, of->workers);
+	return no_loss;
+}
+
+static struct ws_loss find_shared_cpus(const struct ws_evidence *of)
+{
+	const double share = ws_taken_share(of->run);
+	const u32 cpus = ws_outcome_cpus(of->run);
+
+	if (of->shares_cpus && share >= NOTABLE)
+		return lost(share, NULL,
+			    "%u threads shared %u CPU%s; workers waited for one %s of the time.",
+			    of->run->record->nr_rows, cpus, ws_plural(cpus),
+			    ws_format_share(share).text);
+	return no_loss;
+}
+
+static const char *remedy_for_late(const struct ws_evidence *of)
+{
+	/* These threads wait for each other, which neither remedy changes. */
+	if (of->shares_cpus || ws_outcome_is_sliced(of->run))
+		return "";
+	if (of->round_ns < SHORT_ROUND_NS)
+		return MORE_WORK;
+	return !ws_outcome_simulated(of->run) && ws_real(of->total->preemptions) > 0 ? QUIETEN : "";
+}
+
+static struct ws_loss find_late(const struct ws_evidence *of)
+{
+	const double share = all_idle(of);
+
+	if (share >= STARVED && !(of->caveats & WS_DISTURBING_CAVEATS))
+		return lost(share, NULL, "all workers were idle at once for %s of the run: %s%s",
+			    ws_format_share(share).text, "threads were slow to start or wake.",
+			    remedy_for_late(of));
+	return no_loss;
+}
+
+static struct ws_loss find_preempted(const struct ws_evidence *of)
+{
+	u32 worker = 0;
+	const double off_cpu = ws_worst_preemption(of->run, &worker);
+	const struct ws_row *row = &of->run->record->rows[worker];
+	const bool only_late = !row->counters.preemptions && of->round_ns < SHORT_ROUND_NS;
+
+	if (off_cpu > 0 && !(of->caveats & WS_DISTURBING_CAVEATS))
+		return lost(off_cpu / of->workers, NULL,
+			    "worker %u was preempted or late, and lost CPU %u for %s of the run.%s",
+			    worker, row->place.cpu, ws_format_share(off_cpu).text,
+			    only_late ? MORE_WORK : QUIETEN);
+	return no_loss;
+}
+
+/* @what is a clause, and @remedy is a sentence. */
+static struct ws_loss disturbed_by(const struct ws_evidence *of, enum ws_caveat caveat,
+				   const char *what, const char *remedy)
+{
+	const double share = ws_taken_share(of->run);
+
+	if (!(of->caveats & BIT(caveat)))
+		return no_loss;
+	if (share > 0)
+		return lost(share, NULL, "%s; workers had no CPU for at least %s of their time. %s",
+			    what, ws_format_share(share).text, remedy);
+	return lost(0, NULL, "%s. %s", what, remedy);
+}
+
+static struct ws_loss find_throttled(const struct ws_evidence *of)
+{
+	const double quota = json_number_value(json_object_get(of->result->machine, "cpu_quota"));
+	char what[80] = "the cgroup's CPU quota throttled the threads";
+	char remedy[80] = "Raise or remove the quota (cpu.max).";
+
+	if (quota > 0)
+		snprintf(what, sizeof(what), "the cgroup's quota of %g CPU%s throttled the threads",
+			 quota, quota == 1 ? "" : "s");
+	if (quota >= 1 && quota < ws_outcome_cpus(of->run))
+		snprintf(remedy, sizeof(remedy),
+			 "Raise or remove the quota (cpu.max), or use at most %.0f thread%s.",
+			 floor(quota), quota < 2 ? "" : "s");
+	return disturbed_by(of, WS_CAVEAT_THROTTLED, what, remedy);
+}
+
+static struct ws_loss find_paused(const struct ws_evidence *of)
+{
+	return disturbed_by(of, WS_CAVEAT_PAUSED, "the process was stopped or frozen",
+			    "Repeat the run.");
+}
+
+static struct ws_loss find_moved(const struct ws_evidence *of)
+{
+	return disturbed_by(of, WS_CAVEAT_MOVED, "a thread was moved off its CPU",
+			    "Choose cpus that stay online and in the cpuset.");
+}
+
+const struct ws_cause ws_causes[] = {
+	{ find_too_short },
+	{ find_deep_graph },
+	{ find_chunk_chain },
+	{ find_frontier, .may_abort = true },
+	{ find_lock },
+	{ find_busy_lines },
+	{ find_restrained },
+	{ find_hidden },
+	{ find_contended },
+	{ find_starved },
+	{ find_shared_cpus },
+	{ find_late },
+	{ find_preempted, .is_preemption = true },
+	{ find_throttled, .is_caveat = true },
+	{ find_paused, .is_caveat = true },
+	{ find_moved, .is_caveat = true },
+	{},
+};
+
+struct ws_loss ws_find_loss(const struct ws_result *result, const struct ws_outcome *run,
+			    const struct ws_cause *cause)
+{
+	const struct ws_record *record = run->record;
+	const struct ws_evidence of = {
+		.result = result,
+		.run = run,
+		.total = &record->total,
+		.workers = record->nr_workers,
+		.caveats = ws_run_caveats(run),
+		.shares_cpus = ws_outcome_shares_cpus(run),
+		.round_ns = ws_quotient(ws_per_round(record, record->elapsed_ns)),
+		.restrained = fmax(ws_ratio(record->total.restrained_ns, record->elapsed_ns), 0) /
+			      record->nr_workers,
+		.time = ws_worker_time(record),
+	};
+
+	if (record->verdict != WS_VERDICT_OK && !cause->may_abort)
+		return no_loss;
+	/*
+	 * The time that a disturbance took is counted as whatever each worker was doing,
+	 * and would pass for another cause. A pause may not even show in the counters.
+	 */
+	if (!cause->is_caveat && of.caveats & WS_DISTURBING_CAVEATS &&
+	    (of.caveats & BIT(WS_CAVEAT_PAUSED) || ws_taken_share(run) >= NOTABLE))
+		return no_loss;
+	return cause->find(&of);
 }
 
 void ws_print_losses(FILE *out, const struct ws_result *result, const struct ws_outcome *run)
 {
-	bool first = true;
+	size_t told = 0;
 
-	for (enum ws_cause cause = 0; cause < WS_NR_CAUSES; cause++) {
+	for (const struct ws_cause *cause = ws_causes; cause->find; cause++) {
 		const struct ws_loss loss = ws_find_loss(result, run, cause);
-		char *text;
 
-		if (!loss.found ||
-		    (run->record->verdict != WS_VERDICT_OK && ws_cause_needs_whole_run(cause)))
+		if (!found(loss))
 			continue;
-		if (first)
+		if (!told++)
 			fputc('\n', out);
-		first = false;
-		text = ws_describe_loss(run, &loss);
 		if (loss.suggestion)
-			ws_append(&text, " ", "Try %s=%s.", loss.suggestion->name,
-				  loss.suggestion->value);
-		ws_print_folded(out, 2, "Lost time: %s", text);
-		free(text);
+			ws_print_folded(out, 2, "Lost time: %s Try %s=%s.", loss.text,
+					loss.suggestion->name, loss.suggestion->value);
+		else
+			ws_print_folded(out, 2, "Lost time: %s", loss.text);
 	}
 }

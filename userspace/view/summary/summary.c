@@ -44,7 +44,7 @@ static void print_table(const struct ws_report *report, const struct ws_pairs *p
 /* The variant that differs from @variant only in following @suggestion, or NULL. */
 static const struct ws_variant *find_suggested(const struct ws_variants *set,
 					       const struct ws_variant *variant,
-					       const struct ws_suggestion *suggestion)
+					       const struct ws_setting *suggestion)
 {
 	json_t *held = ws_need(json_copy(set->axes));
 	const struct ws_variant *found = NULL;
@@ -64,7 +64,7 @@ static const struct ws_variant *find_suggested(const struct ws_variants *set,
 
 /* Word @suggestion as a new string. If the sweep has already tried it, say what came of it. */
 static char *advise(const struct ws_variants *set, const struct ws_variant *variant,
-		    const struct ws_suggestion *suggestion)
+		    const struct ws_setting *suggestion)
 {
 	const struct ws_variant *tried = find_suggested(set, variant, suggestion);
 	const char *name = suggestion->name, *value = suggestion->value;
@@ -84,31 +84,21 @@ static char *advise(const struct ws_variants *set, const struct ws_variant *vari
 			  100 * (1 - pair.change.ratio));
 }
 
-/* The run of @variant in which to look for @cause, or NULL. */
-static const struct ws_outcome *run_for(const struct ws_variant *variant, enum ws_cause cause)
-{
-	return variant->typical ?: ws_cause_needs_whole_run(cause) ? NULL : variant->bad;
-}
-
 /* Print one line for @cause, from the median run of the variant that lost most to it. */
 static void print_loss(const struct ws_report *report, const struct ws_variants *set,
-		       enum ws_cause cause)
+		       const struct ws_cause *cause)
 {
 	const struct ws_variant *worst = NULL;
 	struct ws_loss most = {};
 	size_t count = 0;
-	char *label, *text, *advice;
+	char *label, *advice;
 
 	ws_for_each_variant(variant, set) {
-		const struct ws_outcome *run = run_for(variant, cause);
-		struct ws_loss loss;
+		const struct ws_outcome *run = variant->typical ?: variant->bad;
+		const struct ws_loss loss = run ? ws_find_loss(set->result, run, cause) :
+						  (struct ws_loss){};
 
-		if (!run)
-			continue;
-		loss = ws_find_loss(set->result, run, cause);
-		if (!loss.found)
-			continue;
-		if (!count++ || ws_loss_is_worse(&loss, &most)) {
+		if (loss.text[0] && (!count++ || ws_loss_is_worse(&loss, &most))) {
 			most = loss;
 			worst = variant;
 		}
@@ -118,12 +108,10 @@ static void print_loss(const struct ws_report *report, const struct ws_variants 
 	label = ws_variant_label(worst, set->axes);
 	if (count > 1)
 		ws_append(&label, " ", "(the worst of %zu)", count);
-	text = ws_describe_loss(run_for(worst, cause), &most);
 	advice = most.suggestion ? advise(set, worst, most.suggestion) : NULL;
-	ws_report_line(report, "Lost time%s%s: %s%s%s", *label ? " with " : "", label, text,
+	ws_report_line(report, "Lost time%s%s: %s%s%s", *label ? " with " : "", label, most.text,
 		       advice ? " " : "", advice ?: "");
 	free(advice);
-	free(text);
 	free(label);
 }
 
@@ -142,8 +130,8 @@ static void print_notes(const struct ws_report *report, const struct ws_variants
 	ws_report_troubles(report, "", set);
 
 	/* The line on disturbed runs has already told of preemption. */
-	for (enum ws_cause cause = 0; cause < WS_NR_CAUSES; cause++)
-		if (cause != WS_CAUSE_PREEMPTED)
+	for (const struct ws_cause *cause = ws_causes; cause->find; cause++)
+		if (!cause->is_preemption)
 			print_loss(report, set, cause);
 }
 
