@@ -30,7 +30,7 @@ void ws_gate_add(struct ws_gate *gate, const struct ws_pairs *pairs)
 	ws_for_each_pair(pair, pairs) {
 		gate->rows =
 			ws_need(reallocarray(gate->rows, gate->nr_rows + 1, sizeof(*gate->rows)));
-		gate->rows[gate->nr_rows++] = (struct ws_gate_row){ *pair, pairs->axes, NAN, 1 };
+		gate->rows[gate->nr_rows++] = (struct ws_gate_row){ *pair, NAN, 1 };
 	}
 }
 

@@ -15,7 +15,6 @@ struct ws_side {
 /* One pair by one metric. ws_gate_judge() fills in the last three members. */
 struct ws_gate_row {
 	struct ws_pair pair;
-	json_t *axes;
 	double ratio; /* of the medians, without the time that the host took; above 1 is worse */
 	double drift; /* the ratio that the machine alone may have caused; at least 1 */
 	bool slower;

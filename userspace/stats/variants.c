@@ -250,6 +250,8 @@ void ws_variants_init(struct ws_variants *set, const struct ws_result *result)
 	ws_for_each_variant(variant, set)
 		measure(variant);
 	find_axes(set);
+	ws_for_each_variant(variant, set)
+		variant->label = ws_variant_label(variant, set->axes);
 	link_alone(set);
 }
 
@@ -257,6 +259,7 @@ void ws_variants_free(struct ws_variants *set)
 {
 	ws_for_each_variant(variant, set) {
 		json_decref(variant->settings);
+		free(variant->label);
 		free(variant->runs);
 		ws_for_each_metric(metric)
 			free((void *)variant->samples[metric].values);

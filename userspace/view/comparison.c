@@ -38,12 +38,10 @@ static struct ws_figure verdict(const struct ws_pair *pair)
 static void explain_row(const struct ws_gate *gate, const struct ws_gate_row *row)
 {
 	const struct ws_pair *pair = &row->pair;
-	char *text = ws_variant_label(pair->after, row->axes);
+	char *text = ws_sprintf("%s%s", pair->after->label, *pair->after->label ? ":" : "");
 	const bool net = pair->metric == WS_METRIC_time && row->ratio != pair->change.ratio;
 	struct ws_pair judged = *pair;
 
-	if (*text)
-		ws_append(&text, "", ":");
 	if (pair->metric != WS_METRIC_time)
 		ws_append(&text, " ", "%s", ws_metrics[pair->metric].name);
 	if (row->slower)
@@ -93,36 +91,22 @@ static void print_pairs(const struct ws_report *report, const struct ws_pairs *p
 	ws_report_changes(report, pairs);
 }
 
-static void measure_by(struct ws_pairs *pairs, enum ws_metric metric)
-{
-	for (size_t i = 0; i < pairs->count; i++)
-		pairs->at[i] = ws_pair_by(&pairs->at[i], metric);
-}
-
-static void print_metrics(const struct ws_report *report, const struct ws_comparison *comparison,
-			  struct ws_pairs *pairs, const char *before)
-{
-	for (size_t i = 0; i < comparison->nr_metrics; i++) {
-		const enum ws_metric metric = comparison->metrics[i];
-
-		if (metric != WS_METRIC_time || comparison->nr_metrics > 1) {
-			ws_report_gap(report);
-			ws_report_line(report, "By %s:", ws_metrics[metric].name);
-		}
-		measure_by(pairs, metric);
-		print_pairs(report, pairs, before);
-	}
-}
-
-static void gate_metrics(struct ws_gate *gate, const struct ws_comparison *comparison,
-			 struct ws_pairs *pairs)
+/* Print a table for each metric, and add its rows to @gate. */
+static void compare_pairs(const struct ws_report *report, const struct ws_comparison *comparison,
+			  struct ws_pairs *pairs, struct ws_gate *gate)
 {
 	const bool by_time = comparison->nr_metrics == 1 &&
 			     comparison->metrics[0] == WS_METRIC_time;
 	bool scheduled = false;
 
 	for (size_t i = 0; i < comparison->nr_metrics; i++) {
-		measure_by(pairs, comparison->metrics[i]);
+		if (!by_time) {
+			ws_report_gap(report);
+			ws_report_line(report, "By %s:", ws_metrics[comparison->metrics[i]].name);
+		}
+		for (size_t j = 0; j < pairs->count; j++)
+			pairs->at[j] = ws_pair_by(&pairs->at[j], comparison->metrics[i]);
+		print_pairs(report, pairs, comparison->baseline ? "base" : "old");
 		ws_gate_add(gate, pairs);
 	}
 	ws_for_each_pair(pair, pairs)
@@ -145,7 +129,7 @@ static int compare_files(const struct ws_report *report, const struct ws_compari
 		ws_report_origin(report, "new: ", new);
 		ws_report_settings(report, new);
 		ws_report_differences(report, &pairs);
-		print_metrics(report, comparison, &pairs, "old");
+		compare_pairs(report, comparison, &pairs, gate);
 		gate->apart = true;
 		gate->missing = old->count - pairs.count;
 		if (gate->missing)
@@ -155,21 +139,9 @@ static int compare_files(const struct ws_report *report, const struct ws_compari
 		ws_report_troubles(report, "new: ", new);
 		ws_report_families(report, &pairs, true);
 		ws_report_events(report, &pairs, true);
-		gate_metrics(gate, comparison, &pairs);
 	}
 	free(pairs.at);
 	return status;
-}
-
-static void note_no_baseline(const struct ws_variants *set)
-{
-	ws_for_each_variant(variant, set) {
-		char *label = ws_variant_label(variant, set->axes);
-
-		if (!variant->baseline)
-			ws_note("left out, as its baseline was not run: %s", label);
-		free(label);
-	}
 }
 
 /* Runs that were interleaved on one machine are compared only with each other. */
@@ -189,18 +161,20 @@ static int compare_within(const struct ws_report *report, const struct ws_compar
 		status = ws_complain(WS_EXIT_USAGE, "%s: nothing to compare with %s", path,
 				     baseline);
 	if (!status) {
-		note_no_baseline(set);
+		ws_for_each_variant(variant, set)
+			if (!variant->baseline)
+				ws_note("left out, as its baseline was not run: %s",
+					variant->label);
 		ws_warn_mixed_pairs(&pairs);
 		if (gate->nr_rows)
 			ws_report_gap(report);
 		ws_report_line(report, "In %s, against %s:", path, baseline);
 		ws_report_origin(report, "", set);
 		ws_report_settings(report, set);
-		print_metrics(report, comparison, &pairs, "base");
+		compare_pairs(report, comparison, &pairs, gate);
 		ws_report_troubles(report, "", set);
 		ws_report_families(report, &pairs, true);
 		ws_report_events(report, &pairs, true);
-		gate_metrics(gate, comparison, &pairs);
 	}
 	free(pairs.at);
 	return status;

@@ -211,16 +211,14 @@ static bool print_variants(FILE *out, const struct ws_result *result)
 	ws_report_troubles(&report, "", &set);
 	ws_for_each_variant(variant, &set) {
 		const struct ws_outcome *run = variant->typical ?: variant->runs[0];
-		char *label = ws_variant_label(variant, set.axes);
 
 		ws_report_gap(&report);
-		ws_report_line(&report, "== %s%sthe %s run of %zu, %s, %s", label,
-			       *label ? ": " : "", variant->typical ? "median" : "first",
+		ws_report_line(&report, "== %s%sthe %s run of %zu, %s, %s", variant->label,
+			       *variant->label ? ": " : "", variant->typical ? "median" : "first",
 			       variant->nr_runs,
 			       ws_format_time(ws_real(run->record->elapsed_ns)).text,
 			       ws_verdict_name(run->record->verdict));
 		listed |= print_run(out, run);
-		free(label);
 	}
 	ws_variants_free(&set);
 	return listed;

@@ -36,14 +36,10 @@ static char *name_variants(const struct ws_variants *set, enum ws_caveat caveat)
 	json_t *unused;
 
 	ws_for_each_variant(variant, set) {
-		char *label;
-
 		if (!(variant->caveats & BIT(caveat)) || ++count > MOST_LABELS)
 			continue;
 		first = first ?: variant;
-		label = ws_variant_label(variant, set->axes);
-		ws_append(&labels, "; ", "%s", label);
-		free(label);
+		ws_append(&labels, "; ", "%s", variant->label);
 	}
 	if (!first || count == set->count) {
 		free(labels);

@@ -36,15 +36,10 @@ static void note_left_out(const struct ws_pairs *pairs, const struct ws_variants
 
 	ws_for_each_pair(pair, pairs)
 		paired[(is_old ? pair->before : pair->after) - set->at] = true;
-	for (size_t i = 0; i < set->count; i++) {
-		char *label;
-
-		if (paired[i])
-			continue;
-		label = ws_variant_label(&set->at[i], set->axes);
-		ws_note("left out, as only the %s file has it: %s", is_old ? "old" : "new", label);
-		free(label);
-	}
+	for (size_t i = 0; i < set->count; i++)
+		if (!paired[i])
+			ws_note("left out, as only the %s file has it: %s", is_old ? "old" : "new",
+				set->at[i].label);
 	free(paired);
 }
 

@@ -139,15 +139,10 @@ const char *ws_change_word(enum ws_metric metric, bool rise)
 static void print_extreme(const struct ws_report *report, const struct ws_pairs *pairs,
 			  size_t count, const struct ws_pair *pair)
 {
-	char *label;
-
-	if (!pair)
-		return;
-	label = ws_variant_label(pair->after, pairs->axes);
-	ws_report_line(report, "%zu %s, at most %s (%s).", count,
-		       ws_change_word(pair->metric, pair->change.ratio > 1),
-		       ws_cell_change(pair).text, label);
-	free(label);
+	if (pair)
+		ws_report_line(report, "%zu %s, at most %s (%s).", count,
+			       ws_change_word(pair->metric, pair->change.ratio > 1),
+			       ws_cell_change(pair).text, pair->after->label);
 }
 
 void ws_report_changes(const struct ws_report *report, const struct ws_pairs *pairs)
@@ -201,22 +196,19 @@ static void report_sharing(const struct ws_report *report, const char *name,
 			   const struct ws_variants *set)
 {
 	const struct ws_variant *first = NULL;
-	char *label, *threads;
 	size_t count = 0;
+	char *threads;
 
 	ws_for_each_variant(variant, set)
 		if (ws_outcome_shares_cpus(variant->runs[0]) && !count++)
 			first = variant;
 	if (!first)
 		return;
-	label = ws_variant_label(first, set->axes);
 	threads = ws_describe_threads(first->runs[0]);
-	if (count > 1)
-		ws_append(&label, " ", "(the first of %zu)", count);
-	ws_report_line(report, "%sThreads shared CPUs%s%s: %s.", name, *label ? " with " : "",
-		       label, threads);
+	ws_report_line(report, "%sThreads shared CPUs%s%s%s: %s.", name,
+		       *first->label ? " with " : "", first->label,
+		       count > 1 ? ws_figure(" (the first of %zu)", count).text : "", threads);
 	free(threads);
-	free(label);
 }
 
 static void report_disturbed(const struct ws_report *report, const char *name,
@@ -256,17 +248,14 @@ void ws_report_troubles(const struct ws_report *report, const char *name,
 
 	ws_for_each_variant(variant, set) {
 		const struct ws_record *record = variant->bad ? variant->bad->record : NULL;
-		char *label;
 
 		if (!record || ++bad > MOST_TROUBLES)
 			continue;
-		label = ws_variant_label(variant, set->axes);
 		ws_report_line(report, "%s%s%sno time, as %zu of %zu runs did not end well; %s: %s",
-			       name, label, *label ? ": " : "",
+			       name, variant->label, *variant->label ? ": " : "",
 			       variant->nr_runs - variant->samples[WS_METRIC_time].count,
 			       variant->nr_runs, ws_verdict_name(record->verdict),
 			       record->reason.text);
-		free(label);
 	}
 	if (bad > MOST_TROUBLES)
 		ws_report_line(report, "%s%zu more variants have failed or aborted runs.", name,

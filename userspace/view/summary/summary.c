@@ -91,7 +91,7 @@ static void print_loss(const struct ws_report *report, const struct ws_variants 
 	const struct ws_variant *worst = NULL;
 	struct ws_loss most = {};
 	size_t count = 0;
-	char *label, *advice;
+	char *advice;
 
 	ws_for_each_variant(variant, set) {
 		const struct ws_outcome *run = variant->typical ?: variant->bad;
@@ -105,14 +105,11 @@ static void print_loss(const struct ws_report *report, const struct ws_variants 
 	}
 	if (!worst)
 		return;
-	label = ws_variant_label(worst, set->axes);
-	if (count > 1)
-		ws_append(&label, " ", "(the worst of %zu)", count);
 	advice = most.suggestion ? advise(set, worst, most.suggestion) : NULL;
-	ws_report_line(report, "Lost time%s%s: %s%s%s", *label ? " with " : "", label, most.text,
-		       advice ? " " : "", advice ?: "");
+	ws_report_line(report, "Lost time%s%s%s: %s%s%s", *worst->label ? " with " : "",
+		       worst->label, count > 1 ? ws_figure(" (the worst of %zu)", count).text : "",
+		       most.text, advice ? " " : "", advice ?: "");
 	free(advice);
-	free(label);
 }
 
 static void print_notes(const struct ws_report *report, const struct ws_variants *set)

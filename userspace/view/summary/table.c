@@ -93,17 +93,6 @@ static size_t column_width(const struct ws_pairs *pairs, const struct ws_column 
 	return width ? max_t(size_t, width, strlen(column->title)) + GUTTER : 0;
 }
 
-static void print_legend(const struct ws_report *report, const struct ws_pairs *pairs)
-{
-	ws_report_gap(report);
-	ws_for_each_pair(pair, pairs) {
-		char *label = ws_variant_label(pair->after, pairs->axes);
-
-		ws_report_line(report, "#%td %s", pair - pairs->at + 1, label);
-		free(label);
-	}
-}
-
 /* Without @axes, rows are numbered as in the legend. */
 static void print_part(const struct ws_report *report, const struct ws_pairs *pairs, json_t *axes,
 		       const struct ws_column *const *columns, size_t nr_columns)
@@ -141,7 +130,9 @@ void ws_report_table(const struct ws_report *report, const struct ws_pairs *pair
 	json_t *axes = pairs->axes;
 
 	if (paged && labels > MAX_LABEL_WIDTH) {
-		print_legend(report, pairs);
+		ws_report_gap(report);
+		ws_for_each_pair(pair, pairs)
+			ws_report_line(report, "#%td %s", pair - pairs->at + 1, pair->after->label);
 		labels = strlen(ws_figure("#%zu", pairs->count).text) + GUTTER;
 		axes = NULL;
 	}
