@@ -47,7 +47,7 @@ column() {
 cells() {
 	label=$1
 	shift
-	tr -s ' ' | awk -F ' ?[|] ?' -v label="$label" -v titles="$(IFS='|'; echo "$*")" '
+	tr -d '\134' | tr -s ' ' | awk -F ' ?[|] ?' -v label="$label" -v titles="$(IFS='|'; echo "$*")" '
 		!/^[|]/ { rows = 0; next }
 		!rows++ { split($0, title); next }
 		{ row = $0; gsub(/[|] ?/, "", row) }
@@ -59,4 +59,11 @@ cells() {
 			for (i = 1; i <= count; i++)
 				printf "%s%s", cell[wanted[i]], i < count ? ", " : "\n"
 		}'
+}
+
+# check_cells NAME EXPECTED LABEL TITLE...: those cells of the Markdown in $out.
+check_cells() {
+	tap_name=$1 expected=$2
+	shift 2
+	check_equal "$tap_name" "$expected" "$(printf '%s\n' "$out" | cells "$@")"
 }

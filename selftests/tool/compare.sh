@@ -11,17 +11,18 @@ result 'runs({}; around(100)), runs({deque: "split"}; around(80))' > old.json
 compare() {
 	result "$1" > new.json
 	shift
-	capture wsbench compare old.json new.json "$@"
-	rows=$(squeeze "$out")
+	capture wsbench compare old.json new.json --format markdown "$@"
 }
 
 mixed='runs({deque: "split"}; around(88)), runs({}; around(50))'
 compare "$mixed"
 check_equal "without a gate, a loss is no error" "0 " "$status $err"
-check_match "a loss" '^split 80.0 ms \+-4% 88.0 ms \+-4% \+10.0% <0.001 10\+10 SLOWER$' "$rows"
-check_match "a win" '^abp 100 ms \+-4% 50.0 ms \+-4% -50.0% <0.001 10\+10 faster$' "$rows"
-compare "$mixed" --format markdown
-check_match "as Markdown" '^\| split \| 80.0 ms' "$rows"
+check_cells "a loss" "80.0 ms +-4%, 88.0 ms +-4%, +10.0%, <0.001, 10+10, SLOWER" split \
+	old new change p n "new is"
+check_cells "a win" "100 ms +-4%, 50.0 ms +-4%, -50.0%, <0.001, 10+10, faster" abp \
+	old new change p n "new is"
+check_same "plain text has the same cells" "$(echo "$out" | grep '^| split' | tr -d '|\134' | xargs)" \
+	"$(wsbench compare old.json new.json | grep ^split | xargs)"
 
 compare "$mixed" --fail-if-slower 9.5%
 check_equal "the gate closes past its limit" 3 "$status"
@@ -53,15 +54,15 @@ check_match "so are missing variants" "^0 .*The new lacks 1 of the old's 2" \
 check_match "a variant without a partner is named" 'only the old file has it: deque=split' "$err"
 compare 'runs({}; 500)' --fail-if-slower 3 --where deque=abp
 check_equal "too few runs do not pass the gate" 2 "$status"
-check_match "though their change is shown" ' \+400.0%\? untested 10\+1$' "$rows"
+check_cells "though their change is shown" "+400.0%?, untested, 10+1" "" change p n
 compare 'runs({}; around(0))' --fail-if-slower 3 --where deque=abp
-check_match "nor do times of 0, which are no times" '^2 .* n/a n/a 10\+0/10 ' \
-	"$status $(unfold "$out")"
+check_equal "nor do times of 0, which are no times" "2 n/a, n/a, 10+0/10" \
+	"$status $(echo "$out" | cells "" new change n)"
 compare 'runs({}; 0, around(100))' --fail-if-slower 3 --where deque=abp
 check_equal "nor does one among others" 2 "$status"
 compare 'runs({}; around(1)) | .verdict = "failed"' --fail-if-slower 3
 check_equal "nor do fast, failed runs" 1 "$status"
-check_match "which have no time" '^100 ms \+-4% failed n/a ' "$rows"
+check_cells "which have no time" "100 ms +-4%, failed, n/a" "" old new change
 
 # gate OLD NEW [OPTION...]: the status of a gate at 3% between files of those runs.
 gate() {
@@ -112,7 +113,7 @@ compare 'runs({workload: "fib:30"}; around(200))'
 check_equal "other work is nothing to compare" "2 " "$status $out"
 check_match "the difference is named" 'workload=fib:20 .* workload=fib:30.*--ignore workload' "$err"
 compare 'runs({workload: "fib:30"}; around(200))' --ignore workload
-check_match "--ignore pairs them" ' \+100.0% ' "$rows"
+check_cells "--ignore pairs them" +100.0% "" change
 check_match "and says so" 'old has workload=fib:20 where the new has workload=fib:30' "$out"
 
 result 'runs({cpus: "4-5"}; around(50)) | .backend = "kernel" | .emulated = true' |
@@ -140,8 +141,9 @@ for size in 1024 1k 1K; do
 done
 
 compare "$mixed" --baseline deque=abp --fail-if-slower 5
-check_match "--baseline compares within the first file" '^split 100 ms .* -20.0% ' "$rows"
-check_match "and within the second" '^split 50.0 ms .* \+76.0% ' "$rows"
+check_cells "--baseline compares within the first file" "100 ms +-4%, -20.0%" split base change
+check_equal "and within the second" "50.0 ms +-4%, +76.0%" \
+	"$(echo "$out" | sed -n '/In new.json/,$p' | cells split base change)"
 check_equal "under the same gate" 3 "$status"
 capture wsbench compare old.json --baseline deque=abp --fail-if-slower 5
 check_equal "one file is then enough" 0 "$status"

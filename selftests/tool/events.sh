@@ -4,6 +4,8 @@
 
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
+# shellcheck source=selftests/lib/results.sh
+. "$(dirname "$0")/../lib/results.sh"
 
 capture wsbench run --backend user events=cycle
 check_match "an unknown event is refused" "^2 .*unknown event 'cycle'" "$status $err"
@@ -37,15 +39,15 @@ check_match "the steals format is exact" '^ +1 +3,000 +- +0$' "$out"
 
 jq '.runs = [.runs[0] | (., (.config.pad = 0 | .events.cycles.value = (9000, 6000, 60000)))]' \
 	"$tmp/edited.json" > "$tmp/sweep.json"
-capture wsbench show "$tmp/sweep.json"
-check_match "a sweep has each median for a task" '^0 +9 +~6 +0.00300 +n/a$' "$out"
-check_match "and the reason for n/a" '^branches: no PMU' "$out"
-check_match "as has Markdown" '^\| 128 +\| +3 \|' \
-	"$(wsbench show "$tmp/sweep.json" --format markdown)"
+capture wsbench show "$tmp/sweep.json" --format markdown
+check_cells "a sweep has each median for a task" "9, ~6, 0.00300, n/a" 0 \
+	cycles instructions cache-misses branches
+check_cells "for each variant" 3 128 cycles
+check_match "and the reason for n/a" '^branches: no PMU' "$(wsbench show "$tmp/sweep.json")"
 check_match "gobench has each run's" \
 	' 60 cycles/task 6 instructions/task 0.003 cache-misses/task$' \
 	"$(wsbench show "$tmp/sweep.json" --format gobench)"
-check_match "compare has both sides" '^0 +3 -> 9 ' \
-	"$(wsbench compare "$tmp/sweep.json" --baseline pad=128)"
+capture wsbench compare "$tmp/sweep.json" --baseline pad=128 --format markdown
+check_cells "compare has both sides" "3 -> 9" 0 cycles
 
 tap_done

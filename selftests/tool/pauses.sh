@@ -4,6 +4,8 @@
 
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
+# shellcheck source=selftests/lib/results.sh
+. "$(dirname "$0")/../lib/results.sh"
 cd "$tmp" || exit 1
 
 simulate() {
@@ -38,9 +40,10 @@ check_match "a user's queue is paused" '^pauses +[1-9]' "$out"
 simulate -L deque=split,abp -L pause_us=0,50 -r 4 -o sweep.json > /dev/null 2>&1
 wsbench show sweep.json --format markdown > sweep.md
 for deque in split abp; do
-	unpaused=$(grep -E "^\| $deque +\| 0 " sweep.md | cut -d'|' -f5 | xargs)
-	check_match "$deque is measured against its own unpaused run" \
-		"^\| $deque +\| 50 +\| +$unpaused \| +\+[0-9.]+% \| +0\.0[0-4]" "$(cat sweep.md)"
+	check_same "$deque is measured against its own unpaused run" \
+		"$(cells "$deque 0" time < sweep.md)" "$(cells "$deque 50" unpaused < sweep.md)"
+	check_match "and is slower" '^\+[0-9.]+%, 0\.0[0-4]' \
+		"$(sed -n '/Pauses/,$p' sweep.md | cells "$deque 50" slowdown p)"
 done
 capture simulate pause_us=50 -r 2
 check_match "without one, the summary says how to get it" 'use -L pause_us=0,50\.' "$out"

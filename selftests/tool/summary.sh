@@ -14,15 +14,26 @@ show() {
 	text=$(unfold "$out")
 }
 
+# table RUNS [OPTION...]: the same as Markdown, whose cells can be found by their titles.
+table() {
+	show "$@" --format markdown
+}
+
 sweep='runs({workers: 1}; around(100)), runs({workers: 2}; around(50)),
 	runs({deque: "split", workers: 1, steal: "half"}; around(101)),
 	runs({deque: "split", workers: 2, steal: "half"}; around(75)) | .config.steal //= "one"'
 show "$sweep"
+plain=$(echo "$rows" | grep '^split 2 ')
+table "$sweep"
 check_equal "a summary succeeds" 0 "$status"
-check_match "the first design is the baseline" '^abp 1 10 100 ms \+-4% base ' "$rows"
-check_match "a change within the noise is ~" '^split 1 10 101 ms \+-4% ~ 0\.[1-9]' "$rows"
-check_match "a loss shows, against the same worker count, with every figure" \
-	'^split 2 10 75.0 ms \+-4% \+50.0% <0.001 1.35x 10.0% 150 ms 0% 2.00 MiB$' "$rows"
+check_same "plain text has the cells of Markdown" "$plain" \
+	"$(echo "$rows" | grep '^| split | 2 ' | tr -d '|\134' | xargs)"
+check_cells "the first design is the baseline" "10, 100 ms +-4%, base" "abp 1" n time change
+check_match "a change within the noise is ~" '^10, 101 ms \+-4%, ~, 0\.[1-9]' \
+	"$(echo "$out" | cells "split 1" n time change p)"
+check_cells "a loss shows, against the same worker count, with every figure" \
+	"10, 75.0 ms +-4%, +50.0%, <0.001, 1.35x, 10.0%, 150 ms, 0%, 2.00 MiB" "split 2" \
+	n time change p speed-up stolen cpu idle memory
 check_match "a default that follows the design is told" 'steal=half with deque=split' "$text"
 check_no_match "busy workers lose no time" 'Lost time' "$out"
 
@@ -43,59 +54,56 @@ heading "nor those of another design" "deque=go size=8k steal=one workers=2 work
 show 'runs({deque: ("abp", "go"), size: 8192}; 1)'
 check_match "nor one that is the default of only some variants" '^size=8k ' "$out"
 
-show "$sweep" --baseline deque=SPLIT
-check_match "--baseline turns the comparison round" '^abp 2 10 50.0 ms \+-4% -33.3% ' "$rows"
-show "$sweep" --baseline deque=split --baseline workers=1
-check_match "--baseline may be repeated" '^abp 2 10 50.0 ms \+-4% -50.5% ' "$rows"
-show "$sweep" --where workers=2
-check_match "--where drops runs and a column" '^split 10 75.0 ms \+-4% \+50.0% ' "$rows"
+table "$sweep" --baseline deque=SPLIT
+check_cells "--baseline turns the comparison round" "50.0 ms +-4%, -33.3%" "abp 2 10" time change
+table "$sweep" --baseline deque=split --baseline workers=1
+check_cells "--baseline may be repeated" "50.0 ms +-4%, -50.5%" "abp 2 10" time change
+table "$sweep" --where workers=2
+check_cells "--where drops runs and a column" "10, 75.0 ms +-4%, +50.0%, " split n time change workers
 show "$sweep" --baseline deque=lanes
 check_equal "a baseline that was not run is refused" "2 " "$status $out"
 
 show 'runs({}; around(100)), runs({workload: "fib:30"}; around(900))'
 check_no_match "different work is not compared" change "$out"
-show '(runs({}; around(100)) | .rounds_done = 10),
+table '(runs({size: 8}; around(100)) | .rounds_done = 10),
 	(runs({size: 4}; around(100)) | .rounds_done = 5)'
-check_match "equal durations are compared by the round" ' 20.0 ms \+-4% \+100.0% ' "$rows"
-show 'runs({}; 10, 11, 12), runs({deque: "split"}; 1, 2, 3)'
-check_match "three runs give no interval, and an untested change" \
-	'^split 3 2.00 ms -81.8%\? untested ' "$rows"
+check_cells "equal durations are compared by the round" "20.0 ms +-4%, +100.0%" 4 time change
+table 'runs({}; 10, 11, 12), runs({deque: "split"}; 1, 2, 3)'
+check_cells "three runs give no interval, and an untested change" "3, 2.00 ms, -81.8%?, untested" \
+	split n time change p
 check_match "and a remedy" 'Too few runs' "$text"
-show 'runs({}; 1), runs({deque: "split"}; 235)'
-check_match "one run shows its change" '^split 1 235 ms 235x\? untested ' "$rows"
+table 'runs({}; 1), runs({deque: "split"}; 235)'
+check_cells "one run shows its change" "1, 235 ms, 235x?, untested" split n time change p
 check_no_match "and does not call it noise" '~' "$out"
-show 'runs({}; 1), runs({deque: "split"}; 235)' --format markdown
-check_match "in Markdown too" '\| 235x\? \| untested \|' "$rows"
-show 'runs({}; 1), runs({deque: "split"}; 2) | .load.offered_per_s = 1
-	| .wait = {samples: 1000, p50_ns: .elapsed_ns, p999_ns: .elapsed_ns}'
-check_match "and for a latency" '^split 2.00 ms \+100.0%\? ' "$rows"
-show 'runs({pause_us: 0}; 10), runs({pause_us: 50}; 15)'
-check_match "and for pauses" '^50 10.0 ms \+50.0%\? untested' "$rows"
+table 'runs({}; 1), runs({deque: "split"}; 2) | .wait = {samples: 1000, p50_ns: .elapsed_ns}'
+check_cells "so does a latency" "2.00 ms +100.0%?" split "wait p50"
+table 'runs({pause_us: 0}; 10), runs({pause_us: 50}; 15)'
+check_cells "and a pause" "10.0 ms, +50.0%?, untested" 50 unpaused slowdown p
 
 bad='runs({}; around(100)), runs({deque: "split"}; around(10)),
 	(runs({deque: "split"}; 1) | .verdict = "aborted" | .reason = "timed out")'
-show "$bad"
+table "$bad"
 check_equal "an aborted run sets the status" 1 "$status"
-check_match "the runs that beat a time-out win nothing" '^split 10/11 aborted n/a ' "$rows"
+check_cells "the runs that beat a time-out win nothing" "10/11, aborted, n/a" split n time change
 check_match "the reason is told" 'deque=split: no time, as 1 of 11 .* timed out' "$text"
 show "$bad" --format gobench
 check_equal "nor do they reach benchstat" "10 0" \
 	"$(echo "$out" | grep -c deque=abp) $(echo "$out" | grep -c deque=split)"
 
 preempted='worker(1; {preemptions: 1, cpu_ns: 50e6})'
-show "runs({}; around(100)), (runs({}; 100) | $preempted)"
-check_match "a disturbed run is flagged and counted" '^!11 100 ms' "$rows"
-check_match "with its cause" '1 of 11 runs were disturbed \(preempted or late\)' "$text"
-show "runs({}; around(100)), (runs({}; 100) | $preempted | .throttled = true)"
-check_match "which may be throttling" '^!11 .* 1 of 11 runs were disturbed \(throttled\)' \
-	"$(unfold "$(echo "$rows" | sed -n '/^!11/,$p')")"
+for cause in "false:preempted or late" true:throttled; do
+	table "runs({}; around(100)), (runs({}; 100) | $preempted | .throttled = ${cause%:*})"
+	check_match "a disturbed run is flagged and counted" '^!11, 100 ms' \
+		"$(echo "$out" | cells "" n time)"
+	check_match "with its cause, ${cause#*:}" "1 of 11 .* disturbed \(${cause#*:}\)" "$text"
+done
 
 long='"uts:hybrid:b=2000:d=10:q=0.124875:m=8:seed="'
 for workload in '"uts:T"' "$long"; do
 	show "runs({deque: (\"abp\", \"chase-lev\"), overflow: (\"shared\", \"private\"),
 		workers: (1, 2), workload: ($workload + (\"1\", \"3\"))}; around(100))"
 	check_equal "long labels fit 100 columns" "0 " "$status $(echo "$out" | awk 'length > 100')"
-	check_match "and cost no column" ' memory$' "$out"
+	check_match "and cost no column" ' memory( |$)' "$out"
 done
 
 # lost NAME PATTERN CHANGE: a run of 100 ms, so changed, has this one line on lost time.
