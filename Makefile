@@ -12,7 +12,9 @@ make test-all    every test, on every kernel (ON=kcsan,... names some)
 make test-host   the module's selftests in this machine's own kernel, as root
 make lint        style and static checks (FILES=... for some files only)
 make format      rewrite C files in the project's style (FILES=... likewise)
-make bench       the project's own benchmarks
+make bench       measure the manual's figures again (CASES=... names some), and check their targets
+make bench-tables  rewrite the manual's tables from what that saved
+make bench-peers   only build the other libraries' benchmarks
 make soak        random configurations (TIME, SEED, KERNEL); by default, long guest tests too
 make fuzz        libFuzzer on the parsers (TIME, TARGETS)
 make install     the tool, its manual page, completion and split.h (PREFIX, DESTDIR); or uninstall
