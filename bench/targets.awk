@@ -52,7 +52,7 @@ function print_verdicts(    claim, tally) {
 		printf "%-11s  %-38s  %-9s  %s: %s\n", verdict, measured, claim_bound[claim],
 		       claim_experiment[claim], claim_title[claim]
 	}
-	printf "Targets: %d met, %d missed, %d too close to tell.\n", tally["met"], tally["MISSED"],
+	printf "Targets: %d met, %d missed, %d undecided.\n", tally["met"], tally["MISSED"],
 	       tally["cannot tell"]
 	return tally["MISSED"] > 0
 }
