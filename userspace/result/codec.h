@@ -32,12 +32,6 @@ struct ws_parsed_run {
 	struct ws_list lists[WS_NR_LISTS];
 };
 
-/* NaN becomes null. */
-json_t *ws_json_real(double value);
-
-/* The object under @key, which is added if there is none. */
-json_t *ws_json_object_at(json_t *parent, const char *key);
-
 /* Encode @record, with an empty array standing in for each list. */
 json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool emulated);
 

@@ -2,7 +2,6 @@
 /* The sums and percentages that G1 derives from its counters. */
 #include "result/collector.h"
 
-#include "result/codec.h"
 #include "util/json.h"
 #include "util/real.h"
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A record as JSON. decode.c reads it back. */
-#include <math.h>
 #include <stdlib.h>
 
 #include "custom/queue.h"
@@ -45,18 +44,6 @@ const char *const ws_list_keys[WS_NR_LISTS] = {
 	[WS_LIST_MATRIX] = "steal_matrix",
 	[WS_LIST_TIMELINE] = "timeline",
 };
-
-json_t *ws_json_real(double value)
-{
-	return isfinite(value) ? json_real(value) : json_null();
-}
-
-json_t *ws_json_object_at(json_t *parent, const char *key)
-{
-	if (!json_object_get(parent, key))
-		ws_json_set(parent, key, json_object());
-	return json_object_get(parent, key);
-}
 
 static void set_count(json_t *object, const char *key, u64 count)
 {

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The tables of metrics and of their families, and each metric's value in a run. */
 #include "result/metrics.h"
-#include "result/codec.h"
 #include "result/collector.h"
 #include "util/json.h"
 #include "util/real.h"

@@ -68,3 +68,15 @@ void ws_json_append(json_t *array, json_t *value)
 	if (json_array_append_new(array, value))
 		ws_need(NULL);
 }
+
+json_t *ws_json_real(double value)
+{
+	return isfinite(value) ? json_real(value) : json_null();
+}
+
+json_t *ws_json_object_at(json_t *parent, const char *key)
+{
+	if (!json_object_get(parent, key))
+		ws_json_set(parent, key, json_object());
+	return json_object_get(parent, key);
+}

@@ -16,12 +16,18 @@ json_t *ws_json_count(u64 count);
 /* Read a count back. A missing value is unknown. Return false if @value is not a count. */
 bool __must_check ws_json_to_count(const json_t *value, u64 *count);
 
+/* NaN and the infinities become null. */
+json_t *ws_json_real(double value);
+
 /* NULL becomes null. If @text is not UTF-8, each byte outside ASCII becomes '?'. */
 json_t *ws_json_text(const char *text);
 
 /* Add @value, and give up the reference to it. These exit if memory runs out. */
 void ws_json_set(json_t *object, const char *key, json_t *value);
 void ws_json_append(json_t *array, json_t *value);
+
+/* The object under @key, which is added if there is none. */
+json_t *ws_json_object_at(json_t *parent, const char *key);
 
 /* The string under @key, or NULL. */
 static inline const char *ws_json_string(const json_t *object, const char *key)
