@@ -8,10 +8,10 @@
 int ws_print_trace(FILE *out, const char *backend, const json_t *model,
 		   const struct ws_record *record)
 {
+	/* The timeline is printed straight from @record, so the run need not hold a copy. */
+	json_t *more = json_pack("{snsO*}", "timeline", "model", json_object_get(model, "name"));
 	struct ws_result *result = ws_result_new();
-	const struct ws_outcome *run =
-		ws_result_add_with(result, backend, record,
-				   json_pack("{sO*}", "model", json_object_get(model, "name")));
+	const struct ws_outcome *run = ws_result_add_with(result, backend, record, more);
 	u64 first_ns;
 	u32 full = ws_timeline_full(record, &first_ns);
 
