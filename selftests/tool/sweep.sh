@@ -99,7 +99,6 @@ check_equal "a full disk leaves the old file" "4 old" "$status $(cat full.json)"
 check_match "and the runs that fitted" 'runs of 2 variants, all ok' \
 	"$(wsbench show full.json.partial)"
 
-# on_terminal TERM [OPTIONS]: a sweep of four runs.
 # refused PATTERN ARGUMENT...
 refused() {
 	pattern=$1
@@ -115,6 +114,7 @@ refused "only the module has workqueues" run --backend user deque=workqueue
 refused "only the module has workqueues" run --backend sim deque=workqueue-unbound
 refused "only the module has workqueues" check deque=workqueue
 
+# on_terminal TERM [OPTIONS]: a sweep of four runs.
 on_terminal() {
 	sweep="wsbench run --backend user workload=fib:8 -L size=4,8 -r 2"
 	capture env TERM="$1" script -qec "$sweep ${2-}" /dev/null
