@@ -111,6 +111,10 @@ refused "bad syntax in a row" "not valid JSON: line 2" sed '2s/"tid": /"tid": 1 
 refused "a NUL within" ".* line 3 has a NUL byte" sed '3s/^/\x00/'
 check_no_match "JSON output is ASCII" '[?]' "$(jq '.a = "\u009b" | .runs[0] |= (.a = "\u202e" |
 	.queues[0].a = "\u009b")' "$saved" | wsbench show - --format json | tr -c '\n -~' '?')"
+jq '.runs[0].queues[0].a = "\u00e9  \ud83d\ude00\n"' "$saved" | windows > "$tmp/spread"
+wsbench show "$tmp/spread" --format json > "$tmp/joined"
+check_equal "and has a line for each run, whose text is unchanged" "8 $(jq -cS . "$tmp/spread")" \
+	"$(wc -l < "$tmp/joined") $(jq -cS . "$tmp/joined")"
 
 # endless NAME START LINE: START, and then LINE for ever.
 endless() {
