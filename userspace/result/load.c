@@ -184,7 +184,7 @@ static int read_text(char **text, size_t *size, FILE *file, struct ws_error *err
 	if (!fstat(fileno(file), &about) && S_ISREG(about.st_mode))
 		limit = max_t(size_t, limit, about.st_size);
 	do {
-		room = min_t(size_t, 2 * *size + BUFSIZ, limit + 1);
+		room = min_t(size_t, 2 * *size + BUFSIZ, limit) + 1;
 		*text = ws_need(realloc(*text, room));
 		*size += fread(*text + *size, 1, room - *size, file);
 	} while (*size == room && *size <= limit && may_start_result(**text));

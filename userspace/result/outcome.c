@@ -188,7 +188,8 @@ void ws_outcome_add_key(struct ws_outcome *run, const char *key, json_t *value)
 	const size_t brace = run->text.length - 1;
 
 	run->text.length = brace + strlen(ending);
-	run->text.at = run->buffer = ws_need(realloc(run->buffer, run->text.length));
+	run->buffer = ws_need(realloc(run->buffer, run->text.length));
+	run->text.at = run->buffer;
 	memcpy(run->buffer + brace, ending, run->text.length - brace);
 	ws_json_set(run->json, key, value);
 	free(ending);
