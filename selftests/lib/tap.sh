@@ -65,9 +65,16 @@ check_equal() {
 	fi
 }
 
+# matches PATTERN TEXT: a pipe would cost another process, which is slow in an emulated guest.
+matches() {
+	grep -qE -- "$1" << END
+$2
+END
+}
+
 # check_match NAME PATTERN TEXT: passes if a line matches the extended regular expression.
 check_match() {
-	if printf '%s\n' "$3" | grep -qE -- "$2"; then
+	if matches "$2" "$3"; then
 		pass "$1"
 	else
 		fail "$1" "expected a match for: $2" "got: $3"
@@ -76,7 +83,7 @@ check_match() {
 
 # check_no_match NAME PATTERN TEXT: passes if there is text, and no line of it matches.
 check_no_match() {
-	if [ -n "$3" ] && ! printf '%s\n' "$3" | grep -qE -- "$2"; then
+	if [ -n "$3" ] && ! matches "$2" "$3"; then
 		pass "$1"
 	else
 		fail "$1" "expected text without: $2" "got: $3"
@@ -91,9 +98,18 @@ check_same() {
 # capture COMMAND...: runs it, and sets $out, $err and $status.
 # shellcheck disable=SC2034
 capture() {
-	status=0
+	status=0 err=''
 	out=$("$@" 2> "$tmp/.err") || status=$?
-	err=$(cat "$tmp/.err")
+	[ ! -s "$tmp/.err" ] || err=$(cat "$tmp/.err")
+}
+
+# until_true COMMAND...: tries for a minute or more.
+until_true() {
+	until_tries=0
+	until "$@"; do
+		[ $((until_tries += 1)) -lt 1200 ] || return 1
+		sleep 0.05
+	done
 }
 
 tap_done() {
