@@ -9,7 +9,6 @@
 #   calls       what apt-get was asked to change
 #   sources     the sources from which scripts/cache tried to download
 
-# shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
 export system="$tmp/system" XDG_CACHE_HOME="$tmp/cache" PATH="$tmp/bin:$PATH"

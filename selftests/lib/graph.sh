@@ -1,11 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh disable=SC2154
-# --graph and --root, the same for both backends. Needs tap.sh.
+# --graph and --root, the same for both backends. It follows tool.sh.
 
-# reach FILE [WORD...]: sets $reached to the verdict and the answer.
-reach() {
-	capture wsbench run --backend "$backend" --format json --graph "$@"
-	reached=$(echo "$out" | jq -r '.runs[0] | "\(.verdict) \(.answer.reachable)"')
+# mark FILE [ARGUMENT...]
+mark() {
+	wsbench run --backend "$backend" --graph "$@"
+}
+
+# reaches NAME NODES FILE [ARGUMENT...]: the run is ok. $out has its result.
+reaches() {
+	name=$1 nodes=$2
+	shift 2
+	capture mark "$@" --format json
+	check_equal "$name" "ok $nodes" \
+		"$(echo "$out" | jq -r '.runs[0] | "\(.verdict) \(.answer.reachable)"')"
 }
 
 # A dump in the old format, of four empty arrays with 4-byte ids. All but the last are roots.
@@ -28,19 +36,15 @@ check_graphs() {
 			printf "7,1800000000000000%d\r\n", i
 	}' > "$tmp/edges.csv"
 
-	reach "$tmp/edges.csv"
-	check_equal "without a root, marking starts at the first node" "ok 2000" "$reached"
-	reach - --root 18000000000000002990 order=breadth < "$tmp/edges.csv"
-	check_equal "the root is the file's id, and - is standard input" "ok 10" "$reached"
-	reach "$tmp/edges.csv" --root 7
-	check_equal "a long edge list is chunked" "ok 101 2" \
-		"$reached $(echo "$out" | jq '.runs[0].total.array_chunks')"
-	reach "$tmp/edges.csv" --root 8
-	check_match "an unknown root is named" "^2 .*root=8: no such node" "$status $err"
+	reaches "without a root, marking starts at the first node" 2000 "$tmp/edges.csv"
+	reaches "the root is the file's id, and - is standard input" 10 \
+		- --root 18000000000000002990 order=breadth < "$tmp/edges.csv"
+	reaches "a hub" 101 "$tmp/edges.csv" --root 7
+	check_equal "its long edge list is chunked" 2 \
+		"$(echo "$out" | jq '.runs[0].total.array_chunks')"
+	exits 2 'root=8: no such node' mark "$tmp/edges.csv" --root 8
 	make_dump > "$tmp/heap.hprof"
-	reach "$tmp/heap.hprof" workers=2
-	check_equal "a heap is marked from all its roots" "ok 3" "$reached"
+	reaches "a heap is marked from all its roots" 3 "$tmp/heap.hprof" workers=2
 	echo "7,eight" >> "$tmp/edges.csv"
-	reach "$tmp/edges.csv"
-	check_match "a bad line is named" '^2 .*edges.csv, line 2101: "eight"' "$status $err"
+	exits 2 'edges.csv, line 2101: "eight"' mark "$tmp/edges.csv"
 }

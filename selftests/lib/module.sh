@@ -1,12 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh disable=SC2034
-# tap.sh, and the module's files for shell tests. These functions set variables instead of
+# tool.sh, and the module's files for shell tests. These functions set variables instead of
 # printing, because a fork is slow in an emulated guest.
 
-# shellcheck source=selftests/lib/tap.sh
-. "$(dirname "$0")/../lib/tap.sh"
-# shellcheck source=selftests/lib/tables.sh
-. "$(dirname "$0")/../lib/tables.sh"
+. "${0%/*}/../lib/tool.sh"
+. "${0%/*}/../lib/tables.sh"
 
 sysfs=/sys/module/wsbench
 debugfs=/sys/kernel/debug/wsbench
@@ -54,6 +52,16 @@ run() {
 	fi
 }
 
+# check_verdict NAME PATTERN: waits for the run. The pattern is the shell's, which needs no grep.
+# shellcheck disable=SC2254
+check_verdict() {
+	finish
+	case $verdict in
+	$2) pass "$1" ;;
+	*) fail "$1" "expected: $2" "     got: $verdict" ;;
+	esac
+}
+
 # check_run NAME NAME=VALUE...
 check_run() {
 	check_name=$1
@@ -80,18 +88,37 @@ check_refused() {
 	fi
 }
 
-# until_true COMMAND...: tries for a minute or more.
-until_true() {
-	until_tries=0
-	until "$@"; do
-		[ $((until_tries += 1)) -lt 1200 ] || return 1
-		sleep 0.05
-	done
+# check_aborts NAME PATTERN NAME=VALUE...: the run is aborted, for that reason.
+check_aborts() {
+	check_name=$1 check_pattern=$2
+	shift 2
+	if control start "$@"; then
+		check_verdict "$check_name" "aborted: $check_pattern"
+	else
+		fail "$check_name" "it was refused: $*"
+	fi
+}
+
+# check_stop NAME: the run that is under way can be stopped.
+check_stop() {
+	control stop
+	check_verdict "$1" "aborted: stopped on request"
+}
+
+in_state() {
+	get status state 2> /dev/null && [ "$value" = "$1" ]
 }
 
 # exceeds FILE NAME NUMBER
 exceeds() {
 	get "$1" "$2" && [ "$value" -gt "$3" ]
+}
+
+# Each task that the last run pushed has run or is left, and some are left.
+balances() {
+	awk '{ n[$1] += $2 }
+		END { exit !n["left"] || n["push"] != n["pop"] + n["steal"] + n["left"] }' \
+		$debugfs/queues/*/stats
 }
 
 # Sets $threads to the names of the module's threads.

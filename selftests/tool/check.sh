@@ -3,11 +3,7 @@
 # wsbench check catches each classic mistake, when it is planted in a correct queue.
 # test-timeout: 900
 # shellcheck disable=SC2016
-. "$(dirname "$0")/../lib/tap.sh"
 . "$(dirname "$0")/../lib/planted.sh"
-
-twice='ran twice'
-wrong='ran twice|corrupt|lost|may not see|left a task'
 
 catches "no fence in pop" chase_lev.h "$twice" "/pairs with the thief/d"
 # Without the fence, either side may miss the other's store.
@@ -34,12 +30,6 @@ catches "no CAS for the last task" chase_lev.h "$twice" "s/top < last/top <= las
 catches "a weak CAS for the last task" chase_lev.h "left a task|lost" "/won = /s/strong/weak/"
 catches "unsigned indices" chase_lev.h "$wrong" "s/\bint64_t/uint64_t/"
 catches "full one task late" chase_lev.h "$wrong" "s/top > q->mask/& + 1/"
-catches "signed indices that wrap at 2^31" chase_lev.h "$wrong" "s/\bint64_t/int32_t/"
-check_match "it says when" 'after 2147483646 tasks' "$out"
-catches "8-bit cursors that cannot tell full from empty" fifo.h "$wrong" \
-	"s/uint32_t/uint8_t/; s/\(position\)(\(tail - head\) >= )/\1(long)/"
-catches "a 16-bit head that wraps under a sleeping thief" fifo.h "$twice" "s/uint32_t/uint16_t/"
-check_match "it shows the laps as one step" '65536 times' "$out"
 catches "a read after unlock" spinlock.h "$wrong" 's/(\*task = \*slot;) (spin_unlock\(q\);)/\2 \1/'
 catches "an unlock without a release" spinlock.h "$wrong" "s/order_release/order_relaxed/"
 catches "a lock that is not given back" spinlock.h hangs "/after finding nothing/d"
@@ -62,34 +52,12 @@ check_match "its trace has the user's own lines" '^thief.* planted.hpp:[0-9]+ ' 
 check_match "its command has the flags" ' --queue-flags -std=c\+\+20|--queue-flags .-std' "$out"
 catches "THE with no spare slot" the.h "$wrong" "s/q->size - 1/q->size/"
 
-catches "a wrap behind a private newest task" chase_lev.h "$wrong" \
-	"s/\bint64_t/int32_t/; s/if \(top >= /if (top + 1 >= /"
-check_match "it is found at the wrap" 'after 2147483646 tasks' "$out"
-
-sed 's/^\t\tcpu_relax();/for (volatile int i = 0; i < 300000; i++);/' spinlock.h > backoff.h
-capture wsbench check --queue backoff.h size=4 "$patiently"
-check_match "a long back-off is no hang, but makes a small sample" '^0 Warning .*sample is small' \
-	"$status $(echo "$out" | grep ^Warning)"
-
-sed 's/^\tbool room;/& for (volatile int i = 0; i < 500000; i++);/' spinlock.h > slow.h
-capture timeout 60 wsbench check --queue slow.h
-check_match "a check that would take an hour ends, and says so" '^0 Warning .*cut short' \
-	"$status $(echo "$out" | grep 'cut short')"
-check_no_match "it claims nothing that it did not reach" '2\^(16|32)' "$out"
-
-sed '/int64_t top = .*acquire/s/const \(.*\)acquire/\1relaxed/' chase_lev.h > dependent.h
-capture wsbench check --queue dependent.h size=4 "$patiently"
-check_match "a slot that is reused after a relaxed load gets a note" \
-	'^0 Note +dependent.h:34 reuses a slot' "$status $(echo "$out" | grep ^Note)"
-
-capture wsbench check --queue chase_lev.h size=4 "$patiently"
-check_match "no false alarm" '^0 chase_lev: no fault found' "$status $out"
-check_match "it got past 2^32 tasks" 'pass 2\^32' "$(echo "$out" | tr -s '\n ' ' ')"
+says "no false alarm, although it got past 2^32 tasks" '^0 chase_lev: no fault found.*pass 2\^32' \
+	wsbench check --queue chase_lev.h size=4 "$patiently"
 
 for words in "" "deque=split workers=2" "deque=split size=128" "deque=none" "--queue missing.h" \
 	"--queue fifo.h --queue the.h"; do
 	# shellcheck disable=SC2086
-	capture wsbench check $words
-	check_match "check $words is refused" '^2 wsbench: ' "$status $err"
+	exits 2 '' wsbench check $words
 done
 tap_done

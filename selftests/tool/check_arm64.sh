@@ -3,9 +3,8 @@
 # On arm64 too, a queue's instructions are seen or refused. That tool runs under qemu-user.
 # test-suite: all
 # test-timeout: 1500
-. "$(dirname "$0")/../lib/tap.sh"
 
-check "the arm64 tool builds" env MAKEFLAGS= flock build/lock make build/arm64/wsbench
+env MAKEFLAGS= flock build/lock make build/arm64/wsbench || exit
 tool=$PWD/build/arm64/wsbench sysroot=$PWD/build/arm64/sysroot
 . "$(dirname "$0")/../lib/planted.sh"
 
@@ -18,7 +17,7 @@ wsbench() {
 
 for CC in aarch64-linux-gnu-gcc "clang --target=aarch64-linux-gnu"; do
 	export CC
-	costs_a_fence 'asm volatile("dmb ish" ::: "memory")'
+	cost_a_fence 'asm volatile("dmb ish" ::: "memory")'
 	catches "$CC: dmb ishst is not" chase_lev.h "ran twice" \
 		'/pairs with the thief/s/.*/asm volatile("dmb ishst; yield; isb" ::: "memory");/'
 	check_match "the trace has it" '^owner +release fence +planted.h:46 ' "$out"

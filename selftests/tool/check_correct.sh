@@ -3,7 +3,7 @@
 # wsbench check raises no false alarm, on the built-in designs or on queues of other kinds.
 # test-suite: all
 # test-timeout: 1500
-. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/tool.sh"
 . "$(dirname "$0")/../lib/tables.sh"
 
 # check.sh runs the sanitized tool. The plain one takes half the time.
@@ -15,9 +15,7 @@ export XDG_CACHE_HOME="$tmp/cache"
 passes() {
 	name=$1
 	shift
-	capture build/wsbench check size=4 timeout_ms=600000 "$@"
-	out=$(echo "$out" | tr -s '\n ' ' ')
-	check_match "$name" '^0 .*: no fault found' "$status $out$err"
+	says "$name" '^0 .*: no fault found' build/wsbench check size=4 timeout_ms=600000 "$@"
 }
 
 for design in $designs; do
@@ -30,7 +28,7 @@ CC=clang passes "clang, on C++" --queue selftests/data/queues/batches.hpp
 
 passes "Taskflow's queue" --queue examples/taskflow.hpp \
 	--queue-flags "-I '$(XDG_CACHE_HOME=$usual_cache scripts/cache taskflow)/usr/include'"
-check_match "it was filled until it grew" 'growing at task 1025 ' "$out"
+check_match "it was filled until it grew" 'growing at task 1025 ' "$said"
 
 # Slots of two words are atomic, and a __sync builtin is the only barrier in pop.
 sed -E 's/wsq_task \*slots;/_Atomic wsq_task slots[256];/; s/q->slots = slots;/size = 256;/
@@ -39,10 +37,10 @@ sed -E 's/wsq_task \*slots;/_Atomic wsq_task slots[256];/; s/q->slots = slots;/s
 	/pairs with the thief/s/.*/static int spare; __sync_fetch_and_add(\&spare, 1);/' \
 	examples/chase_lev.h > "$tmp/wide.h"
 passes "an own array of wide atomics" --queue "$tmp/wide.h"
-check_match "it was filled" 'full with 256 tasks' "$out"
+check_match "it was filled" 'full with 256 tasks' "$said"
 
 sed '1s/^/_Static_assert(sizeof(wsq_task) == sizeof(void *), "");/' \
 	selftests/data/queues/pointers.h > "$tmp/narrow.h"
 passes "a queue that takes only a pointer's worth" --queue "$tmp/narrow.h"
-check_match "it says so" 'other than one word' "$out"
+check_match "it says so" 'other than one word' "$said"
 tap_done

@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # A user's own queue in run and replay: names, the cache, mistakes, crashes and hangs.
 # test-timeout: 900
-. "$(dirname "$0")/../lib/tap.sh"
 . "$(dirname "$0")/../lib/planted.sh"
 mv chase_lev.h mine.h
 
@@ -38,7 +37,7 @@ check_equal "several files make a sweep, whatever their names and line ends" \
 	'[["a__b_","ok"],["mine","ok"],["mine-2","ok"],["split-2","ok"]]' \
 	"$(runs '[.config.deque, .verdict]' --queue mine.h --queue old/mine.h --queue a\ *.h \
 		--queue split.h $small -r 1)"
-check_match "a changed name is announced" 'old/mine.h is deque=mine-2' "$(cat err)"
+check_match "a changed name is announced" 'old/mine.h is deque=mine-2' "$(cat "$tmp/err")"
 
 for name in first second; do
 	wsbench run --machine large --queue spinlock.h $small workers=8 -o $name.json > /dev/null
@@ -47,10 +46,9 @@ check "a simulation repeats" cmp first.json second.json
 check_match "its lines are named by field" '^queue [0-7]: head, lock, tail$' \
 	"$(jq -r '.runs[0].lines[].name' first.json)"
 
-capture wsbench replay saved.json
-check_match "replay compiles nothing by itself" "^2 .*add --queue .*$hash" "$status $err"
-capture wsbench replay saved.json --queue old/mine.h
-check_match "nor takes another version" "^2 .*$hash" "$status $err"
+# A replay compiles nothing by itself, and takes no other version.
+exits 2 "add --queue .*$hash" wsbench replay saved.json
+exits 2 "$hash" wsbench replay saved.json --queue old/mine.h
 cp mine.h renamed.h
 check "it takes the same file under any name" wsbench replay saved.json --queue renamed.h
 wsbench run --queue mine.h --queue old/mine.h $small -r 1 -o pair.json > /dev/null 2>&1
@@ -73,17 +71,12 @@ refused "a missing header" "nothing.h" "1s/^/#include \"nothing.h\"\n/"
 refused "a function that exists nowhere" "undefined symbol: nowhere" \
 	"s/q->slots = slots;/void nowhere(void); nowhere();/"
 iconv -t UTF-16 mine.h > wide.h
-capture wsbench run --queue wide.h
-check_match "UTF-16" '^2 .*save it as UTF-8' "$status $err"
-capture wsbench run --queue /dev/zero
-check_match "an endless file" '^2 .*at most 1 MiB' "$status $err"
-capture env CC=/no/compiler wsbench run --queue mine.h
-check_match "no compiler" '^4 .*needs a C compiler' "$status $(echo "$err" | tail -n 1)"
+exits 2 'save it as UTF-8' wsbench run --queue wide.h
+exits 2 'at most 1 MiB' wsbench run --queue /dev/zero
+exits 4 'needs a C compiler' env CC=/no/compiler wsbench run --queue mine.h
 # Not even root can make a folder in /sys.
-capture env -u XDG_CACHE_HOME HOME=/sys wsbench run --queue mine.h
-check_match "a read-only home" \
-	'^4 .*cannot create /sys/.cache: (Operation not permitted|Permission denied|Read-only)' \
-	"$status $err"
+exits 4 'cannot create /sys/.cache: (Operation not permitted|Permission denied|Read-only)' \
+	env -u XDG_CACHE_HOME HOME=/sys wsbench run --queue mine.h
 
 # survives NAME PATTERN CODE ARGUMENT...: with that code in pop, split's runs are all saved.
 survives() {
@@ -102,16 +95,16 @@ survives "a hang" "deque=broken hangs" "for (;;);" timeout_ms=3000
 survives "a simulated hang" "deque=broken hangs" "for (;;);" --backend sim
 survives "lost tasks" "tasks were queued" "if (last == 3) return q->bottom--, wsq_pop(q, task);"
 
-# hangs NAME PATTERN CODE: the simulator gives up on an init with that code.
+# The simulator waits for a given simulated time, in which a slow CPU has less to simulate.
+echo '{"name": "slow", "base": "epyc-milan", "constants": {"operation_ns": 20}}' > slow.json
+
+# hangs NAME FILE PATTERN SED-SCRIPT: the simulator gives up on that queue.
 hangs() {
-	plant mine.h "s/q->slots = slots;/$3/"
-	capture wsbench run --backend sim --queue "$planted" $small workers=2
-	check_match "$1" "^1 .*$2" "$status $(echo "$out$err" | tr '\n' ' ')"
+	plant "$2" "$4"
+	says "$1" "^1 .*($3)" wsbench run --machine slow.json --queue "$planted" $small workers=2
 }
-hangs "an init that spins" "hangs|livelock" "for (;;);"
-hangs "an init that waits" "livelock" "while (!q->top);"
-plant batches.hpp 's/^\tq->tasks.pop_back.*/q->lock.lock();/'
-capture wsbench run --backend sim --queue "$planted" $small workers=2
-check_match "a mutex that is taken twice" '^1 .*deadlock.*locks' \
-	"$status $(echo "$out$err" | tr '\n' ' ')"
+hangs "an init that spins" mine.h "hangs|livelock" "s/q->slots = slots;/for (;;);/"
+hangs "an init that waits" mine.h livelock "s/q->slots = slots;/while (!q->top);/"
+hangs "a mutex that is taken twice" batches.hpp "deadlock.*locks" \
+	's/^\tq->tasks.pop_back.*/q->lock.lock();/'
 tap_done

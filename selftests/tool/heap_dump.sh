@@ -2,16 +2,20 @@
 # SPDX-License-Identifier: GPL-2.0
 # Dumps that a real JVM makes here: their counts, analyze, and marking them.
 # test-timeout: 600
-. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/tool.sh"
+
+# These programs end before the optimizing compiler would pay for itself.
+export JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1
+
 check "the program compiles" javac -d "$tmp" selftests/data/Heap.java
 cd "$tmp" || exit
 
 # These options leave no filler or archived object that only one of the two counts would see.
 mkfifo input
-java -Xshare:off -XX:+UseSerialGC -XX:MarkSweepDeadRatio=0 Heap mixed 60000 wait < input > said &
+java -Xshare:off -XX:+UseSerialGC -XX:MarkSweepDeadRatio=0 Heap mixed 60000 wait < input > ready &
 jvm=$!
 exec 3> input
-while ! grep -q ready said && kill -0 $jvm; do sleep 0.1; done
+until_true grep -qs ready ready
 for _ in warm-up count; do
 	jcmd $jvm GC.class_histogram > histogram
 done
@@ -49,9 +53,8 @@ check_match "one conclusion" '^No collector can mark this heap more than [34]\.[
 check_match "which says what it covers" 'marking the whole heap' "$(xargs -d'\n' < said)"
 check "the picture has both axes" grep -q 'distance from a root' shape.svg
 # With this much work in each task, every object takes about one step.
-capture sh -c "$(sed -n 's/^    \(wsbench run\)/\1/p' said) work=1k"
-check_match "its command runs, and Lost time blames the chain" '^0 .*a chain 20,001 objects deep' \
-	"$status $(echo "$out" | tr -s '\n ' '  ')"
+says "its command runs, and Lost time blames the chain" '^0 .*a chain 20,001 objects deep' \
+	sh -c "$(sed -n 's/^    \(wsbench run\)/\1/p' said) work=1k"
 reachable=$(analysis .reachable app.hprof)
 check_equal "each run marks what is reachable, with fanout" "[[\"ok\",$reachable,\"fanout\"]]" \
 	"$(jq -c '[.runs[] | [.verdict, .answer.reachable, .config.chunking]] | unique' \
@@ -60,13 +63,11 @@ check_no_match "no result holds a name or a string" 'Link|java\.|not-for' "$(cat
 wsbench plot marking.json -o speed.svg
 check "the speed-up plot shows the bound" grep -q 'the most that the graph allows' speed.svg
 
-wsbench run --backend user --graph app.hprof workers=3 -L order=depth,breadth -r 1 -o user.json \
-	> /dev/null 2>&1
 check_equal "user threads agree, and all get roots" "[[$reachable,true]]" \
-	"$(jq -c '[.runs[] | [.answer.reachable, all(.queues[]; .push > 100)]] | unique' user.json)"
-wsbench run --backend user --graph app.hprof chunk=1 chunking=tail --format json > chunked.json
-check "only arrays are chunked" test "$(jq '.runs[0].total.arrays_chunked' chunked.json)" -le \
-	"$(analysis .object_arrays app.hprof)"
+	"$(runs '[.answer.reachable, all(.queues[]; .push > 100)]' \
+		--backend user --graph app.hprof workers=3 -L order=depth,breadth -r 1)"
+check "only arrays are chunked" test "$(analysis .object_arrays app.hprof)" -ge "$(measure \
+	'.runs[0].total.arrays_chunked' --backend user --graph app.hprof chunk=1 chunking=tail)"
 
 java Heap weak 20000 weak.hprof
 check_equal "weak references are no short cuts into a chain" 20001 "$(analysis .depth weak.hprof)"
@@ -103,9 +104,8 @@ uncollected list 20000
 check_match "garbage does not hide a chain that is known to be live" \
 	'Either way, no collector .* 20,001 deep through Link.next, from the static Heap.list' \
 	"$(analysis .conclusion list.hprof)"
-capture wsbench replay part.json --graph list.hprof
-check_match "a replay on another dump says that the reader has changed" \
-	'^2 .*not the graph.* before 0.2.0' "$status $(echo "$err" | xargs -d'\n')"
+says "a replay on another dump says that the reader has changed" \
+	'^2 .*not the graph.* before 0.2.0' wsbench replay part.json --graph list.hprof
 check_match "a count beyond the simulated machine's is clamped" 'workers=1,256 ' \
 	"$(analysis .command weak.hprof --workers 512,1024)"
 check_match "the bound is qualified where references outnumber objects" 'references for each' \
@@ -119,11 +119,9 @@ check_match "a class's name stays text in Markdown" \
 	"$(wsbench analyze odd.hprof --format markdown 2> err)"
 
 head -c 1000000 app.hprof > cut.hprof
-capture wsbench analyze cut.hprof
-check_match "a truncated dump" '^2 .*cut.hprof, offset [0-9]+: the dump is truncated' "$status $err"
+exits 2 'cut.hprof, offset [0-9]+: the dump is truncated' wsbench analyze cut.hprof
 head -c 100000 app.hprof.gz > cut.gz
-capture wsbench run --backend user --graph cut.gz
-check_match "a truncated gzip file" '^2 .*gzip data is cut short near offset' "$status $err"
+exits 2 'gzip data is cut short near offset' wsbench run --backend user --graph cut.gz
 
 printf '1 2\n2 3\n1 4\n9 1\n' | gzip > "it's.gz"
 check_equal "an edge list, gzipped" '[5,4,1,4,2,1.6,null]' \
@@ -134,7 +132,6 @@ check "its command quotes the file's name" \
 	sh -c "$(analysis .command "it's.gz" --workers 2 | jq -r . | grep . || echo false)"
 for words in "--workers 0" "--workers 1,,2" "--format csv" "-o x.pdf" "--root 5" "--columns 1,2"; do
 	# shellcheck disable=SC2086
-	capture wsbench analyze app.hprof $words
-	check_match "analyze $words is refused" '^2 .*wsbench: ' "$status $err"
+	exits 2 '' wsbench analyze app.hprof $words
 done
 tap_done

@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # The help, and that the manual page and the completion keep in step with it.
 
-# shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
 # terms HEADING

@@ -2,13 +2,11 @@
 # SPDX-License-Identifier: GPL-2.0
 # wsbench layout: the picture, the reader of saved layouts, and labels on perf's text.
 
-# shellcheck source=selftests/lib/tap.sh
-. "$(dirname "$0")/../lib/tap.sh"
-
-# shellcheck source=selftests/lib/tables.sh
+. "$(dirname "$0")/../lib/tool.sh"
 . "$(dirname "$0")/../lib/tables.sh"
 
 samples=$PWD/selftests/lib/memory_samples.py
+cd "$tmp" || exit
 
 for deque in $designs; do
 	capture wsbench layout deque="$deque" workers=4 pad=128 --line 128
@@ -19,14 +17,14 @@ done
 capture wsbench layout deque=chase-lev workers=2 pad=64 --line 128
 check_match "pad=64 shares a pair of lines" 'FALSE SHARING' "$out"
 
-cat > "$tmp/layout" << 'END'
+cat > layout << 'END'
 0xffff888100001040 8 1 bottom owner
 0xffff888100001000 8 0 bottom owner
 0xffff888100001008 8 0 top thieves
 0xffff888100001010 8 0 overflow thieves
 0xffff888100001078 4112 - slots all
 END
-capture wsbench layout --layout "$tmp/layout"
+capture wsbench layout --layout layout
 check_equal "each line is drawn" "0xffff888100001000  |ABB.....|  FALSE SHARING
 0xffff888100001040  |A......B|  FALSE SHARING
 0xffff888100001080  |AAAAAAAA|  x 64 lines
@@ -36,33 +34,28 @@ clean=$out
 
 {
 	printf '\357\273\277# from the lab\n\n'
-	tr ' ' '\t' < "$tmp/layout"
-} | sed 's/$/\r/' > "$tmp/edited"
-capture wsbench layout --layout "$tmp/edited"
+	tr ' ' '\t' < layout
+} | sed 's/$/\r/' > edited
+capture wsbench layout --layout edited
 check_equal "an editor's marks change nothing" "$clean" "$out"
 
-tr '\n' '\r' < "$tmp/layout" > "$tmp/edited"
-capture wsbench layout --layout "$tmp/edited"
+tr '\n' '\r' < layout > edited
+capture wsbench layout --layout edited
 check_equal "nor do bare carriage returns" "$clean" "$out"
 
-# refused NAME PATTERN: the layout on standard input.
-refused() {
-	capture wsbench layout --layout -
-	check_match "$1 is refused" "^2 .*$2" "$status $err"
-}
-refused "an empty layout" 'no fields' < /dev/null
-refused "a binary file" 'plain text' < /dev/zero
+exits 2 'no fields' wsbench layout --layout - < /dev/null
+exits 2 'plain text' wsbench layout --layout - < /dev/zero
 for line in '0x10 8 0 top' '10 8 0 top x' '0x10 0 0 top x' '0x10 8 -1 top x' \
 	'0xfffffffffffffff8 16 0 top x' '0x10000000000000000 8 0 top x'; do
-	echo "$line" > "$tmp/bad"
-	refused "'$line'" ':1: expected 0xADDRESS' < "$tmp/bad"
+	echo "$line" > bad
+	exits 2 ':1: expected 0xADDRESS' wsbench layout --layout - < bad
 done
-cat "$tmp/layout" "$tmp/layout" > "$tmp/bad"
-refused "a second run's layout" overlap < "$tmp/bad"
+cat layout layout > bad
+exits 2 overlap wsbench layout --layout - < bad
 
 # perf's text, with c2c's columns as they were in Linux 4.10. Below a line, after >, is the label
 # that must end it.
-cat > "$tmp/expected" << 'END'
+cat > expected << 'END'
       0  0xffff888100001040     0    2480  100.00%
 > queue 1 bottom (owner), slots (all): false sharing
       1  0xffff888100003000     0      12    0.10%
@@ -88,21 +81,19 @@ cat > "$tmp/expected" << 'END'
 > slots+0x88 (all)
  xffff888100001000 0xffff8881000010000 ffff888100001000_t
 END
-grep -v '^>' "$tmp/expected" > "$tmp/report"
-capture wsbench layout --layout "$tmp/layout" --label "$tmp/report"
-check_equal "c2c, mem and script are labelled" "$(cat "$tmp/expected")" \
+grep -v '^>' expected > report
+capture wsbench layout --layout layout --label report
+check_equal "c2c, mem and script are labelled" "$(cat expected)" \
 	"$(printf '%s\n' "$out" | sed 's/  # wsbench: /\n> /')"
 
-cd "$tmp" || exit 1
-capture wsbench layout --label report pad=0
-check_match "a new run's addresses label nothing" '^2 .*the run that perf recorded' "$status $err"
-capture wsbench layout --label report
-check_match "nor is one made for want of a layout" '^2 .*--layout' "$status $err"
+# A new run's addresses would label nothing, so none is made.
+exits 2 'the run that perf recorded' wsbench layout --label report pad=0
+exits 2 --layout wsbench layout --label report
 cp layout perf.data.layout
 check_match "perf.data.layout is the default" 'queue 1 bottom' "$(wsbench layout --label report)"
 
-printf '\033[31m0xffff888100001008\033[m\r\nno newline' > "$tmp/report"
-capture wsbench layout --layout "$tmp/layout" --label - < "$tmp/report"
+printf '\033[31m0xffff888100001008\033[m\r\nno newline' > report
+capture wsbench layout --layout layout --label - < report
 label='  # wsbench: queue 0 top (thieves)'
 check_equal "colours and line endings stay" \
 	"$(printf '\033[31m0xffff888100001008\033[m%s\r\nno newline' "$label")" "$out"

@@ -1,33 +1,30 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Machine files: what is accepted, and that a bad one is refused by key.
-. "$(dirname "$0")/../lib/tap.sh"
+# shellcheck disable=SC2086
+. "$(dirname "$0")/../lib/tool.sh"
 
 builtins=$(basename -s .json userspace/machine/models/*.json)
 cd "$tmp" || exit
 
-# simulate MACHINE
-simulate() {
-	capture wsbench run --machine "$1" workers=2 workload=fib:8 --format json
-}
+small="workers=2 workload=fib:8"
 
 for name in $builtins; do
-	simulate "$name"
+	capture wsbench run --machine "$name" $small --format json
 	check_equal "$name is built in" "0 $name" "$status $(echo "$out" | jq -r .model.name)"
 done
 echo "$out" | jq '.model | .name = "mine"' > whole.json
-runs=$(echo "$out" | jq -c '.runs[0].total')
 {
 	printf '\357\273\277'
 	jq -S '.description = null | .constants[] |= (.value? // .)' whole.json | sed 's/$/\r/'
 } > saved.json
-simulate saved.json
-check_same "a byte order mark, CRLF and bare numbers change nothing" "$runs" \
-	"$(echo "$out" | jq -c '.runs[0].total')"
+check_same "a byte order mark, CRLF and bare numbers change nothing" \
+	"$(echo "$out" | jq -c '.runs[0].total')" \
+	"$(measure '.runs[0].total' --machine saved.json $small)"
 
 while read -r key edit; do
 	jq "$edit" whole.json > bad.json
-	simulate bad.json
+	capture wsbench run --machine bad.json $small
 	check_match "$edit is refused" "^2 .*bad.json: .*\"$key\"" "$status $err"
 done << 'END'
 machine_format .machine_format = 2
@@ -49,28 +46,23 @@ nodes .constants.nodes = 1.5
 cores_per_node .constants += {nodes: 64, cores_per_node: 1024}
 END
 
-# refuses NAME PATTERN TEXT
-refuses() {
-	printf %s "$3" > bad.json
-	simulate bad.json
-	check_match "$1 is refused" "^2 .*$2" "$status $err"
-}
-
 start='{"name": "x", "base": "large", "constants": {"nodes": 1, "fence_ns":'
-refuses "a number in quotes" '"fence_ns".*without quotes' "$start \"5\"}}"
-refuses "a number out of range" '"fence_ns" is -0.1, but must be a number from' "$start -0.1}}"
-refuses "an unknown base" '"base" is "milan", but must be one of .*epyc-milan' '{"base": "milan"}'
-refuses "an unknown barrier" '"heavy_barrier" is "IPI", but must be "ipi" or "membarrier"' \
-	'{"name": "x", "base": "large", "heavy_barrier": "IPI"}'
-refuses NaN 'line 1, after "fence_ns"' "$start NaN}}"
-refuses "a number beyond a double" 'after "fence_ns"' "$start {\"value\": 1e999}}}"
-refuses "a repeated key" 'duplicate.*"nodes"' "$start 1, \"nodes\": 2}}"
-refuses "an empty file" 'is empty' ''
-refuses "an array" 'is a JSON object' '[]'
-simulate .
-check_match "a folder is refused" '^2 .*Is a directory' "$status $err"
-simulate /dev/zero
-check_match "and input with no end" '^2 .*at most 1 MiB' "$status $err"
-simulate milan
-check_match "an unknown name gets the list" '^2 .*one of .*epyc-milan' "$status $err"
+while IFS='|' read -r text pattern; do
+	printf %s "$text" > bad.json
+	exits 2 "$pattern" wsbench run --machine bad.json $small
+done << END
+$start "5"}}|"fence_ns".*without quotes
+$start -0.1}}|"fence_ns" is -0.1, but must be a number from
+$start NaN}}|line 1, after "fence_ns"
+$start {"value": 1e999}}}|after "fence_ns"
+$start 1, "nodes": 2}}|duplicate.*"nodes"
+{"base": "milan"}|"base" is "milan", but must be one of .*epyc-milan
+{"name": "x", "base": "large", "heavy_barrier": "IPI"}|"heavy_barrier" is "IPI", but must be \
+"ipi" or "membarrier"
+|is empty
+[]|is a JSON object
+END
+exits 2 'Is a directory' wsbench run --machine . $small
+exits 2 'at most 1 MiB' wsbench run --machine /dev/zero $small
+exits 2 'one of .*epyc-milan' wsbench run --machine milan $small
 tap_done

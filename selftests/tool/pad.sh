@@ -3,17 +3,14 @@
 # wsbench pad from end to end. Its advice depends on the machine; unit/padding.c checks that.
 # test-may-skip: one CPU
 
-# shellcheck source=selftests/lib/tap.sh
-. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/tool.sh"
 
 for word in pad=64 workers=3 workload=fib:5 counters=off size=3; do
-	capture wsbench pad $word
-	check_match "$word is refused" "^2 wsbench: ${word%=*}" "$status $err"
+	exits 2 "^${word%=*}" wsbench pad $word
 done
 
-cpu=$(wsbench run --backend user workload=fib:1 --format json | jq '.runs[0].queues[0].cpu')
-capture wsbench pad --backend user cpus="$cpu"
-check_match "one CPU cannot tell" '^4 .*one CPU' "$status $err"
+cpu=$(measure '.runs[0].queues[0].cpu' --backend user workload=fib:1)
+exits 4 'one CPU' wsbench pad --backend user cpus="$cpu"
 
 if [ "$(nproc)" -lt 2 ]; then
 	skip "the experiment" "one CPU"

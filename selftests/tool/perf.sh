@@ -2,9 +2,9 @@
 # SPDX-License-Identifier: GPL-2.0
 # wsbench perf on user threads: with stand-ins for a perf that misbehaves, then with the real one.
 # test-may-skip: perf cannot count
+# shellcheck disable=SC2086
 
-# shellcheck source=selftests/lib/tap.sh
-. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/tool.sh"
 cd "$tmp" || exit 1
 
 # The stand-in logs its arguments and each command, and runs $DO on the command $ON. Like perf, it
@@ -47,16 +47,10 @@ under ./stand-in record workload=fib:10 -- --output=my.data
 check "the layout is beside the data" wsbench layout --layout my.data.layout
 
 for words in "-go my1.data" -gomy2.data "--out my3.data" "-e -o -c 9 --outp=my4.data"; do
-	# shellcheck disable=SC2086
 	under ./stand-in record workload=fib:10 -- $words
-	if [ -s "my${words##*my}.layout" ]; then
-		pass "$words names the data"
-	else
-		fail "$words names the data" "exit status $status" "$err"
-	fi
+	check "$words names the data" test -s "my${words##*my}.layout"
 done
 for words in -da "-dC 0" "--cpu=0" --all-cp; do
-	# shellcheck disable=SC2086
 	under ./stand-in stat workload=fib:10 -- $words
 	check_match "$words is a target" "-1 $words\$" "$(cat log)"
 done
@@ -73,14 +67,14 @@ check_match "a perf that does nothing" '^4 .*before the run began' "$status $err
 # mishap NAME COMMAND ACTION PATTERN
 mishap() {
 	export ON="$2" DO="$3"
-	under ./stand-in stat workload=fib:20 duration_ms=600000 --patience 2
+	under ./stand-in stat workload=fib:20 workers=1 duration_ms=600000 --patience 2
 	check_match "$1" "^4 .*$4" "$status $err"
 	check "$1 is gone" test ! -d "/proc/$(cat pid)"
 }
 mishap "a perf that dies" enable 'kill -KILL $$' 'perf died: Killed'
 mishap "a perf that leaves early" ping 'exit 0' 'before the run did'
 ON=enable DO='exit 0'
-under ./stand-in stat workload=fib:20 duration_ms=3000
+under ./stand-in stat workload=fib:20 workers=1 duration_ms=3000
 check_match "a perf that leaves near the end" '^4 .*before the run did' "$status $err"
 mishap "a perf that hangs" ping "trap '' INT; exec sleep 600" 'did not answer in 2 s'
 
@@ -88,7 +82,6 @@ for words in "" top "stat --on all" "record -- -o -" "stat -- -D 5" "stat -- --c
 	"stat -- -dD5" "stat -- -r 3" "stat -- --rep=3" "stat -- --timeout 50" \
 	"stat -- -I 50 --interval-count 1" "stat -- -e cs true" "record -- -g -- sleep 3" \
 	"stat -- --per-thread sleep 3" "record -- -o /dev/fd/1"; do
-	# shellcheck disable=SC2086
 	under ./stand-in $words
 	check_equal "'perf $words' is bad usage" 2 "$status"
 done

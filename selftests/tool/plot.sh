@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # wsbench plot: what each picture is drawn from, and that users' text stays text.
-. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/tool.sh"
 . "$(dirname "$0")/../lib/results.sh"
 
 # gnuplot warns when its script is UTF-8 and its locale is not.
@@ -14,9 +14,16 @@ check_match "the help lists the kinds" 'speedup elapsed latency time steals line
 
 # words SVG: its text, on one line. It is empty unless the file is well-formed XML.
 words() {
-	/usr/bin/python3 -X utf8 -c '
+	/usr/bin/python3 -S -X utf8 -c '
 import sys, xml.etree.ElementTree as tree
 print(*" ".join(tree.parse(sys.argv[1]).getroot().itertext()).split())' "$1"
+}
+
+# drawn RESULT [OPTION...]: the words of its picture, which is left in drawn.svg.
+drawn() {
+	rm -f drawn.svg
+	wsbench plot "$@" -o drawn.svg
+	words drawn.svg
 }
 
 # data NAME SCRIPT: the lines of its first block of data with that name.
@@ -50,8 +57,8 @@ check_equal "a line's bar is false sharing, then true, or else not examined" \
 check_equal "a row of the matrix is a thief" "0 2,1 0," \
 	"$(data steals steals.gp | tr '\n' ,)"
 result 'runs({workers: (1, 2, 4)}; around(100)) | .queues[].cpu %= 2' > shared_cpus.json
-wsbench plot shared_cpus.json -o shared_cpus.svg
-check_match "the ideal stops at the CPUs that there were" 'ideal on 2 CPUs' "$(cat shared_cpus.svg)"
+check_match "the ideal stops at the CPUs that there were" 'ideal on 2 CPUs' \
+	"$(drawn shared_cpus.json)"
 
 # Have gnuplot say where it puts the markers, and how far its axis reaches.
 result 'runs({work: range(9), workers: (1, 2, 64)}; 100)' > poor.json
@@ -102,10 +109,10 @@ jq '.cut_short = true | .runs[].emulated = true
 all='emulated: .* fenced \(20 of 40 runs\): .* throttled \(20 of 40 runs\): '
 all="$all"'.* paused \(1 of 40 runs\): .* moved \(1 of 40 runs\): .* cut short'
 for kind in $kinds; do
-	wsbench plot caveats.json --kind "$kind" -o caveats.svg
-	check_match "$kind: every caveat is in the heading" "$all" "$(words caveats.svg)"
+	text=$(drawn caveats.json --kind "$kind")
+	check_match "$kind: every caveat is in the heading" "$all" "$text"
 	check_match "$kind: and beside the variant that has it" \
-		'deque=split [^[]*\[fenced, throttled\]' "$(words caveats.svg)"
+		'deque=split [^[]*\[fenced, throttled\]' "$text"
 	check_no_match "$kind: a clean result has none" \
 		'emulated|fenced|throttled|paused|moved|cut short' \
 		"$(tr '[:upper:]' '[:lower:]' < "$kind.svg")"
@@ -116,15 +123,13 @@ wsbench plot large.json --kind steals -o large.gp
 check_equal "a large matrix is binned, and a cell is the mean of its pairs" "64 8.5 24.5" \
 	"$(data steals large.gp | awk 'NR == 1 { row = $1 " " $2 } END { print NR, row }')"
 for kind in time steals; do
-	wsbench plot large.json --kind $kind -o large.svg
-	check_match "$kind: 1,024 workers are binned" 'bins of 16 workers' "$(words large.svg)"
-	check "$kind: and take under 1 MB" test "$(wc -c < large.svg)" -lt 1000000
+	check_match "$kind: 1,024 workers are binned" 'bins of 16 workers' \
+		"$(drawn large.json --kind $kind)"
+	check "$kind: and take under 1 MB" test "$(wc -c < drawn.svg)" -lt 1000000
 done
 result 'runs({work: range(101), workers: (1, 2)}; 100)' | served > many.json
 for kind in $kinds; do
-	capture wsbench plot many.json --kind "$kind" -o many.svg
-	check_match "$kind: too many variants are refused" '^2 .*at most [0-9]+ with --where' \
-		"$status $err"
+	exits 2 'at most [0-9]+ with --where' wsbench plot many.json --kind "$kind" -o many.svg
 done
 
 # shellcheck disable=SC2016
@@ -133,8 +138,7 @@ jq --arg text "$text" '.machine.cpu = "\u001b1\u009b\u202e\uffff]]>\nsystem(\"to
 	(.runs[].config | select(.deque == "abp")).deque = $text |
 	.runs[].lines[0].name = $text' r.json > odd.json
 for kind in $kinds; do
-	wsbench plot odd.json --kind "$kind" -o odd.svg
-	words odd.svg > odd.txt
+	drawn odd.json --kind "$kind" > odd.txt
 	check "$kind: odd text stays text" grep -F "deque=$text" odd.txt
 	check "$kind: what cannot be drawn is spelt out" \
 		grep -F '\x1b1\u009b\u202e\uffff]]\x3e\x0asystem' odd.txt
@@ -147,18 +151,14 @@ wsbench plot rare.json -o rare.png
 wsbench plot spelt.json -o spelt.png
 check "a PNG spells out a rare character" cmp rare.png spelt.png
 jq '.machine.cpu = "x" * 100000' r.json > long.json
-wsbench plot long.json -o long.svg
-check_match "endless text is cut" '( x{100,110}){6}\.\.\. ' "$(words long.svg)"
-check_equal "and runs nothing" ./odd.svg "$(find . -name '[abc]' -o -name odd.svg)"
+check_match "endless text is cut" '( x{100,110}){6}\.\.\. ' "$(drawn long.json)"
+check_equal "and runs nothing" ./drawn.svg "$(find . -name '[abc]' -o -name drawn.svg)"
 
 echo old > kept.svg
-capture wsbench plot r.json --where workers=2 --kind speedup -o kept.svg
-check_match "a speed-up needs one worker" '^2 .*-L workers=1,2' "$status $err"
-capture env PATH=/nowhere "$(command -v wsbench)" plot r.json -o kept.svg
-check_match "a missing gnuplot is named" '^4 .*cannot run gnuplot' "$status $err"
-capture wsbench plot r.json --kind pie -o kept.svg
-check_match "an unknown kind is refused" '^2 .*one of speedup elapsed' "$status $err"
+exits 2 '-L workers=1,2' wsbench plot r.json --where workers=2 --kind speedup -o kept.svg
+exits 4 'cannot run gnuplot' env PATH=/nowhere "$(command -v wsbench)" plot r.json -o kept.svg
+exits 2 'one of speedup elapsed' wsbench plot r.json --kind pie -o kept.svg
 check_equal "none of these harms the old picture" old "$(cat kept.svg*)"
-capture wsbench plot r.json -o r.json
-check_equal "only a picture's name is written" 2 "$status"
+# Only a picture's name is written.
+exits 2 '' wsbench plot r.json -o r.json
 tap_done

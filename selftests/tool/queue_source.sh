@@ -3,7 +3,6 @@
 # A user's queue is compiled as it was written: its includes, flags, names, locks and heap.
 # test-timeout: 900
 # shellcheck disable=SC2016,SC2086
-. "$(dirname "$0")/../lib/tap.sh"
 . "$(dirname "$0")/../lib/planted.sh"
 
 small="workload=fib:15 workers=2"
@@ -14,7 +13,7 @@ works() {
 	shift
 	for backend in user sim; do
 		verdicts=$(runs .verdict $small --backend $backend "$@")
-		check_equal "$backend: $name" '["ok"]' "$verdicts$(cat err)"
+		check_equal "$backend: $name" '["ok"]' "$verdicts$(cat "$tmp/err")"
 	done
 }
 
@@ -34,24 +33,21 @@ first=$(hash_of ../new/mine.h --queue-flags '-I ../new')
 check_same "the hash does not depend on where the files lie" "$first" \
 	"$(hash_of mine.h --queue-flags -I.)"
 check_same "nor on the compiler" "$first" "$(CC=clang hash_of mine.h --queue-flags -I.)"
-check_no_match "a macro changes it" "${first#??}" "$(hash_of mine.h --queue-flags '-I. -DX')"
+check_no_match "a macro changes it" "${first#??}" \
+	"$(hash_of mine.h --queue-flags '-I. -D "X=a b"' -o saved.json)"
 sed -i '/pairs with the thief/d' ../new/memory.h
-capture wsbench check --queue ../new/mine.h --queue-flags '-I ../new'
-check_match "a changed header is checked anew, and not its namesake here" \
-	'^1 .*FAULT.* memory.h:46 +top = atomic_load' "$status $(echo "$out" | tr '\n' ' ')"
+says "a changed header is checked anew, and not its namesake here" \
+	'^1 .*FAULT.* memory.h:46 top = atomic_load' \
+	wsbench check --queue ../new/mine.h --queue-flags '-I ../new'
 echo '#error the sibling' > ../new/port.h
-capture wsbench run --queue ../new/mine.h --queue-flags '-I .'
-check_match "a sibling comes before any other header" '^2 .*#error the sibling' \
-	"$status $(echo "$err" | tr '\n' ' ')"
+says "a sibling comes before any other header" '^2 .*#error the sibling' \
+	wsbench run --queue ../new/mine.h --queue-flags '-I .'
 
-wsbench run --queue mine.h --queue-flags '-I. -D "X=a b"' $small -o saved.json > /dev/null
 check "a replay takes the same flags" \
 	wsbench replay saved.json --queue mine.h --queue-flags "-I$PWD" --queue-flags "-DX='a b'"
-capture wsbench replay saved.json --queue mine.h --queue-flags -I.
-check_match "and names them if they are missing" '^2 .*--queue-flags -I. -D "X=a b"' "$status $err"
+exits 2 '--queue-flags -I. -D "X=a b"' wsbench replay saved.json --queue mine.h --queue-flags -I.
 echo '/* changed */' >> port.h
-capture wsbench replay saved.json --queue mine.h --queue-flags '-I. -D "X=a b"'
-check_match "it refuses a changed header" '^2 .*the same files' "$status $err"
+exits 2 'the same files' wsbench replay saved.json --queue mine.h --queue-flags '-I. -D "X=a b"'
 jq --arg hash "$(sha256sum < mine.h | cut -d ' ' -f 1)" \
 	'.runs[] |= (del(.queue_flags) | .queue_sha256 = $hash)' saved.json > older.json
 check "a result that has the main file's hash alone still replays" \
@@ -66,14 +62,17 @@ check_no_match "a header is covered although it looks like the system's" "${firs
 cd .. || exit
 
 for flags in "'-I" -I '$(true)' missing.a other.c; do
-	capture wsbench run --queue chase_lev.h --queue-flags "$flags"
-	check_match "--queue-flags $flags is refused" '^2 wsbench: --queue-flags' "$status $err"
+	exits 2 '^--queue-flags' wsbench run --queue chase_lev.h --queue-flags "$flags"
 done
 
+# Compiling takes most of this test's time, so one file takes several liberties at once.
 plant chase_lev.h '13s/^/typedef int u64, ws_task; int ws_now_ns(void) { return 0; }\
+	const char *hint = "add wsq_destroy() later";\
 	int ws_alloc;\n#define task(x) x\n#define copy 1/
-	s/^\tbool won;/& ws_alloc += ws_now_ns();/'
-works "it may use our names" --queue "$planted"
+	s/^\tbool won;/& ws_alloc += ws_now_ns();/
+	s/q->slots = slots;/& static _Atomic struct { long x[3]; } a, b; a = b;/'
+works "it may use our names, a wide atomic, and a string that names an optional function" \
+	--queue "$planted"
 works "it may be built as a strict library is" --queue chase_lev.h \
 	--queue-flags '-fwrapv -fvisibility=hidden --param ssp-buffer-size=4' \
 	--queue-flags '-Wall -Wpedantic -Werror'
@@ -82,10 +81,9 @@ check_match "options that prevent inlining work, with a note" '^0 .*being inline
 plant batches.hpp 's/^static size_t take.*/static auto shared = std::make_shared<int>(); &/
 	s/^#include <mutex>/&\n#include <memory>\n#include <thread>/
 	s/^\tloot.assign.*/& auto copy = shared; if (count > 99) std::this_thread::sleep_for(\
-	std::chrono::microseconds(1)), copy = std::make_shared<int>();/'
-works "it may sleep, and share pointers" --queue "$planted"
-plant chase_lev.h '13s/^/const char *hint = "add wsq_destroy() later";/'
-works "a string may name an optional function" --queue "$planted"
+	std::chrono::microseconds(1)), copy = std::make_shared<int>();/
+	s/deque/list/; s/q->tasks.begin\(\) \+ count/std::next(q->tasks.begin(), count)/'
+works "it may be a std::list, sleep, and share pointers" --queue "$planted"
 works "it may be built for this CPU" --queue batches.hpp --queue-flags '-O3 -march=native'
 
 # locked_with TYPE INIT LOCK UNLOCK
@@ -105,12 +103,8 @@ locked_with pthread_rwlock_t 'pthread_rwlock_init(LOCK, NULL)' 'pthread_rwlock_w
 locked_with pthread_spinlock_t 'pthread_spin_init(LOCK, 0)' 'pthread_spin_lock(LOCK)' \
 	'pthread_spin_unlock(LOCK)'
 
-plant chase_lev.h "s/q->slots = slots;/& static _Atomic struct { long x[3]; } a, b; a = b;/"
-works "an atomic may be wide" --queue "$planted"
 works "null may mean empty, although a task may be 0" --queue pointers.h
 works "a wider task may be boxed" --queue pointers.h workload=queens:6
-plant batches.hpp 's/deque/list/; s/q->tasks.begin\(\) \+ count/std::next(q->tasks.begin(), count)/'
-works "it may be a std::list" --queue "$planted"
 CC=clang works "C++, with clang" --queue batches.hpp
 check_equal "a batch steal is used by default, and steal=one turns it off" \
 	'[["half","ok",true],["one","ok",false]]' \

@@ -1,21 +1,11 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # wsbench run on user threads: usage, exit statuses, Ctrl-C and saving.
-# shellcheck disable=SC2317
 
-# shellcheck source=selftests/lib/tap.sh
-. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/tool.sh"
 
 run() {
 	wsbench run --backend user workload=fib:12 workers=2 "$@"
-}
-
-# refused PATTERN ARGUMENT...: status 2, that message, and nothing on standard output.
-refused() {
-	pattern=$1
-	shift
-	capture "$@"
-	check_match "refused: $*" "^2 wsbench: .*$pattern" "$status$out $(echo "$err" | tail -n 1)"
 }
 
 capture run
@@ -26,22 +16,22 @@ check_match "and the backend" "^backend +user" "$out"
 check_match "and the total of the queues" "^total +465 " "$out"
 check_match "--version" "^wsbench [0-9]+\.[0-9]+" "$(wsbench --version)"
 
-refused "size=1000: must be a power of two" run size=1000
-refused "sise" run sise=4
-refused "size: a parameter is written NAME=VALUE" run size
-refused "steal=half: deque=abp" run deque=abp steal=half
-refused "--backend gpu: must be kernel, user or sim" run --backend gpu
-refused "--format xml: must be one of table, json" run --format xml
-refused "--colour: no such option" run --colour
-refused "-x: no such option" run -x
-refused "-o: must be followed by FILE" run -o
-refused "--runs 0: must be a whole number from 1" run -r 0
-refused "cannot save there" run -o "$tmp/missing/result.json"
-refused "is a folder" run -o "$tmp"
-refused "missing.txt" run workload=mark --graph "$tmp/missing.txt"
-refused "no such command" wsbench walk
-refused "try 'wsbench run size=4'" wsbench size=4
-refused "b: one argument too many" wsbench show a b
+exits 2 "size=1000: must be a power of two" run size=1000
+exits 2 "sise" run sise=4
+exits 2 "size: a parameter is written NAME=VALUE" run size
+exits 2 "steal=half: deque=abp" run deque=abp steal=half
+exits 2 "--backend gpu: must be kernel, user or sim" run --backend gpu
+exits 2 "--format xml: must be one of table, json" run --format xml
+exits 2 "--colour: no such option" run --colour
+exits 2 "-x: no such option" run -x
+exits 2 "-o: must be followed by FILE" run -o
+exits 2 "--runs 0: must be a whole number from 1" run -r 0
+exits 2 "cannot save there" run -o "$tmp/missing/result.json"
+exits 2 "is a folder" run -o "$tmp"
+exits 2 "missing.txt" run workload=mark --graph "$tmp/missing.txt"
+exits 2 "no such command" wsbench walk
+exits 2 "try 'wsbench run size=4'" wsbench size=4
+exits 2 "b: one argument too many" wsbench show a b
 
 capture run workload=fib:60 timeout_ms=20
 check_match "a time-out is status 1" "^1 verdict +aborted: timeout" "$status $out"
@@ -53,20 +43,15 @@ check_equal "the default CPUs are the allowed ones" "[\"$first\",1]" "$(taskset 
 	wsbench run --backend user workload=fib:5 --format json |
 	jq -c '.runs[0].config | [.cpus, .workers]')"
 
-printf '7 8\n8 9\n10 7\n' > "$tmp/edges"
-check_equal "--graph implies mark, from --root" 4 "$(wsbench run --backend user --graph - \
-	--root 10 --format json < "$tmp/edges" | jq '.runs[0].answer.reachable')"
+check_equal "--graph implies mark, from --root" 4 "$(printf '7 8\n8 9\n10 7\n' |
+	measure '.runs[0].answer.reachable' --backend user --graph - --root 10)"
 
 # in_background FILE: a run that saves there, and lasts until it is stopped.
 in_background() {
 	wsbench run --backend user workload=fib:12 workers=1 duration_ms=100000 -o "$1" \
 		> "$tmp/out" 2>&1 &
 	pid=$!
-	tries=0
-	until [ "$(find /proc/$pid/task -mindepth 1 -maxdepth 1 | wc -l)" -gt 2 ] ||
-		[ $((tries += 1)) -gt 600 ]; do
-		sleep 0.05
-	done
+	until_true sh -c "grep -qs wsbench/0 /proc/$pid/task/*/comm"
 }
 
 for signal in INT TERM; do
@@ -87,7 +72,7 @@ check_equal "and nothing else is left" result.json "$(ls "$tmp/saved")"
 
 cp "$file" "$tmp/old"
 in_background "$file"
-refused "another wsbench is writing it" run -o "$file"
+exits 2 "another wsbench is writing it" run -o "$file"
 kill -KILL $pid
 wait $pid 2> /dev/null
 check "a killed run leaves the old file whole" cmp "$file" "$tmp/old"

@@ -1,18 +1,18 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Running on a simulated machine: repeatability, replay, limits, interrupts and calibration.
-. "$(dirname "$0")/../lib/tap.sh"
+# shellcheck disable=SC2086
+. "$(dirname "$0")/../lib/tool.sh"
 cd "$tmp" || exit
 
-# runs FILE [FILTER]: its runs, or that part of each.
-runs() {
+# saved FILE [FILTER]: its runs, or that part of each.
+saved() {
 	jq -cS "[.runs[] | ${2:-.}]" "$1"
 }
 
 small="workers=4 workload=fib:16"
 echo '{"name": "mine", "base": "large", "constants": {"same_cache_ns": 321}}' > mine.json
 
-# shellcheck disable=SC2086
 for name in first second; do
 	wsbench run --machine mine.json $small -L deque=abp,split -r 3 -o $name.json > /dev/null
 done
@@ -30,7 +30,6 @@ check_equal "the threads' transfers add up" '[true]' "$(jq -c '[.runs[] | .total
 
 # The first run of a process, one after others, and one whose parameters are all spelled out.
 one="--machine large workers=8 workload=fib:18 -r 1"
-# shellcheck disable=SC2086
 wsbench run $one deque=abp -o alone.json > /dev/null &&
 	wsbench run $one -L deque=go,abp,split,abp -o among.json > /dev/null &&
 	wsbench replay among.json --where deque=abp -o again.json > /dev/null
@@ -40,24 +39,21 @@ check_equal "a run is the same alone, in a sweep and replayed" "5 1" "$(jq -sr '
 
 rm mine.json
 wsbench replay first.json -o replay.json > /dev/null
-check_same "a replay needs no machine file, and gives the same runs" "$(runs first.json)" \
-	"$(runs replay.json)"
+check_same "a replay needs no machine file, and gives the same runs" "$(saved first.json)" \
+	"$(saved replay.json)"
 wsbench replay first.json --machine graviton3 -o other.json > /dev/null
 check_equal "or takes another machine" graviton3 "$(jq -r .model.name other.json)"
 check "which has other times" \
-	test "$(runs first.json .elapsed_ns)" != "$(runs other.json .elapsed_ns)"
+	test "$(saved first.json .elapsed_ns)" != "$(saved other.json .elapsed_ns)"
 wsbench replay first.json --backend user workers=2 -r 1 -o real.json > /dev/null
 check_equal "or measures, and then has nothing of the simulation" "[null,false,null,null,null]" \
 	"$(jq -c '[.model, (.runs[0] | .simulated, .model, .lines, .total.line_transfers)]' \
 		real.json)"
 
-capture wsbench run --backend sim workers=1 workload=fib:5 --format json
-check_equal "there is a default machine" epyc-milan "$(echo "$out" | jq -r .model.name)"
-for backend in user kernel; do
-	capture wsbench run --machine large --backend $backend
-	check_match "--machine is refused with --backend $backend" \
-		'^2 .*--machine is for --backend sim' "$status $err"
-done
+check_equal "there is a default machine" epyc-milan \
+	"$(measure .model.name --backend sim workers=1 workload=fib:5)"
+exits 2 '--machine is for --backend sim' wsbench run --machine large --backend user
+exits 2 '--machine is for --backend sim' wsbench run --machine large --backend kernel
 
 # Simulating this takes the host far longer than the millisecond that it is allowed.
 capture wsbench run --backend sim workers=8 workload=fib:22 timeout_ms=1 --format json
@@ -72,10 +68,7 @@ check_match "but simulated time" '^1 aborted [12] .*time' "$status $(echo "$out"
 env --default-signal=INT wsbench run --machine large workers=64 -L workload=fib:10,fib:55 -r 1 \
 	-o cut.json > cut.txt 2>&1 &
 pid=$!
-for _ in $(seq 300); do
-	! grep -qs '"verdict"' cut.json.partial || break
-	sleep 0.1
-done
+until_true grep -qs '"verdict"' cut.json.partial
 sleep 0.5
 kill -INT $pid
 check "Ctrl-C stops a long simulation" timeout 20 tail -s 0.1 --pid=$pid -f /dev/null
@@ -84,9 +77,7 @@ wait $pid
 check_equal "and keeps the finished runs" '1 [true,"fib:10","ok"]' \
 	"$? $(jq -c '[.cut_short, (.runs[] | .config.workload, .verdict)]' cut.json)"
 
-capture wsbench calibrate --seconds 0 -o here.json
-check_equal "calibrate writes a machine file" 0 "$status"
-capture wsbench run --machine here.json workers=1 workload=fib:10
-check_match "which --machine takes" '^0 .*simulated machine calibrated' \
-	"$status $(echo "$out" | grep ^backend)"
+check "calibrate writes a machine file" wsbench calibrate --seconds 0 -o here.json
+says "which --machine takes" '^0 .* backend .*simulated machine calibrated' \
+	wsbench run --machine here.json workers=1 workload=fib:10
 tap_done

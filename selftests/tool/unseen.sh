@@ -2,12 +2,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # check and the simulator see all that a queue does, or refuse it, with gcc and with clang.
 # test-timeout: 1200
-# shellcheck disable=SC2016
-. "$(dirname "$0")/../lib/tap.sh"
+# shellcheck disable=SC2016,SC2086
 . "$(dirname "$0")/../lib/planted.sh"
 
 small="workload=fib:12 workers=2"
-wrong='ran twice|corrupt|lost|may not see'
 
 # in_pop CODE [DECLARATIONS]: plants the code on line 43, in pop.
 in_pop() {
@@ -17,12 +15,10 @@ in_pop() {
 # refused NAME PATTERN [FLAGS]: what was planted is refused with its line, but runs on real threads.
 refused() {
 	for command in check "run --backend sim $small"; do
-		# shellcheck disable=SC2086
 		capture wsbench $command --queue "$planted" --queue-flags "${3-}"
 		check_match "$CC: $1 is refused by ${command%% w*}" \
 			"^2 wsbench: .*$planted:43: the queue .*$2" "$status $err"
 	done
-	# shellcheck disable=SC2086
 	check_equal "$CC: it runs on real threads" '["ok"]' \
 		"$(runs .verdict --queue "$planted" --queue-flags "${3-}" $small)"
 }
@@ -36,7 +32,8 @@ late() {
 		*slot = q->slots + top % 4;\
 		if (!\1 + 1)) return 0; $2; *task = copy.task; return 1;/"
 	capture wsbench check --queue "$planted"
-	check_match "$CC: $1 is seen" "^1 planted: FAULT: .*($wrong)" "$status $out$err"
+	check_match "$CC: $1 is seen" '^1 planted: FAULT: .*(ran twice|corrupt|lost|may not see)' \
+		"$status $out$err"
 }
 
 case $(uname -m) in
@@ -61,11 +58,8 @@ cc -shared -fPIC helper.c -o libhelper.so
 
 for CC in gcc clang; do
 	export CC
-	for code in "$fence" "$spelled" "$intrinsic"; do
-		costs_a_fence "$code"
-	done
-	check "$CC: a pause costs time" \
-		test "$(echo "$(fenced "$pause")$(fenced '')" | jq -s '.[0] > .[1]')" = true
+	cost_a_fence "$fence" "$spelled" "$intrinsic"
+	check "$CC: a pause costs time" test "$(fenced "$pause")" -gt "$unfenced"
 	catches "$CC: a fence for stores alone is too weak" chase_lev.h "ran twice" \
 		"/pairs with the thief/s/.*/$weak;/"
 
@@ -87,7 +81,6 @@ for CC in gcc clang; do
 	in_pop 'if (last < -9) { printf("%p", q); abort(); }' \
 		'int printf(const char *, ...); void abort(void);\
 		void dump(void) { printf("%d", 1); }'
-	# shellcheck disable=SC2086
 	check_equal "$CC: what is never called, or leads to an abort, is not refused" '["ok"]' \
 		"$(runs .verdict --backend sim --queue "$planted" $small)"
 done
@@ -95,19 +88,17 @@ unset CC
 
 in_pop 'int mine; long *theirs = atomic_exchange(\&post, (long *)\&mine); \
 	if (theirs) won = *(volatile int *)theirs;' 'static long *_Atomic post;'
-capture wsbench run --backend sim --queue "$planted" workload=fib:20 workers=4
-check_match "another thread's stack is refused" "^2 .*planted.h:44: .*another thread's stack" \
-	"$status $err"
+exits 2 "planted.h:44: .*another thread's stack" \
+	wsbench run --backend sim --queue "$planted" workload=fib:20 workers=4
 
 plant batches.hpp "s/.*the owner's.*/& if (q->tasks.size() == 2) throw 1;/"
 capture wsbench check --queue "$planted"
 check_match "so is an exception" '^2 .*planted.hpp:32: the queue throws' "$status $err"
 
 plant chase_lev.h '13s/^/static _Atomic long pushes;/; s/^\tq->slots\[bottom/pushes++; &/'
-wsbench run --machine large workers=24 workload=fib:20 --queue "$planted" --queue chase_lev.h \
-	-r 1 -o counter.json > /dev/null
 check_equal "a file-scope counter is the busiest line, and costs time" '["pushes",true]' \
-	"$(jq -c '.runs | INDEX(.config.deque) |
+	"$(measure '.runs | INDEX(.config.deque) |
 		[.planted.lines[0].name, .planted.elapsed_ns > 3 * .chase_lev.elapsed_ns]' \
-		counter.json)"
+		--machine large workers=24 workload=fib:20 -r 1 \
+		--queue "$planted" --queue chase_lev.h)"
 tap_done
