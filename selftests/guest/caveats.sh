@@ -3,7 +3,6 @@
 # A run on user threads says so when its host throttles it, pauses it or takes a CPU away.
 # test-vm: --cpus 2 --single-thread --strip
 
-# shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
 cgroups=/sys/fs/cgroup

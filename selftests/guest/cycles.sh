@@ -5,7 +5,6 @@
 # test-timeout: 1200
 # test-vm: --cpus 2 --strip
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
 # The kernel's own figure, in KiB, for memory that it has not had back.

@@ -3,7 +3,6 @@
 # Steals by distance against the matrix, and the choice of pairs in wsbench pad, on two nodes.
 # test-vm: --cpus 4 --nodes 2 --strip
 
-# shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
 insmod "$WS_MODULE" autostart=0

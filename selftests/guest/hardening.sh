@@ -4,7 +4,6 @@
 # test-order: last
 # test-on: 6.12 6.1 5.10 latest arm64
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
 as_nobody() {
@@ -42,11 +41,9 @@ check_recovery "lockdown"
 
 capture insmod "$WS_MODULE"
 check_match "lockdown refuses an unsigned module" 'not permitted|rejected' "$err"
-capture wsbench run --backend kernel workload=fib:10
-check_match "and the tool names the cause" 'lockdown.* 4$' "$err $status"
+exits 4 lockdown wsbench run --backend kernel workload=fib:10
 check "signatures are enforced" put /sys/module/module/parameters/sig_enforce 1
 capture insmod "$WS_MODULE"
 check_match "which refuses it too" 'Key was rejected' "$err"
-capture wsbench run --backend kernel workload=fib:10
-check_match "and the tool says how to sign it" 'signature refused.*mokutil' "$err"
+exits 4 'signature refused.*mokutil' wsbench run --backend kernel workload=fib:10
 tap_done

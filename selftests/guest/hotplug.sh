@@ -5,7 +5,6 @@
 # test-ci: debug
 # shellcheck disable=SC2086
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
 # cpu NUMBER 0|1
@@ -26,8 +25,7 @@ cpu 1 1
 cpu 3 0
 check_value "other CPUs may come and go" status state running
 cpu 2 0
-finish
-check_equal "losing its own aborts a run" "aborted: CPU 2 went offline" "$verdict"
+check_verdict "losing its own aborts a run" "aborted: CPU 2 went offline"
 cpu 2 1
 cpu 3 1
 
@@ -37,8 +35,7 @@ for command in "arm $endless" "start $slow_setup" "start workload=stream:1G prod
 	"start $endless pause_us=10000 pause_period_us=20000"; do
 	control $command
 	cpu 3 0
-	finish
-	check_equal "offline after $command" "aborted: CPU 3 went offline" "$verdict"
+	check_verdict "offline after $command" "aborted: CPU 3 went offline"
 	cpu 3 1
 done
 

@@ -3,15 +3,13 @@
 # Isolated CPUs, a real-time task that never leaves one of them, cpusets and limits on threads.
 # test-on: 6.12 5.10
 # test-vm: --cpus 3 --append isolcpus=2 --strip
-# shellcheck disable=SC2086,SC2317
+# shellcheck disable=SC2086
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
 # outcome BACKEND NAME=VALUE...: the CPUs and the verdict of the tool's run.
 outcome() {
-	wsbench run --format json --backend "$@" 2> /dev/null |
-		jq -r '.runs[0] | "\(.config.cpus) \(.verdict)"'
+	measure '.runs[0] | "\(.config.cpus) \(.verdict)"' --backend "$@"
 }
 
 # pid_of NAME: sets $pid to a thread of that name.
@@ -44,12 +42,9 @@ echo -1 > /proc/sys/kernel/sched_rt_runtime_us
 control start $endless cpus=1-2
 until_true exceeds status tasks 0
 check "a real-time task takes a running worker's CPU" hog
-control stop
-finish
-check_equal "stop moves that worker" "aborted: stopped on request" "$verdict"
+check_stop "stop moves that worker"
 
-run cpus=2 timeout_ms=100
-check_match "the time-out ends a run whose only worker never ran" '^aborted: timeout' "$verdict"
+check_aborts "the time-out ends a run whose only worker never ran" 'timeout*' cpus=2 timeout_ms=100
 control arm cpus=2 workers=8
 control stop
 check_value "stop ends an armed run" status state "done"
@@ -57,8 +52,7 @@ control arm cpus=0 timeout_ms=1000
 pid_of wsbench-ctl
 check "the control thread can be put on that CPU" taskset -p 4 "$pid"
 control start
-finish
-check_match "and the time-out moves it" '^aborted: timeout' "$verdict"
+check_verdict "and the time-out moves it" 'aborted: timeout*'
 control start $endless cpus=0-2
 check_unload "rmmod ends a starved run"
 

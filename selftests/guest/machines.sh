@@ -6,7 +6,6 @@
 # test-vm: --cpus 1
 # test-vm: --cpus 64 --nodes 4
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
 cpus=$(nproc)

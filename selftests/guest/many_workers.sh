@@ -6,7 +6,6 @@
 # test-vm: --cpus 2 --strip
 # shellcheck disable=SC2086
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
 load workload=fib:60 workers=1024 timeout_ms=3600000
@@ -20,11 +19,8 @@ read -r ended _ < /proc/uptime
 diag "uptime before status, before stats and after it: $began $between $ended"
 check_equal "the workers give way to other processes" 1024 \
 	"$(cat /proc/[0-9]*/stat 2> /dev/null | awk '$2 ~ /^.wsbench\// && $19 == 19' | wc -l)"
-control stop
-finish
-check_equal "stop" "aborted: stopped on request" "$verdict"
-run timeout_ms=1000
-check_match "the time-out" '^aborted: timeout' "$verdict"
+check_stop "stop"
+check_aborts "the time-out" 'timeout*' timeout_ms=1000
 control start
 check_unload "rmmod"
 tap_done

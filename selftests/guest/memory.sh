@@ -6,7 +6,6 @@
 # test-vm: --cpus 2 --memory 512M --strip
 # test-vm: --cpus 2 --memory 4G --strip
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
 available() {
@@ -18,8 +17,7 @@ before=$(available)
 if [ "$before" -gt 3000000 ]; then
 	# One allocation of 2.5 GiB, which kvmalloc() would refuse.
 	printf 'arm workload=array:320M workers=1\n' > $sysfs/control &
-	until_true exceeds status memory_bytes $((1 << 31))
-	check_equal "an allocation above INT_MAX" 0 $?
+	check "an allocation above INT_MAX" until_true exceeds status memory_bytes $((1 << 31))
 	control stop
 	wait
 	control arm workload=array:8M workers=1
@@ -28,8 +26,7 @@ if [ "$before" -gt 3000000 ]; then
 else
 	for words in "workload=mark:random:48M" "size=16M workers=16" \
 		"workload=wide:1G size=4 workers=1 check=answer"; do
-		run "$words"
-		check_match "$words aborts" '^aborted: .*memory' "$verdict"
+		check_aborts "$words aborts" '*memory*' "$words"
 	done
 	check_refused "arm says so too" 'memory' $sysfs/control arm workload=mark:random:48M
 fi

@@ -4,7 +4,6 @@
 # test-on: 6.12 6.1 5.10 latest arm64
 # test-vm: --cpus 4 --nodes 2 --strip
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
 # steals CPUS: sets $near and $remote from a run in which one task pushes all the others.

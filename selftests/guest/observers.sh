@@ -9,7 +9,6 @@
 # test-vm: --cpus 2 --single-thread
 # shellcheck disable=SC2086
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
 tracing=/sys/kernel/tracing
@@ -44,8 +43,7 @@ else
 	skip "a lone worker does not hold up ftrace" "no function tracer"
 fi
 put /sys/devices/system/cpu/cpu1/online 0
-finish
-check_equal "a CPU can leave while counters are open" "aborted: CPU 1 went offline" "$verdict"
+check_verdict "a CPU can leave while counters are open" "aborted: CPU 1 went offline"
 put /sys/devices/system/cpu/cpu1/online 1
 control start $endless events=task-clock
 put $tracing/events/wsbench/enable 0

@@ -6,8 +6,7 @@
 # test-on: 6.12 6.1
 # test-timeout: 400
 
-# shellcheck source=selftests/lib/tap.sh
-. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/tool.sh"
 
 debug=/sys/kernel/debug/wsbench
 loop=ws_loop_fib_chase_lev_sum
@@ -29,8 +28,8 @@ record() {
 	check_equal "$file is recorded" 0 "$status"
 }
 
-capture wsbench perf record --patience 300 --backend kernel --module /bin/busybox
-check_match "another file is not taken for the module" "^2 .*build id" "$status $err"
+# Another file is not taken for the module.
+exits 2 'build id' wsbench perf record --patience 300 --backend kernel --module /bin/busybox
 
 # On CPUs the first sample is outside the module, which makes perf turn to /proc/kcore.
 record cpus.data cpus

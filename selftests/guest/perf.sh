@@ -6,19 +6,13 @@
 # test-on: 6.12 6.1
 # test-timeout: 400
 
-# shellcheck source=selftests/lib/tap.sh
-. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/module.sh"
 
-debug=/sys/kernel/debug/wsbench
-control=/sys/module/wsbench/control
+control=$sysfs/control
 
 cd "$tmp" || exit 1
 export HOME="$tmp"
-insmod "$WS_MODULE" autostart=0
-
-state() {
-	sed -n 's/^state //p' $debug/status
-}
+load
 
 capture wsbench run workload=fib:20 events=task-clock,cs,cycles -o run.json
 check_match "a hardware event is n/a, and the run goes on" '^0 cycles +n/a +n/a +no PMU' \
@@ -27,7 +21,7 @@ check_match "a hardware event is n/a, and the run goes on" '^0 cycles +n/a +n/a 
 check "a software event is counted for each worker" jq -e '.runs[0] |
 	[.queues[].events."task-clock".value] as $each |
 	($each | min) > 0 and ($each | add) == .events."task-clock".value' run.json
-check_match "debugfs has it too" 'task-clock' "$(cat $debug/stats)"
+check_match "debugfs has it too" 'task-clock' "$(cat $debugfs/stats)"
 
 for on in threads cpus; do
 	capture wsbench perf stat --patience 300 --on $on workload=fib:20 \
@@ -37,18 +31,19 @@ for on in threads cpus; do
 done
 
 capture wsbench perf stat --patience 300 duration_ms=600000 -- -e no-such-event
-check_equal "a perf that refuses leaves no run" "4 done" "$status $(state)"
+get status state
+check_equal "a perf that refuses leaves no run" "4 done" "$status $value"
 
 # The recipe in docs/perf.md.
 echo arm workload=fib:20 > $control
-tids=$(awk '{ print $4 }' $debug/threads | paste -sd,)
-perf stat -x, -o counts -e task-clock -t "$tids" -- sh -c "echo start > $control; cat $debug/wait" \
-	> verdict
+tids=$(awk '{ print $4 }' $debugfs/threads | paste -sd,)
+perf stat -x, -o counts -e task-clock -t "$tids" \
+	-- sh -c "echo start > $control; cat $debugfs/wait" > verdict
 check_match "plain perf stat counts" '^ok [0-9.]*[1-9][0-9.]*,msec' \
 	"$(cat verdict) $(grep task-clock counts)"
 
-busy="echo start deque=chase-lev size=4 workload=wide:2k work=2k > $control; cat $debug/wait"
-stalled="echo start deque=split workload=stall:1000000 > $control; cat $debug/wait"
+busy="echo start deque=chase-lev size=4 workload=wide:2k work=2k > $control; cat $debugfs/wait"
+stalled="echo start deque=split workload=stall:1000000 > $control; cat $debugfs/wait"
 perf record -q -a -e 'wsbench:*' -o points.data -- sh -c "$busy; $stalled" > verdict
 perf script -i points.data > points
 for point in run_start run_end steal spill rescue idle; do

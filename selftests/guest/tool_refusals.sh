@@ -5,7 +5,6 @@
 # test-order: last
 # test-vm: --cpus 1
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
 # unable PATTERN [COMMAND...]: the command ends with the tool's name.
@@ -13,8 +12,7 @@ unable() {
 	pattern=$1
 	shift
 	[ $# -gt 0 ] || set -- wsbench
-	capture "$@" run --backend kernel workload=fib:5
-	check_match "$pattern" "^4 wsbench: .*$pattern" "$status$out $(echo "$err" | tail -n 1)"
+	exits 4 "$pattern" "$@" run --backend kernel workload=fib:5
 }
 
 # hidden FOLDER PATTERN: as unable, with that folder empty.

@@ -7,7 +7,6 @@
 # test-vm: --cpus 2 --append preempt=full --strip
 # shellcheck disable=SC2086
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
 check_match "the kernel has the preemption asked for" \
@@ -29,8 +28,7 @@ wait
 for words in "workload=fib:30 rounds=1G" "workload=list:1k work=1G terminate=spin" \
 	"workload=mark:random:24M rounds=1G" \
 	"workload=fib:30 rounds=1G deque=locked pause_us=10000 pause_period_us=20000"; do
-	run $words timeout_ms=5000
-	check_match "busy with $words" '^aborted: .*timeout_ms' "$verdict"
+	check_aborts "busy with $words" '*timeout_ms*' $words timeout_ms=5000
 done
 
 # A thread's first instructions may run before its creator's next.

@@ -5,7 +5,6 @@
 # kernel makes that request lazily.
 # test-on: 6.12 5.10 latest
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
 load

@@ -4,20 +4,18 @@
 # test-on: 6.12 debug hosted host
 # shellcheck disable=SC2016
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
 # sweep FILTER ARGUMENT...
 sweep() {
 	filter=$1
 	shift
-	wsbench run -L backend=kernel,user --format json "$@" 2> "$tmp/err" | tee "$tmp/saved" |
-		jq -c ".runs | $filter"
+	measure ".runs | $filter" -L backend=kernel,user "$@"
 }
 
 check_equal "each pass has a run on each" '[["kernel","user"]]' \
 	"$(sweep '[range(0; length; 2) as $i | [.[$i, $i + 1].backend] | sort] | unique' \
-		workload=fib:12 -r 6)"
+		workload=fib:12 -r 6 -o "$tmp/saved")"
 check_equal "with the same parameters and answer" '[[144,"ok"]] 1' \
 	"$(jq -jc '.runs | (map([.answer.value, .verdict]) | unique), " ",
 		(map(.config) | unique | length)' "$tmp/saved")"

@@ -1,7 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # A collector's workloads in the kernel, and their statistics in debugfs.
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
 # check_row NAME LABEL CELLS: in stats, the cells are all rounds, the last round, then each phase.

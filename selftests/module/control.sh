@@ -3,7 +3,6 @@
 # The control file, and what the debugfs files show in each state.
 # shellcheck disable=SC2086
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
 load workload=fib:15 workers=2
@@ -38,12 +37,10 @@ find_threads
 check_equal "the threads exist" "wsbench-ctl wsbench/0 wsbench/1 wsbench/p0" \
 	"$(printf '%s\n' $threads | LC_ALL=C sort | xargs)"
 while read -r role index _ tid _ cpu; do
-	check_match "$role $index is bound to CPU $cpu" "^Cpus_allowed_list:.$cpu\$" \
-		"$(cat "/proc/$tid/status")"
-	check_match "and sleeps without adding to the load" '^State:.I' "$(
+	check "$role $index is bound to CPU $cpu" \
+		grep "^Cpus_allowed_list:.$cpu\$" "/proc/$tid/status"
+	check "and sleeps without adding to the load" \
 		until_true grep -q '^State:.I' "/proc/$tid/status"
-		cat "/proc/$tid/status"
-	)"
 done < $debugfs/threads
 # The hosted kernel is a process, and has a process's addresses.
 address='0xff[0-9a-f]{14}'

@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # Every design with 1, 2, 3 and 8 workers, checked through the queues' files.
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
 # Prints what is wrong with the counters of a run of $1 workers.

@@ -3,12 +3,7 @@
 # Stop, the time-out and rmmod in every state, and files that are open meanwhile.
 # shellcheck disable=SC2086
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
-
-in_state() {
-	get status state && [ "$value" = "$1" ]
-}
 
 # enter STATE NAME=VALUE...
 enter() {
@@ -28,18 +23,14 @@ states="set-up armed running long-task producing sliced"
 load
 for state in $states; do
 	enter "$state"
-	control stop
-	finish
-	check_equal "stop when $state" "aborted: stopped on request" "$verdict"
+	check_stop "stop when $state"
 done
 
 for state in set-up long-task producing sliced; do
 	enter $state duration_ms=0 rounds=1G timeout_ms=100
-	finish
-	check_match "time-out when $state" '^aborted: .*timeout_ms' "$verdict"
+	check_verdict "time-out when $state" 'aborted: *timeout_ms*'
 done
-run workload=array:100M timeout_ms=1
-check_match "time-out inside a large allocation" '^aborted: .*timeout_ms' "$verdict"
+check_aborts "time-out inside a large allocation" '*timeout_ms*' workload=array:100M timeout_ms=1
 get queues/0/stats peak_bytes
 check "which is given up" test "$value" -lt 800000000
 control arm workload=fib:10 workers=1 timeout_ms=1000
@@ -47,11 +38,8 @@ sleep 1.2
 check "the time-out does not count while armed" in_state armed
 control stop
 
-run workload=wide:4M size=4 workers=1 memory=4M
-check_match "a run past its memory says so" '^aborted: .*memory' "$verdict"
-awk '{ n[$1] = $2 } END { exit !n["left"] || n["push"] != n["pop"] + n["steal"] + n["left"] }' \
-	$debugfs/queues/0/stats
-check_equal "and its counters balance" 0 $?
+check_aborts "a run past its memory says so" '*memory*' workload=wide:4M size=4 workers=1 memory=4M
+check "and its counters balance" balances
 
 # This set-up is far longer than the test takes to interrupt it.
 arm_slowly="echo arm workload=mark:random:16M > $sysfs/control"
@@ -59,8 +47,7 @@ sh -c "$arm_slowly" 2> /dev/null &
 until_true in_state armed
 kill $!
 wait
-finish
-check_match "an arm that is killed leaves no run behind" '^aborted: ' "$verdict"
+check_verdict "an arm that is killed leaves no run behind" 'aborted: *'
 sh -c "$arm_slowly" 2> /dev/null &
 until_true in_state armed
 check_unload "rmmod while arm waits"

@@ -3,7 +3,6 @@
 # Each allocation and each thread creation fails in turn. The module warns at rmmod of any leak.
 # shellcheck disable=SC2086
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
 fail_nth=$sysfs/parameters/fail_nth

@@ -3,7 +3,6 @@
 # wsbench layout chooses its backend as the other commands do.
 # test-on: all host
 
-# shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
 # backend [OPTION...]: where a new run's layout came from.

@@ -3,14 +3,13 @@
 # Loading: the published answer for UTS T3, what an idle module holds, and each file's mode. This
 # is the smoke test of every kernel.
 # test-ci: 6.12 6.1 5.10 latest arm64 debug
+# shellcheck disable=SC2086
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
 check "insmod starts a run" insmod "$WS_MODULE" deque=abp size=1024 workload=uts:T3 \
 	timeout_ms=600000
-finish
-check_equal "T3 is ok" ok "$verdict"
+check_verdict "T3 is ok" ok
 check_value "T3 has its published nodes" status answer.nodes 4112897
 check_value "T3 has its published depth" status answer.depth 1572
 check_value "T3 has its published leaves" status answer.leaves 3599034
@@ -30,20 +29,17 @@ check_run "a run with parameters of its own" workload=queens:6 deque=chase-lev p
 config=$(cat $debugfs/config)
 check_match "config has them" 'deque=chase-lev size=1k pad=64 .*queens:6.* seed=7 ' "$config"
 check_unload "rmmod"
-# shellcheck disable=SC2086
 check "insmod accepts the line in config" insmod "$WS_MODULE" $config
 finish
 check_equal "and it means the same" "ok $config" "$verdict $(cat $debugfs/config)"
 rmmod wsbench
 
-# shellcheck disable=SC2086
 insmod "$WS_MODULE" $endless
 check_value "insmod does not wait for the run" status state running
 rmmod wsbench
 
 load
-finish
-check_equal "wait says that nothing has run" idle "$verdict"
+check_verdict "wait says that nothing has run" idle
 check_value "so does status" status state idle
 check_value "total starts at zero" total push 0
 check_equal "config, threads, layout and queues are empty" "" \

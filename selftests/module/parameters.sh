@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # Each parameter at its limits, past them, empty and garbage, in sysfs and in insmod.
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
 # NAME|what it takes, each spelt as it reads back|what it refuses, besides nothing and garbage
@@ -61,16 +60,17 @@ refuses() {
 	esac
 }
 
-# refuses_to_load NAME PATTERN WORD...
+# refuses_to_load NAME PATTERN WORD...: sets $logged to what the kernel said.
 refuses_to_load() {
 	name=$1 pattern=$2
 	shift 2
-	echo "trying $*" > /dev/kmsg
+	echo "trying: $name" > /dev/kmsg
 	if insmod "$WS_MODULE" "$@" 2> /dev/null; then
 		fail "$name" "it loaded"
 		rmmod wsbench
 	else
-		check_match "$name" "wsbench: $pattern" "$(dmesg | tail -n 5)"
+		logged=$(dmesg | sed -n "H; /trying: $name/h; \${g; p}")
+		check_match "$name" "wsbench: $pattern" "$logged"
 	fi
 }
 
@@ -107,15 +107,23 @@ check_refused "the most workers with the largest rings" '^memory=1G: ' \
 	$sysfs/control start workers=1k size=16M
 check_refused "the most workers with the longest timelines" '^memory=1G: ' \
 	$sysfs/control start workers=1k timeline=1M
-run workload=fib:20 rounds=1G work=1G timeout_ms=50
-check_match "the most rounds with the most work" '^aborted: .*timeout_ms' "$verdict"
+check_aborts "the most rounds with the most work" '*timeout_ms*' \
+	workload=fib:20 rounds=1G work=1G timeout_ms=50
 check_run "the longest limits" workload=fib:10 timeout_ms=86400000 memory=1024G slice_us=60000000
 check_unload "rmmod"
 
-while IFS='|' read -r name _ bad; do
-	word=$name=${bad##* }
-	refuses_to_load "$name in insmod" "$word: " "$word"
-done < "$tmp/table"
+# An insmod is slow, so one gets every bad word. The kernel tries them all, and logs each for which
+# it will refuse the module.
+bad_words=$(sed 's/|.*[| ]/=/' "$tmp/table")
+# shellcheck disable=SC2086
+refuses_to_load "a bad word for each parameter" "" $bad_words
+for word in $bad_words; do
+	case $logged in
+	*"wsbench: $word: "*"\`${word#*=}' invalid for parameter \`${word%%=*}'"*)
+		pass "$word in insmod" ;;
+	*) fail "$word in insmod" "$logged" ;;
+	esac
+done
 refuses_to_load "an empty value" 'size=: must be a power of two from 4 to 16M' size=
 refuses_to_load "no value" 'size=: must be a power of two' size
 refuses_to_load "a combination" 'steal=half: deque=abp' deque=abp steal=half

@@ -3,7 +3,6 @@
 # Injected pauses are counted and bounded, and a run can be ended during the longest.
 # shellcheck disable=SC2086
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
 longest="pause_us=10000 pause_period_us=20000"
@@ -17,16 +16,13 @@ check_run "the shortest period lets a run end" workload=fib:15 pause_us=50 pause
 check_run "so do the longest pauses on a shared CPU" workload=fib:10 duration_ms=100 \
 	workers=4 cpus=1 $longest
 
-run workload=fib:90 timeout_ms=100 $longest
-check_match "time-out" '^aborted: .*timeout_ms' "$verdict"
+check_aborts "time-out" '*timeout_ms*' workload=fib:90 timeout_ms=100 $longest
 
 # An emulator's timers can be so late that a short run misses all its pauses. This one goes on
 # until it has had some, and would have failed if a paused round had given a wrong answer.
 control start $endless $longest
 check "a live run shows its pauses" until_true exceeds queues/0/stats pauses 0
-control stop
-finish
-check_equal "stop" "aborted: stopped on request" "$verdict"
+check_stop "stop"
 check "its pauses are in its record" exceeds queues/0/stats pauses 0
 get queues/0/stats pause_ns
 check "as blocked time" exceeds queues/0/stats block_ns $((value - 1))

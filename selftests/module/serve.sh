@@ -4,7 +4,6 @@
 # test-on: 6.12 debug hosted
 # shellcheck disable=SC2086
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
 slowest=workload=serve:3600:rate=1
@@ -31,14 +30,11 @@ done
 check_run "an overload is ok" workload=serve:20:rate=10000:linger_us=1000 workers=1
 check "but is not sustained" grep -q unsustained $debugfs/status
 
-run $slowest timeout_ms=100
-check_match "time-out" '^aborted: .*timeout_ms' "$verdict"
+check_aborts "time-out" '*timeout_ms*' $slowest timeout_ms=100
 
 control start workload=serve:1:spawn=1:linger_us=60000000 timeout_ms=3600000 workers=1
 until_true exceeds status elapsed_ns 200000000
-control stop
-finish
-check_equal "stop" "aborted: stopped on request" "$verdict"
+check_stop "stop"
 
 control start $slowest timeout_ms=3600000
 until_true exceeds status elapsed_ns 200000000

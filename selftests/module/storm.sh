@@ -5,7 +5,6 @@
 # test-on: all hosted
 # shellcheck disable=SC2086
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
 workloads="fib:12 fib:24 wide:50k list:5k stall:50000 stream:20k mark:random:50k collect:20k"

@@ -9,8 +9,7 @@ capture wsbench run workload=fib:10 -L deque=abp,split -L steal=one,half -r 2 -o
 check_match "a sweep uses the loaded module" '^0 6 runs of 3 variants, all ok, on the kernel' \
 	"$status $out"
 check_match "and skips what a design cannot do" 'skipping deque=abp steal=half' "$err"
-get status run
-check_equal "each variant was warmed up once" 9 "$value"
+check_value "each variant was warmed up once" status run 9
 
 capture wsbench replay "$tmp/a.json" --backend user -o "$tmp/b.json"
 check_match "it replays on user threads" '^0 6 runs of 3 variants, all ok, on the user' \

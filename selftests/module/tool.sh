@@ -1,20 +1,15 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # The tool's kernel backend: it leaves the module as it found it, even when killed or not alone.
-# shellcheck disable=SC2317,SC2086
+# shellcheck disable=SC2086
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
-# tool FILTER ARGUMENT...: runs the tool, and prints its run through that jq filter.
+# tool FILTER ARGUMENT...: that part of the tool's run.
 tool() {
 	filter=$1
 	shift
-	wsbench run --backend kernel --format json "$@" 2> "$tmp/err" | jq -c ".runs[0] | $filter"
-}
-
-is() {
-	get status state 2> /dev/null && [ "$value" = "$1" ]
+	measure ".runs[0] | $filter" --backend kernel "$@"
 }
 
 unloaded() {
@@ -23,21 +18,12 @@ unloaded() {
 
 # in_background ARGUMENT...: sets $pid, once its endless run is under way.
 in_background() {
-	# shellcheck disable=SC2086
 	wsbench run --backend kernel $endless workers=1 "$@" > "$tmp/out" 2>&1 &
 	pid=$!
-	until_true is running
+	until_true in_state running
 }
 
-# unable NAME PATTERN COMMAND...
-unable() {
-	name=$1 pattern=$2
-	shift 2
-	capture "$@"
-	check_match "$name" "^4 wsbench: .*$pattern" "$status$out $(echo "$err" | tail -n 1)"
-}
-
-unable "show without the module" "the module is not loaded" wsbench show
+exits 4 "the module is not loaded" wsbench show
 if [ -e /etc/vm/hosted ]; then
 	check_match "run then loads it, in the hosted kernel" "^backend +kernel" \
 		"$(wsbench run workload=fib:5 2>&1)"
@@ -58,7 +44,7 @@ in_background
 keeper=$(grep -l "^PPid:.$pid\$" /proc/[0-9]*/status 2> /dev/null | cut -d/ -f3)
 kill -KILL "$keeper" $pid
 wait $pid 2> /dev/null
-check "if the keeper is killed too, the run still stops" until_true is "done"
+check "if the keeper is killed too, the run still stops" until_true in_state "done"
 check "and the module can be unloaded" until_true rmmod wsbench
 
 in_background
@@ -76,8 +62,7 @@ check_match "and the second loads the module again" "^0 verdict +ok" \
 check "and unloads it" unloaded
 
 load deque=abp size=4 work=7 victim=random
-capture wsbench show
-check_match "show before any run" "^2 .*no run to show" "$status $err"
+exits 2 "no run to show" wsbench show
 printf '1 2\n2 3\n' > "$tmp/theirs"
 printf '5 6\n' > "$tmp/ours"
 wsbench graph "$tmp/theirs" > $sysfs/graph 2> /dev/null
@@ -95,7 +80,7 @@ in_background --graph "$tmp/ours" workload=mark
 kill -KILL $pid
 wait $pid 2> /dev/null
 check "after a killed tool too" as_found
-check "whose run is stopped" is "done"
+check "whose run is stopped" in_state "done"
 check_refused "a claim needs the claim file" "^claim 0: must be" $sysfs/control claim 0
 
 check_run "a graph from wsbench graph is marked" workload=mark
@@ -104,11 +89,11 @@ check_equal "show has the module's counters" "[3,$value]" \
 	"$(wsbench show --format json | jq -c '.runs[0] | [.answer.reachable, .queues[0].pop]')"
 
 control arm workload=fib:10
-unable "another's run" "busy with another run" wsbench run workload=fib:5
-check "is left alone" is armed
+exits 4 "busy with another run" wsbench run workload=fib:5
+check "that run is left alone" in_state armed
 control stop
 
-unable "not root" "not root" /usr/bin/setpriv --reuid=65534 wsbench run workload=fib:5
+exits 4 "not root" /usr/bin/setpriv --reuid=65534 wsbench run workload=fib:5
 check_unload "nothing is left"
 
 tap_done

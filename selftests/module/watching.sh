@@ -2,19 +2,15 @@
 # SPDX-License-Identifier: GPL-2.0
 # wsbench top and wsbench trace on the module.
 
-# shellcheck source=selftests/lib/tap.sh
-. "$(dirname "$0")/../lib/tap.sh"
-# shellcheck source=selftests/lib/timeline.sh
+. "$(dirname "$0")/../lib/tool.sh"
 . "$(dirname "$0")/../lib/timeline.sh"
 
 control=/sys/module/wsbench/control
 
-capture wsbench top -n 1
-check_equal "top needs the module" 4 "$status"
+exits 4 module wsbench top -n 1
 
 insmod "$WS_MODULE" autostart=0
-capture wsbench top -n 1 -d 0.1
-check_match "top says when nothing has run" '^0 .*nothing has run' "$status $out"
+says "top says when nothing has run" '^0 .*nothing has run' wsbench top -n 1 -d 0.1
 
 echo start workers=2 workload=fib:60 timeout_ms=600000 > $control
 capture wsbench top -n 2

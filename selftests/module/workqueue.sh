@@ -1,19 +1,11 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # The kernel's workqueues as designs: their answers and counters, their limits, and ending them.
-# shellcheck disable=SC2086,SC2317
+# shellcheck disable=SC2086
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
 
 folder=/sys/devices/virtual/workqueue/wsbench_items
-
-# check_balance NAME: every task that was queued has run or is left, and some are left.
-check_balance() {
-	awk '{ n[$1] += $2 } END { exit !n["left"] || n["push"] != n["pop"] + n["left"] }' \
-		$debugfs/queues/*/stats
-	check_equal "$1" 0 $?
-}
 
 # enter STATE NAME=VALUE...
 enter() {
@@ -30,8 +22,10 @@ enter() {
 
 states="armed running long-task pushing serving"
 
+# Most runs have two workers. Four contend for the pool's lock, and a guest's CPU that the host has
+# preempted holds that for long.
 for deque in workqueue workqueue-unbound; do
-	load deque=$deque timeout_ms=600000
+	load deque=$deque workers=2 timeout_ms=600000
 	for workers in 1 2 4; do
 		run workload=uts:T6 workers=$workers rounds=2
 		get status answer.nodes
@@ -58,30 +52,25 @@ for deque in workqueue workqueue-unbound; do
 
 	# The last item is a long one, after many short ones. It is due at 100 ms.
 	for try in 1 2 3; do
-		run workload=serve:2:rate=10:spawn=2000:linger_us=900000 workers=3
+		run workload=serve:2:rate=10:spawn=2000:linger_us=400000 workers=3
 		check "$deque: the time lasts until the last item ends, $try" \
-			exceeds status elapsed_ns 1000000000
+			exceeds status elapsed_ns 500000000
 	done
 
-	run workload=wide:4M work=1M workers=1 memory=4M
-	check_match "$deque: a run past its memory says so" '^aborted: .*memory' "$verdict"
-	check_balance "$deque: and its counters balance"
-	enter running
-	control stop
-	check_balance "$deque: so do a stopped run's"
+	check_aborts "$deque: a run past its memory says so" '*memory*' \
+		workload=wide:4M work=1M workers=1 memory=4M
+	check "$deque: and its counters balance" balances
 
 	# Items are dropped one at a time, so the memory bounds how long these take to end.
 	put $sysfs/parameters/memory 8M
-	for state in armed running long-task serving; do
+	for state in armed long-task serving running; do
 		enter $state
-		control stop
-		finish
-		check_equal "$deque: stop when $state" "aborted: stopped on request" "$verdict"
+		check_stop "$deque: stop when $state"
 	done
+	check "$deque: a stopped run's counters balance" balances
 	for state in long-task serving; do
 		enter $state timeout_ms=100
-		finish
-		check_match "$deque: time-out when $state" '^aborted: .*timeout_ms' "$verdict"
+		check_verdict "$deque: time-out when $state" 'aborted: *timeout_ms*'
 	done
 
 	for workload in mark:random:1k pushpop:1k list:10 stream:10 collect:1k; do
@@ -96,7 +85,7 @@ for deque in workqueue workqueue-unbound; do
 	check_recovery "$deque"
 
 	for state in $states; do
-		load deque=$deque memory=8M
+		load deque=$deque workers=2 memory=8M
 		enter "$state"
 		check_unload "$deque: rmmod when $state"
 	done
@@ -123,9 +112,8 @@ if [ -e $folder/affinity_scope ]; then
 		run
 		check_equal "affinity_scope=$scope" "$scope ok" "$given $verdict"
 	done
-	check_match "a result says which scope the default was" '^"(cache|cache_shard)"$' \
-		"$(wsbench run deque=workqueue-unbound workload=fib:5 --format json |
-			jq '.runs[0].config.affinity_scope')"
+	check_match "a result says which scope the default was" '^(cache|cache_shard)$' \
+		"$(measure '.runs[0].config.affinity_scope' deque=workqueue-unbound workload=fib:5)"
 else
 	control stop
 	check_refused "a kernel without scopes refuses them" '^affinity_scope=cpu: .*6\.6' \
