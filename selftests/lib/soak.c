@@ -148,3 +148,10 @@ void ws_soak_run(struct ws_soak *soak, u64 seed)
 		ws_soak_try(soak, seed, &config, WS_FOREVER);
 	}
 }
+
+bool ws_soak_each_pair(struct ws_soak *soak, u32 times)
+{
+	for (u64 seed = 0; seed < times * ws_soak_pairs(); seed++)
+		ws_soak_run(soak, seed);
+	return !soak->failed;
+}

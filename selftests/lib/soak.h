@@ -25,6 +25,9 @@ u64 ws_soak_pairs(void);
 /* Run one configuration to its end. A failure is counted, and explained in TAP comments. */
 void ws_soak_run(struct ws_soak *soak, u64 seed);
 
+/* Try each workload on each design, @times over. Return whether no run has failed so far. */
+bool ws_soak_each_pair(struct ws_soak *soak, u32 times);
+
 /* Draw and resolve a configuration. If the backend refuses every try, @error says why. */
 int __must_check ws_soak_draw(const struct ws_soak *soak, u64 seed, struct ws_config *config,
 			      struct ws_error *error);

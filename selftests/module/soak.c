@@ -18,14 +18,9 @@ int main(void)
 	if (system("insmod \"$WS_MODULE\" autostart=0") || ws_soak_open(&soak, "kernel", true))
 		ksft_exit_fail_msg("the module did not load\n");
 	soak.plain = true;
-	for (u64 seed = 0; seed < ws_soak_pairs(); seed++)
-		ws_soak_run(&soak, seed);
-	ksft_test_result(!soak.failed, "every workload finishes on every design\n");
-
+	ksft_test_result(ws_soak_each_pair(&soak, 1), "every workload finishes on every design\n");
 	soak.plain = false;
-	for (u64 seed = 0; seed < ws_soak_pairs(); seed++)
-		ws_soak_run(&soak, seed);
+	ksft_test_result(ws_soak_each_pair(&soak, 1), "no task is lost or doubled\n");
 	ws_soak_close(&soak);
-	ksft_test_result(!soak.failed, "no task is lost or doubled\n");
 	ksft_finished();
 }
