@@ -148,8 +148,6 @@ TEST(the_docs_have_every_form_and_every_key_with_its_default_and_range)
 
 	ws_text_init(&text, docs, sizeof(docs));
 	read_page(&text, "docs/workloads.md");
-	read_page(&text, "docs/collector.md");
-	read_page(&text, "docs/serving.md");
 	for (u32 w = 0; w < WS_NR_WORKLOADS; w++)
 		for (u32 f = 0; f < ws_workloads[w]->nr_forms; f++)
 			EXPECT_TRUE(documents(docs, ws_workloads[w], &ws_workloads[w]->forms[f]));
