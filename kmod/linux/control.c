@@ -19,13 +19,13 @@ static int run_command(char *line, struct file *file, struct ws_error *error)
 	const char *words = skip_spaces(line + verb.length);
 
 	if (ws_span_is(verb, "start"))
-		return ws_runner_start(words, file, error);
+		return ws_command_start(words, file, error);
 	if (ws_span_is(verb, "arm"))
-		return ws_runner_arm(words, file, error);
+		return ws_command_arm(words, file, error);
 	if (ws_span_is(verb, "stop") && !*words)
-		return ws_runner_stop(error);
+		return ws_command_stop(error);
 	if (ws_span_is(verb, "reset") && !*words)
-		return ws_runner_reset(error);
+		return ws_command_reset(error);
 	if (ws_span_is(verb, "claim"))
 		return ws_claim_begin(words, file, error);
 	return ws_fail(

@@ -7,7 +7,7 @@
 /* The graph of a claim that has ended, kept until no run can be using it. Under reader_lock. */
 static struct ws_graph *abandoned_graph;
 
-void ws_graph_free(struct ws_graph *graph)
+static void free_graph(struct ws_graph *graph)
 {
 	if (graph)
 		ws_free(graph, graph->bytes);
@@ -16,7 +16,7 @@ void ws_graph_free(struct ws_graph *graph)
 void ws_free_abandoned_graph(void)
 {
 	lockdep_assert_held(&ws_runner.reader_lock);
-	ws_graph_free(abandoned_graph);
+	free_graph(abandoned_graph);
 	abandoned_graph = NULL;
 }
 
@@ -43,7 +43,7 @@ int ws_runner_set_graph(struct ws_graph *graph, struct ws_error *error)
 	if (ws_run_is_active(ws_runner.latest.run))
 		err = ws_fail_as_busy(error);
 	else
-		ws_graph_free(ws_exchange_graph(graph));
+		free_graph(ws_exchange_graph(graph));
 	mutex_unlock(&ws_runner.command_lock);
 	return err;
 }
@@ -56,11 +56,11 @@ void ws_abandon_graph(struct ws_graph *graph)
 	if (ws_run_is_active(ws_runner.latest.run))
 		swap(abandoned_graph, graph);
 	mutex_unlock(&ws_runner.reader_lock);
-	ws_graph_free(graph);
+	free_graph(graph);
 }
 
 void ws_loaded_graph_exit(void)
 {
-	ws_graph_free(abandoned_graph);
-	ws_graph_free(ws_runner.latest.graph);
+	free_graph(abandoned_graph);
+	free_graph(ws_runner.latest.graph);
 }

@@ -15,11 +15,11 @@ static int __init ws_init(void)
 
 	if (WS_HOSTED)
 		ws_hosted_init();
-	err = ws_runner_init();
+	err = ws_commands_init();
 	if (err)
 		return err;
 	if (ws_parameters_autostart()) {
-		err = ws_answer_request(ws_runner_start("", NULL, &error), &error);
+		err = ws_answer_request(ws_command_start("", NULL, &error), &error);
 		if (err)
 			goto exit_runner;
 	}
@@ -38,7 +38,7 @@ exit_upload:
 	ws_upload_exit();
 exit_runner:
 	ws_runner_close();
-	ws_runner_exit();
+	ws_commands_exit();
 	return err;
 }
 
@@ -49,7 +49,7 @@ static void __exit ws_exit(void)
 	ws_control_exit();
 	ws_upload_exit();
 	ws_debugfs_exit();
-	ws_runner_exit();
+	ws_commands_exit();
 	WARN(ws_memory_held(), pr_fmt("%lld bytes were never freed\n"), ws_memory_held());
 }
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The state that runner.c, watch.c, loaded_graph.c and claim.c share.
+ * The state that runner.c, loaded_graph.c, watch.c, claim.c and commands.c share.
  *
  * There are three locks, listed here from the outermost. A change to @latest takes all three,
  * so holding any one of them keeps it from changing.
@@ -50,18 +50,17 @@ int ws_fail_as_busy(struct ws_error *error);
 void ws_stop_run(u64 number, const char *reason);
 bool ws_is_done(u64 number);
 
+/* loaded_graph.c */
+struct ws_graph *ws_exchange_graph(struct ws_graph *graph);
+void ws_abandon_graph(struct ws_graph *graph);
+void ws_free_abandoned_graph(void);
+void ws_loaded_graph_exit(void);
+
 /* watch.c */
 int __must_check ws_watch_init(void);
 void ws_watch_exit(void);
 void ws_watch_forget_cpus(void);
 void ws_watch_later(void);
 void ws_stop_if_disturbed(void);
-
-/* loaded_graph.c */
-struct ws_graph *ws_exchange_graph(struct ws_graph *graph);
-void ws_abandon_graph(struct ws_graph *graph);
-void ws_free_abandoned_graph(void);
-void ws_graph_free(struct ws_graph *graph);
-void ws_loaded_graph_exit(void);
 
 #endif

@@ -1,5 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the module's own files offer each other. Include it first: it prefixes their log lines. */
+/*
+ * What the module's own files offer each other. Include it first: it prefixes their log lines.
+ *
+ * A file calls only into the rows below its own, and selftests/scripts/layers.sh refuses a circle.
+ *
+ *   main.c                          loading and unloading
+ *   control.c, upload.c             the files in sysfs
+ *   commands.c                      start, arm, stop and reset
+ *   debugfs.c                       the files in debugfs
+ *   claim.c                         putting the module back when its user has gone
+ *   watch.c                         time-outs, CPU hotplug and unloading
+ *   loaded_graph.c                  the graph for workload=mark
+ *   runner.c                        the latest run, and the locks around it
+ *   parameters.c, total.c           what outlasts a run
+ *   the rest                        refusals, and what the engine needs of the kernel
+ */
 #ifndef WS_WSBENCH_H
 #define WS_WSBENCH_H
 
@@ -31,31 +46,20 @@ bool ws_cpus_emulated(void);
 /* workqueue.c */
 extern const struct ws_workqueue_ops ws_workqueue_ops;
 
-struct file;
+/* total.c: the counters of all runs since load or reset. Call these under ws_runner_hold(). */
+int __must_check ws_total_read(const struct ws_run *run, struct ws_counters *total, u32 *groups);
+int __must_check ws_total_reset(const struct ws_run *run);
 
-/*
- * runner.c: the commands. One that fails says why in @error. @words holds its NAME=VALUE
- * settings, and @writer is the open file that it came through, or NULL.
- */
-int __must_check ws_runner_init(void);
-int __must_check ws_runner_start(const char *words, const struct file *writer,
-				 struct ws_error *error);
-int __must_check ws_runner_arm(const char *words, const struct file *writer,
-			       struct ws_error *error);
-int __must_check ws_runner_stop(struct ws_error *error);
-int __must_check ws_runner_reset(struct ws_error *error);
+/* Add a @run that is done to the total. Doing so twice is harmless. */
+int __must_check ws_total_retire(const struct ws_run *run);
 
-/* loaded_graph.c: replace the graph by @graph, which may be NULL. On success, it takes it over. */
-int __must_check ws_runner_set_graph(struct ws_graph *graph, struct ws_error *error);
+/* A new run has replaced the one that was retired. */
+void ws_total_begin(void);
+
+/* runner.c */
 
 /* Wait, interruptibly, until no run is armed or running, and give the last verdict. */
 int __must_check ws_runner_wait(enum ws_verdict *verdict, struct ws_error *reason);
-
-/* watch.c: abort the run, and any run that a command in progress goes on to create. */
-void ws_runner_close(void);
-
-/* Free the run and the graph. Call this only when no file can reach the runner any more. */
-void ws_runner_exit(void);
 
 /* The latest run and the loaded graph. Either pointer may be NULL. Runs are numbered from 1. */
 struct ws_latest {
@@ -74,28 +78,19 @@ void ws_runner_release(void);
 /* ws_run_record(), with what only the module knows about the machine. */
 struct ws_record *__must_check ws_runner_record(const struct ws_run *run, bool detail);
 
+/* loaded_graph.c: replace the graph by @graph, which may be NULL. On success, it takes it over. */
+int __must_check ws_runner_set_graph(struct ws_graph *graph, struct ws_error *error);
+
+/* watch.c: abort the run, and any run that a command in progress goes on to create. */
+void ws_runner_close(void);
+
 /* claim.c: the debugfs file whose closing ends a claim, and the command that begins one. */
 struct dentry;
+struct file;
 
 void ws_claim_create_file(struct dentry *folder);
 int __must_check ws_claim_begin(const char *descriptor, struct file *control,
 				struct ws_error *error);
-
-/* total.c: the counters of all runs since load or reset. Call these under ws_runner_hold(). */
-int __must_check ws_total_read(const struct ws_run *run, struct ws_counters *total, u32 *groups);
-int __must_check ws_total_reset(const struct ws_run *run);
-
-/* Add a @run that is done to the total. Doing so twice is harmless. */
-int __must_check ws_total_retire(const struct ws_run *run);
-
-/* A new run has replaced the one that was retired. */
-void ws_total_begin(void);
-
-/* control.c and upload.c: the files in /sys/module/wsbench. */
-int __must_check ws_control_init(void);
-void ws_control_exit(void);
-int __must_check ws_upload_init(void);
-void ws_upload_exit(void);
 
 /* debugfs.c */
 void ws_debugfs_init(void);
@@ -106,5 +101,26 @@ void ws_debugfs_exit(void);
  * readers, so it must not be called under ws_runner_hold().
  */
 void ws_debugfs_set_queues(u32 count);
+
+/*
+ * commands.c. A command that fails says why in @error. @words holds its NAME=VALUE
+ * settings, and @writer is the open file that it came through, or NULL.
+ */
+int __must_check ws_commands_init(void);
+int __must_check ws_command_start(const char *words, const struct file *writer,
+				  struct ws_error *error);
+int __must_check ws_command_arm(const char *words, const struct file *writer,
+				struct ws_error *error);
+int __must_check ws_command_stop(struct ws_error *error);
+int __must_check ws_command_reset(struct ws_error *error);
+
+/* Free the run and the graph. Call this only when no file can reach the runner any more. */
+void ws_commands_exit(void);
+
+/* control.c and upload.c: the files in /sys/module/wsbench. */
+int __must_check ws_control_init(void);
+void ws_control_exit(void);
+int __must_check ws_upload_init(void);
+void ws_upload_exit(void);
 
 #endif
