@@ -1,17 +1,30 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# scripts/check-layers accepts an include of an earlier layer, and names any other.
+# scripts/check-layers accepts an include of an earlier layer, and names any other. It finds no
+# circle of calls within any folder of the module.
 
 # shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
 check_layers=$PWD/scripts/check-layers
+module=build/module/6.12-$(dpkg --print-architecture)
+
+# Tests in a guest may be building the same module at this moment.
+check "the module builds" env MAKEFLAGS= flock build/lock make "$module/wsbench.ko"
+for folder in kmod/linux; do
+	set --
+	for source in "$folder"/*.c; do
+		[ ! -f "$module/${source%.c}.o" ] || set -- "$@" "$module/${source%.c}.o"
+	done
+	check "$folder has no circle of calls" "$check_layers" "$@"
+done
 cd "$tmp" || exit 1
 
-# including FILE HEADER: checks a file whose second line includes that header.
+# including FILE HEADER [<>]: checks a file whose second line includes that header.
 including() {
 	mkdir -p "${1%/*}"
-	printf '#include <sys/types.h>\n#include "%s"\n' "$2" > "$1"
+	marks=${3:-'""'}
+	printf '#include <sys/types.h>\n#include %s\n' "${marks%?}$2${marks#?}" > "$1"
 	capture "$check_layers" "$1"
 }
 
@@ -36,9 +49,28 @@ refuses kmod/linux/a.c util/b.h
 refuses userspace/view/plot/a.c commands/b.h
 refuses userspace/commands/a.c linux/b.h
 refuses kmod/base/a.c ../engine/b.h
+refuses kmod/base/a.c base/../engine/b.h
+refuses kmod/base/a.c ../kmod/engine/b.h '<>'
+
+# In angle brackets, a header is ours only if the tree has it.
+touch kmod/engine/ours.h kmod/linux/ours.h userspace/util/ours.h
+accepts kmod/base/a.c linux/types.h '<>'
+accepts kmod/linux/a.c engine/ours.h '<>'
+refuses kmod/base/a.c engine/ours.h '<>'
+refuses kmod/engine/a.c linux/ours.h '<>'
+refuses kmod/linux/a.c util/ours.h '<>'
 
 including kmod/new/a.c base/b.h
 check_match "a new folder must be given a layer" '^1 kmod/new/a.c: .*not a layer' "$status $out"
 capture "$check_layers" kmod/base/a.h userspace/main.c
 check_equal "a good file does not hide a bad one" 1 "$status"
+
+for pair in a:b b:c c:a; do
+	echo "void ${pair#*:}(void); void ${pair%:*}(void) { ${pair#*:}(); }" |
+		cc -x c -c -o "${pair%:*}.o" -
+done
+check "a chain of calls is accepted" "$check_layers" a.o b.o
+capture "$check_layers" a.o b.o c.o
+check_equal "a circle is refused, and its files are named" "1 3" \
+	"$status $(echo "$err" | grep -c '[abc]\.o$')"
 tap_done
