@@ -11,11 +11,9 @@
 #define WS_HOSTED_H
 
 #include "engine/run.h"
+#include "host/syscall.h"
 
 #define WS_HOSTED IS_ENABLED(CONFIG_UML)
-
-/* Make a system call of the host, on this CPU's thread. A failure is a negative errno. */
-long ws_host_syscall(long number, long a, long b, long c, long d, long e, long f);
 
 /* hosted_host.c */
 void ws_hosted_init(void);
