@@ -40,7 +40,6 @@ static int read_options(struct ws_perf_request *request, const struct ws_args *a
 	request->program = getenv("PERF") ?: "perf";
 	request->module = ws_args_get(args, &module_option);
 	request->words = args->rest;
-	request->nr_words = args->nr_rest;
 	return status ?: ws_perf_read_options(&request->options, record, args->rest, args->nr_rest);
 }
 

@@ -1,53 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Builds command lines, and finds the compiler. */
+/* Finds the compiler and its tools, and matches words against patterns. */
 #include "custom/command.h"
 
 #include <regex.h>
 #include <stdlib.h>
 
-#include "util/spawn.h"
-#include "util/words.h"
-
 #define MOST_PATTERNS 32
-
-void ws_words_add(struct ws_words *line, const char *format, ...)
-{
-	va_list args;
-
-	line->words = ws_need(reallocarray(line->words, line->count + 2, sizeof(*line->words)));
-	va_start(args, format);
-	line->words[line->count++] = ws_vsprintf(format, args);
-	va_end(args);
-	line->words[line->count] = NULL;
-}
-
-void ws_words_split(struct ws_words *line, const char *words)
-{
-	struct ws_span rest = ws_span_of(words), word;
-
-	while (ws_span_next(&rest, ' ', &word)) {
-		if (word.length)
-			ws_words_add(line, "%.*s", (int)word.length, word.at);
-	}
-}
-
-void ws_words_free(struct ws_words *line)
-{
-	while (line->count)
-		free(line->words[--line->count]);
-	free(line->words);
-	*line = (struct ws_words){};
-}
-
-int ws_words_run(struct ws_words *line, const char *input, char **output)
-{
-	const int status = (line->quiet ? ws_spawn_quietly :
-					  ws_spawn)((const char *const *)line->words,
-						    ws_span_of(input), output);
-
-	ws_words_free(line);
-	return status;
-}
 
 void ws_words_add_tool(struct ws_words *line, const struct ws_compiler *compiler, const char *tool)
 {

@@ -76,8 +76,7 @@ static int link_to(struct ws_build *build, const char *path)
 		       "-shared -w -fPIC -pthread -Wl,--gc-sections,-z,relro,-z,now -Xlinker");
 	ws_words_add(line, "--version-script=%s/exports", build->folder);
 	ws_words_add(line, "-o%s", linked);
-	for (int i = 0; source && i < source->linking.count; i++)
-		ws_words_add(line, "%s", source->linking.words[i]);
+	ws_words_extend(line, source ? source->linking.words : NULL);
 	ws_words_split(line,
 		       source && source->cxx ? "-Wl,--as-needed -lstdc++" : "-Wl,--as-needed");
 	ws_words_split(line, "-latomic -lm");

@@ -72,8 +72,7 @@ static int link_labelled(struct ws_listing *listing, const struct ws_workshop *w
 	ws_words_split(&line, "-shared -nostdlib -Wl,--gc-sections -Xlinker");
 	ws_words_add(&line, "--version-script=%s/exports", workshop->folder);
 	ws_words_add(&line, "-o%s", listing->object);
-	for (int i = 0; i < workshop->targeting.count; i++)
-		ws_words_add(&line, "%s", workshop->targeting.words[i]);
+	ws_words_extend(&line, workshop->targeting.words);
 	ws_words_split(&line, "-x assembler -");
 	status = ws_words_run(&line, labelled, NULL);
 	free(labelled);

@@ -8,7 +8,6 @@
 #include "observe/lines.h"
 #include "util/file.h"
 #include "util/input.h"
-#include "util/spawn.h"
 #include "util/words.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -211,8 +210,7 @@ void ws_source_add_compiler(const struct ws_queue_source *source, struct ws_word
 	ws_words_split(line, "-O2 -fPIC -pthread -fno-strict-aliasing -D_GNU_SOURCE");
 	if (source->compiler->clang)
 		ws_words_add(line, "-Qunused-arguments");
-	for (int i = 0; i < source->compiling.count; i++)
-		ws_words_add(line, "%s", source->compiling.words[i]);
+	ws_words_extend(line, source->compiling.words);
 }
 
 /*

@@ -5,15 +5,14 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <linux/openat2.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "util/exchange.h"
 #include "util/file.h"
+#include "util/spawn.h"
 
 #define HOST_FOLDER "/etc/vm/folder"
 #define SEND_FILES "/etc/vm/send-files"
@@ -117,14 +116,6 @@ static bool stays(const char *path)
 	       (!stat(path, &file) && !S_ISREG(file.st_mode));
 }
 
-static void run(const char *const *argv)
-{
-	pid_t child;
-
-	if (!posix_spawn(&child, argv[0], NULL, NULL, (char *const *)argv, environ))
-		TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
-}
-
 /* Later commands get a copy, because a link that they renamed would show the next result. */
 static void copy_outputs(void)
 {
@@ -135,10 +126,12 @@ static void copy_outputs(void)
 		    !memcmp(&now.st_mtim, &at->before.st_mtim, sizeof(now.st_mtim)))
 			continue;
 		make_folders_of(at->own);
-		run((const char *const[]){ "/bin/cp", at->on_host, at->own, NULL });
+		ws_spawn((const char *[]){ "/bin/cp", at->on_host, at->own, NULL }, ws_span_of(""),
+			 NULL);
 	}
 	if (!ws_hosted())
-		run((const char *const[]){ SEND_FILES, "!", "-name", "*.partial", NULL });
+		ws_spawn((const char *[]){ SEND_FILES, "!", "-name", "*.partial", NULL },
+			 ws_span_of(""), NULL);
 }
 
 const char *ws_guest_output(const char *path)

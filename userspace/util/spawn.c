@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "util/file.h"
+#include "util/words.h"
 
 static int spawn_and_wait(const char *const *argv, int in, int out, bool quiet)
 {
@@ -33,7 +34,8 @@ static int spawn_and_wait(const char *const *argv, int in, int out, bool quiet)
 	return status ? WS_EXIT_FAILED : WS_EXIT_OK;
 }
 
-static int spawn(const char *const *argv, struct ws_span input, char **output, bool quiet)
+static int spawn(const char *const *argv, struct ws_span input, char **output, size_t *size,
+		 bool quiet)
 {
 	const int in = memfd_create("input", MFD_CLOEXEC);
 	const int out = memfd_create("output", MFD_CLOEXEC);
@@ -45,7 +47,7 @@ static int spawn(const char *const *argv, struct ws_span input, char **output, b
 	else
 		status = spawn_and_wait(argv, in, out, quiet);
 	if (!status && output)
-		*output = ws_need(lseek(out, 0, SEEK_SET) ? NULL : ws_read_fd(out, NULL));
+		*output = ws_need(lseek(out, 0, SEEK_SET) ? NULL : ws_read_fd(out, size));
 	close(in);
 	close(out);
 	return status;
@@ -53,10 +55,54 @@ static int spawn(const char *const *argv, struct ws_span input, char **output, b
 
 int ws_spawn(const char *const *argv, struct ws_span input, char **output)
 {
-	return spawn(argv, input, output, false);
+	return spawn(argv, input, output, NULL, false);
 }
 
-int ws_spawn_quietly(const char *const *argv, struct ws_span input, char **output)
+int ws_spawn_binary(const char *const *argv, struct ws_span input, char **output, size_t *size)
 {
-	return spawn(argv, input, output, true);
+	return spawn(argv, input, output, size, false);
+}
+
+void ws_words_add(struct ws_words *line, const char *format, ...)
+{
+	va_list args;
+
+	line->words = ws_need(reallocarray(line->words, line->count + 2, sizeof(*line->words)));
+	va_start(args, format);
+	line->words[line->count++] = ws_vsprintf(format, args);
+	va_end(args);
+	line->words[line->count] = NULL;
+}
+
+void ws_words_split(struct ws_words *line, const char *words)
+{
+	struct ws_span rest = ws_span_of(words), word;
+
+	while (ws_span_next(&rest, ' ', &word)) {
+		if (word.length)
+			ws_words_add(line, "%.*s", (int)word.length, word.at);
+	}
+}
+
+void ws_words_extend(struct ws_words *line, char *const *list)
+{
+	for (; list && *list; list++)
+		ws_words_add(line, "%s", *list);
+}
+
+void ws_words_free(struct ws_words *line)
+{
+	while (line->count)
+		free(line->words[--line->count]);
+	free(line->words);
+	*line = (struct ws_words){};
+}
+
+int ws_words_run(struct ws_words *line, const char *input, char **output)
+{
+	const int status = spawn((const char *const *)line->words, ws_span_of(input), output, NULL,
+				 line->quiet);
+
+	ws_words_free(line);
+	return status;
 }

@@ -17,6 +17,7 @@
 #include <unistd.h>
 
 #include "engine/run.h"
+#include "util/spawn.h"
 
 static void choose_places(struct ws_hosted_kernel *kernel, const struct ws_topology *topology)
 {
@@ -26,24 +27,16 @@ static void choose_places(struct ws_hosted_kernel *kernel, const struct ws_topol
 	}
 }
 
-/* The kernel's option that makes @fd its console @number. dup() keeps it open across exec. */
-static char *console_on(int number, int fd)
-{
-	return ws_sprintf("con%d=fd:%d,fd:%d", number, dup(fd), dup(fd));
-}
-
+/* Its consoles 3 and 4 are our two lines. dup() keeps them open across exec. */
 static void become_kernel(char *const *command, u32 nr_cpus, int channel, int interrupt)
 {
-	size_t count = 0;
-	char **argv;
+	struct ws_words line = {};
 
-	while (command[count])
-		count++;
-	argv = memcpy(ws_need(calloc(count + 4, sizeof(*argv))), command, count * sizeof(*argv));
-	argv[count] = ws_sprintf("ncpus=%u", nr_cpus);
-	argv[count + 1] = console_on(3, channel);
-	argv[count + 2] = console_on(4, interrupt);
-	execv(argv[0], argv);
+	ws_words_extend(&line, command);
+	ws_words_add(&line, "ncpus=%u", nr_cpus);
+	ws_words_add(&line, "con3=fd:%d,fd:%d", dup(channel), dup(channel));
+	ws_words_add(&line, "con4=fd:%d,fd:%d", dup(interrupt), dup(interrupt));
+	execv(line.words[0], line.words);
 }
 
 static struct ws_hosted_kernel *running;

@@ -2,6 +2,7 @@
 /* The host's end of the socket that kmod/linux/hosted_window.c describes. */
 #include "experiment/host/perf.h"
 
+#include <argz.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -37,13 +38,10 @@ static void stop_listening(struct ws_host_perf *perf)
 
 int ws_host_perf_start(struct ws_host_perf *perf, const struct ws_letter *request)
 {
-	const char **words = ws_need(calloc(request->size + 1, sizeof(*words)));
-	const char *const end = request->data + request->size;
-	size_t count = 0;
+	char **words = ws_need(calloc(request->size + 1, sizeof(*words)));
 	int status;
 
-	for (const char *at = request->data; at < end; at += strlen(at) + 1)
-		words[count++] = at;
+	argz_extract(request->data, request->size, words);
 	/* A tool that was killed has left its perf running. */
 	ws_host_perf_finish(perf);
 	perf->missed = false;

@@ -11,6 +11,7 @@
 
 #include "experiment/perf/child.h"
 #include "util/interrupt.h"
+#include "util/spawn.h"
 
 #define POLL_MS 10
 
@@ -21,16 +22,12 @@
  * This runs between fork and exec in a process with threads. It must take no lock, so it
  * uses neither stdio nor malloc.
  */
-static void become_perf(char *const *argv, pid_t parent, int channel, int output)
+static void become_perf(char *const *argv, pid_t parent, int channel)
 {
 	sigset_t none;
 
 	/* If the tool is killed, perf must not go on watching the whole machine. */
-	if (prctl(PR_SET_PDEATHSIG, SIGTERM) || getppid() != parent)
-		_exit(NOT_RUN);
-	if (channel >= 0 && fcntl(channel, F_SETFD, 0))
-		_exit(NOT_RUN);
-	if (output != STDOUT_FILENO && dup2(output, STDOUT_FILENO) < 0)
+	if (prctl(PR_SET_PDEATHSIG, SIGTERM) || getppid() != parent || fcntl(channel, F_SETFD, 0))
 		_exit(NOT_RUN);
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
@@ -40,33 +37,26 @@ static void become_perf(char *const *argv, pid_t parent, int channel, int output
 	_exit(NOT_RUN);
 }
 
-static size_t count_words(const char *const *words)
+/* perf inherits @channel, and starts with its events disabled. */
+static int spawn(struct ws_perf *perf, const char *command, char *const *words, int channel)
 {
-	size_t count = 0;
+	const pid_t parent = getpid();
+	struct ws_words line = {};
+	pid_t pid;
 
-	while (words[count])
-		count++;
-	return count;
-}
-
-/* Run the program with @first and then @rest as its arguments. It inherits @channel. */
-static int spawn(struct ws_perf *perf, const char *const *first, const char *const *rest,
-		 int channel, int output)
-{
-	size_t nr_first = count_words(first), nr_rest = count_words(rest);
-	char **argv = ws_need(calloc(nr_first + nr_rest + 2, sizeof(*argv)));
-	pid_t parent = getpid(), pid;
-
-	argv[0] = (char *)perf->program;
-	memcpy(argv + 1, first, nr_first * sizeof(*argv));
-	memcpy(argv + 1 + nr_first, rest, nr_rest * sizeof(*argv));
+	ws_words_add(&line, "%s", perf->program);
+	ws_words_add(&line, "%s", command);
+	ws_words_add(&line, "--control");
+	ws_words_add(&line, "fd:%d,%d", channel, channel);
+	ws_words_split(&line, "--delay -1");
+	ws_words_extend(&line, words);
 	/* If we inherited an ignored SIGCHLD, the kernel would discard perf's exit status. */
 	signal(SIGCHLD, SIG_DFL);
 	fflush(NULL);
 	pid = fork();
 	if (!pid)
-		become_perf(argv, parent, channel, output);
-	free(argv);
+		become_perf(line.words, parent, channel);
+	ws_words_free(&line);
 	if (pid < 0)
 		return ws_complain(WS_EXIT_UNABLE, "cannot start perf: %s", strerror(errno));
 	perf->pid = pid;
@@ -165,17 +155,14 @@ int ws_perf_finish(struct ws_perf *perf)
 	return status;
 }
 
-int ws_perf_start(struct ws_perf *perf, const char *command, const char *const *words)
+int ws_perf_start(struct ws_perf *perf, const char *command, char *const *words)
 {
-	char control[48];
-	const char *const first[] = { command, "--control", control, "--delay", "-1", NULL };
 	int ends[2], status;
 
 	/* A socket carries both directions, and a write to a dead perf need raise no signal. */
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
 		return ws_complain(WS_EXIT_UNABLE, "cannot start perf: %s", strerror(errno));
-	snprintf(control, sizeof(control), "fd:%d,%d", ends[1], ends[1]);
-	status = spawn(perf, first, words, ends[1], STDOUT_FILENO);
+	status = spawn(perf, command, words, ends[1]);
 	close(ends[1]);
 	if (status) {
 		close(ends[0]);
@@ -198,11 +185,4 @@ int ws_perf_start(struct ws_perf *perf, const char *command, const char *const *
 	if (ws_interrupted())
 		return ws_complain(WS_EXIT_FAILED, "interrupted");
 	return status ?: ws_complain(WS_EXIT_UNABLE, "perf ended before the run began");
-}
-
-int ws_perf_call(struct ws_perf *perf, const char *const *words, int output)
-{
-	static const char *const none[] = { NULL };
-
-	return spawn(perf, words, none, -1, output) ?: reap(perf, perf->patience_ns);
 }

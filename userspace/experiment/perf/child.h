@@ -17,7 +17,7 @@ struct ws_perf {
 };
 
 /* Run "perf @command --control ... --delay -1 @words...", and wait until it listens. */
-int ws_perf_start(struct ws_perf *perf, const char *command, const char *const *words);
+int ws_perf_start(struct ws_perf *perf, const char *command, char *const *words);
 
 /* Send "enable", "disable" or "ping". False if perf has ended or does not answer. */
 bool ws_perf_tell(struct ws_perf *perf, const char *command);
@@ -34,8 +34,5 @@ bool ws_perf_failed(const struct ws_perf *perf);
  * ws_perf_start() has succeeded.
  */
 int ws_perf_finish(struct ws_perf *perf);
-
-/* Run perf with @words to its end. Its standard output goes to the file @output. */
-int ws_perf_call(struct ws_perf *perf, const char *const *words, int output);
 
 #endif

@@ -11,7 +11,7 @@
 /* kallsyms has no sizes, so a function ends where the next begins. The last gets this many. */
 #define LAST_FUNCTION_BYTES 256
 
-int ws_hosted_perf_start(const struct ws_perf *perf, const char *command, const char *const *words)
+int ws_hosted_perf_start(const struct ws_perf *perf, const char *command, char *const *words)
 {
 	char *data;
 	size_t size;

@@ -6,7 +6,7 @@
 #include "experiment/perf/child.h"
 
 /* Have the host start and finish perf. In between, the module enables it for each window. */
-int ws_hosted_perf_start(const struct ws_perf *perf, const char *command, const char *const *words);
+int ws_hosted_perf_start(const struct ws_perf *perf, const char *command, char *const *words);
 int ws_hosted_perf_finish(void);
 
 /* Leave the loaded module's function names where perf report will look for them. */

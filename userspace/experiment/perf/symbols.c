@@ -10,6 +10,8 @@
 #include <unistd.h>
 
 #include "experiment/perf/symbols.h"
+#include "util/spawn.h"
+#include "util/words.h"
 
 #define BUILD_ID_NOTE "/sys/module/wsbench/notes/.note.gnu.build-id"
 
@@ -86,56 +88,44 @@ const char *ws_build_id_option(bool compressed)
 	return compressed ? "--buildid-mmap" : "--buildid-all";
 }
 
-/* Start @text with the cache's folder, which perf's configuration may have moved. */
-static int find_cache(struct ws_perf *perf, struct ws_text *text)
+/* The cache's folder, which perf's configuration may have moved, as a new string. */
+static char *find_cache(const char *perf)
 {
-	const char *const words[] = { "config", "buildid.dir", NULL };
-	FILE *answer = tmpfile();
-	char *folder = NULL;
-	int status;
+	char *answer = NULL, *folder;
 
-	if (!answer)
-		return ws_complain(WS_EXIT_UNABLE, "cannot make a temporary file: %m");
-	status = ws_perf_call(perf, words, fileno(answer));
-	rewind(answer);
-	if (fscanf(answer, "buildid.dir=%m[^\n]", &folder) == 1)
-		ws_text_printf(text, "%s", folder);
-	else
-		ws_text_printf(text, "%s/.debug", getenv("HOME") ?: ".");
-	free(folder);
-	fclose(answer);
-	return status;
+	ws_spawn((const char *[]){ perf, "config", "buildid.dir", NULL }, ws_span_of(""), &answer);
+	if (!answer || sscanf(answer, "buildid.dir=%m[^\n]", &folder) != 1)
+		folder = ws_sprintf("%s/.debug", getenv("HOME") ?: ".");
+	free(answer);
+	return folder;
 }
 
 /*
  * For a module that it found no file for, perf opens "kallsyms" in the cache's
  * entry instead of "elf", and reads it as ELF all the same.
  */
-static int link_as_kallsyms(struct ws_perf *perf)
+static void link_as_kallsyms(const char *perf)
 {
-	size_t first = sizeof(Elf64_Nhdr) + sizeof(ELF_NOTE_GNU), length, i;
-	char note[128], path[PATH_MAX];
-	struct ws_text text;
-	int status;
+	const size_t first = sizeof(Elf64_Nhdr) + sizeof(ELF_NOTE_GNU);
+	char note[128], *path = find_cache(perf);
+	const size_t length = read_start(BUILD_ID_NOTE, note, sizeof(note));
 
-	ws_text_init(&text, path, sizeof(path));
-	status = find_cache(perf, &text);
-	if (status)
-		return status;
-	length = read_start(BUILD_ID_NOTE, note, sizeof(note));
-	ws_text_printf(&text, "/.build-id/");
-	for (i = first; i < length; i++)
-		ws_text_printf(&text, "%02x%s", (u8)note[i], i == first ? "/" : "");
-	ws_text_printf(&text, "/kallsyms");
+	ws_append(&path, "/", ".build-id/");
+	for (size_t i = first; i < length; i++)
+		ws_append(&path, "", "%02x%s", (u8)note[i], i == first ? "/" : "");
+	ws_append(&path, "/", "kallsyms");
 	if (symlink("elf", path) && errno != EEXIST)
 		ws_note("%s: %m; perf may need the module under /lib/modules for its symbols",
 			path);
-	return 0;
+	free(path);
 }
 
-int ws_keep_symbols(struct ws_perf *perf, const char *path)
+int ws_keep_symbols(const char *perf, const char *path)
 {
-	const char *const words[] = { "buildid-cache", "--update", path, NULL };
+	const char *const update[] = { perf, "buildid-cache", "--update", path, NULL };
 
-	return ws_perf_call(perf, words, STDERR_FILENO) ?: link_as_kallsyms(perf);
+	if (ws_spawn(update, ws_span_of(""), NULL))
+		return ws_complain(WS_EXIT_UNABLE, "perf could not keep the symbols of %s", path);
+	link_as_kallsyms(perf);
+	return WS_EXIT_OK;
 }

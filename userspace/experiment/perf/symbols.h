@@ -3,7 +3,7 @@
 #ifndef WS_PERF_SYMBOLS_H
 #define WS_PERF_SYMBOLS_H
 
-#include "experiment/perf/child.h"
+#include "util/message.h"
 
 /*
  * Find the file that the loaded module came from: @wanted if that is given, or else one
@@ -14,7 +14,7 @@ int ws_find_module_file(char **path, const char *wanted);
 /* The option that makes perf record save the module's build id. */
 const char *ws_build_id_option(bool compressed);
 
-/* Put the file in perf's build-id cache. */
-int ws_keep_symbols(struct ws_perf *perf, const char *path);
+/* Put the file in the build-id cache of the program @perf. */
+int ws_keep_symbols(const char *perf, const char *path);
 
 #endif

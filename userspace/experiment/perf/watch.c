@@ -12,6 +12,8 @@
 #include "util/guest.h"
 #include "util/interrupt.h"
 #include "util/json.h"
+#include "util/spawn.h"
+#include "util/words.h"
 
 #define WATCH_NS (100 * NSEC_PER_MSEC)
 
@@ -37,11 +39,9 @@ struct watch {
  */
 static char *list_targets(const struct watch *watch, const struct ws_record *record)
 {
-	size_t size = (size_t)record->nr_rows * 12 + 1;
 	const struct ws_row *row, *earlier;
-	struct ws_text text;
+	char *list = NULL;
 
-	ws_text_init(&text, ws_need(malloc(size)), size);
 	for (row = record->rows; row < record->rows + record->nr_rows; row++) {
 		struct ws_hosted_cpu target = { row->place, row->tid };
 
@@ -51,43 +51,42 @@ static char *list_targets(const struct watch *watch, const struct ws_record *rec
 			continue;
 		if (watch->hosted)
 			target = *ws_hosted_cpu(row->place.cpu);
-		ws_text_printf(&text, "%s%d", text.length ? "," : "",
-			       watch->on_cpus ? (int)target.place.cpu : target.tid);
+		ws_append(&list, ",", "%d", watch->on_cpus ? (int)target.place.cpu : target.tid);
 	}
-	return text.buffer;
+	return list;
+}
+
+static void add_option(struct ws_words *line, const char *name, const char *value)
+{
+	ws_words_add(line, "%s", name);
+	ws_words_add(line, "%s", value);
 }
 
 static int start_perf(struct watch *watch, const struct ws_record *armed)
 {
 	const struct ws_perf_request *request = watch->request;
-	const char **words = ws_need(calloc(request->nr_words + 8, sizeof(*words)));
 	char *targets = list_targets(watch, armed);
-	int count = 0, status;
+	struct ws_words line = {};
+	int status;
 
-	if (!request->options.has_target) {
-		words[count++] = watch->on_cpus ? "--cpu" : "--tid";
-		words[count++] = targets;
-	}
+	if (!request->options.has_target)
+		add_option(&line, watch->on_cpus ? "--cpu" : "--tid", targets);
 	/* Without a name, perf record writes to standard output if that is a pipe. */
-	if (request->options.data) {
-		words[count++] = "--output";
-		words[count++] = request->options.data;
-	}
+	if (request->options.data)
+		add_option(&line, "--output", request->options.data);
 	if (watch->appends)
-		words[count++] = "--append";
+		ws_words_add(&line, "--append");
 	if (watch->needs_module_file)
-		words[count++] = ws_build_id_option(request->options.compresses);
-	memcpy(words + count, request->words, request->nr_words * sizeof(*words));
-	count += request->nr_words;
+		ws_words_add(&line, "%s", ws_build_id_option(request->options.compresses));
+	ws_words_extend(&line, request->words);
 	/* perf obeys the last such option. */
-	if (watch->output_on_host) {
-		words[count++] = "--output";
-		words[count++] = watch->output_on_host + (watch->hosted ? strlen(WS_HOST_ROOT) : 0);
-	}
-	status = watch->hosted ? ws_hosted_perf_start(&watch->perf, request->command, words) :
-				 ws_perf_start(&watch->perf, request->command, words);
+	if (watch->output_on_host)
+		add_option(&line, "--output",
+			   watch->output_on_host + (watch->hosted ? strlen(WS_HOST_ROOT) : 0));
+	status = watch->hosted ? ws_hosted_perf_start(&watch->perf, request->command, line.words) :
+				 ws_perf_start(&watch->perf, request->command, line.words);
 	free(targets);
-	free(words);
+	ws_words_free(&line);
 	return status;
 }
 
@@ -197,7 +196,7 @@ static int keep_for_report(struct watch *watch)
 	if (watch->hosted)
 		return ws_hosted_keep_symbols() ?: status;
 	if (watch->module_file)
-		return ws_keep_symbols(&watch->perf, watch->module_file) ?: status;
+		return ws_keep_symbols(watch->perf.program, watch->module_file) ?: status;
 	if (ws_backend_is_module(watch->backend))
 		ws_note("unless the module is installed, name its file with --module, or perf %s",
 			"loses its symbols when it is unloaded");

@@ -10,10 +10,9 @@
 struct ws_perf_request {
 	struct ws_backend_request backend;
 	struct ws_config config;
-	const char *program; /* the perf to run */
-	const char *command; /* "stat" or "record" */
-	char *const *words;  /* the user's options for perf */
-	int nr_words;
+	const char *program;		/* the perf to run */
+	const char *command;		/* "stat" or "record" */
+	char *const *words;		/* the user's options for perf; NULL ends them */
 	struct ws_perf_options options; /* what those words mean for us */
 	bool on_cpus;			/* watch the workers' CPUs instead of their threads */
 	const char *module; /* the file that the module was loaded from, or NULL to look for it */

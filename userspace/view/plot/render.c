@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Saving a picture of a result, by running gnuplot on its script. */
-#include <spawn.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "util/atomic_file.h"
+#include "util/spawn.h"
 #include "view/plot/plot.h"
 #include "view/plot/render.h"
 
@@ -33,57 +30,37 @@ const struct ws_picture_type *ws_picture_type_of(const char *path)
 	return NULL;
 }
 
-/* Give gnuplot descriptors instead of file names, because it might run a name as a command. */
-static int render(FILE *script, FILE *picture)
-{
-	char *const argv[] = { "gnuplot", "--default-settings", NULL };
-	posix_spawn_file_actions_t actions;
-	int err, state;
-	pid_t child;
-
-	/* The script is UTF-8 with points in its numbers, whatever the user's locale. */
-	setenv("LC_ALL", "C.UTF-8", 1);
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_adddup2(&actions, fileno(script), STDIN_FILENO);
-	posix_spawn_file_actions_adddup2(&actions, fileno(picture), STDOUT_FILENO);
-	err = posix_spawnp(&child, argv[0], &actions, NULL, argv, environ);
-	posix_spawn_file_actions_destroy(&actions);
-	if (err)
-		return ws_complain(WS_EXIT_UNABLE,
-				   "cannot run gnuplot: %s. Install it (gnuplot-nox on Debian)",
-				   strerror(err));
-	if (TEMP_FAILURE_RETRY(waitpid(child, &state, 0)) < 0 || state)
-		return ws_complain(WS_EXIT_UNABLE, "gnuplot failed; -o X.gp saves its script");
-	return WS_EXIT_OK;
-}
-
-static FILE *memory_file(void)
-{
-	return ws_need(fdopen(memfd_create("wsbench-plot", MFD_CLOEXEC), "w+"));
-}
-
 static int write_script(const struct ws_canvas *canvas, const struct ws_plot_request *request)
 {
 	return request->analysis ? ws_plot_analysis(canvas, request->analysis) :
 				   ws_plot(canvas, request->kind);
 }
 
-/* The picture passes through memory, because gnuplot does not report a full disk. */
+/*
+ * gnuplot is given no file's name, because it might run one as a command, and does not report a
+ * full disk. The script is UTF-8 with points in its numbers, whatever the user's locale.
+ */
 static int write_picture(const struct ws_canvas *canvas, const struct ws_plot_request *request)
 {
-	struct ws_canvas inner = { memory_file(), canvas->terminal, canvas->set, canvas->raster };
-	int status = write_script(&inner, request);
-	FILE *picture = memory_file();
-	char block[BUFSIZ];
+	static const char *const gnuplot[] = { "gnuplot", "--default-settings", NULL };
+	char *script = NULL, *picture = NULL;
+	struct ws_canvas inner = *canvas;
 	size_t size;
+	int status;
 
-	rewind(inner.out);
-	status = status ?: render(inner.out, picture);
-	rewind(picture);
-	while (!status && (size = fread(block, 1, sizeof(block), picture)))
-		fwrite(block, 1, size, canvas->out);
-	fclose(picture);
-	fclose(inner.out);
+	inner.out = ws_need(open_memstream(&script, &size));
+	status = write_script(&inner, request);
+	if (fclose(inner.out))
+		ws_need(NULL);
+	setenv("LC_ALL", "C.UTF-8", 1);
+	if (!status && ws_spawn_binary(gnuplot, ws_span_of(script), &picture, &size))
+		status = ws_complain(
+			WS_EXIT_UNABLE,
+			"gnuplot (on Debian, gnuplot-nox) drew nothing; -o X.gp saves its script");
+	if (!status)
+		fwrite(picture, 1, size, canvas->out);
+	free(picture);
+	free(script);
 	return status;
 }
 
