@@ -4,8 +4,15 @@
 #define WS_PERF_WATCH_H
 
 #include "backend/backend.h"
-#include "experiment/perf/options.h"
 #include "result/result.h"
+
+/* The user's options for perf, as far as they matter to us. perf gets them all unchanged. */
+struct ws_perf_options {
+	const char *data;   /* perf record's file, or NULL under perf stat */
+	const char *counts; /* perf stat's file, or NULL */
+	bool has_target;    /* they name CPUs to watch */
+	bool compresses;
+};
 
 struct ws_perf_request {
 	struct ws_backend_request backend;
