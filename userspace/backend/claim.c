@@ -28,49 +28,31 @@
 
 char *ws_module_status(const char *name)
 {
-	char *status = ws_read_file(WS_DEBUGFS "/status", NULL);
-	char *value = ws_find_value(status, name);
+	char *status __free(free) = ws_read_file(WS_DEBUGFS "/status", NULL);
 
-	free(status);
-	return value;
+	return ws_find_value(status, name);
 }
 
 bool ws_module_is(const char *state)
 {
-	char *found = ws_module_status("state");
-	bool same = found && !strcmp(found, state);
+	char *found __free(free) = ws_module_status("state");
 
-	free(found);
-	return same;
+	return found && !strcmp(found, state);
 }
 
 int ws_claim_complain(int err, const char *action)
 {
-	char *why;
+	char *why __free(free) = ws_module_status("error");
 
 	if (!ws_module_live())
 		return ws_complain(WS_EXIT_UNABLE, "cannot %s: the module was unloaded", action);
-	why = ws_module_status("error");
-	ws_note("cannot %s: %s", action, why && *why ? why : strerror(-err));
-	free(why);
-	return WS_EXIT_UNABLE;
+	return ws_complain(WS_EXIT_UNABLE, "cannot %s: %s", action,
+			   why && *why ? why : strerror(-err));
 }
 
 int ws_claim_command(const struct ws_claim *claim, const char *command)
 {
 	return pwrite(claim->control_fd, command, strlen(command), 0) < 0 ? -errno : 0;
-}
-
-int ws_claim_send_graph(const void *graph, size_t size)
-{
-	int fd = open(WS_SYSFS "/graph", O_WRONLY | O_CLOEXEC);
-	int err;
-
-	if (fd < 0)
-		return -errno;
-	err = ws_write_all(fd, graph, size) ? 0 : -errno;
-	close(fd);
-	return err;
 }
 
 /* False once the module that @fd belongs to is gone, even if another has been loaded since. */
@@ -195,11 +177,9 @@ static int load_and_lock(struct ws_claim *claim, bool load)
  */
 static int await_other_run(void)
 {
-	char *config = ws_read_line(WS_DEBUGFS "/config");
-	bool brief = config && strstr(config, " duration_ms=0");
+	char *config __free(free) = ws_read_line(WS_DEBUGFS "/config");
 
-	free(config);
-	if (brief && ws_module_is("running")) {
+	if (config && strstr(config, " duration_ms=0") && ws_module_is("running")) {
 		ws_note("waiting for the module's current run to end");
 		free(ws_read_line(WS_DEBUGFS "/wait"));
 	}

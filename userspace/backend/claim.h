@@ -26,9 +26,8 @@ int ws_claim_take(struct ws_claim **result, bool load);
 /* Stop our run, put the graph back, and unload the module if we loaded it. */
 void ws_claim_release(struct ws_claim *claim);
 
-/* These two print nothing, and return 0 or a negative errno. */
+/* This prints nothing, and returns 0 or a negative errno. */
 int ws_claim_command(const struct ws_claim *claim, const char *command);
-int ws_claim_send_graph(const void *graph, size_t size);
 
 /* Say why the module refused to @action. @err is the negative errno that it returned. */
 int ws_claim_complain(int err, const char *action);

@@ -23,16 +23,13 @@ struct hosted_user {
 static int hosted_send_graph(struct ws_backend *backend)
 {
 	struct hosted_user *state = backend->state;
-	char *path = ws_sprintf(WS_EXCHANGE_GRAPH, WS_EXCHANGE, backend->graph->hash);
-	const int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-	int status = WS_EXIT_OK;
+	char *path __free(free) = ws_sprintf(WS_EXCHANGE_GRAPH, WS_EXCHANGE, backend->graph->hash);
+	const int fd __free(close) = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
 
 	if (fd < 0 || !ws_write_all(fd, backend->graph, backend->graph->bytes))
-		status = ws_complain(WS_EXIT_UNABLE, "cannot hand the graph to the host: %m");
+		return ws_complain(WS_EXIT_UNABLE, "cannot hand the graph to the host: %m");
 	state->request.graph_hash = backend->graph->hash;
-	close(fd);
-	free(path);
-	return status;
+	return WS_EXIT_OK;
 }
 
 static int only_on_host(const char *what)

@@ -79,9 +79,8 @@ static int explain(const struct ws_config *config, int signal_number)
 static int collect(int fd, struct ws_record **record, json_t **description)
 {
 	size_t size = 0, start;
-	char *data = ws_need(lseek(fd, 0, SEEK_SET) ? NULL : ws_read_fd(fd, &size));
+	char *data __free(free) = ws_need(lseek(fd, 0, SEEK_SET) ? NULL : ws_read_fd(fd, &size));
 	struct ws_error error = { "it ended the process" };
-	int status = WS_EXIT_OK;
 
 	*description = json_loads(data, 0, NULL);
 	start = strlen(data) + 1;
@@ -90,34 +89,28 @@ static int collect(int fd, struct ws_record **record, json_t **description)
 	if (!*description || start >= size ||
 	    ws_record_decode(record, data, size - start, &error)) {
 		json_decref(*description);
-		status = ws_complain(WS_EXIT_FAILED, "the run left no sound record: %s",
-				     error.text);
+		return ws_complain(WS_EXIT_FAILED, "the run left no sound record: %s", error.text);
 	}
-	free(data);
-	return status;
+	return WS_EXIT_OK;
 }
 
 int ws_backend_run_isolated(struct ws_backend *backend, const struct ws_config *config,
 			    struct ws_record **record, json_t **description)
 {
-	const int fd = memfd_create("record", MFD_CLOEXEC);
-	int alive[2] = { -1, -1 }, status, ending;
+	const int fd __free(close) = memfd_create("record", MFD_CLOEXEC);
+	int ends[2] = { -1, -1 }, ending;
+	const int alive __free(close) = pipe(ends) ? -1 : ends[0];
 	pid_t child;
 
 	fflush(NULL);
-	child = fd < 0 || pipe(alive) ? -1 : fork();
+	child = fd < 0 || alive < 0 ? -1 : fork();
 	if (!child)
 		_exit(run_child(backend, config, fd));
+	ws_cleanup_close(&ends[1]);
 	if (child < 0)
-		status = ws_complain(WS_EXIT_UNABLE, "cannot start a process for the run: %m");
-	close(alive[1]);
-	if (child > 0) {
-		ending = await(child, alive[0]);
-		status = WIFSIGNALED(ending) ? explain(config, WTERMSIG(ending)) :
-					       WEXITSTATUS(ending);
-	}
-	status = status ?: collect(fd, record, description);
-	close(alive[0]);
-	close(fd);
-	return status;
+		return ws_complain(WS_EXIT_UNABLE, "cannot start a process for the run: %m");
+	ending = await(child, alive);
+	if (WIFSIGNALED(ending))
+		return explain(config, WTERMSIG(ending));
+	return WEXITSTATUS(ending) ?: collect(fd, record, description);
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The kernel backend: commands go to the module's control file, and records come from debugfs. */
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -26,46 +27,42 @@ struct kernel {
 
 static int kernel_send_graph(struct ws_backend *backend)
 {
-	int err = ws_claim_send_graph(backend->graph, backend->graph->bytes);
+	const int fd __free(close) = open(WS_SYSFS "/graph", O_WRONLY | O_CLOEXEC);
 
-	return err ? ws_claim_complain(err, "load the graph") : WS_EXIT_OK;
+	if (fd < 0 || !ws_write_all(fd, backend->graph, backend->graph->bytes))
+		return ws_claim_complain(-errno, "load the graph");
+	return WS_EXIT_OK;
 }
 
 static bool still_ours(const struct kernel *kernel)
 {
-	char *run = ws_module_status("run");
-	bool ours = run && kernel->run && !strcmp(run, kernel->run);
+	char *run __free(free) = ws_module_status("run");
 
-	free(run);
-	return ours;
+	return run && kernel->run && !strcmp(run, kernel->run);
 }
 
 void ws_module_add_designs(void)
 {
-	char *lines = ws_read_file(WS_DEBUGFS "/custom", NULL);
+	char *lines __free(free) = ws_read_file(WS_DEBUGFS "/custom", NULL);
 
 	ws_custom_add_listed(lines);
-	free(lines);
 }
 
 /* A record names its design by number, so the module must have the queue in the same place. */
 static int kernel_prepare(struct ws_backend *backend, const struct ws_config *config)
 {
 	const struct ws_custom_queue *queue = ws_custom_queue(config->deque);
-	char *lines = ws_read_file(WS_DEBUGFS "/custom", NULL), *rest = lines;
-	char *wanted = ws_sprintf("%s %s", queue->name, queue->source.hash);
+	char *lines __free(free) = ws_read_file(WS_DEBUGFS "/custom", NULL), *rest = lines;
+	char *wanted __free(free) = ws_sprintf("%s %s", queue->name, queue->source.hash);
 	const char *line = NULL;
-	int status = WS_EXIT_OK;
 
 	for (u64 design = WS_DESIGN_custom; design <= config->deque; design++)
 		line = strsep(&rest, "\n");
 	if (!line || strncmp(line, wanted, strlen(wanted)) != 0)
-		status = ws_complain(WS_EXIT_USAGE,
-				     "the module lacks this version of %s: make QUEUES=%s, %s",
-				     queue->name, queue->source.path ?: "FILE", "and load it");
-	free(wanted);
-	free(lines);
-	return status;
+		return ws_complain(WS_EXIT_USAGE,
+				   "the module lacks this version of %s: make QUEUES=%s, %s",
+				   queue->name, queue->source.path ?: "FILE", "and load it");
+	return WS_EXIT_OK;
 }
 
 static int kernel_arm(struct ws_backend *backend, const struct ws_config *config)
@@ -191,21 +188,18 @@ static int kernel_record(struct ws_backend *backend, struct ws_record **record)
 {
 	struct kernel *kernel = backend->state;
 	struct ws_error error;
-	int status = WS_EXIT_OK;
 	size_t size;
-	char *data;
+	char *data __free(free) = ws_read_file(WS_DEBUGFS "/record", &size);
 
-	data = ws_read_file(WS_DEBUGFS "/record", &size);
 	if (!data)
-		return errno == ENODATA && !kernel->run ? status :
+		return errno == ENODATA && !kernel->run ? WS_EXIT_OK :
 							  cannot_read(WS_DEBUGFS "/record");
 	if (kernel->run && !still_ours(kernel))
-		status = ws_complain(WS_EXIT_FAILED,
-				     "the run was lost: another process replaced it or the module");
-	else if (ws_record_decode(record, data, size, &error))
-		status = ws_complain(WS_EXIT_UNABLE, "%s", error.text);
-	free(data);
-	return status;
+		return ws_complain(WS_EXIT_FAILED,
+				   "the run was lost: another process replaced it or the module");
+	if (ws_record_decode(record, data, size, &error))
+		return ws_complain(WS_EXIT_UNABLE, "%s", error.text);
+	return WS_EXIT_OK;
 }
 
 /* The reverse of ws_report_region(). */
@@ -228,7 +222,7 @@ static bool parse_region(char *line, struct ws_region *region)
 static int kernel_layout(struct ws_backend *backend,
 			 void (*visit)(void *, const struct ws_region *), void *context)
 {
-	char *text = ws_read_file(WS_DEBUGFS "/layout", NULL);
+	char *text __free(free) = ws_read_file(WS_DEBUGFS "/layout", NULL);
 	struct ws_region region;
 
 	if (!text)
@@ -236,7 +230,6 @@ static int kernel_layout(struct ws_backend *backend,
 	for (char *rest = text; rest;)
 		if (parse_region(strsep(&rest, "\n"), &region))
 			visit(context, &region);
-	free(text);
 	return WS_EXIT_OK;
 }
 

@@ -25,11 +25,9 @@
 
 static bool file_has(const char *path, const char *text)
 {
-	char *line = ws_read_line(path);
-	bool found = line && strstr(line, text);
+	char *line __free(free) = ws_read_line(path);
 
-	free(line);
-	return found;
+	return line && strstr(line, text);
 }
 
 bool ws_module_loaded(void)
@@ -57,16 +55,14 @@ const char *ws_module_signature_rule(void)
 
 static int check_version(struct ws_error *error)
 {
-	char *version = ws_read_line(WS_SYSFS "/version");
-	int err = 0;
+	char *version __free(free) = ws_read_line(WS_SYSFS "/version");
 
 	if (version && strcmp(version, WS_VERSION) != 0)
-		err = ws_fail(error, -EPROTO,
-			      "the loaded module is version %.40s and this tool is " WS_VERSION
-			      ": rmmod wsbench, and load the module that was built with the tool",
-			      version);
-	free(version);
-	return err;
+		return ws_fail(error, -EPROTO,
+			       "the loaded module is version %.40s and this tool is " WS_VERSION
+			       ": rmmod wsbench, and load the module that was built with the tool",
+			       version);
+	return 0;
 }
 
 int ws_module_check_access(struct ws_error *error)
@@ -210,7 +206,7 @@ int ws_module_load(struct ws_error *error)
 {
 	struct kmod_module *module;
 	struct kmod_ctx *context;
-	char *path;
+	char *path __free(free) = NULL;
 	int err;
 
 	err = ws_module_check_load(&path, error);
@@ -225,7 +221,6 @@ int ws_module_load(struct ws_error *error)
 		kmod_module_unref(module);
 	}
 	kmod_unref(context);
-	free(path);
 
 	/* EBUSY means that a module of the same name is being loaded or unloaded. */
 	if (err == -EBUSY)

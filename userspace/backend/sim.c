@@ -101,27 +101,25 @@ static bool sim_done(struct ws_backend *backend)
 /* The simulator has an allocator of its own, so the caller gets a copy. */
 static int sim_record(struct ws_backend *backend, struct ws_record **record)
 {
-	struct ws_record *original;
+	struct ws_record *original __free(free) = NULL;
 	struct ws_error error;
-	int err;
 
 	if (!backend->armed)
 		return WS_EXIT_OK;
 	original = ws_need(ws_sim_record());
-	err = ws_record_decode(record, original, original->bytes, &error);
-	free(original);
-	return err ? ws_complain(WS_EXIT_UNABLE, "%s", error.text) : WS_EXIT_OK;
+	if (ws_record_decode(record, original, original->bytes, &error))
+		return ws_complain(WS_EXIT_UNABLE, "%s", error.text);
+	return WS_EXIT_OK;
 }
 
 static void sim_describe_run(struct ws_backend *backend, json_t *run)
 {
-	struct ws_busy_lines *busiest = ws_need(malloc(sizeof(*busiest)));
+	struct ws_busy_lines *busiest __free(free) = ws_need(malloc(sizeof(*busiest)));
 
 	if (ws_sim_lines(busiest))
 		ws_need(NULL);
 	ws_json_set(run, "model", json_incref(json_object_get(backend->model, "name")));
 	ws_encode_lines(run, busiest);
-	free(busiest);
 }
 
 static int sim_layout(struct ws_backend *backend, void (*visit)(void *, const struct ws_region *),

@@ -19,16 +19,13 @@ static int refuse(const char *path)
 /* Make every missing folder above @path. If one cannot be made, say which and why. */
 static int make_parents(const char *path)
 {
-	int status = WS_EXIT_OK;
-
-	for (const char *slash = path; !status && (slash = strchr(slash + 1, '/'));) {
-		char *folder = ws_need(strndup(path, slash - path));
+	for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
+		char *folder __free(free) = ws_need(strndup(path, slash - path));
 
 		if (mkdir(folder, 0700) && errno != EEXIST)
-			status = refuse(folder);
-		free(folder);
+			return refuse(folder);
 	}
-	return status;
+	return WS_EXIT_OK;
 }
 
 int ws_folder_cache(const char **cache)
@@ -87,17 +84,12 @@ void ws_folder_remove(char *folder)
 
 int ws_folder_write(const char *folder, const char *name, const char *text)
 {
-	char *path = ws_sprintf("%s/%s", folder, name);
-	int fd, status = make_parents(path);
+	char *path __free(free) = ws_sprintf("%s/%s", folder, name);
+	const int status = make_parents(path);
+	int fd __free(close) = -1;
 
 	if (status)
-		goto out;
+		return status;
 	fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-	if (fd < 0 || !ws_write_all(fd, text, strlen(text)))
-		status = refuse(path);
-	if (fd >= 0)
-		close(fd);
-out:
-	free(path);
-	return status;
+	return fd < 0 || !ws_write_all(fd, text, strlen(text)) ? refuse(path) : WS_EXIT_OK;
 }

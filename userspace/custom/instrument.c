@@ -48,11 +48,9 @@ struct examination {
 
 static bool has_hook(const char *symbol)
 {
-	char *name = ws_sprintf("__wrap_%s", symbol);
-	const bool found = dlsym(RTLD_DEFAULT, name);
+	char *name __free(free) = ws_sprintf("__wrap_%s", symbol);
 
-	free(name);
-	return found;
+	return dlsym(RTLD_DEFAULT, name);
 }
 
 static bool is_known(const char *symbol)

@@ -60,10 +60,9 @@ static int link_labelled(struct ws_listing *listing, const struct ws_workshop *w
 			 bool constructors)
 {
 	struct ws_words line = {};
-	char *labelled;
+	char *labelled __free(free) = NULL;
 	size_t size;
 	FILE *out = ws_need(open_memstream(&labelled, &size));
-	int status;
 
 	split(listing, out, constructors);
 	if (fclose(out))
@@ -74,9 +73,7 @@ static int link_labelled(struct ws_listing *listing, const struct ws_workshop *w
 	ws_words_add(&line, "-o%s", listing->object);
 	ws_words_extend(&line, workshop->targeting.words);
 	ws_words_split(&line, "-x assembler -");
-	status = ws_words_run(&line, labelled, NULL);
-	free(labelled);
-	return status;
+	return ws_words_run(&line, labelled, NULL);
 }
 
 /* @symbol is "NAME TYPE ADDRESS". */

@@ -79,7 +79,7 @@ static int drop_unused_loads(const struct ws_build *build, struct ws_words *line
 			     char **assembly)
 {
 	static const char load[] = " = load atomic ", sum[] = " = add i8 0, 0;";
-	char *code;
+	char *code __free(free) = NULL;
 	int status;
 
 	ws_words_add(line, "-emit-llvm");
@@ -92,9 +92,7 @@ static int drop_unused_loads(const struct ws_build *build, struct ws_words *line
 	add_machine_flags(build, line);
 	ws_words_split(line, "-w -O2 -Xclang -disable-llvm-passes -fPIC -fno-verbose-asm");
 	ws_words_split(line, "-ffunction-sections -fdata-sections -x ir -S -o- -");
-	status = ws_words_run(line, code, assembly);
-	free(code);
-	return status;
+	return ws_words_run(line, code, assembly);
 }
 
 /* Compile @input with @line, by way of assembly that is examined and rewritten. */
@@ -152,10 +150,9 @@ static void rename_namesakes(char **text, const char *source)
 static int preprocess_entry_points(const struct ws_queue_source *source, bool inlined,
 				   char **expanded)
 {
-	char *text = ws_sprintf("%s%s", ws_carried_text("kmod/custom/calls.h"),
-				ws_carried_text("kmod/custom/entry.h"));
+	char *text __free(free) = ws_sprintf("%s%s", ws_carried_text("kmod/custom/calls.h"),
+					     ws_carried_text("kmod/custom/entry.h"));
 	struct ws_words line = {};
-	int status;
 
 	ws_words_split(&line, source->compiler->name);
 	ws_words_add(&line, "%s", source->standard);
@@ -164,9 +161,7 @@ static int preprocess_entry_points(const struct ws_queue_source *source, bool in
 	ws_words_split(&line, source->cxx ? "-E -P -x c++ -" : "-E -P -x c -");
 	ws_words_add(&line, "-DWS_HAS_DESTROY=%d", source->has_destroy);
 	ws_words_add(&line, "-DWS_HAS_BATCH=%d", source->has_batch);
-	status = ws_words_run(&line, text, expanded);
-	free(text);
-	return status;
+	return ws_words_run(&line, text, expanded);
 }
 
 /*
@@ -210,42 +205,35 @@ bool ws_compiles_with(const struct ws_queue_source *source, u32 words)
 {
 	const struct ws_compile_request request = { .source = source, .words = words };
 	struct ws_words line = { .quiet = true };
-	char *text;
-	int status;
+	char *text __free(free) = NULL;
 
 	if (!source->compiler->version || prepare_users_unit(&request, true, &line, &text))
 		return false;
 	ws_words_split(&line, "-fsyntax-only -");
-	status = ws_words_run(&line, text, NULL);
-	free(text);
-	return !status;
+	return !ws_words_run(&line, text, NULL);
 }
 
 int ws_build_users_unit(struct ws_build *build)
 {
 	struct ws_span names = ws_span_of(ws_heap_functions), name;
 	struct ws_words line = {};
-	char *text;
-	int status = prepare_users_unit(build->request, !build->not_inlined, &line, &text);
+	char *text __free(free) = NULL;
+	const int status = prepare_users_unit(build->request, !build->not_inlined, &line, &text);
 
 	if (status)
 		return status;
 	add_common_flags(build, &line);
-	if (build->request->target == WS_FOR_THREADS) {
-		while (ws_span_next(&names, ' ', &name))
-			ws_words_add(&build->linking, "-Wl,--wrap=%.*s", (int)name.length, name.at);
-		ws_words_split(&build->linking, "-flto -O2");
-		if (!build->compiler->clang)
-			ws_words_add(&build->linking, "-flto-partition=one");
-		add_users_flags(build->request->source, "-fsanitize", &build->linking);
-		if (build->not_inlined)
-			ws_words_add(&line, "-w");
-		status = write_object(build, &line, text, "queue");
-	} else {
-		status = write_observed_object(build, &line, text, "queue");
-	}
-	free(text);
-	return status;
+	if (build->request->target != WS_FOR_THREADS)
+		return write_observed_object(build, &line, text, "queue");
+	while (ws_span_next(&names, ' ', &name))
+		ws_words_add(&build->linking, "-Wl,--wrap=%.*s", (int)name.length, name.at);
+	ws_words_split(&build->linking, "-flto -O2");
+	if (!build->compiler->clang)
+		ws_words_add(&build->linking, "-flto-partition=one");
+	add_users_flags(build->request->source, "-fsanitize", &build->linking);
+	if (build->not_inlined)
+		ws_words_add(&line, "-w");
+	return write_object(build, &line, text, "queue");
 }
 
 /* If the simulator has its own version of @symbol, add a line that renames it. */
@@ -266,7 +254,7 @@ static void redirect(char **renames, const char *symbol)
 
 static int redirect_to_simulator(const struct ws_build *build)
 {
-	char *symbols, *renames = NULL;
+	char *symbols __free(free) = NULL, *renames __free(free) = NULL;
 	struct ws_words line = {};
 	int status;
 
@@ -282,10 +270,7 @@ static int redirect_to_simulator(const struct ws_build *build)
 	ws_words_add_tool(&line, build->compiler, "objcopy");
 	ws_words_add(&line, "--redefine-syms=/dev/stdin");
 	ws_words_add(&line, "%s/ours.o", build->folder);
-	status = ws_words_run(&line, renames ?: "", NULL);
-	free(renames);
-	free(symbols);
-	return status;
+	return ws_words_run(&line, renames ?: "", NULL);
 }
 
 int ws_build_our_unit(struct ws_build *build)

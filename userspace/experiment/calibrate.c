@@ -255,22 +255,21 @@ static void describe(json_t *file)
 
 int ws_calibrate(json_t **file, const struct ws_topology *topology, struct ws_validator **validator)
 {
-	struct calibration *calibration = ws_need(calloc(1, sizeof(*calibration)));
+	struct calibration *calibration __free(free) = ws_need(calloc(1, sizeof(*calibration)));
 	int status = ws_model_load(file, WS_DEFAULT_MODEL);
 
-	if (!status) {
-		calibration->topology = topology;
-		calibration->file = *file;
-		describe(*file);
-		find_cores(calibration);
-		plan_all(calibration);
-	}
-	if (!status && validator)
+	if (status)
+		return status;
+	calibration->topology = topology;
+	calibration->file = *file;
+	describe(*file);
+	find_cores(calibration);
+	plan_all(calibration);
+	if (validator)
 		status = ws_validator_open(validator, calibration->nr_modelled);
 	if (!status)
 		status = measure_all(calibration, validator ? *validator : NULL);
 	if (!status)
 		set_constants(calibration);
-	free(calibration);
 	return status;
 }

@@ -13,7 +13,7 @@
 #include "util/exchange.h"
 #include "util/file.h"
 #include "util/json.h"
-#include "util/message.h"
+#include "util/words.h"
 
 #define CPU_FOLDER "/sys/devices/system/cpu"
 #define QEMU_EMULATION "TCGTCGTCGTCG"
@@ -23,6 +23,13 @@
 #else
 #define COMPILER "gcc " __VERSION__
 #endif
+
+static char *read_sysfs(const char *root, const char *name)
+{
+	char *path __free(free) = ws_sprintf("%s/sys/%s", root, name);
+
+	return ws_read_line(path);
+}
 
 char *ws_firmware_hypervisor(const char *root)
 {
@@ -41,25 +48,18 @@ char *ws_firmware_hypervisor(const char *root)
 		{ "class/dmi/id/sys_vendor", "Amazon EC2", "Amazon EC2" },
 		{ "firmware/devicetree/base/compatible", "linux,dummy-virt", "virt" },
 	};
-	char *path = ws_sprintf("%s/sys/class/dmi/id/product_name", root);
-	char *product = ws_read_line(path);
+	char *product __free(free) = read_sysfs(root, "class/dmi/id/product_name");
+
 	/* Amazon's bare-metal servers have the same vendor as its guests. */
-	const bool metal = product && strstr(product, ".metal");
-	const char *name = NULL;
+	if (strstr(product ?: "", ".metal"))
+		return NULL;
+	for (size_t i = 0; i < ARRAY_SIZE(signs); i++) {
+		char *line __free(free) = read_sysfs(root, signs[i].file);
 
-	free(product);
-	free(path);
-	for (size_t i = 0; !metal && !name && i < ARRAY_SIZE(signs); i++) {
-		char *line;
-
-		path = ws_sprintf("%s/sys/%s", root, signs[i].file);
-		line = ws_read_line(path);
 		if (line && !strncmp(line, signs[i].start, strlen(signs[i].start)))
-			name = signs[i].name;
-		free(line);
-		free(path);
+			return ws_need(strdup(signs[i].name));
 	}
-	return name ? ws_need(strdup(name)) : NULL;
+	return NULL;
 }
 
 /* Return the name that the hypervisor gives itself, as a new string, or NULL. */
@@ -103,13 +103,10 @@ bool ws_cpuinfo_emulated(const char *cpuinfo)
 
 bool ws_machine_emulated(void)
 {
-	char *cpuinfo = ws_hosted() ? NULL : ws_read_file("/proc/cpuinfo", NULL);
-	char *name = find_hypervisor();
-	bool emulated = (name && !strcmp(name, QEMU_EMULATION)) || ws_cpuinfo_emulated(cpuinfo);
+	char *cpuinfo __free(free) = ws_hosted() ? NULL : ws_read_file("/proc/cpuinfo", NULL);
+	char *name __free(free) = find_hypervisor();
 
-	free(name);
-	free(cpuinfo);
-	return emulated;
+	return (name && !strcmp(name, QEMU_EMULATION)) || ws_cpuinfo_emulated(cpuinfo);
 }
 
 /* Turn @text into a JSON string, or into null if it is NULL, and free it. */
@@ -124,15 +121,12 @@ static json_t *take(char *text)
 /* What follows the last @before in a one-line file, up to one of the characters @after. */
 static char *excerpt(const char *path, const char *before, const char *after)
 {
-	char *line = ws_read_line(path);
+	char *line __free(free) = ws_read_line(path);
 	const char *last = NULL;
-	char *found;
 
 	for (const char *at = line; at && (at = strstr(at, before)); at = last)
 		last = at + strlen(before);
-	found = last ? ws_need(strndup(last, strcspn(last, after))) : NULL;
-	free(line);
-	return found;
+	return last ? ws_need(strndup(last, strcspn(last, after))) : NULL;
 }
 
 /* Only root can see what a dynamic kernel has been switched to. */
@@ -175,28 +169,22 @@ static json_t *read_all(const char *pattern, bool by_name)
 /* List the cpufreq governors that are in use, each of them once. */
 static json_t *governors(void)
 {
-	json_t *all = read_all(CPU_FOLDER "/cpufreq/policy*/scaling_governor", false);
-	struct ws_text text;
-	char names[128];
+	json_auto_t *all = read_all(CPU_FOLDER "/cpufreq/policy*/scaling_governor", false);
+	char *names = NULL;
 
-	ws_text_init(&text, names, sizeof(names));
 	for (void *at = json_object_iter(all); at; at = json_object_iter_next(all, at))
-		ws_text_printf(&text, "%s%s", text.length ? "," : "", json_object_iter_key(at));
-	json_decref(all);
-	return ws_json_text(text.length ? names : NULL);
+		ws_append(&names, ",", "%s", json_object_iter_key(at));
+	return take(names);
 }
 
 static json_t *read_boost(void)
 {
-	char *allowed = ws_read_line(CPU_FOLDER "/cpufreq/boost");
-	char *forbidden = ws_read_line(CPU_FOLDER "/intel_pstate/no_turbo");
-	json_t *value = json_null();
+	char *allowed __free(free) = ws_read_line(CPU_FOLDER "/cpufreq/boost");
+	char *forbidden __free(free) = ws_read_line(CPU_FOLDER "/intel_pstate/no_turbo");
 
-	if (allowed || forbidden)
-		value = json_boolean(allowed ? *allowed == '1' : *forbidden == '0');
-	free(allowed);
-	free(forbidden);
-	return value;
+	if (!allowed && !forbidden)
+		return json_null();
+	return json_boolean(allowed ? *allowed == '1' : *forbidden == '0');
 }
 
 /* In the hosted kernel, the machine is the host's. Only the kernel itself is the guest's own. */

@@ -83,19 +83,16 @@ void ws_model_set(json_t *file, const char *key, double value, const char *sourc
 static __printf(4, 5) int refuse_value(struct ws_error *error, const char *key, const json_t *value,
 				       const char *format, ...)
 {
-	char *found = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)), *wanted;
+	char *found __free(free) = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+	char *wanted __free(free) = NULL;
 	va_list args;
-	int err;
 
 	va_start(args, format);
 	wanted = ws_vsprintf(format, args);
 	va_end(args);
-	err = ws_fail(error, -EINVAL, "\"%s\" is %.*s%s, but must be %s", key, LONGEST_QUOTE,
-		      found ?: "missing", found && strlen(found) > LONGEST_QUOTE ? "..." : "",
-		      wanted);
-	free(wanted);
-	free(found);
-	return err;
+	return ws_fail(error, -EINVAL, "\"%s\" is %.*s%s, but must be %s", key, LONGEST_QUOTE,
+		       found ?: "missing", found && strlen(found) > LONGEST_QUOTE ? "..." : "",
+		       wanted);
 }
 
 /* A message that only asked for a number would puzzle someone who wrote "12". */

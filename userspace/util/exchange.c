@@ -16,10 +16,9 @@ bool ws_letter_write(const char *folder, const char *name, const char *suffix, u
 		     struct ws_span data, struct ws_span notes)
 {
 	const struct ws_letter head = { code, notes.length, data.length };
-	char *path = ws_sprintf("%s/%s.%s", folder, name, suffix);
+	char *path __free(free) = ws_sprintf("%s/%s.%s", folder, name, suffix);
 	const int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 
-	free(path);
 	if (fd < 0)
 		return false;
 	if (ws_write_all(fd, &head, sizeof(head)) && ws_write_all(fd, data.at, data.length) &&
@@ -31,12 +30,11 @@ bool ws_letter_write(const char *folder, const char *name, const char *suffix, u
 
 struct ws_letter *ws_letter_take(const char *folder, const char *name, const char *suffix)
 {
-	char *path = ws_sprintf("%s/%s.%s", folder, name, suffix);
+	char *path __free(free) = ws_sprintf("%s/%s.%s", folder, name, suffix);
 	size_t size = 0;
 	struct ws_letter *letter = (struct ws_letter *)ws_read_file(path, &size);
 
 	unlink(path);
-	free(path);
 	if (letter && size >= sizeof(*letter) &&
 	    size == sizeof(*letter) + letter->size + letter->notes_size)
 		return letter;
@@ -95,7 +93,7 @@ static bool await_reply(int channel, const char *name)
 
 int ws_ask_host(enum ws_request request, struct ws_span data, struct ws_letter **reply)
 {
-	const int channel = open(CHANNEL, O_RDWR | O_NOCTTY | O_CLOEXEC);
+	const int channel __free(close) = open(CHANNEL, O_RDWR | O_NOCTTY | O_CLOEXEC);
 	struct ws_letter *letter = NULL;
 	char name[32];
 	int status;
@@ -108,7 +106,6 @@ int ws_ask_host(enum ws_request request, struct ws_span data, struct ws_letter *
 		letter = ws_letter_take(WS_EXCHANGE, name, "reply");
 	status = letter ? (int)letter->code :
 			  ws_complain(WS_EXIT_UNABLE, "the host did not answer: %m");
-	close(channel);
 	if (letter)
 		fwrite(letter->data + letter->size, 1, letter->notes_size, stderr);
 	if (reply)

@@ -37,34 +37,31 @@ static bool starts_with(const char *text, const char *start)
 
 static void make_folders_of(const char *path)
 {
-	char *folder = ws_need(strdup(path));
+	char *folder __free(free) = ws_need(strdup(path));
 
 	for (char *slash = folder; (slash = strchr(slash + 1, '/'));) {
 		*slash = '\0';
 		mkdir(folder, 0755);
 		*slash = '/';
 	}
-	free(folder);
 }
 
 /* Find the host's file @name, following its links as the host would. NULL if there is none. */
 static char *resolve_on_host(const char *name)
 {
 	const struct open_how how = { .flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_IN_ROOT };
-	const int root = open(WS_HOST_ROOT, O_PATH | O_CLOEXEC);
-	const int fd = (int)syscall(__NR_openat2, root, name, &how, sizeof(how));
-	char *link = ws_sprintf("/proc/self/fd/%d", fd), *path = realpath(link, NULL);
+	const int root __free(close) = open(WS_HOST_ROOT, O_PATH | O_CLOEXEC);
+	const int fd __free(close) = (int)syscall(__NR_openat2, root, name, &how, sizeof(how));
+	char *link __free(free) = ws_sprintf("/proc/self/fd/%d", fd);
 
-	free(link);
-	close(fd);
-	close(root);
-	return path;
+	return realpath(link, NULL);
 }
 
 /* The same for a file that may not exist yet. In QEMU the host makes any folder that it lacks. */
 static char *place_on_host(char *name)
 {
-	char *path = resolve_on_host(name), *slash = strrchr(name, '/'), *folder;
+	char *path = resolve_on_host(name), *slash = strrchr(name, '/');
+	char *folder __free(free) = NULL;
 
 	if (path)
 		return path;
@@ -76,16 +73,14 @@ static char *place_on_host(char *name)
 	*slash = '\0';
 	folder = resolve_on_host(*name ? name : "/");
 	*slash = '/';
-	path = folder ? ws_sprintf("%s%s", folder, slash) : NULL;
-	free(folder);
-	return path;
+	return folder ? ws_sprintf("%s%s", folder, slash) : NULL;
 }
 
 /* The host may have a /work too. A name is its own only if it is given whole, and lies deeper. */
 static char *find_on_host(const char *path, char *whole)
 {
 	const char *rest = whole + strlen(GUEST_FOLDER);
-	char *folder, *name, *found;
+	char *folder __free(free) = NULL, *name __free(free) = NULL, *found;
 
 	if (!starts_with(whole, GUEST_FOLDER))
 		return place_on_host(whole);
@@ -94,25 +89,19 @@ static char *find_on_host(const char *path, char *whole)
 		return found;
 	folder = ws_need(ws_read_file(HOST_FOLDER, NULL));
 	name = ws_sprintf("%s/%s", folder, rest);
-	found = place_on_host(name);
-	free(name);
-	free(folder);
-	return found;
+	return place_on_host(name);
 }
 
 /* Whether @path names something that is no file to keep, or that is already the host's. */
 static bool stays(const char *path)
 {
-	char *copy = ws_need(strdup(path)), *folder = realpath(dirname(copy), NULL);
-	char *slashed = ws_sprintf("%s/", folder ?: "");
-	const bool special = starts_with(slashed, WS_HOST_ROOT "/") ||
-			     starts_with(slashed, "/dev/") || starts_with(slashed, "/proc/");
+	char *copy __free(free) = ws_need(strdup(path));
+	char *folder __free(free) = realpath(dirname(copy), NULL);
+	char *slashed __free(free) = ws_sprintf("%s/", folder ?: "");
 	struct stat file;
 
-	free(slashed);
-	free(folder);
-	free(copy);
-	return special || !*path || !strcmp(path, "-") ||
+	return starts_with(slashed, WS_HOST_ROOT "/") || starts_with(slashed, "/dev/") ||
+	       starts_with(slashed, "/proc/") || !*path || !strcmp(path, "-") ||
 	       (!stat(path, &file) && !S_ISREG(file.st_mode));
 }
 

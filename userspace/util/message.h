@@ -8,6 +8,9 @@
 #ifndef WS_MESSAGE_H
 #define WS_MESSAGE_H
 
+#include <stdlib.h>
+#include <unistd.h>
+
 #include "base/text.h"
 
 enum ws_exit {
@@ -29,6 +32,33 @@ void ws_note_context(const char *context);
 
 /* Return what an allocation gave, or exit if that is NULL. */
 void *ws_need(void *memory) __attribute__((__returns_nonnull__));
+
+/*
+ * Release a local variable when it goes out of scope, as the kernel's cleanup.h does:
+ *
+ *   char *path __free(free) = ws_sprintf("%s/cpus", folder);
+ *   const int fd __free(close) = open(path, O_RDONLY);
+ *
+ * Neither changes errno, and both accept what a failure returns.
+ */
+#define __free(how) __attribute__((__cleanup__(ws_cleanup_##how)))
+
+static inline void ws_cleanup_free(const void *pointer)
+{
+	const int saved_errno = errno;
+
+	free(*(void *const *)pointer);
+	errno = saved_errno;
+}
+
+static inline void ws_cleanup_close(const int *fd)
+{
+	const int saved_errno = errno;
+
+	if (*fd >= 0)
+		close(*fd);
+	errno = saved_errno;
+}
 
 /* A new string, to be freed. */
 __printf(1, 2) char *ws_sprintf(const char *format, ...);

@@ -37,19 +37,16 @@ static int spawn_and_wait(const char *const *argv, int in, int out, bool quiet)
 static int spawn(const char *const *argv, struct ws_span input, char **output, size_t *size,
 		 bool quiet)
 {
-	const int in = memfd_create("input", MFD_CLOEXEC);
-	const int out = memfd_create("output", MFD_CLOEXEC);
+	const int in __free(close) = memfd_create("input", MFD_CLOEXEC);
+	const int out __free(close) = memfd_create("output", MFD_CLOEXEC);
 	int status;
 
 	if (in < 0 || out < 0 || !ws_write_all(in, input.at, input.length) ||
 	    lseek(in, 0, SEEK_SET))
-		status = ws_complain(WS_EXIT_UNABLE, "cannot run %s: %m", argv[0]);
-	else
-		status = spawn_and_wait(argv, in, out, quiet);
+		return ws_complain(WS_EXIT_UNABLE, "cannot run %s: %m", argv[0]);
+	status = spawn_and_wait(argv, in, out, quiet);
 	if (!status && output)
 		*output = ws_need(lseek(out, 0, SEEK_SET) ? NULL : ws_read_fd(out, size));
-	close(in);
-	close(out);
 	return status;
 }
 

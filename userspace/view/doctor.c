@@ -93,18 +93,17 @@ static void show_pmu(void)
 static void show_program(const char *name, const char *command)
 {
 	struct ws_span rest = ws_span_of(getenv("PATH") ?: ""), folder;
-	bool found = false;
 
-	while (!found && ws_span_next(&rest, ':', &folder)) {
-		char *path = ws_sprintf("%.*s/%s", (int)folder.length, folder.at, name);
+	while (ws_span_next(&rest, ':', &folder)) {
+		char *path __free(free) = ws_sprintf("%.*s/%s", (int)folder.length, folder.at,
+						     name);
 
-		found = !access(path, X_OK);
-		if (found)
+		if (!access(path, X_OK)) {
 			finding(name, "%s", path);
-		free(path);
+			return;
+		}
 	}
-	if (!found)
-		finding(name, "not on PATH; only wsbench %s needs it", command);
+	finding(name, "not on PATH; only wsbench %s needs it", command);
 }
 
 static bool is_busy(void)

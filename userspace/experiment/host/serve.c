@@ -57,47 +57,39 @@ static bool must_end(struct host *host)
 static int describe_cpus(const struct host *host)
 {
 	const struct ws_hosted_kernel *kernel = &host->kernel;
-	char *path = ws_sprintf("%s/" WS_EXCHANGE_CPUS, host->folder);
-	const int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0644);
-	int status = WS_EXIT_OK;
+	char *path __free(free) = ws_sprintf("%s/" WS_EXCHANGE_CPUS, host->folder);
+	const int fd __free(close) = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0644);
 
 	if (fd < 0 || !ws_write_all(fd, kernel->cpus, kernel->nr_cpus * sizeof(*kernel->cpus)))
-		status = ws_complain(WS_EXIT_UNABLE, "%s: %m", path);
-	close(fd);
-	free(path);
-	return status;
+		return ws_complain(WS_EXIT_UNABLE, "%s: %m", path);
+	return WS_EXIT_OK;
 }
 
 static int describe_machine(const struct host *host)
 {
-	char *path = ws_sprintf("%s/" WS_EXCHANGE_MACHINE, host->folder), *cpus = NULL;
-	json_t *machine = ws_machine_describe();
-	int status = WS_EXIT_OK;
+	char *path __free(free) = ws_sprintf("%s/" WS_EXCHANGE_MACHINE, host->folder);
+	json_auto_t *machine = ws_machine_describe();
+	char *cpus __free(free) = NULL;
 
 	for (u32 i = 0; i < host->kernel.nr_cpus; i++)
 		ws_append(&cpus, ",", "%u", host->kernel.cpus[i].place.cpu);
 	ws_json_set(machine, "host_cpus", ws_json_text(cpus));
 	ws_json_set(machine, "host_kernel", json_incref(json_object_get(machine, "kernel")));
 	if (json_dump_file(machine, path, 0))
-		status = ws_complain(WS_EXIT_UNABLE, "%s: %m", path);
-	json_decref(machine);
-	free(cpus);
-	free(path);
-	return status;
+		return ws_complain(WS_EXIT_UNABLE, "%s: %m", path);
+	return WS_EXIT_OK;
 }
 
 static int load_graph(struct host *host, u64 hash)
 {
 	const struct ws_graph *loaded = ws_backend_graph(host->backend);
 	struct ws_graph *graph = NULL;
-	char *path;
+	char *path __free(free) = ws_sprintf(WS_EXCHANGE_GRAPH, host->folder, hash);
 
 	if ((loaded ? loaded->hash : 0) == hash)
 		return WS_EXIT_OK;
-	path = ws_sprintf(WS_EXCHANGE_GRAPH, host->folder, hash);
 	if (hash)
 		graph = (struct ws_graph *)ws_read_file(path, NULL);
-	free(path);
 	if (hash && !graph)
 		return ws_complain(WS_EXIT_UNABLE, "the host cannot read the graph: %m");
 	return ws_backend_set_graph(host->backend, graph, false);

@@ -45,30 +45,28 @@ static int choose_cpus(struct experiment *experiment)
 static int try_distance(struct experiment *experiment, enum ws_distance distance)
 {
 	const struct ws_pad_request *request = experiment->request;
-	struct ws_cpu_pair *pair = ws_need(calloc(1, sizeof(*pair)));
+	struct ws_cpu_pair *pair __free(free) = ws_need(calloc(1, sizeof(*pair)));
 	enum ws_arm arm;
-	int status = 0;
+	int status;
 
 	pair->distance = distance;
 	pair->caveats = ws_machine_emulated() ? BIT(WS_CAVEAT_EMULATED) : 0;
 	if (!ws_pick_pair(&experiment->topology, distance, pair->cpus)) {
 		request->skipped(request->context, distance);
-		goto out;
+		return WS_EXIT_OK;
 	}
 	ws_note("timing CPUs %u and %u for up to %llu s", pair->cpus[0], pair->cpus[1],
 		request->seconds);
 	status = ws_cpu_pair_measure(pair, experiment->backend, request->words,
 				     request->seconds * NSEC_PER_SEC);
 	if (status)
-		goto out;
+		return status;
 	request->measured(request->context, pair);
 	arm = ws_cpu_pair_recommend(pair);
 	experiment->result->undecided[distance] = arm == WS_NR_ARMS;
 	if (arm != WS_NR_ARMS && arm > experiment->result->needed)
 		experiment->result->needed = arm;
-out:
-	free(pair);
-	return status;
+	return WS_EXIT_OK;
 }
 
 int ws_run_pad(const struct ws_pad_request *request, struct ws_pad_result *result)

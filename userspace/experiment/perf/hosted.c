@@ -13,19 +13,16 @@
 
 int ws_hosted_perf_start(const struct ws_perf *perf, const char *command, char *const *words)
 {
-	char *data;
+	char *data __free(free) = NULL;
 	size_t size;
 	FILE *text = ws_need(open_memstream(&data, &size));
-	int status;
 
 	fprintf(text, "%llu%c%s%c%s%c", perf->patience_ns, 0, perf->program, 0, command, 0);
 	for (; *words; words++)
 		fprintf(text, "%s%c", *words, 0);
 	if (fclose(text))
 		ws_need(NULL);
-	status = ws_ask_host(WS_REQUEST_PERF_START, (struct ws_span){ data, size }, NULL);
-	free(data);
-	return status;
+	return ws_ask_host(WS_REQUEST_PERF_START, (struct ws_span){ data, size }, NULL);
 }
 
 int ws_hosted_perf_finish(void)
@@ -66,13 +63,13 @@ static size_t find_functions(char *lines, struct function *functions)
 /* The map is added to, because the module may have had another address in an earlier recording. */
 int ws_hosted_keep_symbols(void)
 {
-	char *name = ws_sprintf(WS_PERF_MAP, ws_hosted_cpu(0)->tid);
+	char *name __free(free) = ws_sprintf(WS_PERF_MAP, ws_hosted_cpu(0)->tid);
 	const char *path = ws_guest_output(name);
 	size_t size, count;
-	char *lines = ws_need(ws_read_file("/proc/kallsyms", &size));
-	struct function *functions = ws_need(calloc(size / 16 + 1, sizeof(*functions)));
+	char *lines __free(free) = ws_need(ws_read_file("/proc/kallsyms", &size));
+	struct function *functions __free(free) =
+		ws_need(calloc(size / 16 + 1, sizeof(*functions)));
 	FILE *map = fopen(path, "ae");
-	int status = WS_EXIT_OK;
 
 	count = find_functions(lines, functions);
 	for (const struct function *at = functions; map && at < functions + count; at++)
@@ -81,11 +78,7 @@ int ws_hosted_keep_symbols(void)
 						     LAST_FUNCTION_BYTES,
 			at->name);
 	if (!map || fclose(map))
-		status = ws_complain(WS_EXIT_UNABLE, "%s: %m", path);
-	else
-		ws_note("perf report on the host takes the module's names from %s", name);
-	free(functions);
-	free(lines);
-	free(name);
-	return status;
+		return ws_complain(WS_EXIT_UNABLE, "%s: %m", path);
+	ws_note("perf report on the host takes the module's names from %s", name);
+	return WS_EXIT_OK;
 }

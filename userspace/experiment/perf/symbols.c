@@ -37,13 +37,11 @@ static size_t read_start(const char *path, char *buffer, size_t size)
  */
 static bool is_loaded_module(const char *path)
 {
-	char note[128], *start = ws_need(malloc(SEARCHED_BYTES));
+	char note[128], *start __free(free) = ws_need(malloc(SEARCHED_BYTES));
 	size_t note_length = read_start(BUILD_ID_NOTE, note, sizeof(note));
 	size_t length = read_start(path, start, SEARCHED_BYTES);
-	bool found = note_length && memmem(start, length, note, note_length);
 
-	free(start);
-	return found;
+	return note_length && memmem(start, length, note, note_length);
 }
 
 /* The path at which make leaves the module, if the tool is build/wsbench. */

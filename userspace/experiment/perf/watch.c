@@ -221,14 +221,11 @@ static int take_result(struct watch *watch, struct ws_result **result)
 
 static int spare_inputs(const char *path, const char *suffix)
 {
-	char *name = ws_sprintf("%s%s", path, suffix);
+	char *name __free(free) = ws_sprintf("%s%s", path, suffix);
 	struct ws_destination to;
-	int status;
 
 	ws_destination_find(&to, name);
-	status = ws_destination_spare_inputs(&to);
-	free(name);
-	return status;
+	return ws_destination_spare_inputs(&to);
 }
 
 /* perf opens its own output: stat empties the file, and record first renames it to FILE.old. */

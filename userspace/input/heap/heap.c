@@ -182,14 +182,11 @@ char *ws_heap_name_root(const struct ws_heap *heap, const struct ws_graph *graph
 		[WS_ROOT_CLASS_DATA] = "a class",
 	};
 	const u64 tag = ws_id_map_get(&heap->root_tags, graph->ids[node]);
-	char *type = ws_heap_name_type(heap, graph, node), *text;
+	char *type __free(free) = ws_heap_name_type(heap, graph, node);
 
-	if (tag && tag < ARRAY_SIZE(holders))
-		text = ws_sprintf("%s, held by %s", type, holders[tag]);
-	else if (tag)
-		text = ws_sprintf("the root %s", type);
-	else
-		text = ws_sprintf("%s, which has no known holder", type);
-	free(type);
-	return text;
+	if (!tag)
+		return ws_sprintf("%s, which has no known holder", type);
+	if (tag < ARRAY_SIZE(holders))
+		return ws_sprintf("%s, held by %s", type, holders[tag]);
+	return ws_sprintf("the root %s", type);
 }
