@@ -9,6 +9,7 @@
 #include "backend/module.h"
 #include "backend/ops.h"
 #include "custom/queue.h"
+#include "input/layout/map.h"
 #include "machine/machine.h"
 #include "util/file.h"
 #include "util/interrupt.h"
@@ -202,23 +203,6 @@ static int kernel_record(struct ws_backend *backend, struct ws_record **record)
 	return WS_EXIT_OK;
 }
 
-/* The reverse of ws_report_region(). */
-static bool parse_region(char *line, struct ws_region *region)
-{
-	const char *address = strsep(&line, " ");
-	const char *size = strsep(&line, " ");
-	const char *queue = strsep(&line, " ");
-
-	region->name = strsep(&line, " ");
-	region->writer = line;
-	if (!line)
-		return false;
-	region->address = strtoull(address, NULL, 16);
-	region->size = strtoull(size, NULL, 10);
-	region->queue = *queue == '-' ? -1 : (int)strtol(queue, NULL, 10);
-	return true;
-}
-
 static int kernel_layout(struct ws_backend *backend,
 			 void (*visit)(void *, const struct ws_region *), void *context)
 {
@@ -228,7 +212,7 @@ static int kernel_layout(struct ws_backend *backend,
 	if (!text)
 		return cannot_read(WS_DEBUGFS "/layout");
 	for (char *rest = text; rest;)
-		if (parse_region(strsep(&rest, "\n"), &region))
+		if (ws_parse_region(strsep(&rest, "\n"), &region))
 			visit(context, &region);
 	return WS_EXIT_OK;
 }

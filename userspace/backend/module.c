@@ -90,23 +90,18 @@ static struct kmod_ctx *open_libkmod(void)
 }
 
 /* make puts the tool in build/, and the module one folder up. */
-static char *find_built(void)
+char *ws_module_find_built(void)
 {
-	char *tool = realpath("/proc/self/exe", NULL);
-	char *path = NULL;
-	char *folder;
+	char *tool __free(free) = realpath("/proc/self/exe", NULL);
+	char *folder = tool ? dirname(tool) : NULL, *path;
 
-	if (!tool)
+	if (!folder || strcmp(strrchr(folder, '/'), "/build") != 0)
 		return NULL;
-	folder = dirname(tool);
-	if (!strcmp(strrchr(folder, '/'), "/build"))
-		path = ws_sprintf("%s/wsbench.ko", dirname(folder));
-	if (path && access(path, F_OK)) {
-		free(path);
-		path = NULL;
-	}
-	free(tool);
-	return path;
+	path = ws_sprintf("%s/wsbench.ko", dirname(folder));
+	if (!access(path, F_OK))
+		return path;
+	free(path);
+	return NULL;
 }
 
 static char *find_installed(void)
@@ -157,7 +152,7 @@ int ws_module_check_load(char **path, struct ws_error *error)
 	if (err)
 		return err;
 
-	*path = find_built() ?: find_installed();
+	*path = ws_module_find_built() ?: find_installed();
 	if (*path)
 		return 0;
 	if (access("wsbench.ko", F_OK))

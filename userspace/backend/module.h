@@ -18,6 +18,9 @@ bool ws_module_live(void);
  */
 int __must_check ws_module_check_access(struct ws_error *error);
 
+/* The module that was built together with this tool, as a new string, or NULL. */
+char *ws_module_find_built(void);
+
 /*
  * Find the module's file, and check that nothing known prevents loading it. The caller frees
  * *@path.

@@ -169,8 +169,7 @@ static void add_member(void *context, char *name, u64 offset, u64 size)
 {
 	struct loaded *loaded = context;
 
-	loaded->members = ws_need(reallocarray(loaded->members, loaded->nr_members + 2,
-					       sizeof(*loaded->members)));
+	ws_grow(loaded->members, loaded->nr_members + 1);
 	loaded->members[loaded->nr_members++] = (struct ws_custom_member){ name, offset, size };
 	loaded->members[loaded->nr_members].name = NULL;
 }

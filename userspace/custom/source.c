@@ -10,8 +10,6 @@
 #include "util/input.h"
 #include "util/words.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 /* Options whose value may be the next word, and those that only say where files are. */
 #define TAKES_VALUE "-[DUILl]|-i(system|quote|dirafter|nclude|macros)|-X(linker|clang)|--param"
 #define LOCATES "-[IL].*|-i(system|quote|dirafter|nclude|macros).*|-Wl,-rpath.*"
@@ -89,25 +87,17 @@ static int read_text(struct ws_queue_source *source)
 {
 	const char *path = source->path;
 	struct ws_error error;
-	int status = WS_EXIT_OK;
 	size_t size;
-	FILE *file;
 
-	source->text = ws_need(calloc(WS_MAX_QUEUE_BYTES + 2, 1));
-	if (ws_input_open(&file, path, &error))
+	if (ws_input_read(&source->text, &size, path, WS_MAX_QUEUE_BYTES, &error))
 		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
-	size = fread(source->text, 1, WS_MAX_QUEUE_BYTES + 1, file);
-	if (ferror(file))
-		status = ws_complain(WS_EXIT_USAGE, "%s: %m", path);
-	else if (size > WS_MAX_QUEUE_BYTES)
-		status = ws_complain(WS_EXIT_USAGE, "%s: a queue's file may have at most 1 MiB",
-				     path);
-	else if (strlen(source->text) < size)
-		status = ws_complain(WS_EXIT_USAGE,
-				     "%s: it has NUL bytes, as UTF-16 does; save it as UTF-8",
-				     path);
-	ws_input_close(file);
-	return status;
+	if (size > WS_MAX_QUEUE_BYTES)
+		return ws_complain(WS_EXIT_USAGE, "%s: a queue's file may have at most 1 MiB",
+				   path);
+	if (strlen(source->text) < size)
+		return ws_complain(WS_EXIT_USAGE,
+				   "%s: it has NUL bytes, as UTF-16 does; save it as UTF-8", path);
+	return WS_EXIT_OK;
 }
 
 static int find_hash(struct ws_span bytes, char hash[WS_QUEUE_HASH_DIGITS + 1])
@@ -236,8 +226,7 @@ static int preprocess(struct ws_queue_source *source)
 		ws_append(&input, "", "#line 1 \"");
 		for (const char *at = path; *at; at++)
 			ws_append(&input, "", "\\%03o", (u8)*at);
-		ws_append(&input, "", "\"\n%s\n",
-			  text + (strncmp(text, BYTE_ORDER_MARK, 3) ? 0 : 3));
+		ws_append(&input, "", "\"\n%s\n", text + ws_byte_order_mark(text));
 	}
 	status = ws_words_run(&line, input, &expanded);
 	free(input);

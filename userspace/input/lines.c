@@ -2,8 +2,9 @@
 /* Lines that end in LF, CRLF or CR, read in bounded memory from a file that must be text. */
 #include "input/lines.h"
 
+#include "util/input.h"
+
 #define WS_NAME_SHOWN 60
-#define WS_BOM "\xef\xbb\xbf"
 
 static __printf(4, 0) void ws_lines_say(const struct ws_lines *lines, struct ws_error *message,
 					u64 number, const char *format, va_list args)
@@ -72,8 +73,8 @@ static int ws_lines_fill(struct ws_lines *lines)
 			"unpack it if it is compressed, or save it as UTF-8 if UTF-16");
 	lines->end += got;
 	lines->buffer[lines->end] = '\0';
-	if (first && got >= strlen(WS_BOM) && !memcmp(lines->buffer, WS_BOM, strlen(WS_BOM)))
-		lines->at = strlen(WS_BOM);
+	if (first)
+		lines->at = ws_byte_order_mark(lines->buffer);
 	return 0;
 }
 

@@ -13,7 +13,6 @@
 #define LARGEST_FILE (1 << 20)
 #define LONGEST_NAME 40
 #define LONGEST_QUOTE 60
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 const struct ws_model_constant ws_model_constants[] = {
 #define WS_COUNT(name, least, most, meaning) \
@@ -35,11 +34,6 @@ static const struct {
 #include "builtin_models.h"
 };
 
-const char *ws_model_builtin(size_t index)
-{
-	return index < ARRAY_SIZE(builtins) ? builtins[index].name : NULL;
-}
-
 static const char *find_builtin(const char *name)
 {
 	for (size_t i = 0; name && i < ARRAY_SIZE(builtins); i++) {
@@ -49,11 +43,12 @@ static const char *find_builtin(const char *name)
 	return NULL;
 }
 
-/* A new string. */
-static char *list_builtins(void)
+static const char *list_builtins(void)
 {
-	char *names = NULL;
+	static char *names;
 
+	if (names)
+		return names;
 	for (size_t i = 0; i < ARRAY_SIZE(builtins); i++)
 		ws_append(&names, ", ", "%s", builtins[i].name);
 	return names;
@@ -195,15 +190,6 @@ int ws_model_decode(struct ws_model *model, const json_t *file, struct ws_error 
 	return err;
 }
 
-static int refuse_base(const json_t *base, struct ws_error *error)
-{
-	char *names = list_builtins();
-	const int err = refuse_value(error, "base", base, "one of %s", names);
-
-	free(names);
-	return err;
-}
-
 /* Fill in what @file leaves out from its "base", and from that one's base in turn. */
 static int apply_bases(json_t *file, struct ws_error *error)
 {
@@ -212,7 +198,8 @@ static int apply_bases(json_t *file, struct ws_error *error)
 		json_t *base;
 
 		if (!text)
-			return refuse_base(json_object_get(file, "base"), error);
+			return refuse_value(error, "base", json_object_get(file, "base"),
+					    "one of %s", list_builtins());
 		base = ws_need(json_loads(text, 0, NULL));
 		/* A changed machine must not pass for the one on which it is based. */
 		json_object_del(base, "name");
@@ -225,15 +212,6 @@ static int apply_bases(json_t *file, struct ws_error *error)
 		json_decref(base);
 	}
 	return 0;
-}
-
-static int refuse_missing(const char *name, const struct ws_error *error)
-{
-	char *names = list_builtins();
-
-	ws_note("--machine %s; give a machine file, or one of %s", error->text, names);
-	free(names);
-	return WS_EXIT_USAGE;
 }
 
 /* jansson gives only a position, so name the constant that was the last to begin before it. */
@@ -258,7 +236,7 @@ static int refuse_syntax(const char *text, const json_error_t *syntax, struct ws
 
 int ws_model_parse(json_t **file, const char *text, size_t size, struct ws_error *error)
 {
-	const size_t mark = strlen(BYTE_ORDER_MARK);
+	const size_t mark = size >= 3 ? ws_byte_order_mark(text) : 0;
 	struct ws_model model;
 	json_error_t syntax;
 	int err;
@@ -266,10 +244,8 @@ int ws_model_parse(json_t **file, const char *text, size_t size, struct ws_error
 	*file = NULL;
 	if (size > LARGEST_FILE)
 		return ws_fail(error, -EFBIG, "a machine file is at most 1 MiB");
-	if (size >= mark && !memcmp(text, BYTE_ORDER_MARK, mark)) {
-		text += mark;
-		size -= mark;
-	}
+	text += mark;
+	size -= mark;
 	if (!size)
 		return ws_fail(error, -EINVAL, "the machine file is empty");
 	*file = json_loadb(text, size, JSON_REJECT_DUPLICATES, &syntax);
@@ -287,33 +263,18 @@ int ws_model_parse(json_t **file, const char *text, size_t size, struct ws_error
 	return err;
 }
 
-static int read_file(json_t **file, FILE *in, struct ws_error *error)
-{
-	char *text = ws_need(malloc(LARGEST_FILE + 1));
-	const size_t size = fread(text, 1, LARGEST_FILE + 1, in);
-	const int err = ferror(in) ? ws_fail(error, -EIO, "%s", strerror(errno)) :
-				     ws_model_parse(file, text, size, error);
-
-	free(text);
-	return err;
-}
-
 int ws_model_load(json_t **file, const char *name)
 {
 	const char *builtin = find_builtin(name);
+	size_t size = builtin ? strlen(builtin) : 0;
+	char *text __free(free) = NULL;
 	struct ws_error error;
-	FILE *in;
-	int err;
 
 	*file = NULL;
-	if (builtin) {
-		err = ws_model_parse(file, builtin, strlen(builtin), &error);
-	} else {
-		if (ws_input_open(&in, name, &error))
-			return refuse_missing(name, &error);
-		err = read_file(file, in, &error);
-		ws_input_close(in);
-	}
-	return err ? ws_complain(WS_EXIT_USAGE, "%s: %s", ws_input_name(name), error.text) :
-		     WS_EXIT_OK;
+	if (!builtin && ws_input_read(&text, &size, name, LARGEST_FILE, &error))
+		return ws_complain(WS_EXIT_USAGE, "--machine %s; give a machine file, or one of %s",
+				   error.text, list_builtins());
+	if (ws_model_parse(file, builtin ?: text, size, &error))
+		return ws_complain(WS_EXIT_USAGE, "%s: %s", ws_input_name(name), error.text);
+	return WS_EXIT_OK;
 }

@@ -23,9 +23,6 @@ struct ws_model_constant {
 extern const struct ws_model_constant ws_model_constants[];
 extern const size_t ws_nr_model_constants;
 
-/* The names of the built-in machines, by @index. NULL is past the last. */
-const char *ws_model_builtin(size_t index);
-
 /*
  * Read the built-in machine or the file of this @name. *@file is then a new object that
  * lists every constant, those of its "base" included. Returns an exit status.

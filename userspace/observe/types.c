@@ -111,9 +111,7 @@ static void add_entry(struct ws_types *types, char *line)
 	entry.position = strtoull(line + 2, NULL, 16);
 	entry.opaque = tag && strstr(tag, "_union_");
 	entry.offset = entry.kind == VARIABLE ? NONE : 0;
-	if (!(types->count & (types->count + 1)))
-		types->entries =
-			ws_need(reallocarray(types->entries, 2 * types->count + 2, sizeof(entry)));
+	ws_grow(types->entries, types->count);
 	types->entries[types->count++] = entry;
 }
 

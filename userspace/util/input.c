@@ -17,7 +17,7 @@ static bool same_file(const struct stat *a, const struct stat *b)
 
 static void remember(const struct stat *file)
 {
-	inputs = ws_need(reallocarray(inputs, nr_inputs + 1, sizeof(*inputs)));
+	ws_grow(inputs, nr_inputs);
 	inputs[nr_inputs++] = *file;
 }
 
@@ -54,6 +54,21 @@ void ws_input_close(FILE *file)
 {
 	if (file != stdin)
 		fclose(file);
+}
+
+int ws_input_read(char **text, size_t *size, const char *path, size_t most, struct ws_error *error)
+{
+	FILE *file;
+	int err = ws_input_open(&file, path, error);
+
+	if (err)
+		return err;
+	*text = ws_need(calloc(most + 2, 1));
+	*size = fread(*text, 1, most + 1, file);
+	if (ferror(file))
+		err = ws_fail(error, -EIO, "%s: %s", ws_input_name(path), strerror(errno));
+	ws_input_close(file);
+	return err;
 }
 
 void ws_input_protect(const char *path)

@@ -14,6 +14,19 @@
 int __must_check ws_input_open(FILE **file, const char *path, struct ws_error *error);
 void ws_input_close(FILE *file);
 
+/*
+ * The same, and read it into the new string *@text. *@size is @most + 1 if there was more than
+ * @most, and the rest is then left unread.
+ */
+int __must_check ws_input_read(char **text, size_t *size, const char *path, size_t most,
+			       struct ws_error *error);
+
+/* The length of the byte order mark with which some editors start a @text, or 0. */
+static inline size_t ws_byte_order_mark(const char *text)
+{
+	return strncmp(text, "\xef\xbb\xbf", 3) ? 0 : 3;
+}
+
 /* What to call @path in a message. */
 const char *ws_input_name(const char *path);
 

@@ -45,14 +45,26 @@ void *ws_need(void *memory)
 	return memory;
 }
 
+char *ws_vsprintf(const char *format, va_list args)
+{
+	char *text;
+
+	return ws_need(vasprintf(&text, format, args) < 0 ? NULL : text);
+}
+
 char *ws_sprintf(const char *format, ...)
 {
 	va_list args;
 	char *text;
-	int length;
 
 	va_start(args, format);
-	length = vasprintf(&text, format, args);
+	text = ws_vsprintf(format, args);
 	va_end(args);
-	return ws_need(length < 0 ? NULL : text);
+	return text;
+}
+
+/* The capacity doubles whenever the count reaches a power of two, so nobody need store it. */
+void *ws_grow_array(void *array, size_t count, size_t item_size)
+{
+	return count & (count - 1) ? array : ws_need(reallocarray(array, 2 * count + 1, item_size));
 }

@@ -62,5 +62,10 @@ static inline void ws_cleanup_close(const int *fd)
 
 /* A new string, to be freed. */
 __printf(1, 2) char *ws_sprintf(const char *format, ...);
+__printf(1, 0) char *ws_vsprintf(const char *format, va_list args);
+
+/* Make room for item number @count of an @array that starts as NULL, and grows by one at a time. */
+#define ws_grow(array, count) ((array) = ws_grow_array(array, count, sizeof(*(array))))
+void *ws_grow_array(void *array, size_t count, size_t item_size);
 
 #endif

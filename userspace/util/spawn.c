@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "util/file.h"
-#include "util/words.h"
 
 static int spawn_and_wait(const char *const *argv, int in, int out, bool quiet)
 {
@@ -64,7 +63,7 @@ void ws_words_add(struct ws_words *line, const char *format, ...)
 {
 	va_list args;
 
-	line->words = ws_need(reallocarray(line->words, line->count + 2, sizeof(*line->words)));
+	ws_grow(line->words, line->count + 1);
 	va_start(args, format);
 	line->words[line->count++] = ws_vsprintf(format, args);
 	va_end(args);

@@ -5,13 +5,6 @@
 #include "util/printable.h"
 #include "util/words.h"
 
-char *ws_vsprintf(const char *format, va_list args)
-{
-	char *text;
-
-	return ws_need(vasprintf(&text, format, args) < 0 ? NULL : text);
-}
-
 void ws_append(char **text, const char *separator, const char *format, ...)
 {
 	char *head = *text, *tail;

@@ -5,9 +5,6 @@
 
 #include "util/message.h"
 
-/* A new string, to be freed. */
-__printf(1, 0) char *ws_vsprintf(const char *format, va_list args);
-
 /* Grow the allocated *@text, which may be NULL. @separator goes first unless it was empty. */
 __printf(3, 4) void ws_append(char **text, const char *separator, const char *format, ...);
 

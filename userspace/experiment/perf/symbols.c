@@ -5,15 +5,15 @@
  * id, and perf report looks that up in its cache first.
  */
 #include <elf.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "backend/module.h"
 #include "experiment/perf/symbols.h"
 #include "util/spawn.h"
 #include "util/words.h"
 
-#define BUILD_ID_NOTE "/sys/module/wsbench/notes/.note.gnu.build-id"
+#define BUILD_ID_NOTE WS_SYSFS "/notes/.note.gnu.build-id"
 
 /*
  * How much of the file to search for the build id. Notes come before the debugging sections,
@@ -44,16 +44,6 @@ static bool is_loaded_module(const char *path)
 	return note_length && memmem(start, length, note, note_length);
 }
 
-/* The path at which make leaves the module, if the tool is build/wsbench. */
-static char *beside_tool(void)
-{
-	char *tool = realpath("/proc/self/exe", NULL);
-	char *path = ws_sprintf("%s/../wsbench.ko", tool ? dirname(tool) : ".");
-
-	free(tool);
-	return path;
-}
-
 int ws_find_module_file(char **path, const char *wanted)
 {
 	*path = ws_need(strdup(wanted ?: "wsbench.ko"));
@@ -67,8 +57,8 @@ int ws_find_module_file(char **path, const char *wanted)
 			"--module %s: not an uncompressed file with the loaded module's build id",
 			wanted);
 
-	*path = beside_tool();
-	if (!is_loaded_module(*path)) {
+	*path = ws_module_find_built();
+	if (*path && !is_loaded_module(*path)) {
 		free(*path);
 		*path = NULL;
 	}

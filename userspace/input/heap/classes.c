@@ -8,10 +8,7 @@
 struct ws_heap_class *ws_class_entry(struct ws_heap *heap, u64 id)
 {
 	if (!ws_heap_class(heap, id)) {
-		if (!heap->classes || is_power_of_2(heap->nr_classes))
-			heap->classes = ws_need(reallocarray(heap->classes,
-							     2 * heap->nr_classes + 1,
-							     sizeof(*heap->classes)));
+		ws_grow(heap->classes, heap->nr_classes);
 		heap->classes[heap->nr_classes++] = (struct ws_heap_class){ .id = id };
 		ws_id_map_set(&heap->class_numbers, id, heap->nr_classes);
 	}
@@ -34,9 +31,7 @@ static void add_field(struct ws_heap_class *class, u32 *count, u64 symbol)
 {
 	const u32 known = class->nr_statics + class->nr_fields;
 
-	if (!known || is_power_of_2(known))
-		class->fields =
-			ws_need(reallocarray(class->fields, 2 * known + 1, sizeof(*class->fields)));
+	ws_grow(class->fields, known);
 	class->fields[known] = (struct ws_heap_field){ symbol, .offset = class->own_bytes };
 	++*count;
 }

@@ -6,7 +6,6 @@
 #include "input/layout/reader.h"
 #include "util/input.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define SPACE " \t\r\n"
 #define LONGEST_NAME 63
 
@@ -16,10 +15,7 @@ void ws_map_add(struct ws_map *map, const struct ws_region *region)
 
 	if (!region->size)
 		return;
-	if (map->count == map->capacity) {
-		map->capacity = 2 * map->capacity + 64;
-		map->regions = ws_need(reallocarray(map->regions, map->capacity, sizeof(*copy)));
-	}
+	ws_grow(map->regions, map->count);
 	copy = &map->regions[map->count++];
 	*copy = *region;
 	copy->name = ws_need(strdup(region->name));
@@ -82,8 +78,7 @@ static bool parse_address(const char *word, u64 *address)
 	return digits && digits <= 16 && !word[2 + digits];
 }
 
-/* Parse ADDRESS SIZE QUEUE NAME WRITER. The region's strings point into @text. */
-static bool parse_region(char *text, struct ws_region *region)
+bool ws_parse_region(char *text, struct ws_region *region)
 {
 	char *words[6], *rest = NULL;
 	u64 queue, end;
@@ -104,25 +99,23 @@ static bool parse_region(char *text, struct ws_region *region)
 
 	/* Refuse a field so near the top of memory that the end of its line would overflow. */
 	return parse_address(words[0], &region->address) &&
-	       ws_parse_number(ws_span_of(words[1]), &region->size) && region->size &&
+	       ws_parse_number(ws_span_of(words[1]), &region->size) &&
 	       !check_add_overflow(region->address, region->size, &end) &&
 	       end <= U64_MAX - WS_ALIGN;
 }
 
 static int read_line(struct ws_map *map, const struct ws_reader *reader)
 {
-	char *text = reader->text;
+	char *text = reader->text + ws_byte_order_mark(reader->text);
 	struct ws_region region;
 
-	if (!strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
-		text += strlen(BYTE_ORDER_MARK);
 	text += strspn(text, SPACE);
 	if (!*text || *text == '#')
 		return 0;
 	if (map->count == WS_MAX_REGIONS)
 		return ws_complain(WS_EXIT_USAGE, "%s: more than %d fields", reader->name,
 				   WS_MAX_REGIONS);
-	if (!parse_region(text, &region))
+	if (!ws_parse_region(text, &region) || !region.size)
 		return ws_complain(WS_EXIT_USAGE,
 				   "%s:%zu: expected 0xADDRESS SIZE QUEUE NAME WRITER, as in %s",
 				   reader->name, reader->number,

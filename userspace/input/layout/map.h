@@ -16,7 +16,6 @@
 struct ws_map {
 	struct ws_region *regions;
 	size_t count;
-	size_t capacity;
 	u64 line_bytes;
 	char *model; /* the name of the simulated machine that has this layout, or NULL */
 };
@@ -27,6 +26,9 @@ struct ws_line {
 	const struct ws_region *first;
 	const struct ws_region *end;
 };
+
+/* The reverse of ws_report_region(). The strings of @region point into @text. */
+bool __must_check ws_parse_region(char *text, struct ws_region *region);
 
 /* Add a copy of @region, unless its size is 0. */
 void ws_map_add(struct ws_map *map, const struct ws_region *region);
