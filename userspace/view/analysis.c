@@ -28,8 +28,41 @@
 /* The CPUs of the simulated machine "large". */
 #define MOST_SIMULATED 256
 
-static const char *const kind_keys[WS_NR_OBJECT_KINDS] = { "classes", "instances", "object_arrays",
-							   "primitive_arrays" };
+/* The counts that the table and the JSON both give. One that is unknown does not apply. */
+struct counts {
+	struct count {
+		const char *key;
+		const char *name; /* indented if it is a part of an earlier count */
+		u64 value;
+	} at[13];
+};
+
+static struct counts list_counts(const struct ws_analysis *analysis)
+{
+	const struct ws_unmarked *unmarked = analysis->unmarked;
+	const struct ws_depths *depths = &analysis->depths;
+	const struct ws_heap *heap = analysis->heap;
+	const u64 objects = analysis->graph->nr_nodes, none = WS_UNKNOWN;
+
+	return (struct counts){ {
+		{ "objects", "objects", objects },
+		{ "classes", "  classes", heap ? heap->objects[WS_OBJECT_CLASS] : none },
+		{ "instances", "  instances", heap ? heap->objects[WS_OBJECT_INSTANCE] : none },
+		{ "object_arrays", "  object arrays",
+		  heap ? heap->objects[WS_OBJECT_ARRAY] : none },
+		{ "primitive_arrays", "  primitive arrays",
+		  heap ? heap->objects[WS_OBJECT_PRIMITIVE_ARRAY] : none },
+		{ "references", "references", analysis->graph->nr_edges },
+		{ "missing_references", "references to missing objects",
+		  heap ? heap->missing : none },
+		{ "roots", "roots", depths->nr_roots },
+		{ "reachable", "reachable", depths->reachable },
+		{ "unreachable", "unreachable", objects - depths->reachable },
+		{ "weakly_held", "  weakly held", unmarked ? unmarked->weakly_held : none },
+		{ "unaccounted", "  unaccounted", unmarked ? unmarked->unaccounted : none },
+		{ "depth", "depth", depths->depth },
+	} };
+}
 
 static char *describe_chain(const struct ws_finding *chain)
 {
@@ -222,44 +255,22 @@ static char *test_command(const struct ws_analysis_view *view)
 	return text;
 }
 
-static void add_count(struct ws_table *table, const char *name, u64 count)
-{
-	ws_table_row(table);
-	ws_table_cell(table, "%s", name);
-	ws_table_count(table, count);
-}
-
-/* Add a part of the last count. Markdown would drop an indent. */
-static void add_part(struct ws_table *table, enum ws_style style, const char *name, u64 count)
-{
-	ws_table_row(table);
-	ws_table_cell(table, "%s%s", style == WS_MARKDOWN ? "" : "  ", name);
-	ws_table_count(table, count);
-}
-
 static void print_counts(const struct ws_analysis *analysis, enum ws_style style, FILE *out)
 {
-	static const char *const kinds[] = { "classes", "instances", "object arrays",
-					     "primitive arrays" };
+	const struct counts counts = list_counts(analysis);
 	struct ws_table *table = ws_table_new(style);
-	const struct ws_heap *heap = analysis->heap;
 
-	ws_table_column(table, heap ? "heap" : "graph", WS_LEFT);
+	ws_table_column(table, analysis->heap ? "heap" : "graph", WS_LEFT);
 	ws_table_column(table, "count", WS_RIGHT);
-	add_count(table, "objects", analysis->graph->nr_nodes);
-	for (u32 kind = 0; heap && kind < WS_NR_OBJECT_KINDS; kind++)
-		add_part(table, style, kinds[kind], heap->objects[kind]);
-	add_count(table, "references", analysis->graph->nr_edges);
-	if (heap)
-		add_count(table, "references to missing objects", heap->missing);
-	add_count(table, "roots", analysis->depths.nr_roots);
-	add_count(table, "reachable", analysis->depths.reachable);
-	add_count(table, "unreachable", analysis->graph->nr_nodes - analysis->depths.reachable);
-	if (analysis->unmarked) {
-		add_part(table, style, "weakly held", analysis->unmarked->weakly_held);
-		add_part(table, style, "unaccounted", analysis->unmarked->unaccounted);
+	for (const struct count *at = counts.at; at < counts.at + ARRAY_SIZE(counts.at); at++) {
+		if (at->value == WS_UNKNOWN)
+			continue;
+		ws_table_row(table);
+		/* Markdown would drop an indent. */
+		ws_table_cell(table, "%s",
+			      at->name + (style == WS_MARKDOWN ? strspn(at->name, " ") : 0));
+		ws_table_count(table, at->value);
 	}
-	add_count(table, "depth", analysis->depths.depth);
 	ws_table_finish(table, out);
 }
 
@@ -376,24 +387,12 @@ void ws_print_analysis_json(const struct ws_analysis_view *view, FILE *out)
 {
 	const struct ws_analysis *analysis = view->analysis;
 	json_t *all = ws_need(json_object());
-	const struct ws_depths *depths = &analysis->depths;
+	const struct counts counts = list_counts(analysis);
 
-	ws_json_set(all, "objects", ws_json_count(analysis->graph->nr_nodes));
-	for (u32 kind = 0; analysis->heap && kind < WS_NR_OBJECT_KINDS; kind++)
-		ws_json_set(all, kind_keys[kind], ws_json_count(analysis->heap->objects[kind]));
-	ws_json_set(all, "references", ws_json_count(analysis->graph->nr_edges));
-	if (analysis->heap)
-		ws_json_set(all, "missing_references", ws_json_count(analysis->heap->missing));
-	ws_json_set(all, "roots", ws_json_count(depths->nr_roots));
-	ws_json_set(all, "reachable", ws_json_count(depths->reachable));
-	ws_json_set(all, "unreachable",
-		    ws_json_count(analysis->graph->nr_nodes - depths->reachable));
-	if (analysis->unmarked) {
-		ws_json_set(all, "weakly_held", ws_json_count(analysis->unmarked->weakly_held));
-		ws_json_set(all, "unaccounted", ws_json_count(analysis->unmarked->unaccounted));
-	}
-	ws_json_set(all, "depth", ws_json_count(depths->depth));
-	ws_json_set(all, "speedup_bound", encode_bounds(view, depths));
+	for (const struct count *at = counts.at; at < counts.at + ARRAY_SIZE(counts.at); at++)
+		if (at->value != WS_UNKNOWN)
+			ws_json_set(all, at->key, ws_json_count(at->value));
+	ws_json_set(all, "speedup_bound", encode_bounds(view, &analysis->depths));
 	if (ws_analysis_in_doubt(analysis))
 		ws_json_set(all, "speedup_bound_if_live", encode_bounds(view, &analysis->if_live));
 	ws_json_set(all, "chains",
