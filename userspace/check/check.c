@@ -99,6 +99,7 @@ int ws_check_queue(const struct ws_check_request *request, struct ws_check_repor
 
 	if (ws_execution_open(deadline_ns))
 		ws_need(NULL);
+	ws_cells_open();
 	ws_observer = &ws_check_observer;
 	ws_allocator = &ws_check_allocator;
 	if (request->slots)

@@ -2,6 +2,7 @@
 /* The weak memory model. memory.h describes it. */
 #include "check/memory.h"
 
+#include "check/heap.h"
 #include "observe/observer.h"
 
 /* A load can lag by fewer stores than this. */
@@ -48,8 +49,8 @@ struct thread {
 
 bool ws_only_updates_continue;
 
-static struct word words[1 << TABLE_BITS];
-static struct cell cells[MOST_CELLS];
+static struct word *words;
+static struct cell *cells;
 static struct thread threads[WS_CHECK_THREADS];
 static struct view global;
 static u64 epoch = 1;
@@ -87,7 +88,7 @@ static struct word *find_word(const void *at)
 	size_t i = address * 0x9e3779b97f4a7c15ULL >> (64 - TABLE_BITS);
 
 	while (words[i].epoch == epoch && words[i].address != address)
-		i = (i + 1) % ARRAY_SIZE(words);
+		i = (i + 1) % BIT(TABLE_BITS);
 	return &words[i];
 }
 
@@ -140,6 +141,12 @@ static u64 part_of(const struct cell *cell, u64 value, const void *at, u32 size)
 {
 	value >>= 8 * ((const u8 *)at - cell->at);
 	return size < sizeof(value) ? value & (BIT_ULL(8 * size) - 1) : value;
+}
+
+void ws_cells_open(void)
+{
+	words = ws_reserve(BIT(TABLE_BITS) * sizeof(*words));
+	cells = ws_reserve(MOST_CELLS * sizeof(*cells));
 }
 
 void ws_cells_bypass(bool direct)

@@ -26,6 +26,9 @@
 /* Whether rule 3 is C++20's. */
 extern bool ws_only_updates_continue;
 
+/* Reserve the tables. Call this once, before anything else here. */
+void ws_cells_open(void);
+
 /*
  * Let every thread see all that has happened. While @direct, every later store is seen at once too,
  * which is much faster.
