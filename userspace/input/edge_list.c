@@ -199,6 +199,7 @@ int ws_edge_list_read(struct ws_graph **graph, FILE *file, const struct ws_graph
 	notes->count = 0;
 	reader->lines.file = file;
 	reader->lines.name = name;
+	reader->lines.item = "edge";
 	reader->lines.error = error;
 	reader->lines.notes = notes;
 	reader->builder.max_nodes = WS_GRAPH_MAX_NODES;

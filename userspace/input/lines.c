@@ -94,8 +94,8 @@ int ws_lines_next(struct ws_lines *lines, struct ws_span *line)
 	lines->number++;
 	if (stop - start > WS_LINE_MAX)
 		return ws_lines_fail(lines, lines->number,
-				     "longer than %d KiB; put one edge on each line",
-				     WS_LINE_MAX >> 10);
+				     "longer than %d KiB; put one %s on each line",
+				     WS_LINE_MAX >> 10, lines->item);
 	*line = (struct ws_span){ start, stop - start };
 	if (stop < end)
 		stop += stop[0] == '\r' && stop[1] == '\n' ? 2 : 1;

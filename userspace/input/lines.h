@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The lines of a graph's file, and messages about them. */
+/* The lines of a user's text file, and messages about them. */
 #ifndef WS_LINES_H
 #define WS_LINES_H
 
@@ -13,13 +13,14 @@ struct ws_notes {
 	struct ws_error lines[8];
 };
 
-/* The caller zeroes this and sets its first four members. It is too large for a stack. */
+/* The caller sets the members up to @notes, and zeroes the rest. */
 struct ws_lines {
 	FILE *file;
 	const char *name;
+	const char *item; /* what each line should hold, such as "edge" */
 	struct ws_error *error;
-	struct ws_notes *notes;
-	u64 number; /* of the last line given */
+	struct ws_notes *notes; /* may be NULL if it makes none */
+	u64 number;		/* of the last line given */
 	size_t at;
 	size_t end;
 	char buffer[4 * WS_LINE_MAX];
@@ -30,6 +31,14 @@ struct ws_lines {
  * file, or a negative errno.
  */
 int __must_check ws_lines_next(struct ws_lines *lines, struct ws_span *line);
+
+/* What ended the latest @line: a newline of any kind, or nothing at the end of the file. */
+static inline struct ws_span ws_lines_ending(const struct ws_lines *lines, struct ws_span line)
+{
+	const char *end = line.at + line.length;
+
+	return (struct ws_span){ end, lines->buffer + lines->at - end };
+}
 
 /* Report an error in line @number, or in the whole file if that is 0. Returns -EINVAL. */
 __printf(3, 4) int ws_lines_fail(const struct ws_lines *lines, u64 number, const char *format, ...);

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "input/layout/map.h"
-#include "input/layout/reader.h"
+#include "input/lines.h"
 #include "util/input.h"
 
-#define SPACE " \t\r\n"
+#define SPACE " \t"
 #define LONGEST_NAME 63
 
 void ws_map_add(struct ws_map *map, const struct ws_region *region)
@@ -104,38 +104,36 @@ bool ws_parse_region(char *text, struct ws_region *region)
 	       end <= U64_MAX - WS_ALIGN;
 }
 
-static int read_line(struct ws_map *map, const struct ws_reader *reader)
+static int read_line(struct ws_map *map, const struct ws_lines *lines, struct ws_span line)
 {
-	char *text = reader->text + ws_byte_order_mark(reader->text);
+	char *text __free(free) = ws_need(strndup(line.at, line.length));
+	const char first = text[strspn(text, SPACE)];
 	struct ws_region region;
 
-	text += strspn(text, SPACE);
-	if (!*text || *text == '#')
+	if (first == '#' || !first)
 		return 0;
 	if (map->count == WS_MAX_REGIONS)
-		return ws_complain(WS_EXIT_USAGE, "%s: more than %d fields", reader->name,
-				   WS_MAX_REGIONS);
+		return ws_lines_fail(lines, 0, "more than %d fields", WS_MAX_REGIONS);
 	if (!ws_parse_region(text, &region) || !region.size)
-		return ws_complain(WS_EXIT_USAGE,
-				   "%s:%zu: expected 0xADDRESS SIZE QUEUE NAME WRITER, as in %s",
-				   reader->name, reader->number,
-				   "/sys/kernel/debug/wsbench/layout");
+		return ws_fail(lines->error, -EINVAL,
+			       "%.100s:%llu: expected 0xADDRESS SIZE QUEUE NAME WRITER, as in %s",
+			       lines->name, lines->number, "/sys/kernel/debug/wsbench/layout");
 	ws_map_add(map, &region);
 	return 0;
 }
 
 int ws_map_load(struct ws_map *map, const char *path)
 {
-	struct ws_reader reader = { .name = ws_input_name(path) };
 	struct ws_error error;
+	struct ws_lines lines = { NULL, ws_input_name(path), "field", &error };
+	struct ws_span line;
+	int err = ws_input_open(&lines.file, path, &error);
 
-	if (ws_input_open(&reader.in, path, &error))
-		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
-	while (!reader.status && ws_reader_next(&reader))
-		reader.status = read_line(map, &reader);
-	free(reader.text);
-	ws_input_close(reader.in);
-	return reader.status ?: ws_map_sort(map, reader.name);
+	while (!err && (err = ws_lines_next(&lines, &line)) > 0)
+		err = read_line(map, &lines, line);
+	if (lines.file)
+		ws_input_close(lines.file);
+	return err ? ws_complain(WS_EXIT_USAGE, "%s", error.text) : ws_map_sort(map, lines.name);
 }
 
 /* The first field that ends above @address, or the end of the array. */

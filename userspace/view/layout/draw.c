@@ -64,7 +64,7 @@ static u64 lines_alike(const struct ws_map *map, struct ws_line line)
 	return line.first->address <= line.address && whole ? whole : 1;
 }
 
-size_t ws_map_draw(const struct ws_map *map, FILE *out)
+void ws_map_draw(const struct ws_map *map, FILE *out)
 {
 	const struct ws_region *region, *end = map->regions + map->count;
 	u64 address = map->regions->address, total = 0, repeats;
@@ -98,5 +98,4 @@ size_t ws_map_draw(const struct ws_map *map, FILE *out)
 	if (map->model)
 		ws_print_folded(out, 0, "This is the layout on the simulated machine %s.",
 				map->model);
-	return mixed;
 }

@@ -14,7 +14,7 @@
  */
 #include <stdlib.h>
 
-#include "input/layout/reader.h"
+#include "input/lines.h"
 #include "view/layout/layout.h"
 
 #define MARKER "  # wsbench: "
@@ -195,24 +195,26 @@ static void label_text(struct labeller *labeller, const char *line, size_t lengt
 int ws_map_label(const struct ws_map *map, FILE *in, const char *name, FILE *out)
 {
 	struct labeller labeller = { .map = map, .out = out };
-	struct ws_reader reader = { .in = in, .name = name };
-	size_t length;
+	struct ws_error error;
+	struct ws_lines lines = { in, name, "row", &error };
+	struct ws_span line;
+	int got = 0;
 
-	while (!ferror(out) && ws_reader_next(&reader)) {
-		length = strlen(reader.text);
-		while (length && strchr("\r\n", reader.text[length - 1]))
-			length--;
-		fwrite(reader.text, 1, length, out);
-		label_text(&labeller, reader.text, length);
-		fputs(reader.text + length, out);
+	while (!ferror(out) && (got = ws_lines_next(&lines, &line)) > 0) {
+		const struct ws_span ending = ws_lines_ending(&lines, line);
+
+		fwrite(line.at, 1, line.length, out);
+		label_text(&labeller, line.at, line.length);
+		fwrite(ending.at, 1, ending.length, out);
 	}
-	free(reader.text);
-	if (!reader.status && labeller.orphans)
+	if (got < 0)
+		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
+	if (labeller.orphans)
 		ws_note("%s: %zu of its offsets have no label, for want of their cache line; %s",
 			name, labeller.orphans,
 			"keep the row of counts that perf prints above them");
-	else if (!reader.status && !labeller.labelled)
+	else if (!labeller.labelled)
 		ws_note("no address in %s is ours; a layout fits only the run that it came from",
 			name);
-	return reader.status;
+	return WS_EXIT_OK;
 }

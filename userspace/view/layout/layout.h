@@ -5,8 +5,8 @@
 
 #include "input/layout/map.h"
 
-/* Draw each line, and return how many are mixed. */
-size_t ws_map_draw(const struct ws_map *map, FILE *out);
+/* Draw each line, and say how many are mixed. */
+void ws_map_draw(const struct ws_map *map, FILE *out);
 
 /* Copy @in to @out, with a comment on each line that has an address of ours. */
 int ws_map_label(const struct ws_map *map, FILE *in, const char *name, FILE *out);
