@@ -22,19 +22,9 @@ struct ws_command {
 	int (*run)(const struct ws_args *args);
 };
 
-extern const struct ws_option ws_option_backend;
-extern const struct ws_option ws_option_machine;
-extern const struct ws_option ws_option_queue;
-extern const struct ws_option ws_option_queue_flags;
-extern const struct ws_option ws_option_graph;
-extern const struct ws_option ws_option_columns;
-extern const struct ws_option ws_option_root;
-extern const struct ws_option ws_option_runs;
-extern const struct ws_option ws_option_warmup;
-extern const struct ws_option ws_option_output;
-extern const struct ws_option ws_option_format;
-extern const struct ws_option ws_option_where;
-extern const struct ws_option ws_option_baseline;
+#define WS_OPTION(id, ...) extern const struct ws_option ws_option_##id;
+#include "commands/option_table.h"
+#undef WS_OPTION
 
 struct ws_given {
 	const struct ws_option *option;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The options that several commands take, and what they mean. */
+/* What the options that several commands take mean. */
 #include <stdlib.h>
 
 #include "commands/command.h"
@@ -9,86 +9,9 @@
 #include "view/progress.h"
 #include "view/view.h"
 
-const struct ws_option ws_option_backend = {
-	.name = "backend",
-	.value = "NAME",
-	.help = "kernel (loads the module if it must), user or sim; by default, kernel if loaded",
-};
-
-const struct ws_option ws_option_machine = {
-	.name = "machine",
-	.value = "NAME",
-	.help = "simulate epyc-milan, xeon-icelake, graviton3, large or a machine file",
-};
-
-const struct ws_option ws_option_queue = {
-	.name = "queue",
-	.value = "FILE",
-	.help = "a queue of your own in C or C++, as a design with the file's name",
-};
-
-const struct ws_option ws_option_queue_flags = {
-	.name = "queue-flags",
-	.value = "FLAGS",
-	.help = "compiler and linker options for those queues, such as '-I DIR -DNAME'",
-};
-
-const struct ws_option ws_option_graph = {
-	.name = "graph",
-	.value = "FILE",
-	.help = "an edge list or heap dump for workload=mark, which it implies; - is stdin",
-};
-
-const struct ws_option ws_option_columns = {
-	.name = "columns",
-	.value = "A,B",
-	.help = "the columns that hold an edge's two ends, by name or by number from 1",
-};
-
-const struct ws_option ws_option_root = {
-	.name = "root",
-	.value = "ID",
-	.help = "the node of that graph at which marking starts",
-};
-
-const struct ws_option ws_option_runs = {
-	.name = "runs",
-	.letter = 'r',
-	.value = "N",
-	.help = "runs of each variant",
-};
-
-const struct ws_option ws_option_warmup = {
-	.name = "warmup",
-	.value = "N",
-	.help = "unrecorded runs of each variant first (default: 1, or 0 for one run of one)",
-};
-
-const struct ws_option ws_option_output = {
-	.name = "output",
-	.letter = 'o',
-	.value = "FILE",
-	.help = "save the result as JSON; an earlier FILE is kept as FILE.old, or FILE.old.N",
-};
-
-const struct ws_option ws_option_format = {
-	.name = "format",
-	.value = "NAME",
-	.help = "how to print the result (default: table)",
-	.takes_format = true,
-};
-
-const struct ws_option ws_option_where = {
-	.name = "where",
-	.value = "NAME=VALUE",
-	.help = "only the runs with this parameter, backend, model or verdict; may be repeated",
-};
-
-const struct ws_option ws_option_baseline = {
-	.name = "baseline",
-	.value = "NAME=VALUE",
-	.help = "the variant that the others are compared with; may be repeated",
-};
+#define WS_OPTION(id, ...) const struct ws_option ws_option_##id = { __VA_ARGS__ };
+#include "commands/option_table.h"
+#undef WS_OPTION
 
 static int set(struct ws_config *config, const char *name, const char *value)
 {
