@@ -153,9 +153,8 @@ int ws_plot_elapsed(const struct ws_canvas *canvas)
 	struct chart chart = { 0 };
 	bool timed = false;
 
-	if (canvas->set->count > MAX_BARS)
-		return ws_complain(WS_EXIT_USAGE, "%zu variants: choose at most %d with --where",
-				   canvas->set->count, MAX_BARS);
+	if (ws_picture_limit(canvas->set->count, MAX_BARS, "variants"))
+		return WS_EXIT_USAGE;
 	ws_for_each_variant(variant, canvas->set)
 		timed |= ws_variant_sample(variant).count > 0;
 	if (!timed)

@@ -10,9 +10,6 @@
 #include "util/words.h"
 #include "view/number.h"
 
-#define MAX_CURVES 14
-#define MAX_POINTS 2048
-
 #define COLUMNS (WS_P999 + 1)
 #define PANEL_LEFT 80
 #define PANEL_WIDTH 236
@@ -205,7 +202,7 @@ static void print_panel(const struct ws_picture *picture, const struct chart *ch
 			enum ws_metric metric)
 {
 	FILE *script = picture->canvas->out;
-	bool drawn[MAX_CURVES];
+	bool drawn[WS_MAX_CURVES];
 
 	for (size_t i = 0; i < picture->nr_legend; i++)
 		drawn[i] = print_data(script, chart, i, metric);
@@ -246,7 +243,7 @@ static void print_row(const struct ws_picture *picture, const struct chart *char
 
 static int draw(const struct ws_canvas *canvas, const struct chart *chart)
 {
-	struct ws_legend_entry legend[MAX_CURVES];
+	struct ws_legend_entry legend[WS_MAX_CURVES];
 	struct ws_picture picture = {
 		.canvas = canvas,
 		.title = "Latency against load",
@@ -301,12 +298,9 @@ int ws_plot_latency(const struct ws_canvas *canvas)
 		status = ws_complain(WS_EXIT_USAGE,
 				     "latency needs good runs of workload=serve:N; %s",
 				     "sweep the load with -L rate=10000,100000");
-	else if (json_object_size(chart.curves) > MAX_CURVES)
-		status = ws_complain(WS_EXIT_USAGE, "%zu curves: choose at most %d with --where",
-				     json_object_size(chart.curves), MAX_CURVES);
-	else if (chart.nr_points > MAX_POINTS)
-		status = ws_complain(WS_EXIT_USAGE, "%zu points: choose at most %d with --where",
-				     chart.nr_points, MAX_POINTS);
+	else if (ws_picture_limit(json_object_size(chart.curves), WS_MAX_CURVES, "curves") ||
+		 ws_picture_limit(chart.nr_points, WS_MAX_POINTS, "points"))
+		status = WS_EXIT_USAGE;
 	else
 		status = draw(canvas, &chart);
 	json_decref(chart.curves);

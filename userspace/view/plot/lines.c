@@ -178,9 +178,8 @@ int ws_plot_lines(const struct ws_canvas *canvas)
 	struct chart chart = { .canvas = canvas };
 	int status;
 
-	if (canvas->set->count > MAX_VARIANTS)
-		return ws_complain(WS_EXIT_USAGE, "%zu variants: choose at most %d with --where",
-				   canvas->set->count, MAX_VARIANTS);
+	if (ws_picture_limit(canvas->set->count, MAX_VARIANTS, "variants"))
+		return WS_EXIT_USAGE;
 	ws_for_each_variant(variant, canvas->set)
 		add_variant(&chart, variant);
 	if (chart.longest_ns > 0)

@@ -107,9 +107,8 @@ int ws_draw_panels(const struct ws_canvas *canvas, const struct ws_panels *panel
 		count += panels->shows(ws_panel_run(variant)->record);
 	if (!count)
 		return ws_complain(WS_EXIT_USAGE, "nothing to draw: it needs %s", panels->needs);
-	if (count > MAX_PANELS)
-		return ws_complain(WS_EXIT_USAGE, "%zu variants: choose at most %d with --where",
-				   count, MAX_PANELS);
+	if (ws_picture_limit(count, MAX_PANELS, "variants"))
+		return WS_EXIT_USAGE;
 
 	grid = make_grid(count, panels->square);
 	max_bins = count <= 2 ? MAX_BINS : MAX_BINS / 2;

@@ -40,6 +40,14 @@ void ws_append_own_caveats(char **label, const struct ws_variants *set, u32 cave
 	free(names);
 }
 
+int ws_picture_limit(size_t count, size_t most, const char *what)
+{
+	if (count <= most)
+		return WS_EXIT_OK;
+	return ws_complain(WS_EXIT_USAGE, "%zu %s: choose at most %zu with --where", count, what,
+			   most);
+}
+
 /* The script's variables turn pixels into gnuplot's fractions, which rise from the bottom. */
 static void print_label(FILE *script, const struct ws_caption *caption, int x, int y,
 			const char *style)

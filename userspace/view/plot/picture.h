@@ -18,6 +18,10 @@
 /* The most tics on an axis of workers. */
 #define WS_MAX_TICS 16
 
+/* The most curves that a reader can tell apart, and the most points on all of them. */
+#define WS_MAX_CURVES 14
+#define WS_MAX_POINTS 2048
+
 /* gnuplot's point type for a filled square. */
 #define WS_POINT_SQUARE 5
 
@@ -47,6 +51,9 @@ struct ws_box {
 	int width;
 	int height;
 };
+
+/* Refuse to draw a @count of @what that is more than @most. */
+int __must_check ws_picture_limit(size_t count, size_t most, const char *what);
 
 /* Start the script. The heading and the legend are drawn with the first plot. */
 void ws_picture_begin(struct ws_picture *picture);

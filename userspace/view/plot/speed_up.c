@@ -10,9 +10,6 @@
 #include "util/words.h"
 #include "view/number.h"
 
-#define MAX_CURVES 14
-#define MAX_POINTS 2048
-
 static bool has_speed_up(const struct ws_variant *variant)
 {
 	return isfinite(ws_variant_speed_up(variant).median);
@@ -170,8 +167,8 @@ static void print_plot(const struct ws_picture *picture)
 int ws_plot_speed_up(const struct ws_canvas *canvas)
 {
 	const struct ws_variants *set = canvas->set;
-	const struct ws_variant *starts[MAX_CURVES] = { 0 };
-	struct ws_legend_entry legend[MAX_CURVES];
+	const struct ws_variant *starts[WS_MAX_CURVES] = { 0 };
+	struct ws_legend_entry legend[WS_MAX_CURVES];
 	struct ws_picture picture = {
 		.canvas = canvas,
 		.title = "Speed-up",
@@ -191,12 +188,9 @@ int ws_plot_speed_up(const struct ws_canvas *canvas)
 		    variant->samples[WS_METRIC_TIME].count < WS_RUNS_FOR_INTERVAL)
 			picture.note = "A point without a bar has too few runs for an interval.";
 	}
-	if (curves > MAX_CURVES)
-		return ws_complain(WS_EXIT_USAGE, "%zu curves: choose at most %d with --where",
-				   curves, MAX_CURVES);
-	if (points > MAX_POINTS)
-		return ws_complain(WS_EXIT_USAGE, "%zu points: choose at most %d with --where",
-				   points, MAX_POINTS);
+	if (ws_picture_limit(curves, WS_MAX_CURVES, "curves") ||
+	    ws_picture_limit(points, WS_MAX_POINTS, "points"))
+		return WS_EXIT_USAGE;
 
 	ws_for_each_variant(variant, set) {
 		const size_t i = picture.nr_legend;
