@@ -154,8 +154,4 @@ struct ws_worker_time {
 
 struct ws_worker_time ws_worker_time(const struct ws_record *record);
 
-#define WS_METRIC_TIME WS_METRIC_time
-#define WS_METRIC_OFFERED WS_METRIC_offered
-#define WS_METRIC_TRANSFERS WS_METRIC_transfers
-
 #endif

@@ -43,7 +43,7 @@ struct chart {
 static struct ws_caption describe(const struct ws_canvas *canvas, const struct bar *bar)
 {
 	const struct ws_variant *variant = bar->variant;
-	const size_t runs = variant->samples[WS_METRIC_TIME].count;
+	const size_t runs = variant->samples[WS_METRIC_time].count;
 	struct ws_caption caption;
 	char *text = ws_sprintf("%s", ws_format_time(bar->time.median).text);
 

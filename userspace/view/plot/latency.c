@@ -32,7 +32,7 @@ struct chart {
 
 static double rate_of(const struct ws_variant *variant)
 {
-	return ws_median(ws_variant_values(variant, WS_METRIC_OFFERED));
+	return ws_median(ws_variant_values(variant, WS_METRIC_offered));
 }
 
 bool ws_can_plot_latency(const struct ws_variants *set)

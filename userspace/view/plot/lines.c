@@ -69,7 +69,7 @@ static void add_title(struct chart *chart, const struct ws_variant *variant, siz
 		ws_append(&label, ", ", "%s", ws_verdict_name(run->record->verdict));
 	if (nr_lines)
 		ws_append(&label, ", ", "%s transfers for each task)",
-			  ws_format_scaled(ws_metric(run, WS_METRIC_TRANSFERS)).text);
+			  ws_format_scaled(ws_metric(run, WS_METRIC_transfers)).text);
 	else
 		ws_append(&label, ", ", "no transfers)");
 	ws_append_own_caveats(&label, chart->canvas->set, ws_run_caveats(run));

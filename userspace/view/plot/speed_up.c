@@ -36,7 +36,7 @@ static char *curve_label(const struct ws_variants *set, const struct ws_variant 
 	u32 caveats = 0;
 
 	ws_append(&label, " ", "(%s on one)",
-		  ws_format_time(ws_median(alone->samples[WS_METRIC_TIME])).text);
+		  ws_format_time(ws_median(alone->samples[WS_METRIC_time])).text);
 	ws_for_each_variant(variant, set)
 		if (variant->alone == alone)
 			caveats |= variant->caveats;
@@ -185,7 +185,7 @@ int ws_plot_speed_up(const struct ws_canvas *canvas)
 		curves += starts_curve(variant);
 		points += has_speed_up(variant);
 		if (has_speed_up(variant) &&
-		    variant->samples[WS_METRIC_TIME].count < WS_RUNS_FOR_INTERVAL)
+		    variant->samples[WS_METRIC_time].count < WS_RUNS_FOR_INTERVAL)
 			picture.note = "A point without a bar has too few runs for an interval.";
 	}
 	if (ws_picture_limit(curves, WS_MAX_CURVES, "curves") ||
