@@ -38,7 +38,7 @@ _wsbench() {
 	--machine:*) words="epyc-milan graviton3 large xeon-icelake" ;;
 	--format:*) words=$(_wsbench_terms Formats <<< "$help") ;;
 	--kind:*) words="speedup elapsed latency time steals lines" ;;
-	--metric:*) words=$(echo time idle_cpu {wait,finish,spawn_wait,late}_{p50,p99,p999,max}) ;;
+	--metric:*) words=$(_wsbench_terms Metrics <<< "$help") ;;
 	--on:*) words="threads cpus" ;;
 	-o:* | --output:* | --graph:* | --queue:* | --label:* | --layout:* | --module:*) return ;;
 	*:-*) words="$(sed -n 's/^  .\{4\}\(--[a-z-]*\).*/\1/p' <<< "$help") --help" ;;

@@ -2,6 +2,8 @@
 /* The texts of --help, from the tables of commands, formats, parameters and workloads. */
 #include "base/version.h"
 #include "config/config.h"
+#include "config/shape.h"
+#include "result/metrics.h"
 #include "view/help.h"
 #include "view/table.h"
 #include "view/view.h"
@@ -50,6 +52,13 @@ void ws_help_formats(FILE *out)
 		define(out, ws_formats[i].name, ws_formats[i].summary);
 }
 
+static void list_metrics(FILE *out)
+{
+	fputs("\nMetrics:\n", out);
+	ws_for_each_metric(metric)
+		define(out, ws_metrics[metric].name, ws_metrics[metric].meaning);
+}
+
 static void describe_parameter(FILE *out, const struct ws_param *param)
 {
 	struct ws_text text;
@@ -64,16 +73,6 @@ static void describe_parameter(FILE *out, const struct ws_param *param)
 	define(out, "", meaning);
 }
 
-static void print_value(struct ws_text *text, const struct ws_key *key, u64 value)
-{
-	if (key->kind == WS_VALUE_FRACTION)
-		ws_text_printf(text, "%.9g", (double)value / WS_FRACTION_ONE);
-	else if (key->kind == WS_VALUE_COUNT)
-		ws_text_count(text, value);
-	else
-		ws_text_printf(text, "%llu", value);
-}
-
 /*
  * Describe a workload's key, or its ARG if not @optional. An ARG has no default, and often
  * has no description of its own.
@@ -86,12 +85,12 @@ static void describe_key(FILE *out, const struct ws_key *key, bool optional)
 	ws_text_init(&text, meaning, sizeof(meaning));
 	if (key->meaning)
 		ws_text_printf(&text, "%s: ", key->meaning);
-	print_value(&text, key, key->min);
+	ws_value_print(key, key->min, &text);
 	ws_text_printf(&text, " to ");
-	print_value(&text, key, key->max);
+	ws_value_print(key, key->max, &text);
 	if (optional) {
 		ws_text_printf(&text, " (default: ");
-		print_value(&text, key, key->fallback);
+		ws_value_print(key, key->fallback, &text);
 		ws_text_printf(&text, ")");
 	}
 	snprintf(term, sizeof(term), optional ? "    :%s=" : "    %s", key->name);
@@ -104,11 +103,7 @@ static void describe_form(FILE *out, const struct ws_workload *workload, const s
 	char term[64];
 
 	ws_text_init(&text, term, sizeof(term));
-	ws_text_printf(&text, "%s", workload->name);
-	if (form->name)
-		ws_text_printf(&text, ":%s", form->name);
-	if (form->arg.name)
-		ws_text_printf(&text, ":%s", form->arg.name);
+	ws_form_print(workload, form, &text);
 	define(out, term, form->meaning);
 	if (form->arg.name)
 		describe_key(out, &form->arg, false);
@@ -142,7 +137,7 @@ static void describe_option(FILE *out, const struct ws_option *option)
 
 void ws_help_command(FILE *out, const struct ws_usage *command)
 {
-	bool formats = false;
+	bool formats = false, metrics = false;
 
 	fprintf(out, "usage: wsbench %s%s%s%s\n\n", command->name,
 		command->options[0] ? " [OPTION...]" : "",
@@ -157,9 +152,12 @@ void ws_help_command(FILE *out, const struct ws_usage *command)
 	for (size_t i = 0; i < WS_MAX_OPTIONS && command->options[i]; i++) {
 		describe_option(out, command->options[i]);
 		formats |= command->options[i]->takes_format;
+		metrics |= !strcmp(command->options[i]->name, "metric");
 	}
 	if (formats)
 		ws_help_formats(out);
+	if (metrics)
+		list_metrics(out);
 	if (command->takes_parameters)
 		ws_help_parameters(out);
 }
