@@ -11,7 +11,7 @@ module=build/module/6.12-$(dpkg --print-architecture)
 
 # Tests in a guest may be building the same module at this moment.
 check "the module builds" env MAKEFLAGS= flock build/lock make "$module/wsbench.ko"
-for folder in kmod/linux; do
+for folder in $(dirname kmod/*/*.c | uniq); do
 	set --
 	for source in "$folder"/*.c; do
 		[ ! -f "$module/${source%.c}.o" ] || set -- "$@" "$module/${source%.c}.o"
