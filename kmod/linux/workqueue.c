@@ -333,8 +333,6 @@ static u32 configure(struct ws_workqueue *queue)
 /* No item is queued by now. Destroying the workqueue waits until the last has left our text. */
 static void close_queue(struct ws_workqueue *queue)
 {
-	if (!queue)
-		return;
 	ws_unbound_close(&queue->files);
 	if (queue->kernel_queue)
 		destroy_workqueue(queue->kernel_queue);
