@@ -28,9 +28,6 @@ u64 ws_hosted_preemptions(void);
 /* hosted_window.c: the hook of that name in struct ws_host. */
 void ws_hosted_window(void *unused, bool open);
 
-/* Whether the host stopped this kernel during a window of the latest run. */
-bool ws_hosted_paused(void);
-
 /* hosted_caveats.c: the flags that @run's @record gets. */
 u32 ws_hosted_flags(const struct ws_run *run, const struct ws_record *record);
 

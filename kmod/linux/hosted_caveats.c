@@ -38,6 +38,5 @@ static bool is_inflated(const struct ws_run *run, const struct ws_record *record
 
 u32 ws_hosted_flags(const struct ws_run *run, const struct ws_record *record)
 {
-	return WS_RECORD_HOSTED | (is_inflated(run, record) ? WS_RECORD_INFLATED : 0) |
-	       (ws_hosted_paused() ? WS_RECORD_PAUSED : 0);
+	return WS_RECORD_HOSTED | (is_inflated(run, record) ? WS_RECORD_INFLATED : 0);
 }

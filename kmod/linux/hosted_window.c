@@ -23,9 +23,6 @@
 /* There is one run at a time, and only its control thread uses this. */
 static long connection = -1;
 
-/* The number of the last run in which the kernel was stopped. Runs are numbered from 1. */
-static u64 paused_run;
-
 /* The wait holds up this whole CPU, so it is made in steps. */
 static void await_answer(void)
 {
@@ -87,11 +84,6 @@ void ws_hosted_window(void *unused, bool open)
 	} else {
 		close_window();
 		if (take_pause())
-			WRITE_ONCE(paused_run, ws_runner.latest.number);
+			WRITE_ONCE(ws_runner.paused_run, ws_runner.latest.number);
 	}
-}
-
-bool ws_hosted_paused(void)
-{
-	return READ_ONCE(paused_run) == ws_runner.latest.number;
 }

@@ -74,5 +74,7 @@ struct ws_record *ws_runner_record(const struct ws_run *run, bool detail)
 		record->flags |= WS_RECORD_EMULATED;
 	if (record && WS_HOSTED)
 		record->flags |= ws_hosted_flags(run, record);
+	if (record && READ_ONCE(ws_runner.paused_run) == ws_runner.latest.number)
+		record->flags |= WS_RECORD_PAUSED;
 	return record;
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The state that runner.c, loaded_graph.c, watch.c, claim.c and commands.c share.
+ * The state that runner.c shares with the files above it.
  *
  * There are three locks, listed here from the outermost. A change to @latest takes all three,
  * so holding any one of them keeps it from changing.
@@ -31,6 +31,9 @@ struct ws_runner {
 	 */
 	const struct file *claimant;
 	u64 claimant_run;
+
+	/* The last run during which the host stopped the hosted kernel. Runs are numbered from 1. */
+	u64 paused_run;
 };
 
 extern struct ws_runner ws_runner;

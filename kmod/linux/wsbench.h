@@ -2,7 +2,7 @@
 /*
  * What the module's own files offer each other. Include it first: it prefixes their log lines.
  *
- * A file calls only into the rows below its own, and selftests/scripts/layers.sh refuses a circle.
+ * No file calls into a row above its own, and selftests/scripts/layers.sh refuses a circle.
  *
  *   main.c                          loading and unloading
  *   control.c, upload.c             the files in sysfs
@@ -11,9 +11,14 @@
  *   claim.c                         putting the module back when its user has gone
  *   watch.c                         time-outs, CPU hotplug and unloading
  *   loaded_graph.c                  the graph for workload=mark
+ *   hosted_window.c                 the edges of a window in the hosted kernel
  *   runner.c                        the latest run, and the locks around it
  *   parameters.c, total.c           what outlasts a run
- *   the rest                        refusals, and what the engine needs of the kernel
+ *   the files not named here        refusals, and what the engine needs of the kernel
+ *   memory.c                        the allocator
+ *   hosted_memory.c                 its pages in the hosted kernel
+ *   scheduler.c                     the clock, yields and signals
+ *   hosted_host.c                   the system calls of that kernel's host
  */
 #ifndef WS_WSBENCH_H
 #define WS_WSBENCH_H
