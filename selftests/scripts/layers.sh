@@ -7,7 +7,8 @@
 . "$(dirname "$0")/../lib/tap.sh"
 
 check_layers=$PWD/scripts/check-layers
-module=build/module/6.12-$(dpkg --print-architecture)
+module=build/module/hosted-amd64
+[ "$(uname -m)" = x86_64 ] || module=build/module/6.12-arm64
 
 # Tests in a guest may be building the same module at this moment.
 check "the module builds" env MAKEFLAGS= flock build/lock make "$module/wsbench.ko"
