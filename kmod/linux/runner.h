@@ -32,7 +32,7 @@ struct ws_runner {
 	const struct file *claimant;
 	u64 claimant_run;
 
-	/* The last run during which the host stopped the hosted kernel. Runs are numbered from 1. */
+	/* The last run during which the host stopped the hosted kernel, or 0. */
 	u64 paused_run;
 };
 

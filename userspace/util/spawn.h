@@ -22,7 +22,7 @@ struct ws_words {
 	bool quiet; /* nothing is printed, by the program or about it */
 };
 
-/* Add one word; or each of the @words that blanks separate; or all of a @list, which may be NULL. */
+/* Add one word, each of the @words that blanks separate, or all of a @list, which may be NULL. */
 __printf(2, 3) void ws_words_add(struct ws_words *line, const char *format, ...);
 void ws_words_split(struct ws_words *line, const char *words);
 void ws_words_extend(struct ws_words *line, char *const *list);
