@@ -2,60 +2,49 @@
 /* Performance counters for a user thread, through perf_event_open(). */
 #include <glob.h>
 #include <hwloc.h>
+#include <libgen.h>
 #include <linux/perf_event.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "cgroup.h"
 #include "host/pmu.h"
 #include "pmu.h"
 
-/* The first line of a device's file, to be freed, or NULL. */
-static char *read_attribute(const char *device, const char *name)
+/* Whether the file at @path is a list of CPUs that has @cpu. */
+static bool lists(const char *path, int cpu)
 {
-	char path[PATH_MAX], *line = NULL;
-	FILE *file;
-
-	snprintf(path, sizeof(path), "%s/%s", device, name);
-	file = fopen(path, "re");
-	if (!file)
-		return NULL;
-	if (fscanf(file, "%m[^\n]", &line) != 1)
-		line = NULL;
-	fclose(file);
-	return line;
-}
-
-/* Only core PMUs have a file "cpus"; the others have "cpumask". */
-static bool serves(const char *device, int cpu)
-{
-	char *list = read_attribute(device, "cpus");
 	hwloc_bitmap_t cpus = hwloc_bitmap_alloc();
-	bool found;
+	FILE *file = fopen(path, "re");
+	char *list = NULL;
+	const bool found = file && cpus && fscanf(file, "%m[^\n]", &list) == 1 &&
+			   !hwloc_bitmap_list_sscanf(cpus, list) && hwloc_bitmap_isset(cpus, cpu);
 
-	found = list && cpus && !hwloc_bitmap_list_sscanf(cpus, list) &&
-		hwloc_bitmap_isset(cpus, cpu);
+	if (file)
+		fclose(file);
 	hwloc_bitmap_free(cpus);
 	free(list);
 	return found;
 }
 
+/* Only core PMUs have a file "cpus"; the others have "cpumask". */
 u32 ws_pmu_raw_type(const char *devices, int cpu)
 {
-	char pattern[PATH_MAX], *number = NULL;
-	u32 type;
+	char pattern[PATH_MAX];
+	u32 type = PERF_TYPE_RAW;
 	glob_t found;
-	size_t i;
 
-	snprintf(pattern, sizeof(pattern), "%s/*", devices);
+	snprintf(pattern, sizeof(pattern), "%s/*/cpus", devices);
 	if (cpu == WS_ANY_CPU || glob(pattern, 0, NULL, &found))
-		return PERF_TYPE_RAW;
-	for (i = 0; i < found.gl_pathc && !number; i++)
-		if (serves(found.gl_pathv[i], cpu))
-			number = read_attribute(found.gl_pathv[i], "type");
-	type = number ? strtoul(number, NULL, 10) : PERF_TYPE_RAW;
-	free(number);
+		return type;
+	for (char **path = found.gl_pathv; *path; path++) {
+		if (lists(*path, cpu)) {
+			type = ws_read_figure(dirname(*path), "type", "", type);
+			break;
+		}
+	}
 	globfree(&found);
 	return type;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Threads, their clocks and the asymmetric barrier, on pthreads. */
+/* Threads and the asymmetric barrier, on pthreads. */
 #include <linux/membarrier.h>
 #include <pthread.h>
 #include <sched.h>
@@ -7,9 +7,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "faults.h"
@@ -33,19 +31,6 @@ const char *const ws_thread_limits =
 static u64 ws_threads;
 static bool ws_membarrier_ready;
 static bool ws_membarrier_forbidden;
-
-static u64 ws_clock_ns(clockid_t clock)
-{
-	struct timespec now;
-
-	clock_gettime(clock, &now);
-	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
-}
-
-u64 ws_now_ns(void)
-{
-	return ws_clock_ns(CLOCK_MONOTONIC);
-}
 
 /* The kernel preempts a user thread without being asked. */
 bool ws_should_yield(void)
@@ -175,15 +160,6 @@ int ws_thread_id(const struct ws_thread *thread)
 u64 ws_held_threads(void)
 {
 	return READ_ONCE(ws_threads);
-}
-
-void ws_thread_usage(u64 *cpu_ns, u64 *preemptions)
-{
-	struct rusage usage;
-
-	getrusage(RUSAGE_THREAD, &usage);
-	*preemptions = usage.ru_nivcsw;
-	*cpu_ns = ws_clock_ns(CLOCK_THREAD_CPUTIME_ID);
 }
 
 static void ws_membarrier_register(void)

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Timers on user threads. A POSIX timer sends a signal to its thread, and the handler runs in the
- * signal's. These are raw system calls, because older C libraries keep the wrappers in librt.
+ * Clocks and timers on user threads. A POSIX timer sends a signal to its thread, and the handler
+ * runs in the signal's. These are raw system calls, because older C libraries keep the wrappers in
+ * librt.
  */
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -29,12 +31,26 @@ static struct timespec ws_timespec(u64 ns)
 	return (struct timespec){ .tv_sec = ns / NSEC_PER_SEC, .tv_nsec = ns % NSEC_PER_SEC };
 }
 
-static u64 ws_thread_cpu_ns(void)
+static u64 ws_clock_ns(clockid_t clock)
 {
-	struct timespec used;
+	struct timespec now;
 
-	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-	return used.tv_sec * NSEC_PER_SEC + used.tv_nsec;
+	clock_gettime(clock, &now);
+	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
+}
+
+u64 ws_now_ns(void)
+{
+	return ws_clock_ns(CLOCK_MONOTONIC);
+}
+
+void ws_thread_usage(u64 *cpu_ns, u64 *preemptions)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_THREAD, &usage);
+	*preemptions = usage.ru_nivcsw;
+	*cpu_ns = ws_clock_ns(CLOCK_THREAD_CPUTIME_ID);
 }
 
 static void ws_timer_set(const struct ws_timer *timer, u64 at_ns)
@@ -52,9 +68,9 @@ static void ws_timer_expired(int number, siginfo_t *info, void *context)
 
 	if (info->si_code != SI_TIMER || !READ_ONCE(timer->started))
 		return;
-	cpu_ns = ws_thread_cpu_ns();
+	cpu_ns = ws_clock_ns(CLOCK_THREAD_CPUTIME_ID);
 	next = timer->handler(timer->arg);
-	cpu_ns = ws_thread_cpu_ns() - cpu_ns;
+	cpu_ns = ws_clock_ns(CLOCK_THREAD_CPUTIME_ID) - cpu_ns;
 	WRITE_ONCE(timer->cpu_ns, timer->cpu_ns + cpu_ns);
 	/* Leave the thread at least as much time as the handler took from it. */
 	ws_timer_set(timer, max_t(u64, next, ws_now_ns() + cpu_ns));
