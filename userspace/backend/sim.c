@@ -116,8 +116,7 @@ static void sim_describe_run(struct ws_backend *backend, json_t *run)
 {
 	struct ws_busy_lines *busiest __free(free) = ws_need(malloc(sizeof(*busiest)));
 
-	if (ws_sim_lines(busiest))
-		ws_need(NULL);
+	ws_sim_lines(busiest);
 	ws_json_set(run, "model", json_incref(json_object_get(backend->model, "name")));
 	ws_encode_lines(run, busiest);
 }

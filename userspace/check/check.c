@@ -97,8 +97,7 @@ int ws_check_queue(const struct ws_check_request *request, struct ws_check_repor
 	report->subject = hunt.subject;
 	report->cplusplus_20 = ws_only_updates_continue;
 
-	if (ws_execution_open(deadline_ns))
-		ws_need(NULL);
+	ws_execution_open(deadline_ns);
 	ws_cells_open();
 	ws_observer = &ws_check_observer;
 	ws_allocator = &ws_check_allocator;
@@ -111,7 +110,7 @@ int ws_check_queue(const struct ws_check_request *request, struct ws_check_repor
 
 	coverage->stale_loads = ws_stale_loads;
 	coverage->cut_short = ws_exhausted;
-	coverage->hidden_tasks = ws_play_found_hidden_tasks();
+	coverage->hidden_tasks = ws_hidden_tasks;
 	coverage->dependent_write = ws_dependent_write;
 	if (!report->finding.trace.fault && !coverage->sizes[0].filling.tasks)
 		return ws_complain(WS_EXIT_UNABLE, "no verdict: %s timeout_ms=%llu; raise that",

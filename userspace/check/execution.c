@@ -114,15 +114,14 @@ static void thread_main(void)
 	}
 }
 
-static int create_fibers(void)
+static void create_fibers(void)
 {
 	for (u32 i = 0; i < WS_CHECK_THREADS; i++) {
 		if (checker.threads[i].fiber.stack)
 			ws_fiber_destroy(&checker.threads[i].fiber);
 		if (ws_fiber_create(&checker.threads[i].fiber, thread_main))
-			return -ENOMEM;
+			ws_need(NULL);
 	}
-	return 0;
 }
 
 static void on_crash(int number)
@@ -151,7 +150,7 @@ static void on_tick(int number)
 	last_effort = ws_effort;
 }
 
-int ws_execution_open(u64 deadline_ns)
+void ws_execution_open(u64 deadline_ns)
 {
 	static const struct itimerval ticks = { { .tv_usec = TICK_US }, { .tv_usec = TICK_US } };
 	static char stack[64 << 10];
@@ -166,7 +165,7 @@ int ws_execution_open(u64 deadline_ns)
 	sigaltstack(&(stack_t){ .ss_sp = stack, .ss_size = sizeof(stack) }, &checker.old_stack);
 	for (size_t i = 0; i < ARRAY_SIZE(crashes); i++)
 		sigaction(crashes[i], &action, &checker.old_actions[i]);
-	return create_fibers();
+	create_fibers();
 }
 
 void ws_execution_close(void)
@@ -195,9 +194,9 @@ void ws_execution_run(const struct ws_schedule *schedule, void (*body)(u32 threa
 		switch_to(checker.threads);
 	checker.current = NULL;
 
-	/* A fault leaves threads in mid-call. Their stacks were just unmapped, so new ones fit. */
+	/* A fault leaves threads in mid-call. */
 	if (ws_trace.fault || ws_exhausted)
-		(void)!create_fibers();
+		create_fibers();
 }
 
 bool ws_execution_stalled(void)

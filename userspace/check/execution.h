@@ -37,11 +37,8 @@ extern bool ws_exhausted;
 /* How many loads have been stale. */
 extern u64 ws_stale_loads;
 
-/*
- * Get ready for executions until the time @deadline_ns, and catch crashes until
- * ws_execution_close(). A negative errno.
- */
-int __must_check ws_execution_open(u64 deadline_ns);
+/* Get ready for executions until @deadline_ns, and catch crashes until ws_execution_close(). */
+void ws_execution_open(u64 deadline_ns);
 void ws_execution_close(void);
 
 /* Run @body(thread) for each thread, thread 0 first, until all have ended or one finds a fault. */

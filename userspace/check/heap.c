@@ -54,17 +54,6 @@ static void *thread_locals[WS_CHECK_THREADS + 1];
 
 struct ws_heap_use ws_heap_use;
 
-void *ws_reserve(size_t bytes)
-{
-	void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
-			    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-
-	if (memory == MAP_FAILED)
-		_exit(ws_complain(WS_EXIT_UNABLE, "cannot reserve %zu MiB of address space: %m; %s",
-				  bytes >> 20, "raise ulimit -v"));
-	return memory;
-}
-
 void ws_heap_reset(void)
 {
 	static void *originals[WS_NR_GLOBALS];

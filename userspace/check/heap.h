@@ -37,7 +37,4 @@ bool ws_heap_is_near(const void *at);
 /* Where @at lies. It may be in the gap beside a block. */
 struct ws_place ws_heap_place(const void *at);
 
-/* Address space whose pages cost nothing until they are written. */
-void *ws_reserve(size_t bytes);
-
 #endif

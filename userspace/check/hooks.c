@@ -266,18 +266,10 @@ static void on_wait(u32 *word, u32 seen)
 	on_sleep(0);
 }
 
-static void on_wake(u32 *word, int waiters)
-{
-}
-
 static void on_block(const void *site)
 {
 	ws_rarity_note(ws_image_address(site) / 4);
 	ws_execution_spend();
-}
-
-static void ignore(void)
-{
 }
 
 static void *thread_locals(void)
@@ -305,13 +297,9 @@ const struct ws_observer ws_check_observer = {
 	.store = on_store,
 	.update = on_update,
 	.fence = on_fence,
-	.pause = ignore,
 	.sleep = on_sleep,
 	.wait = on_wait,
-	.wake = on_wake,
 	.block = on_block,
-	.enter = ignore,
-	.leave = ignore,
 	.thread = ws_execution_identity,
 	.thread_locals = thread_locals,
 	.abort = on_abort,

@@ -10,6 +10,18 @@
 /* A counter may be this many tasks ahead of the tasks that have passed, or behind them. */
 #define SLACK 128
 
+#define MOST_COUNTERS 512
+
+/* The words that changed in the lap that was learnt, and in the latest play. */
+static struct changes {
+	u32 count;
+	struct word {
+		void *at;
+		u32 size;
+		u64 step;
+	} words[MOST_COUNTERS];
+} lap, now;
+
 static u64 wrap(u64 value, u32 size)
 {
 	return size < sizeof(value) ? value % BIT_ULL(8 * size) : value;
@@ -36,7 +48,7 @@ static bool may_count(const struct ws_undo *undo)
 }
 
 /* List the words that the lap changed. If they are too many, list none. */
-static void list_changes(struct ws_leap *leap)
+static void list_changes(struct changes *changes)
 {
 	size_t count, chosen = 0;
 	const struct ws_undo *entries = ws_journal_entries(&count);
@@ -47,27 +59,27 @@ static void list_changes(struct ws_leap *leap)
 			sorted[chosen++] = &entries[i];
 	}
 	qsort(sorted, chosen, sizeof(void *), by_address);
-	leap->count = 0;
+	changes->count = 0;
 	for (size_t i = 0; i < chosen; i++) {
 		const struct ws_undo *undo = sorted[i];
 		const u64 step = wrap(ws_peek(undo->at, undo->size) - undo->old, undo->size);
 
 		if (!step || (i && sorted[i - 1]->at == undo->at))
 			continue;
-		if (leap->count == WS_MOST_COUNTERS) {
-			leap->count = 0;
+		if (changes->count == MOST_COUNTERS) {
+			changes->count = 0;
 			break;
 		}
-		leap->words[leap->count++] = (struct ws_counter_word){ undo->at, undo->size, step };
+		changes->words[changes->count++] = (struct word){ undo->at, undo->size, step };
 	}
 	free(sorted);
 }
 
-bool ws_leap_learn(struct ws_leap *leap, u64 laps)
+bool ws_leap_learn(u64 laps)
 {
-	list_changes(leap);
-	for (u32 i = 0; i < leap->count; i++) {
-		const struct ws_counter_word *word = &leap->words[i];
+	list_changes(&lap);
+	for (u32 i = 0; i < lap.count; i++) {
+		const struct word *word = &lap.words[i];
 		const u64 rate = word->step / WS_LAP_TASKS;
 
 		/* Only a field that grows by a power of two wraps where the caller looks. */
@@ -76,13 +88,11 @@ bool ws_leap_learn(struct ws_leap *leap, u64 laps)
 			 word->size) > 2 * rate * SLACK)
 			return false;
 	}
-	return leap->count;
+	return lap.count;
 }
 
 u32 ws_leap_excess(u32 turns)
 {
-	static struct ws_leap now;
-
 	list_changes(&now);
 	for (u32 i = 0; i < now.count; i++) {
 		if (now.words[i].step - turns < SLACK / 4)
@@ -91,23 +101,21 @@ u32 ws_leap_excess(u32 turns)
 	return 0;
 }
 
-bool ws_leap_holds(const struct ws_leap *leap)
+bool ws_leap_holds(void)
 {
-	static struct ws_leap now;
 	u32 matches = 0;
 
 	list_changes(&now);
-	for (u32 i = 0; i < leap->count; i++) {
+	for (u32 i = 0; i < lap.count; i++) {
 		for (u32 j = 0; j < now.count; j++)
-			matches += now.words[j].at == leap->words[i].at &&
-				   now.words[j].step == leap->words[i].step;
+			matches += now.words[j].at == lap.words[i].at &&
+				   now.words[j].step == lap.words[i].step;
 	}
-	return matches == leap->count && matches == now.count;
+	return matches == lap.count && matches == now.count;
 }
 
-void ws_leap_over(const struct ws_leap *leap, u64 laps)
+void ws_leap_over(u64 laps)
 {
-	for (const struct ws_counter_word *word = leap->words; word < leap->words + leap->count;
-	     word++)
+	for (const struct word *word = lap.words; word < lap.words + lap.count; word++)
 		ws_poke(word->at, word->size, ws_peek(word->at, word->size) + word->step * laps);
 }

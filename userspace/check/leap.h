@@ -12,22 +12,12 @@
 #include "base/platform.h"
 
 #define WS_LAP_TASKS (1U << 16)
-#define WS_MOST_COUNTERS 512
-
-struct ws_leap {
-	u32 count;
-	struct ws_counter_word {
-		void *at;
-		u32 size;
-		u64 step;
-	} words[WS_MOST_COUNTERS];
-};
 
 /*
  * Learn from the lap just played, which has not been ended. In all, @laps have been played.
  * Return false unless some words changed, and are plain counters that started near 0.
  */
-bool ws_leap_learn(struct ws_leap *leap, u64 laps);
+bool ws_leap_learn(u64 laps);
 
 /*
  * By how much more than its @turns the play just ended has moved the queue's indices. The owner's
@@ -36,8 +26,8 @@ bool ws_leap_learn(struct ws_leap *leap, u64 laps);
 u32 ws_leap_excess(u32 turns);
 
 /* Whether the lap just played changed the queue as that one did. */
-bool ws_leap_holds(const struct ws_leap *leap);
+bool ws_leap_holds(void);
 
-void ws_leap_over(const struct ws_leap *leap, u64 laps);
+void ws_leap_over(u64 laps);
 
 #endif

@@ -9,7 +9,6 @@
 #include "check/memory.h"
 #include "custom/calls.h"
 #include "custom/compile.h"
-#include "observe/types.h"
 
 #define CPLUSPLUS_17 201703
 
@@ -81,7 +80,6 @@ static int load_own_queue(const struct ws_queue_source *source, const struct ws_
 	status = ws_compile(&request, &image);
 	if (status)
 		return status;
-	image.types = ws_types_read(image.path);
 	ENTRY_POINTS(LOOK_UP)
 	own.subject = (struct ws_subject){ init,  destroy, push,	  pop,
 					   steal, size,	   request.words, own.steal_batch };
@@ -104,9 +102,7 @@ int ws_load_subject(u64 design, const struct ws_subject **subject)
 			  files[design], files[design], !!ws_designs[design]->search);
 	status = ws_compile(&(struct ws_compile_request){ WS_FOR_CHECK, text }, &image);
 	free(text);
-	if (status)
-		return status;
-	image.types = ws_types_read(image.path);
-	*subject = dlsym(image.library, "wsbench_subject");
-	return WS_EXIT_OK;
+	if (!status)
+		*subject = dlsym(image.library, "wsbench_subject");
+	return status;
 }

@@ -46,7 +46,6 @@ static struct {
 	const struct ws_script *script;
 	u32 slots;
 	u64 origin;
-	bool hidden;
 	u32 capacities[WS_CHECK_MOST_SLOTS + 1]; /* for each number of slots, once it is known */
 
 	struct queues now, kept;
@@ -58,6 +57,7 @@ static struct {
 
 struct ws_filling ws_filling;
 struct ws_rarity ws_rarity;
+bool ws_hidden_tasks;
 
 static void begin(enum ws_operation operation, u64 value)
 {
@@ -339,10 +339,10 @@ static void let_thief_empty(void)
 	has_size = play.subject->built_in || (s32)size(0) > 0;
 	for (u32 taken = 1; taken <= most && ws_ledger_pending(); taken++) {
 		if (!steal_patiently(WS_OP_STEAL, true)) {
-			play.hidden |= play.subject->built_in || play.now.held[0] > 0;
+			ws_hidden_tasks |= play.subject->built_in || play.now.held[0] > 0;
 			return;
 		}
-		play.hidden |= !has_size;
+		ws_hidden_tasks |= !has_size;
 		if (!has_size && is_most(taken))
 			ws_execution_fault(WS_FAULT_NO_SIZE, 0);
 	}
@@ -484,9 +484,4 @@ void ws_play_end(bool keep)
 u64 ws_play_accepted(void)
 {
 	return play.now.accepted;
-}
-
-bool ws_play_found_hidden_tasks(void)
-{
-	return play.hidden;
 }

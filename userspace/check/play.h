@@ -55,6 +55,6 @@ void ws_play_end(bool keep);
 u64 ws_play_accepted(void);
 
 /* Whether a thief has ever failed to empty the queue while the owner stood still. */
-bool ws_play_found_hidden_tasks(void);
+extern bool ws_hidden_tasks;
 
 #endif

@@ -90,17 +90,16 @@ static void advance(struct ws_hunt *hunt, u64 position)
 /* Go on from just before 2^16 tasks. */
 static void leap_to_wraps(struct ws_hunt *hunt, const struct ws_filling *filling)
 {
-	static struct ws_leap leap;
 	bool holds;
 
 	advance(hunt, hunt->position + WS_LAP_TASKS);
-	holds = ws_leap_learn(&leap, 2);
+	holds = ws_leap_learn(2);
 	ws_hunt_end_play(hunt, true);
 	fill_across(hunt, filling);
 	for (u32 bits = 17; holds && bits <= MOST_INDEX_BITS && !ws_hunt_is_over(hunt); bits++) {
 		const u64 position = BIT_ULL(bits) - WS_LEAD;
 
-		ws_leap_over(&leap, (position - hunt->position) / WS_LAP_TASKS);
+		ws_leap_over((position - hunt->position) / WS_LAP_TASKS);
 		hunt->position = position;
 		ws_hunt_explore(hunt, EFFORT_AT_WRAP / (bits < 31 ? 16 : 1));
 		if (bits >= 31)
@@ -108,7 +107,7 @@ static void leap_to_wraps(struct ws_hunt *hunt, const struct ws_filling *filling
 		if (ws_hunt_is_over(hunt))
 			break;
 		advance(hunt, position + WS_LAP_TASKS);
-		holds = ws_leap_holds(&leap);
+		holds = ws_leap_holds();
 		ws_hunt_end_play(hunt, true);
 		if (!ws_hunt_is_over(hunt))
 			hunt->coverage->wrap_bits = bits;

@@ -7,17 +7,24 @@
 
 #define MOST_PATTERNS 32
 
+struct ws_words ws_compiler_command(const struct ws_compiler *compiler, const char *options)
+{
+	struct ws_words line = {};
+
+	ws_words_split(&line, compiler->name);
+	ws_words_split(&line, options);
+	return line;
+}
+
 void ws_words_add_tool(struct ws_words *line, const struct ws_compiler *compiler, const char *tool)
 {
-	struct ws_words question = {};
+	struct ws_words question = ws_compiler_command(compiler, "");
 	char *path = NULL;
 
-	ws_words_split(&question, compiler->name);
 	ws_words_add(&question, "-print-prog-name=%s", tool);
 	if (ws_words_run(&question, "", &path))
-		ws_words_add(line, "%s", tool);
-	else
-		ws_words_add(line, "%.*s", (int)strcspn(path, "\n"), path);
+		path = ws_sprintf("%s", tool);
+	ws_words_add(line, "%.*s", (int)strcspn(path, "\n"), path);
 	free(path);
 }
 

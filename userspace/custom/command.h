@@ -14,6 +14,9 @@ struct ws_compiler {
 /* $CC or cc. For C++ it is $CXX if that is set. One compiler builds all parts of a queue. */
 const struct ws_compiler *ws_compiler(bool cxx);
 
+/* A command line that starts with @compiler and then @options, which blanks separate. */
+struct ws_words ws_compiler_command(const struct ws_compiler *compiler, const char *options);
+
 /* Start with the path of @compiler's own @tool, such as objdump. */
 void ws_words_add_tool(struct ws_words *line, const struct ws_compiler *compiler, const char *tool);
 

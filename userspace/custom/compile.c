@@ -12,7 +12,6 @@
 
 #include "base/random.h"
 #include "custom/calls.h"
-#include "custom/carried.h"
 #include "custom/folder.h"
 #include "custom/unit.h"
 #include "observe/types.h"
@@ -24,8 +23,6 @@ struct loaded {
 	struct ws_image image;
 	struct ws_custom_build build;
 	struct ws_field field;
-	struct ws_custom_member *members;
-	size_t nr_members;
 };
 
 /* Hash the text, and free it. */
@@ -91,7 +88,7 @@ static int build_units(struct ws_build *build)
 {
 	int status = WS_EXIT_OK;
 
-	ws_words_split(&build->linking, build->compiler->name);
+	build->linking = ws_compiler_command(build->compiler, "");
 	if (build->request->source)
 		status = ws_build_users_unit(build);
 	if (!status && build->request->text)
@@ -99,15 +96,17 @@ static int build_units(struct ws_build *build)
 	return status;
 }
 
-/* Some options of the user's, such as -O0, forbid inlining. Only the link can tell. */
-static int build_in_folder(struct ws_build *build, const char *path)
+static int build_to(struct ws_build *build, const char *cache, const char *path)
 {
 	const bool may_retry = build->request->target == WS_FOR_THREADS;
-	int status = ws_folder_write(build->folder, "exports", "{ global: wsbench_*; local: *; };");
+	sigset_t mask;
+	int status;
 
-	for (const struct ws_carried_file *file = ws_carried; !status && file->path; file++)
-		status = ws_folder_write(build->folder, file->path, file->text);
-	status = status ?: build_units(build);
+	/* Ctrl-C waits a moment, so that it leaves no folder behind. */
+	ws_block_interrupts(&mask);
+	status = ws_folder_make(cache, &build->folder) ?: build_units(build);
+
+	/* Some options of the user's, such as -O0, forbid inlining. Only the link can tell. */
 	build->linking.quiet = may_retry;
 	if (!status) {
 		status = link_to(build, path);
@@ -115,22 +114,9 @@ static int build_in_folder(struct ws_build *build, const char *path)
 	}
 	if (build->not_inlined)
 		status = build_units(build) ?: link_to(build, path);
+
 	ws_words_free(&build->linking);
-	return status;
-}
-
-static int build_to(struct ws_build *build, const char *path)
-{
-	sigset_t mask;
-	int status;
-
-	/* Ctrl-C waits a moment, so that it leaves no folder behind. */
-	ws_block_interrupts(&mask);
-	status = ws_folder_make(&build->folder);
-	if (!status) {
-		status = build_in_folder(build, path);
-		ws_folder_remove(build->folder);
-	}
+	ws_folder_remove(build->folder);
 	pthread_sigmask(SIG_SETMASK, &mask, NULL);
 	return status;
 }
@@ -154,24 +140,19 @@ int ws_compile(const struct ws_compile_request *request, struct ws_image *image)
 
 	/* A library that the flags name may have changed, and only the linker can find it. */
 	if ((source && source->linking.count) || access(path, F_OK))
-		status = build_to(&build, path);
+		status = build_to(&build, cache, path);
 	if (status == WS_EXIT_FAILED)
 		status = ws_complain(WS_EXIT_USAGE, "%s does not compile", what);
 	else if (status == WS_EXIT_USAGE)
 		ws_note("%s can run only on real threads, with wsbench run --backend user", what);
-	if (!status)
-		return ws_image_load(image, path, what);
-	free(path);
+	if (status) {
+		free(path);
+		return status;
+	}
+	status = ws_image_load(image, path, what);
+	if (!status && request->target != WS_FOR_THREADS)
+		image->types = ws_types_read(path);
 	return status;
-}
-
-static void add_member(void *context, char *name, u64 offset, u64 size)
-{
-	struct loaded *loaded = context;
-
-	ws_grow(loaded->members, loaded->nr_members + 1);
-	loaded->members[loaded->nr_members++] = (struct ws_custom_member){ name, offset, size };
-	loaded->members[loaded->nr_members].name = NULL;
 }
 
 static int load(struct loaded *loaded, const struct ws_queue_source *source,
@@ -199,9 +180,8 @@ static int load(struct loaded *loaded, const struct ws_queue_source *source,
 	loaded->field = (struct ws_field)WS_CUSTOM_FIELD(shape->size, shape->alignment);
 	loaded->build.design.fields = &loaded->field;
 	if (target == WS_FOR_SIMULATOR) {
-		loaded->image.types = ws_types_read(loaded->image.path);
-		ws_types_list(loaded->image.types, WS_IN_QUEUE, add_member, loaded);
-		loaded->build.members = loaded->members;
+		loaded->build.members = ws_types_list(loaded->image.types, WS_IN_QUEUE);
+		loaded->image.variables = ws_types_list(loaded->image.types, WS_IN_FILE);
 	}
 	return WS_EXIT_OK;
 }

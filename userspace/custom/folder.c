@@ -10,6 +10,27 @@
 
 #include "util/file.h"
 
+/* Being inside the program, this source always matches the program. */
+static const struct carried {
+	const char *path; /* from the top of the tree */
+	const char *text;
+} carried[] = {
+#include "carried_sources.h"
+	{},
+};
+
+const char *ws_carried_text(const char *path)
+{
+	const size_t length = strlen(path);
+
+	for (const struct carried *file = carried; file->path; file++) {
+		if (length >= strlen(file->path) &&
+		    !strcmp(path + length - strlen(file->path), file->path))
+			return file->text;
+	}
+	return NULL;
+}
+
 static int refuse(const char *path)
 {
 	return ws_complain(WS_EXIT_UNABLE,
@@ -56,18 +77,28 @@ int ws_folder_cache(const char **cache)
 	return WS_EXIT_OK;
 }
 
-int ws_folder_make(char **folder)
+static int write_file(const char *folder, const struct carried *file)
 {
-	const char *cache;
-	int status = ws_folder_cache(&cache);
+	char *path __free(free) = ws_sprintf("%s/%s", folder, file->path);
+	const int status = make_parents(path);
+	int fd __free(close) = -1;
 
 	if (status)
 		return status;
+	fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	return fd < 0 || !ws_write_all(fd, file->text, strlen(file->text)) ? refuse(path) :
+									     WS_EXIT_OK;
+}
+
+int ws_folder_make(const char *cache, char **folder)
+{
+	static const struct carried exports = { "exports", "{ global: wsbench_*; local: *; };" };
+	int status;
+
 	*folder = ws_sprintf("%s/build-XXXXXX", cache);
-	if (mkdtemp(*folder))
-		return WS_EXIT_OK;
-	status = refuse(*folder);
-	free(*folder);
+	status = mkdtemp(*folder) ? write_file(*folder, &exports) : refuse(*folder);
+	for (const struct carried *file = carried; !status && file->path; file++)
+		status = write_file(*folder, file);
 	return status;
 }
 
@@ -80,16 +111,4 @@ void ws_folder_remove(char *folder)
 {
 	nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 	free(folder);
-}
-
-int ws_folder_write(const char *folder, const char *name, const char *text)
-{
-	char *path __free(free) = ws_sprintf("%s/%s", folder, name);
-	const int status = make_parents(path);
-	int fd __free(close) = -1;
-
-	if (status)
-		return status;
-	fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-	return fd < 0 || !ws_write_all(fd, text, strlen(text)) ? refuse(path) : WS_EXIT_OK;
 }

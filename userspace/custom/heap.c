@@ -35,11 +35,6 @@ static void release(void *memory, const void *site)
 	free(memory);
 }
 
-static size_t usable_size(void *memory, const void *site)
-{
-	return malloc_usable_size(memory);
-}
-
 static void *resize(void *memory, size_t size)
 {
 	spend(ws_budget_bytes(size) - (s64)malloc_usable_size(memory));
@@ -50,7 +45,7 @@ static void *resize(void *memory, size_t size)
 
 void ws_custom_open(struct ws_limits *limits, u32 workers)
 {
-	static const struct ws_allocator allocator = { take, release, usable_size, resize };
+	static const struct ws_allocator allocator = { take, release, .resize = resize };
 
 	ws_budget_open(&budget, limits, ws_image);
 	ws_budget_draw(&budget, workers * ws_budget_bytes(ws_image->thread_locals.size));

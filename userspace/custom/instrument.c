@@ -12,7 +12,6 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
-#include "custom/source.h"
 #include "observe/lines.h"
 #include "util/words.h"
 
@@ -36,12 +35,9 @@
 	"_ZSt[0-9]+__throw_.*|_Unwind_Resume|__cxa_(.*_exception|.*throw.*|.*_catch|guard_abort)"
 
 struct examination {
-	const struct ws_isa *isa;
 	struct ws_listing listing;
-	const char **endings; /* for each statement, a hook to call first, or NULL */
-	bool *used;	      /* for each undefined symbol, whether a statement names it */
-	bool indirect;	      /* some call or jump goes through a pointer */
-	const char *last;     /* the name in the latest complaint */
+	bool indirect;	  /* some call or jump goes through a pointer */
+	const char *last; /* the name in the latest complaint */
 	bool aloud;
 	u32 unseen;
 };
@@ -59,20 +55,13 @@ static bool is_known(const char *symbol)
 	       ws_matches(PLAIN_HOOKS "|" HARMLESS "|" ABORTS "|" THROWS, symbol);
 }
 
-/* The undefined symbol that @statement names, or NULL. */
-static const char *symbol_of(struct examination *examination, const struct ws_statement *statement)
+static bool is_in_code(const struct ws_listing *listing, const char *symbol)
 {
-	const struct ws_words *undefined = &examination->listing.undefined;
-
-	for (int i = 0; statement->kind == WS_COMPILED && i < undefined->count; i++) {
-		const char *operands = statement->text + 1 + strcspn(statement->text + 1, " \t");
-
-		if (ws_mentions(operands, undefined->words[i])) {
-			examination->used[i] = true;
-			return undefined->words[i];
-		}
+	for (size_t i = 0; i < listing->nr_statements; i++) {
+		if (listing->statements[i].symbol == symbol)
+			return true;
 	}
-	return NULL;
+	return false;
 }
 
 /* C++ names are shown as they were written. */
@@ -116,13 +105,13 @@ static void find_endings(struct examination *examination)
 	const char *ending = NULL;
 
 	for (size_t i = listing->nr_statements; i--;) {
-		const struct ws_statement *statement = &listing->statements[i];
-		const char *symbol = statement->count ? symbol_of(examination, statement) : NULL;
+		struct ws_statement *statement = &listing->statements[i];
+		const char *symbol = statement->symbol;
 		struct ws_meaning meaning;
 
 		if (!statement->count)
 			continue;
-		meaning = examination->isa->decode(statement->first->text, statement->text);
+		meaning = ws_isa->decode(statement->first->text, statement->text);
 		examination->indirect |= meaning.indirect;
 		if (meaning.jump)
 			ending = NULL;
@@ -130,19 +119,17 @@ static void find_endings(struct examination *examination)
 			ending = ws_matches(ABORTS, symbol) ? "wsbench_abort" : "wsbench_throw";
 		else if (!symbol || is_known(symbol))
 			continue;
-		examination->endings[i] = ending;
+		statement->ending = ending;
 	}
 }
 
 static void examine_statement(struct examination *examination, const struct ws_statement *statement)
 {
-	const char *symbol = symbol_of(examination, statement);
-
-	if (symbol && !is_known(symbol))
-		complain(examination, statement->start, "uses a library's", symbol);
+	if (statement->symbol && !is_known(statement->symbol))
+		complain(examination, statement->start, "uses a library's", statement->symbol);
 	for (const struct ws_instruction *at = statement->first;
 	     at < statement->first + statement->count; at++) {
-		if (is_seen(statement, examination->isa->decode(at->text, statement->text)))
+		if (is_seen(statement, ws_isa->decode(at->text, statement->text)))
 			continue;
 		complain(examination, at->address,
 			 statement->kind == WS_COMPILED ? "has the instruction" :
@@ -163,118 +150,103 @@ static void examine(struct examination *examination, bool aloud)
 	examination->aloud = aloud;
 	examination->unseen = 0;
 	for (size_t i = 0; i < listing->nr_statements; i++) {
-		if (listing->statements[i].count && !examination->endings[i])
+		if (listing->statements[i].count && !listing->statements[i].ending)
 			examine_statement(examination, &listing->statements[i]);
 	}
-	for (int i = 0; i < listing->undefined.count; i++) {
-		if (!examination->used[i] && !is_known(listing->undefined.words[i]))
-			complain(examination, 0, "uses a library's", listing->undefined.words[i]);
+	for (char **symbol = listing->undefined.words; symbol && *symbol; symbol++) {
+		if (!is_in_code(listing, *symbol) && !is_known(*symbol))
+			complain(examination, 0, "uses a library's", *symbol);
 	}
 	while (at < listing->instructions + listing->nr_instructions &&
-	       (at->claimed || examination->isa->decode(at->text, "").padding))
+	       (at->claimed || ws_isa->decode(at->text, "").padding))
 		at++;
 	if (at < listing->instructions + listing->nr_instructions)
 		complain(examination, at->address, "has the assembly", at->text);
 }
 
-static int begin(struct examination *examination, const struct ws_workshop *workshop,
+static int begin(struct examination *examination, const struct ws_build *build,
 		 const char *assembly, bool constructors)
 {
-	struct ws_listing *listing = &examination->listing;
-	const int status = ws_listing_make(listing, workshop, assembly, constructors);
+	const int status = ws_listing_make(&examination->listing, build, assembly, constructors);
 
-	if (status)
-		return status;
-	examination->isa = workshop->isa;
-	examination->endings = ws_need(calloc(listing->nr_statements, sizeof(char *)));
-	examination->used = ws_need(calloc(listing->undefined.count + 1, sizeof(bool)));
-	find_endings(examination);
-	examine(examination, false);
-	return WS_EXIT_OK;
-}
-
-static void end(struct examination *examination)
-{
-	ws_listing_free(&examination->listing);
-	free(examination->endings);
-	free(examination->used);
+	if (!status) {
+		find_endings(examination);
+		examine(examination, false);
+	}
+	return status;
 }
 
 /*
  * Constructors run before anybody watches, so they may do as they like. That holds only if the
  * queue calls nothing through a pointer, which they might have set.
  */
-static int judge(struct examination *whole, const struct ws_workshop *workshop,
-		 const char *assembly)
+static int judge(struct examination *whole, const struct ws_build *build, const char *assembly)
 {
 	struct examination calls = {};
 	int status;
 
 	if (!whole->unseen)
 		return WS_EXIT_OK;
-	status = begin(&calls, workshop, assembly, false);
+	status = begin(&calls, build, assembly, false);
 	if (!status && (calls.unseen || calls.indirect)) {
 		examine(calls.unseen ? &calls : whole, true);
 		status = WS_EXIT_USAGE;
 	}
-	end(&calls);
+	ws_listing_free(&calls.listing);
 	return status;
 }
 
-static void rewrite_statement(struct examination *examination, size_t number, FILE *out)
+static void rewrite_statement(const struct ws_statement *statement, FILE *out)
 {
-	const struct ws_statement *statement = &examination->listing.statements[number];
 	const bool compiled = statement->kind == WS_COMPILED;
-	const char *symbol = statement->count ? symbol_of(examination, statement) : NULL;
 
-	if (symbol && ws_matches(PLAIN_HOOKS, symbol))
+	if (statement->symbol && ws_matches(PLAIN_HOOKS, statement->symbol))
 		return;
-	if (examination->endings[number])
-		fprintf(out, examination->isa->call_format, examination->endings[number]);
+	if (statement->ending)
+		fprintf(out, ws_isa->call_format, statement->ending);
 	for (size_t i = 0; i < statement->count; i++) {
-		const struct ws_meaning meaning = examination->isa->decode(statement->first[i].text,
-									   statement->text);
+		const struct ws_meaning meaning = ws_isa->decode(statement->first[i].text,
+								 statement->text);
 
 		if (!meaning.effect || !is_seen(statement, meaning) ||
 		    (!compiled && meaning.effect == WS_PREFETCHES))
 			continue;
-		examination->isa->report(out, compiled ? statement->text : "", meaning);
+		ws_isa->report(out, compiled ? statement->text : "", meaning);
 		if (compiled)
 			return;
 	}
 	fprintf(out, "%s\n", statement->text);
 }
 
-static char *rewrite(struct examination *examination, const char *assembly)
+static char *rewrite(const struct ws_listing *listing, const char *assembly)
 {
 	char *rewritten;
 	size_t size;
 	FILE *out = ws_need(open_memstream(&rewritten, &size));
 
-	for (size_t i = 0; i < examination->listing.nr_statements; i++)
-		rewrite_statement(examination, i, out);
+	for (size_t i = 0; i < listing->nr_statements; i++)
+		rewrite_statement(&listing->statements[i], out);
 	fputs("\t.text\n\t.balign 16\n" WS_THUNK ":\n", out);
-	examination->isa->write_thunk(out, assembly);
+	ws_isa->write_thunk(out, assembly);
 	if (fclose(out))
 		ws_need(NULL);
 	return rewritten;
 }
 
-int ws_instrument(const struct ws_workshop *workshop, const char *assembly, char **rewritten,
-		  struct ws_words *linking)
+int ws_instrument(struct ws_build *build, const char *assembly, char **rewritten)
 {
 	struct examination whole = {};
 	const struct ws_words *undefined = &whole.listing.undefined;
-	const int status = begin(&whole, workshop, assembly, true) ?:
-				   judge(&whole, workshop, assembly);
+	const int status = begin(&whole, build, assembly, true) ?: judge(&whole, build, assembly);
 
 	if (!status)
-		*rewritten = rewrite(&whole, assembly);
-	ws_words_add(linking, "-Wl,--wrap=" WS_HOOK ",--wrap=wsbench_abort,--wrap=wsbench_throw");
+		*rewritten = rewrite(&whole.listing, assembly);
+	ws_words_add(&build->linking,
+		     "-Wl,--wrap=" WS_HOOK ",--wrap=wsbench_abort,--wrap=wsbench_throw");
 	for (int i = 0; i < undefined->count; i++) {
 		if (has_hook(undefined->words[i]))
-			ws_words_add(linking, "-Wl,--wrap=%s", undefined->words[i]);
+			ws_words_add(&build->linking, "-Wl,--wrap=%s", undefined->words[i]);
 	}
-	end(&whole);
+	ws_listing_free(&whole.listing);
 	return status;
 }

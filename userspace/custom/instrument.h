@@ -9,10 +9,9 @@
 
 /*
  * Rewrite @assembly, which the compiler made with ThreadSanitizer's instrumentation, to the new
- * string *@rewritten. Add to @linking the options that send its calls to the tool's hooks. If it
- * does anything for which there is no hook, say where, and return WS_EXIT_USAGE.
+ * string *@rewritten. Have @build link its calls to the tool's hooks. If it does anything for
+ * which there is no hook, say where, and return WS_EXIT_USAGE.
  */
-int ws_instrument(const struct ws_workshop *workshop, const char *assembly, char **rewritten,
-		  struct ws_words *linking);
+int ws_instrument(struct ws_build *build, const char *assembly, char **rewritten);
 
 #endif

@@ -36,6 +36,9 @@ struct ws_isa {
 
 extern const struct ws_isa ws_x86_64, ws_arm64;
 
+/* The one of this machine, or NULL. */
+extern const struct ws_isa *const ws_isa;
+
 /* The second argument of WS_HOOK. */
 static inline u32 ws_hook_code(struct ws_meaning meaning)
 {

@@ -8,14 +8,13 @@
 #define START "wsbench_start_"
 #define END "wsbench_end_"
 
-static size_t count_lines(const char *text)
-{
-	size_t count = 1;
-
-	while ((text = strchr(text, '\n')) && text++)
-		count++;
-	return count;
-}
+#if defined(__x86_64__)
+const struct ws_isa *const ws_isa = &ws_x86_64;
+#elif defined(__aarch64__)
+const struct ws_isa *const ws_isa = &ws_arm64;
+#else
+const struct ws_isa *const ws_isa;
+#endif
 
 /* Both compilers put comments around inline assembly. GCC puts a third kind between two pieces. */
 static void split(struct ws_listing *listing, FILE *out, bool constructors)
@@ -25,19 +24,19 @@ static void split(struct ws_listing *listing, FILE *out, bool constructors)
 
 	for (char *rest = listing->lines, *text; (text = strsep(&rest, "\n"));) {
 		const size_t number = listing->nr_statements++;
-		struct ws_statement *statement = &listing->statements[number];
 		const char *start = text + strspn(text, " \t");
 		const bool comment = *start == '#' || *start == '/';
 		const bool closes = comment && in_asm && strstr(start, "NO_APP");
 		const bool parts = comment && in_asm && strstr(start, " 0 \"\" 2");
 
-		statement->text = text;
+		ws_grow(listing->statements, number);
+		listing->statements[number] = (struct ws_statement){ text };
 		if (closes || parts) {
-			statement->kind = WS_ENDS_ASM;
+			listing->statements[number].kind = WS_ENDS_ASM;
 			fprintf(out, END "%zu:\n.set " START "%zu, .Lwsbench_%zu\n", number, number,
 				ends++);
 		} else if (!in_asm && start > text && isalpha((u8)*start)) {
-			statement->kind = WS_COMPILED;
+			listing->statements[number].kind = WS_COMPILED;
 			fprintf(out, START "%zu:\n", number);
 		}
 		if (!constructors && !strncmp(start, ".section", strlen(".section")) &&
@@ -56,10 +55,10 @@ static void split(struct ws_listing *listing, FILE *out, bool constructors)
 	fputs(".section .rodata\n.weak __dso_handle\n__dso_handle: .byte 0\n", out);
 }
 
-static int link_labelled(struct ws_listing *listing, const struct ws_workshop *workshop,
+static int link_labelled(struct ws_listing *listing, const struct ws_build *build,
 			 bool constructors)
 {
-	struct ws_words line = {};
+	struct ws_words line = ws_compiler_command(build->compiler, "-shared -nostdlib -Xlinker");
 	char *labelled __free(free) = NULL;
 	size_t size;
 	FILE *out = ws_need(open_memstream(&labelled, &size));
@@ -67,12 +66,10 @@ static int link_labelled(struct ws_listing *listing, const struct ws_workshop *w
 	split(listing, out, constructors);
 	if (fclose(out))
 		ws_need(NULL);
-	ws_words_split(&line, workshop->compiler->name);
-	ws_words_split(&line, "-shared -nostdlib -Wl,--gc-sections -Xlinker");
-	ws_words_add(&line, "--version-script=%s/exports", workshop->folder);
+	ws_words_add(&line, "--version-script=%s/exports", build->folder);
 	ws_words_add(&line, "-o%s", listing->object);
-	ws_words_extend(&line, workshop->targeting.words);
-	ws_words_split(&line, "-x assembler -");
+	ws_source_add_flags(build->request->source, WS_MACHINE_FLAGS, &line);
+	ws_words_split(&line, "-Wl,--gc-sections -x assembler -");
 	return ws_words_run(&line, labelled, NULL);
 }
 
@@ -93,13 +90,13 @@ static void read_symbol(struct ws_listing *listing, char *symbol)
 			  &listing->statements[number].end) = strtoull(symbol + 1, NULL, 16);
 }
 
-static int read_symbols(struct ws_listing *listing, const struct ws_workshop *workshop)
+static int read_symbols(struct ws_listing *listing, const struct ws_build *build)
 {
 	struct ws_words line = {};
 	char *symbols = NULL;
 	int status;
 
-	ws_words_add_tool(&line, workshop->compiler, "nm");
+	ws_words_add_tool(&line, build->compiler, "nm");
 	ws_words_add(&line, "-P");
 	ws_words_add(&line, "%s", listing->object);
 	status = ws_words_run(&line, "", &symbols);
@@ -112,22 +109,18 @@ static int read_symbols(struct ws_listing *listing, const struct ws_workshop *wo
 /*
  * An instruction is "  ADDRESS:\tTEXT", with remarks at the end. The linker's stubs do not count.
  */
-static int read_instructions(struct ws_listing *listing, const struct ws_workshop *workshop)
+static int read_instructions(struct ws_listing *listing, const struct ws_build *build)
 {
 	struct ws_words line = {};
 	bool stubs = false;
 	int status;
 
 	ws_words_split(&line, "env LC_ALL=C");
-	ws_words_add_tool(&line, workshop->compiler, "objdump");
+	ws_words_add_tool(&line, build->compiler, "objdump");
 	ws_words_split(&line, "--disassemble --disassemble-zeroes --no-show-raw-insn");
-	ws_words_split(&line, workshop->isa->objdump_flags);
+	ws_words_split(&line, ws_isa->objdump_flags);
 	ws_words_add(&line, "%s", listing->object);
 	status = ws_words_run(&line, "", &listing->disassembly);
-	if (status)
-		return status;
-	listing->instructions =
-		ws_need(calloc(count_lines(listing->disassembly), sizeof(*listing->instructions)));
 	for (char *rest = listing->disassembly, *text; (text = strsep(&rest, "\n"));) {
 		char *end;
 		const u64 address = strtoull(text, &end, 16);
@@ -137,18 +130,22 @@ static int read_instructions(struct ws_listing *listing, const struct ws_worksho
 		if (stubs || *text != ' ' || strncmp(end, ":\t", 2) != 0)
 			continue;
 		*(strstr(end, " # ") ?: strchrnul(end, '<')) = '\0';
+		ws_grow(listing->instructions, listing->nr_instructions);
 		listing->instructions[listing->nr_instructions++] =
 			(struct ws_instruction){ address, end + 2 };
 	}
-	return WS_EXIT_OK;
+	return status;
 }
 
-static int by_address(const void *address, const void *instruction)
+static const char *find_symbol(const struct ws_words *undefined, const char *text)
 {
-	const u64 first = *(const u64 *)address;
-	const u64 second = ((const struct ws_instruction *)instruction)->address;
+	const char *operands = text + 1 + strcspn(text + 1, " \t");
 
-	return (first > second) - (first < second);
+	for (int i = 0; i < undefined->count; i++) {
+		if (ws_mentions(operands, undefined->words[i]))
+			return undefined->words[i];
+	}
+	return NULL;
 }
 
 /* A line of the compiler's is one instruction. */
@@ -156,7 +153,8 @@ static void claim(struct ws_listing *listing, struct ws_statement *statement)
 {
 	const u64 end = statement->kind == WS_COMPILED ? statement->start + 1 : statement->end;
 	struct ws_instruction *at = bsearch(&statement->start, listing->instructions,
-					    listing->nr_instructions, sizeof(*at), by_address);
+					    listing->nr_instructions, sizeof(*at),
+					    ws_by_first_word);
 
 	statement->first = at;
 	for (; at && at < listing->instructions + listing->nr_instructions && at->address < end;
@@ -164,21 +162,22 @@ static void claim(struct ws_listing *listing, struct ws_statement *statement)
 		at->claimed = true;
 		statement->count++;
 	}
+	if (statement->count && statement->kind == WS_COMPILED)
+		statement->symbol = find_symbol(&listing->undefined, statement->text);
 }
 
-int ws_listing_make(struct ws_listing *listing, const struct ws_workshop *workshop,
-		    const char *assembly, bool constructors)
+int ws_listing_make(struct ws_listing *listing, const struct ws_build *build, const char *assembly,
+		    bool constructors)
 {
 	int status;
 
 	*listing = (struct ws_listing){
-		.object = ws_sprintf("%s/listing-%d.so", workshop->folder, constructors),
-		.statements = ws_need(calloc(count_lines(assembly), sizeof(struct ws_statement))),
+		.object = ws_sprintf("%s/listing-%d.so", build->folder, constructors),
 		.lines = ws_need(strdup(assembly)),
 	};
-	status = link_labelled(listing, workshop, constructors) ?:
-			 read_symbols(listing, workshop)	?:
-			 read_instructions(listing, workshop);
+	status = link_labelled(listing, build, constructors) ?:
+			 read_symbols(listing, build)	     ?:
+							       read_instructions(listing, build);
 	for (size_t i = 0; !status && i < listing->nr_statements; i++) {
 		if (listing->statements[i].start)
 			claim(listing, &listing->statements[i]);

@@ -7,8 +7,8 @@
 #ifndef WS_LISTING_H
 #define WS_LISTING_H
 
-#include "custom/command.h"
 #include "custom/isa.h"
+#include "custom/unit.h"
 
 struct ws_instruction {
 	u64 address;
@@ -29,6 +29,9 @@ struct ws_statement {
 	/* Its instructions. There are none if the linker dropped it. */
 	const struct ws_instruction *first;
 	size_t count;
+
+	const char *symbol; /* the undefined one that they name, or NULL */
+	const char *ending; /* for instrument.c: a hook to call first, or NULL */
 };
 
 struct ws_listing {
@@ -41,17 +44,9 @@ struct ws_listing {
 	char *lines, *disassembly;
 };
 
-/* What a listing is made with. */
-struct ws_workshop {
-	const struct ws_compiler *compiler;
-	const struct ws_isa *isa;
-	const char *folder;	   /* its file "exports" is the linker's version script */
-	struct ws_words targeting; /* the options that choose the CPU */
-};
-
 /* Unless @constructors, leave out what only those lead to. Free @listing whatever this returns. */
-int ws_listing_make(struct ws_listing *listing, const struct ws_workshop *workshop,
-		    const char *assembly, bool constructors);
+int ws_listing_make(struct ws_listing *listing, const struct ws_build *build, const char *assembly,
+		    bool constructors);
 void ws_listing_free(struct ws_listing *listing);
 
 #endif

@@ -47,20 +47,13 @@ static const char prelude[] =
 	"#define disable_sanitizer_instrumentation __unused__\n";
 /* clang-format on */
 
-static bool is_word_byte(char byte)
+size_t ws_identifier_length(const char *text)
 {
-	return isalnum((u8)byte) || byte == '_' || !isascii(byte);
-}
+	const char *at = text;
 
-struct ws_span ws_next_identifier(const char **at)
-{
-	const char *start;
-
-	while (**at && !is_word_byte(**at))
-		++*at;
-	for (start = *at; is_word_byte(**at); ++*at)
-		;
-	return (struct ws_span){ start, *at - start };
+	while (isalnum((u8)*at) || *at == '_' || !isascii(*at))
+		at++;
+	return at - text;
 }
 
 /* No string spans two lines, so it is enough to count the quotes before @at on its own. */
@@ -76,8 +69,8 @@ static bool is_in_string(const char *text, const char *at)
 bool ws_mentions(const char *text, const char *name)
 {
 	for (const char *at = text; (at = strstr(at, name)); at++) {
-		if ((at == text || !is_word_byte(at[-1])) && !is_word_byte(at[strlen(name)]) &&
-		    !is_in_string(text, at))
+		if ((at == text || !ws_identifier_length(at - 1)) &&
+		    !ws_identifier_length(at + strlen(name)) && !is_in_string(text, at))
 			return true;
 	}
 	return false;
@@ -193,14 +186,24 @@ static int sort_flags(struct ws_queue_source *source, char **parts)
 	return status;
 }
 
-void ws_source_add_compiler(const struct ws_queue_source *source, struct ws_words *line)
+struct ws_words ws_source_command(const struct ws_queue_source *source)
 {
-	ws_words_split(line, source->compiler->name);
-	ws_words_add(line, "%s", source->standard);
-	ws_words_split(line, "-O2 -fPIC -pthread -fno-strict-aliasing -D_GNU_SOURCE");
+	struct ws_words line = ws_compiler_command(source->compiler, source->standard);
+
+	ws_words_split(&line, "-O2 -fPIC -pthread -fno-strict-aliasing -D_GNU_SOURCE");
 	if (source->compiler->clang)
-		ws_words_add(line, "-Qunused-arguments");
-	ws_words_extend(line, source->compiling.words);
+		ws_words_add(&line, "-Qunused-arguments");
+	ws_words_extend(&line, source->compiling.words);
+	return line;
+}
+
+void ws_source_add_flags(const struct ws_queue_source *source, const char *prefix,
+			 struct ws_words *line)
+{
+	for (int i = 0; source && i < source->compiling.count; i++) {
+		if (!strncmp(source->compiling.words[i], prefix, strlen(prefix)))
+			ws_words_add(line, "%s", source->compiling.words[i]);
+	}
 }
 
 /*
@@ -211,11 +214,10 @@ static int preprocess(struct ws_queue_source *source)
 {
 	const char *path = source->path, *text = source->text;
 	char *input = ws_sprintf("%s", prelude), *expanded;
-	struct ws_words line = {};
+	struct ws_words line = ws_source_command(source);
 	struct stat file;
 	int status;
 
-	ws_source_add_compiler(source, &line);
 	ws_words_split(&line, source->cxx ? "-E -w -x c++" : "-E -w -x c");
 	if (!ws_matches("-|/dev/(stdin|fd/.*)|/proc/.*", path) && !stat(path, &file) &&
 	    S_ISREG(file.st_mode)) {

@@ -34,11 +34,18 @@ struct ws_queue_source {
 /* @path and @flags must last as long as @source does. */
 int ws_source_read(struct ws_queue_source *source, const char *path, const char *flags);
 
-/* Start @line with the compiler, our usual options and the user's. */
-void ws_source_add_compiler(const struct ws_queue_source *source, struct ws_words *line);
+/* A command line that starts with the compiler, our usual options and the user's. */
+struct ws_words ws_source_command(const struct ws_queue_source *source);
 
-/* The next identifier at or after *@at, which moves past it. It is empty at the end. */
-struct ws_span ws_next_identifier(const char **at);
+/* The options that choose the CPU start so. Code is inlined only into code for the same one. */
+#define WS_MACHINE_FLAGS "-m"
+
+/* Add the user's options for compiling that start with @prefix. @source may be NULL. */
+void ws_source_add_flags(const struct ws_queue_source *source, const char *prefix,
+			 struct ws_words *line);
+
+/* The length of the identifier that starts at @text. */
+size_t ws_identifier_length(const char *text);
 
 /* Whether @text has the identifier @name, outside any string. */
 bool ws_mentions(const char *text, const char *name);

@@ -12,17 +12,9 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
-#include "custom/carried.h"
+#include "custom/folder.h"
 #include "custom/instrument.h"
 #include "util/words.h"
-
-#if defined(__x86_64__)
-#define HOST_ISA (&ws_x86_64)
-#elif defined(__aarch64__)
-#define HOST_ISA (&ws_arm64)
-#else
-#define HOST_ISA NULL
-#endif
 
 /* Older Clang leaves copies to the C library, and a plugin's blocks are numbered apart. */
 static const char *const other_names[][2] = {
@@ -47,21 +39,6 @@ static void add_common_flags(const struct ws_build *build, struct ws_words *line
 						      "-fsanitize-coverage=trace-pc -Wno-tsan");
 }
 
-static void add_users_flags(const struct ws_queue_source *source, const char *prefix,
-			    struct ws_words *line)
-{
-	for (int i = 0; source && i < source->compiling.count; i++) {
-		if (!strncmp(source->compiling.words[i], prefix, strlen(prefix)))
-			ws_words_add(line, "%s", source->compiling.words[i]);
-	}
-}
-
-/* The user's options that choose the CPU. Code is inlined only into code for the same one. */
-static void add_machine_flags(const struct ws_build *build, struct ws_words *line)
-{
-	add_users_flags(build->request->source, "-m", line);
-}
-
 static int write_object(struct ws_build *build, struct ws_words *line, const char *input,
 			const char *name)
 {
@@ -69,6 +46,15 @@ static int write_object(struct ws_build *build, struct ws_words *line, const cha
 	ws_words_add(line, "-o%s/%s.o", build->folder, name);
 	ws_words_split(line, "-c -");
 	return ws_words_run(line, input, NULL);
+}
+
+/* A command line for a later stage, which must choose the same CPU. */
+static struct ws_words next_stage(const struct ws_build *build, const char *options)
+{
+	struct ws_words line = ws_compiler_command(build->compiler, options);
+
+	ws_source_add_flags(build->request->source, WS_MACHINE_FLAGS, &line);
+	return line;
 }
 
 /*
@@ -88,9 +74,7 @@ static int drop_unused_loads(const struct ws_build *build, struct ws_words *line
 		return status;
 	for (char *at = code; (at = strstr(at, load));)
 		memcpy(at, sum, strlen(sum));
-	ws_words_split(line, build->compiler->name);
-	add_machine_flags(build, line);
-	ws_words_split(line, "-w -O2 -Xclang -disable-llvm-passes -fPIC -fno-verbose-asm");
+	*line = next_stage(build, "-w -O2 -Xclang -disable-llvm-passes -fPIC -fno-verbose-asm");
 	ws_words_split(line, "-ffunction-sections -fdata-sections -x ir -S -o- -");
 	return ws_words_run(line, code, assembly);
 }
@@ -99,46 +83,35 @@ static int drop_unused_loads(const struct ws_build *build, struct ws_words *line
 static int write_observed_object(struct ws_build *build, struct ws_words *line, const char *input,
 				 const char *name)
 {
-	struct ws_workshop workshop = { build->compiler, HOST_ISA, build->folder };
 	const bool clang = build->compiler->clang;
-	char *assembly = NULL, *rewritten = NULL;
+	char *assembly __free(free) = NULL, *rewritten __free(free) = NULL;
 	int status;
 
-	if (!workshop.isa) {
+	if (!ws_isa) {
 		ws_words_free(line);
 		return ws_complain(WS_EXIT_UNABLE, "only code for x86-64 or arm64 can be examined");
 	}
-	ws_words_split(line, workshop.isa->flags);
-	ws_words_split(line, clang ? "-fstandalone-debug" : workshop.isa->gcc_flags);
+	ws_words_split(line, ws_isa->flags);
+	ws_words_split(line, clang ? "-fstandalone-debug" : ws_isa->gcc_flags);
 	ws_words_split(line, "-fomit-frame-pointer -fno-jump-tables -fno-verbose-asm");
 	if (build->request->target == WS_FOR_CHECK && build->request->source)
 		ws_words_add(line, clang ? "-fsanitize=array-bounds" : "-fsanitize=bounds-strict");
 	ws_words_split(line, "-S -o- -");
-	add_machine_flags(build, &workshop.targeting);
 	status = clang ? drop_unused_loads(build, line, input, &assembly) :
 			 ws_words_run(line, input, &assembly);
-	status = status ?: ws_instrument(&workshop, assembly, &rewritten, &build->linking);
-	if (!status) {
-		ws_words_split(line, build->compiler->name);
-		add_machine_flags(build, line);
-		ws_words_split(line, "-w -x assembler");
-		status = write_object(build, line, rewritten, name);
-	}
-	ws_words_free(&workshop.targeting);
-	free(rewritten);
-	free(assembly);
-	return status;
+	status = status ?: ws_instrument(build, assembly, &rewritten);
+	if (status)
+		return status;
+	*line = next_stage(build, "-w -x assembler");
+	return write_object(build, line, rewritten, name);
 }
 
 /* A function of the user's may be called like one of the tool's, so it gets another symbol. */
 static void rename_namesakes(char **text, const char *source)
 {
-	for (struct ws_span name; name = ws_next_identifier(&source), name.length;) {
-		char *symbol;
+	for (const char *at = source; (at = strstr(at, "ws_")); at++) {
+		char *symbol = ws_need(strndup(at, ws_identifier_length(at)));
 
-		if (strncmp(name.at, "ws_", strlen("ws_")) != 0)
-			continue;
-		symbol = ws_need(strndup(name.at, name.length));
 		if (dlsym(RTLD_DEFAULT, symbol) && !ws_mentions(*text, symbol))
 			ws_append(text, "", "#pragma redefine_extname %s users_%s\n", symbol,
 				  symbol);
@@ -152,10 +125,8 @@ static int preprocess_entry_points(const struct ws_queue_source *source, bool in
 {
 	char *text __free(free) = ws_sprintf("%s%s", ws_carried_text("kmod/custom/calls.h"),
 					     ws_carried_text("kmod/custom/entry.h"));
-	struct ws_words line = {};
+	struct ws_words line = ws_compiler_command(source->compiler, source->standard);
 
-	ws_words_split(&line, source->compiler->name);
-	ws_words_add(&line, "%s", source->standard);
 	if (!inlined)
 		ws_words_add(&line, "-DWS_NOT_INLINED");
 	ws_words_split(&line, source->cxx ? "-E -P -x c++ -" : "-E -P -x c -");
@@ -188,7 +159,7 @@ static int prepare_users_unit(const struct ws_compile_request *request, bool inl
 		  entry_points);
 	free(entry_points);
 
-	ws_source_add_compiler(source, line);
+	*line = ws_source_command(source);
 	if (!source->cxx) {
 		ws_words_split(line, "-Werror=int-conversion -Werror=incompatible-pointer-types");
 		ws_words_add(line, "-Werror=implicit-function-declaration");
@@ -204,11 +175,12 @@ static int prepare_users_unit(const struct ws_compile_request *request, bool inl
 bool ws_compiles_with(const struct ws_queue_source *source, u32 words)
 {
 	const struct ws_compile_request request = { .source = source, .words = words };
-	struct ws_words line = { .quiet = true };
+	struct ws_words line;
 	char *text __free(free) = NULL;
 
 	if (!source->compiler->version || prepare_users_unit(&request, true, &line, &text))
 		return false;
+	line.quiet = true;
 	ws_words_split(&line, "-fsyntax-only -");
 	return !ws_words_run(&line, text, NULL);
 }
@@ -230,7 +202,7 @@ int ws_build_users_unit(struct ws_build *build)
 	ws_words_split(&build->linking, "-flto -O2");
 	if (!build->compiler->clang)
 		ws_words_add(&build->linking, "-flto-partition=one");
-	add_users_flags(build->request->source, "-fsanitize", &build->linking);
+	ws_source_add_flags(build->request->source, "-fsanitize", &build->linking);
 	if (build->not_inlined)
 		ws_words_add(&line, "-w");
 	return write_object(build, &line, text, "queue");
@@ -282,10 +254,9 @@ int ws_build_our_unit(struct ws_build *build)
 	};
 	const struct ws_compile_request *request = build->request;
 	const char *const folders[] = { ports[request->target], "include", "kmod", "userspace" };
-	struct ws_words line = {};
+	struct ws_words line = ws_compiler_command(build->compiler, "-x c -std=gnu11 -O2 -w");
 
-	ws_words_split(&line, build->compiler->name);
-	ws_words_split(&line, "-x c -std=gnu11 -O2 -w -fno-strict-aliasing -D_GNU_SOURCE");
+	ws_words_split(&line, "-fno-strict-aliasing -D_GNU_SOURCE");
 	add_common_flags(build, &line);
 	/* The text names our headers in angle brackets, so the current folder is never searched. */
 	for (size_t i = 0; i < ARRAY_SIZE(folders); i++)
@@ -293,9 +264,9 @@ int ws_build_our_unit(struct ws_build *build)
 
 	if (request->target == WS_FOR_THREADS) {
 		/* GCC inlines only if the two units agree on these too. */
-		add_machine_flags(build, &line);
-		add_users_flags(request->source, "-fwrapv", &line);
-		add_users_flags(request->source, "-fno-strict-overflow", &line);
+		ws_source_add_flags(request->source, WS_MACHINE_FLAGS, &line);
+		ws_source_add_flags(request->source, "-fwrapv", &line);
+		ws_source_add_flags(request->source, "-fno-strict-overflow", &line);
 		if (request->source->cxx)
 			ws_words_add(&line, "-fexceptions");
 		return write_object(build, &line, request->text, "ours");

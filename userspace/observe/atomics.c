@@ -59,12 +59,15 @@ bool ws_touch_update(const struct ws_touch *touch, const struct ws_update *updat
 	return ws_update_apply(touch->at, touch->size, update, old);
 }
 
-static struct ws_touch touch_of(void *at, size_t size, int order, const void *site)
+/* The access that the enclosing hook reports. An order's higher bits are hints for lock elision. */
+#define TOUCH(at, size, order) (&(struct ws_touch){ at, size, (order) % 8, WS_SITE })
+
+/* The size of an object that libatomic is given by its address. */
+static size_t checked(size_t size, const void *site)
 {
 	if (size > WS_WIDEST_TOUCH)
 		ws_refuse_unseen(site, "uses an atomic of more than 64 bytes");
-	/* The higher bits are hints for lock elision. */
-	return (struct ws_touch){ at, size, order % 8, site };
+	return size;
 }
 
 /* The operands that an atomic takes by address may be in shared memory too. */
@@ -97,46 +100,45 @@ static bool cas(const struct ws_touch *touch, void *expected, const void *value,
 
 void WS_WRAP(__tsan_atomic_thread_fence)(int order)
 {
-	if (ws_observer)
-		ws_observer->fence(order, WS_SITE);
+	ws_notify(fence, order, WS_SITE);
 }
 
 void WS_WRAP(__atomic_load)(size_t size, void *at, void *result, int order)
 {
-	const struct ws_touch touch = touch_of(at, size, order, WS_SITE);
+	const struct ws_touch *touch = TOUCH(at, checked(size, WS_SITE), order);
 	u8 value[WS_WIDEST_TOUCH];
 
-	ws_touch_load(&touch, value);
-	deliver(&touch, result, value);
+	ws_touch_load(touch, value);
+	deliver(touch, result, value);
 }
 
 void WS_WRAP(__atomic_store)(size_t size, void *at, const void *from, int order)
 {
-	const struct ws_touch touch = touch_of(at, size, order, WS_SITE);
+	const struct ws_touch *touch = TOUCH(at, checked(size, WS_SITE), order);
 	u8 value[WS_WIDEST_TOUCH];
 
-	fetch(&touch, from, value);
-	ws_touch_store(&touch, value);
+	fetch(touch, from, value);
+	ws_touch_store(touch, value);
 }
 
 void WS_WRAP(__atomic_exchange)(size_t size, void *at, const void *from, void *result, int order)
 {
-	const struct ws_touch touch = touch_of(at, size, order, WS_SITE);
+	const struct ws_touch *touch = TOUCH(at, checked(size, WS_SITE), order);
 	u8 value[WS_WIDEST_TOUCH], old[WS_WIDEST_TOUCH];
 
-	fetch(&touch, from, value);
-	ws_touch_update(&touch, &(struct ws_update){ WS_EXCHANGE, value }, old);
-	deliver(&touch, result, old);
+	fetch(touch, from, value);
+	ws_touch_update(touch, &(struct ws_update){ WS_EXCHANGE, value }, old);
+	deliver(touch, result, old);
 }
 
 bool WS_WRAP(__atomic_compare_exchange)(size_t size, void *at, void *expected, const void *from,
 					int order, int failure_order)
 {
-	const struct ws_touch touch = touch_of(at, size, order, WS_SITE);
+	const struct ws_touch *touch = TOUCH(at, checked(size, WS_SITE), order);
 	u8 value[WS_WIDEST_TOUCH];
 
-	fetch(&touch, from, value);
-	return cas(&touch, expected, value, failure_order, false);
+	fetch(touch, from, value);
+	return cas(touch, expected, value, failure_order, false);
 }
 
 /* clang-format off */
@@ -144,52 +146,46 @@ bool WS_WRAP(__atomic_compare_exchange)(size_t size, void *at, void *expected, c
 
 /* Clang calls libatomic's function for a size if it doubts the alignment. */
 #define ALIAS(bytes, name, bits, other)							\
-	__typeof__(TSAN(bits, other)) WS_WRAP(__atomic_##name##_##bytes)			\
+	__typeof__(TSAN(bits, other)) WS_WRAP(__atomic_##name##_##bytes)		\
 		__attribute__((alias("__wrap___tsan_atomic" #bits "_" #other)));
 
 #define DEFINE_UPDATE(bytes, bits, name, operation)					\
 	u##bits TSAN(bits, name)(u##bits *at, u##bits value, int order)			\
 	{										\
-		const struct ws_touch touch = touch_of(at, bytes, order, WS_SITE);	\
 		u##bits old;								\
 											\
-		ws_touch_update(&touch, &(struct ws_update){ operation, &value }, &old);	\
+		ws_touch_update(TOUCH(at, bytes, order),				\
+				&(struct ws_update){ operation, &value }, &old);	\
 		return old;								\
 	}										\
 	ALIAS(bytes, name, bits, name)
 
 #define DEFINE_CAS(bytes, bits, name, weak)						\
 	bool TSAN(bits, name)(u##bits *at, u##bits *expected, u##bits value, int order,	\
-			      int failure_order)						\
+			      int failure_order)					\
 	{										\
-		const struct ws_touch touch = touch_of(at, bytes, order, WS_SITE);	\
-											\
-		return cas(&touch, expected, &value, failure_order, weak);		\
+		return cas(TOUCH(at, bytes, order), expected, &value,			\
+			   failure_order, weak);					\
 	}
 
 #define DEFINE_ATOMICS(bytes, bits)							\
-	u##bits TSAN(bits, load)(u##bits *at, int order)					\
+	u##bits TSAN(bits, load)(u##bits *at, int order)				\
 	{										\
-		const struct ws_touch touch = touch_of(at, bytes, order, WS_SITE);	\
 		u##bits value;								\
 											\
-		ws_touch_load(&touch, &value);						\
+		ws_touch_load(TOUCH(at, bytes, order), &value);				\
 		return value;								\
 	}										\
 											\
 	void TSAN(bits, store)(u##bits *at, u##bits value, int order)			\
 	{										\
-		const struct ws_touch touch = touch_of(at, bytes, order, WS_SITE);	\
-											\
-		ws_touch_store(&touch, &value);						\
+		ws_touch_store(TOUCH(at, bytes, order), &value);			\
 	}										\
 											\
 	u##bits TSAN(bits, compare_exchange_val)(u##bits *at, u##bits expected,		\
 						 u##bits value, int order, int failure_order) \
 	{										\
-		const struct ws_touch touch = touch_of(at, bytes, order, WS_SITE);	\
-											\
-		cas(&touch, &expected, &value, failure_order, false);			\
+		cas(TOUCH(at, bytes, order), &expected, &value, failure_order, false);	\
 		return expected;							\
 	}										\
 											\
@@ -203,7 +199,7 @@ bool WS_WRAP(__atomic_compare_exchange)(size_t size, void *at, void *expected, c
 	DEFINE_UPDATE(bytes, bits, fetch_xor, WS_XOR)					\
 	DEFINE_UPDATE(bytes, bits, fetch_nand, WS_NAND)					\
 	ALIAS(bytes, load, bits, load)							\
-	ALIAS(bytes, store, bits, store)							\
+	ALIAS(bytes, store, bits, store)						\
 	ALIAS(bytes, compare_exchange, bits, compare_exchange_strong)
 
 DEFINE_ATOMICS(1, 8)

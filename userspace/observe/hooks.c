@@ -56,9 +56,9 @@ void *WS_WRAP(wsbench_instruction)(void *at, u32 code, const void *site)
 	if (effect == WS_READS_THREAD_POINTER)
 		return at + ws_thread_locals_shift();
 	if (effect == WS_FENCES)
-		ws_observer->fence((int)code / 256, site);
+		ws_notify(fence, (int)code / 256, site);
 	else if (effect == WS_PAUSES)
-		ws_observer->pause();
+		ws_notify(pause);
 	else
 		ws_observer->instruction(&(struct ws_touch){ at, code / 256, WS_NOT_ATOMIC, site },
 					 effect);
@@ -67,20 +67,17 @@ void *WS_WRAP(wsbench_instruction)(void *at, u32 code, const void *site)
 
 void WS_WRAP(__sanitizer_cov_trace_pc)(void)
 {
-	if (ws_observer)
-		ws_observer->block(WS_SITE);
+	ws_notify(block, WS_SITE);
 }
 
 void WS_WRAP(__tsan_func_entry)(void)
 {
-	if (ws_observer)
-		ws_observer->enter();
+	ws_notify(enter);
 }
 
 void WS_WRAP(__tsan_func_exit)(void)
 {
-	if (ws_observer)
-		ws_observer->leave();
+	ws_notify(leave);
 }
 
 /* Old C ends a struct with an array of one item, or none, and allocates more. */
@@ -88,9 +85,8 @@ void WS_WRAP(__ubsan_handle_out_of_bounds)(const struct bounds_data *data, long 
 {
 	const char *type = data->array->name;
 
-	if (ws_observer && ws_observer->out_of_bounds && !strstr(type, "[0]") &&
-	    !strstr(type, "[1]"))
-		ws_observer->out_of_bounds(index, WS_SITE);
+	if (!strstr(type, "[0]") && !strstr(type, "[1]"))
+		ws_notify(out_of_bounds, index, WS_SITE);
 }
 
 /* No destructor of a file-scope or thread-local variable runs, since no thread or run exits. */
@@ -110,8 +106,7 @@ DO_NOTHING(atexit);
 /* custom/instrument.c calls these in place of the code that would abort, or throw. */
 void WS_WRAP(wsbench_abort)(void)
 {
-	if (ws_observer && ws_observer->abort)
-		ws_observer->abort(WS_SITE);
+	ws_notify(abort, WS_SITE);
 	abort();
 }
 

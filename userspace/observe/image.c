@@ -20,6 +20,17 @@ const struct ws_image *ws_image;
 static struct ws_range early;
 static const char *loading;
 
+void *ws_reserve(size_t bytes)
+{
+	void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+			    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+	if (memory == MAP_FAILED)
+		_exit(ws_complain(WS_EXIT_UNABLE, "cannot reserve %zu MiB of address space: %m; %s",
+				  bytes >> 20, "raise ulimit -v"));
+	return memory;
+}
+
 bool ws_is_early_block(const void *memory)
 {
 	return ws_range_has(&early, memory);
@@ -35,10 +46,9 @@ static void *take_early(size_t size, size_t align, bool zeroed, const void *site
 	size_t start;
 
 	if (!early.at)
-		early.at = mmap(NULL, EARLY_BYTES, PROT_READ | PROT_WRITE,
-				MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+		early.at = ws_reserve(EARLY_BYTES);
 	start = ALIGN((uintptr_t)early.at + early.size + sizeof(size), align) - (uintptr_t)early.at;
-	if (early.at == MAP_FAILED || start >= EARLY_BYTES || size >= EARLY_BYTES - start)
+	if (start >= EARLY_BYTES || size >= EARLY_BYTES - start)
 		_exit(ws_complain(WS_EXIT_USAGE, "%s: its constructors may allocate at most 1 GiB",
 				  loading));
 	early.size = start + size + 1;

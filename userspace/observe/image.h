@@ -16,6 +16,17 @@ static inline bool ws_range_has(const struct ws_range *range, const void *at)
 	return (uintptr_t)at - (uintptr_t)range->at < range->size;
 }
 
+/* For qsort() and bsearch(): order items that start with a u64, such as an address, by that. */
+static inline int ws_by_first_word(const void *first, const void *second)
+{
+	const u64 a = *(const u64 *)first, b = *(const u64 *)second;
+
+	return (a > b) - (a < b);
+}
+
+/* Address space whose pages cost nothing until they are written. */
+void *ws_reserve(size_t bytes);
+
 /* The file-scope variables, and the blocks that their constructors allocated. */
 enum {
 	WS_VARIABLES,
@@ -35,7 +46,8 @@ struct ws_image {
 	struct ws_range initial;
 	size_t thread_alignment;
 
-	const struct ws_types *types; /* NULL unless the queue is to be observed */
+	const struct ws_types *types;		  /* NULL unless the queue is to be observed */
+	const struct ws_custom_member *variables; /* NULL unless it is to be simulated */
 };
 
 /* The queue that is in use. Whoever starts a run or a check sets it. */

@@ -67,6 +67,7 @@ struct ws_update {
 	bool weak;
 };
 
+/* An observer may leave out any hook that returns nothing, but for the first three. */
 struct ws_observer {
 	/* The queue makes this access itself, with its next instruction. */
 	void (*instruction)(const struct ws_touch *touch, enum ws_effect effect);
@@ -95,10 +96,7 @@ struct ws_observer {
 	u32 (*thread)(void);
 	void *(*thread_locals)(void);
 
-	/*
-	 * The queue aborts, as a failed assertion does, or uses an @index that its array lacks. An
-	 * observer that does not care leaves these NULL.
-	 */
+	/* The queue aborts, as a failed assertion does, or uses an @index that its array lacks. */
 	void (*abort)(const void *site);
 	void (*out_of_bounds)(long index, const void *site);
 };
@@ -109,13 +107,17 @@ struct ws_allocator {
 	void (*release)(void *memory, const void *site);
 	size_t (*size)(void *memory, const void *site);
 
-	/* Without this, realloc() always moves the block. */
+	/* Without this, realloc() always moves the block. With it, size() is not needed. */
 	void *(*resize)(void *memory, size_t size);
 };
 
 /* It is NULL while nobody watches. Accesses then go straight to memory. */
 extern const struct ws_observer *ws_observer;
 extern const struct ws_allocator *ws_allocator;
+
+/* Call that @hook of the observer, if there is one that has it. */
+#define ws_notify(hook, ...) \
+	(ws_observer && ws_observer->hook ? ws_observer->hook(__VA_ARGS__) : (void)0)
 
 /* Make an access, through the observer if there is one. */
 void ws_touch_load(const struct ws_touch *touch, void *value);

@@ -44,18 +44,6 @@ static u32 swap(void *word, const u32 *expected, u32 value, int order, const voi
 	return old;
 }
 
-static void wait_while(void *word, u32 seen)
-{
-	if (ws_observer)
-		ws_observer->wait(word, seen);
-}
-
-static void wake(void *word, int waiters)
-{
-	if (ws_observer)
-		ws_observer->wake(word, waiters);
-}
-
 static bool try_lock(void *word, const void *site)
 {
 	return swap(word, &(u32){ FREE }, HELD, __ATOMIC_ACQUIRE, site) == FREE;
@@ -63,8 +51,7 @@ static bool try_lock(void *word, const void *site)
 
 static int rest(u64 ns)
 {
-	if (ws_observer)
-		ws_observer->sleep(ns);
+	ws_notify(sleep, ns);
 	return 0;
 }
 
@@ -91,7 +78,7 @@ static bool lock(pthread_mutex_t *mutex, bool may_wait, const void *site)
 		if (!may_wait)
 			return false;
 		while (swap(mutex, NULL, AWAITED, __ATOMIC_ACQUIRE, site) != FREE)
-			wait_while(mutex, AWAITED);
+			ws_notify(wait, (u32 *)mutex, AWAITED);
 	}
 	if (recursive)
 		store(&mutex->__data.__owner, self(), __ATOMIC_RELAXED, site);
@@ -127,7 +114,7 @@ static bool begin_once(void *word, const void *site)
 	while (load(word, __ATOMIC_ACQUIRE, site) != DONE) {
 		if (try_lock(word, site))
 			return true;
-		wait_while(word, HELD);
+		ws_notify(wait, word, HELD);
 	}
 	return false;
 }
@@ -135,7 +122,7 @@ static bool begin_once(void *word, const void *site)
 static void end_once(void *word, const void *site)
 {
 	swap(word, NULL, DONE, __ATOMIC_RELEASE, site);
-	wake(word, INT_MAX);
+	ws_notify(wake, word, INT_MAX);
 }
 
 ptrdiff_t ws_thread_locals_shift(void)
@@ -193,7 +180,7 @@ int WS_WRAP(pthread_mutex_unlock)(pthread_mutex_t *mutex)
 		store(&mutex->__data.__owner, 0, __ATOMIC_RELAXED, WS_SITE);
 	}
 	if (swap(mutex, NULL, FREE, __ATOMIC_RELEASE, WS_SITE) == AWAITED)
-		wake(mutex, 1);
+		ws_notify(wake, (u32 *)mutex, 1);
 	return 0;
 }
 
@@ -205,8 +192,8 @@ int WS_WRAP(pthread_mutex_destroy)(void *mutex)
 int WS_WRAP(pthread_spin_lock)(void *word)
 {
 	while (!try_lock(word, WS_SITE)) {
-		while (ws_observer && load(word, __ATOMIC_RELAXED, WS_SITE) != FREE)
-			ws_observer->pause();
+		while (load(word, __ATOMIC_RELAXED, WS_SITE) != FREE)
+			ws_notify(pause);
 	}
 	return 0;
 }

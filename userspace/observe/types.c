@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "observe/image.h"
 #include "util/spawn.h"
 #include "util/words.h"
 
@@ -27,6 +28,7 @@ struct entry {
 	u64 origin;   /* which has this variable's name and type */
 	u64 size;     /* of a type; of a dimension, its number of items */
 	u64 offset;   /* NONE for a variable that has no fixed place, and for a bit-field */
+	const struct entry *target; /* the entry at @type, if there is one */
 	const char *name;
 	enum kind kind;
 	enum ws_scope scope;
@@ -36,7 +38,7 @@ struct entry {
 
 struct ws_types {
 	char *text;
-	struct entry *entries;
+	struct entry *entries; /* an empty one follows the last */
 	size_t count;
 	const struct entry *queue;
 };
@@ -115,16 +117,10 @@ static void add_entry(struct ws_types *types, char *line)
 	types->entries[types->count++] = entry;
 }
 
-static int by_position(const void *position, const void *entry)
-{
-	const u64 first = *(const u64 *)position, second = ((const struct entry *)entry)->position;
-
-	return (first > second) - (first < second);
-}
-
 static const struct entry *find(const struct ws_types *types, u64 position)
 {
-	return bsearch(&position, types->entries, types->count, sizeof(struct entry), by_position);
+	return bsearch(&position, types->entries, types->count, sizeof(struct entry),
+		       ws_by_first_word);
 }
 
 const struct ws_types *ws_types_read(const char *object)
@@ -141,6 +137,8 @@ const struct ws_types *ws_types_read(const char *object)
 		else if (types->count && strstr(line, "DW_AT_"))
 			read_attribute(&types->entries[types->count - 1], strstr(line, "DW_AT_"));
 	}
+	ws_grow(types->entries, types->count);
+	types->entries[types->count] = (struct entry){};
 	for (struct entry *entry = types->entries; entry < types->entries + types->count; entry++) {
 		const struct entry *origin = entry->origin ? find(types, entry->origin) : NULL;
 
@@ -148,6 +146,7 @@ const struct ws_types *ws_types_read(const char *object)
 			entry->name = entry->name ?: origin->name;
 			entry->type = entry->type ?: origin->type;
 		}
+		entry->target = find(types, entry->type);
 		if (entry->kind == STRUCT && entry->depth == 1 && entry->size && entry->name &&
 		    !strcmp(entry->name, "wsq"))
 			types->queue = entry;
@@ -156,10 +155,10 @@ const struct ws_types *ws_types_read(const char *object)
 }
 
 /* The next child of @parent after @entry that is a @kind and has a place, or NULL. */
-static const struct entry *next_child(const struct ws_types *types, const struct entry *parent,
-				      const struct entry *entry, enum kind kind)
+static const struct entry *next_child(const struct entry *parent, const struct entry *entry,
+				      enum kind kind)
 {
-	while (++entry < types->entries + types->count && entry->depth > parent->depth) {
+	while ((++entry)->depth > parent->depth) {
 		if (entry->depth == parent->depth + 1 && entry->kind == kind &&
 		    entry->offset != NONE)
 			return entry;
@@ -167,27 +166,26 @@ static const struct entry *next_child(const struct ws_types *types, const struct
 	return NULL;
 }
 
-#define for_each_child(child, types, parent, kind) \
-	for (const struct entry *(child) = parent; \
-	     ((child) = next_child(types, parent, child, kind));)
+#define for_each_child(child, parent, kind) \
+	for (const struct entry *(child) = parent; ((child) = next_child(parent, child, kind));)
 
 /* The type of @entry, past any aliases. A task is one thing, so it stays an alias. */
-static const struct entry *type_of(const struct ws_types *types, const struct entry *entry)
+static const struct entry *type_of(const struct entry *entry)
 {
 	static const struct entry unknown;
 
 	do
-		entry = find(types, entry->type) ?: &unknown;
+		entry = entry->target ?: &unknown;
 	while (entry->kind == ALIAS && strcmp(entry->name ?: "", "wsq_task") != 0);
 	return entry;
 }
 
-static u64 size_of(const struct ws_types *types, const struct entry *type)
+static u64 size_of(const struct entry *type)
 {
 	u64 items = 1;
 
-	for (; type->kind == ARRAY || type->kind == ALIAS; type = type_of(types, type)) {
-		for_each_child(dimension, types, type, DIMENSION)
+	for (; type->kind == ARRAY || type->kind == ALIAS; type = type_of(type)) {
+		for_each_child(dimension, type, DIMENSION)
 			items *= dimension->size;
 	}
 	return items * (type->kind == POINTER ? sizeof(void *) : type->size);
@@ -201,55 +199,54 @@ static bool is_named(const struct entry *entry)
 }
 
 /* The member of @type that holds these bytes. Of a union's, one that fits exactly is the best. */
-static const struct entry *member_at(const struct ws_types *types, const struct entry *type,
-				     u64 offset, u64 size)
+static const struct entry *member_at(const struct entry *type, u64 offset, u64 size)
 {
 	const struct entry *best = NULL;
 
-	for_each_child(member, types, type, MEMBER) {
-		const struct entry *inner = type_of(types, member);
-		const u64 length = size_of(types, inner);
+	for_each_child(member, type, MEMBER) {
+		const struct entry *inner = type_of(member);
+		const u64 length = size_of(inner);
 
 		/* An empty base class has a size of 1, and shares its place. */
 		if (offset < member->offset || offset + size > member->offset + length ||
-		    (inner->kind == STRUCT && !next_child(types, inner, inner, MEMBER)))
+		    (inner->kind == STRUCT && !next_child(inner, inner, MEMBER)))
 			continue;
-		if (!best || (size_of(types, type_of(types, best)) != size &&
-			      (length == size || inner->kind == STRUCT)))
+		if (!best ||
+		    (size_of(type_of(best)) != size && (length == size || inner->kind == STRUCT)))
 			best = member;
 	}
 	return best;
 }
 
 /* Go on from @type to the innermost member or item that holds the bytes. */
-static void descend(const struct ws_types *types, const struct entry *type, u64 offset, u64 size,
-		    bool named, struct ws_text *text)
+static void descend(const struct entry *type, u64 offset, u64 size, bool named,
+		    struct ws_text *text)
 {
 	const struct entry *member;
 
 	for (;;) {
-		if (type->kind == ARRAY && size_of(types, type)) {
-			u64 stride = size_of(types, type);
+		if (type->kind == ARRAY && size_of(type)) {
+			u64 stride = size_of(type);
 
-			for_each_child(dimension, types, type, DIMENSION) {
+			for_each_child(dimension, type, DIMENSION) {
 				stride /= dimension->size;
 				ws_text_printf(text, "[%llu]", offset / stride);
 				offset %= stride;
 			}
-			type = type_of(types, type);
+			type = type_of(type);
 			continue;
 		}
 		/* An access that spans several members goes by the name of the first. */
-		member = type->kind == STRUCT ? member_at(types, type, offset, size) : NULL;
+		member = type->kind == STRUCT ? member_at(type, offset, size) : NULL;
 		if (!member && type->kind == STRUCT && (offset || size != type->size || !named))
-			member = member_at(types, type, offset, 1);
+			member = member_at(type, offset, 1);
 		if (!member)
 			break;
 		if (is_named(member))
 			ws_text_printf(text, "%s%s", named ? "." : "", member->name);
 		named |= is_named(member);
 		offset -= member->offset;
-		type = type_of(types, member);
+		type = type_of(member);
 	}
 	if (!named)
 		ws_text_printf(text, "wsq");
@@ -258,12 +255,12 @@ static void descend(const struct ws_types *types, const struct entry *type, u64 
 }
 
 /* A class that is defined elsewhere, or an array of no stated length, may cover any byte. */
-static bool is_vague(const struct ws_types *types, const struct entry *type)
+static bool is_vague(const struct entry *type)
 {
-	bool unknown = !next_child(types, type, type, MEMBER);
+	bool unknown = !next_child(type, type, MEMBER);
 
-	for_each_child(member, types, type, MEMBER)
-		unknown |= !size_of(types, type_of(types, member));
+	for_each_child(member, type, MEMBER)
+		unknown |= !size_of(type_of(member));
 	return unknown;
 }
 
@@ -272,16 +269,16 @@ bool ws_types_find_member(const struct ws_types *types, u64 offset, u64 *start, 
 	const struct entry *type = types->queue;
 	u64 at = 0;
 
-	while (type && type->kind == STRUCT && !type->opaque && !is_vague(types, type)) {
-		const struct entry *member = member_at(types, type, offset - at, 1);
+	while (type && type->kind == STRUCT && !type->opaque && !is_vague(type)) {
+		const struct entry *member = member_at(type, offset - at, 1);
 
 		if (!member)
 			return false;
 		at += member->offset;
-		type = type_of(types, member);
+		type = type_of(member);
 	}
 	*start = at;
-	*end = type ? at + size_of(types, type) : U64_MAX;
+	*end = type ? at + size_of(type) : U64_MAX;
 	return true;
 }
 
@@ -295,71 +292,67 @@ bool ws_types_name(const struct ws_types *types, enum ws_scope scope, u64 offset
 		   struct ws_text *text)
 {
 	if (scope == WS_IN_QUEUE && types->queue && offset < types->queue->size) {
-		descend(types, types->queue, offset, size, false, text);
+		descend(types->queue, offset, size, false, text);
 		return true;
 	}
 	for (size_t i = 0; i < types->count; i++) {
 		const struct entry *entry = &types->entries[i];
 
-		if (is_variable(entry, scope) &&
-		    offset - entry->offset < size_of(types, type_of(types, entry))) {
+		if (is_variable(entry, scope) && offset - entry->offset < size_of(type_of(entry))) {
 			ws_text_printf(text, "%s", entry->name);
-			descend(types, type_of(types, entry), offset - entry->offset, size, true,
-				text);
+			descend(type_of(entry), offset - entry->offset, size, true, text);
 			return true;
 		}
 	}
 	return false;
 }
 
-struct visitor {
-	const struct ws_types *types;
-	void (*visit)(void *context, char *name, u64 offset, u64 size);
-	void *context;
-	u64 end; /* of what was last visited */
+struct list {
+	struct ws_custom_member *members;
+	size_t count;
+	u64 end; /* of the last */
 };
 
-/*
- * Visit the named members of @type, or else the whole of it. Return whether anything was visited.
- */
+/* Add the named members of @type, or else the whole of it. Return whether anything was added. */
 /* NOLINTNEXTLINE(misc-no-recursion) */
-static bool list_type(struct visitor *visitor, const struct entry *type, const char *name,
-		      u64 offset, bool named)
+static bool list_type(struct list *list, const struct entry *type, const char *name, u64 offset,
+		      bool named)
 {
-	const struct ws_types *types = visitor->types;
-	const u64 size = size_of(types, type);
+	const u64 size = size_of(type);
 	bool listed = false;
 
 	for (const struct entry *member = type;
-	     type->kind == STRUCT && (member = next_child(types, type, member, MEMBER));) {
+	     type->kind == STRUCT && (member = next_child(type, member, MEMBER));) {
 		char *inner = ws_need(strdup(name));
 
 		if (is_named(member))
 			ws_append(&inner, ".", "%s", member->name);
-		listed |= list_type(visitor, type_of(types, member), inner, offset + member->offset,
+		listed |= list_type(list, type_of(member), inner, offset + member->offset,
 				    is_named(member));
 		free(inner);
 	}
-	if (listed || !named || !size || offset < visitor->end)
+	if (listed || !named || !size || offset < list->end)
 		return listed;
-	visitor->visit(visitor->context, ws_need(strdup(name)), offset, size);
-	visitor->end = offset + size;
+	ws_grow(list->members, list->count + 1);
+	list->members[list->count++] = (struct ws_custom_member){ ws_sprintf("%s", name), offset,
+								  size };
+	list->members[list->count].name = NULL;
+	list->end = offset + size;
 	return true;
 }
 
-void ws_types_list(const struct ws_types *types, enum ws_scope scope,
-		   void (*visit)(void *context, char *name, u64 offset, u64 size), void *context)
+const struct ws_custom_member *ws_types_list(const struct ws_types *types, enum ws_scope scope)
 {
-	struct visitor visitor = { types, visit, context };
+	struct list list = {};
 
 	if (scope == WS_IN_QUEUE && types->queue)
-		list_type(&visitor, types->queue, "", 0, false);
+		list_type(&list, types->queue, "", 0, false);
 	for (size_t i = 0; i < types->count; i++) {
 		const struct entry *entry = &types->entries[i];
 
-		visitor.end = 0;
+		list.end = 0;
 		if (is_variable(entry, scope))
-			list_type(&visitor, type_of(types, entry), entry->name, entry->offset,
-				  true);
+			list_type(&list, type_of(entry), entry->name, entry->offset, true);
 	}
+	return list.members;
 }

@@ -3,6 +3,7 @@
 #ifndef WS_TYPES_H
 #define WS_TYPES_H
 
+#include "queues/custom.h"
 #include "util/message.h"
 
 /* Where a name lies. An offset counts from the start of that: for a variable, from the file's. */
@@ -31,10 +32,9 @@ bool ws_types_name(const struct ws_types *types, enum ws_scope scope, u64 offset
 bool ws_types_find_member(const struct ws_types *types, u64 offset, u64 *start, u64 *end);
 
 /*
- * Call @visit for each member or variable, and for the members of one that is a struct. An array is
- * visited whole. No two overlap. @name is a new string.
+ * List each member or variable, or the members of one that is a struct. An array is listed whole.
+ * No two overlap. The list ends with a NULL name, and is NULL if it would be empty.
  */
-void ws_types_list(const struct ws_types *types, enum ws_scope scope,
-		   void (*visit)(void *context, char *name, u64 offset, u64 size), void *context);
+const struct ws_custom_member *ws_types_list(const struct ws_types *types, enum ws_scope scope);
 
 #endif

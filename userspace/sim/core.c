@@ -12,17 +12,16 @@
 
 u64 ws_window;
 
-void ws_core_init(struct ws_core *core, int cpu)
-{
-	core->cpu = cpu;
-	core->observed = cpu == WS_ANY_CPU ? 0 : ws_memory.size;
-	core->closed_window = ws_window;
-}
-
 void ws_core_set_horizon(struct ws_core *core, u64 horizon)
 {
 	core->horizon = horizon;
 	core->alarm = core->loads.count ? min_t(u64, horizon, core->loads.at[0].due) : horizon;
+}
+
+static void set_alarms(struct ws_core *core)
+{
+	core->store_alarm = core->buffered.count ? core->buffered.at[0].due : 0;
+	ws_core_set_horizon(core, core->horizon);
 }
 
 /* The reorder window measures work, so the loads that are still outstanding gain the time. */
@@ -45,16 +44,7 @@ static void retire_oldest(struct ws_core *core, struct ws_misses *misses)
 		done++;
 	misses->count -= done;
 	memmove(misses->at, misses->at + done, misses->count * sizeof(*misses->at));
-	core->store_alarm = core->buffered.count ? core->buffered.at[0].due : 0;
-	ws_core_set_horizon(core, core->horizon);
-}
-
-static void add_miss(struct ws_core *core, struct ws_misses *misses, u64 due, u64 arrival)
-{
-	misses->at[misses->count].due = due;
-	misses->at[misses->count++].arrival = arrival;
-	core->store_alarm = core->buffered.count ? core->buffered.at[0].due : 0;
-	ws_core_set_horizon(core, core->horizon);
+	set_alarms(core);
 }
 
 void ws_core_alarm(struct ws_core *core)
@@ -201,9 +191,10 @@ static void access_busy_line(struct ws_core *core, size_t number, enum ws_access
 	}
 	if (misses->count == ws_costs.outstanding_misses)
 		retire_oldest(core, misses);
-	add_miss(core, misses,
-		 write ? core->stores + ws_costs.store_buffer : core->now + ws_costs.reorder_window,
-		 arrival);
+	misses->at[misses->count].due = write ? core->stores + ws_costs.store_buffer :
+						core->now + ws_costs.reorder_window;
+	misses->at[misses->count++].arrival = arrival;
+	set_alarms(core);
 }
 
 void ws_core_access(struct ws_core *core, size_t offset, enum ws_access access, const void *site)

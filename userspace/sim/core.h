@@ -68,7 +68,6 @@ enum ws_access {
 /* The number of the latest measured window, from 1. */
 extern u64 ws_window;
 
-void ws_core_init(struct ws_core *core, int cpu);
 void ws_core_set_horizon(struct ws_core *core, u64 horizon);
 
 /* The clock has passed @core->alarm. */

@@ -31,7 +31,9 @@ static struct {
 void *ws_heap_take_fresh(size_t bytes, const char *name)
 {
 	const int cpu = ws_current->cpu;
-	void *memory = ws_alloc(bytes, cpu == WS_ANY_CPU ? WS_ANY_NODE : ws_node_of_cpu(cpu), NULL);
+	const int node = cpu == WS_ANY_CPU ? WS_ANY_NODE :
+					     (int)ws_model_node(ws_platform.model, cpu);
+	void *memory = ws_alloc(bytes, node, NULL);
 
 	ws_name_block(memory, bytes, name, -1);
 	if (memory)

@@ -3,11 +3,10 @@
  * The functions that the compiler calls from simulated code. That code is built with
  * ThreadSanitizer's instrumentation, which reports every load, store and C11 atomic, and
  * with a call at the start of each basic block. These take the place of the sanitizer's
- * run time, so plain C needs no change to run in the simulator.
+ * run time, so plain C needs no change to run in the simulator. The only atomics here are
+ * those that port/port.h and probe.c use.
  */
 #include "sim/hooks.h"
-
-#define SITE __builtin_return_address(0)
 
 /* The names are the compiler's. */
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*,bugprone-macro-parentheses) */
@@ -30,7 +29,7 @@ void __tsan_func_exit(void)
 
 void __sanitizer_cov_trace_pc(void)
 {
-	ws_enter_block(SITE, ws_branch_init);
+	ws_enter_block(WS_SITE, ws_branch_init);
 }
 
 const void *ws_plugin_origin;
@@ -38,7 +37,7 @@ const void *ws_plugin_origin;
 /* The hot loops that are compiled with a user's queue call this in place of the above. */
 void plugin_block(void)
 {
-	ws_enter_block(SITE, ws_plugin_origin);
+	ws_enter_block(WS_SITE, ws_plugin_origin);
 }
 
 /* A block is moved 16 bytes at a time. Both words count in telling true sharing from false. */
@@ -53,24 +52,24 @@ void ws_observe_range(const void *address, size_t bytes, enum ws_access access, 
 
 void __tsan_read_range(const void *address, size_t bytes)
 {
-	ws_observe_range(address, bytes, WS_LOAD, SITE);
+	ws_observe_range(address, bytes, WS_LOAD, WS_SITE);
 }
 
 void __tsan_write_range(const void *address, size_t bytes)
 {
-	ws_observe_range(address, bytes, WS_STORE, SITE);
+	ws_observe_range(address, bytes, WS_STORE, WS_SITE);
 }
 
 void *__tsan_memset(void *to, int byte, size_t bytes)
 {
-	ws_observe_range(to, bytes, WS_STORE, SITE);
+	ws_observe_range(to, bytes, WS_STORE, WS_SITE);
 	return memset(to, byte, bytes);
 }
 
 void *__tsan_memmove(void *to, const void *from, size_t bytes)
 {
-	ws_observe_range(from, bytes, WS_LOAD, SITE);
-	ws_observe_range(to, bytes, WS_STORE, SITE);
+	ws_observe_range(from, bytes, WS_LOAD, WS_SITE);
+	ws_observe_range(to, bytes, WS_STORE, WS_SITE);
 	return memmove(to, from, bytes);
 }
 
@@ -86,15 +85,11 @@ void __tsan_atomic_thread_fence(int order)
 	ws_spend(ws_costs.fence);
 }
 
-void __tsan_atomic_signal_fence(int order)
-{
-}
-
 /* clang-format off */
 #define DEFINE_PLAIN(name, access)							\
 	void __tsan_##name(const void *address)						\
 	{										\
-		ws_observe(address, access, SITE);					\
+		ws_observe(address, access, WS_SITE);					\
 	}
 
 #define DEFINE_SIZE(bytes)								\
@@ -103,38 +98,16 @@ void __tsan_atomic_signal_fence(int order)
 	DEFINE_PLAIN(unaligned_read##bytes, WS_LOAD)					\
 	DEFINE_PLAIN(unaligned_write##bytes, WS_STORE)
 
-#define DEFINE_UPDATE(bits, name, result)						\
-	u##bits __tsan_atomic##bits##_##name(u##bits *at, u##bits value, int order)	\
-	{										\
-		u##bits old;								\
-											\
-		ws_observe(at, WS_ATOMIC, SITE);					\
-		old = *at;								\
-		*at = result;								\
-		return old;								\
-	}
-
-#define DEFINE_CAS(bits, name)								\
-	bool __tsan_atomic##bits##_compare_exchange_##name(u##bits *at, u##bits *old,	\
-							   u##bits new, int on_success,	\
-							   int on_failure)		\
-	{										\
-		const u##bits expected = *old;						\
-											\
-		*old = __tsan_atomic##bits##_compare_exchange_val(at, expected, new, 0, 0); \
-		return *old == expected;						\
-	}
-
 #define DEFINE_ATOMICS(bits)								\
 	u##bits __tsan_atomic##bits##_load(const u##bits *at, int order)		\
 	{										\
-		ws_observe(at, WS_LOAD, SITE);						\
+		ws_observe(at, WS_LOAD, WS_SITE);					\
 		return *at;								\
 	}										\
 											\
 	void __tsan_atomic##bits##_store(u##bits *at, u##bits value, int order)		\
 	{										\
-		ws_observe(at, order == __ATOMIC_SEQ_CST ? WS_ATOMIC : WS_STORE, SITE);	\
+		ws_observe(at, order == __ATOMIC_SEQ_CST ? WS_ATOMIC : WS_STORE, WS_SITE); \
 		*at = value;								\
 	}										\
 											\
@@ -144,7 +117,7 @@ void __tsan_atomic_signal_fence(int order)
 	{										\
 		u##bits old;								\
 											\
-		ws_observe(at, WS_ATOMIC, SITE);					\
+		ws_observe(at, WS_ATOMIC, WS_SITE);					\
 		ws_current->core.now += ws_costs.cas - ws_costs.atomic;			\
 		old = *at;								\
 		if (old == expected)							\
@@ -152,15 +125,22 @@ void __tsan_atomic_signal_fence(int order)
 		return old;								\
 	}										\
 											\
-	DEFINE_CAS(bits, strong)							\
-	DEFINE_CAS(bits, weak)								\
-	DEFINE_UPDATE(bits, exchange, value)						\
-	DEFINE_UPDATE(bits, fetch_add, old + value)					\
-	DEFINE_UPDATE(bits, fetch_sub, old - value)					\
-	DEFINE_UPDATE(bits, fetch_and, old & value)					\
-	DEFINE_UPDATE(bits, fetch_or, old | value)					\
-	DEFINE_UPDATE(bits, fetch_xor, old ^ value)					\
-	DEFINE_UPDATE(bits, fetch_nand, ~(old & value))
+	bool __tsan_atomic##bits##_compare_exchange_strong(u##bits *at, u##bits *old,	\
+							   u##bits new, int on_success,	\
+							   int on_failure)		\
+	{										\
+		const u##bits expected = *old;						\
+											\
+		*old = __tsan_atomic##bits##_compare_exchange_val(at, expected, new, 0, 0); \
+		return *old == expected;						\
+	}										\
+											\
+	u##bits __tsan_atomic##bits##_fetch_add(u##bits *at, u##bits value, int order)	\
+	{										\
+		ws_observe(at, WS_ATOMIC, WS_SITE);					\
+		*at += value;								\
+		return *at - value;							\
+	}
 
 DEFINE_SIZE(1)
 DEFINE_SIZE(2)

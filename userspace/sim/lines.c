@@ -29,10 +29,8 @@ static void describe_line(struct ws_busy_line *busy, size_t number)
 {
 	const struct ws_line *line = ws_line_at(number);
 	const size_t set_bytes = ws_memory.set_words * sizeof(u64);
-	struct ws_text fields;
 
-	ws_text_init(&fields, busy->fields, sizeof(busy->fields));
-	ws_name_line(number, used_words(line), busy->name, sizeof(busy->name), NULL, 0, &fields);
+	ws_name_line(busy, number, used_words(line), false);
 	add_figures(busy, line);
 	if (line->sharing) {
 		memcpy(busy->readers.bits, ws_sharing_set(line->sharing, WS_READERS), set_bytes);
@@ -56,16 +54,16 @@ static void rank_line(size_t top[WS_SIM_LINES], u32 *count, size_t number)
 static void add_to_group(struct ws_busy_line *groups, u32 *count, size_t number)
 {
 	const struct ws_line *line = ws_line_at(number);
-	char name[sizeof(groups->name)];
+	struct ws_busy_line group = {};
 	u32 i = 0;
 
-	ws_name_line(number, used_words(line), NULL, 0, name, sizeof(name), NULL);
-	while (i < *count && strcmp(groups[i].name, name) != 0)
+	ws_name_line(&group, number, used_words(line), true);
+	while (i < *count && strcmp(groups[i].name, group.name) != 0)
 		i++;
 	if (i == MOST_GROUPS)
 		return;
 	if (i == *count)
-		memcpy(groups[(*count)++].name, name, sizeof(name));
+		groups[(*count)++] = group;
 	add_figures(&groups[i], line);
 }
 
@@ -78,17 +76,14 @@ static int by_wait(const void *a, const void *b)
 	return first->wait_ns < second->wait_ns ? 1 : -1;
 }
 
-int ws_sim_lines(struct ws_busy_lines *busiest)
+void ws_sim_lines(struct ws_busy_lines *busiest)
 {
-	struct ws_busy_line *groups = calloc(MOST_GROUPS, sizeof(*groups));
+	static struct ws_busy_line groups[MOST_GROUPS];
 	size_t top[WS_SIM_LINES] = {};
 	u32 nr_groups = 0;
 
 	memset(busiest, 0, sizeof(*busiest));
-	if (!groups || ws_names_sort()) {
-		free(groups);
-		return -ENOMEM;
-	}
+	ws_names_sort();
 	for (size_t number = 0; number < ws_memory.used / WS_LINE_BYTES; number++) {
 		if (!ws_line_at(number)->transfers)
 			continue;
@@ -101,6 +96,4 @@ int ws_sim_lines(struct ws_busy_lines *busiest)
 	qsort(groups, nr_groups, sizeof(*groups), by_wait);
 	busiest->nr_groups = min_t(u32, nr_groups, WS_SIM_LINES);
 	memcpy(busiest->groups, groups, busiest->nr_groups * sizeof(*groups));
-	free(groups);
-	return 0;
 }

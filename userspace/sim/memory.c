@@ -19,17 +19,10 @@ static size_t table_bytes(size_t bytes)
 	return bytes / WS_LINE_BYTES * ws_memory.line_stride;
 }
 
-static char *map(uintptr_t preferred, size_t bytes)
-{
-	void *memory = mmap((void *)preferred, bytes, PROT_READ | PROT_WRITE,
-			    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-
-	return memory == MAP_FAILED ? NULL : memory;
-}
-
 int ws_memory_init(u64 bytes, u32 nr_cpus)
 {
 	const u64 available = ws_available_memory("");
+	char *mapped;
 
 	ws_memory = (struct ws_memory){
 		.size = ALIGN(min_t(u64, bytes + bytes / 64, available) + ALIGNMENT_SLACK,
@@ -38,20 +31,21 @@ int ws_memory_init(u64 bytes, u32 nr_cpus)
 		.host_budget = available,
 	};
 	ws_memory.line_stride = sizeof(struct ws_line) + ws_memory.set_words * sizeof(u64);
-	ws_memory.base = map(PREFERRED_BASE, ws_memory.size);
-	ws_memory.lines = map(0, table_bytes(ws_memory.size));
-	if (ws_memory.base && ws_memory.lines)
-		return 0;
-	ws_memory_release();
-	return -ENOMEM;
+	mapped = mmap((void *)PREFERRED_BASE, ws_memory.size + table_bytes(ws_memory.size),
+		      PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+	if (mapped == MAP_FAILED) {
+		ws_memory = (struct ws_memory){};
+		return -ENOMEM;
+	}
+	ws_memory.base = mapped;
+	ws_memory.lines = mapped + ws_memory.size;
+	return 0;
 }
 
 void ws_memory_release(void)
 {
 	if (ws_memory.base)
-		munmap(ws_memory.base, ws_memory.size);
-	if (ws_memory.lines)
-		munmap(ws_memory.lines, table_bytes(ws_memory.size));
+		munmap(ws_memory.base, ws_memory.size + table_bytes(ws_memory.size));
 	ws_memory = (struct ws_memory){};
 }
 

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "observe/image.h"
 #include "sim/memory.h"
 
 /* A line of a packed layout holds no more than this many. */
@@ -11,8 +12,8 @@
 
 /* A name is "OWNER: PART" or "PART". Memory that belongs to a thread has no owner in its name. */
 struct name {
-	size_t start; /* in simulated memory */
-	size_t end;
+	u64 start; /* in simulated memory */
+	u64 end;
 	const char *text;
 	int thread;
 };
@@ -20,11 +21,9 @@ struct name {
 struct names {
 	struct name *at;
 	size_t count;
-	size_t capacity;
 };
 
 static struct names blocks, fields;
-static bool incomplete;
 
 static void add_name(struct names *names, const void *address, size_t bytes, const char *text,
 		     int thread)
@@ -33,16 +32,7 @@ static void add_name(struct names *names, const void *address, size_t bytes, con
 
 	if (!bytes || !ws_memory_contains(address))
 		return;
-	if (names->count == names->capacity) {
-		struct name *more = reallocarray(names->at, 2 * names->count + 64, sizeof(*more));
-
-		if (!more) {
-			incomplete = true;
-			return;
-		}
-		names->at = more;
-		names->capacity = 2 * names->count + 64;
-	}
+	ws_grow(names->at, names->count);
 	names->at[names->count++] = (struct name){ start, start + bytes, text, thread };
 }
 
@@ -56,18 +46,10 @@ void ws_name_field(const void *address, size_t bytes, const char *name, int thre
 	add_name(&fields, address, bytes, name, thread);
 }
 
-static int by_start(const void *a, const void *b)
+void ws_names_sort(void)
 {
-	const struct name *first = a, *second = b;
-
-	return (first->start > second->start) - (first->start < second->start);
-}
-
-int ws_names_sort(void)
-{
-	qsort(blocks.at, blocks.count, sizeof(*blocks.at), by_start);
-	qsort(fields.at, fields.count, sizeof(*fields.at), by_start);
-	return incomplete ? -ENOMEM : 0;
+	qsort(blocks.at, blocks.count, sizeof(*blocks.at), ws_by_first_word);
+	qsort(fields.at, fields.count, sizeof(*fields.at), ws_by_first_word);
 }
 
 void ws_names_release(void)
@@ -76,7 +58,6 @@ void ws_names_release(void)
 	free(fields.at);
 	blocks = (struct names){};
 	fields = (struct names){};
-	incomplete = false;
 }
 
 /* The index of the first name that ends after @offset. */
@@ -136,8 +117,7 @@ static void list_parts(const struct name **found, u32 count, struct ws_text *tex
 	}
 }
 
-void ws_name_line(size_t number, u32 used_words, char *name, size_t name_size, char *group,
-		  size_t group_size, struct ws_text *field_list)
+void ws_name_line(struct ws_busy_line *busy, size_t number, u32 used_words, bool as_group)
 {
 	const size_t start = number * WS_LINE_BYTES;
 	const struct name *found[MOST_FIELDS];
@@ -146,27 +126,26 @@ void ws_name_line(size_t number, u32 used_words, char *name, size_t name_size, c
 	const int first = count ? found[0]->thread : -1;
 	const int last = count ? found[count - 1]->thread : -1;
 	const size_t offset = count == 1 && start > found[0]->start ? start - found[0]->start : 0;
-	struct ws_text text, parts;
-	char part_list[128];
+	struct ws_text text;
 
-	for (u32 i = 0; field_list && i < count; i++) {
-		ws_text_printf(field_list, "%s", i ? "," : "");
+	ws_text_init(&text, busy->fields, sizeof(busy->fields));
+	for (u32 i = 0; !as_group && i < count; i++) {
+		ws_text_printf(&text, "%s", i ? "," : "");
 		if (found[i]->thread >= 0)
-			ws_text_printf(field_list, "queue %d: ", found[i]->thread);
-		ws_text_printf(field_list, "%s", found[i]->text);
+			ws_text_printf(&text, "queue %d: ", found[i]->thread);
+		ws_text_printf(&text, "%s", found[i]->text);
 	}
-	ws_text_init(&parts, part_list, sizeof(part_list));
-	list_parts(found, count, &parts);
-	if (!count)
-		ws_text_printf(&parts, "unnamed");
 
-	snprintf(group, group_size, "%s%s", first < 0 ? "" : "queues: ", part_list);
-	ws_text_init(&text, name, name_size);
-	if (first >= 0 && first != last)
+	ws_text_init(&text, busy->name, sizeof(busy->name));
+	if (first >= 0 && as_group)
+		ws_text_printf(&text, "queues: ");
+	else if (first >= 0 && first != last)
 		ws_text_printf(&text, "queues %d-%d: ", first, last);
 	else if (first >= 0)
 		ws_text_printf(&text, "queue %d: ", first);
-	ws_text_printf(&text, "%s", part_list);
-	if (offset)
+	list_parts(found, count, &text);
+	if (!count)
+		ws_text_printf(&text, "unnamed");
+	if (offset && !as_group)
 		ws_text_printf(&text, " +%zu", offset);
 }

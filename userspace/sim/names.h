@@ -8,12 +8,14 @@
 
 #include "sim/sim.h"
 
-/* Describe line @number. @used_words has a bit for each of its words that is of interest. */
-void ws_name_line(size_t number, u32 used_words, char *name, size_t name_size, char *group,
-		  size_t group_size, struct ws_text *field_list);
+/*
+ * Give @busy the name and fields of line @number or, @as_group, the name of its group. @used_words
+ * has a bit for each of its words that is of interest.
+ */
+void ws_name_line(struct ws_busy_line *busy, size_t number, u32 used_words, bool as_group);
 
-/* Call this after the last name has been given, and before ws_name_line(). A negative errno. */
-int __must_check ws_names_sort(void);
+/* Call this after the last name has been given, and before ws_name_line(). */
+void ws_names_sort(void);
 
 void ws_names_release(void);
 

@@ -6,30 +6,9 @@
 #include "sim/platform.h"
 #include "sim/timer.h"
 
-static const struct ws_model *machine;
-static u64 membarrier_free_at; /* membarrier() holds a mutex for the whole machine */
-static bool host_takes_heap;
-static u64 progress;
+struct ws_sim_platform ws_platform;
 
 const char *const ws_thread_limits = "the host's memory";
-
-void ws_platform_init(const struct ws_model *model)
-{
-	machine = model;
-	membarrier_free_at = 0;
-	progress = 0;
-	ws_window = 0;
-}
-
-int ws_node_of_cpu(int cpu)
-{
-	return ws_model_node(machine, cpu);
-}
-
-void ws_platform_use_heap(bool use)
-{
-	host_takes_heap = use;
-}
 
 /* A system call completes all earlier accesses. */
 static void enter_kernel(u64 cost)
@@ -72,19 +51,14 @@ void ws_note_arithmetic(u32 instructions)
 	ws_spend(instructions * ws_costs.instruction);
 }
 
-u64 ws_platform_progress(void)
-{
-	return progress;
-}
-
 void ws_note_progress(void)
 {
-	progress++;
+	ws_platform.progress++;
 }
 
 void ws_note_window_open(void)
 {
-	progress++;
+	ws_platform.progress++;
 	ws_window++;
 }
 
@@ -97,7 +71,7 @@ void *ws_alloc(size_t bytes, int node, const struct ws_cancel *cancel)
 {
 	void *memory;
 
-	if (host_takes_heap) {
+	if (ws_platform.host_takes_heap) {
 		memory = aligned_alloc(WS_ALIGN, ALIGN(bytes, WS_ALIGN));
 		return memory ? memset(memory, 0, bytes) : NULL;
 	}
@@ -176,7 +150,7 @@ bool ws_heavy_barrier_usable(void)
 
 bool ws_heavy_barrier_broadcasts(void)
 {
-	return machine->heavy_barrier == WS_BARRIER_MEMBARRIER;
+	return ws_platform.model->heavy_barrier == WS_BARRIER_MEMBARRIER;
 }
 
 static void broadcast_barrier(void)
@@ -186,18 +160,19 @@ static void broadcast_barrier(void)
 
 	/* Threads take the mutex in the order of their arrival. */
 	enter_kernel(ws_costs.system_call);
-	for (ws_scheduler_synchronize(); core->now < membarrier_free_at; ws_scheduler_synchronize())
-		core->now = membarrier_free_at;
+	for (ws_scheduler_synchronize(); core->now < ws_platform.membarrier_free_at;
+	     ws_scheduler_synchronize())
+		core->now = ws_platform.membarrier_free_at;
 	for (u32 cpu = 0; cpu < ws_memory.set_words * 64; cpu++)
 		interrupted += ws_scheduler_interrupt(cpu, ws_costs.interrupt);
 	if (interrupted)
 		core->now += ws_jitter(ws_costs.ipi + (interrupted - 1) * ws_costs.further_ipi);
-	membarrier_free_at = core->now;
+	ws_platform.membarrier_free_at = core->now;
 }
 
 void ws_heavy_barrier(const struct ws_thread *peer)
 {
-	if (machine->heavy_barrier == WS_BARRIER_MEMBARRIER) {
+	if (ws_heavy_barrier_broadcasts()) {
 		broadcast_barrier();
 	} else {
 		enter_kernel(ws_costs.fence);
@@ -262,23 +237,8 @@ void ws_signal_wake(struct ws_signal *signal, int waiters)
 		ws_current->core.now += ws_costs.wake_call;
 }
 
+/* No counter opens, so the calls on an open one can be left to the port for real threads. */
 int ws_pmu_open(struct ws_pmu **pmu, const struct ws_event *event, int cpu)
 {
 	return -ENOENT;
-}
-
-void ws_pmu_enable(struct ws_pmu *pmu)
-{
-}
-
-void ws_pmu_disable(struct ws_pmu *pmu)
-{
-}
-
-void ws_pmu_read(struct ws_pmu *pmu, struct ws_reading *reading)
-{
-}
-
-void ws_pmu_close(struct ws_pmu *pmu)
-{
 }

@@ -1,18 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Setting up the simulator's implementation of base/platform.h. */
+/* The state of the simulator's implementation of base/platform.h. */
 #ifndef WS_SIM_PLATFORM_H
 #define WS_SIM_PLATFORM_H
 
 #include "sim/model.h"
 
-void ws_platform_init(const struct ws_model *model);
+/* A run starts with all but @model zero. */
+extern struct ws_sim_platform {
+	const struct ws_model *model;
+	u64 membarrier_free_at; /* membarrier() holds a mutex for the whole machine */
+	bool host_takes_heap;	/* ws_alloc() takes from the host's heap, for a run's record */
 
-int ws_node_of_cpu(int cpu);
+	/* These keep changing while some thread gets on with tasks, or is within a user's queue. */
+	u64 progress;
+	u64 queue_activity;
 
-/* While this is on, ws_alloc() takes from the host's heap. That is for a run's record. */
-void ws_platform_use_heap(bool use);
-
-/* A number that keeps changing for as long as some thread gets on with tasks. */
-u64 ws_platform_progress(void);
+	u32 queue_waiters; /* the threads that sleep on one of that queue's locks */
+} ws_platform;
 
 #endif

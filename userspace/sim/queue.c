@@ -6,9 +6,9 @@
  * there, whose lines are charged in their place.
  */
 #include "base/limits.h"
-#include "observe/types.h"
 #include "queues/custom.h"
 #include "sim/hooks.h"
+#include "sim/platform.h"
 
 #define FUTEX_BITS 12
 
@@ -26,19 +26,7 @@ static struct {
 	struct ws_limits *limits;
 	u8 *stand_ins[WS_NR_GLOBALS];
 	struct futex futexes[1 << FUTEX_BITS];
-	u64 activity;
-	u32 waiters;
 } queues;
-
-u64 ws_queue_activity(void)
-{
-	return queues.activity;
-}
-
-bool ws_queue_has_waiters(void)
-{
-	return queues.waiters;
-}
 
 /* The address that stands for @at in simulated memory, or NULL if an access there costs nothing. */
 static const void *locate(const void *at, const void *site)
@@ -138,12 +126,12 @@ static void on_wait(u32 *word, u32 seen)
 {
 	struct ws_signal *signal = &futex_of(word)->signal;
 
-	queues.waiters++;
+	ws_platform.queue_waiters++;
 	if (*word == seen)
 		ws_signal_wait(signal, signal->count, WS_FOREVER);
 	else
 		ws_spend(ws_costs.system_call);
-	queues.waiters--;
+	ws_platform.queue_waiters--;
 }
 
 /* The waker makes the system call even if nobody sleeps yet. */
@@ -158,7 +146,7 @@ static void on_wake(u32 *word, int waiters)
 
 static void on_block(const void *site)
 {
-	queues.activity++;
+	ws_platform.queue_activity++;
 	ws_enter_block(site, ws_plugin_origin);
 }
 
@@ -203,12 +191,15 @@ static void *thread_locals(void)
 	return *block;
 }
 
-static void name_variable(void *context, char *name, u64 offset, u64 size)
+static void name_variables(void)
 {
-	const u8 *at = (u8 *)ws_image->base + offset;
+	for (const struct ws_custom_member *variable = ws_image->variables;
+	     variable && variable->name; variable++) {
+		const u8 *at = (u8 *)ws_image->base + variable->offset;
 
-	if (ws_range_has(&ws_image->globals[WS_VARIABLES], at))
-		ws_name_field(locate(at, NULL), size, name, -1);
+		if (ws_range_has(&ws_image->globals[WS_VARIABLES], at))
+			ws_name_field(locate(at, NULL), variable->size, variable->name, -1);
+	}
 }
 
 void ws_custom_open(struct ws_limits *limits, u32 workers)
@@ -240,7 +231,7 @@ void ws_custom_open(struct ws_limits *limits, u32 workers)
 
 		queues.stand_ins[i] = ws_heap_take_fresh(lead + range->size, names[i]) + lead;
 	}
-	ws_types_list(ws_image->types, WS_IN_FILE, name_variable, NULL);
+	name_variables();
 	ws_observer = &observer;
 }
 

@@ -21,12 +21,6 @@ struct ws_queue_caller {
 	u8 nr_cached[WS_SIM_SMALL_SIZES];
 };
 
-/* A number that keeps changing for as long as some thread is within the queue's code. */
-u64 ws_queue_activity(void);
-
-/* Whether some thread sleeps on one of the queue's locks. */
-bool ws_queue_has_waiters(void);
-
 /* The heap, in heap.c. Closing it returns the most bytes that were in use. */
 void ws_heap_open(struct ws_limits *limits);
 u64 ws_heap_close(void);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/topology.h"
+#include "sim/memory.h"
 
 #define MAX_THREADS (WS_MAX_WORKERS + WS_MAX_PRODUCERS + 1)
 #define NOT_IN_HEAP U32_MAX
@@ -335,7 +336,9 @@ struct ws_thread *ws_scheduler_spawn(void (*body)(void *), void *argument, int c
 	thread->cpu = cpu;
 	thread->timer.due = WS_FOREVER;
 	thread->state = WS_THREAD_ASLEEP;
-	ws_core_init(&thread->core, cpu);
+	thread->core.cpu = cpu;
+	thread->core.observed = cpu == WS_ANY_CPU ? 0 : ws_memory.size;
+	thread->core.closed_window = ws_window;
 
 	scheduler.threads[thread->id] = thread;
 	scheduler.position[thread->id] = NOT_IN_HEAP;

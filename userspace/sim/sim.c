@@ -74,7 +74,8 @@ static int power_on(const struct ws_model *model, u64 bytes, u32 nr_cpus, u64 sc
 	ws_branch_init();
 	ws_coherence_init(model);
 	ws_scheduler_init();
-	ws_platform_init(model);
+	ws_platform = (struct ws_sim_platform){ model };
+	ws_window = 0;
 	return 0;
 }
 
@@ -184,13 +185,12 @@ void ws_sim_stop(const char *reason)
 static bool is_stuck(void)
 {
 	const u64 pause = ws_run_config(sim.run)->pause_us * NSEC_PER_USEC * WS_PS_PER_NS;
-	const u64 progress = ws_platform_progress();
-	const bool in_queue = sim.activity != ws_queue_activity();
+	const bool in_queue = sim.activity != ws_platform.queue_activity;
 
 	/* Set-up makes no progress with tasks, but there too a user's queue may never return. */
-	sim.activity = ws_queue_activity();
-	if (progress != sim.progress || !(sim.in_turn || in_queue)) {
-		sim.progress = progress;
+	sim.activity = ws_platform.queue_activity;
+	if (ws_platform.progress != sim.progress || !(sim.in_turn || in_queue)) {
+		sim.progress = ws_platform.progress;
 		note_progress();
 	}
 	return ws_scheduler_now() - sim.progress_time >= STUCK_TIME + STUCK_PAUSES * pause &&
@@ -207,7 +207,7 @@ void ws_sim_advance(void)
 	}
 	if (is_stuck())
 		ws_sim_stop(
-			ws_queue_has_waiters() ?
+			ws_platform.queue_waiters ?
 				"deadlock: a thread waits for ever for one of the queue's locks" :
 				"livelock: the threads keep running, but no task makes progress");
 	if (sim.give_up_effort && ws_scheduler_effort() > sim.give_up_effort)
@@ -246,9 +246,9 @@ struct ws_record *ws_sim_record(void)
 
 	if (!sim.run)
 		return NULL;
-	ws_platform_use_heap(true);
+	ws_platform.host_takes_heap = true;
 	record = ws_run_record(sim.run, true);
-	ws_platform_use_heap(false);
+	ws_platform.host_takes_heap = false;
 	if (!record)
 		return NULL;
 	record->flags |= WS_RECORD_SIMULATED;

@@ -74,8 +74,8 @@ u64 ws_sim_elapsed_ns(void);
 /* The run so far, which the caller gives to free(). NULL if there is no run or no memory. */
 struct ws_record *__must_check ws_sim_record(void);
 
-/* The lines that moved most between CPUs within the measured window. A negative errno. */
-int __must_check ws_sim_lines(struct ws_busy_lines *busiest);
+/* The lines that moved most between CPUs within the measured window. */
+void ws_sim_lines(struct ws_busy_lines *busiest);
 
 /* ws_probe_run() on the simulated machine, in place of any run. */
 double ws_sim_probe(const struct ws_model *model, const struct ws_probe *probe);

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "custom/carried.h"
+#include "custom/folder.h"
 #include "observe/image.h"
 #include "observe/lines.h"
 #include "observe/types.h"
