@@ -3,6 +3,7 @@
 #include <locale.h>
 #include <signal.h>
 
+#include "base/version.h"
 #include "commands/table.h"
 
 #define WS_COMMAND_ROW(name) &ws_##name##_command,
@@ -14,7 +15,7 @@ static int run_command(const char *name, int argc, char **argv, bool help)
 	struct ws_args args;
 	int status;
 
-	while (*command && strcmp((*command)->usage->name, name) != 0)
+	while (*command && strcmp((*command)->name, name) != 0)
 		command++;
 	if (!*command && strchr(name, '=') && name[0] != '-')
 		return ws_complain(WS_EXIT_USAGE, "%s: a command comes first: try 'wsbench run %s'",
@@ -25,20 +26,11 @@ static int run_command(const char *name, int argc, char **argv, bool help)
 	ws_module_add_designs();
 	status = ws_args_parse(&args, *command, argc, argv);
 	if (!status && (help || args.help))
-		ws_help_command(stdout, (*command)->usage);
+		ws_help_command(stdout, *command);
 	else if (!status)
-		status = (*command)->run(&args);
+		status = ws_args_interpret(&args) ?: (*command)->run(&args);
 	ws_args_free(&args);
 	return status;
-}
-
-static void list_commands(FILE *out)
-{
-	const struct ws_usage *usages[ARRAY_SIZE(commands)] = {};
-
-	for (size_t i = 0; commands[i]; i++)
-		usages[i] = commands[i]->usage;
-	ws_help_commands(out, usages);
 }
 
 static int dispatch(int argc, char **argv)
@@ -46,11 +38,11 @@ static int dispatch(int argc, char **argv)
 	bool help;
 
 	if (argc < 2) {
-		list_commands(stderr);
+		ws_help_commands(stderr, commands);
 		return WS_EXIT_USAGE;
 	}
 	if (!strcmp(argv[1], "--version") || !strcmp(argv[1], "-V")) {
-		ws_help_version(stdout);
+		puts("wsbench " WS_VERSION);
 		return WS_EXIT_OK;
 	}
 
@@ -59,7 +51,7 @@ static int dispatch(int argc, char **argv)
 		return run_command(argv[1], argc - 1, argv + 1, false);
 	if (argc > 2)
 		return run_command(argv[2], argc - 2, argv + 2, true);
-	list_commands(stdout);
+	ws_help_commands(stdout, commands);
 	ws_help_formats(stdout);
 	ws_help_parameters(stdout);
 	return WS_EXIT_OK;

@@ -166,7 +166,7 @@ static void ws_draw_words(u64 *random, struct ws_config *config)
 
 static void ws_draw_params(u64 *random, struct ws_config *config, const struct ws_soak *soak)
 {
-	const struct ws_topology *machine = ws_backend_topology(soak->backend);
+	const struct ws_topology *machine = &soak->backend->topology;
 	const struct ws_param *pad = &ws_params[WS_PARAM_pad];
 
 	ws_draw_words(random, config);
@@ -176,7 +176,7 @@ static void ws_draw_params(u64 *random, struct ws_config *config, const struct w
 				ws_between(random, ws_numbers[i].min, ws_numbers[i].max));
 	}
 	/* A simulated machine has so many CPUs that a worker on each makes a slow test. */
-	if (soak->small && ws_backend_model(soak->backend) &&
+	if (soak->small && soak->backend->model &&
 	    !(config->given & ws_param_bit(&ws_params[WS_PARAM_workers])))
 		ws_give(config, WS_PARAM_workers, ws_between(random, 2, 16));
 	ws_give(config, WS_PARAM_size, BIT(ws_between(random, 2, 14)));

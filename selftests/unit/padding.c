@@ -176,7 +176,7 @@ static bool meets_bottom(size_t which, const char *pad, int queue, const char *n
 	if (ws_pad_configure(&config, which, words) || ws_backend_open(&backend, &request))
 		abort();
 	/* One CPU, and so one node. */
-	snprintf(cpus, sizeof(cpus), "cpus=%u", ws_backend_topology(backend)->cpus[0].cpu);
+	snprintf(cpus, sizeof(cpus), "cpus=%u", backend->topology.cpus[0].cpu);
 	if (ws_config_apply(&config, cpus, &error) || ws_backend_arm(backend, &config) ||
 	    ws_map_take(&map, backend))
 		abort();

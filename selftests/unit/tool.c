@@ -175,7 +175,8 @@ TEST(the_tool_keeps_off_the_workers_cpus)
 	ws_config_init(&config);
 	ASSERT_EQ(0, ws_config_apply(&config, "workload=fib:5 workers=1 rounds=3", &error));
 	ASSERT_EQ(0, ws_backend_open(&backend, &(struct ws_backend_request){ .name = "user" }));
-	ws_backend_on_window(backend, count_window, windows);
+	backend->window = count_window;
+	backend->context = windows;
 	ASSERT_EQ(0, ws_backend_arm(backend, &config));
 	ASSERT_EQ(0, ws_backend_record(backend, &record));
 	sched_getaffinity(0, sizeof(after), &after);

@@ -13,6 +13,7 @@
 #include "input/heap/heap.h"
 #include "util/guest.h"
 #include "util/interrupt.h"
+#include "util/words.h"
 
 /* A new backend is its own file, a row here, and a declaration in ops.h. */
 static const struct ws_backend_ops *const backends[] = {
@@ -46,16 +47,12 @@ static int finish_opening(struct ws_backend **backend, int status)
 
 static int open_named(struct ws_backend *backend, const struct ws_backend_request *request)
 {
-	struct ws_text text;
-	char names[64];
+	char *names __free(free) = NULL;
 
-	ws_text_init(&text, names, sizeof(names));
-	for (size_t i = 0; i < ARRAY_SIZE(backends); i++) {
-		const char *separator = i == ARRAY_SIZE(backends) - 1 ? " or " : ", ";
-
+	for (u32 i = 0; i < ARRAY_SIZE(backends); i++) {
 		if (!strcasecmp(request->name, backends[i]->name))
 			return backends[i]->open(backend, request);
-		ws_text_printf(&text, "%s%s", i ? separator : "", backends[i]->name);
+		ws_append(&names, ws_joint(i, ARRAY_SIZE(backends)), "%s", backends[i]->name);
 	}
 	return ws_complain(WS_EXIT_USAGE, "--backend %s: must be %s", request->name, names);
 }
@@ -169,16 +166,6 @@ bool ws_backend_is_module(const struct ws_backend *backend)
 	return backend->ops == &ws_kernel_ops;
 }
 
-json_t *ws_backend_model(const struct ws_backend *backend)
-{
-	return backend->model;
-}
-
-void ws_backend_set_repeat(struct ws_backend *backend, u64 repeat)
-{
-	backend->repeat = repeat;
-}
-
 json_t *ws_backend_describe_run(struct ws_backend *backend)
 {
 	json_t *run = ws_need(json_object());
@@ -186,21 +173,6 @@ json_t *ws_backend_describe_run(struct ws_backend *backend)
 	if (backend->ops->describe_run)
 		backend->ops->describe_run(backend, run);
 	return run;
-}
-
-const struct ws_topology *ws_backend_topology(const struct ws_backend *backend)
-{
-	return &backend->topology;
-}
-
-const struct ws_graph *ws_backend_graph(const struct ws_backend *backend)
-{
-	return backend->graph;
-}
-
-bool ws_backend_graph_is_partial(const struct ws_backend *backend)
-{
-	return backend->graph_is_partial;
 }
 
 int ws_backend_set_graph(struct ws_backend *backend, struct ws_graph *graph, bool is_partial)
@@ -249,13 +221,6 @@ int ws_backend_prepare(struct ws_backend *backend, const struct ws_config *confi
 	if (ws_backend_resolve(backend, &resolved, &error))
 		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
 	return backend->ops->prepare(backend, &resolved);
-}
-
-void ws_backend_on_window(struct ws_backend *backend, void (*window)(void *context, bool open),
-			  void *context)
-{
-	backend->window = window;
-	backend->context = context;
 }
 
 int ws_backend_arm(struct ws_backend *backend, const struct ws_config *config)
@@ -331,23 +296,37 @@ int ws_backend_record(struct ws_backend *backend, struct ws_record **record)
 	return backend->ops->record(backend, record);
 }
 
+int ws_backend_result(struct ws_backend *backend, struct ws_result **result)
+{
+	struct ws_record *record;
+	const int status = ws_backend_record(backend, &record);
+
+	*result = record ? ws_result_new() : NULL;
+	if (record)
+		ws_result_add(*result, ws_backend_name(backend), record);
+	ws_record_free(record);
+	return status;
+}
+
 int ws_backend_layout(struct ws_backend *backend, void (*visit)(void *, const struct ws_region *),
 		      void *context)
 {
 	return backend->ops->layout(backend, visit, context);
 }
 
-int ws_backend_run(struct ws_backend *backend, const struct ws_config *config,
-		   struct ws_record **record)
+int ws_backend_finish(struct ws_backend *backend, struct ws_record **record)
 {
-	int status;
+	const int status = ws_backend_start(backend);
 
-	*record = NULL;
-	status = ws_backend_arm(backend, config);
-	if (!status)
-		status = ws_backend_start(backend);
 	if (status)
 		return status;
 	ws_backend_wait(backend, WS_FOREVER);
 	return ws_backend_record(backend, record);
+}
+
+int ws_backend_run(struct ws_backend *backend, const struct ws_config *config,
+		   struct ws_record **record)
+{
+	*record = NULL;
+	return ws_backend_arm(backend, config) ?: ws_backend_finish(backend, record);
 }

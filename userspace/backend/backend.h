@@ -11,9 +11,33 @@
 
 #include "engine/run.h"
 #include "input/request.h"
-#include "util/message.h"
+#include "result/result.h"
 
-struct ws_backend;
+struct ws_backend {
+	/* Callers may read these. */
+	struct ws_topology topology; /* the CPUs that a run may use */
+	struct ws_graph *graph;	     /* or NULL */
+	bool graph_is_partial; /* it is a heap whose roots leave too much of it unaccounted for */
+	json_t *model; /* the simulated machine, as in a machine file, or NULL if it is real */
+
+	/*
+	 * Callers may set these. @window is called as the measured window opens and closes. User
+	 * threads call it on the control thread, around each stretch in which the workers run. For
+	 * the module it is called once before the start and once when the run is done.
+	 */
+	void (*window)(void *context, bool open);
+	void *context;
+	u64 repeat; /* of the next run's configuration; it picks a simulation's schedule */
+
+	/* The rest is private. */
+	const struct ws_backend_ops *ops;
+	void *state;
+	struct ws_cpu_set allowed;	/* the tool's own CPUs, as it found them */
+	const struct ws_design *custom; /* the next run's compiled queue, or NULL */
+	int event_fd;
+	bool armed; /* there is a run of ours, in whatever state */
+	bool stopping;
+};
 
 /* Which backend to use, and all of its options. */
 struct ws_backend_request {
@@ -55,23 +79,8 @@ const char *ws_backend_name(const struct ws_backend *backend);
 /* Whether the runs happen in the kernel module. */
 bool ws_backend_is_module(const struct ws_backend *backend);
 
-/* The simulated machine, as a machine file describes it, or NULL if the machine is real. */
-json_t *ws_backend_model(const struct ws_backend *backend);
-
-/* Say which repeat of their configuration the next runs are. It picks a simulation's schedule. */
-void ws_backend_set_repeat(struct ws_backend *backend, u64 repeat);
-
 /* What a finished run has beyond its record, as a new object with further keys for its JSON. */
 json_t *ws_backend_describe_run(struct ws_backend *backend);
-
-/* The CPUs that a run may use. */
-const struct ws_topology *ws_backend_topology(const struct ws_backend *backend);
-
-/* The loaded graph, or NULL. */
-const struct ws_graph *ws_backend_graph(const struct ws_backend *backend);
-
-/* Whether that is a heap whose roots leave too much of it unaccounted for. */
-bool ws_backend_graph_is_partial(const struct ws_backend *backend);
 
 /* Load the graph for the runs that follow. */
 int ws_backend_load_graph(struct ws_backend *backend, const struct ws_graph_request *request);
@@ -96,14 +105,6 @@ int ws_backend_prepare(struct ws_backend *backend, const struct ws_config *confi
 void ws_module_add_designs(void);
 
 /*
- * Have @window called as the measured window opens and closes. User threads call
- * it on the control thread, around each stretch in which the workers run. For
- * the module it is called once before the start and once when the run is done.
- */
-void ws_backend_on_window(struct ws_backend *backend, void (*window)(void *context, bool open),
-			  void *context);
-
-/*
  * Replace the last run by a new one, and wait for its set-up to end. The layout
  * is then complete, and the record has each thread's id and CPU. The calling
  * thread moves off the run's CPUs if there are others.
@@ -121,19 +122,22 @@ void ws_backend_stop(struct ws_backend *backend);
 bool ws_backend_wait(struct ws_backend *backend, u64 timeout_ns);
 
 /*
- * Take a record of the run so far, which the caller frees with ws_record_free(). If nothing
- * has run, this succeeds and sets *@record to NULL.
+ * Take a record of the run so far, which the caller frees with ws_record_free(). If an
+ * attached module has run nothing, this succeeds and sets *@record to NULL.
  */
 int ws_backend_record(struct ws_backend *backend, struct ws_record **record);
+
+/* The same as a new result of that one run. */
+int ws_backend_result(struct ws_backend *backend, struct ws_result **result);
 
 /* Call @visit for each shared field. A region's strings are valid only during that call. */
 int ws_backend_layout(struct ws_backend *backend, void (*visit)(void *, const struct ws_region *),
 		      void *context);
 
-/*
- * Arm, start, wait and take the record. This succeeds even if the run fails or aborts, so
- * check the record's verdict.
- */
+/* Start, wait and take the record. This succeeds even if the run fails, so check the verdict. */
+int ws_backend_finish(struct ws_backend *backend, struct ws_record **record);
+
+/* Arm and finish. */
 int ws_backend_run(struct ws_backend *backend, const struct ws_config *config,
 		   struct ws_record **record);
 

@@ -8,7 +8,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "backend/ops.h"
 #include "queues/designs.h"
 #include "util/file.h"
 #include "util/interrupt.h"
@@ -34,13 +33,8 @@ static int run_child(struct ws_backend *backend, const struct ws_config *config,
 	expect_within(backend, config->duration_ms + config->timeout_ms);
 	status = ws_backend_arm(backend, config);
 	expect_within(backend, config->duration_ms + config->timeout_ms);
-	status = status ?: ws_backend_start(backend);
-	if (status)
-		return status;
-	ws_backend_wait(backend, WS_FOREVER);
+	status = status ?: ws_backend_finish(backend, &record);
 	alarm(0);
-
-	status = ws_backend_record(backend, &record);
 	if (status)
 		return status;
 	text = ws_need(json_dumps(ws_backend_describe_run(backend), 0));

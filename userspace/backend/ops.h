@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What each backend supplies, and the part of its state that they share. */
+/* What each backend supplies. */
 #ifndef WS_BACKEND_OPS_H
 #define WS_BACKEND_OPS_H
 
@@ -40,23 +40,6 @@ struct ws_backend_ops {
 	int (*layout)(struct ws_backend *backend, void (*visit)(void *, const struct ws_region *),
 		      void *context);
 	void (*close)(struct ws_backend *backend);
-};
-
-struct ws_backend {
-	const struct ws_backend_ops *ops;
-	void *state;
-	struct ws_topology topology;
-	struct ws_cpu_set allowed; /* the tool's own CPUs, as it found them */
-	struct ws_graph *graph;
-	bool graph_is_partial;
-	json_t *model;			/* the simulated machine, or NULL if the machine is real */
-	const struct ws_design *custom; /* the next run's compiled queue, or NULL */
-	u64 repeat;
-	void (*window)(void *context, bool open);
-	void *context;
-	int event_fd;
-	bool armed; /* there is a run of ours, in whatever state */
-	bool stopping;
 };
 
 extern const struct ws_backend_ops ws_kernel_ops;

@@ -101,12 +101,9 @@ static bool sim_done(struct ws_backend *backend)
 /* The simulator has an allocator of its own, so the caller gets a copy. */
 static int sim_record(struct ws_backend *backend, struct ws_record **record)
 {
-	struct ws_record *original __free(free) = NULL;
+	struct ws_record *original __free(free) = ws_need(ws_sim_record());
 	struct ws_error error;
 
-	if (!backend->armed)
-		return WS_EXIT_OK;
-	original = ws_need(ws_sim_record());
 	if (ws_record_decode(record, original, original->bytes, &error))
 		return ws_complain(WS_EXIT_UNABLE, "%s", error.text);
 	return WS_EXIT_OK;

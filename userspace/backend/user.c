@@ -22,15 +22,15 @@ struct user_state {
 	bool throttled;
 };
 
-static struct user_state *state_of(const struct ws_backend *backend)
+static struct ws_run *run_of(const struct ws_backend *backend)
 {
-	return backend->state;
+	return ((struct user_state *)backend->state)->run;
 }
 
 static void pass_window(void *context, bool open)
 {
 	const struct ws_backend *backend = context;
-	struct user_state *state = state_of(backend);
+	struct user_state *state = backend->state;
 
 	if (state->has_quota && !open && ws_read_quota("").throttles != state->throttles)
 		WRITE_ONCE(state->throttled, true);
@@ -42,9 +42,7 @@ static void pass_window(void *context, bool open)
 
 static bool user_done(struct ws_backend *backend)
 {
-	const struct ws_run *run = state_of(backend)->run;
-
-	return !run || ws_run_state(run) == WS_STATE_DONE;
+	return ws_run_state(run_of(backend)) == WS_STATE_DONE;
 }
 
 static void forget_run(struct user_state *state)
@@ -70,7 +68,7 @@ static int user_arm(struct ws_backend *backend, const struct ws_config *config)
 		.changed = ws_backend_wake,
 		.context = backend,
 	};
-	struct user_state *state = state_of(backend);
+	struct user_state *state = backend->state;
 	struct ws_error error;
 	struct ws_run *run;
 	sigset_t mask;
@@ -94,7 +92,7 @@ static int user_arm(struct ws_backend *backend, const struct ws_config *config)
 
 static int user_start(struct ws_backend *backend)
 {
-	struct user_state *state = state_of(backend);
+	struct user_state *state = backend->state;
 	const int err = ws_pause_watch_start(&state->pauses);
 
 	if (err)
@@ -106,26 +104,18 @@ static int user_start(struct ws_backend *backend)
 
 static void user_stop(struct ws_backend *backend)
 {
-	struct ws_run *run = state_of(backend)->run;
-
-	if (run)
-		ws_run_stop(run, ws_interrupted() ? "interrupted" : "stopped on request");
+	ws_run_stop(run_of(backend), ws_interrupted() ? "interrupted" : "stopped on request");
 }
 
 static void user_watch(struct ws_backend *backend)
 {
-	struct ws_run *run = state_of(backend)->run;
-
-	if (run)
-		ws_run_watch(run);
+	ws_run_watch(run_of(backend));
 }
 
 static int user_record(struct ws_backend *backend, struct ws_record **record)
 {
-	struct user_state *state = state_of(backend);
+	struct user_state *state = backend->state;
 
-	if (!state->run)
-		return WS_EXIT_OK;
 	*record = ws_need(ws_run_record(state->run, true));
 	if (READ_ONCE(state->throttled))
 		(*record)->flags |= WS_RECORD_THROTTLED;
@@ -137,8 +127,7 @@ static int user_record(struct ws_backend *backend, struct ws_record **record)
 static int user_layout(struct ws_backend *backend, void (*visit)(void *, const struct ws_region *),
 		       void *context)
 {
-	if (state_of(backend)->run)
-		ws_run_layout(state_of(backend)->run, visit, context);
+	ws_run_layout(run_of(backend), visit, context);
 	return WS_EXIT_OK;
 }
 

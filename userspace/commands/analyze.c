@@ -9,24 +9,11 @@
 #define USUAL_WORKERS "1,2,4,8,16,32,64,128,256"
 #define MOST_WORKERS (1 << 20)
 
-static const struct ws_option workers_option = {
-	.name = "workers",
-	.value = "A,B",
-	.help = "the numbers of workers to give the bound for (default: 1,2,4,...,256)",
-};
-
-static const struct ws_option format_option = {
-	.name = "format",
-	.value = "NAME",
-	.help = "table (the default), json or markdown",
-};
-
-static const struct ws_option picture_option = {
-	.name = "output",
-	.letter = 'o',
-	.value = "FILE",
-	.help = "draw the width against depth, and the bound: X.svg, X.png or X.gp",
-};
+WS_OWN_OPTION(workers, "workers", 0, "A,B",
+	      "the numbers of workers to give the bound for (default: 1,2,4,...,256)");
+WS_OWN_OPTION(format, "format", 0, "NAME", "table (the default), json or markdown");
+WS_OWN_OPTION(picture, "output", 'o', "FILE",
+	      "draw the width against depth, and the bound: X.svg, X.png or X.gp");
 
 /* Keep the numbers in rising order, each once. */
 static bool add_workers(struct ws_analysis_view *view, u32 workers)
@@ -81,7 +68,7 @@ static int analyze_command(const struct ws_args *args)
 	struct ws_config config;
 	int status;
 
-	status = ws_args_expect(args, 1, 1) ?: ws_args_config(args, 1, &config);
+	status = ws_args_config(args, 1, &config);
 	status = status ?: read_workers(&view, ws_args_get(args, &workers_option) ?: USUAL_WORKERS);
 	if (status)
 		return status;
@@ -101,16 +88,12 @@ static int analyze_command(const struct ws_args *args)
 	return status;
 }
 
-static const struct ws_usage usage = {
+const struct ws_command ws_analyze_command = {
 	.name = "analyze",
-	.operands = "FILE",
+	.operands = { "FILE", 1, 1 },
 	.summary = "say how many workers a JVM's heap dump or an edge list can use, and why",
 	.details = "Nothing is run. To make a dump: jcmd PID GC.heap_dump $PWD/app.hprof",
 	.options = { &workers_option, &ws_option_root, &ws_option_columns, &format_option,
 		     &picture_option },
-};
-
-const struct ws_command ws_analyze_command = {
-	.usage = &usage,
 	.run = analyze_command,
 };

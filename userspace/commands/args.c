@@ -24,26 +24,21 @@ static void build_grammar(struct grammar *grammar, const struct ws_command *comm
 	char *letter = stpcpy(grammar->letters, "-:h");
 
 	grammar->longs[0] = (struct option){ .name = "help", .val = 'h' };
-	for (int i = 0; i < WS_MAX_OPTIONS && command->usage->options[i]; i++) {
-		const struct ws_option *option = command->usage->options[i];
+	for (int i = 0; command->options[i]; i++) {
+		const struct ws_option *option = command->options[i];
 
-		grammar->longs[i + 1] = (struct option){
-			.name = option->name,
-			.has_arg = option->value ? required_argument : no_argument,
-			.val = FIRST_LONG + i,
-		};
+		grammar->longs[i + 1] = (struct option){ option->name, required_argument, NULL,
+							 FIRST_LONG + i };
 		if (option->letter)
-			*letter++ = option->letter;
-		if (option->letter && option->value)
-			*letter++ = ':';
+			letter += sprintf(letter, "%c:", option->letter);
 	}
 }
 
 static const struct ws_option *option_of(const struct ws_command *command, int code)
 {
-	for (int i = 0; i < WS_MAX_OPTIONS && command->usage->options[i]; i++)
-		if (code == FIRST_LONG + i || (code && code == command->usage->options[i]->letter))
-			return command->usage->options[i];
+	for (int i = 0; command->options[i]; i++)
+		if (code == FIRST_LONG + i || (code && code == command->options[i]->letter))
+			return command->options[i];
 	return NULL;
 }
 
@@ -53,33 +48,26 @@ static int refuse_option(const struct ws_command *command, const char *word)
 	char letter[] = { '-', optopt, '\0' };
 
 	if (option)
-		return ws_complain(WS_EXIT_USAGE, "%s: %s %s", word,
-				   option->value ? "must be followed by" : "takes",
-				   option->value ?: "no value");
+		return ws_complain(WS_EXIT_USAGE, "%s: must be followed by %s", word,
+				   option->value);
 	return ws_complain(WS_EXIT_USAGE, "%s: no such option; see wsbench %s --help",
-			   optopt && word[1] != '-' ? letter : word, command->usage->name);
+			   optopt && word[1] != '-' ? letter : word, command->name);
 }
 
 /* Every command's -o names its output. */
 static const char *value_of(const struct ws_option *option)
 {
-	if (!optarg)
-		return "";
 	return option->letter == 'o' ? ws_guest_output(optarg) : optarg;
 }
 
 int ws_args_parse(struct ws_args *args, const struct ws_command *command, int argc, char **argv)
 {
 	struct grammar grammar = {};
-	size_t most_options = 1;
 	int code, word;
 
-	/* A word may hold several one-letter switches. */
-	for (int i = 0; i < argc; i++)
-		most_options += 1 + strlen(argv[i]);
 	*args = (struct ws_args){
 		.command = command,
-		.given = ws_need(calloc(most_options, sizeof(*args->given))),
+		.given = ws_need(calloc(argc, sizeof(*args->given))),
 		.operands = ws_need(calloc(argc + 1, sizeof(*args->operands))),
 		.rest = argv + argc,
 	};
@@ -115,6 +103,7 @@ void ws_args_free(struct ws_args *args)
 {
 	free(args->given);
 	free(args->operands);
+	free(args->baseline);
 }
 
 const char *ws_args_get(const struct ws_args *args, const struct ws_option *option)
@@ -155,11 +144,10 @@ int ws_args_expect(const struct ws_args *args, int min, int max)
 
 	if (args->nr_operands < min)
 		return ws_complain(WS_EXIT_USAGE, "%s needs %s; see wsbench %s --help",
-				   command->usage->name, command->usage->operands,
-				   command->usage->name);
+				   command->name, command->operands.text, command->name);
 	if (args->nr_operands > max)
 		return ws_complain(WS_EXIT_USAGE,
 				   "%s: one argument too many; see wsbench %s --help",
-				   args->operands[max], command->usage->name);
+				   args->operands[max], command->name);
 	return WS_EXIT_OK;
 }

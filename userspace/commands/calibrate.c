@@ -13,18 +13,9 @@
 
 #define DEFAULT_SECONDS 50
 
-static const struct ws_option output_option = {
-	.name = "output",
-	.letter = 'o',
-	.value = "FILE",
-	.help = "save the machine file, for --machine FILE",
-};
-
-static const struct ws_option seconds_option = {
-	.name = "seconds",
-	.value = "N",
-	.help = "simulate no further cases after this long; 0 for none (default: 50)",
-};
+WS_OWN_OPTION(output, "output", 'o', "FILE", "save the machine file, for --machine FILE");
+WS_OWN_OPTION(seconds, "seconds", 0, "N",
+	      "simulate no further cases after this long; 0 for none (default: 50)");
 
 /* The file is opened first, so that a bad path costs no time. */
 static int measure(json_t **model, const char *path, struct ws_validator **validator)
@@ -60,8 +51,7 @@ static int calibrate_command(const struct ws_args *args)
 	json_t *model = NULL;
 	int status;
 
-	status = ws_args_expect(args, 0, 0) ?:
-			 ws_args_number(args, &seconds_option, 0, 86400, &seconds);
+	status = ws_args_number(args, &seconds_option, 0, 86400, &seconds);
 	if (!status && ws_hosted())
 		status = ws_complain(WS_EXIT_UNABLE, "calibrate outside the hosted kernel");
 	ws_catch_interrupts();
@@ -81,14 +71,10 @@ static int calibrate_command(const struct ws_args *args)
 	return status;
 }
 
-static const struct ws_usage usage = {
+const struct ws_command ws_calibrate_command = {
 	.name = "calibrate",
 	.summary = "measure this machine for the simulator, and compare the two",
 	.details = "It takes under a minute. Run it while the machine is otherwise idle.",
 	.options = { &output_option, &seconds_option },
-};
-
-const struct ws_command ws_calibrate_command = {
-	.usage = &usage,
 	.run = calibrate_command,
 };

@@ -57,11 +57,10 @@ static int check_command(const struct ws_args *args)
 {
 	static struct ws_check_report report;
 	struct ws_check_request request;
-	char *queues;
+	char *queues __free(free) = NULL;
 	int status;
 
 	status = ws_args_queues(args, &queues) ?: read_request(args, queues, &request);
-	free(queues);
 	status = status ?: ws_check_queue(&request, &report);
 	if (status)
 		return status;
@@ -69,17 +68,13 @@ static int check_command(const struct ws_args *args)
 	return report.finding.trace.fault ? WS_EXIT_FAILED : WS_EXIT_OK;
 }
 
-static const struct ws_usage usage = {
+const struct ws_command ws_check_command = {
 	.name = "check",
-	.operands = "[deque=NAME] [size=N] [seed=N] [timeout_ms=N]",
+	.operands = { "[deque=NAME] [size=N] [seed=N] [timeout_ms=N]", 0, INT_MAX },
 	.summary = "hunt for lost, doubled and corrupted tasks, and for hangs, in a queue",
 	.details = "It tries many interleavings on weak memory, and needs a C compiler.\n"
 		   "It exits with 1 for a fault, and with 2 for code that it cannot see.\n"
 		   "Try: wsbench check --queue mine.h",
 	.options = { &ws_option_queue, &ws_option_queue_flags },
-};
-
-const struct ws_command ws_check_command = {
-	.usage = &usage,
 	.run = check_command,
 };

@@ -3,22 +3,40 @@
 #ifndef WS_COMMAND_H
 #define WS_COMMAND_H
 
-#include "backend/backend.h"
-#include "view/help.h"
+#include <limits.h>
+
+#include "experiment/experiment.h"
+#include "view/view.h"
+
+struct ws_option {
+	const char *name;
+	char letter;	   /* or 0 */
+	const char *value; /* what the help calls its argument */
+	const char *help;
+};
+
+#define WS_MAX_OPTIONS 16
+
+/* Define ID_option, which only this file's command takes. */
+#define WS_OWN_OPTION(id, ...) static const struct ws_option id##_option = { __VA_ARGS__ }
 
 struct ws_args;
-struct ws_format;
-struct ws_result;
 
 /*
- * A command turns its arguments into a plain request, makes one call with it, and hands
- * the outcome to a view. Nothing outside this folder sees the arguments.
- *
+ * The parser and the help both work from this. Nothing outside this folder sees the arguments.
  * Each command's file defines ws_NAME_command, and commands/table.h has a row for it.
  */
 struct ws_command {
-	const struct ws_usage *usage;
-	bool takes_rest; /* the words after "--" are for another program */
+	const char *name;
+	struct {
+		const char *text; /* for the usage line, or NULL */
+		int min, max;
+	} operands;
+	const char *summary; /* one line */
+	const char *details; /* more lines for the command's own help, or NULL */
+	const struct ws_option *options[WS_MAX_OPTIONS]; /* NULL ends them */
+	bool takes_parameters; /* its help lists the parameters and workloads */
+	bool takes_rest;       /* the words after "--" are for another program */
 	int (*run)(const struct ws_args *args);
 };
 
@@ -41,13 +59,18 @@ struct ws_args {
 	int nr_operands;
 	int nr_rest;
 	bool help;
+	const struct ws_format *format; /* the one that --format names, or the table */
+	char *baseline; /* the values of every --baseline with spaces between them, or NULL */
 };
 
 /* @argv starts with the command's name. Free @args whatever this returns. */
 int ws_args_parse(struct ws_args *args, const struct ws_command *command, int argc, char **argv);
 void ws_args_free(struct ws_args *args);
 
-/* The last value of @option, "" for a switch, or NULL if it was not given. */
+/* Count the operands, and set @args->format and @args->baseline. */
+int ws_args_interpret(struct ws_args *args);
+
+/* The last value of @option, or NULL if it was not given. */
 const char *ws_args_get(const struct ws_args *args, const struct ws_option *option);
 
 /* The value of a repeated option, counting from 0, or NULL past the last. */
@@ -72,13 +95,23 @@ int ws_args_config(const struct ws_args *args, int first, struct ws_config *conf
 /* The backend and the graph that the options name, for runs limited to @memory bytes. */
 struct ws_backend_request ws_args_backend(const struct ws_args *args, u64 memory);
 
-/* The format that --format names, or the table. */
-int ws_args_format(const struct ws_args *args, const struct ws_format **format);
-
-/* Join the values of every --baseline with spaces. Return a new string, or NULL if none. */
-char *ws_args_baseline(const struct ws_args *args);
+/* Fill @request. The parameters are the operands from index @first on. */
+int ws_args_experiment(const struct ws_args *args, int first,
+		       struct ws_experiment_request *request);
 
 /* Drop the runs that do not match every --where. Leaving none is an error. */
 int ws_args_where(const struct ws_args *args, struct ws_result *result);
+
+/* Print @result, and return the exit status that its runs call for. */
+int ws_args_show(const struct ws_args *args, const struct ws_result *result);
+
+/* The same for an experiment that returned @status. This frees @result, which may be NULL. */
+int ws_args_conclude(const struct ws_args *args, int status, struct ws_result *result);
+
+/* The texts of --help. @commands ends with NULL. */
+void ws_help_commands(FILE *out, const struct ws_command *const *commands);
+void ws_help_command(FILE *out, const struct ws_command *command);
+void ws_help_formats(FILE *out);
+void ws_help_parameters(FILE *out);
 
 #endif

@@ -8,40 +8,21 @@
 #include "util/words.h"
 #include "view/comparison.h"
 
-static const struct ws_option ignore_option = {
-	.name = "ignore",
-	.value = "NAME",
-	.help = "pair variants although this parameter differs; may be repeated",
-};
-
-static const struct ws_option gate_option = {
-	.name = "fail-if-slower",
-	.value = "PERCENT",
-	.help = "exit with 3 if a variant is slower by more than this, beyond chance and drift",
-};
-
-static const struct ws_option metric_option = {
-	.name = "metric",
-	.value = "NAME",
-	.help = "what to compare and gate on (default: time); may be repeated",
-};
-
-static const struct ws_option style_option = {
-	.name = "format",
-	.value = "NAME",
-	.help = "table (the default) or markdown",
-};
+WS_OWN_OPTION(ignore, "ignore", 0, "NAME",
+	      "pair variants although this parameter differs; may be repeated");
+WS_OWN_OPTION(gate, "fail-if-slower", 0, "PERCENT",
+	      "exit with 3 if a variant is slower by more than this, beyond chance and drift");
+WS_OWN_OPTION(metric, "metric", 0, "NAME",
+	      "what to compare and gate on (default: time); may be repeated");
+WS_OWN_OPTION(style, "format", 0, "NAME", "table (the default) or markdown");
 
 static int refuse_metric(const char *name)
 {
-	char *names = NULL;
-	int status;
+	char *names __free(free) = NULL;
 
 	ws_for_each_metric(metric)
 		ws_append(&names, ", ", "%s", ws_metrics[metric].name);
-	status = ws_complain(WS_EXIT_USAGE, "--metric %s: must be one of %s", name, names);
-	free(names);
-	return status;
+	return ws_complain(WS_EXIT_USAGE, "--metric %s: must be one of %s", name, names);
 }
 
 static int read_metrics(struct ws_comparison *comparison, const struct ws_args *args)
@@ -116,13 +97,13 @@ static json_t *read_ignored(const struct ws_args *args)
 
 static int compare_command(const struct ws_args *args)
 {
-	char *baseline = ws_args_baseline(args);
-	struct ws_comparison comparison = { .baseline = baseline, .ignored = read_ignored(args) };
+	struct ws_comparison comparison = { .baseline = args->baseline,
+					    .ignored = read_ignored(args) };
 	struct ws_side *sides = comparison.sides;
 	struct ws_gate gate = { .allowed = NAN };
 	int status;
 
-	status = ws_args_expect(args, baseline ? 1 : 2, 2);
+	status = ws_args_expect(args, args->baseline ? 1 : 2, 2);
 	status = status ?: read_options(&comparison, &gate, args);
 	status = status ?: read_metrics(&comparison, args);
 	for (int i = 0; i < args->nr_operands && !status; i++) {
@@ -139,21 +120,16 @@ static int compare_command(const struct ws_args *args)
 	}
 	free(gate.rows);
 	json_decref(comparison.ignored);
-	free(baseline);
 	return status;
 }
 
-static const struct ws_usage usage = {
+const struct ws_command ws_compare_command = {
 	.name = "compare",
-	.operands = "OLD.json NEW.json",
+	.operands = { "OLD.json NEW.json", 1, 2 },
 	.summary = "compare two saved results, variant by variant",
 	.details = "With --baseline, each variant is compared with the baseline in its own file,\n"
 		   "and one file is enough.",
 	.options = { &ws_option_where, &ws_option_baseline, &ignore_option, &gate_option,
 		     &metric_option, &style_option },
-};
-
-const struct ws_command ws_compare_command = {
-	.usage = &usage,
 	.run = compare_command,
 };

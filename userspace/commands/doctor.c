@@ -5,19 +5,12 @@
 
 static int doctor_command(const struct ws_args *args)
 {
-	int status = ws_args_expect(args, 0, 0);
-
-	if (!status)
-		ws_print_doctor();
-	return status;
+	ws_print_doctor();
+	return WS_EXIT_OK;
 }
 
-static const struct ws_usage usage = {
+const struct ws_command ws_doctor_command = {
 	.name = "doctor",
 	.summary = "say what this machine can do, and what adds noise",
-};
-
-const struct ws_command ws_doctor_command = {
-	.usage = &usage,
 	.run = doctor_command,
 };

@@ -17,12 +17,10 @@ static int graph_command(const struct ws_args *args)
 	struct ws_graph *graph;
 	int status;
 
-	status = ws_args_expect(args, 1, 1);
-	if (!status && isatty(STDOUT_FILENO))
-		status = ws_complain(WS_EXIT_USAGE,
-				     "the graph is not text: add > /sys/module/wsbench/graph");
-	if (!status)
-		status = ws_load_graph(&graph, &request);
+	if (isatty(STDOUT_FILENO))
+		return ws_complain(WS_EXIT_USAGE,
+				   "the graph is not text: add > /sys/module/wsbench/graph");
+	status = ws_load_graph(&graph, &request);
 	if (status)
 		return status;
 
@@ -35,16 +33,12 @@ static int graph_command(const struct ws_args *args)
 	return status;
 }
 
-static const struct ws_usage usage = {
+const struct ws_command ws_graph_command = {
 	.name = "graph",
-	.operands = "FILE",
+	.operands = { "FILE", 1, 1 },
 	.summary = "encode an edge list or heap dump for the module, to use it without the tool",
 	.details = "  wsbench graph edges.txt > /sys/module/wsbench/graph\n"
 		   "  echo start workload=mark > /sys/module/wsbench/control",
 	.options = { &ws_option_columns },
-};
-
-const struct ws_command ws_graph_command = {
-	.usage = &usage,
 	.run = graph_command,
 };

@@ -18,8 +18,7 @@ WS_OPTION(warmup, "warmup", 0, "N",
 	  "unrecorded runs of each variant first (default: 1, or 0 for one run of one)")
 WS_OPTION(output, "output", 'o', "FILE",
 	  "save the result as JSON; an earlier FILE is kept as FILE.old, or FILE.old.N")
-WS_OPTION(format, "format", 0, "NAME", "how to print the result (default: table)",
-	  .takes_format = true)
+WS_OPTION(format, "format", 0, "NAME", "how to print the result (default: table)")
 WS_OPTION(where, "where", 0, "NAME=VALUE",
 	  "only the runs with this parameter, backend, model or verdict; may be repeated")
 WS_OPTION(baseline, "baseline", 0, "NAME=VALUE",

@@ -1,17 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0
-/* What the options that several commands take mean. */
+/* What the options that several commands take mean, from the request to its printed result. */
 #include <stdlib.h>
 
 #include "commands/command.h"
 #include "custom/queue.h"
-#include "experiment/experiment.h"
 #include "util/words.h"
 #include "view/progress.h"
-#include "view/view.h"
 
 #define WS_OPTION(id, ...) const struct ws_option ws_option_##id = { __VA_ARGS__ };
 #include "commands/option_table.h"
 #undef WS_OPTION
+
+static int find_format(struct ws_args *args)
+{
+	const char *name = ws_args_get(args, &ws_option_format) ?: "table";
+	char *names __free(free) = NULL;
+
+	for (size_t i = 0; i < ws_nr_formats; i++) {
+		args->format = &ws_formats[i];
+		if (!strcasecmp(name, ws_formats[i].name))
+			return WS_EXIT_OK;
+		ws_append(&names, ", ", "%s", ws_formats[i].name);
+	}
+	return ws_complain(WS_EXIT_USAGE, "--format %s: must be one of %s", name, names);
+}
+
+int ws_args_interpret(struct ws_args *args)
+{
+	const struct ws_command *command = args->command;
+	const char *word;
+
+	for (int i = 0; (word = ws_args_nth(args, &ws_option_baseline, i)); i++)
+		ws_append(&args->baseline, " ", "%s", word);
+	if (ws_args_expect(args, command->operands.min, command->operands.max))
+		return WS_EXIT_USAGE;
+	return find_format(args);
+}
 
 static int set(struct ws_config *config, const char *name, const char *value)
 {
@@ -71,30 +95,19 @@ struct ws_backend_request ws_args_backend(const struct ws_args *args, u64 memory
 	};
 }
 
-int ws_args_format(const struct ws_args *args, const struct ws_format **format)
+int ws_args_experiment(const struct ws_args *args, int first, struct ws_experiment_request *request)
 {
-	const char *name = ws_args_get(args, &ws_option_format) ?: "table";
-	struct ws_text text;
-	char names[256];
-
-	ws_text_init(&text, names, sizeof(names));
-	for (size_t i = 0; i < ws_nr_formats; i++) {
-		*format = &ws_formats[i];
-		if (!strcasecmp(name, ws_formats[i].name))
-			return WS_EXIT_OK;
-		ws_text_printf(&text, "%s%s", i ? ", " : "", ws_formats[i].name);
-	}
-	return ws_complain(WS_EXIT_USAGE, "--format %s: must be one of %s", name, names);
-}
-
-char *ws_args_baseline(const struct ws_args *args)
-{
-	char *words = NULL;
-	const char *word;
-
-	for (int i = 0; (word = ws_args_nth(args, &ws_option_baseline, i)); i++)
-		ws_append(&words, " ", "%s", word);
-	return words;
+	*request = (struct ws_experiment_request){
+		.backend = ws_args_backend(args, 0),
+		.parameters = args->operands + first,
+		.runs = WS_UNKNOWN,
+		.warmup = WS_UNKNOWN,
+		.baseline = args->baseline,
+		.output = ws_args_get(args, &ws_option_output),
+		.progress = ws_progress_show,
+	};
+	return ws_args_number(args, &ws_option_runs, 1, WS_MAX_RUNS, &request->runs) ?:
+		       ws_args_number(args, &ws_option_warmup, 0, WS_MAX_RUNS, &request->warmup);
 }
 
 int ws_args_where(const struct ws_args *args, struct ws_result *result)
@@ -105,4 +118,29 @@ int ws_args_where(const struct ws_args *args, struct ws_result *result)
 	for (int i = 0; !status && (condition = ws_args_nth(args, &ws_option_where, i)); i++)
 		status = ws_result_where(result, condition);
 	return status;
+}
+
+int ws_args_show(const struct ws_args *args, const struct ws_result *result)
+{
+	const struct ws_view view = { result, args->baseline, stdout };
+
+	return args->format->print(&view) ?: ws_result_status(result);
+}
+
+int ws_args_conclude(const struct ws_args *args, int status, struct ws_result *result)
+{
+	const struct ws_format *format = args->format;
+	const size_t nr_runs = result ? result->nr_runs : 0;
+	const int shown = nr_runs ? ws_args_show(args, result) : WS_EXIT_FAILED;
+
+	/* The experiment may have stopped before the baseline had run. */
+	if (shown == WS_EXIT_USAGE && args->baseline)
+		format->print(&(struct ws_view){ result, NULL, stdout });
+
+	/* Someone at a terminal may expect to look at the runs behind a summary later. */
+	if (nr_runs > 1 && !ws_args_get(args, &ws_option_output) && isatty(STDERR_FILENO) &&
+	    (format->print == ws_print_table || format->print == ws_print_markdown))
+		ws_note("these %zu runs were not saved; -o FILE saves them", nr_runs);
+	ws_result_free(result);
+	return status ?: shown;
 }

@@ -5,19 +5,13 @@
 
 #include "commands/table.h"
 #include "experiment/perf/watch.h"
-#include "view/view.h"
 
-static const struct ws_option on_option = {
-	"on", 0, "WHAT", "threads (the default), or cpus: all that runs on the workers' CPUs"
-};
-
-static const struct ws_option module_option = {
-	"module", 0, "FILE", "the wsbench.ko that is loaded, if it is neither here nor installed"
-};
-
-static const struct ws_option patience_option = {
-	"patience", 0, "SECONDS", "how long to wait for perf to answer or to finish (30)"
-};
+WS_OWN_OPTION(on, "on", 0, "WHAT",
+	      "threads (the default), or cpus: all that runs on the workers' CPUs");
+WS_OWN_OPTION(module, "module", 0, "FILE",
+	      "the wsbench.ko that is loaded, if it is neither here nor installed");
+WS_OWN_OPTION(patience, "patience", 0, "SECONDS",
+	      "how long to wait for perf to answer or to finish (30)");
 
 /* What getopt_long() returns for a word that is no option, and for long names with no letter. */
 enum {
@@ -142,39 +136,30 @@ static int read_options(struct ws_perf_request *request, const struct ws_args *a
 
 static int perf_command(const struct ws_args *args)
 {
-	struct ws_view view = { .out = stdout };
 	struct ws_perf_request request;
-	const struct ws_format *format;
 	struct ws_result *result;
 	int status;
 
 	status = read_options(&request, args) ?: ws_args_config(args, 1, &request.config);
-	status = status ?: ws_args_format(args, &format);
 	if (status)
 		return status;
 	request.backend = ws_args_backend(args, request.config.memory);
 	status = ws_run_under_perf(&request, &result);
-	if (!result)
-		return status;
-	view.result = result;
-	status = format->print(&view) ?: ws_result_status(result);
+	if (result)
+		status = ws_args_show(args, result);
 	ws_result_free(result);
 	return status;
 }
 
-static const struct ws_usage usage = {
+const struct ws_command ws_perf_command = {
 	.name = "perf",
-	.operands = "stat|record [NAME=VALUE...] [-- PERF OPTIONS]",
+	.operands = { "stat|record [NAME=VALUE...] [-- PERF OPTIONS]", 0, INT_MAX },
 	.summary = "run once under perf stat or perf record, for the measured window only",
 	.details = "perf record also keeps the module's symbols, and saves the layout beside its\n"
 		   "data. The variable PERF names another perf than the one on the path.",
 	.options = { &ws_option_backend, &on_option, &module_option, &patience_option,
 		     &ws_option_graph, &ws_option_columns, &ws_option_root, &ws_option_format },
 	.takes_parameters = true,
-};
-
-const struct ws_command ws_perf_command = {
-	.usage = &usage,
 	.takes_rest = true,
 	.run = perf_command,
 };

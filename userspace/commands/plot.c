@@ -6,18 +6,10 @@
 
 #define KIND_HELP(name, function, help) "\n  " name ": " help
 
-static const struct ws_option picture_option = {
-	.name = "output",
-	.letter = 'o',
-	.value = "FILE",
-	.help = "the picture: X.svg or X.png; or X.gp, a gnuplot script to edit",
-};
-
-static const struct ws_option kind_option = {
-	.name = "kind",
-	.value = "NAME",
-	.help = "what to draw; by default latency or speedup if the file suits, or else time",
-};
+WS_OWN_OPTION(picture, "output", 'o', "FILE",
+	      "the picture: X.svg or X.png; or X.gp, a gnuplot script to edit");
+WS_OWN_OPTION(kind, "kind", 0, "NAME",
+	      "what to draw; by default latency or speedup if the file suits, or else time");
 
 static int plot_command(const struct ws_args *args)
 {
@@ -30,9 +22,6 @@ static int plot_command(const struct ws_args *args)
 	struct ws_result *result;
 	int status;
 
-	status = ws_args_expect(args, 1, 1);
-	if (status)
-		return status;
 	if (!request.type)
 		return ws_complain(WS_EXIT_USAGE, "plot needs -o with a name in .svg, .png or .gp");
 	status = ws_result_load(&result, args->operands[0]);
@@ -47,15 +36,11 @@ static int plot_command(const struct ws_args *args)
 	return status;
 }
 
-static const struct ws_usage usage = {
+const struct ws_command ws_plot_command = {
 	.name = "plot",
-	.operands = "FILE -o PICTURE",
+	.operands = { "FILE -o PICTURE", 1, 1 },
 	.summary = "draw a saved result, through gnuplot",
 	.details = "Kinds:" WS_PLOT_KINDS(KIND_HELP),
 	.options = { &picture_option, &kind_option, &ws_option_where },
-};
-
-const struct ws_command ws_plot_command = {
-	.usage = &usage,
 	.run = plot_command,
 };

@@ -1,23 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench replay: run a saved experiment again. */
-#include <limits.h>
 #include <stdlib.h>
 
-#include "commands/experiment.h"
 #include "commands/table.h"
 #include "util/input.h"
 
 static int replay_command(const struct ws_args *args)
 {
-	struct ws_experiment_request request = {};
-	struct ws_result *saved, *result;
-	const struct ws_format *format;
-	int status, shown;
-	char *queues;
+	struct ws_experiment_request request;
+	struct ws_result *saved, *result = NULL;
+	char *queues __free(free) = NULL;
+	int status;
 
-	status = ws_args_expect(args, 1, INT_MAX);
-	if (!status)
-		status = ws_result_load(&saved, args->operands[0]);
+	status = ws_result_load(&saved, args->operands[0]);
 	if (status)
 		return status;
 
@@ -27,22 +22,15 @@ static int replay_command(const struct ws_args *args)
 		ws_note("%s was cut short; only the variants that it has runs of are replayed",
 			ws_input_name(args->operands[0]));
 	status = ws_args_queues(args, &queues) ?: ws_args_where(args, saved);
-	free(queues);
 	status = status ?: ws_args_experiment(args, 1, &request);
-	status = status ?: ws_args_format(args, &format);
-	if (!status) {
-		status = ws_run_replay(&request, saved, args->operands[0], &result);
-		shown = ws_show_experiment(result, format, &request);
-		status = status ?: shown;
-	}
-	free((char *)request.baseline);
+	status = status ?: ws_run_replay(&request, saved, args->operands[0], &result);
 	ws_result_free(saved);
-	return status;
+	return ws_args_conclude(args, status, result);
 }
 
-static const struct ws_usage usage = {
+const struct ws_command ws_replay_command = {
 	.name = "replay",
-	.operands = "FILE [NAME=VALUE...]",
+	.operands = { "FILE [NAME=VALUE...]", 1, INT_MAX },
 	.summary = "run a saved experiment again",
 	.details =
 		"It takes the file's variants, counts and backend; NAME=VALUE changes them all.\n"
@@ -51,9 +39,5 @@ static const struct ws_usage usage = {
 		     &ws_option_queue_flags, &ws_option_runs, &ws_option_warmup, &ws_option_graph,
 		     &ws_option_columns, &ws_option_baseline, &ws_option_output,
 		     &ws_option_format },
-};
-
-const struct ws_command ws_replay_command = {
-	.usage = &usage,
 	.run = replay_command,
 };

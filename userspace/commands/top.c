@@ -5,14 +5,9 @@
 #include "commands/table.h"
 #include "view/top.h"
 
-static const struct ws_option delay_option = { "delay", 'd', "SECONDS",
-					       "the time between frames, from 0.01 to 3600 (1)" };
-
-static const struct ws_option frames_option = { "frames", 'n', "COUNT",
-						"stop after this many frames" };
-
-static const struct ws_option queues_option = { "queues", 0, "FIRST-LAST",
-						"show only these queues" };
+WS_OWN_OPTION(delay, "delay", 'd', "SECONDS", "the time between frames, from 0.01 to 3600 (1)");
+WS_OWN_OPTION(frames, "frames", 'n', "COUNT", "stop after this many frames");
+WS_OWN_OPTION(queues, "queues", 0, "FIRST-LAST", "show only these queues");
 
 static int read_delay(struct ws_top_request *request, const char *text)
 {
@@ -42,37 +37,24 @@ static int read_queues(struct ws_top_request *request, const char *text)
 	return 0;
 }
 
-static int read_options(struct ws_top_request *request, const struct ws_args *args)
-{
-	const char *queues = ws_args_get(args, &queues_option);
-	int status;
-
-	status = ws_args_expect(args, 0, 0) ?:
-			 read_delay(request, ws_args_get(args, &delay_option) ?: "1");
-	if (!status)
-		status = ws_args_number(args, &frames_option, 1, U32_MAX, &request->frames);
-	if (!status && queues)
-		status = read_queues(request, queues);
-	return status;
-}
-
 static int top_command(const struct ws_args *args)
 {
 	struct ws_top_request request = { .frames = U64_MAX, .last = WS_MAX_WORKERS - 1 };
+	const char *queues = ws_args_get(args, &queues_option);
+	int status;
 
-	return read_options(&request, args) ?: ws_show_top(&request);
+	status = read_delay(&request, ws_args_get(args, &delay_option) ?: "1");
+	status = status ?: ws_args_number(args, &frames_option, 1, U32_MAX, &request.frames);
+	if (!status && queues)
+		status = read_queues(&request, queues);
+	return status ?: ws_show_top(&request);
 }
 
-static const struct ws_usage usage = {
+const struct ws_command ws_top_command = {
 	.name = "top",
-	.operands = "",
 	.summary = "show live rates for each queue of the loaded module",
 	.details = "On a terminal it fits the window, adding up neighbouring queues if it must.\n"
 		   "Into a pipe it prints every queue, with an empty line after each frame.",
 	.options = { &delay_option, &frames_option, &queues_option },
-};
-
-const struct ws_command ws_top_command = {
-	.usage = &usage,
 	.run = top_command,
 };

@@ -58,12 +58,12 @@ static bool is_kept(const struct experiment *experiment, const struct ws_record 
 /* Add what the shape of the marked graph allows. It is measured once for each root. */
 static int add_bound(struct experiment *experiment, const struct ws_record *record, json_t *run)
 {
-	const struct ws_graph *graph = ws_backend_graph(experiment->backend);
+	const struct ws_graph *graph = experiment->backend->graph;
 	struct ws_depths *depths = &experiment->depths;
 
 	if (!graph || !record->graph_hash)
 		return WS_EXIT_OK;
-	if (ws_backend_graph_is_partial(experiment->backend) && record->config.root == WS_UNKNOWN) {
+	if (experiment->backend->graph_is_partial && record->config.root == WS_UNKNOWN) {
 		/* A bound on a part of the heap would pass for a bound on the heap. */
 		ws_json_set(run, ws_caveat_name(WS_CAVEAT_UNACCOUNTED), json_true());
 		return WS_EXIT_OK;
@@ -144,11 +144,7 @@ static int make_run(struct experiment *experiment, struct ws_planned_variant *va
 	if (isolated)
 		return WS_EXIT_OK;
 
-	status = ws_backend_start(backend);
-	if (status)
-		return status;
-	ws_backend_wait(backend, WS_FOREVER);
-	status = ws_backend_record(backend, record);
+	status = ws_backend_finish(backend, record);
 	if (!status)
 		*description = ws_backend_describe_run(backend);
 	return status;
@@ -169,7 +165,7 @@ static int run_variant(struct experiment *experiment, size_t index, bool warmup)
 		status =
 			ws_complain(WS_EXIT_USAGE,
 				    "--graph: this is not the graph that the saved runs marked%s",
-				    ws_backend_graph(experiment->backend)->nr_roots ?
+				    experiment->backend->graph->nr_roots ?
 					    "; another release may have read the dump differently" :
 					    "");
 	else if (is_kept(experiment, record, warmup))
@@ -191,12 +187,6 @@ static void shuffle(size_t *order, size_t count, u64 *seed)
 	}
 }
 
-static void report_progress(const struct experiment *experiment, u64 spent_ns, const char *doing)
-{
-	if (experiment->request->progress)
-		experiment->request->progress(experiment->done, experiment->total, spent_ns, doing);
-}
-
 static int run_passes(struct experiment *experiment)
 {
 	const struct ws_plan *plan = experiment->plan;
@@ -212,14 +202,18 @@ static int run_passes(struct experiment *experiment)
 
 		if (!turn)
 			shuffle(order, plan->count, &seed);
-		report_progress(experiment, ws_now_ns() - began,
-				warmup ? "warming up" : plan->variants[order[turn]].label);
-		ws_backend_set_repeat(experiment->backend,
-				      warmup ? 0 : experiment->done / plan->count - plan->warmup);
+		experiment->request->progress(experiment->done, experiment->total,
+					      ws_now_ns() - began,
+					      warmup ? "warming up" :
+						       plan->variants[order[turn]].label);
+		experiment->backend->repeat = warmup ?
+						      0 :
+						      experiment->done / plan->count - plan->warmup;
 		status = run_variant(experiment, order[turn], warmup);
 	}
 	free(order);
-	report_progress(experiment, ws_now_ns() - began, NULL);
+	experiment->request->progress(experiment->done, experiment->total, ws_now_ns() - began,
+				      NULL);
 	return status;
 }
 
@@ -279,10 +273,10 @@ static int open_first_backend(struct experiment *experiment)
 /* The graph is copied, because its file may be a pipe. */
 static int open_other_backend(struct experiment *experiment, const char *name)
 {
-	const struct ws_graph *graph = ws_backend_graph(experiment->backend);
+	const struct ws_graph *graph = experiment->backend->graph;
 	int status;
 
-	if (experiment->other || ws_backend_model(experiment->backend) || !strcasecmp(name, "sim"))
+	if (experiment->other || experiment->backend->model || !strcasecmp(name, "sim"))
 		return ws_complain(WS_EXIT_USAGE,
 				   "only kernel and user can share an experiment; add --backend");
 	status = ws_backend_open(&experiment->other, &(struct ws_backend_request){ name });
@@ -290,7 +284,7 @@ static int open_other_backend(struct experiment *experiment, const char *name)
 		return status;
 	return ws_backend_set_graph(experiment->other,
 				    memcpy(ws_need(malloc(graph->bytes)), graph, graph->bytes),
-				    ws_backend_graph_is_partial(experiment->backend));
+				    experiment->backend->graph_is_partial);
 }
 
 /*
@@ -299,13 +293,12 @@ static int open_other_backend(struct experiment *experiment, const char *name)
 static void share_cpus(struct experiment *experiment, struct ws_config *config)
 {
 	const struct ws_param *cpus = &ws_params[WS_PARAM_cpus];
-	const struct ws_topology *topology =
-		ws_backend_topology(ws_backend_is_module(experiment->backend) ?
-					    experiment->other :
-					    experiment->backend);
+	const struct ws_backend *user = ws_backend_is_module(experiment->backend) ?
+						experiment->other :
+						experiment->backend;
 
 	if (!ws_param_given(cpus, config))
-		ws_add_default_cpus(&config->cpus, topology);
+		ws_add_default_cpus(&config->cpus, &user->topology);
 	config->given |= ws_param_bit(cpus);
 }
 
@@ -335,7 +328,7 @@ static int open_backends(struct experiment *experiment)
 /* A simulated machine starts every run in the same state, so it needs no warm-up. */
 static void note_model(struct experiment *experiment)
 {
-	json_t *model = ws_backend_model(experiment->backend);
+	json_t *model = experiment->backend->model;
 
 	if (!model)
 		return;

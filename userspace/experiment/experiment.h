@@ -21,38 +21,36 @@ struct ws_experiment_request {
 	const char *baseline; /* NAME=VALUE words that some variant must match, or NULL */
 	const char *output;   /* the file in which to save the result, or NULL */
 
-	/* Called before each run, and with a NULL @doing after the last. It may be NULL. */
+	/* Called before each run, and with a NULL @doing after the last. */
 	void (*progress)(u64 done, u64 total, u64 spent_ns, const char *doing);
 };
 
 /* A sweep may vary the backend too, between the two that measure this machine. */
 #define WS_BACKEND_AXIS "backend"
 
-/* A parameter that a sweep varies, and the values that it takes. */
-struct ws_axis {
-	char *name;
-	const char **values;
-	size_t count;
-};
-
-/* Every combination of the axes' values. There are at most WS_MAX_VARIANTS of them. */
+/* Every combination of the axes' values. An axis may be a workload's key, as in -L burst=1,8. */
 struct ws_sweep {
 	struct ws_config base; /* it already holds the request's parameters */
-	struct ws_axis *axes;
-	size_t nr_axes;
+	json_t *axes; /* as a result file records them: [ { "name": NAME, "values": [ A, B ] } ] */
 };
 
+/* The values of the axis @name, or NULL. */
+json_t *ws_sweep_values(const struct ws_sweep *sweep, const char *name);
+
 /*
- * Run an experiment, saving each run as it ends. *@result is NULL if the request could
+ * Run an experiment, saving each run as it ends. *@result is unchanged if the request could
  * not be planned. Otherwise it holds the runs that ended, even after a failure, and the
  * caller frees it.
  */
-int ws_run_sweep(const struct ws_experiment_request *request, const struct ws_sweep *sweep,
+int ws_run_sweep(const struct ws_experiment_request *request, struct ws_sweep *sweep,
 		 struct ws_result **result);
 
 /* The same for the variants of @saved, which was read from @path. */
 int ws_run_replay(const struct ws_experiment_request *request, const struct ws_result *saved,
 		  const char *path, struct ws_result **result);
+
+/* Whether @name is a key of some workload, and not a parameter. */
+bool ws_is_workload_key(const char *name);
 
 /* Set the parameter that @word, NAME=VALUE, gives. */
 int ws_set_parameter(struct ws_config *config, const char *word);

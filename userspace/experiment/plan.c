@@ -3,9 +3,24 @@
 #include <stdlib.h>
 
 #include "experiment/plan.h"
-#include "experiment/keys.h"
 #include "util/json.h"
 #include "util/words.h"
+#include "workloads/table.h"
+
+bool ws_is_workload_key(const char *name)
+{
+	for (u32 i = 0; !ws_param_find(name) && i < WS_NR_WORKLOADS; i++) {
+		const struct ws_workload *workload = ws_workloads[i];
+
+		for (const struct ws_form *form = workload->forms;
+		     form < workload->forms + workload->nr_forms; form++) {
+			for (u32 key = 0; key < form->nr_keys; key++)
+				if (!strcmp(form->keys[key].name, name))
+					return true;
+		}
+	}
+	return false;
+}
 
 int ws_set_parameter(struct ws_config *config, const char *word)
 {
@@ -31,7 +46,7 @@ int ws_set_parameter(struct ws_config *config, const char *word)
 
 void ws_plan_add(struct ws_plan *plan, const struct ws_planned_variant *variant)
 {
-	plan->variants = ws_need(reallocarray(plan->variants, plan->count + 1, sizeof(*variant)));
+	ws_grow(plan->variants, plan->count);
 	plan->variants[plan->count++] = *variant;
 }
 

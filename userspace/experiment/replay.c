@@ -153,7 +153,6 @@ int ws_run_replay(const struct ws_experiment_request *request, const struct ws_r
 	struct ws_plan plan;
 	int status;
 
-	*result = NULL;
 	replay.backend.model = json_object_get(saved->json, "model");
 	status = plan_replay(&plan, &replay, saved, path) ?: ws_plan_run(&plan, &replay, result);
 	ws_plan_free(&plan);

@@ -8,20 +8,62 @@
 
 #define DEFAULT_SWEEP_RUNS 10
 
-/* The sweep as a result file records it: [ { "name": NAME, "values": [ A, B ] } ]. */
-static json_t *describe_sweep(const struct ws_sweep *sweep)
+json_t *ws_sweep_values(const struct ws_sweep *sweep, const char *name)
 {
-	json_t *axes = ws_need(json_array());
+	const json_t *axis;
+	size_t i;
 
-	for (size_t i = 0; i < sweep->nr_axes; i++) {
-		const struct ws_axis *axis = &sweep->axes[i];
-		json_t *values = ws_need(json_array());
+	json_array_foreach(sweep->axes, i, axis)
+		if (!strcmp(ws_json_string(axis, "name"), name))
+			return json_object_get(axis, "values");
+	return NULL;
+}
 
-		for (size_t j = 0; j < axis->count; j++)
-			ws_json_append(values, ws_json_text(axis->values[j]));
-		ws_json_append(axes, json_pack("{ssso}", "name", axis->name, "values", values));
+/* Replace each of @workloads by one for each value of the axis @key. */
+static void multiply(json_t *workloads, const json_t *key)
+{
+	json_auto_t *before = ws_need(json_copy(workloads));
+	const json_t *workload, *value;
+	size_t i, j;
+
+	json_array_clear(workloads);
+	json_array_foreach(before, i, workload)
+		json_array_foreach(json_object_get(key, "values"), j, value)
+			ws_json_append(workloads,
+				       json_sprintf("%s:%s=%s", json_string_value(workload),
+						    ws_json_string(key, "name"),
+						    json_string_value(value)));
+}
+
+/* Fold each axis of a key into the axis of workloads, or make it that axis if there is none. */
+static int fold_keys(struct ws_sweep *sweep)
+{
+	const struct ws_param *param = &ws_params[WS_PARAM_workload];
+	json_t *axis;
+
+	for (size_t i = 0; (axis = json_array_get(sweep->axes, i));) {
+		json_t *workloads = ws_sweep_values(sweep, "workload");
+		const char *name = ws_json_string(axis, "name");
+
+		if (!ws_is_workload_key(name)) {
+			i++;
+		} else if (workloads) {
+			multiply(workloads, axis);
+			json_array_remove(sweep->axes, i);
+		} else if (ws_param_given(param, &sweep->base)) {
+			char *base __free(free) = ws_param_text(param, &sweep->base);
+
+			workloads = ws_need(json_pack("[o]", ws_json_text(base)));
+			multiply(workloads, axis);
+			ws_json_set(axis, "name", json_string("workload"));
+			ws_json_set(axis, "values", workloads);
+		} else {
+			return ws_complain(WS_EXIT_USAGE,
+					   "-L %s: that is a workload's key; give workload= too",
+					   name);
+		}
 	}
-	return axes;
+	return WS_EXIT_OK;
 }
 
 /* Add combination number @index out of @count. The last axis changes fastest. */
@@ -30,18 +72,20 @@ static int add_combination(struct ws_plan *plan, const struct ws_sweep *sweep, s
 {
 	struct ws_planned_variant variant = { .config = sweep->base, .label = ws_need(strdup("")) };
 	struct ws_error error;
+	const json_t *axis;
+	size_t i;
 
-	for (size_t i = 0; i < sweep->nr_axes; i++) {
-		const struct ws_axis *axis = &sweep->axes[i];
-		const char *value;
+	json_array_foreach(sweep->axes, i, axis) {
+		const json_t *values = json_object_get(axis, "values");
+		const char *name = ws_json_string(axis, "name"), *value;
 
-		count /= axis->count;
-		value = axis->values[index / count];
+		count /= json_array_size(values);
+		value = json_string_value(json_array_get(values, index / count));
 		index %= count;
-		ws_append(&variant.label, " ", "%s=%s", axis->name, value);
-		if (!strcmp(axis->name, WS_BACKEND_AXIS)) {
+		ws_append(&variant.label, " ", "%s=%s", name, value);
+		if (!strcmp(name, WS_BACKEND_AXIS)) {
 			variant.backend_name = value;
-		} else if (ws_param_give(&variant.config, axis->name, value, &error)) {
+		} else if (ws_param_give(&variant.config, name, value, &error)) {
 			free(variant.label);
 			return ws_complain(WS_EXIT_USAGE, "%s", error.text);
 		}
@@ -65,23 +109,29 @@ static void number_copies(struct ws_plan *plan)
 	json_decref(seen);
 }
 
-int ws_run_sweep(const struct ws_experiment_request *request, const struct ws_sweep *sweep,
+int ws_run_sweep(const struct ws_experiment_request *request, struct ws_sweep *sweep,
 		 struct ws_result **result)
 {
 	struct ws_plan plan = {
-		.runs = sweep->nr_axes ? DEFAULT_SWEEP_RUNS : 1,
+		.runs = json_array_size(sweep->axes) ? DEFAULT_SWEEP_RUNS : 1,
 		.warmup = WS_UNKNOWN,
-		.experiment = ws_need(json_pack("{so}", "sweep", describe_sweep(sweep))),
 	};
-	int status = WS_EXIT_OK;
-	size_t count = 1;
+	size_t count = 1, i;
+	const json_t *axis;
+	int status;
 
-	*result = NULL;
-	for (size_t i = 0; i < sweep->nr_axes; i++)
-		count *= sweep->axes[i].count;
-	for (size_t i = 0; i < count && !status; i++)
+	json_array_foreach(sweep->axes, i, axis) {
+		count *= json_array_size(json_object_get(axis, "values"));
+		if (count > WS_MAX_VARIANTS)
+			return ws_complain(WS_EXIT_USAGE,
+					   "-L: more than %d combinations; list fewer values",
+					   WS_MAX_VARIANTS);
+	}
+	status = fold_keys(sweep);
+	for (i = 0; i < count && !status; i++)
 		status = add_combination(&plan, sweep, i, count);
 	number_copies(&plan);
+	plan.experiment = ws_need(json_pack("{sO}", "sweep", sweep->axes));
 	if (!status)
 		status = ws_plan_finish(&plan, request) ?: ws_plan_run(&plan, request, result);
 	ws_plan_free(&plan);

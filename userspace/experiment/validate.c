@@ -151,12 +151,10 @@ int ws_validator_simulate(struct ws_validator *validator, json_t *model, u64 dea
 	     i++) {
 		struct row *row = &validator->rows[i];
 
-		if (progress)
-			progress(i, validator->nr_rows, ws_now_ns() - began, row->workload->name);
+		progress(i, validator->nr_rows, ws_now_ns() - began, row->workload->name);
 		status = simulate_row(simulated, row, validator->passes, validation);
 	}
-	if (progress)
-		progress(0, validator->nr_rows, 0, NULL);
+	progress(0, validator->nr_rows, 0, NULL);
 	validation->left_out = total - validation->count;
 	ws_backend_close(simulated);
 	return status;

@@ -120,7 +120,7 @@ static void print_why_not(FILE *out, const struct ws_cpu_pair *pair, double nois
 		      out);
 }
 
-void ws_cpu_pair_print(void *out, const struct ws_cpu_pair *pair)
+void ws_cpu_pair_print(FILE *out, const struct ws_cpu_pair *pair)
 {
 	enum ws_arm arm = ws_cpu_pair_recommend(pair);
 	double noise = ws_worst_noise(pair->findings, ws_cpu_pair_cases(pair));
@@ -140,7 +140,7 @@ void ws_cpu_pair_print(void *out, const struct ws_cpu_pair *pair)
 			ws_arm_pads[arm], ws_format_share(noise).text);
 }
 
-void ws_pad_print_heading(void *out, const char *backend, char *const *words)
+void ws_pad_print_heading(FILE *out, const char *backend, char *const *words)
 {
 	fprintf(out, "Padding on the %s backend", backend);
 	for (char *const *word = words; *word; word++) {
@@ -150,7 +150,7 @@ void ws_pad_print_heading(void *out, const char *backend, char *const *words)
 	fputs(". ~ cannot be told from the best.\n", out);
 }
 
-void ws_pad_print_skipped(void *out, enum ws_distance distance)
+void ws_pad_print_skipped(FILE *out, enum ws_distance distance)
 {
 	fprintf(out, "\nNot tried, for lack of a pair: CPUs that %s.\n", distance_phrase(distance));
 }

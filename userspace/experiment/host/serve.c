@@ -82,7 +82,7 @@ static int describe_machine(const struct host *host)
 
 static int load_graph(struct host *host, u64 hash)
 {
-	const struct ws_graph *loaded = ws_backend_graph(host->backend);
+	const struct ws_graph *loaded = host->backend->graph;
 	struct ws_graph *graph = NULL;
 	char *path __free(free) = ws_sprintf(WS_EXCHANGE_GRAPH, host->folder, hash);
 
@@ -257,8 +257,7 @@ int ws_host_kernel(const struct ws_host_request *request)
 	status = ws_backend_open(&host.backend, &(struct ws_backend_request){ .name = "user" });
 	status = status ?:
 			  ws_hosted_kernel_start(&host.kernel, request->command, request->nr_cpus,
-						 host.perf.folder,
-						 ws_backend_topology(host.backend));
+						 host.perf.folder, &host.backend->topology);
 	if (!status) {
 		signal(SIGPIPE, SIG_IGN);
 		status = serve(&host);

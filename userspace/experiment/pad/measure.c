@@ -72,13 +72,11 @@ static int configure(const struct measurement *measurement, size_t which, enum w
 static void add_events(struct ws_cpu_pair *pair, struct ws_event_sums *sums,
 		       const struct ws_record *record)
 {
-	const struct ws_reading *reading;
-	u32 i;
-
 	pair->events = record->config.events;
 	sums->tasks += ws_real(ws_counters_tasks(&record->total));
-	for (i = 0; i < pair->events.count; i++) {
-		reading = &record->events[i];
+	for (u32 i = 0; i < pair->events.count; i++) {
+		const struct ws_reading *reading = &record->events[i];
+
 		sums->events[i] += ws_real(ws_scaled_event(record, i));
 		pair->event_problems[i] = ws_reading_problem(reading) ?: pair->event_problems[i];
 		pair->multiplexed[i] |= ws_reading_multiplexed(reading);

@@ -62,4 +62,12 @@ int ws_cpu_pair_measure(struct ws_cpu_pair *pair, struct ws_backend *backend, ch
 /* The padding that @pair needs, or WS_NR_ARMS if its timings cannot tell. */
 enum ws_arm ws_cpu_pair_recommend(const struct ws_cpu_pair *pair);
 
+/* What the pairs at all distances have shown. */
+struct ws_pad_result {
+	enum ws_arm needed; /* the most that any pair needs, or WS_PACKED if none could tell */
+
+	/* The pair at this distance was tried, but could not tell. */
+	bool undecided[WS_NR_DISTANCES];
+};
+
 #endif

@@ -46,23 +46,18 @@ static bool is_loaded_module(const char *path)
 
 int ws_find_module_file(char **path, const char *wanted)
 {
-	*path = ws_need(strdup(wanted ?: "wsbench.ko"));
-	if (is_loaded_module(*path))
-		return 0;
-	free(*path);
-	*path = NULL;
-	if (wanted)
+	char *built __free(free) = ws_module_find_built();
+	const char *found = wanted ?: "wsbench.ko";
+
+	if (!is_loaded_module(found))
+		found = !wanted && built && is_loaded_module(built) ? built : NULL;
+	if (wanted && !found)
 		return ws_complain(
 			WS_EXIT_USAGE,
 			"--module %s: not an uncompressed file with the loaded module's build id",
 			wanted);
-
-	*path = ws_module_find_built();
-	if (*path && !is_loaded_module(*path)) {
-		free(*path);
-		*path = NULL;
-	}
-	return 0;
+	*path = found ? ws_need(strdup(found)) : NULL;
+	return WS_EXIT_OK;
 }
 
 /*

@@ -162,10 +162,11 @@ static int run_armed(struct watch *watch, const struct ws_record *armed)
 	 */
 	watch->stays_on = !watch->on_cpus && !watch->request->options.has_target &&
 			  (config->rounds > 1 || config->duration_ms || config->slice_us);
-	ws_backend_on_window(watch->backend, on_window, watch);
+	watch->backend->window = on_window;
+	watch->backend->context = watch;
 	status = ws_backend_start(watch->backend);
 	watched = !status && wait_for_run(watch);
-	ws_backend_on_window(watch->backend, NULL, NULL);
+	watch->backend->window = NULL;
 	if (watched && watch->enabled)
 		ws_perf_tell(&watch->perf, "disable");
 	status = ws_perf_finish(&watch->perf) ?: status;
@@ -176,16 +177,14 @@ static int run_armed(struct watch *watch, const struct ws_record *armed)
 
 static int save_layout(struct watch *watch)
 {
-	char *name = ws_sprintf("%s.layout", watch->request->options.data);
-	const char *path = ws_guest_output(name);
+	char *name __free(free) = ws_sprintf("%s.layout", watch->request->options.data);
 	struct ws_map map = {};
-	int status = ws_map_take(&map, watch->backend) ?: ws_map_save(&map, path);
+	int status = ws_map_take(&map, watch->backend) ?: ws_map_save(&map, ws_guest_output(name));
 
 	if (!status)
 		ws_note("the layout is in %s, for 'wsbench layout --layout FILE --label REPORT'",
 			name);
 	ws_map_free(&map);
-	free(name);
 	return status;
 }
 
@@ -201,22 +200,6 @@ static int keep_for_report(struct watch *watch)
 		ws_note("unless the module is installed, name its file with --module, or perf %s",
 			"loses its symbols when it is unloaded");
 	return status;
-}
-
-static int take_result(struct watch *watch, struct ws_result **result)
-{
-	struct ws_record *record;
-	int status;
-
-	status = ws_backend_record(watch->backend, &record);
-	if (status || !record)
-		return status;
-	*result = ws_result_new();
-	ws_result_add(*result, ws_backend_name(watch->backend), record);
-	ws_json_set((*result)->json, "cut_short",
-		    json_boolean(record->verdict == WS_VERDICT_ABORTED && ws_interrupted()));
-	ws_record_free(record);
-	return WS_EXIT_OK;
 }
 
 static int spare_inputs(const char *path, const char *suffix)
@@ -297,14 +280,20 @@ int ws_run_under_perf(const struct ws_perf_request *request, struct ws_result **
 
 	*result = NULL;
 	status = ws_backend_open(&watch.backend, &request->backend);
-	if (!status && ws_backend_model(watch.backend))
+	if (!status && watch.backend->model)
 		status = ws_complain(WS_EXIT_USAGE, "perf cannot see a simulated machine; try %s",
 				     "wsbench run --backend sim --format lines");
 	if (!status && watch.hosted && !ws_backend_is_module(watch.backend))
 		status = ws_complain(WS_EXIT_UNABLE,
 				     "perf on user threads: run that outside the hosted kernel");
 	if (!status)
-		status = watch_run(&watch, &request->config) ?: take_result(&watch, result);
+		status = watch_run(&watch, &request->config) ?:
+				 ws_backend_result(watch.backend, result);
+	if (*result)
+		ws_json_set((*result)->json, "cut_short",
+			    json_boolean((*result)->runs[0]->record->verdict ==
+						 WS_VERDICT_ABORTED &&
+					 ws_interrupted()));
 	ws_backend_close(watch.backend);
 	free(watch.module_file);
 	return status;

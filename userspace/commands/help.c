@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The texts of --help, from the tables of commands, formats, parameters and workloads. */
-#include "base/version.h"
+#include "commands/command.h"
 #include "config/config.h"
 #include "config/shape.h"
 #include "result/metrics.h"
-#include "view/help.h"
 #include "view/table.h"
-#include "view/view.h"
 #include "workloads/table.h"
 
 #define TERM_WIDTH 24
@@ -21,7 +19,7 @@ static void define(FILE *out, const char *term, const char *meaning)
 	ws_print_folded(out, INDENT, "  %-*s  %s", TERM_WIDTH, term, meaning);
 }
 
-void ws_help_commands(FILE *out, const struct ws_usage *const *commands)
+void ws_help_commands(FILE *out, const struct ws_command *const *commands)
 {
 	fputs("usage: wsbench COMMAND [ARGUMENT...]\n"
 	      "       wsbench [COMMAND] --help\n"
@@ -38,11 +36,6 @@ void ws_help_commands(FILE *out, const struct ws_usage *const *commands)
 	      "Exit status: 0 fine; 1 a run failed or aborted; 2 bad usage or input;\n"
 	      "3 slower than allowed; 4 this machine cannot do it.\n",
 	      out);
-}
-
-void ws_help_version(FILE *out)
-{
-	fputs("wsbench " WS_VERSION "\n", out);
 }
 
 void ws_help_formats(FILE *out)
@@ -130,28 +123,26 @@ static void describe_option(FILE *out, const struct ws_option *option)
 
 	if (option->letter)
 		snprintf(letter, sizeof(letter), "-%c,", option->letter);
-	snprintf(term, sizeof(term), "%s --%s%s%s", letter, option->name, option->value ? " " : "",
-		 option->value ?: "");
+	snprintf(term, sizeof(term), "%s --%s %s", letter, option->name, option->value);
 	define(out, term, option->help);
 }
 
-void ws_help_command(FILE *out, const struct ws_usage *command)
+void ws_help_command(FILE *out, const struct ws_command *command)
 {
 	bool formats = false, metrics = false;
 
 	fprintf(out, "usage: wsbench %s%s%s%s\n\n", command->name,
-		command->options[0] ? " [OPTION...]" : "",
-		command->operands && *command->operands ? " " : "", command->operands ?: "");
+		command->options[0] ? " [OPTION...]" : "", command->operands.text ? " " : "",
+		command->operands.text ?: "");
 	fprintf(out, "%c%s.\n", toupper(command->summary[0]), command->summary + 1);
 	if (command->details)
-		fprintf(out, "\n%s%s", command->details,
-			command->details[strlen(command->details) - 1] == '\n' ? "" : "\n");
+		fprintf(out, "\n%s\n", command->details);
 
 	if (command->options[0])
 		fputs("\nOptions:\n", out);
-	for (size_t i = 0; i < WS_MAX_OPTIONS && command->options[i]; i++) {
+	for (size_t i = 0; command->options[i]; i++) {
 		describe_option(out, command->options[i]);
-		formats |= command->options[i]->takes_format;
+		formats |= command->options[i] == &ws_option_format;
 		metrics |= !strcmp(command->options[i]->name, "metric");
 	}
 	if (formats)
