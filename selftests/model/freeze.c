@@ -10,16 +10,18 @@
 #include "rig.h"
 
 static struct {
-	long countdown; /* accesses until the freeze; negative once it is over */
-	void (*meanwhile)(void);
+	long countdown;	       /* accesses until the freeze; negative once it is over */
+	const char *meanwhile; /* the script that the others play */
 	const char *failure;
 	u32 heavy_barriers;
 } ws_freeze;
 
+static void ws_play(const char *script);
+
 static void ws_step(void)
 {
 	if (ws_freeze.countdown >= 0 && !ws_rig_is_locked() && !ws_freeze.countdown--)
-		ws_freeze.meanwhile();
+		ws_play(ws_freeze.meanwhile);
 }
 
 u64 ws_now_ns(void)
@@ -112,52 +114,41 @@ static void ws_play(const char *script)
 	}
 }
 
-static const char *ws_others_script;
+typedef void ws_variant_test(struct __test_metadata *_metadata, const struct ws_rig_plan *variant);
 
-static void ws_play_others(void)
+/* Play a test on @plan, which is named in the output ahead of any failure in it. */
+static void ws_try(struct __test_metadata *_metadata, ws_variant_test *test,
+		   struct ws_rig_plan plan)
 {
-	ws_play(ws_others_script);
+	printf("# %s%s%s\n", ws_designs[plan.design]->name, plan.steal_half ? ", steal=half" : "",
+	       plan.fenced ? ", fenced" : "");
+	fflush(stdout);
+	test(_metadata, &plan);
 }
 
 /* Every design that has a ring, and again for each way of stealing that it adds. */
-static struct ws_rig_plan ws_variants[3 * WS_NR_DESIGNS];
-static size_t ws_nr_variants;
-
-static void __attribute__((constructor)) ws_list_variants(void)
+static void ws_try_variants(struct __test_metadata *_metadata, ws_variant_test *test)
 {
 	for (int id = 0; id < WS_NR_DESIGNS; id++) {
 		const u32 traits = ws_designs[id]->traits;
 
 		if (!(traits & WS_HAS_RING))
 			continue;
-		ws_variants[ws_nr_variants++] = (struct ws_rig_plan){ id };
+		ws_try(_metadata, test, (struct ws_rig_plan){ id });
 		if (traits & WS_HAS_HALF)
-			ws_variants[ws_nr_variants++] = (struct ws_rig_plan){ id,
-									      .steal_half = true };
+			ws_try(_metadata, test, (struct ws_rig_plan){ id, .steal_half = true });
 		if (traits & WS_HAS_RESCUE)
-			ws_variants[ws_nr_variants++] = (struct ws_rig_plan){ id, .fenced = true };
+			ws_try(_metadata, test, (struct ws_rig_plan){ id, .fenced = true });
 	}
 }
 
-/* Name the variant in the output, ahead of any failure in it. */
-static void ws_announce(const struct ws_rig_plan *variant)
-{
-	printf("# %s%s%s\n", ws_designs[variant->design]->name,
-	       variant->steal_half ? ", steal=half" : "", variant->fenced ? ", fenced" : "");
-	fflush(stdout);
-}
-
 /* Like TEST(), but the body runs once for each variant. */
-#define WS_TEST_VARIANTS(name)                                    \
-	static void name##_on(struct __test_metadata *_metadata,  \
-			      const struct ws_rig_plan *variant); \
-	TEST(name)                                                \
-	{                                                         \
-		for (size_t i = 0; i < ws_nr_variants; i++) {     \
-			ws_announce(&ws_variants[i]);             \
-			name##_on(_metadata, &ws_variants[i]);    \
-		}                                                 \
-	}                                                         \
+#define WS_TEST_VARIANTS(name)                         \
+	static ws_variant_test name##_on;              \
+	TEST(name)                                     \
+	{                                              \
+		ws_try_variants(_metadata, name##_on); \
+	}                                              \
 	static void name##_on(struct __test_metadata *_metadata, const struct ws_rig_plan *variant)
 
 static void ws_start(const struct ws_rig_plan *variant, u32 slots, u64 origin)
@@ -178,14 +169,13 @@ static bool ws_survives(const struct ws_rig_plan *variant, u32 slots, const char
 	static const u64 origins[] = { 0, -2ULL, BIT_ULL(31) - 2, BIT_ULL(63) - 2 };
 	const size_t nr_origins = strchr(others, '*') ? 1 : ARRAY_SIZE(origins);
 
-	ws_others_script = others;
 	for (size_t i = 0; i < nr_origins; i++) {
 		bool reached = true;
 
 		for (long access = 0; reached; access++) {
 			ws_start(variant, slots, origins[i]);
 			ws_play(before);
-			ws_freeze.meanwhile = ws_play_others;
+			ws_freeze.meanwhile = others;
 			ws_freeze.countdown = access;
 			ws_play(frozen);
 			reached = ws_freeze.countdown < 0;
@@ -260,7 +250,7 @@ WS_TEST_VARIANTS(thief_in_mid_rescue_holds_nobody_up)
 	EXPECT_TRUE(ws_survives(variant, 8, "uuuuS", "s", "SSSSoouu"));
 	EXPECT_TRUE(ws_survives(variant, 8, "uuuuS", "ssd", "o"));
 	if (ws_designs[variant->design]->traits & WS_HAS_RESCUE)
-		EXPECT_GT(ws_rig_rescues(), 0);
+		EXPECT_GT(ws_rig_ledger()->rescues, 0);
 }
 
 /* crossbeam-rs/crossbeam#33: unsigned indices made a new queue look full. */
@@ -272,7 +262,7 @@ WS_TEST_VARIANTS(a_new_queue_is_empty)
 	EXPECT_FALSE(ws_rig_steal(1, 0));
 	ws_rig_push(0);
 	EXPECT_TRUE(ws_rig_pop(0));
-	EXPECT_EQ(0, ws_rig_spills());
+	EXPECT_EQ(0, ws_rig_ledger()->spills);
 	EXPECT_EQ(NULL, ws_freeze.failure);
 }
 
@@ -286,9 +276,9 @@ WS_TEST_VARIANTS(a_ring_spills_exactly_when_full)
 
 	ws_start(variant, 8, -4ULL);
 	ws_play(variant->design == WS_DESIGN_abp ? "uuuuuu" : sheds ? "uuuuuuuuu" : "uuuuuuuu");
-	EXPECT_EQ(0, sheds ? ws_global_length(ws_rig_set()) : ws_rig_spills());
+	EXPECT_EQ(0, sheds ? ws_global_length(ws_rig_set()) : ws_rig_ledger()->spills);
 	ws_rig_push(0);
-	EXPECT_EQ(sheds ? 5 : 1, sheds ? ws_global_length(ws_rig_set()) : ws_rig_spills());
+	EXPECT_EQ(sheds ? 5 : 1, sheds ? ws_global_length(ws_rig_set()) : ws_rig_ledger()->spills);
 }
 
 /*
@@ -306,11 +296,11 @@ WS_TEST_VARIANTS(thieves_alone_can_empty_the_ring)
 
 		ws_start(variant, 8, -6ULL);
 		ws_play(histories[i]);
-		EXPECT_GT(ws_rig_pending(), 0);
+		EXPECT_GT(ws_rig_ledger()->pending, 0);
 		ws_play("SSSSSSSSSSSS");
 		if (variant->design == WS_DESIGN_bwos || variant->design == WS_DESIGN_tokio)
 			kept = ws_designs[variant->design]->hidden(ws_rig_set()->queues);
-		EXPECT_EQ(kept, ws_rig_pending());
+		EXPECT_EQ(kept, ws_rig_ledger()->pending);
 		EXPECT_EQ(NULL, ws_freeze.failure);
 	}
 }

@@ -18,15 +18,6 @@
 #define WS_RIG_TICK_NS (4 * NSEC_PER_USEC)
 #define WS_RIG_PATIENT_LOOKS (WS_SPLIT_RESCUE_NS / WS_RIG_TICK_NS + 1)
 
-/* Which tasks have yet to run. Entries are reused, so a script may run any number of tasks. */
-struct ws_ledger {
-	u64 made;
-	u32 pending;
-	u32 rescues;
-	u32 spills;
-	u64 waiting[WS_MODEL_TASKS]; /* the number of a task that has not run, or 0 */
-};
-
 static struct {
 	struct ws_rig_plan plan;
 	const struct ws_design *design;
@@ -386,19 +377,9 @@ bool ws_rig_multi_copy_atomic(void)
 	return ws_rig.plan.multi_copy_atomic;
 }
 
-u32 ws_rig_pending(void)
+const struct ws_ledger *ws_rig_ledger(void)
 {
-	return ws_rig.ledger.pending;
-}
-
-u32 ws_rig_rescues(void)
-{
-	return ws_rig.ledger.rescues;
-}
-
-u32 ws_rig_spills(void)
-{
-	return ws_rig.ledger.spills;
+	return &ws_rig.ledger;
 }
 
 /* Whatever became of earlier requests, a thief that keeps asking gets work from a busy owner. */

@@ -22,6 +22,15 @@ struct ws_rig_plan {
 	bool never_rescues;
 };
 
+/* Which tasks have yet to run. Entries are reused, so a script may run any number of tasks. */
+struct ws_ledger {
+	u64 made;
+	u32 pending;
+	u32 rescues;
+	u32 spills;
+	u64 waiting[WS_MODEL_TASKS]; /* the number of a task that has not run, or 0 */
+};
+
 void ws_rig_init(const struct ws_rig_plan *plan);
 
 /* Whether a thread holds a lock. This reads memory directly, so it is for a single thread. */
@@ -46,9 +55,6 @@ bool ws_rig_submit(void);
 bool ws_rig_collect(void);
 u64 ws_rig_inbox_length(void);
 
-/* Tasks made and not yet run, and the rescues and spills so far. */
-u32 ws_rig_pending(void);
-u32 ws_rig_rescues(void);
-u32 ws_rig_spills(void);
+const struct ws_ledger *ws_rig_ledger(void);
 
 #endif

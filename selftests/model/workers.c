@@ -90,7 +90,7 @@ void ws_workers_init(enum ws_terminate_policy terminate, u32 producers)
 
 void ws_workers_wait_for_others(void)
 {
-	while (ws_rig_pending())
+	while (ws_rig_ledger()->pending)
 		ws_model_yield();
 }
 
@@ -120,7 +120,7 @@ void ws_workers_work(u32 who, bool greedy)
 		}
 		ws_drain_and_push(who, &children);
 	}
-	if (ws_rig_pending())
+	if (ws_rig_ledger()->pending)
 		ws_model_fail("the phase ended with a task still queued");
 	if (searcher->ended_phase && ws_workers.ends++)
 		ws_model_fail("the phase ended twice");
