@@ -11,19 +11,27 @@
 static struct ws_record *record;
 
 /* Put @next, which may be NULL, in the place of the last record. Return it. */
-static inline struct ws_record *ws_keep(struct ws_record *next, bool simulated)
+static inline struct ws_record *ws_keep(struct ws_record *next)
 {
-	static bool was_simulated;
-
 	if (next == record)
 		return record;
-	if (was_simulated)
+	if (record && record->flags & WS_RECORD_SIMULATED)
 		free(record);
 	else
 		ws_record_free(record);
-	was_simulated = simulated;
 	record = next;
 	return record;
+}
+
+/* Whether @made, which becomes the latest record, has this @verdict for this @reason. */
+static inline bool ws_ended(struct ws_record *made, enum ws_verdict verdict, const char *reason)
+{
+	if (!ws_keep(made))
+		return false;
+	if (record->verdict == verdict && !strncmp(record->reason.text, reason, strlen(reason)))
+		return true;
+	printf("# %s: %s\n", ws_verdict_name(record->verdict), record->reason.text);
+	return false;
 }
 
 /* Whether @made is ok and, unless counters=off, its counters balance. */
@@ -34,11 +42,13 @@ static inline bool ws_sound(const struct ws_record *made)
 }
 
 /* Run a line of parameters on user threads, or simulate it. True if the result is sound. */
-#define ws_ran(...) ws_sound(ws_keep(ws_test_run(__VA_ARGS__), false))
-#define ws_simulated(...) ws_sound(ws_keep(ws_test_simulate(__VA_ARGS__), true))
+#define ws_ran(...) ws_sound(ws_keep(ws_test_run(__VA_ARGS__)))
+#define ws_simulated(...) ws_sound(ws_keep(ws_test_simulate(__VA_ARGS__)))
 
 /* The same, but the test ends unless it is. */
 #define WS_RUN(...) ASSERT_TRUE(ws_ran(__VA_ARGS__))
 #define WS_SIMULATE(...) ASSERT_TRUE(ws_simulated(__VA_ARGS__))
+#define WS_SIMULATE_ON(model, ...) \
+	ASSERT_TRUE(ws_sound(ws_keep(ws_test_simulate_on(model, NULL, __VA_ARGS__))))
 
 #endif

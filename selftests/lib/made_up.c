@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A made-up machine and a made-up record, for tests that run nothing. */
+/* A made-up machine, record and files, for tests that run nothing. */
 #include <err.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "made_up.h"
+#include "util/message.h"
 
 static const struct ws_cpu ws_cpus[] = {
 	{ .cpu = 0, .core = 0 },
@@ -27,12 +31,9 @@ struct ws_record *ws_made_up_record(void)
 		{ .push = 300, .pop = 450, .steal = 50, .steal_moved = 50, .steal_attempt = 70 },
 		{ .ext_push = 100 },
 	};
-	struct ws_record *record = ws_record_alloc(2, 3, 2, 2);
+	struct ws_record *record = ws_need(ws_record_alloc(2, 3, 2, 2));
 	struct ws_error error;
-	u32 i;
 
-	if (!record)
-		errx(1, "no memory for a record");
 	if (ws_made_up_config(&record->config, "deque=abp workers=2 workload=stream:1000", &error))
 		errx(1, "%s", error.text);
 	record->state = WS_STATE_DONE;
@@ -42,7 +43,7 @@ struct ws_record *ws_made_up_record(void)
 	record->elapsed_ns = 2 * NSEC_PER_MSEC;
 	record->nr_answers = 1;
 	record->answers[0] = (struct ws_answer){ "items", 1000, 1000 };
-	for (i = 0; i < record->nr_rows; i++) {
+	for (u32 i = 0; i < record->nr_rows; i++) {
 		record->rows[i].place = ws_cpus[i + 1];
 		record->rows[i].tid = 700 + i;
 		record->rows[i].role = i < 2 ? WS_ROLE_WORKER : WS_ROLE_PRODUCER;
@@ -56,4 +57,23 @@ struct ws_record *ws_made_up_record(void)
 		.at_ns = 9, .value = 2, .thread = 1, .kind = WS_TIMELINE_STEAL
 	};
 	return record;
+}
+
+void ws_made_up_file(const char *path, const char *text)
+{
+	static char root[] = "root-XXXXXX";
+	char folder[PATH_MAX];
+	static bool entered;
+	FILE *file;
+
+	if (!entered && (chdir(getenv("TMPDIR") ?: "/tmp") || !mkdtemp(root) || chdir(root)))
+		err(1, "%s", root);
+	entered = true;
+	for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
+		snprintf(folder, sizeof(folder), "%.*s", (int)(slash - path), path);
+		mkdir(folder, 0700);
+	}
+	file = fopen(path, "we");
+	if (!file || fputs(text, file) < 0 || fclose(file))
+		err(1, "%s", path);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A made-up machine and a made-up record, for tests that run nothing. */
+/* A made-up machine, record and files, for tests that run nothing. */
 #ifndef WS_MADE_UP_H
 #define WS_MADE_UP_H
 
@@ -20,5 +20,8 @@ static inline bool ws_same_config(const struct ws_config *a, const struct ws_con
 
 /* A finished run of 2 workers and a producer: 1000 tasks in 2 ms, a matrix and a timeline. */
 struct ws_record *ws_made_up_record(void);
+
+/* Write a file in the test's own empty folder, which becomes the current one. */
+void ws_made_up_file(const char *path, const char *text);
 
 #endif

@@ -22,5 +22,6 @@ __printf(3, 4) struct ws_record *ws_test_simulate_on(const struct ws_model *mode
 
 /* Free @record, and return its time. The test ends here unless the run was ok. */
 u64 ws_test_elapsed_ns(struct ws_record *record);
+#define ws_simulated_ns(...) ws_test_elapsed_ns(ws_test_simulate(__VA_ARGS__))
 
 #endif

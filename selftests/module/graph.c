@@ -5,6 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "util/file.h"
 #include "workloads/graph.h"
 
 #include <kselftest_harness.h>
@@ -37,14 +38,7 @@ static struct ws_graph *make_path(u32 nr_nodes)
 /* 0 or an errno. */
 static int write_all(int fd, const void *data, size_t size)
 {
-	ssize_t written;
-
-	for (size_t at = 0; at < size; at += written) {
-		written = write(fd, (const char *)data + at, size - at);
-		if (written < 0)
-			return errno;
-	}
-	return 0;
+	return ws_write_all(fd, data, size) ? 0 : errno;
 }
 
 static int put(const char *path, const void *data, size_t size)
@@ -66,15 +60,14 @@ static int upload(const struct ws_graph *graph)
 	return put(SYSFS "graph", graph, graph->bytes);
 }
 
-/* Whether the first 64k of the file hold these bytes. */
 static bool holds(const char *path, const void *data, size_t size)
 {
-	static char contents[64 << 10];
-	FILE *file = fopen(path, "r");
-	size_t length = fread(contents, 1, sizeof(contents), file);
+	size_t length;
+	char *contents = ws_read_file(path, &length);
+	const bool found = contents && memmem(contents, length, data, size);
 
-	fclose(file);
-	return memmem(contents, length, data, size);
+	free(contents);
+	return found;
 }
 
 static bool status_has(const char *text)
@@ -88,11 +81,6 @@ static bool marks(const char *command, int reachable)
 
 	snprintf(answer, sizeof(answer), "\nanswer.reachable %d\n", reachable);
 	return !control(command) && holds(DEBUGFS "wait", "ok\n", 3) && status_has(answer);
-}
-
-static bool old_graph_stays(void)
-{
-	return marks("start", OLD_NODES);
 }
 
 FIXTURE(graph)
@@ -152,11 +140,11 @@ TEST_F_TIMEOUT(graph, survives_bad_uploads, 120)
 	ws_graph_seal(self->new);
 	EXPECT_EQ(EINVAL, upload(self->new));
 	EXPECT_TRUE(status_has("edge 7 leads to node 300000"));
-	EXPECT_TRUE(old_graph_stays());
+	EXPECT_TRUE(marks("start", OLD_NODES));
 
 	/* Unloading must free what this leaves. */
 	EXPECT_EQ(0, put(SYSFS "graph", self->new, self->new->bytes - 1));
-	EXPECT_TRUE(old_graph_stays());
+	EXPECT_TRUE(marks("start", OLD_NODES));
 }
 
 TEST_F_TIMEOUT(graph, takes_one_writer_in_order, 120)
@@ -177,7 +165,7 @@ TEST_F_TIMEOUT(graph, is_not_replaced_under_a_run, 120)
 	EXPECT_EQ(0, control("arm"));
 	EXPECT_EQ(EBUSY, upload(self->new));
 	EXPECT_EQ(EBUSY, put(SYSFS "graph", "none", 4));
-	EXPECT_TRUE(old_graph_stays());
+	EXPECT_TRUE(marks("start", OLD_NODES));
 }
 
 TEST_HARNESS_MAIN

@@ -2,7 +2,7 @@
 /* The checks of refine, dedup and collect: each passes a sound heap, and names any damage. */
 #include <kselftest_harness.h>
 
-#include "config/config.h"
+#include "made_up.h"
 #include "workloads/collect.h"
 #include "workloads/dedup.h"
 #include "workloads/refine.h"
@@ -12,17 +12,6 @@ static struct ws_config config;
 static struct ws_error error;
 static struct ws_limits limits;
 static struct ws_job job;
-
-static int resolve(const char *words)
-{
-	static const struct ws_cpu cpu;
-	const struct ws_topology topology = { .cpus = &cpu, .nr_cpus = 1 };
-	int err;
-
-	ws_config_init(&config);
-	err = ws_config_apply(&config, words, &error);
-	return err ?: ws_config_resolve(&config, &topology, NULL, &error);
-}
 
 static int verify(void)
 {
@@ -35,7 +24,7 @@ static int verify(void)
 static void *collected(const char *words)
 {
 	ws_job_release(&job);
-	if (resolve(words))
+	if (ws_made_up_config(&config, words, &error))
 		return NULL;
 	ws_limits_init(&limits, config.memory);
 	ws_job_init(&job, ws_config_job(&config), NULL, &limits);
@@ -45,11 +34,6 @@ static void *collected(const char *words)
 static bool caught(const char *text)
 {
 	return verify() == -EILSEQ && strstr(error.text, text);
-}
-
-static bool refused(const char *words, const char *text)
-{
-	return resolve(words) && strstr(error.text, text);
 }
 
 TEST(a_missed_store_or_a_dirty_card_is_caught)
@@ -209,20 +193,6 @@ TEST(a_stop_ends_every_long_loop)
 		EXPECT_EQ(-EINTR, job.workload->reset(&job));
 		EXPECT_EQ(-EINTR, job.workload->sequential(&job, answers));
 	}
-}
-
-TEST(what_cannot_run_is_refused_by_name)
-{
-	EXPECT_TRUE(refused("workload=refine:1k:heap=4M", "memory=1G"));
-	EXPECT_TRUE(refused("workload=refine:1G", "memory=1G"));
-	EXPECT_TRUE(refused("workload=refine:1k producers=0", "producers=0"));
-	EXPECT_TRUE(refused("workload=dedup:1M memory=64M", "memory=64M"));
-	EXPECT_TRUE(refused("workload=dedup:1G:length=4k", "lower N or length"));
-	EXPECT_TRUE(refused("workload=collect:64M:size=1k", "memory=1G"));
-	EXPECT_TRUE(refused("workload=collect:1M:copy=1 memory=100M", "memory=100M"));
-	EXPECT_EQ(0, resolve("workload=collect:1M memory=100M"));
-	EXPECT_TRUE(refused("workload=collect:1k:size=60", "multiple of 8"));
-	EXPECT_TRUE(refused("workload=collect:1k:degree=15", "at least 72"));
 }
 
 TEST_HARNESS_MAIN

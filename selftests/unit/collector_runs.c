@@ -185,20 +185,16 @@ TEST(heaps_of_any_shape_survive_a_tiny_queue)
 /* Marking a list leaves all workers but one idle, in every round. */
 TEST(idle_time_accumulates_over_rounds)
 {
-	const struct ws_counters *last, *total;
-
 	WS_RUN("workload=collect:2000:degree=1 workers=3 rounds=4");
-	last = &record->last_round;
-	total = &record->total;
-	EXPECT_GT(last->idle_ns, 0);
-	EXPECT_GT(total->idle_ns, last->idle_ns);
-	EXPECT_GT(total->idle_count, last->idle_count);
-	EXPECT_EQ(4 * 3, total->increments_global);
-	EXPECT_EQ(0, total->increments_incremental + total->increments_concurrent);
+	EXPECT_GT(record->last_round.idle_ns, 0);
+	EXPECT_GT(record->total.idle_ns, record->last_round.idle_ns);
+	EXPECT_GT(record->total.idle_count, record->last_round.idle_count);
+	EXPECT_EQ(4 * 3, record->total.increments_global);
+	EXPECT_EQ(0, record->total.increments_incremental + record->total.increments_concurrent);
 
 	/* The last to arrive has no complete stall; everyone meets at the barrier. */
-	EXPECT_EQ(4 * 3 * 2, total->complete_stalls);
-	EXPECT_EQ(4 * 3 * 3, total->sync_stalls);
+	EXPECT_EQ(4 * 3 * 2, record->total.complete_stalls);
+	EXPECT_EQ(4 * 3 * 3, record->total.sync_stalls);
 }
 
 TEST(slices_make_incremental_increments)
@@ -207,21 +203,6 @@ TEST(slices_make_incremental_increments)
 	EXPECT_EQ(0, record->total.increments_global + record->total.increments_concurrent);
 	EXPECT_GT(record->phases[0].counters.increments_incremental, 1);
 	EXPECT_GT(record->overshoot.samples, 0);
-}
-
-TEST(a_difference_stops_at_zero)
-{
-	struct ws_counters small;
-
-	WS_RUN("workload=dedup:1000 rounds=2");
-	small = record->last_round;
-	ws_counters_subtract(&small, &record->total);
-	for (size_t i = 0; i < WS_NR_COUNTERS; i++) {
-		if (ws_counter_table[i].group >= WS_GROUP_STALL)
-			EXPECT_EQ(0, ws_counter_get(&small, i));
-	}
-	ws_counters_subtract(&record->total, &record->last_round);
-	EXPECT_EQ(1000, record->total.dedup_inspected);
 }
 
 TEST_HARNESS_MAIN

@@ -89,4 +89,13 @@ TEST(unknown_never_becomes_a_figure)
 	EXPECT_EQ(known.pop + known.steal, ws_counters_tasks(&known));
 }
 
+/* dotnet/runtime#114817: a count that passed 2^32. */
+TEST(a_counter_passes_32_bits)
+{
+	struct ws_counters row = { .push = U32_MAX };
+
+	ws_count(&row, push, 2);
+	EXPECT_EQ(BIT_ULL(32) + 1, row.push);
+}
+
 TEST_HARNESS_MAIN

@@ -48,14 +48,6 @@ static void compare(struct __test_metadata *_metadata, const char *name)
 	TH_LOG("%s: perf says type %u config 0x%llx", name, type, config);
 }
 
-static bool have_perf(void)
-{
-	u64 config;
-	u32 type;
-
-	return ask_perf("task-clock", &type, &config);
-}
-
 /* clang-format off */
 static const char *const names[] = {
 	"cycles", "cpu-cycles", "instructions", "cache-references", "cache-misses", "branches",
@@ -69,15 +61,7 @@ static const char *const names[] = {
 
 /* clang-format on */
 
-TEST(generic_and_raw_events)
-{
-	if (!have_perf())
-		SKIP(return, "no perf");
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		compare(_metadata, names[i]);
-}
-
-TEST(cache_events)
+TEST(generic_raw_and_cache_events)
 {
 	static const char *const caches[] = { "L1-dcache", "L1-icache", "LLC", "dTLB",
 					      "iTLB",	   "branch",	"node" };
@@ -88,8 +72,10 @@ TEST(cache_events)
 	int known = 0;
 	char word[32];
 
-	if (!have_perf())
+	if (!ask_perf("task-clock", &(u32){ 0 }, &(u64){ 0 }))
 		SKIP(return, "no perf");
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		compare(_metadata, names[i]);
 	for (size_t i = 0; i < ARRAY_SIZE(caches) * ARRAY_SIZE(endings); i++) {
 		snprintf(word, sizeof(word), "%s-%s", caches[i / ARRAY_SIZE(endings)],
 			 endings[i % ARRAY_SIZE(endings)]);

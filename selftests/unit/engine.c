@@ -179,17 +179,6 @@ TEST(counters_off_measures_nothing_but_checks_the_answer)
 		EXPECT_EQ(WS_UNKNOWN, ws_counter_get(&record->total, i));
 }
 
-/* dotnet/runtime#114817: a count that passed 2^32. */
-TEST(a_counter_passes_32_bits)
-{
-	struct ws_counters row;
-
-	ws_counters_clear(&row);
-	ws_count(&row, push, U32_MAX);
-	ws_count(&row, push, 2);
-	EXPECT_EQ(BIT_ULL(32) + 1, row.push);
-}
-
 TEST(a_default_run_is_small)
 {
 	WS_RUN("workers=2 workload=uts:T6");

@@ -3,8 +3,8 @@
 #include <kselftest_harness.h>
 #include <linux/perf_event.h>
 #include <sys/mman.h>
-#include <sys/stat.h>
 
+#include "made_up.h"
 #include "report/derived.h"
 #include "pmu.h"
 #include "view/events.h"
@@ -82,58 +82,22 @@ TEST(a_refusal_says_why_and_changes_nothing)
 	EXPECT_EQ(0, events.count);
 }
 
-static struct ws_reading counted(u64 value, u64 enabled_ns, u64 running_ns)
-{
-	return (struct ws_reading){ .value = value,
-				    .enabled_ns = enabled_ns,
-				    .running_ns = running_ns };
-}
-
 TEST(no_count_is_not_zero)
 {
-	struct ws_reading zero = counted(0, 9, 9);
-
 	EXPECT_EQ(WS_UNKNOWN, ws_scaled_reading(&(struct ws_reading){ .error = -ENOENT }));
 	EXPECT_EQ(WS_UNKNOWN, ws_scaled_reading(&(struct ws_reading){}));
 	EXPECT_EQ(WS_UNKNOWN, ws_scaled_reading(&(struct ws_reading){ .enabled_ns = 9 }));
-	EXPECT_EQ(0, ws_scaled_reading(&zero));
-}
-
-TEST(each_thread_is_scaled_by_its_own_share)
-{
-	struct ws_record *record = ws_record_alloc(2, 2, 0, 0);
-
-	ASSERT_NE(NULL, record);
-	record->rows[0].events[0] = counted(100, 1000, 100);
-	record->rows[1].events[0] = counted(10, 1000, 1000);
-	record->events[0] = counted(110, 2000, 1100);
-	EXPECT_EQ(1010, ws_scaled_event(record, 0));
-	ws_record_free(record);
-}
-
-/* Write @text to @file of a made-up PMU in the current folder. */
-static bool describe(const char *device, const char *file, const char *text)
-{
-	char path[64];
-	FILE *out;
-
-	mkdir(device, 0700);
-	snprintf(path, sizeof(path), "%s/%s", device, file);
-	out = fopen(path, "w");
-	return out && fputs(text, out) >= 0 && !fclose(out);
+	EXPECT_EQ(0, ws_scaled_reading(&(struct ws_reading){ 0, 9, 9 }));
 }
 
 TEST(a_raw_code_goes_to_the_workers_own_pmu)
 {
-	char folder[] = "devices-XXXXXX";
-
-	ASSERT_EQ(0, chdir(getenv("TMPDIR") ?: "/tmp"));
-	ASSERT_NE(NULL, mkdtemp(folder));
-	ASSERT_EQ(0, chdir(folder));
-	ASSERT_TRUE(describe("arb", "type", "17\n") && describe("arb", "cpumask", "16\n"));
-	ASSERT_TRUE(describe("cpu_atom", "type", "10\n") &&
-		    describe("cpu_atom", "cpus", "16-23\n"));
-	ASSERT_TRUE(describe("cpu_core", "type", "8\n") && describe("cpu_core", "cpus", "0-7,9\n"));
+	ws_made_up_file("arb/type", "17\n");
+	ws_made_up_file("arb/cpumask", "16\n");
+	ws_made_up_file("cpu_atom/type", "10\n");
+	ws_made_up_file("cpu_atom/cpus", "16-23\n");
+	ws_made_up_file("cpu_core/type", "8\n");
+	ws_made_up_file("cpu_core/cpus", "0-7,9\n");
 	EXPECT_EQ(8, ws_pmu_raw_type(".", 9));
 	EXPECT_EQ(10, ws_pmu_raw_type(".", 16));
 	EXPECT_EQ(PERF_TYPE_RAW, ws_pmu_raw_type(".", 8));

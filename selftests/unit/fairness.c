@@ -49,12 +49,6 @@ FIXTURE_TEARDOWN(fairness)
 {
 }
 
-static double elapsed_ns(const char *words, const char *terminate, u32 seed)
-{
-	return (double)ws_test_elapsed_ns(ws_test_simulate("%s terminate=%s seed=%u", words,
-							   terminate, seed));
-}
-
 /* Size the workload to suit @rest, leave the whole case in @words, and return its slowdown. */
 static double slowdown(const FIXTURE_VARIANT(fairness) * variant, const char *rest, char words[128])
 {
@@ -64,16 +58,16 @@ static double slowdown(const FIXTURE_VARIANT(fairness) * variant, const char *re
 	for (u32 size = variant->size;;) {
 		snprintf(workload, sizeof(workload), variant->workload, size);
 		snprintf(words, 128, "workload=%s %s", workload, rest);
-		master = elapsed_ns(words, "master", 1);
+		master = ws_simulated_ns("%s terminate=master seed=1", words);
 		if (master >= LEAST_NS)
 			break;
 		size *= 1.2 * LEAST_NS / master;
 	}
-	ours = elapsed_ns(words, "auto", 1);
+	ours = ws_simulated_ns("%s terminate=auto seed=1", words);
 	for (u32 seed = 2, seeds = ours > NEAR_SLOWDOWN * master ? SEEDS : 1; seed <= seeds;
 	     seed++) {
-		ours += elapsed_ns(words, "auto", seed);
-		master += elapsed_ns(words, "master", seed);
+		ours += ws_simulated_ns("%s terminate=auto seed=%u", words, seed);
+		master += ws_simulated_ns("%s terminate=master seed=%u", words, seed);
 	}
 	return ours / master;
 }
@@ -100,7 +94,7 @@ TEST_F_TIMEOUT(fairness, the_default_keeps_up_with_master, 1000)
 TEST(a_thief_of_single_tasks_is_not_held_back_from_work_that_pays)
 {
 	static const char wide[] = "workload=wide:4k work=2000 workers=2";
-	const u64 split_ns = ws_test_elapsed_ns(ws_test_simulate("%s deque=split", wide));
+	const u64 split_ns = ws_simulated_ns("%s deque=split", wide);
 
 	WS_SIMULATE("%s deque=chase-lev", wide);
 	EXPECT_TRUE(record->groups & BIT(WS_GROUP_RESTRAINT));

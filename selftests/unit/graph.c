@@ -4,7 +4,7 @@
 
 #include <kselftest_harness.h>
 
-#include "engine.h"
+#include "latest.h"
 #include "base/random.h"
 #include "input/builder.h"
 
@@ -132,11 +132,9 @@ TEST(a_header_alone_shows_a_graph_past_the_limits)
 static u64 reach(const struct ws_graph *graph, const char *words)
 {
 	struct ws_host host = { .graph = graph };
-	struct ws_record *record = ws_test_run_on(&host, "workload=mark workers=3 %s", words);
-	u64 reachable = ws_test_ok(record) ? record->answers[0].value : 0;
 
-	ws_record_free(record);
-	return reachable;
+	ws_keep(ws_test_run_on(&host, "workload=mark workers=3 %s", words));
+	return ws_test_ok(record) ? record->answers[0].value : 0;
 }
 
 TEST(mark_starts_at_the_users_id)

@@ -3,7 +3,6 @@
 #include <kselftest_harness.h>
 
 #include "dump.h"
-#include "input/heap/hprof.h"
 #include "stats/depths.h"
 
 /* The ids of the classes, and of their names. Every instance has the two fields of its base. */
@@ -36,34 +35,30 @@ static const struct {
 	[CLASS_VALUES] = { "java/lang/ClassValue$ClassValueMap" },
 };
 
-static struct ws_test_dump dump;
-
 /* As in a dump of jhsdb's, no record calls a class a root. */
 static void begin(void)
 {
-	ws_test_dump_start(&dump, 8);
-	ws_test_dump_symbol(&dump, FIELD_OTHER, "other");
-	ws_test_dump_symbol(&dump, FIELD_REFERENT, "referent");
+	ws_test_dump_start(8);
+	ws_test_dump_symbol(FIELD_OTHER, "other");
+	ws_test_dump_symbol(FIELD_REFERENT, "referent");
 	for (u64 id = 1; id <= NR_CLASSES; id++) {
-		ws_test_dump_symbol(&dump, id, classes[id].name);
-		ws_test_dump_open(&dump, 0x02);
-		PUT(&dump, "4i4i", 0, id, 0, id);
-		ws_test_dump_close(&dump);
+		ws_test_dump_symbol(id, classes[id].name);
+		ws_test_dump_class_name(id, id);
 	}
-	ws_test_dump_open(&dump, 0x0c);
+	ws_test_dump_open(0x0c);
 	for (u64 id = 1; id <= NR_CLASSES; id++) {
-		PUT(&dump, "1i4iiiiii422i1i", 0x20, id, 0, classes[id].superclass, 0, 0, 0, 0, 0, 0,
-		    0, 1, FIELD_OTHER, 2, id == NODE ? HELD : 0);
+		PUT("1i4iiiiii422i1i", 0x20, id, 0, classes[id].superclass, 0, 0, 0, 0, 0, 0, 0, 1,
+		    FIELD_OTHER, 2, id == NODE ? HELD : 0);
 		if (classes[id].superclass)
-			PUT(&dump, "2", 0);
+			PUT("2", 0);
 		else
-			PUT(&dump, "2i1i1", 2, FIELD_OTHER, 2, FIELD_REFERENT, 2);
+			PUT("2i1i1", 2, FIELD_OTHER, 2, FIELD_REFERENT, 2);
 	}
 }
 
 static void put(u64 id, u64 class, u64 other, u64 referent)
 {
-	PUT(&dump, "1i4i4ii", 0x21, id, 0, class, 16, other, referent);
+	PUT("1i4i4ii", 0x21, id, 0, class, 16, other, referent);
 }
 
 /* A list from @head down to @tail, so against the order of addresses, that ends in @end. */
@@ -82,30 +77,18 @@ struct reach {
 
 static struct reach finish(void)
 {
-	struct ws_heap *heap;
-	const struct ws_graph_request request = { .path = "x", .heap = &heap };
+	const struct ws_unmarked *rest;
 	struct ws_depths depths, if_live;
-	struct ws_graph *graph;
-	struct ws_notes notes;
-	struct ws_error error;
 	struct reach reach;
-	FILE *file;
 
-	ws_test_dump_close(&dump);
-	file = ws_need(fmemopen(dump.log.bytes, dump.log.size, "r"));
-	if (ws_hprof_read(&graph, file, &request, &notes, &error) ||
-	    ws_graph_check(graph, graph->bytes, &error) ||
-	    ws_depths_measure(&depths, graph, WS_UNKNOWN))
+	ws_test_dump_close();
+	if (ws_test_dump_read(NULL, 0) || ws_depths_measure(&depths, dump.graph, WS_UNKNOWN))
 		abort();
-	ws_depths_measure_with(&if_live, graph, heap->unmarked.heads, heap->unmarked.nr_heads);
-	reach = (struct reach){ depths.reachable - NR_CLASSES, depths.depth, if_live.depth,
-				heap->unmarked };
+	rest = &dump.heap->unmarked;
+	ws_depths_measure_with(&if_live, dump.graph, rest->heads, rest->nr_heads);
+	reach = (struct reach){ depths.reachable - NR_CLASSES, depths.depth, if_live.depth, *rest };
 	ws_depths_free(&if_live);
 	ws_depths_free(&depths);
-	ws_heap_free(heap);
-	free(graph);
-	fclose(file);
-	ws_log_free(&dump.log);
 	return reach;
 }
 
@@ -191,7 +174,7 @@ TEST(a_weak_reference_does_not_account_for_what_something_unknown_may_hold)
 
 	/* This dump has a thread, but nothing on its stack. */
 	begin();
-	PUT(&dump, "1i44", WS_ROOT_THREAD, HELD, 0, 0);
+	PUT("1i44", WS_ROOT_THREAD, HELD, 0, 0);
 	put(HELD, WEAK, 0, 250);
 	put_list(250, 201, 0);
 	EXPECT_EQ(50, finish().rest.unaccounted);

@@ -6,32 +6,38 @@
 #include "base/counters.h"
 #include "queues/designs.h"
 #include "result/metrics.h"
+#include "util/file.h"
+#include "util/message.h"
 #include "workloads/table.h"
 
-static char table[16384];
+/* Each test has a process, and so a page, to itself. */
+static const char *page;
+static char wanted[16384];
+static struct ws_text text = { wanted, sizeof(wanted) };
 
-/* Whether the page at @path contains @wanted. If not, print what to paste there. */
-static bool ws_page_has(const char *path, const char *wanted)
+static void open_page(const char *path)
 {
-	static char page[65536];
-	FILE *file = fopen(path, "r");
+	char *whole = ws_need(ws_read_file(path, NULL));
 
-	if (!file)
-		return false;
 	/* A table ends with an empty line, or with the page. */
-	strcpy(page + fread(page, 1, sizeof(page) - 2, file), "\n");
-	fclose(file);
-	if (strstr(page, wanted))
-		return true;
-	printf("# %s should have this:\n%s\n", path, wanted);
-	return false;
+	page = ws_sprintf("%s\n", whole);
+	free(whole);
+}
+
+/* Where the page has the text, from @start on. If nowhere, print what to paste there. */
+static const char *find_text(const char *start)
+{
+	const char *found = start && text.length < text.size ? strstr(start, wanted) : NULL;
+
+	if (!found)
+		printf("# the page should have this:\n%s\n", wanted);
+	text.length = 0;
+	return found;
 }
 
 TEST(parameters)
 {
-	struct ws_text text;
-
-	ws_text_init(&text, table, sizeof(table));
+	open_page("docs/parameters.md");
 	ws_text_printf(&text, "| Name | Accepts | Default | Meaning |\n|---|---|---|---|\n");
 	for (size_t i = 0; i < WS_NR_PARAMS; i++) {
 		ws_text_printf(&text, "| `%s` | ", ws_params[i].name);
@@ -41,18 +47,16 @@ TEST(parameters)
 		ws_text_printf(&text, " | %s |\n", ws_params[i].meaning);
 	}
 	ws_text_printf(&text, "\n");
-	ASSERT_LT(text.length, text.size);
-	EXPECT_TRUE(ws_page_has("docs/parameters.md", table));
+	EXPECT_NE(NULL, find_text(page));
 }
 
 TEST(counters)
 {
 	static const char *const merges[] = { "sum", "maximum", "minimum", "peak" };
 	const struct ws_counter *counter;
-	struct ws_text text;
 
+	open_page("docs/counters.md");
 	for (int group = 0; group < WS_NR_GROUPS; group++) {
-		ws_text_init(&text, table, sizeof(table));
 		ws_text_printf(&text, "| Name | Total | Meaning |\n|---|---|---|\n");
 		for (counter = ws_counter_table; counter < ws_counter_table + WS_NR_COUNTERS;
 		     counter++) {
@@ -61,32 +65,58 @@ TEST(counters)
 					       merges[counter->merge], counter->meaning);
 		}
 		ws_text_printf(&text, "\n");
-		ASSERT_LT(text.length, text.size);
-		EXPECT_TRUE(ws_page_has("docs/counters.md", table));
+		EXPECT_NE(NULL, find_text(page));
 	}
 }
 
-TEST(designs_and_workloads)
+TEST(designs)
 {
-	char quoted[64];
-
+	open_page("docs/queues.md");
 	for (size_t i = 0; i < WS_NR_DESIGNS; i++) {
-		snprintf(quoted, sizeof(quoted), "`%s`", ws_designs[i]->name);
-		EXPECT_TRUE(ws_page_has("docs/queues.md", quoted));
+		ws_text_printf(&text, "`%s`", ws_designs[i]->name);
+		EXPECT_NE(NULL, find_text(page));
 	}
-	for (size_t i = 0; i < WS_NR_WORKLOADS; i++) {
-		snprintf(quoted, sizeof(quoted), "`%s", ws_workloads[i]->name);
-		EXPECT_TRUE(ws_page_has("docs/workloads.md", quoted));
+}
+
+/* A key's row, with its default and range, comes after the first mention of its form. */
+static bool documents(const struct ws_workload *workload, const struct ws_form *form)
+{
+	const char *mention;
+
+	ws_text_printf(&text, "`");
+	ws_form_print(workload, form, &text);
+	ws_text_printf(&text, "`");
+	mention = find_text(page);
+	for (u32 k = 0; k < form->nr_keys; k++) {
+		const struct ws_key *key = &form->keys[k];
+
+		ws_text_printf(&text, "| %s | ", key->name);
+		ws_value_print(key, key->fallback, &text);
+		ws_text_printf(&text, " | ");
+		ws_value_print(key, key->min, &text);
+		ws_text_printf(&text, key->max - key->min == 1 ? ", " : " to ");
+		ws_value_print(key, key->max, &text);
+		ws_text_printf(&text, " |");
+		if (!find_text(mention))
+			return false;
 	}
+	return mention;
+}
+
+TEST(workloads)
+{
+	open_page("docs/workloads.md");
+	for (u32 w = 0; w < WS_NR_WORKLOADS; w++)
+		for (u32 f = 0; f < ws_workloads[w]->nr_forms; f++)
+			EXPECT_TRUE(documents(ws_workloads[w], &ws_workloads[w]->forms[f]));
 }
 
 TEST(figures)
 {
-	char quoted[64];
-
+	open_page("docs/result-files.md");
 	ws_for_each_metric(metric) {
-		snprintf(quoted, sizeof(quoted), "`%s`", ws_metric_key(metric));
-		EXPECT_TRUE(ws_page_has("docs/result-files.md", quoted));
+		ws_text_printf(&text, "`%s`", ws_metric_key(metric));
+		EXPECT_NE(NULL, find_text(page));
 	}
 }
 

@@ -6,10 +6,10 @@
 #include "queues/designs.h"
 
 /* Written out here, so that a slip in the table is caught. Each good value prints as written. */
-static const struct {
+static struct {
 	const char *name;
-	const char *good;
-	const char *bad;
+	char good[64];
+	char bad[64];
 } ws_cases[] = {
 	{ "deque", "split chase-lev", "0 chase ab abpp" },
 	{ "size", "4 1k 16M", "0 2 3 5 1000 16777217 32M" },
@@ -64,18 +64,6 @@ static const char *ws_value_of(const char *name)
 	return buffer;
 }
 
-/* The next of @words, or NULL. */
-static const char *ws_next_word(struct ws_span *words)
-{
-	static char word[64];
-	struct ws_span piece;
-
-	if (!ws_span_next(words, ' ', &piece))
-		return NULL;
-	snprintf(word, sizeof(word), "%.*s", (int)piece.length, piece.at);
-	return word;
-}
-
 /* By name, with a reason, and with nothing changed. */
 static bool ws_refused(const char *name, const char *value)
 {
@@ -100,17 +88,16 @@ TEST(limits_hold_and_a_refusal_keeps_the_earlier_value)
 
 	ASSERT_EQ(WS_NR_PARAMS, ARRAY_SIZE(ws_cases));
 	for (size_t i = 0; i < WS_NR_PARAMS; i++) {
-		struct ws_span good = ws_span_of(ws_cases[i].good),
-			       bad = ws_span_of(ws_cases[i].bad);
+		char *good = ws_cases[i].good, *bad = ws_cases[i].bad;
 		const char *name = ws_cases[i].name, *value;
 
 		ASSERT_EQ(&ws_params[i], ws_param_find(name));
 		EXPECT_STREQ("auto", ws_value_of(name));
-		while ((value = ws_next_word(&good))) {
+		while ((value = strsep(&good, " "))) {
 			EXPECT_EQ(0, ws_config_set(&config, name, value, &error));
 			EXPECT_STREQ(value, ws_value_of(name));
 		}
-		while ((value = ws_next_word(&bad)))
+		while ((value = strsep(&bad, " ")))
 			EXPECT_TRUE(ws_refused(name, value));
 		for (size_t j = 0; j < ARRAY_SIZE(garbage); j++)
 			EXPECT_TRUE(ws_refused(name, garbage[j]));

@@ -33,7 +33,7 @@ static u64 stranded_percent(const char *words)
 
 TEST(half_the_cpu_doubles_the_time)
 {
-	const u64 unpaused_ns = ws_test_elapsed_ns(ws_test_simulate("workload=fib:28 workers=1"));
+	const u64 unpaused_ns = ws_simulated_ns("workload=fib:28 workers=1");
 
 	ASSERT_TRUE(is_sound(ws_simulated("workload=fib:28 workers=1 pause_us=50 %s",
 					  "pause_period_us=100")));

@@ -8,6 +8,7 @@
 
 #include "faults.h"
 #include "available_memory.h"
+#include "made_up.h"
 
 static bool ws_resident(void *memory, size_t bytes)
 {
@@ -53,40 +54,29 @@ TEST(memory_is_refused_when_cancelled_or_short)
 	EXPECT_EQ(0, ws_held_bytes());
 }
 
-/* Run @script in a made-up root that has 1100M free of 1600M, and give the available MiB. */
-static u64 ws_available_after(const char *script)
-{
-	char root[PATH_MAX], command[PATH_MAX + 1024];
-	u64 available = 0;
-
-	snprintf(root, sizeof(root), "%s/available.XXXXXX", getenv("TMPDIR") ?: "/tmp");
-	if (!mkdtemp(root) || setenv("ROOT", root, 1))
-		return 0;
-	snprintf(command, sizeof(command), "cd \"$ROOT\" && mkdir -p proc/self %s && %s && %s",
-		 "sys/fs/cgroup/a/b sys/fs/cgroup/memory",
-		 "printf 'MemTotal: 1638400 kB\\nMemAvailable: 1126400 kB\\n' > proc/meminfo",
-		 script);
-	if (!system(command))
-		available = ws_available_memory(root) >> 20;
-	return system("rm -r \"$ROOT\"") ? 0 : available;
-}
-
 TEST(available_memory_is_the_least_that_anyone_can_spare)
 {
-	EXPECT_EQ(1000, ws_available_after("true"));
-	EXPECT_EQ(U64_MAX >> 20, ws_available_after("rm proc/meminfo"));
-	EXPECT_EQ(1000, ws_available_after("echo 0::/a/b > proc/self/cgroup; cd sys/fs/cgroup/a;"
-					   "echo max > memory.max; echo 5 > memory.current"));
-	/* The parent allows 160M and uses 100M, 30M of it cache. We keep back 1/16. */
-	EXPECT_EQ(80, ws_available_after("echo 0::/a/b > proc/self/cgroup; cd sys/fs/cgroup/a;"
-					 "echo max > b/memory.max; echo 167772160 > memory.max;"
-					 "echo 104857600 > memory.current;"
-					 "echo inactive_file 31457280 > memory.stat"));
+	EXPECT_EQ(U64_MAX, ws_available_memory("/dev/null"));
+	/* 1100M of 1600M are free, and we keep back 1/16. */
+	ws_made_up_file("proc/meminfo", "MemTotal: 1638400 kB\nMemAvailable: 1126400 kB\n");
+	EXPECT_EQ(1000, ws_available_memory(".") >> 20);
+
+	ws_made_up_file("proc/self/cgroup", "0::/a/b\n");
+	ws_made_up_file("sys/fs/cgroup/a/b/memory.max", "max\n");
+	ws_made_up_file("sys/fs/cgroup/a/memory.max", "max\n");
+	ws_made_up_file("sys/fs/cgroup/a/memory.current", "104857600\n");
+	EXPECT_EQ(1000, ws_available_memory(".") >> 20);
+
+	/* The parent allows 160M and uses 100M, 30M of it cache. */
+	ws_made_up_file("sys/fs/cgroup/a/memory.max", "167772160\n");
+	ws_made_up_file("sys/fs/cgroup/a/memory.stat", "inactive_file 31457280\n");
+	EXPECT_EQ(80, ws_available_memory(".") >> 20);
+
 	/* Version 1, in a container that sees only its own group. */
-	EXPECT_EQ(50, ws_available_after(
-			      "echo 4:memory:/docker/x > proc/self/cgroup;"
-			      "cd sys/fs/cgroup/memory; echo 167772160 > memory.limit_in_bytes;"
-			      "echo 104857600 > memory.usage_in_bytes"));
+	ws_made_up_file("proc/self/cgroup", "4:memory:/docker/x\n");
+	ws_made_up_file("sys/fs/cgroup/memory/memory.limit_in_bytes", "167772160\n");
+	ws_made_up_file("sys/fs/cgroup/memory/memory.usage_in_bytes", "104857600\n");
+	EXPECT_EQ(50, ws_available_memory(".") >> 20);
 }
 
 struct ws_seen {
@@ -95,20 +85,17 @@ struct ws_seen {
 	int slack_ns;
 	char name[16];
 	sigset_t blocked;
-	u64 cpu_ns;
 };
 
 static void ws_look_around(void *arg)
 {
 	struct ws_seen *seen = arg;
-	u64 preemptions;
 
 	seen->id = gettid();
 	sched_getaffinity(0, sizeof(seen->allowed), &seen->allowed);
 	seen->slack_ns = prctl(PR_GET_TIMERSLACK);
 	prctl(PR_GET_NAME, seen->name);
 	pthread_sigmask(SIG_SETMASK, NULL, &seen->blocked);
-	ws_thread_usage(&seen->cpu_ns, &preemptions);
 }
 
 TEST(a_thread_is_bound_named_and_deaf_to_signals)

@@ -8,18 +8,16 @@
 TEST(a_push_is_external_exactly_when_a_producer_makes_it)
 {
 	for (u32 i = 0; i < WS_NR_DESIGNS; i++) {
-		const struct ws_counters *sum;
-
 		WS_RUN("workload=stream:20000 workers=2 producers=3 deque=%s", ws_designs[i]->name);
-		sum = &record->total;
-		EXPECT_EQ(0, sum->push + sum->push_attempt + sum->push_success);
-		EXPECT_EQ(20000, sum->ext_push);
-		EXPECT_EQ(20000, sum->ext_success);
-		EXPECT_LE(sum->ext_local_success, sum->ext_local);
-		EXPECT_LE(sum->ext_local_success, sum->ext_success);
-		EXPECT_LE(sum->ext_local, sum->ext_attempt);
-		EXPECT_LE(sum->ext_success, sum->ext_attempt);
-		EXPECT_EQ(ws_designs[i]->submit ? 0 : 20000, sum->inbox_take);
+		EXPECT_EQ(0, record->total.push + record->total.push_attempt +
+				     record->total.push_success);
+		EXPECT_EQ(20000, record->total.ext_push);
+		EXPECT_EQ(20000, record->total.ext_success);
+		EXPECT_LE(record->total.ext_local_success, record->total.ext_local);
+		EXPECT_LE(record->total.ext_local_success, record->total.ext_success);
+		EXPECT_LE(record->total.ext_local, record->total.ext_attempt);
+		EXPECT_LE(record->total.ext_success, record->total.ext_attempt);
+		EXPECT_EQ(ws_designs[i]->submit ? 0 : 20000, record->total.inbox_take);
 		for (u32 row = 0; row < record->nr_rows; row++)
 			EXPECT_EQ(record->rows[row].role == WS_ROLE_PRODUCER,
 				  record->rows[row].counters.ext_attempt > 0);
@@ -46,16 +44,13 @@ TEST(a_fast_producer_is_held_back_and_waits_are_sampled)
 
 TEST(three_lane_picks_in_four_are_local)
 {
-	const struct ws_counters *sum;
-
 	WS_RUN("workload=fib:22 workers=3 deque=lanes");
-	sum = &record->total;
-	EXPECT_LE(sum->push_local_success, sum->push_local);
-	EXPECT_LE(sum->push_success, sum->push_attempt);
-	EXPECT_GT(sum->push_local * 100, sum->push_attempt * 73);
-	EXPECT_LT(sum->push_local * 100, sum->push_attempt * 77);
-	EXPECT_GT(sum->steal, 0);
-	EXPECT_EQ(0, sum->steal_moved + sum->overflow_push);
+	EXPECT_LE(record->total.push_local_success, record->total.push_local);
+	EXPECT_LE(record->total.push_success, record->total.push_attempt);
+	EXPECT_GT(record->total.push_local * 100, record->total.push_attempt * 73);
+	EXPECT_LT(record->total.push_local * 100, record->total.push_attempt * 77);
+	EXPECT_GT(record->total.steal, 0);
+	EXPECT_EQ(0, record->total.steal_moved + record->total.overflow_push);
 }
 
 /* A FIFO holds a whole level of the tree at once, where a LIFO holds one path. */

@@ -28,24 +28,17 @@ static bool ws_shows(const char *part)
 	return strstr(squeezed, part);
 }
 
-FIXTURE(run)
-{
-	struct ws_record *record;
-};
+/* Each test has a process, and so a record, to itself. */
+static struct ws_record *record;
 
-FIXTURE_SETUP(run)
+static void __attribute__((constructor)) ws_set_up(void)
 {
-	self->record = ws_made_up_record();
+	record = ws_made_up_record();
 }
 
-FIXTURE_TEARDOWN(run)
+TEST(stats_has_a_row_for_each_thread_and_a_summary)
 {
-	ws_record_free(self->record);
-}
-
-TEST_F(run, stats_has_a_row_for_each_thread_and_a_summary)
-{
-	ws_report_stats(self->record, ws_fresh());
+	ws_report_stats(record, ws_fresh());
 	EXPECT_TRUE(ws_shows("\nqueue cpu push ext_push pop steal steal_moved stolen_from "));
 	EXPECT_TRUE(ws_shows("\n1 2 300 0 450 50 50 0 70 0\np0 5 0 100 0 "));
 	EXPECT_TRUE(ws_shows("\ntotal - 900 100 950 50 50 100 70 0\n"));
@@ -57,28 +50,26 @@ TEST_F(run, stats_has_a_row_for_each_thread_and_a_summary)
 	EXPECT_FALSE(ws_shows("last round"));
 }
 
-TEST_F(run, a_rate_of_many_tasks_does_not_overflow)
+TEST(a_rate_of_many_tasks_does_not_overflow)
 {
-	self->record->total.pop = (1ULL << 40) - self->record->total.steal;
-	self->record->elapsed_ns = NSEC_PER_SEC << 10;
-	ws_report_stats(self->record, ws_fresh());
+	record->total.pop = (1ULL << 40) - record->total.steal;
+	record->elapsed_ns = NSEC_PER_SEC << 10;
+	ws_report_stats(record, ws_fresh());
 	EXPECT_TRUE(ws_shows("\ntasks a second 1073741824\n"));
 }
 
-TEST_F(run, what_was_not_measured_is_not_zero)
+TEST(what_was_not_measured_is_not_zero)
 {
-	ws_counters_void(&self->record->total);
-	ws_report_stats(self->record, ws_fresh());
+	ws_counters_void(&record->total);
+	ws_report_stats(record, ws_fresh());
 	EXPECT_TRUE(ws_shows("\ntotal - n/a n/a "));
 	EXPECT_TRUE(ws_shows("\ntasks a second n/a\nstolen, % n/a\n"));
-	ws_report_counters(&self->record->total, 0, ws_fresh());
+	ws_report_counters(&record->total, 0, ws_fresh());
 	EXPECT_TRUE(ws_shows("\npush n/a\n"));
 }
 
-TEST_F(run, stats_has_rounds_phases_and_percentiles)
+TEST(stats_has_rounds_phases_and_percentiles)
 {
-	struct ws_record *record = self->record;
-
 	record->rounds = 2;
 	record->last_round.pop = 475;
 	record->nr_phases = 2;
@@ -93,26 +84,25 @@ TEST_F(run, stats_has_rounds_phases_and_percentiles)
 	EXPECT_TRUE(ws_shows("\novershoot 1 2 3 n/a 4\n"));
 }
 
-TEST_F(run, stats_and_status_name_each_caveat)
+TEST(stats_and_status_name_each_caveat)
 {
 	const struct ws_status status = { .state = WS_STATE_DONE };
 
-	self->record->flags = 0;
-	ws_report_stats(self->record, ws_fresh());
+	record->flags = 0;
+	ws_report_stats(record, ws_fresh());
 	EXPECT_FALSE(ws_shows("emulated"));
 
-	self->record->flags = WS_RECORD_EMULATED | WS_RECORD_MOVED;
-	ws_report_stats(self->record, ws_fresh());
+	record->flags = WS_RECORD_EMULATED | WS_RECORD_MOVED;
+	ws_report_stats(record, ws_fresh());
 	EXPECT_TRUE(ws_shows("\nemulated the counters hold, but the times say nothing"));
 	EXPECT_TRUE(ws_shows("\nmoved a thread was moved"));
-	ws_report_status(&status, self->record, ws_fresh());
+	ws_report_status(&status, record, ws_fresh());
 	EXPECT_TRUE(ws_shows("\ncaveat.emulated 1\ncaveat.moved 1\n"));
 }
 
 /* 1000 x 4 + 1000 x 1 for 1000 tasks. Scaling the sum would give 2000 x 1.6. */
-TEST_F(run, a_multiplexed_event_is_scaled_for_each_thread)
+TEST(a_multiplexed_event_is_scaled_for_each_thread)
 {
-	struct ws_record *record = self->record;
 	struct ws_error error;
 
 	ASSERT_EQ(0, ws_config_set(&record->config, "events", "cycles", &error));
@@ -123,9 +113,8 @@ TEST_F(run, a_multiplexed_event_is_scaled_for_each_thread)
 	EXPECT_TRUE(ws_shows("\ncycles 2000 5.000 160 100 multiplexed\n"));
 }
 
-TEST_F(run, events_are_counted_or_explained)
+TEST(events_are_counted_or_explained)
 {
-	struct ws_record *record = self->record;
 	struct ws_error error;
 
 	ASSERT_EQ(0, ws_config_set(&record->config, "events", "cycles,instructions", &error));
@@ -141,11 +130,11 @@ TEST_F(run, events_are_counted_or_explained)
 	EXPECT_TRUE(ws_shows("\ninstructions n/a ("));
 }
 
-TEST_F(run, lines_hold_core_chunk_and_the_groups_of_the_run)
+TEST(lines_hold_core_chunk_and_the_groups_of_the_run)
 {
 	char start[64];
 
-	ws_report_counters(&self->record->total, BIT(WS_GROUP_PUSH), ws_fresh());
+	ws_report_counters(&record->total, BIT(WS_GROUP_PUSH), ws_fresh());
 	for (size_t i = 0; i < WS_NR_COUNTERS; i++) {
 		enum ws_group group = ws_counter_table[i].group;
 
@@ -154,14 +143,14 @@ TEST_F(run, lines_hold_core_chunk_and_the_groups_of_the_run)
 	}
 }
 
-TEST_F(run, status_and_threads)
+TEST(status_and_threads)
 {
 	struct ws_status status = { WS_STATE_DONE, 3, WS_VERDICT_ABORTED, "stopped", "size=1: no" };
 
-	ws_report_status(&status, self->record, ws_fresh());
+	ws_report_status(&status, record, ws_fresh());
 	EXPECT_TRUE(ws_shows("state done\nrun 3\nverdict aborted\nreason stopped\nerror size=1"));
 	EXPECT_TRUE(ws_shows("\nrounds 1\nelapsed_ns 2000000\ntasks 1000\nanswer.items 1000\n"));
-	ws_report_threads(self->record, ws_fresh());
+	ws_report_threads(record, ws_fresh());
 	EXPECT_STREQ("worker 0 tid 700 cpu 1\nworker 1 tid 701 cpu 2\nproducer 0 tid 702 cpu 5\n",
 		     output);
 }

@@ -84,6 +84,15 @@ TEST(what_cannot_be_honoured_is_refused_by_name)
 		{ "counters=off check=full", "check=full: counters=off " },
 		{ "cpus=2-5", "cpus=2-5: CPU 3 is " },
 		{ "cpus=8191", "cpus=8191: CPU 8191 is " },
+		{ "workload=refine:1k producers=0", "producers=0: " },
+		{ "workload=refine:1k:heap=4M", "memory=1G: " },
+		{ "workload=refine:1G", "memory=1G: " },
+		{ "workload=dedup:1M memory=64M", "memory=64M: " },
+		{ "workload=dedup:1G:length=4k", "lower N or length" },
+		{ "workload=collect:64M:size=1k", "memory=1G: " },
+		{ "workload=collect:1M:copy=1 workers=1 memory=100M", "memory=100M: " },
+		{ "workload=collect:1k:size=60", "multiple of 8" },
+		{ "workload=collect:1k:degree=15", "at least 72" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
@@ -146,6 +155,7 @@ TEST(too_much_memory_is_refused_up_front)
 			     "memory=1G: this run needs at least 131072M (the queues ", true));
 	EXPECT_TRUE(ws_gives("workload=fib:9 size=1k memory=32k", "deque=", true));
 	EXPECT_TRUE(ws_gives("workload=fib:9 size=1k memory=32767", "at least 32k", true));
+	EXPECT_TRUE(ws_gives("workload=collect:1M workers=1 memory=100M", "deque=", true));
 	EXPECT_TRUE(ws_gives("timeline=1M memory=64M", "the timeline 96M", true));
 	EXPECT_TRUE(ws_gives("workload=mark:random:4M memory=8M", "(the workload ", true));
 }

@@ -2,22 +2,8 @@
 /* What keeps the engine out of its own measurements at scale. Simulated runs are deterministic. */
 #include <kselftest_harness.h>
 
-#include "engine.h"
+#include "latest.h"
 #include "search/cluster.h"
-#include "simulate.h"
-
-/* Simulate, require a sound result, and leave it in record until the next run. */
-#define SIMULATE_ON(model, ...)                                         \
-	do {                                                            \
-		free(record);                                           \
-		record = ws_test_simulate_on(model, NULL, __VA_ARGS__); \
-		ASSERT_TRUE(ws_test_ok(record));                        \
-		ASSERT_TRUE(ws_test_balances(record));                  \
-	} while (0)
-
-#define SIMULATE(...) SIMULATE_ON(NULL, __VA_ARGS__)
-
-static struct ws_record *record;
 
 /* Two nodes of two caches each, with neighbouring workers as far apart as they can be. */
 TEST(a_cluster_is_at_most_eight_workers_on_one_cache)
@@ -44,39 +30,37 @@ TEST(a_cluster_is_at_most_eight_workers_on_one_cache)
 
 TEST(an_empty_run_costs_each_worker_a_few_attempts)
 {
-	SIMULATE("workload=fib:1 workers=256");
+	WS_SIMULATE("workload=fib:1 workers=256");
 	EXPECT_LT(record->elapsed_ns, 25 * NSEC_PER_USEC);
 	EXPECT_LE(record->total.steal_attempt, 12 * 256);
-	SIMULATE("workload=fib:1 workers=64 victim=random terminate=master");
+	WS_SIMULATE("workload=fib:1 workers=64 victim=random terminate=master");
 	EXPECT_EQ(64 * 2 * 64, record->total.steal_attempt);
 }
 
 TEST(a_design_with_its_own_search_makes_one_attempt_in_each)
 {
-	SIMULATE("workload=fib:1 workers=64 deque=packets terminate=master");
+	WS_SIMULATE("workload=fib:1 workers=64 deque=packets terminate=master");
 	EXPECT_EQ(record->total.steal_call, record->total.steal_attempt);
 }
 
 TEST(serial_work_leaves_the_other_workers_asleep)
 {
-	const u64 alone_ns = ws_test_elapsed_ns(ws_test_simulate("workload=list:1M workers=1"));
+	const u64 alone_ns = ws_simulated_ns("workload=list:1M workers=1");
 
-	SIMULATE("workload=list:1M workers=256");
+	WS_SIMULATE("workload=list:1M workers=256");
 	EXPECT_LT(record->total.cpu_ns, 3 * record->elapsed_ns);
 	EXPECT_LT(record->elapsed_ns, alone_ns * 11 / 10);
 }
 
 TEST(slices_too_short_for_a_call_still_make_progress)
 {
-	SIMULATE("workload=refine:3k workers=5 slice_us=1 rounds=3 timeout_ms=150");
-	EXPECT_EQ(WS_VERDICT_OK, record->verdict);
-	SIMULATE("workload=stream:3k deque=lanes workers=8 cpus=0-1 slice_us=2 timeout_ms=900");
-	EXPECT_EQ(WS_VERDICT_OK, record->verdict);
+	WS_SIMULATE("workload=refine:3k workers=5 slice_us=1 rounds=3 timeout_ms=150");
+	WS_SIMULATE("workload=stream:3k deque=lanes workers=8 cpus=0-1 slice_us=2 timeout_ms=900");
 }
 
 TEST(wake_ups_spread_to_every_worker)
 {
-	SIMULATE("workload=fib:18 work=5000 workers=128");
+	WS_SIMULATE("workload=fib:18 work=5000 workers=128");
 	for (u32 i = 0; i < record->nr_workers; i++)
 		EXPECT_GT(ws_counters_tasks(&record->rows[i].counters), 0);
 }
@@ -84,11 +68,10 @@ TEST(wake_ups_spread_to_every_worker)
 TEST(fanout_scales_where_a_chain_of_chunks_cannot)
 {
 	static const char array[] = "workload=array:1M chunk=2048 workers=16";
-	const u64 chain_ns = ws_test_elapsed_ns(ws_test_simulate("%s chunking=tail", array));
+	const u64 chain_ns = ws_simulated_ns("%s chunking=tail", array);
 
-	SIMULATE("workload=array:1M chunk=2048 workers=1");
-	EXPECT_GT(record->elapsed_ns,
-		  12 * ws_test_elapsed_ns(ws_test_simulate("%s chunking=fanout", array)));
+	WS_SIMULATE("workload=array:1M chunk=2048 workers=1");
+	EXPECT_GT(record->elapsed_ns, 12 * ws_simulated_ns("%s chunking=fanout", array));
 	EXPECT_GT(record->elapsed_ns, chain_ns);
 }
 
@@ -96,20 +79,20 @@ TEST(rescues_do_not_storm_with_either_heavy_barrier)
 {
 	struct ws_model model = ws_test_model("large");
 
-	SIMULATE_ON(&model, "workload=fib:24 workers=64");
+	WS_SIMULATE_ON(&model, "workload=fib:24 workers=64");
 	EXPECT_EQ(0, record->total.rescue);
 	model.heavy_barrier = WS_BARRIER_MEMBARRIER;
-	SIMULATE_ON(&model, "workload=uts:T6 work=50k workers=64");
+	WS_SIMULATE_ON(&model, "workload=uts:T6 work=50k workers=64");
 	EXPECT_GT(record->total.rescue, 0);
 	EXPECT_LE(record->total.rescue, 1 + record->elapsed_ns / (63 * 2 * NSEC_PER_USEC));
 }
 
 TEST(hidden_work_is_sampled_at_any_scale_and_is_unknown_without_a_sample)
 {
-	SIMULATE("workload=fib:1 workers=4");
+	WS_SIMULATE("workload=fib:1 workers=4");
 	EXPECT_EQ(WS_UNKNOWN, record->total.hidden_idle_ns);
 	for (u32 workers = 2; workers <= 128; workers *= 8) {
-		SIMULATE("workload=stall:2000 rescue_us=0 workers=%u", workers);
+		WS_SIMULATE("workload=stall:2000 rescue_us=0 workers=%u", workers);
 		EXPECT_GT(record->total.hidden_idle_ns,
 			  record->elapsed_ns * (workers - 1) * 9 / 10);
 		EXPECT_LT(record->total.hidden_idle_ns, record->elapsed_ns * workers);
@@ -121,7 +104,7 @@ TEST(no_page_fault_falls_in_the_window)
 	static const char wide[] = "workload=wide:500k workers=4";
 	struct ws_model model = ws_test_model("large");
 
-	SIMULATE_ON(&model, "%s", wide);
+	WS_SIMULATE_ON(&model, "%s", wide);
 	model.page_ns *= 10;
 	EXPECT_GT(record->elapsed_ns * 11 / 10,
 		  ws_test_elapsed_ns(ws_test_simulate_on(&model, NULL, "%s", wide)));

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The grammar of workloads, and the documents that describe it. */
+/* The grammar of workloads. */
 #include <kselftest_harness.h>
 
 #include "config/shape.h"
@@ -91,66 +91,6 @@ TEST(every_value_is_taken_at_its_limits_and_refused_past_them)
 				EXPECT_TRUE(has_its_range(&shape, &shape.key[k], &form->keys[k]));
 		}
 	}
-}
-
-static void read_page(struct ws_text *text, const char *path)
-{
-	FILE *file = fopen(path, "r");
-
-	if (!file)
-		return;
-	text->length += fread(text->buffer + text->length, 1, text->size - text->length - 1, file);
-	fclose(file);
-}
-
-static bool mentions(const char *docs, const struct ws_text *text)
-{
-	if (docs && strstr(docs, text->buffer))
-		return true;
-	printf("# the docs lack \"%s\"\n", text->buffer);
-	return false;
-}
-
-/* A key's row comes after the first mention of its form. */
-static bool documents(const char *docs, const struct ws_workload *workload,
-		      const struct ws_form *form)
-{
-	struct ws_text text;
-	char wanted[256];
-	bool complete;
-
-	ws_text_init(&text, wanted, sizeof(wanted));
-	ws_text_printf(&text, "`");
-	ws_form_print(workload, form, &text);
-	ws_text_printf(&text, "`");
-	complete = mentions(docs, &text);
-	docs = strstr(docs, wanted);
-	for (u32 k = 0; k < form->nr_keys; k++) {
-		const struct ws_key *key = &form->keys[k];
-
-		ws_text_init(&text, wanted, sizeof(wanted));
-		ws_text_printf(&text, "| %s | ", key->name);
-		ws_value_print(key, key->fallback, &text);
-		ws_text_printf(&text, " | ");
-		ws_value_print(key, key->min, &text);
-		ws_text_printf(&text, key->max - key->min == 1 ? ", " : " to ");
-		ws_value_print(key, key->max, &text);
-		ws_text_printf(&text, " |");
-		complete &= mentions(docs, &text);
-	}
-	return complete;
-}
-
-TEST(the_docs_have_every_form_and_every_key_with_its_default_and_range)
-{
-	static char docs[128 << 10];
-	struct ws_text text;
-
-	ws_text_init(&text, docs, sizeof(docs));
-	read_page(&text, "docs/workloads.md");
-	for (u32 w = 0; w < WS_NR_WORKLOADS; w++)
-		for (u32 f = 0; f < ws_workloads[w]->nr_forms; f++)
-			EXPECT_TRUE(documents(docs, ws_workloads[w], &ws_workloads[w]->forms[f]));
 }
 
 TEST_HARNESS_MAIN

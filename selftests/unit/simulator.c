@@ -2,8 +2,7 @@
 /* The simulated machine charges what its constants say, and notices a run that is stuck. */
 #include <kselftest_harness.h>
 
-#include "engine.h"
-#include "simulate.h"
+#include "latest.h"
 
 #define EXPECT_NEAR(expected, seen, share)                                         \
 	do {                                                                       \
@@ -72,9 +71,8 @@ TEST(only_a_broadcast_barrier_costs_more_with_more_threads)
 
 TEST(extra_work_costs_its_iterations)
 {
-	const u64 bare = ws_test_elapsed_ns(ws_test_simulate("workload=list:1000 workers=1"));
-	const u64 busy =
-		ws_test_elapsed_ns(ws_test_simulate("workload=list:1000 workers=1 work=1000"));
+	const u64 bare = ws_simulated_ns("workload=list:1000 workers=1");
+	const u64 busy = ws_simulated_ns("workload=list:1000 workers=1 work=1000");
 
 	EXPECT_NEAR(1e6 * ws_test_model("large").multiply_add_ns, (double)(busy - bare), 0.01);
 }
@@ -82,37 +80,20 @@ TEST(extra_work_costs_its_iterations)
 TEST(workers_on_one_cpu_take_turns)
 {
 	const char *const words = "workload=wide:2000 work=10k";
-	const double one = ws_test_elapsed_ns(ws_test_simulate("%s workers=1", words));
+	const double one = ws_simulated_ns("%s workers=1", words);
 
-	EXPECT_NEAR(one / 4, ws_test_elapsed_ns(ws_test_simulate("%s workers=4", words)), 0.1);
-	EXPECT_NEAR(one / 2, ws_test_elapsed_ns(ws_test_simulate("%s workers=4 cpus=0-1", words)),
-		    0.15);
+	EXPECT_NEAR(one / 4, ws_simulated_ns("%s workers=4", words), 0.1);
+	EXPECT_NEAR(one / 2, ws_simulated_ns("%s workers=4 cpus=0-1", words), 0.15);
 }
 
 TEST(a_lone_worker_transfers_no_line_and_a_thief_does)
 {
-	struct ws_record *alone = ws_test_simulate("workload=fib:15 workers=1");
-	struct ws_record *pair = ws_test_simulate("workload=fib:20 workers=2 deque=chase-lev");
-
-	ASSERT_TRUE(ws_test_ok(alone) && ws_test_ok(pair));
-	EXPECT_EQ(0, alone->total.line_transfers);
-	EXPECT_GT(pair->total.steal, 0);
+	WS_SIMULATE("workload=fib:15 workers=1");
+	EXPECT_EQ(0, record->total.line_transfers);
+	WS_SIMULATE("workload=fib:20 workers=2 deque=chase-lev");
+	EXPECT_GT(record->total.steal, 0);
 	/* A steal needs at least the victim's two indices and the slot. */
-	EXPECT_GE(pair->total.line_transfers, 3 * pair->total.steal);
-	EXPECT_TRUE(ws_test_balances(pair));
-	free(alone);
-	free(pair);
-}
-
-static bool aborted_with(struct ws_record *record, const char *reason)
-{
-	const bool matches = record && record->verdict == WS_VERDICT_ABORTED &&
-			     strstr(record->reason.text, reason) == record->reason.text;
-
-	if (record && !matches)
-		printf("# %s: %s\n", ws_verdict_name(record->verdict), record->reason.text);
-	free(record);
-	return matches;
+	EXPECT_GE(record->total.line_transfers, 3 * record->total.steal);
 }
 
 static enum ws_steal_outcome always_beaten(const struct ws_queue *own,
@@ -131,25 +112,21 @@ TEST(a_livelock_is_reported)
 	slow.operation_ns = 20;
 	faulty.traits |= WS_PUSHES_ANYWHERE;
 	faulty.search = always_beaten;
-	EXPECT_TRUE(aborted_with(ws_test_simulate_on(&slow, &faulty,
-						     "deque=abp workload=fib:5 workers=4"),
-				 "livelock"));
+	EXPECT_TRUE(ws_ended(ws_test_simulate_on(&slow, &faulty,
+						 "deque=abp workload=fib:5 workers=4"),
+			     WS_VERDICT_ABORTED, "livelock"));
 }
 
 TEST(a_task_that_lasts_a_second_is_no_livelock)
 {
-	EXPECT_GT(ws_test_elapsed_ns(ws_test_simulate("workload=list:1 work=1G workers=1")),
-		  NSEC_PER_SEC);
+	EXPECT_GT(ws_simulated_ns("workload=list:1 work=1G workers=1"), NSEC_PER_SEC);
 }
 
 TEST(a_time_out_counts_simulated_time)
 {
-	struct ws_record *record =
-		ws_test_simulate("workload=fib:90 work=1M workers=2 timeout_ms=7");
-
-	ASSERT_NE(NULL, record);
+	ASSERT_TRUE(ws_ended(ws_test_simulate("workload=fib:90 work=1M workers=2 timeout_ms=7"),
+			     WS_VERDICT_ABORTED, "time"));
 	EXPECT_EQ(7, (record->elapsed_ns + NSEC_PER_MSEC / 2) / NSEC_PER_MSEC);
-	EXPECT_TRUE(aborted_with(record, "time"));
 }
 
 TEST_HARNESS_MAIN

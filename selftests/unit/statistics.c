@@ -22,9 +22,7 @@ static double timing(u64 *seed, double tick)
 
 static struct ws_sample draw(double *values, size_t count, u64 *seed, double tick, double scale)
 {
-	size_t i;
-
-	for (i = 0; i < count; i++)
+	for (size_t i = 0; i < count; i++)
 		values[i] = timing(seed, tick) * scale;
 	return ws_sample_sort(values, count);
 }
@@ -46,9 +44,8 @@ static int called_different(size_t count, double tick, double scale)
 TEST(same_against_same_is_seldom_different)
 {
 	static const size_t counts[] = { 4, 6, 10, MOST };
-	size_t i;
 
-	for (i = 0; i < sizeof(counts) / sizeof(*counts); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(counts); i++) {
 		EXPECT_LE(called_different(counts[i], 1e-6, 1), FEW_TRIALS);
 		EXPECT_LE(called_different(counts[i], 100, 1), FEW_TRIALS);
 	}

@@ -10,19 +10,6 @@
 #include "view/number.h"
 #include "view/timeline.h"
 
-static char *write_result(const struct ws_record *record, size_t *size)
-{
-	struct ws_result *result = ws_result_new();
-	char *text;
-	FILE *out = open_memstream(&text, size);
-
-	ws_result_add(result, "user", record);
-	ws_result_write(result, out);
-	fclose(out);
-	ws_result_free(result);
-	return text;
-}
-
 /* Every counter differs from every other, and half are too large for a double. */
 static void scramble(struct ws_counters *counters, u64 *next)
 {
@@ -35,11 +22,12 @@ TEST(a_record_comes_back_whole)
 	struct ws_record *record = ws_test_run(
 		"workload=stream:1k workers=3 slice_us=50 timeline=16 events=task-clock,r11");
 	const struct ws_record *read;
-	struct ws_result *result;
+	struct ws_result *result = ws_result_new();
 	struct ws_error error;
 	u64 next = 0;
 	size_t size;
 	char *text;
+	FILE *out = open_memstream(&text, &size);
 
 	record->groups = BIT(WS_NR_GROUPS) - 1;
 	record->verdict = WS_VERDICT_FAILED; /* as the scrambled counters do not balance */
@@ -59,7 +47,10 @@ TEST(a_record_comes_back_whole)
 	for (u32 i = 0; i < 9; i++)
 		ws_record_matrix(record)[i] = ++next;
 
-	text = write_result(record, &size);
+	ws_result_add(result, "user", record);
+	ws_result_write(result, out);
+	fclose(out);
+	ws_result_free(result);
 	ASSERT_EQ(0, ws_result_parse(&result, text, size, &error));
 	read = result->runs[0]->record;
 	EXPECT_EQ(0, memcmp(&record->nr_workers, &read->nr_workers,

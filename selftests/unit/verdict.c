@@ -42,17 +42,6 @@ static struct ws_record *ws_run_spoilt(bool lose, bool twice, const char *words)
 	return ws_run_faulty("size=16 workers=1 workload=wide:100 %s", words);
 }
 
-/* Whether @made, which becomes the latest record, has this @verdict for this @reason. */
-static bool ws_ended(struct ws_record *made, enum ws_verdict verdict, const char *reason)
-{
-	if (!ws_keep(made, false))
-		return false;
-	if (record->verdict == verdict && !strncmp(record->reason.text, reason, strlen(reason)))
-		return true;
-	printf("# %s: %s\n", ws_verdict_name(record->verdict), record->reason.text);
-	return false;
-}
-
 TEST(a_lost_or_doubled_task_fails_the_run)
 {
 	EXPECT_TRUE(ws_ended(ws_run_spoilt(false, false, ""), WS_VERDICT_OK, ""));
@@ -133,7 +122,7 @@ TEST(a_steal_that_takes_more_than_it_reports_fails_the_run)
 {
 	ws_faulty.steal = ws_greedy_steal;
 	do
-		ws_keep(ws_run_faulty("workload=stall:50000 workers=2"), false);
+		ws_keep(ws_run_faulty("workload=stall:50000 workers=2"));
 	while (!ws_took_extra && ws_test_ok(record));
 	EXPECT_TRUE(ws_ended(record, WS_VERDICT_FAILED, "thieves took "));
 }
@@ -206,7 +195,7 @@ TEST(a_run_can_be_stopped_or_destroyed_in_any_state)
 			ws_run_stop(run, "first");
 			ws_run_stop(run, "second");
 			EXPECT_TRUE(ws_ended(ws_test_finish(run), WS_VERDICT_ABORTED, "first"));
-			ws_keep(NULL, false);
+			ws_keep(NULL);
 		} else {
 			ws_run_destroy(run);
 		}

@@ -159,12 +159,9 @@ TEST(long_tasks_and_set_ups_heed_the_time_out)
 		"array:64M chunk=0", "mark:tree:32M",	    "mark:random:32M",
 	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(endless); i++) {
-		ASSERT_NE(NULL,
-			  ws_keep(ws_test_run("timeout_ms=20 workload=%s", endless[i]), false));
-		EXPECT_EQ(WS_VERDICT_ABORTED, record->verdict);
-		EXPECT_NE(NULL, strstr(record->reason.text, "timeout"));
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(endless); i++)
+		EXPECT_TRUE(ws_ended(ws_test_run("timeout_ms=20 workload=%s", endless[i]),
+				     WS_VERDICT_ABORTED, "timeout"));
 }
 
 static const struct {
