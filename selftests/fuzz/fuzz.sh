@@ -8,9 +8,6 @@
 # test-suite: all
 # test-timeout: 900
 
-# The functions are called by name.
-# shellcheck disable=SC2317
-
 . "$(dirname "$0")/../lib/tap.sh"
 cd "$(dirname "$0")/../.." || exit
 

@@ -4,9 +4,7 @@
 # One of them counts events, which makes the kernel patch its own text.
 # test-vm: --cpus 4 --single-thread --strip
 
-# shellcheck source=selftests/lib/module.sh
 . "$(dirname "$0")/../lib/module.sh"
-# shellcheck source=selftests/lib/replayed.sh
 . "$(dirname "$0")/../lib/replayed.sh"
 
 load

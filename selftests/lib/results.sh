@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=sh
-# Made-up results, so that tests of statistics and views depend on no real timing.
+# tool.sh, and made-up results, so that tests of statistics and views depend on no real timing.
+
+. "${0%/*}/../lib/tool.sh"
 
 # result RUNS: prints a result. RUNS is jq that gives each run, from these:
 #   runs(CONFIG; MS)  a run for each time in MS, with its workers busy throughout

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# -L backend=kernel,user: the module and user threads take turns in one experiment.
+# Sweeps, replays and comparisons in which the module and user threads take turns.
 # test-on: 6.12 debug hosted host
 # shellcheck disable=SC2016
 
@@ -42,4 +42,18 @@ check_equal "by default they are compared on the same workers" "kernel kernel" \
 	"$(echo "$out" | awk '/ base/ { print $1 }' | xargs)"
 capture wsbench run -L backend=kernel,user --baseline backend=user workload=fib:12 -r 2
 check_match "either can be the baseline" '^user .* base' "$out"
+
+load
+capture wsbench run workload=fib:10 -L deque=abp,split -L steal=one,half -r 2 -o "$tmp/a.json"
+check_match "a sweep uses the loaded module" '^0 6 runs of 3 variants, all ok, on the kernel' \
+	"$status $out"
+check_match "and skips what a design cannot do" 'skipping deque=abp steal=half' "$err"
+check_value "each variant was warmed up once" status run 9
+
+capture wsbench replay "$tmp/a.json" --backend user -o "$tmp/b.json"
+check_match "it replays on user threads" '^0 6 runs of 3 variants, all ok, on the user' \
+	"$status $out"
+capture wsbench compare "$tmp/a.json" "$tmp/b.json"
+check_equal "every variant finds its partner" "0 3" "$status $(echo "$out" | grep -c '2+!*2$')"
+check_match "with a warning" 'backends differ' "$err"
 tap_done

@@ -4,7 +4,6 @@
 # test-suite: all
 # test-timeout: 1500
 
-# shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
 export MAKEFLAGS=

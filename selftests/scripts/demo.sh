@@ -3,7 +3,6 @@
 # `make run` where no guest can be had. The scripts are the real ones, in a checkout whose Makefile
 # builds a tool that only prints its arguments.
 
-# shellcheck source=selftests/lib/apt.sh
 . "$(dirname "$0")/../lib/apt.sh"
 
 checkout="$tmp/a checkout"

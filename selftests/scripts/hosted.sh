@@ -8,7 +8,6 @@
 # test-may-skip: x86-64|two CPUs
 # shellcheck disable=SC2016,SC2317
 
-# shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
 [ "$(uname -m)" = x86_64 ] || skip_all "the hosted kernel needs x86-64"

@@ -9,7 +9,6 @@
 # test-timeout: 1800
 # test-may-skip: x86-64
 
-# shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
 [ "$(uname -m)" = x86_64 ] || skip_all "it reads x86-64 instructions"

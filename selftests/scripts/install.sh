@@ -3,7 +3,6 @@
 # make install and install-dkms put everything under DESTDIR, and uninstall takes it all back.
 # test-timeout: 600
 
-# shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
 root="$tmp/a root"

@@ -3,7 +3,6 @@
 # What the Makefile, Kbuild and dkms.conf make of kernels that no guest has. The headers are made
 # up: their Makefile reads our Kbuild, and prints what it was given.
 
-# shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
 export MAKEFLAGS=

@@ -3,7 +3,6 @@
 # scripts/check-layers accepts an include of an earlier layer, and names any other. It finds no
 # circle of calls within any folder of the module.
 
-# shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
 check_layers=$PWD/scripts/check-layers

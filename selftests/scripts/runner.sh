@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # The runner must not count as a pass anything that only looks like one.
 
-# shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
 # check_totals NAME "PASSED FAILED" LINE...: runs a test made of those lines.

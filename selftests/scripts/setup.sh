@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # scripts/setup and scripts/cache on machines other than Debian, with stand-ins for apt.
 
-# shellcheck source=selftests/lib/apt.sh
 . "$(dirname "$0")/../lib/apt.sh"
 
 # all_but PATTERN: the packages of `make run`, without those that match.

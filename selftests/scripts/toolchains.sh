@@ -5,7 +5,6 @@
 # test-suite: all
 # test-timeout: 900
 
-# shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
 export MAKEFLAGS=

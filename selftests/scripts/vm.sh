@@ -4,7 +4,6 @@
 # test-suite: all
 # test-timeout: 600
 
-# shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
 printf 'a\tb\r\n' > "$tmp/two words"

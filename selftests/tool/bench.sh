@@ -3,7 +3,6 @@
 # The scripts of `make bench`, in a checkout with tiny lists and a peer that prints given times.
 # test-may-skip: two CPUs
 
-# shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
 [ "$(nproc)" -ge 2 ] || skip_all "the peers need two CPUs"

@@ -1,7 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Every caveat reaches every format and every comparison, and leaves them readable by programs.
-. "$(dirname "$0")/../lib/tap.sh"
 . "$(dirname "$0")/../lib/results.sh"
 
 caveats=$(sed -n 's/^\tWS_CAVEAT_\([A-Z_]*\),$/\1/p' kmod/report/caveat.h |

@@ -2,13 +2,9 @@
 # SPDX-License-Identifier: GPL-2.0
 # How events and steals are shown. Readings that need a PMU are edited into a saved result.
 
-# shellcheck source=selftests/lib/tap.sh
-. "$(dirname "$0")/../lib/tap.sh"
-# shellcheck source=selftests/lib/results.sh
 . "$(dirname "$0")/../lib/results.sh"
 
-capture wsbench run --backend user events=cycle
-check_match "an unknown event is refused" "^2 .*unknown event 'cycle'" "$status $err"
+exits 2 "unknown event 'cycle'" wsbench run --backend user events=cycle
 
 capture wsbench run --backend user workers=3 workload=wide:999 \
 	events=cycles,instructions,cache-misses,branches -o "$tmp/run.json"

@@ -2,11 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # The views of one run: table, CSV and HotSpot's tables.
 
-# shellcheck source=selftests/lib/tap.sh
-. "$(dirname "$0")/../lib/tap.sh"
-# shellcheck source=selftests/lib/results.sh
 . "$(dirname "$0")/../lib/results.sh"
-# shellcheck source=selftests/lib/tables.sh
 . "$(dirname "$0")/../lib/tables.sh"
 
 saved=$WS_DATA/format-1.json

@@ -36,12 +36,10 @@ clean=$out
 	printf '\357\273\277# from the lab\n\n'
 	tr ' ' '\t' < layout
 } | sed 's/$/\r/' > edited
-capture wsbench layout --layout edited
-check_equal "an editor's marks change nothing" "$clean" "$out"
+check_equal "an editor's marks change nothing" "$clean" "$(wsbench layout --layout edited)"
 
 tr '\n' '\r' < layout > edited
-capture wsbench layout --layout edited
-check_equal "nor do bare carriage returns" "$clean" "$out"
+check_equal "nor do bare carriage returns" "$clean" "$(wsbench layout --layout edited)"
 
 exits 2 'no fields' wsbench layout --layout - < /dev/null
 exits 2 'plain text' wsbench layout --layout - < /dev/zero

@@ -24,8 +24,7 @@ check_same "a byte order mark, CRLF and bare numbers change nothing" \
 
 while read -r key edit; do
 	jq "$edit" whole.json > bad.json
-	capture wsbench run --machine bad.json $small
-	check_match "$edit is refused" "^2 .*bad.json: .*\"$key\"" "$status $err"
+	exits 2 "bad.json: .*\"$key\"" wsbench run --machine bad.json $small
 done << 'END'
 machine_format .machine_format = 2
 name del(.name)

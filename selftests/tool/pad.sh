@@ -16,8 +16,7 @@ if [ "$(nproc)" -lt 2 ]; then
 	skip "the experiment" "one CPU"
 	tap_done
 fi
-capture wsbench pad --seconds 3 events=page-faults
-check_equal "it runs" 0 "$status"
+says "it runs" '^0 ' wsbench pad --seconds 3 events=page-faults
 check_equal "each distance is tried or ruled out" 4 "$(echo "$out" | grep -c 'CPUs.* share ')"
 check_match "each padding and the twin have a time" '^busy thief( +[0-9.]+ [nu]s){5} ' "$out"
 check_match "events join the table" \

@@ -2,9 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # What the tool says about injected pauses, and which it refuses.
 
-# shellcheck source=selftests/lib/tap.sh
-. "$(dirname "$0")/../lib/tap.sh"
-# shellcheck source=selftests/lib/results.sh
 . "$(dirname "$0")/../lib/results.sh"
 cd "$tmp" || exit 1
 

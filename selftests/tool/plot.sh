@@ -1,7 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # wsbench plot: what each picture is drawn from, and that users' text stays text.
-. "$(dirname "$0")/../lib/tool.sh"
 . "$(dirname "$0")/../lib/results.sh"
 
 # gnuplot warns when its script is UTF-8 and its locale is not.

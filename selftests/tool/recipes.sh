@@ -1,26 +1,19 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # The weaknesses of schedulers that docs/which-queue.md shows how to reproduce.
+# shellcheck disable=SC2086
 
-# shellcheck source=selftests/lib/tap.sh
-. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/tool.sh"
 
-# figure FILTER ARGUMENT...: one number from one run.
-figure() {
-	figure_filter=$1
-	shift
-	wsbench run --format json "$@" 2> /dev/null | jq ".runs[0] | $figure_filter"
-}
-
+# simulated FILTER ARGUMENT...: one number from one run.
 simulated() {
 	simulated_filter=$1
 	shift
-	figure "$simulated_filter" --machine large "$@"
+	measure ".runs[0] | $simulated_filter" --machine large "$@"
 }
 
 lingering="workload=serve:20:rate=1000:spawn=1:linger_us=500 workers=4"
 for deque in split go tokio; do
-	# shellcheck disable=SC2086
 	waited=$(simulated .spawn_wait.p50_ns $lingering deque=$deque)
 	if [ $deque = tokio ]; then
 		check "tokio's LIFO slot strands a task behind a long one" test "$waited" -ge 495000
@@ -29,7 +22,7 @@ for deque in split go tokio; do
 	fi
 done
 check "on real threads too, that task cannot start before its parent ends" test "$(
-	figure .spawn_wait.p50_ns deque=tokio workers=2 \
+	measure '.runs[0].spawn_wait.p50_ns' deque=tokio workers=2 \
 		workload=serve:20:rate=1000:spawn=1:linger_us=500)" -ge 495000
 
 stream_ns() {
@@ -53,14 +46,12 @@ stranded() {
 }
 
 lock="workload=pushpop:1M terminate=spin"
-# shellcheck disable=SC2086
 locked=$(stranded $lock deque=locked) split=$(stranded $lock deque=split)
 check "a paused owner that holds its lock stalls the thieves" test "$locked" -gt 80
 check "split's thieves rescue its tasks" test "$split" -lt 60
 
 # A short run has too few pauses for their share to settle.
 block="workload=pushpop:256k work=500"
-# shellcheck disable=SC2086
 bwos=$(stranded $block deque=bwos) open=$(stranded $block deque=chase-lev)
 check "a paused owner hides its newest block" test "$bwos" -gt 150
 check_equal "chase-lev hides nothing" 0 "$open"

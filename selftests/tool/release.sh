@@ -4,9 +4,7 @@
 # files from the tool of that commit. Never make them again with a later build.
 # shellcheck disable=SC2016
 
-# shellcheck source=selftests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
-# shellcheck source=selftests/lib/replayed.sh
 . "$(dirname "$0")/../lib/replayed.sh"
 cd "$WS_DATA/releases" || exit 1
 

@@ -1,10 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Reading result files. data/format-1.json is permanent: never write it again.
-# shellcheck disable=SC2317
 
-# shellcheck source=selftests/lib/tap.sh
-. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/tool.sh"
 
 saved=$WS_DATA/format-1.json
 
@@ -49,8 +47,7 @@ check_match "format 1 has its answers" "^answer +nodes 3,443, depth [0-9]+, leav
 	"$(cat "$tmp/expected")"
 check_equal "and is passed on whole" "$(jq -S . "$saved")" \
 	"$(wsbench show "$saved" --format json | jq -S .)"
-capture wsbench show "$saved"
-check_equal "its aborted run is status 1" 1 $status
+says "its aborted run is status 1" '^1 ' wsbench show "$saved"
 
 same "saved by jq, with sorted keys" jq -S .
 same "saved on Windows" windows
@@ -125,8 +122,7 @@ endless() {
 endless spaces "" " "
 endless string '{"format": "' a
 endless runs "$(head -n 1 "$saved")" "$(sed -n 2p "$saved")"
-capture wsbench show /dev/zero
-check_match "refused: an endless file" "^2 .*not a wsbench result" "$status $err"
+exits 2 "not a wsbench result" wsbench show /dev/zero
 
 jq -c '(.runs = [] | .partial = true), .runs[]' "$saved" > "$tmp/partial"
 check_equal "a partial file is the same result, cut short" "$(jq -S '.cut_short = true' "$saved")" \

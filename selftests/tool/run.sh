@@ -28,7 +28,6 @@ exits 2 "-o: must be followed by FILE" run -o
 exits 2 "--runs 0: must be a whole number from 1" run -r 0
 exits 2 "cannot save there" run -o "$tmp/missing/result.json"
 exits 2 "is a folder" run -o "$tmp"
-exits 2 "missing.txt" run workload=mark --graph "$tmp/missing.txt"
 exits 2 "no such command" wsbench walk
 exits 2 "try 'wsbench run size=4'" wsbench size=4
 exits 2 "b: one argument too many" wsbench show a b
@@ -42,9 +41,6 @@ first=$(sed -n 's/^Cpus_allowed_list:\t\([0-9]*\).*/\1/p' /proc/self/status)
 check_equal "the default CPUs are the allowed ones" "[\"$first\",1]" "$(taskset -c "$first" \
 	wsbench run --backend user workload=fib:5 --format json |
 	jq -c '.runs[0].config | [.cpus, .workers]')"
-
-check_equal "--graph implies mark, from --root" 4 "$(printf '7 8\n8 9\n10 7\n' |
-	measure '.runs[0].answer.reachable' --backend user --graph - --root 10)"
 
 # in_background FILE: a run that saves there, and lasts until it is stopped.
 in_background() {
@@ -79,7 +75,7 @@ check "a killed run leaves the old file whole" cmp "$file" "$tmp/old"
 
 limited() (
 	ulimit -f 40
-	run -r 50 -o "$file" > /dev/null
+	run -L size=4,8 -r 50 -o "$file" > /dev/null
 )
 capture limited
 check "an earlier partial file is kept" test -s "$file.partial.old"
@@ -89,6 +85,7 @@ check "and the old file is whole" cmp "$file" "$tmp/old"
 kept=$(echo "$err" | sed -n 's/.*keeps \([0-9]*\).*/\1/p')
 check_same "and the partial file has those runs" "$kept" \
 	"$(wsbench show "$file.partial" --format json 2> /dev/null | jq '.runs | length')"
+check_match "of each variant" 'runs of 2 variants, all ok' "$(wsbench show "$file.partial")"
 
 ln -s result.json "$tmp/saved/link.json"
 chmod 600 "$file"

@@ -1,7 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # A sweep over workers ends with the number past which more gain under 10%, and claims no more.
-. "$(dirname "$0")/../lib/tap.sh"
 . "$(dirname "$0")/../lib/results.sh"
 cd "$tmp" || exit
 

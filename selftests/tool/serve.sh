@@ -4,9 +4,6 @@
 # time here is simulated.
 # shellcheck disable=SC2086
 
-# shellcheck source=selftests/lib/tap.sh
-. "$(dirname "$0")/../lib/tap.sh"
-# shellcheck source=selftests/lib/results.sh
 . "$(dirname "$0")/../lib/results.sh"
 cd "$tmp" || exit 1
 
@@ -20,13 +17,8 @@ simulate() {
 
 # holds NAME CONDITION: the jq CONDITION is true of the first run of the latest simulation.
 holds() {
-	if jq -e "def within(low; high): . >= low and . <= high; .runs[0] | $2" "$file" > /dev/null
-	then
-		pass "$1"
-	else
-		fail "$1" "false: $2" "$(jq -c '.runs[0] | {elapsed_ns, load, wait, finish,
-			spawn_wait, late, total: (.total | {wakeups, idle_cpu_ns})}' "$file")"
-	fi
+	check "$1" jq -e "def within(low; high): . >= low and . <= high; .runs[0] | if $2 then true
+		else {elapsed_ns, load, wait, finish, spawn_wait, late, total}, false end" "$file"
 }
 
 simulate steady workers=2 workload=serve:1000:spawn=3:respawn=2 work=100
@@ -124,38 +116,29 @@ check_equal "gnuplot draws it, empty panels included" "0 2" \
 simulate old workers=1 workload=serve:200 work=1000 -r 4
 simulate new workers=1 workload=serve:200 work=4000 -r 4
 
-# gate OLD NEW OPTION...
+# gate NAME PATTERN OLD NEW OPTION...: the status and messages of that comparison.
 gate() {
-	old=$1 new=$2
-	shift 2
+	name=$1 pattern=$2 old=$3 new=$4
+	shift 4
 	capture wsbench compare $old.json $new.json --ignore work --fail-if-slower "$@"
+	check_match "$name" "$pattern" "$status $(unfold "$err")"
 }
 
-gate old new 10 --metric finish_p99
-check_match "the gate fails on a worse latency" '^3 .*finish_p99 \+[0-9.]+% is slower' \
-	"$status $(unfold "$err")"
+gate "the gate fails on a worse latency" '^3 .*finish_p99 \+[0-9.]+% is slower' \
+	old new 10 --metric finish_p99
 check_match "compare shows both sides" '^ ?2\.[0-9]+ us -> [56]\.[0-9]+ us \+1[0-9.]+%' \
 	"$(squeeze "$out")"
-gate old new 500 --metric finish_p99
-check_equal "it passes one within the limit" 0 $status
-gate new old 10 --metric finish_p99
-check_equal "and a better one" 0 $status
-gate new old 10 --metric finish_p99 --metric idle_cpu
-check_match "any of several metrics can fail it" '^3 .*idle_cpu \+' "$status $(unfold "$err")"
-gate old new 10
-check_match "the time hides the change, so the gate warns" '^0 .*add --metric finish_p99' \
-	"$status $(unfold "$err")"
-gate old new 10 --metric finish_p999
-check_match "a metric that is n/a does not pass" '^2 .*n/a in some runs' "$status $(unfold "$err")"
-gate old new 10 --metric finish
-check_match "an unknown metric is refused" '^2 .*--metric finish: must be' "$status $err"
+gate "it passes one within the limit" '^0 ' old new 500 --metric finish_p99
+gate "and a better one" '^0 ' new old 10 --metric finish_p99
+gate "any of several metrics can fail it" '^3 .*idle_cpu \+' \
+	new old 10 --metric finish_p99 --metric idle_cpu
+gate "the time hides the change, so the gate warns" '^0 .*add --metric finish_p99' old new 10
+gate "a metric that is n/a does not pass" '^2 .*n/a in some runs' old new 10 --metric finish_p999
+gate "an unknown metric is refused" '^2 .*--metric finish: must be' old new 10 --metric finish
 
-capture wsbench run --backend sim workload=serve:5:respawn=1
-check_match "respawn needs spawn" '^2 .*add :spawn=1' "$status $err"
-capture wsbench run --backend sim -L rate=5,6
-check_match "a list of a key needs a workload" '^2 .*give workload= too' "$status $err"
-capture wsbench run --backend sim workload=serve:5 rate=5
-check_match "a key is not a parameter" '^2 .*add :rate=5 to workload=' "$status $err"
+exits 2 'add :spawn=1' wsbench run --backend sim workload=serve:5:respawn=1
+exits 2 'give workload= too' wsbench run --backend sim -L rate=5,6
+exits 2 'add :rate=5 to workload=' wsbench run --backend sim workload=serve:5 rate=5
 
 file=user.json
 wsbench run --backend user workers=2 workload=serve:200:burst=10:spawn=3:respawn=1 -o $file \

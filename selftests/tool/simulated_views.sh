@@ -1,7 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # The views of simulated runs: their cache lines, and that none passes for a measurement.
-. "$(dirname "$0")/../lib/tap.sh"
 . "$(dirname "$0")/../lib/results.sh"
 
 formats=$(wsbench show --help | sed -n '/^Formats/,/^$/s/^  \([^ ]\{1,\}\).*/\1/p')
@@ -63,8 +62,7 @@ for format in csv csv-queues gobench; do
 done
 capture wsbench show real.json --format lines
 check_match "a measured run has no lines" '^0 .*only simulated runs' "$status $(unfold "$out")"
-capture wsbench plot real.json --kind lines -o real.svg
-check_match "and no picture of them" '^2 .*needs a simulated run' "$status $err"
+exits 2 'needs a simulated run' wsbench plot real.json --kind lines -o real.svg
 
 # names_machine NAME TEXT
 names_machine() {
@@ -129,8 +127,7 @@ check_equal "and stays text in a trace" \
 
 while read -r key edit; do
 	jq "$edit" packed.json > damaged.json
-	capture wsbench show damaged.json --format lines
-	check_match "a result with $edit is refused" "^2 .*\"$key\"" "$status $err"
+	exits 2 "\"$key\"" wsbench show damaged.json --format lines
 done << 'END'
 model .model = 3
 name del(.model.name)
@@ -149,6 +146,5 @@ line_groups .runs[0].line_groups[0].transfers = "x"
 END
 jq '.model.constants.future_ns = 1' packed.json > future.json
 check "another release's model still opens" wsbench show future.json
-capture wsbench replay future.json
-check_match "but is not replayed" '^2 .*"future_ns"' "$status $err"
+exits 2 '"future_ns"' wsbench replay future.json
 tap_done

@@ -1,7 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # The summary of many runs, its lines on lost time, and the markdown and gobench formats.
-. "$(dirname "$0")/../lib/tap.sh"
 . "$(dirname "$0")/../lib/results.sh"
 cd "$tmp" || exit
 

@@ -1,7 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # Sweeps and replays on user threads: what runs, in which order, and what survives.
-. "$(dirname "$0")/../lib/tap.sh"
 . "$(dirname "$0")/../lib/results.sh"
 cd "$tmp" || exit
 
@@ -36,16 +35,14 @@ check_match "so is what would change nothing" 'chunk=50: it is the same run as .
 check_equal "and the rest runs" 0 "$status"
 run deque=abp steal=half -L size=4,8 -o none.json
 check_equal "with nothing left, nothing is written" "2 " "$status $(find . -name 'none*')"
-for list in size size= =4 size=4,1000 size=4,,8 colour=red workload=fib:9; do
-	run -L "$list"
+for list in size size= =4 size=4,1000 size=4,,8 colour=red workload=fib:9 "size=4 -L SIZE=8" \
+	"size=4,8 -r 1 --baseline size=16"; do
+	# shellcheck disable=SC2086
+	run -L $list
 	check_equal "-L $list is refused" "2 " "$status $out"
 done
-run -L size=4 -L SIZE=8
-check_equal "so are two lists of one name" 2 "$status"
 run -L "seed=$(seq -s, 101)" -L "work=$(seq -s, 100)"
 check_match "and too many combinations" 'more than 10000 combinations' "$err"
-run -L size=4,8 -r 1 --baseline size=16
-check_equal "and a baseline that will not run" "2 " "$status $out"
 
 run workload=wide:128k work=200 size=1k workers=2 -L overflow=private,shared -r 1
 check_match "a private overflow list is blamed for the work that it hides" \
@@ -59,60 +56,31 @@ check_equal "or a part, changed" '[4,["fib:9"]]' \
 jq '.runs[].config.cpus = "0-4000"' sweep.json > large.json
 check "a larger machine's result replays here" wsbench replay large.json -r 1
 jq '.runs[].config.colour = "red"' sweep.json > newer.json
-capture wsbench replay newer.json
-check_match "one with an unknown parameter does not" '^2 .*colour' "$status $err"
+exits 2 'colour' wsbench replay newer.json
 
 echo "1 2" > a.txt
 printf "1 3\n3 4\n" > b.txt
 wsbench run --backend user --graph a.txt -o graph.json > /dev/null
-capture wsbench replay graph.json
-check_match "a replay asks for its graph" '^2 .*add --graph a.txt' "$status $err"
+exits 2 'add --graph a.txt' wsbench replay graph.json
 check "takes it" wsbench replay graph.json --graph a.txt
-capture wsbench replay graph.json --graph b.txt
-check_match "and refuses another" '^2 .*not the graph' "$status $err"
+exits 2 'not the graph' wsbench replay graph.json --graph b.txt
 
-# interrupt SIGNAL: a long sweep into kept.json, once three runs are safe.
-interrupt() {
-	echo old > kept.json
-	wsbench run --backend user workload=fib:8 duration_ms=20 -L size=4,8 -r 5000 -o kept.json \
-		> interrupted.txt 2>&1 &
-	while kill -0 $! && [ -z "$(sed -n 5p kept.json.partial 2> /dev/null)" ]; do
-		sleep 0.05
-	done
-	kill "-$1" $!
-	status=0
-	wait $! 2> /dev/null || status=$?
-}
-
-interrupt INT
+# A long sweep is interrupted once three runs are safe.
+wsbench run --backend user workload=fib:8 duration_ms=20 -L size=4,8 -r 5000 -o kept.json \
+	> interrupted.txt 2>&1 &
+until_true awk 'END { exit NR < 5 }' kept.json.partial 2> /dev/null
+kill -INT $!
+wait $!
 check_equal "Ctrl-C keeps the finished runs, and only those" '1 [true,["ok"]]' \
-	"$status $(jq -c '[(.runs | length >= 3), ([.runs[].verdict] | unique)]' kept.json)"
+	"$? $(jq -c '[(.runs | length >= 3), ([.runs[].verdict] | unique)]' kept.json)"
 check_match "and says how far it got" 'stopped after [0-9]+ of 10000 runs' "$(cat interrupted.txt)"
-interrupt KILL
-check_equal "a crash leaves the old file" old "$(cat kept.json)"
-check_match "and the finished runs" 'runs of 2 variants, all ok' "$(wsbench show kept.json.partial)"
 
-echo old > full.json
-capture sh -c 'trap "" XFSZ; ulimit -f 40
-	exec wsbench run --backend user workload=fib:8 workers=1 -L size=4,8 -r 50 -o full.json'
-check_equal "a full disk leaves the old file" "4 old" "$status $(cat full.json)"
-check_match "and the runs that fitted" 'runs of 2 variants, all ok' \
-	"$(wsbench show full.json.partial)"
-
-# refused PATTERN ARGUMENT...
-refused() {
-	pattern=$1
-	shift
-	capture wsbench "$@"
-	check_match "$* is refused" "^2 wsbench: .*$pattern" "$status$out $err"
-}
-
-refused "must be kernel or user" run -L backend=user,sim
-refused "leave out --backend" run -L backend=user --backend user
-refused "write --backend user" run backend=user
-refused "only the module has workqueues" run --backend user deque=workqueue
-refused "only the module has workqueues" run --backend sim deque=workqueue-unbound
-refused "only the module has workqueues" check deque=workqueue
+exits 2 "must be kernel or user" wsbench run -L backend=user,sim
+exits 2 "leave out --backend" wsbench run -L backend=user --backend user
+exits 2 "write --backend user" wsbench run backend=user
+exits 2 "only the module has workqueues" wsbench run --backend user deque=workqueue
+exits 2 "only the module has workqueues" wsbench run --backend sim deque=workqueue-unbound
+exits 2 "only the module has workqueues" wsbench check deque=workqueue
 
 # on_terminal TERM [OPTIONS]: a sweep of four runs.
 on_terminal() {
