@@ -79,10 +79,9 @@ static const char *below(const char *title, char separator, int rows)
 /* Whether the Markdown has @metric's value in the first row of the column with @title. */
 static bool is_tabled(const char *title, enum ws_metric metric)
 {
-	const struct ws_figure wanted = ws_format_metric(metric, value_of(metric));
+	const char *wanted = ws_format_metric(metric, value_of(metric));
 
-	return !strncmp(below(ws_figure(" %s |", title).text, '|', 2), wanted.text,
-			strlen(wanted.text));
+	return !strncmp(below(ws_phrase(" %s |", title), '|', 2), wanted, strlen(wanted));
 }
 
 TEST(each_is_saved_and_loaded)
@@ -113,10 +112,9 @@ TEST(each_has_a_column_of_csv)
 {
 	show(ws_print_csv);
 	ws_for_each_metric(metric) {
-		const struct ws_figure title = ws_figure(",%s,", ws_metrics[metric].column);
+		const char *title = ws_phrase(",%s,", ws_metrics[metric].column);
 
-		EXPECT_OF(metric,
-			  is_near(strtod(below(title.text, ',', 1), NULL), value_of(metric)));
+		EXPECT_OF(metric, is_near(strtod(below(title, ',', 1), NULL), value_of(metric)));
 	}
 }
 

@@ -103,10 +103,10 @@ TEST(a_file_cut_anywhere_is_called_truncated)
 	ws_result_free(result);
 }
 
-#define EXPECT_FIGURE(expected, call)                \
-	do {                                         \
-		struct ws_figure figure = call;      \
-		EXPECT_STREQ(expected, figure.text); \
+#define EXPECT_FIGURE(expected, call)           \
+	do {                                    \
+		const char *figure = call;      \
+		EXPECT_STREQ(expected, figure); \
 	} while (0)
 
 TEST(figures)

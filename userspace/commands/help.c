@@ -72,7 +72,7 @@ static void describe_parameter(FILE *out, const struct ws_param *param)
  */
 static void describe_key(FILE *out, const struct ws_key *key, bool optional)
 {
-	char term[64], meaning[512];
+	char meaning[512];
 	struct ws_text text;
 
 	ws_text_init(&text, meaning, sizeof(meaning));
@@ -86,8 +86,7 @@ static void describe_key(FILE *out, const struct ws_key *key, bool optional)
 		ws_value_print(key, key->fallback, &text);
 		ws_text_printf(&text, ")");
 	}
-	snprintf(term, sizeof(term), optional ? "    :%s=" : "    %s", key->name);
-	define(out, term, meaning);
+	define(out, ws_phrase(optional ? "    :%s=" : "    %s", key->name), meaning);
 }
 
 static void describe_form(FILE *out, const struct ws_workload *workload, const struct ws_form *form)
@@ -118,13 +117,9 @@ void ws_help_parameters(FILE *out)
 
 static void describe_option(FILE *out, const struct ws_option *option)
 {
-	char letter[8] = "   ";
-	char term[64];
+	const char *letter = option->letter ? ws_phrase("-%c,", option->letter) : "   ";
 
-	if (option->letter)
-		snprintf(letter, sizeof(letter), "-%c,", option->letter);
-	snprintf(term, sizeof(term), "%s --%s %s", letter, option->name, option->value);
-	define(out, term, option->help);
+	define(out, ws_phrase("%s --%s %s", letter, option->name, option->value), option->help);
 }
 
 void ws_help_command(FILE *out, const struct ws_command *command)

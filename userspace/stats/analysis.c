@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "util/words.h"
+#include "util/phrase.h"
 
 /* A further chain is worth a line only if this much of it, and of the depth, is its own. */
 #define SHORTEST_CHAIN 16
@@ -78,11 +78,18 @@ static struct link link_to(const struct ws_analysis *analysis, u32 position)
 	return link;
 }
 
+static const char *name_link(const struct ws_analysis *analysis, u32 position)
+{
+	const struct link link = link_to(analysis, position);
+
+	return ws_keep(ws_heap_name_edge(analysis->heap, analysis->graph, link.node, link.edge));
+}
+
 #define for_each_step_up(at, depths, from) \
 	for (u32 at = from; (depths)->parents[at] != WS_NO_PARENT; at = (depths)->parents[at])
 
 /* The nearest static field on the way up from @position, or else the root. */
-static char *name_origin(const struct ws_analysis *analysis, u32 position)
+static const char *name_origin(const struct ws_analysis *analysis, u32 position)
 {
 	const struct ws_depths *depths = &analysis->depths;
 	const struct ws_graph *graph = analysis->graph;
@@ -91,18 +98,13 @@ static char *name_origin(const struct ws_analysis *analysis, u32 position)
 
 	for_each_step_up(at, depths, position) {
 		const struct link link = link_to(analysis, at);
-		char *field, *text;
 
 		root = depths->parents[at];
-		if (!heap || !ws_heap_is_static(heap, graph, link.node, link.edge))
-			continue;
-		field = ws_heap_name_edge(heap, graph, link.node, link.edge);
-		text = ws_sprintf("the static %s", field);
-		free(field);
-		return text;
+		if (heap && ws_heap_is_static(heap, graph, link.node, link.edge))
+			return ws_phrase("the static %s", name_link(analysis, at));
 	}
-	return heap ? ws_heap_name_root(heap, graph, depths->nodes[root]) :
-		      ws_sprintf("node %llu", graph->ids[depths->nodes[root]]);
+	return heap ? ws_keep(ws_heap_name_root(heap, graph, depths->nodes[root])) :
+		      ws_phrase("node %llu", graph->ids[depths->nodes[root]]);
 }
 
 /*
@@ -137,15 +139,6 @@ static u32 find_commonest(const struct ws_analysis *analysis, struct place chain
 	return highest;
 }
 
-static void append_link(const struct ws_analysis *analysis, char **text, u32 position)
-{
-	const struct link link = link_to(analysis, position);
-	char *name = ws_heap_name_edge(analysis->heap, analysis->graph, link.node, link.edge);
-
-	ws_append(text, "", "%s %s", *text ? " and" : "through", name);
-	free(name);
-}
-
 /* A second kind of link is named if it makes a quarter of the chain, as when two alternate. */
 static struct ws_finding name_chain(const struct ws_analysis *analysis, struct place chain)
 {
@@ -154,18 +147,19 @@ static struct ws_finding name_chain(const struct ws_analysis *analysis, struct p
 	u64 key = 0;
 
 	if (!analysis->heap) {
-		finding.what = ws_sprintf("to node %llu",
-					  analysis->graph->ids[analysis->depths.nodes[top]]);
+		finding.what = ws_phrase("to node %llu",
+					 analysis->graph->ids[analysis->depths.nodes[top]]);
 	} else {
 		top = find_commonest(analysis, chain, &key, &count);
 		if (4ULL * count < chain.size)
-			finding.what = ws_sprintf("through links of many kinds");
+			finding.what = "through links of many kinds";
 		else
-			append_link(analysis, &finding.what, top);
+			finding.what = ws_phrase("through %s", name_link(analysis, top));
 		if (4ULL * count >= chain.size && 4ULL * count <= 3ULL * chain.size) {
 			second = find_commonest(analysis, chain, &key, &count);
 			if (count && 4ULL * count >= chain.size)
-				append_link(analysis, &finding.what, second);
+				finding.what = ws_phrase("%s and %s", finding.what,
+							 name_link(analysis, second));
 		}
 	}
 	finding.from = name_origin(analysis, top);
@@ -178,8 +172,9 @@ static struct ws_finding name_array(const struct ws_analysis *analysis, struct p
 
 	return (struct ws_finding){
 		.size = array.size,
-		.what = analysis->heap ? ws_heap_name_type(analysis->heap, analysis->graph, node) :
-					 ws_sprintf("node %llu", analysis->graph->ids[node]),
+		.what = analysis->heap ?
+				ws_keep(ws_heap_name_type(analysis->heap, analysis->graph, node)) :
+				ws_phrase("node %llu", analysis->graph->ids[node]),
 		.from = name_origin(analysis, array.position),
 	};
 }
@@ -188,6 +183,7 @@ static struct ws_finding name_array(const struct ws_analysis *analysis, struct p
 static struct ranking rank_arrays(struct ws_analysis *analysis)
 {
 	const u32 *starts = ws_graph_starts(analysis->graph);
+	const struct ws_heap *heap = analysis->heap;
 	struct ranking ranking = {};
 
 	for (u32 at = 0; at < analysis->depths.reachable; at++) {
@@ -195,12 +191,11 @@ static struct ranking rank_arrays(struct ws_analysis *analysis)
 			  edges = starts[node + 1] - starts[node];
 
 		analysis->reachable_edges += edges;
-		if (edges >= SMALLEST_ARRAY && ws_graph_is_array(analysis->graph, node))
-			rank(&ranking,
-			     (struct place){
-				     edges - (analysis->heap &&
-					      analysis->heap->slots[starts[node]] == WS_SLOT_CLASS),
-				     at });
+		if (edges >= SMALLEST_ARRAY && ws_graph_is_array(analysis->graph, node)) {
+			const bool has_class = heap && heap->slots[starts[node]] == WS_SLOT_CLASS;
+
+			rank(&ranking, (struct place){ edges - has_class, at });
+		}
 	}
 	return ranking;
 }
@@ -247,14 +242,6 @@ int ws_analyze(struct ws_analysis *analysis, const struct ws_graph_request *requ
 
 void ws_analysis_free(struct ws_analysis *analysis)
 {
-	for (u32 i = 0; i < WS_MOST_FINDINGS; i++) {
-		free(analysis->chains[i].what);
-		free(analysis->chains[i].from);
-		free(analysis->arrays[i].what);
-		free(analysis->arrays[i].from);
-	}
-	free(analysis->chain_if_live.what);
-	free(analysis->chain_if_live.from);
 	ws_depths_free(&analysis->if_live);
 	ws_depths_free(&analysis->depths);
 	ws_heap_free(analysis->heap);

@@ -12,9 +12,9 @@
 
 /* A chain, or an array. Its strings are the user's text, and may hold anything. */
 struct ws_finding {
-	u32 size;   /* the chain's depth, or the array's references */
-	char *what; /* "through Link.next", or "java.lang.Object[]" */
-	char *from; /* "the static Heap.list" */
+	u32 size;	  /* the chain's depth, or the array's references */
+	const char *what; /* "through Link.next", or "java.lang.Object[]" */
+	const char *from; /* "the static Heap.list" */
 };
 
 struct ws_analysis {

@@ -61,7 +61,7 @@ static int require(const struct ws_variants *set, char *word, bool *eligible, js
 
 int ws_variants_choose_baseline(struct ws_variants *set, const char *words)
 {
-	json_t *held = words ? ws_need(json_copy(set->axes)) : held_by_default(set->axes);
+	json_auto_t *held = words ? ws_need(json_copy(set->axes)) : held_by_default(set->axes);
 	bool *eligible = ws_need(calloc(set->count, sizeof(*eligible)));
 	char *copy = ws_need(strdup(words ?: "")), *rest = copy, *word;
 	int status = WS_EXIT_OK;
@@ -80,6 +80,5 @@ int ws_variants_choose_baseline(struct ws_variants *set, const char *words)
 	}
 	free(copy);
 	free(eligible);
-	json_decref(held);
 	return status;
 }

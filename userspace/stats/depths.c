@@ -10,26 +10,18 @@
 /* The search prefetches for the nodes that are this far ahead of it, and twice as far. */
 #define LOOK_AHEAD 8
 
-struct search {
-	struct ws_depths *depths;
-	u64 *seen;
-};
-
-static void visit(struct search *search, u32 node, u32 parent)
+static void visit(struct ws_depths *depths, u64 *seen, u32 node, u32 parent)
 {
-	struct ws_depths *depths = search->depths;
-
-	if (search->seen[node / 64] & BIT_ULL(node % 64))
+	if (seen[node / 64] & BIT_ULL(node % 64))
 		return;
-	search->seen[node / 64] |= BIT_ULL(node % 64);
+	seen[node / 64] |= BIT_ULL(node % 64);
 	depths->nodes[depths->reachable] = node;
 	depths->parents[depths->reachable++] = parent;
 }
 
-static void visit_levels(struct search *search, const struct ws_graph *graph)
+static void visit_levels(struct ws_depths *depths, u64 *seen, const struct ws_graph *graph)
 {
 	const u32 *starts = ws_graph_starts(graph), *targets = ws_graph_targets(graph);
-	struct ws_depths *depths = search->depths;
 	u32 level_end = depths->reachable;
 
 	for (u32 at = 0; at < depths->reachable; at++) {
@@ -44,7 +36,7 @@ static void visit_levels(struct search *search, const struct ws_graph *graph)
 			__builtin_prefetch(&targets[starts[depths->nodes[at + LOOK_AHEAD]]]);
 		}
 		for (u32 edge = starts[node]; edge < starts[node + 1]; edge++)
-			visit(search, targets[edge], at);
+			visit(depths, seen, targets[edge], at);
 	}
 	depths->firsts[depths->depth + 1] = depths->reachable;
 }
@@ -58,21 +50,20 @@ static u32 *allocate(size_t count)
 static void measure(struct ws_depths *depths, const struct ws_graph *graph, u32 own_roots,
 		    const u32 *more, u32 count)
 {
-	struct search search = { depths };
+	u64 *seen = ws_need(calloc(DIV_ROUND_UP(graph->nr_nodes, 64), sizeof(*seen)));
 
 	*depths = (struct ws_depths){};
 	depths->firsts = allocate((size_t)graph->nr_nodes + 1);
 	depths->nodes = allocate(graph->nr_nodes);
 	depths->parents = allocate(graph->nr_nodes);
-	search.seen = ws_need(calloc(DIV_ROUND_UP(graph->nr_nodes, 64), sizeof(*search.seen)));
 
 	for (u32 i = 0; i < own_roots; i++)
-		visit(&search, ws_graph_roots(graph)[i], WS_NO_PARENT);
+		visit(depths, seen, ws_graph_roots(graph)[i], WS_NO_PARENT);
 	for (u32 i = 0; i < count; i++)
-		visit(&search, more[i], WS_NO_PARENT);
+		visit(depths, seen, more[i], WS_NO_PARENT);
 	depths->nr_roots = depths->reachable;
-	visit_levels(&search, graph);
-	free(search.seen);
+	visit_levels(depths, seen, graph);
+	free(seen);
 }
 
 int ws_depths_measure(struct ws_depths *depths, const struct ws_graph *graph, u64 root)

@@ -28,8 +28,7 @@
 void ws_gate_add(struct ws_gate *gate, const struct ws_pairs *pairs)
 {
 	ws_for_each_pair(pair, pairs) {
-		gate->rows =
-			ws_need(reallocarray(gate->rows, gate->nr_rows + 1, sizeof(*gate->rows)));
+		ws_grow(gate->rows, gate->nr_rows);
 		gate->rows[gate->nr_rows++] = (struct ws_gate_row){ *pair, NAN, 1 };
 	}
 }
@@ -158,15 +157,11 @@ static int check_gate_is_whole(const struct ws_gate *gate, const struct ws_side 
 {
 	int status = WS_EXIT_OK;
 
-	for (int i = 0; i < nr_sides; i++) {
-		const struct ws_side *side = &sides[i];
-
-		if (ws_result_caveats(side->result) & BIT(WS_CAVEAT_CUT_SHORT))
-			status = ws_complain(
-				WS_EXIT_USAGE,
-				"--fail-if-slower: %s was cut short; run it again to its end",
-				side->path);
-	}
+	for (int i = 0; i < nr_sides; i++)
+		if (ws_result_caveats(sides[i].result) & BIT(WS_CAVEAT_CUT_SHORT))
+			status = ws_complain(WS_EXIT_USAGE,
+					     "--fail-if-slower: %s was cut short; %s",
+					     sides[i].path, "run it again to its end");
 	if (gate->missing)
 		status = ws_complain(WS_EXIT_USAGE,
 				     "--fail-if-slower: %s lacks %zu variant%s of %s; %s",

@@ -39,27 +39,12 @@ json_t *ws_differences(const struct ws_variant *old, const struct ws_variant *ne
 	return names;
 }
 
-json_t *ws_essential_differences(const struct ws_variant *old, const struct ws_variant *new,
-				 json_t *ignored)
+/* Remove the keys of @ignored from @names, and the incidental settings unless @strict. */
+static json_t *without(json_t *names, json_t *ignored, bool strict)
 {
-	json_t *names = ws_differences(old, new), *unused;
 	const char *name;
+	json_t *unused;
 
-	for (const char *const *at = incidental; *at; at++)
-		json_object_del(names, *at);
-	json_object_foreach(ignored, name, unused)
-		json_object_del(names, name);
-	return names;
-}
-
-/* Return the settings on which a pair must agree. The incidental ones count only if @strict. */
-static json_t *key_names(const struct ws_variants *set, json_t *ignored, bool strict)
-{
-	json_t *names = ws_need(json_copy(set->axes)), *unused;
-	const char *name;
-
-	json_object_update(names, set->followers);
-	json_object_update(names, set->common);
 	json_object_foreach(ignored, name, unused)
 		json_object_del(names, name);
 	for (const char *const *at = incidental; *at && !strict; at++)
@@ -67,7 +52,13 @@ static json_t *key_names(const struct ws_variants *set, json_t *ignored, bool st
 	return names;
 }
 
-/* Fill the gaps in @partners with variants of @old that are not yet @taken. Releases @names. */
+json_t *ws_essential_differences(const struct ws_variant *old, const struct ws_variant *new,
+				 json_t *ignored)
+{
+	return without(ws_differences(old, new), ignored, false);
+}
+
+/* Fill the gaps in @partners with variants of @old that are not yet @taken. */
 static void find_partners(const struct ws_variant **partners, bool *taken,
 			  const struct ws_variants *old, const struct ws_variants *new,
 			  json_t *names)
@@ -88,7 +79,6 @@ static void find_partners(const struct ws_variant **partners, bool *taken,
 			}
 		}
 	}
-	json_decref(names);
 }
 
 const struct ws_variant *ws_nearest_variant(const struct ws_variants *set,
@@ -98,13 +88,12 @@ const struct ws_variant *ws_nearest_variant(const struct ws_variants *set,
 	size_t fewest = SIZE_MAX;
 
 	ws_for_each_variant(other, set) {
-		json_t *names = ws_essential_differences(other, variant, ignored);
+		json_auto_t *names = ws_essential_differences(other, variant, ignored);
 
 		if (json_object_size(names) < fewest) {
 			fewest = json_object_size(names);
 			nearest = other;
 		}
-		json_decref(names);
 	}
 	return nearest;
 }
@@ -114,10 +103,13 @@ void ws_pairs_by_configuration(struct ws_pairs *pairs, const struct ws_variants 
 {
 	const struct ws_variant **partners = ws_need(calloc(new->count, sizeof(*partners)));
 	bool *taken = ws_need(calloc(old->count, sizeof(*taken)));
+	json_auto_t *names = ws_need(json_copy(new->axes));
 
 	*pairs = (struct ws_pairs){ .axes = new->axes };
-	find_partners(partners, taken, old, new, key_names(new, ignored, true));
-	find_partners(partners, taken, old, new, key_names(new, ignored, false));
+	json_object_update(names, new->followers);
+	json_object_update(names, new->common);
+	find_partners(partners, taken, old, new, without(names, ignored, true));
+	find_partners(partners, taken, old, new, without(names, ignored, false));
 	for (size_t i = 0; i < new->count; i++)
 		if (partners[i])
 			ws_pairs_add(pairs, partners[i], &new->at[i]);

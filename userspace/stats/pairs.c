@@ -19,7 +19,7 @@ void ws_pairs_add(struct ws_pairs *pairs, const struct ws_variant *before,
 {
 	const struct ws_pair pair = { .before = before, .after = after };
 
-	pairs->at = ws_need(reallocarray(pairs->at, pairs->count + 1, sizeof(*pairs->at)));
+	ws_grow(pairs->at, pairs->count);
 	pairs->at[pairs->count++] = ws_pair_by(&pair, WS_METRIC_time);
 }
 
@@ -41,32 +41,16 @@ void ws_pairs_by_baseline(struct ws_pairs *pairs, const struct ws_variants *set)
 		qsort(pairs->at, pairs->count, sizeof(*pairs->at), compare_pairs);
 }
 
-/* A result from before there were pauses has no pause_us. */
-static bool is_paused(const struct ws_variant *variant)
-{
-	return strcmp(ws_variant_get(variant, "pause_us") ?: "0", "0") != 0;
-}
-
-static const struct ws_variant *find_unpaused(const struct ws_variants *set,
-					      const struct ws_variant *variant, json_t *held)
-{
-	ws_for_each_variant(other, set)
-		if (!is_paused(other) && ws_variants_agree(variant, other, held))
-			return other;
-	return NULL;
-}
-
 void ws_pairs_by_pauses(struct ws_pairs *pairs, const struct ws_variants *set)
 {
-	json_t *held = ws_need(json_copy(set->axes));
+	static const struct ws_setting unpaused = { "pause_us", "0" };
+	json_auto_t *held = ws_need(json_copy(set->axes));
 
 	json_object_update(held, set->followers);
-	json_object_del(held, "pause_us");
 	*pairs = (struct ws_pairs){ .axes = set->axes };
 	ws_for_each_variant(variant, set)
-		if (is_paused(variant))
-			ws_pairs_add(pairs, find_unpaused(set, variant, held), variant);
-	json_decref(held);
+		if (strcmp(ws_variant_get(variant, unpaused.name) ?: "0", unpaused.value) != 0)
+			ws_pairs_add(pairs, ws_find_twin(set, variant, held, &unpaused), variant);
 }
 
 bool ws_pairs_compare(const struct ws_pairs *pairs)

@@ -123,7 +123,7 @@ bool ws_measure_scaling(struct ws_scaling *scaling, const struct ws_variants *se
 			const struct ws_variant *last)
 {
 	struct point *points = ws_need(calloc(set->count, sizeof(*points)));
-	json_t *axes = ws_series_axes(set);
+	json_auto_t *axes = ws_series_axes(set);
 	size_t count = 0;
 
 	*scaling = (struct ws_scaling){};
@@ -131,7 +131,6 @@ bool ws_measure_scaling(struct ws_scaling *scaling, const struct ws_variants *se
 		count = gather(scaling, points, set, last, axes);
 	if (count > 1)
 		find_knees(scaling, points, count);
-	json_decref(axes);
 	free(points);
 	return count > 1;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "stats/statistics.h"
+#include "util/message.h"
 
 /*
  * The exact test takes about (m * n)^2 steps, for m values in the smaller sample
@@ -104,16 +105,14 @@ static void rank(struct ranking *ranking, struct ws_sample small, struct ws_samp
 
 /*
  * Return the exact one-sided p-value, by counting for each sum the ways to draw @m of the
- * @n ranks. Returns NaN if there is no memory.
+ * @n ranks.
  */
 static double exact_tail(const struct ranking *ranking, size_t m, size_t n)
 {
 	size_t width = 2 * m * n + 1, i, drawn, sum;
-	double *ways = calloc((m + 1) * width, sizeof(*ways));
+	double *ways = ws_need(calloc((m + 1) * width, sizeof(*ways)));
 	double below = 0, above = 0, all = 0;
 
-	if (!ways)
-		return NAN;
 	ways[0] = 1;
 	for (i = 0; i < n; i++) {
 		size_t next = ranking->ranks[i];

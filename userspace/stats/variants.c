@@ -27,6 +27,18 @@ bool ws_variants_agree(const struct ws_variant *a, const struct ws_variant *b, j
 	return true;
 }
 
+const struct ws_variant *ws_find_twin(const struct ws_variants *set,
+				      const struct ws_variant *variant, json_t *held,
+				      const struct ws_setting *setting)
+{
+	json_object_del(held, setting->name);
+	ws_for_each_variant(other, set)
+		if (!strcmp(ws_variant_get(other, setting->name) ?: "0", setting->value) &&
+		    ws_variants_agree(variant, other, held))
+			return other;
+	return NULL;
+}
+
 char *ws_variant_label(const struct ws_variant *variant, json_t *names)
 {
 	char *label = ws_need(strdup(""));
@@ -70,7 +82,7 @@ static json_t *settings_of(const struct ws_outcome *run)
 static void add_run(struct ws_variants *set, json_t *index, const struct ws_outcome *run)
 {
 	json_t *position = json_object_get(run->json, "variant");
-	json_t *settings = settings_of(run);
+	json_auto_t *settings = settings_of(run);
 	char *key = ws_need(json_dumps(settings, JSON_COMPACT | JSON_SORT_KEYS));
 	struct ws_variant *variant;
 
@@ -83,10 +95,9 @@ static void add_run(struct ws_variants *set, json_t *index, const struct ws_outc
 		json_object_set_new(index, key, json_integer(set->count++));
 	}
 	variant = &set->at[json_integer_value(json_object_get(index, key))];
-	variant->runs = ws_need(reallocarray(variant->runs, variant->nr_runs + 1, sizeof(run)));
+	variant->runs = ws_grow_array(variant->runs, variant->nr_runs, sizeof(run));
 	variant->runs[variant->nr_runs++] = run;
 	variant->caveats |= ws_run_caveats(run) | ws_experiment_caveats(set->result);
-	json_decref(settings);
 	free(key);
 }
 
@@ -141,8 +152,7 @@ static int compare_positions(const void *left, const void *right)
 /* Count the variants that the axes found so far can tell apart. */
 static size_t count_labels(const struct ws_variants *set)
 {
-	json_t *seen = ws_need(json_object());
-	size_t count;
+	json_auto_t *seen = ws_need(json_object());
 
 	ws_for_each_variant(variant, set) {
 		char *label = ws_variant_label(variant, set->axes);
@@ -150,9 +160,7 @@ static size_t count_labels(const struct ws_variants *set)
 		json_object_set(seen, label, json_true());
 		free(label);
 	}
-	count = json_object_size(seen);
-	json_decref(seen);
-	return count;
+	return json_object_size(seen);
 }
 
 /*
@@ -201,15 +209,6 @@ static void find_axes(struct ws_variants *set)
 			classify(set, name, false, &nr_labels);
 }
 
-static const struct ws_variant *find_alone(const struct ws_variants *set,
-					   const struct ws_variant *variant, json_t *names)
-{
-	ws_for_each_variant(other, set)
-		if (ws_variant_workers(other) == 1 && ws_variants_agree(variant, other, names))
-			return other;
-	return NULL;
-}
-
 /*
  * Link each variant to its twin on one worker. The number of workers may have been set
  * directly, or through the list of CPUs.
@@ -217,23 +216,24 @@ static const struct ws_variant *find_alone(const struct ws_variants *set,
 static void link_alone(struct ws_variants *set)
 {
 	static const char *const counts[] = { "workers", "cpus" };
-	json_t *names = ws_need(json_copy(set->axes));
+	json_auto_t *names = ws_need(json_copy(set->axes));
 
 	for (size_t i = 0; i < ARRAY_SIZE(counts); i++) {
 		json_object_del(names, counts[i]);
 		ws_for_each_variant(variant, set) {
 			if (ws_variant_workers(variant) == 1)
 				variant->alone = variant;
-			else if (!variant->alone)
-				variant->alone = find_alone(set, variant, names);
+			for (size_t j = 0; j < set->count && !variant->alone; j++)
+				if (ws_variant_workers(&set->at[j]) == 1 &&
+				    ws_variants_agree(variant, &set->at[j], names))
+					variant->alone = &set->at[j];
 		}
 	}
-	json_decref(names);
 }
 
 void ws_variants_init(struct ws_variants *set, const struct ws_result *result)
 {
-	json_t *index = ws_need(json_object());
+	json_auto_t *index = ws_need(json_object());
 
 	*set = (struct ws_variants){
 		.result = result,
@@ -244,7 +244,6 @@ void ws_variants_init(struct ws_variants *set, const struct ws_result *result)
 	};
 	for (size_t i = 0; i < result->nr_runs; i++)
 		add_run(set, index, result->runs[i]);
-	json_decref(index);
 
 	qsort(set->at, set->count, sizeof(*set->at), compare_positions);
 	ws_for_each_variant(variant, set)

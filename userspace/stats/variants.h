@@ -58,6 +58,14 @@ const char *ws_variant_get(const struct ws_variant *variant, const char *name);
 /* Whether each of @names, the keys of an object, is the same wherever it applies to both. */
 bool ws_variants_agree(const struct ws_variant *a, const struct ws_variant *b, json_t *names);
 
+/*
+ * The first variant that has @setting, and agrees with @variant on the rest of @held, or NULL.
+ * A parameter that does not apply counts as 0. This removes the setting's name from @held.
+ */
+const struct ws_variant *ws_find_twin(const struct ws_variants *set,
+				      const struct ws_variant *variant, json_t *held,
+				      const struct ws_setting *setting);
+
 /* Return a new string with NAME=VALUE for each of @names that applies to @variant. */
 char *ws_variant_label(const struct ws_variant *variant, json_t *names);
 
@@ -75,6 +83,12 @@ static inline struct ws_sample ws_variant_values(const struct ws_variant *varian
 static inline struct ws_sample ws_variant_sample(const struct ws_variant *variant)
 {
 	return ws_variant_values(variant, WS_METRIC_time);
+}
+
+/* The run to show: the median, or else the first, which may explain why none ended well. */
+static inline const struct ws_outcome *ws_variant_run(const struct ws_variant *variant)
+{
+	return variant->typical ?: variant->runs[0];
 }
 
 static inline u32 ws_variant_workers(const struct ws_variant *variant)

@@ -64,16 +64,16 @@ static struct counts list_counts(const struct ws_analysis *analysis)
 	} };
 }
 
-static char *describe_chain(const struct ws_finding *chain)
+static const char *describe_chain(const struct ws_finding *chain)
 {
-	return ws_sprintf("%s deep %s, from %s", ws_format_count(chain->size).text, chain->what,
-			  chain->from);
+	return ws_phrase("%s deep %s, from %s", ws_format_count(chain->size), chain->what,
+			 chain->from);
 }
 
-static char *describe_array(const struct ws_finding *array)
+static const char *describe_array(const struct ws_finding *array)
 {
-	return ws_sprintf("%s with %s references, from %s", array->what,
-			  ws_format_count(array->size).text, array->from);
+	return ws_phrase("%s with %s references, from %s", array->what,
+			 ws_format_count(array->size), array->from);
 }
 
 /* The fewest workers whose bound is nearly that of any number. */
@@ -97,14 +97,10 @@ static void blame_chain(char **text, const struct ws_analysis *analysis)
 {
 	const struct ws_finding *chains = analysis->chains;
 	const bool several = analysis->nr_chains > 1 && chains[1].size >= ENOUGH * chains->size;
-	char *cause;
 
-	if (!analysis->nr_chains)
-		return;
-	cause = describe_chain(chains);
-	ws_append(text, ", ", "because of %s %s", several ? "chains such as one" : "a chain",
-		  cause);
-	free(cause);
+	if (analysis->nr_chains)
+		ws_append(text, ", ", "because of %s %s",
+			  several ? "chains such as one" : "a chain", describe_chain(chains));
 }
 
 static char *conclude_limited(const struct ws_analysis *analysis, const char *subject, double limit)
@@ -148,8 +144,8 @@ static char *conclude_in_doubt(const struct ws_analysis *analysis, u32 workers)
 	const bool open = is_open(&analysis->depths, workers);
 	const u32 count = analysis->unmarked->unaccounted;
 	char *text = ws_sprintf("No root leads to %s objects, %s of the heap",
-				ws_format_count(count).text,
-				ws_format_share((double)count / analysis->graph->nr_nodes).text);
+				ws_format_count(count),
+				ws_format_share((double)count / analysis->graph->nr_nodes));
 
 	if (ws_heap_lacks_stacks(analysis->heap))
 		ws_append(&text, ", ", "and this dump omits local variables, as jhsdb's do");
@@ -157,13 +153,11 @@ static char *conclude_in_doubt(const struct ws_analysis *analysis, u32 workers)
 		  if_garbage);
 	ws_append(&text, ". ", "If they are live, it allows about %.1fx", if_live);
 	if (analysis->chain_if_live.size) {
-		char *chain = describe_chain(&analysis->chain_if_live);
-
 		/* The chain may be live and the rest garbage, or the reverse. */
-		ws_append(&text, ", ", "because of a chain %s", chain);
+		ws_append(&text, ", ", "because of a chain %s",
+			  describe_chain(&analysis->chain_if_live));
 		ws_append(&text, ". ",
 			  "If only some are live, the bound may lie outside that range");
-		free(chain);
 	}
 	if (analysis->chain_if_live.size || open != is_open(&analysis->if_live, workers)) {
 		ws_append(&text, ". ", "A dump from jcmd PID GC.heap_dump settles that, %s",
@@ -196,7 +190,7 @@ static char *conclude_from_shape(const struct ws_analysis *analysis, u32 most)
 	return text;
 }
 
-static char *conclude(const struct ws_analysis_view *view)
+static const char *conclude(const struct ws_analysis_view *view)
 {
 	const struct ws_analysis *analysis = view->analysis;
 	const struct ws_unmarked *unmarked = analysis->unmarked;
@@ -204,20 +198,18 @@ static char *conclude(const struct ws_analysis_view *view)
 	char *text = ws_analysis_in_doubt(analysis) ? conclude_in_doubt(analysis, most) :
 						      conclude_from_shape(analysis, most);
 
-	if (!analysis->heap)
-		return text;
-	if (!unmarked) {
+	if (unmarked)
+		ws_append(
+			&text, " ", "This covers marking the whole heap. %s",
+			"It says nothing of young collections, or of a collector's other phases.");
+	else if (analysis->heap)
 		ws_append(&text, " ", "This covers only what the object %#llx leads to.",
 			  view->root);
-		return text;
-	}
-	ws_append(&text, " ", "This covers marking the whole heap. %s",
-		  "It says nothing of young collections, or of a collector's other phases.");
-	if (unmarked->weakly_held > analysis->depths.reachable / MANY_WEAKLY_HELD)
+	if (unmarked && unmarked->weakly_held > analysis->depths.reachable / MANY_WEAKLY_HELD)
 		ws_append(&text, " ", "A collector does not mark the %s objects that %s.",
-			  ws_format_count(unmarked->weakly_held).text,
+			  ws_format_count(unmarked->weakly_held),
 			  "only weak or phantom references hold");
-	return text;
+	return ws_keep(text);
 }
 
 /* The graph, its marks and a stack, the queues' reserve of a quarter, and the queues. */
@@ -226,18 +218,15 @@ static u64 gibibytes_needed(const struct ws_graph *graph)
 	return DIV_ROUND_UP((graph->bytes + 16ULL * graph->nr_nodes) * 3 / 2 + (64 << 20), 1 << 30);
 }
 
-static char *test_command(const struct ws_analysis_view *view)
+static const char *test_command(const struct ws_analysis_view *view)
 {
 	const struct ws_graph_request *request = view->request;
-	char *word = ws_shell_word(strcmp(request->path, "-") != 0 ? request->path : "FILE");
-	char *text = ws_sprintf("wsbench run --machine large --graph %s", word);
+	const char *path = strcmp(request->path, "-") != 0 ? request->path : "FILE";
+	char *text = ws_sprintf("wsbench run --machine large --graph %s",
+				ws_keep(ws_shell_word(path)));
 
-	free(word);
-	if (request->columns) {
-		word = ws_shell_word(request->columns);
-		ws_append(&text, " ", "--columns %s", word);
-		free(word);
-	}
+	if (request->columns)
+		ws_append(&text, " ", "--columns %s", ws_keep(ws_shell_word(request->columns)));
 	if (view->root != WS_UNKNOWN)
 		ws_append(&text, " ", "--root %llu", view->root);
 	if (!view->analysis->heap)
@@ -252,52 +241,41 @@ static char *test_command(const struct ws_analysis_view *view)
 			break;
 	}
 	ws_append(&text, " ", "-r 1 -o marking.json");
-	return text;
+	return ws_keep(text);
 }
 
 static void print_counts(const struct ws_analysis *analysis, enum ws_style style, FILE *out)
 {
 	const struct counts counts = list_counts(analysis);
-	struct ws_table *table = ws_table_new(style);
+	struct ws_table *table = ws_table_with(style, analysis->heap ? "heap" : "graph", ">count");
 
-	ws_table_column(table, analysis->heap ? "heap" : "graph", WS_LEFT);
-	ws_table_column(table, "count", WS_RIGHT);
 	for (const struct count *at = counts.at; at < counts.at + ARRAY_SIZE(counts.at); at++) {
 		if (at->value == WS_UNKNOWN)
 			continue;
-		ws_table_row(table);
 		/* Markdown would drop an indent. */
-		ws_table_cell(table, "%s",
-			      at->name + (style == WS_MARKDOWN ? strspn(at->name, " ") : 0));
-		ws_table_count(table, at->value);
+		ws_table_cells(table, at->name + (style == WS_MARKDOWN ? strspn(at->name, " ") : 0),
+			       ws_format_count(at->value));
 	}
 	ws_table_finish(table, out);
 }
 
-/* Print a paragraph after a blank line, and free @text. */
-static void print_paragraph(FILE *out, enum ws_style style, char *text)
+static void print_paragraph(FILE *out, enum ws_style style, const char *text)
 {
 	fputc('\n', out);
-	if (style == WS_PLAIN) {
+	if (style == WS_PLAIN)
 		ws_print_folded(out, 0, "%s", text);
-	} else {
-		ws_print_text(out, style, text);
-		fputc('\n', out);
-	}
-	free(text);
+	else
+		fprintf(out, "%s\n", ws_harmless(style, text));
 }
 
 static void print_bounds(const struct ws_analysis_view *view, enum ws_style style, FILE *out)
 {
 	const bool doubt = ws_analysis_in_doubt(view->analysis);
-	struct ws_table *table = ws_table_new(style);
+	struct ws_table *table = ws_table_with(style, ">workers", ">most speed-up");
 
-	ws_table_column(table, "workers", WS_RIGHT);
-	ws_table_column(table, "most speed-up", WS_RIGHT);
 	if (doubt)
 		ws_table_column(table, "if the unaccounted are live", WS_RIGHT);
 	for (u32 i = 0; i < view->nr_workers; i++) {
-		ws_table_row(table);
 		ws_table_cell(table, "%u", view->workers[i]);
 		ws_table_cell(table, "%.2fx",
 			      ws_speed_up_bound(&view->analysis->depths, view->workers[i]));
@@ -310,30 +288,24 @@ static void print_bounds(const struct ws_analysis_view *view, enum ws_style styl
 	ws_table_finish(table, out);
 	print_paragraph(
 		out, style,
-		ws_sprintf("If each object takes one step, marking on P workers takes at least %s",
-			   "k + (objects at distance k or more) / P steps, for every k."));
+		ws_phrase("If each object takes one step, marking on P workers takes at least %s",
+			  "k + (objects at distance k or more) / P steps, for every k."));
 }
 
 static void print_findings(FILE *out, enum ws_style style, const char *title,
 			   const struct ws_finding *findings, u32 count,
-			   char *(*describe)(const struct ws_finding *))
+			   const char *(*describe)(const struct ws_finding *))
 {
 	if (count)
 		fprintf(out, "\n%s:\n%s", title, style == WS_MARKDOWN ? "\n" : "");
-	for (u32 i = 0; i < count; i++) {
-		char *text = describe(&findings[i]);
-
-		fputs(style == WS_MARKDOWN ? "- " : "  ", out);
-		ws_print_text(out, style, text);
-		fputc('\n', out);
-		free(text);
-	}
+	for (u32 i = 0; i < count; i++)
+		fprintf(out, "%s%s\n", style == WS_MARKDOWN ? "- " : "  ",
+			ws_harmless(style, describe(&findings[i])));
 }
 
 void ws_print_analysis(const struct ws_analysis_view *view, enum ws_style style, FILE *out)
 {
 	const struct ws_analysis *analysis = view->analysis;
-	char *command = test_command(view);
 
 	print_counts(analysis, style, out);
 	print_bounds(view, style, out);
@@ -344,19 +316,11 @@ void ws_print_analysis(const struct ws_analysis_view *view, enum ws_style style,
 	print_paragraph(out, style, conclude(view));
 	fprintf(out, "\nTo %s on a simulated machine:\n\n    %s\n",
 		ws_analysis_in_doubt(analysis) ? "mark only what is reachable" : "test that",
-		command);
-	free(command);
-}
-
-/* Add @text to @object, and free it. */
-static void set_text(json_t *object, const char *key, char *text)
-{
-	ws_json_set(object, key, ws_json_text(text));
-	free(text);
+		test_command(view));
 }
 
 static json_t *encode_findings(const struct ws_finding *findings, u32 count, const char *size_key,
-			       char *(*describe)(const struct ws_finding *))
+			       const char *(*describe)(const struct ws_finding *))
 {
 	json_t *list = ws_need(json_array());
 
@@ -364,7 +328,7 @@ static json_t *encode_findings(const struct ws_finding *findings, u32 count, con
 		json_t *item = ws_need(json_object());
 
 		ws_json_set(item, size_key, ws_json_count(findings[i].size));
-		set_text(item, "description", describe(&findings[i]));
+		ws_json_set(item, "description", ws_json_text(describe(&findings[i])));
 		ws_json_append(list, item);
 	}
 	return list;
@@ -374,19 +338,16 @@ static json_t *encode_bounds(const struct ws_analysis_view *view, const struct w
 {
 	json_t *bounds = ws_need(json_object());
 
-	for (u32 i = 0; i < view->nr_workers; i++) {
-		char key[16];
-
-		snprintf(key, sizeof(key), "%u", view->workers[i]);
-		ws_json_set(bounds, key, json_real(ws_speed_up_bound(depths, view->workers[i])));
-	}
+	for (u32 i = 0; i < view->nr_workers; i++)
+		ws_json_set(bounds, ws_phrase("%u", view->workers[i]),
+			    json_real(ws_speed_up_bound(depths, view->workers[i])));
 	return bounds;
 }
 
 void ws_print_analysis_json(const struct ws_analysis_view *view, FILE *out)
 {
 	const struct ws_analysis *analysis = view->analysis;
-	json_t *all = ws_need(json_object());
+	json_auto_t *all = ws_need(json_object());
 	const struct counts counts = list_counts(analysis);
 
 	for (const struct count *at = counts.at; at < counts.at + ARRAY_SIZE(counts.at); at++)
@@ -401,9 +362,8 @@ void ws_print_analysis_json(const struct ws_analysis_view *view, FILE *out)
 	ws_json_set(all, "arrays",
 		    encode_findings(analysis->arrays, analysis->nr_arrays, "references",
 				    describe_array));
-	set_text(all, "conclusion", conclude(view));
-	set_text(all, "command", test_command(view));
+	ws_json_set(all, "conclusion", ws_json_text(conclude(view)));
+	ws_json_set(all, "command", ws_json_text(test_command(view)));
 	json_dumpf(all, out, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(10));
 	fputc('\n', out);
-	json_decref(all);
 }

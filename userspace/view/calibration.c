@@ -5,28 +5,23 @@
 #include "machine/model.h"
 #include "queues/designs.h"
 #include "util/json.h"
-#include "view/number.h"
 #include "view/table.h"
 
 void ws_print_model(FILE *out, const json_t *file)
 {
-	struct ws_table *table = ws_table_new(WS_PLAIN);
+	struct ws_table *table = ws_table_with(WS_PLAIN, "constant", ">value", "source");
 
 	ws_print_field(out, "machine", "%s: %s", ws_json_string(file, "name"),
 		       ws_json_string(file, "description") ?: "no description");
 	fputc('\n', out);
-	ws_table_column(table, "constant", WS_LEFT);
-	ws_table_column(table, "value", WS_RIGHT);
-	ws_table_column(table, "source", WS_LEFT);
 	for (size_t i = 0; i < ws_nr_model_constants; i++) {
 		const char *key = ws_model_constants[i].key;
 		const json_t *entry = json_object_get(json_object_get(file, "constants"), key);
 
-		ws_table_row(table);
-		ws_table_cell(table, "%s", key);
+		ws_table_cells(table, key);
 		ws_table_cell(table, "%.7g",
 			      json_number_value(json_object_get(entry, "value") ?: entry));
-		ws_table_cell(table, "%s", ws_json_string(entry, "source") ?: "");
+		ws_table_cells(table, ws_json_string(entry, "source") ?: "");
 	}
 	ws_table_finish(table, out);
 }
@@ -34,20 +29,15 @@ void ws_print_model(FILE *out, const json_t *file)
 /* The cases come in rows, each with one case for each design. */
 static void print_cases(FILE *out, const struct ws_validation *validation)
 {
-	struct ws_table *table = ws_table_new(WS_PLAIN);
+	struct ws_table *table = ws_table_with(WS_PLAIN, "workload", ">workers");
 
-	ws_table_column(table, "workload", WS_LEFT);
-	ws_table_column(table, "workers", WS_RIGHT);
 	for (u32 design = 0; design < WS_NR_DESIGNS; design++)
 		ws_table_column(table, ws_designs[design]->name, WS_RIGHT);
 	for (size_t i = 0; i < validation->count; i++) {
 		const struct ws_validation_case *at = &validation->cases[i];
 
-		if (!(i % WS_NR_DESIGNS)) {
-			ws_table_row(table);
-			ws_table_cell(table, "%s", at->workload);
-			ws_table_cell(table, "%u", at->workers);
-		}
+		if (!(i % WS_NR_DESIGNS))
+			ws_table_cells(table, at->workload, ws_phrase("%u", at->workers));
 		ws_table_cell(table, "%.2f %+4.0f%%", at->real_ns / NSEC_PER_MSEC,
 			      100 * (at->simulated_ns / at->real_ns - 1));
 	}

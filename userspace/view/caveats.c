@@ -6,25 +6,16 @@
 #include "view/caveats.h"
 #include "view/table.h"
 
-struct ws_caveat_tag ws_caveat_tag(u32 set)
+const char *ws_caveat_tag(u32 set)
 {
-	char *names = ws_caveat_names(set, ", ");
-	struct ws_caveat_tag tag = {};
-
-	if (set)
-		snprintf(tag.text, sizeof(tag.text), " (%s)", names);
-	free(names);
-	return tag;
+	return set ? ws_phrase(" (%s)", ws_keep(ws_caveat_names(set, ", "))) : "";
 }
 
-struct ws_caveat_tag ws_model_tag(const struct ws_outcome *run)
+const char *ws_model_tag(const struct ws_outcome *run)
 {
-	struct ws_caveat_tag tag = {};
+	const char *model = ws_outcome_model(run);
 
-	if (ws_outcome_simulated(run))
-		snprintf(tag.text, sizeof(tag.text), " (simulated machine %.100s)",
-			 ws_outcome_model(run));
-	return tag;
+	return ws_outcome_simulated(run) ? ws_phrase(" (simulated machine %.100s)", model) : "";
 }
 
 void ws_print_caveats(FILE *out, const char *label, u32 set)

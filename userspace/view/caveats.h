@@ -5,24 +5,17 @@
 
 #include "result/caveats.h"
 
-struct ws_caveat_tag {
-	char text[128];
-};
-
-/*
- * Return a tag such as " (emulated, fenced)", which is empty if @set is. Its text lasts to
- * the end of the statement.
- */
-struct ws_caveat_tag ws_caveat_tag(u32 set);
+/* Return a tag such as " (emulated, fenced)", which is empty if @set is. */
+const char *ws_caveat_tag(u32 set);
 
 /* The tag for a time that @run measured. */
-static inline struct ws_caveat_tag ws_time_tag(const struct ws_outcome *run)
+static inline const char *ws_time_tag(const struct ws_outcome *run)
 {
 	return ws_caveat_tag(ws_run_caveats(run));
 }
 
 /* What follows the backend's name: " (simulated machine large)", or nothing if @run is measured. */
-struct ws_caveat_tag ws_model_tag(const struct ws_outcome *run);
+const char *ws_model_tag(const struct ws_outcome *run);
 
 /* The caveats to show with a single @run: its own, and those of its experiment. */
 static inline u32 ws_shown_caveats(const struct ws_result *result, const struct ws_outcome *run)

@@ -10,11 +10,9 @@
 #include "custom/queue.h"
 #include "observe/image.h"
 #include "observe/lines.h"
-#include "util/words.h"
 #include "view/interleaving.h"
 #include "view/table.h"
 
-#define TEXT_SIZE 64
 #define FEW_EXECUTIONS 20000
 
 static void print_fault(const struct ws_trace *trace, const char *name, FILE *out)
@@ -38,26 +36,16 @@ static void print_fault(const struct ws_trace *trace, const char *name, FILE *ou
 		[WS_FAULT_HANG] = "a call hangs",
 		[WS_FAULT_CRASH] = "a call crashed",
 	};
-	char buffer[TEXT_SIZE];
-	struct ws_text text;
+	const char *culprit = NULL;
 
-	ws_text_init(&text, buffer, sizeof(buffer));
 	if (trace->fault == WS_FAULT_CRASH)
-		ws_text_printf(&text, "%s", strsignal((int)trace->culprit));
+		culprit = strsignal((int)trace->culprit);
 	else if (trace->fault == WS_FAULT_HANG)
-		ws_name_check_thread(&text, trace->culprit);
+		culprit = ws_name_check_thread(trace->culprit);
 	else if (trace->fault != WS_FAULT_CORRUPT && trace->culprit)
-		ws_name_task(&text, trace, trace->culprit);
-	ws_print_folded(out, 0, text.length ? "%s: FAULT: %s (%s)." : "%s: FAULT: %s.%s", name,
-			faults[trace->fault], buffer);
-}
-
-static void print_word(FILE *out, const char *before, const char *text)
-{
-	char *word = ws_shell_word(text);
-
-	fprintf(out, "%s%s", before, word);
-	free(word);
+		culprit = ws_name_task(trace, trace->culprit);
+	ws_print_folded(out, 0, "%s: FAULT: %s%s.", name, faults[trace->fault],
+			culprit ? ws_phrase(" (%s)", culprit) : "");
 }
 
 static void print_command(const struct ws_check_request *request, FILE *out)
@@ -66,11 +54,12 @@ static void print_command(const struct ws_check_request *request, FILE *out)
 
 	fputs("\nTo repeat it: wsbench check", out);
 	if (queue)
-		print_word(out, " --queue ", queue->source.path);
+		fprintf(out, " --queue %s", ws_keep(ws_shell_word(queue->source.path)));
 	else
-		print_word(out, " deque=", ws_designs[request->design]->name);
+		fprintf(out, " deque=%s",
+			ws_keep(ws_shell_word(ws_designs[request->design]->name)));
 	if (queue && *queue->source.flags)
-		print_word(out, " --queue-flags ", queue->source.flags);
+		fprintf(out, " --queue-flags %s", ws_keep(ws_shell_word(queue->source.flags)));
 	if (request->slots)
 		fprintf(out, " size=%u", request->slots);
 	if (request->timeout_ms != WS_CHECK_TIMEOUT_MS)
@@ -106,6 +95,7 @@ static void print_finding(const struct ws_check_request *request,
 		fputs("\nIn C++20, a relaxed store passes on no earlier release of its thread.\n",
 		      out);
 	print_command(request, out);
+	fputs("\nNot covered: any other fault, for the check stops at its first.\n", out);
 }
 
 /* Add to the @covered and the @missed clauses what is known of how far the queue was filled. */
@@ -208,23 +198,19 @@ static void print_coverage(const struct ws_check_request *request,
 	describe_counters(report, &covered, &missed);
 	fprintf(out, "%s: no fault found in %llu executions.\n\n",
 		ws_designs[request->design]->name, coverage->executions);
-	ws_print_field(out, "Covered", "%s.", covered);
+	ws_print_field(out, "Covered", "%s.", ws_keep(covered));
 	print_notes(coverage, out);
 	fputc('\n', out);
-	ws_print_folded(out, 2, "Not covered: %s; %s; %s.", missed,
+	ws_print_folded(out, 2, "Not covered: %s; %s; %s.", ws_keep(missed),
 			"a load that reads from a later store, unless it is of a task",
 			"and two stores that reach one word in the reverse of their order in time");
-	free(covered);
-	free(missed);
 }
 
 void ws_print_check(const struct ws_check_request *request, const struct ws_check_report *report,
 		    FILE *out)
 {
-	if (!report->finding.trace.fault) {
+	if (report->finding.trace.fault)
+		print_finding(request, report, out);
+	else
 		print_coverage(request, report, out);
-		return;
-	}
-	print_finding(request, report, out);
-	fputs("\nNot covered: any other fault, for the check stops at its first.\n", out);
 }

@@ -3,7 +3,6 @@
 #include "result/collector.h"
 
 #include "view/caveats.h"
-#include "view/number.h"
 #include "view/table.h"
 #include "view/view.h"
 
@@ -13,24 +12,24 @@ static bool has_counted(const struct ws_outcome *run, enum ws_group group)
 	return ws_outcome_has(run, group) && run->record->total.push != WS_UNKNOWN;
 }
 
-static struct ws_figure fixed(double value, int decimals, const char *unit)
+static const char *fixed(double value, int decimals, const char *unit)
 {
-	return isfinite(value) ? ws_figure("%.*f%s", decimals, value, unit) : ws_figure("n/a");
+	return isfinite(value) ? ws_phrase("%.*f%s", decimals, value, unit) : "n/a";
 }
 
 /* Format a count without separators, which would break programs that read G1's logs. */
-static struct ws_figure whole(u64 count)
+static const char *whole(u64 count)
 {
-	return count == WS_UNKNOWN ? ws_figure("n/a") : ws_figure("%llu", count);
+	return count == WS_UNKNOWN ? "n/a" : ws_phrase("%llu", count);
 }
 
-static struct ws_figure seconds(u64 ns)
+static const char *seconds(u64 ns)
 {
 	return fixed(ws_ratio(ns, NSEC_PER_SEC), 7, "");
 }
 
 /* Format a size as HotSpot does: it moves to the next unit once there are 100 of that unit. */
-static struct ws_figure size(double bytes)
+static const char *size(double bytes)
 {
 	static const char *const units[] = { "B", "K", "M", "G" };
 	size_t unit = 0;
@@ -45,7 +44,7 @@ static void start_section(FILE *out, const struct ws_outcome *run)
 {
 	fputc('\n', out);
 	if (ws_run_caveats(run))
-		fprintf(out, "Times%s:\n", ws_time_tag(run).text);
+		fprintf(out, "Times%s:\n", ws_time_tag(run));
 }
 
 static void print_rate(FILE *out, const char *label, const struct ws_outcome *run,
@@ -70,9 +69,9 @@ void ws_print_refinement(FILE *out, const struct ws_outcome *run)
 		const struct ws_counters sum = ws_refiner_sum(run->record, i);
 
 		fprintf(out, "%s refinement: %s, refined: %s, precleaned: %s, dirtied: %s\n",
-			names[i], fixed(ws_ratio(sum.refine_ns, NSEC_PER_MSEC), 2, "ms").text,
-			whole(sum.cards_refined).text, whole(sum.cards_precleaned).text,
-			whole(sum.cards_dirtied).text);
+			names[i], fixed(ws_ratio(sum.refine_ns, NSEC_PER_MSEC), 2, "ms"),
+			whole(sum.cards_refined), whole(sum.cards_precleaned),
+			whole(sum.cards_dirtied));
 	}
 	print_rate(out, "Concurrent refinement", run, WS_METRIC_refined);
 	print_rate(out, "Generate dirty cards", run, WS_METRIC_dirtied);
@@ -85,16 +84,16 @@ static void print_strings(FILE *out, const struct ws_counters *counters)
 		"[Deduplicated:", "   [Young:",	 "   [Old:",
 	};
 
-	fprintf(out, "      %-15s%12s]\n", "[Inspected:", whole(counters->dedup_inspected).text);
+	fprintf(out, "      %-15s%12s]\n", "[Inspected:", whole(counters->dedup_inspected));
 	for (enum ws_dedup_kind kind = 0; kind < WS_NR_DEDUP_KINDS; kind++) {
 		struct ws_dedup_share part = ws_dedup_share_of(counters, kind);
 
-		fprintf(out, "      %-15s%12s(%6s)", labels[kind], whole(part.count).text,
-			fixed(part.percent, 1, "%").text);
+		fprintf(out, "      %-15s%12s(%6s)", labels[kind], whole(part.count),
+			fixed(part.percent, 1, "%"));
 		if (kind >= WS_STRINGS_NEW)
-			fprintf(out, " %9s", size(ws_real(part.bytes)).text);
+			fprintf(out, " %9s", size(ws_real(part.bytes)));
 		if (kind >= WS_STRINGS_DEDUPED)
-			fprintf(out, "(%6s)", fixed(part.bytes_percent, 1, "%").text);
+			fprintf(out, "(%6s)", fixed(part.bytes_percent, 1, "%"));
 		fputs("]\n", out);
 	}
 }
@@ -110,85 +109,66 @@ void ws_print_deduplication(FILE *out, const struct ws_outcome *run)
 	/* Until a round ends, there is only a total. */
 	if (run->record->state == WS_STATE_DONE && run->record->rounds) {
 		fprintf(out, "[GC concurrent-string-deduplication, %s->%s(%s), avg %s, %s secs]\n",
-			size(before).text, size(fmax(before - saved, 0)).text, size(saved).text,
-			fixed(ws_dedup_share_of(total, WS_STRINGS_DEDUPED).bytes_percent, 1, "%")
-				.text,
-			seconds(last->exec_ns).text);
+			size(before), size(fmax(before - saved, 0)), size(saved),
+			fixed(ws_dedup_share_of(total, WS_STRINGS_DEDUPED).bytes_percent, 1, "%"),
+			seconds(last->exec_ns));
 		fprintf(out, "   [Last Exec: %s secs, Idle: %s secs, Blocked: %s/%s secs]\n",
-			seconds(last->exec_ns).text, seconds(last->idle_ns).text,
-			whole(last->block_count).text, seconds(last->block_ns).text);
+			seconds(last->exec_ns), seconds(last->idle_ns), whole(last->block_count),
+			seconds(last->block_ns));
 		print_strings(out, last);
 	}
 	fprintf(out, "   [Total Exec: %s/%s secs, Idle: %s/%s secs, Blocked: %s/%s secs]\n",
-		whole(total->exec_count).text, seconds(total->exec_ns).text,
-		whole(total->idle_count).text, seconds(total->idle_ns).text,
-		whole(total->block_count).text, seconds(total->block_ns).text);
+		whole(total->exec_count), seconds(total->exec_ns), whole(total->idle_count),
+		seconds(total->idle_ns), whole(total->block_count), seconds(total->block_ns));
 	print_strings(out, total);
 }
 
-static void add_time(struct ws_table *table, u64 ns)
+static const char *stalls(u64 count, u64 ns)
 {
-	ws_table_cell(table, "%s", ws_format_time(ws_real(ns)).text);
-}
-
-static void add_stalls(struct ws_table *table, u64 count, u64 ns)
-{
-	ws_table_cell(table, "%s/%s", ws_format_scaled(ws_real(count)).text,
-		      ws_format_time(ws_real(ns)).text);
+	return ws_phrase("%s/%s", ws_format_scaled(ws_real(count)), ws_format_ns(ns));
 }
 
 static void add_phase(struct ws_table *table, const char *name, u64 elapsed_ns,
 		      const struct ws_counters *counters)
 {
-	ws_table_row(table);
-	ws_table_cell(table, "%.*s", WS_NAME_SIZE, name);
-	add_time(table, elapsed_ns);
-	ws_table_count(table, ws_counters_tasks(counters));
-	add_time(table, counters->exec_ns);
-	add_stalls(table, counters->work_stalls, counters->work_stall_ns);
-	add_stalls(table, counters->complete_stalls, counters->complete_stall_ns);
-	add_stalls(table, counters->sync_stalls, counters->sync_stall_ns);
-	add_time(table, counters->stall_ns);
-}
-
-static void print_objects(FILE *out, const struct ws_counters *total)
-{
-	ws_print_folded(out, 2, "Objects: %s marked, %s freed, %s moved, %s copied",
-			ws_format_count(total->objects_marked).text,
-			ws_format_count(total->objects_freed).text,
-			ws_format_count(total->objects_moved).text,
-			ws_format_count(total->objects_copied).text);
+	ws_table_cells(table, ws_phrase("%.*s", WS_NAME_SIZE, name), ws_format_ns(elapsed_ns),
+		       ws_format_count(ws_counters_tasks(counters)),
+		       ws_format_ns(counters->exec_ns),
+		       stalls(counters->work_stalls, counters->work_stall_ns),
+		       stalls(counters->complete_stalls, counters->complete_stall_ns),
+		       stalls(counters->sync_stalls, counters->sync_stall_ns),
+		       ws_format_ns(counters->stall_ns));
 }
 
 void ws_print_phases(FILE *out, const struct ws_outcome *run)
 {
-	static const char *const titles[] = { "elapsed",     "tasks",		"exec",
-					      "work stalls", "complete stalls", "sync stalls",
-					      "stalled" };
 	const struct ws_record *record = run->record;
+	const struct ws_counters *total = &record->total;
 	struct ws_table *table;
 
 	if (!has_counted(run, WS_GROUP_STALL))
 		return;
 	start_section(out, run);
-	table = ws_table_new(WS_PLAIN);
-	ws_table_column(table, "phase", WS_LEFT);
-	for (size_t i = 0; i < ARRAY_SIZE(titles); i++)
-		ws_table_column(table, titles[i], WS_RIGHT);
+	table = ws_table_with(WS_PLAIN, "phase", ">elapsed", ">tasks", ">exec", ">work stalls",
+			      ">complete stalls", ">sync stalls", ">stalled");
 	/* A lone phase would only repeat the total. */
 	for (u32 i = 0; record->nr_phases > 1 && i < record->nr_phases; i++)
 		add_phase(table, record->phases[i].name, record->phases[i].elapsed_ns,
 			  &record->phases[i].counters);
 	add_phase(table, record->nr_phases == 1 ? record->phases[0].name : "total",
-		  record->elapsed_ns, &record->total);
+		  record->elapsed_ns, total);
 	ws_table_finish(table, out);
 
 	fprintf(out, "Total stall time: %s, summed over threads. Stalls are count/time.\n",
-		ws_format_time(ws_real(record->total.stall_ns)).text);
+		ws_format_ns(total->stall_ns));
 	ws_print_folded(out, 2, "Increments: %s global, %s incremental, %s concurrent",
-			ws_format_count(record->total.increments_global).text,
-			ws_format_count(record->total.increments_incremental).text,
-			ws_format_count(record->total.increments_concurrent).text);
+			ws_format_count(total->increments_global),
+			ws_format_count(total->increments_incremental),
+			ws_format_count(total->increments_concurrent));
 	if (ws_outcome_has(run, WS_GROUP_COLLECT))
-		print_objects(out, &record->total);
+		ws_print_folded(out, 2, "Objects: %s marked, %s freed, %s moved, %s copied",
+				ws_format_count(total->objects_marked),
+				ws_format_count(total->objects_freed),
+				ws_format_count(total->objects_moved),
+				ws_format_count(total->objects_copied));
 }

@@ -3,35 +3,35 @@
 #include <stdlib.h>
 
 #include "view/comparison.h"
-#include "util/words.h"
 #include "view/summary/match.h"
 
-static struct ws_figure before_value(const struct ws_pair *pair)
+static const char *before_value(const struct ws_pair *pair)
 {
 	return ws_cell_estimate(pair->before, pair->metric);
 }
 
-static struct ws_figure after_value(const struct ws_pair *pair)
+static const char *after_value(const struct ws_pair *pair)
 {
 	return ws_cell_estimate(pair->after, pair->metric);
 }
 
-static struct ws_figure runs(const struct ws_pair *pair)
+static const char *runs(const struct ws_pair *pair)
 {
-	return ws_figure("%s+%s", ws_cell_runs(pair->before).text, ws_cell_runs(pair->after).text);
+	return ws_phrase("%s+%s", ws_cell_runs(pair->before), ws_cell_runs(pair->after));
 }
 
 /* A change for the worse is in capitals. */
-static struct ws_figure verdict(const struct ws_pair *pair)
+static const char *verdict(const struct ws_pair *pair)
 {
-	struct ws_figure word = {};
+	const bool worse = ws_metrics[pair->metric].better != WS_NEITHER && ws_worsening(pair) > 1;
+	char *word;
 
-	if (pair->change.significant && pair->change.ratio != 1)
-		word = ws_figure("%s", ws_change_word(pair->metric, pair->change.ratio > 1));
-	if (ws_metrics[pair->metric].better != WS_NEITHER && ws_worsening(pair) > 1)
-		for (char *at = word.text; *at; at++)
-			*at = toupper(*at);
-	return word;
+	if (!pair->change.significant || pair->change.ratio == 1)
+		return "";
+	word = ws_sprintf("%s", ws_change_word(pair->metric, pair->change.ratio > 1));
+	for (char *at = word; worse && *at; at++)
+		*at = toupper(*at);
+	return ws_keep(word);
 }
 
 /* Name a row that fails the gate, or that passes although its table calls it slower. */
@@ -47,7 +47,7 @@ static void explain_row(const struct ws_gate *gate, const struct ws_gate_row *ro
 	if (row->slower)
 		judged.change = (struct ws_change){ net ? row->ratio : pair->change.ratio, 0,
 						    true };
-	ws_append(&text, " ", "%s", ws_cell_change(&judged).text);
+	ws_append(&text, " ", "%s", ws_cell_change(&judged));
 
 	if (row->slower)
 		ws_note("%s is %s than the %g%% allowed%s", text,
@@ -74,29 +74,20 @@ static void apply_gate(struct ws_gate *gate)
 			ceil(100 * (drift - 1)));
 }
 
-static void print_pairs(const struct ws_report *report, const struct ws_pairs *pairs,
-			const char *before)
-{
-	const struct ws_column columns[] = {
-		{ .title = before, .cell = before_value },
-		{ .title = "new", .cell = after_value },
-		{ .title = "change", .cell = ws_cell_change },
-		{ .title = "p", .cell = ws_cell_p },
-		{ .title = "n", .cell = runs },
-		{ .title = "new is", .cell = verdict },
-	};
-
-	ws_report_table(report, pairs, columns, ARRAY_SIZE(columns));
-	ws_report_gap(report);
-	ws_report_changes(report, pairs);
-}
-
 /* Print a table for each metric, and add its rows to @gate. */
 static void compare_pairs(const struct ws_report *report, const struct ws_comparison *comparison,
 			  struct ws_pairs *pairs, struct ws_gate *gate)
 {
 	const bool by_time = comparison->nr_metrics == 1 &&
 			     comparison->metrics[0] == WS_METRIC_time;
+	const struct ws_column columns[] = {
+		{ comparison->baseline ? "base" : "old", before_value },
+		{ "new", after_value },
+		{ "change", ws_cell_change },
+		{ "p", ws_cell_p },
+		{ "n", runs },
+		{ "new is", verdict },
+	};
 	bool scheduled = false;
 
 	for (size_t i = 0; i < comparison->nr_metrics; i++) {
@@ -106,7 +97,8 @@ static void compare_pairs(const struct ws_report *report, const struct ws_compar
 		}
 		for (size_t j = 0; j < pairs->count; j++)
 			pairs->at[j] = ws_pair_by(&pairs->at[j], comparison->metrics[i]);
-		print_pairs(report, pairs, comparison->baseline ? "base" : "old");
+		ws_report_table(report, pairs, columns, ARRAY_SIZE(columns));
+		ws_report_changes(report, pairs);
 		ws_gate_add(gate, pairs);
 	}
 	ws_for_each_pair(pair, pairs)
@@ -121,9 +113,8 @@ static int compare_files(const struct ws_report *report, const struct ws_compari
 {
 	const struct ws_variants *old = &comparison->sides[0].set, *new = &comparison->sides[1].set;
 	struct ws_pairs pairs;
-	int status;
+	const int status = ws_match(&pairs, old, new, comparison->ignored);
 
-	status = ws_match(&pairs, old, new, comparison->ignored);
 	if (!status) {
 		ws_report_origin(report, "old: ", old);
 		ws_report_origin(report, "new: ", new);
@@ -150,7 +141,6 @@ static int compare_within(const struct ws_report *report, const struct ws_compar
 {
 	const char *baseline = comparison->baseline;
 	struct ws_variants *set = &side->set;
-	const char *path = side->path;
 	struct ws_pairs pairs = { .axes = set->axes };
 	int status = ws_variants_choose_baseline(set, baseline);
 
@@ -158,7 +148,7 @@ static int compare_within(const struct ws_report *report, const struct ws_compar
 		if (variant->baseline && variant->baseline != variant)
 			ws_pairs_add(&pairs, variant->baseline, variant);
 	if (!status && !pairs.count)
-		status = ws_complain(WS_EXIT_USAGE, "%s: nothing to compare with %s", path,
+		status = ws_complain(WS_EXIT_USAGE, "%s: nothing to compare with %s", side->path,
 				     baseline);
 	if (!status) {
 		ws_for_each_variant(variant, set)
@@ -168,7 +158,7 @@ static int compare_within(const struct ws_report *report, const struct ws_compar
 		ws_warn_mixed_pairs(&pairs);
 		if (gate->nr_rows)
 			ws_report_gap(report);
-		ws_report_line(report, "In %s, against %s:", path, baseline);
+		ws_report_line(report, "In %s, against %s:", side->path, baseline);
 		ws_report_origin(report, "", set);
 		ws_report_settings(report, set);
 		compare_pairs(report, comparison, &pairs, gate);

@@ -10,6 +10,7 @@
 #include "result/metrics.h"
 #include "result/simulated.h"
 #include "util/json.h"
+#include "util/phrase.h"
 #include "util/printable.h"
 #include "view/caveats.h"
 #include "view/view.h"
@@ -47,7 +48,7 @@ static void add_settings(json_t *row, const struct ws_outcome *run)
 static json_t *start_row(const struct ws_result *result, size_t index)
 {
 	const struct ws_outcome *run = result->runs[index];
-	char *caveats = ws_caveat_names(ws_shown_caveats(result, run), " ");
+	const char *caveats = ws_keep(ws_caveat_names(ws_shown_caveats(result, run), " "));
 	json_t *row = ws_need(json_object());
 
 	add(row, "", "run", "", index + 1);
@@ -59,7 +60,6 @@ static json_t *start_row(const struct ws_result *result, size_t index)
 	add_settings(row, run);
 	add(row, "", "elapsed_ns", "", run->record->elapsed_ns);
 	ws_json_set(row, "caveats", json_string(caveats));
-	free(caveats);
 	return row;
 }
 
@@ -98,7 +98,7 @@ static void visit_run(const struct ws_view *view, size_t index, visit_fn visit, 
 {
 	const struct ws_outcome *run = view->result->runs[index];
 	const struct ws_record *record = run->record;
-	json_t *row = start_row(view->result, index);
+	json_auto_t *row = start_row(view->result, index);
 
 	ws_for_each_metric(metric)
 		if (ws_outcome_has_metric(run, metric))
@@ -108,14 +108,13 @@ static void visit_run(const struct ws_view *view, size_t index, visit_fn visit, 
 	add_counters(row, record, &record->total, record->events);
 	add_others(row, run->json);
 	visit(row, columns, view->out);
-	json_decref(row);
 }
 
 static void visit_threads(const struct ws_view *view, size_t index, visit_fn visit, json_t *columns)
 {
 	const struct ws_outcome *run = view->result->runs[index];
 	const struct ws_record *record = run->record;
-	json_t *row = start_row(view->result, index);
+	json_auto_t *row = start_row(view->result, index);
 
 	for (u32 i = 0; i < record->nr_rows; i++) {
 		const struct ws_row *thread = &record->rows[i];
@@ -127,7 +126,6 @@ static void visit_threads(const struct ws_view *view, size_t index, visit_fn vis
 		add_counters(row, record, &thread->counters, thread->events);
 		visit(row, columns, view->out);
 	}
-	json_decref(row);
 }
 
 /* One line of a cell. Tabs and the like become spaces, which keeps their words apart. */
@@ -194,14 +192,13 @@ static void print_row(json_t *row, json_t *columns, FILE *out)
 static int print_rows(const struct ws_view *view,
 		      void (*rows_of)(const struct ws_view *, size_t, visit_fn, json_t *))
 {
-	json_t *columns = ws_need(json_object());
+	json_auto_t *columns = ws_need(json_object());
 
 	for (size_t i = 0; i < view->result->nr_runs; i++)
 		rows_of(view, i, note_columns, columns);
 	print_row(NULL, columns, view->out);
 	for (size_t i = 0; i < view->result->nr_runs; i++)
 		rows_of(view, i, print_row, columns);
-	json_decref(columns);
 	return WS_EXIT_OK;
 }
 

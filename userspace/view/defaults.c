@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "util/json.h"
-#include "util/words.h"
+#include "util/phrase.h"
 #include "view/view.h"
 
 /*
@@ -49,12 +49,11 @@ u64 ws_default_params(const struct ws_result *result, const struct ws_outcome *r
 	resolve_defaults(&config, run);
 	for (const struct ws_param *param = ws_params; param < ws_params + WS_NR_PARAMS; param++) {
 		const char *value = ws_outcome_get(run, param->name);
-		char *usual = ws_param_text(param, &config);
+		const char *usual = ws_keep(ws_param_text(param, &config));
 
 		if (!value || (param->kind == WS_PARAM_CPUS ? has_all_cpus(result, run) :
 							      !strcmp(value, usual)))
 			defaults |= ws_param_bit(param);
-		free(usual);
 	}
 	return defaults & ~needed;
 }

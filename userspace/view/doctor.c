@@ -9,7 +9,6 @@
 #include "machine/machine.h"
 #include "util/json.h"
 #include "view/doctor.h"
-#include "view/number.h"
 #include "view/table.h"
 
 #define finding(label, ...) ws_print_field(stdout, label, __VA_ARGS__)
@@ -30,7 +29,7 @@ static void show_machine(const json_t *machine)
 	finding("topology", "CPUs %lld, cores %lld, last-level caches %lld, nodes %lld, memory %s",
 		number_of(machine, "cpus"), number_of(machine, "cores"),
 		number_of(machine, "caches"), number_of(machine, "nodes"),
-		ws_format_bytes(number_of(machine, "memory_bytes")).text);
+		ws_format_bytes(number_of(machine, "memory_bytes")));
 	finding("kernel", "%s; preemption %s; mitigations %s; governor %s",
 		text_of(machine, "kernel"), text_of(machine, "preemption"),
 		text_of(machine, "mitigations"), ws_json_string(machine, "governor") ?: "none");
@@ -95,8 +94,7 @@ static void show_program(const char *name, const char *command)
 	struct ws_span rest = ws_span_of(getenv("PATH") ?: ""), folder;
 
 	while (ws_span_next(&rest, ':', &folder)) {
-		char *path __free(free) = ws_sprintf("%.*s/%s", (int)folder.length, folder.at,
-						     name);
+		const char *path = ws_phrase("%.*s/%s", (int)folder.length, folder.at, name);
 
 		if (!access(path, X_OK)) {
 			finding(name, "%s", path);
@@ -119,8 +117,6 @@ static void show_noise(const json_t *machine)
 	const char *clock = text_of(machine, "clocksource");
 	bool emulated = json_is_true(json_object_get(machine, "emulated"));
 	const double quota = json_number_value(json_object_get(machine, "cpu_quota"));
-	char *throttling = ws_sprintf("a cgroup's quota of %g CPUs throttles user threads: %s",
-				      quota, "raise cpu.max, or use fewer workers");
 	const struct {
 		bool present;
 		const char *text;
@@ -136,7 +132,8 @@ static void show_noise(const json_t *machine)
 		  "CPUs share cores (SMT): to keep workers apart, give cpus= one of each core" },
 		{ !strcmp(clock, "hpet") || !strcmp(clock, "acpi_pm") || strstr(clock, "jiffies"),
 		  "the clocksource is slow or coarse, which distorts search and idle time" },
-		{ quota > 0, throttling },
+		{ quota > 0, ws_phrase("a cgroup's quota of %g CPUs throttles user threads: %s",
+				       quota, "raise cpu.max, or use fewer workers") },
 		{ is_busy(), "other work is running (see the load average), and preempts workers" },
 	};
 	const char *label = "noise";
@@ -149,12 +146,11 @@ static void show_noise(const json_t *machine)
 	}
 	if (*label)
 		finding(label, "none found");
-	free(throttling);
 }
 
 void ws_print_doctor(void)
 {
-	json_t *machine = ws_machine_describe();
+	json_auto_t *machine = ws_machine_describe();
 
 	show_machine(machine);
 	show_module();
@@ -163,5 +159,4 @@ void ws_print_doctor(void)
 	show_program("perf", "perf");
 	show_program("gnuplot", "plot");
 	show_noise(machine);
-	json_decref(machine);
 }

@@ -28,7 +28,7 @@ static const struct {
 };
 
 /* A metric's unit is like "finish-p99-ns", unless Go's custom is to name what is counted. */
-static struct ws_figure unit_of(enum ws_metric metric)
+static const char *unit_of(enum ws_metric metric)
 {
 	static const char *const customary[WS_NR_METRICS] = {
 		[WS_METRIC_time] = "ns/op",
@@ -37,11 +37,14 @@ static struct ws_figure unit_of(enum ws_metric metric)
 		[WS_METRIC_achieved] = "requests/s",
 	};
 	const struct ws_metric_row *row = &ws_metrics[metric];
-	struct ws_figure unit = ws_figure("%s%s", row->name, units[row->unit].suffix);
+	char *unit;
 
-	for (char *at = unit.text; (at = strchr(at, '_'));)
+	if (customary[metric])
+		return customary[metric];
+	unit = ws_sprintf("%s%s", row->name, units[row->unit].suffix);
+	for (char *at = unit; (at = strchr(at, '_'));)
 		*at = '-';
-	return customary[metric] ? ws_figure("%s", customary[metric]) : unit;
+	return ws_keep(unit);
 }
 
 static bool has_value(const struct ws_outcome *run, enum ws_metric metric)
@@ -62,27 +65,8 @@ static void print_word(FILE *out, const char *word)
 
 static void print_key(FILE *out, const char *key, const char *value)
 {
-	if (!value || key[strspn(key, "abcdefghijklmnopqrstuvwxyz_0123456789")])
-		return;
-	fprintf(out, "%s: ", key);
-	ws_print_text(out, WS_PLAIN, value);
-	fputc('\n', out);
-}
-
-/*
- * These are comments, since benchstat compares only results whose "key: value"
- * lines agree: one throttled run would give its whole file a table of its own.
- */
-static void print_caveats(FILE *out, const struct ws_variants *set, u32 caveats)
-{
-	ws_for_each_caveat(caveat, caveats) {
-		char *text = ws_describe_caveat(set, caveat);
-
-		fputs("# ", out);
-		ws_print_text(out, WS_PLAIN, text);
-		fputc('\n', out);
-		free(text);
-	}
+	if (value && !key[strspn(key, "abcdefghijklmnopqrstuvwxyz_0123456789")])
+		fprintf(out, "%s: %s\n", key, ws_harmless(WS_PLAIN, value));
 }
 
 static void print_units(FILE *out, const struct ws_result *result)
@@ -94,7 +78,7 @@ static void print_units(FILE *out, const struct ws_result *result)
 		for (size_t i = 0; i < result->nr_runs && !used; i++)
 			used = has_value(result->runs[i], metric);
 		if (used && better != WS_NEITHER)
-			fprintf(out, "Unit %s better=%s\n", unit_of(metric).text,
+			fprintf(out, "Unit %s better=%s\n", unit_of(metric),
 				better == WS_LOWER ? "lower" : "higher");
 	}
 }
@@ -112,7 +96,12 @@ static void print_header(FILE *out, const struct ws_variants *set)
 	print_key(out, "emulated", caveats & BIT(WS_CAVEAT_EMULATED) ? "true" : "false");
 	json_object_foreach(set->common, name, value)
 		print_key(out, name, json_string_value(value));
-	print_caveats(out, set, caveats);
+	/*
+ * These are comments, since benchstat compares only results whose "key: value"
+ * lines agree: one throttled run would give its whole file a table of its own.
+ */
+	ws_for_each_caveat(caveat, caveats)
+		fprintf(out, "# %s\n", ws_harmless(WS_PLAIN, ws_describe_caveat(set, caveat)));
 	print_units(out, set->result);
 }
 
@@ -137,7 +126,7 @@ static void print_run(FILE *out, json_t *axes, const struct ws_variant *variant,
 
 		if (has_value(run, metric))
 			fprintf(out, " %.*f %s", units[unit].decimals,
-				ws_metric(run, metric) * units[unit].scale, unit_of(metric).text);
+				ws_metric(run, metric) * units[unit].scale, unit_of(metric));
 	}
 	for (u32 i = 0; i < run->record->config.events.count; i++) {
 		double each = ws_event_per_task(run, i);

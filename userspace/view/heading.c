@@ -2,9 +2,7 @@
 /* The first lines of a run's table: whether it was right, how long it took, and what ran where. */
 #include <stdlib.h>
 
-#include "util/words.h"
 #include "view/caveats.h"
-#include "view/number.h"
 #include "view/table.h"
 #include "view/view.h"
 
@@ -24,50 +22,43 @@ static void print_verdict(FILE *out, const struct ws_record *record)
 static void print_answer(FILE *out, const struct ws_record *record)
 {
 	bool compared = false, right = true, any = false;
-	struct ws_text text;
-	char line[512];
+	char *line = NULL;
 
-	ws_text_init(&text, line, sizeof(line));
 	for (u32 i = 0; i < record->nr_answers; i++) {
 		const struct ws_answer *answer = &record->answers[i];
 
-		ws_text_printf(&text, "%s%s %s", i ? ", " : "", answer->name,
-			       ws_format_count(answer->value).text);
+		ws_append(&line, ", ", "%s %s", answer->name, ws_format_count(answer->value));
 		any |= answer->value != WS_UNKNOWN;
 		if (answer->expected == WS_UNKNOWN)
 			continue;
 		compared = true;
 		if (answer->value != answer->expected) {
 			right = false;
-			ws_text_printf(&text, " (expected %s)",
-				       ws_format_count(answer->expected).text);
+			ws_append(&line, " ", "(expected %s)", ws_format_count(answer->expected));
 		}
 	}
 	if (any && right)
-		ws_text_printf(&text, compared ? " (as expected)" : " (no known answer)");
+		ws_append(&line, " ", "(%s)", compared ? "as expected" : "no known answer");
 	if (any)
 		ws_print_field(out, "answer", "%s", line);
+	free(line);
 }
 
 static void print_speed(FILE *out, const struct ws_outcome *run)
 {
-	const struct ws_caveat_tag tag = ws_time_tag(run);
+	const char *tag = ws_time_tag(run);
 	const struct ws_record *record = run->record;
-	char rounds[64] = "";
+	const char *rounds = "";
 
 	if (record->rounds > 1 && record->rounds != WS_UNKNOWN)
-		snprintf(rounds, sizeof(rounds), " for %s rounds",
-			 ws_format_count(record->rounds).text);
-	ws_print_field(out, "time", "%s%s%s", ws_format_time(ws_real(record->elapsed_ns)).text,
-		       tag.text, rounds);
+		rounds = ws_phrase(" for %s rounds", ws_format_count(record->rounds));
+	ws_print_field(out, "time", "%s%s%s", ws_format_ns(record->elapsed_ns), tag, rounds);
 
 	if (run->tasks == WS_UNKNOWN)
 		ws_print_field(out, "tasks", "n/a (%s)", ws_outcome_why_unknown(run, "tasks"));
 	else
-		ws_print_field(out, "tasks", "%s at %s a second%s",
-			       ws_format_count(run->tasks).text,
-			       ws_format_scaled(ws_metric(run, WS_METRIC_throughput)).text,
-			       tag.text);
+		ws_print_field(out, "tasks", "%s at %s a second%s", ws_format_count(run->tasks),
+			       ws_format_scaled(ws_metric(run, WS_METRIC_throughput)), tag);
 }
 
 /* The figures that a summary would give. Lines break between them. */
@@ -86,11 +77,11 @@ static void print_figures(FILE *out, const struct ws_outcome *run)
 			*line = '\0';
 		}
 		ws_append(&line, "; ", "%s %s", ws_metric_title(metric),
-			  ws_format_metric(metric, ws_metric(run, metric)).text);
+			  ws_format_metric(metric, ws_metric(run, metric)));
 		if (ws_metric_is_per_round(metric) && ws_rounds_or_one(run->record) > 1)
 			ws_append(&line, " ", "a round");
 		if (ws_metric_is_time(metric))
-			ws_append(&line, "", "%s", ws_time_tag(run).text);
+			ws_append(&line, "", "%s", ws_time_tag(run));
 	}
 	ws_print_field(out, label, "%s", line);
 	if (ws_metric(run, WS_METRIC_stolen) > 1)
@@ -107,30 +98,19 @@ static void print_backend(FILE *out, const struct ws_outcome *run)
 							 " (the module's kthreads)";
 	else if (!strcmp(run->backend, "user"))
 		threads = " (user threads)";
-	ws_print_field(out, "backend", "%s%s%s", run->backend, threads, ws_model_tag(run).text);
+	ws_print_field(out, "backend", "%s%s%s", run->backend, threads, ws_model_tag(run));
 }
 
-char *ws_describe_threads(const struct ws_outcome *run)
+const char *ws_describe_threads(const struct ws_outcome *run)
 {
-	u32 workers = run->record->nr_workers, producers = run->record->nr_rows - workers;
-	char *text = ws_sprintf("%u worker%s", workers, workers == 1 ? "" : "s");
-	u32 cpus = ws_outcome_cpus(run);
+	const u32 workers = run->record->nr_workers, producers = run->record->nr_rows - workers;
+	const u32 cpus = ws_outcome_cpus(run);
 
-	if (producers)
-		ws_append(&text, " ", "and %u producer%s", producers, producers == 1 ? "" : "s");
-	ws_append(&text, " ", "on %u CPU%s", cpus, cpus == 1 ? "" : "s");
-	return text;
-}
-
-static void print_sharing(FILE *out, const struct ws_outcome *run)
-{
-	char *threads;
-
-	if (!ws_outcome_shares_cpus(run))
-		return;
-	threads = ws_describe_threads(run);
-	ws_print_field(out, "sharing", "%s, so some had to take turns", threads);
-	free(threads);
+	return ws_phrase("%u worker%s%s on %u CPU%s", workers, ws_plural(workers),
+			 producers ?
+				 ws_phrase(" and %u producer%s", producers, ws_plural(producers)) :
+				 "",
+			 cpus, ws_plural(cpus));
 }
 
 static void print_settings(FILE *out, const struct ws_result *result, const struct ws_outcome *run)
@@ -140,8 +120,7 @@ static void print_settings(FILE *out, const struct ws_result *result, const stru
 
 	for (size_t i = 0; i < run->nr_settings; i++)
 		ws_append_setting(&line, run->settings[i].name, run->settings[i].value, defaults);
-	ws_print_field(out, "config", "%s", line ?: "");
-	free(line);
+	ws_print_field(out, "config", "%s", ws_keep(line) ?: "");
 	if (run->record->graph_hash)
 		ws_print_field(out, "graph", "hash 0x%016llx", run->record->graph_hash);
 }
@@ -154,6 +133,8 @@ void ws_print_heading(FILE *out, const struct ws_result *result, const struct ws
 	print_figures(out, run);
 	print_backend(out, run);
 	ws_print_caveats(out, "caveat", ws_shown_caveats(result, run));
-	print_sharing(out, run);
+	if (ws_outcome_shares_cpus(run))
+		ws_print_field(out, "sharing", "%s, so some had to take turns",
+			       ws_describe_threads(run));
 	print_settings(out, result, run);
 }

@@ -142,10 +142,9 @@ static const char *broken_rule(const struct ws_counters *total)
 	return NULL;
 }
 
-static void print_term(FILE *out, u64 count, const char *name)
+static const char *term(u64 count, const char *name)
 {
-	if (count)
-		fprintf(out, " + %llu %s", count, name);
+	return count ? ws_phrase(" + %llu %s", count, name) : "";
 }
 
 /*
@@ -168,12 +167,11 @@ static void print_verify(FILE *out, const struct ws_outcome *run)
 		fputs("verify: n/a (the queues are not drained)\n", out);
 		return;
 	}
-	fprintf(out, "verify: %llu push", total.push);
-	print_term(out, total.ext_push, "pushed by producers");
-	print_term(out, total.overflow_steal, "stolen from overflow lists");
-	fprintf(out, " = %llu pop + %llu steal", total.pop, total.steal);
-	print_term(out, total.overflow_respill, "spilled by their thieves");
-	fprintf(out, ": %s%s\n", broken ? "FAILED, " : "ok", broken ?: "");
+	fprintf(out, "verify: %llu push%s%s = %llu pop + %llu steal%s: %s%s\n", total.push,
+		term(total.ext_push, "pushed by producers"),
+		term(total.overflow_steal, "stolen from overflow lists"), total.pop, total.steal,
+		term(total.overflow_respill, "spilled by their thieves"),
+		broken ? "FAILED, " : "ok", broken ?: "");
 }
 
 /* What HotSpot does not print comes after its tables, where a reader of its logs skips it. */
@@ -183,7 +181,7 @@ static void print_footer(FILE *out, const struct ws_result *result, const struct
 
 	print_verify(out, run);
 	ws_print_folded(out, 2, "wsbench: %s backend%s; verdict %s%s%s", run->backend,
-			ws_model_tag(run).text, ws_verdict_name(record->verdict),
+			ws_model_tag(run), ws_verdict_name(record->verdict),
 			record->reason.text[0] ? ": " : "", record->reason.text);
 	ws_print_caveats(out, "wsbench:", ws_shown_caveats(result, run));
 }

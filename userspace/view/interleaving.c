@@ -17,166 +17,153 @@
 /* Of a thread that spins, only this many equal steps are shown. */
 #define MOST_REPEATS 2
 
-struct printer {
-	const struct ws_subject *subject;
-	const struct ws_trace *trace;
-	const struct ws_types *types;
-	struct ws_text text;
-};
-
-#define print(printer, ...) ws_text_printf(&(printer)->text, __VA_ARGS__)
-
-void ws_name_task(struct ws_text *text, const struct ws_trace *trace, u64 task)
+const char *ws_name_task(const struct ws_trace *trace, u64 task)
 {
 	const u64 number = (ws_is_task(task) ? task : ~task) - WS_TASK_TAG;
 
 	if (number < trace->first_task)
-		ws_text_printf(text, "an earlier task");
-	else
-		ws_text_printf(text, "task %llu", number - trace->first_task + 1);
+		return "an earlier task";
+	return ws_phrase("task %llu", number - trace->first_task + 1);
 }
 
-void ws_name_check_thread(struct ws_text *text, u32 thread)
+const char *ws_name_check_thread(u32 thread)
 {
-	if (thread && thread != WS_SET_UP_THREAD)
-		ws_text_printf(text, "thief %u", thread);
-	else
-		ws_text_printf(text, thread ? "set-up" : "owner");
+	if (thread == WS_SET_UP_THREAD)
+		return "set-up";
+	return thread ? ws_phrase("thief %u", thread) : "owner";
 }
 
-static void print_owner(struct printer *printer, u32 thread)
+static const char *owned(u32 thread, const char *name)
 {
-	if (!thread)
-		return;
-	ws_name_check_thread(&printer->text, thread);
-	print(printer, "'s ");
+	return thread ? ws_phrase("%s's %s", ws_name_check_thread(thread), name) : name;
 }
 
-static void print_item(struct printer *printer, const char *name, s64 offset, s64 stride)
+static const char *name_item(const char *name, s64 offset, s64 stride)
 {
 	const s64 index = stride ? (offset - (offset < 0 ? stride - 1 : 0)) / stride : 0;
 
-	print(printer, stride ? "%s[%lld]" : "%s", name, index);
-	if (offset != index * stride)
-		print(printer, "%+lld", offset - index * stride);
+	if (stride)
+		name = ws_phrase("%s[%lld]", name, index);
+	return offset == index * stride ? name :
+					  ws_phrase("%s%+lld", name, offset - index * stride);
 }
 
-static bool print_name(struct printer *printer, enum ws_scope scope, const struct ws_place *place,
-		       u32 size)
+/* The name in the source, or NULL if it is not known. */
+static const char *name_variable(enum ws_scope scope, const struct ws_place *place, u32 size)
 {
-	return ws_types_name(printer->types, scope, place->offset, size, &printer->text);
+	char name[TEXT_SIZE];
+	struct ws_text text;
+
+	ws_text_init(&text, name, sizeof(name));
+	return ws_types_name(ws_image->types, scope, place->offset, size, &text) ?
+		       ws_phrase("%s", name) :
+		       NULL;
 }
 
-static void print_place(struct printer *printer, const struct ws_place *place, const void *at,
-			u32 size)
+static const char *name_place(const struct ws_subject *subject, const struct ws_place *place,
+			      const void *at, u32 size)
 {
-	const struct ws_part *part = ws_part_at(printer->subject, at);
-	char name[32];
+	const struct ws_part *part = ws_part_at(subject, at);
+	const char *name;
 
-	if (part) {
-		print_owner(printer, part->queue);
-		print_item(printer, part->name, at - part->at, (s64)part->stride);
-		return;
+	if (part)
+		return owned(part->queue, name_item(part->name, at - part->at, (s64)part->stride));
+	if (place->holder == WS_BLOCK) {
+		name = place->number ? ws_phrase("block%u", place->number) : "constructors' blocks";
+		return name_item(name, place->offset, 0);
 	}
-	print_owner(printer, place->holder == WS_BLOCK ? 0 : place->number);
-	snprintf(name, sizeof(name), place->number ? "block%u" : "constructors' blocks",
-		 place->number);
-	if (place->holder == WS_BLOCK)
-		print_item(printer, name, place->offset, 0);
-	else if (place->holder == WS_SLOTS)
-		print_item(printer, "slots", place->offset, printer->subject->words * sizeof(u64));
-	else if (place->holder == WS_QUEUE && !print_name(printer, WS_IN_QUEUE, place, size))
-		print_item(printer, "wsq", place->offset, 0);
-	else if (place->holder == WS_THREAD_LOCALS &&
-		 !print_name(printer, WS_IN_THREAD, place, size))
-		print(printer, "thread-local memory");
-	else if (place->holder == WS_VARIABLE && !print_name(printer, WS_IN_FILE, place, size))
-		print(printer, "file-scope memory");
-	else if (!place->holder)
-		print(printer, (uintptr_t)at >> 12 ? "memory outside the queue" : "address %zu",
-		      (size_t)at);
+	if (place->holder == WS_SLOTS)
+		name = name_item("slots", place->offset, subject->words * sizeof(u64));
+	else if (place->holder == WS_QUEUE)
+		name = name_variable(WS_IN_QUEUE, place, size) ?:
+								 name_item("wsq", place->offset, 0);
+	else if (place->holder == WS_THREAD_LOCALS)
+		name = name_variable(WS_IN_THREAD, place, size) ?: "thread-local memory";
+	else if (place->holder == WS_VARIABLE)
+		name = name_variable(WS_IN_FILE, place, size) ?: "file-scope memory";
+	else if ((uintptr_t)at >> 12)
+		name = "memory outside the queue";
+	else
+		name = ws_phrase("address %zu", (size_t)at);
+	return owned(place->number, name);
 }
 
-static void print_value(struct printer *printer, u64 value, const struct ws_place *target)
+/* @target is what @value points to, if that is known. */
+static const char *name_value(const struct ws_check_report *report, u64 value,
+			      const struct ws_place *target)
 {
-	if (ws_is_task(value) || ws_is_task(~value)) {
-		ws_name_task(&printer->text, printer->trace, value);
-	} else if (target->holder) {
-		print(printer, "&");
-		print_place(printer, target, (void *)(uintptr_t)value, 1);
-	} else {
-		print(printer, (value + BIT(20)) >> 21 ? "%#llx" : "%lld", value);
-	}
+	if (ws_is_task(value) || ws_is_task(~value))
+		return ws_name_task(&report->finding.trace, value);
+	if (target && target->holder)
+		return ws_phrase("&%s",
+				 name_place(report->subject, target, (void *)(uintptr_t)value, 1));
+	return ws_phrase((value + BIT(20)) >> 21 ? "%#llx" : "%lld", value);
 }
 
-static void print_call(struct printer *printer, const struct ws_step *step)
+static const char *describe_call(const struct ws_check_report *report, const struct ws_step *step)
 {
 	static const char *const calls[] = {
-		[WS_OP_PUSH] = "push",	     [WS_OP_POP] = "pop",
-		[WS_OP_STEAL] = "steal",     [WS_OP_STEAL_BATCH] = "steal_batch",
-		[WS_OP_SIZE] = "size",	     [WS_OP_INIT] = "init",
+		[WS_OP_PUSH] = "push",
+		[WS_OP_POP] = "pop",
+		[WS_OP_STEAL] = "steal",
+		[WS_OP_STEAL_BATCH] = "steal_batch",
+		[WS_OP_SIZE] = "size",
+		[WS_OP_INIT] = "init",
 		[WS_OP_DESTROY] = "destroy",
-	};
-	static const char *const rows[] = {
 		[WS_OP_FILL] = "pushes a task",
 		[WS_OP_DRAIN] = "pops a task",
 		[WS_OP_CYCLE_STEALS] = "pushes a task, and another thief steals one",
 		[WS_OP_CYCLE_POPS] = "pops every task and pushes as many",
 	};
-	const enum ws_operation operation = step->operation;
-	const bool push = operation == WS_OP_PUSH;
+	const char *call = calls[step->operation], *value = name_value(report, step->value, NULL);
+	const bool push = step->operation == WS_OP_PUSH;
 
-	if (operation >= WS_OP_FILL) {
-		print(printer, "%llu times, %s", step->value, rows[operation]);
-	} else if (step->kind == WS_STEP_CALL) {
-		print(printer, "calls %s%s", calls[operation], push ? " with " : "");
-		if (push)
-			print_value(printer, step->value, &(struct ws_place){});
-		else if (step->value)
-			print(printer, " on thief %llu's queue", step->value);
-	} else if (push || step->failed) {
-		print(printer, "%s returns %s", calls[operation], step->failed ? "false" : "true");
-	} else {
-		print(printer, "%s returns ", calls[operation]);
-		print_value(printer, step->value, &(struct ws_place){});
-		if (operation == WS_OP_STEAL_BATCH)
-			print(printer, ", of %llu", step->old);
-	}
+	if (step->operation >= WS_OP_FILL)
+		return ws_phrase("%llu times, %s", step->value, call);
+	if (step->kind == WS_STEP_CALL && push)
+		return ws_phrase("calls push with %s", value);
+	if (step->kind == WS_STEP_CALL)
+		return ws_phrase("calls %s%s", call,
+				 step->value ? ws_phrase(" on thief %llu's queue", step->value) :
+					       "");
+	if (push || step->failed)
+		return ws_phrase("%s returns %s", call, step->failed ? "false" : "true");
+	if (step->operation == WS_OP_STEAL_BATCH)
+		return ws_phrase("%s returns %s, of %llu", call, value, step->old);
+	return ws_phrase("%s returns %s", call, value);
 }
 
-static void print_access(struct printer *printer, const struct ws_step *step,
-			 const struct ws_step_places *places)
+static const char *why_invalid(const struct ws_trace *trace, const struct ws_place *place, u32 size)
 {
-	const bool update = step->kind == WS_STEP_UPDATE;
-	const struct ws_place *place = &places->at;
-
-	print(printer, "  %s ",
-	      update ? step->failed && !step->invalid ? "fails to change" : "changes" :
-	      step->kind == WS_STEP_READ ? "reads" :
-					   "writes");
-	print_place(printer, place, step->at, step->size);
-	if (step->invalid) {
-		if (printer->trace->fault == WS_FAULT_FREED)
-			print(printer, ", which is freed");
-		else if (place->holder == WS_QUEUE &&
-			 (u64)place->offset <= place->size - step->size)
-			print(printer, ", which is padding");
-		else if (place->size)
-			print(printer, ", outside its %llu bytes", place->size);
-		return;
-	}
-	print(printer, update ? " from " : " = ");
-	print_value(printer, update ? step->old : step->value,
-		    update ? &places->old : &places->value);
-	if (update && !step->failed) {
-		print(printer, " to ");
-		print_value(printer, step->value, &places->value);
-	}
-	print(printer, "%s", step->stale ? " (stale)" : "");
+	if (trace->fault == WS_FAULT_FREED)
+		return ", which is freed";
+	if (place->holder == WS_QUEUE && (u64)place->offset <= place->size - size)
+		return ", which is padding";
+	return place->size ? ws_phrase(", outside its %llu bytes", place->size) : "";
 }
 
-static void print_step(struct printer *printer, const struct ws_step *step,
-		       const struct ws_step_places *places)
+static const char *describe_access(const struct ws_check_report *report, const struct ws_step *step,
+				   const struct ws_step_places *places)
+{
+	const char *place = name_place(report->subject, &places->at, step->at, step->size);
+	const char *value = name_value(report, step->value, &places->value);
+	const char *old = name_value(report, step->old, &places->old);
+	const char *verb = step->kind == WS_STEP_READ ? "reads" : "writes";
+	const char *stale = step->stale ? " (stale)" : "";
+	const bool update = step->kind == WS_STEP_UPDATE;
+
+	if (step->invalid)
+		return ws_phrase("  %s %s%s", update ? "changes" : verb, place,
+				 why_invalid(&report->finding.trace, &places->at, step->size));
+	if (!update)
+		return ws_phrase("  %s %s = %s%s", verb, place, value, stale);
+	if (step->failed)
+		return ws_phrase("  fails to change %s from %s%s", place, old, stale);
+	return ws_phrase("  changes %s from %s to %s%s", place, old, value, stale);
+}
+
+static const char *describe_step(const struct ws_check_report *report, const struct ws_step *step,
+				 const struct ws_step_places *places)
 {
 	static const char *const orders[] = { "relaxed", "consume", "acquire",
 					      "release", "acq_rel", "seq_cst" };
@@ -184,33 +171,25 @@ static void print_step(struct printer *printer, const struct ws_step *step,
 	switch (step->kind) {
 	case WS_STEP_CALL:
 	case WS_STEP_RETURN:
-		print_call(printer, step);
-		break;
+		return describe_call(report, step);
 	case WS_STEP_FENCE:
-		print(printer, "  %s fence", orders[step->value % ARRAY_SIZE(orders)]);
-		break;
+		return ws_phrase("  %s fence", orders[step->value % ARRAY_SIZE(orders)]);
 	case WS_STEP_INTERRUPT:
-		print(printer, "  heavy barrier");
-		break;
+		return "  heavy barrier";
 	case WS_STEP_ALLOCATE:
-		print(printer, "  allocates block%u, of %llu bytes", places->at.number,
-		      step->value);
-		break;
+		return ws_phrase("  allocates block%u, of %llu bytes", places->at.number,
+				 step->value);
 	case WS_STEP_FREE:
-		print(printer, "  frees ");
-		print_place(printer, &places->at, step->at, 1);
-		break;
+		return ws_phrase("  frees %s",
+				 name_place(report->subject, &places->at, step->at, 1));
 	case WS_STEP_INDEX:
-		print(printer, "  uses index %lld, which the array lacks", step->value);
-		break;
+		return ws_phrase("  uses index %lld, which the array lacks", step->value);
 	case WS_STEP_ABORT:
-		print(printer, "  aborts");
-		break;
+		return "  aborts";
 	case WS_STEP_GAP:
-		print(printer, "  ...");
-		break;
+		return "  ...";
 	default:
-		print_access(printer, step, places);
+		return describe_access(report, step, places);
 	}
 }
 
@@ -275,28 +254,18 @@ static struct ws_source_line *find_lines(const struct ws_trace *trace)
 
 bool ws_print_interleaving(const struct ws_check_report *report, FILE *out)
 {
-	static const char *const columns[] = { "thread", "step", "line", "source" };
 	const struct ws_trace *trace = &report->finding.trace;
-	struct printer printer = { report->subject, trace, ws_image->types };
 	struct ws_source_line *lines = find_lines(trace);
-	struct ws_table *table = ws_table_new(WS_PLAIN);
-	char buffer[TEXT_SIZE];
+	struct ws_table *table = ws_table_with(WS_PLAIN, "thread", "step", "line", "source");
 	bool stale = false;
 
-	for (size_t i = 0; i < ARRAY_SIZE(columns); i++)
-		ws_table_column(table, columns[i], WS_LEFT);
 	for (u32 i = 0; i < trace->count; i++) {
 		const struct ws_step *step = &trace->steps[i];
 
 		stale |= step->stale;
 		if (!is_redundant(trace, step)) {
-			ws_table_row(table);
-			ws_text_init(&printer.text, buffer, sizeof(buffer));
-			ws_name_check_thread(&printer.text, step->thread);
-			ws_table_cell(table, "%s", buffer);
-			ws_text_init(&printer.text, buffer, sizeof(buffer));
-			print_step(&printer, step, &report->finding.places[i]);
-			ws_table_cell(table, "%s", buffer);
+			ws_table_cells(table, ws_name_check_thread(step->thread),
+				       describe_step(report, step, &report->finding.places[i]));
 			add_source(table, &lines[i]);
 		}
 		free(lines[i].path);

@@ -9,7 +9,7 @@
 bool ws_print_interleaving(const struct ws_check_report *report, FILE *out);
 
 /* What a trace calls the task that has the word @task, and the thread @thread. */
-void ws_name_task(struct ws_text *text, const struct ws_trace *trace, u64 task);
-void ws_name_check_thread(struct ws_text *text, u32 thread);
+const char *ws_name_task(const struct ws_trace *trace, u64 task);
+const char *ws_name_check_thread(u32 thread);
 
 #endif

@@ -2,9 +2,7 @@
 /* The section of a run's table that gives its latencies. */
 #include <stdlib.h>
 
-#include "util/words.h"
 #include "view/caveats.h"
-#include "view/number.h"
 #include "view/table.h"
 #include "view/view.h"
 
@@ -19,37 +17,33 @@ static void print_line(FILE *out, const struct ws_outcome *run, enum ws_family f
 		return;
 	for (enum ws_quantile quantile = 0; quantile < WS_NR_QUANTILES; quantile++)
 		ws_append(&times, ", ", "%s %s", ws_quantile_title(quantile),
-			  ws_format_time(ws_metric(run, samples + 1 + quantile)).text);
+			  ws_format_time(ws_metric(run, samples + 1 + quantile)));
 	fputc('\n', out);
-	ws_print_field(out, ws_families[family].key, "%s%s %s (%s samples)", times,
-		       ws_time_tag(run).text, meaning,
-		       ws_format_count(*ws_metric_place(run, samples)).text);
-	free(times);
+	ws_print_field(out, ws_families[family].key, "%s%s %s (%s samples)", ws_keep(times),
+		       ws_time_tag(run), meaning, ws_format_count(*ws_metric_place(run, samples)));
 }
 
 static void print_load(FILE *out, const struct ws_outcome *run)
 {
 	const struct ws_record *record = run->record;
-	const struct ws_caveat_tag tag = ws_time_tag(run);
+	const char *tag = ws_time_tag(run);
 
 	fputc('\n', out);
 	ws_print_field(out, "load", "%s requests a second offered, %s achieved%s",
-		       ws_format_count(record->load.offered).text,
-		       ws_format_count(record->load.achieved).text, tag.text);
+		       ws_format_count(record->load.offered),
+		       ws_format_count(record->load.achieved), tag);
 	if (record->total.wakeups == WS_UNKNOWN)
 		return;
 	ws_print_field(out, "idling", "%s wake-up%s; %s of CPU time without a task%s",
-		       ws_format_count(record->total.wakeups).text,
-		       ws_plural(record->total.wakeups),
-		       ws_format_time(ws_real(record->total.idle_cpu_ns)).text, tag.text);
+		       ws_format_count(record->total.wakeups), ws_plural(record->total.wakeups),
+		       ws_format_ns(record->total.idle_cpu_ns), tag);
 }
 
 static void print_requests(FILE *out, const struct ws_outcome *run)
 {
-	struct ws_table *table = ws_table_new(WS_PLAIN);
+	struct ws_table *table = ws_table_with(WS_PLAIN, "latency");
 	bool too_few = false;
 
-	ws_table_column(table, "latency", WS_LEFT);
 	for (enum ws_quantile quantile = 0; quantile < WS_NR_QUANTILES; quantile++)
 		ws_table_column(table, ws_quantile_title(quantile), WS_RIGHT);
 	ws_table_column(table, "samples", WS_RIGHT);
@@ -60,15 +54,12 @@ static void print_requests(FILE *out, const struct ws_outcome *run)
 		if (!ws_outcome_has_metric(run, samples))
 			continue;
 		too_few |= isnan(ws_metric(run, ws_latency_metric(kind, WS_P999)));
-		ws_table_row(table);
-		ws_table_cell(table, "%s", ws_latency_name(kind));
-		for (enum ws_quantile quantile = 0; quantile < WS_NR_QUANTILES; quantile++) {
-			const double ns = ws_metric(run, ws_latency_metric(kind, quantile));
-
-			ws_table_cell(table, "%s", ws_format_time(ns).text);
-		}
-		ws_table_count(table, *ws_metric_place(run, samples));
-		ws_table_cell(table, "%s", ws_latency_meaning(kind));
+		ws_table_cells(table, ws_latency_name(kind));
+		for (enum ws_quantile quantile = 0; quantile < WS_NR_QUANTILES; quantile++)
+			ws_table_cells(table,
+				       ws_format_time(ws_metric(run, samples + 1 + quantile)));
+		ws_table_cells(table, ws_format_count(*ws_metric_place(run, samples)),
+			       ws_latency_meaning(kind));
 	}
 	fputc('\n', out);
 	ws_table_finish(table, out);

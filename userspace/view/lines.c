@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "result/simulated.h"
-#include "util/words.h"
 #include "view/lines.h"
 #include "view/summary/report.h"
 #include "view/view.h"
@@ -21,18 +20,18 @@
 #define FIGURES "%8s  %11s  %-19s  "
 #define FIGURES_WIDTH 44
 
-static struct ws_figure per_task(u64 transfers, u64 tasks)
+static const char *per_task(u64 transfers, u64 tasks)
 {
 	return ws_format_scaled(ws_ratio(transfers, tasks));
 }
 
-struct ws_figure ws_format_sharing(const struct ws_saved_line *line)
+const char *ws_format_sharing(const struct ws_saved_line *line)
 {
 	const double share = ws_ratio(line->false_transfers, line->transfers);
 
 	if (!line->sharing || !isfinite(share))
-		return ws_figure("%s", line->sharing ?: "n/a");
-	return ws_figure("%s (%.0f%% false)", line->sharing, 100 * share);
+		return ws_phrase("%s", line->sharing ?: "n/a");
+	return ws_phrase("%s (%.0f%% false)", line->sharing, 100 * share);
 }
 
 static void print_total(FILE *out, const struct ws_outcome *run)
@@ -44,30 +43,24 @@ static void print_total(FILE *out, const struct ws_outcome *run)
 			       ws_outcome_why_unknown(run, "line_transfers"));
 	else
 		ws_print_field(out, "transfers", "%s of cache lines between CPUs: %s for each task",
-			       ws_format_count(transfers).text,
-			       per_task(transfers, run->tasks).text);
+			       ws_format_count(transfers), per_task(transfers, run->tasks));
 }
 
 static void print_threads(FILE *out, const struct ws_record *record, u32 first)
 {
-	struct ws_table *table = ws_table_new(WS_PLAIN);
+	struct ws_table *table = ws_table_with(WS_PLAIN, "thread", ">cpu", ">tasks", ">transfers",
+					       ">per task");
 
-	ws_table_column(table, "thread", WS_LEFT);
-	ws_table_column(table, "cpu", WS_RIGHT);
-	ws_table_column(table, "tasks", WS_RIGHT);
-	ws_table_column(table, "transfers", WS_RIGHT);
-	ws_table_column(table, "per task", WS_RIGHT);
 	for (u32 i = first; i < record->nr_rows; i++) {
 		const struct ws_row *row = &record->rows[i];
 		const u64 tasks = ws_counters_tasks(&row->counters);
 
-		ws_table_row(table);
 		ws_table_cell(table, "%s %u", ws_role_name(row->role),
 			      i < record->nr_workers ? i : i - record->nr_workers);
 		ws_table_cell(table, "%u", row->place.cpu);
-		ws_table_count(table, tasks);
-		ws_table_count(table, row->counters.line_transfers);
-		ws_table_cell(table, "%s", per_task(row->counters.line_transfers, tasks).text);
+		ws_table_cells(table, ws_format_count(tasks),
+			       ws_format_count(row->counters.line_transfers),
+			       per_task(row->counters.line_transfers, tasks));
 	}
 	fputc('\n', out);
 	ws_table_finish(table, out);
@@ -79,12 +72,12 @@ static void print_grid(FILE *out, const struct ws_record *record)
 	fputs("\nTransfers for each worker, whose number is its row's plus its column's:\n    ",
 	      out);
 	for (u32 i = 0; i < GRID_COLUMNS; i++)
-		fprintf(out, " %5s", ws_figure("+%u", i).text);
+		fprintf(out, " %5s", ws_phrase("+%u", i));
 	for (u32 i = 0; i < record->nr_workers; i++) {
 		if (i % GRID_COLUMNS == 0)
 			fprintf(out, "\n%4u", i);
 		fprintf(out, " %5s",
-			ws_format_scaled(ws_real(record->rows[i].counters.line_transfers)).text);
+			ws_format_scaled(ws_real(record->rows[i].counters.line_transfers)));
 	}
 	fputc('\n', out);
 }
@@ -138,18 +131,6 @@ static void print_fields(FILE *out, const struct ws_saved_line *line)
 	free(list);
 }
 
-static void print_line(FILE *out, const struct ws_saved_line *line)
-{
-	const bool several = line->lines != WS_UNKNOWN && line->lines > 1;
-
-	ws_print_folded(out, FIGURES_WIDTH + 2, FIGURES "%s%s",
-			ws_format_time(ws_real(line->wait_ns)).text,
-			ws_format_count(line->transfers).text, ws_format_sharing(line).text,
-			line->name,
-			several ? ws_figure(" (%s lines)", ws_format_count(line->lines).text).text :
-				  "");
-}
-
 /* Print the first @most of the list @key, and return how many that was. */
 static size_t print_list(FILE *out, const struct ws_outcome *run, const char *key,
 			 const char *title, size_t most, bool details)
@@ -161,7 +142,13 @@ static size_t print_list(FILE *out, const struct ws_outcome *run, const char *ke
 	if (most)
 		fprintf(out, "\n" FIGURES "%s\n", "waited", "transfers", "sharing", title);
 	for (const struct ws_saved_line *line = list.at; line < list.at + most; line++) {
-		print_line(out, line);
+		const bool several = line->lines != WS_UNKNOWN && line->lines > 1;
+
+		ws_print_folded(out, FIGURES_WIDTH + 2, FIGURES "%s%s", ws_format_ns(line->wait_ns),
+				ws_format_count(line->transfers), ws_format_sharing(line),
+				line->name,
+				several ? ws_phrase(" (%s lines)", ws_format_count(line->lines)) :
+					  "");
 		if (!details)
 			continue;
 		print_fields(out, line);
@@ -210,13 +197,12 @@ static bool print_variants(FILE *out, const struct ws_result *result)
 	ws_report_settings(&report, &set);
 	ws_report_troubles(&report, "", &set);
 	ws_for_each_variant(variant, &set) {
-		const struct ws_outcome *run = variant->typical ?: variant->runs[0];
+		const struct ws_outcome *run = ws_variant_run(variant);
 
 		ws_report_gap(&report);
 		ws_report_line(&report, "== %s%sthe %s run of %zu, %s, %s", variant->label,
 			       *variant->label ? ": " : "", variant->typical ? "median" : "first",
-			       variant->nr_runs,
-			       ws_format_time(ws_real(run->record->elapsed_ns)).text,
+			       variant->nr_runs, ws_format_ns(run->record->elapsed_ns),
 			       ws_verdict_name(run->record->verdict));
 		listed |= print_run(out, run);
 	}

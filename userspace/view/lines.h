@@ -7,6 +7,6 @@
 #include "view/number.h"
 
 /* "true", "false" or "n/a", and the share of the transfers that padding would have avoided. */
-struct ws_figure ws_format_sharing(const struct ws_saved_line *line);
+const char *ws_format_sharing(const struct ws_saved_line *line);
 
 #endif

@@ -12,8 +12,6 @@
 #include "result/simulated.h"
 #include "stats/losses.h"
 #include "task/workload.h"
-#include "util/words.h"
-#include "view/number.h"
 #include "view/table.h"
 #include "view/view.h"
 
@@ -60,22 +58,8 @@ struct ws_evidence {
 
 static const struct ws_loss no_loss;
 
-static __printf(3, 4) struct ws_loss
-	lost(double share, const struct ws_setting *suggestion, const char *format, ...)
-{
-	struct ws_loss loss = { .share = share, .suggestion = suggestion };
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(loss.text, sizeof(loss.text), format, args);
-	va_end(args);
-	return loss;
-}
-
-static bool found(struct ws_loss loss)
-{
-	return loss.text[0];
-}
+#define lost(share, suggestion, ...) \
+	((struct ws_loss){ ws_phrase(__VA_ARGS__), share, 0, suggestion })
 
 static struct ws_loss find_too_short(const struct ws_evidence *of)
 {
@@ -84,9 +68,9 @@ static struct ws_loss find_too_short(const struct ws_evidence *of)
 	if (of->round_ns < enough_ns)
 		return lost(0, NULL,
 			    "a round of %s is too short for %u workers: %s for at least %s.",
-			    ws_format_time(of->round_ns).text, of->workers,
+			    ws_format_time(of->round_ns), of->workers,
 			    "it mostly times their start and end. Give each round work",
-			    ws_format_time(enough_ns).text);
+			    ws_format_time(enough_ns));
 	return no_loss;
 }
 
@@ -100,9 +84,9 @@ static struct ws_loss find_deep_graph(const struct ws_evidence *of)
 	if (bound > 0 && share >= STARVED && 1 - bound / of->workers >= STARVED)
 		return lost(share, NULL,
 			    IDLE ": a chain %s objects deep caps the speed-up at %.1fx on %u. %s",
-			    ws_format_share(share).text,
-			    ws_format_count((u64)fmin(fmax(depth, 0), U32_MAX)).text, bound,
-			    of->workers, "wsbench analyze says whose it is.");
+			    ws_format_share(share),
+			    ws_format_count((u64)fmin(fmax(depth, 0), U32_MAX)), bound, of->workers,
+			    "wsbench analyze says whose it is.");
 	return no_loss;
 }
 
@@ -122,7 +106,7 @@ static struct ws_loss find_chunk_chain(const struct ws_evidence *of)
 	    2 * ws_real(chunk) * ws_real(total->array_chunks) >= ws_real(ws_counters_tasks(total)))
 		return lost(share, &fan_out,
 			    IDLE ": each array was scanned as a serial chain of about %s chunks.",
-			    ws_format_share(share).text, ws_format_scaled(chunks).text);
+			    ws_format_share(share), ws_format_scaled(chunks));
 	return no_loss;
 }
 
@@ -138,8 +122,7 @@ static struct ws_loss find_frontier(const struct ws_evidence *of)
 	    frontier < (1 - NOTABLE) * ws_quotient(ws_per_round(of->run->record, of->total->push)))
 		loss = lost(0, &depth_first,
 			    "%s, so up to %s tasks waited in the global queue at once.",
-			    "a FIFO queue runs a tree breadth first",
-			    ws_format_scaled(frontier).text);
+			    "a FIFO queue runs a tree breadth first", ws_format_scaled(frontier));
 	loss.extent = frontier;
 	return loss;
 }
@@ -149,24 +132,20 @@ static struct ws_loss find_lock(const struct ws_evidence *of)
 {
 	const struct ws_counters *total = of->total;
 	const double waited = ws_ratio(total->global_contended, total->global_lock);
-	struct ws_loss loss = { .share = ws_lock_wait_ns(total) / ws_real(ws_accounted_ns(total)),
-				.extent = waited };
-	struct ws_text text;
+	const double share = ws_lock_wait_ns(total) / ws_real(ws_accounted_ns(total));
+	char *text = NULL;
 
-	if (!(loss.share >= NOTABLE ||
+	if (!(share >= NOTABLE ||
 	      (waited >= STARVED &&
 	       ws_ratio(total->global_contended, ws_counters_tasks(total)) >= NOTABLE)))
 		return no_loss;
-	ws_text_init(&text, loss.text, sizeof(loss.text));
 	if (waited > 0)
-		ws_text_printf(&text,
-			       "%s of the visits to the global queue had to wait for its lock.",
-			       ws_format_share(waited).text);
-	if (loss.share > 0)
-		ws_text_printf(&text, "%s took %s of the threads' time.",
-			       waited > 0 ? " That" : "waiting for the queues' locks",
-			       ws_format_share(loss.share).text);
-	return loss;
+		text = ws_sprintf("%s of the visits to the global queue had to wait for its lock.",
+				  ws_format_share(waited));
+	if (share > 0)
+		ws_append(&text, " ", "%s took %s of the threads' time.",
+			  text ? "That" : "waiting for the queues' locks", ws_format_share(share));
+	return (struct ws_loss){ ws_keep(text), share, waited };
 }
 
 /*
@@ -202,15 +181,14 @@ static struct ws_loss find_busy_lines(const struct ws_evidence *of)
 		}
 	}
 	/* Beside a lock, its own line is the busy one. The waits overlap, so @most may pass 1. */
-	if (busiest && !found(find_lock(of)))
+	if (busiest && !find_lock(of).text)
 		loss = lost(
 			most, NULL,
 			"contended cache lines (%.127s): in %s of the threads' time, %s %s, %s %s.",
-			busiest->name, ws_format_time(threads_ns).text,
-			"their overlapping waits for these came to",
-			ws_format_time(ws_real(busiest->wait_ns)).text,
+			busiest->name, ws_format_time(threads_ns),
+			"their overlapping waits for these came to", ws_format_ns(busiest->wait_ns),
 			"and for all other written lines to",
-			ws_format_time(all_ns - ws_real(busiest->wait_ns)).text);
+			ws_format_time(all_ns - ws_real(busiest->wait_ns)));
 	ws_saved_lines_free(&groups);
 	return loss;
 }
@@ -222,7 +200,7 @@ static struct ws_loss find_restrained(const struct ws_evidence *of)
 	if (of->restrained >= NOTABLE)
 		return lost(of->restrained, NULL,
 			    IDLE ": restraint held thieves back, because %s. %s",
-			    ws_format_share(of->restrained).text,
+			    ws_format_share(of->restrained),
 			    serial ? "the work seemed serial" :
 				     "their steals cost more than they brought",
 			    "-L restraint=on,off shows what that changed.");
@@ -249,7 +227,7 @@ static struct ws_loss find_hidden(const struct ws_evidence *of)
 	u32 holder = 0;
 
 	/* A chain of chunks explains the same waiting, and has a remedy. */
-	if (isnan(share) || share < NOTABLE || found(find_chunk_chain(of)))
+	if (isnan(share) || share < NOTABLE || find_chunk_chain(of).text)
 		return no_loss;
 	for (u32 i = 0; i < of->workers; i++) {
 		if (ws_real(rows[i].counters.overflow_max) > longest) {
@@ -264,13 +242,13 @@ static struct ws_loss find_hidden(const struct ws_evidence *of)
 			longest > WS_SEGMENT_WORDS && !of->shares_cpus ? &share_the_list : NULL,
 			IDLE
 			" while work was hidden: worker %u held up to %s tasks in its overflow list.",
-			ws_format_share(share).text, holder, ws_format_scaled(longest).text);
+			ws_format_share(share), holder, ws_format_scaled(longest));
 
 	/* A thief that was held back, or waited for a CPU, would not have run the tasks anyway. */
 	share -= of->restrained;
 	if (share < NOTABLE || of->shares_cpus)
 		return no_loss;
-	return lost(share, NULL, IDLE " while work was hidden: %s.", ws_format_share(share).text,
+	return lost(share, NULL, IDLE " while work was hidden: %s.", ws_format_share(share),
 		    describe_hiding(of->run));
 }
 
@@ -295,8 +273,8 @@ static struct ws_loss find_contended(const struct ws_evidence *of)
 		return lost(
 			share, NULL,
 			"contended steals: %s %s lost a race, and searching took %s of the time.",
-			ws_format_share(contended / (contended + ws_real(total->steal))).text,
-			"of the tries that saw a task", ws_format_share(share).text);
+			ws_format_share(contended / (contended + ws_real(total->steal))),
+			"of the tries that saw a task", ws_format_share(share));
 	return no_loss;
 }
 
@@ -320,10 +298,10 @@ static bool waiting_is_explained(const struct ws_evidence *of)
 	if (of->caveats & BIT(WS_CAVEAT_UNACCOUNTED))
 		return true;
 	/* The others may have been waiting for a CPU, for a paused worker, or for a lock. */
-	if (of->shares_cpus || ws_metric(of->run, WS_METRIC_paused) > 0 || found(find_lock(of)))
+	if (of->shares_cpus || ws_metric(of->run, WS_METRIC_paused) > 0 || find_lock(of).text)
 		return true;
-	return (found(find_contended(of)) && thieves_crowd(of->total)) ||
-	       found(find_chunk_chain(of)) || found(find_deep_graph(of));
+	return (find_contended(of).text && thieves_crowd(of->total)) || find_chunk_chain(of).text ||
+	       find_deep_graph(of).text;
 }
 
 /* Time spent searching counts as a lack of work only as far as the steals found empty queues. */
@@ -340,7 +318,7 @@ static struct ws_loss find_starved(const struct ws_evidence *of)
 		return lost(
 			share, NULL,
 			"too little parallelism: %s idle, with %.2f of %u workers busy on average.",
-			ws_format_share(share).text, of->time.running * of->workers, of->workers);
+			ws_format_share(share), of->time.running * of->workers, of->workers);
 	return no_loss;
 }
 
@@ -353,7 +331,7 @@ static struct ws_loss find_shared_cpus(const struct ws_evidence *of)
 		return lost(share, NULL,
 			    "%u threads shared %u CPU%s; workers waited for one %s of the time.",
 			    of->run->record->nr_rows, cpus, ws_plural(cpus),
-			    ws_format_share(share).text);
+			    ws_format_share(share));
 	return no_loss;
 }
 
@@ -373,7 +351,7 @@ static struct ws_loss find_late(const struct ws_evidence *of)
 
 	if (share >= STARVED && !(of->caveats & WS_DISTURBING_CAVEATS))
 		return lost(share, NULL, "all workers were idle at once for %s of the run: %s%s",
-			    ws_format_share(share).text, "threads were slow to start or wake.",
+			    ws_format_share(share), "threads were slow to start or wake.",
 			    remedy_for_late(of));
 	return no_loss;
 }
@@ -388,7 +366,7 @@ static struct ws_loss find_preempted(const struct ws_evidence *of)
 	if (off_cpu > 0 && !(of->caveats & WS_DISTURBING_CAVEATS))
 		return lost(off_cpu / of->workers, NULL,
 			    "worker %u was preempted or late, and lost CPU %u for %s of the run.%s",
-			    worker, row->place.cpu, ws_format_share(off_cpu).text,
+			    worker, row->place.cpu, ws_format_share(off_cpu),
 			    only_late ? MORE_WORK : QUIETEN);
 	return no_loss;
 }
@@ -403,23 +381,23 @@ static struct ws_loss disturbed_by(const struct ws_evidence *of, enum ws_caveat 
 		return no_loss;
 	if (share > 0)
 		return lost(share, NULL, "%s; workers had no CPU for at least %s of their time. %s",
-			    what, ws_format_share(share).text, remedy);
+			    what, ws_format_share(share), remedy);
 	return lost(0, NULL, "%s. %s", what, remedy);
 }
 
 static struct ws_loss find_throttled(const struct ws_evidence *of)
 {
 	const double quota = json_number_value(json_object_get(of->result->machine, "cpu_quota"));
-	char what[80] = "the cgroup's CPU quota throttled the threads";
-	char remedy[80] = "Raise or remove the quota (cpu.max).";
+	const char *what = "the cgroup's CPU quota throttled the threads";
+	const char *remedy = "Raise or remove the quota (cpu.max).";
 
 	if (quota > 0)
-		snprintf(what, sizeof(what), "the cgroup's quota of %g CPU%s throttled the threads",
-			 quota, quota == 1 ? "" : "s");
+		what = ws_phrase("the cgroup's quota of %g CPU%s throttled the threads", quota,
+				 quota == 1 ? "" : "s");
 	if (quota >= 1 && quota < ws_outcome_cpus(of->run))
-		snprintf(remedy, sizeof(remedy),
-			 "Raise or remove the quota (cpu.max), or use at most %.0f thread%s.",
-			 floor(quota), quota < 2 ? "" : "s");
+		remedy = ws_phrase(
+			"Raise or remove the quota (cpu.max), or use at most %.0f thread%s.",
+			floor(quota), quota < 2 ? "" : "s");
 	return disturbed_by(of, WS_CAVEAT_THROTTLED, what, remedy);
 }
 
@@ -490,15 +468,13 @@ void ws_print_losses(FILE *out, const struct ws_result *result, const struct ws_
 
 	for (const struct ws_cause *cause = ws_causes; cause->find; cause++) {
 		const struct ws_loss loss = ws_find_loss(result, run, cause);
+		const struct ws_setting *try = loss.suggestion;
 
-		if (!found(loss))
+		if (!loss.text)
 			continue;
 		if (!told++)
 			fputc('\n', out);
-		if (loss.suggestion)
-			ws_print_folded(out, 2, "Lost time: %s Try %s=%s.", loss.text,
-					loss.suggestion->name, loss.suggestion->value);
-		else
-			ws_print_folded(out, 2, "Lost time: %s", loss.text);
+		ws_print_folded(out, 2, "Lost time: %s%s", loss.text,
+				try ? ws_phrase(" Try %s=%s.", try->name, try->value) : "");
 	}
 }

@@ -7,9 +7,9 @@
 
 /* What a run lost to one cause. */
 struct ws_loss {
-	char text[512]; /* a sentence or two; empty if there is nothing to report */
-	double share;	/* of the workers' time; 0 if the counters do not show how much */
-	double extent;	/* a measure of the cause's own, which orders equal shares */
+	const char *text; /* a sentence or two; NULL if there is nothing to report */
+	double share;	  /* of the workers' time; 0 if the counters do not show how much */
+	double extent;	  /* a measure of the cause's own, which orders equal shares */
 	const struct ws_setting *suggestion; /* which may win the time back, or NULL */
 };
 

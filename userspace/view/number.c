@@ -2,45 +2,30 @@
 /* Figures as people read them. */
 #include "view/number.h"
 
-static const struct ws_figure not_available = { "n/a" };
-
-struct ws_figure ws_figure(const char *format, ...)
+const char *ws_format_count(u64 count)
 {
-	struct ws_figure figure;
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(figure.text, sizeof(figure.text), format, args);
-	va_end(args);
-	return figure;
-}
-
-struct ws_figure ws_format_count(u64 count)
-{
-	struct ws_figure figure = {};
-	char *at = figure.text;
-	char digits[24];
+	char digits[24], text[32] = "", *at = text;
 	int length;
 
 	if (count == WS_UNKNOWN)
-		return not_available;
+		return "n/a";
 	length = snprintf(digits, sizeof(digits), "%llu", count);
 	for (int i = 0; i < length; i++) {
 		if (i && (length - i) % 3 == 0)
 			*at++ = ',';
 		*at++ = digits[i];
 	}
-	return figure;
+	return ws_phrase("%s", text);
 }
 
 /* @units ends with NULL. A whole number of the first unit needs no decimals. */
-static struct ws_figure in_units(double value, double step, const char *const *units)
+static const char *in_units(double value, double step, const char *const *units)
 {
 	bool whole = value == floor(value);
 	int decimals;
 
 	if (!isfinite(value))
-		return not_available;
+		return "n/a";
 	for (; fabs(value) >= 999.5 && units[1]; units++) {
 		value /= step;
 		whole = false;
@@ -51,45 +36,45 @@ static struct ws_figure in_units(double value, double step, const char *const *u
 		decimals = fabs(value) >= 9.995 ? 1 : 2;
 
 	if (!whole && fabs(value) < 0.9995)
-		return ws_figure("%#.3g%s", value, *units);
-	return ws_figure("%.*f%s", decimals, value, *units);
+		return ws_phrase("%#.3g%s", value, *units);
+	return ws_phrase("%.*f%s", decimals, value, *units);
 }
 
-struct ws_figure ws_format_time(double ns)
+const char *ws_format_time(double ns)
 {
 	static const char *const units[] = { " ns", " us", " ms", " s", NULL };
 
 	return in_units(ns, 1000, units);
 }
 
-struct ws_figure ws_format_scaled(double value)
+const char *ws_format_scaled(double value)
 {
 	static const char *const units[] = { "", "k", "M", "G", "T", "P", NULL };
 
 	return in_units(value, 1000, units);
 }
 
-struct ws_figure ws_format_bytes(double bytes)
+const char *ws_format_bytes(double bytes)
 {
 	static const char *const units[] = { " B", " KiB", " MiB", " GiB", " TiB", NULL };
 
 	return in_units(bytes, 1024, units);
 }
 
-struct ws_figure ws_format_share(double fraction)
+const char *ws_format_share(double fraction)
 {
 	double percent = 100 * fraction;
 
 	if (!isfinite(percent))
-		return not_available;
+		return "n/a";
 	if (percent == 0)
-		return (struct ws_figure){ "0%" };
+		return "0%";
 	if (percent > 0 && percent < 0.01)
-		return (struct ws_figure){ "<0.01%" };
-	return ws_figure("%.*f%%", fabs(percent) < 0.995 ? 2 : 1, percent);
+		return "<0.01%";
+	return ws_phrase("%.*f%%", fabs(percent) < 0.995 ? 2 : 1, percent);
 }
 
-struct ws_figure ws_format_metric(enum ws_metric metric, double value)
+const char *ws_format_metric(enum ws_metric metric, double value)
 {
 	if (ws_metric_is_time(metric))
 		return ws_format_time(value);

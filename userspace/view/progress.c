@@ -32,8 +32,8 @@ void ws_progress_show_simulation(u64 simulated_ns, u64 spent_ns)
 {
 	char line[2 * sizeof(bar_line)];
 
-	snprintf(line, sizeof(line), "simulated %s in %llu s  %s",
-		 ws_format_time(ws_real(simulated_ns)).text, spent_ns / NSEC_PER_SEC, bar_line);
+	snprintf(line, sizeof(line), "simulated %s in %llu s  %s", ws_format_ns(simulated_ns),
+		 spent_ns / NSEC_PER_SEC, bar_line);
 	draw(simulated_ns == WS_UNKNOWN ? bar_line : line);
 }
 
@@ -42,7 +42,7 @@ void ws_progress_show_reading(u64 done, u64 total)
 	char line[96];
 
 	snprintf(line, sizeof(line), total ? "read %s of %s" : "read %s",
-		 ws_format_bytes(ws_real(done)).text, ws_format_bytes(ws_real(total)).text);
+		 ws_format_bytes(ws_real(done)), ws_format_bytes(ws_real(total)));
 	draw(done == WS_UNKNOWN ? "" : line);
 }
 

@@ -1,5 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* One frame of wsbench top. Its columns have fixed widths, so that figures stay in place. */
+/*
+ * One frame of wsbench top. Its columns have fixed widths, so that figures stay in place. Every
+ * figure is rounded, so there are only so many phrases, however long it runs.
+ */
+#include <stdlib.h>
+
 #include "util/printable.h"
 #include "view/caveats.h"
 #include "view/number.h"
@@ -46,16 +51,17 @@ struct page {
 static __printf(2, 3) void print_line(struct page *page, const char *format, ...)
 {
 	const struct ws_frame *frame = page->frame;
-	char line[WS_ERROR_SIZE + sizeof(struct ws_caveat_tag) + 64];
 	va_list arguments;
+	char *line;
 
 	if (frame->height && page->lines++ >= frame->height)
 		return;
 	va_start(arguments, format);
-	vsnprintf(line, sizeof(line), format, arguments);
+	line = ws_vsprintf(format, arguments);
 	va_end(arguments);
 	fprintf(page->out, "%.*s\n", frame->width ? (int)frame->width : INT_MAX,
 		ws_printable(line));
+	free(line);
 }
 
 static size_t columns_that_fit(const struct ws_frame *frame)
@@ -66,8 +72,8 @@ static size_t columns_that_fit(const struct ws_frame *frame)
 		     (max_t(u32, frame->width, LABEL_WIDTH) - LABEL_WIDTH) / CELL_WIDTH);
 }
 
-static struct ws_figure measure(const struct column *column, const struct ws_counters *done,
-				u64 interval_ns)
+static const char *measure(const struct column *column, const struct ws_counters *done,
+			   u64 interval_ns)
 {
 	u64 count = ws_counter_get(done, column->counter);
 
@@ -81,19 +87,14 @@ static struct ws_figure measure(const struct column *column, const struct ws_cou
 /* Print a row of figures, or the titles if @done is NULL. */
 static void print_cells(struct page *page, const char *label, const struct ws_counters *done)
 {
-	char line[LABEL_WIDTH + ARRAY_SIZE(columns) * sizeof(struct ws_figure)];
-	struct ws_figure figure;
-	struct ws_text text;
-	size_t i;
+	char *line = ws_sprintf("%-*s", LABEL_WIDTH, label);
 
-	ws_text_init(&text, line, sizeof(line));
-	ws_text_printf(&text, "%-*s", LABEL_WIDTH, label);
-	for (i = 0; i < columns_that_fit(page->frame); i++) {
-		if (done)
-			figure = measure(&columns[i], done, page->frame->interval_ns);
-		ws_text_printf(&text, "%*s", CELL_WIDTH, done ? figure.text : columns[i].title);
-	}
+	for (size_t i = 0; i < columns_that_fit(page->frame); i++)
+		ws_append(&line, "", "%*s", CELL_WIDTH,
+			  done ? measure(&columns[i], done, page->frame->interval_ns) :
+				 columns[i].title);
 	print_line(page, "%s", line);
+	free(line);
 }
 
 /*
@@ -110,10 +111,9 @@ static void print_queues(struct page *page, const char *label, u32 first, u32 la
 {
 	const struct ws_frame *frame = page->frame;
 	struct ws_counters sum, done;
-	u32 i;
 
 	ws_counters_clear(&sum);
-	for (i = first; i <= last; i++) {
+	for (u32 i = first; i <= last; i++) {
 		done = frame->after->rows[i].counters;
 		if (same_run(frame->before, frame->after))
 			ws_counters_subtract(&done, &frame->before->rows[i].counters);
@@ -126,24 +126,22 @@ static void print_heading(struct page *page)
 {
 	const struct ws_record *record = page->frame->after;
 	const u32 of_machine = page->frame->emulated ? BIT(WS_CAVEAT_EMULATED) : 0;
-	const struct ws_caveat_tag tag = ws_caveat_tag(of_machine | ws_record_caveats(record));
+	const char *tag = ws_caveat_tag(of_machine | ws_record_caveats(record));
 	static const char *const names[] = { "deque", "workload", "size", "overflow", "victim" };
 	const struct ws_param *param;
 	struct ws_text text;
 	char line[256];
-	size_t i;
 
 	if (record->state == WS_STATE_DONE)
-		print_line(page, "wsbench: done%s, %s%s%s", tag.text,
-			   ws_verdict_name(record->verdict), *record->reason.text ? ": " : "",
-			   record->reason.text);
+		print_line(page, "wsbench: done%s, %s%s%s", tag, ws_verdict_name(record->verdict),
+			   *record->reason.text ? ": " : "", record->reason.text);
 	else
 		print_line(page, "wsbench: %s%s, %u workers, %s rounds done",
-			   ws_state_name(record->state), tag.text, record->nr_workers,
-			   ws_format_count(record->rounds).text);
+			   ws_state_name(record->state), tag, record->nr_workers,
+			   ws_format_scaled(ws_real(record->rounds)));
 
 	ws_text_init(&text, line, sizeof(line));
-	for (i = 0; i < ARRAY_SIZE(names); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		param = ws_param_find(names[i]);
 		if (!ws_param_applies(param, &record->config))
 			continue;
@@ -157,7 +155,6 @@ void ws_print_rates(FILE *out, const struct ws_frame *frame)
 {
 	struct page page = { .out = out, .frame = frame };
 	u32 first, last, end, together = 1;
-	char label[24];
 
 	if (!frame->after) {
 		print_line(&page, "wsbench: idle; nothing has run yet");
@@ -178,10 +175,9 @@ void ws_print_rates(FILE *out, const struct ws_frame *frame)
 		together *= 2;
 	for (first = frame->first; first <= end; first = last + 1) {
 		last = min_t(u32, first + together - 1, end);
-		if (first == last)
-			snprintf(label, sizeof(label), "%u", first);
-		else
-			snprintf(label, sizeof(label), "%u-%u", first, last);
-		print_queues(&page, label, first, last);
+		print_queues(&page,
+			     first == last ? ws_phrase("%u", first) :
+					     ws_phrase("%u-%u", first, last),
+			     first, last);
 	}
 }

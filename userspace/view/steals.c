@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Where stolen tasks came from: by distance, and as a matrix of thieves and victims. */
-#include "view/number.h"
 #include "view/table.h"
 #include "view/view.h"
 
@@ -12,26 +11,21 @@ void ws_print_distances(FILE *out, const struct ws_outcome *run)
 	const struct ws_counters *total = &run->record->total;
 	const u64 steals[] = { total->steal_core, total->steal_cache, total->steal_node,
 			       total->steal_remote };
-	static const char *const names[] = { "same core", "same cache", "same node", "other node" };
 	struct ws_table *table;
 	u64 all = 0;
-	size_t i;
 
-	for (i = 0; i < ARRAY_SIZE(steals); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(steals); i++)
 		if (steals[i] == WS_UNKNOWN || check_add_overflow(all, steals[i], &all))
 			return;
 	if (!all)
 		return;
 
-	table = ws_table_new(WS_PLAIN);
-	ws_table_column(table, "victim on", WS_LEFT);
-	for (i = 0; i < ARRAY_SIZE(names); i++)
-		ws_table_column(table, names[i], WS_RIGHT);
-	ws_table_row(table);
-	ws_table_cell(table, "steals");
-	for (i = 0; i < ARRAY_SIZE(steals); i++)
-		ws_table_cell(table, "%s (%s)", ws_format_count(steals[i]).text,
-			      ws_format_share(ws_ratio(steals[i], all)).text);
+	table = ws_table_with(WS_PLAIN, "victim on", ">same core", ">same cache", ">same node",
+			      ">other node");
+	ws_table_cells(table, "steals");
+	for (size_t i = 0; i < ARRAY_SIZE(steals); i++)
+		ws_table_cell(table, "%s (%s)", ws_format_count(steals[i]),
+			      ws_format_share(ws_ratio(steals[i], all)));
 	fputc('\n', out);
 	ws_table_finish(table, out);
 }
@@ -39,26 +33,20 @@ void ws_print_distances(FILE *out, const struct ws_outcome *run)
 /* With @exact, counts are printed in full, at any width. Otherwise each has three digits. */
 static void print_matrix(FILE *out, const struct ws_record *record, bool exact)
 {
-	struct ws_table *table = ws_table_new(WS_PLAIN);
+	struct ws_table *table = ws_table_with(WS_PLAIN, ">thief \\ victim");
 	const u64 *tasks = ws_record_matrix(record);
-	u32 thief, victim;
-	char title[16];
 
-	ws_table_column(table, "thief \\ victim", WS_RIGHT);
-	for (victim = 0; victim < record->matrix_side; victim++) {
-		snprintf(title, sizeof(title), "%u", victim);
-		ws_table_column(table, title, WS_RIGHT);
-	}
-	for (thief = 0; thief < record->matrix_side; thief++) {
-		ws_table_row(table);
+	for (u32 victim = 0; victim < record->matrix_side; victim++)
+		ws_table_column(table, ws_phrase("%u", victim), WS_RIGHT);
+	for (u32 thief = 0; thief < record->matrix_side; thief++) {
 		ws_table_cell(table, "%u", thief);
-		for (victim = 0; victim < record->matrix_side; victim++, tasks++) {
+		for (u32 victim = 0; victim < record->matrix_side; victim++, tasks++) {
 			if (victim == thief && !*tasks)
 				ws_table_cell(table, "-");
 			else if (exact || *tasks < 1000)
-				ws_table_count(table, *tasks);
+				ws_table_cells(table, ws_format_count(*tasks));
 			else
-				ws_table_cell(table, "%s", ws_format_scaled(ws_real(*tasks)).text);
+				ws_table_cells(table, ws_format_scaled(ws_real(*tasks)));
 		}
 	}
 	fputc('\n', out);
@@ -77,11 +65,9 @@ void ws_print_small_matrix(FILE *out, const struct ws_outcome *run)
 
 int ws_print_steals(const struct ws_view *view)
 {
-	const struct ws_outcome *run;
-	size_t i;
+	for (size_t i = 0; i < view->result->nr_runs; i++) {
+		const struct ws_outcome *run = view->result->runs[i];
 
-	for (i = 0; i < view->result->nr_runs; i++) {
-		run = view->result->runs[i];
 		if (i)
 			fputc('\n', view->out);
 		ws_print_heading(view->out, view->result, run);

@@ -3,9 +3,7 @@
 #include <libsmartcols.h>
 #include <stdlib.h>
 
-#include "util/message.h"
 #include "util/printable.h"
-#include "view/number.h"
 #include "view/table.h"
 
 #define LABEL_WIDTH 10
@@ -14,7 +12,7 @@ struct ws_table {
 	struct libscols_table *columns;
 	struct libscols_line *rule; /* Markdown's line under the titles */
 	struct libscols_line *row;
-	size_t next_cell;
+	size_t nr_cells;
 	enum ws_style style;
 };
 
@@ -26,7 +24,7 @@ static bool is_markup(const char *text, const char *at)
 	return strchr("\\`*[]<>|&~$#", *at);
 }
 
-static char *harmless(enum ws_style style, const char *text)
+const char *ws_harmless(enum ws_style style, const char *text)
 {
 	char *copy = ws_need(malloc(2 * strlen(text) + 1));
 	char *to = copy;
@@ -37,21 +35,10 @@ static char *harmless(enum ws_style style, const char *text)
 		*to++ = *at;
 	}
 	*to = '\0';
-	return ws_printable(copy);
+	return ws_keep(ws_printable(copy));
 }
 
-__printf(2, 0) static char *format_harmless(enum ws_style style, const char *format, va_list args)
-{
-	char *text, *copy;
-
-	if (vasprintf(&text, format, args) < 0)
-		text = NULL;
-	copy = harmless(style, ws_need(text));
-	free(text);
-	return copy;
-}
-
-struct ws_table *ws_table_new(enum ws_style style)
+struct ws_table *ws_table_new(enum ws_style style, const char *const *titles)
 {
 	struct ws_table *table = ws_need(calloc(1, sizeof(*table)));
 
@@ -62,42 +49,33 @@ struct ws_table *ws_table_new(enum ws_style style)
 	scols_table_set_column_separator(table->columns, style == WS_MARKDOWN ? " | " : "  ");
 	if (style == WS_MARKDOWN)
 		table->rule = ws_need(scols_table_new_line(table->columns, NULL));
+	for (; titles && *titles; titles++) {
+		const bool right = **titles == '>';
+
+		ws_table_column(table, *titles + right, right ? WS_RIGHT : WS_LEFT);
+	}
 	return table;
 }
 
 void ws_table_column(struct ws_table *table, const char *title, enum ws_align align)
 {
 	size_t index = scols_table_get_ncols(table->columns);
-	char *text = harmless(table->style, title);
 
-	ws_need(scols_table_new_column(table->columns, text, 0,
+	ws_need(scols_table_new_column(table->columns, ws_harmless(table->style, title), 0,
 				       align == WS_RIGHT ? SCOLS_FL_RIGHT : 0));
 	if (table->rule)
 		scols_line_set_data(table->rule, index, align == WS_RIGHT ? "--:" : "---");
-	free(text);
 }
 
-void ws_table_row(struct ws_table *table)
+void ws_table_add(struct ws_table *table, const char *const *cells)
 {
-	table->row = ws_need(scols_table_new_line(table->columns, NULL));
-	table->next_cell = 0;
-}
+	for (; *cells; cells++) {
+		const size_t column = table->nr_cells++ % scols_table_get_ncols(table->columns);
 
-void ws_table_cell(struct ws_table *table, const char *format, ...)
-{
-	va_list args;
-	char *text;
-
-	va_start(args, format);
-	text = format_harmless(table->style, format, args);
-	va_end(args);
-	if (scols_line_refer_data(table->row, table->next_cell++, text))
-		free(text);
-}
-
-void ws_table_count(struct ws_table *table, u64 count)
-{
-	ws_table_cell(table, "%s", ws_format_count(count).text);
+		if (!column)
+			table->row = ws_need(scols_table_new_line(table->columns, NULL));
+		scols_line_set_data(table->row, column, ws_harmless(table->style, *cells));
+	}
 }
 
 void ws_table_finish(struct ws_table *table, FILE *out)
@@ -123,21 +101,13 @@ void ws_table_finish(struct ws_table *table, FILE *out)
 	free(table);
 }
 
-void ws_print_text(FILE *out, enum ws_style style, const char *text)
-{
-	char *copy = harmless(style, text);
-
-	fputs(copy, out);
-	free(copy);
-}
-
 /* Print @text from column @start, folded to the page, and free it. */
 static void fold(FILE *out, int start, int indent, char *text)
 {
 	size_t available = WS_PAGE_WIDTH - start;
 	const char *at;
 
-	for (at = text; strnlen(at, available + 1) > available;
+	for (at = ws_printable(text); strnlen(at, available + 1) > available;
 	     available = WS_PAGE_WIDTH - indent) {
 		const char *space = memrchr(at, ' ', available + 1) ?: strchr(at, ' ');
 
@@ -155,7 +125,7 @@ void ws_print_folded(FILE *out, int indent, const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	fold(out, 0, indent, format_harmless(WS_PLAIN, format, args));
+	fold(out, 0, indent, ws_vsprintf(format, args));
 	va_end(args);
 }
 
@@ -165,6 +135,6 @@ void ws_print_field(FILE *out, const char *label, const char *format, ...)
 
 	fprintf(out, "%-*s", LABEL_WIDTH, label);
 	va_start(args, format);
-	fold(out, LABEL_WIDTH, LABEL_WIDTH, format_harmless(WS_PLAIN, format, args));
+	fold(out, LABEL_WIDTH, LABEL_WIDTH, ws_vsprintf(format, args));
 	va_end(args);
 }

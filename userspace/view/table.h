@@ -3,7 +3,7 @@
 #ifndef WS_TABLE_H
 #define WS_TABLE_H
 
-#include "base/platform.h"
+#include "view/number.h"
 
 #define WS_PAGE_WIDTH 100
 
@@ -19,22 +19,28 @@ enum ws_style {
 
 struct ws_table;
 
-/* Add every column, then rows, each with its cells from left to right. */
-struct ws_table *ws_table_new(enum ws_style style);
+struct ws_table *ws_table_new(enum ws_style style, const char *const *titles);
+
+/* A table with these columns. A title that starts with '>' is that of one aligned to the right. */
+#define ws_table_with(style, ...) ws_table_new(style, (const char *[]){ __VA_ARGS__, NULL })
+
+/* Add a further column, before the first cell. */
 void ws_table_column(struct ws_table *table, const char *title, enum ws_align align);
-void ws_table_row(struct ws_table *table);
 
-/* Titles and cells stay text: markup is escaped and control characters are made harmless. */
-__printf(2, 3) void ws_table_cell(struct ws_table *table, const char *format, ...);
+void ws_table_add(struct ws_table *table, const char *const *cells);
 
-/* A cell with ws_format_count(). */
-void ws_table_count(struct ws_table *table, u64 count);
+/*
+ * Add cells from left to right. A row ends when it is full. Titles and cells stay text: markup
+ * is escaped and control characters are made harmless.
+ */
+#define ws_table_cells(table, ...) ws_table_add(table, (const char *[]){ __VA_ARGS__, NULL })
+#define ws_table_cell(table, ...) ws_table_cells(table, ws_phrase(__VA_ARGS__))
 
 /* Print @table and free it. Nothing is cut to fit a terminal. */
 void ws_table_finish(struct ws_table *table, FILE *out);
 
-/* Print text outside a table, escaped in the same way as a cell. */
-void ws_print_text(FILE *out, enum ws_style style, const char *text);
+/* @text as a phrase for use outside a table, escaped in the same way as a cell. */
+const char *ws_harmless(enum ws_style style, const char *text);
 
 /* Plain text and a newline, folded at spaces to the page; later lines start with @indent spaces. */
 __printf(3, 4) void ws_print_folded(FILE *out, int indent, const char *format, ...);

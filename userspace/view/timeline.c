@@ -9,7 +9,7 @@
 #include "result/caveats.h"
 #include "result/simulated.h"
 #include "util/json.h"
-#include "util/words.h"
+#include "util/phrase.h"
 #include "view/timeline.h"
 
 static const char *const activities[] = {
@@ -39,15 +39,13 @@ static void print_edge(FILE *out, char phase, const char *activity, u32 thread, 
 
 static void print_point(FILE *out, const struct ws_timeline_entry *entry)
 {
-	char name[32];
-
 	if (entry->kind == WS_TIMELINE_STEAL) {
 		open_event(out, 'i', "steal", entry->thread, entry->at_ns);
 		fprintf(out, ",\"s\":\"t\",\"args\":{\"victim\":%u,\"tasks\":%llu}}", entry->peer,
 			entry->value);
 	} else {
-		snprintf(name, sizeof(name), "queue %u", entry->thread);
-		open_event(out, 'C', name, entry->thread, entry->at_ns);
+		open_event(out, 'C', ws_phrase("queue %u", entry->thread), entry->thread,
+			   entry->at_ns);
 		fprintf(out, ",\"args\":{\"depth\":%llu}}", entry->value);
 	}
 }
@@ -109,10 +107,9 @@ u32 ws_timeline_full(const struct ws_record *record, u64 *first_ns)
 }
 
 /* A viewer hides otherData, so the caveats are in the name of the process as well. */
-static void print_process_name(FILE *out, const struct ws_outcome *run)
+static json_t *process_name(const struct ws_outcome *run)
 {
 	char *name = ws_sprintf("wsbench, %s backend", run->backend);
-	json_t *quoted;
 
 	ws_for_each_caveat(caveat, ws_run_caveats(run)) {
 		ws_append(&name, ", ", "%s", ws_caveat_name(caveat));
@@ -123,16 +120,14 @@ static void print_process_name(FILE *out, const struct ws_outcome *run)
 	}
 	if (run->record->verdict != WS_VERDICT_OK)
 		ws_append(&name, ", ", "%s", ws_verdict_name(run->record->verdict));
-	quoted = ws_need(ws_json_text(name));
-	json_dumpf(quoted, out, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
-	json_decref(quoted);
-	free(name);
+	return ws_json_text(ws_keep(name));
 }
 
 static void print_header(FILE *out, const struct ws_outcome *run)
 {
 	u32 caveats = ws_run_caveats(run);
-	json_t *meanings = ws_need(json_object()), *about;
+	json_t *meanings = ws_need(json_object());
+	json_auto_t *name = ws_need(process_name(run)), *about = NULL;
 
 	ws_for_each_caveat(caveat, caveats)
 		ws_json_set(meanings, ws_caveat_name(caveat),
@@ -146,10 +141,9 @@ static void print_header(FILE *out, const struct ws_outcome *run)
 
 	fputs("{\"displayTimeUnit\":\"ns\",\"otherData\":", out);
 	json_dumpf(about, out, JSON_COMPACT);
-	json_decref(about);
 	fputs(",\"traceEvents\":[\n{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":1,", out);
 	fputs("\"args\":{\"name\":", out);
-	print_process_name(out, run);
+	json_dumpf(name, out, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
 	fputs("}}", out);
 }
 
@@ -157,10 +151,9 @@ void ws_print_timeline(FILE *out, const struct ws_outcome *run, const struct ws_
 {
 	const struct ws_timeline_entry *entry = ws_record_timeline(record),
 				       *last = entry + record->nr_entries, *end;
-	u32 i;
 
 	print_header(out, run);
-	for (i = 0; i < record->nr_rows; i++) {
+	for (u32 i = 0; i < record->nr_rows; i++) {
 		open_event(out, 'M', "thread_name", i, 0);
 		fprintf(out, ",\"args\":{\"name\":\"%s %u (cpu %u)\"}}",
 			ws_role_name(record->rows[i].role), i, record->rows[i].place.cpu);

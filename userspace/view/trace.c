@@ -16,16 +16,14 @@ int ws_print_trace(FILE *out, const char *backend, const json_t *model,
 	u32 full = ws_timeline_full(record, &first_ns);
 
 	ws_print_timeline(out, run, record);
-	ws_note("%s entries over %s on the %s backend%s%s",
-		ws_format_count(record->nr_entries).text,
-		ws_format_time(ws_real(record->elapsed_ns)).text, backend, ws_model_tag(run).text,
+	ws_note("%s entries over %s on the %s backend%s%s", ws_format_count(record->nr_entries),
+		ws_format_ns(record->elapsed_ns), backend, ws_model_tag(run),
 		run->emulated ? " (emulated CPU)" : "");
 	ws_for_each_caveat(caveat, ws_run_caveats(run))
 		ws_note("%s: %s", ws_caveat_name(caveat), ws_caveat_meaning(caveat));
 	if (full)
 		ws_note("%u of %u timelines end early, the first at %s: raise timeline=%llu", full,
-			record->nr_rows, ws_format_time(ws_real(first_ns)).text,
-			record->config.timeline);
+			record->nr_rows, ws_format_ns(first_ns), record->config.timeline);
 	ws_result_free(result);
 	if (record->verdict != WS_VERDICT_OK)
 		return ws_complain(WS_EXIT_FAILED, "%s: %s", ws_verdict_name(record->verdict),

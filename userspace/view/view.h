@@ -59,8 +59,8 @@ u64 ws_default_params(const struct ws_result *result, const struct ws_outcome *r
 /* Add NAME=VALUE to the allocated *@line, unless @name is one of those @defaults. */
 void ws_append_setting(char **line, const char *name, const char *value, u64 defaults);
 
-/* "2 workers and 1 producer on 2 CPUs", as a new string. */
-char *ws_describe_threads(const struct ws_outcome *run);
+/* "2 workers and 1 producer on 2 CPUs" */
+const char *ws_describe_threads(const struct ws_outcome *run);
 
 #define WS_STOLEN_AGAIN "stolen passes 100% because a task can move more than once"
 

@@ -4,9 +4,7 @@
 #include <stdlib.h>
 
 #include "util/input.h"
-#include "util/words.h"
 #include "view/analysis.h"
-#include "view/number.h"
 #include "view/plot/picture.h"
 
 /* The axis of depth is logarithmic, so each step covers this much more than the last. */
@@ -68,26 +66,25 @@ static void print_bounds(FILE *script, const struct ws_analysis_view *view)
 	fputc('\n', script);
 }
 
-static char *make_title(const struct ws_analysis_view *view)
+static const char *make_title(const struct ws_analysis_view *view)
 {
 	const struct ws_analysis *analysis = view->analysis;
 	char *title = ws_sprintf("%s: %s reachable objects, %s deep",
 				 basename(ws_input_name(view->request->path)),
-				 ws_format_count(analysis->depths.reachable).text,
-				 ws_format_count(analysis->depths.depth).text);
+				 ws_format_count(analysis->depths.reachable),
+				 ws_format_count(analysis->depths.depth));
 
 	if (ws_analysis_in_doubt(analysis))
 		ws_append(&title, "; ", "%s more are unaccounted for",
-			  ws_format_count(analysis->unmarked->unaccounted).text);
-	return title;
+			  ws_format_count(analysis->unmarked->unaccounted));
+	return ws_keep(title);
 }
 
 int ws_plot_analysis(const struct ws_canvas *canvas, const struct ws_analysis_view *view)
 {
-	char *title = make_title(view);
 	struct ws_picture picture = {
 		.canvas = canvas,
-		.title = title,
+		.title = make_title(view),
 		.note = "For one whole marking, with one step for each object. Nothing was run.",
 		.width = WS_PICTURE_WIDTH,
 		.body_height = 380,
@@ -99,6 +96,5 @@ int ws_plot_analysis(const struct ws_canvas *canvas, const struct ws_analysis_vi
 	ws_picture_next(&picture);
 	ws_picture_place(&picture, (struct ws_box){ 528, 8, 320, 304 });
 	print_bounds(canvas->out, view);
-	free(title);
 	return ws_picture_end(&picture);
 }

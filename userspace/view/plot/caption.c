@@ -6,7 +6,7 @@
 #include <wctype.h>
 
 #include "view/plot/caption.h"
-#include "util/words.h"
+#include "util/phrase.h"
 
 /* @columns is twice as much for a wide character, such as a Chinese one. */
 struct glyph {
@@ -81,7 +81,8 @@ struct ws_caption ws_caption_fold(const struct ws_canvas *canvas, const char *te
 {
 	locale_t utf8 = ws_need(newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL));
 	locale_t previous = uselocale(utf8);
-	struct ws_caption caption = { .text = ws_need(strdup("")) };
+	struct ws_caption caption = {};
+	char *folded = NULL;
 	const struct source source = { text, canvas->raster };
 	const char *at = text;
 
@@ -92,7 +93,7 @@ struct ws_caption ws_caption_fold(const struct ws_canvas *canvas, const char *te
 		for (; at < end; gap = "") {
 			struct glyph glyph = next_glyph(&source, &at);
 
-			ws_append(&caption.text, gap, "%s", glyph.text);
+			ws_append(&folded, gap, "%s", glyph.text);
 			columns += glyph.columns;
 		}
 		at += *at == ' ';
@@ -100,9 +101,10 @@ struct ws_caption ws_caption_fold(const struct ws_canvas *canvas, const char *te
 		caption.height += WS_LINE_HEIGHT;
 	}
 	if (*at)
-		ws_append(&caption.text, "", "...");
+		ws_append(&folded, "", "...");
 	uselocale(previous);
 	freelocale(utf8);
+	caption.text = ws_keep(folded) ?: "";
 	return caption;
 }
 

@@ -14,12 +14,12 @@
 
 /* @width and @height are in pixels. Only the folding puts line feeds in @text. */
 struct ws_caption {
-	char *text;
+	const char *text;
 	int width;
 	int height;
 };
 
-/* Fold @text, which may hold anything, to at most @width pixels. Free the caption's text. */
+/* Fold @text, which may hold anything, to at most @width pixels. */
 struct ws_caption ws_caption_fold(const struct ws_canvas *canvas, const char *text, int width);
 
 /* Write it as a gnuplot string. Do not use it for a tic label, which gnuplot reads as a format. */

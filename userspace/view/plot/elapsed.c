@@ -8,8 +8,6 @@
 
 #include "view/plot/picture.h"
 #include "stats/scaling.h"
-#include "util/words.h"
-#include "view/number.h"
 
 #define MAX_BARS 100
 
@@ -37,6 +35,7 @@ struct chart {
 	struct ws_box axes;
 	double longest_ns;
 	bool has_rounds;
+	bool has_intervals;
 };
 
 /* The runs that beat a time-out are the fast ones, so a variant with a bad run has no bar. */
@@ -44,20 +43,17 @@ static struct ws_caption describe(const struct ws_canvas *canvas, const struct b
 {
 	const struct ws_variant *variant = bar->variant;
 	const size_t runs = variant->samples[WS_METRIC_time].count;
-	struct ws_caption caption;
-	char *text = ws_sprintf("%s", ws_format_time(bar->time.median).text);
+	char *text = ws_sprintf("%s", ws_format_time(bar->time.median));
 
 	if (variant->bad)
 		ws_append(&text, " ", "(%s)", ws_verdict_name(variant->bad->record->verdict));
 	else if (isfinite(bar->time.low))
-		ws_append(&text, " ", "(%s to %s)", ws_format_time(bar->time.low).text,
-			  ws_format_time(bar->time.high).text);
+		ws_append(&text, " ", "(%s to %s)", ws_format_time(bar->time.low),
+			  ws_format_time(bar->time.high));
 	else
 		ws_append(&text, " ", "(%zu run%s, no interval)", runs, ws_plural(runs));
-	ws_append_own_caveats(&text, canvas->set, variant->caveats);
-	caption = ws_caption_fold(canvas, text, FIGURES_WIDTH);
-	free(text);
-	return caption;
+	return ws_caption_fold(canvas, ws_keep_tagged(text, canvas->set, variant->caveats),
+			       FIGURES_WIDTH);
 }
 
 /* Bars keep the order of the experiment within each number of workers. */
@@ -72,25 +68,23 @@ static int compare_bars(const void *left, const void *right)
 static void add_bars(struct chart *chart, const struct ws_canvas *canvas)
 {
 	const struct ws_variants *set = canvas->set;
-	json_t *names = ws_series_axes(set);
+	json_auto_t *names = ws_series_axes(set);
 	size_t nr_series = 0;
 
 	ws_for_each_variant(variant, set) {
 		struct bar *bar = &chart->bars[chart->count++], *twin = chart->bars;
-		char *label = ws_variant_label(variant, set->axes);
 
 		bar->variant = variant;
 		bar->time = ws_estimate(ws_variant_sample(variant));
-		bar->name = ws_caption_fold(canvas, label, NAME_WIDTH);
+		bar->name = ws_caption_fold(canvas, variant->label, NAME_WIDTH);
 		bar->figures = describe(canvas, bar);
 		while (twin < bar && !ws_variants_agree(twin->variant, variant, names))
 			twin++;
 		bar->series = twin < bar ? twin->series : nr_series++;
 		chart->longest_ns = fmax(chart->longest_ns, fmax(bar->time.median, bar->time.high));
+		chart->has_intervals |= isfinite(bar->time.low);
 		chart->has_rounds |= ws_real(variant->runs[0]->record->rounds) > 1;
-		free(label);
 	}
-	json_decref(names);
 	qsort(chart->bars, chart->count, sizeof(*chart->bars), compare_bars);
 }
 
@@ -128,23 +122,9 @@ static void print_bars(FILE *script, const struct chart *chart)
 	      "  with boxxyerror lc rgb variable",
 	      script);
 	/* gnuplot warns of a plot that has no points. */
-	for (size_t i = 0; i < chart->count; i++) {
-		if (isfinite(chart->bars[i].time.low)) {
-			fputs(", \\\n  $elapsed using 2:1:3:4 with xerrorbars pt -1 lc 'black'",
-			      script);
-			break;
-		}
-	}
+	if (chart->has_intervals)
+		fputs(", \\\n  $elapsed using 2:1:3:4 with xerrorbars pt -1 lc 'black'", script);
 	fputc('\n', script);
-}
-
-static void label_bar(const struct ws_picture *picture, const struct ws_box *axes,
-		      const struct bar *bar)
-{
-	ws_picture_label(picture, &bar->name, axes->left - WS_PICTURE_MARGIN / 2,
-			 bar->middle - bar->name.height / 2, "right");
-	ws_picture_label(picture, &bar->figures, axes->left + axes->width + WS_PICTURE_MARGIN,
-			 bar->middle - bar->figures.height / 2, "left");
 }
 
 int ws_plot_elapsed(const struct ws_canvas *canvas)
@@ -167,10 +147,12 @@ int ws_plot_elapsed(const struct ws_canvas *canvas)
 	picture.body_height = chart.axes.height + BELOW;
 	ws_picture_begin(&picture);
 	ws_picture_place(&picture, chart.axes);
-	for (size_t i = 0; i < chart.count; i++) {
-		label_bar(&picture, &chart.axes, &chart.bars[i]);
-		free(chart.bars[i].name.text);
-		free(chart.bars[i].figures.text);
+	for (const struct bar *bar = chart.bars; bar < chart.bars + chart.count; bar++) {
+		ws_picture_label(&picture, &bar->name, chart.axes.left - WS_PICTURE_MARGIN / 2,
+				 bar->middle - bar->name.height / 2, "right");
+		ws_picture_label(&picture, &bar->figures,
+				 chart.axes.left + AXIS_WIDTH + WS_PICTURE_MARGIN,
+				 bar->middle - bar->figures.height / 2, "left");
 	}
 	print_bars(canvas->out, &chart);
 	return ws_picture_end(&picture);

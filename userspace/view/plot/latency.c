@@ -7,8 +7,6 @@
 
 #include "view/plot/picture.h"
 #include "report/caveat.h"
-#include "util/words.h"
-#include "view/number.h"
 
 #define COLUMNS (WS_P999 + 1)
 #define PANEL_LEFT 80
@@ -49,10 +47,10 @@ bool ws_can_plot_latency(const struct ws_variants *set)
 }
 
 /* The settings that set the variant's curve apart, and its workload's keys other than the rate. */
-static char *curve_label(const struct ws_variants *set, const struct ws_variant *variant)
+static const char *curve_label(const struct ws_variants *set, const struct ws_variant *variant)
 {
 	char *workload = ws_need(strdup(ws_variant_get(variant, "workload") ?: ""));
-	json_t *names = ws_need(json_copy(set->axes));
+	json_auto_t *names = ws_need(json_copy(set->axes));
 	char *label, *rest = workload, *key;
 
 	json_object_del(names, "workload");
@@ -62,9 +60,8 @@ static char *curve_label(const struct ws_variants *set, const struct ws_variant 
 			ws_append(&label, " ", "%s", key);
 	if (!*label)
 		ws_append(&label, "", "serve");
-	json_decref(names);
 	free(workload);
-	return label;
+	return ws_keep(label);
 }
 
 static int compare_rates(const void *left, const void *right)
@@ -80,7 +77,7 @@ static void find_points(struct chart *chart, const struct ws_variants *set)
 	chart->points = ws_need(calloc(set->count + 1, sizeof(*chart->points)));
 	chart->curves = ws_need(json_object());
 	ws_for_each_variant(variant, set) {
-		char *label;
+		const char *label;
 
 		if (!(rate_of(variant) > 0) ||
 		    isnan(variant->medians[ws_latency_metric(WS_LATENCY_WAIT, WS_P50)]))
@@ -92,7 +89,6 @@ static void find_points(struct chart *chart, const struct ws_variants *set)
 		chart->points[chart->nr_points++] = (struct point){
 			variant, json_integer_value(json_object_get(chart->curves, label))
 		};
-		free(label);
 	}
 	qsort(chart->points, chart->nr_points, sizeof(*chart->points), compare_rates);
 }
@@ -127,17 +123,16 @@ static double row_range(const struct chart *chart, enum ws_latency kind, double 
 }
 
 /* @figure without the zeros that end its fraction: 1.00 ms is 1 ms, and 2.50k is 2.5k. */
-static struct ws_figure trimmed(struct ws_figure figure)
+static const char *trimmed(const char *figure)
 {
-	char *point = strchr(figure.text, '.'), *unit, *end;
+	const char *point = strchr(figure, '.'), *unit, *end;
 
 	if (!point)
 		return figure;
 	unit = point + strspn(point, ".0123456789");
 	for (end = unit; end > point && strchr(".0", end[-1]);)
 		end--;
-	memmove(end, unit, strlen(unit) + 1);
-	return figure;
+	return ws_phrase("%.*s%s", (int)(end - figure), figure, unit);
 }
 
 /* The axis of time is logarithmic, and covers whole powers of ten. */
@@ -150,7 +145,7 @@ static void print_time_axis(FILE *script, double least, double most, bool labell
 	fputs("set ytics (", script);
 	for (int power = first; power <= last; power++)
 		fprintf(script, "%s'%s' 1e%d", power == first ? "" : ", ",
-			labelled ? trimmed(ws_format_time(pow(10, power))).text : "", power);
+			labelled ? trimmed(ws_format_time(pow(10, power))) : "", power);
 	fputs(")\n", script);
 }
 
@@ -172,7 +167,7 @@ static void print_rate_axis(FILE *script, const struct chart *chart)
 
 		if (rate < named * step)
 			continue;
-		fprintf(script, "%s'%s' %.12g", i ? ", " : "", trimmed(ws_format_scaled(rate)).text,
+		fprintf(script, "%s'%s' %.12g", i ? ", " : "", trimmed(ws_format_scaled(rate)),
 			rate);
 		named = rate;
 	}
@@ -259,13 +254,14 @@ static int draw(const struct ws_canvas *canvas, const struct chart *chart)
 
 	json_object_foreach(chart->curves, label, unused) {
 		const size_t i = picture.nr_legend++;
-		char *text = ws_need(strdup(label));
+		const char *text;
 		u32 caveats = 0;
 
 		for (size_t j = 0; j < chart->nr_points; j++)
 			caveats |= chart->points[j].curve == i ? chart->points[j].variant->caveats :
 								 0;
-		ws_append_own_caveats(&text, canvas->set, caveats & ~BIT(WS_CAVEAT_UNSUSTAINED));
+		text = ws_keep_tagged(ws_sprintf("%s", label), canvas->set,
+				      caveats & ~BIT(WS_CAVEAT_UNSUSTAINED));
 		/* Every other kind of point is solid, and so is not taken for a ring. */
 		legend[i] = (struct ws_legend_entry){ text, ws_series_colour(i),
 						      WS_POINT_SQUARE + 2 * (int)(i % 5) };
@@ -283,8 +279,6 @@ static int draw(const struct ws_canvas *canvas, const struct chart *chart)
 			fputs("set xlabel 'requests offered a second'\n", canvas->out);
 		print_row(&picture, chart, rows[row], row);
 	}
-	for (size_t i = 0; i < picture.nr_legend; i++)
-		free((void *)legend[i].text);
 	return ws_picture_end(&picture);
 }
 

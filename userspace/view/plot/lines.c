@@ -2,10 +2,8 @@
 /* The busiest cache lines of each variant's median run, as bars of the time waited for them. */
 #include <stdlib.h>
 
-#include "util/words.h"
 #include "view/lines.h"
 #include "view/plot/panels.h"
-#include "result/caveats.h"
 
 #define MAX_VARIANTS 12
 
@@ -61,21 +59,14 @@ static struct row *add_row(struct chart *chart, const char *name, int width)
 
 static void add_title(struct chart *chart, const struct ws_variant *variant, size_t nr_lines)
 {
-	const struct ws_outcome *run = ws_panel_run(variant);
-	char *label = ws_variant_label(variant, chart->canvas->set->axes);
+	const double each = ws_metric(ws_variant_run(variant), WS_METRIC_transfers);
+	const char *remark = nr_lines ? ws_phrase(", %s transfers for each task",
+						  ws_format_scaled(each)) :
+					", no transfers";
 
-	ws_append(&label, " ", "(%s", ws_format_time(ws_real(run->record->elapsed_ns)).text);
-	if (!variant->typical)
-		ws_append(&label, ", ", "%s", ws_verdict_name(run->record->verdict));
-	if (nr_lines)
-		ws_append(&label, ", ", "%s transfers for each task)",
-			  ws_format_scaled(ws_metric(run, WS_METRIC_transfers)).text);
-	else
-		ws_append(&label, ", ", "no transfers)");
-	ws_append_own_caveats(&label, chart->canvas->set, ws_run_caveats(run));
 	chart->height += chart->count ? WS_LINE_HEIGHT : 0;
-	add_row(chart, label, AXIS_WIDTH + FIGURES_WIDTH);
-	free(label);
+	add_row(chart, ws_run_title(chart->canvas->set, variant, remark),
+		AXIS_WIDTH + FIGURES_WIDTH);
 }
 
 static void add_line(struct chart *chart, const struct ws_saved_line *line)
@@ -83,18 +74,17 @@ static void add_line(struct chart *chart, const struct ws_saved_line *line)
 	const double share = ws_ratio(line->false_transfers, line->transfers);
 	const double ns = fmax(ws_real(line->wait_ns), 0);
 	struct row *row = add_row(chart, line->name, NAME_WIDTH);
-	char *figures = ws_sprintf("%s", ws_format_time(ws_real(line->wait_ns)).text);
+	const char *figures = ws_format_ns(line->wait_ns);
 
 	if (isfinite(share)) {
 		row->ns[FALSE_SHARING] = ns * share;
 		row->ns[TRUE_SHARING] = ns * (1 - share);
-		ws_append(&figures, ", ", "%s", ws_format_sharing(line).text);
+		figures = ws_phrase("%s, %s", figures, ws_format_sharing(line));
 	} else {
 		row->ns[UNEXAMINED] = ns;
 	}
 	row->figures = ws_caption_fold(chart->canvas, figures, FIGURES_WIDTH);
 	chart->longest_ns = fmax(chart->longest_ns, ns);
-	free(figures);
 }
 
 static void add_variant(struct chart *chart, const struct ws_variant *variant)
@@ -102,7 +92,7 @@ static void add_variant(struct chart *chart, const struct ws_variant *variant)
 	const size_t most = chart->canvas->set->count <= 4 ? MAX_LINES : MAX_LINES / 2;
 	struct ws_saved_lines list;
 
-	ws_outcome_lines(ws_panel_run(variant), "lines", &list);
+	ws_outcome_lines(ws_variant_run(variant), "lines", &list);
 	if (list.json)
 		add_title(chart, variant, list.count);
 	for (size_t i = 0; i < list.count && i < most; i++)
@@ -176,20 +166,13 @@ static int draw(const struct chart *chart)
 int ws_plot_lines(const struct ws_canvas *canvas)
 {
 	struct chart chart = { .canvas = canvas };
-	int status;
 
 	if (ws_picture_limit(canvas->set->count, MAX_VARIANTS, "variants"))
 		return WS_EXIT_USAGE;
 	ws_for_each_variant(variant, canvas->set)
 		add_variant(&chart, variant);
 	if (chart.longest_ns > 0)
-		status = draw(&chart);
-	else
-		status = ws_complain(WS_EXIT_USAGE, "nothing to draw: it needs %s",
-				     "a simulated run (--backend sim) on two or more CPUs");
-	for (size_t i = 0; i < chart.count; i++) {
-		free(chart.rows[i].name.text);
-		free(chart.rows[i].figures.text);
-	}
-	return status;
+		return draw(&chart);
+	return ws_complain(WS_EXIT_USAGE, "nothing to draw: it needs %s",
+			   "a simulated run (--backend sim) on two or more CPUs");
 }

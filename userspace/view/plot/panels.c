@@ -3,9 +3,6 @@
 #include <stdlib.h>
 
 #include "view/plot/panels.h"
-#include "result/caveats.h"
-#include "util/words.h"
-#include "view/number.h"
 
 #define MAX_PANELS 12
 
@@ -35,21 +32,12 @@ struct grid {
 static struct panel make_panel(const struct ws_canvas *canvas, const struct ws_variant *variant,
 			       u32 max_bins, int width)
 {
-	struct panel panel = { .run = ws_panel_run(variant) };
-	const struct ws_record *record = panel.run->record;
-	char *label = ws_variant_label(variant, canvas->set->axes);
+	const struct ws_outcome *run = ws_variant_run(variant);
+	const u32 bin = ws_panel_bin(run->record, max_bins);
+	const char *title = ws_run_title(canvas->set, variant,
+					 bin > 1 ? ws_phrase(", bins of %u workers", bin) : "");
 
-	panel.bin = ws_panel_bin(record, max_bins);
-	ws_append(&label, " ", "(%s", ws_format_time(ws_real(record->elapsed_ns)).text);
-	if (!variant->typical)
-		ws_append(&label, ", ", "%s", ws_verdict_name(record->verdict));
-	if (panel.bin > 1)
-		ws_append(&label, ", ", "bins of %u workers", panel.bin);
-	ws_append(&label, "", ")");
-	ws_append_own_caveats(&label, canvas->set, ws_run_caveats(panel.run));
-	panel.title = ws_caption_fold(canvas, label, width);
-	free(label);
-	return panel;
+	return (struct panel){ run, ws_caption_fold(canvas, title, width), bin };
 }
 
 static struct grid make_grid(size_t count, bool square)
@@ -104,7 +92,7 @@ int ws_draw_panels(const struct ws_canvas *canvas, const struct ws_panels *panel
 	u32 max_bins;
 
 	ws_for_each_variant(variant, canvas->set)
-		count += panels->shows(ws_panel_run(variant)->record);
+		count += panels->shows(ws_variant_run(variant)->record);
 	if (!count)
 		return ws_complain(WS_EXIT_USAGE, "nothing to draw: it needs %s", panels->needs);
 	if (ws_picture_limit(count, MAX_PANELS, "variants"))
@@ -114,7 +102,7 @@ int ws_draw_panels(const struct ws_canvas *canvas, const struct ws_panels *panel
 	max_bins = count <= 2 ? MAX_BINS : MAX_BINS / 2;
 	count = 0;
 	ws_for_each_variant(variant, canvas->set) {
-		if (!panels->shows(ws_panel_run(variant)->record)) {
+		if (!panels->shows(ws_variant_run(variant)->record)) {
 			picture.note = picture.note ?: "Some variants lack these figures.";
 			continue;
 		}
@@ -134,7 +122,6 @@ int ws_draw_panels(const struct ws_canvas *canvas, const struct ws_panels *panel
 		place_panel(&picture, &grid, &at[i], i);
 		panels->draw(canvas->out, at[i].run, at[i].bin);
 		ws_picture_next(&picture);
-		free(at[i].title.text);
 	}
 	return ws_picture_end(&picture);
 }

@@ -25,15 +25,6 @@ struct ws_panels {
 
 int ws_draw_panels(const struct ws_canvas *canvas, const struct ws_panels *panels);
 
-/*
- * Choose the run to draw. A variant without a good run has no median, so its first run is
- * drawn: the picture may explain what went wrong.
- */
-static inline const struct ws_outcome *ws_panel_run(const struct ws_variant *variant)
-{
-	return variant->typical ?: variant->runs[0];
-}
-
 /* How many workers are drawn as one. */
 static inline u32 ws_panel_bin(const struct ws_record *record, u32 max_bins)
 {

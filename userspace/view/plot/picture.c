@@ -6,7 +6,6 @@
 #include "view/plot/picture.h"
 #include "result/caveats.h"
 #include "util/json.h"
-#include "util/words.h"
 
 #define PLAIN "left"
 #define QUIET "left tc rgb '#555555'"
@@ -26,18 +25,30 @@ const char *ws_series_colour(size_t index)
 	return colours[index % ARRAY_SIZE(colours)];
 }
 
-void ws_append_own_caveats(char **label, const struct ws_variants *set, u32 caveats)
+const char *ws_keep_tagged(char *label, const struct ws_variants *set, u32 caveats)
 {
 	u32 everywhere = caveats;
-	char *names;
 
 	for (size_t i = 0; i < set->result->nr_runs; i++)
 		everywhere &= ws_run_caveats(set->result->runs[i]);
 	everywhere |= ws_experiment_caveats(set->result);
-	names = ws_caveat_names(caveats & ~everywhere, ", ");
-	if (*names)
-		ws_append(label, " ", "[%s]", names);
-	free(names);
+	if (caveats & ~everywhere)
+		ws_append(&label, " ", "[%s]",
+			  ws_keep(ws_caveat_names(caveats & ~everywhere, ", ")));
+	return ws_keep(label);
+}
+
+const char *ws_run_title(const struct ws_variants *set, const struct ws_variant *variant,
+			 const char *remark)
+{
+	const struct ws_outcome *run = ws_variant_run(variant);
+	char *label = ws_sprintf("%s", variant->label);
+
+	ws_append(&label, " ", "(%s", ws_format_ns(run->record->elapsed_ns));
+	if (!variant->typical)
+		ws_append(&label, ", ", "%s", ws_verdict_name(run->record->verdict));
+	ws_append(&label, "", "%s)", remark);
+	return ws_keep_tagged(label, set, ws_run_caveats(run));
 }
 
 int ws_picture_limit(size_t count, size_t most, const char *what)
@@ -59,21 +70,13 @@ static void print_label(FILE *script, const struct ws_caption *caption, int x, i
 }
 
 /* Add a paragraph to the heading, which grows downwards. */
-__printf(4, 5) static void say(struct ws_picture *picture, FILE *script, const char *style,
-			       const char *format, ...)
+static void say(struct ws_picture *picture, FILE *script, const char *style, const char *text)
 {
-	struct ws_caption caption;
-	va_list args;
-	char *text;
+	const struct ws_caption caption = ws_caption_fold(picture->canvas, text,
+							  picture->width - 2 * WS_PICTURE_MARGIN);
 
-	va_start(args, format);
-	text = ws_vsprintf(format, args);
-	va_end(args);
-	caption = ws_caption_fold(picture->canvas, text, picture->width - 2 * WS_PICTURE_MARGIN);
 	print_label(script, &caption, WS_PICTURE_MARGIN, picture->body_top, style);
 	picture->body_top += caption.height + 2;
-	free(caption.text);
-	free(text);
 }
 
 /* A picture travels without its file, so its heading says what was run and where. */
@@ -89,12 +92,13 @@ static void say_subject(struct ws_picture *picture, FILE *script)
 		if (value)
 			ws_append(&title, ", ", "%s=%s", named[i], value);
 	}
-	say(picture, script, PLAIN, "%s", title);
-	say(picture, script, QUIET, "%s, %s backend%s",
-	    ws_json_string(set->result->machine, "cpu") ?: "unknown CPU",
-	    ws_json_string(set->common, "backend") ?: "mixed",
-	    ws_result_caveats(set->result) & BIT(WS_CAVEAT_EMULATED) ? ", EMULATED CPU" : "");
-	free(title);
+	say(picture, script, PLAIN, ws_keep(title));
+	say(picture, script, QUIET,
+	    ws_phrase("%s, %s backend%s",
+		      ws_json_string(set->result->machine, "cpu") ?: "unknown CPU",
+		      ws_json_string(set->common, "backend") ?: "mixed",
+		      ws_result_caveats(set->result) & BIT(WS_CAVEAT_EMULATED) ? ", EMULATED CPU" :
+										 ""));
 }
 
 static void say_caveats(struct ws_picture *picture, FILE *script)
@@ -102,14 +106,14 @@ static void say_caveats(struct ws_picture *picture, FILE *script)
 	const struct ws_result *result = picture->canvas->set->result;
 
 	ws_for_each_caveat(caveat, ws_result_caveats(result)) {
-		const char *name = ws_caveat_name(caveat), *meaning = ws_caveat_meaning(caveat);
 		const size_t count = ws_runs_with_caveat(result, caveat);
+		const char *some = count && count < result->nr_runs ?
+					   ws_phrase(" (%zu of %zu runs)", count, result->nr_runs) :
+					   "";
 
-		if (count && count < result->nr_runs)
-			say(picture, script, WARNING, "%s (%zu of %zu runs): %s.", name, count,
-			    result->nr_runs, meaning);
-		else
-			say(picture, script, WARNING, "%s: %s.", name, meaning);
+		say(picture, script, WARNING,
+		    ws_phrase("%s%s: %s.", ws_caveat_name(caveat), some,
+			      ws_caveat_meaning(caveat)));
 	}
 }
 
@@ -125,11 +129,13 @@ static void say_bad_runs(struct ws_picture *picture, FILE *script)
 	}
 	if (disturbed)
 		say(picture, script, WARNING,
-		    "The host disturbed %zu of %zu runs, by keeping a worker off its CPU.",
-		    disturbed, set->result->nr_runs);
+		    ws_phrase(
+			    "The host disturbed %zu of %zu runs, by keeping a worker off its CPU.",
+			    disturbed, set->result->nr_runs));
 	if (bad)
-		say(picture, script, WARNING, "%zu of %zu runs failed or were aborted.", bad,
-		    set->result->nr_runs);
+		say(picture, script, WARNING,
+		    ws_phrase("%zu of %zu runs failed or were aborted.", bad,
+			      set->result->nr_runs));
 }
 
 /* The entries share a line if they all fit on it. Otherwise each has its own. */
@@ -144,16 +150,14 @@ static void print_legend(struct ws_picture *picture, FILE *script)
 		const struct ws_legend_entry *entry = &picture->legend[i];
 		struct ws_caption caption = ws_caption_fold(picture->canvas, entry->text,
 							    available - POINT_WIDTH);
-		char *style = ws_sprintf("left point pt %d ps 1.1 lc '%s' offset 1,-0.1",
-					 entry->point, entry->colour);
+		const char *style = ws_phrase("left point pt %d ps 1.1 lc '%s' offset 1,-0.1",
+					      entry->point, entry->colour);
 
 		print_label(script, &caption, x, picture->body_top + WS_LINE_HEIGHT / 2, style);
 		if (length <= available && i + 1 < picture->nr_legend)
 			x += POINT_WIDTH + caption.width + ENTRY_GAP;
 		else
 			picture->body_top += caption.height;
-		free(caption.text);
-		free(style);
 	}
 	if (picture->nr_legend)
 		picture->body_top += WS_LINE_HEIGHT / 2;
@@ -171,9 +175,9 @@ void ws_picture_begin(struct ws_picture *picture)
 	if (picture->canvas->set)
 		say_subject(picture, heading);
 	else
-		say(picture, heading, PLAIN, "%s", picture->title);
+		say(picture, heading, PLAIN, picture->title);
 	if (picture->note)
-		say(picture, heading, QUIET, "%s", picture->note);
+		say(picture, heading, QUIET, picture->note);
 	if (picture->canvas->set) {
 		say_caveats(picture, heading);
 		say_bad_runs(picture, heading);

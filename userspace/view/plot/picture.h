@@ -10,6 +10,7 @@
 #ifndef WS_PICTURE_H
 #define WS_PICTURE_H
 
+#include "view/number.h"
 #include "view/plot/caption.h"
 
 #define WS_PICTURE_WIDTH 880
@@ -82,9 +83,13 @@ double ws_print_time_axis(FILE *script, double longest_ns, int height, const cha
 const char *ws_series_colour(size_t index);
 
 /*
- * Append a tag such as "[throttled]" to @label for @caveats. Those that hold for every run
- * of @set are left out, because the heading has them.
+ * Keep the allocated @label, followed by a tag such as "[throttled]" for @caveats. Those that hold
+ * for every run of @set are left out, because the heading has them.
  */
-void ws_append_own_caveats(char **label, const struct ws_variants *set, u32 caveats);
+const char *ws_keep_tagged(char *label, const struct ws_variants *set, u32 caveats);
+
+/* The label of @variant, with the time of the run that is drawn, and then @remark. */
+const char *ws_run_title(const struct ws_variants *set, const struct ws_variant *variant,
+			 const char *remark);
 
 #endif

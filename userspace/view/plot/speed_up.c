@@ -7,8 +7,6 @@
 
 #include "view/plot/picture.h"
 #include "stats/scaling.h"
-#include "util/words.h"
-#include "view/number.h"
 
 static bool has_speed_up(const struct ws_variant *variant)
 {
@@ -29,20 +27,18 @@ static bool starts_curve(const struct ws_variant *variant)
 }
 
 /* A slow design scales best, so the legend gives the time that each curve is relative to. */
-static char *curve_label(const struct ws_variants *set, const struct ws_variant *alone)
+static const char *curve_label(const struct ws_variants *set, const struct ws_variant *alone)
 {
-	json_t *names = ws_series_axes(set);
+	json_auto_t *names = ws_series_axes(set);
 	char *label = ws_variant_label(alone, names);
 	u32 caveats = 0;
 
 	ws_append(&label, " ", "(%s on one)",
-		  ws_format_time(ws_median(alone->samples[WS_METRIC_time])).text);
+		  ws_format_time(ws_median(alone->samples[WS_METRIC_time])));
 	ws_for_each_variant(variant, set)
 		if (variant->alone == alone)
 			caveats |= variant->caveats;
-	ws_append_own_caveats(&label, set, caveats);
-	json_decref(names);
-	return label;
+	return ws_keep_tagged(label, set, caveats);
 }
 
 /* The most speed-up that the marked graph allows, or 0 if there is none. */
@@ -205,10 +201,8 @@ int ws_plot_speed_up(const struct ws_canvas *canvas)
 	}
 	ws_picture_begin(&picture);
 	ws_picture_place(&picture, (struct ws_box){ 104, 24, WS_PICTURE_WIDTH - 128, 404 });
-	for (size_t i = 0; i < picture.nr_legend; i++) {
+	for (size_t i = 0; i < picture.nr_legend; i++)
 		print_curve(canvas->out, set, starts[i], i);
-		free((void *)legend[i].text);
-	}
 	print_plot(&picture);
 	return ws_picture_end(&picture);
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The steal matrix as a heat map: the tasks that each thief took from each victim. */
 #include "view/plot/panels.h"
-#include "view/number.h"
 
 /* The most workers whose cells have room for a figure. */
 #define MAX_LABELLED 8
@@ -39,7 +38,7 @@ static void prepare(const struct ws_canvas *canvas, u32 max_bins)
 	double most = 0;
 
 	ws_for_each_variant(variant, canvas->set) {
-		const struct ws_record *record = ws_panel_run(variant)->record;
+		const struct ws_record *record = ws_variant_run(variant)->record;
 		const u32 bin = ws_panel_bin(record, max_bins);
 
 		for (u32 thief = 0; thief < record->matrix_side; thief += bin)

@@ -2,7 +2,6 @@
 /* Where each worker's time went, as a stack of bands that add up to the run. */
 #include "stats/losses.h"
 #include "view/plot/panels.h"
-#include "view/number.h"
 
 enum band {
 	RUNNING,

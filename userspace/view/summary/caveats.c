@@ -4,7 +4,6 @@
 
 #include "view/summary/report.h"
 #include "result/caveats.h"
-#include "util/words.h"
 
 #define MOST_LABELS 10
 
@@ -23,16 +22,16 @@ static bool value_decides(const struct ws_variants *set, enum ws_caveat caveat, 
 }
 
 /*
- * Name the variants that have @caveat, as a new string. That is one setting, such as
+ * Name the variants that have @caveat. That is one setting, such as
  * "deque=split", if it picks out exactly those variants, and otherwise a list. Returns
  * NULL if every variant has the caveat.
  */
-static char *name_variants(const struct ws_variants *set, enum ws_caveat caveat)
+static const char *name_variants(const struct ws_variants *set, enum ws_caveat caveat)
 {
 	const struct ws_variant *first = NULL;
 	char *labels = NULL;
 	size_t count = 0;
-	const char *axis;
+	const char *axis, *list;
 	json_t *unused;
 
 	ws_for_each_variant(variant, set) {
@@ -41,41 +40,37 @@ static char *name_variants(const struct ws_variants *set, enum ws_caveat caveat)
 		first = first ?: variant;
 		ws_append(&labels, "; ", "%s", variant->label);
 	}
-	if (!first || count == set->count) {
-		free(labels);
+	if (count > MOST_LABELS)
+		ws_append(&labels, "; ", "and %zu more", count - MOST_LABELS);
+	list = ws_keep(labels);
+	if (!first || count == set->count)
 		return NULL;
-	}
 	json_object_foreach(set->axes, axis, unused) {
 		const char *value = ws_variant_get(first, axis);
 
-		if (value && value_decides(set, caveat, axis, value)) {
-			free(labels);
-			return ws_sprintf("%s=%s", axis, value);
-		}
+		if (value && value_decides(set, caveat, axis, value))
+			return ws_phrase("%s=%s", axis, value);
 	}
-	if (count > MOST_LABELS)
-		ws_append(&labels, "; ", "and %zu more", count - MOST_LABELS);
-	return labels;
+	return list;
 }
 
-char *ws_describe_caveat(const struct ws_variants *set, enum ws_caveat caveat)
+const char *ws_describe_caveat(const struct ws_variants *set, enum ws_caveat caveat)
 {
-	char *text = ws_sprintf("%s: %s.", ws_caveat_name(caveat), ws_caveat_meaning(caveat));
+	const char *text = ws_phrase("%s: %s.", ws_caveat_name(caveat), ws_caveat_meaning(caveat));
 	const struct ws_result *result = set->result;
 	const size_t count = ws_runs_with_caveat(result, caveat);
-	char *variants;
+	const char *which;
 
 	/* A caveat of the experiment is in no run, and concerns them all. */
 	if (!count || count == result->nr_runs)
 		return text;
-	ws_append(&text, " ", "This concerns %zu of %zu runs", count, result->nr_runs);
-	variants = name_variants(set, caveat);
-	if (variants)
-		ws_append(&text, ", ", "with %s.", variants);
-	else
-		ws_append(&text, "", "%s.", set->count > 1 ? ", in every variant" : "");
-	free(variants);
-	return text;
+	which = name_variants(set, caveat);
+	if (which)
+		which = ws_phrase(", with %s", which);
+	else if (set->count > 1)
+		which = ", in every variant";
+	return ws_phrase("%s This concerns %zu of %zu runs%s.", text, count, result->nr_runs,
+			 which ?: "");
 }
 
 void ws_report_caveats(const struct ws_report *report, const char *name,
@@ -83,10 +78,6 @@ void ws_report_caveats(const struct ws_report *report, const char *name,
 {
 	u32 caveats = ws_result_caveats(set->result);
 
-	ws_for_each_caveat(caveat, caveats) {
-		char *text = ws_describe_caveat(set, caveat);
-
-		ws_report_line(report, "%s%s", name, text);
-		free(text);
-	}
+	ws_for_each_caveat(caveat, caveats)
+		ws_report_line(report, "%s%s", name, ws_describe_caveat(set, caveat));
 }

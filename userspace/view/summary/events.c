@@ -18,14 +18,14 @@ static int find_event(const struct ws_outcome *run, const char *name)
 }
 
 /* The median is n/a unless every run counted the event. */
-static struct ws_figure median_of(const struct ws_variant *variant, const char *name)
+static const char *median_of(const struct ws_variant *variant, const char *name)
 {
 	double *values, median;
 	bool scaled = false;
 	size_t count = 0;
 
 	if (find_event(variant->runs[0], name) < 0)
-		return ws_figure("-");
+		return "-";
 	values = ws_need(calloc(variant->nr_runs, sizeof(*values)));
 	for (; count < variant->nr_runs && !variant->bad; count++) {
 		const struct ws_outcome *run = variant->runs[count];
@@ -38,19 +38,17 @@ static struct ws_figure median_of(const struct ws_variant *variant, const char *
 	}
 	median = count < variant->nr_runs ? NAN : ws_median(ws_sample_sort(values, count));
 	free(values);
-	return ws_figure("%s%s", scaled && !isnan(median) ? "~" : "",
-			 ws_format_scaled(median).text);
+	return ws_phrase("%s%s", scaled && !isnan(median) ? "~" : "", ws_format_scaled(median));
 }
 
-static struct ws_figure after(const struct ws_pair *pair, const struct ws_column *column)
+static const char *after(const struct ws_pair *pair, const struct ws_column *column)
 {
 	return median_of(pair->after, column->title);
 }
 
-static struct ws_figure before_and_after(const struct ws_pair *pair, const struct ws_column *column)
+static const char *before_and_after(const struct ws_pair *pair, const struct ws_column *column)
 {
-	return ws_figure("%s -> %s", median_of(pair->before, column->title).text,
-			 after(pair, column).text);
+	return ws_phrase("%s -> %s", median_of(pair->before, column->title), after(pair, column));
 }
 
 /* Add each event of @variant to @notes, with a warning about its count or else null. */
@@ -76,7 +74,8 @@ static void gather(json_t *notes, const struct ws_variant *variant)
 
 void ws_report_events(const struct ws_report *report, const struct ws_pairs *pairs, bool both)
 {
-	json_t *notes = ws_need(json_object()), *note;
+	json_auto_t *notes = ws_need(json_object());
+	json_t *note;
 	struct ws_column *columns;
 	size_t count = 0;
 	const char *name;
@@ -100,5 +99,4 @@ void ws_report_events(const struct ws_report *report, const struct ws_pairs *pai
 		if (json_is_string(note))
 			ws_report_line(report, "%s: %s", name, json_string_value(note));
 	free(columns);
-	json_decref(notes);
 }

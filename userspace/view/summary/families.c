@@ -2,44 +2,44 @@
 /* The metrics of many runs: a column for each, with its median and change, and a table a family. */
 #include "view/summary/report.h"
 
-static struct ws_figure median(const struct ws_variant *variant, enum ws_metric metric)
+static const char *median(const struct ws_variant *variant, enum ws_metric metric)
 {
 	return ws_format_metric(metric, ws_median(ws_variant_values(variant, metric)));
 }
 
 /* @figures, followed by the change in @metric if there is one to test. */
-static struct ws_figure with_change(struct ws_figure figures, const struct ws_pair *pair,
-				    enum ws_metric metric)
+static const char *with_change(const char *figures, const struct ws_pair *pair,
+			       enum ws_metric metric)
 {
 	const struct ws_pair measured = ws_pair_by(pair, metric);
 	const bool untestable = !ws_variant_values(pair->after, metric).count ||
 				(isnan(measured.change.p) && pair->before != pair->after);
 
-	return ws_figure("%s %7s", figures.text, untestable ? "" : ws_cell_change(&measured).text);
+	return ws_phrase("%s %7s", figures, untestable ? "" : ws_cell_change(&measured));
 }
 
-static struct ws_figure alone(const struct ws_pair *pair, const struct ws_column *column)
+static const char *alone(const struct ws_pair *pair, const struct ws_column *column)
 {
 	return median(pair->after, column->metric);
 }
 
-static struct ws_figure after(const struct ws_pair *pair, const struct ws_column *column)
+static const char *after(const struct ws_pair *pair, const struct ws_column *column)
 {
 	return with_change(alone(pair, column), pair, column->metric);
 }
 
-static struct ws_figure before_and_after(const struct ws_pair *pair, const struct ws_column *column)
+static const char *before_and_after(const struct ws_pair *pair, const struct ws_column *column)
 {
-	return with_change(ws_figure("%s -> %s", median(pair->before, column->metric).text,
-				     alone(pair, column).text),
+	return with_change(ws_phrase("%s -> %s", median(pair->before, column->metric),
+				     alone(pair, column)),
 			   pair, column->metric);
 }
 
-static struct ws_figure sustained(const struct ws_pair *pair)
+static const char *sustained(const struct ws_pair *pair)
 {
 	if (!ws_variant_values(pair->after, WS_METRIC_achieved).count)
-		return ws_figure("n/a");
-	return ws_figure(pair->after->caveats & BIT(WS_CAVEAT_UNSUSTAINED) ? "NO" : "yes");
+		return "n/a";
+	return pair->after->caveats & BIT(WS_CAVEAT_UNSUSTAINED) ? "NO" : "yes";
 }
 
 static bool deserves_column(const struct ws_pairs *pairs, enum ws_metric metric)

@@ -5,28 +5,23 @@
 #include "result/simulated.h"
 #include "stats/match.h"
 #include "util/json.h"
-#include "util/words.h"
 #include "view/summary/match.h"
 
 static int explain_no_match(const struct ws_variants *old, const struct ws_variant *new,
 			    json_t *ignored)
 {
 	const struct ws_variant *nearest = ws_nearest_variant(old, new, ignored);
-	json_t *names = ws_essential_differences(nearest, new, ignored), *unused;
-	char *before = ws_variant_label(nearest, names);
-	char *after = ws_variant_label(new, names);
+	json_auto_t *names = ws_essential_differences(nearest, new, ignored);
+	json_t *unused;
 	char *options = NULL;
 	const char *name;
 
 	json_object_foreach(names, name, unused)
 		ws_append(&options, " ", "--ignore %s", name);
 	ws_note("nothing to compare: no configuration is in both files");
-	ws_note("the old has %s where the new has %s; to compare those, add %s", before, after,
-		options);
-	free(before);
-	free(after);
-	free(options);
-	json_decref(names);
+	ws_note("the old has %s where the new has %s; to compare those, add %s",
+		ws_keep(ws_variant_label(nearest, names)), ws_keep(ws_variant_label(new, names)),
+		ws_keep(options));
 	return WS_EXIT_USAGE;
 }
 
@@ -80,44 +75,37 @@ void ws_warn_machines(const struct ws_result *old, const struct ws_result *new)
 {
 	const char *before = ws_json_string(old->machine, "wsbench");
 	const char *after = ws_json_string(new->machine, "wsbench");
-	char *facts;
+	const char *facts;
 
 	if (before && after && strcmp(before, after) != 0)
 		ws_note("warning: the files are of different releases, whose policies may differ");
 	if (warn_of_models(old->runs[0], new->runs[0]))
 		return;
-	facts = ws_model_differences(old, new);
+	facts = ws_keep(ws_model_differences(old, new));
 	if (facts) {
 		ws_note("warning: the simulated machines differ, in: %s", facts);
-		free(facts);
 		return;
 	}
-	facts = ws_machine_differences(old, new);
+	facts = ws_keep(ws_machine_differences(old, new));
 	if (facts)
 		ws_note("warning: the machines differ, in: %s", facts);
-	free(facts);
 	if (strcmp(old->runs[0]->backend, new->runs[0]->backend) != 0)
 		ws_note("warning: the backends differ");
 }
 
 void ws_report_differences(const struct ws_report *report, const struct ws_pairs *pairs)
 {
-	json_t *told = ws_need(json_object());
+	json_auto_t *told = ws_need(json_object());
 
 	ws_for_each_pair(pair, pairs) {
-		json_t *names = ws_differences(pair->before, pair->after);
-		char *before = ws_variant_label(pair->before, names);
-		char *after = ws_variant_label(pair->after, names);
-		char *line = ws_sprintf("The old has %s where the new has %s.", before, after);
+		json_auto_t *names = ws_differences(pair->before, pair->after);
+		const char *before = ws_keep(ws_variant_label(pair->before, names));
+		const char *after = ws_keep(ws_variant_label(pair->after, names));
+		const char *line = ws_phrase("The old has %s where the new has %s.", before, after);
 
 		if (*before && !json_object_get(told, line)) {
 			ws_report_line(report, "%s", line);
 			json_object_set(told, line, json_true());
 		}
-		free(line);
-		free(before);
-		free(after);
-		json_decref(names);
 	}
-	json_decref(told);
 }

@@ -25,29 +25,28 @@ static bool is_too_short(const struct ws_outcome *run)
 void ws_print_pauses(FILE *out, const struct ws_outcome *run)
 {
 	const struct ws_counters *total = &run->record->total;
-	const struct ws_caveat_tag tag = ws_time_tag(run);
+	const char *tag = ws_time_tag(run);
 
 	if (!ws_outcome_has(run, WS_GROUP_PAUSE) || total->pauses == WS_UNKNOWN)
 		return;
 	fputc('\n', out);
 	ws_print_field(out, "pauses", "%s injected, for %s%s: %s of the workers' time",
-		       ws_format_count(total->pauses).text,
-		       ws_format_time(ws_real(total->pause_ns)).text, tag.text,
-		       ws_format_share(ws_metric(run, WS_METRIC_paused)).text);
+		       ws_format_count(total->pauses), ws_format_ns(total->pause_ns), tag,
+		       ws_format_share(ws_metric(run, WS_METRIC_paused)));
 	if (total->stranded_ns == WS_UNKNOWN)
 		ws_print_field(out, "stranded", "n/a: %s", UNSEEN);
 	else
 		ws_print_field(out, "stranded",
 			       "%s%s in which a paused worker hid tasks while others had none",
-			       ws_format_time(ws_real(total->stranded_ns)).text, tag.text);
+			       ws_format_ns(total->stranded_ns), tag);
 	if (is_too_short(run))
 		ws_print_folded(out, 2, "The run lasted under %d periods, %s.", ENOUGH_PERIODS,
 				TOO_SHORT);
 }
 
-static struct ws_figure unpaused_time(const struct ws_pair *pair)
+static const char *unpaused_time(const struct ws_pair *pair)
 {
-	return pair->before ? ws_cell_estimate(pair->before, WS_METRIC_time) : ws_figure("n/a");
+	return pair->before ? ws_cell_estimate(pair->before, WS_METRIC_time) : "n/a";
 }
 
 static void print_notes(const struct ws_report *report, const struct ws_pairs *pairs)

@@ -4,7 +4,7 @@
 
 #include "stats/losses.h"
 #include "view/summary/report.h"
-#include "util/words.h"
+#include "util/json.h"
 #include "view/view.h"
 
 #define MOST_TROUBLES 10
@@ -17,13 +17,10 @@ void ws_report_line(const struct ws_report *report, const char *format, ...)
 	va_start(args, format);
 	text = ws_vsprintf(format, args);
 	va_end(args);
-	if (report->style == WS_PLAIN) {
+	if (report->style == WS_PLAIN)
 		ws_print_folded(report->out, 2, "%s", text);
-	} else {
-		fputs("- ", report->out);
-		ws_print_text(report->out, report->style, text);
-		fputc('\n', report->out);
-	}
+	else
+		fprintf(report->out, "- %s\n", ws_harmless(report->style, text));
 	free(text);
 }
 
@@ -32,31 +29,30 @@ void ws_report_gap(const struct ws_report *report)
 	fputc('\n', report->out);
 }
 
-static char *describe_machine(json_t *machine)
+static const char *describe_machine(json_t *machine)
 {
 	static const char *const facts[] = { "kernel", "preemption", "host_kernel", "governor",
 					     "hypervisor" };
 	json_int_t cpus = llround(json_number_value(json_object_get(machine, "cpus")));
-	const char *cpu = json_string_value(json_object_get(machine, "cpu"));
+	const char *cpu = ws_json_string(machine, "cpu");
 	char *text = ws_sprintf("%s", cpu ?: "unknown CPU");
 
 	if (cpus)
 		ws_append(&text, ", ", "%lld CPU%s", cpus, ws_plural(cpus));
 	for (size_t i = 0; i < ARRAY_SIZE(facts); i++) {
-		const char *value = json_string_value(json_object_get(machine, facts[i]));
+		const char *value = ws_json_string(machine, facts[i]);
 
 		if (value)
 			ws_append(&text, ", ", "%s %s", facts[i], value);
 	}
-	return text;
+	return ws_keep(text);
 }
 
 void ws_report_origin(const struct ws_report *report, const char *name,
 		      const struct ws_variants *set)
 {
-	const char *backend = json_string_value(json_object_get(set->common, "backend"));
+	const char *backend = ws_json_string(set->common, "backend");
 	const struct ws_result *result = set->result;
-	char *machine = describe_machine(result->machine);
 	size_t ok = 0;
 
 	ws_for_each_variant(variant, set)
@@ -64,20 +60,20 @@ void ws_report_origin(const struct ws_report *report, const char *name,
 	ws_report_line(report, "%s%zu run%s of %zu variant%s, %s ok, on %s%s backend", name,
 		       result->nr_runs, ws_plural(result->nr_runs), set->count,
 		       ws_plural(set->count),
-		       ok == result->nr_runs ? "all" : ws_figure("only %zu", ok).text,
+		       ok == result->nr_runs ? "all" : ws_phrase("only %zu", ok),
 		       backend ? "the " : "", backend ?: "more than one");
-	ws_report_line(report, "%s%s", name, machine);
+	ws_report_line(report, "%s%s", name, describe_machine(result->machine));
 	ws_report_caveats(report, name, set);
-	free(machine);
 }
 
 /*
- * If @axis alone decides the value of @follower, return a new string such as "steal=one
+ * If @axis alone decides the value of @follower, return a phrase such as "steal=one
  * with deque=abp, ...". Otherwise return NULL.
  */
-static char *explain_follower(const struct ws_variants *set, const char *follower, const char *axis)
+static const char *explain_follower(const struct ws_variants *set, const char *follower,
+				    const char *axis)
 {
-	json_t *seen = ws_need(json_object());
+	json_auto_t *seen = ws_need(json_object());
 	char *text = NULL;
 
 	ws_for_each_variant(variant, set) {
@@ -89,15 +85,13 @@ static char *explain_follower(const struct ws_variants *set, const char *followe
 			continue;
 		if (earlier) {
 			free(text);
-			text = NULL;
-			break;
+			return NULL;
 		}
 		json_object_set(seen, cause, value);
 		ws_append(&text, ", ", "%s=%s with %s=%s", follower, json_string_value(value), axis,
 			  cause);
 	}
-	json_decref(seen);
-	return text;
+	return ws_keep(text);
 }
 
 void ws_report_settings(const struct ws_report *report, const struct ws_variants *set)
@@ -113,19 +107,15 @@ void ws_report_settings(const struct ws_report *report, const struct ws_variants
 		if (strcmp(name, "backend") != 0)
 			ws_append_setting(&common, name, json_string_value(value), defaults);
 	if (common)
-		ws_report_line(report, "%s", common);
-	free(common);
+		ws_report_line(report, "%s", ws_keep(common));
 
 	json_object_foreach(set->followers, name, value) {
-		char *text = NULL;
+		const char *text = NULL;
 
 		json_object_foreach(set->axes, axis, value)
 			text = text ?: explain_follower(set, name, axis);
-		if (text)
-			ws_report_line(report, "%s", text);
-		else
-			ws_report_line(report, "%s differs between variants too", name);
-		free(text);
+		ws_report_line(report, "%s",
+			       text ?: ws_phrase("%s differs between variants too", name));
 	}
 }
 
@@ -142,11 +132,13 @@ static void print_extreme(const struct ws_report *report, const struct ws_pairs 
 	if (pair)
 		ws_report_line(report, "%zu %s, at most %s (%s).", count,
 			       ws_change_word(pair->metric, pair->change.ratio > 1),
-			       ws_cell_change(pair).text, pair->after->label);
+			       ws_cell_change(pair), pair->after->label);
 }
 
 void ws_report_changes(const struct ws_report *report, const struct ws_pairs *pairs)
 {
+	const bool per_round = pairs->count && ws_metric_is_per_round(pairs->at->metric) &&
+			       pairs->at->after->runs[0]->record->rounds > 1;
 	size_t compared = 0, untested = 0, rises = 0, falls = 0;
 	const struct ws_pair *highest = NULL, *lowest = NULL;
 	bool no_interval = false;
@@ -174,13 +166,10 @@ void ws_report_changes(const struct ws_report *report, const struct ws_pairs *pa
 		ws_append(&key, ", ", "~ cannot tell (Mann-Whitney, p >= 0.05)");
 	if (untested)
 		ws_append(&key, ", ", "? untested");
-	ws_report_line(report, "Medians%s, with 95%% intervals.%s%s%s",
-		       pairs->count && ws_metric_is_per_round(pairs->at->metric) &&
-				       pairs->at->after->runs[0]->record->rounds > 1 ?
-			       " for one round" :
-			       "",
-		       key ? " " : "", key ?: "", key ? "." : "");
-	free(key);
+	ws_report_gap(report);
+	ws_report_line(report, "Medians%s, with 95%% intervals.%s",
+		       per_round ? " for one round" : "",
+		       key ? ws_phrase(" %s.", ws_keep(key)) : "");
 	if (untested || no_interval)
 		ws_report_line(report, "Too few runs: a test needs %d and an interval %d. %s",
 			       WS_RUNS_FOR_TEST, WS_RUNS_FOR_INTERVAL,
@@ -197,18 +186,15 @@ static void report_sharing(const struct ws_report *report, const char *name,
 {
 	const struct ws_variant *first = NULL;
 	size_t count = 0;
-	char *threads;
 
 	ws_for_each_variant(variant, set)
 		if (ws_outcome_shares_cpus(variant->runs[0]) && !count++)
 			first = variant;
-	if (!first)
-		return;
-	threads = ws_describe_threads(first->runs[0]);
-	ws_report_line(report, "%sThreads shared CPUs%s%s%s: %s.", name,
-		       *first->label ? " with " : "", first->label,
-		       count > 1 ? ws_figure(" (the first of %zu)", count).text : "", threads);
-	free(threads);
+	if (first)
+		ws_report_line(report, "%sThreads shared CPUs%s%s%s: %s.", name,
+			       *first->label ? " with " : "", first->label,
+			       count > 1 ? ws_phrase(" (the first of %zu)", count) : "",
+			       ws_describe_threads(first->runs[0]));
 }
 
 static void report_disturbed(const struct ws_report *report, const char *name,
@@ -237,8 +223,7 @@ static void report_disturbed(const struct ws_report *report, const char *name,
 	if (preempted)
 		ws_append(&causes, ", ", "preempted or late");
 	ws_report_line(report, "%s! %zu of %zu runs were disturbed (%s). They are counted.", name,
-		       disturbed, set->result->nr_runs, causes);
-	free(causes);
+		       disturbed, set->result->nr_runs, ws_keep(causes));
 }
 
 void ws_report_troubles(const struct ws_report *report, const char *name,

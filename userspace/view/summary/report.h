@@ -16,18 +16,18 @@ struct ws_report {
 /* A column is left out if all its cells are empty. */
 struct ws_column {
 	const char *title;
-	struct ws_figure (*cell)(const struct ws_pair *pair);
+	const char *(*cell)(const struct ws_pair *pair);
 	/* A function that serves several columns stands here in place of @cell. */
-	struct ws_figure (*column_cell)(const struct ws_pair *pair, const struct ws_column *column);
+	const char *(*column_cell)(const struct ws_pair *pair, const struct ws_column *column);
 	enum ws_metric metric;
 	bool leads; /* if the page cannot hold all columns, a second table starts here */
 };
 
 /* These format the cells that the summary and the comparison both have. */
-struct ws_figure ws_cell_estimate(const struct ws_variant *variant, enum ws_metric metric);
-struct ws_figure ws_cell_runs(const struct ws_variant *variant);
-struct ws_figure ws_cell_change(const struct ws_pair *pair);
-struct ws_figure ws_cell_p(const struct ws_pair *pair);
+const char *ws_cell_estimate(const struct ws_variant *variant, enum ws_metric metric);
+const char *ws_cell_runs(const struct ws_variant *variant);
+const char *ws_cell_change(const struct ws_pair *pair);
+const char *ws_cell_p(const struct ws_pair *pair);
 
 /* As plain text, columns that do not fit the page go on in another table. */
 void ws_report_table(const struct ws_report *report, const struct ws_pairs *pairs,
@@ -56,8 +56,8 @@ void ws_report_scaling(const struct ws_report *report, const struct ws_variants 
 __printf(2, 3) void ws_report_line(const struct ws_report *report, const char *format, ...);
 void ws_report_gap(const struct ws_report *report);
 
-/* The name and meaning of @caveat, and the variants that it concerns, as a new string. */
-char *ws_describe_caveat(const struct ws_variants *set, enum ws_caveat caveat);
+/* The name and meaning of @caveat, and the variants that it concerns. */
+const char *ws_describe_caveat(const struct ws_variants *set, enum ws_caveat caveat);
 
 /* Print that description for each caveat. @name starts each line, and may be empty. */
 void ws_report_caveats(const struct ws_report *report, const char *name,

@@ -3,15 +3,14 @@
 #include <stdlib.h>
 
 #include "stats/scaling.h"
-#include "util/words.h"
 #include "view/summary/report.h"
 
-/* A new string that names the series, and each reason to doubt its line. */
-static char *describe_series(const struct ws_variants *set, const struct ws_variant *last,
-			     const struct ws_scaling *scaling)
+/* Name the series, and each reason to doubt its line. */
+static const char *describe_series(const struct ws_variants *set, const struct ws_variant *last,
+				   const struct ws_scaling *scaling)
 {
-	json_t *axes = ws_series_axes(set);
-	char *label = ws_variant_label(last, axes);
+	json_auto_t *axes = ws_series_axes(set);
+	const char *label = ws_keep(ws_variant_label(last, axes));
 	char *doubts = ws_caveat_names(scaling->caveats, ", ");
 	char *text = ws_sprintf("Scaling%s%s", *label ? " with " : "", label);
 
@@ -22,12 +21,10 @@ static char *describe_series(const struct ws_variants *set, const struct ws_vari
 	if (*doubts)
 		ws_append(&text, " ", "(%s)", doubts);
 	free(doubts);
-	free(label);
-	json_decref(axes);
-	return text;
+	return ws_keep(text);
 }
 
-static char *conclude(const struct ws_scaling *scaling)
+static const char *conclude(const struct ws_scaling *scaling)
 {
 	const double percent = 100 * WS_WORTHWHILE_GAIN;
 	char *text;
@@ -51,7 +48,7 @@ static char *conclude(const struct ws_scaling *scaling)
 	if (scaling->untimed)
 		ws_append(&text, " ", "This leaves out %u variant%s without a time.",
 			  scaling->untimed, ws_plural(scaling->untimed));
-	return text;
+	return ws_keep(text);
 }
 
 /* Why the times of this series say nothing about its workers, or NULL if they do. */
@@ -72,16 +69,12 @@ void ws_report_scaling(const struct ws_report *report, const struct ws_variants 
 
 	ws_for_each_variant(last, set) {
 		struct ws_scaling scaling;
-		char *series, *conclusion;
 
 		if (!ws_measure_scaling(&scaling, set, last))
 			continue;
 		if (!count++)
 			ws_report_gap(report);
-		series = describe_series(set, last, &scaling);
-		conclusion = conclude(&scaling);
-		ws_report_line(report, "%s: %s", series, obstacle(last, &scaling) ?: conclusion);
-		free(conclusion);
-		free(series);
+		ws_report_line(report, "%s: %s", describe_series(set, last, &scaling),
+			       obstacle(last, &scaling) ?: conclude(&scaling));
 	}
 }

@@ -2,29 +2,28 @@
 /* The summary of many runs: a row for each variant, as plain text or Markdown. */
 #include <stdlib.h>
 
-#include "util/words.h"
 #include "view/losses.h"
 #include "view/summary/pauses.h"
 #include "view/summary/report.h"
 #include "view/view.h"
 
-static struct ws_figure runs(const struct ws_pair *pair)
+static const char *runs(const struct ws_pair *pair)
 {
 	return ws_cell_runs(pair->after);
 }
 
-static struct ws_figure median_time(const struct ws_pair *pair)
+static const char *median_time(const struct ws_pair *pair)
 {
 	return ws_cell_estimate(pair->after, WS_METRIC_time);
 }
 
-static struct ws_figure speed_up(const struct ws_pair *pair)
+static const char *speed_up(const struct ws_pair *pair)
 {
 	double ratio = ws_variant_speed_up(pair->after).median;
 
 	if (!pair->after->alone || pair->after->alone == pair->after)
-		return (struct ws_figure){};
-	return isfinite(ratio) ? ws_figure("%.2fx", ratio) : ws_figure("n/a");
+		return "";
+	return isfinite(ratio) ? ws_phrase("%.2fx", ratio) : "n/a";
 }
 
 static void print_table(const struct ws_report *report, const struct ws_pairs *pairs)
@@ -41,47 +40,28 @@ static void print_table(const struct ws_report *report, const struct ws_pairs *p
 	ws_report_table(report, pairs, columns, count + figures);
 }
 
-/* The variant that differs from @variant only in following @suggestion, or NULL. */
-static const struct ws_variant *find_suggested(const struct ws_variants *set,
-					       const struct ws_variant *variant,
-					       const struct ws_setting *suggestion)
+/* Word @suggestion. If the sweep has already tried it, say what came of it. */
+static const char *advise(const struct ws_variants *set, const struct ws_variant *variant,
+			  const struct ws_setting *suggestion)
 {
-	json_t *held = ws_need(json_copy(set->axes));
-	const struct ws_variant *found = NULL;
-
-	json_object_del(held, suggestion->name);
-	json_object_del(held, "copy");
-	ws_for_each_variant(other, set) {
-		const char *value = ws_variant_get(other, suggestion->name);
-
-		if (!found && value && !strcmp(value, suggestion->value) &&
-		    ws_variants_agree(variant, other, held))
-			found = other;
-	}
-	json_decref(held);
-	return found;
-}
-
-/* Word @suggestion as a new string. If the sweep has already tried it, say what came of it. */
-static char *advise(const struct ws_variants *set, const struct ws_variant *variant,
-		    const struct ws_setting *suggestion)
-{
-	const struct ws_variant *tried = find_suggested(set, variant, suggestion);
 	const char *name = suggestion->name, *value = suggestion->value;
-	struct ws_pair pair = { .before = variant, .after = tried };
+	json_auto_t *held = ws_need(json_copy(set->axes));
+	struct ws_pair pair = { .before = variant };
 
-	if (!tried)
-		return ws_sprintf("Try %s=%s.", name, value);
+	json_object_del(held, "copy");
+	pair.after = ws_find_twin(set, variant, held, suggestion);
+	if (!pair.after)
+		return ws_phrase("Try %s=%s.", name, value);
 	pair = ws_pair_by(&pair, WS_METRIC_time);
 	if (isnan(pair.change.p))
-		return ws_sprintf("These runs cannot tell whether %s=%s helps.", name, value);
+		return ws_phrase("These runs cannot tell whether %s=%s helps.", name, value);
 	if (ws_pair_is_short(&pair))
-		return ws_sprintf("With %s=%s it took %.2f times as long, which is untested.", name,
-				  value, pair.change.ratio);
+		return ws_phrase("With %s=%s it took %.2f times as long, which is untested.", name,
+				 value, pair.change.ratio);
 	if (!pair.change.significant || pair.change.ratio >= 1)
-		return ws_sprintf("With %s=%s it was not measurably faster.", name, value);
-	return ws_sprintf("With %s=%s it took %.1f%% less time.", name, value,
-			  100 * (1 - pair.change.ratio));
+		return ws_phrase("With %s=%s it was not measurably faster.", name, value);
+	return ws_phrase("With %s=%s it took %.1f%% less time.", name, value,
+			 100 * (1 - pair.change.ratio));
 }
 
 /* Print one line for @cause, from the median run of the variant that lost most to it. */
@@ -91,14 +71,14 @@ static void print_loss(const struct ws_report *report, const struct ws_variants 
 	const struct ws_variant *worst = NULL;
 	struct ws_loss most = {};
 	size_t count = 0;
-	char *advice;
+	const char *advice;
 
 	ws_for_each_variant(variant, set) {
 		const struct ws_outcome *run = variant->typical ?: variant->bad;
 		const struct ws_loss loss = run ? ws_find_loss(set->result, run, cause) :
 						  (struct ws_loss){};
 
-		if (loss.text[0] && (!count++ || ws_loss_is_worse(&loss, &most))) {
+		if (loss.text && (!count++ || ws_loss_is_worse(&loss, &most))) {
 			most = loss;
 			worst = variant;
 		}
@@ -107,9 +87,8 @@ static void print_loss(const struct ws_report *report, const struct ws_variants 
 		return;
 	advice = most.suggestion ? advise(set, worst, most.suggestion) : NULL;
 	ws_report_line(report, "Lost time%s%s%s: %s%s%s", *worst->label ? " with " : "",
-		       worst->label, count > 1 ? ws_figure(" (the worst of %zu)", count).text : "",
+		       worst->label, count > 1 ? ws_phrase(" (the worst of %zu)", count) : "",
 		       most.text, advice ? " " : "", advice ?: "");
-	free(advice);
 }
 
 static void print_notes(const struct ws_report *report, const struct ws_variants *set)
@@ -146,7 +125,6 @@ static int print_summary(const struct ws_view *view, enum ws_style style)
 		ws_report_origin(&report, "", &set);
 		ws_report_settings(&report, &set);
 		print_table(&report, &pairs);
-		ws_report_gap(&report);
 		ws_report_changes(&report, &pairs);
 		print_notes(&report, &set);
 		ws_report_families(&report, &pairs, false);

@@ -9,56 +9,56 @@
 /* Wider labels would leave no room for a time and its change. */
 #define MAX_LABEL_WIDTH 56
 
-struct ws_figure ws_cell_estimate(const struct ws_variant *variant, enum ws_metric metric)
+const char *ws_cell_estimate(const struct ws_variant *variant, enum ws_metric metric)
 {
 	const struct ws_estimate estimate = ws_estimate(variant->samples[metric]);
-	const struct ws_figure median = ws_format_metric(metric, estimate.median);
+	const char *median = ws_format_metric(metric, estimate.median);
 	const double margin = 100 * ws_estimate_margin(estimate);
 
 	if (variant->bad)
-		return ws_figure("%s", ws_verdict_name(variant->bad->record->verdict));
+		return ws_verdict_name(variant->bad->record->verdict);
 	if (!isfinite(margin))
 		return median;
-	return ws_figure("%s %5s", median.text, ws_figure("+-%.0f%%", ceil(margin)).text);
+	return ws_phrase("%s %5s", median, ws_phrase("+-%.0f%%", ceil(margin)));
 }
 
-struct ws_figure ws_cell_runs(const struct ws_variant *variant)
+const char *ws_cell_runs(const struct ws_variant *variant)
 {
 	const size_t timed = variant->samples[WS_METRIC_time].count;
 	const char *mark = variant->nr_disturbed ? "!" : "";
 
 	if (timed < variant->nr_runs)
-		return ws_figure("%s%zu/%zu", mark, timed, variant->nr_runs);
-	return ws_figure("%s%zu", mark, variant->nr_runs);
+		return ws_phrase("%s%zu/%zu", mark, timed, variant->nr_runs);
+	return ws_phrase("%s%zu", mark, variant->nr_runs);
 }
 
-struct ws_figure ws_cell_change(const struct ws_pair *pair)
+const char *ws_cell_change(const struct ws_pair *pair)
 {
 	const char *doubt = ws_pair_is_short(pair) ? "?" : "";
 	const double ratio = pair->change.ratio;
 
 	if (pair->before == pair->after)
-		return ws_figure("base");
+		return "base";
 	if (isnan(pair->change.p))
-		return ws_figure("n/a");
+		return "n/a";
 	if (!pair->change.significant && !*doubt)
-		return ws_figure("~");
+		return "~";
 
 	/* A count of wake-ups is often 0, and times can differ a hundredfold. */
 	if (isinf(ratio))
-		return ws_figure("more%s", doubt);
+		return ws_phrase("more%s", doubt);
 	if (ratio >= 10)
-		return ws_figure("%.0fx%s", ratio, doubt);
-	return ws_figure("%+.1f%%%s", 100 * (ratio - 1), doubt);
+		return ws_phrase("%.0fx%s", ratio, doubt);
+	return ws_phrase("%+.1f%%%s", 100 * (ratio - 1), doubt);
 }
 
-struct ws_figure ws_cell_p(const struct ws_pair *pair)
+const char *ws_cell_p(const struct ws_pair *pair)
 {
 	if (isnan(pair->change.p))
-		return (struct ws_figure){};
+		return "";
 	if (ws_pair_is_short(pair))
-		return ws_figure("untested");
-	return pair->change.p < 0.001 ? ws_figure("<0.001") : ws_figure("%.3f", pair->change.p);
+		return "untested";
+	return pair->change.p < 0.001 ? "<0.001" : ws_phrase("%.3f", pair->change.p);
 }
 
 static size_t label_width(const struct ws_pairs *pairs)
@@ -78,7 +78,7 @@ static size_t label_width(const struct ws_pairs *pairs)
 	return total;
 }
 
-static struct ws_figure cell_of(const struct ws_column *column, const struct ws_pair *pair)
+static const char *cell_of(const struct ws_column *column, const struct ws_pair *pair)
 {
 	return column->cell ? column->cell(pair) : column->column_cell(pair, column);
 }
@@ -89,7 +89,7 @@ static size_t column_width(const struct ws_pairs *pairs, const struct ws_column 
 	size_t width = 0;
 
 	ws_for_each_pair(pair, pairs)
-		width = max_t(size_t, width, strlen(cell_of(column, pair).text));
+		width = max_t(size_t, width, strlen(cell_of(column, pair)));
 	return width ? max_t(size_t, width, strlen(column->title)) + GUTTER : 0;
 }
 
@@ -97,7 +97,7 @@ static size_t column_width(const struct ws_pairs *pairs, const struct ws_column 
 static void print_part(const struct ws_report *report, const struct ws_pairs *pairs, json_t *axes,
 		       const struct ws_column *const *columns, size_t nr_columns)
 {
-	struct ws_table *table = ws_table_new(report->style);
+	struct ws_table *table = ws_table_new(report->style, NULL);
 	const char *name;
 	json_t *unused;
 
@@ -109,13 +109,12 @@ static void print_part(const struct ws_report *report, const struct ws_pairs *pa
 		ws_table_column(table, columns[i]->title, WS_RIGHT);
 
 	ws_for_each_pair(pair, pairs) {
-		ws_table_row(table);
 		if (!axes)
 			ws_table_cell(table, "#%td", pair - pairs->at + 1);
 		json_object_foreach(axes, name, unused)
-			ws_table_cell(table, "%s", ws_variant_get(pair->after, name) ?: "-");
+			ws_table_cells(table, ws_variant_get(pair->after, name) ?: "-");
 		for (size_t i = 0; i < nr_columns; i++)
-			ws_table_cell(table, "%s", cell_of(columns[i], pair).text);
+			ws_table_cells(table, cell_of(columns[i], pair));
 	}
 	fputc('\n', report->out);
 	ws_table_finish(table, report->out);
@@ -133,7 +132,7 @@ void ws_report_table(const struct ws_report *report, const struct ws_pairs *pair
 		ws_report_gap(report);
 		ws_for_each_pair(pair, pairs)
 			ws_report_line(report, "#%td %s", pair - pairs->at + 1, pair->after->label);
-		labels = strlen(ws_figure("#%zu", pairs->count).text) + GUTTER;
+		labels = strlen(ws_phrase("#%zu", pairs->count)) + GUTTER;
 		axes = NULL;
 	}
 	for (size_t i = 0; i < nr_columns; i++)
