@@ -8,7 +8,7 @@
 #include "machine/machine.h"
 #include "result/result.h"
 #include "view/number.h"
-#include "view/timeline.h"
+#include "view/trace.h"
 
 /* Every counter differs from every other, and half are too large for a double. */
 static void scramble(struct ws_counters *counters, u64 *next)

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Pairing the variants of two results by configuration, and finding what else differs. */
+/* Pairing the variants of two results by configuration. */
 #include <stdlib.h>
 
-#include "machine/model.h"
 #include "stats/match.h"
-#include "util/json.h"
-#include "util/words.h"
+#include "util/message.h"
 
 /*
  * Variants are paired even if these settings differ. They either depend on the machine, or
@@ -13,11 +11,6 @@
  */
 static const char *const incidental[] = {
 	"backend", "model", "cpus", "timeout_ms", "memory", NULL
-};
-
-static const char *const machine_facts[] = {
-	"cpu",	      "architecture", "cpus",  "nodes",	      "hypervisor", "kernel",
-	"preemption", "governor",     "boost", "mitigations", "compiler",   NULL,
 };
 
 /*
@@ -42,10 +35,7 @@ json_t *ws_differences(const struct ws_variant *old, const struct ws_variant *ne
 /* Remove the keys of @ignored from @names, and the incidental settings unless @strict. */
 static json_t *without(json_t *names, json_t *ignored, bool strict)
 {
-	const char *name;
-	json_t *unused;
-
-	json_object_foreach(ignored, name, unused)
+	ws_for_each_key(name, ignored)
 		json_object_del(names, name);
 	for (const char *const *at = incidental; *at && !strict; at++)
 		json_object_del(names, *at);
@@ -115,49 +105,4 @@ void ws_pairs_by_configuration(struct ws_pairs *pairs, const struct ws_variants 
 			ws_pairs_add(pairs, partners[i], &new->at[i]);
 	free(partners);
 	free(taken);
-}
-
-/* A file saved again may spell 2 as 2.0. */
-static bool same_fact(const json_t *a, const json_t *b)
-{
-	if (json_is_number(a) && json_is_number(b))
-		return json_number_value(a) == json_number_value(b);
-	return json_equal(a, b);
-}
-
-char *ws_machine_differences(const struct ws_result *old, const struct ws_result *new)
-{
-	char *facts = NULL;
-
-	for (const char *const *name = machine_facts; *name; name++) {
-		json_t *before = json_object_get(old->machine, *name);
-		json_t *after = json_object_get(new->machine, *name);
-
-		if (before && after && !same_fact(before, after))
-			ws_append(&facts, ", ", "%s", *name);
-	}
-	return facts;
-}
-
-char *ws_model_differences(const struct ws_result *old, const struct ws_result *new)
-{
-	static const char *const keys[] = { "name", "heavy_barrier" };
-	const json_t *before = json_object_get(old->json, "model");
-	const json_t *after = json_object_get(new->json, "model");
-	json_t *constants = json_object_get(after, "constants"), *entry;
-	char *facts = NULL;
-	const char *key;
-
-	if (!before || !after)
-		return NULL;
-	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
-		if (!same_fact(json_object_get(before, keys[i]), json_object_get(after, keys[i])))
-			ws_append(&facts, ", ", "%s", keys[i]);
-	json_object_foreach(constants, key, entry) {
-		const json_t *earlier = json_object_get(json_object_get(before, "constants"), key);
-
-		if (!same_fact(ws_model_number(earlier), ws_model_number(entry)))
-			ws_append(&facts, ", ", "%s", key);
-	}
-	return facts;
 }

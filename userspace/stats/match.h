@@ -24,10 +24,4 @@ json_t *ws_essential_differences(const struct ws_variant *old, const struct ws_v
 const struct ws_variant *ws_nearest_variant(const struct ws_variants *set,
 					    const struct ws_variant *variant, json_t *ignored);
 
-/* Return the keys in which the two machines differ, as a new string, or NULL if they agree. */
-char *ws_machine_differences(const struct ws_result *old, const struct ws_result *new);
-
-/* The same for the keys and constants of their simulated machines, if both have one. */
-char *ws_model_differences(const struct ws_result *old, const struct ws_result *new);
-
 #endif

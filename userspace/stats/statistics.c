@@ -50,9 +50,8 @@ struct ws_estimate ws_estimate(struct ws_sample sample)
 {
 	struct ws_estimate estimate = { ws_median(sample), NAN, NAN };
 	double tail = 0;
-	size_t k;
 
-	for (k = 0; k < sample.count; k++) {
+	for (size_t k = 0; k < sample.count; k++) {
 		tail += binomial(k, sample.count);
 		if (tail > WS_ALPHA / 2)
 			break;
@@ -103,10 +102,7 @@ static void rank(struct ranking *ranking, struct ws_sample small, struct ws_samp
 	}
 }
 
-/*
- * Return the exact one-sided p-value, by counting for each sum the ways to draw @m of the
- * @n ranks.
- */
+/* The exact one-sided p-value: count, for each sum, the ways to draw @m of the @n ranks. */
 static double exact_tail(const struct ranking *ranking, size_t m, size_t n)
 {
 	size_t width = 2 * m * n + 1, i, drawn, sum;

@@ -15,10 +15,7 @@ const char *ws_variant_get(const struct ws_variant *variant, const char *name)
 
 bool ws_variants_agree(const struct ws_variant *a, const struct ws_variant *b, json_t *names)
 {
-	const char *name;
-	json_t *unused;
-
-	json_object_foreach(names, name, unused) {
+	ws_for_each_key(name, names) {
 		const char *ours = ws_variant_get(a, name), *theirs = ws_variant_get(b, name);
 
 		if (ours && theirs && strcmp(ours, theirs) != 0)
@@ -42,10 +39,8 @@ const struct ws_variant *ws_find_twin(const struct ws_variants *set,
 char *ws_variant_label(const struct ws_variant *variant, json_t *names)
 {
 	char *label = ws_need(strdup(""));
-	const char *name;
-	json_t *unused;
 
-	json_object_foreach(names, name, unused)
+	ws_for_each_key(name, names)
 		if (ws_variant_get(variant, name))
 			ws_append(&label, " ", "%s=%s", name, ws_variant_get(variant, name));
 	return label;

@@ -42,6 +42,12 @@ struct ws_variants {
 	for (struct ws_variant * (variant) = (set)->at; (variant) < (set)->at + (set)->count; \
 	     (variant)++)
 
+/* A set of settings' names is the keys of an object. */
+#define ws_for_each_key(key, object)                                                    \
+	for (const char *(key) = json_object_iter_key(json_object_iter(object)); (key); \
+	     (key) = json_object_iter_key(json_object_iter_next(object,                 \
+								json_object_key_to_iter(key))))
+
 /* Group the runs into variants, in the order of the experiment. @result must outlast @set. */
 void ws_variants_init(struct ws_variants *set, const struct ws_result *result);
 void ws_variants_free(struct ws_variants *set);
@@ -55,7 +61,7 @@ int ws_variants_choose_baseline(struct ws_variants *set, const char *words);
 /* Return the value of the setting @name, or NULL if it does not apply. */
 const char *ws_variant_get(const struct ws_variant *variant, const char *name);
 
-/* Whether each of @names, the keys of an object, is the same wherever it applies to both. */
+/* Whether each of @names is the same wherever it applies to both. */
 bool ws_variants_agree(const struct ws_variant *a, const struct ws_variant *b, json_t *names);
 
 /*

@@ -56,8 +56,7 @@ static void print_command(const struct ws_check_request *request, FILE *out)
 	if (queue)
 		fprintf(out, " --queue %s", ws_keep(ws_shell_word(queue->source.path)));
 	else
-		fprintf(out, " deque=%s",
-			ws_keep(ws_shell_word(ws_designs[request->design]->name)));
+		fprintf(out, " deque=%s", ws_designs[request->design]->name);
 	if (queue && *queue->source.flags)
 		fprintf(out, " --queue-flags %s", ws_keep(ws_shell_word(queue->source.flags)));
 	if (request->slots)

@@ -112,12 +112,14 @@ static int compare_files(const struct ws_report *report, const struct ws_compari
 			 struct ws_gate *gate)
 {
 	const struct ws_variants *old = &comparison->sides[0].set, *new = &comparison->sides[1].set;
+	const struct ws_report of_old = { report->out, report->style, "old: " };
+	const struct ws_report of_new = { report->out, report->style, "new: " };
 	struct ws_pairs pairs;
 	const int status = ws_match(&pairs, old, new, comparison->ignored);
 
 	if (!status) {
-		ws_report_origin(report, "old: ", old);
-		ws_report_origin(report, "new: ", new);
+		ws_report_origin(&of_old, old);
+		ws_report_origin(&of_new, new);
 		ws_report_settings(report, new);
 		ws_report_differences(report, &pairs);
 		compare_pairs(report, comparison, &pairs, gate);
@@ -126,10 +128,10 @@ static int compare_files(const struct ws_report *report, const struct ws_compari
 		if (gate->missing)
 			ws_report_line(report, "The new lacks %zu of the old's %zu variants.",
 				       gate->missing, old->count);
-		ws_report_troubles(report, "old: ", old);
-		ws_report_troubles(report, "new: ", new);
-		ws_report_families(report, &pairs, true);
-		ws_report_events(report, &pairs, true);
+		ws_report_troubles(&of_old, old);
+		ws_report_troubles(&of_new, new);
+		ws_report_families(report, &pairs);
+		ws_report_events(report, &pairs);
 	}
 	free(pairs.at);
 	return status;
@@ -159,12 +161,12 @@ static int compare_within(const struct ws_report *report, const struct ws_compar
 		if (gate->nr_rows)
 			ws_report_gap(report);
 		ws_report_line(report, "In %s, against %s:", side->path, baseline);
-		ws_report_origin(report, "", set);
+		ws_report_origin(report, set);
 		ws_report_settings(report, set);
 		compare_pairs(report, comparison, &pairs, gate);
-		ws_report_troubles(report, "", set);
-		ws_report_families(report, &pairs, true);
-		ws_report_events(report, &pairs, true);
+		ws_report_troubles(report, set);
+		ws_report_families(report, &pairs);
+		ws_report_events(report, &pairs);
 	}
 	free(pairs.at);
 	return status;
@@ -172,7 +174,7 @@ static int compare_within(const struct ws_report *report, const struct ws_compar
 
 int ws_print_comparison(FILE *out, struct ws_comparison *comparison, struct ws_gate *gate)
 {
-	const struct ws_report report = { .out = out, .style = comparison->style };
+	const struct ws_report report = { .out = out, .style = comparison->style, .both = true };
 	struct ws_side *sides = comparison->sides;
 	int status = WS_EXIT_OK;
 

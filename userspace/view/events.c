@@ -26,15 +26,14 @@ static const char *estimate(const struct ws_reading *reading, double value)
 static const char *note(const struct ws_outcome *run, u32 event, const char *name)
 {
 	const struct ws_reading *reading = &run->record->events[event];
+	const double running = ws_ratio(reading->running_ns, reading->enabled_ns);
 	const char *mode = reading->user_only ? "user mode only" : "";
 
 	if (run->event_problems[event])
 		return run->event_problems[event];
 	if (ws_reading_multiplexed(reading))
 		return ws_phrase("multiplexed: scaled up from %.1f%%%s%s",
-				 floor(1000 * ws_ratio(reading->running_ns, reading->enabled_ns)) /
-					 10,
-				 *mode ? "; " : "", mode);
+				 floor(1000 * running) / 10, *mode ? "; " : "", mode);
 	return strstr(name, "-clock") ? ws_phrase("nanoseconds%s", ws_time_tag(run)) : mode;
 }
 

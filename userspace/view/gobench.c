@@ -86,20 +86,18 @@ static void print_units(FILE *out, const struct ws_result *result)
 static void print_header(FILE *out, const struct ws_variants *set)
 {
 	const u32 caveats = ws_result_caveats(set->result);
-	const char *name;
-	json_t *value;
 
 	print_key(out, "goos", "linux");
 	print_key(out, "goarch", ws_json_string(set->result->machine, "architecture"));
 	print_key(out, "pkg", "wsbench");
 	print_key(out, "cpu", ws_json_string(set->result->machine, "cpu"));
 	print_key(out, "emulated", caveats & BIT(WS_CAVEAT_EMULATED) ? "true" : "false");
-	json_object_foreach(set->common, name, value)
-		print_key(out, name, json_string_value(value));
+	ws_for_each_key(name, set->common)
+		print_key(out, name, ws_json_string(set->common, name));
 	/*
- * These are comments, since benchstat compares only results whose "key: value"
- * lines agree: one throttled run would give its whole file a table of its own.
- */
+	 * These are comments, since benchstat compares only results whose "key: value"
+	 * lines agree: one throttled run would give its whole file a table of its own.
+	 */
 	ws_for_each_caveat(caveat, caveats)
 		fprintf(out, "# %s\n", ws_harmless(WS_PLAIN, ws_describe_caveat(set, caveat)));
 	print_units(out, set->result);
@@ -108,11 +106,8 @@ static void print_header(FILE *out, const struct ws_variants *set)
 static void print_run(FILE *out, json_t *axes, const struct ws_variant *variant,
 		      const struct ws_outcome *run)
 {
-	const char *name;
-	json_t *unused;
-
 	fputs("BenchmarkWsbench", out);
-	json_object_foreach(axes, name, unused) {
+	ws_for_each_key(name, axes) {
 		if (!ws_variant_get(variant, name))
 			continue;
 		fputc('/', out);
@@ -142,7 +137,7 @@ static void print_run(FILE *out, json_t *axes, const struct ws_variant *variant,
 
 int ws_print_gobench(const struct ws_view *view)
 {
-	const struct ws_report notes = { stderr, WS_PLAIN };
+	const struct ws_report notes = { stderr, WS_PLAIN, "wsbench: " };
 	struct ws_variants set;
 
 	ws_variants_init(&set, view->result);
@@ -151,8 +146,8 @@ int ws_print_gobench(const struct ws_view *view)
 		for (size_t i = 0; i < variant->nr_runs && !variant->bad; i++)
 			print_run(view->out, set.axes, variant, variant->runs[i]);
 	fflush(view->out);
-	ws_report_caveats(&notes, "wsbench: ", &set);
-	ws_report_troubles(&notes, "wsbench: ", &set);
+	ws_report_caveats(&notes, &set);
+	ws_report_troubles(&notes, &set);
 	ws_variants_free(&set);
 	return WS_EXIT_OK;
 }

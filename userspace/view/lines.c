@@ -193,9 +193,9 @@ static bool print_variants(FILE *out, const struct ws_result *result)
 	bool listed = false;
 
 	ws_variants_init(&set, result);
-	ws_report_origin(&report, "", &set);
+	ws_report_origin(&report, &set);
 	ws_report_settings(&report, &set);
-	ws_report_troubles(&report, "", &set);
+	ws_report_troubles(&report, &set);
 	ws_for_each_variant(variant, &set) {
 		const struct ws_outcome *run = ws_variant_run(variant);
 

@@ -175,9 +175,7 @@ void ws_print_rates(FILE *out, const struct ws_frame *frame)
 		together *= 2;
 	for (first = frame->first; first <= end; first = last + 1) {
 		last = min_t(u32, first + together - 1, end);
-		print_queues(&page,
-			     first == last ? ws_phrase("%u", first) :
-					     ws_phrase("%u-%u", first, last),
-			     first, last);
+		print_queues(&page, ws_phrase(first == last ? "%u" : "%u-%u", first, last), first,
+			     last);
 	}
 }

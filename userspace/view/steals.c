@@ -43,7 +43,7 @@ static void print_matrix(FILE *out, const struct ws_record *record, bool exact)
 		for (u32 victim = 0; victim < record->matrix_side; victim++, tasks++) {
 			if (victim == thief && !*tasks)
 				ws_table_cell(table, "-");
-			else if (exact || *tasks < 1000)
+			else if (exact)
 				ws_table_cells(table, ws_format_count(*tasks));
 			else
 				ws_table_cells(table, ws_format_scaled(ws_real(*tasks)));

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The output of wsbench trace. */
+/* The output of wsbench trace: a run's timeline as Chrome trace JSON, which Perfetto opens. */
 #ifndef WS_VIEW_TRACE_H
 #define WS_VIEW_TRACE_H
 
-#include <jansson.h>
+#include "result/result.h"
 
-#include "report/record.h"
+/* @record is the one that @run was made from, since only that has the whole configuration. */
+void ws_print_timeline(FILE *out, const struct ws_outcome *run, const struct ws_record *record);
 
 /*
  * Write the timeline to @out and a summary to standard error. @model is the simulated

@@ -29,10 +29,9 @@ static char letter_of(struct ws_line line, const struct ws_region *wanted)
 static void draw_cells(const struct ws_map *map, struct ws_line line, FILE *out)
 {
 	const struct ws_region *region = line.first;
-	u64 word;
 
 	fprintf(out, "0x%016llx  |", line.address);
-	for (word = line.address; word < line.address + map->line_bytes; word += WORD_BYTES) {
+	for (u64 word = line.address; word < line.address + map->line_bytes; word += WORD_BYTES) {
 		while (region < line.end && region->address + region->size <= word)
 			region++;
 		if (region < line.end && region->address < word + WORD_BYTES)
@@ -45,12 +44,11 @@ static void draw_cells(const struct ws_map *map, struct ws_line line, FILE *out)
 
 static void draw_field(struct ws_line line, const struct ws_region *region, FILE *out)
 {
-	char offset[24] = "  ...", queue[24] = "all";
+	const char *queue = region->queue >= 0 ? ws_phrase("queue %d", region->queue) : "all";
+	const char *offset = "  ...";
 
 	if (region->address >= line.address)
-		snprintf(offset, sizeof(offset), "+0x%02llx", region->address - line.address);
-	if (region->queue >= 0)
-		snprintf(queue, sizeof(queue), "queue %d", region->queue);
+		offset = ws_phrase("+0x%02llx", region->address - line.address);
 	fprintf(out, "    %c  %s  %-10s  %-20s %8llu B  written by %s\n", letter_of(line, region),
 		offset, queue, region->name, region->size, region->writer);
 }

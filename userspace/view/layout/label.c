@@ -119,9 +119,8 @@ static void label_field(struct labeller *labeller, u64 address)
 static void label_line(struct labeller *labeller, u64 address)
 {
 	struct ws_line line = ws_map_line(labeller->map, address);
-	const struct ws_region *region;
 
-	for (region = line.first; region < line.end; region++) {
+	for (const struct ws_region *region = line.first; region < line.end; region++) {
 		if (region == line.first)
 			begin_label(labeller);
 		else

@@ -247,12 +247,10 @@ static int draw(const struct ws_canvas *canvas, const struct chart *chart)
 		.width = WS_PICTURE_WIDTH,
 	};
 	enum ws_latency rows[WS_NR_LATENCIES];
-	const char *label;
 	int nr_rows = 0;
-	json_t *unused;
 	double least;
 
-	json_object_foreach(chart->curves, label, unused) {
+	ws_for_each_key(label, chart->curves) {
 		const size_t i = picture.nr_legend++;
 		const char *text;
 		u32 caveats = 0;

@@ -129,9 +129,8 @@ static void say_bad_runs(struct ws_picture *picture, FILE *script)
 	}
 	if (disturbed)
 		say(picture, script, WARNING,
-		    ws_phrase(
-			    "The host disturbed %zu of %zu runs, by keeping a worker off its CPU.",
-			    disturbed, set->result->nr_runs));
+		    ws_phrase("The host disturbed %zu of %zu runs, %s.", disturbed,
+			      set->result->nr_runs, "by keeping a worker off its CPU"));
 	if (bad)
 		say(picture, script, WARNING,
 		    ws_phrase("%zu of %zu runs failed or were aborted.", bad,

@@ -38,7 +38,4 @@ bool ws_can_plot_speed_up(const struct ws_variants *set);
 /* Whether requests were served at more than one rate. */
 bool ws_can_plot_latency(const struct ws_variants *set);
 
-/* Write the script for the kind called @kind. With NULL, choose one that suits the result. */
-int ws_plot(const struct ws_canvas *canvas, const char *kind);
-
 #endif

@@ -30,10 +30,39 @@ const struct ws_picture_type *ws_picture_type_of(const char *path)
 	return NULL;
 }
 
+#define KIND(name, function, help) { name, function },
+#define NAME(name, function, help) " " name
+
+static const struct {
+	const char *name;
+	int (*write)(const struct ws_canvas *canvas);
+} kinds[] = { WS_PLOT_KINDS(KIND) };
+
+/* Nothing says where a workqueue's time went, so that picture would leave it out. */
+static bool has_workqueue(const struct ws_variants *set)
+{
+	ws_for_each_variant(variant, set)
+		if (ws_outcome_is_workqueue(variant->runs[0]))
+			return true;
+	return false;
+}
+
 static int write_script(const struct ws_canvas *canvas, const struct ws_plot_request *request)
 {
-	return request->analysis ? ws_plot_analysis(canvas, request->analysis) :
-				   ws_plot(canvas, request->kind);
+	const char *kind = request->kind;
+
+	if (request->analysis)
+		return ws_plot_analysis(canvas, request->analysis);
+	if (!kind && ws_can_plot_latency(canvas->set))
+		kind = "latency";
+	if (!kind && ws_can_plot_speed_up(canvas->set))
+		kind = "speedup";
+	if (!kind)
+		kind = has_workqueue(canvas->set) ? "elapsed" : "time";
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
+		if (!strcasecmp(kind, kinds[i].name))
+			return kinds[i].write(canvas);
+	return ws_complain(WS_EXIT_USAGE, "--kind %s: must be one of" WS_PLOT_KINDS(NAME), kind);
 }
 
 /*

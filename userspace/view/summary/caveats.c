@@ -22,17 +22,15 @@ static bool value_decides(const struct ws_variants *set, enum ws_caveat caveat, 
 }
 
 /*
- * Name the variants that have @caveat. That is one setting, such as
- * "deque=split", if it picks out exactly those variants, and otherwise a list. Returns
- * NULL if every variant has the caveat.
+ * Name the variants that have @caveat: by one setting, such as "deque=split", if it picks out
+ * exactly those, and otherwise in a list. Return NULL if every variant has the caveat.
  */
 static const char *name_variants(const struct ws_variants *set, enum ws_caveat caveat)
 {
 	const struct ws_variant *first = NULL;
 	char *labels = NULL;
 	size_t count = 0;
-	const char *axis, *list;
-	json_t *unused;
+	const char *list;
 
 	ws_for_each_variant(variant, set) {
 		if (!(variant->caveats & BIT(caveat)) || ++count > MOST_LABELS)
@@ -45,7 +43,7 @@ static const char *name_variants(const struct ws_variants *set, enum ws_caveat c
 	list = ws_keep(labels);
 	if (!first || count == set->count)
 		return NULL;
-	json_object_foreach(set->axes, axis, unused) {
+	ws_for_each_key(axis, set->axes) {
 		const char *value = ws_variant_get(first, axis);
 
 		if (value && value_decides(set, caveat, axis, value))
@@ -73,11 +71,10 @@ const char *ws_describe_caveat(const struct ws_variants *set, enum ws_caveat cav
 			 which ?: "");
 }
 
-void ws_report_caveats(const struct ws_report *report, const char *name,
-		       const struct ws_variants *set)
+void ws_report_caveats(const struct ws_report *report, const struct ws_variants *set)
 {
 	u32 caveats = ws_result_caveats(set->result);
 
 	ws_for_each_caveat(caveat, caveats)
-		ws_report_line(report, "%s%s", name, ws_describe_caveat(set, caveat));
+		ws_report_line(report, "%s", ws_describe_caveat(set, caveat));
 }

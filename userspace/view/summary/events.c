@@ -41,14 +41,12 @@ static const char *median_of(const struct ws_variant *variant, const char *name)
 	return ws_phrase("%s%s", scaled && !isnan(median) ? "~" : "", ws_format_scaled(median));
 }
 
-static const char *after(const struct ws_pair *pair, const struct ws_column *column)
+static const char *figures(const struct ws_pair *pair, const struct ws_column *column)
 {
-	return median_of(pair->after, column->title);
-}
+	const char *after = median_of(pair->after, column->title);
 
-static const char *before_and_after(const struct ws_pair *pair, const struct ws_column *column)
-{
-	return ws_phrase("%s -> %s", median_of(pair->before, column->title), after(pair, column));
+	return column->both ? ws_phrase("%s -> %s", median_of(pair->before, column->title), after) :
+			      after;
 }
 
 /* Add each event of @variant to @notes, with a warning about its count or else null. */
@@ -72,31 +70,27 @@ static void gather(json_t *notes, const struct ws_variant *variant)
 	}
 }
 
-void ws_report_events(const struct ws_report *report, const struct ws_pairs *pairs, bool both)
+void ws_report_events(const struct ws_report *report, const struct ws_pairs *pairs)
 {
 	json_auto_t *notes = ws_need(json_object());
-	json_t *note;
 	struct ws_column *columns;
 	size_t count = 0;
-	const char *name;
 
 	ws_for_each_pair(pair, pairs) {
 		gather(notes, pair->after);
-		if (both)
+		if (report->both)
 			gather(notes, pair->before);
 	}
 	columns = ws_need(calloc(json_object_size(notes) + 1, sizeof(*columns)));
-	json_object_foreach(notes, name, note) {
-		columns[count].title = name;
-		columns[count++].column_cell = both ? before_and_after : after;
-	}
+	ws_for_each_key(name, notes)
+		columns[count++] = (struct ws_column){ name, NULL, figures, .both = report->both };
 	if (count) {
 		ws_report_gap(report);
 		ws_report_line(report, "Events for each task, as medians:");
 		ws_report_table(report, pairs, columns, count);
 	}
-	json_object_foreach(notes, name, note)
-		if (json_is_string(note))
-			ws_report_line(report, "%s: %s", name, json_string_value(note));
+	ws_for_each_key(name, notes)
+		if (ws_json_string(notes, name))
+			ws_report_line(report, "%s: %s", name, ws_json_string(notes, name));
 	free(columns);
 }

@@ -7,32 +7,20 @@ static const char *median(const struct ws_variant *variant, enum ws_metric metri
 	return ws_format_metric(metric, ws_median(ws_variant_values(variant, metric)));
 }
 
-/* @figures, followed by the change in @metric if there is one to test. */
-static const char *with_change(const char *figures, const struct ws_pair *pair,
-			       enum ws_metric metric)
+static const char *figures(const struct ws_pair *pair, const struct ws_column *column)
 {
-	const struct ws_pair measured = ws_pair_by(pair, metric);
-	const bool untestable = !ws_variant_values(pair->after, metric).count ||
-				(isnan(measured.change.p) && pair->before != pair->after);
+	const char *text = median(pair->after, column->metric);
+	struct ws_pair measured;
+	bool untestable;
 
-	return ws_phrase("%s %7s", figures, untestable ? "" : ws_cell_change(&measured));
-}
-
-static const char *alone(const struct ws_pair *pair, const struct ws_column *column)
-{
-	return median(pair->after, column->metric);
-}
-
-static const char *after(const struct ws_pair *pair, const struct ws_column *column)
-{
-	return with_change(alone(pair, column), pair, column->metric);
-}
-
-static const char *before_and_after(const struct ws_pair *pair, const struct ws_column *column)
-{
-	return with_change(ws_phrase("%s -> %s", median(pair->before, column->metric),
-				     alone(pair, column)),
-			   pair, column->metric);
+	if (!column->tested)
+		return text;
+	if (column->both)
+		text = ws_phrase("%s -> %s", median(pair->before, column->metric), text);
+	measured = ws_pair_by(pair, column->metric);
+	untestable = !ws_variant_values(pair->after, column->metric).count ||
+		     (isnan(measured.change.p) && pair->before != pair->after);
+	return ws_phrase("%s %7s", text, untestable ? "" : ws_cell_change(&measured));
 }
 
 static const char *sustained(const struct ws_pair *pair)
@@ -61,12 +49,12 @@ size_t ws_family_columns(struct ws_column *columns, const struct ws_pairs *pairs
 	ws_for_each_metric(metric)
 		if (ws_metrics[metric].family == family && deserves_column(pairs, metric))
 			columns[count++] = (struct ws_column){ .title = ws_metric_title(metric),
-							       .column_cell = alone,
+							       .column_cell = figures,
 							       .metric = metric };
 	return count;
 }
 
-void ws_report_families(const struct ws_report *report, const struct ws_pairs *pairs, bool both)
+void ws_report_families(const struct ws_report *report, const struct ws_pairs *pairs)
 {
 	const bool compares = ws_pairs_compare(pairs);
 	struct ws_column columns[WS_NR_METRICS];
@@ -78,9 +66,10 @@ void ws_report_families(const struct ws_report *report, const struct ws_pairs *p
 		/* Pauses are set against the unpaused variant, in a table of their own. */
 		if (!count || family == WS_FAMILY_pauses)
 			continue;
-		for (size_t i = 0; compares && i < count; i++)
-			if (ws_metrics[columns[i].metric].better != WS_NEITHER)
-				columns[i].column_cell = both ? before_and_after : after;
+		for (size_t i = 0; compares && i < count; i++) {
+			columns[i].tested = ws_metrics[columns[i].metric].better != WS_NEITHER;
+			columns[i].both = report->both;
+		}
 		if (family == WS_FAMILY_load)
 			columns[count++] = (struct ws_column){ "sustained", sustained };
 		if (!tables++) {

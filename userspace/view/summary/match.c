@@ -2,6 +2,7 @@
 /* Telling the user how well two results match. */
 #include <stdlib.h>
 
+#include "machine/model.h"
 #include "result/simulated.h"
 #include "stats/match.h"
 #include "util/json.h"
@@ -12,11 +13,9 @@ static int explain_no_match(const struct ws_variants *old, const struct ws_varia
 {
 	const struct ws_variant *nearest = ws_nearest_variant(old, new, ignored);
 	json_auto_t *names = ws_essential_differences(nearest, new, ignored);
-	json_t *unused;
 	char *options = NULL;
-	const char *name;
 
-	json_object_foreach(names, name, unused)
+	ws_for_each_key(name, names)
 		ws_append(&options, " ", "--ignore %s", name);
 	ws_note("nothing to compare: no configuration is in both files");
 	ws_note("the old has %s where the new has %s; to compare those, add %s",
@@ -71,24 +70,74 @@ void ws_warn_mixed_pairs(const struct ws_pairs *pairs)
 			return;
 }
 
+static const char *const machine_facts[] = {
+	"cpu",	      "architecture", "cpus",  "nodes",	      "hypervisor", "kernel",
+	"preemption", "governor",     "boost", "mitigations", "compiler",   NULL,
+};
+
+/* A file saved again may spell 2 as 2.0. */
+static bool same_fact(const json_t *a, const json_t *b)
+{
+	if (json_is_number(a) && json_is_number(b))
+		return json_number_value(a) == json_number_value(b);
+	return json_equal(a, b);
+}
+
+/* The keys in which the two machines differ, or NULL if they agree. */
+static const char *machine_differences(const struct ws_result *old, const struct ws_result *new)
+{
+	char *facts = NULL;
+
+	for (const char *const *name = machine_facts; *name; name++) {
+		json_t *before = json_object_get(old->machine, *name);
+		json_t *after = json_object_get(new->machine, *name);
+
+		if (before && after && !same_fact(before, after))
+			ws_append(&facts, ", ", "%s", *name);
+	}
+	return ws_keep(facts);
+}
+
+/* The same for the keys and constants of their simulated machines, if both have one. */
+static const char *model_differences(const struct ws_result *old, const struct ws_result *new)
+{
+	static const char *const keys[] = { "name", "heavy_barrier" };
+	const json_t *before = json_object_get(old->json, "model");
+	const json_t *after = json_object_get(new->json, "model");
+	json_t *constants = json_object_get(after, "constants"), *entry;
+	char *facts = NULL;
+	const char *key;
+
+	if (!before || !after)
+		return NULL;
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		if (!same_fact(json_object_get(before, keys[i]), json_object_get(after, keys[i])))
+			ws_append(&facts, ", ", "%s", keys[i]);
+	json_object_foreach(constants, key, entry) {
+		const json_t *earlier = json_object_get(json_object_get(before, "constants"), key);
+
+		if (!same_fact(ws_model_number(earlier), ws_model_number(entry)))
+			ws_append(&facts, ", ", "%s", key);
+	}
+	return ws_keep(facts);
+}
+
 void ws_warn_machines(const struct ws_result *old, const struct ws_result *new)
 {
 	const char *before = ws_json_string(old->machine, "wsbench");
 	const char *after = ws_json_string(new->machine, "wsbench");
-	const char *facts;
+	const char *models = model_differences(old, new), *machines = machine_differences(old, new);
 
 	if (before && after && strcmp(before, after) != 0)
 		ws_note("warning: the files are of different releases, whose policies may differ");
 	if (warn_of_models(old->runs[0], new->runs[0]))
 		return;
-	facts = ws_keep(ws_model_differences(old, new));
-	if (facts) {
-		ws_note("warning: the simulated machines differ, in: %s", facts);
+	if (models) {
+		ws_note("warning: the simulated machines differ, in: %s", models);
 		return;
 	}
-	facts = ws_keep(ws_machine_differences(old, new));
-	if (facts)
-		ws_note("warning: the machines differ, in: %s", facts);
+	if (machines)
+		ws_note("warning: the machines differ, in: %s", machines);
 	if (strcmp(old->runs[0]->backend, new->runs[0]->backend) != 0)
 		ws_note("warning: the backends differ");
 }

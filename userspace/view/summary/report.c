@@ -18,9 +18,10 @@ void ws_report_line(const struct ws_report *report, const char *format, ...)
 	text = ws_vsprintf(format, args);
 	va_end(args);
 	if (report->style == WS_PLAIN)
-		ws_print_folded(report->out, 2, "%s", text);
+		ws_print_folded(report->out, 2, "%s%s", report->prefix ?: "", text);
 	else
-		fprintf(report->out, "- %s\n", ws_harmless(report->style, text));
+		fprintf(report->out, "- %s%s\n", report->prefix ?: "",
+			ws_harmless(report->style, text));
 	free(text);
 }
 
@@ -48,8 +49,7 @@ static const char *describe_machine(json_t *machine)
 	return ws_keep(text);
 }
 
-void ws_report_origin(const struct ws_report *report, const char *name,
-		      const struct ws_variants *set)
+void ws_report_origin(const struct ws_report *report, const struct ws_variants *set)
 {
 	const char *backend = ws_json_string(set->common, "backend");
 	const struct ws_result *result = set->result;
@@ -57,13 +57,13 @@ void ws_report_origin(const struct ws_report *report, const char *name,
 
 	ws_for_each_variant(variant, set)
 		ok += variant->samples[WS_METRIC_time].count;
-	ws_report_line(report, "%s%zu run%s of %zu variant%s, %s ok, on %s%s backend", name,
+	ws_report_line(report, "%zu run%s of %zu variant%s, %s ok, on %s%s backend",
 		       result->nr_runs, ws_plural(result->nr_runs), set->count,
 		       ws_plural(set->count),
 		       ok == result->nr_runs ? "all" : ws_phrase("only %zu", ok),
 		       backend ? "the " : "", backend ?: "more than one");
-	ws_report_line(report, "%s%s", name, describe_machine(result->machine));
-	ws_report_caveats(report, name, set);
+	ws_report_line(report, "%s", describe_machine(result->machine));
+	ws_report_caveats(report, set);
 }
 
 /*
@@ -96,23 +96,22 @@ static const char *explain_follower(const struct ws_variants *set, const char *f
 
 void ws_report_settings(const struct ws_report *report, const struct ws_variants *set)
 {
-	const char *name, *axis;
 	u64 defaults = U64_MAX;
 	char *common = NULL;
-	json_t *value;
 
 	ws_for_each_variant(variant, set)
 		defaults &= ws_default_params(set->result, variant->runs[0]);
-	json_object_foreach(set->common, name, value)
+	ws_for_each_key(name, set->common)
 		if (strcmp(name, "backend") != 0)
-			ws_append_setting(&common, name, json_string_value(value), defaults);
+			ws_append_setting(&common, name, ws_json_string(set->common, name),
+					  defaults);
 	if (common)
 		ws_report_line(report, "%s", ws_keep(common));
 
-	json_object_foreach(set->followers, name, value) {
+	ws_for_each_key(name, set->followers) {
 		const char *text = NULL;
 
-		json_object_foreach(set->axes, axis, value)
+		ws_for_each_key(axis, set->axes)
 			text = text ?: explain_follower(set, name, axis);
 		ws_report_line(report, "%s",
 			       text ?: ws_phrase("%s differs between variants too", name));
@@ -181,8 +180,7 @@ void ws_report_changes(const struct ws_report *report, const struct ws_pairs *pa
 	}
 }
 
-static void report_sharing(const struct ws_report *report, const char *name,
-			   const struct ws_variants *set)
+static void report_sharing(const struct ws_report *report, const struct ws_variants *set)
 {
 	const struct ws_variant *first = NULL;
 	size_t count = 0;
@@ -191,14 +189,13 @@ static void report_sharing(const struct ws_report *report, const char *name,
 		if (ws_outcome_shares_cpus(variant->runs[0]) && !count++)
 			first = variant;
 	if (first)
-		ws_report_line(report, "%sThreads shared CPUs%s%s%s: %s.", name,
+		ws_report_line(report, "Threads shared CPUs%s%s%s: %s.",
 			       *first->label ? " with " : "", first->label,
 			       count > 1 ? ws_phrase(" (the first of %zu)", count) : "",
 			       ws_describe_threads(first->runs[0]));
 }
 
-static void report_disturbed(const struct ws_report *report, const char *name,
-			     const struct ws_variants *set)
+static void report_disturbed(const struct ws_report *report, const struct ws_variants *set)
 {
 	size_t disturbed = 0;
 	bool preempted = false;
@@ -222,12 +219,11 @@ static void report_disturbed(const struct ws_report *report, const char *name,
 	causes = ws_caveat_names(caveats, ", ");
 	if (preempted)
 		ws_append(&causes, ", ", "preempted or late");
-	ws_report_line(report, "%s! %zu of %zu runs were disturbed (%s). They are counted.", name,
+	ws_report_line(report, "! %zu of %zu runs were disturbed (%s). They are counted.",
 		       disturbed, set->result->nr_runs, ws_keep(causes));
 }
 
-void ws_report_troubles(const struct ws_report *report, const char *name,
-			const struct ws_variants *set)
+void ws_report_troubles(const struct ws_report *report, const struct ws_variants *set)
 {
 	size_t bad = 0;
 
@@ -236,15 +232,15 @@ void ws_report_troubles(const struct ws_report *report, const char *name,
 
 		if (!record || ++bad > MOST_TROUBLES)
 			continue;
-		ws_report_line(report, "%s%s%sno time, as %zu of %zu runs did not end well; %s: %s",
-			       name, variant->label, *variant->label ? ": " : "",
+		ws_report_line(report, "%s%sno time, as %zu of %zu runs did not end well; %s: %s",
+			       variant->label, *variant->label ? ": " : "",
 			       variant->nr_runs - variant->samples[WS_METRIC_time].count,
 			       variant->nr_runs, ws_verdict_name(record->verdict),
 			       record->reason.text);
 	}
 	if (bad > MOST_TROUBLES)
-		ws_report_line(report, "%s%zu more variants have failed or aborted runs.", name,
+		ws_report_line(report, "%zu more variants have failed or aborted runs.",
 			       bad - MOST_TROUBLES);
-	report_sharing(report, name, set);
-	report_disturbed(report, name, set);
+	report_sharing(report, set);
+	report_disturbed(report, set);
 }

@@ -11,6 +11,8 @@
 struct ws_report {
 	FILE *out;
 	enum ws_style style;
+	const char *prefix; /* of each sentence, or NULL */
+	bool both; /* tables of further figures show both sides of a pair, not only its @after */
 };
 
 /* A column is left out if all its cells are empty. */
@@ -20,7 +22,9 @@ struct ws_column {
 	/* A function that serves several columns stands here in place of @cell. */
 	const char *(*column_cell)(const struct ws_pair *pair, const struct ws_column *column);
 	enum ws_metric metric;
-	bool leads; /* if the page cannot hold all columns, a second table starts here */
+	bool tested; /* the change in @metric follows its median */
+	bool both;   /* as in the report */
+	bool leads;  /* if the page cannot hold all columns, a second table starts here */
 };
 
 /* These format the cells that the summary and the comparison both have. */
@@ -33,14 +37,11 @@ const char *ws_cell_p(const struct ws_pair *pair);
 void ws_report_table(const struct ws_report *report, const struct ws_pairs *pairs,
 		     const struct ws_column *columns, size_t nr_columns);
 
-/*
- * Print a table of events per task, if any run has events. It shows @both sides of each
- * pair, or only its @after.
- */
-void ws_report_events(const struct ws_report *report, const struct ws_pairs *pairs, bool both);
+/* Print a table of events per task, if any run has events. */
+void ws_report_events(const struct ws_report *report, const struct ws_pairs *pairs);
 
 /* The same for each family of metrics that has no table elsewhere, such as a latency. */
-void ws_report_families(const struct ws_report *report, const struct ws_pairs *pairs, bool both);
+void ws_report_families(const struct ws_report *report, const struct ws_pairs *pairs);
 
 /* Fill @columns with the medians of those metrics of @family that are worth it, and count them. */
 size_t ws_family_columns(struct ws_column *columns, const struct ws_pairs *pairs,
@@ -59,13 +60,11 @@ void ws_report_gap(const struct ws_report *report);
 /* The name and meaning of @caveat, and the variants that it concerns. */
 const char *ws_describe_caveat(const struct ws_variants *set, enum ws_caveat caveat);
 
-/* Print that description for each caveat. @name starts each line, and may be empty. */
-void ws_report_caveats(const struct ws_report *report, const char *name,
-		       const struct ws_variants *set);
+/* Print that description for each caveat. */
+void ws_report_caveats(const struct ws_report *report, const struct ws_variants *set);
 
-/* Print the backend, the number of runs, the machine and the caveats, each after @name. */
-void ws_report_origin(const struct ws_report *report, const char *name,
-		      const struct ws_variants *set);
+/* Print the backend, the number of runs, the machine and the caveats. */
+void ws_report_origin(const struct ws_report *report, const struct ws_variants *set);
 
 /* Print the parameters that the table's labels leave out, unless they have their defaults. */
 void ws_report_settings(const struct ws_report *report, const struct ws_variants *set);
@@ -73,8 +72,7 @@ void ws_report_settings(const struct ws_report *report, const struct ws_variants
 /* Print how to read the table, and the best and the worst change. */
 void ws_report_changes(const struct ws_report *report, const struct ws_pairs *pairs);
 
-/* Report failed, aborted and disturbed runs, and shared CPUs. @name starts each line. */
-void ws_report_troubles(const struct ws_report *report, const char *name,
-			const struct ws_variants *set);
+/* Report failed, aborted and disturbed runs, and shared CPUs. */
+void ws_report_troubles(const struct ws_report *report, const struct ws_variants *set);
 
 #endif

@@ -103,7 +103,7 @@ static void print_notes(const struct ws_report *report, const struct ws_variants
 		ws_report_line(report, "%s.", WS_STOLEN_AGAIN);
 	if (uncounted)
 		ws_report_line(report, "n/a: not measured with counters=off.");
-	ws_report_troubles(report, "", set);
+	ws_report_troubles(report, set);
 
 	/* The line on disturbed runs has already told of preemption. */
 	for (const struct ws_cause *cause = ws_causes; cause->find; cause++)
@@ -122,14 +122,14 @@ static int print_summary(const struct ws_view *view, enum ws_style style)
 	status = ws_variants_choose_baseline(&set, view->baseline);
 	if (!status) {
 		ws_pairs_by_baseline(&pairs, &set);
-		ws_report_origin(&report, "", &set);
+		ws_report_origin(&report, &set);
 		ws_report_settings(&report, &set);
 		print_table(&report, &pairs);
 		ws_report_changes(&report, &pairs);
 		print_notes(&report, &set);
-		ws_report_families(&report, &pairs, false);
+		ws_report_families(&report, &pairs);
 		ws_report_pauses(&report, &set);
-		ws_report_events(&report, &pairs, false);
+		ws_report_events(&report, &pairs);
 		ws_report_scaling(&report, &set);
 		free(pairs.at);
 	}

@@ -64,10 +64,8 @@ const char *ws_cell_p(const struct ws_pair *pair)
 static size_t label_width(const struct ws_pairs *pairs)
 {
 	size_t total = 0;
-	const char *name;
-	json_t *unused;
 
-	json_object_foreach(pairs->axes, name, unused) {
+	ws_for_each_key(name, pairs->axes) {
 		size_t width = strlen(name);
 
 		ws_for_each_pair(pair, pairs)
@@ -98,12 +96,10 @@ static void print_part(const struct ws_report *report, const struct ws_pairs *pa
 		       const struct ws_column *const *columns, size_t nr_columns)
 {
 	struct ws_table *table = ws_table_new(report->style, NULL);
-	const char *name;
-	json_t *unused;
 
 	if (!axes)
 		ws_table_column(table, "", WS_LEFT);
-	json_object_foreach(axes, name, unused)
+	ws_for_each_key(name, axes)
 		ws_table_column(table, name, WS_LEFT);
 	for (size_t i = 0; i < nr_columns; i++)
 		ws_table_column(table, columns[i]->title, WS_RIGHT);
@@ -111,7 +107,7 @@ static void print_part(const struct ws_report *report, const struct ws_pairs *pa
 	ws_for_each_pair(pair, pairs) {
 		if (!axes)
 			ws_table_cell(table, "#%td", pair - pairs->at + 1);
-		json_object_foreach(axes, name, unused)
+		ws_for_each_key(name, axes)
 			ws_table_cells(table, ws_variant_get(pair->after, name) ?: "-");
 		for (size_t i = 0; i < nr_columns; i++)
 			ws_table_cells(table, cell_of(columns[i], pair));
