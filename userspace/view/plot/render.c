@@ -83,9 +83,9 @@ static int write_picture(const struct ws_canvas *canvas, const struct ws_plot_re
 		ws_need(NULL);
 	setenv("LC_ALL", "C.UTF-8", 1);
 	if (!status && ws_spawn_binary(gnuplot, ws_span_of(script), &picture, &size))
-		status = ws_complain(
-			WS_EXIT_UNABLE,
-			"gnuplot (on Debian, gnuplot-nox) drew nothing; -o X.gp saves its script");
+		status = ws_complain(WS_EXIT_UNABLE,
+				     "cannot run gnuplot (on Debian, gnuplot-nox); %s",
+				     "-o X.gp saves its script");
 	if (!status)
 		fwrite(picture, 1, size, canvas->out);
 	free(picture);
