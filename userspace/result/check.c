@@ -3,152 +3,61 @@
  * What a file must satisfy beyond what decoding demands: the keys that views
  * take straight from the JSON have the right kind, and a run agrees with itself.
  */
+#include "machine/model.h"
 #include "result/codec.h"
-#include "result/decoder.h"
 #include "result/lines.h"
-#include "result/simulated.h"
 #include "util/json.h"
 
-/* A null value is accepted for every kind. The items of a LIST or a MAP are strings. */
-enum kind {
-	TEXT,
-	COUNT,
-	REAL,
-	FLAG,
-	OBJECT,
-	LIST,
-	MAP
-};
-
-struct key {
-	const char *name;
-	enum kind kind;
-};
-
-static const struct key result_keys[] = {
-	{ "experiment", OBJECT },
-	{ "cut_short", FLAG },
-	{ "partial", FLAG },
-	{},
-};
-
-static const struct key machine_keys[] = {
-	{ "cpu", TEXT },	   { "architecture", TEXT },	{ "hypervisor", TEXT },
-	{ "emulated", FLAG },	   { "cpus", COUNT },		{ "cores", COUNT },
-	{ "caches", COUNT },	   { "nodes", COUNT },		{ "line_bytes", COUNT },
-	{ "memory_bytes", COUNT }, { "cpu_quota", REAL },	{ "kernel", TEXT },
-	{ "host_kernel", TEXT },   { "host_cpus", TEXT },	{ "preemption", TEXT },
-	{ "clocksource", TEXT },   { "governor", TEXT },	{ "boost", FLAG },
-	{ "mitigations", TEXT },   { "vulnerabilities", MAP },	{ "wsbench", TEXT },
-	{ "compiler", TEXT },	   { "kernel_compiler", TEXT }, {},
-};
-
-static const struct key experiment_keys[] = {
-	{ "parameters", LIST }, { "runs", COUNT }, { "warmup", COUNT }, { "planned_runs", COUNT },
-	{ "skipped", LIST },	{ "graph", TEXT }, { "columns", TEXT }, {},
-};
-
-static const struct key axis_keys[] = {
-	{ "name", TEXT },
-	{ "values", LIST },
-	{},
-};
-
-static const struct key run_keys[] = {
-	{ "variant", COUNT },
-	{ "copy", COUNT },
-	{ "disturbed", FLAG },
-	{ "expected", OBJECT },
-	{ "groups", LIST },
-	{ "unknown", MAP },
-	{ "model", TEXT },
-	{ "queue_sha256", TEXT },
-	{ "speedup_bound", REAL },
-	{ "graph_depth", COUNT },
-	{ "unaccounted", FLAG },
-	{ "queue_flags", TEXT },
-	{},
-};
-
-static bool holds_only_text(json_t *container)
+/* Each of the @keys, which spaces separate, must hold a value of this @kind. */
+static void check(struct ws_decoder *decoder, const json_t *object, enum ws_kind kind,
+		  const char *keys)
 {
-	const char *name;
-	bool text = true;
-	json_t *item;
+	char *copy __free(free) = ws_need(strdup(keys)), *rest = copy;
+
+	while (object && rest)
+		ws_get_value(decoder, object, strsep(&rest, " "), kind);
+}
+
+void ws_check_header(struct ws_decoder *decoder, const json_t *json)
+{
+	json_t *machine, *experiment, *sweep, *model, *item;
+	const char *key;
 	size_t i;
 
-	json_array_foreach(container, i, item)
-		text &= json_is_string(item);
-	json_object_foreach(container, name, item)
-		text &= json_is_string(item) || json_is_null(item);
-	return text;
-}
+	check(decoder, json, WS_KIND_FLAG, "cut_short partial");
 
-/* What @value ought to be, or NULL if it is of that @kind. */
-static const char *mismatch(json_t *value, enum kind kind)
-{
-	u64 count;
+	machine = ws_enter_key(decoder, json, "machine", WS_KIND_OBJECT);
+	check(decoder, machine, WS_KIND_TEXT,
+	      "cpu architecture hypervisor kernel host_kernel host_cpus preemption clocksource");
+	check(decoder, machine, WS_KIND_TEXT,
+	      "governor mitigations wsbench compiler kernel_compiler");
+	check(decoder, machine, WS_KIND_WHOLE, "cpus cores caches nodes line_bytes memory_bytes");
+	check(decoder, machine, WS_KIND_FLAG, "emulated boost");
+	check(decoder, machine, WS_KIND_POSITIVE, "cpu_quota");
+	check(decoder, machine, WS_KIND_MAP, "vulnerabilities");
 
-	switch (kind) {
-	case TEXT:
-		return json_is_string(value) ? NULL : "a string";
-	case COUNT:
-		return json_is_number(value) && ws_json_to_count(value, &count) ?
-			       NULL :
-			       "a whole number that is not negative";
-	case REAL:
-		return json_number_value(value) > 0 ? NULL : "a number above 0";
-	case FLAG:
-		return json_is_boolean(value) ? NULL : "true or false";
-	case OBJECT:
-		return json_is_object(value) ? NULL : "an object";
-	case LIST:
-		return json_is_array(value) && holds_only_text(value) ? NULL :
-									"an array of strings";
-	default:
-		return json_is_object(value) && holds_only_text(value) ? NULL :
-									 "an object of strings";
+	experiment = ws_enter_key(decoder, json, "experiment", WS_KIND_OBJECT);
+	check(decoder, experiment, WS_KIND_TEXT, "graph columns");
+	check(decoder, experiment, WS_KIND_WHOLE, "runs warmup planned_runs");
+	check(decoder, experiment, WS_KIND_LIST, "parameters skipped");
+	sweep = ws_enter_key(decoder, experiment, "sweep", WS_KIND_ARRAY);
+	json_array_foreach(sweep, i, item) {
+		check(decoder, item, WS_KIND_TEXT | WS_REQUIRED, "name");
+		check(decoder, item, WS_KIND_LIST, "values");
 	}
-}
 
-static void check_keys(struct ws_decoder *decoder, const json_t *object, const struct key *keys)
-{
-	for (const struct key *key = keys; key->name; key++) {
-		json_t *value = json_object_get(object, key->name);
-		const char *wanted = mismatch(value, key->kind);
-
-		if (wanted && value && !json_is_null(value))
-			ws_refuse_key(decoder, key->name, wanted);
-	}
-}
-
-int ws_check_header(const json_t *json, struct ws_error *error)
-{
-	struct ws_decoder decoder = { .error = error };
-	const json_t *experiment, *sweep, *axis;
-	size_t i;
-
-	check_keys(&decoder, json, result_keys);
-	check_keys(&decoder, ws_enter_key(&decoder, json, "machine", JSON_OBJECT, true),
-		   machine_keys);
-	experiment = ws_enter_key(&decoder, json, "experiment", JSON_OBJECT, false);
-	check_keys(&decoder, experiment, experiment_keys);
-	sweep = ws_enter_key(&decoder, experiment, "sweep", JSON_ARRAY, false);
-	json_array_foreach(sweep, i, axis) {
-		if (!json_object_get(axis, "name"))
-			ws_refuse_key(&decoder, "sweep",
-				      "an array of objects, each with a \"name\"");
-		check_keys(&decoder, axis, axis_keys);
-	}
-	return decoder.status ?: ws_check_model(json, error);
-}
-
-int ws_check_run_keys(const json_t *json, struct ws_error *error)
-{
-	struct ws_decoder decoder = { .error = error };
-
-	check_keys(&decoder, json, run_keys);
-	return decoder.status ?: ws_check_lines(json, error);
+	/*
+	 * Another release may have other constants and other limits, and its results must still
+	 * open. Only a replay holds the model to this release's rules.
+	 */
+	model = ws_enter_key(decoder, json, "model", WS_KIND_OBJECT);
+	check(decoder, model, WS_KIND_TEXT | WS_REQUIRED, "name");
+	check(decoder, model, WS_KIND_TEXT, "description heavy_barrier");
+	check(decoder, model, WS_KIND_OBJECT | WS_REQUIRED, "constants");
+	json_object_foreach(json_object_get(model, "constants"), key, item)
+		if (!json_is_number(ws_model_number(item)) ||
+		    json_number_value(ws_model_number(item)) < 0)
+			ws_refuse_key(decoder, key, "a number that is not negative");
 }
 
 /* Whether @row has all the counters that say where every task went. */
@@ -159,62 +68,66 @@ static bool accounts_for_tasks(const struct ws_counters *row)
 }
 
 /* Check that the counts of tasks add up, if the run has those counters for every thread. */
-static int check_tasks(const struct ws_outcome *run, struct ws_error *error)
+static void check_tasks(struct ws_decoder *decoder, const struct ws_outcome *run)
 {
-	const json_t *config = json_object_get(run->json, "config");
+	const u64 workers = ws_json_count_at(json_object_get(run->json, "config"), "workers");
 	const struct ws_record *record = run->record;
 	const struct ws_counters *total = &record->total;
-	u64 ran = ws_counters_tasks(total), by_rows = 0, workers;
+	u64 ran = ws_counters_tasks(total), by_rows = 0;
 
 	if (!accounts_for_tasks(total))
-		return 0;
+		return;
 	for (u32 i = 0; i < record->nr_rows; i++) {
 		if (!accounts_for_tasks(&record->rows[i].counters))
-			return 0;
+			return;
 		by_rows += ws_counters_tasks(&record->rows[i].counters);
 	}
 
-	if (ws_json_to_count(json_object_get(config, "workers"), &workers) &&
-	    workers != WS_UNKNOWN && workers != record->nr_workers)
-		return ws_fail(error, -EINVAL,
-			       "\"workers\" in \"config\" is %llu, but \"queues\" has %u", workers,
-			       record->nr_workers);
+	if (workers != WS_UNKNOWN && workers != record->nr_workers)
+		ws_refuse(decoder, "\"workers\" in \"config\" is %llu, but \"queues\" has %u",
+			  workers, record->nr_workers);
 	if (run->tasks != WS_UNKNOWN && run->tasks != ran)
-		return ws_fail(error, -EINVAL,
-			       "\"tasks\" is %llu, but \"pop\" + \"steal\" in \"total\" is %llu",
-			       run->tasks, ran);
+		ws_refuse(decoder,
+			  "\"tasks\" is %llu, but \"pop\" + \"steal\" in \"total\" is %llu",
+			  run->tasks, ran);
 	if (by_rows != ran)
-		return ws_fail(error, -EINVAL,
-			       "\"pop\" + \"steal\" is %llu in \"total\", but %llu in \"queues\"",
-			       ran, by_rows);
+		ws_refuse(decoder,
+			  "\"pop\" + \"steal\" is %llu in \"total\", but %llu in \"queues\"", ran,
+			  by_rows);
 	if (total->push + total->ext_push != ran + total->left)
-		return ws_fail(
-			error, -EINVAL,
-			"\"verdict\" is ok, but \"total\" has %llu tasks queued and %llu run",
-			total->push + total->ext_push, ran);
-	return 0;
+		ws_refuse(decoder,
+			  "\"verdict\" is ok, but \"total\" has %llu tasks queued and %llu run",
+			  total->push + total->ext_push, ran);
 }
 
-int ws_check_verdict(const struct ws_outcome *run, struct ws_error *error)
+void ws_check_run(struct ws_decoder *decoder, const struct ws_outcome *run, const json_t *json)
 {
 	const struct ws_record *record = run->record;
 
-	if (record->verdict != WS_VERDICT_OK)
-		return 0;
+	decoder->within = NULL;
+	check(decoder, json, WS_KIND_TEXT, "model queue_sha256 queue_flags");
+	check(decoder, json, WS_KIND_WHOLE, "variant copy graph_depth");
+	check(decoder, json, WS_KIND_FLAG, "disturbed unaccounted");
+	check(decoder, json, WS_KIND_POSITIVE, "speedup_bound");
+	check(decoder, json, WS_KIND_OBJECT, "expected");
+	check(decoder, json, WS_KIND_MAP, "unknown");
+	ws_check_lines(decoder, json);
+	if (decoder->failed || record->verdict != WS_VERDICT_OK)
+		return;
 	if (record->state != WS_STATE_DONE)
-		return ws_fail(error, -EINVAL, "\"verdict\" is ok, but \"state\" is %s",
-			       ws_state_name(record->state));
+		ws_refuse(decoder, "\"verdict\" is ok, but \"state\" is %s",
+			  ws_state_name(record->state));
 	if (!record->rounds)
-		return ws_fail(error, -EINVAL, "\"verdict\" is ok, but \"rounds_done\" is 0");
+		ws_refuse(decoder, "\"verdict\" is ok, but \"rounds_done\" is 0");
 	for (u32 i = 0; i < record->nr_answers; i++) {
 		const struct ws_answer *answer = &record->answers[i];
 
 		if (answer->value != WS_UNKNOWN && answer->expected != WS_UNKNOWN &&
 		    answer->value != answer->expected)
-			return ws_fail(error, -EINVAL,
-				       "\"verdict\" is ok, but \"%s\" is %llu in %s and %llu in %s",
-				       answer->name, answer->value, "\"answer\"", answer->expected,
-				       "\"expected\"");
+			ws_refuse(decoder,
+				  "\"verdict\" is ok, but \"%s\" is %llu in %s and %llu in %s",
+				  answer->name, answer->value, "\"answer\"", answer->expected,
+				  "\"expected\"");
 	}
-	return check_tasks(run, error);
+	check_tasks(decoder, run);
 }

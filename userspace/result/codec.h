@@ -3,6 +3,7 @@
 #ifndef WS_CODEC_H
 #define WS_CODEC_H
 
+#include "result/decoder.h"
 #include "result/result.h"
 #include "util/json_cursor.h"
 
@@ -41,21 +42,18 @@ json_t *ws_encode_item(const struct ws_record *record, enum ws_list_id id, size_
 /* Parse the run at @cursor. The caller drops @parsed->json, even if @cursor has failed. */
 void ws_parse_run(struct ws_parsed_run *parsed, struct ws_json_cursor *cursor);
 
-/* Decode and check a run of @result's file, and append it. @error names the key at fault. */
-int __must_check ws_result_add_parsed(struct ws_result *result, const struct ws_parsed_run *parsed,
-				      struct ws_error *error);
+/* Append a run and decode it. If @decoder fails, @result is fit only to be freed. */
+struct ws_outcome *ws_result_add_parsed(struct ws_decoder *decoder, struct ws_result *result,
+					const struct ws_parsed_run *parsed);
 
 /* Fill in @run's record, and the other members that come from its JSON. */
-int __must_check ws_decode_run(struct ws_outcome *run, const struct ws_parsed_run *parsed,
-			       struct ws_error *error);
+void ws_decode_run(struct ws_decoder *decoder, struct ws_outcome *run,
+		   const struct ws_parsed_run *parsed);
 void ws_outcome_free(struct ws_outcome *run);
 
-/* Refuse a value of the wrong kind under a key that the decoder does not read. */
-int __must_check ws_check_header(const json_t *json, struct ws_error *error);
-int __must_check ws_check_run_keys(const json_t *json, struct ws_error *error);
-
-/* Refuse a run that claims to be ok when its own figures show that it was not. */
-int __must_check ws_check_verdict(const struct ws_outcome *run, struct ws_error *error);
+/* Refuse a wrong kind of value that decoding does not read, and a run that contradicts itself. */
+void ws_check_header(struct ws_decoder *decoder, const json_t *json);
+void ws_check_run(struct ws_decoder *decoder, const struct ws_outcome *run, const json_t *json);
 
 /* A new reference to a member that is not in @run->json, or NULL. This parses the whole run. */
 json_t *ws_outcome_parse_member(const struct ws_outcome *run, const char *name);
@@ -64,11 +62,11 @@ json_t *ws_outcome_parse_member(const struct ws_outcome *run, const char *name);
 void ws_outcome_write(const struct ws_outcome *run, FILE *out);
 
 /* Make @run->settings anew from the object @config. */
-int __must_check ws_decode_settings(struct ws_outcome *run, json_t *config, struct ws_error *error);
+void ws_decode_settings(struct ws_decoder *decoder, struct ws_outcome *run, json_t *config);
 void ws_free_settings(struct ws_outcome *run);
 
 /* Fill in what the release that saved @result left unsaid. It must have a run. */
-int __must_check ws_result_migrate(struct ws_result *result, struct ws_error *error);
+void ws_result_migrate(struct ws_decoder *decoder, struct ws_result *result);
 
 /* Make a result without runs. It takes over the reference to @json, which is an object. */
 struct ws_result *ws_result_wrap(json_t *json);

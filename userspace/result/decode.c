@@ -8,19 +8,30 @@
 #include "report/caveat.h"
 #include "report/derived.h"
 #include "result/codec.h"
-#include "result/decoder.h"
 #include "result/metrics.h"
 #include "util/json.h"
+#include "util/words.h"
 #include "workloads/table.h"
 
 #define SQUARE "a row and a column for each queue"
 
-static int index_of(const char *const *names, int count, const char *name)
+/* Read an identifier, such as a CPU's number. A missing one is 0. */
+static u32 get_id(struct ws_decoder *decoder, const json_t *object, const char *key)
 {
-	for (int i = 0; name && i < count; i++)
-		if (!strcmp(names[i], name))
-			return i;
-	return -1;
+	u64 id = ws_get_count(decoder, object, key);
+
+	if (id != WS_UNKNOWN && id > U32_MAX)
+		ws_refuse_key(decoder, key, "a number of 32 bits");
+	return id == WS_UNKNOWN ? 0 : id;
+}
+
+static bool get_flag(struct ws_decoder *decoder, const json_t *object, const char *key)
+{
+	const json_t *value = json_object_get(object, key);
+
+	if (value && !json_is_boolean(value))
+		ws_refuse_key(decoder, key, "true or false");
+	return json_is_true(value);
 }
 
 static void decode_counters(struct ws_decoder *decoder, const json_t *object,
@@ -63,19 +74,19 @@ static void decode_events(struct ws_decoder *decoder, const json_t *holder,
 			  const struct ws_events *events, struct ws_reading *readings,
 			  char **problems)
 {
-	const json_t *all = ws_get_value(decoder, holder, "events", JSON_OBJECT, false);
+	const json_t *all = ws_get_value(decoder, holder, "events", WS_KIND_OBJECT);
 
 	for (u32 i = 0; i < events->count; i++) {
 		const json_t *object = ws_get_value(decoder, all, events->event[i].name,
-						    JSON_OBJECT, false);
+						    WS_KIND_OBJECT);
 		const char *reason = ws_get_text(decoder, object, "reason");
 		struct ws_reading *reading = &readings[i];
 
 		reading->value = ws_get_count(decoder, object, "value");
 		reading->enabled_ns = ws_get_count(decoder, object, "enabled_ns");
 		reading->running_ns = ws_get_count(decoder, object, "running_ns");
-		reading->user_only = ws_get_flag(decoder, object, "user_only");
-		reading->error = -(s32)(ws_get_id(decoder, object, "errno") & INT_MAX);
+		reading->user_only = get_flag(decoder, object, "user_only");
+		reading->error = -(s32)(get_id(decoder, object, "errno") & INT_MAX);
 		if (reading->value == WS_UNKNOWN && !ws_reading_problem(reading))
 			reading->error = -ENODATA;
 		if (problems && ws_reading_problem(reading))
@@ -91,19 +102,13 @@ static void decode_row(struct ws_decoder *decoder, const json_t *object, size_t 
 	if (ws_get_count(decoder, object, "cpu") == WS_UNKNOWN)
 		ws_refuse_key(decoder, decoder->within, "an array of objects, each with a \"cpu\"");
 	row->role = index < record->nr_workers ? WS_ROLE_WORKER : WS_ROLE_PRODUCER;
-	row->place.cpu = ws_get_id(decoder, object, "cpu");
-	row->place.core = ws_get_id(decoder, object, "core");
-	row->place.cache = ws_get_id(decoder, object, "cache");
-	row->place.node = ws_get_id(decoder, object, "node");
-	row->tid = ws_get_id(decoder, object, "tid");
+	row->place.cpu = get_id(decoder, object, "cpu");
+	row->place.core = get_id(decoder, object, "core");
+	row->place.cache = get_id(decoder, object, "cache");
+	row->place.node = get_id(decoder, object, "node");
+	row->tid = get_id(decoder, object, "tid");
 	decode_counters(decoder, object, record, &row->counters);
 	decode_events(decoder, object, &record->config.events, row->events, NULL);
-}
-
-static void decode_producer(struct ws_decoder *decoder, const json_t *object, size_t index,
-			    struct ws_record *record)
-{
-	decode_row(decoder, object, record->nr_workers + index, record);
 }
 
 static void add_answer(struct ws_decoder *decoder, const json_t *run, const char *name,
@@ -124,9 +129,7 @@ static void add_answer(struct ws_decoder *decoder, const json_t *run, const char
 	record->nr_answers++;
 	snprintf(answer->name, sizeof(answer->name), "%s", name);
 	answer->value = ws_to_count(decoder, value, name);
-	answer->expected = ws_get_count(decoder,
-					ws_get_value(decoder, run, "expected", JSON_OBJECT, false),
-					name);
+	answer->expected = ws_get_count(decoder, json_object_get(run, "expected"), name);
 }
 
 /*
@@ -136,20 +139,19 @@ static void add_answer(struct ws_decoder *decoder, const json_t *run, const char
 static void decode_answers(struct ws_decoder *decoder, const json_t *json,
 			   const struct ws_outcome *run)
 {
-	const char **names =
-		ws_sorted_keys(ws_enter_key(decoder, json, "answer", JSON_OBJECT, false));
+	const char **names __free(free) =
+		ws_sorted_keys(ws_enter_key(decoder, json, "answer", WS_KIND_OBJECT));
 	const struct ws_workload *workload = ws_outcome_workload(run);
 
 	for (int i = 0; workload && i < WS_MAX_ANSWERS && workload->answers[i].name; i++)
 		add_answer(decoder, json, workload->answers[i].name, run->record);
 	for (const char **name = names; *name; name++)
 		add_answer(decoder, json, *name, run->record);
-	free(names);
 }
 
 static void decode_phases(struct ws_decoder *decoder, const json_t *run, struct ws_record *record)
 {
-	const json_t *phases = ws_enter_key(decoder, run, "phases", JSON_ARRAY, false);
+	const json_t *phases = ws_enter_key(decoder, run, "phases", WS_KIND_ARRAY);
 
 	if (json_array_size(phases) > WS_MAX_PHASES) {
 		ws_refuse_key(decoder, "phases", "no more than this release can hold");
@@ -158,12 +160,13 @@ static void decode_phases(struct ws_decoder *decoder, const json_t *run, struct 
 	record->nr_phases = json_array_size(phases);
 	for (u32 i = 0; i < record->nr_phases; i++) {
 		const json_t *object = json_array_get(phases, i);
-		const json_t *name = ws_get_value(decoder, object, "name", JSON_STRING, true);
+		const json_t *name = ws_get_value(decoder, object, "name",
+						  WS_KIND_TEXT | WS_REQUIRED);
 		struct ws_phase *phase = &record->phases[i];
 
 		snprintf(phase->name, sizeof(phase->name), "%s", json_string_value(name) ?: "");
 		phase->elapsed_ns = ws_get_count(decoder, object, "elapsed_ns");
-		decode_counters(decoder, ws_get_value(decoder, object, "total", JSON_OBJECT, false),
+		decode_counters(decoder, ws_get_value(decoder, object, "total", WS_KIND_OBJECT),
 				record, &phase->counters);
 	}
 }
@@ -179,7 +182,7 @@ static void decode_metrics(struct ws_decoder *decoder, const json_t *json, struc
 
 		decoder->within = NULL;
 		if (family->key)
-			object = ws_enter_key(decoder, json, family->key, JSON_OBJECT, false);
+			object = ws_enter_key(decoder, json, family->key, WS_KIND_OBJECT);
 		value = json_object_get(object, key);
 		if (place)
 			*place = !object && metric == family->samples ?
@@ -211,13 +214,13 @@ static void decode_entry(struct ws_decoder *decoder, const json_t *item, size_t 
 			 struct ws_record *record)
 {
 	const char *name = json_string_value(json_array_get(item, 2));
-	int kind = index_of(ws_timeline_names, WS_NR_TIMELINE_KINDS, name);
+	size_t kind = ws_word_index(ws_timeline_names, WS_NR_TIMELINE_KINDS, name);
 	u64 thread = ws_to_count(decoder, json_array_get(item, 0), "timeline");
 	u64 peer = ws_to_count(decoder, json_array_get(item, 4), "timeline");
 	struct ws_timeline_entry *entry = &ws_record_timeline(record)[index];
 
-	if (json_array_size(item) != 5 || kind < 0 || thread >= record->nr_rows ||
-	    peer >= record->nr_rows)
+	if (json_array_size(item) != 5 || kind == WS_NR_TIMELINE_KINDS ||
+	    thread >= record->nr_rows || peer >= record->nr_rows)
 		ws_refuse_key(decoder, "timeline",
 			      "an array of [thread, at_ns, kind, value, peer]");
 	if (index && thread < entry[-1].thread)
@@ -234,22 +237,19 @@ static void decode_entry(struct ws_decoder *decoder, const json_t *item, size_t 
 static void decode_list(struct ws_decoder *decoder, const struct ws_list *list, enum ws_list_id id,
 			struct ws_record *record)
 {
-	static void (*const decode_item[WS_NR_LISTS])(struct ws_decoder *, const json_t *, size_t,
-						      struct ws_record *) = {
-		[WS_LIST_QUEUES] = decode_row,
-		[WS_LIST_PRODUCERS] = decode_producer,
-		[WS_LIST_MATRIX] = decode_thief,
-		[WS_LIST_TIMELINE] = decode_entry,
-	};
 	struct ws_json_cursor items = { list->items.at, list->items.at + list->items.length };
 
 	decoder->within = ws_list_keys[id];
-	for (size_t i = 0; i < list->count && !decoder->status && ws_json_next_item(&items, i);
-	     i++) {
-		json_t *item = ws_need(ws_json_read(&items));
+	for (size_t i = 0; !decoder->failed && ws_json_next_item(&items, i); i++) {
+		json_auto_t *item = ws_need(ws_json_read(&items));
 
-		decode_item[id](decoder, item, i, record);
-		json_decref(item);
+		if (id == WS_LIST_MATRIX)
+			decode_thief(decoder, item, i, record);
+		else if (id == WS_LIST_TIMELINE)
+			decode_entry(decoder, item, i, record);
+		else
+			decode_row(decoder, item, id == WS_LIST_QUEUES ? i : record->nr_workers + i,
+				   record);
 	}
 }
 
@@ -275,7 +275,7 @@ static void decode_verdict(struct ws_decoder *decoder, const json_t *run, struct
 
 static void decode_summary(struct ws_decoder *decoder, const json_t *json, struct ws_outcome *run)
 {
-	const json_t *groups = ws_get_value(decoder, json, "groups", JSON_ARRAY, false);
+	const json_t *groups = ws_get_value(decoder, json, "groups", WS_KIND_LIST);
 	const char *hash = ws_get_text(decoder, json, "graph_hash") ?: "0";
 	struct ws_record *record = run->record;
 	char *end;
@@ -283,7 +283,7 @@ static void decode_summary(struct ws_decoder *decoder, const json_t *json, struc
 	decode_metrics(decoder, json, run);
 	decode_verdict(decoder, json, record);
 	ws_for_each_caveat(caveat, U32_MAX)
-		if (ws_caveat_flag(caveat) && ws_get_flag(decoder, json, ws_caveat_name(caveat)))
+		if (ws_caveat_flag(caveat) && get_flag(decoder, json, ws_caveat_name(caveat)))
 			record->flags |= ws_caveat_flag(caveat);
 	run->emulated = record->flags & WS_RECORD_EMULATED;
 	if (record->elapsed_ns == WS_UNKNOWN && record->verdict == WS_VERDICT_OK)
@@ -295,9 +295,9 @@ static void decode_summary(struct ws_decoder *decoder, const json_t *json, struc
 	record->groups = BIT(WS_GROUP_CORE);
 	for (size_t i = 0; i < json_array_size(groups); i++) {
 		const char *name = json_string_value(json_array_get(groups, i));
-		int group = index_of(ws_group_names, WS_NR_GROUPS, name);
+		size_t group = ws_word_index(ws_group_names, WS_NR_GROUPS, name);
 
-		record->groups |= group < 0 ? 0 : BIT(group);
+		record->groups |= group < WS_NR_GROUPS ? BIT(group) : 0;
 	}
 	name_events(decoder, ws_outcome_get(run, "events"), &record->config.events);
 	decode_events(decoder, json, &record->config.events, record->events, run->event_problems);
@@ -312,8 +312,7 @@ static struct ws_record *allocate(struct ws_decoder *decoder, const struct ws_pa
 	struct ws_record *record;
 
 	for (size_t i = 0; i < WS_NR_LISTS; i++)
-		ws_get_value(decoder, parsed->json, ws_list_keys[i], JSON_ARRAY,
-			     i == WS_LIST_QUEUES);
+		ws_get_value(decoder, parsed->json, ws_list_keys[i], WS_KIND_ARRAY);
 
 	/* The limit is what a timeline entry can name. Another release may allow more workers. */
 	if (!workers || rows > UINT16_MAX)
@@ -324,7 +323,7 @@ static struct ws_record *allocate(struct ws_decoder *decoder, const struct ws_pa
 	/* The length is checked here so that a small file cannot ask for a huge matrix. */
 	if (matrix->items.at && (side != workers || matrix->items.length < side * side))
 		ws_refuse_key(decoder, "steal_matrix", SQUARE);
-	if (decoder->status)
+	if (decoder->failed)
 		return NULL;
 
 	bytes = sizeof(*record) + rows * sizeof(struct ws_row) + side * side * sizeof(u64) +
@@ -338,33 +337,30 @@ static struct ws_record *allocate(struct ws_decoder *decoder, const struct ws_pa
 	return record;
 }
 
-int ws_decode_run(struct ws_outcome *run, const struct ws_parsed_run *parsed,
-		  struct ws_error *error)
+void ws_decode_run(struct ws_decoder *decoder, struct ws_outcome *run,
+		   const struct ws_parsed_run *parsed)
 {
-	struct ws_decoder decoder = { .error = error };
 	const json_t *json = parsed->json;
 	struct ws_record *record;
-	json_t *config;
 
-	run->backend =
-		json_string_value(ws_get_value(&decoder, json, "backend", JSON_STRING, true));
-	config = ws_get_value(&decoder, json, "config", JSON_OBJECT, true);
-	if (!decoder.status)
-		decoder.status = ws_decode_settings(run, config, error);
-	record = allocate(&decoder, parsed);
+	decoder->within = NULL;
+	run->backend = json_string_value(ws_get_value(decoder, json, "backend",
+						      WS_KIND_TEXT | WS_REQUIRED));
+	ws_decode_settings(decoder, run,
+			   ws_get_value(decoder, json, "config", WS_KIND_OBJECT | WS_REQUIRED));
+	record = allocate(decoder, parsed);
 	if (!record)
-		return decoder.status;
+		return;
 
 	run->record = record;
-	decode_summary(&decoder, json, run);
-	decode_answers(&decoder, json, run);
-	decode_counters(&decoder, ws_enter_key(&decoder, json, "total", JSON_OBJECT, true), record,
-			&record->total);
-	decode_counters(&decoder, ws_enter_key(&decoder, json, "last_round", JSON_OBJECT, false),
-			record, &record->last_round);
-	decode_phases(&decoder, json, record);
+	decode_summary(decoder, json, run);
+	decode_answers(decoder, json, run);
+	decode_counters(decoder, ws_enter_key(decoder, json, "total", WS_KIND_OBJECT | WS_REQUIRED),
+			record, &record->total);
+	decode_counters(decoder, ws_enter_key(decoder, json, "last_round", WS_KIND_OBJECT), record,
+			&record->last_round);
+	decode_phases(decoder, json, record);
 	for (enum ws_list_id id = 0; id < WS_NR_LISTS; id++)
 		if (parsed->lists[id].count)
-			decode_list(&decoder, &parsed->lists[id], id, record);
-	return decoder.status;
+			decode_list(decoder, &parsed->lists[id], id, record);
 }

@@ -9,10 +9,24 @@
 
 /* A decoder keeps only the first error, so the caller need not test after each key. */
 struct ws_decoder {
-	struct ws_error *error;
+	bool failed;
+	struct ws_error error;
 	const char *within; /* the outer key that messages also name, or NULL */
-	int status;
 };
+
+enum ws_kind {
+	WS_KIND_TEXT,
+	WS_KIND_WHOLE,
+	WS_KIND_POSITIVE,
+	WS_KIND_FLAG,
+	WS_KIND_OBJECT,
+	WS_KIND_ARRAY,
+	WS_KIND_LIST,	    /* an array of strings */
+	WS_KIND_MAP,	    /* an object of strings */
+	WS_REQUIRED = 0x100 /* with a kind: the value may be neither missing nor null */
+};
+
+__printf(2, 3) void ws_refuse(struct ws_decoder *decoder, const char *format, ...);
 
 /* Say that @key must be @wanted. */
 void ws_refuse_key(struct ws_decoder *decoder, const char *key, const char *wanted);
@@ -21,19 +35,13 @@ void ws_refuse_key(struct ws_decoder *decoder, const char *key, const char *want
 u64 ws_to_count(struct ws_decoder *decoder, const json_t *value, const char *key);
 u64 ws_get_count(struct ws_decoder *decoder, const json_t *object, const char *key);
 
-/* Read an identifier, such as a CPU's number. A missing one is 0. */
-u32 ws_get_id(struct ws_decoder *decoder, const json_t *object, const char *key);
-
-/* Get an object, an array or a string. Returns NULL if it is missing, null or of another type. */
+/* These return NULL if the value is missing, null or of another kind. */
 json_t *ws_get_value(struct ws_decoder *decoder, const json_t *object, const char *key,
-		     json_type type, bool required);
+		     enum ws_kind kind);
 const char *ws_get_text(struct ws_decoder *decoder, const json_t *object, const char *key);
-
-/* A missing flag is false. */
-bool ws_get_flag(struct ws_decoder *decoder, const json_t *object, const char *key);
 
 /* ws_get_value() for an outer key, which later messages then name. */
 json_t *ws_enter_key(struct ws_decoder *decoder, const json_t *object, const char *key,
-		     json_type type, bool required);
+		     enum ws_kind kind);
 
 #endif

@@ -52,13 +52,10 @@ static void set_count(json_t *object, const char *key, u64 count)
 
 static json_t *encode_parameter(const struct ws_param *param, const struct ws_config *config)
 {
-	char *text = ws_param_text(param, config);
-	json_t *value;
+	char *text __free(free) = ws_param_text(param, config);
 	u64 number;
 
-	value = ws_param_number(param, config, &number) ? ws_json_count(number) : json_string(text);
-	free(text);
-	return value;
+	return ws_param_number(param, config, &number) ? ws_json_count(number) : json_string(text);
 }
 
 static json_t *encode_config(const struct ws_config *config)
@@ -119,14 +116,9 @@ static json_t *encode_reading(const struct ws_reading *reading)
 static void add_events(json_t *object, const struct ws_events *events,
 		       const struct ws_reading *readings)
 {
-	json_t *all;
-
-	if (!events->count)
-		return;
-	all = json_object();
 	for (u32 i = 0; i < events->count; i++)
-		ws_json_set(all, events->event[i].name, encode_reading(&readings[i]));
-	ws_json_set(object, "events", all);
+		ws_json_set(ws_json_object_at(object, "events"), events->event[i].name,
+			    encode_reading(&readings[i]));
 }
 
 static json_t *encode_row(const struct ws_record *record, const struct ws_row *row)

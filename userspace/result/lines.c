@@ -6,9 +6,7 @@
 #include <stdlib.h>
 
 #include "result/codec.h"
-#include "result/decoder.h"
 #include "util/json.h"
-#include "util/message.h"
 
 /* A list such as "0-3,8", or null if the line was not examined. */
 static json_t *encode_cpus(const struct ws_busy_line *line, const struct ws_cpu_set *cpus)
@@ -83,10 +81,8 @@ static const char *decode_cpus(struct ws_decoder *decoder, const json_t *json, c
 
 static void decode_line(struct ws_decoder *decoder, const json_t *json, struct ws_saved_line *line)
 {
-	const json_t *field;
-	size_t i;
-
-	line->name = json_string_value(ws_get_value(decoder, json, "name", JSON_STRING, true));
+	line->name =
+		json_string_value(ws_get_value(decoder, json, "name", WS_KIND_TEXT | WS_REQUIRED));
 	line->lines = ws_get_count(decoder, json, "lines");
 	line->transfers = ws_get_count(decoder, json, "transfers");
 	line->wait_ns = ws_get_count(decoder, json, "wait_ns");
@@ -99,39 +95,29 @@ static void decode_line(struct ws_decoder *decoder, const json_t *json, struct w
 		ws_refuse_key(decoder, "sharing", "\"true\", \"false\" or null");
 	line->readers = decode_cpus(decoder, json, "readers");
 	line->writers = decode_cpus(decoder, json, "writers");
-	line->fields = ws_get_value(decoder, json, "fields", JSON_ARRAY, false);
-	json_array_foreach(line->fields, i, field)
-		if (!json_is_string(field))
-			ws_refuse_key(decoder, "fields", "an array of strings");
+	line->fields = ws_get_value(decoder, json, "fields", WS_KIND_LIST);
 }
 
 static void check_list(struct ws_decoder *decoder, const json_t *run, const char *key)
 {
-	const json_t *list = ws_enter_key(decoder, run, key, JSON_ARRAY, false), *item;
+	const json_t *list = ws_enter_key(decoder, run, key, WS_KIND_ARRAY), *item;
 	struct ws_saved_line line;
 	size_t i;
 
-	json_array_foreach(list, i, item) {
-		if (!json_is_object(item))
-			ws_refuse_key(decoder, key, "an array of objects");
+	json_array_foreach(list, i, item)
 		decode_line(decoder, item, &line);
-	}
 }
 
-int ws_check_lines(const json_t *run, struct ws_error *error)
+void ws_check_lines(struct ws_decoder *decoder, const json_t *run)
 {
-	struct ws_decoder decoder = { .error = error };
-
-	check_list(&decoder, run, "lines");
-	check_list(&decoder, run, "line_groups");
-	return decoder.status;
+	check_list(decoder, run, "lines");
+	check_list(decoder, run, "line_groups");
 }
 
 /* The list was checked when the run was read, so decoding cannot fail here. */
 void ws_outcome_lines(const struct ws_outcome *run, const char *key, struct ws_saved_lines *list)
 {
-	struct ws_error error;
-	struct ws_decoder decoder = { .error = &error };
+	struct ws_decoder decoder = {};
 
 	list->json = ws_outcome_parse_member(run, key);
 	list->count = json_array_size(list->json);

@@ -3,6 +3,7 @@
 #ifndef WS_RESULT_LINES_H
 #define WS_RESULT_LINES_H
 
+#include "result/decoder.h"
 #include "result/result.h"
 #include "sim/sim.h"
 
@@ -30,7 +31,7 @@ struct ws_saved_lines {
 void ws_encode_lines(json_t *run, const struct ws_busy_lines *busiest);
 
 /* Refuse a @run in which either is damaged. */
-int __must_check ws_check_lines(const json_t *run, struct ws_error *error);
+void ws_check_lines(struct ws_decoder *decoder, const json_t *run);
 
 /* Decode the list @key, which is "lines" or "line_groups". The caller frees it. */
 void ws_outcome_lines(const struct ws_outcome *run, const char *key, struct ws_saved_lines *list);

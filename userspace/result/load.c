@@ -14,7 +14,6 @@
 #include "util/json.h"
 
 #define NOT_OURS "not a wsbench result"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 /* The most that is read from a pipe or a device. A regular file is read whatever its size. */
 #define MAX_STREAM_MIB 256
@@ -29,8 +28,8 @@ struct reader {
 	struct ws_json_cursor cursor;
 	struct ws_result *result;
 	size_t record_bytes;
-	struct ws_error run_fault; /* that of the first run that was refused, or empty */
-	bool cut;		   /* a partial file ends within a run */
+	struct ws_decoder file;
+	struct ws_decoder run; /* no more are added once one has been refused */
 };
 
 static size_t line_at(const struct reader *reader, const char *position)
@@ -42,32 +41,28 @@ static size_t line_at(const struct reader *reader, const char *position)
 	return line;
 }
 
-static int check_syntax(const struct reader *reader, struct ws_error *error)
+static void check_syntax(struct reader *reader)
 {
 	const struct ws_json_cursor *cursor = &reader->cursor;
 
-	if (!ws_json_failed(cursor))
-		return 0;
 	if (cursor->truncated)
-		return ws_fail(error, -EINVAL, "truncated: the JSON breaks off in line %zu",
-			       line_at(reader, cursor->end));
-	return ws_fail(error, -EINVAL, "not valid JSON: line %zu: %s", line_at(reader, cursor->at),
-		       cursor->fault);
+		ws_refuse(&reader->file, "truncated: the JSON breaks off in line %zu",
+			  line_at(reader, cursor->end));
+	else if (ws_json_failed(cursor))
+		ws_refuse(&reader->file, "not valid JSON: line %zu: %s",
+			  line_at(reader, cursor->at), cursor->fault);
 }
 
 static void add_run(struct reader *reader, const struct ws_parsed_run *parsed)
 {
-	struct ws_result *result = reader->result;
-	const size_t index = result->nr_runs;
-	struct ws_error error;
-	int err = ws_result_add_parsed(result, parsed, &error);
+	const struct ws_outcome *run = ws_result_add_parsed(&reader->run, reader->result, parsed);
 
-	if (!err)
-		reader->record_bytes += result->runs[index]->record->bytes;
-	if (reader->record_bytes > RECORD_BYTES_ALLOWED(reader->cursor.end - result->file))
-		err = ws_fail(&error, -EINVAL, "too many runs and queues lack their counters");
-	if (err)
-		ws_fail(&reader->run_fault, err, "run %zu: %s", index + 1, error.text);
+	if (reader->run.failed)
+		return;
+	ws_check_run(&reader->run, run, parsed->json);
+	reader->record_bytes += run->record->bytes;
+	if (reader->record_bytes > RECORD_BYTES_ALLOWED(reader->cursor.end - reader->result->file))
+		ws_refuse(&reader->run, "too many runs and queues lack their counters");
 }
 
 /*
@@ -79,7 +74,7 @@ static void read_run(struct reader *reader)
 	struct ws_parsed_run parsed;
 
 	ws_parse_run(&parsed, &reader->cursor);
-	if (!ws_json_failed(&reader->cursor) && !reader->run_fault.text[0])
+	if (!ws_json_failed(&reader->cursor) && !reader->run.failed)
 		add_run(reader, &parsed);
 	json_decref(parsed.json);
 }
@@ -99,66 +94,61 @@ static void read_members(struct reader *reader)
 	}
 }
 
-static int check_format(const json_t *json, struct ws_error *error)
+static void check_format(struct ws_decoder *decoder, const json_t *json)
 {
-	u64 format;
+	const u64 format = ws_json_count_at(json, "format");
 
-	if (!ws_json_to_count(json_object_get(json, "format"), &format) || format == WS_UNKNOWN)
-		format = 0;
-	if (format > WS_RESULT_FORMAT)
-		return ws_fail(error, -EINVAL,
-			       "format %llu is newer than this wsbench's %d: upgrade wsbench",
-			       format, WS_RESULT_FORMAT);
-	if (!format || !json_is_object(json_object_get(json, "machine")) ||
+	if (format > WS_RESULT_FORMAT && format != WS_UNKNOWN)
+		ws_refuse(decoder, "format %llu is newer than this wsbench's %d: upgrade wsbench",
+			  format, WS_RESULT_FORMAT);
+	if (!format || format == WS_UNKNOWN || !json_is_object(json_object_get(json, "machine")) ||
 	    !json_is_array(json_object_get(json, "runs")))
-		return ws_fail(error, -EINVAL,
-			       NOT_OURS ": it needs \"format\", \"machine\" and \"runs\"");
-	return ws_check_header(json, error);
+		ws_refuse(decoder, NOT_OURS ": it needs \"format\", \"machine\" and \"runs\"");
+	ws_check_header(decoder, json);
 }
 
-static int read_appended(struct reader *reader, struct ws_error *error)
+/* The last of these runs may be truncated. */
+static void read_appended(struct reader *reader)
 {
 	json_t *json = reader->result->json;
 
 	if (json_is_true(json_object_get(json, "partial")))
 		ws_json_set(json, "cut_short", json_true());
 	else if (ws_json_peek(&reader->cursor))
-		return ws_fail(error, -EINVAL, "more follows the result; a file holds one");
+		ws_refuse(&reader->file, "more follows the result; a file holds one");
 	json_object_del(json, "partial");
-	while (!reader->run_fault.text[0] && ws_json_peek(&reader->cursor))
+	while (!reader->file.failed && !reader->run.failed && ws_json_peek(&reader->cursor))
 		read_run(reader);
-	reader->cut = reader->cursor.truncated;
-	return reader->cut ? 0 : check_syntax(reader, error);
+	if (!reader->cursor.truncated)
+		check_syntax(reader);
 }
 
-static int parse_text(struct reader *reader, size_t size, struct ws_error *error)
+static void parse_text(struct reader *reader, size_t size)
 {
 	struct ws_json_cursor *cursor = &reader->cursor;
 	struct ws_result *result = reader->result;
-	int err;
+	const char *text = result->file;
 
 	/* JSON has no NUL, but a crash may leave them at the end of a file. */
-	*cursor = (struct ws_json_cursor){ result->file, strchr(result->file, '\0') };
-	while (size && !result->file[size - 1])
+	*cursor = (struct ws_json_cursor){ text + ws_byte_order_mark(text), strchr(text, '\0') };
+	while (size && !text[size - 1])
 		size--;
-	if (!strncmp(cursor->at, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
-		cursor->at += strlen(BYTE_ORDER_MARK);
 	if (!ws_json_take(cursor, '{'))
-		return ws_fail(error, -EINVAL, NOT_OURS ", which is a JSON object in UTF-8");
-	if (cursor->end < result->file + size)
-		return ws_fail(error, -EINVAL, NOT_OURS " in UTF-8: line %zu has a NUL byte",
-			       line_at(reader, cursor->end));
-
-	read_members(reader);
-	err = check_syntax(reader, error);
-	if (!err)
-		err = check_format(result->json, error) ?: read_appended(reader, error);
-	if (err)
-		return err;
-	if (reader->run_fault.text[0])
-		return ws_fail(error, -EINVAL, "%s", reader->run_fault.text);
+		ws_refuse(&reader->file, NOT_OURS ", which is a JSON object in UTF-8");
+	else if (cursor->end < text + size)
+		ws_refuse(&reader->file, NOT_OURS " in UTF-8: line %zu has a NUL byte",
+			  line_at(reader, cursor->end));
+	else
+		read_members(reader);
+	check_syntax(reader);
+	check_format(&reader->file, result->json);
+	read_appended(reader);
+	if (reader->run.failed)
+		ws_refuse(&reader->file, "run %zu: %s", result->nr_runs, reader->run.error.text);
 	if (!result->nr_runs)
-		return ws_fail(error, -EINVAL, "it holds no finished run");
+		ws_refuse(&reader->file, "it holds no finished run");
+	if (reader->file.failed)
+		return;
 
 	json_object_del(result->json, "runs");
 	result->machine = json_object_get(result->json, "machine");
@@ -166,17 +156,17 @@ static int parse_text(struct reader *reader, size_t size, struct ws_error *error
 		result->runs[i]->emulated |=
 			json_is_true(json_object_get(result->machine, "emulated")) &&
 			!(result->runs[i]->record->flags & WS_RECORD_SIMULATED);
-	return ws_result_migrate(result, error);
+	ws_result_migrate(&reader->file, result);
 }
 
-/* The first byte alone rules out a large file of some other kind. */
+/* The first byte alone rules out a large file of another kind. 0xef starts a byte order mark. */
 static bool may_start_result(char first)
 {
-	return first == '{' || first == BYTE_ORDER_MARK[0] || isspace((u8)first);
+	return first == '{' || first == '\xef' || isspace((u8)first);
 }
 
-/* Read @file into *@text, and add a NUL. The caller frees *@text, whatever this returns. */
-static int read_text(char **text, size_t *size, FILE *file, struct ws_error *error)
+/* Read @file into *@text, and add a NUL. The caller frees *@text, even if @decoder fails. */
+static void read_text(struct ws_decoder *decoder, char **text, size_t *size, FILE *file)
 {
 	size_t limit = (size_t)MAX_STREAM_MIB << 20, room;
 	struct stat about;
@@ -190,62 +180,60 @@ static int read_text(char **text, size_t *size, FILE *file, struct ws_error *err
 	} while (*size == room && *size <= limit && may_start_result(**text));
 
 	if (ferror(file))
-		return ws_fail(error, -EIO, "%s", strerror(errno));
+		ws_refuse(decoder, "%s", strerror(errno));
 	if (*size > limit)
-		return ws_fail(error, -EFBIG,
-			       "it goes on past %d MiB, the limit for a pipe or a device; "
-			       "a larger result must be in a file",
-			       MAX_STREAM_MIB);
+		ws_refuse(decoder,
+			  "it goes on past %d MiB, the limit for a pipe or a device; "
+			  "a larger result must be in a file",
+			  MAX_STREAM_MIB);
 	if (!*size)
-		return ws_fail(error, -EINVAL, "the file is empty");
+		ws_refuse(decoder, "the file is empty");
 	*text = ws_need(realloc(*text, *size + 1));
 	(*text)[*size] = '\0';
-	return 0;
 }
 
-static int read_result(struct ws_result **result, FILE *file, bool *cut, struct ws_error *error)
+/* Returns NULL if @reader->file fails. */
+static struct ws_result *read_result(struct reader *reader, FILE *file)
 {
-	struct reader reader = { .result = ws_result_wrap(ws_need(json_object())) };
 	size_t size = 0;
-	int err = read_text(&reader.result->file, &size, file, error) ?:
-			  parse_text(&reader, size, error);
 
-	if (err)
-		ws_result_free(reader.result);
-	*result = err ? NULL : reader.result;
-	*cut = reader.cut;
-	return err;
+	*reader = (struct reader){ .result = ws_result_wrap(ws_need(json_object())) };
+	read_text(&reader->file, &reader->result->file, &size, file);
+	if (!reader->file.failed)
+		parse_text(reader, size);
+	if (!reader->file.failed)
+		return reader->result;
+	ws_result_free(reader->result);
+	return NULL;
 }
 
 int ws_result_parse(struct ws_result **result, const char *text, size_t size,
 		    struct ws_error *error)
 {
 	FILE *file = ws_need(fmemopen((void *)text, size, "r"));
-	bool cut;
-	int status;
+	struct reader reader;
 
-	status = read_result(result, file, &cut, error);
+	*result = read_result(&reader, file);
 	fclose(file);
-	return status;
+	return *result ? 0 : ws_fail(error, -EINVAL, "%s", reader.file.error.text);
 }
 
 int ws_result_load(struct ws_result **result, const char *path)
 {
 	struct ws_error error;
-	bool cut = false;
+	struct reader reader;
 	FILE *file;
-	int status;
 
 	*result = NULL;
 	if (ws_input_open(&file, path, &error))
 		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
-	status = read_result(result, file, &cut, &error);
+	*result = read_result(&reader, file);
 	ws_input_close(file);
 	path = ws_input_name(path);
 
-	if (status)
-		return ws_complain(WS_EXIT_USAGE, "%s: %s", path, error.text);
-	if (cut)
+	if (!*result)
+		return ws_complain(WS_EXIT_USAGE, "%s: %s", path, reader.file.error.text);
+	if (reader.cursor.truncated)
 		ws_note("%s: run %zu was cut short and is left out", path, (*result)->nr_runs + 1);
 	return WS_EXIT_OK;
 }

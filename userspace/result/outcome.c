@@ -10,16 +10,7 @@
 
 #include "result/codec.h"
 #include "util/json.h"
-
-/* The list that @key names, or WS_NR_LISTS. */
-static enum ws_list_id list_called(const char *key)
-{
-	enum ws_list_id id = 0;
-
-	while (id < WS_NR_LISTS && strcmp(key, ws_list_keys[id]) != 0)
-		id++;
-	return id;
-}
+#include "util/words.h"
 
 static void encode_list(const struct ws_record *record, enum ws_list_id id, FILE *out)
 {
@@ -34,25 +25,27 @@ static void encode_list(const struct ws_record *record, enum ws_list_id id, FILE
 	fputc(']', out);
 }
 
-/* Write the object @json, with the lists of @record in place of their stand-ins. */
-static void encode_text(struct ws_outcome *run, json_t *json, const struct ws_record *record)
+/* The object @json as a new string, with the lists of @record in place of their stand-ins. */
+static char *encode_text(json_t *json, const struct ws_record *record)
 {
-	FILE *out = ws_need(open_memstream(&run->buffer, &run->text.length));
 	const char *key, *before = "{";
 	json_t *value;
+	size_t length;
+	char *text;
+	FILE *out = ws_need(open_memstream(&text, &length));
 
 	json_object_foreach(json, key, value) {
+		const enum ws_list_id id = ws_word_index(ws_list_keys, WS_NR_LISTS, key);
+
 		fprintf(out, "%s\"%s\": ", before, key);
-		if (json_is_array(value) && list_called(key) != WS_NR_LISTS)
-			encode_list(record, list_called(key), out);
+		if (json_is_array(value) && id != WS_NR_LISTS)
+			encode_list(record, id, out);
 		else
 			json_dumpf(value, out, JSON_ENCODE_ANY);
 		before = ", ";
 	}
 	fputc('}', out);
-	if (ferror(out) || fclose(out))
-		ws_need(NULL);
-	run->text.at = run->buffer;
+	return ws_need(ferror(out) || fclose(out) ? NULL : text);
 }
 
 /* Check the syntax of a list whose opening bracket has been taken, and count its items. */
@@ -76,31 +69,33 @@ void ws_parse_run(struct ws_parsed_run *parsed, struct ws_json_cursor *cursor)
 	}
 	parsed->json = ws_need(json_object());
 	while ((key = ws_json_next_key(cursor, parsed->json))) {
-		if (list_called(key) != WS_NR_LISTS && ws_json_take(cursor, '['))
-			measure_list(cursor, &parsed->lists[list_called(key)]);
+		const enum ws_list_id id = ws_word_index(ws_list_keys, WS_NR_LISTS, key);
+
+		if (id != WS_NR_LISTS && ws_json_take(cursor, '['))
+			measure_list(cursor, &parsed->lists[id]);
 		else
 			ws_json_set(parsed->json, key, ws_json_read(cursor) ?: json_null());
 	}
 	parsed->text.length = cursor->at - parsed->text.at;
 }
 
-static void parse_again(struct ws_parsed_run *parsed, const struct ws_outcome *run)
+static struct ws_parsed_run parse_text(struct ws_span text)
 {
-	struct ws_json_cursor cursor = { run->text.at, run->text.at + run->text.length };
+	struct ws_json_cursor cursor = { text.at, text.at + text.length };
+	struct ws_parsed_run parsed;
 
-	ws_parse_run(parsed, &cursor);
+	ws_parse_run(&parsed, &cursor);
+	return parsed;
 }
 
 /* Return a new reference to the first value equal to @value that any run has had. */
 static json_t *share(struct ws_result *result, json_t *value)
 {
-	char *text = ws_need(json_dumps(value, JSON_ENCODE_ANY));
+	char *text __free(free) = ws_need(json_dumps(value, JSON_ENCODE_ANY));
 
 	if (!json_object_get(result->shared, text))
 		ws_json_set(result->shared, text, json_incref(value));
-	value = json_incref(json_object_get(result->shared, text));
-	free(text);
-	return value;
+	return json_incref(json_object_get(result->shared, text));
 }
 
 /*
@@ -122,39 +117,19 @@ static json_t *keep_for_views(struct ws_result *result, json_t *json)
 	return kept;
 }
 
-static int decode(struct ws_outcome *run, struct ws_result *result,
-		  const struct ws_parsed_run *parsed, struct ws_error *error)
-{
-	if (!json_is_object(parsed->json))
-		return ws_fail(error, -EINVAL, "it must be an object");
-	run->json = keep_for_views(result, parsed->json);
-	return ws_decode_run(run, parsed, error);
-}
-
-static void append(struct ws_result *result, struct ws_outcome *run)
-{
-	if (result->nr_runs == result->capacity) {
-		result->capacity = 2 * result->capacity + 16;
-		result->runs = ws_need(reallocarray(result->runs, result->capacity, sizeof(run)));
-	}
-	result->runs[result->nr_runs++] = run;
-}
-
-int ws_result_add_parsed(struct ws_result *result, const struct ws_parsed_run *parsed,
-			 struct ws_error *error)
+struct ws_outcome *ws_result_add_parsed(struct ws_decoder *decoder, struct ws_result *result,
+					const struct ws_parsed_run *parsed)
 {
 	struct ws_outcome *run = ws_need(calloc(1, sizeof(*run)));
-	int err;
 
+	ws_grow(result->runs, result->nr_runs);
+	result->runs[result->nr_runs++] = run;
+	if (!json_is_object(parsed->json))
+		ws_refuse(decoder, "it must be an object");
 	run->text = parsed->text;
-	err = decode(run, result, parsed, error);
-	if (!err)
-		err = ws_check_run_keys(parsed->json, error) ?: ws_check_verdict(run, error);
-	if (err)
-		ws_outcome_free(run);
-	else
-		append(result, run);
-	return err;
+	run->json = keep_for_views(result, parsed->json);
+	ws_decode_run(decoder, run, parsed);
+	return run;
 }
 
 struct ws_outcome *ws_result_add_with(struct ws_result *result, const char *backend,
@@ -163,28 +138,30 @@ struct ws_outcome *ws_result_add_with(struct ws_result *result, const char *back
 	/* A simulation's times do not depend on its host. */
 	const bool emulated = json_is_true(json_object_get(result->machine, "emulated")) &&
 			      !(record->flags & WS_RECORD_SIMULATED);
-	struct ws_outcome *run = ws_need(calloc(1, sizeof(*run)));
 	json_t *json = ws_encode_run(record, backend, emulated);
+	struct ws_decoder decoder = {};
 	struct ws_parsed_run parsed;
-	struct ws_error error;
+	struct ws_outcome *run;
+	char *text;
 
-	json_object_update(json, more);
-	json_decref(more);
-	encode_text(run, json, record);
+	json_object_update_new(json, more);
+	text = encode_text(json, record);
 	json_decref(json);
 
-	parse_again(&parsed, run);
-	if (decode(run, result, &parsed, &error))
-		exit(ws_complain(WS_EXIT_FAILED, "the run's record is unsound: %s", error.text));
+	parsed = parse_text(ws_span_of(text));
+	run = ws_result_add_parsed(&decoder, result, &parsed);
+	if (decoder.failed)
+		exit(ws_complain(WS_EXIT_FAILED, "the run's record is unsound: %s",
+				 decoder.error.text));
+	run->buffer = text;
 	json_decref(parsed.json);
-	append(result, run);
 	return run;
 }
 
 void ws_outcome_add_key(struct ws_outcome *run, const char *key, json_t *value)
 {
-	char *text = ws_need(json_dumps(value, JSON_ENCODE_ANY));
-	char *ending = ws_sprintf(", \"%s\": %s}", key, text);
+	char *text __free(free) = ws_need(json_dumps(value, JSON_ENCODE_ANY));
+	char *ending __free(free) = ws_sprintf(", \"%s\": %s}", key, text);
 	const size_t brace = run->text.length - 1;
 
 	run->text.length = brace + strlen(ending);
@@ -192,8 +169,6 @@ void ws_outcome_add_key(struct ws_outcome *run, const char *key, json_t *value)
 	run->text.at = run->buffer;
 	memcpy(run->buffer + brace, ending, run->text.length - brace);
 	ws_json_set(run->json, key, value);
-	free(ending);
-	free(text);
 }
 
 void ws_outcome_free(struct ws_outcome *run)
@@ -209,29 +184,23 @@ void ws_outcome_free(struct ws_outcome *run)
 
 json_t *ws_outcome_parse_member(const struct ws_outcome *run, const char *name)
 {
-	struct ws_parsed_run parsed;
-	json_t *member;
+	json_auto_t *json = parse_text(run->text).json;
 
-	parse_again(&parsed, run);
-	member = json_incref(json_object_get(parsed.json, name));
-	json_decref(parsed.json);
-	return member;
+	return json_incref(json_object_get(json, name));
 }
 
 /* Write the characters outside ASCII at @at as escapes, and return what follows them. */
 static const char *write_escaped(const char *at, FILE *out)
 {
+	char *quoted __free(free) = NULL;
+	json_auto_t *string = NULL;
 	size_t length = 0;
-	json_t *string;
-	char *quoted;
 
 	while (!isascii(at[length]))
 		length++;
 	string = json_stringn(at, length);
 	quoted = ws_need(json_dumps(string, JSON_ENCODE_ANY | JSON_ENSURE_ASCII));
 	fwrite(quoted + 1, 1, strlen(quoted) - 2, out);
-	free(quoted);
-	json_decref(string);
 	return at + length;
 }
 

@@ -5,6 +5,9 @@
 #include "machine/machine.h"
 #include "result/codec.h"
 #include "util/json.h"
+#include "util/words.h"
+
+#define VALUES_LISTED 8
 
 struct ws_result *ws_result_wrap(json_t *json)
 {
@@ -38,40 +41,29 @@ void ws_result_free(struct ws_result *result)
 /* Refuse a condition that no run meets, and list the values that the runs do have. */
 static int refuse_condition(const struct ws_result *result, const char *condition, const char *name)
 {
-	struct ws_text text;
-	size_t count = 0;
-	char *values[8];
-	char list[256];
+	json_auto_t *seen = ws_need(json_object());
+	char *list __free(free) = NULL;
 
-	ws_text_init(&text, list, sizeof(list));
-	for (size_t i = 0; i < result->nr_runs && count < ARRAY_SIZE(values); i++) {
-		char *value = ws_outcome_value(result->runs[i], name);
-		bool is_new = value;
+	for (size_t i = 0; i < result->nr_runs && json_object_size(seen) < VALUES_LISTED; i++) {
+		char *value __free(free) = ws_outcome_value(result->runs[i], name);
 
-		for (size_t j = 0; is_new && j < count; j++)
-			is_new = strcmp(values[j], value) != 0;
-		if (!is_new) {
-			free(value);
-			continue;
+		if (value && !json_object_get(seen, value)) {
+			ws_json_set(seen, value, json_null());
+			ws_append(&list, ", ", "%s", value);
 		}
-		ws_text_printf(&text, "%s%s", count ? ", " : "", value);
-		values[count++] = value;
 	}
-	for (size_t i = 0; i < count; i++)
-		free(values[i]);
-	if (!count)
+	if (!list)
 		return ws_complain(WS_EXIT_USAGE, "--where %s: no run has a parameter '%s'",
 				   condition, name);
-	return ws_complain(WS_EXIT_USAGE, "--where %s: no run matches; they have %s%s", condition,
-			   list, count == ARRAY_SIZE(values) ? ", ..." : "");
+	return ws_complain(WS_EXIT_USAGE, "--where %s: no run matches; they have %.255s%s",
+			   condition, list, json_object_size(seen) == VALUES_LISTED ? ", ..." : "");
 }
 
 int ws_result_where(struct ws_result *result, const char *condition)
 {
 	const char *equals = strchr(condition, '=');
+	char *name __free(free) = NULL;
 	size_t first = 0, kept = 0;
-	int status = WS_EXIT_OK;
-	char *name;
 
 	if (!equals)
 		return ws_complain(WS_EXIT_USAGE, "--where %s: must be NAME=VALUE", condition);
@@ -79,10 +71,8 @@ int ws_result_where(struct ws_result *result, const char *condition)
 	while (first < result->nr_runs &&
 	       !ws_outcome_matches(result->runs[first], name, equals + 1))
 		first++;
-	if (first == result->nr_runs) {
-		status = refuse_condition(result, condition, name);
-		goto out;
-	}
+	if (first == result->nr_runs)
+		return refuse_condition(result, condition, name);
 
 	for (size_t i = 0; i < result->nr_runs; i++) {
 		if (ws_outcome_matches(result->runs[i], name, equals + 1))
@@ -91,18 +81,15 @@ int ws_result_where(struct ws_result *result, const char *condition)
 			ws_outcome_free(result->runs[i]);
 	}
 	result->nr_runs = kept;
-out:
-	free(name);
-	return status;
+	return WS_EXIT_OK;
 }
 
 /* Each run takes one line, because indenting every counter would double the file's size. */
 bool ws_result_write(const struct ws_result *result, FILE *out)
 {
-	char *head = ws_need(json_dumps(result->json, JSON_EMBED | JSON_ENSURE_ASCII));
+	char *head __free(free) = ws_need(json_dumps(result->json, JSON_EMBED | JSON_ENSURE_ASCII));
 
 	fprintf(out, "{%s, \"runs\": [", head);
-	free(head);
 	for (size_t i = 0; i < result->nr_runs && !ferror(out); i++) {
 		fputs(i ? ",\n" : "\n", out);
 		ws_outcome_write(result->runs[i], out);
@@ -137,7 +124,7 @@ u32 ws_outcome_cpus(const struct ws_outcome *run)
 		u32 cpu = record->rows[i].place.cpu % WS_MAX_CPUS;
 
 		count += !ws_cpu_set_has(&seen, cpu);
-		seen.bits[cpu / 64] |= BIT_ULL(cpu % 64);
+		ws_cpu_set_add(&seen, cpu);
 	}
 	return count;
 }

@@ -45,7 +45,6 @@ struct ws_result {
 	char *file;	 /* the text that was loaded, or NULL */
 	struct ws_outcome **runs;
 	size_t nr_runs;
-	size_t capacity;
 };
 
 /* Make a result that describes this machine and has no runs yet. */

@@ -18,14 +18,9 @@
 /* Whether another wsbench holds the lock on @path. */
 static bool is_being_written(const char *path)
 {
-	int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-	bool locked;
+	const int fd __free(close) = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 
-	if (fd < 0)
-		return false;
-	locked = flock(fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK;
-	close(fd);
-	return locked;
+	return fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK;
 }
 
 /* The runs that a crash left in @path may be all that remains of a long experiment. */
@@ -55,19 +50,17 @@ static int end_line(struct ws_saver *saver)
 static int start_partial(struct ws_saver *saver, const struct ws_result *result, mode_t mode)
 {
 	int fd = open(saver->partial_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-	json_t *head;
+	json_auto_t *head = ws_need(json_copy(result->json));
 
 	if (fd < 0)
 		return ws_complain(WS_EXIT_USAGE, "%s: cannot save there: %m", saver->path);
 	flock(fd, LOCK_EX | LOCK_NB);
 	saver->partial = ws_need(fdopen(fd, "w"));
 
-	head = ws_need(json_copy(result->json));
 	ws_json_set(head, "partial", json_true());
 	ws_json_set(head, "cut_short", json_true());
 	ws_json_set(head, "runs", json_array());
 	json_dumpf(head, saver->partial, 0);
-	json_decref(head);
 	return end_line(saver);
 }
 

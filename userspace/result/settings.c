@@ -101,11 +101,11 @@ static const char *mismatch(const struct ws_param *param, const json_t *value)
 	}
 }
 
-static const struct ws_param *known(const char *name)
+static bool is_known(const char *name)
 {
 	const struct ws_param *param = ws_param_find(name);
 
-	return param && !strcmp(param->name, name) ? param : NULL;
+	return param && !strcmp(param->name, name);
 }
 
 void ws_free_settings(struct ws_outcome *run)
@@ -115,9 +115,9 @@ void ws_free_settings(struct ws_outcome *run)
 	free(run->settings);
 }
 
-int ws_decode_settings(struct ws_outcome *run, json_t *config, struct ws_error *error)
+void ws_decode_settings(struct ws_decoder *decoder, struct ws_outcome *run, json_t *config)
 {
-	const char **names;
+	const char **names __free(free) = NULL;
 
 	ws_free_settings(run);
 	run->settings = ws_need(calloc(json_object_size(config) + 1, sizeof(*run->settings)));
@@ -125,25 +125,21 @@ int ws_decode_settings(struct ws_outcome *run, json_t *config, struct ws_error *
 		const json_t *value = json_object_get(config, param->name);
 		const char *wanted = mismatch(param, value);
 
-		if (!value)
-			continue;
-		if (wanted)
-			return ws_fail(error, -EINVAL, "\"%s\" in \"config\" must be %s",
-				       param->name, wanted);
-		run->settings[run->nr_settings++] = (struct ws_setting){ param->name,
-									 spell(param, value) };
+		if (value && wanted)
+			ws_refuse(decoder, "\"%s\" in \"config\" must be %s", param->name, wanted);
+		else if (value)
+			run->settings[run->nr_settings++] =
+				(struct ws_setting){ param->name, spell(param, value) };
 	}
 	if (run->nr_settings == json_object_size(config))
-		return 0;
+		return;
 
 	names = ws_sorted_keys(config);
 	for (const char **name = names; *name; name++)
-		if (!known(*name))
+		if (!is_known(*name))
 			run->settings[run->nr_settings++] = (struct ws_setting){
 				*name, spell(NULL, json_object_get(config, *name))
 			};
-	free(names);
-	return 0;
 }
 
 const char *ws_outcome_get(const struct ws_outcome *run, const char *name)
@@ -219,8 +215,7 @@ static bool is_same_value(const char *name, const char *saved, const char *value
 	struct ws_config config;
 	struct ws_error error;
 	u64 wanted, found;
-	bool same;
-	char *text;
+	char *text __free(free) = NULL;
 
 	if (!strcasecmp(saved, value))
 		return true;
@@ -232,16 +227,12 @@ static bool is_same_value(const char *name, const char *saved, const char *value
 	if (!param || ws_param_give(&config, name, value, &error))
 		return false;
 	text = ws_param_text(param, &config);
-	same = !strcasecmp(saved, text);
-	free(text);
-	return same;
+	return !strcasecmp(saved, text);
 }
 
 bool ws_outcome_matches(const struct ws_outcome *run, const char *name, const char *value)
 {
-	char *saved = ws_outcome_value(run, name);
-	const bool same = saved && is_same_value(name, saved, value);
+	char *saved __free(free) = ws_outcome_value(run, name);
 
-	free(saved);
-	return same;
+	return saved && is_same_value(name, saved, value);
 }

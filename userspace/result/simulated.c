@@ -3,7 +3,6 @@
 #include "result/simulated.h"
 
 #include "machine/model.h"
-#include "result/decoder.h"
 #include "util/json.h"
 
 /* The simulator runs the tool's own machine code, so these facts of the host still matter. */
@@ -36,32 +35,6 @@ void ws_result_set_model(struct ws_result *result, json_t *model)
 				  DIV_ROUND_UP(shape.cores_per_node, shape.cores_per_cache)));
 	ws_json_set(machine, "nodes", ws_json_count(shape.nodes));
 	ws_json_set(machine, "line_bytes", ws_json_count(WS_LINE_BYTES));
-}
-
-/*
- * Another release may have other constants and other limits, and its results must still
- * open. Only a replay holds the model to this release's rules.
- */
-int ws_check_model(const json_t *json, struct ws_error *error)
-{
-	struct ws_decoder decoder = { .error = error };
-	const json_t *model = ws_enter_key(&decoder, json, "model", JSON_OBJECT, false);
-	json_t *constants, *entry;
-	const char *key;
-
-	if (!model)
-		return decoder.status;
-	ws_get_value(&decoder, model, "name", JSON_STRING, true);
-	ws_get_text(&decoder, model, "description");
-	ws_get_text(&decoder, model, "heavy_barrier");
-	constants = ws_get_value(&decoder, model, "constants", JSON_OBJECT, true);
-	json_object_foreach(constants, key, entry) {
-		const json_t *number = ws_model_number(entry);
-
-		if (!json_is_number(number) || json_number_value(number) < 0)
-			ws_refuse_key(&decoder, key, "a number that is not negative");
-	}
-	return decoder.status;
 }
 
 const char *ws_outcome_model(const struct ws_outcome *run)

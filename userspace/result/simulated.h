@@ -11,9 +11,6 @@
  */
 void ws_result_set_model(struct ws_result *result, json_t *model);
 
-/* Refuse a damaged "model" in the result @json. */
-int __must_check ws_check_model(const json_t *json, struct ws_error *error);
-
 static inline bool ws_outcome_simulated(const struct ws_outcome *run)
 {
 	return run->record->flags & WS_RECORD_SIMULATED;

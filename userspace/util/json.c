@@ -37,24 +37,25 @@ bool ws_json_to_count(const json_t *value, u64 *count)
 	return true;
 }
 
+u64 ws_json_count_at(const json_t *object, const char *key)
+{
+	u64 count;
+
+	return ws_json_to_count(json_object_get(object, key), &count) ? count : WS_UNKNOWN;
+}
+
 json_t *ws_json_text(const char *text)
 {
-	json_t *value;
-	char *copy;
+	json_t *value = text ? json_string(text) : json_null();
+	char *copy __free(free) = NULL;
 
-	if (!text)
-		return json_null();
-	value = json_string(text);
 	if (value)
 		return value;
-
 	copy = ws_need(strdup(text));
 	for (char *at = copy; *at; at++)
 		if (!isascii(*at))
 			*at = '?';
-	value = json_string(copy);
-	free(copy);
-	return value;
+	return json_string(copy);
 }
 
 void ws_json_set(json_t *object, const char *key, json_t *value)

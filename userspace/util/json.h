@@ -16,6 +16,9 @@ json_t *ws_json_count(u64 count);
 /* Read a count back. A missing value is unknown. Return false if @value is not a count. */
 bool __must_check ws_json_to_count(const json_t *value, u64 *count);
 
+/* The count under @key. It is unknown if there is none, or something else. */
+u64 ws_json_count_at(const json_t *object, const char *key);
+
 /* NaN and the infinities become null. */
 json_t *ws_json_real(double value);
 

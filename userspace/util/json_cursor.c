@@ -77,8 +77,8 @@ bool ws_json_next_item(struct ws_json_cursor *cursor, size_t index)
 
 const char *ws_json_next_key(struct ws_json_cursor *cursor, json_t *object)
 {
+	json_auto_t *string = NULL;
 	const char *key;
-	json_t *string;
 
 	if (!next(cursor, json_object_size(object), '}'))
 		return NULL;
@@ -90,8 +90,6 @@ const char *ws_json_next_key(struct ws_json_cursor *cursor, json_t *object)
 		fail(cursor, "duplicate object key");
 	else
 		ws_json_set(object, key, json_array());
-	key = ws_json_failed(cursor) ? NULL :
-				       json_object_iter_key(json_object_iter_at(object, key));
-	json_decref(string);
-	return key;
+	return ws_json_failed(cursor) ? NULL :
+					json_object_iter_key(json_object_iter_at(object, key));
 }

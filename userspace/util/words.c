@@ -18,6 +18,14 @@ void ws_append(char **text, const char *separator, const char *format, ...)
 	free(tail);
 }
 
+size_t ws_word_index(const char *const *words, size_t count, const char *word)
+{
+	for (size_t i = 0; word && i < count; i++)
+		if (!strcmp(words[i], word))
+			return i;
+	return count;
+}
+
 char *ws_lower(char *word)
 {
 	for (char *at = word; *at; at++)

@@ -11,6 +11,9 @@ __printf(3, 4) void ws_append(char **text, const char *separator, const char *fo
 /* @text as one word of a shell command, made printable. A new string. */
 char *ws_shell_word(const char *text);
 
+/* The index of @word among the @count @words, or @count if it is NULL or none of them. */
+size_t ws_word_index(const char *const *words, size_t count, const char *word);
+
 /* Put @word in lower case, and return it. */
 char *ws_lower(char *word);
 
