@@ -11,6 +11,7 @@
 #include "base/random.h"
 #include "input/builder.h"
 #include "util/huge_pages.h"
+#include "util/message.h"
 
 /*
  * An empty slot is 0. Otherwise these low bits hold a node's number plus 1, and the bits
@@ -61,7 +62,7 @@ static size_t ws_builder_node_capacity(const struct ws_builder *builder)
 	return builder->nr_slots / 4 * 3;
 }
 
-static int ws_builder_grow_nodes(struct ws_builder *builder)
+static void ws_builder_grow_nodes(struct ws_builder *builder)
 {
 	u32 nr_nodes = builder->graph ? builder->graph->nr_nodes : 0;
 	struct ws_graph *graph;
@@ -70,13 +71,9 @@ static int ws_builder_grow_nodes(struct ws_builder *builder)
 	free(builder->slots);
 	builder->nr_slots = max_t(size_t, 2 * builder->nr_slots, WS_FIRST_SLOTS);
 	bytes = builder->nr_slots * sizeof(*builder->slots);
-	builder->slots = ws_prefer_huge_pages(calloc(1, bytes), bytes);
-	if (!builder->slots)
-		return -ENOMEM;
+	builder->slots = ws_prefer_huge_pages(ws_need(calloc(1, bytes)), bytes);
 	bytes = sizeof(*graph) + ws_builder_node_capacity(builder) * sizeof(u64);
-	graph = ws_prefer_huge_pages(realloc(builder->graph, bytes), bytes);
-	if (!graph)
-		return -ENOMEM;
+	graph = ws_prefer_huge_pages(ws_need(realloc(builder->graph, bytes)), bytes);
 	builder->graph = graph;
 	graph->nr_nodes = nr_nodes;
 
@@ -88,25 +85,19 @@ static int ws_builder_grow_nodes(struct ws_builder *builder)
 		*ws_builder_slot(builder, graph->ids[node], hash, hash) = ws_slot_tag(hash) |
 									  (node + 1);
 	}
-	return 0;
 }
 
 /* Make room for a batch, even if all its ids are new. */
-static int ws_builder_reserve(struct ws_builder *builder)
+static void ws_builder_reserve(struct ws_builder *builder)
 {
 	if (builder->nr_ends + WS_BUILDER_BATCH > builder->ends_capacity) {
-		size_t capacity = 2 * builder->ends_capacity + WS_BUILDER_BATCH;
-		u32 *ends = reallocarray(builder->ends, capacity, sizeof(*ends));
-
-		if (!ends)
-			return -ENOMEM;
-		builder->ends = ends;
-		builder->ends_capacity = capacity;
+		builder->ends_capacity = 2 * builder->ends_capacity + WS_BUILDER_BATCH;
+		builder->ends = ws_need(reallocarray(builder->ends, builder->ends_capacity,
+						     sizeof(*builder->ends)));
 	}
 	if (!builder->graph ||
 	    builder->graph->nr_nodes + WS_BUILDER_BATCH > ws_builder_node_capacity(builder))
-		return ws_builder_grow_nodes(builder);
-	return 0;
+		ws_builder_grow_nodes(builder);
 }
 
 static void ws_builder_append(struct ws_builder *builder, u32 node, bool is_source)
@@ -129,8 +120,7 @@ static int ws_builder_flush(struct ws_builder *builder)
 
 	if (builder->nr_edges + count / 2 > builder->max_edges)
 		return -E2BIG;
-	if (ws_builder_reserve(builder))
-		return -ENOMEM;
+	ws_builder_reserve(builder);
 	graph = builder->graph;
 	for (u32 i = 0; i < count; i++) {
 		hashes[i] = ws_mix(builder->pending[i]);
@@ -209,10 +199,8 @@ int ws_builder_finish(struct ws_builder *builder, struct ws_graph **graph)
 		return err;
 	free(builder->slots);
 	builder->slots = NULL;
-	whole = realloc(builder->graph,
-			ws_graph_bytes(builder->graph->nr_nodes, builder->nr_edges));
-	if (!whole)
-		return -ENOMEM;
+	whole = ws_need(realloc(builder->graph,
+				ws_graph_bytes(builder->graph->nr_nodes, builder->nr_edges)));
 	builder->graph = NULL;
 	whole->nr_roots = 0;
 	whole->nr_edges = builder->nr_edges;

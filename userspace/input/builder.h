@@ -25,7 +25,7 @@ struct ws_builder {
 	u32 nr_pending;
 };
 
-/* These two give -E2BIG for too many nodes or edges, -EFBIG for too many bytes, or -ENOMEM. */
+/* These two give -E2BIG for too many nodes or edges, or -EFBIG for too many bytes. */
 int __must_check ws_builder_add(struct ws_builder *builder, u64 source, u64 target);
 
 /* Finish a graph that has at least one edge. The caller gives the sealed @graph to free(). */

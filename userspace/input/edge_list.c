@@ -18,9 +18,7 @@ static int ws_refuse_size(const struct ws_reader *reader, int err)
 
 	ws_text_init(&text, memory, sizeof(memory));
 	ws_text_count(&text, reader->builder.max_bytes);
-	if (err == -ENOMEM)
-		ws_lines_fail(lines, 0, "out of memory after %llu edges", reader->nr_edges);
-	else if (err == -EFBIG)
+	if (err == -EFBIG)
 		ws_lines_fail(lines, 0,
 			      "too large for memory=%s after %llu edges; raise memory or %s",
 			      memory, reader->nr_edges, "use a smaller graph");
@@ -172,15 +170,11 @@ static int ws_take_line(struct ws_reader *reader, struct ws_span line)
 static int ws_read_graph(struct ws_reader *reader, struct ws_graph **graph)
 {
 	struct ws_span line;
-	int err;
+	int err = 0;
 
-	while ((err = ws_lines_next(&reader->lines, &line)) > 0) {
+	while (!err && (err = ws_lines_next(&reader->lines, &line)) > 0)
 		err = ws_take_line(reader, line);
-		if (err)
-			return err;
-	}
-	if (!err)
-		err = ws_review_file(reader);
+	err = err ?: ws_review_file(reader);
 	if (err)
 		return err;
 	err = ws_builder_finish(&reader->builder, graph);
@@ -190,25 +184,15 @@ static int ws_read_graph(struct ws_reader *reader, struct ws_graph **graph)
 int ws_edge_list_read(struct ws_graph **graph, FILE *file, const struct ws_graph_request *request,
 		      struct ws_notes *notes, struct ws_error *error)
 {
-	const char *name = ws_input_name(request->path);
-	struct ws_reader *reader = calloc(1, sizeof(*reader));
+	struct ws_reader reader = {
+		.lines = { file, ws_input_name(request->path), "edge", error, notes },
+		.builder = { WS_GRAPH_MAX_NODES, WS_GRAPH_MAX_EDGES, request->memory },
+	};
 	int err;
 
-	if (!reader)
-		return ws_fail(error, -ENOMEM, "%s: out of memory", name);
 	notes->count = 0;
-	reader->lines.file = file;
-	reader->lines.name = name;
-	reader->lines.item = "edge";
-	reader->lines.error = error;
-	reader->lines.notes = notes;
-	reader->builder.max_nodes = WS_GRAPH_MAX_NODES;
-	reader->builder.max_edges = WS_GRAPH_MAX_EDGES;
-	reader->builder.max_bytes = request->memory;
-	err = ws_choice_parse(&reader->choice, request->columns, error);
-	if (!err)
-		err = ws_read_graph(reader, graph);
-	ws_builder_release(&reader->builder);
-	free(reader);
+	err = ws_choice_parse(&reader.choice, request->columns, error) ?:
+		      ws_read_graph(&reader, graph);
+	ws_builder_release(&reader.builder);
 	return err;
 }

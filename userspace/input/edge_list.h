@@ -14,7 +14,7 @@
 /*
  * Read @file into a sealed graph that the caller gives to free(), and fill @notes
  * with what was assumed. A message names the path of @request, and the line if one
- * is at fault. -ENOMEM is the machine's fault; every other error is the input's.
+ * is at fault.
  */
 int __must_check ws_edge_list_read(struct ws_graph **graph, FILE *file,
 				   const struct ws_graph_request *request, struct ws_notes *notes,

@@ -71,9 +71,8 @@ int ws_load_graph(struct ws_graph **graph, const struct ws_graph_request *reques
 	struct ws_stream stream;
 	struct ws_error error;
 	struct ws_notes notes = {};
-	int err;
+	int err = ws_stream_open(&stream, request, &error);
 
-	err = ws_stream_open(&stream, request, &error);
 	if (!err) {
 		err = read_stream(graph, &stream, request, &notes, &error);
 		ws_stream_close(&stream, ws_input_name(request->path), &error);

@@ -42,12 +42,6 @@ int ws_refuse_line(const struct ws_reader *reader, struct ws_span line,
 			     or_choose);
 }
 
-static int ws_refuse_suspect(const struct ws_reader *reader)
-{
-	*reader->lines.error = reader->suspicion;
-	return -EINVAL;
-}
-
 int ws_refuse_edgeless(const struct ws_reader *reader)
 {
 	const struct ws_lines *lines = &reader->lines;
@@ -59,7 +53,7 @@ int ws_refuse_edgeless(const struct ws_reader *reader)
 				     "no header has both columns of --columns; line %llu is \"%s\"",
 				     reader->titles.first, reader->first_title.text);
 	if (reader->suspect.number)
-		return ws_refuse_suspect(reader);
+		return ws_fail(reader->lines.error, -EINVAL, "%s", reader->suspicion.text);
 	return ws_lines_fail(lines, 0, "no edges by line %llu; " WS_WANTED ", as whole numbers%s",
 			     lines->number,
 			     reader->title.nr_cells > 2 ? ", or choose them with --columns A,B" :
@@ -241,7 +235,7 @@ int ws_preamble_line(struct ws_reader *reader, struct ws_span line, struct ws_ed
 	if (!(is_header && header.numeric && reader->choice.given) &&
 	    ws_read_first_edge(reader, line, edge)) {
 		if (suspect->number && (!suspect->nr_cells || suspect->nr_cells == edge->nr_cells))
-			return ws_refuse_suspect(reader);
+			return ws_fail(reader->lines.error, -EINVAL, "%s", reader->suspicion.text);
 		return ws_check_numeric_header(reader, line) ?: 1;
 	}
 

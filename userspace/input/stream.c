@@ -26,35 +26,23 @@ static void show_progress(struct ws_stream *stream)
 }
 
 /* zlib reports a file that is cut short only on request. */
-static ssize_t unpack(struct ws_stream *stream, char *to, size_t size)
+static ssize_t stream_read(void *cookie, char *to, size_t size)
 {
-	const int got = gzread(stream->unpacker, to, min_t(size_t, size, INT_MAX));
-	int state;
+	struct ws_stream *stream = cookie;
+	int got, state;
 
+	show_progress(stream);
+	got = gzread(stream->unpacker, to, min_t(size_t, size, INT_MAX));
 	gzerror(stream->unpacker, &state);
 	if (state && state != Z_ERRNO)
 		errno = EBADMSG;
 	return state ? -1 : got;
 }
 
-static ssize_t stream_read(void *cookie, char *to, size_t size)
-{
-	struct ws_stream *stream = cookie;
-	const size_t kept = min_t(size_t, size, stream->start_size - stream->start_given);
-
-	show_progress(stream);
-	if (!kept)
-		return unpack(stream, to, size);
-	memcpy(to, stream->start + stream->start_given, kept);
-	stream->start_given += kept;
-	return kept;
-}
-
 int ws_stream_open(struct ws_stream *stream, const struct ws_graph_request *request,
 		   struct ws_error *error)
 {
 	struct stat found;
-	ssize_t got;
 	int err;
 
 	*stream = (struct ws_stream){ .opened_ns = ws_now_ns(), .progress = request->progress };
@@ -68,11 +56,12 @@ int ws_stream_open(struct ws_stream *stream, const struct ws_graph_request *requ
 	stream->file = ws_need(fopencookie(stream, "r", (cookie_io_functions_t){ stream_read }));
 	setvbuf(stream->file, NULL, _IOFBF, BUFFER_BYTES);
 
-	got = unpack(stream, stream->start, sizeof(stream->start) - 1);
-	if (got >= 0) {
-		stream->start_size = got;
+	/* glibc takes back any number of bytes. */
+	stream->start_size = fread(stream->start, 1, sizeof(stream->start) - 1, stream->file);
+	for (size_t i = stream->start_size; i--;)
+		ungetc((u8)stream->start[i], stream->file);
+	if (!ferror(stream->file))
 		return 0;
-	}
 	err = ws_fail(error, -EINVAL, "%s: %s", ws_input_name(request->path), strerror(errno));
 	ws_stream_close(stream, ws_input_name(request->path), error);
 	return err;

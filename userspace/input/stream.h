@@ -10,11 +10,10 @@
 struct ws_stream {
 	FILE *file;	/* read from this */
 	char start[16]; /* its first bytes, padded with zeros */
+	size_t start_size;
 
 	FILE *packed;
 	gzFile unpacker;
-	size_t start_size;
-	size_t start_given;
 	u64 size; /* of the packed file, or 0 if that is not known */
 	u64 opened_ns;
 	u64 shown_ns;

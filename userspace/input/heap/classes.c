@@ -89,13 +89,6 @@ void ws_class_read(struct ws_dump *dump, struct ws_heap *heap, struct ws_objects
 	heap->objects[WS_OBJECT_CLASS]++;
 }
 
-const struct ws_heap_class *ws_dumped_class(const struct ws_heap *heap, u64 id)
-{
-	const struct ws_heap_class *class = id ? ws_heap_class(heap, id) : NULL;
-
-	return class && class->dumped ? class : NULL;
-}
-
 bool ws_class_lay_out(struct ws_dump *dump, struct ws_heap *heap, struct ws_heap_class *class,
 		      bool end)
 {
@@ -142,10 +135,9 @@ void ws_classes_name(struct ws_heap *heap, const struct ws_symbols *symbols)
 {
 	for (u32 i = 0; i < heap->nr_classes; i++) {
 		struct ws_heap_class *class = &heap->classes[i];
-		char *text = text_of(symbols, class->symbol);
+		char *text __free(free) = text_of(symbols, class->symbol);
 
 		class->name = text ? ws_java_name(text) : NULL;
-		free(text);
 		for (u32 f = 0; f < class->nr_statics + class->nr_fields; f++)
 			class->fields[f].name = text_of(symbols, class->fields[f].symbol);
 	}

@@ -15,9 +15,6 @@ struct ws_symbols {
 /* The class with this @id, which is added if it is new. That moves the other classes. */
 struct ws_heap_class *ws_class_entry(struct ws_heap *heap, u64 id);
 
-/* The class with this @id if the dump has its record, or NULL. */
-const struct ws_heap_class *ws_dumped_class(const struct ws_heap *heap, u64 id);
-
 /* Read a class's record, after its tag. */
 void ws_class_read(struct ws_dump *dump, struct ws_heap *heap, struct ws_objects *objects);
 

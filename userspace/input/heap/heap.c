@@ -83,11 +83,9 @@ static const char *name_of(const struct ws_heap_class *class)
 	return class && class->name ? class->name : UNKNOWN_CLASS;
 }
 
-/* The class that @node is, or NULL if it is another kind of object. */
-static const struct ws_heap_class *as_class(const struct ws_heap *heap,
-					    const struct ws_graph *graph, u32 node)
+const struct ws_heap_class *ws_dumped_class(const struct ws_heap *heap, u64 id)
 {
-	const struct ws_heap_class *class = ws_heap_class(heap, graph->ids[node]);
+	const struct ws_heap_class *class = id ? ws_heap_class(heap, id) : NULL;
 
 	return class && class->dumped ? class : NULL;
 }
@@ -99,7 +97,7 @@ const struct ws_heap_class *ws_heap_class_of(const struct ws_heap *heap,
 
 	if (starts[node] == starts[node + 1] || heap->slots[starts[node]] != WS_SLOT_CLASS)
 		return NULL;
-	return as_class(heap, graph, ws_graph_targets(graph)[starts[node]]);
+	return ws_dumped_class(heap, graph->ids[ws_graph_targets(graph)[starts[node]]]);
 }
 
 /* The field in @slot of an instance of *@class, which becomes the class that declares it. */
@@ -119,14 +117,14 @@ u64 ws_heap_edge_key(const struct ws_heap *heap, const struct ws_graph *graph, u
 	const struct ws_heap_class *class = ws_heap_class_of(heap, graph, node);
 	const bool instance = class;
 
-	class = class ?: as_class(heap, graph, node);
+	class = class ?: ws_dumped_class(heap, graph->ids[node]);
 	return (u64)(class ? class - heap->classes + 2 : 1) << 17 | instance << 16 |
 	       heap->slots[edge];
 }
 
 bool ws_heap_is_static(const struct ws_heap *heap, const struct ws_graph *graph, u32 node, u32 edge)
 {
-	return heap->slots[edge] >= WS_SLOT_FIRST_STATIC && as_class(heap, graph, node);
+	return heap->slots[edge] >= WS_SLOT_FIRST_STATIC && ws_dumped_class(heap, graph->ids[node]);
 }
 
 static char *name_class_edge(const struct ws_heap_class *class, u32 slot)
@@ -146,7 +144,7 @@ static char *name_class_edge(const struct ws_heap_class *class, u32 slot)
 char *ws_heap_name_edge(const struct ws_heap *heap, const struct ws_graph *graph, u32 node,
 			u32 edge)
 {
-	const struct ws_heap_class *class = as_class(heap, graph, node);
+	const struct ws_heap_class *class = ws_dumped_class(heap, graph->ids[node]);
 	const u32 slot = heap->slots[edge];
 	const struct ws_heap_field *field;
 
@@ -163,7 +161,7 @@ char *ws_heap_name_edge(const struct ws_heap *heap, const struct ws_graph *graph
 
 char *ws_heap_name_type(const struct ws_heap *heap, const struct ws_graph *graph, u32 node)
 {
-	const struct ws_heap_class *class = as_class(heap, graph, node);
+	const struct ws_heap_class *class = ws_dumped_class(heap, graph->ids[node]);
 
 	if (class)
 		return ws_sprintf("class %s", name_of(class));

@@ -107,6 +107,9 @@ static inline struct ws_heap_class *ws_heap_class(const struct ws_heap *heap, u6
 	return number ? &heap->classes[number - 1] : NULL;
 }
 
+/* The same, but only if the dump has its record. */
+const struct ws_heap_class *ws_dumped_class(const struct ws_heap *heap, u64 id);
+
 /* Accepts NULL. */
 void ws_heap_free(struct ws_heap *heap);
 

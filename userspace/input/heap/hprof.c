@@ -365,10 +365,8 @@ static int build(struct reader *reader, struct ws_graph **graph, struct ws_notes
 		return ws_fail(dump->error, -EINVAL,
 			       "%s: the dump is corrupt: two objects have the id %#llx", dump->name,
 			       twice);
-	if (err == -ENOENT)
-		return ws_fail(dump->error, -EINVAL, "%s: the dump has no root", dump->name);
 	if (err)
-		return ws_fail(dump->error, err, "%s: out of memory", dump->name);
+		return ws_fail(dump->error, -EINVAL, "%s: the dump has no root", dump->name);
 	if (heap->missing)
 		ws_fail(&notes->lines[notes->count++], 0,
 			"%s: left out %llu reference%s to objects that are not in the dump; %s",

@@ -40,7 +40,7 @@ static void next_head(struct head *head)
 
 static void *allocate(size_t count, size_t size)
 {
-	return ws_prefer_huge_pages(calloc(count + 1, size), count * size);
+	return ws_prefer_huge_pages(ws_need(calloc(count + 1, size)), count * size);
 }
 
 /* One pass of a radix sort. */
@@ -90,7 +90,7 @@ static u64 entry_of(const struct index *index, u64 id)
 	return (id - index->ids[0]) >> index->shift;
 }
 
-static int build_index(struct index *index, const u64 *ids, u32 count)
+static void build_index(struct index *index, const u64 *ids, u32 count)
 {
 	u64 entries, entry = 0;
 
@@ -99,14 +99,11 @@ static int build_index(struct index *index, const u64 *ids, u32 count)
 		index->shift++;
 	entries = entry_of(index, ids[count - 1]) + 1;
 	index->directory = allocate(entries + 1, sizeof(*index->directory));
-	if (!index->directory)
-		return -ENOMEM;
 	for (u32 node = 0; node < count; node++) {
 		while (entry <= entry_of(index, ids[node]))
 			index->directory[entry++] = node;
 	}
 	index->directory[entries] = count;
-	return 0;
 }
 
 /* The directory's entry for @id, or for the nearer end if @id lies outside. */
@@ -245,8 +242,7 @@ static int fill_graph(struct ws_objects *objects, struct ws_heap *heap, struct w
 		if (*twice == graph->ids[node - 1])
 			return -EEXIST;
 	}
-	if (build_index(&index, graph->ids, graph->nr_nodes))
-		return -ENOMEM;
+	build_index(&index, graph->ids, graph->nr_nodes);
 	count_edges(objects, &index, ws_graph_starts(graph), arrays);
 	heap->missing = fill_edges(objects, &index, graph, heap->slots);
 	ws_objects_free(objects);
@@ -260,37 +256,33 @@ static int fill_graph(struct ws_objects *objects, struct ws_heap *heap, struct w
 static struct ws_graph *finish_graph(struct ws_heap *heap, struct ws_graph *graph,
 				     const u32 *arrays)
 {
-	u32 *roots = ws_heap_reach(heap, graph);
+	u32 *roots __free(free) = ws_heap_reach(heap, graph);
 
-	if (graph->nr_roots) {
-		drop_edges(graph, heap->slots);
-		graph = ws_need(realloc(graph, ws_graph_bytes(graph->nr_nodes, graph->nr_edges) +
-						       ws_graph_heap_bytes(graph->nr_nodes,
-									   graph->nr_roots)));
-		memcpy(ws_graph_roots(graph), roots, graph->nr_roots * sizeof(*roots));
-		memcpy(ws_graph_arrays(graph), arrays,
-		       DIV_ROUND_UP(graph->nr_nodes, 32) * sizeof(*arrays));
-		ws_graph_seal(graph);
-	}
-	free(roots);
+	if (!graph->nr_roots)
+		return graph;
+	drop_edges(graph, heap->slots);
+	graph = ws_need(realloc(graph,
+				ws_graph_bytes(graph->nr_nodes, graph->nr_edges) +
+					ws_graph_heap_bytes(graph->nr_nodes, graph->nr_roots)));
+	memcpy(ws_graph_roots(graph), roots, graph->nr_roots * sizeof(*roots));
+	memcpy(ws_graph_arrays(graph), arrays, DIV_ROUND_UP(graph->nr_nodes, 32) * sizeof(*arrays));
+	ws_graph_seal(graph);
 	return graph;
 }
 
 int ws_objects_build(struct ws_objects *objects, struct ws_heap *heap, struct ws_graph **result,
 		     u64 *twice)
 {
-	u32 *arrays = allocate(DIV_ROUND_UP(objects->nr_objects, 32), sizeof(*arrays));
+	u32 *arrays __free(free) = allocate(DIV_ROUND_UP(objects->nr_objects, 32), sizeof(*arrays));
 	struct ws_graph *graph = allocate(block_bytes(objects), 1);
-	int err = -ENOMEM;
+	int err;
 
 	heap->slots = allocate(objects->nr_references, sizeof(*heap->slots));
-	if (arrays && graph && heap->slots)
-		err = fill_graph(objects, heap, graph, arrays, twice);
+	err = fill_graph(objects, heap, graph, arrays, twice);
 	if (!err) {
 		graph = finish_graph(heap, graph, arrays);
 		err = graph->nr_roots ? 0 : -ENOENT;
 	}
-	free(arrays);
 	if (err)
 		free(graph);
 	else

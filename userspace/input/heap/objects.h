@@ -44,8 +44,8 @@ u64 ws_objects_need(const struct ws_objects *objects);
 
 /*
  * Build the sealed graph that a collector would mark, and fill in the rest of @heap, whose classes
- * must have their names. There must be objects, within a heap's limits. Returns -ENOMEM; -ENOENT if
- * no root is an object; or -EEXIST, with the id in *@twice, if two objects have the same.
+ * must have their names. There must be objects, within a heap's limits. Returns -ENOENT if no root
+ * is an object, or -EEXIST, with the id in *@twice, if two objects have the same.
  */
 int __must_check ws_objects_build(struct ws_objects *objects, struct ws_heap *heap,
 				  struct ws_graph **result, u64 *twice);

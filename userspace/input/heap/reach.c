@@ -10,8 +10,8 @@
  */
 #include "input/heap/reach.h"
 
-#include "input/heap/classes.h"
 #include "util/huge_pages.h"
+#include "util/message.h"
 
 /* Unaccounted objects put any conclusion in doubt if they are this share of the heap. */
 #define LARGE_SHARE 0.1
@@ -95,7 +95,7 @@ static struct treatment treatment_of(const struct ws_heap *heap, const struct ws
 }
 
 static void cut_referent(const struct ws_heap *heap, struct ws_graph *graph, u32 node,
-			 const struct treatment *treatment, struct ws_log *referents)
+			 const struct treatment *treatment, struct referents *referents)
 {
 	u32 *starts = ws_graph_starts(graph), *targets = ws_graph_targets(graph);
 
@@ -103,7 +103,8 @@ static void cut_referent(const struct ws_heap *heap, struct ws_graph *graph, u32
 		const struct referent referent = { edge, targets[edge], treatment->final };
 
 		if (heap->slots[edge] == treatment->referent_slot) {
-			ws_log_append(referents, &referent, sizeof(referent));
+			ws_grow(referents->at, referents->count);
+			referents->at[referents->count++] = referent;
 			targets[edge] = WS_NO_NODE;
 		}
 	}
@@ -113,7 +114,7 @@ static void cut_referent(const struct ws_heap *heap, struct ws_graph *graph, u32
 static struct referents treat_objects(struct ws_heap *heap, struct ws_graph *graph)
 {
 	struct treatment *treatments = ws_need(calloc(heap->nr_classes + 1, sizeof(*treatments)));
-	struct ws_log log = {};
+	struct referents referents = {};
 
 	for (u32 i = 0; i < heap->nr_classes; i++) {
 		treatments[i] = treatment_of(heap, &heap->classes[i]);
@@ -130,11 +131,10 @@ static struct referents treat_objects(struct ws_heap *heap, struct ws_graph *gra
 		if (treatment && treatment->root)
 			ws_heap_add_root(heap, graph->ids[node], WS_ROOT_CLASS_DATA);
 		if (treatment && treatment->referent_slot)
-			cut_referent(heap, graph, node, treatment, &log);
+			cut_referent(heap, graph, node, treatment, &referents);
 	}
 	free(treatments);
-	return (struct referents){ (struct referent *)log.bytes,
-				   log.size / sizeof(struct referent) };
+	return referents;
 }
 
 static int by_id(const void *a, const void *b)

@@ -24,9 +24,7 @@ void ws_map_add(struct ws_map *map, const struct ws_region *region)
 
 void ws_map_free(struct ws_map *map)
 {
-	size_t i;
-
-	for (i = 0; i < map->count; i++) {
+	for (size_t i = 0; i < map->count; i++) {
 		free((char *)map->regions[i].name);
 		free((char *)map->regions[i].writer);
 	}
@@ -82,9 +80,8 @@ bool ws_parse_region(char *text, struct ws_region *region)
 {
 	char *words[6], *rest = NULL;
 	u64 queue, end;
-	size_t i;
 
-	for (i = 0; i < ARRAY_SIZE(words); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
 		words[i] = strtok_r(i ? NULL : text, SPACE, &rest);
 	if (!words[4] || words[5] || !is_name(words[3]) || !is_name(words[4]))
 		return false;
@@ -177,9 +174,7 @@ bool ws_same_writer(const struct ws_region *a, const struct ws_region *b)
 
 bool ws_line_mixed(struct ws_line line)
 {
-	const struct ws_region *region;
-
-	for (region = line.first; region < line.end; region++)
+	for (const struct ws_region *region = line.first; region < line.end; region++)
 		if (!ws_same_writer(region, line.first))
 			return true;
 	return false;
