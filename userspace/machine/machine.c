@@ -90,15 +90,14 @@ bool ws_cpuinfo_emulated(const char *cpuinfo)
 		{ "vendor_id", "User Mode Linux" }, /* without a host that pins its CPUs */
 		{ "CPU implementer", "0x00" },	    /* arm64 reserves it for software */
 	};
-	bool emulated = false;
 
 	for (size_t i = 0; i < ARRAY_SIZE(signs); i++) {
-		char *value = ws_find_value(cpuinfo, signs[i].field);
+		char *value __free(free) = ws_find_value(cpuinfo, signs[i].field);
 
-		emulated |= value && !strncmp(value, signs[i].start, strlen(signs[i].start));
-		free(value);
+		if (value && !strncmp(value, signs[i].start, strlen(signs[i].start)))
+			return true;
 	}
-	return emulated;
+	return false;
 }
 
 bool ws_machine_emulated(void)
@@ -156,11 +155,10 @@ static json_t *read_all(const char *pattern, bool by_name)
 	if (glob(pattern, 0, NULL, &files))
 		return object;
 	for (char **path = files.gl_pathv; *path; path++) {
-		char *line = ws_read_line(*path);
+		char *line __free(free) = ws_read_line(*path);
 
 		if (line)
 			ws_json_set(object, by_name ? basename(*path) : line, ws_json_text(line));
-		free(line);
 	}
 	globfree(&files);
 	return object;
@@ -195,8 +193,7 @@ static void take_from_host(json_t *machine)
 
 	for (size_t i = 0; i < ARRAY_SIZE(own); i++)
 		json_object_del(host, own[i]);
-	json_object_update(machine, host);
-	json_decref(host);
+	json_object_update_new(machine, host);
 }
 
 json_t *ws_machine_describe(void)

@@ -131,22 +131,17 @@ static int check_keys(const json_t *file, struct ws_error *error)
 {
 	static const char *const keys[] = { "machine_format", "name",	   "description",
 					    "heavy_barrier",  "constants", "validation" };
+	json_t *constants = json_object_get(file, "constants"), *value;
 	const char *key;
-	json_t *value;
 
 	json_object_foreach((json_t *)file, key, value) {
-		size_t i = 0;
-
-		while (i < ARRAY_SIZE(keys) && strcmp(key, keys[i]) != 0)
-			i++;
-		if (i == ARRAY_SIZE(keys))
+		if (ws_word_index(keys, ARRAY_SIZE(keys), key) == ARRAY_SIZE(keys))
 			return ws_fail(error, -EINVAL, "\"%.60s\" is not a key of a machine file%s",
 				       key, find_constant(key) ? "; put it in \"constants\"" : "");
 	}
-	if (!json_is_object(json_object_get(file, "constants")))
-		return refuse_value(error, "constants", json_object_get(file, "constants"),
-				    "an object");
-	json_object_foreach(json_object_get(file, "constants"), key, value) {
+	if (!json_is_object(constants))
+		return refuse_value(error, "constants", constants, "an object");
+	json_object_foreach(constants, key, value) {
 		if (!find_constant(key))
 			return ws_fail(error, -EINVAL, "\"%.60s\" is not one of the \"constants\"",
 				       key);
@@ -220,14 +215,13 @@ static int refuse_syntax(const char *text, const json_error_t *syntax, struct ws
 	const char *key = NULL, *latest = text;
 
 	for (size_t i = 0; i < ws_nr_model_constants; i++) {
-		char *quoted = ws_sprintf("\"%s\"", ws_model_constants[i].key);
+		char *quoted __free(free) = ws_sprintf("\"%s\"", ws_model_constants[i].key);
 		const char *at = memmem(text, syntax->position, quoted, strlen(quoted));
 
 		if (at && at > latest) {
 			latest = at;
 			key = ws_model_constants[i].key;
 		}
-		free(quoted);
 	}
 	return ws_fail(error, -EINVAL, "line %d%s%s%s: a machine file is JSON in UTF-8, but: %s",
 		       syntax->line, key ? ", after \"" : "", key ?: "", key ? "\"" : "",

@@ -25,23 +25,16 @@ int ws_pause_watch_start(struct ws_pause_watch *watch)
 	int err;
 
 	*watch = (struct ws_pause_watch){ .epoll_fd = epoll_create1(EPOLL_CLOEXEC) };
-	if (watch->epoll_fd < 0)
-		return -errno;
 	watch->end_fd = eventfd(0, EFD_CLOEXEC);
-	if (watch->end_fd < 0) {
-		err = -errno;
-		goto close_epoll;
-	}
-	if (epoll_ctl(watch->epoll_fd, EPOLL_CTL_ADD, watch->end_fd, &readable))
+	if (watch->epoll_fd < 0 || watch->end_fd < 0 ||
+	    epoll_ctl(watch->epoll_fd, EPOLL_CTL_ADD, watch->end_fd, &readable))
 		err = -errno;
 	else
 		err = ws_thread_start(&watch->thread, watch_main, watch, WS_ANY_CPU, "pause-watch");
-	if (!err)
-		return 0;
-
-	close(watch->end_fd);
-close_epoll:
-	close(watch->epoll_fd);
+	if (err) {
+		close(watch->end_fd);
+		close(watch->epoll_fd);
+	}
 	return err;
 }
 

@@ -16,13 +16,11 @@ static double group_cpus(const char *folder, enum ws_cgroup_version version)
 		quota = (double)(s64)ws_read_figure(folder, "cpu.cfs_quota_us", "", 0);
 		period = (double)ws_read_figure(folder, "cpu.cfs_period_us", "", 0);
 	} else {
-		char *path = ws_sprintf("%s/cpu.max", folder);
-		char *line = ws_read_line(path), *rest;
+		char *path __free(free) = ws_sprintf("%s/cpu.max", folder);
+		char *line __free(free) = ws_read_line(path), *rest;
 
 		quota = strtod(line ?: "", &rest);
 		period = strtod(rest, NULL);
-		free(line);
-		free(path);
 	}
 	return quota > 0 && period > 0 ? quota / period : 0;
 }

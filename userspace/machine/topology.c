@@ -95,11 +95,10 @@ static void narrow_to_process(hwloc_topology_t machine, hwloc_cpuset_t usable,
 static void remove_listed(hwloc_cpuset_t set, const char *path)
 {
 	hwloc_cpuset_t listed = ws_need(hwloc_bitmap_alloc());
-	char *list = ws_read_line(path);
+	char *list __free(free) = ws_read_line(path);
 
 	if (list && !hwloc_bitmap_list_sscanf(listed, list))
 		hwloc_bitmap_andnot(set, set, listed);
-	free(list);
 	hwloc_bitmap_free(listed);
 }
 

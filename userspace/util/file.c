@@ -34,17 +34,9 @@ char *ws_read_fd(int fd, size_t *size)
 
 char *ws_read_file(const char *path, size_t *size)
 {
-	const int fd = open(path, O_RDONLY | O_CLOEXEC);
-	char *data;
-	int error;
+	const int fd __free(close) = open(path, O_RDONLY | O_CLOEXEC);
 
-	if (fd < 0)
-		return NULL;
-	data = ws_read_fd(fd, size);
-	error = errno;
-	close(fd);
-	errno = error;
-	return data;
+	return fd < 0 ? NULL : ws_read_fd(fd, size);
 }
 
 char *ws_read_line(const char *path)
