@@ -121,6 +121,9 @@ check_equal "a command that runs nothing moves nothing" "2 same $((older + 1))" 
 run workload=fib:8 -o empty.json > /dev/null
 wsbench plot empty.json -o empty.gp && wsbench plot empty.json -o empty.gp
 check_equal "an empty file and a picture are simply replaced" "empty.gp empty.json" "$(echo empty*)"
+cp whole.json result.gp
+wsbench plot empty.json -o result.gp 2> /dev/null
+check "a picture keeps a result that is in its way" cmp result.gp.old whole.json
 
 cp whole.json again.json
 wsbench replay again.json duration_ms=20 -r 5000 -o again.json > log 2>&1 &

@@ -41,52 +41,63 @@ int ws_atomic_file_open(struct ws_atomic_file *output, const char *path, mode_t 
 
 bool ws_keep_old(const char *path)
 {
+	char *name __free(free) = ws_sprintf("%s.old", path);
 	struct stat file;
-	char *name;
-	bool kept;
 
 	if (lstat(path, &file))
 		return errno == ENOENT;
 	if (S_ISREG(file.st_mode) && !file.st_size)
 		return true;
-
-	name = ws_sprintf("%s.old", path);
 	for (int number = 1; !lstat(name, &file); number++) {
 		free(name);
 		name = ws_sprintf("%s.old.%d", path, number);
 	}
 
 	/* With a link, a reader never finds @path missing. Not every file system has links. */
-	kept = !link(path, name) || (errno != EEXIST && !rename(path, name));
-	if (kept)
-		ws_note("the earlier %s is kept as %s", path, name);
-	free(name);
-	return kept;
+	if (link(path, name) && (errno == EEXIST || rename(path, name)))
+		return false;
+	ws_note("the earlier %s is kept as %s", path, name);
+	return true;
 }
 
-static bool take_name(const struct ws_atomic_file *output)
+/* Results, traces and machine files are JSON objects. No picture or layout starts like one. */
+static bool may_hold_result(const char *path)
+{
+	const int fd __free(close) = open(path, O_RDONLY | O_CLOEXEC);
+	char start[BUFSIZ] = "";
+	const char *at = start;
+
+	if (fd < 0 || read(fd, start, sizeof(start) - 1) < 0)
+		return true;
+	at += ws_byte_order_mark(at);
+	at += strspn(at, " \t\r\n");
+	return *at == '{' || !*at;
+}
+
+static bool take_name(struct ws_atomic_file *output)
 {
 	const char *path = output->to.path;
+	const bool keep = !output->derived || may_hold_result(path);
 
-	return !fsync(fileno(output->out)) && (output->derived || ws_keep_old(path)) &&
-	       !rename(output->scratch, path);
+	if (fsync(fileno(output->out)) || (keep && !ws_keep_old(path)) ||
+	    rename(output->scratch, path))
+		return false;
+	free(output->scratch);
+	output->scratch = NULL;
+	return true;
 }
 
 int ws_atomic_file_commit(struct ws_atomic_file *output)
 {
-	int status;
+	int status = WS_EXIT_OK;
 
 	/* main() checks for errors on standard output. */
 	if (output->out == stdout)
 		return WS_EXIT_OK;
-	if (fflush(output->out) || ferror(output->out) || (output->scratch && !take_name(output))) {
+	if (fflush(output->out) || ferror(output->out) || (output->scratch && !take_name(output)))
 		status = ws_complain(WS_EXIT_UNABLE, "%s was not saved: %m", output->to.name);
-		ws_atomic_file_discard(output);
-		return status;
-	}
-	fclose(output->out);
-	free(output->scratch);
-	return WS_EXIT_OK;
+	ws_atomic_file_discard(output);
+	return status;
 }
 
 void ws_atomic_file_discard(struct ws_atomic_file *output)

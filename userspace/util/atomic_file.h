@@ -12,7 +12,7 @@ struct ws_atomic_file {
 	FILE *out;
 	struct ws_destination to;
 	char *scratch; /* NULL for a descriptor, a device or a pipe, which is simply written */
-	bool derived; /* set this if it holds no measurement, and an earlier one need not be kept */
+	bool derived; /* set this if it holds no measurement; only an earlier result is kept */
 };
 
 /* "-" is standard output. @path must outlive @output. The umask and an old file limit @mode. */
