@@ -78,18 +78,16 @@ static int ws_array_setup(struct ws_job *job)
 	array->objects = array->references + length;
 	array->length = length;
 	array->breadth = job->params.order == WS_ORDER_BREADTH;
-	for (u32 i = 0; i < length; i++) {
+	for (u32 i = 0; i < length && !ws_job_stopped(job, i); i++) {
 		array->references[i] = i;
 		array->objects[i] = 1;
-		if (ws_job_stopped(job, i))
-			return -EINTR;
 	}
 	job->state = array;
 	job->first = WS_ARRAY_HOLDER;
 	job->expected[0] = length;
 	job->expected_tasks = 1 + ws_chunk_count(&array->chunking, length) + length;
 	job->backlog = length < array->chunking.shortest ? length : array->chunking.length;
-	return 0;
+	return ws_job_status(job);
 }
 
 const struct ws_workload ws_array_workload = {

@@ -115,7 +115,6 @@ int ws_collect_setup(struct ws_job *job)
 	struct ws_heap *heap = ws_job_alloc(job, sizeof(*heap), "workload: heap");
 	struct ws_heap_plan plan = ws_heap_plan(&job->params);
 	const struct ws_shape *shape = job->shape;
-	int err;
 
 	if (!heap)
 		return -ENOMEM;
@@ -146,8 +145,8 @@ int ws_collect_setup(struct ws_job *job)
 	job->phases[2] = "compact";
 	job->nr_phases = heap->to_space ? 1 : 3;
 	/* The roots stay in cell 0. */
-	err = ws_job_shuffle(job, heap->origins, 1, heap->nr_cells);
-	return err ? err : ws_job_expect_sequential(job);
+	ws_job_shuffle(job, heap->origins, 1, heap->nr_cells);
+	return ws_job_expect_sequential(job);
 }
 
 /* Return the id that a field of object @id refers to. Call it for the fields in order. */
@@ -188,21 +187,18 @@ int ws_collect_reset(struct ws_job *job)
 	bool breadth = job->params.order == WS_ORDER_BREADTH;
 	struct ws_heap *heap = job->state;
 
-	for (u32 id = 0; id < heap->nr_cells; id++) {
+	for (u32 id = 0; id < heap->nr_cells && !ws_job_poll_at(job, id); id++) {
 		struct ws_object *object = ws_object_in(heap, heap->cells, heap->origins[id]);
 		u64 random = ws_random_of(job->params.seed, id);
 
-		if (ws_job_poll_at(job, id))
-			return -EINTR;
 		object->id = id;
 		object->link = id ? WS_NOT_COPIED : 0;
 		for (u32 field = 0; field < ws_heap_fields(heap); field++)
 			object->refs[field] = ws_heap_field(job, heap->origins, id, field, &random);
 	}
-	if (ws_job_clear(job, heap->marks, plan.marks) ||
-	    ws_job_clear(job, heap->to_space, plan.to_space) ||
-	    ws_job_clear(job, heap->labs, plan.labs))
-		return -EINTR;
+	ws_job_clear(job, heap->marks, plan.marks);
+	ws_job_clear(job, heap->to_space, plan.to_space);
+	ws_job_clear(job, heap->labs, plan.labs);
 
 	if (heap->to_space) {
 		memcpy(heap->to_space, heap->cells, heap->size);
@@ -212,7 +208,7 @@ int ws_collect_reset(struct ws_job *job)
 		heap->marks[0] = BIT(0);
 		heap->step = breadth ? WS_MARK_BREADTH_FIRST : WS_MARK_DEPTH_FIRST;
 	}
-	return 0;
+	return ws_job_status(job);
 }
 
 /* Walk @space, without the collector's bitmap, and note where each survivor lies. */
@@ -221,12 +217,10 @@ static int ws_heap_walk(struct ws_job *job, u8 *space, struct ws_error *error)
 	const struct ws_heap *heap = job->state;
 	u32 end = heap->to_space ? *ws_to_space_top(heap) : heap->nr_cells;
 
-	for (u32 cell = 1, steps = 0; cell < end; cell++) {
+	for (u32 cell = 1, steps = 0; cell < end && !ws_job_poll_at(job, steps++); cell++) {
 		const struct ws_object *object = ws_object_in(heap, space, cell);
 		u32 id = object->id;
 
-		if (ws_job_poll_at(job, steps++))
-			return -EINTR;
 		if (heap->to_space && !id)
 			continue; /* the unused end of a worker's buffer */
 		if (id == WS_FREE_ID) {
@@ -243,9 +237,7 @@ static int ws_heap_walk(struct ws_job *job, u8 *space, struct ws_error *error)
 			return ws_fail(error, -EILSEQ, "object %u survived twice", id);
 		heap->homes[id] = cell;
 	}
-	for (u32 id = 1; id <= heap->nr_live; id++) {
-		if (ws_job_poll_at(job, id))
-			return -EINTR;
+	for (u32 id = 1; id <= heap->nr_live && !ws_job_poll_at(job, id - 1); id++) {
 		if (!heap->homes[id])
 			return ws_fail(error, -EILSEQ, "live object %u was lost", id);
 	}
@@ -256,19 +248,14 @@ int ws_collect_verify(struct ws_job *job, u64 answers[WS_MAX_ANSWERS], struct ws
 {
 	const struct ws_heap *heap = job->state;
 	u8 *space = heap->to_space ? heap->to_space : heap->cells;
-	int err = ws_job_clear(job, heap->homes, ws_heap_plan(&job->params).homes);
 
-	if (!err)
-		err = ws_heap_walk(job, space, error);
-	if (err)
-		return err;
-
-	for (u32 id = 0; id <= heap->nr_live; id++) {
+	ws_job_clear(job, heap->homes, ws_heap_plan(&job->params).homes);
+	if (ws_heap_walk(job, space, error))
+		return -EILSEQ;
+	for (u32 id = 0; id <= heap->nr_live && !ws_job_poll_at(job, id); id++) {
 		const struct ws_object *object = ws_object_in(heap, space, heap->homes[id]);
 		u64 random = ws_random_of(job->params.seed, id);
 
-		if (ws_job_poll_at(job, id))
-			return -EINTR;
 		for (u32 field = 0; field < ws_heap_fields(heap); field++) {
 			if (object->refs[field] !=
 			    ws_heap_field(job, heap->homes, id, field, &random))
@@ -277,5 +264,5 @@ int ws_collect_verify(struct ws_job *job, u64 answers[WS_MAX_ANSWERS], struct ws
 								      "damaged contents");
 		}
 	}
-	return 0;
+	return ws_job_status(job);
 }

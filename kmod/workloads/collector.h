@@ -20,9 +20,7 @@ static inline u64 ws_range_word(u32 first, u32 end)
 /* Find the expected answers by running the sequential version. This is the last step of setup(). */
 static inline int __must_check ws_job_expect_sequential(struct ws_job *job)
 {
-	int err = job->workload->reset(job);
-
-	return err ? err : job->workload->sequential(job, job->expected);
+	return job->workload->reset(job) ?: job->workload->sequential(job, job->expected);
 }
 
 #endif

@@ -69,19 +69,17 @@ static void ws_dedup_write_text(struct ws_string_array *array, u32 number, u32 l
 	memset((u8 *)array->text + array->length, 0, words * sizeof(u64) - array->length);
 }
 
-static int ws_dedup_generate(struct ws_job *job, const struct ws_strings *set)
+static void ws_dedup_generate(struct ws_job *job, const struct ws_strings *set)
 {
 	const u64 *key = job->shape->key;
 	u64 random = job->params.seed;
 	u32 top = 1, latest = 0;
 
-	for (u32 i = 0; i < set->nr_strings; i++) {
+	for (u32 i = 0; i < set->nr_strings && !ws_job_poll_at(job, i); i++) {
 		struct ws_string_array *array = ws_string_array(set, top);
 		struct ws_string *string = &set->generated[i];
 		u32 earlier = 0;
 
-		if (ws_job_poll_at(job, i))
-			return -EINTR;
 		if (ws_chance(&random, key[WS_DEDUP_EMPTY]))
 			continue;
 		if (latest && ws_chance(&random, key[WS_DEDUP_DUP])) {
@@ -106,14 +104,12 @@ static int ws_dedup_generate(struct ws_job *job, const struct ws_strings *set)
 		if (ws_chance(&random, key[WS_DEDUP_CACHED]))
 			string->hash = ws_string_hash(ws_string_array(set, string->array));
 	}
-	return 0;
 }
 
 int ws_dedup_setup(struct ws_job *job)
 {
 	struct ws_strings *set = ws_job_alloc(job, sizeof(*set), "workload: state");
 	const struct ws_shape *shape = job->shape;
-	int err;
 
 	if (!set)
 		return -ENOMEM;
@@ -133,20 +129,18 @@ int ws_dedup_setup(struct ws_job *job)
 	job->state = set;
 	job->expected_tasks = DIV_ROUND_UP(set->nr_strings, set->batch);
 	job->first = ws_range_word(0, job->expected_tasks);
-	err = ws_dedup_generate(job, set);
-	return err ? err : ws_job_expect_sequential(job);
+	ws_dedup_generate(job, set);
+	return ws_job_expect_sequential(job);
 }
 
 int ws_dedup_reset(struct ws_job *job)
 {
 	const struct ws_strings *set = job->state;
 
-	for (u32 i = 0; i < set->nr_strings; i++) {
-		if (ws_job_poll_at(job, i))
-			return -EINTR;
+	for (u32 i = 0; i < set->nr_strings && !ws_job_poll_at(job, i); i++)
 		set->strings[i] = set->generated[i];
-	}
-	return ws_job_clear(job, set->table, (set->mask + 1) * sizeof(u64));
+	ws_job_clear(job, set->table, (set->mask + 1) * sizeof(u64));
+	return ws_job_status(job);
 }
 
 /* Return what is wrong with string @i, or NULL if nothing is. */
@@ -172,23 +166,18 @@ int ws_dedup_verify(struct ws_job *job, u64 answers[WS_MAX_ANSWERS], struct ws_e
 	const struct ws_strings *set = job->state;
 	u64 texts = 0, entries = 0;
 
-	for (u32 i = 0; i < set->nr_strings; i++) {
+	for (u32 i = 0; i < set->nr_strings && !ws_job_poll_at(job, i); i++) {
 		const char *fault = ws_dedup_fault(set, i);
 		u32 array = set->strings[i].array;
 
 		if (fault)
 			return ws_fail(error, -EILSEQ, "string %u %s", i, fault);
-		if (ws_job_poll_at(job, i))
-			return -EINTR;
 		texts += array && ws_string_array(set, array)->text[0] == i;
 	}
-	for (u64 at = 0; at <= set->mask; at++) {
-		if (ws_job_poll_at(job, at))
-			return -EINTR;
+	for (u64 at = 0; at <= set->mask && !ws_job_poll_at(job, at); at++)
 		entries += set->table[at] != 0;
-	}
-	if (entries != texts)
+	if (entries != texts && !ws_job_status(job))
 		return ws_fail(error, -EILSEQ, "the table has %llu entries for %llu texts", entries,
 			       texts);
-	return 0;
+	return ws_job_status(job);
 }

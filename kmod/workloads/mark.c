@@ -127,7 +127,8 @@ static int ws_mark_reset(struct ws_job *job)
 {
 	struct ws_marking *marking = job->state;
 
-	return ws_job_clear(job, marking->marks, ws_mark_words(marking->nr_nodes) * sizeof(u64));
+	ws_job_clear(job, marking->marks, ws_mark_words(marking->nr_nodes) * sizeof(u64));
+	return ws_job_status(job);
 }
 
 /* This prefetches as the workers do. Otherwise their speed-up would look better than it is. */
@@ -170,48 +171,33 @@ static int ws_mark_sequential(struct ws_job *job, u64 answers[WS_MAX_ANSWERS])
 }
 
 /* A complete tree whose nodes lie in random order, so that no prefetcher can follow it. */
-static int ws_mark_grow_tree(struct ws_job *job, struct ws_marking *marking, u64 degree)
+static void ws_mark_grow_tree(struct ws_job *job, struct ws_marking *marking, u64 degree)
 {
 	u32 count = marking->nr_nodes, *starts = marking->starts;
 	u32 *by_level = marking->stack;
 
-	if (ws_job_shuffle(job, by_level, 0, count))
-		return -EINTR;
+	ws_job_shuffle(job, by_level, 0, count);
 	marking->root = by_level[0];
-	for (u32 child = 1; child < count; child++) {
-		starts[by_level[(child - 1) / degree] + 1]++;
-		if (ws_job_stopped(job, child))
-			return -EINTR;
-	}
-	for (u32 node = 0; node < count; node++) {
+	for (u32 edge = 0; edge < count - 1 && !ws_job_stopped(job, edge); edge++)
+		starts[by_level[edge / degree] + 1]++;
+	for (u32 node = 0; node < count && !ws_job_stopped(job, node); node++)
 		starts[node + 1] += starts[node];
-		if (ws_job_stopped(job, node))
-			return -EINTR;
-	}
-	for (u32 child = 1; child < count; child++) {
-		u32 parent = by_level[(child - 1) / degree];
+	for (u32 edge = 0; edge < count - 1 && !ws_job_stopped(job, edge); edge++) {
+		u32 parent = by_level[edge / degree];
 
-		marking->targets[starts[parent] + (child - 1) % degree] = by_level[child];
-		if (ws_job_stopped(job, child))
-			return -EINTR;
+		marking->targets[starts[parent] + edge % degree] = by_level[edge + 1];
 	}
-	return 0;
 }
 
-static int ws_mark_grow_random(struct ws_job *job, struct ws_marking *marking, u32 degree)
+static void ws_mark_grow_random(struct ws_job *job, struct ws_marking *marking, u32 degree)
 {
+	const u32 count = marking->nr_nodes;
 	u64 random = job->params.seed;
-	u32 edge = 0;
 
-	for (u32 node = 1; node <= marking->nr_nodes; node++) {
+	for (u32 node = 0; node <= count && !ws_job_stopped(job, node); node++)
 		marking->starts[node] = node * degree;
-		for (; edge < node * degree; edge++) {
-			marking->targets[edge] = ws_random_below(&random, marking->nr_nodes);
-			if (ws_job_stopped(job, edge))
-				return -EINTR;
-		}
-	}
-	return 0;
+	for (u32 edge = 0; edge < count * degree && !ws_job_stopped(job, edge); edge++)
+		marking->targets[edge] = ws_random_below(&random, count);
 }
 
 static u64 ws_mark_nodes(const struct ws_shape *shape, const struct ws_graph *graph)
@@ -292,8 +278,10 @@ static int ws_mark_build(struct ws_job *job, struct ws_marking *marking)
 		return -ENOMEM;
 	marking->targets = marking->starts + marking->nr_nodes + 1;
 	if (shape->form == WS_MARK_TREE)
-		return ws_mark_grow_tree(job, marking, shape->key[0]);
-	return ws_mark_grow_random(job, marking, shape->key[0]);
+		ws_mark_grow_tree(job, marking, shape->key[0]);
+	else
+		ws_mark_grow_random(job, marking, shape->key[0]);
+	return ws_job_status(job);
 }
 
 /*
@@ -333,9 +321,7 @@ static int ws_mark_setup(struct ws_job *job)
 	err = ws_chunking_setup(&marking->chunking, job, ws_mark_edges(job->shape, job->graph),
 				ws_mark_most_edges(job->shape, job->graph));
 	if (!err)
-		err = ws_mark_build(job, marking);
-	if (!err)
-		err = ws_mark_sequential(job, job->expected);
+		err = ws_mark_build(job, marking) ?: ws_mark_sequential(job, job->expected);
 	if (!err)
 		ws_mark_expect_tasks(job, marking);
 	return err;

@@ -204,16 +204,14 @@ static int ws_refine_verify(struct ws_job *job, u64 answers[WS_MAX_ANSWERS], str
 	const struct ws_card_heap *heap = job->state;
 
 	answers[1] = 0;
-	for (u32 card = 0; card < heap->nr_cards; card++) {
-		if (ws_job_poll_at(job, card))
-			return -EINTR;
+	for (u32 card = 0; card < heap->nr_cards && !ws_job_poll_at(job, card); card++) {
 		if (heap->cards[card] != WS_CARD_CLEAN)
 			return ws_fail(error, -EILSEQ, "card %u is still dirty", card);
 		if (heap->remembered[card] != ws_refine_scan(heap, card))
 			return ws_fail(error, -EILSEQ, "a store to card %u was missed", card);
 		answers[1] += hweight64(heap->remembered[card]);
 	}
-	return 0;
+	return ws_job_status(job);
 }
 
 static void ws_refine_derive(struct ws_counters *row, bool done)
@@ -225,17 +223,15 @@ static int ws_refine_reset(struct ws_job *job)
 {
 	const struct ws_card_heap *heap = job->state;
 
-	for (u32 card = 0; card < heap->nr_cards; card++) {
+	for (u32 card = 0; card < heap->nr_cards && !ws_job_poll_at(job, card); card++) {
 		u64 first = (u64)card * WS_CARD_SLOTS;
 
-		if (ws_job_poll_at(job, card))
-			return -EINTR;
 		for (u64 slot = first; slot < first + WS_CARD_SLOTS; slot++)
 			heap->slots[slot] = slot ^ 1;
 		heap->cards[card] = WS_CARD_CLEAN;
 		heap->remembered[card] = 0;
 	}
-	return 0;
+	return ws_job_status(job);
 }
 
 static int ws_refine_plan(const struct ws_job_params *params, const struct ws_graph *graph,
