@@ -64,14 +64,6 @@ void ws_form_print(const struct ws_workload *workload, const struct ws_form *for
 		ws_text_printf(text, ":%s", form->arg.name);
 }
 
-static int ws_refuse_name(struct ws_text *why)
-{
-	ws_text_printf(why, "must be ");
-	for (u32 i = 0; i < WS_NR_WORKLOADS; i++)
-		ws_text_printf(why, "%s%s", ws_joint(i, WS_NR_WORKLOADS), ws_workloads[i]->name);
-	return -EINVAL;
-}
-
 static int ws_refuse_form(const struct ws_workload *workload, struct ws_text *why)
 {
 	ws_text_printf(why, "must be ");
@@ -119,81 +111,68 @@ static int ws_read_value(const struct ws_key *key, struct ws_span text, u64 *val
 	return parsed && *value >= key->min && *value <= key->max ? 0 : ws_refuse_value(key, why);
 }
 
-/* The pieces between colons, with one of look-ahead. */
-struct ws_pieces {
-	struct ws_span rest;
-	struct ws_span piece;
-	bool more;
-};
-
-static void ws_pieces_next(struct ws_pieces *pieces)
+/* If the piece before the next colon is @word, cut it from @rest. */
+static bool ws_take_word(struct ws_span *rest, const char *word)
 {
-	pieces->more = ws_span_next(&pieces->rest, ':', &pieces->piece);
+	struct ws_span after = *rest, piece;
+
+	if (!word || !ws_span_next(&after, ':', &piece) || !ws_span_is(piece, word))
+		return false;
+	*rest = after;
+	return true;
 }
 
-static int ws_read_name(struct ws_shape *shape, struct ws_pieces *pieces, struct ws_text *why)
+static int ws_read_name(struct ws_shape *shape, struct ws_span *rest, struct ws_text *why)
 {
-	for (u32 i = 0; pieces->more && i < WS_NR_WORKLOADS; i++) {
-		if (ws_span_is(pieces->piece, ws_workloads[i]->name)) {
-			shape->workload = i;
-			ws_pieces_next(pieces);
+	for (shape->workload = 0; shape->workload < WS_NR_WORKLOADS; shape->workload++) {
+		if (ws_take_word(rest, ws_workload_of(shape)->name))
 			return 0;
-		}
 	}
-	return ws_refuse_name(why);
+	ws_text_printf(why, "must be ");
+	for (u32 i = 0; i < WS_NR_WORKLOADS; i++)
+		ws_text_printf(why, "%s%s", ws_joint(i, WS_NR_WORKLOADS), ws_workloads[i]->name);
+	return -EINVAL;
 }
 
-static int ws_read_form(struct ws_shape *shape, struct ws_pieces *pieces, struct ws_text *why)
+/* Only a workload's first form may be without a name. */
+static int ws_read_form(struct ws_shape *shape, struct ws_span *rest, struct ws_text *why)
 {
 	const struct ws_workload *workload = ws_workload_of(shape);
-	bool nameless = false;
 
-	for (u32 i = 0; i < workload->nr_forms; i++) {
-		const char *name = workload->forms[i].name;
-
-		if (!name) {
-			shape->form = i;
-			nameless = true;
-		} else if (pieces->more && ws_span_is(pieces->piece, name)) {
-			shape->form = i;
-			ws_pieces_next(pieces);
+	for (shape->form = 0; shape->form < workload->nr_forms; shape->form++) {
+		if (ws_take_word(rest, workload->forms[shape->form].name))
 			return 0;
-		}
 	}
-	return nameless ? 0 : ws_refuse_form(workload, why);
+	shape->form = 0;
+	return workload->forms[0].name ? ws_refuse_form(workload, why) : 0;
 }
 
-static int ws_read_arg(struct ws_shape *shape, struct ws_pieces *pieces, struct ws_text *why)
+static int ws_read_arg(struct ws_shape *shape, struct ws_span *rest, struct ws_text *why)
 {
 	const struct ws_workload *workload = ws_workload_of(shape);
 	const struct ws_form *form = &workload->forms[shape->form];
-	struct ws_span text = pieces->piece;
+	struct ws_span text;
 
 	if (!form->arg.name)
 		return 0;
-	if (pieces->more && !memchr(text.at, '=', text.length)) {
-		ws_pieces_next(pieces);
+	if (ws_span_next(rest, ':', &text) && !memchr(text.at, '=', text.length))
 		return ws_read_value(&form->arg, text, &shape->arg, why);
-	}
-	shape->arg = form->arg.fallback;
-	if (shape->arg)
-		return 0;
 	ws_text_printf(why, "write ");
 	ws_form_print(workload, form, why);
 	ws_text_printf(why, "; ");
 	return ws_refuse_value(&form->arg, why);
 }
 
-static int ws_read_keys(struct ws_shape *shape, struct ws_pieces *pieces, struct ws_text *why)
+static int ws_read_keys(struct ws_shape *shape, struct ws_span *rest, struct ws_text *why)
 {
 	const struct ws_workload *workload = ws_workload_of(shape);
 	const struct ws_form *form = &workload->forms[shape->form];
+	struct ws_span name, value;
 	u32 given = 0;
 
 	for (u32 i = 0; i < form->nr_keys; i++)
 		shape->key[i] = form->keys[i].fallback;
-	for (; pieces->more; ws_pieces_next(pieces)) {
-		struct ws_span name, value = pieces->piece;
+	while (ws_span_next(rest, ':', &value)) {
 		u32 i = 0;
 
 		ws_span_next(&value, '=', &name);
@@ -214,14 +193,12 @@ static int ws_read_keys(struct ws_shape *shape, struct ws_pieces *pieces, struct
 
 int ws_shape_parse(struct ws_shape *shape, struct ws_span text, struct ws_error *error)
 {
-	struct ws_pieces pieces = { .rest = text };
 	struct ws_shape parsed = {};
 	struct ws_text why;
 
 	ws_text_init(&why, error->text, sizeof(error->text));
-	ws_pieces_next(&pieces);
-	if (ws_read_name(&parsed, &pieces, &why) || ws_read_form(&parsed, &pieces, &why) ||
-	    ws_read_arg(&parsed, &pieces, &why) || ws_read_keys(&parsed, &pieces, &why))
+	if (ws_read_name(&parsed, &text, &why) || ws_read_form(&parsed, &text, &why) ||
+	    ws_read_arg(&parsed, &text, &why) || ws_read_keys(&parsed, &text, &why))
 		return -EINVAL;
 	*shape = parsed;
 	return 0;
