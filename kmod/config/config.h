@@ -42,35 +42,9 @@ enum ws_counting {
  */
 struct ws_config {
 	u64 given; /* a bit for each row of ws_params[] that is not auto */
-	u64 deque;
-	u64 size;
-	u64 pad;
-	u64 pad_scope;
-	u64 overflow;
-	u64 victim;
-	u64 steal;
-	u64 rescue_us;
-	u64 terminate;
-	u64 restraint;
-	u64 affinity_scope;
-	u64 workers;
-	u64 work;
-	u64 chunk;
-	u64 chunking;
-	u64 order;
-	u64 producers;
-	u64 slice_us;
-	u64 pause_us;
-	u64 pause_period_us;
-	u64 rounds;
-	u64 seed;
-	u64 duration_ms;
-	u64 timeout_ms;
-	u64 memory;
-	u64 root;
-	u64 check;
-	u64 counters;
-	u64 timeline; /* entries that each thread may log; 0 is off */
+#define WS_PARAM(name, ...) u64 name;
+#define WS_TEXT_PARAM(name, ...)
+#include "config/param_table.h"
 	struct ws_cpu_set cpus;
 	struct ws_shape workload;
 	struct ws_events events;
@@ -79,7 +53,6 @@ struct ws_config {
 enum ws_param_id {
 #define WS_PARAM(name, ...) WS_PARAM_##name,
 #include "config/param_table.h"
-#undef WS_PARAM
 	WS_NR_PARAMS
 };
 

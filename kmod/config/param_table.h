@@ -2,8 +2,11 @@
 /*
  * Every parameter: WS_PARAM(name, meaning, the rest of its struct ws_param).
  * The includer defines WS_PARAM, so there is no include guard. Only params.c
- * expands the rest.
+ * expands the rest. A WS_TEXT_PARAM is one whose value does not fit a u64.
  */
+#ifndef WS_TEXT_PARAM
+#define WS_TEXT_PARAM WS_PARAM
+#endif
 
 /* clang-format off */
 WS_PARAM(deque, "the queue design",
@@ -32,12 +35,12 @@ WS_PARAM(restraint, "under terminate=chain, thieves stop while steals cost more 
 WS_PARAM(affinity_scope, "the CPUs that share a pool of workers in deque=workqueue-unbound",
 	 WS_WORDS("default", "cpu", "smt", "cache", "cache_shard", "numa", "system"),
 	 .traits = WS_HAS_SCOPE)
-WS_PARAM(cpus, "the CPUs to run on",
-	 .kind = WS_PARAM_CPUS, .depends = "all but the isolated")
+WS_TEXT_PARAM(cpus, "the CPUs to run on",
+	      .kind = WS_PARAM_CPUS, .depends = "all but the isolated")
 WS_PARAM(workers, "threads that own a queue; more workers than CPUs share them",
 	 WS_COUNT(1, WS_MAX_WORKERS, 1), .depends = "one for each CPU")
-WS_PARAM(workload, "the tasks to run",
-	 .kind = WS_PARAM_WORKLOAD, .depends = WS_DEFAULT_WORKLOAD)
+WS_TEXT_PARAM(workload, "the tasks to run",
+	      .kind = WS_PARAM_WORKLOAD, .depends = WS_DEFAULT_WORKLOAD)
 WS_PARAM(work, "extra iterations of arithmetic in each task",
 	 WS_COUNT(0, WS_MEGA(1024), 0))
 WS_PARAM(chunk, "array elements in a task; 0 is off",
@@ -73,8 +76,11 @@ WS_PARAM(check, "full adds a checksum of tasks queued against tasks run",
 	 WS_WORDS("full", "answer"), .depends = "full, or answer with counters=off")
 WS_PARAM(counters, "off shows what counting costs",
 	 WS_WORDS("on", "off"))
-WS_PARAM(events, "performance events to count for each worker",
-	 .kind = WS_PARAM_EVENTS, .depends = "none")
+WS_TEXT_PARAM(events, "performance events to count for each worker",
+	      .kind = WS_PARAM_EVENTS, .depends = "none")
 WS_PARAM(timeline, "timeline entries that each thread may log; 0 is off",
 	 WS_COUNT(0, WS_MEGA(1), 0))
 /* clang-format on */
+
+#undef WS_PARAM
+#undef WS_TEXT_PARAM

@@ -32,7 +32,6 @@ const struct ws_param ws_params[WS_NR_PARAMS] = {
 	  .size = sizeof(((struct ws_config *)NULL)->member), \
 	  __VA_ARGS__ },
 #include "config/param_table.h"
-#undef WS_PARAM
 };
 
 static_assert(WS_NR_PARAMS < 64, "struct ws_config has one word for the given bits");

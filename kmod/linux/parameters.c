@@ -80,7 +80,6 @@ static const struct kernel_param_ops parameter_ops = {
 	module_param_cb(name, &parameter_ops, (void *)&ws_params[WS_PARAM_##name], 0644); \
 	MODULE_PARM_DESC(name, meaning);
 #include "config/param_table.h"
-#undef WS_PARAM
 
 module_param_cb(autostart, &parameter_ops, NULL, 0644);
 MODULE_PARM_DESC(autostart, "start a run on load: 1 or 0");
