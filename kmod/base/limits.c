@@ -48,8 +48,7 @@ bool ws_limits_check(struct ws_limits *limits, u64 now)
 
 bool ws_limits_poll(struct ws_limits *limits)
 {
-	if (ws_should_yield())
-		ws_yield();
+	ws_offer_cpu();
 	return ws_limits_check(limits, ws_now_ns());
 }
 

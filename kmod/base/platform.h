@@ -66,6 +66,12 @@ bool ws_should_yield(void);
 /* Let any other thread that waits for this CPU run. */
 void ws_yield(void);
 
+static inline void ws_offer_cpu(void)
+{
+	if (ws_should_yield())
+		ws_yield();
+}
+
 /* The CPU on which the calling thread runs. */
 int ws_current_cpu(void);
 

@@ -54,12 +54,11 @@ void ws_run_layout(const struct ws_run *run, void (*visit)(void *, const struct 
 
 	for (u32 i = 0; i < run->threads.count; i++) {
 		const struct ws_worker *worker = &run->threads.at[i]->worker;
-		const struct ws_design *design;
-		const struct ws_queue *queue = ws_storage_queue(storage, i, &design);
+		const struct ws_design *design = ws_storage_design(storage, i);
 
 		visitor.queue = i;
-		if (queue)
-			ws_visit_fields(&visitor, queue, design);
+		if (design)
+			ws_visit_fields(&visitor, &storage->set.queues[i], design);
 		ws_visit_region(&visitor, READ_ONCE(storage->ring_addresses[i]),
 				ws_storage_ring_bytes(storage, i), "slots", "owner");
 		ws_visit_object(&visitor, worker->counters, "counters", "owner");

@@ -39,12 +39,6 @@ static bool ws_run_counts_steals(const struct ws_run *run)
 	return run->storage.set.counting && !ws_is_workqueue(&run->storage.set);
 }
 
-/* Whether the events of thread @index include those of others. */
-static bool ws_events_are_mixed(const struct ws_run *run, u32 index)
-{
-	return run->host.counts_by_cpu && run->threads.at[index]->worker.threads_on_cpu > 1;
-}
-
 /* Fill in the counters of thread @index that follow from its others. */
 static void ws_snapshot_derive(const struct ws_run *run, u32 index, struct ws_counters *row)
 {
@@ -71,6 +65,7 @@ static void ws_snapshot_derive(const struct ws_run *run, u32 index, struct ws_co
 static void ws_snapshot_row(const struct ws_run *run, u32 index, struct ws_row *row)
 {
 	const struct ws_run_thread *thread = run->threads.at[index];
+	const bool events_are_mixed = run->host.counts_by_cpu && thread->worker.threads_on_cpu > 1;
 
 	memset(row, 0, sizeof(*row));
 	row->place = run->threads.places[index];
@@ -80,7 +75,7 @@ static void ws_snapshot_row(const struct ws_run *run, u32 index, struct ws_row *
 	ws_snapshot_derive(run, index, &row->counters);
 	if (ws_run_state(run) == WS_STATE_DONE)
 		memcpy(row->events, thread->worker.accounting.readings, sizeof(row->events));
-	for (u32 i = 0; ws_events_are_mixed(run, index) && i < run->config.events.count; i++)
+	for (u32 i = 0; events_are_mixed && i < run->config.events.count; i++)
 		row->events[i] = (struct ws_reading){ .error = -EUSERS };
 }
 
@@ -105,8 +100,7 @@ static void ws_snapshot_victims(const struct ws_run *run, struct ws_record *reco
 			record->rows[victim].counters.stolen_from += taken;
 			record->total.stolen_from += taken;
 		}
-		if (ws_should_yield())
-			ws_yield();
+		ws_offer_cpu();
 	}
 }
 
@@ -123,11 +117,6 @@ static void ws_snapshot_add_events(struct ws_reading *total, const struct ws_rea
 	}
 }
 
-static void ws_snapshot_name(char name[WS_NAME_SIZE], const char *text)
-{
-	snprintf(name, WS_NAME_SIZE, "%s", text);
-}
-
 static void ws_snapshot_answers(const struct ws_run *run, struct ws_record *record)
 {
 	const struct ws_answer_rule *rules = run->job.workload->answers;
@@ -136,7 +125,7 @@ static void ws_snapshot_answers(const struct ws_run *run, struct ws_record *reco
 	for (u32 i = 0; i < WS_MAX_ANSWERS && rules[i].name; i++) {
 		struct ws_answer *answer = &record->answers[record->nr_answers++];
 
-		ws_snapshot_name(answer->name, rules[i].name);
+		snprintf(answer->name, WS_NAME_SIZE, "%s", rules[i].name);
 		answer->value = READ_ONCE(run->verifier.answers[i]);
 		answer->expected = ready ? run->job.expected[i] : WS_UNKNOWN;
 	}
@@ -159,7 +148,7 @@ static void ws_snapshot_stretches(const struct ws_run *run, struct ws_record *re
 	for (u32 p = 0; p < record->nr_phases; p++) {
 		struct ws_phase *phase = &record->phases[p];
 
-		ws_snapshot_name(phase->name, run->job.phases[p]);
+		snprintf(phase->name, WS_NAME_SIZE, "%s", run->job.phases[p]);
 		phase->elapsed_ns = run->rounds.progress.phase_ns[p];
 		ws_counters_clear(&phase->counters);
 		for (u32 i = 0; i < run->threads.count; i++) {
@@ -195,8 +184,7 @@ static void ws_snapshot_detail(const struct ws_run *run, struct ws_record *recor
 			       thread->worker.accounting.nr_entries * sizeof(*entry));
 			entry += thread->worker.accounting.nr_entries;
 		}
-		if (ws_should_yield())
-			ws_yield();
+		ws_offer_cpu();
 	}
 }
 
@@ -272,8 +260,7 @@ struct ws_record *ws_run_record(const struct ws_run *run, bool detail)
 			record->flags |= WS_RECORD_MOVED;
 		ws_counters_add_thread(&record->total, &record->rows[i].counters);
 		ws_snapshot_add_events(record->events, record->rows[i].events);
-		if (ws_should_yield())
-			ws_yield();
+		ws_offer_cpu();
 	}
 	ws_snapshot_victims(run, record);
 	return record;

@@ -10,13 +10,11 @@
 /* The reserve of segments takes at most this share of the memory limit. */
 #define WS_RESERVE_SHARE 4
 
-struct ws_queue *ws_storage_queue(const struct ws_storage *storage, u32 index,
-				  const struct ws_design **design)
+const struct ws_design *ws_storage_design(const struct ws_storage *storage, u32 index)
 {
-	const struct ws_queue_set *set = &storage->set;
-
-	*design = index < set->nr_queues ? set->design : &ws_inbox_design;
-	return index < set->nr_queues + set->nr_inboxes ? &set->queues[index] : NULL;
+	if (index < storage->set.nr_queues)
+		return storage->set.design;
+	return storage->set.nr_inboxes ? &ws_inbox_design : NULL;
 }
 
 size_t ws_storage_ring_bytes(const struct ws_storage *storage, u32 index)
@@ -97,11 +95,11 @@ static size_t ws_storage_lay_out(struct ws_storage *storage, u32 first, void *ba
 	ws_layout_init(&layout, base, storage->config->pad,
 		       storage->config->pad_scope == WS_PAD_ALL);
 	for (u32 i = first; i < threads->count; i++) {
-		const struct ws_design *design;
-		struct ws_queue *queue = ws_storage_queue(storage, i, &design);
+		const struct ws_design *design = ws_storage_design(storage, i);
 
-		if (queue && threads->places[i].node == threads->places[first].node)
-			ws_layout_add(&layout, queue, design, i < threads->nr_workers);
+		if (design && threads->places[i].node == threads->places[first].node)
+			ws_layout_add(&layout, &storage->set.queues[i], design,
+				      i < threads->nr_workers);
 	}
 	return ALIGN(layout.size, WS_ALIGN);
 }
@@ -110,8 +108,7 @@ int ws_storage_build_queues(struct ws_storage *storage)
 {
 	for (u32 i = 0; i < storage->set.nr_queues + storage->set.nr_inboxes; i++) {
 		struct ws_worker *worker = &storage->threads->at[i]->worker;
-		const struct ws_design *design;
-		struct ws_queue *queue = ws_storage_queue(storage, i, &design);
+		struct ws_queue *queue = &storage->set.queues[i];
 
 		if (!queue->field[0] && !queue->sealed) {
 			storage->blocks[i].bytes = ws_storage_lay_out(storage, i, NULL);
@@ -128,7 +125,7 @@ int ws_storage_build_queues(struct ws_storage *storage)
 		queue->overflow = &worker->overflow;
 		queue->counters = &worker->counters;
 		if (!ws_storage_ring_bytes(storage, i))
-			design->init(queue, 0);
+			ws_storage_design(storage, i)->init(queue, 0);
 	}
 	return 0;
 }
@@ -141,13 +138,12 @@ int ws_storage_build_rings(struct ws_storage *storage)
 		struct ws_run_thread *thread = storage->threads->at[i];
 		const size_t ring = ws_storage_ring_bytes(storage, i);
 		struct ws_queue *queue = &storage->set.queues[i];
-		const struct ws_design *design;
 
 		queue->owner = thread->handle;
 		if (ring)
 			queue->slots = ws_storage_alloc(storage, i, ring);
-		if (queue->slots && ws_storage_queue(storage, i, &design))
-			design->init(queue, 0);
+		if (queue->slots)
+			ws_storage_design(storage, i)->init(queue, 0);
 		if (timeline)
 			thread->worker.accounting.timeline = ws_storage_alloc(storage, i, timeline);
 		WRITE_ONCE(storage->ring_addresses[i], (unsigned long)queue->slots);
@@ -198,8 +194,7 @@ void ws_storage_free_tasks(struct ws_storage *storage)
 	for (u32 i = 0; storage->set.queues && i < storage->threads->count; i++) {
 		ws_free(storage->set.queues[i].slots, ws_storage_ring_bytes(storage, i));
 		storage->set.queues[i].slots = NULL;
-		if (ws_should_yield())
-			ws_yield();
+		ws_offer_cpu();
 	}
 	ws_pool_release(&storage->pool);
 }

@@ -47,9 +47,8 @@ void ws_storage_free_tasks(struct ws_storage *storage);
 /* Free all that is left. */
 void ws_storage_free(struct ws_storage *storage);
 
-/* The queue of thread @index, or NULL if it has none, and that queue's design. */
-struct ws_queue *ws_storage_queue(const struct ws_storage *storage, u32 index,
-				  const struct ws_design **design);
+/* The design of thread @index's queue, or NULL if it has none. */
+const struct ws_design *ws_storage_design(const struct ws_storage *storage, u32 index);
 
 /* The bytes in that queue's ring, or 0 if it has none. */
 size_t ws_storage_ring_bytes(const struct ws_storage *storage, u32 index);

@@ -146,8 +146,7 @@ void ws_threads_pull(struct ws_threads *threads)
 {
 	for (u32 i = 0; i < threads->count && threads->at[i]->handle; i++) {
 		ws_thread_pull(threads->at[i]->handle);
-		if (ws_should_yield())
-			ws_yield();
+		ws_offer_cpu();
 	}
 }
 
@@ -168,7 +167,6 @@ void ws_threads_free(struct ws_threads *threads)
 		ws_free(accounting->timeline,
 			accounting->max_entries * sizeof(*accounting->timeline));
 		ws_free(threads->at[i], ws_thread_bytes(threads));
-		if (ws_should_yield())
-			ws_yield();
+		ws_offer_cpu();
 	}
 }

@@ -14,32 +14,34 @@ struct ws_balance {
 	u64 checksum;
 };
 
-static void ws_verify_sum(const struct ws_verifier *verifier, struct ws_balance *sum)
+static struct ws_balance ws_verify_sum(const struct ws_verifier *verifier)
 {
-	*sum = (struct ws_balance){};
+	struct ws_balance sum = {};
+
 	for (u32 i = 0; i < verifier->threads->count; i++) {
 		const struct ws_worker *worker = &verifier->threads->at[i]->worker;
 		const struct ws_counters *row = &worker->counters;
 
-		sum->queued += row->push + row->ext_push;
-		sum->run += row->pop + row->steal;
-		sum->left += row->left;
-		sum->attempts += row->steal_attempt;
-		sum->outcomes += row->steal + row->steal_empty + row->steal_contended;
+		sum.queued += row->push + row->ext_push;
+		sum.run += row->pop + row->steal;
+		sum.left += row->left;
+		sum.attempts += row->steal_attempt;
+		sum.outcomes += row->steal + row->steal_empty + row->steal_contended;
 		if (worker->summing)
-			sum->checksum += worker->checksum;
+			sum.checksum += worker->checksum;
 	}
+	return sum;
 }
 
-static int ws_verify_balance(const struct ws_balance *sum, struct ws_error *error)
+static int ws_verify_balance(struct ws_balance sum, struct ws_error *error)
 {
-	if (sum->queued != sum->run + sum->left)
+	if (sum.queued != sum.run + sum.left)
 		return ws_fail(error, -EILSEQ,
-			       "%llu tasks were queued, but %llu ran and %llu are left",
-			       sum->queued, sum->run, sum->left);
-	if (sum->attempts != sum->outcomes)
+			       "%llu tasks were queued, but %llu ran and %llu are left", sum.queued,
+			       sum.run, sum.left);
+	if (sum.attempts != sum.outcomes)
 		return ws_fail(error, -EILSEQ, "%llu steal attempts had %llu outcomes",
-			       sum->attempts, sum->outcomes);
+			       sum.attempts, sum.outcomes);
 	return 0;
 }
 
@@ -66,8 +68,7 @@ static int ws_verify_victims(const struct ws_verifier *verifier, struct ws_error
 			return ws_fail(error, -EILSEQ,
 				       "thieves took %llu tasks from queue %u, but it lost %lld",
 				       taken, victim, lost);
-		if (ws_should_yield())
-			ws_yield();
+		ws_offer_cpu();
 	}
 	return 0;
 }
@@ -75,11 +76,10 @@ static int ws_verify_victims(const struct ws_verifier *verifier, struct ws_error
 static int ws_verify_tasks(struct ws_verifier *verifier, struct ws_error *error)
 {
 	const u64 expected = verifier->job->expected_tasks, before = verifier->tasks;
-	struct ws_balance sum;
+	const struct ws_balance sum = ws_verify_sum(verifier);
 
-	ws_verify_sum(verifier, &sum);
 	verifier->tasks = sum.run;
-	if (ws_verify_balance(&sum, error))
+	if (ws_verify_balance(sum, error))
 		return -EILSEQ;
 	if (sum.checksum)
 		return ws_fail(error, -EILSEQ, "checksum: the tasks that ran are not those queued");
@@ -185,16 +185,14 @@ static void ws_count_left(struct ws_worker *worker, const struct ws_queue_set *s
 void ws_verify_run(struct ws_verifier *verifier, bool finished)
 {
 	struct ws_error *reason = &verifier->reason;
-	struct ws_balance sum;
 
 	for (u32 i = 0; i < verifier->threads->count; i++)
 		ws_count_left(&verifier->threads->at[i]->worker, verifier->set);
 	if (verifier->verdict == WS_VERDICT_FAILED)
 		return;
 
-	ws_verify_sum(verifier, &sum);
-	if (verifier->set->counting &&
-	    (ws_verify_balance(&sum, reason) || ws_verify_victims(verifier, reason))) {
+	if (verifier->set->counting && (ws_verify_balance(ws_verify_sum(verifier), reason) ||
+					ws_verify_victims(verifier, reason))) {
 		verifier->verdict = WS_VERDICT_FAILED;
 	} else if (finished) {
 		verifier->verdict = WS_VERDICT_OK;

@@ -54,8 +54,7 @@ void *ws_hosted_alloc(size_t bytes, u64 nodes, const struct ws_cancel *cancel)
 		WRITE_ONCE(*(char *)(address + at), 0);
 		if ((at + PAGE_SIZE) % WS_HUGE_BYTES)
 			continue;
-		if (ws_should_yield())
-			ws_yield();
+		ws_offer_cpu();
 		if (ws_cancelled(cancel)) {
 			unmap(address, size);
 			return NULL;

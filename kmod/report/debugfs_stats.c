@@ -57,9 +57,7 @@ static int ws_column_width(const struct ws_record *record, size_t counter)
 static void ws_print_columns(const struct ws_record *record, const struct ws_counters *counters,
 			     struct ws_text *text)
 {
-	size_t i;
-
-	for (i = 0; i < ARRAY_SIZE(ws_queue_columns); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(ws_queue_columns); i++) {
 		size_t counter = ws_queue_columns[i];
 		int width = ws_column_width(record, counter);
 
@@ -73,11 +71,9 @@ static void ws_print_columns(const struct ws_record *record, const struct ws_cou
 
 static void ws_print_queues(const struct ws_record *record, struct ws_text *text)
 {
-	u32 i;
-
 	ws_text_printf(text, "queue  cpu");
 	ws_print_columns(record, NULL, text);
-	for (i = 0; i < record->nr_rows; i++) {
+	for (u32 i = 0; i < record->nr_rows; i++) {
 		if (i < record->nr_workers)
 			ws_text_printf(text, "%-5u", i);
 		else
@@ -96,9 +92,9 @@ static void ws_print_label(struct ws_text *text, const char *name)
 
 static void ws_print_answers(const struct ws_record *record, struct ws_text *text)
 {
-	const struct ws_answer *answer;
+	for (u32 i = 0; i < record->nr_answers; i++) {
+		const struct ws_answer *answer = &record->answers[i];
 
-	for (answer = record->answers; answer < record->answers + record->nr_answers; answer++) {
 		ws_print_label(text, answer->name);
 		ws_print_cell(text, 0, answer->value);
 		if (answer->expected != WS_UNKNOWN && answer->expected != answer->value)
@@ -158,13 +154,11 @@ static u32 ws_phases_shown(const struct ws_record *record)
 static void ws_print_counter_row(const struct ws_record *record, size_t counter,
 				 struct ws_text *text)
 {
-	u32 i;
-
 	ws_print_label(text, ws_counter_table[counter].name);
 	ws_print_cell(text, WS_CELL_WIDTH, ws_counter_get(&record->total, counter));
 	if (ws_has_last_round(record))
 		ws_print_cell(text, WS_CELL_WIDTH, ws_counter_get(&record->last_round, counter));
-	for (i = 0; i < ws_phases_shown(record); i++)
+	for (u32 i = 0; i < ws_phases_shown(record); i++)
 		ws_print_cell(text, WS_CELL_WIDTH,
 			      ws_counter_get(&record->phases[i].counters, counter));
 	ws_text_printf(text, "\n");
@@ -202,10 +196,8 @@ static void ws_print_counter_table(const struct ws_record *record, struct ws_tex
 static void ws_print_headings(struct ws_text *text, const char *name, const char *const *over,
 			      u32 count)
 {
-	u32 i;
-
 	ws_text_printf(text, "\n%-*s", WS_NAME_WIDTH, name);
-	for (i = 0; i < count; i++)
+	for (u32 i = 0; i < count; i++)
 		ws_text_printf(text, " %*s", WS_CELL_WIDTH, over[i]);
 	ws_text_printf(text, "\n");
 }
@@ -240,11 +232,10 @@ static void ws_print_events(const struct ws_record *record, struct ws_text *text
 {
 	static const char *const headings[] = { "count", "per task", "enabled_ns", "running_ns" };
 	u64 tasks = ws_counters_tasks(&record->total);
-	u32 i;
 
 	if (record->config.events.count)
 		ws_print_headings(text, "event", headings, ARRAY_SIZE(headings));
-	for (i = 0; i < record->config.events.count; i++) {
+	for (u32 i = 0; i < record->config.events.count; i++) {
 		const struct ws_reading *reading = &record->events[i];
 		const char *problem = ws_reading_problem(reading);
 		const bool multiplexed = ws_reading_multiplexed(reading);

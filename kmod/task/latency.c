@@ -55,8 +55,7 @@ void ws_latencies_conclude(struct ws_job *job)
 			continue;
 		for (u32 i = 1; i < ws_latency_threads(&job->params, kind); i++) {
 			ws_histogram_merge(&histograms[0], &histograms[i]);
-			if (ws_should_yield())
-				ws_yield();
+			ws_offer_cpu();
 		}
 		ws_histogram_percentiles(&histograms[0], percentiles);
 		/* Requests' percentiles are compared and gated on, so none may be a stand-in. */
