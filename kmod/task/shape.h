@@ -45,6 +45,8 @@ struct ws_form {
 /* Members of a form, and of a workload that has a single form. */
 #define WS_ARG(name, kind, min, max) .arg = { name, WS_VALUE_##kind, min, max }
 #define WS_KEYS(array) .keys = (array), .nr_keys = ARRAY_SIZE(array)
+#define WS_KEY_LIST(...) .keys = (const struct ws_key[]){ __VA_ARGS__ }, \
+	.nr_keys = sizeof((const struct ws_key[]){ __VA_ARGS__ }) / sizeof(struct ws_key)
 #define WS_FORM(...) .forms = &(const struct ws_form){ .meaning = __VA_ARGS__ }, .nr_forms = 1
 /* clang-format on */
 

@@ -344,13 +344,7 @@ static void ws_mark_seed(struct ws_worker *worker, u32 phase)
 	}
 }
 
-static const struct ws_key ws_mark_tree_keys[] = {
-	WS_COUNT_KEY("degree", 1, WS_GRAPH_MAX_NODES, 2, "children of each inner node"),
-};
-
-static const struct ws_key ws_mark_random_keys[] = {
-	WS_COUNT_KEY("degree", 1, WS_GRAPH_MAX_NODES, 4, "edges from each node"),
-};
+#define WS_MARK_DEGREE(usual, meaning) WS_COUNT_KEY("degree", 1, WS_GRAPH_MAX_NODES, usual, meaning)
 
 static const struct ws_form ws_mark_forms[] = {
 	[WS_MARK_LOADED] = {
@@ -361,13 +355,13 @@ static const struct ws_form ws_mark_forms[] = {
 		.name = "tree",
 		.meaning = "mark a complete tree of N nodes, scattered in memory",
 		WS_ARG("N", COUNT, 1, WS_GRAPH_MAX_NODES),
-		WS_KEYS(ws_mark_tree_keys),
+		WS_KEY_LIST(WS_MARK_DEGREE(2, "children of each inner node")),
 	},
 	[WS_MARK_RANDOM] = {
 		.name = "random",
 		.meaning = "mark a graph of N nodes whose edges lead anywhere",
 		WS_ARG("N", COUNT, 1, WS_GRAPH_MAX_NODES),
-		WS_KEYS(ws_mark_random_keys),
+		WS_KEY_LIST(WS_MARK_DEGREE(4, "edges from each node")),
 	},
 };
 

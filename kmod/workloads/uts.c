@@ -292,31 +292,6 @@ static int ws_uts_setup(struct ws_job *job)
 /* clang-format on */
 
 /* ws_uts_tree_of() relies on the order of the keys. */
-static const struct ws_key ws_uts_bin_keys[] = {
-	WS_COUNT_KEY("b", 1, BIT(30), 2000, "children of the root"),
-	WS_UTS_Q(124875000),
-	WS_UTS_M(8),
-	WS_UTS_SEED(42),
-};
-
-static const struct ws_key ws_uts_fixed_keys[] = {
-	WS_UTS_B(4),
-	WS_UTS_D(10, "greatest depth"),
-	WS_UTS_SEED(19),
-};
-
-static const struct ws_key ws_uts_linear_keys[] = {
-	WS_UTS_B(4),
-	WS_UTS_D(20, "greatest depth"),
-	WS_UTS_SEED(34),
-};
-
-static const struct ws_key ws_uts_hybrid_keys[] = {
-	WS_UTS_B(4),	     WS_UTS_D(8, "twice the depth at which the rule changes"),
-	WS_UTS_Q(234375000), WS_UTS_M(4),
-	WS_UTS_SEED(1),
-};
-
 static const struct ws_form ws_uts_forms[] = {
 	[WS_UTS_T1] = { .name = "T1", .meaning = "a shallow, bushy tree of 4.1 million nodes" },
 	[WS_UTS_T3] = { .name = "T3", .meaning = "a deep, very uneven tree of 4.1 million nodes" },
@@ -326,16 +301,21 @@ static const struct ws_form ws_uts_forms[] = {
 	[WS_UTS_T3L] = { .name = "T3L", .meaning = "like T3, with 111 million nodes" },
 	[WS_UTS_BIN] = { .name = "bin",
 			 .meaning = "a binomial tree: below the root, m children or none",
-			 WS_KEYS(ws_uts_bin_keys) },
+			 WS_KEY_LIST(WS_COUNT_KEY("b", 1, BIT(30), 2000, "children of the root"),
+				     WS_UTS_Q(124875000), WS_UTS_M(8), WS_UTS_SEED(42)) },
 	[WS_UTS_FIXED] = { .name = "fixed",
 			   .meaning = "a geometric tree with the same mean at every depth",
-			   WS_KEYS(ws_uts_fixed_keys) },
+			   WS_KEY_LIST(WS_UTS_B(4), WS_UTS_D(10, "greatest depth"),
+				       WS_UTS_SEED(19)) },
 	[WS_UTS_LINEAR] = { .name = "linear",
 			    .meaning = "a geometric tree whose mean falls to 0 at depth d",
-			    WS_KEYS(ws_uts_linear_keys) },
+			    WS_KEY_LIST(WS_UTS_B(4), WS_UTS_D(20, "greatest depth"),
+					WS_UTS_SEED(34)) },
 	[WS_UTS_HYBRID] = { .name = "hybrid",
 			    .meaning = "linear near the root, and binomial below",
-			    WS_KEYS(ws_uts_hybrid_keys) },
+			    WS_KEY_LIST(WS_UTS_B(4),
+					WS_UTS_D(8, "twice the depth at which the rule changes"),
+					WS_UTS_Q(234375000), WS_UTS_M(4), WS_UTS_SEED(1)) },
 };
 
 const struct ws_workload ws_uts_workload = {
