@@ -18,6 +18,7 @@ static void wake_waiters(void *unused)
 
 static int create_run(struct ws_run **run, const char *words, struct ws_error *error)
 {
+	static struct ws_config config; /* under command_lock; too large for the stack */
 	struct ws_topology *topology;
 	struct ws_host host = {
 		.graph = ws_runner.latest.graph,
@@ -27,28 +28,20 @@ static int create_run(struct ws_run **run, const char *words, struct ws_error *e
 		.counts_by_cpu = WS_HOSTED,
 		.workqueues = &ws_workqueue_ops,
 	};
-	struct ws_config *config;
 	int err;
 
-	config = ws_alloc(sizeof(*config), WS_ANY_NODE, NULL);
-	if (!config)
-		return fail_on_memory(error);
-	ws_parameters_copy(config);
-	err = ws_config_apply(config, words, error);
+	ws_parameters_copy(&config);
+	err = ws_config_apply(&config, words, error);
 	if (err)
-		goto free_config;
+		return err;
 
 	ws_watch_forget_cpus();
 	topology = ws_topology_read();
-	if (!topology) {
-		err = fail_on_memory(error);
-		goto free_config;
-	}
+	if (!topology)
+		return fail_on_memory(error);
 	host.topology = topology;
-	err = ws_run_create(run, config, &host, error);
+	err = ws_run_create(run, &config, &host, error);
 	ws_topology_free(topology);
-free_config:
-	ws_free(config, sizeof(*config));
 	return err;
 }
 
@@ -160,16 +153,4 @@ int ws_command_reset(struct ws_error *error)
 	err = ws_total_reset(ws_runner.latest.run);
 	ws_runner_release();
 	return err ? fail_on_memory(error) : 0;
-}
-
-int ws_commands_init(void)
-{
-	return ws_total_reset(NULL) ?: ws_watch_init();
-}
-
-void ws_commands_exit(void)
-{
-	ws_watch_exit();
-	ws_run_destroy(ws_runner.latest.run);
-	ws_loaded_graph_exit();
 }

@@ -6,7 +6,6 @@
 #include "wsbench.h"
 
 #include <linux/fs.h>
-#include <linux/module.h>
 #include <linux/sysfs.h>
 
 #include "compat.h"
@@ -59,14 +58,4 @@ static ssize_t control_read(struct file *file, struct kobject *kobj, WS_BIN_ATTR
 	return memory_read_from_buffer(buffer, count, &offset, commands, sizeof(commands) - 1);
 }
 
-static const BIN_ATTR_ADMIN_RW(control, 0);
-
-int ws_control_init(void)
-{
-	return sysfs_create_bin_file(&THIS_MODULE->mkobj.kobj, &bin_attr_control);
-}
-
-void ws_control_exit(void)
-{
-	sysfs_remove_bin_file(&THIS_MODULE->mkobj.kobj, &bin_attr_control);
-}
+const BIN_ATTR_ADMIN_RW(control, 0);

@@ -142,32 +142,21 @@ static const struct ws_text_file text_files[] = {
 	{ "layout", 0400, print_layout, 512 },
 };
 
-static void begin_text(struct seq_file *file, struct ws_text *text)
-{
-	char *buffer;
-	size_t size = seq_get_buf(file, &buffer);
-
-	ws_text_init(text, buffer, size);
-}
-
 /* If the text was cut, seq_file calls again with a larger buffer. */
-static void end_text(struct seq_file *file, const struct ws_text *text)
-{
-	seq_commit(file, text->length < text->size ? (int)text->length : -1);
-}
-
 static int show(struct seq_file *file, ws_printer *print, u32 index)
 {
 	const struct ws_latest *latest = ws_runner_hold();
+	char *buffer;
+	const size_t size = seq_get_buf(file, &buffer);
 	struct ws_text text;
 	int err;
 
 	if (!latest)
 		return -ERESTARTSYS;
-	begin_text(file, &text);
+	ws_text_init(&text, buffer, size);
 	err = print(latest, index, &text);
 	ws_runner_release();
-	end_text(file, &text);
+	seq_commit(file, text.length < size ? (int)text.length : -1);
 	return err;
 }
 
@@ -204,6 +193,7 @@ DEFINE_SHOW_ATTRIBUTE(queue);
 
 static int wait_show(struct seq_file *file, void *unused)
 {
+	char line[sizeof("aborted: \n") + WS_ERROR_SIZE];
 	enum ws_verdict verdict;
 	struct ws_error reason;
 	struct ws_text text;
@@ -212,9 +202,9 @@ static int wait_show(struct seq_file *file, void *unused)
 	err = ws_runner_wait(&verdict, &reason);
 	if (err)
 		return err;
-	begin_text(file, &text);
+	ws_text_init(&text, line, sizeof(line));
 	ws_report_verdict(verdict, reason.text, &text);
-	end_text(file, &text);
+	seq_puts(file, line);
 	return 0;
 }
 DEFINE_SHOW_ATTRIBUTE(wait);

@@ -1,21 +1,31 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Loading and unloading. */
-#include "wsbench.h"
+#include "runner.h"
 
 #include <linux/module.h>
+#include <linux/sysfs.h>
 
 #include "base/version.h"
 #include "hosted.h"
 #include "memory.h"
 
+/* Free the run and the graph. No file may be able to reach them any more. */
+static void free_runner(void)
+{
+	ws_watch_exit();
+	ws_run_destroy(ws_runner.latest.run);
+	ws_loaded_graph_exit();
+}
+
 static int __init ws_init(void)
 {
+	struct kobject *folder = &THIS_MODULE->mkobj.kobj;
 	struct ws_error error;
 	int err;
 
 	if (WS_HOSTED)
 		ws_hosted_init();
-	err = ws_commands_init();
+	err = ws_total_reset(NULL) ?: ws_watch_init();
 	if (err)
 		return err;
 	if (ws_parameters_autostart()) {
@@ -23,10 +33,10 @@ static int __init ws_init(void)
 		if (err)
 			goto exit_runner;
 	}
-	err = ws_upload_init();
+	err = sysfs_create_bin_file(folder, &bin_attr_graph);
 	if (err)
 		goto exit_runner;
-	err = ws_control_init();
+	err = sysfs_create_bin_file(folder, &bin_attr_control);
 	if (err)
 		goto exit_upload;
 
@@ -35,10 +45,11 @@ static int __init ws_init(void)
 	return 0;
 
 exit_upload:
+	sysfs_remove_bin_file(folder, &bin_attr_graph);
 	ws_upload_exit();
 exit_runner:
 	ws_runner_close();
-	ws_commands_exit();
+	free_runner();
 	return err;
 }
 
@@ -46,10 +57,11 @@ static void __exit ws_exit(void)
 {
 	/* Removing a file waits for its writers, and they may be waiting for the run. */
 	ws_runner_close();
-	ws_control_exit();
+	sysfs_remove_bin_file(&THIS_MODULE->mkobj.kobj, &bin_attr_control);
+	sysfs_remove_bin_file(&THIS_MODULE->mkobj.kobj, &bin_attr_graph);
 	ws_upload_exit();
 	ws_debugfs_exit();
-	ws_commands_exit();
+	free_runner();
 	WARN(ws_memory_held(), pr_fmt("%lld bytes were never freed\n"), ws_memory_held());
 }
 

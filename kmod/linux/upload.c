@@ -9,7 +9,6 @@
 #include "wsbench.h"
 
 #include <linux/fs.h>
-#include <linux/module.h>
 #include <linux/mutex.h>
 #include <linux/sysfs.h>
 #include <linux/workqueue.h>
@@ -153,16 +152,10 @@ static ssize_t graph_read(struct file *file, struct kobject *kobj, WS_BIN_ATTRIB
 	return copied;
 }
 
-static const BIN_ATTR_ADMIN_RW(graph, 0);
-
-int ws_upload_init(void)
-{
-	return sysfs_create_bin_file(&THIS_MODULE->mkobj.kobj, &bin_attr_graph);
-}
+const BIN_ATTR_ADMIN_RW(graph, 0);
 
 void ws_upload_exit(void)
 {
-	sysfs_remove_bin_file(&THIS_MODULE->mkobj.kobj, &bin_attr_graph);
 	cancel_delayed_work_sync(&quiet_work);
 	drop_upload();
 }

@@ -111,7 +111,6 @@ void ws_debugfs_set_queues(u32 count);
  * commands.c. A command that fails says why in @error. @words holds its NAME=VALUE
  * settings, and @writer is the open file that it came through, or NULL.
  */
-int __must_check ws_commands_init(void);
 int __must_check ws_command_start(const char *words, const struct file *writer,
 				  struct ws_error *error);
 int __must_check ws_command_arm(const char *words, const struct file *writer,
@@ -119,13 +118,10 @@ int __must_check ws_command_arm(const char *words, const struct file *writer,
 int __must_check ws_command_stop(struct ws_error *error);
 int __must_check ws_command_reset(struct ws_error *error);
 
-/* Free the run and the graph. Call this only when no file can reach the runner any more. */
-void ws_commands_exit(void);
-
 /* control.c and upload.c: the files in /sys/module/wsbench. */
-int __must_check ws_control_init(void);
-void ws_control_exit(void);
-int __must_check ws_upload_init(void);
+extern const struct bin_attribute bin_attr_control, bin_attr_graph;
+
+/* Drop any upload in progress, once its file is gone. */
 void ws_upload_exit(void);
 
 #endif
