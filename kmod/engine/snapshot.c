@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Turns a run, live or done, into its record. Nothing here stops a worker. */
 #include "engine/state.h"
-#include "report/latency.h"
 
 u32 ws_run_groups(const struct ws_run *run)
 {
@@ -191,7 +190,7 @@ static void ws_snapshot_detail(const struct ws_run *run, struct ws_record *recor
 static void ws_snapshot_latencies(const struct ws_latencies *latencies, struct ws_record *record)
 {
 	ws_for_each_latency(kind)
-		*ws_record_latency(record, kind) = latencies->percentiles[kind];
+		record->latency[kind] = latencies->percentiles[kind];
 	record->load = latencies->load;
 	if (latencies->unsustained)
 		record->flags |= WS_RECORD_UNSUSTAINED;
@@ -248,7 +247,7 @@ struct ws_record *ws_run_record(const struct ws_run *run, bool detail)
 	} else {
 		ws_counters_void(&record->last_round);
 		ws_for_each_latency(kind)
-			*ws_record_latency(record, kind) = WS_NO_PERCENTILES;
+			record->latency[kind] = WS_NO_PERCENTILES;
 		record->load = WS_NO_LOAD;
 		record->overshoot = WS_NO_PERCENTILES;
 	}

@@ -4,7 +4,6 @@
 
 #include "hosted.h"
 #include "queues/designs.h"
-#include "report/latency.h"
 
 /* A wake-up or a rescue may take this much longer than in a real kernel. */
 #define WS_HOSTED_EXCESS_NS (20 * NSEC_PER_USEC)

@@ -2,11 +2,7 @@
 /* The table of caveats, which debugfs and the tool share. */
 #include "report/caveat.h"
 
-static const struct {
-	const char *name;
-	u32 record_flag;
-	const char *meaning;
-} ws_caveats[WS_NR_CAVEATS] = {
+const struct ws_caveat_row ws_caveats[WS_NR_CAVEATS] = {
 	[WS_CAVEAT_SIMULATED] = { "simulated", WS_RECORD_SIMULATED,
 				  "these are a model's times; trust rankings and knees first" },
 	[WS_CAVEAT_EMULATED] = { "emulated", WS_RECORD_EMULATED,
@@ -31,27 +27,12 @@ static const struct {
 				  "the experiment was cut short, so runs or variants are missing" },
 };
 
-const char *ws_caveat_name(enum ws_caveat caveat)
-{
-	return ws_caveats[caveat].name;
-}
-
-const char *ws_caveat_meaning(enum ws_caveat caveat)
-{
-	return ws_caveats[caveat].meaning;
-}
-
-u32 ws_caveat_flag(enum ws_caveat caveat)
-{
-	return ws_caveats[caveat].record_flag;
-}
-
 u32 ws_record_caveats(const struct ws_record *record)
 {
 	u32 set = 0;
 
 	for (enum ws_caveat caveat = 0; caveat < WS_NR_CAVEATS; caveat++) {
-		if (record->flags & ws_caveat_flag(caveat))
+		if (record->flags & ws_caveats[caveat].flag)
 			set |= BIT(caveat);
 	}
 	return set;

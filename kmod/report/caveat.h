@@ -34,14 +34,13 @@ enum ws_caveat {
 	for (enum ws_caveat caveat = 0; (caveat) < WS_NR_CAVEATS; (caveat)++) \
 		if ((set)&BIT(caveat))
 
-/* The caveat's name is one word, such as "throttled". It is also its key in a result file. */
-const char *ws_caveat_name(enum ws_caveat caveat);
+struct ws_caveat_row {
+	const char *name;    /* one word, which is also its key in a result file */
+	u32 flag;	     /* the bit of a record's flags that shows it, or 0 if none can */
+	const char *meaning; /* what happened and what follows, to stand after "name: " */
+};
 
-/* What happened and what follows, as a clause that can stand after the name and a colon. */
-const char *ws_caveat_meaning(enum ws_caveat caveat);
-
-/* The bit of a record's flags that shows @caveat, or 0 if no record can. */
-u32 ws_caveat_flag(enum ws_caveat caveat);
+extern const struct ws_caveat_row ws_caveats[WS_NR_CAVEATS];
 
 /* Return the caveats that @record itself shows, for a run that is not part of a result. */
 u32 ws_record_caveats(const struct ws_record *record);

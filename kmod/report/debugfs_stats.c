@@ -6,7 +6,6 @@
 #include "report/caveat.h"
 #include "report/debugfs.h"
 #include "report/derived.h"
-#include "report/latency.h"
 
 #define WS_NAME_WIDTH 24
 #define WS_CELL_WIDTH 14
@@ -136,8 +135,8 @@ static void ws_print_summary(const struct ws_record *record, struct ws_text *tex
 	if (record->total.push == WS_UNKNOWN)
 		ws_text_printf(text, "n/a: counters=off\n");
 	ws_for_each_caveat(caveat, ws_record_caveats(record))
-		ws_text_printf(text, "%-*s %s\n", WS_NAME_WIDTH, ws_caveat_name(caveat),
-			       ws_caveat_meaning(caveat));
+		ws_text_printf(text, "%-*s %s\n", WS_NAME_WIDTH, ws_caveats[caveat].name,
+			       ws_caveats[caveat].meaning);
 }
 
 static bool ws_has_last_round(const struct ws_record *record)
@@ -224,7 +223,7 @@ static void ws_print_latencies(const struct ws_record *record, struct ws_text *t
 	if (record->wait.samples || record->late.samples || record->overshoot.samples)
 		ws_print_headings(text, "", headings, ARRAY_SIZE(headings));
 	ws_for_each_latency(kind)
-		ws_print_percentiles(ws_latency_name(kind), ws_record_latency(record, kind), text);
+		ws_print_percentiles(ws_latency_labels[kind].name, &record->latency[kind], text);
 	ws_print_percentiles("overshoot", &record->overshoot, text);
 }
 

@@ -3,7 +3,6 @@
 #include "report/caveat.h"
 #include "report/debugfs.h"
 #include "report/derived.h"
-#include "report/latency.h"
 
 static void ws_print_figure(struct ws_text *text, const char *name, const char *suffix, u64 value)
 {
@@ -80,11 +79,11 @@ void ws_report_status(const struct ws_status *status, const struct ws_record *re
 		ws_print_figure(text, "load", ".achieved_per_s", record->load.achieved);
 	}
 	ws_for_each_latency(kind)
-		ws_print_percentiles(ws_latency_name(kind), ws_record_latency(record, kind), text);
+		ws_print_percentiles(ws_latency_labels[kind].name, &record->latency[kind], text);
 	ws_print_percentiles("overshoot", &record->overshoot, text);
 	ws_print_readings(&record->config.events, record->events, text);
 	ws_for_each_caveat(caveat, ws_record_caveats(record))
-		ws_text_printf(text, "caveat.%s 1\n", ws_caveat_name(caveat));
+		ws_text_printf(text, "caveat.%s 1\n", ws_caveats[caveat].name);
 }
 
 void ws_report_verdict(enum ws_verdict verdict, const char *reason, struct ws_text *text)

@@ -101,10 +101,14 @@ struct ws_record {
 	struct ws_counters last_round;
 	struct ws_phase phases[WS_MAX_PHASES];
 	struct ws_load load;
-	struct ws_percentiles wait; /* until a producer's task ran, from its push or its due time */
-	struct ws_percentiles finish; /* report/latency.c describes these three */
-	struct ws_percentiles spawn_wait;
-	struct ws_percentiles late;
+	union {
+		struct ws_percentiles latency[WS_NR_LATENCIES];
+		struct {
+			/* until a producer's task ran, from its push or its due time */
+			struct ws_percentiles wait;
+			struct ws_percentiles finish, spawn_wait, late;
+		};
+	};
 	struct ws_percentiles overshoot; /* from a slice's deadline until the last worker stopped */
 
 	struct ws_row rows[];
@@ -129,6 +133,12 @@ static inline struct ws_timeline_entry *ws_record_timeline(const struct ws_recor
 {
 	return (struct ws_timeline_entry *)(ws_record_matrix(record) +
 					    (size_t)record->matrix_side * record->matrix_side);
+}
+
+/* Whether the run's requests arrived on a schedule. */
+static inline bool ws_record_serves(const struct ws_record *record)
+{
+	return record->groups & BIT(WS_GROUP_SERVE);
 }
 
 /* A piece of memory that threads share. @queue is -1 for what belongs to the whole run. */

@@ -4,6 +4,13 @@
 
 #include "task/workload.h"
 
+const struct ws_latency_label ws_latency_labels[WS_NR_LATENCIES] = {
+	[WS_LATENCY_WAIT] = { "wait", "from due to start" },
+	[WS_LATENCY_FINISH] = { "finish", "from due to the last task's end" },
+	[WS_LATENCY_SPAWN_WAIT] = { "spawn_wait", "from a task's spawn to its start" },
+	[WS_LATENCY_LATE] = { "late", "from due to the producer's push" },
+};
+
 static u32 ws_latency_threads(const struct ws_job_params *params, enum ws_latency kind)
 {
 	return kind == WS_LATENCY_LATE ? params->producers : params->workers;
@@ -13,7 +20,7 @@ u64 ws_latencies_bytes(const struct ws_job_params *params, u32 kinds)
 {
 	u64 histograms = 0;
 
-	for (enum ws_latency kind = 0; kind < WS_NR_LATENCIES; kind++) {
+	ws_for_each_latency(kind) {
 		if (kinds & BIT(kind))
 			histograms += ws_latency_threads(params, kind);
 	}
@@ -22,7 +29,7 @@ u64 ws_latencies_bytes(const struct ws_job_params *params, u32 kinds)
 
 int ws_latencies_alloc(struct ws_job *job, u32 kinds)
 {
-	for (enum ws_latency kind = 0; kind < WS_NR_LATENCIES; kind++) {
+	ws_for_each_latency(kind) {
 		if (!(kinds & BIT(kind)))
 			continue;
 		job->latencies.histograms[kind] =
@@ -46,7 +53,7 @@ void ws_latencies_conclude(struct ws_job *job)
 {
 	struct ws_latencies *latencies = &job->latencies;
 
-	for (enum ws_latency kind = 0; kind < WS_NR_LATENCIES; kind++) {
+	ws_for_each_latency(kind) {
 		struct ws_percentiles *percentiles = &latencies->percentiles[kind];
 		struct ws_histogram *histograms = latencies->histograms[kind];
 

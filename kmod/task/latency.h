@@ -11,7 +11,7 @@
 struct ws_job;
 struct ws_job_params;
 
-/* Producers measure WS_LATENCY_LATE, and workers the others. report/latency.c describes each. */
+/* Producers measure WS_LATENCY_LATE, and workers the others. */
 enum ws_latency {
 	WS_LATENCY_WAIT,
 	WS_LATENCY_FINISH,
@@ -19,6 +19,15 @@ enum ws_latency {
 	WS_LATENCY_LATE,
 	WS_NR_LATENCIES
 };
+
+#define ws_for_each_latency(kind) for (enum ws_latency kind = 0; (kind) < WS_NR_LATENCIES; (kind)++)
+
+struct ws_latency_label {
+	const char *name;    /* one word, which is also its key in a result file */
+	const char *meaning; /* what is timed in a run of serve */
+};
+
+extern const struct ws_latency_label ws_latency_labels[WS_NR_LATENCIES];
 
 /* Requests a second. Both are unknown unless requests arrived on a schedule. */
 struct ws_load {

@@ -116,7 +116,7 @@ TEST(every_caveat_is_told_and_only_a_fence_allows_an_answer)
 	enum ws_arm arm;
 
 	ws_for_each_caveat(caveat, ~0U) {
-		EXPECT_NE(NULL, strstr(report(0.01, BIT(caveat), &arm), ws_caveat_name(caveat)));
+		EXPECT_NE(NULL, strstr(report(0.01, BIT(caveat), &arm), ws_caveats[caveat].name));
 		EXPECT_EQ(caveat == WS_CAVEAT_FENCED ? WS_PAD_64 : WS_NR_ARMS, arm);
 	}
 }

@@ -65,7 +65,7 @@ static int add_bound(struct experiment *experiment, const struct ws_record *reco
 		return WS_EXIT_OK;
 	if (experiment->backend->graph_is_partial && record->config.root == WS_UNKNOWN) {
 		/* A bound on a part of the heap would pass for a bound on the heap. */
-		ws_json_set(run, ws_caveat_name(WS_CAVEAT_UNACCOUNTED), json_true());
+		ws_json_set(run, ws_caveats[WS_CAVEAT_UNACCOUNTED].name, json_true());
 		return WS_EXIT_OK;
 	}
 	if (!depths->firsts || experiment->root != record->config.root) {

@@ -8,14 +8,14 @@ char *ws_caveat_names(u32 set, const char *separator)
 	char *names = NULL;
 
 	ws_for_each_caveat(caveat, set)
-		ws_append(&names, separator, "%s", ws_caveat_name(caveat));
+		ws_append(&names, separator, "%s", ws_caveats[caveat].name);
 	return names ?: ws_need(strdup(""));
 }
 
 /* A caveat that no record can show is a key in the JSON of the run, or of the result. */
 static u32 saved_caveat(const json_t *json, enum ws_caveat caveat)
 {
-	return json_is_true(json_object_get(json, ws_caveat_name(caveat))) ? BIT(caveat) : 0;
+	return json_is_true(json_object_get(json, ws_caveats[caveat].name)) ? BIT(caveat) : 0;
 }
 
 u32 ws_run_caveats(const struct ws_outcome *run)

@@ -283,8 +283,8 @@ static void decode_summary(struct ws_decoder *decoder, const json_t *json, struc
 	decode_metrics(decoder, json, run);
 	decode_verdict(decoder, json, record);
 	ws_for_each_caveat(caveat, U32_MAX)
-		if (ws_caveat_flag(caveat) && get_flag(decoder, json, ws_caveat_name(caveat)))
-			record->flags |= ws_caveat_flag(caveat);
+		if (ws_caveats[caveat].flag && get_flag(decoder, json, ws_caveats[caveat].name))
+			record->flags |= ws_caveats[caveat].flag;
 	run->emulated = record->flags & WS_RECORD_EMULATED;
 	if (record->elapsed_ns == WS_UNKNOWN && record->verdict == WS_VERDICT_OK)
 		ws_refuse_key(decoder, "elapsed_ns", "a number in a run that is ok");

@@ -263,9 +263,9 @@ json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool 
 	if (record->reason.text[0])
 		ws_json_set(run, "reason", ws_json_text(record->reason.text));
 	ws_for_each_caveat(caveat, U32_MAX)
-		if (ws_caveat_flag(caveat))
-			ws_json_set(run, ws_caveat_name(caveat),
-				    json_boolean(flags & ws_caveat_flag(caveat)));
+		if (ws_caveats[caveat].flag)
+			ws_json_set(run, ws_caveats[caveat].name,
+				    json_boolean(flags & ws_caveats[caveat].flag));
 	add_metrics(run, reasons, record);
 	ws_json_set(run, "answer", encode_answers(record, false));
 	ws_json_set(run, "expected", encode_answers(record, true));

@@ -3,7 +3,6 @@
 #ifndef WS_METRICS_H
 #define WS_METRICS_H
 
-#include "report/latency.h"
 #include "result/result.h"
 
 enum ws_metric {

@@ -21,6 +21,6 @@ const char *ws_model_tag(const struct ws_outcome *run)
 void ws_print_caveats(FILE *out, const char *label, u32 set)
 {
 	ws_for_each_caveat(caveat, set)
-		ws_print_field(out, label, "%s: %s", ws_caveat_name(caveat),
-			       ws_caveat_meaning(caveat));
+		ws_print_field(out, label, "%s: %s", ws_caveats[caveat].name,
+			       ws_caveats[caveat].meaning);
 }

@@ -54,12 +54,12 @@ static void print_requests(FILE *out, const struct ws_outcome *run)
 		if (!ws_outcome_has_metric(run, samples))
 			continue;
 		too_few |= isnan(ws_metric(run, ws_latency_metric(kind, WS_P999)));
-		ws_table_cells(table, ws_latency_name(kind));
+		ws_table_cells(table, ws_latency_labels[kind].name);
 		for (enum ws_quantile quantile = 0; quantile < WS_NR_QUANTILES; quantile++)
 			ws_table_cells(table,
 				       ws_format_time(ws_metric(run, samples + 1 + quantile)));
 		ws_table_cells(table, ws_format_count(*ws_metric_place(run, samples)),
-			       ws_latency_meaning(kind));
+			       ws_latency_labels[kind].meaning);
 	}
 	fputc('\n', out);
 	ws_table_finish(table, out);

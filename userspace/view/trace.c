@@ -114,7 +114,7 @@ static json_t *process_name(const struct ws_outcome *run)
 	char *name = ws_sprintf("wsbench, %s backend", run->backend);
 
 	ws_for_each_caveat(caveat, ws_run_caveats(run)) {
-		ws_append(&name, ", ", "%s", ws_caveat_name(caveat));
+		ws_append(&name, ", ", "%s", ws_caveats[caveat].name);
 		if (caveat == WS_CAVEAT_EMULATED)
 			ws_append(&name, " ", "CPU");
 		if (caveat == WS_CAVEAT_SIMULATED)
@@ -132,8 +132,8 @@ static void print_header(FILE *out, const struct ws_outcome *run)
 	json_auto_t *name = ws_need(process_name(run)), *about = NULL;
 
 	ws_for_each_caveat(caveat, caveats)
-		ws_json_set(meanings, ws_caveat_name(caveat),
-			    json_string(ws_caveat_meaning(caveat)));
+		ws_json_set(meanings, ws_caveats[caveat].name,
+			    json_string(ws_caveats[caveat].meaning));
 	about = ws_need(json_pack("{s:s, s:b, s:O?, s:O?, s:o}", "backend", run->backend,
 				  "emulated", run->emulated, "verdict",
 				  json_object_get(run->json, "verdict"), "config",
@@ -184,7 +184,7 @@ int ws_print_trace(FILE *out, const char *backend, const json_t *model,
 		ws_format_ns(record->elapsed_ns), backend, ws_model_tag(run),
 		run->emulated ? " (emulated CPU)" : "");
 	ws_for_each_caveat(caveat, ws_run_caveats(run))
-		ws_note("%s: %s", ws_caveat_name(caveat), ws_caveat_meaning(caveat));
+		ws_note("%s: %s", ws_caveats[caveat].name, ws_caveats[caveat].meaning);
 	note_full(record);
 	ws_result_free(result);
 	if (record->verdict != WS_VERDICT_OK)

@@ -230,7 +230,7 @@ static void print_row(const struct ws_picture *picture, const struct chart *char
 		ws_picture_place(picture, (struct ws_box){ left, row * ROW_HEIGHT + 24, PANEL_WIDTH,
 							   PANEL_HEIGHT });
 		print_time_axis(script, least, most, quantile == WS_P50);
-		fprintf(script, "set title '%s %s' offset 0,-0.7\n", ws_latency_name(kind),
+		fprintf(script, "set title '%s %s' offset 0,-0.7\n", ws_latency_labels[kind].name,
 			ws_quantile_title(quantile));
 		print_panel(picture, chart, ws_latency_metric(kind, quantile));
 	}

@@ -112,8 +112,8 @@ static void say_caveats(struct ws_picture *picture, FILE *script)
 					   "";
 
 		say(picture, script, WARNING,
-		    ws_phrase("%s%s: %s.", ws_caveat_name(caveat), some,
-			      ws_caveat_meaning(caveat)));
+		    ws_phrase("%s%s: %s.", ws_caveats[caveat].name, some,
+			      ws_caveats[caveat].meaning));
 	}
 }
 

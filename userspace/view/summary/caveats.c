@@ -54,7 +54,8 @@ static const char *name_variants(const struct ws_variants *set, enum ws_caveat c
 
 const char *ws_describe_caveat(const struct ws_variants *set, enum ws_caveat caveat)
 {
-	const char *text = ws_phrase("%s: %s.", ws_caveat_name(caveat), ws_caveat_meaning(caveat));
+	const char *text = ws_phrase("%s: %s.", ws_caveats[caveat].name,
+				     ws_caveats[caveat].meaning);
 	const struct ws_result *result = set->result;
 	const size_t count = ws_runs_with_caveat(result, caveat);
 	const char *which;
