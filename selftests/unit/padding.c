@@ -17,11 +17,11 @@ static double uniform(u64 *random)
 }
 
 /* Each run has up to @jitter of its own, and whole rounds run at one of two speeds. */
-static struct ws_finding analyse(const double truth[WS_TWIN], size_t rounds, double jitter,
-				 u64 seed)
+static struct ws_pad_finding analyse(const double truth[WS_TWIN], size_t rounds, double jitter,
+				     u64 seed)
 {
 	struct ws_trial trial = { .rounds = rounds };
-	struct ws_finding finding;
+	struct ws_pad_finding finding;
 
 	for (size_t round = 0; round < rounds; round++) {
 		double speed = uniform(&seed) < 0.5 ? 1 : 1.6;
@@ -40,7 +40,7 @@ static int times(enum ws_arm arm, const double truth[WS_TWIN], size_t rounds, do
 	int count = 0;
 
 	for (u64 seed = 0; seed < TRIALS; seed++) {
-		struct ws_finding finding = analyse(truth, rounds, jitter, ws_mix(seed));
+		struct ws_pad_finding finding = analyse(truth, rounds, jitter, ws_mix(seed));
 
 		count += ws_recommend(&finding, 1) == arm;
 	}
@@ -70,7 +70,7 @@ TEST(cannot_tell_from_too_few_rounds)
 TEST(a_difference_that_comes_and_goes_is_noise)
 {
 	struct ws_trial trial = { .rounds = 100 };
-	struct ws_finding finding;
+	struct ws_pad_finding finding;
 
 	for (size_t round = 0; round < trial.rounds; round++) {
 		for (int arm = 0; arm < WS_NR_ARMS; arm++)
@@ -123,7 +123,7 @@ TEST(every_caveat_is_told_and_only_a_fence_allows_an_answer)
 
 TEST(the_neediest_case_decides)
 {
-	struct ws_finding findings[] = {
+	struct ws_pad_finding findings[] = {
 		analyse((double[]){ 30, 10, 10, 10 }, 60, 0.01, 1),
 		analyse((double[]){ 10, 12, 10, 10 }, 60, 0.01, 2),
 	};
@@ -134,7 +134,7 @@ TEST(the_neediest_case_decides)
 /* True sharing can favour one line over two. That ranks no padding above another. */
 TEST(a_case_that_packed_wins_breaks_no_tie)
 {
-	struct ws_finding findings[] = {
+	struct ws_pad_finding findings[] = {
 		analyse((double[]){ 30, 10, 10, 10 }, 60, 0, 1),
 		analyse((double[]){ 7, 10.05, 10.03, 10 }, 60, 0, 2),
 	};

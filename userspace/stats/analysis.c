@@ -140,9 +140,9 @@ static u32 find_commonest(const struct ws_analysis *analysis, struct place chain
 }
 
 /* A second kind of link is named if it makes a quarter of the chain, as when two alternate. */
-static struct ws_finding name_chain(const struct ws_analysis *analysis, struct place chain)
+static struct ws_obstacle name_chain(const struct ws_analysis *analysis, struct place chain)
 {
-	struct ws_finding finding = { .size = chain.depth };
+	struct ws_obstacle finding = { .size = chain.depth };
 	u32 top = chain.position, second, count;
 	u64 key = 0;
 
@@ -166,11 +166,11 @@ static struct ws_finding name_chain(const struct ws_analysis *analysis, struct p
 	return finding;
 }
 
-static struct ws_finding name_array(const struct ws_analysis *analysis, struct place array)
+static struct ws_obstacle name_array(const struct ws_analysis *analysis, struct place array)
 {
 	const u32 node = analysis->depths.nodes[array.position];
 
-	return (struct ws_finding){
+	return (struct ws_obstacle){
 		.size = array.size,
 		.what = analysis->heap ?
 				ws_keep(ws_heap_name_type(analysis->heap, analysis->graph, node)) :

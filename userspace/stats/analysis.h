@@ -11,7 +11,7 @@
 #define WS_MOST_FINDINGS 3
 
 /* A chain, or an array. Its strings are the user's text, and may hold anything. */
-struct ws_finding {
+struct ws_obstacle {
 	u32 size;	  /* the chain's depth, or the array's references */
 	const char *what; /* "through Link.next", or "java.lang.Object[]" */
 	const char *from; /* "the static Heap.list" */
@@ -21,8 +21,8 @@ struct ws_analysis {
 	struct ws_graph *graph;
 	struct ws_heap *heap; /* NULL for an edge list */
 	struct ws_depths depths;
-	struct ws_finding chains[WS_MOST_FINDINGS]; /* the longest first */
-	struct ws_finding arrays[WS_MOST_FINDINGS]; /* the largest first */
+	struct ws_obstacle chains[WS_MOST_FINDINGS]; /* the longest first */
+	struct ws_obstacle arrays[WS_MOST_FINDINGS]; /* the largest first */
 	u32 nr_chains;
 	u32 nr_arrays;
 	u64 reachable_edges;
@@ -32,7 +32,7 @@ struct ws_analysis {
 
 	/* If the unaccounted objects matter: the heap with them, and its chain, if longer. */
 	struct ws_depths if_live;
-	struct ws_finding chain_if_live;
+	struct ws_obstacle chain_if_live;
 };
 
 /* Whether the heap's shape depends on objects that may or may not be live. */

@@ -64,13 +64,13 @@ static struct counts list_counts(const struct ws_analysis *analysis)
 	} };
 }
 
-static const char *describe_chain(const struct ws_finding *chain)
+static const char *describe_chain(const struct ws_obstacle *chain)
 {
 	return ws_phrase("%s deep %s, from %s", ws_format_count(chain->size), chain->what,
 			 chain->from);
 }
 
-static const char *describe_array(const struct ws_finding *array)
+static const char *describe_array(const struct ws_obstacle *array)
 {
 	return ws_phrase("%s with %s references, from %s", array->what,
 			 ws_format_count(array->size), array->from);
@@ -95,7 +95,7 @@ static u64 enough_workers(const struct ws_depths *depths, double limit)
 /* Add the clause that blames the longest chain, or several if they are about as long. */
 static void blame_chain(char **text, const struct ws_analysis *analysis)
 {
-	const struct ws_finding *chains = analysis->chains;
+	const struct ws_obstacle *chains = analysis->chains;
 	const bool several = analysis->nr_chains > 1 && chains[1].size >= ENOUGH * chains->size;
 
 	if (analysis->nr_chains)
@@ -293,8 +293,8 @@ static void print_bounds(const struct ws_analysis_view *view, enum ws_style styl
 }
 
 static void print_findings(FILE *out, enum ws_style style, const char *title,
-			   const struct ws_finding *findings, u32 count,
-			   const char *(*describe)(const struct ws_finding *))
+			   const struct ws_obstacle *findings, u32 count,
+			   const char *(*describe)(const struct ws_obstacle *))
 {
 	if (count)
 		fprintf(out, "\n%s:\n%s", title, style == WS_MARKDOWN ? "\n" : "");
@@ -319,8 +319,8 @@ void ws_print_analysis(const struct ws_analysis_view *view, enum ws_style style,
 		test_command(view));
 }
 
-static json_t *encode_findings(const struct ws_finding *findings, u32 count, const char *size_key,
-			       const char *(*describe)(const struct ws_finding *))
+static json_t *encode_findings(const struct ws_obstacle *findings, u32 count, const char *size_key,
+			       const char *(*describe)(const struct ws_obstacle *))
 {
 	json_t *list = ws_need(json_array());
 

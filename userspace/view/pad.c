@@ -13,7 +13,7 @@ static const char *const distances[WS_NR_DISTANCES] = {
 
 static void add_times(struct ws_table *table, const struct ws_cpu_pair *pair, size_t which)
 {
-	const struct ws_finding *finding = &pair->findings[which];
+	const struct ws_pad_finding *finding = &pair->findings[which];
 
 	ws_table_cells(table, ws_cases[which].name);
 	for (enum ws_arm arm = 0; arm < WS_NR_ARMS; arm++)

@@ -33,7 +33,7 @@ struct ws_cpu_pair {
 	u32 cpus[2];
 	u32 caveats; /* those of the machine; measuring adds those of each timed run */
 	struct ws_trial trials[WS_NR_CASES];
-	struct ws_finding findings[WS_NR_CASES];
+	struct ws_pad_finding findings[WS_NR_CASES];
 	struct ws_events events;
 	struct ws_event_sums sums[WS_NR_CASES][WS_NR_ARMS];
 	const char *event_problems[WS_MAX_EVENTS];

@@ -71,7 +71,7 @@ static double noise_of(const struct ws_trial *trial)
 	return noise;
 }
 
-void ws_trial_analyze(const struct ws_trial *trial, struct ws_finding *finding)
+void ws_trial_analyze(const struct ws_trial *trial, struct ws_pad_finding *finding)
 {
 	struct ws_estimate ratio;
 	enum ws_arm arm;
@@ -98,7 +98,7 @@ void ws_trial_analyze(const struct ws_trial *trial, struct ws_finding *finding)
 	finding->packed_wins = ratio.low > 1 + finding->noise;
 }
 
-double ws_worst_noise(const struct ws_finding *findings, size_t count)
+double ws_worst_noise(const struct ws_pad_finding *findings, size_t count)
 {
 	double noise = 0;
 
@@ -110,7 +110,7 @@ double ws_worst_noise(const struct ws_finding *findings, size_t count)
 	return noise;
 }
 
-enum ws_arm ws_recommend(const struct ws_finding *findings, size_t count)
+enum ws_arm ws_recommend(const struct ws_pad_finding *findings, size_t count)
 {
 	double loss[WS_TWIN] = {};
 	enum ws_arm arm, least = WS_PAD_64;

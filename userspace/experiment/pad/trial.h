@@ -38,7 +38,7 @@ struct ws_trial {
 /* With more noise, a padding that cannot be told from the best may still be far slower. */
 #define WS_MOST_NOISE 0.10
 
-struct ws_finding {
+struct ws_pad_finding {
 	double median_ns[WS_NR_ARMS];
 	double noise;	       /* what chance and drift can do to a ratio; NAN if too few rounds */
 	enum ws_arm best;      /* the fastest padding, round by round */
@@ -47,17 +47,17 @@ struct ws_finding {
 	bool packed_wins;      /* by the same test, pad=0 is faster than the best padding */
 };
 
-void ws_trial_analyze(const struct ws_trial *trial, struct ws_finding *finding);
+void ws_trial_analyze(const struct ws_trial *trial, struct ws_pad_finding *finding);
 
 /* The noise of the noisiest of @findings, or NAN if one of them had too few rounds. */
-double ws_worst_noise(const struct ws_finding *findings, size_t count);
+double ws_worst_noise(const struct ws_pad_finding *findings, size_t count);
 
 /*
  * Return the smallest padding that none of @findings shows to be slower than its best.
  * Return WS_NR_ARMS if there is too much noise to tell, or if no finding shows pad=0 to be
  * slower. That arm is the control: it must lose if the timings can see false sharing.
  */
-enum ws_arm ws_recommend(const struct ws_finding *findings, size_t count);
+enum ws_arm ws_recommend(const struct ws_pad_finding *findings, size_t count);
 
 /* Pick two CPUs at @distance. Return false if @topology has no such pair. */
 bool ws_pick_pair(const struct ws_topology *topology, enum ws_distance distance, u32 pair[2]);
