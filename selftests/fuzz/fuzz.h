@@ -3,8 +3,6 @@
 #ifndef WS_FUZZ_H
 #define WS_FUZZ_H
 
-#include <stdlib.h>
-
 #include "util/message.h"
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A heap dump: whatever the tool reads, the module accepts, and every edge and root has a name. */
 #include "fuzz.h"
-#include "input/heap/hprof.h"
-#include "stats/depths.h"
+#include "input/heap/heap.h"
+#include "stats/analysis.h"
 
 static void name_everything(const struct ws_heap *heap, const struct ws_graph *graph)
 {

@@ -2,8 +2,6 @@
 /* Writes HPROF's records into memory, and gives them to the reader. */
 #include "dump.h"
 
-#include <stdlib.h>
-
 #include "util/message.h"
 
 struct ws_test_dump dump;

@@ -3,7 +3,7 @@
 #ifndef WS_TEST_DUMP_H
 #define WS_TEST_DUMP_H
 
-#include "input/heap/hprof.h"
+#include "input/heap/heap.h"
 #include "input/heap/log.h"
 
 /* Each test has a process, and so a dump, to itself. */

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A made-up machine, record and files, for tests that run nothing. */
 #include <err.h>
-#include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "made_up.h"
 #include "util/message.h"

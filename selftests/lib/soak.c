@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Runs a random configuration, and verifies its record again, independently of the engine. */
-#include <stdlib.h>
-#include <unistd.h>
-
 #include "base/random.h"
 #include "faults.h"
 #include "soak.h"

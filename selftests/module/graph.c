@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The graph file: a whole, valid upload replaces the graph, and no other loses it. */
 #include <fcntl.h>
-#include <stdlib.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
 #include "util/file.h"
 #include "workloads/graph.h"

@@ -5,7 +5,6 @@
  * test-timeout: 600
  */
 #include <kselftest.h>
-#include <stdlib.h>
 
 #include "soak.h"
 

@@ -5,7 +5,6 @@
  * Runs the configurations of SEED, SEED + 1 and so on for that long, and at least one.
  */
 #include <signal.h>
-#include <unistd.h>
 
 #include "soak.h"
 

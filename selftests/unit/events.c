@@ -7,8 +7,8 @@
 #include "made_up.h"
 #include "report/derived.h"
 #include "pmu.h"
-#include "view/events.h"
-#include "view/number.h"
+#include "view/view.h"
+#include "view/table.h"
 
 #define CACHE(cache, operation, result)                                          \
 	(PERF_COUNT_HW_CACHE_##cache | PERF_COUNT_HW_CACHE_OP_##operation << 8 | \

@@ -4,8 +4,8 @@
 #include <kselftest_harness.h>
 
 #include "base/random.h"
-#include "stats/gate.h"
-#include "util/words.h"
+#include "stats/compare.h"
+#include "util/message.h"
 
 #define TRIALS 200
 #define RUNS 8

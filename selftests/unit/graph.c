@@ -6,7 +6,7 @@
 
 #include "latest.h"
 #include "base/random.h"
-#include "input/builder.h"
+#include "input/reader.h"
 
 #define RING 3000
 #define SPOKES 500

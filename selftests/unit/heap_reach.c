@@ -3,7 +3,7 @@
 #include <kselftest_harness.h>
 
 #include "dump.h"
-#include "stats/depths.h"
+#include "stats/analysis.h"
 
 /* The ids of the classes, and of their names. Every instance has the two fields of its base. */
 enum {

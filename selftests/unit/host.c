@@ -5,8 +5,6 @@
 #include "latest.h"
 #include "made_up.h"
 #include "machine/machine.h"
-#include "machine/pause.h"
-#include "machine/quota.h"
 
 TEST(the_tightest_quota_of_any_ancestor_binds)
 {

@@ -4,7 +4,7 @@
 
 #include "base/random.h"
 #include "dump.h"
-#include "stats/depths.h"
+#include "stats/analysis.h"
 
 /* The ids. Addresses rise in this order, and the dumps list them in others. */
 enum {

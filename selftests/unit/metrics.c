@@ -3,8 +3,8 @@
 #include <kselftest_harness.h>
 
 #include "made_up.h"
-#include "view/comparison.h"
-#include "view/number.h"
+#include "view/reports.h"
+#include "view/table.h"
 #include "view/view.h"
 
 #define EXPECT_OF(metric, condition) EXPECT_TRUE(condition) TH_LOG("%s", ws_metrics[metric].name)

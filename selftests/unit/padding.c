@@ -4,10 +4,9 @@
 #include <math.h>
 
 #include "base/random.h"
-#include "view/layout/layout.h"
-#include "view/pad.h"
+#include "view/reports.h"
 #include "experiment/layout.h"
-#include "result/caveats.h"
+#include "result/result.h"
 
 #define TRIALS 200
 

@@ -3,7 +3,7 @@
 #include <kselftest_harness.h>
 
 #include "util/message.h"
-#include "view/rates.h"
+#include "view/reports.h"
 
 #define QUEUES 256
 

@@ -7,8 +7,8 @@
 #include "engine.h"
 #include "machine/machine.h"
 #include "result/result.h"
-#include "view/number.h"
-#include "view/trace.h"
+#include "view/table.h"
+#include "view/reports.h"
 
 /* Every counter differs from every other, and half are too large for a double. */
 static void scramble(struct ws_counters *counters, u64 *next)

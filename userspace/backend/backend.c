@@ -4,16 +4,14 @@
  * tool off the run's CPUs.
  */
 #include <sched.h>
-#include <stdlib.h>
 #include <sys/eventfd.h>
-#include <unistd.h>
 
 #include "backend/ops.h"
 #include "custom/queue.h"
 #include "input/heap/heap.h"
-#include "util/guest.h"
-#include "util/interrupt.h"
-#include "util/words.h"
+#include "util/file.h"
+#include "util/process.h"
+#include "util/message.h"
 
 /* A new backend is its own file, a row here, and a declaration in ops.h. */
 static const struct ws_backend_ops *const backends[] = {

@@ -10,7 +10,7 @@
 #include <jansson.h>
 
 #include "engine/run.h"
-#include "input/request.h"
+#include "input/stream.h"
 #include "result/result.h"
 
 struct ws_backend {

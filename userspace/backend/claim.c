@@ -11,13 +11,10 @@
  */
 #include <fcntl.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include "backend/claim.h"
 #include "backend/module.h"
 #include "util/file.h"
 #include "util/message.h"

@@ -4,10 +4,7 @@
  * so the tool on the host makes each run, on the CPUs that the kernel is pinned to.
  */
 #include <fcntl.h>
-#include <stdlib.h>
-#include <unistd.h>
 
-#include "backend/hosted_user.h"
 #include "backend/ops.h"
 #include "machine/machine.h"
 #include "util/exchange.h"

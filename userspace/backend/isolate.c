@@ -1,16 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The child leaves its run's description as JSON, a NUL and its record in a file in memory. */
-#include "backend/isolate.h"
+#include "backend/ops.h"
 
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include "queues/designs.h"
 #include "util/file.h"
-#include "util/interrupt.h"
+#include "util/process.h"
 
 /* A run that has not ended this long after it was told to stop is hung. */
 #define GRACE_S 5

@@ -2,17 +2,14 @@
 /* The kernel backend: commands go to the module's control file, and records come from debugfs. */
 #include <fcntl.h>
 #include <pthread.h>
-#include <stdlib.h>
-#include <unistd.h>
 
-#include "backend/claim.h"
 #include "backend/module.h"
 #include "backend/ops.h"
 #include "custom/queue.h"
 #include "input/layout/map.h"
 #include "machine/machine.h"
 #include "util/file.h"
-#include "util/interrupt.h"
+#include "util/process.h"
 #include "workloads/graph.h"
 
 struct kernel {

@@ -3,11 +3,9 @@
 #include <libgen.h>
 #include <libkmod.h>
 #include <linux/magic.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 #include <sys/vfs.h>
-#include <unistd.h>
 
 #include "backend/module.h"
 #include "base/version.h"

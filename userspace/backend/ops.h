@@ -4,6 +4,7 @@
 #define WS_BACKEND_OPS_H
 
 #include "backend/backend.h"
+#include "config/config.h"
 
 /* Each operation does what the function of the same name in backend.h does. */
 struct ws_backend_ops {
@@ -55,5 +56,23 @@ void ws_backend_wake(void *backend);
 
 /* Sleep until woken, or for at most @timeout_ns. Ctrl-C stops the run. */
 void ws_backend_sleep(struct ws_backend *backend, u64 timeout_ns);
+
+/* hosted_user.c: what the user backend in the hosted kernel asks its host to run. */
+struct ws_run_request {
+	struct ws_config config; /* resolved, with the guest's numbers for CPUs */
+	u64 graph_hash;		 /* names the graph's file, or is 0 */
+};
+
+/*
+ * isolate.c:
+ * Running in a child process, so that a queue that crashes or hangs takes only its run with it.
+ */
+
+/*
+ * Do what ws_backend_run() and then ws_backend_describe_run() do. The backend must not be the
+ * module. If the child crashes or hangs, this says so and returns WS_EXIT_FAILED.
+ */
+int ws_backend_run_isolated(struct ws_backend *backend, const struct ws_config *config,
+			    struct ws_record **record, json_t **description);
 
 #endif

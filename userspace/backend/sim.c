@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The sim backend: the engine on a simulated machine, which advances while the tool waits. */
-#include <stdlib.h>
 #include <sys/time.h>
 
 #include "backend/ops.h"
 #include "custom/compile.h"
 #include "machine/model.h"
 #include "result/lines.h"
-#include "util/interrupt.h"
+#include "util/process.h"
 #include "util/json.h"
 
 /* A simulation that has lasted this long starts to show its progress. */

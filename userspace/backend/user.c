@@ -1,14 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The user backend: the engine on this process's threads, within the CPUs that it may use. */
-#include <stdlib.h>
-
 #include "backend/ops.h"
 #include "custom/compile.h"
 #include "machine/machine.h"
-#include "machine/pause.h"
-#include "machine/quota.h"
 #include "util/exchange.h"
-#include "util/interrupt.h"
+#include "util/process.h"
 
 /*
  * The last run, and the pauses and throttling that the process suffered during it. The

@@ -7,13 +7,9 @@
 #include "check/check.h"
 
 #include "base/random.h"
-#include "check/heap.h"
-#include "check/hooks.h"
+#include "check/execution.h"
 #include "check/hunt.h"
-#include "check/ledger.h"
-#include "check/load.h"
 #include "check/memory.h"
-#include "check/reuse.h"
 
 #define EFFORT_ON_NEW_QUEUE 250000000ULL
 #define EFFORT_AT_BRIM 200000000ULL

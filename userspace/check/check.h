@@ -35,7 +35,7 @@ struct ws_coverage {
 
 	/* These are no faults. */
 	bool hidden_tasks;	     /* thieves alone could not always empty the queue */
-	const void *dependent_write; /* see reuse.h */
+	const void *dependent_write; /* see execution.h */
 };
 
 struct ws_finding {

@@ -7,7 +7,6 @@
 #include <sys/time.h>
 
 #include "base/random.h"
-#include "check/heap.h"
 #include "check/journal.h"
 #include "sim/fiber.h"
 

@@ -7,6 +7,8 @@
 #define WS_EXECUTION_H
 
 #include "check/trace.h"
+#include "observe/image.h"
+#include "observe/observer.h"
 
 #define WS_MOST_STALLS 2
 
@@ -127,5 +129,161 @@ void ws_execution_spend(void);
 
 /* How many stores old a value the next load should try to read. */
 u32 ws_execution_draw_age(void);
+
+/* hooks.c: the checker, as the observer of a queue. */
+
+extern const struct ws_observer ws_check_observer;
+
+/* Finish the caller's last plain access. Call this when a call on the queue returns. */
+void ws_hooks_flush(void);
+
+/* Undo any such access, after an execution that a fault cut short. */
+void ws_hooks_reset(void);
+
+/*
+ * leap.c:
+ * Takes a queue to where billions of tasks would have taken it, without running them. If each of
+ * its words grows by the same step in every lap of WS_LAP_TASKS tasks, many laps are one addition.
+ *
+ * A leap must never cross a point where a field wraps, or it would reach a state that the queue
+ * cannot. So the caller leaps only up to the next power of two, and runs a real lap across that.
+ */
+
+#define WS_LAP_TASKS (1U << 16)
+
+/*
+ * Learn from the lap just played, which has not been ended. In all, @laps have been played.
+ * Return false unless some words changed, and are plain counters that started near 0.
+ */
+bool ws_leap_learn(u64 laps);
+
+/*
+ * By how much more than its @turns the play just ended has moved the queue's indices. The owner's
+ * last pops may move them too. It is 0 if no word looks like an index.
+ */
+u32 ws_leap_excess(u32 turns);
+
+/* Whether the lap just played changed the queue as that one did. */
+bool ws_leap_holds(void);
+
+void ws_leap_over(u64 laps);
+
+/*
+ * ledger.c:
+ * The tasks that have been made and have yet to run. Changes to it go through the journal.
+ */
+
+/* No queue is given more tasks than this, and then a script's worth. */
+#define WS_MOST_TASKS ((1U << 20) + 2)
+
+void ws_ledger_reset(void);
+
+/* The running thread makes a new @task, and with it writes the memory that the task refers to. */
+void ws_ledger_make(u64 task[WS_CHECK_WORDS]);
+
+/*
+ * It runs a @task of so many @words. That is a fault unless the task is whole, pending and visible.
+ */
+void ws_ledger_run(const u64 task[WS_CHECK_WORDS], u32 words);
+
+/* Any task that is still pending has been lost. */
+void ws_ledger_close(void);
+
+u32 ws_ledger_pending(void);
+
+/* The number of the first task that was made since none was pending. */
+u64 ws_ledger_oldest(void);
+
+/*
+ * Notices when an execution does something that few have done, such as shrinking an array. A deed
+ * is a basic block, or an allocation or a free of some size.
+ */
+
+#define WS_DEEDS (1U << 14)
+
+/* For each deed, how many executions have done it, and the number of the last of those. */
+extern struct ws_rarity {
+	u32 execution;
+	u32 fewest; /* the least count of any deed that this execution has done */
+	struct {
+		u32 count;
+		u32 last;
+	} deeds[WS_DEEDS];
+} ws_rarity;
+
+static inline void ws_rarity_begin(void)
+{
+	ws_rarity.execution++;
+	ws_rarity.fewest = U32_MAX;
+}
+
+static inline void ws_rarity_note(u64 deed)
+{
+	__typeof__(*ws_rarity.deeds) *entry = &ws_rarity.deeds[deed % WS_DEEDS];
+
+	if (entry->last == ws_rarity.execution)
+		return;
+	entry->last = ws_rarity.execution;
+	ws_rarity.fewest = min_t(u32, ws_rarity.fewest, entry->count++);
+}
+
+/*
+ * reuse.c:
+ * In memory.h no load reads from a later store, but in C11 one may. That matters where a slot is
+ * used again: unless a thief's read of its task happens before the next write to that slot, the
+ * thief may get the newer task in its place. This watches for such a pair.
+ */
+
+/*
+ * Some such write was ordered only by depending on a relaxed load. CPUs honour that; C11 does not.
+ */
+extern const void *ws_dependent_write;
+
+/* An execution begins. */
+void ws_reuse_reset(void);
+
+/* The running thread has read or written @value at @at. */
+void ws_reuse_read(const void *at, u64 value);
+void ws_reuse_write(const void *at, u64 value, const void *site);
+
+/* Its call has returned the task whose first word is @task, or 0 for none. */
+void ws_reuse_keep(u64 task);
+
+/* The execution has ended with no other fault, which would have been easier to follow. */
+void ws_reuse_judge(void);
+
+/*
+ * heap.c:
+ * All the memory of a queue under check, apart from its file-scope variables. Each struct wsq, each
+ * ring and each allocation is a block with a gap on either side, so that any address tells at once
+ * whether it may be used. A freed block is not used again until many others have been freed.
+ */
+
+struct ws_heap_use {
+	u64 blocks; /* that the queue has allocated, and not freed */
+	u64 bytes;  /* in all blocks that are not freed */
+	u64 taken;  /* the bytes that were ever allocated */
+};
+
+extern struct ws_heap_use ws_heap_use;
+extern const struct ws_allocator ws_check_allocator;
+
+/* Forget every block, and put the file-scope variables back as they were when first seen. */
+void ws_heap_reset(void);
+
+/* A zeroed block that the checker gives to the queue. It belongs to @thread. */
+void *ws_heap_give(size_t size, size_t align, enum ws_holder holder, u32 thread);
+
+/* The thread-local variables of @thread. */
+void *ws_heap_thread_locals(u32 thread);
+
+/* Whether the queue may use these bytes, or else which fault that is. */
+enum ws_fault ws_heap_judge(const void *at, size_t size);
+
+/* Whether an access to @at would be an overrun of memory that the queue has. */
+bool ws_heap_is_near(const void *at);
+
+/* Where @at lies. It may be in the gap beside a block. */
+struct ws_place ws_heap_place(const void *at);
 
 #endif

@@ -6,17 +6,11 @@
  *
  * Every change goes through the journal, so ending an execution also undoes its allocations.
  */
-#include "check/heap.h"
-
-#include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include "check/execution.h"
-#include "check/hooks.h"
-#include "check/journal.h"
+
+#include <sys/mman.h>
+
 #include "check/memory.h"
-#include "check/rarity.h"
 
 #define LEAST_BITS 7
 #define REGION_BITS 30

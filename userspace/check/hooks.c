@@ -6,16 +6,11 @@
  * returned, on real memory. So the hook of a load puts there the value that it should see, and the
  * next hook picks up what a store has left, and puts the latest value back.
  */
-#include "check/hooks.h"
+#include "check/execution.h"
 
 #include <signal.h>
 
-#include "check/execution.h"
-#include "check/heap.h"
 #include "check/memory.h"
-#include "check/rarity.h"
-#include "check/reuse.h"
-#include "observe/types.h"
 
 /* The running thread's plain access that has yet to be finished. Its size is 0 if there is none. */
 static struct {

@@ -2,11 +2,8 @@
 /* Plays scripts, and keeps the shortest that shows a fault. */
 #include "check/hunt.h"
 
-#include <stdlib.h>
-
 #include "base/random.h"
-#include "check/heap.h"
-#include "check/ledger.h"
+#include "check/execution.h"
 
 /* In the units of ws_effort, of which a thousand million take a few seconds. */
 #define EFFORT_TO_SHORTEN 150000000ULL

@@ -3,7 +3,6 @@
 #include "check/journal.h"
 
 #include "check/execution.h"
-#include "check/heap.h"
 
 #define MOST_ENTRIES (16 << 20)
 #define RECENT 4096

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finds the counters in a queue's memory, and moves them on. leap.h says why. */
-#include "check/leap.h"
+/* Finds the counters in a queue's memory, and moves them on. execution.h says why. */
+#include "check/execution.h"
 
-#include <stdlib.h>
-
-#include "check/heap.h"
 #include "check/journal.h"
 
 /* A counter may be this many tasks ahead of the tasks that have passed, or behind them. */

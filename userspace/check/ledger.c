@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A table of the pending tasks, by their numbers. */
-#include "check/ledger.h"
-
 #include "check/execution.h"
-#include "check/heap.h"
+
 #include "check/memory.h"
 
 #define MOST_NUMBERS (1U << 26)

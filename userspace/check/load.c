@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Compiles the subject of a check. For a user's queue, it also makes the queues and calls them. */
-#include "check/load.h"
+#include "check/hunt.h"
 
 #include <dlfcn.h>
-#include <stdlib.h>
 
-#include "check/heap.h"
+#include "check/execution.h"
 #include "check/memory.h"
 #include "custom/calls.h"
 #include "custom/compile.h"

@@ -2,8 +2,7 @@
 /* The weak memory model. memory.h describes it. */
 #include "check/memory.h"
 
-#include "check/heap.h"
-#include "observe/observer.h"
+#include "check/execution.h"
 
 /* A load can lag by fewer stores than this. */
 #define DEPTH 8

@@ -2,12 +2,7 @@
 /* The threads of a script: the calls that they make, and how the queues are emptied afterwards. */
 #include "check/play.h"
 
-#include "check/heap.h"
-#include "check/hooks.h"
-#include "check/ledger.h"
 #include "check/memory.h"
-#include "check/rarity.h"
-#include "check/reuse.h"
 
 /* A thief may have to ask, and then to rescue, before it gets a task. */
 #define STEAL_TRIES 4

@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Remembers the latest reads of tasks. Only a read whose task was kept can be at fault. */
-#include "check/reuse.h"
-
 #include "check/execution.h"
+
 #include "check/memory.h"
 
 #define MOST_READS 16

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Draws scripts and schedules at random, and builds the few that chance would never find. */
-#include "check/scripts.h"
+#include "check/hunt.h"
 
 #include "base/random.h"
-#include "check/ledger.h"
+#include "check/execution.h"
 
 /* A queue that starts with N times this many tasks is emptied after one script in N. */
 #define LONG_QUEUE 32

@@ -20,7 +20,7 @@ enum ws_fault {
 	WS_FAULT_DOUBLED,
 	WS_FAULT_CORRUPT,
 	WS_FAULT_UNPUBLISHED, /* the memory behind a task was not yet visible to its thief */
-	WS_FAULT_OVERTAKEN,   /* see reuse.h */
+	WS_FAULT_OVERTAKEN,   /* see execution.h */
 	WS_FAULT_STRANDED,    /* a pop failed, although the queue had a task */
 	WS_FAULT_MISCOUNTED,  /* a batch did not have as many tasks as its steal said */
 	WS_FAULT_REFUSES,     /* an empty queue takes no task */

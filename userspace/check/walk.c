@@ -7,8 +7,7 @@
  */
 #include "base/random.h"
 #include "check/hunt.h"
-#include "check/ledger.h"
-#include "check/rarity.h"
+#include "check/execution.h"
 
 #define EFFORT_OF_WALK 500000000ULL
 #define EFFORT_OF_HALT 30000000ULL

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench analyze: say how many workers a heap or a graph can use, without running anything. */
-#include <stdlib.h>
-
 #include "commands/table.h"
-#include "view/analysis.h"
-#include "view/plot/render.h"
+#include "view/reports.h"
+#include "view/plot/plot.h"
 
 #define USUAL_WORKERS "1,2,4,8,16,32,64,128,256"
 #define MOST_WORKERS (1 << 20)

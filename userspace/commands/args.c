@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Parsing a command's arguments by its list of options. */
 #include <getopt.h>
-#include <stdlib.h>
 
 #include "commands/command.h"
-#include "util/guest.h"
+#include "util/file.h"
 
 /* What getopt_long() returns for an operand, and for the first of a command's long options. */
 #define OPERAND 1

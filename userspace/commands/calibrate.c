@@ -1,15 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench calibrate: measure this machine into a machine file, and check the simulator by it. */
-#include <stdlib.h>
-
 #include "commands/table.h"
 #include "experiment/calibrate.h"
 #include "machine/machine.h"
-#include "util/atomic_file.h"
+#include "util/file.h"
 #include "util/exchange.h"
-#include "util/interrupt.h"
-#include "view/calibration.h"
-#include "view/progress.h"
+#include "util/process.h"
+#include "view/reports.h"
 
 #define DEFAULT_SECONDS 50
 

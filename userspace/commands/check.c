@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench check: hunt for lost, doubled and corrupted tasks, and for hangs, in one queue. */
-#include <stdlib.h>
-
 #include "commands/table.h"
 #include "custom/queue.h"
 #include "view/check.h"

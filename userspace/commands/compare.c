@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench compare: a before-and-after table, and a gate for continuous integration. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "commands/table.h"
-#include "result/caveats.h"
-#include "util/words.h"
-#include "view/comparison.h"
+#include "result/result.h"
+#include "util/message.h"
+#include "view/reports.h"
 
 WS_OWN_OPTION(ignore, "ignore", 0, "NAME",
 	      "pair variants although this parameter differs; may be repeated");

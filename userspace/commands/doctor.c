@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench doctor: what this machine can do, and what will add noise. It changes nothing. */
 #include "commands/table.h"
-#include "view/doctor.h"
+#include "view/reports.h"
 
 static int doctor_command(const struct ws_args *args)
 {

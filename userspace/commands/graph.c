@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench graph: turn an edge list or a heap dump into what the module's graph file takes. */
-#include <stdlib.h>
-#include <unistd.h>
-
 #include "commands/table.h"
-#include "input/request.h"
+#include "input/stream.h"
 #include "util/file.h"
 #include "workloads/graph.h"
 

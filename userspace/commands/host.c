@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench host: the host's half of scripts/vm --kernel hosted. */
 #include "commands/table.h"
-#include "experiment/host/serve.h"
+#include "experiment/host/host.h"
 #include "util/exchange.h"
 
 WS_OWN_OPTION(cpus, "cpus", 0, "N", "the kernel's CPUs (1)");

@@ -3,8 +3,8 @@
 #include "backend/module.h"
 #include "commands/table.h"
 #include "experiment/layout.h"
-#include "util/input.h"
-#include "view/layout/layout.h"
+#include "util/file.h"
+#include "view/reports.h"
 
 #define USUAL_LAYOUT "perf.data.layout"
 

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the options that several commands take mean, from the request to its printed result. */
-#include <stdlib.h>
-
 #include "commands/command.h"
 #include "custom/queue.h"
-#include "util/words.h"
-#include "view/progress.h"
+#include "util/message.h"
+#include "view/reports.h"
 
 #define WS_OPTION(id, ...) const struct ws_option ws_option_##id = { __VA_ARGS__ };
 #include "commands/option_table.h"

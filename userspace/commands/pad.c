@@ -2,7 +2,7 @@
 /* wsbench pad: how much padding this machine needs, by timing alone. */
 #include "commands/table.h"
 #include "machine/machine.h"
-#include "view/pad.h"
+#include "view/reports.h"
 
 WS_OWN_OPTION(seconds, "seconds", 0, "SECONDS", "the most time to spend on each pair of CPUs (20)");
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench perf: one run under the real perf, which is enabled only while the workers are. */
 #include <getopt.h>
-#include <stdlib.h>
 
 #include "commands/table.h"
 #include "experiment/perf/watch.h"

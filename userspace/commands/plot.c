@@ -2,7 +2,6 @@
 /* wsbench plot: have gnuplot draw a saved result. */
 #include "commands/table.h"
 #include "view/plot/plot.h"
-#include "view/plot/render.h"
 
 #define KIND_HELP(name, function, help) "\n  " name ": " help
 

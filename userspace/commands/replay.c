@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench replay: run a saved experiment again. */
-#include <stdlib.h>
-
 #include "commands/table.h"
-#include "util/input.h"
+#include "util/file.h"
 
 static int replay_command(const struct ws_args *args)
 {

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench run: run a configuration or a sweep, save its runs as they end, and print the result. */
-#include <stdlib.h>
-
 #include "commands/table.h"
 #include "util/json.h"
-#include "util/words.h"
+#include "util/message.h"
 
 WS_OWN_OPTION(list, "list", 'L', "NAME=A,B",
 	      "run each value, in every combination with other lists; \\, is a literal comma");

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench show: print a saved result, or the loaded module's last run. */
-#include <stdlib.h>
-
 #include "commands/table.h"
 
 static int read_last_run(struct ws_result **result)

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench top: live rates for each queue of the loaded module. It only reads, and takes no lock. */
-#include <stdlib.h>
-
 #include "commands/table.h"
-#include "view/top.h"
+#include "view/reports.h"
 
 WS_OWN_OPTION(delay, "delay", 'd', "SECONDS", "the time between frames, from 0.01 to 3600 (1)");
 WS_OWN_OPTION(frames, "frames", 'n', "COUNT", "stop after this many frames");

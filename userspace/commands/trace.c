@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench trace: one run's timeline, as Chrome trace JSON. */
 #include "commands/table.h"
-#include "util/atomic_file.h"
-#include "view/trace.h"
+#include "util/file.h"
+#include "view/reports.h"
 
 /*
  * The threads share this many entries. Each becomes up to 130 bytes of JSON, and a

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Instrumenting arm64, where only loads and stores touch memory, and the address is in brackets. */
-#include <stdlib.h>
-
-#include "custom/command.h"
-#include "custom/isa.h"
+#include "custom/queue.h"
+#include "custom/listing.h"
 
 #define VECTOR_REGISTERS 32
 

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds the compiler and its tools, and matches words against patterns. */
-#include "custom/command.h"
+#include "custom/queue.h"
 
 #include <regex.h>
-#include <stdlib.h>
 
 #define MOST_PATTERNS 32
 

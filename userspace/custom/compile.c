@@ -6,16 +6,11 @@
 #include "custom/compile.h"
 
 #include <dlfcn.h>
-#include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/random.h"
 #include "custom/calls.h"
-#include "custom/folder.h"
-#include "custom/unit.h"
-#include "observe/types.h"
-#include "util/interrupt.h"
+#include "util/process.h"
 #include "workloads/table.h"
 
 /* A user's queue in one workload's loops. The loops cannot know the layout of its struct. */

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The cache of compiled queues, and the short-lived folders in which they are built. */
-#include "custom/folder.h"
+#include "custom/compile.h"
 
 #include <fcntl.h>
 #include <ftw.h>
-#include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "util/file.h"
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A user's queue on real threads allocates from the C library, within the run's memory limit. */
 #include <malloc.h>
-#include <stdlib.h>
 
 #include "observe/budget.h"
 #include "queues/custom.h"

@@ -7,13 +7,12 @@
  *
  * Then every instruction and every undefined symbol in the object must be accounted for.
  */
-#include "custom/instrument.h"
+#include "custom/listing.h"
 
 #include <dlfcn.h>
-#include <stdlib.h>
 
-#include "observe/lines.h"
-#include "util/words.h"
+#include "observe/image.h"
+#include "util/message.h"
 
 #define MOST_COMPLAINTS 5
 

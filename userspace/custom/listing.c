@@ -2,8 +2,6 @@
 /* Labels a queue's assembly, links it, and reads back what nm and objdump find. */
 #include "custom/listing.h"
 
-#include <stdlib.h>
-
 /* The labels before statement number N, and after it. */
 #define START "wsbench_start_"
 #define END "wsbench_end_"

@@ -2,8 +2,6 @@
 /* Reads users' queues, names them, and enters them in the table of designs. */
 #include "custom/queue.h"
 
-#include <stdlib.h>
-
 static struct ws_custom_queue queues[WS_MAX_CUSTOM];
 static u32 nr_queues;
 

@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads a user's queue, sorts its flags, preprocesses it, and hashes all that it is made of. */
-#include "custom/source.h"
+#include "custom/queue.h"
 
-#include <stdlib.h>
 #include <wordexp.h>
 
-#include "observe/lines.h"
+#include "observe/image.h"
 #include "util/file.h"
-#include "util/input.h"
-#include "util/words.h"
+#include "util/message.h"
 
 /* Options whose value may be the next word, and those that only say where files are. */
 #define TAKES_VALUE "-[DUILl]|-i(system|quote|dirafter|nclude|macros)|-X(linker|clang)|--param"

@@ -7,14 +7,9 @@
  *   simulator      instrument.c             as the simulator's own are
  *   check          instrument.c             instrument.c
  */
-#include "custom/unit.h"
-
 #include <dlfcn.h>
-#include <stdlib.h>
 
-#include "custom/folder.h"
-#include "custom/instrument.h"
-#include "util/words.h"
+#include "custom/listing.h"
 
 /* Older Clang leaves copies to the C library, and a plugin's blocks are numbered apart. */
 static const char *const other_names[][2] = {

@@ -3,10 +3,8 @@
  * Instrumenting x86-64. The compiler writes AT&T's syntax, which has the symbols. objdump shows
  * Intel's, which gives the size of each operand and puts the destination first.
  */
-#include <stdlib.h>
-
-#include "custom/command.h"
-#include "custom/isa.h"
+#include "custom/queue.h"
+#include "custom/listing.h"
 
 #define VECTOR_REGISTERS 32
 #define MASK_REGISTERS 8

@@ -3,12 +3,11 @@
 #include "experiment/calibrate.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "machine/machine.h"
 #include "machine/model.h"
 #include "sim/sim.h"
-#include "util/interrupt.h"
+#include "util/process.h"
 #include "util/json.h"
 #include "util/message.h"
 

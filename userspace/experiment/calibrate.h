@@ -1,10 +1,41 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Measuring this machine into a machine file. */
+/* Fitting a machine file to this machine, and testing it against real runs. */
 #ifndef WS_CALIBRATE_H
 #define WS_CALIBRATE_H
 
+#include <jansson.h>
+
 #include "base/topology.h"
-#include "experiment/validate.h"
+#include "stats/validation.h"
+
+/*
+ * validate.c:
+ * Runs the same cases on user threads and on a simulated machine.
+ *
+ *   open, run for real..., simulate, close
+ */
+
+/* The most times that the cases can be run for real. */
+#define WS_VALIDATOR_PASSES 15
+
+struct ws_validator;
+
+/* Plan the cases for a machine of @cpus. Whatever the exit status, close the validator. */
+int ws_validator_open(struct ws_validator **validator, u32 cpus);
+void ws_validator_close(struct ws_validator *validator);
+
+/* Run each case once on user threads. Returns an exit status. */
+int ws_validator_run_real(struct ws_validator *validator);
+
+/*
+ * Simulate the cases on @model, and start no further workload once the clock has reached
+ * @deadline_ns. The caller frees @validation's cases. Returns an exit status.
+ */
+int ws_validator_simulate(struct ws_validator *validator, json_t *model, u64 deadline_ns,
+			  struct ws_validation *validation,
+			  void (*progress)(u64 done, u64 total, u64 spent_ns, const char *doing));
+
+/* calibrate.c: measuring this machine into a machine file. */
 
 /*
  * Measure every constant that can be measured on the CPUs of @topology, and take the others

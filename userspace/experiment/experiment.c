@@ -3,21 +3,16 @@
  * Running a plan. Each pass runs every variant once, in a new order, so that a
  * machine that drifts favours none, and stopping early leaves a fair sample.
  */
-#include <stdlib.h>
-
-#include "backend/isolate.h"
+#include "backend/ops.h"
 #include "base/random.h"
 #include "custom/queue.h"
 #include "report/caveat.h"
-#include "stats/depths.h"
-#include "stats/losses.h"
-#include "experiment/plan.h"
-#include "result/save.h"
-#include "result/simulated.h"
-#include "util/interrupt.h"
+#include "stats/analysis.h"
+#include "stats/compare.h"
+#include "experiment/experiment.h"
+#include "util/process.h"
 #include "util/json.h"
-#include "util/printable.h"
-#include "util/words.h"
+#include "util/message.h"
 #include "workloads/graph.h"
 
 struct experiment {

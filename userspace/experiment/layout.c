@@ -2,7 +2,7 @@
 /* Getting a run's layout from a backend, and saving it. */
 #include "experiment/layout.h"
 #include "report/debugfs.h"
-#include "util/atomic_file.h"
+#include "util/file.h"
 #include "util/json.h"
 
 static void add_region(void *map, const struct ws_region *region)

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What sweeps and replays share: building a plan, and checking it against a backend. */
-#include <stdlib.h>
-
-#include "experiment/plan.h"
+#include "experiment/experiment.h"
 #include "util/json.h"
-#include "util/words.h"
+#include "util/message.h"
 #include "workloads/table.h"
 
 bool ws_is_workload_key(const char *name)

@@ -4,12 +4,10 @@
  * so a default that has changed since does not change the experiment.
  */
 #include <math.h>
-#include <stdlib.h>
 
 #include "custom/queue.h"
-#include "experiment/plan.h"
-#include "stats/variants.h"
-#include "result/caveats.h"
+#include "experiment/experiment.h"
+#include "stats/compare.h"
 #include "util/json.h"
 
 /* Whether the user set the parameter @name. If the file does not say, assume so. */

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Planning a sweep: one variant for each combination of the listed values. */
-#include <stdlib.h>
-
-#include "experiment/plan.h"
+#include "experiment/experiment.h"
 #include "util/json.h"
-#include "util/words.h"
+#include "util/message.h"
 
 #define DEFAULT_SWEEP_RUNS 10
 

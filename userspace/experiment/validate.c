@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Runs the same cases on user threads and on a simulated machine. */
-#include "experiment/validate.h"
-
-#include <stdlib.h>
+#include "experiment/calibrate.h"
 
 #include "backend/backend.h"
 #include "queues/designs.h"

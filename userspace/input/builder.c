@@ -6,10 +6,8 @@
  * holds only node numbers, so nothing large is ever held twice. A look-up then
  * misses the cache twice, which is why ids are looked up in prefetched batches.
  */
-#include <stdlib.h>
-
 #include "base/random.h"
-#include "input/builder.h"
+#include "input/reader.h"
 #include "util/huge_pages.h"
 #include "util/message.h"
 

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "input/cells.h"
+#include "input/edge_list.h"
 
 /* A spreadsheet shows numbers from here on with an exponent, and saves only what it shows. */
 #define WS_ROUNDED_FROM 100000000000ULL

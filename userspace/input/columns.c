@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reading an edge's two ends from the cells of a line. */
-#include "input/columns.h"
+#include "input/edge_list.h"
 
 bool ws_columns_read(const struct ws_columns *columns, struct ws_span line,
 		     struct ws_edge_line *edge)

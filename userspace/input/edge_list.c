@@ -3,12 +3,9 @@
  * Reading an edge list: a few lines of title and header, then an edge on every
  * line that is neither blank nor a comment.
  */
-#include <stdlib.h>
-
 #include "input/edge_list.h"
-#include "input/formats.h"
 #include "input/reader.h"
-#include "util/input.h"
+#include "util/file.h"
 
 static int ws_refuse_size(const struct ws_reader *reader, int err)
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Recognising comments, and the graph formats that announce themselves. */
-#include "input/formats.h"
+#include "input/stream.h"
 
 /* In @start, a space stands for any run of blanks, and % for any run of % signs and blanks. */
 static const struct {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finding an edge's ends by the names of the columns. */
-#include "input/header.h"
+#include "input/edge_list.h"
 
 #define WS_NO_COLUMN U32_MAX
 

@@ -2,7 +2,7 @@
 /* Lines that end in LF, CRLF or CR, read in bounded memory from a file that must be text. */
 #include "input/lines.h"
 
-#include "util/input.h"
+#include "util/file.h"
 
 #define WS_NAME_SHOWN 60
 

@@ -3,9 +3,8 @@
 #include <fnmatch.h>
 
 #include "input/edge_list.h"
-#include "input/heap/hprof.h"
-#include "input/stream.h"
-#include "util/input.h"
+#include "input/heap/heap.h"
+#include "util/file.h"
 #include "util/message.h"
 
 #define ONLY_HPROF "; only heap dumps in HotSpot's HPROF format can be read"

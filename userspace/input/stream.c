@@ -5,7 +5,7 @@
 #include <fcntl.h>
 
 #include "base/counters.h"
-#include "util/input.h"
+#include "util/file.h"
 
 #define BUFFER_BYTES (256 << 10)
 

@@ -1,11 +1,36 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A graph's file as a stream of bytes, unpacked if it is in gzip's format. */
+/* The user's graph file: what was asked for, its bytes, and which format it is in. */
 #ifndef WS_STREAM_H
 #define WS_STREAM_H
 
 #include <zlib.h>
 
-#include "input/request.h"
+#include "base/text.h"
+#include "workloads/graph.h"
+
+/* Loading the graph that a command line names. */
+
+struct ws_heap;
+
+struct ws_graph_request {
+	const char *path;    /* "-" is standard input */
+	const char *columns; /* "A,B" chooses an edge's two ends by name or number; may be NULL */
+	u64 memory;	     /* the greatest memory limit of the runs, or 0 if there is no run */
+
+	/* If this is not NULL, a heap dump leaves its names there, for ws_heap_free(). */
+	struct ws_heap **heap;
+
+	/*
+	 * A long read calls this now and then with its bytes, and at its end with an unknown @done.
+	 * @total is 0 for a pipe. It may be NULL.
+	 */
+	void (*progress)(u64 done, u64 total);
+};
+
+/* Read the graph, which the caller frees. Says what went wrong, and returns an exit status. */
+int ws_load_graph(struct ws_graph **graph, const struct ws_graph_request *request);
+
+/* stream.c: a graph's file as a stream of bytes, unpacked if it is in gzip's format. */
 
 struct ws_stream {
 	FILE *file;	/* read from this */
@@ -26,5 +51,24 @@ int __must_check ws_stream_open(struct ws_stream *stream, const struct ws_graph_
 
 /* If a read failed because the packed data is damaged or cut short, say so in @error. */
 void ws_stream_close(struct ws_stream *stream, const char *name, struct ws_error *error);
+
+/* formats.c: what the lines that hold no edge say: comments, and the banners of other formats. */
+
+/*
+ * Return the substance of @line, which starts at its first character that is not a blank,
+ * a separator or a quote. The functions below take that.
+ */
+struct ws_span ws_substance(struct ws_span line);
+
+bool ws_is_comment(struct ws_span substance);
+
+/* The name of the format that starts with such a line, or NULL. */
+const char *ws_other_format(struct ws_span substance);
+
+/* Whether @line is a node and a list, such as "1: 2 3", "1 -> 2 3", "1 [2, 3]" or "1 2,3". */
+bool ws_lists_neighbours(struct ws_span line);
+
+/* Whether a title or a comment calls the graph undirected. */
+bool ws_says_undirected(struct ws_span substance);
 
 #endif

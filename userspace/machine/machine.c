@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a reviewer needs to know of the machine. Nothing here names it or its owner. */
 #include <glob.h>
-#include <stdlib.h>
 #include <sys/utsname.h>
 #ifdef __x86_64__
 #include <cpuid.h>
@@ -9,11 +8,10 @@
 
 #include "base/version.h"
 #include "machine/machine.h"
-#include "machine/quota.h"
 #include "util/exchange.h"
 #include "util/file.h"
 #include "util/json.h"
-#include "util/words.h"
+#include "util/message.h"
 
 #define CPU_FOLDER "/sys/devices/system/cpu"
 #define QEMU_EMULATION "TCGTCGTCGTCG"

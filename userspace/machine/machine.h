@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 
+#include "base/platform.h"
 #include "base/topology.h"
 
 /*
@@ -40,5 +41,34 @@ bool ws_cpuinfo_emulated(const char *cpuinfo);
  * @topology->cpus.
  */
 int ws_machine_topology(struct ws_topology *topology, bool allowed);
+
+/*
+ * pause.c:
+ * Noticing that this process was paused: by a stop signal, the cgroup freezer or a debugger.
+ */
+
+/* A zeroed watch is valid, and is not watching. */
+struct ws_pause_watch {
+	struct ws_thread *thread;
+	int epoll_fd;
+	int end_fd;
+	bool paused;
+};
+
+/* The watch uses no CPU time until it ends. Returns a negative errno. */
+int __must_check ws_pause_watch_start(struct ws_pause_watch *watch);
+
+/* Stop watching, and return whether the process was paused. Later calls give the same answer. */
+bool ws_pause_watch_end(struct ws_pause_watch *watch);
+
+/* quota.c: the CPU quota of this process's control groups, as a container's CPU limit sets it. */
+
+struct ws_quota {
+	double cpus;   /* the tightest quota over its period, or 0 if there is none */
+	u64 throttles; /* it rises whenever a quota has stopped the threads */
+};
+
+/* Read the quota from the cgroup files under @root, which is "" except in tests. */
+struct ws_quota ws_read_quota(const char *root);
 
 #endif

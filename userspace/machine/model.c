@@ -3,11 +3,10 @@
 #include "machine/model.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-#include "util/input.h"
+#include "util/file.h"
 #include "util/json.h"
-#include "util/words.h"
+#include "util/message.h"
 
 #define MODEL_FORMAT 1
 #define LARGEST_FILE (1 << 20)

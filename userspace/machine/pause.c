@@ -9,7 +9,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include "machine/pause.h"
+#include "machine/machine.h"
 
 static void watch_main(void *argument)
 {

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The CPU quota of this process's control groups, as a container's CPU limit sets it. */
-#include <stdlib.h>
-
-#include "machine/quota.h"
+#include "machine/machine.h"
 #include "port/cgroup.h"
 #include "util/file.h"
 #include "util/message.h"

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The machine's CPUs and what they share, from hwloc. */
 #include <hwloc.h>
-#include <stdlib.h>
 
 #include "machine/machine.h"
 #include "util/exchange.h"

@@ -6,8 +6,6 @@
 #ifndef WS_BUDGET_H
 #define WS_BUDGET_H
 
-#include <unistd.h>
-
 #include "base/limits.h"
 #include "observe/image.h"
 

@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The hooks for a queue's instructions and basic blocks, and for the ways in which it gives up. */
-#include <stdlib.h>
-#include <unistd.h>
-
 #include "observe/image.h"
-#include "observe/lines.h"
 
 /* How the compiler's bounds check describes an array. */
 struct bounds_data {

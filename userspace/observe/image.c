@@ -6,9 +6,7 @@
 #include <link.h>
 #include <malloc.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 /* The constructors of all queues together may allocate this much, and each may take this long. */
 #define EARLY_BYTES (1ULL << 30)

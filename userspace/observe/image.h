@@ -4,6 +4,7 @@
 #define WS_IMAGE_H
 
 #include "observe/observer.h"
+#include "queues/custom.h"
 #include "util/message.h"
 
 struct ws_range {
@@ -77,5 +78,58 @@ struct ws_tls_index {
 
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*) */
 void *__tls_get_addr(const struct ws_tls_index *index);
+
+/* lines.c: from an address in a compiled queue back to its source. */
+
+struct ws_source_line {
+	char *path; /* NULL if the line is not known */
+	long number;
+};
+
+/* Whether @path is one of the headers that come with a compiler, its C++ library's included. */
+bool ws_is_compilers_header(const char *path);
+
+/*
+ * Fill in @lines for the @count @addresses in the file @object. Where one of the compiler's headers
+ * was inlined, the line is that which called it. The caller frees each path.
+ */
+void ws_find_lines(const char *object, const u64 *addresses, size_t count,
+		   struct ws_source_line *lines);
+
+/* Say that the code at @address in @object does @what, and that this cannot be seen. */
+void ws_complain_unseen(const char *object, u64 address, const char *what);
+
+/* types.c: the names of a compiled queue's members and variables, from its debug information. */
+
+/* Where a name lies. An offset counts from the start of that: for a variable, from the file's. */
+enum ws_scope {
+	WS_IN_QUEUE, /* a member of struct wsq */
+	WS_IN_FILE,
+	WS_IN_THREAD
+};
+
+struct ws_types;
+
+/* Read the file @object. If that fails, which is reported, the result has no names. */
+const struct ws_types *ws_types_read(const char *object);
+
+/*
+ * Add to @text the name of the @size bytes at @offset, such as "stamp.first" or "cell[3]". Return
+ * false if they have none.
+ */
+bool ws_types_name(const struct ws_types *types, enum ws_scope scope, u64 offset, u64 size,
+		   struct ws_text *text);
+
+/*
+ * Find the bounds of the array or scalar in struct wsq that holds the byte at @offset. Return false
+ * only if that byte is certain to be padding.
+ */
+bool ws_types_find_member(const struct ws_types *types, u64 offset, u64 *start, u64 *end);
+
+/*
+ * List each member or variable, or the members of one that is a struct. An array is listed whole.
+ * No two overlap. The list ends with a NULL name, and is NULL if it would be empty.
+ */
+const struct ws_custom_member *ws_types_list(const struct ws_types *types, enum ws_scope scope);
 
 #endif

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Asks addr2line for the source lines. */
-#include "observe/lines.h"
+#include "observe/image.h"
 
-#include <stdlib.h>
-
-#include "util/spawn.h"
-#include "util/words.h"
+#include "util/process.h"
 
 bool ws_is_compilers_header(const char *path)
 {

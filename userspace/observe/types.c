@@ -1,12 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reads DWARF as readelf prints it, and walks its types. */
-#include "observe/types.h"
-
-#include <stdlib.h>
-
 #include "observe/image.h"
-#include "util/spawn.h"
-#include "util/words.h"
+
+#include "util/process.h"
 
 #define NONE U64_MAX
 

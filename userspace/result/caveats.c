@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Which caveats a run or a whole result has. */
-#include "result/caveats.h"
-#include "util/words.h"
+#include "result/result.h"
 
 char *ws_caveat_names(u32 set, const char *separator)
 {

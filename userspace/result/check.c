@@ -4,9 +4,7 @@
  * take straight from the JSON have the right kind, and a run agrees with itself.
  */
 #include "machine/model.h"
-#include "result/codec.h"
 #include "result/lines.h"
-#include "util/json.h"
 
 /* Each of the @keys, which spaces separate, must hold a value of this @kind. */
 static void check(struct ws_decoder *decoder, const json_t *object, enum ws_kind kind,

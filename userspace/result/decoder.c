@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Taking values of a known kind out of a result's JSON, and refusing by key those of another. */
-#include "result/decoder.h"
-#include "util/json.h"
+#include "result/codec.h"
 
 void ws_refuse(struct ws_decoder *decoder, const char *format, ...)
 {

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A record as JSON. decode.c reads it back. */
-#include <stdlib.h>
-
 #include "custom/queue.h"
 #include "report/caveat.h"
 #include "report/derived.h"
@@ -9,7 +7,6 @@
 #include "result/collector.h"
 #include "result/metrics.h"
 #include "queues/designs.h"
-#include "util/json.h"
 
 #define UNFINISHED "the run has not ended"
 #define UNMEASURED "not measured there"

@@ -3,10 +3,6 @@
 #include "result/lines.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-#include "result/codec.h"
-#include "util/json.h"
 
 /* A list such as "0-3,8", or null if the line was not examined. */
 static json_t *encode_cpus(const struct ws_busy_line *line, const struct ws_cpu_set *cpus)

@@ -3,8 +3,7 @@
 #ifndef WS_RESULT_LINES_H
 #define WS_RESULT_LINES_H
 
-#include "result/decoder.h"
-#include "result/result.h"
+#include "result/codec.h"
 #include "sim/sim.h"
 
 /* A line or a group of lines. What the run does not say of it is NULL or WS_UNKNOWN. */

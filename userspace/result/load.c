@@ -6,12 +6,10 @@
  * The text is read first, so that input with no end is refused before any time
  * goes into parsing it. The result keeps it, since each run's text is a part of it.
  */
-#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "result/codec.h"
-#include "util/input.h"
-#include "util/json.h"
+#include "util/file.h"
 
 #define NOT_OURS "not a wsbench result"
 

@@ -5,7 +5,6 @@
  */
 #include "result/codec.h"
 #include "util/id_map.h"
-#include "util/json.h"
 
 static bool starts_with(const json_t *config, const char *name, const char *start)
 {

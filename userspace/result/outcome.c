@@ -6,11 +6,8 @@
  * jansson's tree is ten times the size of its text. So only one run's tree exists at a time,
  * and the lists that grow with a run's threads or its length pass through it item by item.
  */
-#include <stdlib.h>
-
 #include "result/codec.h"
-#include "util/json.h"
-#include "util/words.h"
+#include "util/message.h"
 
 static void encode_list(const struct ws_record *record, enum ws_list_id id, FILE *out)
 {

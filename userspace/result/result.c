@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A result in memory: choosing among its runs, and writing the whole as JSON. */
-#include <stdlib.h>
-
 #include "machine/machine.h"
 #include "result/codec.h"
-#include "util/json.h"
-#include "util/words.h"
+#include "util/message.h"
 
 #define VALUES_LISTED 8
 

@@ -9,6 +9,7 @@
 
 #include <jansson.h>
 
+#include "report/caveat.h"
 #include "report/record.h"
 #include "util/message.h"
 
@@ -118,5 +119,59 @@ char *ws_param_text(const struct ws_param *param, const struct ws_config *config
 /* ws_config_set() for a user's words: root may be in hexadecimal, as in a graph's file. */
 int __must_check ws_param_give(struct ws_config *config, const char *name, const char *value,
 			       struct ws_error *error);
+
+/* caveats.c: which caveats a run or a whole result has. report/caveat.h lists them. */
+
+/* Join the names of the caveats in @set into a new string, which is empty if @set is. */
+char *ws_caveat_names(u32 set, const char *separator);
+
+/* The caveats of one run. They never include cut_short, which concerns the whole experiment. */
+u32 ws_run_caveats(const struct ws_outcome *run);
+
+/* The caveats that hold for all runs of @result because of how the experiment went. */
+u32 ws_experiment_caveats(const struct ws_result *result);
+
+/* The caveats of the experiment, together with those of any of its runs. */
+u32 ws_result_caveats(const struct ws_result *result);
+
+/* Count the runs that have @caveat. A caveat of the experiment is in none of them. */
+size_t ws_runs_with_caveat(const struct ws_result *result, enum ws_caveat caveat);
+
+/* save.c: saving an experiment's runs as they end, and then its whole result. */
+
+struct ws_saver {
+	const char *path;
+	char *partial_path;
+	FILE *partial; /* NULL unless @path is a file; anything else is written only at the end */
+	size_t appended;
+};
+
+/*
+ * Open @saver before the first run, so that a bad path is found before any time is spent.
+ * If @path is NULL, nothing is saved. Close @saver whatever this returns.
+ */
+int ws_saver_open(struct ws_saver *saver, const char *path, const struct ws_result *result);
+
+/* Append @run to FILE.partial. */
+int ws_saver_append(struct ws_saver *saver, const struct ws_outcome *run);
+
+/* Save the whole result, unless it has no runs. Then remove FILE.partial. */
+int ws_saver_close(struct ws_saver *saver, const struct ws_result *result);
+
+/* simulated.c: what a result says of the simulated machine on which its runs took place. */
+
+/*
+ * Save the machine file @model in @result, and describe that machine in place of the host.
+ * If @model is NULL, this does nothing.
+ */
+void ws_result_set_model(struct ws_result *result, json_t *model);
+
+static inline bool ws_outcome_simulated(const struct ws_outcome *run)
+{
+	return run->record->flags & WS_RECORD_SIMULATED;
+}
+
+/* The name of the run's simulated machine, or NULL if the run was measured. */
+const char *ws_outcome_model(const struct ws_outcome *run);
 
 #endif

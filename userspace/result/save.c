@@ -6,14 +6,10 @@
  */
 #include <fcntl.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/file.h>
-#include <unistd.h>
 
 #include "result/codec.h"
-#include "result/save.h"
-#include "util/atomic_file.h"
-#include "util/json.h"
+#include "util/file.h"
 
 /* Whether another wsbench holds the lock on @path. */
 static bool is_being_written(const char *path)

@@ -3,13 +3,10 @@
  * A saved run's parameters, as text. This release's table gives their order and spelling,
  * but its limits are not applied.
  */
-#include <stdlib.h>
-
 #include "config/shape.h"
-#include "input/cells.h"
+#include "input/edge_list.h"
 #include "queues/workqueue.h"
 #include "result/codec.h"
-#include "util/json.h"
 
 char *ws_param_text(const struct ws_param *param, const struct ws_config *config)
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What a result says of the simulated machine on which its runs took place. */
-#include "result/simulated.h"
+#include "result/result.h"
 
 #include "machine/model.h"
 #include "util/json.h"

@@ -3,7 +3,7 @@
  * A branch predictor after Seznec's GEHL: it adds up counters that are chosen by the branch
  * and by histories of geometrically growing lengths, and predicts by the sign of the sum.
  */
-#include "sim/branch.h"
+#include "sim/core.h"
 
 #define INDEX_BITS 13
 #define COUNTER_MOST 7

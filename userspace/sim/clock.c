@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The model's costs in simulated time, and their jitter. */
-#include "sim/clock.h"
+#include "sim/core.h"
 
 #include "base/random.h"
 

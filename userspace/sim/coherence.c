@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Cache coherence: who holds each line, and how long it takes to get it. */
-#include "sim/coherence.h"
+#include "sim/memory.h"
 
-#include "sim/clock.h"
+#include "sim/core.h"
 
 #define SET_WORDS (WS_MODEL_MAX_CPUS / 64)
 

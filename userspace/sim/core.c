@@ -2,10 +2,8 @@
 /* The timing of one thread's memory accesses. */
 #include "sim/core.h"
 
-#include "sim/coherence.h"
+#include "sim/memory.h"
 #include "sim/scheduler.h"
-#include "sim/sharing.h"
-#include "sim/timer.h"
 
 /* For this long after a line was fought over, accesses to it are made in strict order of time. */
 #define CONTENDED_FOR (300ULL * WS_PS_PER_NS)

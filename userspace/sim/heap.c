@@ -3,8 +3,6 @@
  * The heap of a user's queue, in simulated memory. It has the shape of glibc's: each thread keeps a
  * few freed blocks of each small size, and the rest go to a list that all threads share.
  */
-#include <stdlib.h>
-
 #include "observe/budget.h"
 #include "sim/hooks.h"
 #include "sim/platform.h"

@@ -2,9 +2,9 @@
 /* Finds the lines, and the groups of lines with the same fields, for which threads waited most. */
 #include <stdlib.h>
 
-#include "sim/clock.h"
+#include "sim/core.h"
 #include "sim/names.h"
-#include "sim/sharing.h"
+#include "sim/memory.h"
 
 #define ALL_WORDS (BIT(WS_LINE_WORDS) - 1)
 #define MOST_GROUPS 256

@@ -78,4 +78,68 @@ static inline void ws_set_make_only(u64 *set, u32 cpu)
 		set[i] = i == cpu / 64 ? BIT_ULL(cpu % 64) : 0;
 }
 
+/*
+ * coherence.c:
+ * Cache coherence: who holds each line, and how long it takes to get it.
+ *
+ * A line is in memory, or exclusive to one CPU, or shared by several. Caches never fill
+ * up, so a line leaves a CPU only when another writes it. A line serves one request at a
+ * time, and a request that finds it busy waits its turn.
+ */
+
+/* When a request was granted, when the line arrives, and whether it came from another CPU. */
+struct ws_grant {
+	u64 start;
+	u64 arrival;
+	bool transfer;
+};
+
+void ws_coherence_init(const struct ws_model *model);
+
+static inline bool ws_line_held(const struct ws_line *line, u32 cpu, bool write)
+{
+	return write ? line->owner == cpu + 1 : ws_set_has(line->sharers, cpu);
+}
+
+/* At time @now, @cpu asks for a line that it does not hold, or not exclusively. */
+struct ws_grant ws_line_request(struct ws_line *line, u32 cpu, bool write, u64 now);
+
+/*
+ * sharing.c:
+ * Tells true sharing from false. For a line that is fought over, this follows each 8-byte
+ * word as if it had a line to itself. A transfer was true sharing if the CPU went on to use
+ * a word that would have missed even then. Otherwise padding would have avoided it.
+ */
+
+#define WS_LINE_WORDS (WS_LINE_BYTES / 8)
+
+struct ws_sharing {
+	u32 transfers; /* within the window, since the line has been followed */
+	u32 true_transfers;
+	u16 word_owner[WS_LINE_WORDS]; /* as in a line */
+	u8 used_words;		       /* a bit for each word that was read or written */
+	u64 sets[];		       /* of CPUs: see enum ws_sharing_set */
+};
+
+enum ws_sharing_set {
+	WS_READERS,
+	WS_WRITERS,
+	WS_UNEXPLAINED,	 /* those whose last transfer has not yet turned out to be true sharing */
+	WS_WORD_HOLDERS, /* the first of a set for each word */
+	WS_NR_SHARING_SETS = WS_WORD_HOLDERS + WS_LINE_WORDS
+};
+
+static inline u64 *ws_sharing_set(const struct ws_sharing *sharing, u32 which)
+{
+	return (u64 *)sharing->sets + (size_t)which * ws_memory.set_words;
+}
+
+/* @line has been transferred to @cpu within the measured window. */
+void ws_sharing_transfer(struct ws_line *line, u32 cpu);
+
+/* @cpu reads or writes word number @word of a line that is followed. */
+void ws_sharing_access(struct ws_sharing *sharing, u32 cpu, u32 word, bool write);
+
+void ws_sharing_release(void);
+
 #endif

@@ -2,8 +2,6 @@
 /* Remembers what the engine calls its memory, and names a cache line from that. */
 #include "sim/names.h"
 
-#include <stdlib.h>
-
 #include "observe/image.h"
 #include "sim/memory.h"
 

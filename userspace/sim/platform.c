@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* platform.h on the simulated machine. */
-#include <stdlib.h>
-
 #include "sim/hooks.h"
 #include "sim/platform.h"
-#include "sim/timer.h"
 
 struct ws_sim_platform ws_platform;
 

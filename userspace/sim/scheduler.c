@@ -2,8 +2,6 @@
 /* Runs simulated threads in the order of their clocks. */
 #include "sim/scheduler.h"
 
-#include <stdlib.h>
-
 #include "base/topology.h"
 #include "sim/memory.h"
 

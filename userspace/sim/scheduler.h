@@ -9,9 +9,37 @@
 #ifndef WS_SCHEDULER_H
 #define WS_SCHEDULER_H
 
+#include "observe/image.h"
 #include "sim/core.h"
 #include "sim/fiber.h"
-#include "sim/queue.h"
+
+/*
+ * queue.c:
+ * A user's queue on the simulated machine: its accesses, its locks, its variables and its heap.
+ */
+
+struct ws_limits;
+
+#define WS_SIM_SMALL_SIZES 64
+
+/* What the simulator keeps for each thread that calls the queue. */
+struct ws_queue_caller {
+	void *thread_locals;
+	u32 depth; /* of its calls within the queue */
+
+	/* Its share of the heap: unused memory, and freed blocks of each size. */
+	s64 credit;
+	struct ws_range fresh;
+	struct ws_sim_block *cached[WS_SIM_SMALL_SIZES];
+	u8 nr_cached[WS_SIM_SMALL_SIZES];
+};
+
+/* The heap, in heap.c. Closing it returns the most bytes that were in use. */
+void ws_heap_open(struct ws_limits *limits);
+u64 ws_heap_close(void);
+
+/* Zeroed memory for the queue. If the simulated machine has none left, the run is stopped. */
+void *ws_heap_take_fresh(size_t bytes, const char *name);
 
 /* Sleeping threads, in the order in which they fell asleep. */
 struct ws_sleepers {
@@ -100,5 +128,13 @@ bool ws_scheduler_wake(struct ws_sleepers *list);
 
 /* Take @cost from whatever thread runs on @cpu. False if the CPU is idle or the caller's. */
 bool ws_scheduler_interrupt(int cpu, u64 cost);
+
+/*
+ * timer.c:
+ * What the rest of the simulator needs of a thread's timer. platform.h has the other calls.
+ */
+
+/* Run the handler of the running thread's timer, and return true, if that is due. */
+bool ws_timer_poll(void);
 
 #endif

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Tells true sharing from false, word by word. */
-#include "sim/sharing.h"
+#include "sim/memory.h"
 
 #include <stdlib.h>
 

@@ -2,15 +2,10 @@
 /* Drives a run on the simulated machine, and notices when it is stuck. */
 #include "sim/sim.h"
 
-#include <stdlib.h>
-
 #include "queues/designs.h"
-#include "sim/coherence.h"
 #include "sim/hooks.h"
 #include "sim/names.h"
 #include "sim/platform.h"
-#include "sim/scheduler.h"
-#include "sim/sharing.h"
 #include "workloads/graph.h"
 
 #define EFFORT_OF_ADVANCE 4000000

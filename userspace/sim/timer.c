@@ -3,7 +3,7 @@
  * Timers on the simulated machine. A thread's horizon never lies beyond its timer, so the handler
  * runs at the first basic block that the thread enters once the timer is due.
  */
-#include "sim/timer.h"
+#include "sim/scheduler.h"
 
 static void set_due(struct ws_timer *timer, u64 at_ns)
 {

@@ -2,10 +2,6 @@
 /* Finds a graph's longest chains and largest arrays, and says whose they are. */
 #include "stats/analysis.h"
 
-#include <stdlib.h>
-
-#include "util/phrase.h"
-
 /* A further chain is worth a line only if this much of it, and of the depth, is its own. */
 #define SHORTEST_CHAIN 16
 #define SHARE_OF_DEPTH 100

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Choosing what each variant is measured against, so that like is compared with like. */
-#include <stdlib.h>
-
-#include "stats/variants.h"
-#include "util/words.h"
+#include "stats/compare.h"
+#include "util/message.h"
 
 /* These settings define the work. Times for different work say nothing about a queue. */
 static const char *const work[] = { "workload", "work", "producers", "graph", "root", NULL };

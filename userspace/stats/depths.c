@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A breadth-first search of a graph, and the bound that follows from its levels. */
-#include "stats/depths.h"
+#include "stats/analysis.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "util/huge_pages.h"
 

@@ -12,12 +12,9 @@
  * the change must exceed the way that they scatter.
  */
 #include <math.h>
-#include <stdlib.h>
 
-#include "result/caveats.h"
-#include "stats/gate.h"
-#include "stats/losses.h"
-#include "util/words.h"
+#include "stats/compare.h"
+#include "util/message.h"
 
 /*
  * A host that takes CPU time from a run also slows what it leaves, through the caches and

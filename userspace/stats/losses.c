@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The time that a run's workers lost because they had no CPU, and whether the host took it. */
-#include "stats/losses.h"
-#include "result/caveats.h"
-#include "result/simulated.h"
+#include "stats/compare.h"
 #include "util/real.h"
 
 /* A run is disturbed if one worker lost both this share of it and this much time. */

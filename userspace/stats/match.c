@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Pairing the variants of two results by configuration. */
-#include <stdlib.h>
-
-#include "stats/match.h"
+#include "stats/compare.h"
 #include "util/message.h"
 
 /*

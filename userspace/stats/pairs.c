@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Pairs of variants, each with the change in some metric from one to the other. */
 #include <math.h>
-#include <stdlib.h>
 
-#include "stats/pairs.h"
+#include "stats/compare.h"
 
 struct ws_pair ws_pair_by(const struct ws_pair *pair, enum ws_metric metric)
 {

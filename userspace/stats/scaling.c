@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finding the number of workers past which more gain little. */
 #include <math.h>
-#include <stdlib.h>
 
-#include "stats/scaling.h"
+#include "stats/compare.h"
 
 struct point {
 	u32 workers;

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Medians, their intervals from order statistics, and the Mann-Whitney U test. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "stats/statistics.h"
 #include "util/message.h"

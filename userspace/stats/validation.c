@@ -3,7 +3,6 @@
 #include "stats/validation.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "stats/statistics.h"
 #include "util/message.h"

@@ -1,12 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Grouping runs by configuration, and finding the parameters that tell the groups apart. */
-#include <stdlib.h>
-
-#include "stats/losses.h"
-#include "stats/variants.h"
-#include "result/caveats.h"
+#include "stats/compare.h"
 #include "util/real.h"
-#include "util/words.h"
+#include "util/message.h"
 
 const char *ws_variant_get(const struct ws_variant *variant, const char *name)
 {

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Writing beside a file, keeping the earlier one, and then taking its name. */
 #include <fcntl.h>
-#include <stdlib.h>
-#include <unistd.h>
 
-#include "util/atomic_file.h"
+#include "util/file.h"
 
 static int open_descriptor(struct ws_atomic_file *output, mode_t mode)
 {

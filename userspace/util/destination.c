@@ -6,11 +6,9 @@
  */
 #include <fcntl.h>
 #include <linux/magic.h>
-#include <stdlib.h>
 #include <sys/vfs.h>
-#include <unistd.h>
 
-#include "util/destination.h"
+#include "util/file.h"
 
 /* The kernel's own limit. */
 #define MAX_LINKS 40

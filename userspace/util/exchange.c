@@ -3,12 +3,10 @@
 #include "util/exchange.h"
 
 #include <fcntl.h>
-#include <stdlib.h>
 #include <sys/file.h>
-#include <unistd.h>
 
 #include "util/file.h"
-#include "util/interrupt.h"
+#include "util/process.h"
 
 #define CHANNEL "/etc/vm/channel"
 

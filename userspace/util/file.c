@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Whole files, for those of sysfs, procfs and debugfs. */
 #include <fcntl.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 #include "util/file.h"
-#include "util/message.h"
 
 char *ws_read_fd(int fd, size_t *size)
 {

@@ -1,18 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Sends a guest's output files to its host. */
-#include "util/guest.h"
+#include "util/file.h"
 
 #include <fcntl.h>
 #include <libgen.h>
 #include <linux/openat2.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
 #include "util/exchange.h"
-#include "util/file.h"
-#include "util/spawn.h"
+#include "util/process.h"
 
 #define HOST_FOLDER "/etc/vm/folder"
 #define SEND_FILES "/etc/vm/send-files"

@@ -2,8 +2,6 @@
 /* Open addressing with linear probing, in a table that is at most half full. */
 #include "util/id_map.h"
 
-#include <stdlib.h>
-
 #include "base/random.h"
 #include "util/message.h"
 

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Opening a command's inputs, and knowing them again by device and inode. */
-#include <stdlib.h>
-#include <unistd.h>
-
-#include "util/input.h"
+#include "util/file.h"
 
 static struct stat *inputs;
 static size_t nr_inputs;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Ctrl-C, as a request to stop the run and keep what it has. */
-#include "util/interrupt.h"
+#include "util/process.h"
 
 static int interrupted;
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Counts and text as JSON values that any other program passes on unchanged. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "util/json.h"
 #include "util/message.h"

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Stepping through a large array or object, so that jansson parses one item at a time. */
-#include "util/json_cursor.h"
-
 #include "util/json.h"
 
 char ws_json_peek(struct ws_json_cursor *cursor)

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Messages on standard error, and allocations that cannot fail. */
 #include <signal.h>
-#include <stdlib.h>
 
 #include "util/message.h"
-#include "util/printable.h"
 
 static __thread const char *note_context;
 

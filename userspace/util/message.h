@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Exit statuses, and messages on standard error.
+ * What every file of the tool needs: exit statuses, messages on standard error, strings, and with
+ * them <stdlib.h> and <unistd.h>.
  *
  * A function of the tool that returns int and takes no struct ws_error has
  * already said what went wrong, and returns an exit status.
@@ -67,5 +68,45 @@ __printf(1, 0) char *ws_vsprintf(const char *format, va_list args);
 /* Make room for item number @count of an @array that starts as NULL, and grows by one at a time. */
 #define ws_grow(array, count) ((array) = ws_grow_array(array, count, sizeof(*(array))))
 void *ws_grow_array(void *array, size_t count, size_t item_size);
+
+/* words.c: building lists of words. */
+
+/* Grow the allocated *@text, which may be NULL. @separator goes first unless it was empty. */
+__printf(3, 4) void ws_append(char **text, const char *separator, const char *format, ...);
+
+/* @text as one word of a shell command, made printable. A new string. */
+char *ws_shell_word(const char *text);
+
+/* The index of @word among the @count @words, or @count if it is NULL or none of them. */
+size_t ws_word_index(const char *const *words, size_t count, const char *word);
+
+/* Put @word in lower case, and return it. */
+char *ws_lower(char *word);
+
+/* The ending of a regular noun, for @count of them. */
+static inline const char *ws_plural(size_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
+/*
+ * phrase.c:
+ * Strings for output, which last until the program ends and are never freed. Equal ones are
+ * stored once, so a loop that runs for ever may make them as long as few of them differ.
+ */
+
+/* Take over the allocated @text. NULL stays NULL. */
+const char *ws_keep(char *text);
+
+#define ws_phrase(...) ws_keep(ws_sprintf(__VA_ARGS__))
+
+/* printable.c: making text from a file or a command line safe to show. */
+
+/*
+ * Replace with '?' each character that could command a terminal or reorder a
+ * line, and each byte that is not valid UTF-8. Tabs and newlines are replaced
+ * too. @text is changed in place, never grows, and is returned.
+ */
+char *ws_printable(char *text);
 
 #endif

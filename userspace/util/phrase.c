@@ -2,9 +2,8 @@
 /* Strings for output, which are never freed. */
 #include <pthread.h>
 #include <search.h>
-#include <stdlib.h>
 
-#include "util/phrase.h"
+#include "util/message.h"
 
 static int compare(const void *left, const void *right)
 {

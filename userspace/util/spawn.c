@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Running another program. Its input and output are files in memory, so no pipe can fill up. */
-#include "util/spawn.h"
+#include "util/process.h"
 
 #include <fcntl.h>
 #include <spawn.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include "util/file.h"
 

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Building lists of words. */
-#include <stdlib.h>
-
-#include "util/printable.h"
-#include "util/words.h"
+#include "util/message.h"
 
 void ws_append(char **text, const char *separator, const char *format, ...)
 {

@@ -1,14 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Says what a graph holds, what bounds its marking, and how to test that. */
-#include "view/analysis.h"
+#include "view/reports.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "util/json.h"
-#include "util/printable.h"
-#include "util/words.h"
-#include "view/number.h"
 
 /* The shape is no obstacle while the bound is this share of the workers. */
 #define SCALES 0.75

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What wsbench calibrate prints. */
-#include "view/calibration.h"
+#include "view/reports.h"
 
 #include "machine/model.h"
 #include "queues/designs.h"
 #include "util/json.h"
-#include "view/table.h"
 
 void ws_print_model(FILE *out, const json_t *file)
 {

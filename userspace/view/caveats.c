@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A set of caveats as people read it. */
-#include <stdlib.h>
-
-#include "result/simulated.h"
-#include "view/caveats.h"
-#include "view/table.h"
+#include "view/view.h"
 
 const char *ws_caveat_tag(u32 set)
 {

@@ -5,12 +5,8 @@
  */
 #include "view/check.h"
 
-#include <stdlib.h>
-
 #include "custom/queue.h"
 #include "observe/image.h"
-#include "observe/lines.h"
-#include "view/interleaving.h"
 #include "view/table.h"
 
 #define FEW_EXECUTIONS 20000

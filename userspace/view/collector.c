@@ -2,8 +2,6 @@
 /* A collector's statistics: G1's log lines for refinement and deduplication, and the phases. */
 #include "result/collector.h"
 
-#include "view/caveats.h"
-#include "view/table.h"
 #include "view/view.h"
 
 /* Whether to print a section. With counters=off it would hold nothing but n/a. */

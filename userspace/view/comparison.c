@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The before-and-after tables of wsbench compare. */
-#include <stdlib.h>
-
-#include "view/comparison.h"
-#include "view/summary/match.h"
+#include "view/reports.h"
+#include "view/summary/report.h"
 
 static const char *before_value(const struct ws_pair *pair)
 {

@@ -3,16 +3,11 @@
  * CSV as in RFC 4180: one header, then a row for each run or for each thread.
  * The columns are all those that any row has; what a row lacks is empty.
  */
-#include <stdlib.h>
-
 #include "report/derived.h"
 #include "result/codec.h"
 #include "result/metrics.h"
-#include "result/simulated.h"
 #include "util/json.h"
-#include "util/phrase.h"
-#include "util/printable.h"
-#include "view/caveats.h"
+#include "util/message.h"
 #include "view/view.h"
 
 /* A row is an object, whose keys are in the order of the columns. */

@@ -3,10 +3,8 @@
  * Which parameters a heading leaves out: those that have this release's defaults. A file that
  * was saved under other defaults thus shows them.
  */
-#include <stdlib.h>
-
 #include "util/json.h"
-#include "util/phrase.h"
+#include "util/message.h"
 #include "view/view.h"
 
 /*

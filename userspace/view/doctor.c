@@ -1,15 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A report on what this machine can do, and on what will add noise to its runs. */
 #include <sched.h>
-#include <stdlib.h>
-#include <unistd.h>
 
-#include "backend/claim.h"
 #include "backend/module.h"
 #include "machine/machine.h"
 #include "util/json.h"
-#include "view/doctor.h"
-#include "view/table.h"
+#include "view/reports.h"
 
 #define finding(label, ...) ws_print_field(stdout, label, __VA_ARGS__)
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The table of formats, and that of the sections which show one run in full. */
-#include "view/summary/pauses.h"
+#include "view/summary/report.h"
 #include "view/view.h"
 
 const struct ws_format ws_formats[] = {

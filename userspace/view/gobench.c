@@ -3,11 +3,8 @@
  * Go's benchmark format, for benchstat: "key: value" lines for what all runs
  * share, then a line for each run, with the rest of its parameters in its name.
  */
-#include <stdlib.h>
-
 #include "view/summary/report.h"
 #include "util/json.h"
-#include "view/events.h"
 #include "view/view.h"
 
 /* What follows a metric's name, and how its value is scaled and rounded. */

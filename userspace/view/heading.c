@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The first lines of a run's table: whether it was right, how long it took, and what ran where. */
-#include <stdlib.h>
-
-#include "view/caveats.h"
-#include "view/table.h"
 #include "view/view.h"
 
 /* Past this many columns, a line may have no room for another figure. */

@@ -4,8 +4,6 @@
  * They match cell for cell, so that programs that read HotSpot's logs can read them too.
  */
 #include "report/derived.h"
-#include "view/caveats.h"
-#include "view/table.h"
 #include "view/view.h"
 
 struct column {

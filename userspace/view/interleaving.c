@@ -1,13 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Puts each step of a trace into words, with the name of its memory and its line of source. */
-#include "view/interleaving.h"
+#include "view/check.h"
 
-#include <stdlib.h>
-
-#include "custom/folder.h"
+#include "custom/compile.h"
 #include "observe/image.h"
-#include "observe/lines.h"
-#include "observe/types.h"
 #include "util/file.h"
 #include "view/table.h"
 

@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The section of a run's table that gives its latencies. */
-#include <stdlib.h>
-
-#include "view/caveats.h"
-#include "view/table.h"
 #include "view/view.h"
 
 /* Print the percentiles of @family, if it has samples. */

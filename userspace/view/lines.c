@@ -1,11 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The cache-line transfers of simulated runs: how many, whose, and on which lines. */
-#include <stdlib.h>
-
-#include "result/simulated.h"
-#include "view/lines.h"
-#include "view/summary/report.h"
 #include "view/view.h"
+#include "view/summary/report.h"
 
 /* A run's table has this many of the busiest lines. */
 #define TOP_LINES 3

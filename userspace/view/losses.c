@@ -4,16 +4,11 @@
  * counter becomes NaN, which fails every comparison, so a cause is reported only if the counters
  * give evidence for it.
  */
-#include "view/losses.h"
+#include "view/view.h"
 #include "queues/designs.h"
 #include "queues/pool.h"
-#include "result/caveats.h"
-#include "result/lines.h"
-#include "result/simulated.h"
-#include "stats/losses.h"
+#include "stats/compare.h"
 #include "task/workload.h"
-#include "view/table.h"
-#include "view/view.h"
 
 /* A loss is reported only if it is at least this share of the workers' time. */
 #define NOTABLE 0.10

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Figures as people read them. */
-#include "view/number.h"
+#include "view/table.h"
 
 const char *ws_format_count(u64 count)
 {

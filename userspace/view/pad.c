@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the padding experiment found: a table for each pair of CPUs, and a conclusion. */
-#include "view/caveats.h"
-#include "view/pad.h"
-#include "view/table.h"
+#include "view/view.h"
+#include "view/reports.h"
 
 static const char *const distances[WS_NR_DISTANCES] = {
 	[WS_SAME_CORE] = "share a core",

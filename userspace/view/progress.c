@@ -1,13 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A progress bar on standard error, if that is a terminal. */
-#include <stdlib.h>
 #include <sys/ioctl.h>
-#include <unistd.h>
 
 #include "base/text.h"
-#include "util/printable.h"
-#include "view/number.h"
-#include "view/progress.h"
+#include "view/reports.h"
 
 #define ERASE_LINE "\r\033[K"
 

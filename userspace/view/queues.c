@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The body of a run's table: a row for each queue, then the totals that explain them. */
-#include "view/caveats.h"
-#include "view/table.h"
 #include "view/view.h"
 
 /* The five counts get the width that the other columns and the gaps leave on the page. */

@@ -3,12 +3,8 @@
  * One frame of wsbench top. Its columns have fixed widths, so that figures stay in place. Every
  * figure is rounded, so there are only so many phrases, however long it runs.
  */
-#include <stdlib.h>
-
-#include "util/printable.h"
-#include "view/caveats.h"
-#include "view/number.h"
-#include "view/rates.h"
+#include "view/view.h"
+#include "view/reports.h"
 
 #define LABEL_WIDTH 9
 #define CELL_WIDTH 9

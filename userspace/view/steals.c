@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Where stolen tasks came from: by distance, and as a matrix of thieves and victims. */
-#include "view/table.h"
 #include "view/view.h"
 
 /* The most workers whose matrix fits a page. */

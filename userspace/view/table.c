@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Tables for people, laid out by libsmartcols. */
 #include <libsmartcols.h>
-#include <stdlib.h>
 
-#include "util/printable.h"
 #include "view/table.h"
 
 #define LABEL_WIDTH 10

@@ -3,14 +3,11 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/ioctl.h>
-#include <unistd.h>
 
 #include "backend/backend.h"
 #include "machine/machine.h"
-#include "util/interrupt.h"
-#include "view/progress.h"
-#include "view/rates.h"
-#include "view/top.h"
+#include "util/process.h"
+#include "view/reports.h"
 
 #define CLEAR_SCREEN "\033[H\033[J"
 

@@ -4,13 +4,9 @@
  * span is a begin event and an end event. Its end then has exactly the time of the next
  * begin, whereas a start plus a duration could round into an overlap.
  */
-#include <stdlib.h>
-
-#include "result/simulated.h"
 #include "util/json.h"
-#include "view/caveats.h"
-#include "view/number.h"
-#include "view/trace.h"
+#include "view/view.h"
+#include "view/reports.h"
 
 static const char *const activities[] = {
 	[WS_TIMELINE_EXEC] = "exec",

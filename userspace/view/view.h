@@ -4,6 +4,8 @@
 #define WS_VIEW_H
 
 #include "result/result.h"
+#include "result/lines.h"
+#include "view/table.h"
 
 /* @result has at least one run. */
 struct ws_view {
@@ -67,6 +69,76 @@ const char *ws_describe_threads(const struct ws_outcome *run);
 static inline bool ws_outcome_has(const struct ws_outcome *run, enum ws_group group)
 {
 	return run->record->groups & BIT(group);
+}
+
+/*
+ * caveats.c:
+ * A set of caveats as people read it: a short tag beside a time, or a sentence for each.
+ */
+
+/* Return a tag such as " (emulated, fenced)", which is empty if @set is. */
+const char *ws_caveat_tag(u32 set);
+
+/* The tag for a time that @run measured. */
+static inline const char *ws_time_tag(const struct ws_outcome *run)
+{
+	return ws_caveat_tag(ws_run_caveats(run));
+}
+
+/* What follows the backend's name: " (simulated machine large)", or nothing if @run is measured. */
+const char *ws_model_tag(const struct ws_outcome *run);
+
+/* The caveats to show with a single @run: its own, and those of its experiment. */
+static inline u32 ws_shown_caveats(const struct ws_result *result, const struct ws_outcome *run)
+{
+	return ws_run_caveats(run) | ws_experiment_caveats(result);
+}
+
+/* A line for each caveat in @set, with its name and meaning after @label. */
+void ws_print_caveats(FILE *out, const char *label, u32 set);
+
+/* events.c: figures from event readings. */
+
+/*
+ * The count of the run's event number @event for each task, scaled up if it was
+ * multiplexed. It is NAN if the event was not counted.
+ */
+double ws_event_per_task(const struct ws_outcome *run, u32 event);
+
+/* lines.c: the busiest cache lines of a simulated run, as people read them. */
+
+/* "true", "false" or "n/a", and the share of the transfers that padding would have avoided. */
+const char *ws_format_sharing(const struct ws_saved_line *line);
+
+/* losses.c: where a run's lost time went, as far as its counters show. */
+
+/* What a run lost to one cause. */
+struct ws_loss {
+	const char *text; /* a sentence or two; NULL if there is nothing to report */
+	double share;	  /* of the workers' time; 0 if the counters do not show how much */
+	double extent;	  /* a measure of the cause's own, which orders equal shares */
+	const struct ws_setting *suggestion; /* which may win the time back, or NULL */
+};
+
+struct ws_evidence;
+
+struct ws_cause {
+	struct ws_loss (*find)(const struct ws_evidence *of);
+	bool is_caveat;	    /* one that says what kept the threads off their CPUs */
+	bool is_preemption; /* it is what makes a run without such a caveat disturbed */
+	bool may_abort;	    /* it uses up memory, so it is told of a run that did not finish too */
+};
+
+/* In the order in which they are told. The last has no @find. */
+extern const struct ws_cause ws_causes[];
+
+struct ws_loss ws_find_loss(const struct ws_result *result, const struct ws_outcome *run,
+			    const struct ws_cause *cause);
+
+/* Compare two losses to one cause. */
+static inline bool ws_loss_is_worse(const struct ws_loss *a, const struct ws_loss *b)
+{
+	return a->share != b->share ? a->share > b->share : a->extent > b->extent;
 }
 
 #endif

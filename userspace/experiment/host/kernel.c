@@ -3,21 +3,19 @@
  * The hosted kernel as a child process. It has a process of its own for each of the guest's, and
  * those die with it, as it does with us.
  */
-#include "experiment/host/kernel.h"
+#include "experiment/host/host.h"
 
 #include <dirent.h>
 #include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include "engine/run.h"
-#include "util/spawn.h"
+#include "util/process.h"
 
 static void choose_places(struct ws_hosted_kernel *kernel, const struct ws_topology *topology)
 {

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The host's end of the socket that kmod/linux/hosted_window.c describes. */
-#include "experiment/host/perf.h"
+#include "experiment/host/host.h"
 
 #include <argz.h>
-#include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/un.h>
-#include <unistd.h>
 
 #include "engine/run.h"
 

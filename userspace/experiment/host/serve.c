@@ -1,23 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The host's side of util/exchange.h: runs on user threads, and perf. */
-#include "experiment/host/serve.h"
+#include "experiment/host/host.h"
 
 #include <fcntl.h>
 #include <poll.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <unistd.h>
 
 #include "backend/backend.h"
-#include "backend/hosted_user.h"
-#include "experiment/host/kernel.h"
-#include "experiment/host/perf.h"
+#include "backend/ops.h"
 #include "machine/machine.h"
 #include "util/file.h"
-#include "util/interrupt.h"
+#include "util/process.h"
 #include "util/json.h"
-#include "util/words.h"
+#include "util/message.h"
 #include "workloads/graph.h"
 
 #define GRACE_NS (5 * NSEC_PER_SEC)

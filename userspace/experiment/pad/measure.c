@@ -2,8 +2,7 @@
 /* The runs of the padding experiment. They are ordinary runs of the engine, two workers each. */
 #include "report/derived.h"
 #include "base/random.h"
-#include "experiment/pad/pair.h"
-#include "result/caveats.h"
+#include "experiment/pad/pad.h"
 #include "util/real.h"
 
 /*

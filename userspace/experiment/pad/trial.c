@@ -2,7 +2,7 @@
 /* Choosing CPUs for the padding experiment, and analysing its timings. */
 #include <math.h>
 
-#include "experiment/pad/trial.h"
+#include "experiment/pad/pad.h"
 
 /*
  * The noise is never taken to be less than this, because the alignment of code and data

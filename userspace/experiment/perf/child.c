@@ -3,15 +3,12 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include "experiment/perf/child.h"
-#include "util/interrupt.h"
-#include "util/spawn.h"
+#include "experiment/perf/watch.h"
+#include "util/process.h"
 
 #define POLL_MS 10
 

@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Has the host run perf, and tells that perf the names of the module's functions. */
-#include "experiment/perf/hosted.h"
-
-#include <stdlib.h>
+#include "experiment/perf/watch.h"
 
 #include "util/exchange.h"
 #include "util/file.h"
-#include "util/guest.h"
 
 /* kallsyms has no sizes, so a function ends where the next begins. The last gets this many. */
 #define LAST_FUNCTION_BYTES 256

@@ -5,13 +5,10 @@
  * id, and perf report looks that up in its cache first.
  */
 #include <elf.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 #include "backend/module.h"
-#include "experiment/perf/symbols.h"
-#include "util/spawn.h"
-#include "util/words.h"
+#include "experiment/perf/watch.h"
+#include "util/process.h"
 
 #define BUILD_ID_NOTE WS_SYSFS "/notes/.note.gnu.build-id"
 

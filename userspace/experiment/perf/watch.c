@@ -1,19 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One run under perf, whose events are enabled only while the workers run. */
-#include <stdlib.h>
-
 #include "experiment/layout.h"
-#include "experiment/perf/hosted.h"
-#include "experiment/perf/symbols.h"
 #include "experiment/perf/watch.h"
 #include "queues/designs.h"
-#include "util/destination.h"
+#include "util/file.h"
 #include "util/exchange.h"
-#include "util/guest.h"
-#include "util/interrupt.h"
+#include "util/process.h"
 #include "util/json.h"
-#include "util/spawn.h"
-#include "util/words.h"
 
 #define WATCH_NS (100 * NSEC_PER_MSEC)
 

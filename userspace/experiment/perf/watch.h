@@ -3,8 +3,11 @@
 #ifndef WS_PERF_WATCH_H
 #define WS_PERF_WATCH_H
 
+#include <sys/types.h>
+
 #include "backend/backend.h"
 #include "result/result.h"
+#include "util/message.h"
 
 /* The user's options for perf, as far as they matter to us. perf gets them all unchanged. */
 struct ws_perf_options {
@@ -28,5 +31,67 @@ struct ws_perf_request {
 
 /* The caller frees *@result. It is NULL after a failure, or if the backend has no run. */
 int ws_run_under_perf(const struct ws_perf_request *request, struct ws_result **result);
+
+/*
+ * child.c:
+ * The real perf as a child process, driven through its --control channel. No wait is unbounded.
+ */
+
+/* Set @program and @patience_ns, and leave the rest zero. */
+struct ws_perf {
+	const char *program;
+	u64 patience_ns; /* for each answer, and for its exit */
+	pid_t pid;
+	int channel;
+	bool mute; /* it let a command go unanswered */
+};
+
+/* Run "perf @command --control ... --delay -1 @words...", and wait until it listens. */
+int ws_perf_start(struct ws_perf *perf, const char *command, char *const *words);
+
+/* Send "enable", "disable" or "ping". False if perf has ended or does not answer. */
+bool ws_perf_tell(struct ws_perf *perf, const char *command);
+
+/*
+ * Whether perf has ended, which it does once every thread that it watches is gone, and
+ * whether it ended badly. Another thread may be in ws_perf_tell() meanwhile.
+ */
+bool ws_perf_ended(const struct ws_perf *perf);
+bool ws_perf_failed(const struct ws_perf *perf);
+
+/*
+ * Ask perf to write its results and end, and kill it if it does not. Call this once after
+ * ws_perf_start() has succeeded.
+ */
+int ws_perf_finish(struct ws_perf *perf);
+
+/*
+ * hosted.c:
+ * perf for the hosted kernel. It runs on the host, and watches the threads that are the CPUs.
+ */
+
+/* Have the host start and finish perf. In between, the module enables it for each window. */
+int ws_hosted_perf_start(const struct ws_perf *perf, const char *command, char *const *words);
+int ws_hosted_perf_finish(void);
+
+/* Leave the loaded module's function names where perf report will look for them. */
+int ws_hosted_keep_symbols(void);
+
+/*
+ * symbols.c:
+ * Keeping the module's symbols for perf report, which may run after the module is gone.
+ */
+
+/*
+ * Find the file that the loaded module came from: @wanted if that is given, or else one
+ * nearby. The caller frees *@path. If none is nearby, this succeeds and sets it to NULL.
+ */
+int ws_find_module_file(char **path, const char *wanted);
+
+/* The option that makes perf record save the module's build id. */
+const char *ws_build_id_option(bool compressed);
+
+/* Put the file in the build-id cache of the program @perf. */
+int ws_keep_symbols(const char *perf, const char *path);
 
 #endif

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* An instance's values are its own class's first, and then each superclass's in turn. */
-#include "input/heap/classes.h"
+#include "input/heap/objects.h"
 
 /* No real hierarchy is this deep, so a deeper one is a cycle. */
 #define MOST_SUPERCLASSES 4096

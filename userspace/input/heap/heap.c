@@ -2,9 +2,7 @@
 /* Naming a heap's objects and references as its programmer would. */
 #include "input/heap/heap.h"
 
-#include <stdlib.h>
-
-#include "util/words.h"
+#include "util/message.h"
 
 #define UNKNOWN_CLASS "(unknown class)"
 

@@ -6,8 +6,9 @@
 #ifndef WS_HEAP_H
 #define WS_HEAP_H
 
+#include "input/lines.h"
+#include "input/stream.h"
 #include "util/id_map.h"
-#include "workloads/graph.h"
 
 enum ws_object_kind {
 	WS_OBJECT_CLASS,
@@ -135,5 +136,26 @@ char *ws_symbol_text(const char *name);
 
 /* A class's name as Java source has it, from the JVM's "[Ljava/lang/String;" or the like. */
 char *ws_java_name(const char *name);
+
+/* hprof.c: reading a JVM's heap dump, in HPROF. docs/graphs.md has the rules. */
+
+#define WS_HPROF_MAGIC "JAVA PROFILE "
+
+/* This is to a dump what ws_edge_list_read() is to an edge list. A message has an offset. */
+int __must_check ws_hprof_read(struct ws_graph **graph, FILE *file,
+			       const struct ws_graph_request *request, struct ws_notes *notes,
+			       struct ws_error *error);
+
+/* reach.c: which of a dump's objects a collector would mark, and what is known of the others. */
+
+/* The target of an edge that is to be dropped. */
+#define WS_NO_NODE U32_MAX
+
+/*
+ * Return the nodes from which a collector would mark @graph, in rising order, as a new array of
+ * @graph->nr_roots. Give WS_NO_NODE as their target to the edges that it would not follow, and
+ * fill in @heap->unmarked. Of the graph's block, this needs only the ids and the edges.
+ */
+u32 *ws_heap_reach(struct ws_heap *heap, struct ws_graph *graph);
 
 #endif

@@ -3,11 +3,9 @@
  * The records of an HPROF file, read in one pass, so that it may come through a pipe. An instance
  * that comes before its class waits as raw bytes until the end. HotSpot writes no such instance.
  */
-#include "input/heap/hprof.h"
-
-#include "input/heap/classes.h"
+#include "input/heap/objects.h"
 #include "port/available_memory.h"
-#include "util/input.h"
+#include "util/file.h"
 
 enum {
 	RECORD_SYMBOL = 0x01,

@@ -3,8 +3,6 @@
 #ifndef WS_LOG_H
 #define WS_LOG_H
 
-#include <stdlib.h>
-
 #include "util/message.h"
 
 #define WS_LONGEST_NUMBER 10

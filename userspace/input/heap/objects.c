@@ -2,7 +2,6 @@
 /* From logged objects to a graph: sort the ids, count the edges, and look their targets up. */
 #include "input/heap/objects.h"
 
-#include "input/heap/reach.h"
 #include "util/huge_pages.h"
 
 #define DIGIT_BITS 11

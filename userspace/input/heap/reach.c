@@ -8,7 +8,7 @@
  *   weakly held  Only weak or phantom references lead to it. A collector clears those.
  *   unaccounted  Any other. It is garbage, or it is held by something that the dump omits.
  */
-#include "input/heap/reach.h"
+#include "input/heap/heap.h"
 
 #include "util/huge_pages.h"
 #include "util/message.h"

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Building a run's layout, reading one from a file, and searching it by address. */
-#include <stdlib.h>
-
 #include "input/layout/map.h"
 #include "input/lines.h"
-#include "util/input.h"
+#include "util/file.h"
 
 #define SPACE " \t"
 #define LONGEST_NAME 63

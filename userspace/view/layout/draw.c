@@ -7,8 +7,7 @@
  *       A  +0x00  queue 0     bottom    8 B  written by owner
  *       B  +0x08  queue 0     top       8 B  written by thieves
  */
-#include "view/layout/layout.h"
-#include "view/table.h"
+#include "view/reports.h"
 
 #define WORD_BYTES 8
 

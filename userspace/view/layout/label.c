@@ -12,10 +12,8 @@
  * Both are known only by the words just before them, even if those are on the line above. So a
  * report may be numbered, wrapped, or quoted in any way.
  */
-#include <stdlib.h>
-
 #include "input/lines.h"
-#include "view/layout/layout.h"
+#include "view/reports.h"
 
 #define MARKER "  # wsbench: "
 

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A graph's width against depth, and beside it the bound on its speed-up against workers. */
 #include <math.h>
-#include <stdlib.h>
 
-#include "util/input.h"
-#include "view/analysis.h"
+#include "util/file.h"
+#include "view/reports.h"
 #include "view/plot/picture.h"
 
 /* The axis of depth is logarithmic, so each step covers this much more than the last. */

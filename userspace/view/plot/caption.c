@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Text for a picture: made visible, folded to a width, and quoted for gnuplot. */
 #include <locale.h>
-#include <stdlib.h>
 #include <wchar.h>
 #include <wctype.h>
 
-#include "view/plot/caption.h"
-#include "util/phrase.h"
+#include "view/plot/picture.h"
+#include "util/message.h"
 
 /* @columns is twice as much for a wide character, such as a Chinese one. */
 struct glyph {

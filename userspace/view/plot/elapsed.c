@@ -4,10 +4,8 @@
  * Variants on the same number of workers stand together, and a variant has the
  * same colour on every number.
  */
-#include <stdlib.h>
-
 #include "view/plot/picture.h"
-#include "stats/scaling.h"
+#include "stats/compare.h"
 
 #define MAX_BARS 100
 

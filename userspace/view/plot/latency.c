@@ -3,8 +3,6 @@
  * Latency against load. Variants that differ only in their rate and number of requests make a
  * curve, and each percentile of each latency has a panel.
  */
-#include <stdlib.h>
-
 #include "view/plot/picture.h"
 #include "report/caveat.h"
 

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The busiest cache lines of each variant's median run, as bars of the time waited for them. */
-#include <stdlib.h>
-
-#include "view/lines.h"
-#include "view/plot/panels.h"
+#include "view/view.h"
+#include "view/plot/picture.h"
 
 #define MAX_VARIANTS 12
 

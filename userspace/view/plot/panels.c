@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Laying out a panel for each variant, and bounding how much each one draws. */
-#include <stdlib.h>
-
-#include "view/plot/panels.h"
+#include "view/plot/picture.h"
 
 #define MAX_PANELS 12
 

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The frame that every kind of picture shares: its heading, its caveats and its legend. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "view/plot/picture.h"
-#include "result/caveats.h"
+#include "result/result.h"
 #include "util/json.h"
 
 #define PLAIN "left"

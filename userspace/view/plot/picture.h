@@ -1,5 +1,35 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* The parts from which each kind of plot is drawn. */
+#ifndef WS_PICTURE_H
+#define WS_PICTURE_H
+
+#include "view/plot/plot.h"
+#include "view/table.h"
+
+/* caption.c: text for a picture: made visible, folded to a width, and quoted for gnuplot. */
+
+/* gnuplot cannot measure text, so pictures are laid out for these sizes, in pixels. */
+#define WS_CHAR_WIDTH 8
+#define WS_LINE_HEIGHT 18
+
+/* Text that needs more lines is cut, and ends in "...". */
+#define WS_CAPTION_LINES 6
+
+/* @width and @height are in pixels. Only the folding puts line feeds in @text. */
+struct ws_caption {
+	const char *text;
+	int width;
+	int height;
+};
+
+/* Fold @text, which may hold anything, to at most @width pixels. */
+struct ws_caption ws_caption_fold(const struct ws_canvas *canvas, const char *text, int width);
+
+/* Write it as a gnuplot string. Do not use it for a tic label, which gnuplot reads as a format. */
+void ws_caption_quote(FILE *script, const struct ws_caption *caption);
+
 /*
+ * picture.c:
  * The frame that every kind of picture shares. Positions are in pixels, from the
  * top left corner of the body.
  *
@@ -7,11 +37,6 @@
  *   legend
  *   body      one or more plots, which the kind draws
  */
-#ifndef WS_PICTURE_H
-#define WS_PICTURE_H
-
-#include "view/number.h"
-#include "view/plot/caption.h"
 
 #define WS_PICTURE_WIDTH 880
 #define WS_PICTURE_MARGIN 16
@@ -91,5 +116,36 @@ const char *ws_keep_tagged(char *label, const struct ws_variants *set, u32 cavea
 /* The label of @variant, with the time of the run that is drawn, and then @remark. */
 const char *ws_run_title(const struct ws_variants *set, const struct ws_variant *variant,
 			 const char *remark);
+
+/*
+ * panels.c:
+ * Pictures with a panel for the median run of each variant, and its workers along the x axis.
+ */
+
+/*
+ * @shows tells whether a run has what the kind @needs. @draw writes one plot, in
+ * which each @bin neighbouring workers are drawn as one; the script's variable
+ * "last" is the last worker. @binned tells the reader how they were combined.
+ * @prepare may be NULL; it writes what all panels share.
+ */
+struct ws_panels {
+	const char *title;
+	const char *needs;
+	const char *binned;
+	const struct ws_legend_entry *legend;
+	size_t nr_legend;
+	bool square; /* with a colour scale beside it */
+	bool (*shows)(const struct ws_record *record);
+	void (*prepare)(const struct ws_canvas *canvas, u32 max_bins);
+	void (*draw)(FILE *script, const struct ws_outcome *run, u32 bin);
+};
+
+int ws_draw_panels(const struct ws_canvas *canvas, const struct ws_panels *panels);
+
+/* How many workers are drawn as one. */
+static inline u32 ws_panel_bin(const struct ws_record *record, u32 max_bins)
+{
+	return DIV_ROUND_UP(record->nr_workers, max_bins);
+}
 
 #endif

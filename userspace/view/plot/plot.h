@@ -3,7 +3,8 @@
 #ifndef WS_PLOT_H
 #define WS_PLOT_H
 
-#include "stats/variants.h"
+#include "result/result.h"
+#include "stats/compare.h"
 
 /* @terminal is gnuplot's name and options for the kind of file, without a size. */
 struct ws_canvas {
@@ -37,5 +38,22 @@ bool ws_can_plot_speed_up(const struct ws_variants *set);
 
 /* Whether requests were served at more than one rate. */
 bool ws_can_plot_latency(const struct ws_variants *set);
+
+/* render.c: saving a picture of a result, by running gnuplot on its script. */
+
+struct ws_analysis_view;
+struct ws_picture_type;
+
+struct ws_plot_request {
+	const char *path;
+	const struct ws_picture_type *type;
+	const char *kind;			 /* NULL chooses one that suits the result */
+	const struct ws_analysis_view *analysis; /* if not NULL, draw this, and give no result */
+};
+
+/* The type of file that @path's suffix asks for, or NULL if we cannot write that type. */
+const struct ws_picture_type *ws_picture_type_of(const char *path);
+
+int ws_save_picture(const struct ws_plot_request *request, const struct ws_result *result);
 
 #endif

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Saving a picture of a result, by running gnuplot on its script. */
-#include <stdlib.h>
-
-#include "util/atomic_file.h"
-#include "util/spawn.h"
+#include "util/file.h"
+#include "util/process.h"
 #include "view/plot/plot.h"
-#include "view/plot/render.h"
 
 #define SVG "svg background '#ffffff' font 'sans-serif,13'"
 

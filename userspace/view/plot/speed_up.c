@@ -3,10 +3,8 @@
  * Speed-up against workers: a curve for each variant that also ran on one worker. Both axes
  * are logarithmic, so that a doubling looks the same anywhere.
  */
-#include <stdlib.h>
-
 #include "view/plot/picture.h"
-#include "stats/scaling.h"
+#include "stats/compare.h"
 
 static bool has_speed_up(const struct ws_variant *variant)
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The steal matrix as a heat map: the tasks that each thief took from each victim. */
-#include "view/plot/panels.h"
+#include "view/plot/picture.h"
 
 /* The most workers whose cells have room for a figure. */
 #define MAX_LABELLED 8

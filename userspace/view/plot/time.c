@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Where each worker's time went, as a stack of bands that add up to the run. */
-#include "stats/losses.h"
-#include "view/plot/panels.h"
+#include "stats/compare.h"
+#include "view/plot/picture.h"
 
 enum band {
 	RUNNING,

@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The caveats of many runs: what each means, and which variants it concerns. */
-#include <stdlib.h>
-
 #include "view/summary/report.h"
-#include "result/caveats.h"
 
 #define MOST_LABELS 10
 

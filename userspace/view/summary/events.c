@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The events of many runs: a table of each variant's median for one task. */
-#include <stdlib.h>
-
 #include "view/summary/report.h"
 #include "util/json.h"
-#include "view/events.h"
+#include "view/view.h"
 
 /* The event's number in @run, or -1. */
 static int find_event(const struct ws_outcome *run, const char *name)

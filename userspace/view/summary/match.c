@@ -1,12 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Telling the user how well two results match. */
-#include <stdlib.h>
-
 #include "machine/model.h"
-#include "result/simulated.h"
-#include "stats/match.h"
 #include "util/json.h"
-#include "view/summary/match.h"
+#include "view/summary/report.h"
 
 static int explain_no_match(const struct ws_variants *old, const struct ws_variant *new,
 			    json_t *ignored)

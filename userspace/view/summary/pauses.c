@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What injected pauses cost: the slowdown of each variant, and the time that work lay stranded. */
-#include <stdlib.h>
-
-#include "view/summary/pauses.h"
-#include "view/caveats.h"
+#include "view/summary/report.h"
 #include "view/view.h"
 
 /* In fewer periods than this, chance decides how much of a run is paused. */

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The sentences around a table of variants: what a reviewer must know to trust it. */
-#include <stdlib.h>
-
-#include "stats/losses.h"
 #include "view/summary/report.h"
 #include "util/json.h"
 #include "view/view.h"

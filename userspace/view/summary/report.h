@@ -3,9 +3,8 @@
 #ifndef WS_SUMMARY_REPORT_H
 #define WS_SUMMARY_REPORT_H
 
-#include "result/caveats.h"
-#include "stats/pairs.h"
-#include "view/number.h"
+#include "result/result.h"
+#include "stats/compare.h"
 #include "view/table.h"
 
 struct ws_report {
@@ -74,5 +73,31 @@ void ws_report_changes(const struct ws_report *report, const struct ws_pairs *pa
 
 /* Report failed, aborted and disturbed runs, and shared CPUs. */
 void ws_report_troubles(const struct ws_report *report, const struct ws_variants *set);
+
+/* match.c: telling the user how well two results match. */
+
+/*
+ * Pair the variants with ws_pairs_by_configuration(), and name those that were left out on
+ * standard error. It is an error if there is no pair. Free @pairs->at whatever this returns.
+ */
+int ws_match(struct ws_pairs *pairs, const struct ws_variants *old, const struct ws_variants *new,
+	     json_t *ignored);
+
+/* Warn on standard error if the results come from different machines or backends. */
+void ws_warn_machines(const struct ws_result *old, const struct ws_result *new);
+
+/* Report the settings in which the two sides of a pair differ, each difference once. */
+void ws_report_differences(const struct ws_report *report, const struct ws_pairs *pairs);
+
+/* Warn if one file's pairs set simulated runs against measured ones, or against another model's. */
+void ws_warn_mixed_pairs(const struct ws_pairs *pairs);
+
+/* pauses.c: what injected pauses cost, as people read it. Without pauses, these print nothing. */
+
+/* A section of one run's table. */
+void ws_print_pauses(FILE *out, const struct ws_outcome *run);
+
+/* A table of each paused variant's slowdown against its own unpaused run. */
+void ws_report_pauses(const struct ws_report *report, const struct ws_variants *set);
 
 #endif

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The last lines of a sweep over workers: for each series, how many workers are enough. */
-#include <stdlib.h>
-
-#include "stats/scaling.h"
 #include "view/summary/report.h"
 
 /* Name the series, and each reason to doubt its line. */

@@ -1,11 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The summary of many runs: a row for each variant, as plain text or Markdown. */
-#include <stdlib.h>
-
-#include "view/losses.h"
-#include "view/summary/pauses.h"
-#include "view/summary/report.h"
 #include "view/view.h"
+#include "view/summary/report.h"
 
 static const char *runs(const struct ws_pair *pair)
 {

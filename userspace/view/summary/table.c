@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Tables with a row for each pair of variants: their cells, and fitting them to the page. */
-#include <stdlib.h>
-
 #include "view/summary/report.h"
 
 #define GUTTER 2

@@ -1,9 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Building a command line, and running it without a shell. */
-#ifndef WS_SPAWN_H
-#define WS_SPAWN_H
+/* Other programs, and the signals that interrupt this one. */
+#ifndef WS_UTIL_PROCESS_H
+#define WS_UTIL_PROCESS_H
 
+#include <poll.h>
+#include <signal.h>
+
+#include "base/platform.h"
 #include "util/message.h"
+
+/* spawn.c: building a command line, and running it without a shell. */
 
 /*
  * Run @argv to its end, with @input as its standard input. Its standard error is ours. Return
@@ -31,5 +37,28 @@ void ws_words_free(struct ws_words *line);
 
 /* Run @line as ws_spawn() does, and free it. */
 int ws_words_run(struct ws_words *line, const char *input, char **output);
+
+/* interrupt.c: ctrl-C, as a request to stop the run and keep what it has. */
+
+/*
+ * From here on, SIGINT, SIGTERM and SIGHUP only set a flag and end a blocking
+ * call with EINTR. ws_backend_arm() calls this.
+ */
+void ws_catch_interrupts(void);
+
+bool ws_interrupted(void);
+
+/* Block those signals in this thread and any that it starts. @mask gets the old mask. */
+void ws_block_interrupts(sigset_t *mask);
+
+/*
+ * Sleep until @fd is readable, a signal comes or @timeout_ns have passed. With @heed, return
+ * false if there has been an interrupt. One that came just before the call is not missed,
+ * and prevents the sleep.
+ */
+bool ws_sleep_on(int fd, u64 timeout_ns, bool heed);
+
+/* The same, until any of @files is ready. */
+bool ws_sleep_on_any(struct pollfd *files, nfds_t count, u64 timeout_ns, bool heed);
 
 #endif

@@ -1,0 +1,141 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* What each command prints, other than a result in one of its formats. */
+#ifndef WS_VIEW_REPORTS_H
+#define WS_VIEW_REPORTS_H
+
+#include <jansson.h>
+
+#include "base/platform.h"
+#include "experiment/pad/pad.h"
+#include "input/layout/map.h"
+#include "report/record.h"
+#include "result/result.h"
+#include "stats/analysis.h"
+#include "stats/compare.h"
+#include "stats/validation.h"
+#include "view/table.h"
+
+/* analysis.c: the outcome of wsbench analyze, as text or JSON. */
+
+#define WS_MOST_WORKER_COUNTS 64
+
+struct ws_analysis_view {
+	const struct ws_analysis *analysis;
+	const struct ws_graph_request *request;
+	u64 root;			    /* as given, or WS_UNKNOWN */
+	u32 workers[WS_MOST_WORKER_COUNTS]; /* rising */
+	u32 nr_workers;
+};
+
+void ws_print_analysis(const struct ws_analysis_view *view, enum ws_style style, FILE *out);
+void ws_print_analysis_json(const struct ws_analysis_view *view, FILE *out);
+
+/* calibration.c: what wsbench calibrate prints. */
+
+/* The constants of a machine file, with their sources. */
+void ws_print_model(FILE *out, const json_t *file);
+
+/* Each case's error, and what they come to. */
+void ws_print_validation(FILE *out, const struct ws_validation *validation);
+
+/* comparison.c: the before-and-after tables of wsbench compare. */
+
+struct ws_comparison {
+	struct ws_side sides[2]; /* the old, and the new if there is one */
+	int nr_sides;
+	const char *baseline; /* NAME=VALUE words to compare with inside each file, or NULL */
+	json_t *ignored;      /* its keys are parameters that may differ within a pair */
+	enum ws_metric metrics[WS_NR_METRICS]; /* each has a table, and counts in the gate */
+	size_t nr_metrics;
+	enum ws_style style;
+};
+
+/* Print the tables, add each of their pairs to @gate, and have it judge them. */
+int ws_print_comparison(FILE *out, struct ws_comparison *comparison, struct ws_gate *gate);
+
+/* doctor.c: a report on what this machine can do, and on what will add noise to its runs. */
+
+/* Print the report on standard output. It changes nothing on the machine. */
+void ws_print_doctor(void);
+
+/* pad.c: the output of the padding experiment. */
+
+void ws_pad_print_heading(FILE *out, const char *backend, char *const *words);
+void ws_cpu_pair_print(FILE *out, const struct ws_cpu_pair *pair);
+void ws_pad_print_skipped(FILE *out, enum ws_distance distance);
+
+void ws_pad_print_conclusion(FILE *out, const struct ws_pad_result *result);
+
+/* progress.c: a progress bar on standard error, if that is a terminal. */
+
+/* Whether @fd is a terminal that understands escape codes. TERM must name one that is not dumb. */
+bool ws_takes_escapes(int fd);
+
+/*
+ * Draw the bar, or erase it if @doing is NULL. Call this only between runs, because
+ * drawing wakes the terminal, which would disturb a run.
+ */
+void ws_progress_show(u64 done, u64 total, u64 spent_ns, const char *doing);
+
+/* Say how much of a large file has been read, or erase that if @done is unknown. */
+void ws_progress_show_reading(u64 done, u64 total);
+
+/* Say how far one long simulation has come, or erase that if @simulated_ns is unknown. */
+void ws_progress_show_simulation(u64 simulated_ns, u64 spent_ns);
+
+/* rates.c: the display of wsbench top: what each queue did between two snapshots of a run. */
+
+/* Either record is NULL if nothing had run. A @width or @height of 0 has no limit. */
+struct ws_frame {
+	const struct ws_record *before;
+	const struct ws_record *after;
+	u64 interval_ns;
+	bool emulated;
+	u32 first; /* the range of queues to show */
+	u32 last;
+	u32 width;
+	u32 height;
+};
+
+/*
+ * Print one frame. If there are more queues than lines, neighbouring queues share a line.
+ * Columns that do not fit are left out.
+ */
+void ws_print_rates(FILE *out, const struct ws_frame *frame);
+
+/* top.c: live rates for each queue of the loaded module. */
+
+struct ws_top_request {
+	u64 delay_ns; /* between frames */
+	u64 frames;   /* stop after this many */
+	u32 first;    /* the range of queues to show */
+	u32 last;
+};
+
+/* Draw frames on standard output until the last one or Ctrl-C. It does not lock the module. */
+int ws_show_top(const struct ws_top_request *request);
+
+/*
+ * trace.c:
+ * The output of wsbench trace: a run's timeline as Chrome trace JSON, which Perfetto opens.
+ */
+
+/* @record is the one that @run was made from, since only that has the whole configuration. */
+void ws_print_timeline(FILE *out, const struct ws_outcome *run, const struct ws_record *record);
+
+/*
+ * Write the timeline to @out and a summary to standard error. @model is the simulated
+ * machine, or NULL. Return the run's exit status.
+ */
+int ws_print_trace(FILE *out, const char *backend, const json_t *model,
+		   const struct ws_record *record);
+
+/* Showing a run's layout, as a picture or as comments on a report from perf. */
+
+/* Draw each line, and say how many are mixed. */
+void ws_map_draw(const struct ws_map *map, FILE *out);
+
+/* Copy @in to @out, with a comment on each line that has an address of ours. */
+int ws_map_label(const struct ws_map *map, FILE *in, const char *name, FILE *out);
+
+#endif
