@@ -2,7 +2,6 @@
 # shellcheck shell=bash disable=SC2034
 # What the benchmark's scripts share: where things are, and how its lists are read.
 
-# shellcheck source=scripts/lib.sh
 . "$(dirname "${BASH_SOURCE[0]}")/../scripts/lib.sh"
 
 cd "$top" || exit

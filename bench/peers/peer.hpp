@@ -6,13 +6,11 @@
 
 #include <atomic>
 #include <chrono>
-#include <cmath>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
 #include <thread>
-#include <utility>
 #include <vector>
 
 struct ws_order {
@@ -120,26 +118,6 @@ template <class Deque> ws_result ws_pushpop(const ws_order &order)
 {
 	ws_pushpop_once<Deque>(order, order.n / 8);
 	return ws_pushpop_once<Deque>(order, order.n);
-}
-
-inline uint64_t ws_fib_value(uint64_t n)
-{
-	uint64_t value = 0, next = 1;
-
-	while (n--)
-		next = std::exchange(value, next) + next;
-	return value;
-}
-
-/* @fib gives the Nth number. A smaller run comes first, to start the threads and fill the pools. */
-template <class Fib> ws_result ws_time_fib(const ws_order &order, Fib fib)
-{
-	fib(order.n * 2 / 3);
-
-	const double start = ws_now_ns();
-	if (fib(order.n) != ws_fib_value(order.n))
-		abort();
-	return { ws_now_ns() - start, NAN };
 }
 
 inline int ws_peer_main(int argc, char **argv, const std::vector<ws_variant> &variants)

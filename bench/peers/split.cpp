@@ -5,7 +5,6 @@
  */
 #include <wsbench/split.h>
 
-#include "fork_join.h"
 #include "peer.hpp"
 
 #define WS_SLOTS 1024
@@ -111,35 +110,6 @@ struct ws_batches : ws_ring {
 	}
 };
 
-static ws_result ws_fork_join(const ws_order &order)
-{
-	static worker workers[2];
-	std::atomic<int> stage = 0;
-	std::thread thief;
-
-	set_up_workers(workers, order.cpus.size());
-	if (order.cpus.size() > 1) {
-		thief = std::thread([&] {
-			ws_pin(order.cpus[1]);
-			stage = 1;
-			while (stage.load(std::memory_order_relaxed) == 1)
-				help(&workers[1], workers[1].frames);
-		});
-	}
-	ws_pin(order.cpus[0]);
-	while (thief.joinable() && !stage)
-		std::this_thread::yield();
-
-	const ws_result result = ws_time_fib(order, [](uint64_t n) {
-		return uint64_t(fib(workers, workers->frames, n));
-	});
-
-	stage = 2;
-	if (thief.joinable())
-		thief.join();
-	return result;
-}
-
 int main(int argc, char **argv)
 {
 	return ws_peer_main(argc, argv,
@@ -148,6 +118,5 @@ int main(int argc, char **argv)
 			      { "alone", "cursor", ws_pushpop<ws_with_cursor<ws_ring>> },
 			      { "thief", "cursor", ws_pushpop<ws_with_cursor<ws_batches>> },
 			      { "thief", "header", ws_pushpop<ws_batches> },
-			      { "thief", "header-steal-one", ws_pushpop<ws_ring> },
-			      { "join", "fork-join", ws_fork_join } });
+			      { "thief", "header-steal-one", ws_pushpop<ws_ring> } });
 }
