@@ -7,7 +7,7 @@
 #include <sys/prctl.h>
 
 #include "faults.h"
-#include "available_memory.h"
+#include "resources.h"
 #include "made_up.h"
 
 static bool ws_resident(void *memory, size_t bytes)

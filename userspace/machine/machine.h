@@ -5,8 +5,8 @@
 
 #include <jansson.h>
 
-#include "base/platform.h"
 #include "base/topology.h"
+#include "port/resources.h"
 
 /*
  * A new object; what cannot be found out is null.
@@ -60,15 +60,5 @@ int __must_check ws_pause_watch_start(struct ws_pause_watch *watch);
 
 /* Stop watching, and return whether the process was paused. Later calls give the same answer. */
 bool ws_pause_watch_end(struct ws_pause_watch *watch);
-
-/* quota.c: the CPU quota of this process's control groups, as a container's CPU limit sets it. */
-
-struct ws_quota {
-	double cpus;   /* the tightest quota over its period, or 0 if there is none */
-	u64 throttles; /* it rises whenever a quota has stopped the threads */
-};
-
-/* Read the quota from the cgroup files under @root, which is "" except in tests. */
-struct ws_quota ws_read_quota(const char *root);
 
 #endif

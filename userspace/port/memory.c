@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "faults.h"
-#include "available_memory.h"
+#include "resources.h"
 
 #define WS_MAPPED_BYTES (64UL << 10)
 #define WS_HUGE_BYTES (2UL << 20)

@@ -9,7 +9,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "cgroup.h"
+#include "resources.h"
 #include "host/pmu.h"
 #include "pmu.h"
 

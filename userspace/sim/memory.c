@@ -4,7 +4,7 @@
 
 #include <sys/mman.h>
 
-#include "port/available_memory.h"
+#include "port/resources.h"
 
 /* Allocations are rounded up to WS_ALIGN, which their limit does not count. */
 #define ALIGNMENT_SLACK (16ULL << 20)

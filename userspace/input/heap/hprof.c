@@ -4,7 +4,7 @@
  * that comes before its class waits as raw bytes until the end. HotSpot writes no such instance.
  */
 #include "input/heap/objects.h"
-#include "port/available_memory.h"
+#include "port/resources.h"
 #include "util/file.h"
 
 enum {
