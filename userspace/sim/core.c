@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The timing of one thread's memory accesses. */
+/* The timing of one thread's memory accesses, from the model's costs. */
 #include "sim/core.h"
 
+#include "base/random.h"
 #include "sim/memory.h"
 #include "sim/scheduler.h"
 
@@ -9,6 +10,25 @@
 #define CONTENDED_FOR (300ULL * WS_PS_PER_NS)
 
 u64 ws_window;
+struct ws_costs ws_costs;
+static u64 random_state;
+
+void ws_costs_init(const struct ws_model *model, u64 schedule)
+{
+#define WS_COUNT(name, least, most, meaning) ws_costs.name = model->name;
+#define WS_TIME(name, least, most, meaning) ws_costs.name = (u64)(model->name##_ns * WS_PS_PER_NS);
+#include "sim/model_table.h"
+#undef WS_COUNT
+#undef WS_TIME
+	random_state = ws_mix(schedule);
+}
+
+u64 ws_jitter(u64 cost)
+{
+	const u64 most = cost * ws_costs.jitter_percent / 100;
+
+	return cost - most + (2 * most * (ws_random(&random_state) >> 48) >> 16);
+}
 
 void ws_core_set_horizon(struct ws_core *core, u64 horizon)
 {

@@ -69,8 +69,7 @@ static __always_inline void ws_path_return(struct ws_path *path)
 	path->block = path->callers[--path->depth % WS_BRANCH_CALLS];
 }
 
-/* clock.c: simulated time, which is counted in picoseconds, and the model's costs in that unit. */
-
+/* Simulated time is counted in picoseconds, and so are the model's costs. */
 #define WS_PS_PER_NS 1000
 
 struct ws_costs {

@@ -5,7 +5,6 @@
  */
 #include "observe/budget.h"
 #include "sim/hooks.h"
-#include "sim/platform.h"
 
 /* Small blocks have sizes in steps of this, and larger ones have four for each doubling. */
 #define STEP 16

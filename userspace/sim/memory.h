@@ -9,7 +9,6 @@
 
 #include "sim/model.h"
 
-#define WS_NO_CPU 0xffff
 #define WS_PAGE_BYTES 4096
 
 struct ws_sharing;
@@ -141,5 +140,8 @@ void ws_sharing_transfer(struct ws_line *line, u32 cpu);
 void ws_sharing_access(struct ws_sharing *sharing, u32 cpu, u32 word, bool write);
 
 void ws_sharing_release(void);
+
+/* lines.c: forget the names that the engine has given to its memory. */
+void ws_names_release(void);
 
 #endif

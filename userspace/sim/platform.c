@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* platform.h on the simulated machine. */
 #include "sim/hooks.h"
-#include "sim/platform.h"
 
 struct ws_sim_platform ws_platform;
 

@@ -37,7 +37,6 @@ enum ws_probe_kind {
 	/* The first thread runs heavy barriers while the others spin. */
 	WS_PROBE_HEAVY_BARRIER,
 	WS_PROBE_INTERRUPT, /* the time that a spinner loses to each */
-	WS_NR_PROBES
 };
 
 #define WS_PROBE_INSTRUCTIONS 96

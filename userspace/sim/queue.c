@@ -8,7 +8,6 @@
 #include "base/limits.h"
 #include "queues/custom.h"
 #include "sim/hooks.h"
-#include "sim/platform.h"
 
 #define FUTEX_BITS 12
 

@@ -367,13 +367,7 @@ u64 ws_scheduler_now(void)
 	return ws_current == &host ? scheduler.reached : ws_current->core.now;
 }
 
-void ws_scheduler_init(void)
-{
-	memset(&scheduler, 0, sizeof(scheduler));
-	scheduler.reached = EPOCH;
-}
-
-void ws_scheduler_release(void)
+void ws_scheduler_reset(void)
 {
 	while (scheduler.nr_threads) {
 		struct ws_thread *thread = scheduler.threads[--scheduler.nr_threads];
@@ -381,5 +375,6 @@ void ws_scheduler_release(void)
 		ws_fiber_destroy(&thread->fiber);
 		free(thread);
 	}
-	scheduler.nr_events = 0;
+	memset(&scheduler, 0, sizeof(scheduler));
+	scheduler.reached = EPOCH;
 }

@@ -85,10 +85,8 @@ struct ws_thread {
 /* The running thread. While the host runs, this is a thread that stands for the host. */
 extern struct ws_thread *ws_current;
 
-void ws_scheduler_init(void);
-
-/* Forget every thread, wherever it has got to. */
-void ws_scheduler_release(void);
+/* Forget every thread, wherever it has got to, and put the clock back to its start. */
+void ws_scheduler_reset(void);
 
 /* Run threads for about @effort more units. False if none can ever run again. */
 bool ws_scheduler_run(u64 effort);

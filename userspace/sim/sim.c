@@ -4,8 +4,6 @@
 
 #include "queues/designs.h"
 #include "sim/hooks.h"
-#include "sim/names.h"
-#include "sim/platform.h"
 #include "workloads/graph.h"
 
 #define EFFORT_OF_ADVANCE 4000000
@@ -50,7 +48,7 @@ void ws_sim_describe_cpus(const struct ws_model *model, struct ws_cpu *cpus)
 
 void ws_sim_destroy(void)
 {
-	ws_scheduler_release();
+	ws_scheduler_reset();
 	ws_sharing_release();
 	ws_names_release();
 	ws_memory_release();
@@ -68,7 +66,6 @@ static int power_on(const struct ws_model *model, u64 bytes, u32 nr_cpus, u64 sc
 	ws_costs_init(model, schedule);
 	ws_branch_init();
 	ws_coherence_init(model);
-	ws_scheduler_init();
 	ws_platform = (struct ws_sim_platform){ model };
 	ws_window = 0;
 	return 0;
