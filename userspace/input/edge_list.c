@@ -3,7 +3,6 @@
  * Reading an edge list: a few lines of title and header, then an edge on every
  * line that is neither blank nor a comment.
  */
-#include "input/edge_list.h"
 #include "input/reader.h"
 #include "util/file.h"
 

@@ -50,17 +50,11 @@ static inline struct ws_cells ws_cells_of(struct ws_span line, char separator)
 /* Read the next @cell. Returns false once the cells are used up, or only a comment remains. */
 bool ws_cells_next(struct ws_cells *cells, struct ws_cell *cell);
 
-/* A short cut for the commonest @line: true if it is two ids with one @separator between them. */
-bool ws_cells_pair(struct ws_span line, char separator, struct ws_cell *first,
-		   struct ws_cell *second);
-
 /* Guess the separator of @line. This works even if the line is not an edge. */
 char ws_guess_separator(struct ws_span line);
 
 /* Whether all of @text is an id, in decimal or after 0x. */
 bool ws_parse_id(struct ws_span text, u64 *id);
-
-/* columns.c: reading an edge's two ends from the cells of a line. */
 
 enum ws_end {
 	WS_SOURCE,

@@ -2,7 +2,6 @@
 /* The lines above the first edge: telling titles, a header and a damaged edge apart. */
 #include <stdlib.h>
 
-#include "input/stream.h"
 #include "input/reader.h"
 
 #define WS_MAX_TITLES 16

@@ -368,7 +368,7 @@ static int build(struct reader *reader, struct ws_graph **graph, struct ws_notes
 	if (heap->missing)
 		ws_fail(&notes->lines[notes->count++], 0,
 			"%s: left out %llu reference%s to objects that are not in the dump; %s",
-			dump->name, heap->missing, heap->missing == 1 ? "" : "s",
+			dump->name, heap->missing, ws_plural(heap->missing),
 			"class data sharing alone causes up to a few thousand");
 	if (heap->unmarked.matters)
 		ws_fail(&notes->lines[notes->count++], 0,
