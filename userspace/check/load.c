@@ -91,7 +91,7 @@ int ws_load_subject(u64 design, const struct ws_subject **subject)
 {
 #define WS_FILE_NAME(name, ...) #name,
 	static const char *const files[] = { WS_DESIGNS(WS_FILE_NAME) };
-	char *text;
+	char *text __free(free) = NULL;
 	int status;
 
 	if (ws_custom_queue(design))
@@ -100,7 +100,6 @@ int ws_load_subject(u64 design, const struct ws_subject **subject)
 			  "#define WS_SUBJECT_MISSES %d\n#include <check/subjects/design.h>\n",
 			  files[design], files[design], !!ws_designs[design]->search);
 	status = ws_compile(&(struct ws_compile_request){ WS_FOR_CHECK, text }, &image);
-	free(text);
 	if (!status)
 		*subject = dlsym(image.library, "wsbench_subject");
 	return status;

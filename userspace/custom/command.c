@@ -18,13 +18,12 @@ struct ws_words ws_compiler_command(const struct ws_compiler *compiler, const ch
 void ws_words_add_tool(struct ws_words *line, const struct ws_compiler *compiler, const char *tool)
 {
 	struct ws_words question = ws_compiler_command(compiler, "");
-	char *path = NULL;
+	char *path __free(free) = NULL;
 
 	ws_words_add(&question, "-print-prog-name=%s", tool);
 	if (ws_words_run(&question, "", &path))
 		path = ws_sprintf("%s", tool);
 	ws_words_add(line, "%.*s", (int)strcspn(path, "\n"), path);
-	free(path);
 }
 
 static const char *setting(const char *name)
@@ -62,13 +61,12 @@ bool ws_matches(const char *pattern, const char *word)
 	while (known[i].pattern && known[i].pattern != pattern)
 		i++;
 	if (!known[i].pattern) {
-		char *whole = ws_sprintf("^(%s)$", pattern);
+		char *whole __free(free) = ws_sprintf("^(%s)$", pattern);
 
 		assert(i + 1 < MOST_PATTERNS);
 		if (regcomp(&known[i].compiled, whole, REG_EXTENDED | REG_NOSUB))
 			ws_need(NULL);
 		known[i].pattern = pattern;
-		free(whole);
 	}
 	return !regexec(&known[i].compiled, word, 0, NULL, 0);
 }

@@ -60,7 +60,7 @@ static u64 hash_request(const struct ws_build *build)
 static int link_to(struct ws_build *build, const char *path)
 {
 	const struct ws_queue_source *source = build->request->source;
-	char *linked = ws_sprintf("%s/plugin.so", build->folder);
+	char *linked __free(free) = ws_sprintf("%s/plugin.so", build->folder);
 	struct ws_words *line = &build->linking;
 	int status;
 
@@ -75,7 +75,6 @@ static int link_to(struct ws_build *build, const char *path)
 	status = ws_words_run(line, "", NULL);
 	if (!status && rename(linked, path))
 		status = ws_complain(WS_EXIT_UNABLE, "%s: %m", path);
-	free(linked);
 	return status;
 }
 
@@ -154,16 +153,14 @@ static int load(struct loaded *loaded, const struct ws_queue_source *source,
 		const struct ws_workload *workload, enum ws_target target)
 {
 	const struct wsbench_shape *shape;
-	char *text;
-	int status;
+	char *text __free(free) =
+		ws_sprintf("#define WS_TASK_WORDS %u\n#define WS_HAS_BATCH %d\n"
+			   "#define WS_CUSTOM_BUILD wsbench_build\n"
+			   "#include <custom/build.h>\n#include <workloads/%s.c>\n",
+			   workload->words, source->has_batch, workload->name);
+	const struct ws_compile_request request = { target, text, source, workload->words };
+	const int status = ws_compile(&request, &loaded->image);
 
-	text = ws_sprintf("#define WS_TASK_WORDS %u\n#define WS_HAS_BATCH %d\n"
-			  "#define WS_CUSTOM_BUILD wsbench_build\n"
-			  "#include <custom/build.h>\n#include <workloads/%s.c>\n",
-			  workload->words, source->has_batch, workload->name);
-	status = ws_compile(&(struct ws_compile_request){ target, text, source, workload->words },
-			    &loaded->image);
-	free(text);
 	if (status)
 		return status;
 

@@ -68,7 +68,7 @@ static void complain(struct examination *examination, u64 address, const char *w
 		     const char *name)
 {
 	struct ws_words line = { .quiet = true };
-	char *plain = NULL, *text;
+	char *plain __free(free) = NULL, *text __free(free) = NULL;
 
 	if (name == examination->last || examination->unseen++ >= MOST_COMPLAINTS ||
 	    !examination->aloud)
@@ -84,8 +84,6 @@ static void complain(struct examination *examination, u64 address, const char *w
 				  word);
 	}
 	ws_complain_unseen(examination->listing.object, address, text);
-	free(text);
-	free(plain);
 }
 
 /* Inline assembly may have fences and pauses. An access in it has an order that nobody stated. */

@@ -91,7 +91,7 @@ static void read_symbol(struct ws_listing *listing, char *symbol)
 static int read_symbols(struct ws_listing *listing, const struct ws_build *build)
 {
 	struct ws_words line = {};
-	char *symbols = NULL;
+	char *symbols __free(free) = NULL;
 	int status;
 
 	ws_words_add_tool(&line, build->compiler, "nm");
@@ -100,7 +100,6 @@ static int read_symbols(struct ws_listing *listing, const struct ws_build *build
 	status = ws_words_run(&line, "", &symbols);
 	for (char *rest = symbols, *symbol; (symbol = strsep(&rest, "\n"));)
 		read_symbol(listing, symbol);
-	free(symbols);
 	return status;
 }
 

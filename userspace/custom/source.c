@@ -93,12 +93,11 @@ static int read_text(struct ws_queue_source *source)
 
 static int find_hash(struct ws_span bytes, char hash[WS_QUEUE_HASH_DIGITS + 1])
 {
-	char *output;
+	char *output __free(free) = NULL;
 
 	if (ws_spawn((const char *[]){ "sha256sum", NULL }, bytes, &output))
 		return ws_complain(WS_EXIT_UNABLE, "cannot work out the queue's hash");
 	snprintf(hash, WS_QUEUE_HASH_DIGITS + 1, "%s", output);
-	free(output);
 	return WS_EXIT_OK;
 }
 
@@ -107,11 +106,10 @@ static int add_file(char **parts, const char *path)
 {
 	char hash[WS_QUEUE_HASH_DIGITS + 1];
 	size_t size;
-	char *bytes = ws_read_file(path, &size);
+	char *bytes __free(free) = ws_read_file(path, &size);
 	const int status = bytes ? find_hash((struct ws_span){ bytes, size }, hash) :
 				   ws_complain(WS_EXIT_USAGE, "%s: %m", path);
 
-	free(bytes);
 	ws_input_protect(path);
 	if (!status)
 		ws_append(parts, "", "%s\n", hash);
@@ -121,13 +119,12 @@ static int add_file(char **parts, const char *path)
 /* A library that the flags name must be found again when the queue is loaded. */
 static void add_run_path(struct ws_words *line, const char *folder)
 {
-	char *path = realpath(folder, NULL);
+	char *path __free(free) = realpath(folder, NULL);
 
 	if (path) {
 		ws_words_add(line, "-Xlinker");
 		ws_words_add(line, "-rpath=%s", path);
 	}
-	free(path);
 }
 
 /* @flag is one option. Its @value is the next word, or NULL. */
@@ -138,7 +135,7 @@ static int add_flag(struct ws_queue_source *source, const char *flag, const char
 	struct ws_words *line = file || ws_matches("-[lL].*|-Wl,.*|-Xlinker|-fuse-ld=.*", flag) ?
 					&source->linking :
 					&source->compiling;
-	char *path;
+	char *path __free(free) = NULL;
 
 	if (file && ws_matches(".*\\.(c|cc|cpp|cxx)", flag))
 		return ws_complain(WS_EXIT_USAGE, "--queue-flags: %s is source; %s", flag,
@@ -150,7 +147,6 @@ static int add_flag(struct ws_queue_source *source, const char *flag, const char
 	if (file && !path)
 		return ws_complain(WS_EXIT_USAGE, "--queue-flags: %s: %m", flag);
 	ws_words_add(line, "%s", path ?: flag);
-	free(path);
 	if (!strncmp(flag, "-std=", strlen("-std=")))
 		source->standard = line->words[line->count - 1];
 	if (value)
@@ -211,10 +207,9 @@ void ws_source_add_flags(const struct ws_queue_source *source, const char *prefi
 static int preprocess(struct ws_queue_source *source)
 {
 	const char *path = source->path, *text = source->text;
-	char *input = ws_sprintf("%s", prelude), *expanded;
+	char *input __free(free) = ws_sprintf("%s", prelude), *expanded;
 	struct ws_words line = ws_source_command(source);
 	struct stat file;
-	int status;
 
 	ws_words_split(&line, source->cxx ? "-E -w -x c++" : "-E -w -x c");
 	if (!ws_matches("-|/dev/(stdin|fd/.*)|/proc/.*", path) && !stat(path, &file) &&
@@ -228,9 +223,7 @@ static int preprocess(struct ws_queue_source *source)
 			ws_append(&input, "", "\\%03o", (u8)*at);
 		ws_append(&input, "", "\"\n%s\n", text + ws_byte_order_mark(text));
 	}
-	status = ws_words_run(&line, input, &expanded);
-	free(input);
-	if (status)
+	if (ws_words_run(&line, input, &expanded))
 		return ws_complain(WS_EXIT_USAGE, "%s does not compile", path);
 	free(source->text);
 	source->text = expanded;
@@ -292,7 +285,7 @@ static int add_includes(const struct ws_queue_source *source, char **parts)
 
 int ws_source_read(struct ws_queue_source *source, const char *path, const char *flags)
 {
-	char *parts = NULL;
+	char *parts __free(free) = NULL;
 	int status;
 
 	*source = (struct ws_queue_source){ path, flags };
@@ -312,6 +305,5 @@ int ws_source_read(struct ws_queue_source *source, const char *path, const char 
 	memcpy(source->hash, source->file_hash, sizeof(source->hash));
 	if (!status && strlen(parts) > sizeof(source->hash))
 		status = find_hash(ws_span_of(parts), source->hash);
-	free(parts);
 	return status;
 }

@@ -105,12 +105,11 @@ static int write_observed_object(struct ws_build *build, struct ws_words *line, 
 static void rename_namesakes(char **text, const char *source)
 {
 	for (const char *at = source; (at = strstr(at, "ws_")); at++) {
-		char *symbol = ws_need(strndup(at, ws_identifier_length(at)));
+		char *symbol __free(free) = ws_need(strndup(at, ws_identifier_length(at)));
 
 		if (dlsym(RTLD_DEFAULT, symbol) && !ws_mentions(*text, symbol))
 			ws_append(text, "", "#pragma redefine_extname %s users_%s\n", symbol,
 				  symbol);
-		free(symbol);
 	}
 }
 
@@ -138,7 +137,7 @@ static int prepare_users_unit(const struct ws_compile_request *request, bool inl
 			      struct ws_words *line, char **text)
 {
 	const struct ws_queue_source *source = request->source;
-	char *entry_points;
+	char *entry_points __free(free) = NULL;
 	const int status = preprocess_entry_points(source, inlined, &entry_points);
 
 	if (status)
@@ -152,7 +151,6 @@ static int prepare_users_unit(const struct ws_compile_request *request, bool inl
 	rename_namesakes(text, source->text);
 	ws_append(text, "", "%s\n# 1 \"wsbench's calls of the queue\"\n%s", source->text,
 		  entry_points);
-	free(entry_points);
 
 	*line = ws_source_command(source);
 	if (!source->cxx) {
@@ -207,7 +205,7 @@ int ws_build_users_unit(struct ws_build *build)
 static void redirect(char **renames, const char *symbol)
 {
 	const char *wanted = symbol;
-	char *name;
+	char *name __free(free) = NULL;
 
 	for (size_t i = 0; i < ARRAY_SIZE(other_names); i++) {
 		if (!strcmp(symbol, other_names[i][0]))
@@ -216,7 +214,6 @@ static void redirect(char **renames, const char *symbol)
 	name = ws_sprintf("ws_sim_%s", wanted);
 	if (dlsym(RTLD_DEFAULT, name))
 		ws_append(renames, "", "%s %s\n", symbol, name);
-	free(name);
 }
 
 static int redirect_to_simulator(const struct ws_build *build)

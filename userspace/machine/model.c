@@ -44,13 +44,11 @@ static const char *find_builtin(const char *name)
 
 static const char *list_builtins(void)
 {
-	static char *names;
+	char *names = NULL;
 
-	if (names)
-		return names;
 	for (size_t i = 0; i < ARRAY_SIZE(builtins); i++)
 		ws_append(&names, ", ", "%s", builtins[i].name);
-	return names;
+	return ws_keep(names);
 }
 
 static const struct ws_model_constant *find_constant(const char *key)
@@ -74,16 +72,11 @@ void ws_model_set(json_t *file, const char *key, double value, const char *sourc
 }
 
 /* Say what @key is, as the file has it, and what it must be. */
-static __printf(4, 5) int refuse_value(struct ws_error *error, const char *key, const json_t *value,
-				       const char *format, ...)
+static int refuse_value(struct ws_error *error, const char *key, const json_t *value,
+			const char *wanted)
 {
 	char *found __free(free) = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
-	char *wanted __free(free) = NULL;
-	va_list args;
 
-	va_start(args, format);
-	wanted = ws_vsprintf(format, args);
-	va_end(args);
 	return ws_fail(error, -EINVAL, "\"%s\" is %.*s%s, but must be %s", key, LONGEST_QUOTE,
 		       found ?: "missing", found && strlen(found) > LONGEST_QUOTE ? "..." : "",
 		       wanted);
@@ -113,9 +106,9 @@ static int decode_constant(struct ws_model *model, const struct ws_model_constan
 	if (!json_is_number(number) || value < constant->least || value > constant->most ||
 	    (constant->whole && value != floor(value)))
 		return refuse_value(error, constant->key, number,
-				    "a %snumber from %.10g to %.10g%s",
-				    constant->whole ? "whole " : "", constant->least,
-				    constant->most, hint_for(number));
+				    ws_phrase("a %snumber from %.10g to %.10g%s",
+					      constant->whole ? "whole " : "", constant->least,
+					      constant->most, hint_for(number)));
 	if (!is_optional_text(json_object_get(entry, "source")))
 		return ws_fail(error, -EINVAL, "the \"source\" of \"%s\" must be a string",
 			       constant->key);
@@ -156,14 +149,14 @@ int ws_model_decode(struct ws_model *model, const json_t *file, struct ws_error 
 	int err;
 
 	if (format && json_number_value(format) != MODEL_FORMAT)
-		return refuse_value(error, "machine_format", format, "%d%s", MODEL_FORMAT,
-				    hint_for(format));
+		return refuse_value(error, "machine_format", format,
+				    ws_phrase("%d%s", MODEL_FORMAT, hint_for(format)));
 	err = check_keys(file, error);
 	if (err)
 		return err;
 	if (!*name || strlen(name) > LONGEST_NAME)
 		return refuse_value(error, "name", json_object_get(file, "name"),
-				    "a string of 1 to %d bytes", LONGEST_NAME);
+				    ws_phrase("a string of 1 to %d bytes", LONGEST_NAME));
 	if (!is_optional_text(json_object_get(file, "description")))
 		return refuse_value(error, "description", json_object_get(file, "description"),
 				    "a string");
@@ -189,11 +182,11 @@ static int apply_bases(json_t *file, struct ws_error *error)
 {
 	while (json_object_get(file, "base")) {
 		const char *text = find_builtin(ws_json_string(file, "base"));
-		json_t *base;
+		json_auto_t *base = NULL;
 
 		if (!text)
 			return refuse_value(error, "base", json_object_get(file, "base"),
-					    "one of %s", list_builtins());
+					    ws_phrase("one of %s", list_builtins()));
 		base = ws_need(json_loads(text, 0, NULL));
 		/* A changed machine must not pass for the one on which it is based. */
 		json_object_del(base, "name");
@@ -203,7 +196,6 @@ static int apply_bases(json_t *file, struct ws_error *error)
 		json_object_update_missing(json_object_get(file, "constants"),
 					   json_object_get(base, "constants"));
 		json_object_update_missing(file, base);
-		json_decref(base);
 	}
 	return 0;
 }

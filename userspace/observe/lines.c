@@ -35,7 +35,7 @@ void ws_find_lines(const char *object, const u64 *addresses, size_t count,
 	const char *const command[] = {
 		"addr2line", "--inlines", "--addresses", "-e", object, NULL
 	};
-	char *question = NULL, *answers = NULL;
+	char *question __free(free) = NULL, *answers __free(free) = NULL;
 	size_t answered = 0;
 
 	memset(lines, 0, count * sizeof(*lines));
@@ -49,18 +49,14 @@ void ws_find_lines(const char *object, const u64 *addresses, size_t count,
 		else if (answered - 1 < count)
 			consider(&lines[answered - 1], answer);
 	}
-	free(answers);
-	free(question);
 }
 
 void ws_complain_unseen(const char *object, u64 address, const char *what)
 {
 	struct ws_source_line line;
-	char *place;
 
 	ws_find_lines(object, &address, 1, &line);
-	place = line.path ? ws_sprintf("%s:%ld: ", line.path, line.number) : NULL;
-	ws_note("%sthe queue %s, which check and the simulator cannot see", place ?: "", what);
-	free(place);
+	ws_note("%sthe queue %s, which check and the simulator cannot see",
+		line.path ? ws_phrase("%s:%ld: ", line.path, line.number) : "", what);
 	free(line.path);
 }
