@@ -2,7 +2,7 @@
 /* What three threads do under the weak memory model. Each schedule draws its own script. */
 #include <stdio.h>
 
-#include "workers.h"
+#include "rig.h"
 
 /* Half of the scripts start with work queued, so that thieves find some at once. */
 static void ws_set_up(int design, u32 slots, u32 most_queued)

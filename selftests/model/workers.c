@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Runs kmod/search on the rig. */
-#include "workers.h"
+#include "rig.h"
 
 #include "search/search.h"
 

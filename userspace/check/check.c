@@ -7,7 +7,6 @@
 #include "check/check.h"
 
 #include "base/random.h"
-#include "check/execution.h"
 #include "check/hunt.h"
 #include "check/memory.h"
 

@@ -46,6 +46,7 @@ struct thread {
 static const int crashes[] = { SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP };
 
 struct ws_trace ws_trace;
+struct ws_rarity ws_rarity;
 u64 ws_effort;
 u64 ws_stale_loads;
 bool ws_exhausted;

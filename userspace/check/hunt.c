@@ -3,7 +3,6 @@
 #include "check/hunt.h"
 
 #include "base/random.h"
-#include "check/execution.h"
 
 /* In the units of ws_effort, of which a thousand million take a few seconds. */
 #define EFFORT_TO_SHORTEN 150000000ULL

@@ -3,9 +3,7 @@
 #ifndef WS_HUNT_H
 #define WS_HUNT_H
 
-#include "base/platform.h"
 #include "check/check.h"
-#include "check/subject.h"
 
 /* scripts.c: the scripts that a check plays. */
 

@@ -4,7 +4,6 @@
 
 #include <dlfcn.h>
 
-#include "check/execution.h"
 #include "check/memory.h"
 #include "custom/calls.h"
 #include "custom/compile.h"

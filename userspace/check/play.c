@@ -51,7 +51,6 @@ static struct {
 } play;
 
 struct ws_filling ws_filling;
-struct ws_rarity ws_rarity;
 bool ws_hidden_tasks;
 
 static void begin(enum ws_operation operation, u64 value)

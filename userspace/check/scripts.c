@@ -3,7 +3,6 @@
 #include "check/hunt.h"
 
 #include "base/random.h"
-#include "check/execution.h"
 
 /* A queue that starts with N times this many tasks is emptied after one script in N. */
 #define LONG_QUEUE 32

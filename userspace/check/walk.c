@@ -7,7 +7,6 @@
  */
 #include "base/random.h"
 #include "check/hunt.h"
-#include "check/execution.h"
 
 #define EFFORT_OF_WALK 500000000ULL
 #define EFFORT_OF_HALT 30000000ULL

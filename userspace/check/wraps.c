@@ -3,7 +3,6 @@
  * The parts of a hunt in which a queue's counters wrap: under a sleeping thief, and under scripts.
  */
 #include "check/hunt.h"
-#include "check/execution.h"
 
 #define EFFORT_AT_WRAP 20000000ULL
 #define EFFORT_OF_FREEZES 800000000ULL

@@ -5,7 +5,6 @@
 
 #include "custom/queue.h"
 #include "observe/image.h"
-#include "util/message.h"
 
 /* What the code will run on. The last two report every access to the tool. */
 enum ws_target {

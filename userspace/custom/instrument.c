@@ -11,9 +11,6 @@
 
 #include <dlfcn.h>
 
-#include "observe/image.h"
-#include "util/message.h"
-
 #define MOST_COMPLAINTS 5
 
 #define PLAIN_HOOKS "__tsan_((unaligned_)?(volatile_)?(read|write)[_a-z0-9]*|vptr_[a-z]*)"

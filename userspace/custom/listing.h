@@ -4,7 +4,6 @@
 #define WS_LISTING_H
 
 #include "custom/compile.h"
-#include "observe/observer.h"
 
 /* What instrumenting a queue needs to know about an instruction set. */
 

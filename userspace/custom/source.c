@@ -6,7 +6,6 @@
 
 #include "observe/image.h"
 #include "util/file.h"
-#include "util/message.h"
 
 /* Options whose value may be the next word, and those that only say where files are. */
 #define TAKES_VALUE "-[DUILl]|-i(system|quote|dirafter|nclude|macros)|-X(linker|clang)|--param"

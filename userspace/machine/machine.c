@@ -11,7 +11,6 @@
 #include "util/exchange.h"
 #include "util/file.h"
 #include "util/json.h"
-#include "util/message.h"
 
 #define CPU_FOLDER "/sys/devices/system/cpu"
 #define QEMU_EMULATION "TCGTCGTCGTCG"

@@ -6,7 +6,6 @@
 
 #include "util/file.h"
 #include "util/json.h"
-#include "util/message.h"
 
 #define MODEL_FORMAT 1
 #define LARGEST_FILE (1 << 20)

@@ -6,7 +6,6 @@
 #include "util/exchange.h"
 #include "util/file.h"
 #include "util/json.h"
-#include "util/message.h"
 
 static bool load(hwloc_topology_t *machine)
 {

@@ -14,8 +14,6 @@ struct bounds_data {
 	} * array;
 };
 
-const struct ws_observer *ws_observer;
-
 void ws_refuse_unseen(const void *site, const char *what)
 {
 	ws_complain_unseen(ws_image->path, ws_image_address(site), what);

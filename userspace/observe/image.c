@@ -13,6 +13,8 @@
 #define EARLY_SECONDS 10
 
 const struct ws_image *ws_image;
+const struct ws_observer *ws_observer;
+const struct ws_allocator *ws_allocator;
 
 /* Each block follows a word that holds its size. */
 static struct ws_range early;

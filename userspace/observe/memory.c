@@ -11,8 +11,6 @@ struct node {
 	struct node *next, *previous;
 };
 
-const struct ws_allocator *ws_allocator;
-
 static struct ws_touch piece_of(const void *at, size_t offset, size_t size, const void *site)
 {
 	return (struct ws_touch){ (u8 *)at + offset, min_t(size_t, size - offset, STRIDE),

@@ -3,11 +3,9 @@
  * Decoding a run's JSON into a record. A missing key gives an unknown value, and a key
  * that this release does not know is left alone. A value of the wrong kind is refused.
  */
-#include "report/caveat.h"
 #include "report/derived.h"
 #include "result/codec.h"
 #include "result/metrics.h"
-#include "util/message.h"
 #include "workloads/table.h"
 
 #define SQUARE "a row and a column for each queue"

@@ -7,7 +7,6 @@
  * and the lists that grow with a run's threads or its length pass through it item by item.
  */
 #include "result/codec.h"
-#include "util/message.h"
 
 static void encode_list(const struct ws_record *record, enum ws_list_id id, FILE *out)
 {

@@ -120,8 +120,6 @@ char *ws_param_text(const struct ws_param *param, const struct ws_config *config
 int __must_check ws_param_give(struct ws_config *config, const char *name, const char *value,
 			       struct ws_error *error);
 
-/* caveats.c: which caveats a run or a whole result has. report/caveat.h lists them. */
-
 /* Join the names of the caveats in @set into a new string, which is empty if @set is. */
 char *ws_caveat_names(u32 set, const char *separator);
 
