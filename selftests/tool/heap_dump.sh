@@ -105,7 +105,7 @@ check_match "garbage does not hide a chain that is known to be live" \
 	'Either way, no collector .* 20,001 deep through Link.next, from the static Heap.list' \
 	"$(analysis .conclusion list.hprof)"
 says "a replay on another dump says that the reader has changed" \
-	'^2 .*not the graph.* before 0.2.0' wsbench replay part.json --graph list.hprof
+	'^2 .*not the graph.* read the dump differently' wsbench replay part.json --graph list.hprof
 check_match "a count beyond the simulated machine's is clamped" 'workers=1,256 ' \
 	"$(analysis .command weak.hprof --workers 512,1024)"
 check_match "the bound is qualified where references outnumber objects" 'references for each' \
