@@ -134,7 +134,7 @@ $1/obj/%.o: %.c | $(call toolchain,$1)
 $(LOOP_SOURCES:%.c=$1/obj/%.o): WS_CFLAGS += -fno-var-tracking
 
 $1/obj/userspace/machine/model.o: build/generated/builtin_models.h
-$1/obj/userspace/custom/carried.o: build/generated/carried_sources.h
+$1/obj/userspace/custom/folder.o: build/generated/carried_sources.h
 
 # The checker switches stacks, as the simulator does, and a queue's hooks run on those.
 $1/obj/userspace/check/%.o $1/obj/userspace/sim/fiber.o \
