@@ -15,7 +15,7 @@ WS_OWN_OPTION(seconds, "seconds", 0, "N",
 	      "simulate no further cases after this long; 0 for none (default: 50)");
 
 /* The file is opened first, so that a bad path costs no time. */
-static int measure(json_t **model, const char *path, struct ws_validator **validator)
+static int measure(json_t **model, const char *path, struct ws_validator *validator)
 {
 	struct ws_topology topology = {};
 	struct ws_atomic_file output;
@@ -41,11 +41,10 @@ static int calibrate_command(const struct ws_args *args)
 {
 	const char *path = ws_args_get(args, &output_option);
 	FILE *out = path && !strcmp(path, "-") ? stderr : stdout;
-	struct ws_validation validation = {};
-	struct ws_validator *validator = NULL;
+	struct ws_validator validator = {};
 	const u64 began = ws_now_ns();
 	u64 seconds = DEFAULT_SECONDS;
-	json_t *model = NULL;
+	json_auto_t *model = NULL;
 	int status;
 
 	status = ws_args_number(args, &seconds_option, 0, 86400, &seconds);
@@ -57,14 +56,12 @@ static int calibrate_command(const struct ws_args *args)
 		ws_print_model(out, model);
 		fflush(out);
 	}
-	if (!status && validator)
-		status = ws_validator_simulate(validator, model, began + seconds * NSEC_PER_SEC,
-					       &validation, ws_progress_show);
-	if (!status && validator)
-		ws_print_validation(out, &validation);
-	ws_validator_close(validator);
-	free(validation.cases);
-	json_decref(model);
+	if (!status && seconds)
+		status = ws_validator_simulate(&validator, model, began + seconds * NSEC_PER_SEC,
+					       ws_progress_show);
+	if (!status && seconds)
+		ws_print_validation(out, &validator);
+	ws_validator_close(&validator);
 	return status;
 }
 

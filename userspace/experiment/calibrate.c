@@ -183,11 +183,9 @@ static double measured(struct calibration *calibration, enum measure which)
 /* A constant that could not be measured keeps the default machine's value and source. */
 static void set(struct calibration *calibration, const char *key, double ns, const char *how)
 {
-	char *source = ws_sprintf("wsbench calibrate: %s", how);
-
 	if (!isnan(ns))
-		ws_model_set(calibration->file, key, round(ns * 1000) / 1000, source);
-	free(source);
+		ws_model_set(calibration->file, key, round(ns * 1000) / 1000,
+			     ws_phrase("wsbench calibrate: %s", how));
 }
 
 /* The basic blocks and accesses in an iteration of the ordinary probe, as the simulator counts. */
@@ -239,20 +237,18 @@ static void set_constants(struct calibration *c)
 
 static void describe(json_t *file)
 {
-	json_t *machine = ws_machine_describe();
+	json_auto_t *machine = ws_machine_describe();
+	const bool emulated = json_is_true(json_object_get(machine, "emulated"));
 
 	ws_json_set(file, "name", json_string("calibrated"));
 	ws_json_set(file, "description",
 		    json_sprintf("%s%s, measured with user threads",
 				 ws_json_string(machine, "cpu") ?: "an unknown CPU",
-				 json_is_true(json_object_get(machine, "emulated")) ?
-					 " (emulated)" :
-					 ""));
+				 emulated ? " (emulated)" : ""));
 	ws_json_set(file, "heavy_barrier", json_string("membarrier"));
-	json_decref(machine);
 }
 
-int ws_calibrate(json_t **file, const struct ws_topology *topology, struct ws_validator **validator)
+int ws_calibrate(json_t **file, const struct ws_topology *topology, struct ws_validator *validator)
 {
 	struct calibration *calibration __free(free) = ws_need(calloc(1, sizeof(*calibration)));
 	int status = ws_model_load(file, WS_DEFAULT_MODEL);
@@ -266,8 +262,7 @@ int ws_calibrate(json_t **file, const struct ws_topology *topology, struct ws_va
 	plan_all(calibration);
 	if (validator)
 		status = ws_validator_open(validator, calibration->nr_modelled);
-	if (!status)
-		status = measure_all(calibration, validator ? *validator : NULL);
+	status = status ?: measure_all(calibration, validator);
 	if (!status)
 		set_constants(calibration);
 	return status;

@@ -3,10 +3,9 @@
 #ifndef WS_CALIBRATE_H
 #define WS_CALIBRATE_H
 
-#include <jansson.h>
-
-#include "base/topology.h"
-#include "stats/validation.h"
+#include "backend/backend.h"
+#include "queues/designs.h"
+#include "stats/statistics.h"
 
 /*
  * validate.c:
@@ -18,10 +17,26 @@
 /* The most times that the cases can be run for real. */
 #define WS_VALIDATOR_PASSES 15
 
-struct ws_validator;
+/* A workload and a number of workers make a row, which has a case for each design. */
+struct ws_validation_row {
+	const char *workload;
+	u32 rounds;
+	u32 workers;
+	double passes_ns[WS_NR_DESIGNS][WS_VALIDATOR_PASSES];
+	double real_ns[WS_NR_DESIGNS];
+	double simulated_ns[WS_NR_DESIGNS];
+};
 
-/* Plan the cases for a machine of @cpus. Whatever the exit status, close the validator. */
-int ws_validator_open(struct ws_validator **validator, u32 cpus);
+struct ws_validator {
+	struct ws_backend *real;
+	struct ws_validation_row *rows;
+	u32 nr_rows;
+	u32 nr_simulated; /* the other rows were left out for want of time */
+	u32 passes;
+};
+
+/* Plan the cases for a machine of @cpus. Zero @validator first, and close it in any case. */
+int ws_validator_open(struct ws_validator *validator, u32 cpus);
 void ws_validator_close(struct ws_validator *validator);
 
 /* Run each case once on user threads. Returns an exit status. */
@@ -29,10 +44,9 @@ int ws_validator_run_real(struct ws_validator *validator);
 
 /*
  * Simulate the cases on @model, and start no further workload once the clock has reached
- * @deadline_ns. The caller frees @validation's cases. Returns an exit status.
+ * @deadline_ns. Returns an exit status.
  */
 int ws_validator_simulate(struct ws_validator *validator, json_t *model, u64 deadline_ns,
-			  struct ws_validation *validation,
 			  void (*progress)(u64 done, u64 total, u64 spent_ns, const char *doing));
 
 /* calibrate.c: measuring this machine into a machine file. */
@@ -44,7 +58,6 @@ int ws_validator_simulate(struct ws_validator *validator, json_t *model, u64 dea
  * Unless @validator is NULL, this opens it and runs its cases for real in between the probes,
  * so that both meet the machine in the same states.
  */
-int ws_calibrate(json_t **file, const struct ws_topology *topology,
-		 struct ws_validator **validator);
+int ws_calibrate(json_t **file, const struct ws_topology *topology, struct ws_validator *validator);
 
 #endif

@@ -2,11 +2,6 @@
 /* Runs the same cases on user threads and on a simulated machine. */
 #include "experiment/calibrate.h"
 
-#include "backend/backend.h"
-#include "queues/designs.h"
-
-#define MOST_COUNTS 4
-
 /*
  * Each takes a millisecond or two on one worker, and its data fits in the caches, whose size
  * the model leaves out. Repeated rounds keep the start of the threads from dominating.
@@ -31,35 +26,21 @@ static const struct workload {
 	{ "refine:8k:heap=256", 3, 1 },
 };
 
-/* A workload and a number of workers make a row, which has a case for each design. */
-struct row {
-	const struct workload *workload;
-	u32 workers;
-	double real_ns[WS_NR_DESIGNS][WS_VALIDATOR_PASSES];
-};
-
-struct ws_validator {
-	struct ws_backend *real;
-	struct row rows[ARRAY_SIZE(workloads) * MOST_COUNTS];
-	u32 nr_rows;
-	u32 passes;
-};
-
-static int time_case(struct ws_backend *backend, const struct row *row, u32 design, double *ns)
+static int time_case(struct ws_backend *backend, const struct ws_validation_row *row, u32 design,
+		     double *ns)
 {
-	char *words = ws_sprintf("workload=%s rounds=%u deque=%s workers=%u check=answer",
-				 row->workload->name, row->workload->rounds,
-				 ws_designs[design]->name, row->workers);
+	const char *words = ws_phrase("workload=%s rounds=%u deque=%s workers=%u check=answer",
+				      row->workload, row->rounds, ws_designs[design]->name,
+				      row->workers);
 	struct ws_record *record;
 	struct ws_config config;
 	struct ws_error error;
 	int status;
 
 	ws_config_init(&config);
-	status = ws_config_apply(&config, words, &error) ?
-			 ws_complain(WS_EXIT_FAILED, "%s", error.text) :
-			 ws_backend_run(backend, &config, &record);
-	free(words);
+	if (ws_config_apply(&config, words, &error))
+		return ws_complain(WS_EXIT_FAILED, "%s", error.text);
+	status = ws_backend_run(backend, &config, &record);
 	if (status)
 		return status;
 	*ns = (double)record->elapsed_ns;
@@ -76,30 +57,30 @@ static int time_case(struct ws_backend *backend, const struct row *row, u32 desi
 static void plan_workload(struct ws_validator *validator, const struct workload *workload, u32 cpus)
 {
 	const u32 most = cpus - workload->producers;
-	const u32 counts[MOST_COUNTS] = { 1, 2, 1U << fls64(most) / 2, most };
+	const u32 counts[] = { 1, 2, 1U << fls64(most) / 2, most };
 	u32 last = 0;
 
-	for (u32 i = 0; i < MOST_COUNTS; i++) {
+	for (u32 i = 0; i < ARRAY_SIZE(counts); i++) {
 		if (counts[i] <= last || counts[i] > most)
 			continue;
 		last = counts[i];
-		validator->rows[validator->nr_rows++] = (struct row){ workload, last };
+		ws_grow(validator->rows, validator->nr_rows);
+		validator->rows[validator->nr_rows++] =
+			(struct ws_validation_row){ workload->name, workload->rounds, last };
 	}
 }
 
-int ws_validator_open(struct ws_validator **validator, u32 cpus)
+int ws_validator_open(struct ws_validator *validator, u32 cpus)
 {
-	*validator = ws_need(calloc(1, sizeof(**validator)));
 	for (size_t i = 0; i < ARRAY_SIZE(workloads); i++)
-		plan_workload(*validator, &workloads[i], cpus);
-	return ws_backend_open(&(*validator)->real, &(struct ws_backend_request){ .name = "user" });
+		plan_workload(validator, &workloads[i], cpus);
+	return ws_backend_open(&validator->real, &(struct ws_backend_request){ .name = "user" });
 }
 
 void ws_validator_close(struct ws_validator *validator)
 {
-	if (validator)
-		ws_backend_close(validator->real);
-	free(validator);
+	ws_backend_close(validator->real);
+	free(validator->rows);
 }
 
 int ws_validator_run_real(struct ws_validator *validator)
@@ -107,53 +88,36 @@ int ws_validator_run_real(struct ws_validator *validator)
 	int status = WS_EXIT_OK;
 
 	for (u32 i = 0; !status && i < validator->nr_rows * WS_NR_DESIGNS; i++) {
-		struct row *row = &validator->rows[i / WS_NR_DESIGNS];
+		struct ws_validation_row *row = &validator->rows[i / WS_NR_DESIGNS];
 		const u32 design = i % WS_NR_DESIGNS;
 
 		status = time_case(validator->real, row, design,
-				   &row->real_ns[design][validator->passes]);
+				   &row->passes_ns[design][validator->passes]);
 	}
 	validator->passes += !status;
 	return status;
 }
 
-static int simulate_row(struct ws_backend *backend, struct row *row, u32 passes,
-			struct ws_validation *validation)
-{
-	int status = WS_EXIT_OK;
-
-	for (u32 design = 0; !status && design < WS_NR_DESIGNS; design++) {
-		struct ws_validation_case *result = &validation->cases[validation->count++];
-
-		result->workload = row->workload->name;
-		result->design = ws_designs[design]->name;
-		result->workers = row->workers;
-		result->real_ns = ws_undisturbed(row->real_ns[design], passes);
-		status = time_case(backend, row, design, &result->simulated_ns);
-	}
-	return status;
-}
-
 int ws_validator_simulate(struct ws_validator *validator, json_t *model, u64 deadline_ns,
-			  struct ws_validation *validation,
 			  void (*progress)(u64 done, u64 total, u64 spent_ns, const char *doing))
 {
 	const struct ws_backend_request request = { .name = "sim", .model = model };
-	const size_t total = (size_t)validator->nr_rows * WS_NR_DESIGNS;
 	const u64 began = ws_now_ns();
 	struct ws_backend *simulated;
 	int status = ws_backend_open(&simulated, &request);
 
-	validation->cases = ws_need(calloc(total, sizeof(*validation->cases)));
 	for (u32 i = 0; !status && i < validator->nr_rows && (!i || ws_now_ns() < deadline_ns);
 	     i++) {
-		struct row *row = &validator->rows[i];
+		struct ws_validation_row *row = &validator->rows[validator->nr_simulated++];
 
-		progress(i, validator->nr_rows, ws_now_ns() - began, row->workload->name);
-		status = simulate_row(simulated, row, validator->passes, validation);
+		progress(i, validator->nr_rows, ws_now_ns() - began, row->workload);
+		for (u32 design = 0; !status && design < WS_NR_DESIGNS; design++) {
+			row->real_ns[design] = ws_undisturbed(row->passes_ns[design],
+							      validator->passes);
+			status = time_case(simulated, row, design, &row->simulated_ns[design]);
+		}
 	}
 	progress(0, validator->nr_rows, 0, NULL);
-	validation->left_out = total - validation->count;
 	ws_backend_close(simulated);
 	return status;
 }

@@ -25,6 +25,11 @@ struct ws_sample ws_sample_sort(double *values, size_t count)
 	return (struct ws_sample){ values, count };
 }
 
+double ws_undisturbed(double *times, size_t count)
+{
+	return count ? ws_sample_sort(times, count).values[count / 4] : NAN;
+}
+
 double ws_median(struct ws_sample sample)
 {
 	if (!sample.count)

@@ -39,6 +39,12 @@ struct ws_change {
 /* Sort @values in place, and return them as a sample. */
 struct ws_sample ws_sample_sort(double *values, size_t count);
 
+/*
+ * The lower quartile of some timings, which this sorts, or NaN if there are none. A simulated
+ * machine has no neighbours, so it is fitted to and checked against the less disturbed runs.
+ */
+double ws_undisturbed(double *times, size_t count);
+
 double ws_median(struct ws_sample sample);
 struct ws_estimate ws_estimate(struct ws_sample sample);
 

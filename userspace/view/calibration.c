@@ -3,8 +3,10 @@
 #include "view/reports.h"
 
 #include "machine/model.h"
-#include "queues/designs.h"
 #include "util/json.h"
+
+/* Real times that differ by less than this factor have no clear winner. */
+#define CLEAR_LEAD 1.25
 
 void ws_print_model(FILE *out, const json_t *file)
 {
@@ -25,58 +27,76 @@ void ws_print_model(FILE *out, const json_t *file)
 	ws_table_finish(table, out);
 }
 
-/* The cases come in rows, each with one case for each design. */
-static void print_cases(FILE *out, const struct ws_validation *validation)
+static void print_errors(FILE *out, const struct ws_validation_row *rows, size_t nr_rows)
 {
 	struct ws_table *table = ws_table_with(WS_PLAIN, "workload", ">workers");
+	const size_t count = nr_rows * WS_NR_DESIGNS;
+	double *errors __free(free) = ws_need(calloc(count, sizeof(*errors)));
+	const char *worst = "";
+	double most = 0;
 
 	for (u32 design = 0; design < WS_NR_DESIGNS; design++)
 		ws_table_column(table, ws_designs[design]->name, WS_RIGHT);
-	for (size_t i = 0; i < validation->count; i++) {
-		const struct ws_validation_case *at = &validation->cases[i];
+	for (size_t i = 0; i < count; i++) {
+		const struct ws_validation_row *row = &rows[i / WS_NR_DESIGNS];
+		const u32 design = i % WS_NR_DESIGNS;
+		const double ratio = row->simulated_ns[design] / row->real_ns[design];
 
-		if (!(i % WS_NR_DESIGNS))
-			ws_table_cells(table, at->workload, ws_phrase("%u", at->workers));
-		ws_table_cell(table, "%.2f %+4.0f%%", at->real_ns / NSEC_PER_MSEC,
-			      100 * (at->simulated_ns / at->real_ns - 1));
-	}
-	ws_table_finish(table, out);
-}
-
-static void print_disagreements(FILE *out, const struct ws_validation *validation)
-{
-	const struct ws_validation_case *end = validation->cases + validation->count;
-
-	for (const struct ws_validation_case *a = validation->cases; a < end; a++) {
-		for (const struct ws_validation_case *b = validation->cases; b < end; b++) {
-			if (ws_clearly_beats(a, b) && a->simulated_ns >= b->simulated_ns)
-				fprintf(out,
-					"  %s on %u: %s takes %.2fx the time of %s, but %.2fx %s\n",
-					a->workload, a->workers, b->design, b->real_ns / a->real_ns,
-					a->design, b->simulated_ns / a->simulated_ns, "simulated");
+		if (!design)
+			ws_table_cells(table, row->workload, ws_phrase("%u", row->workers));
+		ws_table_cell(table, "%.2f %+4.0f%%", row->real_ns[design] / NSEC_PER_MSEC,
+			      100 * (ratio - 1));
+		errors[i] = fabs(ratio - 1);
+		if (fmax(ratio, 1 / ratio) > most) {
+			most = fmax(ratio, 1 / ratio);
+			worst = ws_phrase("%s, %s on %u", ws_designs[design]->name, row->workload,
+					  row->workers);
 		}
 	}
+	ws_table_finish(table, out);
+	fputc('\n', out);
+	ws_print_folded(out, 2, "Over %zu cases the median error is %.0f%%. %s %.2fx: %s.", count,
+			100 * ws_median(ws_sample_sort(errors, count)), "The worst is", most,
+			worst);
 }
 
-void ws_print_validation(FILE *out, const struct ws_validation *validation)
+static void print_winners(FILE *out, const struct ws_validation_row *rows, size_t nr_rows)
 {
-	const struct ws_validation_summary summary = ws_summarize_validation(validation);
+	char *disagreements __free(free) = NULL;
+	size_t pairs = 0, agreed = 0;
+
+	for (size_t i = 0; i < nr_rows * WS_NR_DESIGNS; i++) {
+		const struct ws_validation_row *row = &rows[i / WS_NR_DESIGNS];
+		const u32 winner = i % WS_NR_DESIGNS;
+
+		for (u32 loser = 0; loser < WS_NR_DESIGNS; loser++) {
+			const double real = row->real_ns[loser] / row->real_ns[winner];
+			const double model = row->simulated_ns[loser] / row->simulated_ns[winner];
+
+			pairs += real > CLEAR_LEAD;
+			agreed += real > CLEAR_LEAD && model > 1;
+			if (real > CLEAR_LEAD && model <= 1)
+				ws_append(
+					&disagreements, "",
+					"  %s on %u: %s takes %.2fx the time of %s, but %.2fx %s\n",
+					row->workload, row->workers, ws_designs[loser]->name, real,
+					ws_designs[winner]->name, model, "simulated");
+		}
+	}
+	ws_print_folded(out, 2,
+			"Of %zu pairs of designs that really differ by over %.0f%%, %s %zu.", pairs,
+			100 * (CLEAR_LEAD - 1), "the simulator picks the same winner in", agreed);
+	fputs(disagreements ?: "", out);
+}
+
+void ws_print_validation(FILE *out, const struct ws_validator *validator)
+{
+	const u32 left_out = (validator->nr_rows - validator->nr_simulated) * WS_NR_DESIGNS;
 
 	fputs("\nReal times in ms, and the error of the simulated ones:\n\n", out);
-	print_cases(out, validation);
-	fputc('\n', out);
-	ws_print_folded(out, 2,
-			"Over %zu cases the median error is %.0f%%. %s %.2fx: %s, %s on %u.",
-			validation->count, 100 * summary.median_error, "The worst is",
-			summary.worst_factor, summary.worst->design, summary.worst->workload,
-			summary.worst->workers);
-	ws_print_folded(out, 2,
-			"Of %zu pairs of designs that really differ by over %.0f%%, %s %zu.",
-			summary.pairs, 100 * (WS_CLEAR_LEAD - 1),
-			"the simulator picks the same winner in", summary.same_winner);
-	print_disagreements(out, validation);
-	if (validation->left_out)
-		ws_print_folded(out, 2,
-				"%zu more cases were left out; raise --seconds to run them.",
-				validation->left_out);
+	print_errors(out, validator->rows, validator->nr_simulated);
+	print_winners(out, validator->rows, validator->nr_simulated);
+	if (left_out)
+		fprintf(out, "%u more cases were left out; raise --seconds to run them.\n",
+			left_out);
 }

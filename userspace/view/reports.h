@@ -6,13 +6,13 @@
 #include <jansson.h>
 
 #include "base/platform.h"
+#include "experiment/calibrate.h"
 #include "experiment/pad/pad.h"
 #include "input/layout/map.h"
 #include "report/record.h"
 #include "result/result.h"
 #include "stats/analysis.h"
 #include "stats/compare.h"
-#include "stats/validation.h"
 #include "view/table.h"
 
 /* analysis.c: the outcome of wsbench analyze, as text or JSON. */
@@ -36,7 +36,7 @@ void ws_print_analysis_json(const struct ws_analysis_view *view, FILE *out);
 void ws_print_model(FILE *out, const json_t *file);
 
 /* Each case's error, and what they come to. */
-void ws_print_validation(FILE *out, const struct ws_validation *validation);
+void ws_print_validation(FILE *out, const struct ws_validator *validator);
 
 /* comparison.c: the before-and-after tables of wsbench compare. */
 
