@@ -44,19 +44,13 @@ struct page {
 	u32 lines;
 };
 
-static __printf(2, 3) void print_line(struct page *page, const char *format, ...)
+/* Print as much of @line as the window holds, and free it. */
+static void print_line(struct page *page, char *line)
 {
 	const struct ws_frame *frame = page->frame;
-	va_list arguments;
-	char *line;
 
-	if (frame->height && page->lines++ >= frame->height)
-		return;
-	va_start(arguments, format);
-	line = ws_vsprintf(format, arguments);
-	va_end(arguments);
-	fprintf(page->out, "%.*s\n", frame->width ? (int)frame->width : INT_MAX,
-		ws_printable(line));
+	if (!frame->height || page->lines++ < frame->height)
+		fprintf(page->out, "%.*s\n", (int)frame->width ?: INT_MAX, ws_printable(line));
 	free(line);
 }
 
@@ -89,8 +83,7 @@ static void print_cells(struct page *page, const char *label, const struct ws_co
 		ws_append(&line, "", "%*s", CELL_WIDTH,
 			  done ? measure(&columns[i], done, page->frame->interval_ns) :
 				 columns[i].title);
-	print_line(page, "%s", line);
-	free(line);
+	print_line(page, line);
 }
 
 /*
@@ -124,27 +117,26 @@ static void print_heading(struct page *page)
 	const u32 of_machine = page->frame->emulated ? BIT(WS_CAVEAT_EMULATED) : 0;
 	const char *tag = ws_caveat_tag(of_machine | ws_record_caveats(record));
 	static const char *const names[] = { "deque", "workload", "size", "overflow", "victim" };
-	const struct ws_param *param;
-	struct ws_text text;
-	char line[256];
+	char *line;
 
 	if (record->state == WS_STATE_DONE)
-		print_line(page, "wsbench: done%s, %s%s%s", tag, ws_verdict_name(record->verdict),
-			   *record->reason.text ? ": " : "", record->reason.text);
+		line = ws_sprintf("wsbench: done%s, %s%s%s", tag, ws_verdict_name(record->verdict),
+				  *record->reason.text ? ": " : "", record->reason.text);
 	else
-		print_line(page, "wsbench: %s%s, %u workers, %s rounds done",
-			   ws_state_name(record->state), tag, record->nr_workers,
-			   ws_format_scaled(ws_real(record->rounds)));
+		line = ws_sprintf("wsbench: %s%s, %u workers, %s rounds done",
+				  ws_state_name(record->state), tag, record->nr_workers,
+				  ws_format_scaled(ws_real(record->rounds)));
+	print_line(page, line);
 
-	ws_text_init(&text, line, sizeof(line));
+	line = ws_need(strdup(""));
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		param = ws_param_find(names[i]);
-		if (!ws_param_applies(param, &record->config))
-			continue;
-		ws_text_printf(&text, "%s%s=", i ? " " : "", names[i]);
-		ws_param_print(param, &record->config, &text);
+		const struct ws_param *param = ws_param_find(names[i]);
+
+		if (ws_param_applies(param, &record->config))
+			ws_append(&line, " ", "%s=%s", names[i],
+				  ws_keep(ws_param_text(param, &record->config)));
 	}
-	print_line(page, "%s", line);
+	print_line(page, line);
 }
 
 void ws_print_rates(FILE *out, const struct ws_frame *frame)
@@ -153,7 +145,7 @@ void ws_print_rates(FILE *out, const struct ws_frame *frame)
 	u32 first, last, end, together = 1;
 
 	if (!frame->after) {
-		print_line(&page, "wsbench: idle; nothing has run yet");
+		print_line(&page, ws_sprintf("wsbench: idle; nothing has run yet"));
 		return;
 	}
 	print_heading(&page);
@@ -162,7 +154,7 @@ void ws_print_rates(FILE *out, const struct ws_frame *frame)
 
 	end = min_t(u32, frame->last, frame->after->nr_workers - 1);
 	if (frame->first > end) {
-		print_line(&page, "this run has no queue %u", frame->first);
+		print_line(&page, ws_sprintf("this run has no queue %u", frame->first));
 		return;
 	}
 	if (frame->height && frame->height <= FIXED_LINES)

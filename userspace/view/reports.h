@@ -53,11 +53,6 @@ struct ws_comparison {
 /* Print the tables, add each of their pairs to @gate, and have it judge them. */
 int ws_print_comparison(FILE *out, struct ws_comparison *comparison, struct ws_gate *gate);
 
-/* doctor.c: a report on what this machine can do, and on what will add noise to its runs. */
-
-/* Print the report on standard output. It changes nothing on the machine. */
-void ws_print_doctor(void);
-
 /* pad.c: the output of the padding experiment. */
 
 void ws_pad_print_heading(FILE *out, const char *backend, char *const *words);
@@ -102,18 +97,6 @@ struct ws_frame {
  * Columns that do not fit are left out.
  */
 void ws_print_rates(FILE *out, const struct ws_frame *frame);
-
-/* top.c: live rates for each queue of the loaded module. */
-
-struct ws_top_request {
-	u64 delay_ns; /* between frames */
-	u64 frames;   /* stop after this many */
-	u32 first;    /* the range of queues to show */
-	u32 last;
-};
-
-/* Draw frames on standard output until the last one or Ctrl-C. It does not lock the module. */
-int ws_show_top(const struct ws_top_request *request);
 
 /*
  * trace.c:
