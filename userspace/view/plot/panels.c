@@ -114,8 +114,7 @@ int ws_draw_panels(const struct ws_canvas *canvas, const struct ws_panels *panel
 	picture.body_height = (int)DIV_ROUND_UP(count, grid.columns) * grid.height;
 
 	ws_picture_begin(&picture);
-	if (panels->prepare)
-		panels->prepare(canvas, max_bins);
+	panels->prepare(canvas, max_bins);
 	for (size_t i = 0; i < count; i++) {
 		place_panel(&picture, &grid, &at[i], i);
 		panels->draw(canvas->out, at[i].run, at[i].bin);

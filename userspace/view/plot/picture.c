@@ -211,23 +211,6 @@ void ws_picture_label(const struct ws_picture *picture, const struct ws_caption 
 	print_label(picture->canvas->out, caption, x, picture->body_top + y, style);
 }
 
-double ws_print_time_axis(FILE *script, double longest_ns, int height, const char *name,
-			  const char *remark)
-{
-	static const char *const units[] = { "ns", "us", "ms", "s" };
-	double unit_ns = 1;
-	size_t unit = 0;
-
-	for (; unit + 1 < ARRAY_SIZE(units) && longest_ns >= 1000 * unit_ns; unit++)
-		unit_ns *= 1000;
-	fprintf(script, "set xlabel '%s (%s)%s'\n", name, units[unit], remark);
-	fprintf(script, "set xrange [0:%g]\nset yrange [%d:0]\n",
-		1.02 * fmax(longest_ns, 1) / unit_ns, height);
-	fputs("unset ytics\nset grid xtics lt 1 lc '#e4e4e4'\nset style fill solid noborder\n",
-	      script);
-	return unit_ns;
-}
-
 void ws_picture_next(const struct ws_picture *picture)
 {
 	fputs("unset label\n", picture->canvas->out);

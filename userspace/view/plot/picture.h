@@ -96,14 +96,6 @@ void ws_picture_next(const struct ws_picture *picture);
 
 int ws_picture_end(const struct ws_picture *picture);
 
-/*
- * Set up the axes for horizontal bars of time, with y in pixels down to @height. The x axis
- * is called @name, its unit, then @remark. Return that unit, which is the largest that
- * @longest_ns reaches.
- */
-double ws_print_time_axis(FILE *script, double longest_ns, int height, const char *name,
-			  const char *remark);
-
 /* The colour of a series. Neighbours differ, also to readers with colour blindness. */
 const char *ws_series_colour(size_t index);
 
@@ -117,6 +109,34 @@ const char *ws_keep_tagged(char *label, const struct ws_variants *set, u32 cavea
 const char *ws_run_title(const struct ws_variants *set, const struct ws_variant *variant,
 			 const char *remark);
 
+/* bars.c: pictures of horizontal bars of time. */
+
+#define WS_MAX_BARS 100
+
+/* The kind sets @picture but for its size, @longest_ns, and each bar's @ns and @colour, if any. */
+struct ws_bars {
+	struct ws_picture picture;
+	double longest_ns;
+	struct ws_box axes;
+	size_t count;
+	struct ws_bar {
+		double ns[3];
+		const char *colour;
+		struct ws_caption name;
+		struct ws_caption figures;
+		int middle; /* pixels below the top of the axes */
+	} at[WS_MAX_BARS];
+};
+
+/* Add a row, which is a title if @figures is NULL. With @apart, a gap comes before it. */
+struct ws_bar *ws_bars_add(struct ws_bars *bars, const char *name, const char *figures, bool apart);
+
+/*
+ * Write all but the plot command. The data @block has each bar's middle, times and colour, and the
+ * variable "half" is half its height. The x axis is called @axis, its unit, then @remark.
+ */
+void ws_bars_begin(struct ws_bars *bars, const char *block, const char *axis, const char *remark);
+
 /*
  * panels.c:
  * Pictures with a panel for the median run of each variant, and its workers along the x axis.
@@ -126,7 +146,7 @@ const char *ws_run_title(const struct ws_variants *set, const struct ws_variant 
  * @shows tells whether a run has what the kind @needs. @draw writes one plot, in
  * which each @bin neighbouring workers are drawn as one; the script's variable
  * "last" is the last worker. @binned tells the reader how they were combined.
- * @prepare may be NULL; it writes what all panels share.
+ * @prepare writes what all panels share.
  */
 struct ws_panels {
 	const char *title;
