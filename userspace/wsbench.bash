@@ -37,7 +37,7 @@ _wsbench() {
 	--backend:*) words="kernel user sim" ;;
 	--machine:*) words="epyc-milan graviton3 large xeon-icelake" ;;
 	--format:*) words=$(_wsbench_terms Formats <<< "$help") ;;
-	--kind:*) words="speedup elapsed latency time steals lines" ;;
+	--kind:*) words=$(_wsbench_terms Kinds <<< "$help" | tr -d :) ;;
 	--metric:*) words=$(_wsbench_terms Metrics <<< "$help") ;;
 	--on:*) words="threads cpus" ;;
 	-o:* | --output:* | --graph:* | --queue:* | --label:* | --layout:* | --module:*) return ;;
