@@ -5,7 +5,6 @@
 
 #include "base/random.h"
 #include "view/reports.h"
-#include "experiment/layout.h"
 #include "result/result.h"
 
 #define TRIALS 200

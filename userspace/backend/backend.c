@@ -10,8 +10,8 @@
 #include "custom/queue.h"
 #include "input/heap/heap.h"
 #include "util/file.h"
+#include "util/json.h"
 #include "util/process.h"
-#include "util/message.h"
 
 /* A new backend is its own file, a row here, and a declaration in ops.h. */
 static const struct ws_backend_ops *const backends[] = {
@@ -306,10 +306,18 @@ int ws_backend_result(struct ws_backend *backend, struct ws_result **result)
 	return status;
 }
 
-int ws_backend_layout(struct ws_backend *backend, void (*visit)(void *, const struct ws_region *),
-		      void *context)
+static void add_region(void *map, const struct ws_region *region)
 {
-	return backend->ops->layout(backend, visit, context);
+	ws_map_add(map, region);
+}
+
+int ws_map_take(struct ws_map *map, struct ws_backend *backend)
+{
+	const char *model = ws_json_string(backend->model, "name");
+
+	if (model)
+		map->model = ws_need(strdup(model));
+	return backend->ops->layout(backend, add_region, map) ?: ws_map_sort(map, "the layout");
 }
 
 int ws_backend_finish(struct ws_backend *backend, struct ws_record **record)

@@ -10,6 +10,7 @@
 #include <jansson.h>
 
 #include "engine/run.h"
+#include "input/layout/map.h"
 #include "input/stream.h"
 #include "result/result.h"
 
@@ -63,7 +64,7 @@ int ws_backend_open(struct ws_backend **backend, const struct ws_backend_request
 
 /*
  * Open the loaded module without locking it. The caller may only watch, with
- * ws_backend_record() and ws_backend_layout().
+ * ws_backend_record() and ws_map_take().
  */
 int ws_backend_attach(struct ws_backend **backend);
 
@@ -130,9 +131,8 @@ int ws_backend_record(struct ws_backend *backend, struct ws_record **record);
 /* The same as a new result of that one run. */
 int ws_backend_result(struct ws_backend *backend, struct ws_result **result);
 
-/* Call @visit for each shared field. A region's strings are valid only during that call. */
-int ws_backend_layout(struct ws_backend *backend, void (*visit)(void *, const struct ws_region *),
-		      void *context);
+/* Fill an empty @map with the run's shared fields, and sort it. Free it whatever this returns. */
+int ws_map_take(struct ws_map *map, struct ws_backend *backend);
 
 /* Start, wait and take the record. This succeeds even if the run fails, so check the verdict. */
 int ws_backend_finish(struct ws_backend *backend, struct ws_record **record);

@@ -88,30 +88,28 @@ static struct kmod_ctx *open_libkmod(void)
 }
 
 /* make puts the tool in build/, and the module one folder up. */
-char *ws_module_find_built(void)
+const char *ws_module_find_built(void)
 {
 	char *tool __free(free) = realpath("/proc/self/exe", NULL);
-	char *folder = tool ? dirname(tool) : NULL, *path;
+	char *folder = tool ? dirname(tool) : NULL;
+	const char *path;
 
 	if (!folder || strcmp(strrchr(folder, '/'), "/build") != 0)
 		return NULL;
-	path = ws_sprintf("%s/wsbench.ko", dirname(folder));
-	if (!access(path, F_OK))
-		return path;
-	free(path);
-	return NULL;
+	path = ws_phrase("%s/wsbench.ko", dirname(folder));
+	return access(path, F_OK) ? NULL : path;
 }
 
-static char *find_installed(void)
+static const char *find_installed(void)
 {
 	struct kmod_ctx *context = open_libkmod();
 	struct kmod_module *module;
-	char *path = NULL;
+	const char *path = NULL;
 
 	if (!kmod_module_new_from_name(context, "wsbench", &module)) {
 		const char *found = kmod_module_get_path(module);
 
-		path = found ? ws_need(strdup(found)) : NULL;
+		path = found ? ws_phrase("%s", found) : NULL;
 		kmod_module_unref(module);
 	}
 	kmod_unref(context);
@@ -134,11 +132,10 @@ static int check_owner(const char *path, struct ws_error *error)
 		       path);
 }
 
-int ws_module_check_load(char **path, struct ws_error *error)
+int ws_module_check_load(const char **path, struct ws_error *error)
 {
 	int err;
 
-	*path = NULL;
 	if (access("/proc/modules", F_OK))
 		return ws_fail(error, -ENOSYS,
 			       "this kernel has no module support: use --backend user");
@@ -156,10 +153,8 @@ int ws_module_check_load(char **path, struct ws_error *error)
 	if (access("wsbench.ko", F_OK))
 		return ws_fail(error, -ENOENT,
 			       "no wsbench.ko for this kernel " SEARCHED ": " BUILD_IT);
-	err = check_owner("./wsbench.ko", error);
-	if (!err)
-		*path = ws_need(strdup("./wsbench.ko"));
-	return err;
+	*path = "./wsbench.ko";
+	return check_owner(*path, error);
 }
 
 static int explain_refusal(int err, struct ws_error *error)
@@ -199,10 +194,9 @@ int ws_module_load(struct ws_error *error)
 {
 	struct kmod_module *module;
 	struct kmod_ctx *context;
-	char *path __free(free) = NULL;
-	int err;
+	const char *path;
+	int err = ws_module_check_load(&path, error);
 
-	err = ws_module_check_load(&path, error);
 	if (err)
 		return err;
 

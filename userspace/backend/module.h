@@ -21,14 +21,11 @@ bool ws_module_live(void);
  */
 int __must_check ws_module_check_access(struct ws_error *error);
 
-/* The module that was built together with this tool, as a new string, or NULL. */
-char *ws_module_find_built(void);
+/* The module that was built together with this tool, or NULL. */
+const char *ws_module_find_built(void);
 
-/*
- * Find the module's file, and check that nothing known prevents loading it. The caller frees
- * *@path.
- */
-int __must_check ws_module_check_load(char **path, struct ws_error *error);
+/* Find the module's file, and check that nothing known prevents loading it. */
+int __must_check ws_module_check_load(const char **path, struct ws_error *error);
 
 /* Load the module without starting a run. -EEXIST means that another process just did. */
 int __must_check ws_module_load(struct ws_error *error);

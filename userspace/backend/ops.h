@@ -38,6 +38,7 @@ struct ws_backend_ops {
 	/* This may be NULL. */
 	void (*describe_run)(struct ws_backend *backend, json_t *run);
 
+	/* Call @visit for each shared field, whose strings are valid only during that call. */
 	int (*layout)(struct ws_backend *backend, void (*visit)(void *, const struct ws_region *),
 		      void *context);
 	void (*close)(struct ws_backend *backend);

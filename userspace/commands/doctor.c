@@ -38,20 +38,20 @@ static void show_module(void)
 {
 	const char *rule = ws_module_signature_rule();
 	struct ws_error error;
-	char *text __free(free) = NULL;
+	const char *path;
 
 	if (!ws_module_loaded()) {
-		if (ws_module_check_load(&text, &error))
+		if (ws_module_check_load(&path, &error))
 			finding("module", "cannot load: %s", error.text);
 		else
-			finding("module", "not loaded; --backend kernel loads %s", text);
+			finding("module", "not loaded; --backend kernel loads %s", path);
 		if (rule)
 			finding("", "it must be signed: %s", rule);
 	} else if (ws_module_check_access(&error)) {
 		finding("module", "loaded, but: %s", error.text);
 	} else {
-		text = ws_module_status("state");
-		finding("module", "loaded; its state is %s", text ?: "unknown");
+		finding("module", "loaded; its state is %s",
+			ws_keep(ws_module_status("state")) ?: "unknown");
 	}
 }
 

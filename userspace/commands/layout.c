@@ -2,7 +2,6 @@
 /* wsbench layout: draw a run's cache lines, or name them in a perf report. */
 #include "backend/module.h"
 #include "commands/table.h"
-#include "experiment/layout.h"
 #include "util/file.h"
 #include "view/reports.h"
 

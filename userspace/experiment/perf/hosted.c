@@ -22,11 +22,6 @@ int ws_hosted_perf_start(const struct ws_perf *perf, const char *command, char *
 	return ws_ask_host(WS_REQUEST_PERF_START, (struct ws_span){ data, size }, NULL);
 }
 
-int ws_hosted_perf_finish(void)
-{
-	return ws_ask_host(WS_REQUEST_PERF_FINISH, (struct ws_span){}, NULL);
-}
-
 struct function {
 	u64 address;
 	const char *name;

@@ -41,42 +41,27 @@ static bool is_loaded_module(const char *path)
 	return note_length && memmem(start, length, note, note_length);
 }
 
-int ws_find_module_file(char **path, const char *wanted)
+int ws_find_module_file(const char **path, const char *wanted)
 {
-	char *built __free(free) = ws_module_find_built();
-	const char *found = wanted ?: "wsbench.ko";
+	const char *built = ws_module_find_built();
 
-	if (!is_loaded_module(found))
-		found = !wanted && built && is_loaded_module(built) ? built : NULL;
-	if (wanted && !found)
-		return ws_complain(
-			WS_EXIT_USAGE,
-			"--module %s: not an uncompressed file with the loaded module's build id",
-			wanted);
-	*path = found ? ws_need(strdup(found)) : NULL;
-	return WS_EXIT_OK;
-}
-
-/*
- * By default perf record saves the ids of just the files that samples hit. If
- * the first sample is in the kernel proper, it replaces the modules' maps with
- * /proc/kcore, and then no sample hits a module. When it compresses it skips
- * that pass altogether, and only the map events can carry ids.
- */
-const char *ws_build_id_option(bool compressed)
-{
-	return compressed ? "--buildid-mmap" : "--buildid-all";
+	*path = wanted ?: "wsbench.ko";
+	if (is_loaded_module(*path))
+		return WS_EXIT_OK;
+	*path = built && is_loaded_module(built) ? built : NULL;
+	return wanted ? ws_complain(WS_EXIT_USAGE, "--module %s: %s", wanted,
+				    "not an uncompressed file with the loaded module's build id") :
+			WS_EXIT_OK;
 }
 
 /* The cache's folder, which perf's configuration may have moved, as a new string. */
 static char *find_cache(const char *perf)
 {
-	char *answer = NULL, *folder;
+	char *answer __free(free) = NULL, *folder;
 
 	ws_spawn((const char *[]){ perf, "config", "buildid.dir", NULL }, ws_span_of(""), &answer);
 	if (!answer || sscanf(answer, "buildid.dir=%m[^\n]", &folder) != 1)
 		folder = ws_sprintf("%s/.debug", getenv("HOME") ?: ".");
-	free(answer);
 	return folder;
 }
 
@@ -87,7 +72,7 @@ static char *find_cache(const char *perf)
 static void link_as_kallsyms(const char *perf)
 {
 	const size_t first = sizeof(Elf64_Nhdr) + sizeof(ELF_NOTE_GNU);
-	char note[128], *path = find_cache(perf);
+	char note[128], *path __free(free) = find_cache(perf);
 	const size_t length = read_start(BUILD_ID_NOTE, note, sizeof(note));
 
 	ws_append(&path, "/", ".build-id/");
@@ -97,7 +82,6 @@ static void link_as_kallsyms(const char *perf)
 	if (symlink("elf", path) && errno != EEXIST)
 		ws_note("%s: %m; perf may need the module under /lib/modules for its symbols",
 			path);
-	free(path);
 }
 
 int ws_keep_symbols(const char *perf, const char *path)

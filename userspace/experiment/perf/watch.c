@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One run under perf, whose events are enabled only while the workers run. */
-#include "experiment/layout.h"
 #include "experiment/perf/watch.h"
 #include "queues/designs.h"
+#include "report/debugfs.h"
 #include "util/file.h"
 #include "util/exchange.h"
 #include "util/process.h"
@@ -21,7 +21,7 @@ struct watch {
 	u64 perf_ended_ns;	    /* the measured time when perf was first seen to have ended */
 	const char *output_on_host; /* in a guest, where perf's file goes instead */
 	bool needs_module_file;
-	char *module_file;
+	const char *module_file;
 	struct ws_backend *backend;
 	struct ws_perf perf;
 };
@@ -58,7 +58,7 @@ static void add_option(struct ws_words *line, const char *name, const char *valu
 static int start_perf(struct watch *watch, const struct ws_record *armed)
 {
 	const struct ws_perf_request *request = watch->request;
-	char *targets = list_targets(watch, armed);
+	char *targets __free(free) = list_targets(watch, armed);
 	struct ws_words line = {};
 	int status;
 
@@ -69,8 +69,15 @@ static int start_perf(struct watch *watch, const struct ws_record *armed)
 		add_option(&line, "--output", request->options.data);
 	if (watch->appends)
 		ws_words_add(&line, "--append");
+	/*
+ * By default perf record saves the ids of just the files that samples hit. If
+ * the first sample is in the kernel proper, it replaces the modules' maps with
+ * /proc/kcore, and then no sample hits a module. When it compresses it skips
+ * that pass altogether, and only the map events can carry ids.
+ */
 	if (watch->needs_module_file)
-		ws_words_add(&line, "%s", ws_build_id_option(request->options.compresses));
+		ws_words_add(&line,
+			     request->options.compresses ? "--buildid-mmap" : "--buildid-all");
 	ws_words_extend(&line, request->words);
 	/* perf obeys the last such option. */
 	if (watch->output_on_host)
@@ -78,7 +85,6 @@ static int start_perf(struct watch *watch, const struct ws_record *armed)
 			   watch->output_on_host + (watch->hosted ? strlen(WS_HOST_ROOT) : 0));
 	status = watch->hosted ? ws_hosted_perf_start(&watch->perf, request->command, line.words) :
 				 ws_perf_start(&watch->perf, request->command, line.words);
-	free(targets);
 	ws_words_free(&line);
 	return status;
 }
@@ -135,7 +141,7 @@ static int run_hosted(struct watch *watch)
 
 	if (!status)
 		ws_backend_wait(watch->backend, WS_FOREVER);
-	return ws_hosted_perf_finish() ?: status;
+	return ws_ask_host(WS_REQUEST_PERF_FINISH, (struct ws_span){}, NULL) ?: status;
 }
 
 static int run_armed(struct watch *watch, const struct ws_record *armed)
@@ -168,16 +174,28 @@ static int run_armed(struct watch *watch, const struct ws_record *armed)
 	return status;
 }
 
+/* The file has the form of the module's layout file. Like that, only its owner may read it. */
 static int save_layout(struct watch *watch)
 {
-	char *name __free(free) = ws_sprintf("%s.layout", watch->request->options.data);
+	const char *name = ws_phrase("%s.layout", watch->request->options.data);
+	struct ws_atomic_file output;
 	struct ws_map map = {};
-	int status = ws_map_take(&map, watch->backend) ?: ws_map_save(&map, ws_guest_output(name));
+	struct ws_text text;
+	char line[256];
+	int status = ws_map_take(&map, watch->backend);
 
+	status = status ?: ws_atomic_file_open(&output, ws_guest_output(name), 0600);
+	for (size_t i = 0; !status && i < map.count; i++) {
+		ws_text_init(&text, line, sizeof(line));
+		ws_report_region(&map.regions[i], &text);
+		fputs(line, output.out);
+	}
+	ws_map_free(&map);
+	output.derived = true;
+	status = status ?: ws_atomic_file_commit(&output);
 	if (!status)
 		ws_note("the layout is in %s, for 'wsbench layout --layout FILE --label REPORT'",
 			name);
-	ws_map_free(&map);
 	return status;
 }
 
@@ -197,10 +215,9 @@ static int keep_for_report(struct watch *watch)
 
 static int spare_inputs(const char *path, const char *suffix)
 {
-	char *name __free(free) = ws_sprintf("%s%s", path, suffix);
 	struct ws_destination to;
 
-	ws_destination_find(&to, name);
+	ws_destination_find(&to, ws_phrase("%s%s", path, suffix));
 	return ws_destination_spare_inputs(&to);
 }
 
@@ -244,10 +261,9 @@ static int watch_run(struct watch *watch, const struct ws_config *config)
 				   ws_backend_is_module(watch->backend);
 	if (watch->needs_module_file)
 		status = ws_find_module_file(&watch->module_file, watch->request->module);
-	if (!status)
-		status = check_outputs(watch) ?: ws_backend_arm(watch->backend, config);
-	if (!status)
-		status = ws_backend_record(watch->backend, &armed);
+	status = status ?: check_outputs(watch);
+	status = status ?: ws_backend_arm(watch->backend, config);
+	status = status ?: ws_backend_record(watch->backend, &armed);
 
 	/* A run whose set-up failed has no threads to watch, only a verdict to show. */
 	if (!status && armed && armed->state == WS_STATE_ARMED) {
@@ -288,6 +304,5 @@ int ws_run_under_perf(const struct ws_perf_request *request, struct ws_result **
 						 WS_VERDICT_ABORTED &&
 					 ws_interrupted()));
 	ws_backend_close(watch.backend);
-	free(watch.module_file);
 	return status;
 }

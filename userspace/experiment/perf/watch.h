@@ -70,9 +70,8 @@ int ws_perf_finish(struct ws_perf *perf);
  * perf for the hosted kernel. It runs on the host, and watches the threads that are the CPUs.
  */
 
-/* Have the host start and finish perf. In between, the module enables it for each window. */
+/* Have the host start perf. Until it is finished, the module enables it for each window. */
 int ws_hosted_perf_start(const struct ws_perf *perf, const char *command, char *const *words);
-int ws_hosted_perf_finish(void);
 
 /* Leave the loaded module's function names where perf report will look for them. */
 int ws_hosted_keep_symbols(void);
@@ -84,12 +83,9 @@ int ws_hosted_keep_symbols(void);
 
 /*
  * Find the file that the loaded module came from: @wanted if that is given, or else one
- * nearby. The caller frees *@path. If none is nearby, this succeeds and sets it to NULL.
+ * nearby. If none is nearby, this succeeds and sets *@path to NULL.
  */
-int ws_find_module_file(char **path, const char *wanted);
-
-/* The option that makes perf record save the module's build id. */
-const char *ws_build_id_option(bool compressed);
+int ws_find_module_file(const char **path, const char *wanted);
 
 /* Put the file in the build-id cache of the program @perf. */
 int ws_keep_symbols(const char *perf, const char *path);
