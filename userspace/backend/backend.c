@@ -146,8 +146,7 @@ void ws_backend_close(struct ws_backend *backend)
 	end_run(backend);
 	if (backend->ops)
 		backend->ops->close(backend);
-	if (backend->event_fd >= 0)
-		close(backend->event_fd);
+	ws_cleanup_close(&backend->event_fd);
 	free((void *)backend->topology.cpus);
 	free(backend->graph);
 	json_decref(backend->model);

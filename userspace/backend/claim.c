@@ -194,21 +194,18 @@ static int await_other_run(void)
  */
 static int prepare(struct ws_claim *claim)
 {
-	char command[32];
 	int status, err;
 
 	/* The keeper comes first, so that it does not inherit the claim's file. */
 	status = claim->loaded ? start_keeper(claim) : WS_EXIT_OK;
-	if (!status)
-		status = await_other_run();
+	status = status ?: await_other_run();
 	if (status)
 		return status;
 	claim->claim_fd = open(WS_DEBUGFS "/claim", O_RDONLY | O_CLOEXEC);
 	if (claim->claim_fd < 0 && ws_module_live())
 		return ws_complain(WS_EXIT_UNABLE, WS_DEBUGFS
 				   "/claim: %m; load the module that was built with the tool");
-	snprintf(command, sizeof(command), "claim %d", claim->claim_fd);
-	err = ws_claim_command(claim, command);
+	err = ws_claim_command(claim, ws_phrase("claim %d", claim->claim_fd));
 	return err ? ws_claim_complain(err, "claim the module") : WS_EXIT_OK;
 }
 
@@ -231,8 +228,7 @@ int ws_claim_take(struct ws_claim **result, bool load)
 
 void ws_claim_release(struct ws_claim *claim)
 {
-	if (claim->claim_fd >= 0)
-		close(claim->claim_fd);
+	ws_cleanup_close(&claim->claim_fd);
 
 	/* Unload the module here instead of in the keeper, which could not report a failure. */
 	if (claim->loaded)
@@ -241,9 +237,7 @@ void ws_claim_release(struct ws_claim *claim)
 		kill(claim->keeper, SIGKILL);
 		TEMP_FAILURE_RETRY(waitpid(claim->keeper, NULL, 0));
 	}
-	if (claim->keeper_fd >= 0)
-		close(claim->keeper_fd);
-	if (claim->control_fd >= 0)
-		close(claim->control_fd);
+	ws_cleanup_close(&claim->keeper_fd);
+	ws_cleanup_close(&claim->control_fd);
 	free(claim);
 }

@@ -51,8 +51,7 @@ static int await(pid_t child, int alive)
 		ws_sleep_on(alive, GRACE_S * NSEC_PER_SEC, false);
 		kill(child, SIGALRM);
 	}
-	while (waitpid(child, &ending, 0) < 0 && errno == EINTR)
-		;
+	TEMP_FAILURE_RETRY(waitpid(child, &ending, 0));
 	return ending;
 }
 
@@ -78,11 +77,8 @@ static int collect(int fd, struct ws_record **record, json_t **description)
 	start = strlen(data) + 1;
 	if (*description && start < size)
 		memmove(data, data + start, size - start);
-	if (!*description || start >= size ||
-	    ws_record_decode(record, data, size - start, &error)) {
-		json_decref(*description);
+	if (!*description || start >= size || ws_record_decode(record, data, size - start, &error))
 		return ws_complain(WS_EXIT_FAILED, "the run left no sound record: %s", error.text);
-	}
 	return WS_EXIT_OK;
 }
 

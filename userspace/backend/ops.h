@@ -71,7 +71,8 @@ struct ws_run_request {
 
 /*
  * Do what ws_backend_run() and then ws_backend_describe_run() do. The backend must not be the
- * module. If the child crashes or hangs, this says so and returns WS_EXIT_FAILED.
+ * module. If the child crashes or hangs, this says so and returns WS_EXIT_FAILED. The caller
+ * drops *@description in any case.
  */
 int ws_backend_run_isolated(struct ws_backend *backend, const struct ws_config *config,
 			    struct ws_record **record, json_t **description);

@@ -3,8 +3,6 @@
 #include <math.h>
 
 #include "commands/table.h"
-#include "result/result.h"
-#include "util/message.h"
 #include "view/reports.h"
 
 WS_OWN_OPTION(ignore, "ignore", 0, "NAME",
@@ -67,14 +65,14 @@ static int read_options(struct ws_comparison *comparison, struct ws_gate *gate,
 static int load_side(struct ws_side *side, const struct ws_args *args)
 {
 	int status = ws_result_load(&side->result, side->path) ?: ws_args_where(args, side->result);
-	char *caveats;
+	u32 caveats;
 
 	if (status)
 		return status;
-	caveats = ws_caveat_names(ws_result_caveats(side->result), ", ");
-	if (*caveats)
-		ws_note("warning: %s has caveats: %s", side->path, caveats);
-	free(caveats);
+	caveats = ws_result_caveats(side->result);
+	if (caveats)
+		ws_note("warning: %s has caveats: %s", side->path,
+			ws_keep(ws_caveat_names(caveats, ", ")));
 	ws_variants_init(&side->set, side->result);
 	return WS_EXIT_OK;
 }
@@ -86,10 +84,9 @@ static json_t *read_ignored(const struct ws_args *args)
 	const char *name;
 
 	for (int i = 0; (name = ws_args_nth(args, &ignore_option, i)); i++) {
-		char *copy = ws_need(strdup(name));
+		char *copy __free(free) = ws_need(strdup(name));
 
 		json_object_set(ignored, ws_lower(copy), json_true());
-		free(copy);
 	}
 	return ignored;
 }

@@ -2,7 +2,6 @@
 /* wsbench run: run a configuration or a sweep, save its runs as they end, and print the result. */
 #include "commands/table.h"
 #include "util/json.h"
-#include "util/message.h"
 
 WS_OWN_OPTION(list, "list", 'L', "NAME=A,B",
 	      "run each value, in every combination with other lists; \\, is a literal comma");
@@ -21,42 +20,11 @@ static char *next_value(char **rest)
 	return value;
 }
 
-static int check_value(const char *name, const char *value, struct ws_config *scratch,
-		       struct ws_error *error)
-{
-	/* A key's values are checked later, with the workload that they go in. */
-	if (ws_is_workload_key(name))
-		return 0;
-	if (strcmp(name, WS_BACKEND_AXIS) != 0)
-		return ws_param_give(scratch, name, value, error);
-	if (!strcasecmp(value, "kernel") || !strcasecmp(value, "user"))
-		return 0;
-	return ws_fail(error, -EINVAL,
-		       "-L backend=%s: must be kernel or user, which share one machine", value);
-}
-
-static int add_axis(struct ws_sweep *sweep, const char *name, char *rest)
-{
-	json_auto_t *values = ws_need(json_array());
-	struct ws_config scratch;
-	struct ws_error error;
-
-	ws_config_init(&scratch);
-	while (rest) {
-		const char *value = next_value(&rest);
-
-		if (check_value(name, value, &scratch, &error))
-			return ws_complain(WS_EXIT_USAGE, "%s", error.text);
-		ws_json_append(values, ws_json_text(value));
-	}
-	ws_json_append(sweep->axes, json_pack("{sssO}", "name", name, "values", values));
-	return WS_EXIT_OK;
-}
-
 /* Add the axis that @list, NAME=A,B, gives. */
 static int read_axis(struct ws_sweep *sweep, const char *list, const struct ws_args *args)
 {
 	char *name __free(free) = ws_need(strdup(list)), *rest = strchr(name, '=');
+	json_auto_t *values = ws_need(json_array());
 
 	if (!rest || rest == name)
 		return ws_complain(WS_EXIT_USAGE, "-L %s: must be NAME=A,B", list);
@@ -71,18 +39,22 @@ static int read_axis(struct ws_sweep *sweep, const char *list, const struct ws_a
 	if (!strcmp(name, WS_BACKEND_AXIS) &&
 	    (ws_args_get(args, &ws_option_backend) || ws_args_get(args, &ws_option_machine)))
 		return ws_complain(WS_EXIT_USAGE, "-L %s: leave out --backend and --machine", list);
-	return add_axis(sweep, name, rest);
+	while (rest)
+		ws_json_append(values, ws_json_text(next_value(&rest)));
+	ws_json_append(sweep->axes,
+		       json_pack("{sosO}", "name", ws_json_text(name), "values", values));
+	return WS_EXIT_OK;
 }
 
 /* Unless deque is chosen, the users' @queues are what runs: one alone, or several in a sweep. */
 static int choose_queues(struct ws_sweep *sweep, const char *queues, const struct ws_args *args)
 {
-	char *word __free(free) = NULL;
+	const char *word;
 
 	if (!queues || ws_param_given(&ws_params[WS_PARAM_deque], &sweep->base) ||
 	    ws_sweep_values(sweep, "deque"))
 		return WS_EXIT_OK;
-	word = ws_sprintf("deque=%s", queues);
+	word = ws_phrase("deque=%s", queues);
 	return strchr(queues, ',') ? read_axis(sweep, word, args) :
 				     ws_set_parameter(&sweep->base, word);
 }

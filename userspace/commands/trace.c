@@ -16,8 +16,8 @@ static int bound_timeline(const struct ws_backend *backend, struct ws_config *co
 {
 	const bool given = ws_param_given(&ws_params[WS_PARAM_timeline], config);
 	struct ws_config resolved = *config;
-	char *word __free(free) = NULL;
 	struct ws_error error;
+	u64 threads;
 
 	if (given && !config->timeline)
 		return ws_complain(WS_EXIT_USAGE,
@@ -26,9 +26,8 @@ static int bound_timeline(const struct ws_backend *backend, struct ws_config *co
 		return WS_EXIT_OK;
 	if (ws_backend_resolve(backend, &resolved, &error))
 		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
-	word = ws_sprintf("timeline=%llu",
-			  DEFAULT_ENTRIES / (resolved.workers + resolved.producers));
-	return ws_set_parameter(config, word);
+	threads = resolved.workers + resolved.producers;
+	return ws_set_parameter(config, ws_phrase("timeline=%llu", DEFAULT_ENTRIES / threads));
 }
 
 /* This closes @backend before it writes, as a pipe may wait for a reader. */

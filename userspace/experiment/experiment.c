@@ -4,7 +4,6 @@
  * machine that drifts favours none, and stopping early leaves a fair sample.
  */
 #include "backend/ops.h"
-#include "base/random.h"
 #include "custom/queue.h"
 #include "report/caveat.h"
 #include "stats/analysis.h"
@@ -12,7 +11,6 @@
 #include "experiment/experiment.h"
 #include "util/process.h"
 #include "util/json.h"
-#include "util/message.h"
 #include "workloads/graph.h"
 
 struct experiment {
@@ -80,6 +78,7 @@ static int keep(struct experiment *experiment, size_t index, const struct ws_rec
 {
 	const struct ws_planned_variant *variant = &experiment->plan->variants[index];
 	struct ws_outcome *run;
+	bool known;
 	int status;
 
 	/* The run is kept even if there is no memory to measure its graph. */
@@ -89,10 +88,8 @@ static int keep(struct experiment *experiment, size_t index, const struct ws_rec
 	ws_outcome_add_key(run, "variant", json_integer(index));
 	if (variant->copy)
 		ws_outcome_add_key(run, "copy", json_integer(variant->copy));
-	if (record->total.preemptions == WS_UNKNOWN && !ws_disturbed(run))
-		ws_outcome_add_key(run, "disturbed", json_null());
-	else
-		ws_outcome_add_key(run, "disturbed", json_boolean(ws_disturbed(run)));
+	known = record->total.preemptions != WS_UNKNOWN || ws_disturbed(run);
+	ws_outcome_add_key(run, "disturbed", known ? json_boolean(ws_disturbed(run)) : json_null());
 	return ws_saver_append(&experiment->saver, run) ?: status;
 }
 
@@ -124,7 +121,7 @@ static int make_run(struct experiment *experiment, struct ws_planned_variant *va
 {
 	struct ws_backend *backend = variant->backend;
 	const bool isolated = ws_custom_has_files() && !ws_backend_is_module(backend);
-	char *context = ws_printable(ws_sprintf("skipping %s: ", variant->label));
+	char *context __free(free) = ws_printable(ws_sprintf("skipping %s: ", variant->label));
 	int status;
 
 	ws_note_context(experiment->plan->count > 1 ? context : NULL);
@@ -132,7 +129,6 @@ static int make_run(struct experiment *experiment, struct ws_planned_variant *va
 			 ws_backend_run_isolated(backend, &variant->config, record, description) :
 			 ws_backend_arm(backend, &variant->config);
 	ws_note_context(NULL);
-	free(context);
 	if (status)
 		return drop(experiment, variant, status);
 	variant->armed = true;
@@ -149,7 +145,7 @@ static int run_variant(struct experiment *experiment, size_t index, bool warmup)
 {
 	struct ws_planned_variant *variant = &experiment->plan->variants[index];
 	struct ws_record *record = NULL;
-	json_t *description = NULL;
+	json_auto_t *description = NULL;
 	int status;
 
 	status = variant->dropped ? WS_EXIT_OK :
@@ -167,46 +163,33 @@ static int run_variant(struct experiment *experiment, size_t index, bool warmup)
 		status = keep(experiment, index, record, description);
 	if (!status && !warmup && !was_interrupted(record))
 		experiment->finished++;
-	json_decref(description);
 	ws_record_free(record);
 	return status;
-}
-
-static void shuffle(size_t *order, size_t count, u64 *seed)
-{
-	for (size_t i = 0; i < count; i++) {
-		size_t other = ws_random_below(seed, i + 1);
-
-		order[i] = order[other];
-		order[other] = i;
-	}
 }
 
 static int run_passes(struct experiment *experiment)
 {
 	const struct ws_plan *plan = experiment->plan;
-	size_t *order = ws_need(calloc(plan->count, sizeof(*order)));
+	size_t *order __free(free) = ws_need(calloc(plan->count, sizeof(*order)));
 	u64 seed = plan->variants[0].config.seed, began = ws_now_ns();
 	int status = WS_EXIT_OK;
 
 	experiment->total = plan->count * (plan->warmup + plan->runs);
 	for (; experiment->done < experiment->total && !status && !ws_interrupted();
 	     experiment->done++) {
-		bool warmup = experiment->done < plan->count * plan->warmup;
-		size_t turn = experiment->done % plan->count;
+		const u64 pass = experiment->done / plan->count;
+		const bool warmup = pass < plan->warmup;
+		const size_t turn = experiment->done % plan->count;
 
 		if (!turn)
-			shuffle(order, plan->count, &seed);
+			ws_shuffle(order, plan->count, &seed);
 		experiment->request->progress(experiment->done, experiment->total,
 					      ws_now_ns() - began,
 					      warmup ? "warming up" :
 						       plan->variants[order[turn]].label);
-		experiment->backend->repeat = warmup ?
-						      0 :
-						      experiment->done / plan->count - plan->warmup;
+		experiment->backend->repeat = warmup ? 0 : pass - plan->warmup;
 		status = run_variant(experiment, order[turn], warmup);
 	}
-	free(order);
 	experiment->request->progress(experiment->done, experiment->total, ws_now_ns() - began,
 				      NULL);
 	return status;

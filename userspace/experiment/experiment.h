@@ -61,7 +61,7 @@ struct ws_planned_variant {
 	struct ws_config config;    /* as given, not resolved */
 	const char *backend_name;   /* NULL for the backend that the request names */
 	struct ws_backend *backend; /* set once that is open */
-	char *label;		    /* the NAME=VALUE words that set it apart */
+	const char *label;	    /* the NAME=VALUE words that set it apart */
 	u64 copy;		    /* tells equal variants apart, from 1; 0 if all differ */
 	u64 graph_hash;		    /* the hash that its graph must have, or 0 */
 	bool armed;		    /* it has been set up at least once */
@@ -77,7 +77,6 @@ struct ws_plan {
 	json_t *experiment;  /* what was asked for, saved with the result */
 };
 
-/* The plan takes over @variant->label, and frees it. */
 void ws_plan_add(struct ws_plan *plan, const struct ws_planned_variant *variant);
 void ws_plan_free(struct ws_plan *plan);
 

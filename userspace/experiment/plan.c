@@ -2,7 +2,6 @@
 /* What sweeps and replays share: building a plan, and checking it against a backend. */
 #include "experiment/experiment.h"
 #include "util/json.h"
-#include "util/message.h"
 #include "workloads/table.h"
 
 bool ws_is_workload_key(const char *name)
@@ -24,7 +23,7 @@ int ws_set_parameter(struct ws_config *config, const char *word)
 {
 	const char *equals = strchr(word, '=');
 	struct ws_error error;
-	char *name;
+	char *name __free(free) = NULL;
 	int err;
 
 	if (!equals || equals == word)
@@ -38,7 +37,6 @@ int ws_set_parameter(struct ws_config *config, const char *word)
 			      "%s: that is a workload's key; add :%s to workload=", word, word);
 	else
 		err = ws_param_give(config, name, equals + 1, &error);
-	free(name);
 	return err ? ws_complain(WS_EXIT_USAGE, "%s", error.text) : WS_EXIT_OK;
 }
 
@@ -50,8 +48,6 @@ void ws_plan_add(struct ws_plan *plan, const struct ws_planned_variant *variant)
 
 void ws_plan_free(struct ws_plan *plan)
 {
-	for (size_t i = 0; i < plan->count; i++)
-		free(plan->variants[i].label);
 	free(plan->variants);
 	json_decref(plan->experiment);
 }
@@ -114,20 +110,17 @@ static char *resolve_to_text(const struct ws_config *config, const struct ws_bac
 static int __must_check admit(const struct ws_planned_variant *variant, json_t *seen,
 			      struct ws_error *error)
 {
-	char *key = resolve_to_text(&variant->config, variant->backend, error);
+	char *key __free(free) = resolve_to_text(&variant->config, variant->backend, error);
 	const char *twin;
-	int err = 0;
 
 	if (!key)
 		return -EINVAL;
 	ws_append(&key, " ", "%s %llu", ws_backend_name(variant->backend), variant->copy);
 	twin = ws_json_string(seen, key);
 	if (twin)
-		err = ws_fail(error, -EEXIST, "it is the same run as %s", twin);
-	else
-		ws_json_set(seen, key, ws_json_text(variant->label));
-	free(key);
-	return err;
+		return ws_fail(error, -EEXIST, "it is the same run as %s", twin);
+	ws_json_set(seen, key, ws_json_text(variant->label));
+	return 0;
 }
 
 void ws_plan_note_skipped(struct ws_plan *plan, const struct ws_planned_variant *variant)
@@ -137,7 +130,7 @@ void ws_plan_note_skipped(struct ws_plan *plan, const struct ws_planned_variant 
 
 int ws_plan_prune(struct ws_plan *plan)
 {
-	json_t *seen = ws_need(json_object());
+	json_auto_t *seen = ws_need(json_object());
 	size_t planned = plan->count;
 	struct ws_error error;
 
@@ -153,9 +146,7 @@ int ws_plan_prune(struct ws_plan *plan)
 		else
 			ws_note("%s", error.text);
 		ws_plan_note_skipped(plan, variant);
-		free(variant->label);
 	}
-	json_decref(seen);
 	if (!plan->count && planned > 1)
 		ws_note("nothing is left to run");
 	return plan->count ? WS_EXIT_OK : WS_EXIT_USAGE;
@@ -164,7 +155,7 @@ int ws_plan_prune(struct ws_plan *plan)
 /* Apply a baseline's @words to @variant. Set *@elsewhere if they name another backend. */
 static int apply_baseline(struct ws_planned_variant *variant, const char *words, bool *elsewhere)
 {
-	char *copy = ws_need(strdup(words)), *rest = copy, *word;
+	char *copy __free(free) = ws_need(strdup(words)), *rest = copy, *word;
 	const size_t length = strlen(WS_BACKEND_AXIS "=");
 	struct ws_error error;
 	int err = 0;
@@ -175,32 +166,25 @@ static int apply_baseline(struct ws_planned_variant *variant, const char *words,
 		else
 			err = ws_config_apply(&variant->config, word, &error);
 	}
-	free(copy);
 	return err ? ws_complain(WS_EXIT_USAGE, "--baseline %s", error.text) : WS_EXIT_OK;
 }
 
 /* A variant matches the baseline if applying the words to it changes nothing. */
 int ws_plan_check_baseline(const struct ws_plan *plan, const char *words)
 {
-	struct ws_error error;
-	bool found = false;
-
-	for (size_t i = 0; i < plan->count && !found; i++) {
+	for (size_t i = 0; i < plan->count; i++) {
 		struct ws_planned_variant changed = plan->variants[i];
+		char *before __free(free) = NULL, *after __free(free) = NULL;
+		struct ws_error error;
 		bool elsewhere = false;
-		char *before, *after;
 
 		if (apply_baseline(&changed, words, &elsewhere))
 			return WS_EXIT_USAGE;
 		before = resolve_to_text(&plan->variants[i].config, changed.backend, &error);
 		after = resolve_to_text(&changed.config, changed.backend, &error);
-		found = !elsewhere && before && after && !strcmp(before, after);
-		free(before);
-		free(after);
+		if (!elsewhere && before && after && !strcmp(before, after))
+			return WS_EXIT_OK;
 	}
-	if (!found)
-		return ws_complain(WS_EXIT_USAGE,
-				   "--baseline %s: no variant has that; name a value that -L lists",
-				   words);
-	return WS_EXIT_OK;
+	return ws_complain(WS_EXIT_USAGE,
+			   "--baseline %s: no variant has that; name a value that -L lists", words);
 }

@@ -96,7 +96,7 @@ static int add_variant(struct ws_plan *plan, const struct ws_experiment_request 
 
 	if (!request->backend.name && !request->backend.machine)
 		planned.backend_name = run->backend;
-	planned.label = ws_variant_label(variant, set->axes);
+	planned.label = variant->label;
 	ws_plan_add(plan, &planned);
 	plan->runs = max_t(u64, plan->runs, variant->nr_runs);
 	return WS_EXIT_OK;

@@ -2,7 +2,6 @@
 /* Planning a sweep: one variant for each combination of the listed values. */
 #include "experiment/experiment.h"
 #include "util/json.h"
-#include "util/message.h"
 
 #define DEFAULT_SWEEP_RUNS 10
 
@@ -68,7 +67,8 @@ static int fold_keys(struct ws_sweep *sweep)
 static int add_combination(struct ws_plan *plan, const struct ws_sweep *sweep, size_t index,
 			   size_t count)
 {
-	struct ws_planned_variant variant = { .config = sweep->base, .label = ws_need(strdup("")) };
+	struct ws_planned_variant variant = { .config = sweep->base };
+	char *label __free(free) = NULL;
 	struct ws_error error;
 	const json_t *axis;
 	size_t i;
@@ -80,14 +80,19 @@ static int add_combination(struct ws_plan *plan, const struct ws_sweep *sweep, s
 		count /= json_array_size(values);
 		value = json_string_value(json_array_get(values, index / count));
 		index %= count;
-		ws_append(&variant.label, " ", "%s=%s", name, value);
-		if (!strcmp(name, WS_BACKEND_AXIS)) {
+		ws_append(&label, " ", "%s=%s", name, value);
+		if (strcmp(name, WS_BACKEND_AXIS) != 0) {
+			if (ws_param_give(&variant.config, name, value, &error))
+				return ws_complain(WS_EXIT_USAGE, "%s", error.text);
+		} else if (!strcasecmp(value, "kernel") || !strcasecmp(value, "user")) {
 			variant.backend_name = value;
-		} else if (ws_param_give(&variant.config, name, value, &error)) {
-			free(variant.label);
-			return ws_complain(WS_EXIT_USAGE, "%s", error.text);
+		} else {
+			return ws_complain(WS_EXIT_USAGE,
+					   "-L backend=%s: must be kernel or user, %s", value,
+					   "which share one machine");
 		}
 	}
+	variant.label = ws_phrase("%s", label ?: "");
 	ws_plan_add(plan, &variant);
 	return WS_EXIT_OK;
 }
@@ -95,7 +100,7 @@ static int add_combination(struct ws_plan *plan, const struct ws_sweep *sweep, s
 /* Listing a value twice compares a variant with itself, so the copies must be told apart. */
 static void number_copies(struct ws_plan *plan)
 {
-	json_t *seen = ws_need(json_object());
+	json_auto_t *seen = ws_need(json_object());
 
 	for (struct ws_planned_variant *variant = plan->variants;
 	     variant < plan->variants + plan->count; variant++) {
@@ -104,7 +109,6 @@ static void number_copies(struct ws_plan *plan)
 	}
 	for (size_t i = 0; json_object_size(seen) == plan->count && i < plan->count; i++)
 		plan->variants[i].copy = 0;
-	json_decref(seen);
 }
 
 int ws_run_sweep(const struct ws_experiment_request *request, struct ws_sweep *sweep,

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Choosing what each variant is measured against, so that like is compared with like. */
 #include "stats/compare.h"
-#include "util/message.h"
 
 /* These settings define the work. Times for different work say nothing about a queue. */
 static const char *const work[] = { "workload", "work", "producers", "graph", "root", NULL };
@@ -60,8 +59,8 @@ static int require(const struct ws_variants *set, char *word, bool *eligible, js
 int ws_variants_choose_baseline(struct ws_variants *set, const char *words)
 {
 	json_auto_t *held = words ? ws_need(json_copy(set->axes)) : held_by_default(set->axes);
-	bool *eligible = ws_need(calloc(set->count, sizeof(*eligible)));
-	char *copy = ws_need(strdup(words ?: "")), *rest = copy, *word;
+	bool *eligible __free(free) = ws_need(calloc(set->count, sizeof(*eligible)));
+	char *copy __free(free) = ws_need(strdup(words ?: "")), *rest = copy, *word;
 	int status = WS_EXIT_OK;
 
 	memset(eligible, true, set->count);
@@ -76,7 +75,5 @@ int ws_variants_choose_baseline(struct ws_variants *set, const char *words)
 			if (eligible[j] && ws_variants_agree(variant, &set->at[j], held))
 				variant->baseline = &set->at[j];
 	}
-	free(copy);
-	free(eligible);
 	return status;
 }

@@ -14,8 +14,8 @@
 
 /* The runs of one configuration. Every figure comes from those whose verdict is ok. */
 struct ws_variant {
-	json_t *settings; /* strings: parameters, "backend"; at times "model", "graph", "copy" */
-	char *label;	  /* NAME=VALUE for each of the axes of its set */
+	json_t *settings;  /* strings: parameters, "backend"; at times "model", "graph", "copy" */
+	const char *label; /* NAME=VALUE for each of the axes of its set */
 	const struct ws_outcome **runs;
 	size_t nr_runs;
 	size_t nr_disturbed;
@@ -78,8 +78,8 @@ const struct ws_variant *ws_find_twin(const struct ws_variants *set,
 				      const struct ws_variant *variant, json_t *held,
 				      const struct ws_setting *setting);
 
-/* Return a new string with NAME=VALUE for each of @names that applies to @variant. */
-char *ws_variant_label(const struct ws_variant *variant, json_t *names);
+/* NAME=VALUE for each of @names that applies to @variant, as a phrase. */
+const char *ws_variant_label(const struct ws_variant *variant, json_t *names);
 
 /*
  * Return the values that may be compared. There are none if any run failed or aborted,
@@ -107,6 +107,10 @@ static inline u32 ws_variant_workers(const struct ws_variant *variant)
 {
 	return variant->runs[0]->record->nr_workers;
 }
+
+/* Put @metric of the runs that ended well in @values. With @net, a time is less the host's. */
+struct ws_sample ws_variant_gather(double *values, const struct ws_variant *variant,
+				   enum ws_metric metric, bool net);
 
 /* The speed-up of @variant over the median time of the same configuration on one worker. */
 struct ws_estimate ws_variant_speed_up(const struct ws_variant *variant);
@@ -180,13 +184,13 @@ void ws_pairs_by_configuration(struct ws_pairs *pairs, const struct ws_variants 
 /* Return a new object whose keys are the settings in which the two variants differ. */
 json_t *ws_differences(const struct ws_variant *old, const struct ws_variant *new);
 
-/* The same, but only the differences that keep the two from being paired. */
-json_t *ws_essential_differences(const struct ws_variant *old, const struct ws_variant *new,
-				 json_t *ignored);
-
-/* Find the first variant of @set that has the fewest essential differences from @variant. */
+/*
+ * Find the first variant of @set with the fewest differences that keep it from being paired with
+ * @variant. They are the keys of the new object *@names.
+ */
 const struct ws_variant *ws_nearest_variant(const struct ws_variants *set,
-					    const struct ws_variant *variant, json_t *ignored);
+					    const struct ws_variant *variant, json_t *ignored,
+					    json_t **names);
 
 /* gate.c: the gate of wsbench compare, which decides its exit status. */
 

@@ -14,7 +14,6 @@
 #include <math.h>
 
 #include "stats/compare.h"
-#include "util/message.h"
 
 /*
  * A host that takes CPU time from a run also slows what it leaves, through the caches and
@@ -52,21 +51,6 @@ static double mean_taken(const struct ws_variant *variant)
 	return sum / variant->nr_runs;
 }
 
-/* Fill @values with the @metric of each run. With @net, a time is less what the host took. */
-static struct ws_sample take_sample(double *values, const struct ws_variant *variant,
-				    enum ws_metric metric, bool net)
-{
-	size_t count = 0;
-
-	for (size_t i = 0; i < variant->nr_runs; i++) {
-		values[count] = ws_metric(variant->runs[i], metric);
-		if (net && metric == WS_METRIC_time)
-			values[count] *= 1 - ws_host_share(variant->runs[i]);
-		count += isfinite(values[count]);
-	}
-	return ws_sample_sort(values, count);
-}
-
 /* The upper quartile over the lower. A sample of mostly zeros gives no such ratio. */
 static double scatter(struct ws_sample sample)
 {
@@ -84,9 +68,10 @@ static void judge_row(const struct ws_gate *gate, struct ws_gate_row *row)
 	const bool turned = ws_metrics[pair->metric].better == WS_HIGHER;
 	const struct ws_variant *from = turned ? pair->after : pair->before;
 	const struct ws_variant *to = turned ? pair->before : pair->after;
-	double *values = ws_need(calloc(from->nr_runs + to->nr_runs, sizeof(*values)));
-	const struct ws_sample old = take_sample(values, from, pair->metric, drifts);
-	const struct ws_sample new = take_sample(values + from->nr_runs, to, pair->metric, drifts);
+	double *values __free(free) = ws_need(calloc(from->nr_runs + to->nr_runs, sizeof(*values)));
+	const struct ws_sample old = ws_variant_gather(values, from, pair->metric, drifts);
+	const struct ws_sample new = ws_variant_gather(values + from->nr_runs, to, pair->metric,
+						       drifts);
 
 	row->ratio = ws_median(new) / ws_median(old);
 	if (drifts)
@@ -98,7 +83,6 @@ static void judge_row(const struct ws_gate *gate, struct ws_gate_row *row)
 		values[i] *= row->drift;
 	row->slower = row->ratio > fmax(row->drift, 1 + gate->allowed / 100) &&
 		      ws_mann_whitney(old, new) < level(gate);
-	free(values);
 }
 
 size_t ws_gate_judge(struct ws_gate *gate)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Pairing the variants of two results by configuration. */
 #include "stats/compare.h"
-#include "util/message.h"
 
 /*
  * Variants are paired even if these settings differ. They either depend on the machine, or
@@ -40,12 +39,6 @@ static json_t *without(json_t *names, json_t *ignored, bool strict)
 	return names;
 }
 
-json_t *ws_essential_differences(const struct ws_variant *old, const struct ws_variant *new,
-				 json_t *ignored)
-{
-	return without(ws_differences(old, new), ignored, false);
-}
-
 /* Fill the gaps in @partners with variants of @old that are not yet @taken. */
 static void find_partners(const struct ws_variant **partners, bool *taken,
 			  const struct ws_variants *old, const struct ws_variants *new,
@@ -70,27 +63,30 @@ static void find_partners(const struct ws_variant **partners, bool *taken,
 }
 
 const struct ws_variant *ws_nearest_variant(const struct ws_variants *set,
-					    const struct ws_variant *variant, json_t *ignored)
+					    const struct ws_variant *variant, json_t *ignored,
+					    json_t **names)
 {
 	const struct ws_variant *nearest = NULL;
 	size_t fewest = SIZE_MAX;
 
 	ws_for_each_variant(other, set) {
-		json_auto_t *names = ws_essential_differences(other, variant, ignored);
+		json_auto_t *own = without(ws_differences(other, variant), ignored, false);
 
-		if (json_object_size(names) < fewest) {
-			fewest = json_object_size(names);
+		if (json_object_size(own) < fewest) {
+			fewest = json_object_size(own);
 			nearest = other;
 		}
 	}
+	*names = without(ws_differences(nearest, variant), ignored, false);
 	return nearest;
 }
 
 void ws_pairs_by_configuration(struct ws_pairs *pairs, const struct ws_variants *old,
 			       const struct ws_variants *new, json_t *ignored)
 {
-	const struct ws_variant **partners = ws_need(calloc(new->count, sizeof(*partners)));
-	bool *taken = ws_need(calloc(old->count, sizeof(*taken)));
+	const struct ws_variant **partners __free(free) =
+		ws_need(calloc(new->count, sizeof(*partners)));
+	bool *taken __free(free) = ws_need(calloc(old->count, sizeof(*taken)));
 	json_auto_t *names = ws_need(json_copy(new->axes));
 
 	*pairs = (struct ws_pairs){ .axes = new->axes };
@@ -101,6 +97,4 @@ void ws_pairs_by_configuration(struct ws_pairs *pairs, const struct ws_variants 
 	for (size_t i = 0; i < new->count; i++)
 		if (partners[i])
 			ws_pairs_add(pairs, partners[i], &new->at[i]);
-	free(partners);
-	free(taken);
 }

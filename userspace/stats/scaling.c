@@ -121,7 +121,7 @@ static size_t gather(struct ws_scaling *scaling, struct point *points,
 bool ws_measure_scaling(struct ws_scaling *scaling, const struct ws_variants *set,
 			const struct ws_variant *last)
 {
-	struct point *points = ws_need(calloc(set->count, sizeof(*points)));
+	struct point *points __free(free) = ws_need(calloc(set->count, sizeof(*points)));
 	json_auto_t *axes = ws_series_axes(set);
 	size_t count = 0;
 
@@ -130,6 +130,5 @@ bool ws_measure_scaling(struct ws_scaling *scaling, const struct ws_variants *se
 		count = gather(scaling, points, set, last, axes);
 	if (count > 1)
 		find_knees(scaling, points, count);
-	free(points);
 	return count > 1;
 }

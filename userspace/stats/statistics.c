@@ -2,6 +2,7 @@
 /* Medians, their intervals from order statistics, and the Mann-Whitney U test. */
 #include <math.h>
 
+#include "base/random.h"
 #include "stats/statistics.h"
 #include "util/message.h"
 
@@ -110,7 +111,7 @@ static void rank(struct ranking *ranking, struct ws_sample small, struct ws_samp
 static double exact_tail(const struct ranking *ranking, size_t m, size_t n)
 {
 	size_t width = 2 * m * n + 1, i, drawn, sum;
-	double *ways = ws_need(calloc((m + 1) * width, sizeof(*ways)));
+	double *ways __free(free) = ws_need(calloc((m + 1) * width, sizeof(*ways)));
 	double below = 0, above = 0, all = 0;
 
 	ways[0] = 1;
@@ -128,7 +129,6 @@ static double exact_tail(const struct ranking *ranking, size_t m, size_t n)
 		below += sum <= ranking->sum ? count : 0;
 		above += sum >= ranking->sum ? count : 0;
 	}
-	free(ways);
 	return fmin(below, above) / all;
 }
 
@@ -167,4 +167,14 @@ struct ws_change ws_change(struct ws_sample before, struct ws_sample after)
 	const double from = ws_median(before), to = ws_median(after);
 
 	return (struct ws_change){ to == from ? 1 : to / from, p, p < WS_ALPHA };
+}
+
+void ws_shuffle(size_t *order, size_t count, u64 *seed)
+{
+	for (size_t i = 0; i < count; i++) {
+		size_t other = ws_random_below(seed, i + 1);
+
+		order[i] = order[other];
+		order[other] = i;
+	}
 }

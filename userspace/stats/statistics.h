@@ -6,8 +6,7 @@
 #ifndef WS_STATISTICS_H
 #define WS_STATISTICS_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/platform.h"
 
 /* The significance level of every interval and test. */
 #define WS_ALPHA 0.05
@@ -58,5 +57,8 @@ double ws_mann_whitney(struct ws_sample a, struct ws_sample b);
 double ws_least_p(size_t m, size_t n);
 
 struct ws_change ws_change(struct ws_sample before, struct ws_sample after);
+
+/* Fill @order with the numbers below @count, in a random order. */
+void ws_shuffle(size_t *order, size_t count, u64 *seed);
 
 #endif

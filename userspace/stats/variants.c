@@ -2,7 +2,6 @@
 /* Grouping runs by configuration, and finding the parameters that tell the groups apart. */
 #include "stats/compare.h"
 #include "util/real.h"
-#include "util/message.h"
 
 const char *ws_variant_get(const struct ws_variant *variant, const char *name)
 {
@@ -32,14 +31,14 @@ const struct ws_variant *ws_find_twin(const struct ws_variants *set,
 	return NULL;
 }
 
-char *ws_variant_label(const struct ws_variant *variant, json_t *names)
+const char *ws_variant_label(const struct ws_variant *variant, json_t *names)
 {
-	char *label = ws_need(strdup(""));
+	char *label = NULL;
 
 	ws_for_each_key(name, names)
 		if (ws_variant_get(variant, name))
 			ws_append(&label, " ", "%s=%s", name, ws_variant_get(variant, name));
-	return label;
+	return ws_keep(label) ?: "";
 }
 
 struct ws_estimate ws_variant_speed_up(const struct ws_variant *variant)
@@ -74,7 +73,7 @@ static void add_run(struct ws_variants *set, json_t *index, const struct ws_outc
 {
 	json_t *position = json_object_get(run->json, "variant");
 	json_auto_t *settings = settings_of(run);
-	char *key = ws_need(json_dumps(settings, JSON_COMPACT | JSON_SORT_KEYS));
+	char *key __free(free) = ws_need(json_dumps(settings, JSON_COMPACT | JSON_SORT_KEYS));
 	struct ws_variant *variant;
 
 	if (!json_object_get(index, key)) {
@@ -89,7 +88,6 @@ static void add_run(struct ws_variants *set, json_t *index, const struct ws_outc
 	variant->runs = ws_grow_array(variant->runs, variant->nr_runs, sizeof(run));
 	variant->runs[variant->nr_runs++] = run;
 	variant->caveats |= ws_run_caveats(run) | ws_experiment_caveats(set->result);
-	free(key);
 }
 
 static bool is_ok(const struct ws_outcome *run)
@@ -97,13 +95,15 @@ static bool is_ok(const struct ws_outcome *run)
 	return run->record->verdict == WS_VERDICT_OK;
 }
 
-static struct ws_sample gather(const struct ws_variant *variant, enum ws_metric metric)
+struct ws_sample ws_variant_gather(double *values, const struct ws_variant *variant,
+				   enum ws_metric metric, bool net)
 {
-	double *values = ws_need(calloc(variant->nr_runs, sizeof(*values)));
 	size_t count = 0;
 
 	for (size_t i = 0; i < variant->nr_runs; i++) {
 		values[count] = ws_metric(variant->runs[i], metric);
+		if (net && metric == WS_METRIC_time)
+			values[count] *= 1 - ws_host_share(variant->runs[i]);
 		count += is_ok(variant->runs[i]) && isfinite(values[count]);
 	}
 	return ws_sample_sort(values, count);
@@ -114,7 +114,9 @@ static void measure(struct ws_variant *variant)
 	struct ws_sample times;
 
 	ws_for_each_metric(metric) {
-		variant->samples[metric] = gather(variant, metric);
+		double *values = ws_need(calloc(variant->nr_runs, sizeof(*values)));
+
+		variant->samples[metric] = ws_variant_gather(values, variant, metric, false);
 		variant->medians[metric] = ws_median(variant->samples[metric]);
 	}
 	times = variant->samples[WS_METRIC_time];
@@ -145,12 +147,8 @@ static size_t count_labels(const struct ws_variants *set)
 {
 	json_auto_t *seen = ws_need(json_object());
 
-	ws_for_each_variant(variant, set) {
-		char *label = ws_variant_label(variant, set->axes);
-
-		json_object_set(seen, label, json_true());
-		free(label);
-	}
+	ws_for_each_variant(variant, set)
+		json_object_set(seen, ws_variant_label(variant, set->axes), json_true());
 	return json_object_size(seen);
 }
 
@@ -249,7 +247,6 @@ void ws_variants_free(struct ws_variants *set)
 {
 	ws_for_each_variant(variant, set) {
 		json_decref(variant->settings);
-		free(variant->label);
 		free(variant->runs);
 		ws_for_each_metric(metric)
 			free((void *)variant->samples[metric].values);

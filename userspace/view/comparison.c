@@ -36,7 +36,8 @@ static const char *verdict(const struct ws_pair *pair)
 static void explain_row(const struct ws_gate *gate, const struct ws_gate_row *row)
 {
 	const struct ws_pair *pair = &row->pair;
-	char *text = ws_sprintf("%s%s", pair->after->label, *pair->after->label ? ":" : "");
+	char *text __free(free) = ws_sprintf("%s%s", pair->after->label,
+					     *pair->after->label ? ":" : "");
 	const bool net = pair->metric == WS_METRIC_time && row->ratio != pair->change.ratio;
 	struct ws_pair judged = *pair;
 
@@ -55,7 +56,6 @@ static void explain_row(const struct ws_gate *gate, const struct ws_gate_row *ro
 		ws_note("%s does not fail the gate: it may be chance among %zu row%s%s", text,
 			gate->nr_rows, ws_plural(gate->nr_rows),
 			row->drift > 1 ? ", or drift between the files" : "");
-	free(text);
 }
 
 static void apply_gate(struct ws_gate *gate)

@@ -77,7 +77,7 @@ static void add_counters(json_t *row, const struct ws_record *record,
 /* Add the run's other single values, such as its reason and its graph's hash. */
 static void add_others(json_t *row, json_t *run)
 {
-	const char **keys = ws_sorted_keys(run);
+	const char **keys __free(free) = ws_sorted_keys(run);
 
 	for (const char **key = keys; *key; key++) {
 		json_t *value = json_object_get(run, *key);
@@ -86,7 +86,6 @@ static void add_others(json_t *row, json_t *run)
 		    !json_object_get(row, *key))
 			ws_json_set(row, *key, json_incref(value));
 	}
-	free(keys);
 }
 
 static void visit_run(const struct ws_view *view, size_t index, visit_fn visit, json_t *columns)
@@ -141,7 +140,7 @@ static void print_text(FILE *out, const char *text)
 {
 	char first = text[strspn(text, " \t\r\n")];
 	bool quoted = text[strcspn(text, ",;\"\t\r\n")];
-	char *copy = ws_need(strdup(text));
+	char *copy __free(free) = ws_need(strdup(text));
 
 	fputs(quoted ? "\"" : "", out);
 	fputs(first && strchr("=+-@", first) ? "'" : "", out);
@@ -150,7 +149,6 @@ static void print_text(FILE *out, const char *text)
 		fputs(rest ? "\n" : "", out);
 	}
 	fputs(quoted ? "\"" : "", out);
-	free(copy);
 }
 
 static void print_value(FILE *out, const json_t *value)

@@ -5,6 +5,25 @@
 /* Past this many columns, a line may have no room for another figure. */
 #define FULL_LINE 70
 
+const char *ws_caveat_tag(u32 set)
+{
+	return set ? ws_phrase(" (%s)", ws_keep(ws_caveat_names(set, ", "))) : "";
+}
+
+const char *ws_model_tag(const struct ws_outcome *run)
+{
+	const char *model = ws_outcome_model(run);
+
+	return ws_outcome_simulated(run) ? ws_phrase(" (simulated machine %.100s)", model) : "";
+}
+
+void ws_print_caveats(FILE *out, const char *label, u32 set)
+{
+	ws_for_each_caveat(caveat, set)
+		ws_print_field(out, label, "%s: %s", ws_caveats[caveat].name,
+			       ws_caveats[caveat].meaning);
+}
+
 static void print_verdict(FILE *out, const struct ws_record *record)
 {
 	if (record->verdict == WS_VERDICT_NONE)
@@ -18,7 +37,7 @@ static void print_verdict(FILE *out, const struct ws_record *record)
 static void print_answer(FILE *out, const struct ws_record *record)
 {
 	bool compared = false, right = true, any = false;
-	char *line = NULL;
+	char *line __free(free) = NULL;
 
 	for (u32 i = 0; i < record->nr_answers; i++) {
 		const struct ws_answer *answer = &record->answers[i];
@@ -37,7 +56,6 @@ static void print_answer(FILE *out, const struct ws_record *record)
 		ws_append(&line, " ", "(%s)", compared ? "as expected" : "no known answer");
 	if (any)
 		ws_print_field(out, "answer", "%s", line);
-	free(line);
 }
 
 static void print_speed(FILE *out, const struct ws_outcome *run)
@@ -61,7 +79,7 @@ static void print_speed(FILE *out, const struct ws_outcome *run)
 static void print_figures(FILE *out, const struct ws_outcome *run)
 {
 	const char *label = "figures";
-	char *line = NULL;
+	char *line __free(free) = NULL;
 
 	ws_for_each_metric(metric) {
 		if (ws_metrics[metric].family != WS_FAMILY_summary ||
@@ -82,7 +100,6 @@ static void print_figures(FILE *out, const struct ws_outcome *run)
 	ws_print_field(out, label, "%s", line);
 	if (ws_metric(run, WS_METRIC_stolen) > 1)
 		ws_print_field(out, "", "%s", WS_STOLEN_AGAIN);
-	free(line);
 }
 
 static void print_backend(FILE *out, const struct ws_outcome *run)

@@ -111,7 +111,7 @@ static void print_fields(FILE *out, const struct ws_saved_line *line)
 {
 	const char *previous = "";
 	const json_t *item;
-	char *list = NULL;
+	char *list __free(free) = NULL;
 	size_t i;
 
 	json_array_foreach(line->fields, i, item) {
@@ -124,7 +124,6 @@ static void print_fields(FILE *out, const struct ws_saved_line *line)
 	}
 	if (list && strcmp(list, line->name) != 0)
 		ws_print_folded(out, FIGURES_WIDTH + 2, "%*sfields: %s", FIGURES_WIDTH, "", list);
-	free(list);
 }
 
 /* Print the first @most of the list @key, and return how many that was. */

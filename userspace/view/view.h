@@ -71,10 +71,7 @@ static inline bool ws_outcome_has(const struct ws_outcome *run, enum ws_group gr
 	return run->record->groups & BIT(group);
 }
 
-/*
- * caveats.c:
- * A set of caveats as people read it: a short tag beside a time, or a sentence for each.
- */
+/* heading.c: caveats as people read them: a short tag beside a time, or a sentence for each. */
 
 /* Return a tag such as " (emulated, fenced)", which is empty if @set is. */
 const char *ws_caveat_tag(u32 set);

@@ -113,7 +113,7 @@ static int pin_thread(struct ws_hosted_cpu *cpu, pid_t tid)
 /* The kernel starts its CPUs before any other thread, and procfs lists threads oldest first. */
 int ws_hosted_kernel_pin(struct ws_hosted_kernel *kernel)
 {
-	char *path = ws_sprintf("/proc/%d/task", kernel->pid);
+	const char *path = ws_phrase("/proc/%d/task", kernel->pid);
 	DIR *threads = opendir(path);
 	const struct dirent *entry;
 	int status = WS_EXIT_OK;
@@ -129,7 +129,6 @@ int ws_hosted_kernel_pin(struct ws_hosted_kernel *kernel)
 				     count, kernel->nr_cpus);
 	if (threads)
 		closedir(threads);
-	free(path);
 	return status;
 }
 

@@ -30,24 +30,22 @@ static void stop_listening(struct ws_host_perf *perf)
 		close(perf->socket);
 	close(perf->listener);
 	unlinkat(perf->folder, WS_HOST_WINDOW_SOCKET, 0);
-	free((char *)perf->child.program);
 	perf->socket = -1;
 }
 
 int ws_host_perf_start(struct ws_host_perf *perf, const struct ws_letter *request)
 {
-	char **words = ws_need(calloc(request->size + 1, sizeof(*words)));
+	char **words __free(free) = ws_need(calloc(request->size + 1, sizeof(*words)));
 	int status;
 
 	argz_extract(request->data, request->size, words);
 	/* A tool that was killed has left its perf running. */
 	ws_host_perf_finish(perf);
 	perf->missed = false;
-	perf->child = (struct ws_perf){ ws_need(strdup(words[1])), strtoull(words[0], NULL, 10) };
+	perf->child = (struct ws_perf){ ws_phrase("%s", words[1]), strtoull(words[0], NULL, 10) };
 	status = listen_for_windows(perf) ?: ws_perf_start(&perf->child, words[2], words + 3);
 	if (status)
 		stop_listening(perf);
-	free(words);
 	return status;
 }
 

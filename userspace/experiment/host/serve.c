@@ -7,13 +7,11 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
-#include "backend/backend.h"
 #include "backend/ops.h"
 #include "machine/machine.h"
 #include "util/file.h"
 #include "util/process.h"
 #include "util/json.h"
-#include "util/message.h"
 #include "workloads/graph.h"
 
 #define GRACE_NS (5 * NSEC_PER_SEC)
@@ -161,7 +159,7 @@ static size_t drop_chatter(char *notes)
 /* Answer the request @name, if there is one. The guest notices if the reply cannot be written. */
 static void answer_request(struct host *host, const char *name)
 {
-	struct ws_letter *letter = ws_letter_take(host->folder, name, "request");
+	struct ws_letter *letter __free(free) = ws_letter_take(host->folder, name, "request");
 	struct ws_record *record = NULL;
 	struct ws_span notes = {};
 	int status, errors;
@@ -184,15 +182,11 @@ static void answer_request(struct host *host, const char *name)
 		ws_note("cannot answer the guest: %m");
 	free((char *)notes.at);
 	ws_record_free(record);
-	free(letter);
 }
 
 static int greet(struct host *host)
 {
-	char *stale = ws_sprintf(WS_PERF_MAP, host->kernel.pid);
-
-	unlink(stale);
-	free(stale);
+	unlink(ws_phrase(WS_PERF_MAP, host->kernel.pid));
 	return ws_hosted_kernel_pin(&host->kernel) ?: describe_cpus(host) ?: describe_machine(host);
 }
 

@@ -59,10 +59,9 @@ static int configure(const struct measurement *measurement, size_t which, enum w
 	const u32 *cpus = measurement->pair->cpus;
 	int status = ws_pad_configure(config, which, measurement->words);
 	struct ws_error error;
-	char own[64];
+	const char *own = ws_phrase("pad=%u cpus=%u,%u%s", ws_arm_pads[arm], cpus[0], cpus[1],
+				    measurement->counting ? "" : " events=none");
 
-	snprintf(own, sizeof(own), "pad=%u cpus=%u,%u%s", ws_arm_pads[arm], cpus[0], cpus[1],
-		 measurement->counting ? "" : " events=none");
 	if (!status && ws_config_apply(config, own, &error))
 		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
 	return status;
@@ -116,17 +115,12 @@ static int time_arm(struct measurement *measurement, size_t which, enum ws_arm a
 /* A round that the deadline cuts short does not count. */
 static int run_round(struct measurement *measurement, size_t which, bool counting)
 {
-	enum ws_arm order[WS_NR_ARMS] = {};
+	size_t order[WS_NR_ARMS] = {};
 	int status;
-	u32 i, j;
 
 	measurement->counting = counting;
-	for (i = 0; i < WS_NR_ARMS; i++) {
-		j = ws_random_below(&measurement->random, i + 1);
-		order[i] = order[j];
-		order[j] = i;
-	}
-	for (i = 0; i < WS_NR_ARMS; i++) {
+	ws_shuffle(order, WS_NR_ARMS, &measurement->random);
+	for (size_t i = 0; i < WS_NR_ARMS; i++) {
 		if (ws_now_ns() > measurement->deadline_ns)
 			return 0;
 		status = time_arm(measurement, which, order[i]);

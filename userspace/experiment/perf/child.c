@@ -43,9 +43,7 @@ static int spawn(struct ws_perf *perf, const char *command, char *const *words, 
 
 	ws_words_add(&line, "%s", perf->program);
 	ws_words_add(&line, "%s", command);
-	ws_words_add(&line, "--control");
-	ws_words_add(&line, "fd:%d,%d", channel, channel);
-	ws_words_split(&line, "--delay -1");
+	ws_words_split(&line, ws_phrase("--control fd:%d,%d --delay -1", channel, channel));
 	ws_words_extend(&line, words);
 	/* If we inherited an ignored SIGCHLD, the kernel would discard perf's exit status. */
 	signal(SIGCHLD, SIG_DFL);
@@ -109,7 +107,7 @@ bool ws_perf_tell(struct ws_perf *perf, const char *command)
 	return true;
 }
 
-/* Wait for the child to end, and say so if it did not end well. */
+/* Wait for the child to end, hang up, and say so if it did not end well. */
 static int reap(struct ws_perf *perf, u64 patience_ns)
 {
 	u64 deadline = ws_now_ns() + patience_ns;
@@ -121,8 +119,8 @@ static int reap(struct ws_perf *perf, u64 patience_ns)
 		kill(perf->pid, SIGKILL);
 		perf->mute = true;
 	}
-	while (waitpid(perf->pid, &status, 0) < 0 && errno == EINTR)
-		;
+	TEMP_FAILURE_RETRY(waitpid(perf->pid, &status, 0));
+	close(perf->channel);
 
 	if (perf->mute)
 		return ws_complain(WS_EXIT_UNABLE,
@@ -143,13 +141,9 @@ static int reap(struct ws_perf *perf, u64 patience_ns)
 
 int ws_perf_finish(struct ws_perf *perf)
 {
-	int status;
-
 	if (!ws_perf_ended(perf))
 		kill(perf->pid, SIGINT);
-	status = reap(perf, perf->mute ? NSEC_PER_SEC : perf->patience_ns);
-	close(perf->channel);
-	return status;
+	return reap(perf, perf->mute ? NSEC_PER_SEC : perf->patience_ns);
 }
 
 int ws_perf_start(struct ws_perf *perf, const char *command, char *const *words)
@@ -173,12 +167,10 @@ int ws_perf_start(struct ws_perf *perf, const char *command, char *const *words)
 	 * perf has hung up or does not answer. If it hung up, let it end by itself, because
 	 * its own exit status says more than death by our signal would.
 	 */
-	if (perf->mute || ws_interrupted()) {
+	if (perf->mute || ws_interrupted())
 		status = ws_perf_finish(perf);
-	} else {
+	else
 		status = reap(perf, perf->patience_ns);
-		close(perf->channel);
-	}
 	if (ws_interrupted())
 		return ws_complain(WS_EXIT_FAILED, "interrupted");
 	return status ?: ws_complain(WS_EXIT_UNABLE, "perf ended before the run began");

@@ -47,18 +47,17 @@ bool ws_can_plot_latency(const struct ws_variants *set)
 /* The settings that set the variant's curve apart, and its workload's keys other than the rate. */
 static const char *curve_label(const struct ws_variants *set, const struct ws_variant *variant)
 {
-	char *workload = ws_need(strdup(ws_variant_get(variant, "workload") ?: ""));
+	char *workload __free(free) = ws_need(strdup(ws_variant_get(variant, "workload") ?: ""));
 	json_auto_t *names = ws_need(json_copy(set->axes));
 	char *label, *rest = workload, *key;
 
 	json_object_del(names, "workload");
-	label = ws_variant_label(variant, names);
+	label = ws_sprintf("%s", ws_variant_label(variant, names));
 	while ((key = strsep(&rest, ":")))
 		if (strchr(key, '=') && strncmp(key, "rate=", strlen("rate=")) != 0)
 			ws_append(&label, " ", "%s", key);
 	if (!*label)
 		ws_append(&label, "", "serve");
-	free(workload);
 	return ws_keep(label);
 }
 

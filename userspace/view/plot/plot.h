@@ -41,7 +41,6 @@ bool ws_can_plot_latency(const struct ws_variants *set);
 
 /* render.c: saving a picture of a result, by running gnuplot on its script. */
 
-struct ws_analysis_view;
 struct ws_picture_type;
 
 struct ws_plot_request {

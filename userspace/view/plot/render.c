@@ -69,7 +69,7 @@ static int write_script(const struct ws_canvas *canvas, const struct ws_plot_req
 static int write_picture(const struct ws_canvas *canvas, const struct ws_plot_request *request)
 {
 	static const char *const gnuplot[] = { "gnuplot", "--default-settings", NULL };
-	char *script = NULL, *picture = NULL;
+	char *script __free(free) = NULL, *picture __free(free) = NULL;
 	struct ws_canvas inner = *canvas;
 	size_t size;
 	int status;
@@ -85,8 +85,6 @@ static int write_picture(const struct ws_canvas *canvas, const struct ws_plot_re
 				     "-o X.gp saves its script");
 	if (!status)
 		fwrite(picture, 1, size, canvas->out);
-	free(picture);
-	free(script);
 	return status;
 }
 

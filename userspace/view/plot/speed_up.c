@@ -28,7 +28,7 @@ static bool starts_curve(const struct ws_variant *variant)
 static const char *curve_label(const struct ws_variants *set, const struct ws_variant *alone)
 {
 	json_auto_t *names = ws_series_axes(set);
-	char *label = ws_variant_label(alone, names);
+	char *label = ws_sprintf("%s", ws_variant_label(alone, names));
 	u32 caveats = 0;
 
 	ws_append(&label, " ", "(%s on one)",

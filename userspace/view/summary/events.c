@@ -18,25 +18,23 @@ static int find_event(const struct ws_outcome *run, const char *name)
 /* The median is n/a unless every run counted the event. */
 static const char *median_of(const struct ws_variant *variant, const char *name)
 {
-	double *values, median;
+	double *values __free(free) = ws_need(calloc(variant->nr_runs, sizeof(*values)));
 	bool scaled = false;
 	size_t count = 0;
 
 	if (find_event(variant->runs[0], name) < 0)
 		return "-";
-	values = ws_need(calloc(variant->nr_runs, sizeof(*values)));
-	for (; count < variant->nr_runs && !variant->bad; count++) {
+	for (; count < variant->nr_runs; count++) {
 		const struct ws_outcome *run = variant->runs[count];
 		int event = find_event(run, name);
 
 		values[count] = event < 0 ? NAN : ws_event_per_task(run, event);
-		if (isnan(values[count]))
-			break;
+		if (variant->bad || isnan(values[count]))
+			return "n/a";
 		scaled |= ws_reading_multiplexed(&run->record->events[event]);
 	}
-	median = count < variant->nr_runs ? NAN : ws_median(ws_sample_sort(values, count));
-	free(values);
-	return ws_phrase("%s%s", scaled && !isnan(median) ? "~" : "", ws_format_scaled(median));
+	return ws_phrase("%s%s", scaled ? "~" : "",
+			 ws_format_scaled(ws_median(ws_sample_sort(values, count))));
 }
 
 static const char *figures(const struct ws_pair *pair, const struct ws_column *column)
@@ -71,7 +69,7 @@ static void gather(json_t *notes, const struct ws_variant *variant)
 void ws_report_events(const struct ws_report *report, const struct ws_pairs *pairs)
 {
 	json_auto_t *notes = ws_need(json_object());
-	struct ws_column *columns;
+	struct ws_column *columns __free(free) = NULL;
 	size_t count = 0;
 
 	ws_for_each_pair(pair, pairs) {
@@ -90,5 +88,4 @@ void ws_report_events(const struct ws_report *report, const struct ws_pairs *pai
 	ws_for_each_key(name, notes)
 		if (ws_json_string(notes, name))
 			ws_report_line(report, "%s: %s", name, ws_json_string(notes, name));
-	free(columns);
 }

@@ -7,22 +7,21 @@
 static int explain_no_match(const struct ws_variants *old, const struct ws_variant *new,
 			    json_t *ignored)
 {
-	const struct ws_variant *nearest = ws_nearest_variant(old, new, ignored);
-	json_auto_t *names = ws_essential_differences(nearest, new, ignored);
+	json_auto_t *names = NULL;
+	const struct ws_variant *nearest = ws_nearest_variant(old, new, ignored, &names);
 	char *options = NULL;
 
 	ws_for_each_key(name, names)
 		ws_append(&options, " ", "--ignore %s", name);
 	ws_note("nothing to compare: no configuration is in both files");
 	ws_note("the old has %s where the new has %s; to compare those, add %s",
-		ws_keep(ws_variant_label(nearest, names)), ws_keep(ws_variant_label(new, names)),
-		ws_keep(options));
+		ws_variant_label(nearest, names), ws_variant_label(new, names), ws_keep(options));
 	return WS_EXIT_USAGE;
 }
 
 static void note_left_out(const struct ws_pairs *pairs, const struct ws_variants *set, bool is_old)
 {
-	bool *paired = ws_need(calloc(set->count, sizeof(*paired)));
+	bool *paired __free(free) = ws_need(calloc(set->count, sizeof(*paired)));
 
 	ws_for_each_pair(pair, pairs)
 		paired[(is_old ? pair->before : pair->after) - set->at] = true;
@@ -30,7 +29,6 @@ static void note_left_out(const struct ws_pairs *pairs, const struct ws_variants
 		if (!paired[i])
 			ws_note("left out, as only the %s file has it: %s", is_old ? "old" : "new",
 				set->at[i].label);
-	free(paired);
 }
 
 int ws_match(struct ws_pairs *pairs, const struct ws_variants *old, const struct ws_variants *new,
@@ -144,8 +142,8 @@ void ws_report_differences(const struct ws_report *report, const struct ws_pairs
 
 	ws_for_each_pair(pair, pairs) {
 		json_auto_t *names = ws_differences(pair->before, pair->after);
-		const char *before = ws_keep(ws_variant_label(pair->before, names));
-		const char *after = ws_keep(ws_variant_label(pair->after, names));
+		const char *before = ws_variant_label(pair->before, names);
+		const char *after = ws_variant_label(pair->after, names);
 		const char *line = ws_phrase("The old has %s where the new has %s.", before, after);
 
 		if (*before && !json_object_get(told, line)) {

@@ -8,8 +8,8 @@
 
 void ws_report_line(const struct ws_report *report, const char *format, ...)
 {
+	char *text __free(free) = NULL;
 	va_list args;
-	char *text;
 
 	va_start(args, format);
 	text = ws_vsprintf(format, args);
@@ -19,7 +19,6 @@ void ws_report_line(const struct ws_report *report, const char *format, ...)
 	else
 		fprintf(report->out, "- %s%s\n", report->prefix ?: "",
 			ws_harmless(report->style, text));
-	free(text);
 }
 
 void ws_report_gap(const struct ws_report *report)

@@ -7,8 +7,8 @@ static const char *describe_series(const struct ws_variants *set, const struct w
 				   const struct ws_scaling *scaling)
 {
 	json_auto_t *axes = ws_series_axes(set);
-	const char *label = ws_keep(ws_variant_label(last, axes));
-	char *doubts = ws_caveat_names(scaling->caveats, ", ");
+	const char *label = ws_variant_label(last, axes);
+	char *doubts __free(free) = ws_caveat_names(scaling->caveats, ", ");
 	char *text = ws_sprintf("Scaling%s%s", *label ? " with " : "", label);
 
 	if (scaling->disturbed)
@@ -17,7 +17,6 @@ static const char *describe_series(const struct ws_variants *set, const struct w
 		ws_append(&doubts, ", ", "untested");
 	if (*doubts)
 		ws_append(&text, " ", "(%s)", doubts);
-	free(doubts);
 	return ws_keep(text);
 }
 

@@ -117,7 +117,7 @@ static void print_part(const struct ws_report *report, const struct ws_pairs *pa
 void ws_report_table(const struct ws_report *report, const struct ws_pairs *pairs,
 		     const struct ws_column *columns, size_t nr_columns)
 {
-	const struct ws_column **part = ws_need(calloc(nr_columns, sizeof(*part)));
+	const struct ws_column **part __free(free) = ws_need(calloc(nr_columns, sizeof(*part)));
 	size_t labels = label_width(pairs), all = 0, used = 0, count = 0;
 	bool paged = report->style == WS_PLAIN;
 	json_t *axes = pairs->axes;
@@ -145,5 +145,4 @@ void ws_report_table(const struct ws_report *report, const struct ws_pairs *pair
 			part[count++] = &columns[i];
 	}
 	print_part(report, pairs, axes, part, count);
-	free(part);
 }
