@@ -53,12 +53,6 @@ static int refuse_option(const struct ws_command *command, const char *word)
 			   optopt && word[1] != '-' ? letter : word, command->name);
 }
 
-/* Every command's -o names its output. */
-static const char *value_of(const struct ws_option *option)
-{
-	return option->letter == 'o' ? ws_guest_output(optarg) : optarg;
-}
-
 int ws_args_parse(struct ws_args *args, const struct ws_command *command, int argc, char **argv)
 {
 	struct grammar grammar = {};
@@ -76,16 +70,18 @@ int ws_args_parse(struct ws_args *args, const struct ws_command *command, int ar
 	for (word = 1; (code = getopt_long(argc, argv, grammar.letters, grammar.longs, NULL)) != -1;
 	     word = optind) {
 		const struct ws_option *option = option_of(command, code);
+		/* Every command's -o names its output. */
+		const char *value = option && option->letter == 'o' ? ws_guest_output(optarg) :
+								      optarg;
 
 		if (code == OPERAND)
 			args->operands[args->nr_operands++] = optarg;
 		else if (code == 'h')
 			args->help = true;
-		else if (option)
-			args->given[args->nr_given++] = (struct ws_given){ option,
-									   value_of(option) };
-		else
+		else if (!option)
 			return refuse_option(command, argv[word]);
+		else
+			args->given[args->nr_given++] = (struct ws_given){ option, value };
 	}
 
 	if (command->takes_rest) {

@@ -271,10 +271,10 @@ bool ws_measure_scaling(struct ws_scaling *scaling, const struct ws_variants *se
  */
 
 /*
- * How much of a worker's exec_ns and search_ns passed while it had no CPU. It is a lower bound,
- * since cpu_ns also holds the time spent spinning while idle.
+ * How much longer @worker was busy than it had a CPU. It is a lower bound on the time for which it
+ * was preempted, and may be negative, since cpu_ns also holds the time spent spinning while idle.
  */
-double ws_preempted_ns(const struct ws_counters *worker);
+double ws_busy_beyond_cpu_ns(const struct ws_counters *worker);
 
 /* The part of a thread's block_ns in which it waited for locks; 0 if that was not counted. */
 double ws_lock_wait_ns(const struct ws_counters *thread);

@@ -7,20 +7,9 @@
 #define DISTURBED 0.05
 #define DISTURBED_NS 50e3
 
-/*
- * How much longer the worker was busy than it had a CPU. This is negative if it spun while
- * idle for longer than it was preempted.
- */
-static double busy_beyond_cpu_ns(const struct ws_counters *worker)
+double ws_busy_beyond_cpu_ns(const struct ws_counters *worker)
 {
 	return ws_real(worker->exec_ns) + ws_real(worker->search_ns) - ws_real(worker->cpu_ns);
-}
-
-double ws_preempted_ns(const struct ws_counters *worker)
-{
-	double lost = busy_beyond_cpu_ns(worker);
-
-	return lost < 0 ? 0 : lost;
 }
 
 bool ws_outcome_is_sliced(const struct ws_outcome *run)
@@ -49,7 +38,7 @@ static double taken_ns(const struct ws_outcome *run, const struct ws_counters *r
 {
 	bool whole = !ws_outcome_is_sliced(run) && run->record->nr_phases <= 1;
 
-	return busy_beyond_cpu_ns(row) + (whole ? blocked_ns(row) : 0);
+	return ws_busy_beyond_cpu_ns(row) + (whole ? blocked_ns(row) : 0);
 }
 
 double ws_taken_share(const struct ws_outcome *run)

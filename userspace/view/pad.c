@@ -83,13 +83,10 @@ static size_t control_case(const struct ws_cpu_pair *pair)
 	return found;
 }
 
-static bool has_all_rounds(const struct ws_cpu_pair *pair)
-{
-	return pair->trials[ws_cpu_pair_cases(pair) - 1].rounds == WS_MAX_TRIAL_ROUNDS;
-}
-
 static void print_why_not(FILE *out, const struct ws_cpu_pair *pair, double noise)
 {
+	const size_t rounds = pair->trials[ws_cpu_pair_cases(pair) - 1].rounds;
+
 	fputs("This pair cannot tell: ", out);
 	if (pair->caveats & ~WS_HARMLESS_CAVEATS)
 		fprintf(out, "its times cannot be compared%s.\n",
@@ -99,7 +96,7 @@ static void print_why_not(FILE *out, const struct ws_cpu_pair *pair, double nois
 	else if (noise > WS_MOST_NOISE)
 		fprintf(out, "the noise is %s, and must be at most %.0f%%.%s\n",
 			ws_format_share(noise), 100 * WS_MOST_NOISE,
-			has_all_rounds(pair) ? "" : " More --seconds may lower it.");
+			rounds == WS_MAX_TRIAL_ROUNDS ? "" : " More --seconds may lower it.");
 	else
 		fputs("the control failed, as packed was not slower by more than the noise.\n",
 		      out);

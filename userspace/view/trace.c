@@ -66,44 +66,6 @@ static void print_thread(FILE *out, const struct ws_timeline_entry *entry,
 	print_edge(out, 'E', activity, end[-1].thread, end[-1].at_ns);
 }
 
-/* Where the entries of @entry's thread end. */
-static const struct ws_timeline_entry *thread_end(const struct ws_record *record,
-						  const struct ws_timeline_entry *entry)
-{
-	const struct ws_timeline_entry *end = entry,
-				       *last = ws_record_timeline(record) + record->nr_entries;
-
-	while (end < last && end->thread == entry->thread)
-		end++;
-	return end;
-}
-
-static bool filled(const struct ws_record *record, const struct ws_timeline_entry *entry,
-		   const struct ws_timeline_entry *end)
-{
-	return end - entry >= record->config.timeline && end[-1].at_ns < record->elapsed_ns;
-}
-
-/* Tell of the threads whose share of the timeline filled up. */
-static void note_full(const struct ws_record *record)
-{
-	const struct ws_timeline_entry *entry = ws_record_timeline(record),
-				       *last = entry + record->nr_entries, *end;
-	u64 first_ns = record->elapsed_ns;
-	u32 full = 0;
-
-	for (; entry < last; entry = end) {
-		end = thread_end(record, entry);
-		if (filled(record, entry, end)) {
-			first_ns = min_t(u64, first_ns, end[-1].at_ns);
-			full++;
-		}
-	}
-	if (full)
-		ws_note("%u of %u timelines end early, the first at %s: raise timeline=%llu", full,
-			record->nr_rows, ws_format_ns(first_ns), record->config.timeline);
-}
-
 /* A viewer hides otherData, so the caveats are in the name of the process as well. */
 static json_t *process_name(const struct ws_outcome *run)
 {
@@ -147,8 +109,10 @@ static void print_header(FILE *out, const struct ws_outcome *run)
 
 void ws_print_timeline(FILE *out, const struct ws_outcome *run, const struct ws_record *record)
 {
-	const struct ws_timeline_entry *entry = ws_record_timeline(record),
-				       *last = entry + record->nr_entries, *end;
+	const struct ws_timeline_entry *entry = ws_record_timeline(record), *end = entry;
+	const struct ws_timeline_entry *last = entry + record->nr_entries;
+	u64 first_ns = record->elapsed_ns;
+	u32 full = 0;
 
 	print_header(out, run);
 	for (u32 i = 0; i < record->nr_rows; i++) {
@@ -157,14 +121,20 @@ void ws_print_timeline(FILE *out, const struct ws_outcome *run, const struct ws_
 			ws_role_name(record->rows[i].role), i, record->rows[i].place.cpu);
 	}
 	for (; entry < last; entry = end) {
-		end = thread_end(record, entry);
+		while (end < last && end->thread == entry->thread)
+			end++;
 		print_thread(out, entry, end);
-		if (filled(record, entry, end)) {
+		if (end - entry >= record->config.timeline && end[-1].at_ns < record->elapsed_ns) {
+			first_ns = min_t(u64, first_ns, end[-1].at_ns);
+			full++;
 			open_event(out, 'i', "timeline full", entry->thread, end[-1].at_ns);
 			fputs(",\"s\":\"t\"}", out);
 		}
 	}
 	fputs("\n]}\n", out);
+	if (full)
+		ws_note("%u of %u timelines end early, the first at %s: raise timeline=%llu", full,
+			record->nr_rows, ws_format_ns(first_ns), record->config.timeline);
 }
 
 int ws_print_trace(FILE *out, const char *backend, const json_t *model,
@@ -181,7 +151,6 @@ int ws_print_trace(FILE *out, const char *backend, const json_t *model,
 		run->emulated ? " (emulated CPU)" : "");
 	ws_for_each_caveat(caveat, ws_run_caveats(run))
 		ws_note("%s: %s", ws_caveats[caveat].name, ws_caveats[caveat].meaning);
-	note_full(record);
 	ws_result_free(result);
 	if (record->verdict != WS_VERDICT_OK)
 		return ws_complain(WS_EXIT_FAILED, "%s: %s", ws_verdict_name(record->verdict),

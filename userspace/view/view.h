@@ -36,12 +36,9 @@ int ws_print_steals(const struct ws_view *view);
 int ws_print_lines(const struct ws_view *view);
 
 /*
- * Print one run of @result in full, within 100 columns: its heading, its queues, the
- * sections that formats.c lists, and then its lost time. A section prints nothing if the
- * run lacks its figures. Otherwise it starts with an empty line.
+ * The sections of one run's table, within 100 columns. A section prints nothing if the run lacks
+ * its figures. Otherwise it starts with an empty line, unless it is the heading.
  */
-void ws_print_run(FILE *out, const struct ws_result *result, const struct ws_outcome *run);
-
 void ws_print_heading(FILE *out, const struct ws_result *result, const struct ws_outcome *run);
 void ws_print_queues(FILE *out, const struct ws_outcome *run);
 void ws_print_groups(FILE *out, const struct ws_outcome *run);
@@ -131,11 +128,5 @@ extern const struct ws_cause ws_causes[];
 
 struct ws_loss ws_find_loss(const struct ws_result *result, const struct ws_outcome *run,
 			    const struct ws_cause *cause);
-
-/* Compare two losses to one cause. */
-static inline bool ws_loss_is_worse(const struct ws_loss *a, const struct ws_loss *b)
-{
-	return a->share != b->share ? a->share > b->share : a->extent > b->extent;
-}
 
 #endif

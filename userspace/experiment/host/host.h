@@ -36,8 +36,6 @@ int ws_hosted_kernel_pin(struct ws_hosted_kernel *kernel);
 /* A clock that stands still while Ctrl-Z has stopped the kernel. */
 u64 ws_hosted_kernel_now_ns(const struct ws_hosted_kernel *kernel);
 
-void ws_hosted_kernel_interrupt(const struct ws_hosted_kernel *kernel);
-
 /* Kill it if it is still there, and wait until it and every other child of ours are gone. */
 void ws_hosted_kernel_end(struct ws_hosted_kernel *kernel);
 

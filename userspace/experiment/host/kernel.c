@@ -93,11 +93,6 @@ u64 ws_hosted_kernel_now_ns(const struct ws_hosted_kernel *kernel)
 	return now_ns - READ_ONCE(kernel->stopped_ns);
 }
 
-void ws_hosted_kernel_interrupt(const struct ws_hosted_kernel *kernel)
-{
-	send(kernel->interrupt, "\n", 1, MSG_NOSIGNAL);
-}
-
 static int pin_thread(struct ws_hosted_cpu *cpu, pid_t tid)
 {
 	struct ws_cpu_set set = {};

@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 
 #include "backend/ops.h"
 #include "machine/machine.h"
@@ -43,7 +44,7 @@ static bool must_end(struct host *host)
 	if (!host->interrupted && (ws_interrupted() || now_ns >= host->deadline_ns)) {
 		host->interrupted = true;
 		host->deadline_ns = now_ns + (getppid() == host->parent ? GRACE_NS : 0);
-		ws_hosted_kernel_interrupt(&host->kernel);
+		send(host->kernel.interrupt, "\n", 1, MSG_NOSIGNAL);
 	}
 	return now_ns >= host->deadline_ns;
 }

@@ -38,7 +38,7 @@ static void add_worker(double ns[NR_BANDS], const struct ws_counters *worker)
 {
 	const double exec = ws_real(worker->exec_ns), search = ws_real(worker->search_ns);
 	const double idle = ws_real(worker->idle_ns);
-	const double preempted = fmax(ws_preempted_ns(worker), 0);
+	const double preempted = fmax(ws_busy_beyond_cpu_ns(worker), 0);
 	const double on_cpu = preempted ? 1 - preempted / (exec + search) : 1;
 	const double hidden = fmin(fmax(ws_real(worker->hidden_idle_ns), 0), search + idle);
 	const double hidden_share = hidden ? hidden / (search + idle) : 0;

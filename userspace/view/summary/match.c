@@ -77,22 +77,7 @@ static bool same_fact(const json_t *a, const json_t *b)
 	return json_equal(a, b);
 }
 
-/* The keys in which the two machines differ, or NULL if they agree. */
-static const char *machine_differences(const struct ws_result *old, const struct ws_result *new)
-{
-	char *facts = NULL;
-
-	for (const char *const *name = machine_facts; *name; name++) {
-		json_t *before = json_object_get(old->machine, *name);
-		json_t *after = json_object_get(new->machine, *name);
-
-		if (before && after && !same_fact(before, after))
-			ws_append(&facts, ", ", "%s", *name);
-	}
-	return ws_keep(facts);
-}
-
-/* The same for the keys and constants of their simulated machines, if both have one. */
+/* The keys and constants in which the simulated machines differ, if there are two, or NULL. */
 static const char *model_differences(const struct ws_result *old, const struct ws_result *new)
 {
 	static const char *const keys[] = { "name", "heavy_barrier" };
@@ -120,7 +105,8 @@ void ws_warn_machines(const struct ws_result *old, const struct ws_result *new)
 {
 	const char *before = ws_json_string(old->machine, "wsbench");
 	const char *after = ws_json_string(new->machine, "wsbench");
-	const char *models = model_differences(old, new), *machines = machine_differences(old, new);
+	const char *models = model_differences(old, new);
+	char *machines __free(free) = NULL;
 
 	if (before && after && strcmp(before, after) != 0)
 		ws_note("warning: the files are of different releases, whose policies may differ");
@@ -129,6 +115,13 @@ void ws_warn_machines(const struct ws_result *old, const struct ws_result *new)
 	if (models) {
 		ws_note("warning: the simulated machines differ, in: %s", models);
 		return;
+	}
+	for (const char *const *name = machine_facts; *name; name++) {
+		const json_t *a = json_object_get(old->machine, *name);
+		const json_t *b = json_object_get(new->machine, *name);
+
+		if (a && b && !same_fact(a, b))
+			ws_append(&machines, ", ", "%s", *name);
 	}
 	if (machines)
 		ws_note("warning: the machines differ, in: %s", machines);

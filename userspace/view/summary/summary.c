@@ -73,8 +73,10 @@ static void print_loss(const struct ws_report *report, const struct ws_variants 
 		const struct ws_outcome *run = variant->typical ?: variant->bad;
 		const struct ws_loss loss = run ? ws_find_loss(set->result, run, cause) :
 						  (struct ws_loss){};
+		const bool worse = loss.share != most.share ? loss.share > most.share :
+							      loss.extent > most.extent;
 
-		if (loss.text && (!count++ || ws_loss_is_worse(&loss, &most))) {
+		if (loss.text && (!count++ || worse)) {
 			most = loss;
 			worst = variant;
 		}
