@@ -19,31 +19,45 @@
 #define FEWEST_PASSES 3
 #define MEASURING_NS (20 * NSEC_PER_SEC)
 
+/* Two threads, on the CPUs that find_cores() picks for the measure; or one on every core. */
+#define PAIR 0
+#define EVERY_CORE U32_MAX
+
+/* Each measure's name, its probe, that probe's iterations, and its threads. */
+/* clang-format off */
+#define MEASURES(row)					\
+	row(ORDINARY, ORDINARY, 4000000, 1)		\
+	row(MISPREDICTED, MISPREDICTED, 1000000, 1)	\
+	row(FENCED, FENCED, 2000000, 1)			\
+	row(ATOMIC, ATOMIC, 2000000, 1)			\
+	row(CAS, CAS, 2000000, 1)			\
+	row(ARITHMETIC, ARITHMETIC, 400000, 1)		\
+	row(MULTIPLY_ADD, MULTIPLY_ADD, 4000000, 1)	\
+	row(PAUSE, PAUSE, 200000, 1)			\
+	row(CLOCK, CLOCK, 200000, 1)			\
+	row(TIME_STAMP, TIME_STAMP, 200000, 1)		\
+	row(YIELD, YIELD, 10000, 1)			\
+	row(PAGE, PAGE, 2048, 1)			\
+	row(MEMORY, MEMORY, 100000, 1)			\
+	row(SWITCH, YIELD, 2000, PAIR)			\
+	row(SAME_CACHE, PING_PONG, 50000, PAIR)		\
+	row(OTHER_CACHE, PING_PONG, 50000, PAIR)	\
+	row(OTHER_NODE, PING_PONG, 50000, PAIR)		\
+	row(WAKE_UP, WAKE_UP, 100, 2)			\
+	row(WAKE_CALL, WAKE_CALL, 100, 2)		\
+	row(IPI, HEAVY_BARRIER, 500, 2)			\
+	row(INTERRUPT, INTERRUPT, 500, 2)		\
+	row(BROADCAST, HEAVY_BARRIER, 100, EVERY_CORE)
+/* clang-format on */
+
+#define NAME(name, ...) name,
+#define PROBE(name, kind, ...) { WS_PROBE_##kind, __VA_ARGS__ },
+
 enum measure {
-	ORDINARY,
-	MISPREDICTED,
-	FENCED,
-	ATOMIC,
-	CAS,
-	ARITHMETIC,
-	MULTIPLY_ADD,
-	PAUSE,
-	CLOCK,
-	TIME_STAMP,
-	YIELD,
-	PAGE,
-	MEMORY,
-	SWITCH,
-	SAME_CACHE,
-	OTHER_CACHE,
-	OTHER_NODE,
-	WAKE_UP,
-	WAKE_CALL,
-	IPI,
-	INTERRUPT,
-	BROADCAST,
-	NR_MEASURES
+	MEASURES(NAME) NR_MEASURES
 };
+
+static const struct ws_probe probes[NR_MEASURES] = { MEASURES(PROBE) };
 
 struct measurement {
 	struct ws_probe probe; /* without threads if this machine lacks the CPUs for it */
@@ -91,52 +105,24 @@ static void find_cores(struct calibration *calibration)
 	ws_model_set(calibration->file, "cores_per_cache", in_cache, "this machine's topology");
 }
 
-static void plan(struct calibration *calibration, enum measure which, enum ws_probe_kind kind,
-		 u64 iterations, u32 nr_threads)
-{
-	if (nr_threads <= calibration->nr_cores)
-		calibration->at[which].probe = (struct ws_probe){ kind, iterations, nr_threads,
-								  calibration->cores };
-}
-
-static void plan_pair(struct calibration *calibration, enum measure which, enum ws_probe_kind kind,
-		      u64 iterations)
+static void plan(struct calibration *calibration, enum measure which)
 {
 	struct measurement *measurement = &calibration->at[which];
+	const bool needs_barrier = which >= IPI;
+	struct ws_probe probe = probes[which];
 
+	probe.cpus = calibration->cores;
+	if (probe.nr_threads == EVERY_CORE)
+		probe.nr_threads = max_t(u32, calibration->nr_cores, 3);
+	if (probe.nr_threads > calibration->nr_cores ||
+	    (needs_barrier && !ws_heavy_barrier_usable()))
+		return;
 	measurement->cpus[0] = calibration->cores[0];
-	measurement->probe = (struct ws_probe){ kind, iterations, 2, measurement->cpus };
-}
-
-static void plan_all(struct calibration *calibration)
-{
-	plan(calibration, ORDINARY, WS_PROBE_ORDINARY, 4000000, 1);
-	plan(calibration, MISPREDICTED, WS_PROBE_MISPREDICTED, 1000000, 1);
-	plan(calibration, FENCED, WS_PROBE_FENCED, 2000000, 1);
-	plan(calibration, ATOMIC, WS_PROBE_ATOMIC, 2000000, 1);
-	plan(calibration, CAS, WS_PROBE_CAS, 2000000, 1);
-	plan(calibration, ARITHMETIC, WS_PROBE_ARITHMETIC, 400000, 1);
-	plan(calibration, MULTIPLY_ADD, WS_PROBE_MULTIPLY_ADD, 4000000, 1);
-	plan(calibration, PAUSE, WS_PROBE_PAUSE, 200000, 1);
-	plan(calibration, CLOCK, WS_PROBE_CLOCK, 200000, 1);
-	plan(calibration, TIME_STAMP, WS_PROBE_TIME_STAMP, 200000, 1);
-	plan(calibration, YIELD, WS_PROBE_YIELD, 10000, 1);
-	plan(calibration, PAGE, WS_PROBE_PAGE, 2048, 1);
-	plan(calibration, MEMORY, WS_PROBE_MEMORY, 100000, 1);
-	plan(calibration, WAKE_UP, WS_PROBE_WAKE_UP, 100, 2);
-	plan(calibration, WAKE_CALL, WS_PROBE_WAKE_CALL, 100, 2);
-	if (ws_heavy_barrier_usable()) {
-		plan(calibration, IPI, WS_PROBE_HEAVY_BARRIER, 500, 2);
-		plan(calibration, INTERRUPT, WS_PROBE_INTERRUPT, 500, 2);
-		plan(calibration, BROADCAST, WS_PROBE_HEAVY_BARRIER, 100,
-		     max_t(u32, calibration->nr_cores, 3));
-	}
-	calibration->at[SWITCH].cpus[1] = calibration->cores[0];
-	plan_pair(calibration, SWITCH, WS_PROBE_YIELD, 2000);
-	for (enum measure which = SAME_CACHE; which <= OTHER_NODE; which++) {
-		if (calibration->at[which].cpus[1])
-			plan_pair(calibration, which, WS_PROBE_PING_PONG, 50000);
-	}
+	if (which == SWITCH)
+		measurement->cpus[1] = calibration->cores[0];
+	if (probe.nr_threads == PAIR && (which == SWITCH || measurement->cpus[1]))
+		probe = (struct ws_probe){ probe.kind, probe.iterations, 2, measurement->cpus };
+	measurement->probe = probe;
 }
 
 static int measure_once(struct calibration *calibration)
@@ -259,7 +245,8 @@ int ws_calibrate(json_t **file, const struct ws_topology *topology, struct ws_va
 	calibration->file = *file;
 	describe(*file);
 	find_cores(calibration);
-	plan_all(calibration);
+	for (enum measure which = 0; which < NR_MEASURES; which++)
+		plan(calibration, which);
 	if (validator)
 		status = ws_validator_open(validator, calibration->nr_modelled);
 	status = status ?: measure_all(calibration, validator);

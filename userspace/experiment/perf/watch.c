@@ -70,11 +70,11 @@ static int start_perf(struct watch *watch, const struct ws_record *armed)
 	if (watch->appends)
 		ws_words_add(&line, "--append");
 	/*
- * By default perf record saves the ids of just the files that samples hit. If
- * the first sample is in the kernel proper, it replaces the modules' maps with
- * /proc/kcore, and then no sample hits a module. When it compresses it skips
- * that pass altogether, and only the map events can carry ids.
- */
+	 * By default perf record saves the ids of just the files that samples hit. If
+	 * the first sample is in the kernel proper, it replaces the modules' maps with
+	 * /proc/kcore, and then no sample hits a module. When it compresses it skips
+	 * that pass altogether, and only the map events can carry ids.
+	 */
 	if (watch->needs_module_file)
 		ws_words_add(&line,
 			     request->options.compresses ? "--buildid-mmap" : "--buildid-all");
