@@ -8,7 +8,9 @@ scipy() {
 }
 
 check "the statistics build alone" \
-	cc -O1 -shared -fPIC -Iuserspace -o "$tmp/statistics.so" userspace/stats/statistics.c -lm
+	cc -O1 -shared -fPIC -D_GNU_SOURCE -Ikmod -Iuserspace -Iuserspace/port \
+	-o "$tmp/statistics.so" userspace/stats/statistics.c userspace/util/message.c \
+	userspace/util/printable.c -lm
 scipy exact "small samples have the exact p-value"
 scipy ties "so have small samples with ties"
 scipy large "large samples have the corrected normal p-value"
