@@ -91,6 +91,12 @@ gate "time that the host took is no slowdown" '^0 .* slowdown of 32% could pass'
 	'runs({}; around(100))' "runs({}; around(200)) | $busy"
 gate "nor does it hide one" '^3 .*\+50.0% is slower' \
 	"runs({}; around(200)) | $busy" 'runs({}; around(150))'
+for metric in elapsed throughput; do
+	gate "nor is it one in $metric" '^0 .* slowdown of 32% could pass' \
+		'runs({}; around(100))' "runs({}; around(200)) | $busy" --metric $metric
+done
+gate "nor does it hide a fall" '^3 .*throughput -33.3% .* without the time that the host took' \
+	"runs({}; around(200)) | $busy" 'runs({}; around(150))' --metric throughput
 
 sticky='runs({victim: "sticky", terminate: "master"}; around(100))'
 chain='runs({victim: "local", terminate: "chain"}; around(200))'

@@ -101,9 +101,13 @@ struct ws_sample ws_variant_gather(double *values, const struct ws_variant *vari
 	size_t count = 0;
 
 	for (size_t i = 0; i < variant->nr_runs; i++) {
+		const double kept = net ? 1 - ws_host_share(variant->runs[i]) : 1;
+
 		values[count] = ws_metric(variant->runs[i], metric);
-		if (net && metric == WS_METRIC_time)
-			values[count] *= 1 - ws_host_share(variant->runs[i]);
+		if (metric == WS_METRIC_time || metric == WS_METRIC_elapsed)
+			values[count] *= kept;
+		else if (metric == WS_METRIC_throughput)
+			values[count] /= kept;
 		count += is_ok(variant->runs[i]) && isfinite(values[count]);
 	}
 	return ws_sample_sort(values, count);

@@ -38,14 +38,15 @@ static void explain_row(const struct ws_gate *gate, const struct ws_gate_row *ro
 	const struct ws_pair *pair = &row->pair;
 	char *text __free(free) = ws_sprintf("%s%s", pair->after->label,
 					     *pair->after->label ? ":" : "");
-	const bool net = pair->metric == WS_METRIC_time && row->ratio != pair->change.ratio;
+	const double ratio = ws_metrics[pair->metric].better == WS_HIGHER ? 1 / row->ratio :
+									    row->ratio;
+	const bool net = fabs(ratio / pair->change.ratio - 1) > 1e-9;
 	struct ws_pair judged = *pair;
 
 	if (pair->metric != WS_METRIC_time)
 		ws_append(&text, " ", "%s", ws_metrics[pair->metric].name);
 	if (row->slower)
-		judged.change = (struct ws_change){ net ? row->ratio : pair->change.ratio, 0,
-						    true };
+		judged.change = (struct ws_change){ net ? ratio : pair->change.ratio, 0, true };
 	ws_append(&text, " ", "%s", ws_cell_change(&judged));
 
 	if (row->slower)
