@@ -15,7 +15,7 @@
 
 /* Contention is chaotic, so a case that comes near the limit is judged by this many seeds. */
 #define NEAR_SLOWDOWN 1.05
-#define SEEDS 8
+#define SEEDS 32
 
 /* An iteration takes 1.27 ns, so these make tasks of 0 to 10 us. */
 static const u32 works[] = { 0, 10, 30, 100, 300, 2000, 8000 };
