@@ -86,6 +86,8 @@ check_equal "nor do the variants of one sweep" 3 "$status"
 gate "a fall fails a metric that should be high" '^3 .*throughput -50.0%' \
 	'runs({}; around(100))' 'runs({}; around(200))' --metric throughput
 gate "and a rise does not" '^0 ' 'runs({}; around(200))' 'runs({}; around(100))' --metric throughput
+gate "a figure with no better direction is not judged" '^2 .*stolen: neither more nor less' \
+	'runs({}; around(100))' 'runs({}; around(100))' --metric stolen
 busy='.queues[] += {preemptions: 9, cpu_ns: (.elapsed_ns / 2 | floor)}'
 gate "time that the host took is no slowdown" '^0 .* slowdown of 32% could pass' \
 	'runs({}; around(100))' "runs({}; around(200)) | $busy"

@@ -32,6 +32,10 @@ static int read_metrics(struct ws_comparison *comparison, const struct ws_args *
 
 		if (metric == WS_NR_METRICS)
 			return refuse_metric(name);
+		if (ws_metrics[metric].better == WS_NEITHER && ws_args_get(args, &gate_option))
+			return ws_complain(WS_EXIT_USAGE,
+					   "--metric %s: neither more nor less is worse, so %s",
+					   name, "--fail-if-slower cannot judge it");
 		if (!given[metric])
 			comparison->metrics[comparison->nr_metrics++] = metric;
 		given[metric] = true;
