@@ -54,12 +54,25 @@ int ws_find_module_file(const char **path, const char *wanted)
 			WS_EXIT_OK;
 }
 
+/* Run "perf @command @argument" within its patience, as ws_spawn() does. */
+static int ask(const struct ws_perf *perf, const char *command, const char *argument, char **answer)
+{
+	struct ws_words line = {};
+
+	ws_words_split(&line,
+		       ws_phrase("timeout %llu", DIV_ROUND_UP(perf->patience_ns, NSEC_PER_SEC)));
+	ws_words_add(&line, "%s", perf->program);
+	ws_words_split(&line, command);
+	ws_words_add(&line, "%s", argument);
+	return ws_words_run(&line, "", answer);
+}
+
 /* The cache's folder, which perf's configuration may have moved, as a new string. */
-static char *find_cache(const char *perf)
+static char *find_cache(const struct ws_perf *perf)
 {
 	char *answer __free(free) = NULL, *folder;
 
-	ws_spawn((const char *[]){ perf, "config", "buildid.dir", NULL }, ws_span_of(""), &answer);
+	ask(perf, "config", "buildid.dir", &answer);
 	if (!answer || sscanf(answer, "buildid.dir=%m[^\n]", &folder) != 1)
 		folder = ws_sprintf("%s/.debug", getenv("HOME") ?: ".");
 	return folder;
@@ -69,7 +82,7 @@ static char *find_cache(const char *perf)
  * For a module that it found no file for, perf opens "kallsyms" in the cache's
  * entry instead of "elf", and reads it as ELF all the same.
  */
-static void link_as_kallsyms(const char *perf)
+static void link_as_kallsyms(const struct ws_perf *perf)
 {
 	const size_t first = sizeof(Elf64_Nhdr) + sizeof(ELF_NOTE_GNU);
 	char note[128], *path __free(free) = find_cache(perf);
@@ -84,11 +97,9 @@ static void link_as_kallsyms(const char *perf)
 			path);
 }
 
-int ws_keep_symbols(const char *perf, const char *path)
+int ws_keep_symbols(const struct ws_perf *perf, const char *path)
 {
-	const char *const update[] = { perf, "buildid-cache", "--update", path, NULL };
-
-	if (ws_spawn(update, ws_span_of(""), NULL))
+	if (ask(perf, "buildid-cache --update", path, NULL))
 		return ws_complain(WS_EXIT_UNABLE, "perf could not keep the symbols of %s", path);
 	link_as_kallsyms(perf);
 	return WS_EXIT_OK;

@@ -206,7 +206,7 @@ static int keep_for_report(struct watch *watch)
 	if (watch->hosted)
 		return ws_hosted_keep_symbols() ?: status;
 	if (watch->module_file)
-		return ws_keep_symbols(watch->perf.program, watch->module_file) ?: status;
+		return ws_keep_symbols(&watch->perf, watch->module_file) ?: status;
 	if (ws_backend_is_module(watch->backend))
 		ws_note("unless the module is installed, name its file with --module, or perf %s",
 			"loses its symbols when it is unloaded");

@@ -87,7 +87,7 @@ int ws_hosted_keep_symbols(void);
  */
 int ws_find_module_file(const char **path, const char *wanted);
 
-/* Put the file in the build-id cache of the program @perf. */
-int ws_keep_symbols(const char *perf, const char *path);
+/* Put the file in the build-id cache of @perf. */
+int ws_keep_symbols(const struct ws_perf *perf, const char *path);
 
 #endif
