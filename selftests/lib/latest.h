@@ -3,15 +3,12 @@
 #ifndef WS_TEST_LATEST_H
 #define WS_TEST_LATEST_H
 
-#include <stdlib.h>
-
 #include "engine.h"
-#include "simulate.h"
 
 static struct ws_record *record;
 
 /* Put @next, which may be NULL, in the place of the last record. Return it. */
-static inline struct ws_record *ws_keep(struct ws_record *next)
+static inline struct ws_record *ws_latest(struct ws_record *next)
 {
 	if (next == record)
 		return record;
@@ -26,7 +23,7 @@ static inline struct ws_record *ws_keep(struct ws_record *next)
 /* Whether @made, which becomes the latest record, has this @verdict for this @reason. */
 static inline bool ws_ended(struct ws_record *made, enum ws_verdict verdict, const char *reason)
 {
-	if (!ws_keep(made))
+	if (!ws_latest(made))
 		return false;
 	if (record->verdict == verdict && !strncmp(record->reason.text, reason, strlen(reason)))
 		return true;
@@ -42,13 +39,13 @@ static inline bool ws_sound(const struct ws_record *made)
 }
 
 /* Run a line of parameters on user threads, or simulate it. True if the result is sound. */
-#define ws_ran(...) ws_sound(ws_keep(ws_test_run(__VA_ARGS__)))
-#define ws_simulated(...) ws_sound(ws_keep(ws_test_simulate(__VA_ARGS__)))
+#define ws_ran(...) ws_sound(ws_latest(ws_test_run(__VA_ARGS__)))
+#define ws_simulated(...) ws_sound(ws_latest(ws_test_simulate(__VA_ARGS__)))
 
 /* The same, but the test ends unless it is. */
 #define WS_RUN(...) ASSERT_TRUE(ws_ran(__VA_ARGS__))
 #define WS_SIMULATE(...) ASSERT_TRUE(ws_simulated(__VA_ARGS__))
 #define WS_SIMULATE_ON(model, ...) \
-	ASSERT_TRUE(ws_sound(ws_keep(ws_test_simulate_on(model, NULL, __VA_ARGS__))))
+	ASSERT_TRUE(ws_sound(ws_latest(ws_test_simulate_on(model, NULL, __VA_ARGS__))))
 
 #endif

@@ -185,4 +185,15 @@ TEST(a_default_run_is_small)
 	EXPECT_LT(record->total.peak_bytes, 2 * (4 << 20));
 }
 
+/* Short rounds, so that what a thread does between the windows would outweigh them. */
+TEST(no_thread_uses_more_cpu_time_than_the_window_lasted)
+{
+	for (u32 workers = 1; workers <= 4; workers++) {
+		WS_RUN("workload=fib:5 rounds=200 workers=%u", workers);
+		EXPECT_GT(record->total.cpu_ns, 0);
+		for (u32 i = 0; i < workers; i++)
+			EXPECT_LE(record->rows[i].counters.cpu_ns, record->elapsed_ns);
+	}
+}
+
 TEST_HARNESS_MAIN

@@ -133,7 +133,7 @@ static u64 reach(const struct ws_graph *graph, const char *words)
 {
 	struct ws_host host = { .graph = graph };
 
-	ws_keep(ws_test_run_on(&host, "workload=mark workers=3 %s", words));
+	ws_latest(ws_test_run_on(&host, "workload=mark workers=3 %s", words));
 	return ws_test_ok(record) ? record->answers[0].value : 0;
 }
 

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The tool's parts: a record's way through JSON, figures, topology and the user backend. */
+/* The tool's parts: a record's way through JSON, figures, its host and the user backend. */
 #include <kselftest_harness.h>
 #include <sched.h>
 
 #include "backend/backend.h"
 #include "engine.h"
+#include "made_up.h"
 #include "machine/machine.h"
 #include "result/result.h"
 #include "view/table.h"
@@ -146,6 +147,55 @@ TEST(emulation_in_cpuinfo)
 	EXPECT_FALSE(ws_cpuinfo_emulated("CPU implementer\t: 0x41\n"));
 	/* The name that QEMU gives to a real CPU under KVM. */
 	EXPECT_FALSE(ws_cpuinfo_emulated("model name\t: QEMU Virtual CPU version 2.5+\n"));
+}
+
+TEST(the_tightest_quota_of_any_ancestor_binds)
+{
+	EXPECT_TRUE(ws_read_quota("/dev/null").cpus == 0);
+	ws_made_up_file("proc/self/cgroup", "0::/pod/app\n");
+	ws_made_up_file("sys/fs/cgroup/pod/app/cpu.max", "max 100000\n");
+	EXPECT_TRUE(ws_read_quota(".").cpus == 0);
+
+	ws_made_up_file("sys/fs/cgroup/cpu.max", "400000 100000\n");
+	ws_made_up_file("sys/fs/cgroup/pod/cpu.max", "25000 50000\n");
+	ws_made_up_file("sys/fs/cgroup/pod/cpu.stat", "nr_periods 9\nnr_throttled 7\n");
+	EXPECT_TRUE(ws_read_quota(".").cpus == 0.5);
+	EXPECT_EQ(7, ws_read_quota(".").throttles);
+}
+
+TEST(a_version_1_quota_is_found_too)
+{
+	ws_made_up_file("proc/self/cgroup", "5:cpuset:/other\n4:cpu,cpuacct:/app\n");
+	ws_made_up_file("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
+	ws_made_up_file("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
+	ws_made_up_file("sys/fs/cgroup/cpu/other/cpu.cfs_quota_us", "1000\n");
+	ws_made_up_file("sys/fs/cgroup/cpu/other/cpu.cfs_period_us", "100000\n");
+	ws_made_up_file("sys/fs/cgroup/cpu/app/cpu.cfs_quota_us", "150000\n");
+	ws_made_up_file("sys/fs/cgroup/cpu/app/cpu.cfs_period_us", "100000\n");
+	EXPECT_TRUE(ws_read_quota(".").cpus == 1.5);
+}
+
+TEST(the_firmware_tells_a_guest_from_bare_metal)
+{
+	char *name;
+
+	ws_made_up_file("sys/class/dmi/id/sys_vendor", "Amazon EC2\n");
+	ws_made_up_file("sys/class/dmi/id/product_name", "c7g.metal\n");
+	EXPECT_EQ(NULL, ws_firmware_hypervisor("."));
+
+	ws_made_up_file("sys/class/dmi/id/sys_vendor", "QEMU\n");
+	ws_made_up_file("sys/class/dmi/id/product_name", "KVM Virtual Machine\n");
+	name = ws_firmware_hypervisor(".");
+	EXPECT_STREQ("KVM", name ?: "none");
+	free(name);
+}
+
+TEST(a_process_that_ran_on_was_not_paused)
+{
+	struct ws_pause_watch watch;
+
+	ASSERT_EQ(0, ws_pause_watch_start(&watch));
+	EXPECT_FALSE(ws_pause_watch_end(&watch));
 }
 
 static void count_window(void *context, bool open)

@@ -122,7 +122,7 @@ TEST(a_steal_that_takes_more_than_it_reports_fails_the_run)
 {
 	ws_faulty.steal = ws_greedy_steal;
 	do
-		ws_keep(ws_run_faulty("workload=stall:50000 workers=2"));
+		ws_latest(ws_run_faulty("workload=stall:50000 workers=2"));
 	while (!ws_took_extra && ws_test_ok(record));
 	EXPECT_TRUE(ws_ended(record, WS_VERDICT_FAILED, "thieves took "));
 }
@@ -195,7 +195,7 @@ TEST(a_run_can_be_stopped_or_destroyed_in_any_state)
 			ws_run_stop(run, "first");
 			ws_run_stop(run, "second");
 			EXPECT_TRUE(ws_ended(ws_test_finish(run), WS_VERDICT_ABORTED, "first"));
-			ws_keep(NULL);
+			ws_latest(NULL);
 		} else {
 			ws_run_destroy(run);
 		}
