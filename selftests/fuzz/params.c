@@ -5,10 +5,9 @@
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
-	char *words = ws_sprintf("%.*s", (int)size, data), line[2048];
+	char *words = ws_sprintf("%.*s", (int)size, data);
 	struct ws_config config, again;
 	struct ws_error error;
-	struct ws_text text;
 	int err;
 
 	err = ws_made_up_config(&config, words, &error);
@@ -16,9 +15,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	if (ws_refused(err, &error))
 		return 0;
 	assert(ws_config_sound(&config));
-	ws_text_init(&text, line, sizeof(line));
-	ws_config_print(&config, &text);
-	err = ws_made_up_config(&again, line, &error);
+	err = ws_made_up_config(&again, ws_line_of(&config), &error);
 	assert(!err && ws_same_config(&config, &again));
 	return 0;
 }

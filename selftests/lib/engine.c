@@ -4,6 +4,7 @@
 
 #include <sched.h>
 
+#include "made_up.h"
 #include "machine/model.h"
 
 const struct ws_topology *ws_test_topology(void)
@@ -44,16 +45,11 @@ struct ws_record *ws_test_finish(struct ws_run *run)
 	return record;
 }
 
-struct ws_record *ws_test_run_on(const struct ws_host *host, const char *format, ...)
+struct ws_record *ws_test_run_on(const struct ws_host *host, const char *words)
 {
 	struct ws_error error;
 	struct ws_run *run;
-	va_list arguments;
-	char words[1024];
 
-	va_start(arguments, format);
-	vsnprintf(words, sizeof(words), format, arguments);
-	va_end(arguments);
 	if (!ws_test_create(&run, words, host, &error))
 		return ws_test_finish(run);
 	printf("# %s: %s\n", words, error.text);
@@ -62,14 +58,10 @@ struct ws_record *ws_test_run_on(const struct ws_host *host, const char *format,
 
 bool ws_test_ok(const struct ws_record *record)
 {
-	struct ws_text text;
-	char line[1024];
-
 	if (!record || record->verdict == WS_VERDICT_OK)
 		return record;
-	ws_text_init(&text, line, sizeof(line));
-	ws_config_print(&record->config, &text);
-	printf("# %s: %s: %s\n", line, ws_verdict_name(record->verdict), record->reason.text);
+	printf("# %s: %s: %s\n", ws_line_of(&record->config), ws_verdict_name(record->verdict),
+	       record->reason.text);
 	return false;
 }
 
@@ -134,7 +126,7 @@ struct ws_model ws_test_model(const char *name)
 }
 
 struct ws_record *ws_test_simulate_on(const struct ws_model *model, const struct ws_design *design,
-				      const char *format, ...)
+				      const char *words)
 {
 	const struct ws_model large = ws_test_model("large");
 	struct ws_config config;
@@ -144,13 +136,8 @@ struct ws_record *ws_test_simulate_on(const struct ws_model *model, const struct
 		.design = design,
 	};
 	struct ws_error error;
-	va_list arguments;
-	char words[1024];
 	int err;
 
-	va_start(arguments, format);
-	vsnprintf(words, sizeof(words), format, arguments);
-	va_end(arguments);
 	ws_config_init(&config);
 	err = ws_config_apply(&config, words, &error);
 	request.schedule = config.seed - 1;

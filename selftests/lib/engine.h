@@ -6,6 +6,7 @@
 #include "engine/run.h"
 #include "queues/designs.h"
 #include "sim/sim.h"
+#include "util/message.h"
 
 /* The CPUs that this process may use, each a core of its own on one cache and node. */
 const struct ws_topology *ws_test_topology(void);
@@ -18,9 +19,8 @@ int __must_check ws_test_create(struct ws_run **run, const char *words, const st
 struct ws_record *ws_test_finish(struct ws_run *run);
 
 /* Both steps. If the parameters are refused, print why and give NULL. */
-__printf(2, 3) struct ws_record *ws_test_run_on(const struct ws_host *host, const char *format,
-						...);
-#define ws_test_run(...) ws_test_run_on(NULL, __VA_ARGS__)
+struct ws_record *ws_test_run_on(const struct ws_host *host, const char *words);
+#define ws_test_run(...) ws_test_run_on(NULL, ws_phrase(__VA_ARGS__))
 
 /* Whether @record exists and is ok. If not, print its parameters and its reason. */
 bool ws_test_ok(const struct ws_record *record);
@@ -36,12 +36,11 @@ struct ws_model ws_test_model(const char *name);
  * parameters are refused, print why and give NULL. @design may be NULL; see struct ws_host.
  * Another seed also gives another schedule.
  */
-__printf(3, 4) struct ws_record *ws_test_simulate_on(const struct ws_model *model,
-						     const struct ws_design *design,
-						     const char *format, ...);
+struct ws_record *ws_test_simulate_on(const struct ws_model *model, const struct ws_design *design,
+				      const char *words);
 
 /* The same on the machine "large", with the design that the parameters name. */
-#define ws_test_simulate(...) ws_test_simulate_on(NULL, NULL, __VA_ARGS__)
+#define ws_test_simulate(...) ws_test_simulate_on(NULL, NULL, ws_phrase(__VA_ARGS__))
 
 /* Free @record, and return its time. The test ends here unless the run was ok. */
 u64 ws_test_elapsed_ns(struct ws_record *record);

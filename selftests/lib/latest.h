@@ -45,7 +45,7 @@ static inline bool ws_sound(const struct ws_record *made)
 /* The same, but the test ends unless it is. */
 #define WS_RUN(...) ASSERT_TRUE(ws_ran(__VA_ARGS__))
 #define WS_SIMULATE(...) ASSERT_TRUE(ws_simulated(__VA_ARGS__))
-#define WS_SIMULATE_ON(model, ...) \
-	ASSERT_TRUE(ws_sound(ws_latest(ws_test_simulate_on(model, NULL, __VA_ARGS__))))
+#define WS_SIMULATE_ON(model, words) \
+	ASSERT_TRUE(ws_sound(ws_latest(ws_test_simulate_on(model, NULL, words))))
 
 #endif

@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 
 #include "made_up.h"
-#include "util/message.h"
 
 static const struct ws_cpu ws_cpus[] = {
 	{ .cpu = 0, .core = 0 },
@@ -20,6 +19,16 @@ int ws_made_up_config(struct ws_config *config, const char *words, struct ws_err
 	ws_config_init(config);
 	return ws_config_apply(config, words, error) ?:
 		       ws_config_resolve(config, &ws_made_up_machine, NULL, error);
+}
+
+const char *ws_line_of(const struct ws_config *config)
+{
+	static char line[4096];
+	struct ws_text text;
+
+	ws_text_init(&text, line, sizeof(line));
+	ws_config_print(config, &text);
+	return line;
 }
 
 struct ws_record *ws_made_up_record(void)

@@ -4,6 +4,7 @@
 #define WS_MADE_UP_H
 
 #include "report/record.h"
+#include "util/message.h"
 
 /* CPUs 0, 1, 2 and 5. */
 extern const struct ws_topology ws_made_up_machine;
@@ -11,6 +12,9 @@ extern const struct ws_topology ws_made_up_machine;
 /* Apply @words to a fresh @config, and resolve it on that machine. */
 int __must_check ws_made_up_config(struct ws_config *config, const char *words,
 				   struct ws_error *error);
+
+/* The words that @config prints as. They last until the next call. */
+const char *ws_line_of(const struct ws_config *config);
 
 static inline bool ws_same_config(const struct ws_config *a, const struct ws_config *b)
 {

@@ -2,6 +2,7 @@
 /* Runs a random configuration, and verifies its record again, independently of the engine. */
 #include "base/random.h"
 #include "faults.h"
+#include "made_up.h"
 #include "soak.h"
 
 #define WS_GRAPH_NODES 3000
@@ -11,7 +12,7 @@ static int ws_soak_load_graph(struct ws_soak *soak)
 {
 	FILE *file = ws_need(tmpfile());
 	u64 random = 1;
-	char path[32];
+	const char *path = ws_phrase("/proc/self/fd/%d", fileno(file));
 	int status;
 
 	for (u32 node = 0; node < WS_GRAPH_NODES; node++) {
@@ -19,7 +20,6 @@ static int ws_soak_load_graph(struct ws_soak *soak)
 		fprintf(file, "%u %u\n", node % 8 ? node : 0, ws_random_below(&random, node + 1));
 	}
 	fflush(file);
-	snprintf(path, sizeof(path), "/proc/self/fd/%d", fileno(file));
 	status = ws_backend_load_graph(soak->backend, &(struct ws_graph_request){ .path = path });
 	fclose(file);
 	return status;
@@ -91,12 +91,7 @@ static int ws_soak_execute(struct ws_backend *backend, const struct ws_config *c
 static void ws_soak_fail(struct ws_soak *soak, u64 seed, const struct ws_config *config,
 			 const char *why)
 {
-	struct ws_text text;
-	char line[4096];
-
-	ws_text_init(&text, line, sizeof(line));
-	ws_config_print(config, &text);
-	printf("# seed %llu failed: %s\n#   %s\n", seed, why, line);
+	printf("# seed %llu failed: %s\n#   %s\n", seed, why, ws_line_of(config));
 	fflush(stdout);
 	soak->failed++;
 }

@@ -1,8 +1,60 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# scripts/setup and scripts/cache on machines other than Debian, with stand-ins for apt.
+# scripts/setup, scripts/cache and `make run` on machines other than Debian. Stand-ins for dpkg, apt
+# and sudo install and download nothing. Files in $system describe the pretended machine:
+#
+#   installed   the installed packages, as NAME,PROVIDES
+#   archive     the packages of the distribution
+#   lists       the packages that apt knows of; an update copies the archive here
+#   calls       what apt-get was asked to change
+#   sources     the sources from which scripts/cache tried to download
 
-. "$(dirname "$0")/../lib/apt.sh"
+. "$(dirname "$0")/../lib/tap.sh"
+
+export system="$tmp/system" XDG_CACHE_HOME="$tmp/cache" PATH="$tmp/bin:$PATH"
+unset DEBIAN_MIRROR
+mkdir "$system" "$tmp/bin"
+
+# stand_in NAME < SCRIPT
+stand_in() {
+	{ echo '#!/bin/sh'; cat; } > "$tmp/bin/$1"
+	chmod +x "$tmp/bin/$1"
+}
+
+# pretend INSTALLED ARCHIVE: a machine whose package lists are up to date.
+pretend() {
+	echo "$1" | xargs -n1 > "$system/installed"
+	echo "$2" dpkg | xargs -n1 | tee "$system/lists" > "$system/archive"
+	: > "$system/calls"
+}
+
+stand_in sudo << 'END'
+exec "$@"
+END
+
+stand_in dpkg-query << 'END'
+sed 's/^/installed /' "$system/installed"
+END
+
+stand_in apt-cache << 'END'
+printf '%s\n' "$@" | grep -xFf "$system/lists" | sed 's/$/ | 1 | main Packages/'
+exit 0
+END
+
+stand_in apt-get << 'END'
+case $* in
+indextargets*) ;;
+*SourceList=*)
+	cp "$(printf '%s\n' "$@" | sed -n 's/.*SourceList=//p')" "$system/sources"
+	echo "E: there is no network" >&2
+	exit 100 ;;
+*update)
+	cp "$system/archive" "$system/lists"
+	echo update >> "$system/calls" ;;
+*)
+	echo "$*" | sed 's/.*--no-install-recommends/install/' >> "$system/calls" ;;
+esac
+END
 
 # all_but PATTERN: the packages of `make run`, without those that match.
 all_but() {
@@ -60,4 +112,38 @@ keyring=/usr/share/keyrings/debian-archive-keyring.gpg
 check_equal "DEBIAN_MIRROR is the only source, and must be signed by Debian" \
 	"deb [signed-by=$keyring] file:/mirror bookworm main" \
 	"$(cat "$system/sources")"
+
+# `make run` where no guest can be had, in a checkout whose tool only prints its arguments.
+checkout="$tmp/a checkout"
+mkdir "$checkout"
+cp -r scripts "$checkout"
+printf 'build/wsbench:\n\tinstall -D "%s" $@\n' "$tmp/bin/tool" > "$checkout/Makefile"
+stand_in tool << 'END'
+echo "timed: $*"
+END
+
+# check_demo NAME STATUS PATTERN: the timings are shown, and the last line matches.
+check_demo() {
+	rm -rf "$checkout/build"
+	capture "$checkout/scripts/demo"
+	check_match "$1: user threads are timed first" "^timed: run --backend user" \
+		"$(echo "$out" | grep -m 1 ^timed)"
+	check_match "$1: a simulated sweep comes last" "^timed: run --machine large .*,256 " \
+		"$(echo "$out" | tail -n 1)"
+	check_match "$1: the cause is given" "^$2 .*$3" "$status $(echo "$err" | tail -n 1)"
+}
+
+pretend "" ""
+check_demo "no apt" 0 "no guest.*: this system does not use apt"
+
+pretend "apt $(scripts/setup --list run hosted)" ""
+check_demo "a derivative" 0 "no guest.*set DEBIAN_MIRROR"
+
+# A stand-in for scripts/vm, whose second argument is the kernel log.
+stand_in vm << 'END'
+echo "vm: ready" > "$2"
+exit 1
+END
+cp "$tmp/bin/vm" "$checkout/scripts/vm"
+check_demo "a run that fails in the guest" 2 "in the guest failed"
 tap_done

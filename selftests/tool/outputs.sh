@@ -3,8 +3,7 @@
 # No output harms a user's file, no early end loses a run, and users' text stays text.
 # shellcheck disable=SC2094
 
-# shellcheck source=selftests/lib/tap.sh
-. "$(dirname "$0")/../lib/tap.sh"
+. "$(dirname "$0")/../lib/tool.sh"
 cd "$tmp" || exit 1
 
 run() {
@@ -36,8 +35,8 @@ check_equal "another process's open file is added to" "earlier 1" \
 echo earlier > log
 capture run workload=fib:8 -o /dev/stdin < log
 check_equal "a descriptor for reading is refused" "2 earlier" "$status $(cat log)"
-capture run workload=fib:8 -o /dev/fd/3 3>&-
-check_match "so is one that the tool was not given" "^2 .*cannot save there" "$status$out $err"
+# So is one that the tool was not given.
+exits 2 "cannot save there" run workload=fib:8 -o /dev/fd/3 3>&-
 ln -s target.json dangling
 run workload=fib:8 -o dangling > /dev/null
 check "a link to a new file stays a link" test -L dangling -a -s target.json
@@ -130,8 +129,7 @@ wsbench replay again.json duration_ms=20 -r 5000 -o again.json > log 2>&1 &
 stop TERM again.json
 check_equal "an interrupted replay saves its runs" "1 [true,10000]" "$status $(progress again.json)"
 check "and keeps its input" cmp again.json.old whole.json
-capture run workload=fib:8 -r 2 -o /dev/full
-check_match "runs that cannot be saved are still printed" '^4 2 runs of 1 variant' "$status $out"
+says "unsaved runs are still printed" '^4 2 runs of 1 variant' run workload=fib:8 -r 2 -o /dev/full
 
 # The reader of the messages is gone before the signal comes, as tee is after Ctrl-C.
 mkfifo pipe

@@ -15,10 +15,8 @@ as_real() {
 		.queues[0] |= (.preemptions = 1 | $1))" one.json | wsbench show - 2>&1
 }
 
-capture simulate pause_us=51
-check_match "over half the period is refused" '^2 .*pause_us=51: .*half.* 102$' "$status $err"
-capture simulate pause_us=10 workers=6 cpus=0
-check_match "so is too short a period for a shared CPU" 'pause_period_us=100: .* 120$' "$err"
+exits 2 'pause_us=51: .*half.* 102$' simulate pause_us=51
+exits 2 'pause_period_us=100: .* 120$' simulate pause_us=10 workers=6 cpus=0
 
 capture simulate pause_us=50 -o one.json
 check_match "a run shows its pauses" '^pauses +[1-9][0-9]* injected, .*: [45][0-9.]+%' "$out"

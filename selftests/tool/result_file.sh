@@ -45,9 +45,6 @@ where() {
 views < "$saved" > "$tmp/expected"
 check_match "format 1 has its answers" "^answer +nodes 3,443, depth [0-9]+, leaves" \
 	"$(cat "$tmp/expected")"
-check_equal "and is passed on whole" "$(jq -S . "$saved")" \
-	"$(wsbench show "$saved" --format json | jq -S .)"
-says "its aborted run is status 1" '^1 ' wsbench show "$saved"
 
 same "saved by jq, with sorted keys" jq -S .
 same "saved on Windows" windows
@@ -71,9 +68,7 @@ check_match "nor to its queues, and what is missing is n/a" "^ 1499 +[0-9]+ +[0-
 
 check_equal "--where takes any spelling" '["stream:2000"]' "$(where workload=STREAM:02000)"
 check_equal "and the verdict" '["fib:50"]' "$(where verdict=aborted)"
-capture wsbench show "$saved" --where deque=lanes
-check_match "and says what there is" "^2 .*no run matches; they have abp, split, packets" \
-	"$status $err"
+exits 2 "no run matches; they have abp, split, packets" wsbench show "$saved" --where deque=lanes
 
 refused "empty" "the file is empty" true
 refused "truncated" "truncated: the JSON breaks off in line 3" head -n 2

@@ -32,8 +32,7 @@ exits 2 "no such command" wsbench walk
 exits 2 "try 'wsbench run size=4'" wsbench size=4
 exits 2 "b: one argument too many" wsbench show a b
 
-capture run workload=fib:60 timeout_ms=20
-check_match "a time-out is status 1" "^1 verdict +aborted: timeout" "$status $out"
+says "a time-out is status 1" "^1 verdict aborted: timeout" run workload=fib:60 timeout_ms=20
 run > /dev/full 2> "$tmp/err"
 check_match "a full standard output is an error" "^4 .*cannot write" "$? $(cat "$tmp/err")"
 

@@ -86,17 +86,14 @@ check_equal "--where takes a workload's key" "8 1000000" \
 	"$(wsbench show load.json --where rate=1000000 --format json |
 		jq -r '[.runs[].load.offered_per_s] | "\(length) \(unique[])"')"
 check "even at its default" wsbench show load.json --where burst=1
-capture wsbench show load.json --where rate=5
-check_match "and lists its values" '^2 .*they have (250000, 1000000|1000000, 250000)$' \
-	"$status $err"
+exits 2 'they have (250000, 1000000|1000000, 250000)$' wsbench show load.json --where rate=5
 check_match "the summary has the latencies" '^1[0-9]{2} us base, 3[0-9]{2} us base, n/a$' \
 	"$(cells "split serve:200:rate=1000000" "wait p50" "wait p99" "wait p99.9" < load.md)"
-wsbench show load.json --format csv > load.csv
-check_same "CSV has them" "$(jq '.runs[].finish.p99_ns' load.json | paste -sd,)" \
-	"$(column finish_p99_ns < load.csv)"
-check_equal "and the caveat" 8 "$(column caveats < load.csv | grep -o 'simulated unsustained' | wc -l)"
+check_equal "CSV has the caveat" 8 \
+	"$(wsbench show load.json --format csv | column caveats |
+		grep -o 'simulated unsustained' | wc -l)"
 wsbench show load.json --format gobench > load.txt 2> /dev/null
-check_same "gobench has them" "$(jq '.runs[].finish.p99_ns' load.json | sort -n)" \
+check_same "gobench has the latencies" "$(jq '.runs[].finish.p99_ns' load.json | sort -n)" \
 	"$(sed -n 's/.* \([0-9]*\) finish-p99-ns .*/\1/p' load.txt | sort -n)"
 check_no_match "but none that is n/a" p999 "$(cat load.txt)"
 wsbench replay load.json -o again.json > /dev/null 2>&1

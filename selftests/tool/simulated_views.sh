@@ -60,8 +60,7 @@ for format in csv csv-queues gobench; do
 	check_no_match "but not of a measured run" line_transfers \
 		"$(wsbench show real.json --format $format 2> /dev/null)"
 done
-capture wsbench show real.json --format lines
-check_match "a measured run has no lines" '^0 .*only simulated runs' "$status $(unfold "$out")"
+says "a measured run has no lines" '^0 .*only simulated runs' wsbench show real.json --format lines
 exits 2 'needs a simulated run' wsbench plot real.json --kind lines -o real.svg
 
 # names_machine NAME TEXT

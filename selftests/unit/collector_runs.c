@@ -173,10 +173,9 @@ TEST(heaps_of_any_shape_survive_a_tiny_queue)
 		u32 size = ALIGN(8 + 4 * degree, 8) + 8 * ws_random_below(&seed, i % 5 ? 3 : 100);
 		const char *live = shares[ws_random_below(&seed, ARRAY_SIZE(shares))];
 		const char *shared = shares[ws_random_below(&seed, ARRAY_SIZE(shares))];
-		char rest[64];
+		const char *rest = ws_phrase("size=4 order=%s overflow=%s seed=%u",
+					     i & 2 ? "depth" : "breadth", lists[i % 3], i);
 
-		snprintf(rest, sizeof(rest), "size=4 order=%s overflow=%s seed=%u",
-			 i & 2 ? "depth" : "breadth", lists[i % 3], i);
 		WS_RUN("workload=collect:%u:size=%u:degree=%u:live=%s:shared=%s:copy=%u %s",
 		       objects[i / 8], size, degree, live, shared, i % 2, rest);
 	}

@@ -7,9 +7,7 @@
 #include "made_up.h"
 #include "report/derived.h"
 #include "pmu.h"
-#include "util/message.h"
 #include "view/view.h"
-#include "view/table.h"
 
 #define CACHE(cache, operation, result)                                          \
 	(PERF_COUNT_HW_CACHE_##cache | PERF_COUNT_HW_CACHE_OP_##operation << 8 | \
@@ -140,7 +138,7 @@ TEST(only_enabled_stretches_count)
 /* The first attribute that perf prints for @name. It leaves out members that are 0. */
 static bool ask_perf(const char *name, u32 *type, u64 *config)
 {
-	char *command = ws_sprintf("perf stat -vv -e %s true 2>&1", name);
+	const char *command = ws_phrase("perf stat -vv -e %s true 2>&1", name);
 	FILE *in = popen(command, "r"); /* NOLINT(cert-env33-c): the names are constants */
 	int attributes = 0;
 	char line[256];
@@ -156,7 +154,6 @@ static bool ask_perf(const char *name, u32 *type, u64 *config)
 	}
 	if (in)
 		pclose(in);
-	free(command);
 	return attributes;
 }
 
@@ -194,15 +191,15 @@ TEST(encodings_are_perfs)
 	static const char *const endings[] = { "loads",	       "load-misses", "stores",
 					       "store-misses", "prefetches",  "prefetch-misses" };
 	int known = 0;
-	char word[32];
 
 	if (!ask_perf("task-clock", &(u32){ 0 }, &(u64){ 0 }))
 		SKIP(return, "no perf");
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
 		compare(_metadata, names[i]);
 	for (size_t i = 0; i < ARRAY_SIZE(caches) * ARRAY_SIZE(endings); i++) {
-		snprintf(word, sizeof(word), "%s-%s", caches[i / ARRAY_SIZE(endings)],
-			 endings[i % ARRAY_SIZE(endings)]);
+		const char *word = ws_phrase("%s-%s", caches[i / ARRAY_SIZE(endings)],
+					     endings[i % ARRAY_SIZE(endings)]);
+
 		if (parse(word))
 			continue;
 		compare(_metadata, word);

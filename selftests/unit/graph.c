@@ -133,18 +133,16 @@ static u64 reach(const struct ws_graph *graph, const char *words)
 {
 	struct ws_host host = { .graph = graph };
 
-	ws_latest(ws_test_run_on(&host, "workload=mark workers=3 %s", words));
+	ws_latest(ws_test_run_on(&host, ws_phrase("workload=mark workers=3 %s", words)));
 	return ws_test_ok(record) ? record->answers[0].value : 0;
 }
 
 TEST(mark_starts_at_the_users_id)
 {
 	struct ws_graph *graph = sample();
-	char far[32];
 
-	snprintf(far, sizeof(far), "root=%llu", ring_id(RING - 1));
 	EXPECT_EQ(RING, reach(graph, ""));
-	EXPECT_EQ(RING, reach(graph, far));
+	EXPECT_EQ(RING, reach(graph, ws_phrase("root=%llu", ring_id(RING - 1))));
 	EXPECT_EQ(1, reach(graph, "root=1001"));
 	EXPECT_EQ(RING + SPOKES, reach(graph, "root=7 rounds=2"));
 	EXPECT_EQ(RING + SPOKES, reach(graph, "root=7 order=breadth"));

@@ -169,14 +169,12 @@ static bool meets_bottom(size_t which, const char *pad, int queue, const char *n
 	struct ws_config config;
 	struct ws_map map = {};
 	struct ws_error error;
-	char cpus[32];
 
 	if (ws_pad_configure(&config, which, words) || ws_backend_open(&backend, &request))
 		abort();
 	/* One CPU, and so one node. */
-	snprintf(cpus, sizeof(cpus), "cpus=%u", backend->topology.cpus[0].cpu);
-	if (ws_config_apply(&config, cpus, &error) || ws_backend_arm(backend, &config) ||
-	    ws_map_take(&map, backend))
+	if (ws_config_apply(&config, ws_phrase("cpus=%u", backend->topology.cpus[0].cpu), &error) ||
+	    ws_backend_arm(backend, &config) || ws_map_take(&map, backend))
 		abort();
 	for (const struct ws_region *region = map.regions; region < map.regions + map.count;
 	     region++) {

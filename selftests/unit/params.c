@@ -209,7 +209,6 @@ TEST(a_refused_shape_says_what_is_accepted)
 {
 	static const char *const fractions[] = { "",	 ".",	"1.",	"1.1",	       "10",
 						 "-0.5", "0,5", "1e-3", "0.1234567891" };
-	char words[64];
 
 	EXPECT_NE(NULL, strstr(respell(""), "must be uts, fib, queens, "));
 	EXPECT_NE(NULL, strstr(respell("fibonacci:3"), "must be uts, fib, queens, "));
@@ -223,10 +222,9 @@ TEST(a_refused_shape_says_what_is_accepted)
 	EXPECT_STREQ("give b only once", respell("uts:bin:b=1:B=2"));
 	EXPECT_STREQ("uts:fixed may be followed only by :b=, :d= or :seed=",
 		     respell("uts:fixed:q=1"));
-	for (size_t i = 0; i < ARRAY_SIZE(fractions); i++) {
-		snprintf(words, sizeof(words), "uts:bin:q=%s", fractions[i]);
-		EXPECT_STREQ("q must be from 0 to 1, with at most 9 decimals", respell(words));
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(fractions); i++)
+		EXPECT_STREQ("q must be from 0 to 1, with at most 9 decimals",
+			     respell(ws_phrase("uts:bin:q=%s", fractions[i])));
 }
 
 /* Whether @shape with @value at @field is accepted and comes back the same. */

@@ -132,14 +132,12 @@ TEST(events_are_counted_or_explained)
 
 TEST(lines_hold_core_chunk_and_the_groups_of_the_run)
 {
-	char start[64];
-
 	ws_report_counters(&record->total, BIT(WS_GROUP_PUSH), ws_fresh());
 	for (size_t i = 0; i < WS_NR_COUNTERS; i++) {
-		enum ws_group group = ws_counter_table[i].group;
+		const struct ws_counter *counter = &ws_counter_table[i];
 
-		snprintf(start, sizeof(start), "\n%s ", ws_counter_table[i].name);
-		EXPECT_EQ(group <= WS_GROUP_PUSH, ws_shows(start));
+		EXPECT_EQ(counter->group <= WS_GROUP_PUSH,
+			  ws_shows(ws_phrase("\n%s ", counter->name)));
 	}
 }
 

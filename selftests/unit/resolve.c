@@ -9,16 +9,6 @@
 static struct ws_config config, again;
 static struct ws_error error;
 
-static const char *ws_line_of(const struct ws_config *resolved)
-{
-	static char line[1024];
-	struct ws_text text;
-
-	ws_text_init(&text, line, sizeof(line));
-	ws_config_print(resolved, &text);
-	return line;
-}
-
 /* The printed line, or the refusal. */
 static const char *ws_outcome(const char *words)
 {
@@ -107,12 +97,11 @@ TEST(what_changes_nothing_is_accepted_and_dropped)
 		{ "workload=fib:9", "chunk=7" },	{ "workload=fib:9", "order=breadth" },
 		{ "workload=fib:9", "root=7" },
 	};
-	char words[64];
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		snprintf(words, sizeof(words), "%s %s", cases[i][0], cases[i][1]);
 		ASSERT_EQ(0, ws_made_up_config(&again, cases[i][0], &error));
-		EXPECT_TRUE(ws_gives(words, cases[i][1], false));
+		EXPECT_TRUE(ws_gives(ws_phrase("%s %s", cases[i][0], cases[i][1]), cases[i][1],
+				     false));
 		EXPECT_TRUE(ws_same_config(&config, &again));
 	}
 }
@@ -127,19 +116,17 @@ TEST(the_printed_line_gives_the_same_configuration)
 		"workload=uts:bin:b=10:q=0.1:m=4:seed=3 seed=18446744073709551615",
 	};
 	const struct ws_param *deque = ws_param_find("deque");
-	char words[128];
 
 	for (u64 design = 0; ws_param_word(deque, design); design++) {
 		for (size_t i = 0; i < ARRAY_SIZE(others); i++) {
 			const u32 traits = ws_designs[design]->traits;
-			const char *more = others[i];
+			const char *more = others[i], *words;
 
 			/* A workqueue refuses the others. */
 			if (i && traits & WS_IS_WORKQUEUE)
 				more = traits & WS_HAS_SCOPE ? "affinity_scope=cpu" :
 							       "workload=serve:9";
-			snprintf(words, sizeof(words), "deque=%s %s", ws_param_word(deque, design),
-				 more);
+			words = ws_phrase("deque=%s %s", ws_param_word(deque, design), more);
 			ASSERT_EQ(0, ws_made_up_config(&config, words, &error));
 			ASSERT_EQ(0, ws_made_up_config(&again, ws_line_of(&config), &error));
 			EXPECT_TRUE(ws_same_config(&config, &again));

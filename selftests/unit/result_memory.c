@@ -51,7 +51,7 @@ static double memory_ratio(u32 workers, u32 marks, u32 runs)
 	struct ws_record *record = make_record(workers, marks);
 	struct ws_result *result = ws_result_new();
 	FILE *file = ws_need(tmpfile());
-	char *path = ws_sprintf("/proc/self/fd/%d", fileno(file));
+	const char *path = ws_phrase("/proc/self/fd/%d", fileno(file));
 	size_t before, saving;
 	double ratio = 1e9;
 
@@ -70,7 +70,6 @@ static double memory_ratio(u32 workers, u32 marks, u32 runs)
 	ws_result_free(result);
 	ws_record_free(record);
 	fclose(file);
-	free(path);
 	return ratio;
 }
 

@@ -104,10 +104,10 @@ TEST(no_page_fault_falls_in_the_window)
 	static const char wide[] = "workload=wide:500k workers=4";
 	struct ws_model model = ws_test_model("large");
 
-	WS_SIMULATE_ON(&model, "%s", wide);
+	WS_SIMULATE_ON(&model, wide);
 	model.page_ns *= 10;
 	EXPECT_GT(record->elapsed_ns * 11 / 10,
-		  ws_test_elapsed_ns(ws_test_simulate_on(&model, NULL, "%s", wide)));
+		  ws_test_elapsed_ns(ws_test_simulate_on(&model, NULL, wide)));
 }
 
 TEST_HARNESS_MAIN

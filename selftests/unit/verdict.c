@@ -14,7 +14,7 @@ static void __attribute__((constructor)) ws_copy_design(void)
 	ws_faulty = ws_abp_design;
 }
 
-#define ws_run_faulty(...) ws_test_run_on(&ws_faulty_host, "deque=abp " __VA_ARGS__)
+#define ws_run_faulty(...) ws_test_run_on(&ws_faulty_host, ws_phrase("deque=abp " __VA_ARGS__))
 
 static bool ws_lose, ws_double;
 
@@ -179,12 +179,11 @@ TEST(set_up_times_out_too_but_waiting_armed_does_not)
 TEST(a_run_can_be_stopped_or_destroyed_in_any_state)
 {
 	for (u32 i = 0; i < 8 * WS_NR_DESIGNS; i++) {
+		const char *words = ws_phrase("workload=fib:90 workers=3 deque=%s",
+					      ws_designs[i / 8]->name);
 		struct ws_error error;
 		struct ws_run *run;
-		char words[64];
 
-		snprintf(words, sizeof(words), "workload=fib:90 workers=3 deque=%s",
-			 ws_designs[i / 8]->name);
 		ASSERT_EQ(0, ws_test_create(&run, words, NULL, &error));
 		EXPECT_EQ(WS_STATE_ARMED, ws_run_state(run));
 		if (i & 1)

@@ -8,11 +8,7 @@
 
 static const char *hex(const struct ws_digest *digest)
 {
-	static char text[41];
-
-	snprintf(text, sizeof(text), "%016llx%016llx%08x", digest->high, digest->middle,
-		 digest->low);
-	return text;
+	return ws_phrase("%016llx%016llx%08x", digest->high, digest->middle, digest->low);
 }
 
 TEST(sha1_matches_other_implementations)
