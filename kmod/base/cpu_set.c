@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reading and writing lists of CPUs. */
-#include "base/cpu_set.h"
+#include "base/topology.h"
 
 u32 ws_cpu_set_count(const struct ws_cpu_set *set)
 {

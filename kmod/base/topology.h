@@ -3,10 +3,33 @@
 #ifndef WS_TOPOLOGY_H
 #define WS_TOPOLOGY_H
 
-#include "base/cpu_set.h"
+#include "base/text.h"
 
+#define WS_MAX_CPUS 8192
 #define WS_MAX_WORKERS 1024
 #define WS_MAX_PRODUCERS 256
+
+/* A set of CPUs. cpu_set.c reads and writes its spelling as a list: 0-3,8. */
+struct ws_cpu_set {
+	u64 bits[WS_MAX_CPUS / 64];
+};
+
+static inline bool ws_cpu_set_has(const struct ws_cpu_set *set, u32 cpu)
+{
+	return cpu < WS_MAX_CPUS && set->bits[cpu / 64] & BIT_ULL(cpu % 64);
+}
+
+/* @cpu is below WS_MAX_CPUS. */
+static inline void ws_cpu_set_add(struct ws_cpu_set *set, u32 cpu)
+{
+	set->bits[cpu / 64] |= BIT_ULL(cpu % 64);
+}
+
+u32 ws_cpu_set_count(const struct ws_cpu_set *set);
+
+/* A list names at least one CPU. A refusal leaves @set as it was. */
+bool __must_check ws_cpu_set_parse(struct ws_cpu_set *set, struct ws_span list);
+void ws_cpu_set_print(const struct ws_cpu_set *set, struct ws_text *text);
 
 /* Two CPUs share a core, a last-level cache or a node when that id is equal. */
 struct ws_cpu {

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The table of parameters, and how each one and its value are described. */
 #include "config/config.h"
-#include "base/counters.h"
 #include "queues/designs.h"
 
 #define WS_MEGA(n) ((u64)(n) << 20)

@@ -6,7 +6,7 @@
  */
 #include "config/config.h"
 #include "queues/designs.h"
-#include "task/timeline.h"
+#include "task/accounting.h"
 #include "workloads/graph.h"
 
 /* Each worker takes a timer interrupt in every period, and needs this much of it. */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reading and printing a workload's shape, all from its forms and keys. */
-#include "config/shape.h"
+#include "config/config.h"
 
 #define WS_FRACTION_DIGITS 9
 

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* When a worker is paused, and what it does meanwhile: it samples whether it strands work. */
-#include "engine/pauser.h"
-
-#include "search/hidden.h"
+#include "engine/threads.h"
 
 /* 2^32 over the golden ratio. Its multiples spread any number of neighbouring CPUs evenly. */
 #define WS_OFFSET_STRIDE 0x9e3779b9U

@@ -2,9 +2,6 @@
 /* What the workers and producers do: rounds, phases and increments. */
 #include "engine/rounds.h"
 
-#include "base/atomic.h"
-#include "task/producer.h"
-
 #define WS_GATE_SPIN_NS (20 * NSEC_PER_MSEC)
 
 /* A thread with a CPU to itself spins at a barrier, because waking a sleeper takes far longer. */

@@ -10,8 +10,70 @@
 #define WS_ROUNDS_H
 
 #include "base/barrier.h"
-#include "engine/verify.h"
-#include "engine/workqueue_ops.h"
+#include "engine/threads.h"
+#include "report/record.h"
+
+/* verify.c checks that every task ran once, the counters balance, and the answer is right. */
+
+/* One thread at a time uses it, while the workers and producers are at rest. */
+struct ws_verifier {
+	const struct ws_threads *threads;
+	const struct ws_queue_set *set;
+	struct ws_job *job;
+
+	u64 answers[WS_MAX_ANSWERS]; /* of the last round; any thread may read them */
+	u64 tasks;		     /* run in the rounds that have been verified */
+	enum ws_verdict verdict;
+	struct ws_error reason;
+};
+
+void ws_verifier_init(struct ws_verifier *verifier, const struct ws_threads *threads,
+		      const struct ws_queue_set *set, struct ws_job *job);
+
+/* Merge the threads' tallies into the answers. */
+void ws_verifier_collect(struct ws_verifier *verifier);
+
+/* True if the round that just ended is whole and right. If not, the run has failed or stopped. */
+bool __must_check ws_verify_round(struct ws_verifier *verifier);
+
+/*
+ * A design with a pop() only estimates its length. So the owner, which alone may pop, counts the
+ * tasks that are left in such a queue by dropping them, just before it exits.
+ */
+void ws_drop_uncounted(struct ws_worker *worker);
+
+/* Once the threads are gone, count the tasks that are left and give the verdict. */
+void ws_verify_run(struct ws_verifier *verifier, bool finished);
+
+/*
+ * How the engine drives a workqueue. The run still has its threads, which open and close each
+ * round. In between they sleep, and work items use their state in their stead.
+ */
+struct ws_workqueue_ops {
+	/* The operations that producers and verification call, as for any other design. */
+	const struct ws_design *design;
+
+	/* As the run is created: make the workqueue, or refuse. */
+	int (*open)(struct ws_workqueue **queue, const struct ws_config *config,
+		    const struct ws_threads *threads, struct ws_error *error);
+
+	/*
+	 * On the control thread: give it its CPUs and its scope. A failure stops the run. Return
+	 * the value of affinity_scope that is in effect, or 0 if it has none.
+	 */
+	u32 (*configure)(struct ws_workqueue *queue);
+
+	/*
+	 * On each worker, after seed(): lend @worker to the items, and sleep until none is left
+	 * and *@producing is 0. Return the time at which the last item ended.
+	 */
+	u64 (*serve)(struct ws_workqueue *queue, struct ws_worker *worker, const u64 *producing);
+
+	/* Once the threads are gone, and before the segments are freed. */
+	void (*close)(struct ws_workqueue *queue);
+};
+
+/* rounds.c */
 
 /* One thread writes this while the others wait at a barrier. */
 struct ws_progress {

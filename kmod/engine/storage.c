@@ -2,10 +2,10 @@
 /* The memory of a run's queues: their shared fields, laid out by node, and their rings. */
 #include "engine/storage.h"
 
-#include "engine/workqueue_ops.h"
+#include "engine/rounds.h"
 #include "queues/inbox.h"
 #include "queues/layout.h"
-#include "queues/unowned.h"
+#include "queues/survey.h"
 
 /* The reserve of segments takes at most this share of the memory limit. */
 #define WS_RESERVE_SHARE 4

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A run verifies itself: every task ran once, the counters balance, and the answer is right. */
-#include "engine/verify.h"
+#include "engine/rounds.h"
 
 #include "queues/survey.h"
 

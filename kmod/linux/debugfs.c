@@ -11,7 +11,6 @@
 
 #include "queues/designs.h"
 #include "report/debugfs.h"
-#include "memory.h"
 #include "workloads/graph.h"
 
 /* Prints one file, under ws_runner_hold(). Only a queue's file uses @index. */

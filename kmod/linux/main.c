@@ -7,7 +7,6 @@
 
 #include "base/version.h"
 #include "hosted.h"
-#include "memory.h"
 
 /* Free the run and the graph. No file may be able to reach them any more. */
 static void free_runner(void)

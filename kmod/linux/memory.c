@@ -7,6 +7,8 @@
  * where the kernel can, as it is for user threads. Anything else is gathered block by block and
  * then mapped. Unlike vmalloc(), that can give up half way. The hosted kernel has its own way.
  */
+#include "wsbench.h"
+
 #include <linux/gfp.h>
 #include <linux/kmemleak.h>
 #include <linux/mm.h>
@@ -18,7 +20,6 @@
 
 #include "compat.h"
 #include "hosted.h"
-#include "memory.h"
 
 #define WS_CONTIGUOUS_MAX SZ_4M
 #define WS_SPREAD_BLOCK SZ_64K

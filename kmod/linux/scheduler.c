@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* base/platform.h's clock, yields and signals. They allocate nothing, so memory.c may use them. */
+#include "wsbench.h"
+
 #include <linux/hrtimer.h>
 #include <linux/kthread.h>
 #include <linux/rcupdate.h>
@@ -8,7 +10,6 @@
 
 #include "compat.h"
 #include "hosted.h"
-#include "thread.h"
 
 u64 ws_now_ns(void)
 {

@@ -10,8 +10,6 @@
 #include <linux/topology.h>
 
 #include "hosted.h"
-#include "memory.h"
-#include "thread.h"
 
 /* The most that a run weighs on one CPU, in threads at nice 0. */
 #define WS_FULL_WEIGHT_THREADS 4

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Sets an unbound workqueue up. The kernel lets modules set its attributes only through sysfs. */
+#include "wsbench.h"
+
 #include <linux/cpumask.h>
 #include <linux/cred.h>
 #include <linux/file.h>
 #include <linux/fs.h>
 #include <linux/namei.h>
 #include <linux/workqueue.h>
-
-#include "unbound.h"
 
 #define WS_WORKQUEUES "/sys/devices/virtual/workqueue"
 

@@ -16,7 +16,7 @@
 #include <linux/workqueue.h>
 
 #include "queues/pool.h"
-#include "queues/workqueue.h"
+#include "queues/designs.h"
 
 struct ws_seat;
 

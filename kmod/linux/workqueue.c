@@ -19,8 +19,7 @@
 
 #include "base/atomic.h"
 #include "compat.h"
-#include "engine/workqueue_ops.h"
-#include "unbound.h"
+#include "engine/rounds.h"
 #include "work_item.h"
 
 #define WS_WORKQUEUE_NAME KBUILD_MODNAME "_items"

@@ -27,6 +27,18 @@
 
 #include "engine/run.h"
 
+struct dentry;
+struct file;
+struct workqueue_struct;
+
+/* memory.c */
+
+/* The bytes that ws_alloc() has given out and ws_free() has not had back. */
+u64 ws_memory_held(void);
+
+/* Count one allocation or thread creation. True if the fail_nth parameter wants it to fail. */
+bool ws_should_fail(void);
+
 /* refusal.c */
 
 /*
@@ -40,6 +52,17 @@ void ws_last_refusal(struct ws_error *error);
 void ws_parameters_copy(struct ws_config *config);
 bool ws_parameters_autostart(void);
 
+struct ws_thread {
+	struct task_struct *task;
+	void (*body)(void *arg);
+	void *arg;
+	struct ws_signal returned;
+	u64 away_ns; /* see struct ws_absence */
+};
+
+/* scheduler.c: the function of each of our kthreads. @data is its struct ws_thread. */
+int ws_thread_main(void *data);
+
 /* thread.c: set the priority of @thread, which is one of the run's @threads on its CPU. */
 void ws_thread_share_cpu(struct ws_thread *thread, u32 threads);
 
@@ -47,6 +70,37 @@ void ws_thread_share_cpu(struct ws_thread *thread, u32 threads);
 struct ws_topology *__must_check ws_topology_read(void);
 void ws_topology_free(struct ws_topology *topology);
 bool ws_cpus_emulated(void);
+
+/* unbound.c: an unbound workqueue's CPUs, its affinity scope and its workers. */
+
+/* Any of them may be NULL. */
+struct ws_unbound_files {
+	struct file *allowed; /* the CPUs of all unbound workqueues */
+	struct file *cpumask;
+	struct file *scope;
+};
+
+/*
+ * Open the files of the workqueue @name. The caller is the process that asked for the run, because
+ * a kthread may not see sysfs. Close the files whatever this returns.
+ */
+int __must_check ws_unbound_open(struct ws_unbound_files *files, const char *name,
+				 const struct ws_config *config, struct ws_error *error);
+
+/*
+ * Write them, and stop the run if that fails. The caller is a kthread, because that process is
+ * inside a write to sysfs already. Return the scope that is then in effect, or 0 without scopes.
+ */
+u32 ws_unbound_write(const struct ws_unbound_files *files, const struct ws_config *config,
+		     const struct cpumask *cpus, struct ws_limits *limits);
+
+/*
+ * Have the kernel start a worker for each of @cpus now, which it would else do inside the window.
+ */
+void ws_unbound_warm_up(struct workqueue_struct *queue, const struct cpumask *cpus,
+			struct ws_limits *limits);
+
+void ws_unbound_close(struct ws_unbound_files *files);
 
 /* workqueue.c */
 extern const struct ws_workqueue_ops ws_workqueue_ops;
@@ -90,9 +144,6 @@ int __must_check ws_runner_set_graph(struct ws_graph *graph, struct ws_error *er
 void ws_runner_close(void);
 
 /* claim.c: the debugfs file whose closing ends a claim, and the command that begins one. */
-struct dentry;
-struct file;
-
 void ws_claim_create_file(struct dentry *folder);
 int __must_check ws_claim_begin(const char *descriptor, struct file *control,
 				struct ws_error *error);

@@ -152,7 +152,7 @@ enum ws_steal_outcome {
 #define WS_HAS_OVERFLOW BIT(4)
 /* The ring is a FIFO, and sheds tasks to the queue in global.h. A pop looks there too. */
 #define WS_HAS_GLOBAL BIT(5)
-/* The kernel's workers run the tasks, and not ours: see workqueue.h. */
+/* The kernel's workers run the tasks, and not ours: see designs.h. */
 #define WS_IS_WORKQUEUE BIT(6)
 #define WS_HAS_SCOPE BIT(7) /* affinity_scope */
 /* It may keep tasks from thieves, behind a lock or in private, but has no hidden() to say so. */

@@ -6,7 +6,23 @@
 #ifndef WS_SURVEY_H
 #define WS_SURVEY_H
 
-#include "queues/unowned.h"
+#include "queues/queue.h"
+
+/*
+ * Work that no worker owns: the tasks in the producers' inboxes or, if the design has one, in the
+ * global queue.
+ */
+static inline bool ws_has_unowned(const struct ws_queue_set *set)
+{
+	return set->nr_inboxes || set->global;
+}
+
+/* How many tasks there are, and how many workers could get some of them now. */
+u64 ws_unowned_length(const struct ws_queue_set *set);
+u64 ws_unowned_steals(const struct ws_queue_set *set);
+
+/* The tasks that count as left by @thread: its inbox's or, for thread 0, the global queue's. */
+u64 ws_unowned_left(const struct ws_queue_set *set, u32 thread);
 
 /* The tasks that a thief could take from a worker's queue and overflow list now. */
 u64 ws_queue_reachable(const struct ws_queue *queue);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The table of caveats, which debugfs and the tool share. */
-#include "report/caveat.h"
+#include "report/derived.h"
 
 const struct ws_caveat_row ws_caveats[WS_NR_CAVEATS] = {
 	[WS_CAVEAT_SIMULATED] = { "simulated", WS_RECORD_SIMULATED,

@@ -11,7 +11,7 @@
 #include "base/counters.h"
 #include "base/histogram.h"
 #include "config/config.h"
-#include "task/timeline.h"
+#include "task/accounting.h"
 
 #define WS_NAME_SIZE 16
 

@@ -6,13 +6,11 @@
  * park. One parked worker is the master: it watches the active workers' queues, and calls one
  * worker for each steal that it sees waiting. A thief that finds more than it needs calls further
  * workers, so wake-ups spread in a chain, as in Go's scheduler. While steals do not pay, nobody
- * is called; see restraint.h.
+ * is called; see internal.h.
  */
-#include "search/chain.h"
+#include "search/internal.h"
 
 #include "queues/survey.h"
-#include "search/restraint.h"
-#include "search/steal.h"
 
 /* A worker that expects work goes on searching for this long, and then spins for this long. */
 #define WS_CHAIN_SEARCH_NS (6 * NSEC_PER_USEC)

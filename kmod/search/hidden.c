@@ -3,7 +3,7 @@
  * Samples of hidden work. A sample reads the owners' hot cache lines, so the workers take turns,
  * and all go by the latest sample. What it found is taken to hold until the next.
  */
-#include "search/hidden.h"
+#include "search/internal.h"
 
 #include "queues/survey.h"
 

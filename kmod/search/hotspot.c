@@ -3,10 +3,9 @@
  * Under terminate=spin every idle worker polls the queues. Under master only one does, as in
  * today's HotSpot, and it wakes the others when it sees work.
  */
-#include "search/hotspot.h"
+#include "search/internal.h"
 
 #include "queues/survey.h"
-#include "search/steal.h"
 
 /* Count the tasks within reach. If there are none, ask each owner for some. */
 static u64 ws_count_tasks(struct ws_searcher *searcher)

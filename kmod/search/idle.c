@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Polling, spinning and sleeping, for a worker whose search has failed. */
-#include "search/idle.h"
-
-#include "search/hidden.h"
+#include "search/internal.h"
 
 /* A spinner pauses between polls, twice as long each time. Then it yields and starts again. */
 #define WS_PAUSES_FIRST 4

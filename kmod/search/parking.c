@@ -3,7 +3,7 @@
 #include "search/parking.h"
 
 #include "base/atomic.h"
-#include "search/victim.h"
+#include "search/policy.h"
 
 static u64 ws_asleep_bit(u32 slot)
 {

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Notices steals that do not pay. restraint.h has the rules. */
-#include "search/restraint.h"
+/* Notices steals that do not pay. internal.h has the rules. */
+#include "search/internal.h"
 
 #include "queues/inbox.h"
-#include "search/idle.h"
 
 /*
  * A steal costs its victim at least one part in this many of the time that it takes the thief. The

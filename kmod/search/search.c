@@ -2,11 +2,7 @@
 /* Alternates between stealing and waiting, and is the engine's way in to both. */
 #include "search/search.h"
 
-#include "search/chain.h"
-#include "search/hidden.h"
-#include "search/hotspot.h"
-#include "search/restraint.h"
-#include "search/steal.h"
+#include "search/internal.h"
 
 int ws_search_init(struct ws_search *search, const struct ws_queue_set *set,
 		   enum ws_victim_policy victim, enum ws_terminate_policy terminate,

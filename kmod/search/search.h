@@ -82,4 +82,10 @@ static inline bool ws_search_sampled_hidden(const struct ws_search *search)
 void ws_searcher_count_stall(struct ws_searcher *searcher, bool phase_over, u64 ended_ns,
 			     u64 resumed_ns);
 
+/*
+ * Whether @searcher's queue holds tasks that no thief can reach, while another worker has none.
+ * This only reads, so it may interrupt the worker anywhere.
+ */
+bool ws_strands_work(const struct ws_searcher *searcher);
+
 #endif

@@ -5,10 +5,10 @@
 
 #include "search/parking.h"
 #include "search/terminator.h"
-#include "search/victim.h"
+#include "search/policy.h"
 #include "task/worker.h"
 
-/* See restraint.h. Workers that race here only shorten or lengthen one lull. */
+/* See internal.h. Workers that race here only shorten or lengthen one lull. */
 struct ws_lull {
 	u64 until_ns __aligned(WS_ALIGN);
 	u64 length_ns;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One search for work: first in the producers' inboxes, then in the other workers' queues. */
-#include "search/steal.h"
+#include "search/internal.h"
 
 #include "queues/inbox.h"
 #include "queues/survey.h"

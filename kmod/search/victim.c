@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The victim policies: local, uniform, best of two, sticky best of two, and nearest first. */
-#include "search/victim.h"
+#include "search/policy.h"
 
 #include "base/random.h"
 

@@ -11,8 +11,61 @@
 #include "base/events.h"
 #include "base/limits.h"
 #include "queues/queue.h"
-#include "task/hidden_clock.h"
-#include "task/timeline.h"
+
+/*
+ * A timeline says what each thread was doing and when. The first four kinds of entry are
+ * activities. Such an entry starts a stretch that lasts until the next one.
+ */
+enum ws_timeline_kind {
+	WS_TIMELINE_EXEC,
+	WS_TIMELINE_SEARCH,
+	WS_TIMELINE_IDLE,
+	WS_TIMELINE_BLOCK,
+	WS_TIMELINE_STEAL, /* the thread took @value tasks from worker @peer */
+	WS_TIMELINE_DEPTH, /* its queue and overflow list held @value tasks */
+	WS_TIMELINE_END,   /* the run ended, or this thread's share of the timeline is full */
+	WS_NR_TIMELINE_KINDS
+};
+
+/* Entries are sorted by thread and then by time. @at_ns counts measured time only. */
+struct ws_timeline_entry {
+	u64 at_ns;
+	u64 value;
+	u16 thread;
+	u16 peer;
+	u32 kind;
+};
+
+/*
+ * A clock that runs only while work is hidden from thieves. A worker reads it as it starts and
+ * stops looking for work, and the difference is the time that it lost to hidden work.
+ */
+struct ws_hidden_clock {
+	/*
+	 * The low bit is set while the clock runs. The rest is then how far it lags behind the
+	 * real clock, and otherwise its reading.
+	 */
+	u64 state __aligned(WS_ALIGN);
+};
+
+static inline u64 ws_hidden_clock_reading(u64 state, u64 now)
+{
+	return state & 1 ? now - (state >> 1) : state >> 1;
+}
+
+static inline u64 ws_hidden_clock_read(const struct ws_hidden_clock *clock, u64 now)
+{
+	return ws_hidden_clock_reading(READ_ONCE(clock->state), now);
+}
+
+/* Start or stop the clock at @now. If two threads do so at once, either one's word is good. */
+static inline void ws_hidden_clock_set(struct ws_hidden_clock *clock, bool running, u64 now)
+{
+	const u64 state = READ_ONCE(clock->state), reading = ws_hidden_clock_reading(state, now);
+
+	if (running != (state & 1))
+		WRITE_ONCE(clock->state, (running ? now - reading : reading) << 1 | running);
+}
 
 /* The sum of a worker's injected pauses. */
 struct ws_pause_totals {

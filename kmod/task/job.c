@@ -2,8 +2,6 @@
 /* The job that holds a workload's data during a run. */
 #include "task/job.h"
 
-#include "base/counters.h"
-
 void ws_job_init(struct ws_job *job, struct ws_job_params params, const struct ws_graph *graph,
 		 struct ws_limits *limits)
 {

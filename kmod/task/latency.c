@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Keeps each thread's histograms of latency, and reduces them to percentiles. */
-#include "task/latency.h"
-
 #include "task/workload.h"
 
 const struct ws_latency_label ws_latency_labels[WS_NR_LATENCIES] = {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* How a producer queues its tasks, and how it waits for their time or for the workers. */
-#include "task/producer.h"
+#include "task/worker.h"
 
 #include "queues/inbox.h"
 #include "queues/survey.h"

@@ -6,7 +6,6 @@
  * object. In breadth-first order, the scan visits the objects itself and queues them. Their
  * tasks then have nothing to do, because the objects hold no references.
  */
-#include "workloads/poll.h"
 #include "workloads/scan.h"
 #include "workloads/table.h"
 

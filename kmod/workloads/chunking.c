@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The settings of array chunking. chunking.h describes the two kinds. */
-#include "workloads/chunking.h"
+#include "workloads/common.h"
 
 /* HotSpot's breadth-first order never chunks. */
 static u64 ws_shortest_split(const struct ws_job_params *params)

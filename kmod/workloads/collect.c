@@ -12,8 +12,6 @@
  */
 #include "workloads/collect.h"
 
-#include "workloads/collector.h"
-#include "workloads/marks.h"
 #include "workloads/table.h"
 #include "workloads/scan.h"
 

@@ -11,7 +11,7 @@
 #define WS_COLLECT_H
 
 #include "task/workload.h"
-#include "workloads/chunking.h"
+#include "workloads/common.h"
 
 #define WS_DEGREE_MAX 32
 #define WS_OBJECT_MAX 1024

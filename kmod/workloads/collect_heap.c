@@ -7,7 +7,6 @@
  * objects may refer to anything. Objects are assigned to cells at random.
  */
 #include "workloads/collect.h"
-#include "workloads/collector.h"
 
 /* A compaction task moves no more than this many bytes. */
 #define WS_SLIDE_BYTES 4096

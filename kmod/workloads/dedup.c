@@ -10,7 +10,7 @@
 #include "workloads/dedup.h"
 
 #include "task/loop.h"
-#include "workloads/collector.h"
+#include "workloads/common.h"
 #include "workloads/table.h"
 
 /* What became of a batch of strings. The last two members are indexed by an array's @young. */

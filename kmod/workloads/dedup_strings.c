@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The data of the dedup workload: its shape, how it is generated, and how it is checked. */
-#include "workloads/collector.h"
+#include "workloads/common.h"
 #include "workloads/dedup.h"
 
 /* A task takes WS_BATCH_STRINGS strings, or fewer if their text could exceed WS_BATCH_BYTES. */

@@ -7,8 +7,6 @@
  * scan claims the node, and queues it only if the claim succeeded.
  */
 #include "workloads/graph.h"
-#include "workloads/marks.h"
-#include "workloads/poll.h"
 #include "workloads/scan.h"
 #include "workloads/table.h"
 

@@ -8,7 +8,7 @@
  * masks.
  */
 #include "task/loop.h"
-#include "workloads/poll.h"
+#include "workloads/common.h"
 #include "workloads/table.h"
 
 #define WS_QUEENS_MAX 16

@@ -11,8 +11,7 @@
 #include "workloads/refine.h"
 
 #include "task/loop.h"
-#include "task/producer.h"
-#include "workloads/collector.h"
+#include "workloads/common.h"
 #include "workloads/table.h"
 
 /* Scanning this many cards that miss the cache still makes a short task. */

@@ -8,7 +8,7 @@
 #define WS_SCAN_H
 
 #include "task/loop.h"
-#include "workloads/chunking.h"
+#include "workloads/common.h"
 
 #define WS_SCAN_CHUNK BIT_ULL(63) /* an array task: HotSpot's masked task */
 #define WS_SCAN_REST BIT_ULL(62)  /* the rest of a scan that was suspended */

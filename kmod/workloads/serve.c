@@ -11,7 +11,6 @@
  * held back would hide the very queue that holds it: the error known as coordinated omission.
  */
 #include "task/loop.h"
-#include "task/producer.h"
 #include "workloads/table.h"
 
 enum {

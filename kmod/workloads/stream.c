@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Tasks that arrive from outside. Producers push them as fast as the workers allow. */
 #include "task/loop.h"
-#include "task/producer.h"
 #include "workloads/table.h"
 
 /*

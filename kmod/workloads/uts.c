@@ -8,7 +8,7 @@
  * depth 0, and holds the index of the next child to push.
  */
 #include "task/loop.h"
-#include "workloads/poll.h"
+#include "workloads/common.h"
 #include "workloads/sha1.h"
 #include "workloads/table.h"
 

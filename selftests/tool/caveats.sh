@@ -3,7 +3,7 @@
 # Every caveat reaches every format and every comparison, and leaves them readable by programs.
 . "$(dirname "$0")/../lib/results.sh"
 
-caveats=$(sed -n 's/^\tWS_CAVEAT_\([A-Z_]*\),$/\1/p' kmod/report/caveat.h |
+caveats=$(sed -n 's/^\tWS_CAVEAT_\([A-Z_]*\),$/\1/p' kmod/report/derived.h |
 	tr '[:upper:]' '[:lower:]')
 formats=$(wsbench show --help | sed -n '/^Formats/,/^$/s/^  \([^ ]\{1,\}\).*/\1/p')
 check_match "the lists of caveats and formats were found" 'emulated.* cut_short.* table.* steals' \

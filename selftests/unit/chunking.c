@@ -3,7 +3,7 @@
 #include <kselftest_harness.h>
 
 #include "latest.h"
-#include "workloads/chunking.h"
+#include "workloads/common.h"
 
 #define FANOUT "chunking=fanout workers=4"
 

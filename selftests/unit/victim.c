@@ -2,7 +2,7 @@
 /* The victim policies. JDK-8001564: one drew a victim and then always used the same. */
 #include <kselftest_harness.h>
 
-#include "search/victim.h"
+#include "search/policy.h"
 
 /* Two nodes, each of two caches, each of two cores with two threads. */
 static struct ws_cpu ws_places[16];

@@ -2,7 +2,6 @@
 /* The texts of --help, from the tables of commands, formats, parameters and workloads. */
 #include "commands/command.h"
 #include "config/config.h"
-#include "config/shape.h"
 #include "result/metrics.h"
 #include "view/table.h"
 #include "workloads/table.h"

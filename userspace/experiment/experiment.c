@@ -5,7 +5,7 @@
  */
 #include "backend/ops.h"
 #include "custom/queue.h"
-#include "report/caveat.h"
+#include "report/derived.h"
 #include "stats/analysis.h"
 #include "stats/compare.h"
 #include "experiment/experiment.h"

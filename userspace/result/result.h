@@ -9,7 +9,7 @@
 
 #include <jansson.h>
 
-#include "report/caveat.h"
+#include "report/derived.h"
 #include "report/record.h"
 #include "util/message.h"
 

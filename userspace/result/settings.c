@@ -3,9 +3,9 @@
  * A saved run's parameters, as text. This release's table gives their order and spelling,
  * but its limits are not applied.
  */
-#include "config/shape.h"
+#include "config/config.h"
 #include "input/edge_list.h"
-#include "queues/workqueue.h"
+#include "queues/designs.h"
 #include "result/codec.h"
 
 char *ws_param_text(const struct ws_param *param, const struct ws_config *config)

@@ -4,7 +4,7 @@
  * curve, and each percentile of each latency has a panel.
  */
 #include "view/plot/picture.h"
-#include "report/caveat.h"
+#include "report/derived.h"
 
 #define COLUMNS (WS_P999 + 1)
 #define PANEL_LEFT 80
