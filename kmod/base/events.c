@@ -143,9 +143,8 @@ static bool parse_raw(struct ws_event *event, struct ws_span word, struct ws_tex
 
 static bool parse_event(struct ws_event *event, struct ws_span word)
 {
-	struct ws_text name;
+	struct ws_text name = ws_text_in(event->name, sizeof(event->name));
 
-	ws_text_init(&name, event->name, sizeof(event->name));
 	if (parse_generic(event, word, &name, hardware, ARRAY_SIZE(hardware)))
 		event->type = WS_EVENT_HARDWARE;
 	else if (parse_generic(event, word, &name, software, ARRAY_SIZE(software)))

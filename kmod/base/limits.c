@@ -68,7 +68,7 @@ bool ws_limits_charge(struct ws_limits *limits, u64 bytes)
 	if (bytes <= limits->limit_bytes &&
 	    ws_atomic_add(&limits->used_bytes, bytes) <= limits->limit_bytes)
 		return true;
-	ws_text_init(&text, limit, sizeof(limit));
+	text = ws_text_in(limit, sizeof(limit));
 	ws_text_count(&text, limits->limit_bytes);
 	ws_limits_stop(limits, "memory: the run needs more than memory=%s", limit);
 	return false;

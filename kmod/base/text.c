@@ -5,11 +5,11 @@
 /* Each is 1024 times the one before. */
 static const char ws_suffixes[] = { 'k', 'M', 'G' };
 
-void ws_text_init(struct ws_text *text, char *buffer, size_t size)
+struct ws_text ws_text_in(char *buffer, size_t size)
 {
-	*text = (struct ws_text){ .buffer = buffer, .size = size };
 	if (size)
 		buffer[0] = '\0';
+	return (struct ws_text){ .buffer = buffer, .size = size };
 }
 
 void ws_text_printf(struct ws_text *text, const char *format, ...)

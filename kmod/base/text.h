@@ -13,7 +13,11 @@ struct ws_text {
 };
 
 /* Start an empty text. With a @size of 0 it only measures. */
-void ws_text_init(struct ws_text *text, char *buffer, size_t size);
+struct ws_text ws_text_in(char *buffer, size_t size);
+
+/* An empty text with a buffer of its own, which lasts until the end of the enclosing block. */
+#define WS_LOCAL_TEXT(bytes) ((struct ws_text){ (char[bytes]){ 0 }, sizeof(char[bytes]), 0 })
+
 __printf(2, 3) void ws_text_printf(struct ws_text *text, const char *format, ...);
 
 /* A count as a user writes it: 1024 is 1k. */

@@ -91,9 +91,8 @@ static bool ws_parse_scalar(const struct ws_param *param, struct ws_span text, u
 
 static int ws_must_be(const struct ws_param *param, struct ws_error *error)
 {
-	struct ws_text text;
+	struct ws_text text = ws_text_in(error->text, sizeof(error->text));
 
-	ws_text_init(&text, error->text, sizeof(error->text));
 	ws_text_printf(&text, "must be ");
 	ws_param_accepts(param, &text);
 	if (param->kind == WS_PARAM_NUMBER)
@@ -171,16 +170,14 @@ int ws_config_apply(struct ws_config *config, const char *words, struct ws_error
 /* A shape is sound if its own spelling parses back to it. */
 static bool ws_shape_sound(const struct ws_shape *shape)
 {
-	char spelling[WS_ERROR_SIZE];
 	struct ws_shape again = {};
 	struct ws_error error;
-	struct ws_text text;
+	struct ws_text text = WS_LOCAL_TEXT(WS_ERROR_SIZE);
 
 	if (shape->workload >= WS_NR_WORKLOADS || shape->form >= ws_workload_of(shape)->nr_forms)
 		return false;
-	ws_text_init(&text, spelling, sizeof(spelling));
 	ws_shape_print(shape, &text);
-	return !ws_shape_parse(&again, ws_span_of(spelling), &error) &&
+	return !ws_shape_parse(&again, ws_span_of(text.buffer), &error) &&
 	       !memcmp(&again, shape, sizeof(again));
 }
 

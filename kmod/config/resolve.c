@@ -18,16 +18,14 @@
 static __printf(4, 5) int ws_refuse(struct ws_error *error, const struct ws_config *config,
 				    enum ws_param_id id, const char *format, ...)
 {
-	struct ws_text text;
-	char value[48];
+	struct ws_text text = WS_LOCAL_TEXT(48);
 	va_list args;
 
-	ws_text_init(&text, value, sizeof(value));
 	ws_param_print(&ws_params[id], config, &text);
 	va_start(args, format);
 	vsnprintf(error->text, sizeof(error->text), format, args);
 	va_end(args);
-	return ws_fail(error, -EINVAL, "%s=%s%s: %s", ws_params[id].name, value,
+	return ws_fail(error, -EINVAL, "%s=%s%s: %s", ws_params[id].name, text.buffer,
 		       text.length < text.size ? "" : "...", error->text);
 }
 
@@ -186,20 +184,18 @@ static int ws_check_pauses(const struct ws_config *config, struct ws_error *erro
 /* Name the workloads that a workqueue can run. */
 static int ws_refuse_as_items(const struct ws_config *config, struct ws_error *error)
 {
-	struct ws_text text;
+	struct ws_text text = WS_LOCAL_TEXT(96);
 	u32 count = 0;
-	char names[96];
 
 	for (u32 i = 0; i < WS_NR_WORKLOADS; i++)
 		count += !!ws_workloads[i]->item;
-	ws_text_init(&text, names, sizeof(names));
 	for (u32 i = 0, listed = 0; i < WS_NR_WORKLOADS; i++) {
 		if (ws_workloads[i]->item)
 			ws_text_printf(&text, "%s%s", ws_joint(listed++, count),
 				       ws_workloads[i]->name);
 	}
 	return ws_refuse(error, config, WS_PARAM_workload, "deque=%s runs only %s",
-			 ws_designs[config->deque]->name, names);
+			 ws_designs[config->deque]->name, text.buffer);
 }
 
 /* Refuse what needs threads of our own, or tasks that do more than push others. */
@@ -271,8 +267,7 @@ static int ws_check_memory(const struct ws_config *config, const struct ws_graph
 	};
 	const struct ws_job_params params = ws_config_job(config);
 	const char *before = " (";
-	struct ws_text text;
-	char sizes[160];
+	struct ws_text text = WS_LOCAL_TEXT(160);
 	int err, i;
 
 	err = workload->plan ? workload->plan(&params, graph, &needs[0].bytes, error) : 0;
@@ -285,7 +280,6 @@ static int ws_check_memory(const struct ws_config *config, const struct ws_graph
 	if (total <= config->memory)
 		return 0;
 
-	ws_text_init(&text, sizes, sizeof(sizes));
 	ws_print_bytes(&text, total);
 	for (i = 0; i < ARRAY_SIZE(needs); i++) {
 		if (!needs[i].bytes)
@@ -296,7 +290,7 @@ static int ws_check_memory(const struct ws_config *config, const struct ws_graph
 	}
 	return ws_refuse(error, config, WS_PARAM_memory,
 			 "this run needs at least %s); raise memory or make the run smaller",
-			 sizes);
+			 text.buffer);
 }
 
 struct ws_job_params ws_config_job(const struct ws_config *config)

@@ -194,9 +194,8 @@ static int ws_read_keys(struct ws_shape *shape, struct ws_span *rest, struct ws_
 int ws_shape_parse(struct ws_shape *shape, struct ws_span text, struct ws_error *error)
 {
 	struct ws_shape parsed = {};
-	struct ws_text why;
+	struct ws_text why = ws_text_in(error->text, sizeof(error->text));
 
-	ws_text_init(&why, error->text, sizeof(error->text));
 	if (ws_read_name(&parsed, &text, &why) || ws_read_form(&parsed, &text, &why) ||
 	    ws_read_arg(&parsed, &text, &why) || ws_read_keys(&parsed, &text, &why))
 		return -EINVAL;

@@ -121,9 +121,8 @@ int ws_threads_start(struct ws_threads *threads, u32 index, void (*body)(void *)
 
 int ws_threads_explain(const struct ws_threads *threads, u32 index, int err, struct ws_error *error)
 {
-	struct ws_text text;
+	struct ws_text text = ws_text_in(error->text, sizeof(error->text));
 
-	ws_text_init(&text, error->text, sizeof(error->text));
 	ws_text_printf(&text, "workers: cannot start thread %u of %u: ", index + 1,
 		       threads->count + 1);
 	if (err == -EAGAIN)

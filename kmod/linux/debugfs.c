@@ -152,7 +152,7 @@ static int show(struct seq_file *file, ws_printer *print, u32 index)
 
 	if (!latest)
 		return -ERESTARTSYS;
-	ws_text_init(&text, buffer, size);
+	text = ws_text_in(buffer, size);
 	err = print(latest, index, &text);
 	ws_runner_release();
 	seq_commit(file, text.length < size ? (int)text.length : -1);
@@ -192,18 +192,16 @@ DEFINE_SHOW_ATTRIBUTE(queue);
 
 static int wait_show(struct seq_file *file, void *unused)
 {
-	char line[sizeof("aborted: \n") + WS_ERROR_SIZE];
 	enum ws_verdict verdict;
 	struct ws_error reason;
-	struct ws_text text;
+	struct ws_text text = WS_LOCAL_TEXT(sizeof("aborted: \n") + WS_ERROR_SIZE);
 	int err;
 
 	err = ws_runner_wait(&verdict, &reason);
 	if (err)
 		return err;
-	ws_text_init(&text, line, sizeof(line));
 	ws_report_verdict(verdict, reason.text, &text);
-	seq_puts(file, line);
+	seq_puts(file, text.buffer);
 	return 0;
 }
 DEFINE_SHOW_ATTRIBUTE(wait);

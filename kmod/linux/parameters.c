@@ -58,9 +58,8 @@ static int set_parameter(const char *value, const struct kernel_param *kp)
 
 static int get_parameter(char *buffer, const struct kernel_param *kp)
 {
-	struct ws_text text;
+	struct ws_text text = ws_text_in(buffer, PAGE_SIZE);
 
-	ws_text_init(&text, buffer, PAGE_SIZE);
 	if (kp->arg)
 		ws_param_print(kp->arg, settings(), &text);
 	else

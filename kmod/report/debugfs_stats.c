@@ -42,11 +42,10 @@ static void ws_print_thousandths(struct ws_text *text, int width, u64 value)
 /* A column is as wide as its total, which is its widest figure. A width of 0 leaves it out. */
 static int ws_column_width(const struct ws_record *record, size_t counter)
 {
-	struct ws_text measure;
+	struct ws_text measure = ws_text_in(NULL, 0);
 
 	if (counter == WS_COUNTER_INDEX(ext_push) && record->nr_rows == record->nr_workers)
 		return 0;
-	ws_text_init(&measure, NULL, 0);
 	ws_print_cell(&measure, 0, ws_counter_get(&record->total, counter));
 	return max_t(int, measure.length, strlen(ws_counter_table[counter].name) + 1);
 }

@@ -12,20 +12,18 @@ static void ws_try(const void *data, size_t size)
 	struct ws_record *record;
 	struct ws_status status;
 	struct ws_error error;
-	struct ws_text text;
-	char buffer[2048];
+	struct ws_text text = WS_LOCAL_TEXT(2048);
 
 	if (ws_refused(ws_record_decode(&record, data, size, &error), &error))
 		return;
 	status = (struct ws_status){ record->state, 1, record->verdict, record->reason.text, NULL };
-	ws_text_init(&text, buffer, sizeof(buffer));
 	ws_config_print(&record->config, &text);
 	ws_report_stats(record, &text);
 	ws_report_status(&status, record, &text);
 	ws_report_threads(record, &text);
 	for (u32 i = 0; i < record->nr_rows; i++)
 		ws_report_row(&record->rows[i], record->groups, &record->config.events, &text);
-	assert(strlen(buffer) == min_t(size_t, text.length, sizeof(buffer) - 1));
+	assert(strlen(text.buffer) == min_t(size_t, text.length, text.size - 1));
 	ws_record_free(record);
 }
 

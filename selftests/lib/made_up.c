@@ -24,9 +24,8 @@ int ws_made_up_config(struct ws_config *config, const char *words, struct ws_err
 const char *ws_line_of(const struct ws_config *config)
 {
 	static char line[4096];
-	struct ws_text text;
+	struct ws_text text = ws_text_in(line, sizeof(line));
 
-	ws_text_init(&text, line, sizeof(line));
 	ws_config_print(config, &text);
 	return line;
 }

@@ -25,7 +25,7 @@ static const char *read_request(const char *bytes, size_t size, struct ws_graph_
 		return result.text;
 	if (ws_graph_check(graph, graph->bytes, &result))
 		abort();
-	ws_text_init(&text, result.text, sizeof(result.text));
+	text = ws_text_in(result.text, sizeof(result.text));
 	for (u32 node = 0; node < graph->nr_nodes; node++)
 		for (u32 i = ws_graph_starts(graph)[node]; i < ws_graph_starts(graph)[node + 1];
 		     i++)

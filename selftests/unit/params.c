@@ -57,9 +57,8 @@ static void __attribute__((constructor)) ws_start(void)
 static const char *ws_value_of(const char *name)
 {
 	static char buffer[256];
-	struct ws_text text;
+	struct ws_text text = ws_text_in(buffer, sizeof(buffer));
 
-	ws_text_init(&text, buffer, sizeof(buffer));
 	ws_param_print(ws_param_find(name), &config, &text);
 	return buffer;
 }
@@ -188,7 +187,7 @@ static const char *respell(const char *words)
 	struct ws_text text;
 
 	if (!ws_shape_parse(&shape, ws_span_of(words), &error)) {
-		ws_text_init(&text, error.text, sizeof(error.text));
+		text = ws_text_in(error.text, sizeof(error.text));
 		ws_shape_print(&shape, &text);
 	}
 	return error.text;
@@ -231,13 +230,11 @@ TEST(a_refused_shape_says_what_is_accepted)
 static bool survives(struct ws_shape *shape, u64 *field, u64 value)
 {
 	struct ws_shape parsed = {};
-	struct ws_text text;
-	char words[256];
+	struct ws_text text = WS_LOCAL_TEXT(256);
 
 	*field = value;
-	ws_text_init(&text, words, sizeof(words));
 	ws_shape_print(shape, &text);
-	return !ws_shape_parse(&parsed, ws_span_of(words), &error) &&
+	return !ws_shape_parse(&parsed, ws_span_of(text.buffer), &error) &&
 	       !memcmp(&parsed, shape, sizeof(parsed));
 }
 

@@ -12,7 +12,7 @@ static struct ws_text *ws_fresh(void)
 {
 	static struct ws_text text;
 
-	ws_text_init(&text, output, sizeof(output));
+	text = ws_text_in(output, sizeof(output));
 	return &text;
 }
 

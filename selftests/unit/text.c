@@ -6,10 +6,9 @@
 
 TEST(a_cut_text_ends_and_knows_its_length)
 {
-	struct ws_text text;
-	char buffer[6];
+	char buffer[] = "stale";
+	struct ws_text text = ws_text_in(buffer, sizeof(buffer));
 
-	ws_text_init(&text, buffer, sizeof(buffer));
 	EXPECT_STREQ("", buffer);
 	ws_text_printf(&text, "abc");
 	ws_text_printf(&text, "%d", 1234);
@@ -17,7 +16,7 @@ TEST(a_cut_text_ends_and_knows_its_length)
 	EXPECT_STREQ("abc12", buffer);
 	EXPECT_EQ(11, text.length);
 
-	ws_text_init(&text, NULL, 0);
+	text = ws_text_in(NULL, 0);
 	ws_text_printf(&text, "%s", "measured");
 	EXPECT_EQ(8, text.length);
 }
@@ -43,7 +42,7 @@ TEST(counts_print_as_they_parse)
 	u64 count;
 
 	for (size_t i = 0; i < ARRAY_SIZE(counts); i++) {
-		ws_text_init(&text, buffer, sizeof(buffer));
+		text = ws_text_in(buffer, sizeof(buffer));
 		ws_text_count(&text, counts[i].count);
 		EXPECT_STREQ(counts[i].spelling, buffer);
 		ASSERT_TRUE(ws_parse_count(ws_span_of(buffer), &count));

@@ -66,15 +66,13 @@ static int kernel_prepare(struct ws_backend *backend, const struct ws_config *co
 static int kernel_arm(struct ws_backend *backend, const struct ws_config *config)
 {
 	struct kernel *kernel = backend->state;
-	struct ws_text text;
-	char command[4096];
+	struct ws_text text = WS_LOCAL_TEXT(4096);
 	int err;
 
 	/*
 	 * Send every parameter, even those left as auto, so that none of the module's own
 	 * settings applies.
 	 */
-	ws_text_init(&text, command, sizeof(command));
 	ws_text_printf(&text, "arm");
 	for (const struct ws_param *param = ws_params; param < ws_params + WS_NR_PARAMS; param++) {
 		ws_text_printf(&text, " %s=", param->name);
@@ -91,7 +89,7 @@ static int kernel_arm(struct ws_backend *backend, const struct ws_config *config
 	free(kernel->run);
 	kernel->run = ws_module_status("run");
 	kernel->claim->running = true;
-	err = ws_claim_command(kernel->claim, command);
+	err = ws_claim_command(kernel->claim, text.buffer);
 	if (err && ((err != -ECANCELED && err != -EINTR) || still_ours(kernel))) {
 		kernel->claim->running = false;
 		return ws_claim_complain(err, "arm the run");

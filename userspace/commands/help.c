@@ -53,16 +53,14 @@ static void list_metrics(FILE *out)
 
 static void describe_parameter(FILE *out, const struct ws_param *param)
 {
-	struct ws_text text;
-	char meaning[512];
+	struct ws_text text = WS_LOCAL_TEXT(512);
 
-	ws_text_init(&text, meaning, sizeof(meaning));
 	ws_param_accepts(param, &text);
 	ws_text_printf(&text, " (default: ");
 	ws_param_default(param, &text);
 	ws_text_printf(&text, ")");
 	define(out, param->name, param->meaning);
-	define(out, "", meaning);
+	define(out, "", text.buffer);
 }
 
 /*
@@ -71,10 +69,8 @@ static void describe_parameter(FILE *out, const struct ws_param *param)
  */
 static void describe_key(FILE *out, const struct ws_key *key, bool optional)
 {
-	char meaning[512];
-	struct ws_text text;
+	struct ws_text text = WS_LOCAL_TEXT(512);
 
-	ws_text_init(&text, meaning, sizeof(meaning));
 	if (key->meaning)
 		ws_text_printf(&text, "%s: ", key->meaning);
 	ws_value_print(key, key->min, &text);
@@ -85,17 +81,15 @@ static void describe_key(FILE *out, const struct ws_key *key, bool optional)
 		ws_value_print(key, key->fallback, &text);
 		ws_text_printf(&text, ")");
 	}
-	define(out, ws_phrase(optional ? "    :%s=" : "    %s", key->name), meaning);
+	define(out, ws_phrase(optional ? "    :%s=" : "    %s", key->name), text.buffer);
 }
 
 static void describe_form(FILE *out, const struct ws_workload *workload, const struct ws_form *form)
 {
-	struct ws_text text;
-	char term[64];
+	struct ws_text text = WS_LOCAL_TEXT(64);
 
-	ws_text_init(&text, term, sizeof(term));
 	ws_form_print(workload, form, &text);
-	define(out, term, form->meaning);
+	define(out, text.buffer, form->meaning);
 	if (form->arg.name)
 		describe_key(out, &form->arg, false);
 	for (u32 i = 0; i < form->nr_keys; i++)

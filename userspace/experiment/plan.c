@@ -90,15 +90,14 @@ static char *resolve_to_text(const struct ws_config *config, const struct ws_bac
 			     struct ws_error *error)
 {
 	struct ws_config resolved = *config;
-	struct ws_text text;
+	struct ws_text text = ws_text_in(NULL, 0);
 	size_t size;
 
 	if (ws_backend_resolve(backend, &resolved, error))
 		return NULL;
-	ws_text_init(&text, NULL, 0);
 	ws_config_print(&resolved, &text);
 	size = text.length + 1;
-	ws_text_init(&text, ws_need(malloc(size)), size);
+	text = ws_text_in(ws_need(malloc(size)), size);
 	ws_config_print(&resolved, &text);
 	return text.buffer;
 }

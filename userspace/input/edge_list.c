@@ -9,15 +9,13 @@
 static int ws_refuse_size(const struct ws_reader *reader, int err)
 {
 	const struct ws_lines *lines = &reader->lines;
-	struct ws_text text;
-	char memory[32];
+	struct ws_text text = WS_LOCAL_TEXT(32);
 
-	ws_text_init(&text, memory, sizeof(memory));
 	ws_text_count(&text, reader->builder.max_bytes);
 	if (err == -EFBIG)
 		ws_lines_fail(lines, 0,
 			      "too large for memory=%s after %llu edges; raise memory or %s",
-			      memory, reader->nr_edges, "use a smaller graph");
+			      text.buffer, reader->nr_edges, "use a smaller graph");
 	else
 		ws_lines_fail(lines, 0, "too large; the limits are %uM edges and %uM nodes",
 			      WS_GRAPH_MAX_EDGES >> 20, WS_GRAPH_MAX_NODES >> 20);

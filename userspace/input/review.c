@@ -113,9 +113,8 @@ static void ws_note_columns(const struct ws_reader *reader)
 	if (width <= 2 && ws_columns_are_usual(&reader->columns))
 		return;
 	for (u32 end = 0; end < WS_NR_ENDS; end++) {
-		struct ws_text text;
+		struct ws_text text = ws_text_in(ends[end], sizeof(ends[end]));
 
-		ws_text_init(&text, ends[end], sizeof(ends[end]));
 		ws_text_printf(&text, "%u", reader->columns.ends[end] + 1);
 		if (header && header->names[end].text[0])
 			ws_text_printf(&text, " (\"%s\")", header->names[end].text);

@@ -7,12 +7,10 @@
 /* A list such as "0-3,8", or null if the line was not examined. */
 static json_t *encode_cpus(const struct ws_busy_line *line, const struct ws_cpu_set *cpus)
 {
-	char list[5 * WS_MODEL_MAX_CPUS];
-	struct ws_text text;
+	struct ws_text text = WS_LOCAL_TEXT(5 * WS_MODEL_MAX_CPUS);
 
-	ws_text_init(&text, list, sizeof(list));
 	ws_cpu_set_print(cpus, &text);
-	return line->examined ? json_string(list) : json_null();
+	return line->examined ? json_string(text.buffer) : json_null();
 }
 
 static json_t *encode_fields(const char *list)

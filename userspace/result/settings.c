@@ -10,13 +10,12 @@
 
 char *ws_param_text(const struct ws_param *param, const struct ws_config *config)
 {
-	struct ws_text text;
+	struct ws_text text = ws_text_in(NULL, 0);
 	size_t size;
 
-	ws_text_init(&text, NULL, 0);
 	ws_param_print(param, config, &text);
 	size = text.length + 1;
-	ws_text_init(&text, ws_need(malloc(size)), size);
+	text = ws_text_in(ws_need(malloc(size)), size);
 	ws_param_print(param, config, &text);
 	return text.buffer;
 }
@@ -57,8 +56,7 @@ static char *spell(const struct ws_param *param, const json_t *value)
 {
 	bool is_count = param && param->kind == WS_PARAM_COUNT;
 	const char *word = json_string_value(value);
-	struct ws_text text;
-	char buffer[32];
+	struct ws_text text = WS_LOCAL_TEXT(32);
 	u64 number;
 
 	if (word) {
@@ -69,9 +67,8 @@ static char *spell(const struct ws_param *param, const json_t *value)
 	}
 	if (!is_count)
 		return ws_sprintf("%llu", number);
-	ws_text_init(&text, buffer, sizeof(buffer));
 	ws_text_count(&text, number);
-	return ws_need(strdup(buffer));
+	return ws_need(strdup(text.buffer));
 }
 
 /* What @value ought to be, or NULL if it is of the kind that @param takes. */
@@ -181,8 +178,7 @@ static char *workload_key(const struct ws_outcome *run, const char *name)
 	const struct ws_form *form;
 	struct ws_shape shape;
 	struct ws_error error;
-	struct ws_text text;
-	char value[32];
+	struct ws_text text = WS_LOCAL_TEXT(32);
 
 	if (!workload || ws_shape_parse(&shape, ws_span_of(workload), &error))
 		return NULL;
@@ -190,9 +186,8 @@ static char *workload_key(const struct ws_outcome *run, const char *name)
 	for (u32 i = 0; i < form->nr_keys; i++) {
 		if (strcasecmp(form->keys[i].name, name) != 0)
 			continue;
-		ws_text_init(&text, value, sizeof(value));
 		ws_value_print(&form->keys[i], shape.key[i], &text);
-		return ws_need(strdup(value));
+		return ws_need(strdup(text.buffer));
 	}
 	return NULL;
 }

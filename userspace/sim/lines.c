@@ -126,9 +126,8 @@ static void name_line(struct ws_busy_line *busy, size_t number, u32 used_words, 
 	const int first = count ? found[0]->thread : -1;
 	const int last = count ? found[count - 1]->thread : -1;
 	const size_t offset = count == 1 && start > found[0]->start ? start - found[0]->start : 0;
-	struct ws_text text;
+	struct ws_text text = ws_text_in(busy->fields, sizeof(busy->fields));
 
-	ws_text_init(&text, busy->fields, sizeof(busy->fields));
 	for (u32 i = 0; !as_group && i < count; i++) {
 		ws_text_printf(&text, "%s", i ? "," : "");
 		if (found[i]->thread >= 0)
@@ -136,7 +135,7 @@ static void name_line(struct ws_busy_line *busy, size_t number, u32 used_words, 
 		ws_text_printf(&text, "%s", found[i]->text);
 	}
 
-	ws_text_init(&text, busy->name, sizeof(busy->name));
+	text = ws_text_in(busy->name, sizeof(busy->name));
 	if (first >= 0 && as_group)
 		ws_text_printf(&text, "queues: ");
 	else if (first >= 0 && first != last)

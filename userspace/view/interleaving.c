@@ -47,12 +47,10 @@ static const char *name_item(const char *name, s64 offset, s64 stride)
 /* The name in the source, or NULL if it is not known. */
 static const char *name_variable(enum ws_scope scope, const struct ws_place *place, u32 size)
 {
-	char name[TEXT_SIZE];
-	struct ws_text text;
+	struct ws_text text = WS_LOCAL_TEXT(TEXT_SIZE);
 
-	ws_text_init(&text, name, sizeof(name));
 	return ws_types_name(ws_image->types, scope, place->offset, size, &text) ?
-		       ws_phrase("%s", name) :
+		       ws_phrase("%s", text.buffer) :
 		       NULL;
 }
 

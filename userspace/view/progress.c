@@ -50,7 +50,7 @@ void ws_progress_show(u64 done, u64 total, u64 spent_ns, const char *doing)
 
 	if (total < 2)
 		return;
-	ws_text_init(&text, bar_line, sizeof(bar_line));
+	text = ws_text_in(bar_line, sizeof(bar_line));
 	if (!doing) {
 		draw(bar_line);
 		return;

@@ -186,7 +186,7 @@ static int save_layout(struct watch *watch)
 
 	status = status ?: ws_atomic_file_open(&output, ws_guest_output(name), 0600);
 	for (size_t i = 0; !status && i < map.count; i++) {
-		ws_text_init(&text, line, sizeof(line));
+		text = ws_text_in(line, sizeof(line));
 		ws_report_region(&map.regions[i], &text);
 		fputs(line, output.out);
 	}
