@@ -4,27 +4,9 @@
 #define WS_CONFIG_H
 
 #include "base/events.h"
-#include "base/text.h"
-#include "base/topology.h"
 #include "queues/queue.h"
 #include "search/policy.h"
 #include "workloads/table.h"
-
-/* shape.c: reading and printing a workload with its arguments: NAME[:FORM][:ARG][:KEY=VALUE]... */
-
-/* A refusal leaves @shape as it was. Its message is the part after "workload=VALUE: ". */
-int __must_check ws_shape_parse(struct ws_shape *shape, struct ws_span text,
-				struct ws_error *error);
-
-/* The one spelling that equal shapes share. Keys at their defaults are left out. */
-void ws_shape_print(const struct ws_shape *shape, struct ws_text *text);
-
-/* How @form of @workload is written, without its keys: mark:tree:N. */
-void ws_form_print(const struct ws_workload *workload, const struct ws_form *form,
-		   struct ws_text *text);
-
-/* @value as a user would write it for @key. */
-void ws_value_print(const struct ws_key *key, u64 value, struct ws_text *text);
 
 #define WS_DEFAULT_WORKLOAD "uts:T3"
 #define WS_DEFAULT_RESCUE_US 20
@@ -188,5 +170,21 @@ void ws_config_print(const struct ws_config *config, struct ws_text *text);
 
 /* Whether bytes from outside hold only values that are safe to print and to index tables with. */
 bool ws_config_sound(const struct ws_config *config);
+
+/* shape.c: a workload with its arguments, written NAME[:FORM][:ARG][:KEY=VALUE]... */
+
+/* A refusal leaves @shape as it was. Its message is the part after "workload=VALUE: ". */
+int __must_check ws_shape_parse(struct ws_shape *shape, struct ws_span text,
+				struct ws_error *error);
+
+/* The one spelling that equal shapes share. Keys at their defaults are left out. */
+void ws_shape_print(const struct ws_shape *shape, struct ws_text *text);
+
+/* How @form of @workload is written, without its keys: mark:tree:N. */
+void ws_form_print(const struct ws_workload *workload, const struct ws_form *form,
+		   struct ws_text *text);
+
+/* @value as a user would write it for @key. */
+void ws_value_print(const struct ws_key *key, u64 value, struct ws_text *text);
 
 #endif

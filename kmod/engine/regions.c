@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Lists the memory that a run's threads share, by address, name and writer. */
 #include "engine/state.h"
-#include "queues/layout.h"
 
 struct ws_layout_visitor {
 	void (*visit)(void *context, const struct ws_region *region);

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The memory of a run's queues: their shared fields, laid out by node, and their rings. */
-#include "engine/storage.h"
+#include "engine/state.h"
 
-#include "engine/rounds.h"
-#include "queues/inbox.h"
-#include "queues/layout.h"
 #include "queues/survey.h"
 
 /* The reserve of segments takes at most this share of the memory limit. */

@@ -7,7 +7,6 @@
 #include "search/search.h"
 
 /*
- * pauser.c:
  * Injected pauses. A timer takes the CPU from a worker for pause_us of every pause_period_us,
  * wherever the worker happens to be, so the hot loop knows nothing of it.
  *
@@ -22,7 +21,6 @@
  * Apart from ws_pauser_init(), only the worker itself calls these functions. They do nothing to
  * a zeroed pauser, or if pause_us is 0.
  */
-
 struct ws_pauser {
 	const struct ws_searcher *searcher;
 	struct ws_timer *timer;

@@ -15,7 +15,6 @@
 #include <linux/spinlock.h>
 #include <linux/workqueue.h>
 
-#include "queues/pool.h"
 #include "queues/designs.h"
 
 struct ws_seat;

@@ -17,7 +17,6 @@
 
 #include <linux/cpumask.h>
 
-#include "base/atomic.h"
 #include "compat.h"
 #include "engine/rounds.h"
 #include "work_item.h"

@@ -11,7 +11,6 @@
 #include "queues/lanes.h"
 #include "queues/locked.h"
 #include "queues/packets.h"
-#include "queues/queue.h"
 #include "queues/split.h"
 #include "queues/tokio.h"
 

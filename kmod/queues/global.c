@@ -2,7 +2,6 @@
 /* The locked queue that all workers share. global.h describes it. */
 #include "queues/global.h"
 
-#include "queues/inbox.h"
 #include "queues/overflow.h"
 
 static_assert(sizeof(struct ws_batch) == sizeof(u64), "a link takes one word of a segment");

@@ -1,4 +1,41 @@
 /* SPDX-License-Identifier: GPL-2.0 */
+/* Queues that no worker owns: the producers' inboxes, and the global queue. */
+#ifndef WS_GLOBAL_H
+#define WS_GLOBAL_H
+
+#include "queues/lock.h"
+#include "queues/pool.h"
+
+/*
+ * inbox.c: an inbox is a bounded, lock-free FIFO from one producer to all workers.
+ *
+ *    head               tail
+ *     v                   v
+ *     [ oldest ... newest ]      workers take a batch at head; the producer adds at tail
+ *
+ * Both indices only rise, and the producer never takes a task back. So a worker can copy a
+ * whole batch and then claim it with one CAS on head. The producer caches in limit the index
+ * at which the ring is full, so it seldom has to read head.
+ */
+
+#define WS_INBOX_SLOTS 1024
+
+/* The most tasks that a worker takes from an inbox at once. */
+#define WS_INBOX_BATCH 64
+
+/* An inbox is not a worker's queue, so this has only fields, init() and length(). */
+extern const struct ws_design ws_inbox_design;
+
+/* Producer: append @task. Return false if the inbox is full. */
+bool __must_check ws_inbox_push(const struct ws_queue *inbox, const struct ws_task *task);
+
+/*
+ * Worker: move the older half of the tasks, but no more than @most, into @tasks, with the
+ * oldest last. Return how many were moved, which is 0 if the inbox was empty or another worker
+ * got there first.
+ */
+u32 ws_inbox_take(const struct ws_queue *inbox, u64 *tasks, u32 most);
+
 /*
  * The global queue of Go and Tokio: one FIFO for the whole run, under a lock. It takes what a full
  * ring sheds and what producers push, and refills the rings that run dry.
@@ -11,11 +48,6 @@
  *    that order, so whoever empties the batch that fills a segment frees the segment.
  * 3. Any thread may read length. Only the holder of the lock may touch the rest.
  */
-#ifndef WS_GLOBAL_H
-#define WS_GLOBAL_H
-
-#include "queues/lock.h"
-#include "queues/pool.h"
 
 /* The ring of both originals. */
 #define WS_GLOBAL_RING_SLOTS 256

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The inbox through which a producer reaches the workers. inbox.h describes it. */
-#include "queues/inbox.h"
+/* The inbox through which a producer reaches the workers. global.h describes it. */
+#include "queues/global.h"
 
 enum {
 	WS_INBOX_LIMIT,

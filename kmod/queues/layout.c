@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Assigns addresses to the shared fields of queues. */
-#include "queues/layout.h"
+#include "queues/queue.h"
 
 const struct ws_field ws_sealed_field = { "overflow", "thieves", 1 };
 

@@ -3,7 +3,6 @@
 #include "queues/survey.h"
 
 #include "queues/global.h"
-#include "queues/inbox.h"
 #include "queues/overflow.h"
 
 u64 ws_queue_reachable(const struct ws_queue *queue)

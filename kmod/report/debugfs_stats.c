@@ -3,8 +3,8 @@
  * The debugfs file "stats", which is for people. It has a table of the queues, a summary,
  * and then the run's other counters, latencies and events.
  */
-#include "report/derived.h"
 #include "report/debugfs.h"
+#include "report/derived.h"
 
 #define WS_NAME_WIDTH 24
 #define WS_CELL_WIDTH 14

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The debugfs files that scripts read. Most have a name and a value on each line. */
-#include "report/derived.h"
 #include "report/debugfs.h"
+#include "report/derived.h"
 
 static void ws_print_figure(struct ws_text *text, const char *name, const char *suffix, u64 value)
 {

@@ -8,8 +8,6 @@
 #ifndef WS_RECORD_H
 #define WS_RECORD_H
 
-#include "base/counters.h"
-#include "base/histogram.h"
 #include "config/config.h"
 #include "task/accounting.h"
 

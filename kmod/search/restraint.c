@@ -2,8 +2,6 @@
 /* Notices steals that do not pay. internal.h has the rules. */
 #include "search/internal.h"
 
-#include "queues/inbox.h"
-
 /*
  * A steal costs its victim at least one part in this many of the time that it takes the thief. The
  * thief misses on both indices and the slot, and the victim must fetch one of them back.

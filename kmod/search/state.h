@@ -4,8 +4,8 @@
 #define WS_SEARCH_STATE_H
 
 #include "search/parking.h"
-#include "search/terminator.h"
 #include "search/policy.h"
+#include "search/terminator.h"
 #include "task/worker.h"
 
 /* See internal.h. Workers that race here only shorten or lengthen one lull. */

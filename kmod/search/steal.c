@@ -2,7 +2,6 @@
 /* One search for work: first in the producers' inboxes, then in the other workers' queues. */
 #include "search/internal.h"
 
-#include "queues/inbox.h"
 #include "queues/survey.h"
 
 #define WS_SEGMENT_ROUNDS 4

@@ -2,7 +2,6 @@
 /* How a producer queues its tasks, and how it waits for their time or for the workers. */
 #include "task/worker.h"
 
-#include "queues/inbox.h"
 #include "queues/survey.h"
 
 /* Pushes between two readings of the clock. */

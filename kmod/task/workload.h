@@ -3,7 +3,6 @@
 #ifndef WS_WORKLOAD_H
 #define WS_WORKLOAD_H
 
-#include "base/counters.h"
 #include "task/job.h"
 
 struct ws_loops;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The settings of array chunking. chunking.h describes the two kinds. */
+/* The settings of array chunking. common.h describes the two kinds. */
 #include "workloads/common.h"
 
 /* HotSpot's breadth-first order never chunks. */

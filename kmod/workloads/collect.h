@@ -10,7 +10,6 @@
 #ifndef WS_COLLECT_H
 #define WS_COLLECT_H
 
-#include "task/workload.h"
 #include "workloads/common.h"
 
 #define WS_DEGREE_MAX 32

@@ -3,9 +3,7 @@
 #ifndef WS_WORKLOADS_COMMON_H
 #define WS_WORKLOADS_COMMON_H
 
-#include "base/platform.h"
 #include "base/random.h"
-#include "task/job.h"
 #include "task/workload.h"
 
 /* Helpers that let the long loops which build, reset and check a workload's data yield and stop. */
@@ -139,8 +137,7 @@ static __always_inline bool ws_mark_stack_pop(struct ws_mark_stack *stack, u32 *
 }
 
 /*
- * chunking.c:
- * HotSpot's two ways to split a long array of references into tasks.
+ * chunking.c: HotSpot's two ways to split a long array of references into tasks.
  *
  * tail is the Parallel scavenge of 2010. An array of more than 3/2 chunks is queued as one array
  * task. That task cuts a chunk off the tail, queues the remainder so that a thief can have it, and

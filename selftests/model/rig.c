@@ -2,9 +2,9 @@
 /* Drives the real queues as the engine does, and fails unless each task runs exactly once. */
 #include "rig.h"
 
-#include "queues/inbox.h"
-#include "queues/layout.h"
+#include "queues/global.h"
 #include "queues/overflow.h"
+#include "queues/queue.h"
 
 #define WS_RIG_INBOX WS_MODEL_THREADS
 #define WS_RIG_QUEUES (WS_MODEL_THREADS + 1)

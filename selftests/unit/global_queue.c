@@ -5,8 +5,8 @@
 
 #include "base/random.h"
 #include "queues/designs.h"
-#include "queues/layout.h"
 #include "queues/overflow.h"
+#include "queues/queue.h"
 
 #define SLOTS WS_GLOBAL_RING_SLOTS
 
