@@ -194,7 +194,7 @@ static int wait_show(struct seq_file *file, void *unused)
 {
 	enum ws_verdict verdict;
 	struct ws_error reason;
-	struct ws_text text = WS_LOCAL_TEXT(sizeof("aborted: \n") + WS_ERROR_SIZE);
+	struct ws_text text = WS_LOCAL_TEXT(sizeof("aborted: ") + WS_ERROR_SIZE);
 	int err;
 
 	err = ws_runner_wait(&verdict, &reason);
