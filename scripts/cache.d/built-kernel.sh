@@ -41,7 +41,8 @@ keep_headers() {
 fill_built_kernel() {
 	enter_source "$("$scripts/cache" source)/linux.tar.xz"
 	configure_kernel common "$1"
-	make -j"$(nproc)" KCFLAGS="$quick_gcc" bzImage modules
+	# KASAN in lockdep's own searches would take much of a guest's time.
+	make -j"$(nproc)" KCFLAGS="$quick_gcc" KASAN_SANITIZE_lockdep.o=n bzImage modules
 	cp arch/x86/boot/bzImage "$entry/vmlinuz"
 	keep_headers x86
 }
