@@ -285,6 +285,7 @@ static __always_inline void ws_task_copy(u64 *to, const u64 *from, u32 words)
 		to[3] = from[3];
 }
 
+/* clang-format off */
 /* Define ws_NAME_fill() for a design that is no LIFO ring. It pushes one task at a time. */
 #define WS_DEFINE_FILL(name)                                                                   \
 	static u32 ws_##name##_fill(const struct ws_queue *queue, const u64 *tasks, u32 count) \
@@ -293,7 +294,7 @@ static __always_inline void ws_task_copy(u64 *to, const u64 *from, u32 words)
 		struct ws_task task = {};                                                      \
 		struct ws_cursor cursor;                                                       \
 		u32 left;                                                                      \
-                                                                                               \
+											       \
 		ws_##name##_loop_open(&cursor, queue);                                         \
 		for (left = count; left; left--) {                                             \
 			ws_task_copy(task.word, tasks + (size_t)(left - 1) * words, words);    \
@@ -302,6 +303,7 @@ static __always_inline void ws_task_copy(u64 *to, const u64 *from, u32 words)
 		}                                                                              \
 		return count - left;                                                           \
 	}
+/* clang-format on */
 
 static __always_inline u64 *ws_cursor_slot(const struct ws_cursor *cursor, u64 index, u32 words)
 {

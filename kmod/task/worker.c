@@ -223,6 +223,7 @@ static void ws_pace(struct ws_worker *worker, u64 took, bool whole)
 bool ws_worker_drain(struct ws_worker *worker)
 {
 	const struct ws_design *design = worker->queue->set->design;
+
 	bool (*const *loops)(struct ws_worker *) =
 		design->loops ?: worker->job->workload->loops->batch[worker->design];
 	bool (*const batch)(struct ws_worker *) = loops[ws_worker_level(worker)];

@@ -67,8 +67,7 @@ struct ws_record *ws_made_up_record(void)
 
 void ws_made_up_file(const char *path, const char *text)
 {
-	static char root[] = "root-XXXXXX";
-	char folder[PATH_MAX];
+	char root[] = "root-XXXXXX", folder[PATH_MAX];
 	static bool entered;
 	FILE *file;
 

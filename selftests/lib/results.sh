@@ -49,7 +49,8 @@ column() {
 cells() {
 	label=$1
 	shift
-	tr -d '\134' | tr -s ' ' | awk -F ' ?[|] ?' -v label="$label" -v titles="$(IFS='|'; echo "$*")" '
+	tr -d '\134' | tr -s ' ' |
+		awk -F ' ?[|] ?' -v label="$label" -v titles="$(IFS='|'; echo "$*")" '
 		!/^[|]/ { rows = 0; next }
 		!rows++ { split($0, title); next }
 		{ row = $0; gsub(/[|] ?/, "", row) }

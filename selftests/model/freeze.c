@@ -217,7 +217,7 @@ static const struct ws_race {
 	/* tokio-rs/tokio#2362: a batch lands on slots that the thief's own thief is copying. */
 	{ 8, "uuuuuuuu" WS_PUBLISH "sRR", "R", "duuuuuusssdsss" },
 	{ 8, "uuuuuuuu" WS_PUBLISH "RR", "s", "RRRRRR" },
-	/* dotnet/corefx#33500 and JDK-8229169: pop and steal meet on the last tasks, at any wrap. */
+	/* dotnet/corefx#33500 and JDK-8229169: pop and steal meet on the last tasks at any wrap. */
 	{ 4, "", "oo", "SSS" },
 	{ 4, "u", "oo", "SSS" },
 	{ 4, "uu", "ooo", "SSSsd" },

@@ -34,7 +34,8 @@ check_totals "a hang fails" "1 1" '# test-timeout: 1' 'echo 1..1; echo ok 1; sle
 suites_of() {
 	printf '%s\n' '#!/bin/sh' "$@" 'echo 1..1; echo ok 1' > "$tmp/test.sh"
 	for suite in quick ci all; do
-		selftests/run --on native --suite $suite "$tmp/test.sh" > /dev/null 2>&1 && echo $suite
+		selftests/run --on native --suite $suite "$tmp/test.sh" > /dev/null 2>&1 &&
+			echo $suite
 	done | xargs
 }
 

@@ -67,7 +67,8 @@ check_match "more runs are no remedy for an experiment that was cut short" \
 jq '.cut_short = true | (.runs[-1] | .throttled, .moved) = true | .runs[-1].state = "done"' \
 	many.json > marked.json
 for format in csv csv-queues; do
-	check_match "$format has each run's caveats" '^(cut_short,)+(throttled moved cut_short,?)+$' \
+	check_match "$format has each run's caveats" \
+		'^(cut_short,)+(throttled moved cut_short,?)+$' \
 		"$(wsbench show marked.json --format $format | column caveats)"
 done
 check_same "benchstat sees the same keys, and so makes one table" \

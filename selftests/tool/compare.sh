@@ -28,7 +28,8 @@ check_cells "a loss" "80.0 ms +-4%, 88.0 ms +-4%, +10.0%, <0.001, 10+10, SLOWER"
 	old new change p n "new is"
 check_cells "a win" "100 ms +-4%, 50.0 ms +-4%, -50.0%, <0.001, 10+10, faster" abp \
 	old new change p n "new is"
-check_same "plain text has the same cells" "$(echo "$out" | grep '^| split' | tr -d '|\134' | xargs)" \
+check_same "plain text has the same cells" \
+	"$(echo "$out" | grep '^| split' | tr -d '|\134' | xargs)" \
 	"$(wsbench compare old.json new.json | grep ^split | xargs)"
 
 ends 3 "the gate closes past its limit" "$mixed" --fail-if-slower 9.5%

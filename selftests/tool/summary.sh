@@ -40,7 +40,8 @@ check_no_match "busy workers lose no time" 'Lost time' "$out"
 heading() {
 	for times in 1 '1, 2'; do
 		show "runs($3; $times)"
-		check_equal "$1 ($times)" "$2" "$(echo "$rows" | sed -n 's/^\(config \)\?deque=/deque=/p')"
+		check_equal "$1 ($times)" "$2" \
+			"$(echo "$rows" | sed -n 's/^\(config \)\?deque=/deque=/p')"
 	done
 }
 usual='{size: 8192, victim: "local", steal: "one", terminate: "chain", cpus: "0-7", seed: 1}'
@@ -58,7 +59,8 @@ check_cells "--baseline turns the comparison round" "50.0 ms +-4%, -33.3%" "abp 
 table "$sweep" --baseline deque=split --baseline workers=1
 check_cells "--baseline may be repeated" "50.0 ms +-4%, -50.5%" "abp 2 10" time change
 table "$sweep" --where workers=2
-check_cells "--where drops runs and a column" "10, 75.0 ms +-4%, +50.0%, " split n time change workers
+check_cells "--where drops runs and a column" "10, 75.0 ms +-4%, +50.0%, " \
+	split n time change workers
 show "$sweep" --baseline deque=lanes
 check_equal "a baseline that was not run is refused" "2 " "$status $out"
 

@@ -56,7 +56,8 @@ TEST(refinement_has_three_lines_and_two_rates)
 	record->rows[1].counters = (struct ws_counters){ .cards_refined = 4000,
 							 .cards_precleaned = 5,
 							 .refine_ns = 1000000 };
-	record->total.cards_dirtied = record->rows[2].counters.cards_dirtied = 10000;
+	record->rows[2].counters.cards_dirtied = 10000;
+	record->total.cards_dirtied = 10000;
 	EXPECT_STREQ("\n"
 		     "Mutator refinement: 0.00ms, refined: 0, precleaned: 0, dirtied: 10000\n"
 		     "Concurrent refinement: 2.50ms, refined: 10000, precleaned: 15, dirtied: 0\n"
@@ -75,7 +76,8 @@ TEST(a_rate_without_a_basis_is_not_zero)
 	struct ws_record *record = record_with(WS_GROUP_REFINE);
 
 	record->elapsed_ns = 1000000;
-	record->total.cards_dirtied = record->rows[2].counters.cards_dirtied = 10;
+	record->rows[2].counters.cards_dirtied = 10;
+	record->total.cards_dirtied = 10;
 	EXPECT_NE(NULL, strstr(printed(ws_print_refinement, record), "refinement rate: n/a ("));
 	EXPECT_NE(NULL, strstr(text, "cards rate: n/a ("));
 	EXPECT_STREQ("null", described(record, "refinement", "refined_per_ms", NULL));

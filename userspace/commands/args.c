@@ -78,10 +78,10 @@ int ws_args_parse(struct ws_args *args, const struct ws_command *command, int ar
 			args->operands[args->nr_operands++] = optarg;
 		else if (code == 'h')
 			args->help = true;
-		else if (!option)
-			return refuse_option(command, argv[word]);
-		else
+		else if (option)
 			args->given[args->nr_given++] = (struct ws_given){ option, value };
+		else
+			return refuse_option(command, argv[word]);
 	}
 
 	if (command->takes_rest) {

@@ -115,9 +115,9 @@ struct ws_allocator {
 extern const struct ws_observer *ws_observer;
 extern const struct ws_allocator *ws_allocator;
 
-/* Call that @hook of the observer, if there is one that has it. */
-#define ws_notify(hook, ...) \
-	(ws_observer && ws_observer->hook ? ws_observer->hook(__VA_ARGS__) : (void)0)
+/* Call the observer's hook for that @type of event, if there is an observer that has one. */
+#define ws_notify(type, ...) \
+	(ws_observer && ws_observer->type ? ws_observer->type(__VA_ARGS__) : (void)0)
 
 /* Make an access, through the observer if there is one. */
 void ws_touch_load(const struct ws_touch *touch, void *value);

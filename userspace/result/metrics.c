@@ -6,7 +6,8 @@
 #include "util/real.h"
 
 /* clang-format off */
-#define FAMILY(name, its_group, ...) [WS_FAMILY_##name] = { #name, WS_GROUP_##its_group, __VA_ARGS__ }
+#define FAMILY(name, its_group, ...) \
+	[WS_FAMILY_##name] = { #name, WS_GROUP_##its_group, __VA_ARGS__ }
 #define SAMPLED(name, its_group, param, why) \
 	FAMILY(name, its_group, WS_METRIC_##name##_samples, WS_PARAM_##param, why)
 
@@ -22,6 +23,7 @@ const struct ws_family_row ws_families[WS_NR_FAMILIES] = {
 	FAMILY(refinement, REFINE),
 	FAMILY(deduplication, DEDUP),
 };
+
 /* clang-format on */
 
 static_assert(WS_FAMILY_wait + WS_LATENCY_LATE == WS_FAMILY_late,

@@ -232,12 +232,11 @@ static struct ws_loss find_hidden(const struct ws_evidence *of)
 	}
 	/* Thieves take only full segments of a shared list, and need a CPU to run them. */
 	if (longest > 0 && policy && strcmp(policy, share_the_list.value) != 0)
-		return lost(
-			share,
-			longest > WS_SEGMENT_WORDS && !of->shares_cpus ? &share_the_list : NULL,
-			IDLE
-			" while work was hidden: worker %u held up to %s tasks in its overflow list.",
-			ws_format_share(share), holder, ws_format_scaled(longest));
+		return lost(share,
+			    longest > WS_SEGMENT_WORDS && !of->shares_cpus ? &share_the_list : NULL,
+			    IDLE " while work was hidden: "
+				 "worker %u held up to %s tasks in its overflow list.",
+			    ws_format_share(share), holder, ws_format_scaled(longest));
 
 	/* A thief that was held back, or waited for a CPU, would not have run the tasks anyway. */
 	share -= of->restrained;
