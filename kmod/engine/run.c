@@ -8,7 +8,7 @@ static const struct ws_design *ws_run_design(const struct ws_config *config,
 {
 	const struct ws_design *design = host->design ?: ws_designs[config->deque];
 
-	if (design->traits & WS_IS_WORKQUEUE)
+	if (design->traits & WS_IS_WORKQUEUE && host->workqueues)
 		return host->workqueues->design;
 	return design->builds ? design->builds[config->workload.workload] : design;
 }

@@ -6,6 +6,7 @@
 #include "search/internal.h"
 
 #include "queues/survey.h"
+#include "search/search.h"
 
 #define WS_HIDDEN_SAMPLE_NS (50 * NSEC_PER_USEC)
 

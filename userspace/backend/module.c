@@ -194,7 +194,7 @@ int ws_module_load(struct ws_error *error)
 {
 	struct kmod_module *module;
 	struct kmod_ctx *context;
-	const char *path;
+	const char *path = NULL;
 	int err = ws_module_check_load(&path, error);
 
 	if (err)

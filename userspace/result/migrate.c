@@ -44,7 +44,7 @@ static void infer_cut_short(struct ws_result *result)
 			      (u64)json_number_value(json_object_get(result->runs[i]->json,
 								     "variant")),
 			      1);
-	if (result->nr_runs / variants.count < runs)
+	if (variants.count && result->nr_runs / variants.count < runs)
 		ws_json_set(result->json, "cut_short", json_true());
 	ws_id_map_free(&variants);
 }

@@ -66,7 +66,7 @@ const struct ws_variant *ws_nearest_variant(const struct ws_variants *set,
 					    const struct ws_variant *variant, json_t *ignored,
 					    json_t **names)
 {
-	const struct ws_variant *nearest = NULL;
+	const struct ws_variant *nearest = set->at;
 	size_t fewest = SIZE_MAX;
 
 	ws_for_each_variant(other, set) {

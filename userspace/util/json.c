@@ -48,7 +48,7 @@ json_t *ws_json_text(const char *text)
 	json_t *value = text ? json_string(text) : json_null();
 	char *copy __free(free) = NULL;
 
-	if (value)
+	if (value || !text)
 		return value;
 	copy = ws_need(strdup(text));
 	for (char *at = copy; *at; at++)

@@ -7,7 +7,7 @@
 
 /* The most lines of each of up to four variants. More variants have half as many. */
 #define MAX_LINES 10
-static_assert(MAX_VARIANTS * (MAX_LINES / 2 + 1) <= WS_MAX_BARS);
+static_assert(MAX_VARIANTS * (MAX_LINES / 2 + 1) <= WS_MAX_BARS, "room for every bar");
 
 enum part {
 	FALSE_SHARING,

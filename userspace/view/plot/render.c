@@ -48,7 +48,7 @@ static int write_script(const struct ws_canvas *canvas, const struct ws_plot_req
 {
 	const char *kind = request->kind;
 
-	if (request->analysis)
+	if (!canvas->set)
 		return ws_plot_analysis(canvas, request->analysis);
 	if (!kind && ws_can_plot_latency(canvas->set))
 		kind = "latency";
