@@ -234,9 +234,9 @@ static struct ws_loss find_hidden(const struct ws_evidence *of)
 	if (longest > 0 && policy && strcmp(policy, share_the_list.value) != 0)
 		return lost(share,
 			    longest > WS_SEGMENT_WORDS && !of->shares_cpus ? &share_the_list : NULL,
-			    IDLE " while work was hidden: "
-				 "worker %u held up to %s tasks in its overflow list.",
-			    ws_format_share(share), holder, ws_format_scaled(longest));
+			    IDLE " while work was hidden: worker %u held up to %s tasks in %s.",
+			    ws_format_share(share), holder, ws_format_scaled(longest),
+			    "its overflow list");
 
 	/* A thief that was held back, or waited for a CPU, would not have run the tasks anyway. */
 	share -= of->restrained;
