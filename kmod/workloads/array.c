@@ -53,7 +53,7 @@ static __always_inline void ws_array_task(struct ws_task_context *context,
 	}
 }
 
-WS_DEFINE_LOOPS(array, 1, ws_array_task, ANY_LEVEL);
+WS_DEFINE_LOOPS(array, 1, ws_array_task, EACH_LEVEL);
 
 static int ws_array_plan(const struct ws_job_params *params, const struct ws_graph *graph,
 			 u64 *bytes, struct ws_error *error)
