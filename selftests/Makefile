@@ -32,10 +32,12 @@ $1/selftests/%: $1/obj/selftests/%.o $1/libselftests.a $1/libwsbench.a
 endef
 $(foreach variant,$(VARIANTS),$(eval $(call test_rules,$(variant))))
 
-# $(call run_suite,SUITE,ENVIRONMENTS): the lists on each side of a + run at once. The programs
-# with rules of their own take longest, so they start first.
+# These take longest, so they start first.
+LONG_TESTS = $(filter build/% selftests/unit/fairness.c,$(TESTS))
+
+# $(call run_suite,SUITE,ENVIRONMENTS): the lists on each side of a + run at once.
 run_suite = WERROR=1 selftests/together $(or $(ON),$2) --suite $1 --jobs $$(nproc) \
-	    $(filter build/%,$(TESTS)) $(filter-out build/%,$(TESTS))
+	    $(LONG_TESTS) $(filter-out $(LONG_TESTS),$(TESTS))
 
 test:
 	@scripts/setup test
