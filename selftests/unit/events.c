@@ -6,7 +6,7 @@
 
 #include "made_up.h"
 #include "report/derived.h"
-#include "pmu.h"
+#include "resources.h"
 #include "view/view.h"
 
 #define CACHE(cache, operation, result)                                          \

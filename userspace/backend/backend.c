@@ -20,29 +20,6 @@ static const struct ws_backend_ops *const backends[] = {
 	&ws_simulator_ops,
 };
 
-static struct ws_backend *new_backend(void)
-{
-	struct ws_backend *backend = ws_need(calloc(1, sizeof(*backend)));
-
-	backend->event_fd = -1;
-	sched_getaffinity(0, sizeof(backend->allowed), (cpu_set_t *)&backend->allowed);
-	return backend;
-}
-
-static int finish_opening(struct ws_backend **backend, int status)
-{
-	if (!status) {
-		(*backend)->event_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-		if ((*backend)->event_fd < 0)
-			status = ws_complain(WS_EXIT_UNABLE, "cannot make an eventfd: %m");
-	}
-	if (status) {
-		ws_backend_close(*backend);
-		*backend = NULL;
-	}
-	return status;
-}
-
 static int open_named(struct ws_backend *backend, const struct ws_backend_request *request)
 {
 	char *names __free(free) = NULL;
@@ -75,31 +52,37 @@ static int open_default(struct ws_backend *backend, const struct ws_backend_requ
 	return status;
 }
 
-int ws_backend_open(struct ws_backend **backend, const struct ws_backend_request *request)
+static int open_chosen(struct ws_backend *backend, const struct ws_backend_request *request)
 {
+	if (request->watch_only)
+		return ws_kernel_ops.open(backend, request);
+	if (request->machine && request->name && strcasecmp(request->name, ws_simulator_ops.name))
+		return ws_complain(WS_EXIT_USAGE, "--machine is for --backend sim, not %s",
+				   request->name);
+	if (request->machine)
+		return ws_simulator_ops.open(backend, request);
+	return request->name ? open_named(backend, request) : open_default(backend, request);
+}
+
+int ws_backend_open(struct ws_backend **result, const struct ws_backend_request *request)
+{
+	struct ws_backend *backend = ws_need(calloc(1, sizeof(*backend)));
 	int status;
 
-	*backend = new_backend();
-	if (request->machine && request->name && strcasecmp(request->name, ws_simulator_ops.name))
-		status = ws_complain(WS_EXIT_USAGE, "--machine is for --backend sim, not %s",
-				     request->name);
-	else if (request->machine)
-		status = ws_simulator_ops.open(*backend, request);
-	else
-		status = request->name ? open_named(*backend, request) :
-					 open_default(*backend, request);
+	sched_getaffinity(0, sizeof(backend->allowed), (cpu_set_t *)&backend->allowed);
+	status = open_chosen(backend, request);
 	if (!status && request->graph.path)
-		status = ws_backend_load_graph(*backend, &request->graph);
+		status = ws_backend_load_graph(backend, &request->graph);
 	else if (!status && request->graph.columns)
 		status = ws_complain(WS_EXIT_USAGE,
 				     "--columns: there is no --graph to take them from");
-	return finish_opening(backend, status);
-}
-
-int ws_backend_attach(struct ws_backend **backend)
-{
-	*backend = new_backend();
-	return finish_opening(backend, ws_kernel_attach(*backend));
+	backend->event_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+	if (!status && backend->event_fd < 0)
+		status = ws_complain(WS_EXIT_UNABLE, "cannot make an eventfd: %m");
+	if (status)
+		ws_backend_close(backend);
+	*result = status ? NULL : backend;
+	return status;
 }
 
 static void move_to(const struct ws_cpu_set *cpus)
@@ -146,6 +129,7 @@ void ws_backend_close(struct ws_backend *backend)
 	end_run(backend);
 	if (backend->ops)
 		backend->ops->close(backend);
+	free(backend->state);
 	ws_cleanup_close(&backend->event_fd);
 	free((void *)backend->topology.cpus);
 	free(backend->graph);
@@ -207,31 +191,25 @@ int ws_backend_resolve(const struct ws_backend *backend, struct ws_config *confi
 	return err ?: ws_config_resolve(config, &backend->topology, backend->graph, error);
 }
 
-int ws_backend_prepare(struct ws_backend *backend, const struct ws_config *config)
+int ws_backend_prepare(struct ws_backend *backend, struct ws_config *config)
 {
-	struct ws_config resolved = *config;
 	struct ws_error error;
 
 	backend->custom = NULL;
-	if (!ws_custom_queue(config->deque))
-		return WS_EXIT_OK;
-	if (ws_backend_resolve(backend, &resolved, &error))
+	if (ws_backend_resolve(backend, config, &error))
 		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
-	return backend->ops->prepare(backend, &resolved);
+	return ws_custom_queue(config->deque) ? backend->ops->prepare(backend, config) : WS_EXIT_OK;
 }
 
 int ws_backend_arm(struct ws_backend *backend, const struct ws_config *config)
 {
 	struct ws_config resolved = *config;
-	struct ws_error error;
 	int status;
 
-	if (ws_backend_resolve(backend, &resolved, &error))
-		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
 	ws_catch_interrupts();
 	end_run(backend);
 	backend->stopping = false;
-	status = ws_backend_prepare(backend, config) ?: backend->ops->arm(backend, &resolved);
+	status = ws_backend_prepare(backend, &resolved) ?: backend->ops->arm(backend, &resolved);
 	if (status)
 		return status;
 	backend->armed = true;
@@ -305,18 +283,13 @@ int ws_backend_result(struct ws_backend *backend, struct ws_result **result)
 	return status;
 }
 
-static void add_region(void *map, const struct ws_region *region)
-{
-	ws_map_add(map, region);
-}
-
 int ws_map_take(struct ws_map *map, struct ws_backend *backend)
 {
 	const char *model = ws_json_string(backend->model, "name");
 
 	if (model)
 		map->model = ws_need(strdup(model));
-	return backend->ops->layout(backend, add_region, map) ?: ws_map_sort(map, "the layout");
+	return backend->ops->layout(backend, map) ?: ws_map_sort(map, "the layout");
 }
 
 int ws_backend_finish(struct ws_backend *backend, struct ws_record **record)

@@ -45,6 +45,9 @@ struct ws_backend_request {
 	const char *name; /* NULL means the module if it is loaded, and otherwise user threads */
 	struct ws_graph_request graph; /* its path is NULL if the runs need no graph */
 
+	/* Open the loaded module without locking it. The caller may take only records and maps. */
+	bool watch_only;
+
 	/* The simulated machine, by its name or file, or else as an object. Both may be NULL. */
 	const char *machine;
 	json_t *model;
@@ -58,15 +61,9 @@ struct ws_backend_request {
 
 /*
  * Open a backend and load the graph into it. The kernel backend loads the module if it
- * must, and locks it against other tools. On failure, *@backend is NULL.
+ * must, and locks it against other tools. On failure, *@result is NULL.
  */
-int ws_backend_open(struct ws_backend **backend, const struct ws_backend_request *request);
-
-/*
- * Open the loaded module without locking it. The caller may only watch, with
- * ws_backend_record() and ws_map_take().
- */
-int ws_backend_attach(struct ws_backend **backend);
+int ws_backend_open(struct ws_backend **result, const struct ws_backend_request *request);
 
 /* Whether the wsbench module is loaded. */
 bool ws_module_loaded(void);
@@ -97,10 +94,10 @@ int __must_check ws_backend_resolve(const struct ws_backend *backend, struct ws_
 				    struct ws_error *error);
 
 /*
- * If @config runs a queue of the user's own, compile that, or check that the module has it. Arming
- * does this too, but an experiment should find a mistake before its first run.
+ * Resolve @config, or say why not. If it runs a queue of the user's own, compile that, or check
+ * that the module has it. Arming does this too, but a mistake should be found before the first run.
  */
-int ws_backend_prepare(struct ws_backend *backend, const struct ws_config *config);
+int ws_backend_prepare(struct ws_backend *backend, struct ws_config *config);
 
 /* If the module is loaded, and has users' queues, make their names known. */
 void ws_module_add_designs(void);
@@ -123,8 +120,8 @@ void ws_backend_stop(struct ws_backend *backend);
 bool ws_backend_wait(struct ws_backend *backend, u64 timeout_ns);
 
 /*
- * Take a record of the run so far, which the caller frees with ws_record_free(). If an
- * attached module has run nothing, this succeeds and sets *@record to NULL.
+ * Take a record of the run so far, which the caller frees with ws_record_free(). If a
+ * watched module has run nothing, this succeeds and sets *@record to NULL.
  */
 int ws_backend_record(struct ws_backend *backend, struct ws_record **record);
 

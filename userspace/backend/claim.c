@@ -17,7 +17,6 @@
 
 #include "backend/module.h"
 #include "util/file.h"
-#include "util/message.h"
 
 /* How long another process may take to load or unload the module. */
 #define LOCK_TRIES 500

@@ -9,7 +9,6 @@
 #include "machine/machine.h"
 #include "util/exchange.h"
 #include "util/file.h"
-#include "workloads/graph.h"
 
 struct hosted_user {
 	struct ws_run_request request;
@@ -83,8 +82,7 @@ static int hosted_record(struct ws_backend *backend, struct ws_record **record)
 	return WS_EXIT_OK;
 }
 
-static int hosted_layout(struct ws_backend *backend,
-			 void (*visit)(void *, const struct ws_region *), void *context)
+static int hosted_layout(struct ws_backend *backend, struct ws_map *map)
 {
 	return only_on_host("a layout");
 }
@@ -92,7 +90,6 @@ static int hosted_layout(struct ws_backend *backend,
 static void hosted_close(struct ws_backend *backend)
 {
 	free(((struct hosted_user *)backend->state)->reply);
-	free(backend->state);
 }
 
 static int hosted_open(struct ws_backend *backend, const struct ws_backend_request *request)

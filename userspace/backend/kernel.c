@@ -6,11 +6,9 @@
 #include "backend/module.h"
 #include "backend/ops.h"
 #include "custom/queue.h"
-#include "input/layout/map.h"
 #include "machine/machine.h"
 #include "util/file.h"
 #include "util/process.h"
-#include "workloads/graph.h"
 
 struct kernel {
 	struct ws_claim *claim; /* NULL if we only watch */
@@ -198,8 +196,7 @@ static int kernel_record(struct ws_backend *backend, struct ws_record **record)
 	return WS_EXIT_OK;
 }
 
-static int kernel_layout(struct ws_backend *backend,
-			 void (*visit)(void *, const struct ws_region *), void *context)
+static int kernel_layout(struct ws_backend *backend, struct ws_map *map)
 {
 	char *text __free(free) = ws_read_file(WS_DEBUGFS "/layout", NULL);
 	struct ws_region region;
@@ -208,7 +205,7 @@ static int kernel_layout(struct ws_backend *backend,
 		return cannot_read(WS_DEBUGFS "/layout");
 	for (char *rest = text; rest;)
 		if (ws_parse_region(strsep(&rest, "\n"), &region))
-			visit(context, &region);
+			ws_map_add(map, &region);
 	return WS_EXIT_OK;
 }
 
@@ -219,7 +216,6 @@ static void kernel_close(struct ws_backend *backend)
 	if (kernel->claim)
 		ws_claim_release(kernel->claim);
 	free(kernel->run);
-	free(kernel);
 }
 
 static int adopt(struct ws_backend *backend, struct ws_claim *claim)
@@ -235,17 +231,7 @@ static int adopt(struct ws_backend *backend, struct ws_claim *claim)
 	return ws_machine_topology(&backend->topology, false);
 }
 
-static int kernel_open(struct ws_backend *backend, const struct ws_backend_request *request)
-{
-	struct ws_claim *claim;
-	int status;
-
-	/* Load the module only if the user asked for this backend by name. */
-	status = ws_claim_take(&claim, request->name);
-	return claim ? adopt(backend, claim) : status;
-}
-
-int ws_kernel_attach(struct ws_backend *backend)
+static int attach(struct ws_backend *backend)
 {
 	struct ws_error error;
 
@@ -258,6 +244,19 @@ int ws_kernel_attach(struct ws_backend *backend)
 	if (ws_module_check_access(&error))
 		return ws_complain(WS_EXIT_UNABLE, "%s", error.text);
 	return adopt(backend, NULL);
+}
+
+static int kernel_open(struct ws_backend *backend, const struct ws_backend_request *request)
+{
+	struct ws_claim *claim;
+	int status;
+
+	if (request->watch_only)
+		return attach(backend);
+
+	/* Load the module only if the user asked for this backend by name. */
+	status = ws_claim_take(&claim, request->name);
+	return claim ? adopt(backend, claim) : status;
 }
 
 const struct ws_backend_ops ws_kernel_ops = {

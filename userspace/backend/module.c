@@ -3,14 +3,12 @@
 #include <libgen.h>
 #include <libkmod.h>
 #include <linux/magic.h>
-#include <sys/stat.h>
 #include <sys/utsname.h>
 #include <sys/vfs.h>
 
 #include "backend/module.h"
 #include "base/version.h"
 #include "util/file.h"
-#include "util/message.h"
 
 #define OR_USER ", or use --backend user"
 #define SEARCHED "is installed, in the tool's build or in this folder"

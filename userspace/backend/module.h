@@ -6,7 +6,6 @@
 #include <sys/types.h>
 
 #include "backend/backend.h"
-#include "base/platform.h"
 
 #define WS_SYSFS "/sys/module/wsbench"
 #define WS_DEBUGFS_MOUNT "/sys/kernel/debug"

@@ -4,7 +4,6 @@
 #define WS_BACKEND_OPS_H
 
 #include "backend/backend.h"
-#include "config/config.h"
 
 /* Each operation does what the function of the same name in backend.h does. */
 struct ws_backend_ops {
@@ -38,9 +37,10 @@ struct ws_backend_ops {
 	/* This may be NULL. */
 	void (*describe_run)(struct ws_backend *backend, json_t *run);
 
-	/* Call @visit for each shared field, whose strings are valid only during that call. */
-	int (*layout)(struct ws_backend *backend, void (*visit)(void *, const struct ws_region *),
-		      void *context);
+	/* Add each shared field to @map. */
+	int (*layout)(struct ws_backend *backend, struct ws_map *map);
+
+	/* The caller then frees @backend->state. */
 	void (*close)(struct ws_backend *backend);
 };
 
@@ -48,9 +48,6 @@ extern const struct ws_backend_ops ws_kernel_ops;
 extern const struct ws_backend_ops ws_user_ops;
 extern const struct ws_backend_ops ws_hosted_user_ops; /* ws_user_ops in the hosted kernel */
 extern const struct ws_backend_ops ws_simulator_ops;
-
-/* Like ws_kernel_ops.open(), but it neither loads nor locks the module. */
-int ws_kernel_attach(struct ws_backend *backend);
 
 /* End a ws_backend_sleep(). Any thread may call this. */
 void ws_backend_wake(void *backend);

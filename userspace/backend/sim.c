@@ -117,17 +117,15 @@ static void sim_describe_run(struct ws_backend *backend, json_t *run)
 	ws_encode_lines(run, busiest);
 }
 
-static int sim_layout(struct ws_backend *backend, void (*visit)(void *, const struct ws_region *),
-		      void *context)
+static int sim_layout(struct ws_backend *backend, struct ws_map *map)
 {
-	ws_sim_layout(visit, context);
+	ws_sim_layout(ws_map_add, map);
 	return WS_EXIT_OK;
 }
 
 static void sim_close(struct ws_backend *backend)
 {
 	ws_sim_destroy();
-	free(backend->state);
 }
 
 static int sim_open(struct ws_backend *backend, const struct ws_backend_request *request)

@@ -41,8 +41,10 @@ static bool user_done(struct ws_backend *backend)
 	return ws_run_state(run_of(backend)) == WS_STATE_DONE;
 }
 
-static void forget_run(struct user_state *state)
+static void forget_run(struct ws_backend *backend)
 {
+	struct user_state *state = backend->state;
+
 	ws_run_destroy(state->run);
 	ws_pause_watch_end(&state->pauses);
 	*state = (struct user_state){};
@@ -70,7 +72,7 @@ static int user_arm(struct ws_backend *backend, const struct ws_config *config)
 	sigset_t mask;
 	int err;
 
-	forget_run(state);
+	forget_run(backend);
 	state->has_quota = ws_read_quota("").cpus > 0;
 
 	/* The run's threads inherit the signal mask, so only this thread receives Ctrl-C. */
@@ -120,17 +122,10 @@ static int user_record(struct ws_backend *backend, struct ws_record **record)
 	return WS_EXIT_OK;
 }
 
-static int user_layout(struct ws_backend *backend, void (*visit)(void *, const struct ws_region *),
-		       void *context)
+static int user_layout(struct ws_backend *backend, struct ws_map *map)
 {
-	ws_run_layout(run_of(backend), visit, context);
+	ws_run_layout(run_of(backend), ws_map_add, map);
 	return WS_EXIT_OK;
-}
-
-static void user_close(struct ws_backend *backend)
-{
-	forget_run(backend->state);
-	free(backend->state);
 }
 
 static int user_open(struct ws_backend *backend, const struct ws_backend_request *request)
@@ -153,5 +148,5 @@ const struct ws_backend_ops ws_user_ops = {
 	.done = user_done,
 	.record = user_record,
 	.layout = user_layout,
-	.close = user_close,
+	.close = forget_run,
 };

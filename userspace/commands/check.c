@@ -4,34 +4,25 @@
 #include "custom/queue.h"
 #include "view/check.h"
 
-static int read_parameters(const struct ws_args *args, struct ws_config *config)
-{
-	const u64 known = BIT_ULL(WS_PARAM_deque) | BIT_ULL(WS_PARAM_size) |
-			  BIT_ULL(WS_PARAM_seed) | BIT_ULL(WS_PARAM_timeout_ms);
-	const int status = ws_args_config(args, 0, config);
-
-	if (status)
-		return status;
-	if (config->given & ~known)
-		return ws_complain(WS_EXIT_USAGE,
-				   "%s: check takes only deque, size, seed and timeout_ms",
-				   ws_params[__ffs(config->given & ~known)].name);
-	if (config->given & BIT_ULL(WS_PARAM_size) && config->size > WS_CHECK_MOST_SLOTS)
-		return ws_complain(WS_EXIT_USAGE, "size=%llu: must be at most %d in a check",
-				   config->size, WS_CHECK_MOST_SLOTS);
-	return WS_EXIT_OK;
-}
-
 /* @queues names the files of --queue, or is NULL. */
 static int read_request(const struct ws_args *args, const char *queues,
 			struct ws_check_request *request)
 {
+	const u64 known = BIT_ULL(WS_PARAM_deque) | BIT_ULL(WS_PARAM_size) |
+			  BIT_ULL(WS_PARAM_seed) | BIT_ULL(WS_PARAM_timeout_ms);
 	const struct ws_custom_queue *queue;
 	struct ws_config config;
 	struct ws_error error;
 
-	if (read_parameters(args, &config))
+	if (ws_args_config(args, 0, &config))
 		return WS_EXIT_USAGE;
+	if (config.given & ~known)
+		return ws_complain(WS_EXIT_USAGE,
+				   "%s: check takes only deque, size, seed and timeout_ms",
+				   ws_params[__ffs(config.given & ~known)].name);
+	if (config.given & BIT_ULL(WS_PARAM_size) && config.size > WS_CHECK_MOST_SLOTS)
+		return ws_complain(WS_EXIT_USAGE, "size=%llu: must be at most %d in a check",
+				   config.size, WS_CHECK_MOST_SLOTS);
 	if (!(config.given & BIT_ULL(WS_PARAM_deque)) &&
 	    (!queues || ws_config_set(&config, "deque", queues, &error)))
 		return ws_complain(WS_EXIT_USAGE, "check needs one --queue FILE, or deque=NAME");

@@ -3,7 +3,6 @@
 #include "commands/table.h"
 #include "input/stream.h"
 #include "util/file.h"
-#include "workloads/graph.h"
 
 static int graph_command(const struct ws_args *args)
 {

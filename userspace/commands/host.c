@@ -2,7 +2,6 @@
 /* wsbench host: the host's half of scripts/vm --kernel hosted. */
 #include "commands/table.h"
 #include "experiment/host/host.h"
-#include "util/exchange.h"
 
 WS_OWN_OPTION(cpus, "cpus", 0, "N", "the kernel's CPUs (1)");
 WS_OWN_OPTION(timeout, "timeout", 0, "SECONDS",

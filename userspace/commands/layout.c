@@ -13,19 +13,8 @@ WS_OWN_OPTION(layout, "layout", 0, "FILE",
 	      "a layout saved by 'wsbench perf record' or copied from debugfs");
 WS_OWN_OPTION(line, "line", 0, "BYTES", "the size of a line: 64 (the default), 128 or 256");
 
-static int from_module(struct ws_map *map)
-{
-	struct ws_backend *backend = NULL;
-	int status = ws_backend_attach(&backend) ?: ws_map_take(map, backend);
-
-	if (!status)
-		ws_note("the layout of the module's last run");
-	ws_backend_close(backend);
-	return status;
-}
-
-/* Set a run up and never start it. In the module, it replaces the last run. */
-static int from_new_run(struct ws_map *map, const struct ws_args *args)
+/* A new run is set up and never started. In the module, it replaces the last run. */
+static int from_backend(struct ws_map *map, const struct ws_args *args, bool last_run)
 {
 	struct ws_backend_request request = ws_args_backend(args, 0);
 	struct ws_backend *backend = NULL;
@@ -37,10 +26,14 @@ static int from_new_run(struct ws_map *map, const struct ws_args *args)
 	if (!request.name && !request.machine && ws_module_loaded() &&
 	    ws_module_check_access(&error))
 		request.name = "user";
+	request.watch_only = last_run;
 	status = ws_args_config(args, 0, &config) ?: ws_backend_open(&backend, &request);
-	if (!status)
-		status = ws_backend_arm(backend, &config) ?: ws_map_take(map, backend);
-	if (!status)
+	if (!status && !last_run)
+		status = ws_backend_arm(backend, &config);
+	status = status ?: ws_map_take(map, backend);
+	if (!status && last_run)
+		ws_note("the layout of the module's last run");
+	else if (!status)
 		ws_note("the layout of a new run on the %s backend", ws_backend_name(backend));
 	ws_backend_close(backend);
 	return status;
@@ -67,9 +60,9 @@ static int find_layout(struct ws_map *map, const struct ws_args *args)
 	if (path)
 		return ws_map_load(map, path);
 	if (!fresh && ws_module_loaded())
-		return from_module(map);
+		return from_backend(map, args, true);
 	if (!report)
-		return from_new_run(map, args);
+		return from_backend(map, args, false);
 	if (access(USUAL_LAYOUT, F_OK))
 		return ws_complain(WS_EXIT_USAGE, "name the recorded run's layout with --layout");
 	ws_note("the layout in %s", USUAL_LAYOUT);

@@ -2,7 +2,6 @@
 /* What the options that several commands take mean, from the request to its printed result. */
 #include "commands/command.h"
 #include "custom/queue.h"
-#include "util/message.h"
 #include "view/reports.h"
 
 #define WS_OPTION(id, ...) const struct ws_option ws_option_##id = { __VA_ARGS__ };
@@ -35,15 +34,6 @@ int ws_args_interpret(struct ws_args *args)
 	return find_format(args);
 }
 
-static int set(struct ws_config *config, const char *name, const char *value)
-{
-	struct ws_error error;
-
-	if (ws_param_give(config, name, value, &error))
-		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
-	return WS_EXIT_OK;
-}
-
 int ws_args_queues(const struct ws_args *args, char **names)
 {
 	static char *flags;
@@ -72,11 +62,11 @@ int ws_args_config(const struct ws_args *args, int first, struct ws_config *conf
 
 	ws_config_init(config);
 	if (ws_args_get(args, &ws_option_graph))
-		status = set(config, "workload", "mark");
+		status = ws_set_parameter(config, "workload=mark");
 	for (int i = first; i < args->nr_operands && !status; i++)
 		status = ws_set_parameter(config, args->operands[i]);
 	if (!status && root)
-		status = set(config, "root", root);
+		status = ws_set_parameter(config, ws_phrase("root=%s", root));
 	return status;
 }
 

@@ -31,17 +31,17 @@ static int choose_cpus(struct experiment *experiment)
 	const struct ws_topology *all = &experiment->backend->topology;
 	struct ws_topology *chosen = &experiment->topology;
 	struct ws_config config;
-	struct ws_error error;
 	struct ws_cpu *cpus;
+	int status;
 
 	if (experiment->backend->model)
 		return ws_complain(WS_EXIT_USAGE,
 				   "pad measures a real machine; to simulate, try %s",
 				   "wsbench run --backend sim -L pad=0,64,128");
-	if (ws_pad_configure(&config, 0, experiment->words))
-		return WS_EXIT_USAGE;
-	if (ws_backend_resolve(experiment->backend, &config, &error))
-		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
+	status = ws_pad_configure(&config, 0, experiment->words);
+	status = status ?: ws_backend_prepare(experiment->backend, &config);
+	if (status)
+		return status;
 
 	cpus = ws_need(calloc(all->nr_cpus, sizeof(*cpus)));
 	chosen->cpus = cpus;

@@ -4,8 +4,10 @@
 
 static int read_last_run(struct ws_result **result)
 {
+	const struct ws_backend_request request = { .watch_only = true };
 	struct ws_backend *backend;
-	const int status = ws_backend_attach(&backend) ?: ws_backend_result(backend, result);
+	const int status = ws_backend_open(&backend, &request) ?:
+								 ws_backend_result(backend, result);
 
 	ws_backend_close(backend);
 	if (!status && !*result)

@@ -113,6 +113,7 @@ static int read_queues(struct ws_frame *frame, const char *text)
 
 static int top_command(const struct ws_args *args)
 {
+	const struct ws_backend_request request = { .watch_only = true };
 	struct top top = { .frames = U64_MAX, .frame.last = WS_MAX_WORKERS - 1 };
 	const char *queues = ws_args_get(args, &queues_option);
 	int status;
@@ -121,7 +122,7 @@ static int top_command(const struct ws_args *args)
 	status = status ?: ws_args_number(args, &frames_option, 1, U32_MAX, &top.frames);
 	if (!status && queues)
 		status = read_queues(&top.frame, queues);
-	status = status ?: ws_backend_attach(&top.backend);
+	status = status ?: ws_backend_open(&top.backend, &request);
 	if (status)
 		return status;
 	top.terminal = ws_takes_escapes(STDOUT_FILENO);

@@ -9,7 +9,6 @@
 #include "sim/sim.h"
 #include "util/process.h"
 #include "util/json.h"
-#include "util/message.h"
 
 /*
  * The probes take turns, so a machine that changes speed meanwhile changes them all alike.

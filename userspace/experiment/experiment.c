@@ -11,7 +11,6 @@
 #include "experiment/experiment.h"
 #include "util/process.h"
 #include "util/json.h"
-#include "workloads/graph.h"
 
 struct experiment {
 	const struct ws_experiment_request *request;
@@ -93,15 +92,12 @@ static int keep(struct experiment *experiment, size_t index, const struct ws_rec
 	return ws_saver_append(&experiment->saver, run) ?: status;
 }
 
-static bool backend_is_gone(const struct ws_backend *backend)
-{
-	return ws_backend_is_module(backend) && !ws_module_loaded();
-}
-
 /* In a sweep, drop a variant that cannot run, and go on with the others. */
 static int drop(struct experiment *experiment, struct ws_planned_variant *variant, int status)
 {
-	if (experiment->plan->count == 1 || ws_interrupted() || backend_is_gone(variant->backend))
+	const bool unloaded = ws_backend_is_module(variant->backend) && !ws_module_loaded();
+
+	if (experiment->plan->count == 1 || ws_interrupted() || unloaded)
 		return status;
 
 	/* Its runs still count as planned, so the result is marked cut short. */
@@ -327,8 +323,11 @@ int ws_plan_run(struct ws_plan *plan, const struct ws_experiment_request *reques
 	ws_json_set(experiment.result->json, "experiment", json_incref(plan->experiment));
 
 	status = open_backends(&experiment) ?: ws_plan_prune(plan);
-	for (size_t i = 0; !status && i < plan->count; i++)
-		status = ws_backend_prepare(plan->variants[i].backend, &plan->variants[i].config);
+	for (size_t i = 0; !status && i < plan->count; i++) {
+		struct ws_config resolved = plan->variants[i].config;
+
+		status = ws_backend_prepare(plan->variants[i].backend, &resolved);
+	}
 	if (!status && request->baseline)
 		status = ws_plan_check_baseline(plan, request->baseline);
 	if (!status) {

@@ -104,30 +104,31 @@ static int add_variant(struct ws_plan *plan, const struct ws_experiment_request 
 
 static void read_count(const json_t *experiment, const char *key, u64 least, u64 *count)
 {
-	u64 saved;
+	const u64 saved = ws_json_count_at(experiment, key);
 
-	if (ws_json_to_count(json_object_get(experiment, key), &saved) && saved >= least &&
-	    saved <= WS_MAX_RUNS)
+	if (saved >= least && saved <= WS_MAX_RUNS)
 		*count = saved;
 }
 
-static int plan_replay(struct ws_plan *plan, const struct ws_experiment_request *request,
-		       const struct ws_result *saved, const char *path)
+int ws_run_replay(const struct ws_experiment_request *request, const struct ws_result *saved,
+		  const char *path, struct ws_result **result)
 {
 	const json_t *experiment = json_object_get(saved->json, "experiment");
+	struct ws_experiment_request replay = *request;
+	struct ws_plan plan = { .warmup = WS_UNKNOWN };
 	int status = WS_EXIT_OK;
 	struct ws_variants set;
 
-	*plan = (struct ws_plan){ .warmup = WS_UNKNOWN };
-	plan->experiment = ws_need(json_is_object(experiment) ? json_deep_copy(experiment) :
-								json_object());
+	replay.backend.model = json_object_get(saved->json, "model");
+	plan.experiment = ws_need(json_is_object(experiment) ? json_deep_copy(experiment) :
+							       json_object());
 
 	ws_variants_init(&set, saved);
 	ws_for_each_variant(variant, &set) {
 		if (!status && variant->runs[0]->record->graph_hash && !request->backend.graph.path)
 			status = ws_complain(WS_EXIT_USAGE, "%s marked a graph: add --graph %s",
 					     path, ws_json_string(experiment, "graph") ?: "FILE");
-		status = status ?: add_variant(plan, request, path, &set, variant);
+		status = status ?: add_variant(&plan, request, path, &set, variant);
 	}
 	ws_variants_free(&set);
 
@@ -135,24 +136,14 @@ static int plan_replay(struct ws_plan *plan, const struct ws_experiment_request 
 	 * An experiment that was cut short may lack some variants. Each pass runs every
 	 * variant once, so all are present if any has a second run and none was skipped.
 	 */
-	plan->lacks_variants = ws_experiment_caveats(saved) & BIT(WS_CAVEAT_CUT_SHORT) &&
-			       json_array_size(json_object_get(experiment, "sweep")) &&
-			       (plan->runs == 1 ||
-				json_array_size(json_object_get(experiment, "skipped")));
-	read_count(experiment, "runs", 1, &plan->runs);
-	read_count(experiment, "warmup", 0, &plan->warmup);
-	return status ?: ws_plan_finish(plan, request);
-}
-
-int ws_run_replay(const struct ws_experiment_request *request, const struct ws_result *saved,
-		  const char *path, struct ws_result **result)
-{
-	struct ws_experiment_request replay = *request;
-	struct ws_plan plan;
-	int status;
-
-	replay.backend.model = json_object_get(saved->json, "model");
-	status = plan_replay(&plan, &replay, saved, path) ?: ws_plan_run(&plan, &replay, result);
+	plan.lacks_variants = ws_experiment_caveats(saved) & BIT(WS_CAVEAT_CUT_SHORT) &&
+			      json_array_size(json_object_get(experiment, "sweep")) &&
+			      (plan.runs == 1 ||
+			       json_array_size(json_object_get(experiment, "skipped")));
+	read_count(experiment, "runs", 1, &plan.runs);
+	read_count(experiment, "warmup", 0, &plan.warmup);
+	status = status ?: ws_plan_finish(&plan, &replay);
+	status = status ?: ws_plan_run(&plan, &replay, result);
 	ws_plan_free(&plan);
 	return status;
 }

@@ -11,7 +11,6 @@
 
 #include "resources.h"
 #include "host/pmu.h"
-#include "pmu.h"
 
 /* Whether the file at @path is a list of CPUs that has @cpu. */
 static bool lists(const char *path, int cpu)

@@ -134,30 +134,22 @@ static u64 ws_machine_available(const char *root)
 						 << 10);
 }
 
-static u64 ws_group_available(const char *folder, const struct ws_cgroup_files *files)
+static void ws_lower_available(void *context, const char *folder, enum ws_cgroup_version version)
 {
-	u64 limit = U64_MAX, used;
-	size_t i;
+	const struct ws_cgroup_files *files = &ws_cgroup_versions[version];
+	u64 *available = context, limit = U64_MAX, used;
 
-	for (i = 0; i < ARRAY_SIZE(files->limits) && files->limits[i]; i++)
+	for (size_t i = 0; i < ARRAY_SIZE(files->limits) && files->limits[i]; i++)
 		limit = min_t(u64, limit, ws_read_figure(folder, files->limits[i], "", U64_MAX));
 	/* Version 1 writes "no limit" as a number close to 2^63. */
 	if (limit >= 1ULL << 62)
-		return U64_MAX;
+		return;
 
 	/* The page cache counts as usage, but gives way. */
 	used = ws_read_figure(folder, files->usage, "", 0);
-	for (i = 0; i < ARRAY_SIZE(files->cache); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(files->cache); i++)
 		used -= min_t(u64, used, ws_read_figure(folder, "memory.stat", files->cache[i], 0));
-	return ws_spare(limit - min_t(u64, limit, used), limit);
-}
-
-static void ws_lower_available(void *context, const char *folder, enum ws_cgroup_version version)
-{
-	u64 *available = context;
-
-	*available = min_t(u64, *available,
-			   ws_group_available(folder, &ws_cgroup_versions[version]));
+	*available = min_t(u64, *available, ws_spare(limit - min_t(u64, limit, used), limit));
 }
 
 u64 ws_available_memory(const char *root)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* How much memory and CPU time this process may take. A @root is "" except in tests. */
+/* What memory, CPU time and counters this process may use. A @root is "" except in tests. */
 #ifndef WS_RESOURCES_H
 #define WS_RESOURCES_H
 
@@ -15,6 +15,9 @@ struct ws_quota {
 
 /* The CPU quota of this process's control groups, as a container's CPU limit sets it. */
 struct ws_quota ws_read_quota(const char *root);
+
+/* The event type of the core PMU under @devices that lists @cpu, or PERF_TYPE_RAW if none does. */
+u32 ws_pmu_raw_type(const char *devices, int cpu);
 
 /* The number that follows @key on the first line that starts with it, or @otherwise. */
 u64 ws_read_figure(const char *folder, const char *name, const char *key, u64 otherwise);

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "faults.h"
+#include "base/topology.h"
 
 /* Less than a huge page, so that a thousand stacks stay a few pages each. */
 #define WS_STACK_BYTES (1UL << 20)
@@ -68,19 +69,13 @@ static void *ws_thread_main(void *arg)
 	return NULL;
 }
 
+/* The set stays empty if it cannot hold @cpu, and the kernel refuses that. */
 static int ws_bind(const struct ws_thread *thread, int cpu)
 {
-	size_t bytes = CPU_ALLOC_SIZE(cpu + 1);
-	cpu_set_t *set = CPU_ALLOC(cpu + 1);
-	int err;
+	cpu_set_t set[WS_MAX_CPUS / CPU_SETSIZE] = {};
 
-	if (!set)
-		return -ENOMEM;
-	CPU_ZERO_S(bytes, set);
-	CPU_SET_S(cpu, bytes, set);
-	err = sched_setaffinity(thread->id, bytes, set) ? -errno : 0;
-	CPU_FREE(set);
-	return err;
+	CPU_SET_S(cpu, sizeof(set), set);
+	return sched_setaffinity(thread->id, sizeof(set), set) ? -errno : 0;
 }
 
 /* Signals are for the tool's own thread, but for faults, which a sanitizer must see. */

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Making text safe to show. It decodes UTF-8 itself, as a small system may have no such locale. */
-#include "base/platform.h"
 #include "util/message.h"
 
 static const struct {

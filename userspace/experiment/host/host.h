@@ -3,7 +3,6 @@
 #ifndef WS_EXPERIMENT_HOST_H
 #define WS_EXPERIMENT_HOST_H
 
-#include "base/platform.h"
 #include "experiment/perf/watch.h"
 #include "util/exchange.h"
 

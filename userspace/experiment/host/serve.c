@@ -3,7 +3,6 @@
 #include "experiment/host/host.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -13,7 +12,6 @@
 #include "util/file.h"
 #include "util/process.h"
 #include "util/json.h"
-#include "workloads/graph.h"
 
 #define GRACE_NS (5 * NSEC_PER_SEC)
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The runs of the padding experiment. They are ordinary runs of the engine, two workers each. */
-#include "report/derived.h"
 #include "base/random.h"
 #include "experiment/pad/pad.h"
 #include "util/real.h"

@@ -28,9 +28,8 @@ static struct ws_estimate ratio_in(const struct ws_trial *trial, enum ws_arm arm
 				   size_t first, size_t count)
 {
 	double ratios[WS_MAX_TRIAL_ROUNDS];
-	size_t i;
 
-	for (i = 0; i < count; i++)
+	for (size_t i = 0; i < count; i++)
 		ratios[i] = trial->ns[arm][first + i] / trial->ns[base][first + i];
 	return ws_estimate(ws_sample_sort(ratios, count));
 }
@@ -115,11 +114,10 @@ enum ws_arm ws_recommend(const struct ws_pad_finding *findings, size_t count)
 	double loss[WS_TWIN] = {};
 	enum ws_arm arm, least = WS_PAD_64;
 	double noise = ws_worst_noise(findings, count);
-	size_t i;
 
 	if (isnan(noise) || noise > WS_MOST_NOISE)
 		return WS_NR_ARMS;
-	for (i = 0; i < count; i++)
+	for (size_t i = 0; i < count; i++)
 		for (arm = 0; arm < WS_TWIN; arm++)
 			if (findings[i].slower[arm])
 				loss[arm] = fmax(loss[arm], findings[i].ratio[arm]);
@@ -136,10 +134,8 @@ enum ws_arm ws_recommend(const struct ws_pad_finding *findings, size_t count)
 /* Search from the highest CPU down, because CPU 0 tends to take the interrupts. */
 bool ws_pick_pair(const struct ws_topology *topology, enum ws_distance distance, u32 pair[2])
 {
-	u32 high, low;
-
-	for (high = topology->nr_cpus; high--;) {
-		for (low = high; low--;) {
+	for (u32 high = topology->nr_cpus; high--;) {
+		for (u32 low = high; low--;) {
 			if (ws_distance(&topology->cpus[low], &topology->cpus[high]) != distance)
 				continue;
 			pair[0] = topology->cpus[low].cpu;

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Starting perf, sending it commands, and waiting for it to end. */
 #include <fcntl.h>
-#include <poll.h>
-#include <signal.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -32,31 +30,6 @@ static void become_perf(char *const *argv, pid_t parent, int channel)
 	signal(SIGPIPE, SIG_DFL);
 	execvp(argv[0], argv);
 	_exit(NOT_RUN);
-}
-
-/* perf inherits @channel, and starts with its events disabled. */
-static int spawn(struct ws_perf *perf, const char *command, char *const *words, int channel)
-{
-	const pid_t parent = getpid();
-	struct ws_words line = {};
-	pid_t pid;
-
-	ws_words_add(&line, "%s", perf->program);
-	ws_words_add(&line, "%s", command);
-	ws_words_split(&line, ws_phrase("--control fd:%d,%d --delay -1", channel, channel));
-	ws_words_extend(&line, words);
-	/* If we inherited an ignored SIGCHLD, the kernel would discard perf's exit status. */
-	signal(SIGCHLD, SIG_DFL);
-	fflush(NULL);
-	pid = fork();
-	if (!pid)
-		become_perf(line.words, parent, channel);
-	ws_words_free(&line);
-	if (pid < 0)
-		return ws_complain(WS_EXIT_UNABLE, "cannot start perf: %s", strerror(errno));
-	perf->pid = pid;
-	perf->mute = false;
-	return 0;
 }
 
 /*
@@ -148,18 +121,32 @@ int ws_perf_finish(struct ws_perf *perf)
 
 int ws_perf_start(struct ws_perf *perf, const char *command, char *const *words)
 {
+	const pid_t parent = getpid();
+	struct ws_words line = {};
 	int ends[2], status;
 
 	/* A socket carries both directions, and a write to a dead perf need raise no signal. */
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
-		return ws_complain(WS_EXIT_UNABLE, "cannot start perf: %s", strerror(errno));
-	status = spawn(perf, command, words, ends[1]);
-	close(ends[1]);
-	if (status) {
-		close(ends[0]);
-		return status;
+		return ws_complain(WS_EXIT_UNABLE, "cannot start perf: %m");
+	ws_words_add(&line, "%s", perf->program);
+	ws_words_split(&line,
+		       ws_phrase("%s --control fd:%d,%d --delay -1", command, ends[1], ends[1]));
+	ws_words_extend(&line, words);
+
+	/* If we inherited an ignored SIGCHLD, the kernel would discard perf's exit status. */
+	signal(SIGCHLD, SIG_DFL);
+	fflush(NULL);
+	perf->pid = fork();
+	if (!perf->pid)
+		become_perf(line.words, parent, ends[1]);
+	ws_words_free(&line);
+	ws_cleanup_close(&ends[1]);
+	if (perf->pid < 0) {
+		ws_cleanup_close(&ends[0]);
+		return ws_complain(WS_EXIT_UNABLE, "cannot start perf: %m");
 	}
 	perf->channel = ends[0];
+	perf->mute = false;
 	if (ws_perf_tell(perf, "ping"))
 		return 0;
 

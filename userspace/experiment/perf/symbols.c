@@ -8,6 +8,7 @@
 
 #include "backend/module.h"
 #include "experiment/perf/watch.h"
+#include "util/file.h"
 #include "util/process.h"
 
 #define BUILD_ID_NOTE WS_SYSFS "/notes/.note.gnu.build-id"
@@ -18,27 +19,19 @@
  */
 #define SEARCHED_BYTES (16 << 20)
 
-static size_t read_start(const char *path, char *buffer, size_t size)
-{
-	FILE *file = fopen(path, "re");
-	size_t length = file ? fread(buffer, 1, size, file) : 0;
-
-	if (file)
-		fclose(file);
-	return length;
-}
-
 /*
  * Whether @path has the loaded module's build id. sysfs shows the note byte for byte as it
- * is in the file.
+ * is in the file. Reading the file also protects it from perf's outputs.
  */
 static bool is_loaded_module(const char *path)
 {
-	char note[128], *start __free(free) = ws_need(malloc(SEARCHED_BYTES));
-	size_t note_length = read_start(BUILD_ID_NOTE, note, sizeof(note));
-	size_t length = read_start(path, start, SEARCHED_BYTES);
+	size_t note_size = 0, size;
+	char *note __free(free) = ws_read_file(BUILD_ID_NOTE, &note_size);
+	char *start __free(free) = NULL;
+	struct ws_error error;
 
-	return note_length && memmem(start, length, note, note_length);
+	return note_size && !ws_input_read(&start, &size, path, SEARCHED_BYTES, &error) &&
+	       memmem(start, size, note, note_size);
 }
 
 int ws_find_module_file(const char **path, const char *wanted)
@@ -85,8 +78,9 @@ static char *find_cache(const struct ws_perf *perf)
 static void link_as_kallsyms(const struct ws_perf *perf)
 {
 	const size_t first = sizeof(Elf64_Nhdr) + sizeof(ELF_NOTE_GNU);
-	char note[128], *path __free(free) = find_cache(perf);
-	const size_t length = read_start(BUILD_ID_NOTE, note, sizeof(note));
+	size_t length = 0;
+	char *note __free(free) = ws_read_file(BUILD_ID_NOTE, &length);
+	char *path __free(free) = find_cache(perf);
 
 	ws_append(&path, "/", ".build-id/");
 	for (size_t i = first; i < length; i++)

@@ -235,8 +235,6 @@ static int check_outputs(struct watch *watch)
 		if (!strncmp(path, WS_HOST_ROOT "/", strlen(WS_HOST_ROOT "/")))
 			watch->output_on_host = path;
 	}
-	if (watch->module_file)
-		ws_input_protect(watch->module_file);
 	ws_destination_find(&to, data ?: counts);
 	if (counts) {
 		watch->appends = to.kind != WS_TO_FILE;

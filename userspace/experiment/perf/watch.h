@@ -6,8 +6,6 @@
 #include <sys/types.h>
 
 #include "backend/backend.h"
-#include "result/result.h"
-#include "util/message.h"
 
 /* The user's options for perf, as far as they matter to us. perf gets them all unchanged. */
 struct ws_perf_options {

@@ -7,8 +7,9 @@
 #define SPACE " \t"
 #define LONGEST_NAME 63
 
-void ws_map_add(struct ws_map *map, const struct ws_region *region)
+void ws_map_add(void *to, const struct ws_region *region)
 {
+	struct ws_map *map = to;
 	struct ws_region *copy;
 
 	if (!region->size)

@@ -30,8 +30,8 @@ struct ws_line {
 /* The reverse of ws_report_region(). The strings of @region point into @text. */
 bool __must_check ws_parse_region(char *text, struct ws_region *region);
 
-/* Add a copy of @region, unless its size is 0. */
-void ws_map_add(struct ws_map *map, const struct ws_region *region);
+/* Add a copy of @region to the map @to, unless its size is 0. ws_run_layout() can call this. */
+void ws_map_add(void *to, const struct ws_region *region);
 
 /* Sort the regions. Refuse a map that is empty or has overlaps, calling it @name. */
 int ws_map_sort(struct ws_map *map, const char *name);
