@@ -18,8 +18,6 @@ void ws_costs_init(const struct ws_model *model, u64 schedule)
 #define WS_COUNT(name, least, most, meaning) ws_costs.name = model->name;
 #define WS_TIME(name, least, most, meaning) ws_costs.name = (u64)(model->name##_ns * WS_PS_PER_NS);
 #include "sim/model_table.h"
-#undef WS_COUNT
-#undef WS_TIME
 	random_state = ws_mix(schedule);
 }
 

@@ -76,8 +76,6 @@ struct ws_costs {
 #define WS_COUNT(name, least, most, meaning) u32 name;
 #define WS_TIME(name, least, most, meaning) u64 name;
 #include "sim/model_table.h"
-#undef WS_COUNT
-#undef WS_TIME
 };
 
 extern struct ws_costs ws_costs;

@@ -3,7 +3,6 @@
  * The heap of a user's queue, in simulated memory. It has the shape of glibc's: each thread keeps a
  * few freed blocks of each small size, and the rest go to a list that all threads share.
  */
-#include "observe/budget.h"
 #include "sim/hooks.h"
 
 /* Small blocks have sizes in steps of this, and larger ones have four for each doubling. */
@@ -20,10 +19,8 @@ struct ws_sim_block {
 	u64 size;
 };
 
-static struct {
-	struct ws_budget budget;
-	struct ws_sim_block **shared; /* a list for each size */
-} heap;
+struct ws_budget ws_heap_budget;
+static struct ws_sim_block **shared; /* a list for each size */
 
 void *ws_heap_take_fresh(size_t bytes, const char *name)
 {
@@ -35,7 +32,7 @@ void *ws_heap_take_fresh(size_t bytes, const char *name)
 	ws_name_block(memory, bytes, name, -1);
 	if (memory)
 		return memory;
-	ws_limits_stop(heap.budget.limits,
+	ws_limits_stop(ws_heap_budget.limits,
 		       "memory: the queue's heap has outgrown the simulation's");
 	return memset(ws_need(aligned_alloc(WS_ALIGN, ALIGN(bytes, WS_ALIGN))), 0, bytes);
 }
@@ -73,7 +70,7 @@ static struct ws_sim_block *take_freed(u32 list, size_t align)
 {
 	struct ws_queue_caller *caller = &ws_current->caller;
 	const bool cached = list < WS_SIM_SMALL_SIZES && caller->cached[list];
-	struct ws_sim_block **head = cached ? &caller->cached[list] : &heap.shared[list];
+	struct ws_sim_block **head = cached ? &caller->cached[list] : &shared[list];
 	struct ws_sim_block *block;
 
 	if (!cached && *head)
@@ -94,7 +91,7 @@ static void *take(size_t wanted, size_t align, bool zeroed, const void *site)
 	u64 room = size;
 	struct ws_sim_block *block = take_freed(classify(&room), align);
 
-	ws_budget_spend(&heap.budget, &ws_current->caller.credit, (s64)size);
+	ws_budget_spend(&ws_heap_budget, &ws_current->caller.credit, (s64)size);
 	ws_spend(INSTRUCTIONS * ws_costs.instruction);
 	if (!block)
 		block = take_new(room, align);
@@ -110,14 +107,14 @@ static void release(void *memory, const void *site)
 	struct ws_queue_caller *caller = &ws_current->caller;
 	const u32 list = classify(&(u64){ block->size });
 
-	ws_budget_spend(&heap.budget, &caller->credit, -(s64)block->size);
+	ws_budget_spend(&ws_heap_budget, &caller->credit, -(s64)block->size);
 	ws_spend(INSTRUCTIONS * ws_costs.instruction);
 	ws_observe(block, WS_STORE, NULL);
 	if (list < WS_SIM_SMALL_SIZES && caller->nr_cached[list] < MOST_CACHED) {
 		head = &caller->cached[list];
 		caller->nr_cached[list]++;
 	} else {
-		head = &heap.shared[list];
+		head = &shared[list];
 		ws_observe(head, WS_ATOMIC, NULL);
 	}
 	block->next = *head;
@@ -133,12 +130,7 @@ void ws_heap_open(struct ws_limits *limits)
 {
 	static const struct ws_allocator allocator = { take, release, size_of };
 
-	ws_budget_open(&heap.budget, limits, ws_image);
-	heap.shared = ws_heap_take_fresh(NR_SIZES * sizeof(*heap.shared), "malloc: free lists");
+	ws_budget_open(&ws_heap_budget, limits, ws_image);
+	shared = ws_heap_take_fresh(NR_SIZES * sizeof(*shared), "malloc: free lists");
 	ws_allocator = &allocator;
-}
-
-u64 ws_heap_close(void)
-{
-	return heap.budget.peak;
 }

@@ -19,8 +19,6 @@ struct ws_model {
 #define WS_COUNT(name, least, most, meaning) u32 name;
 #define WS_TIME(name, least, most, meaning) double name##_ns;
 #include "sim/model_table.h"
-#undef WS_COUNT
-#undef WS_TIME
 };
 
 static inline u32 ws_model_cpus(const struct ws_model *model)

@@ -45,3 +45,6 @@ WS_TIME(interrupt, 0, 1000000, "the time that an interrupted thread loses")
 
 WS_COUNT(jitter_percent, 0, 50, "how far transfers and wake-ups vary, either way")
 /* clang-format on */
+
+#undef WS_COUNT
+#undef WS_TIME

@@ -5,8 +5,6 @@
  * Its file-scope variables lie outside simulated memory. So each range of them has a stand-in
  * there, whose lines are charged in their place.
  */
-#include "base/limits.h"
-#include "queues/custom.h"
 #include "sim/hooks.h"
 
 #define FUTEX_BITS 12
@@ -21,11 +19,8 @@ struct futex {
 	bool shared;
 };
 
-static struct {
-	struct ws_limits *limits;
-	u8 *stand_ins[WS_NR_GLOBALS];
-	struct futex futexes[1 << FUTEX_BITS];
-} queues;
+static struct futex futexes[1 << FUTEX_BITS];
+static u8 *stand_ins[WS_NR_GLOBALS];
 
 /* The address that stands for @at in simulated memory, or NULL if an access there costs nothing. */
 static const void *locate(const void *at, const void *site)
@@ -37,10 +32,10 @@ static const void *locate(const void *at, const void *site)
 		return NULL;
 	for (u32 i = 0; i < WS_NR_GLOBALS; i++) {
 		if (ws_range_has(&ws_image->globals[i], at))
-			return queues.stand_ins[i] + ((const u8 *)at - ws_image->globals[i].at);
+			return stand_ins[i] + ((const u8 *)at - ws_image->globals[i].at);
 	}
 	/* A run that has outgrown its memory ends in the host's. A wild pointer is a crash. */
-	if (ws_limits_stopped(queues.limits))
+	if (ws_limits_stopped(ws_heap_budget.limits))
 		return NULL;
 	(void)*(const volatile u8 *)at;
 	ws_refuse_unseen(site, "uses another thread's stack, or a library's memory");
@@ -114,7 +109,7 @@ static void on_sleep(u64 ns)
 static struct futex *futex_of(const u32 *word)
 {
 	const u64 offset = (const char *)locate(word, NULL) - ws_memory.base;
-	struct futex *futex = &queues.futexes[offset * 0x9e3779b97f4a7c15ULL >> (64 - FUTEX_BITS)];
+	struct futex *futex = &futexes[offset * 0x9e3779b97f4a7c15ULL >> (64 - FUTEX_BITS)];
 
 	futex->shared |= futex->word && futex->word != word;
 	futex->word = word;
@@ -221,14 +216,13 @@ void ws_custom_open(struct ws_limits *limits, u32 workers)
 		.thread_locals = thread_locals,
 	};
 
-	memset(&queues, 0, sizeof(queues));
-	queues.limits = limits;
+	memset(futexes, 0, sizeof(futexes));
 	ws_heap_open(limits);
 	for (u32 i = 0; i < WS_NR_GLOBALS; i++) {
 		const struct ws_range *range = &ws_image->globals[i];
 		const size_t lead = (uintptr_t)range->at % WS_ALIGN;
 
-		queues.stand_ins[i] = ws_heap_take_fresh(lead + range->size, names[i]) + lead;
+		stand_ins[i] = ws_heap_take_fresh(lead + range->size, names[i]) + lead;
 	}
 	name_variables();
 	ws_observer = &observer;
@@ -237,5 +231,5 @@ void ws_custom_open(struct ws_limits *limits, u32 workers)
 u64 ws_custom_close(void)
 {
 	ws_observer = NULL;
-	return ws_heap_close();
+	return ws_heap_budget.peak;
 }

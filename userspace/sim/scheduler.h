@@ -9,7 +9,7 @@
 #ifndef WS_SCHEDULER_H
 #define WS_SCHEDULER_H
 
-#include "observe/image.h"
+#include "observe/budget.h"
 #include "sim/core.h"
 #include "sim/fiber.h"
 
@@ -17,8 +17,6 @@
  * queue.c:
  * A user's queue on the simulated machine: its accesses, its locks, its variables and its heap.
  */
-
-struct ws_limits;
 
 #define WS_SIM_SMALL_SIZES 64
 
@@ -34,9 +32,9 @@ struct ws_queue_caller {
 	u8 nr_cached[WS_SIM_SMALL_SIZES];
 };
 
-/* The heap, in heap.c. Closing it returns the most bytes that were in use. */
+/* The heap, in heap.c. */
+extern struct ws_budget ws_heap_budget;
 void ws_heap_open(struct ws_limits *limits);
-u64 ws_heap_close(void);
 
 /* Zeroed memory for the queue. If the simulated machine has none left, the run is stopped. */
 void *ws_heap_take_fresh(size_t bytes, const char *name);
