@@ -36,7 +36,7 @@ static bool visit_brim(struct ws_hunt *hunt, struct ws_covered_size *size)
 
 	ws_hunt_try_alone(hunt, WS_OP_FILL, built_in ? 4 * hunt->slots : WS_MOST_TASKS, true);
 	filling = ws_filling;
-	same = size > hunt->coverage->sizes && is_same(&filling, &size[-1].filling);
+	same = size > ws_coverage.sizes && is_same(&filling, &size[-1].filling);
 	if (!built_in && hunt->subject->has_batch)
 		ws_hunt_try_alone(hunt, WS_OP_REVEAL, WS_OP_STEAL_BATCH, false);
 	if (!same && filling.full && is_far(hunt, filling.tasks))
@@ -59,21 +59,20 @@ static bool visit_brim(struct ws_hunt *hunt, struct ws_covered_size *size)
 
 static void hunt_faults(struct ws_hunt *hunt, const u32 *sizes, u32 nr_sizes)
 {
-	struct ws_coverage *coverage = hunt->coverage;
 	bool size_matters = true;
 
 	for (u32 i = 0; i < nr_sizes && size_matters && !ws_hunt_is_over(hunt); i++) {
 		hunt->slots = sizes[i];
-		coverage->sizes[coverage->nr_sizes++].slots = sizes[i];
+		ws_coverage.sizes[ws_coverage.nr_sizes++].slots = sizes[i];
 		ws_hunt_start(hunt, 0);
 		ws_hunt_explore(hunt, EFFORT_ON_NEW_QUEUE * (i ? 1 : 2));
-		size_matters = visit_brim(hunt, &coverage->sizes[i]);
+		size_matters = visit_brim(hunt, &ws_coverage.sizes[i]);
 	}
 	hunt->slots = sizes[0];
 	if (!hunt->subject->built_in)
-		ws_hunt_walk(hunt, &coverage->sizes->filling);
+		ws_hunt_walk(hunt, &ws_coverage.sizes->filling);
 	ws_hunt_freeze(hunt);
-	ws_hunt_wraps(hunt, &coverage->sizes->filling);
+	ws_hunt_wraps(hunt, &ws_coverage.sizes->filling);
 }
 
 int ws_check_queue(const struct ws_check_request *request, struct ws_check_report *report)
@@ -81,13 +80,11 @@ int ws_check_queue(const struct ws_check_request *request, struct ws_check_repor
 	static const u32 usual_sizes[WS_CHECK_SIZES] = { 4, 8, 32 };
 	/* An eighth of the time is left for the report. */
 	const u64 deadline_ns = ws_now_ns() + request->timeout_ms * NSEC_PER_MSEC / 8 * 7;
-	struct ws_coverage *coverage = &report->coverage;
-	struct ws_hunt hunt = { NULL, coverage, &report->finding, .random = ws_mix(request->seed) };
+	struct ws_hunt hunt = { .finding = &report->finding, .random = ws_mix(request->seed) };
 	const int status = ws_load_subject(request->design, &hunt.subject);
 
 	if (status)
 		return status;
-	*coverage = (struct ws_coverage){};
 	report->finding.trace.fault = WS_FAULT_NONE;
 	report->subject = hunt.subject;
 	report->cplusplus_20 = ws_only_updates_continue;
@@ -103,11 +100,9 @@ int ws_check_queue(const struct ws_check_request *request, struct ws_check_repor
 	ws_observer = NULL;
 	ws_execution_close();
 
-	coverage->stale_loads = ws_stale_loads;
-	coverage->cut_short = ws_exhausted;
-	coverage->hidden_tasks = ws_hidden_tasks;
-	coverage->dependent_write = ws_dependent_write;
-	if (!report->finding.trace.fault && !coverage->sizes[0].filling.tasks)
+	ws_coverage.cut_short = ws_exhausted;
+	report->coverage = ws_coverage;
+	if (!report->finding.trace.fault && !ws_coverage.sizes[0].filling.tasks)
 		return ws_complain(WS_EXIT_UNABLE, "no verdict: %s timeout_ms=%llu; raise that",
 				   "the queue was not even filled once within",
 				   request->timeout_ms);

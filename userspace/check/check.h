@@ -6,8 +6,6 @@
 #include "check/play.h"
 #include "util/message.h"
 
-#define WS_CHECK_SIZES 3
-
 #define WS_CHECK_TIMEOUT_MS 30000
 
 struct ws_check_request {
@@ -15,27 +13,6 @@ struct ws_check_request {
 	u32 slots; /* or 0 for the usual sizes */
 	u64 seed;
 	u64 timeout_ms;
-};
-
-/* What a hunt has really done. */
-struct ws_coverage {
-	u64 executions;
-	u32 nr_sizes;
-	struct ws_covered_size {
-		u32 slots;
-		struct ws_filling filling; /* of no tasks, if the time ran out before */
-	} sizes[WS_CHECK_SIZES];
-
-	u32 walked;    /* the most tasks that it held in the walk */
-	u32 sleep;     /* the most turns of a cycle through which a thief has slept */
-	u64 passed;    /* the most tasks that one queue has accepted */
-	u32 wrap_bits; /* its counters were moved past 2 to this power, or 0 */
-	bool stale_loads;
-	bool cut_short;
-
-	/* These are no faults. */
-	bool hidden_tasks;	     /* thieves alone could not always empty the queue */
-	const void *dependent_write; /* see execution.h */
 };
 
 struct ws_finding {

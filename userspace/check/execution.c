@@ -48,7 +48,7 @@ static const int crashes[] = { SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP
 struct ws_trace ws_trace;
 struct ws_rarity ws_rarity;
 u64 ws_effort;
-u64 ws_stale_loads;
+struct ws_coverage ws_coverage;
 bool ws_exhausted;
 
 static struct {
@@ -62,8 +62,6 @@ static struct {
 	u64 deadline_ns;
 	u64 patience; /* in accesses */
 	volatile bool late;
-	bool stalled;
-	bool woken;
 	sigjmp_buf crashed;
 	struct sigaction old_actions[ARRAY_SIZE(crashes)];
 	stack_t old_stack;
@@ -182,8 +180,8 @@ void ws_execution_run(const struct ws_schedule *schedule, void (*body)(u32 threa
 	checker.body = body;
 	checker.random = schedule->seed;
 	checker.calls = 0;
-	checker.stalled = false;
-	checker.woken = false;
+	ws_trace.stalled = false;
+	ws_trace.woken = false;
 	for (u32 i = 0; i < schedule->nr_threads; i++)
 		checker.threads[i] = (struct thread){ checker.threads[i].fiber, i,
 						      .recorded = true };
@@ -197,16 +195,6 @@ void ws_execution_run(const struct ws_schedule *schedule, void (*body)(u32 threa
 	/* A fault leaves threads in mid-call. */
 	if (ws_trace.fault || ws_exhausted)
 		create_fibers();
-}
-
-bool ws_execution_stalled(void)
-{
-	return checker.stalled;
-}
-
-bool ws_execution_slept(void)
-{
-	return checker.stalled && !checker.woken;
 }
 
 void ws_execution_lose_patience(void)
@@ -318,7 +306,7 @@ static bool stalls_here(struct thread *self)
 
 		if (stall->access == self->accesses && stall->thread == self - checker.threads) {
 			self->stalled_until = checker.calls + stall->calls;
-			checker.stalled = true;
+			ws_trace.stalled = true;
 			return true;
 		}
 	}
@@ -339,7 +327,7 @@ static void run_any_other(void)
 {
 	struct thread *next = choose_other(true) ?: checker.current;
 
-	checker.woken |= next->stalled_until > checker.calls;
+	ws_trace.woken |= next->stalled_until > checker.calls;
 	switch_to(next);
 }
 

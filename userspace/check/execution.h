@@ -36,8 +36,8 @@ extern u64 ws_effort;
 /* No execution can be completed any more: the time is up, or one wrote too much to be undone. */
 extern bool ws_exhausted;
 
-/* How many loads have been stale. */
-extern u64 ws_stale_loads;
+/* Each part of the checker adds what it has done, or has noticed. */
+extern struct ws_coverage ws_coverage;
 
 /* Get ready for executions until @deadline_ns, and catch crashes until ws_execution_close(). */
 void ws_execution_open(u64 deadline_ns);
@@ -45,10 +45,6 @@ void ws_execution_close(void);
 
 /* Run @body(thread) for each thread, thread 0 first, until all have ended or one finds a fault. */
 void ws_execution_run(const struct ws_schedule *schedule, void (*body)(u32 thread));
-
-/* Whether a thread reached its stall in the last execution, and whether nobody had to wake it. */
-bool ws_execution_stalled(void);
-bool ws_execution_slept(void);
 
 /* A fault has been found, so from now on a call is soon taken to hang. */
 void ws_execution_lose_patience(void);
@@ -102,7 +98,7 @@ static __always_inline void ws_execution_record(struct ws_step step)
 	struct ws_step *place = ws_execution_next_step(step.kind == WS_STEP_RETURN || step.stale ||
 						       (step.ordered && step.old != step.value));
 
-	ws_stale_loads += step.stale;
+	ws_coverage.stale_loads |= step.stale;
 	if (place) {
 		step.thread = place->thread;
 		*place = step;
@@ -176,6 +172,12 @@ void ws_leap_over(u64 laps);
 /* No queue is given more tasks than this, and then a script's worth. */
 #define WS_MOST_TASKS ((1U << 20) + 2)
 
+extern struct ws_ledger {
+	u64 made;
+	u64 oldest; /* the number of the first task that was made since none was pending */
+	u64 pending;
+} ws_ledger;
+
 void ws_ledger_reset(void);
 
 /* The running thread makes a new @task, and with it writes the memory that the task refers to. */
@@ -188,11 +190,6 @@ void ws_ledger_run(const u64 task[WS_CHECK_WORDS], u32 words);
 
 /* Any task that is still pending has been lost. */
 void ws_ledger_close(void);
-
-u32 ws_ledger_pending(void);
-
-/* The number of the first task that was made since none was pending. */
-u64 ws_ledger_oldest(void);
 
 /*
  * Notices when an execution does something that few have done, such as shrinking an array. A deed
@@ -211,12 +208,6 @@ extern struct ws_rarity {
 	} deeds[WS_DEEDS];
 } ws_rarity;
 
-static inline void ws_rarity_begin(void)
-{
-	ws_rarity.execution++;
-	ws_rarity.fewest = U32_MAX;
-}
-
 static inline void ws_rarity_note(u64 deed)
 {
 	__typeof__(*ws_rarity.deeds) *entry = &ws_rarity.deeds[deed % WS_DEEDS];
@@ -232,12 +223,10 @@ static inline void ws_rarity_note(u64 deed)
  * In memory.h no load reads from a later store, but in C11 one may. That matters where a slot is
  * used again: unless a thief's read of its task happens before the next write to that slot, the
  * thief may get the newer task in its place. This watches for such a pair.
+ *
+ * A write that is ordered only by depending on a relaxed load becomes the coverage's
+ * @dependent_write. CPUs honour that order; C11 does not.
  */
-
-/*
- * Some such write was ordered only by depending on a relaxed load. CPUs honour that; C11 does not.
- */
-extern const void *ws_dependent_write;
 
 /* An execution begins. */
 void ws_reuse_reset(void);

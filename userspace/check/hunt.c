@@ -3,6 +3,7 @@
 #include "check/hunt.h"
 
 #include "base/random.h"
+#include "check/journal.h"
 
 /* In the units of ws_effort, of which a thousand million take a few seconds. */
 #define EFFORT_TO_SHORTEN 150000000ULL
@@ -62,7 +63,7 @@ void ws_hunt_judge(struct ws_hunt *hunt)
 	struct ws_finding *finding = hunt->finding;
 	struct ws_trace *trace = &finding->trace;
 
-	hunt->coverage->executions += !ws_exhausted;
+	ws_coverage.executions += !ws_exhausted;
 	if (!ws_trace.fault)
 		return;
 	/* By now a slow call is taken to hang, so a hang is believed only after another. */
@@ -90,8 +91,8 @@ void ws_hunt_judge(struct ws_hunt *hunt)
 
 void ws_hunt_end_play(struct ws_hunt *hunt, bool keep)
 {
-	ws_play_end(keep && !ws_trace.fault);
-	hunt->pending = ws_ledger_pending();
+	ws_journal_end(keep && !ws_trace.fault);
+	hunt->pending = ws_ledger.pending;
 }
 
 void ws_hunt_try(struct ws_hunt *hunt, bool keep)
@@ -112,8 +113,7 @@ void ws_hunt_shorten(struct ws_hunt *hunt)
 		if (ws_random_below(&hunt->random, 4))
 			ws_script_shorten(&hunt->script, &hunt->random);
 		else
-			ws_script_draw(&hunt->script, hunt->subject, hunt->slots,
-				       hunt->shortest.count + 1, &hunt->random);
+			ws_script_draw(hunt, hunt->shortest.count + 1);
 		ws_hunt_try(hunt, false);
 	}
 }
@@ -125,8 +125,7 @@ void ws_hunt_explore(struct ws_hunt *hunt, u64 effort)
 
 	for (const u64 end = ws_effort + effort; ws_effort < end && !ws_hunt_is_over(hunt);
 	     ws_effort += 100) {
-		ws_script_draw(&hunt->script, hunt->subject, hunt->slots,
-			       ws_random_below(&hunt->random, 2) ? 10 : longest, &hunt->random);
+		ws_script_draw(hunt, ws_random_below(&hunt->random, 2) ? 10 : longest);
 		ws_hunt_try(hunt, false);
 		ws_hunt_shorten(hunt);
 	}

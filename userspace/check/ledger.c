@@ -6,11 +6,7 @@
 
 #define MOST_NUMBERS (1U << 26)
 
-static struct {
-	u64 made;
-	u64 oldest;
-	u64 pending;
-} ledger;
+struct ws_ledger ws_ledger;
 
 static struct entry {
 	u32 moment; /* at which it was made */
@@ -22,23 +18,21 @@ void ws_ledger_reset(void)
 {
 	if (!entries)
 		entries = ws_reserve(MOST_NUMBERS * sizeof(*entries));
-	ledger.made = 0;
-	ledger.oldest = 1;
-	ledger.pending = 0;
+	ws_ledger = (struct ws_ledger){ .oldest = 1 };
 }
 
 void ws_ledger_make(u64 task[WS_CHECK_WORDS])
 {
 	const u32 thread = ws_execution_identity();
 
-	if (ledger.made + 1 == MOST_NUMBERS)
+	if (ws_ledger.made + 1 == MOST_NUMBERS)
 		ws_execution_give_up();
-	ws_journal_note(&ledger, sizeof(ledger), false);
-	ledger.made++;
-	ledger.pending++;
-	ws_journal_set(entries[ledger.made],
+	ws_journal_note(&ws_ledger, sizeof(ws_ledger), false);
+	ws_ledger.made++;
+	ws_ledger.pending++;
+	ws_journal_set(entries[ws_ledger.made],
 		       ((struct entry){ ws_cells_moment(thread), thread, true }));
-	task[0] = WS_TASK_TAG + ledger.made;
+	task[0] = WS_TASK_TAG + ws_ledger.made;
 	task[1] = ~task[0];
 }
 
@@ -47,7 +41,7 @@ void ws_ledger_run(const u64 task[WS_CHECK_WORDS], u32 words)
 	const u64 number = task[0] - WS_TASK_TAG;
 	struct entry *entry;
 
-	if (number - 1 >= ledger.made || (words > 1 && task[1] != ~task[0]))
+	if (number - 1 >= ws_ledger.made || (words > 1 && task[1] != ~task[0]))
 		ws_execution_fault(WS_FAULT_CORRUPT, task[0]);
 	entry = &entries[number];
 	if (!entry->pending)
@@ -56,24 +50,14 @@ void ws_ledger_run(const u64 task[WS_CHECK_WORDS], u32 words)
 		ws_execution_fault(WS_FAULT_UNPUBLISHED, task[0]);
 	ws_journal_note(entry, sizeof(*entry), false);
 	entry->pending = false;
-	ws_journal_set(ledger.pending, ledger.pending - 1);
+	ws_journal_set(ws_ledger.pending, ws_ledger.pending - 1);
 }
 
 void ws_ledger_close(void)
 {
-	for (u64 number = ledger.oldest; ledger.pending; number++) {
+	for (u64 number = ws_ledger.oldest; ws_ledger.pending; number++) {
 		if (entries[number].pending)
 			ws_execution_fault(WS_FAULT_LOST, WS_TASK_TAG + number);
 	}
-	ws_journal_set(ledger.oldest, ledger.made + 1);
-}
-
-u32 ws_ledger_pending(void)
-{
-	return ledger.pending;
-}
-
-u64 ws_ledger_oldest(void)
-{
-	return ledger.oldest;
+	ws_journal_set(ws_ledger.oldest, ws_ledger.made + 1);
 }

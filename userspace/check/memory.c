@@ -47,6 +47,7 @@ struct thread {
 };
 
 bool ws_only_updates_continue;
+bool ws_cells_bypassed;
 
 static struct word *words;
 static struct cell *cells;
@@ -54,7 +55,6 @@ static struct thread threads[WS_CHECK_THREADS];
 static struct view global;
 static u64 epoch = 1;
 static u32 nr_cells;
-static bool bypassed;
 
 /* The latest moment, and the latest that is in every thread's past. */
 static u32 now, settled;
@@ -119,7 +119,7 @@ static struct cell *find_cell(const void *at, u32 size, bool writing)
 	struct word *word;
 	const u32 *numbers;
 
-	if (bypassed)
+	if (ws_cells_bypassed)
 		return NULL;
 	word = find_word(at);
 	numbers = &word->cell[(uintptr_t)at % 8];
@@ -155,12 +155,7 @@ void ws_cells_bypass(bool direct)
 	nr_cells = 0;
 	epoch++;
 	settled = now;
-	bypassed = direct;
-}
-
-bool ws_cells_bypassed(void)
-{
-	return bypassed;
+	ws_cells_bypassed = direct;
 }
 
 void ws_cells_drop(const void *at, size_t size)
@@ -177,7 +172,7 @@ void ws_cells_make_room(void)
 
 u32 ws_cells_moment(u32 thread)
 {
-	if (!bypassed)
+	if (!ws_cells_bypassed)
 		threads[thread].current.of[thread] = ++now;
 	return now;
 }
@@ -289,7 +284,7 @@ void ws_cells_fence(u32 thread, int order)
 {
 	struct thread *fencing;
 
-	if (bypassed)
+	if (ws_cells_bypassed)
 		return;
 	fencing = &threads[thread];
 	if (acquires(order))

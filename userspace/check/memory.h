@@ -34,7 +34,7 @@ void ws_cells_open(void);
  * which is much faster.
  */
 void ws_cells_bypass(bool direct);
-bool ws_cells_bypassed(void);
+extern bool ws_cells_bypassed;
 
 /* These bytes begin a new life, so no load may find a value from the last. */
 void ws_cells_drop(const void *at, size_t size);

@@ -29,12 +29,12 @@
 /* After a script, this many tasks are usually enough for a thief to get one. */
 #define REFILL_TASKS 64
 
-/* What lasts from one play to the next, if it is kept. */
-struct queues {
+/* What lasts from one play to the next, unless the journal undoes it. */
+static struct {
 	u64 accepted;
 	s64 held[WS_CHECK_THREADS];	 /* by what the calls have returned */
 	bool may_hold[WS_CHECK_THREADS]; /* no pop has failed since it got a task */
-};
+} queues;
 
 static struct {
 	const struct ws_subject *subject;
@@ -43,7 +43,6 @@ static struct {
 	u64 origin;
 	u32 capacities[WS_CHECK_MOST_SLOTS + 1]; /* for each number of slots, once it is known */
 
-	struct queues now, kept;
 	u32 running;  /* threads that are still at their part of the script */
 	bool at_rest; /* no other thread is in mid-call */
 	u32 refusals;
@@ -51,7 +50,6 @@ static struct {
 } play;
 
 struct ws_filling ws_filling;
-bool ws_hidden_tasks;
 
 static void begin(enum ws_operation operation, u64 value)
 {
@@ -79,14 +77,14 @@ static bool push(void)
 	begin(WS_OP_PUSH, task[0]);
 	if (!end(WS_OP_PUSH, play.subject->push(thread, task), 0)) {
 		ws_ledger_run(task, WS_CHECK_WORDS);
-		if (!ws_ledger_pending() && play.at_rest && ++play.refusals == MOST_REFUSALS)
+		if (!ws_ledger.pending && play.at_rest && ++play.refusals == MOST_REFUSALS)
 			ws_execution_fault(WS_FAULT_REFUSES, 0);
 		return false;
 	}
 	play.refusals = 0;
-	play.now.accepted++;
-	play.now.held[thread]++;
-	play.now.may_hold[thread] = true;
+	queues.accepted++;
+	queues.held[thread]++;
+	queues.may_hold[thread] = true;
 	return true;
 }
 
@@ -100,19 +98,19 @@ static bool pop(void)
 	found = play.subject->pop(thread, task);
 	if (!end(WS_OP_POP, found, task[0])) {
 		play.ran_dry |= !thread && !play.subject->pop_may_miss && !play.script->two_owners;
-		play.now.may_hold[thread] = false;
+		queues.may_hold[thread] = false;
 		return false;
 	}
 	ws_ledger_run(task, play.subject->words);
 	if (!thread && play.ran_dry)
 		ws_execution_fault(WS_FAULT_STRANDED, task[0]);
-	play.now.held[thread]--;
+	queues.held[thread]--;
 	return true;
 }
 
 static void empty_own_queue(void)
 {
-	while (play.now.may_hold[ws_execution_identity()] && pop())
+	while (queues.may_hold[ws_execution_identity()] && pop())
 		;
 }
 
@@ -128,9 +126,9 @@ static bool steal(enum ws_operation operation, u32 victim)
 	if (!end(operation, count, task[0]))
 		return false;
 	ws_ledger_run(task, play.subject->words);
-	play.now.held[victim] -= (s64)count;
-	play.now.held[thread] += (s64)count - 1;
-	play.now.may_hold[thread] = play.subject->built_in || operation == WS_OP_STEAL_BATCH;
+	queues.held[victim] -= (s64)count;
+	queues.held[thread] += (s64)count - 1;
+	queues.may_hold[thread] = play.subject->built_in || operation == WS_OP_STEAL_BATCH;
 	if (!play.script->two_owners)
 		empty_own_queue();
 	return true;
@@ -168,7 +166,7 @@ static void pass_task_to_thief(void)
 
 		if (steal_patiently(WS_OP_STEAL, false))
 			return;
-		if (!pushed || play.subject->pop_may_miss || ws_ledger_pending() > 2 * play.slots)
+		if (!pushed || play.subject->pop_may_miss || ws_ledger.pending > 2 * play.slots)
 			break;
 	}
 	pop();
@@ -209,7 +207,7 @@ static void fill(u32 most)
 
 		summarise(first, WS_OP_FILL, ws_filling.tasks);
 		if (!push()) {
-			ws_filling.full = ws_ledger_pending();
+			ws_filling.full = ws_ledger.pending;
 			if (ws_filling.full)
 				return;
 			pop();
@@ -308,7 +306,7 @@ static void make_call(const struct ws_call *call)
 /* In a design whose pushes land anywhere, a task may be found only by a search, and by luck. */
 static void search_everywhere(void)
 {
-	for (u32 tries = 0; ws_ledger_pending() && tries < SEARCHES; tries++) {
+	for (u32 tries = 0; ws_ledger.pending && tries < SEARCHES; tries++) {
 		ws_execution_act_alone(tries % WS_CHECK_THREADS, true);
 		while (pop())
 			;
@@ -331,12 +329,12 @@ static void let_thief_empty(void)
 
 	ws_execution_act_alone(SPARE_THIEF, true);
 	has_size = play.subject->built_in || (s32)size(0) > 0;
-	for (u32 taken = 1; taken <= most && ws_ledger_pending(); taken++) {
+	for (u32 taken = 1; taken <= most && ws_ledger.pending; taken++) {
 		if (!steal_patiently(WS_OP_STEAL, true)) {
-			ws_hidden_tasks |= play.subject->built_in || play.now.held[0] > 0;
+			ws_coverage.hidden_tasks |= play.subject->built_in || queues.held[0] > 0;
 			return;
 		}
-		ws_hidden_tasks |= !has_size;
+		ws_coverage.hidden_tasks |= !has_size;
 		if (!has_size && is_most(taken))
 			ws_execution_fault(WS_FAULT_NO_SIZE, 0);
 	}
@@ -379,7 +377,7 @@ static void finish(void)
 	ws_ledger_close();
 
 	for (u32 thread = 0; thread < WS_CHECK_THREADS; thread++) {
-		if (play.subject->has_batch && play.now.held[thread])
+		if (play.subject->has_batch && queues.held[thread])
 			ws_execution_fault(WS_FAULT_MISCOUNTED, 0);
 	}
 	for (u32 thread = 0; thread < (play.script->two_owners || play.subject->has_batch ? 2 : 1);
@@ -433,7 +431,8 @@ static void run(const struct ws_schedule *schedule, void (*body)(u32 thread), bo
 {
 	ws_cells_bypass(direct);
 	ws_reuse_reset();
-	ws_rarity_begin();
+	ws_rarity.execution++;
+	ws_rarity.fewest = U32_MAX;
 	ws_execution_run(schedule, body);
 	ws_hooks_reset();
 }
@@ -445,7 +444,7 @@ void ws_play_init(const struct ws_subject *subject, u32 slots, u64 origin)
 	play.subject = subject;
 	play.slots = slots;
 	play.origin = origin;
-	play.now = (struct queues){};
+	memset(&queues, 0, sizeof(queues));
 	ws_heap_reset();
 	ws_ledger_reset();
 	run(&lone_thread, set_up, true);
@@ -458,24 +457,17 @@ void ws_play_destroy(void)
 
 void ws_play(const struct ws_script *script)
 {
+	ws_journal_note(&queues, sizeof(queues), false);
 	play.script = script;
 	play.at_rest = script->schedule.nr_threads == 1;
 	play.refusals = 0;
 	play.ran_dry = false;
 	play.running = script->schedule.nr_threads;
-	ws_trace.first_task = ws_ledger_oldest();
+	ws_trace.first_task = ws_ledger.oldest;
 	run(&script->schedule, play_part, false);
-}
-
-void ws_play_end(bool keep)
-{
-	ws_journal_end(keep);
-	if (keep)
-		play.kept = play.now;
-	play.now = play.kept;
 }
 
 u64 ws_play_accepted(void)
 {
-	return play.now.accepted;
+	return queues.accepted;
 }

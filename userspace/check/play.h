@@ -33,28 +33,16 @@ struct ws_script {
 };
 
 /* What the last fill found. */
-struct ws_filling {
-	u32 tasks;   /* that the queue took */
-	u32 grew_at; /* the first push that allocated more than an earlier one did, or 0 */
-	bool full;
-};
-
 extern struct ws_filling ws_filling;
 
 /* Set @subject up afresh, or destroy it. The outcome of these and of a play is in ws_trace. */
 void ws_play_init(const struct ws_subject *subject, u32 slots, u64 origin);
 void ws_play_destroy(void);
 
-/* Play @script, and then empty the queues. The caller ends the execution with ws_play_end(). */
+/* Play @script, and then empty the queues. The caller ends the play with ws_journal_end(). */
 void ws_play(const struct ws_script *script);
-
-/* Put the queues back as they were before the play, unless their new state is to be kept. */
-void ws_play_end(bool keep);
 
 /* How many pushes have succeeded since the queues were made. */
 u64 ws_play_accepted(void);
-
-/* Whether a thief has ever failed to empty the queue while the owner stood still. */
-extern bool ws_hidden_tasks;
 
 #endif

@@ -21,8 +21,6 @@ static u32 next;
 static u64 culprit;
 static u32 nr_steps;
 
-const void *ws_dependent_write;
-
 static void accuse(const struct read *read)
 {
 	if (culprit || !read->kept || !read->overtaken)
@@ -35,7 +33,7 @@ void ws_reuse_read(const void *at, u64 value)
 {
 	const u32 thread = ws_execution_identity();
 
-	if (ws_cells_bypassed() || !ws_is_task(value))
+	if (ws_cells_bypassed || !ws_is_task(value))
 		return;
 	/* A task that is read twice in one call is taken from the later read. */
 	for (struct read *read = reads; read < reads + MOST_READS; read++) {
@@ -49,7 +47,7 @@ void ws_reuse_write(const void *at, u64 value, const void *site)
 {
 	const u32 thread = ws_execution_identity();
 
-	if (ws_cells_bypassed())
+	if (ws_cells_bypassed)
 		return;
 	for (struct read *read = reads; read < reads + MOST_READS; read++) {
 		if (read->at != at || read->task == value ||
@@ -58,7 +56,7 @@ void ws_reuse_write(const void *at, u64 value, const void *site)
 		if (!ws_cells_in_past(thread, read->thread, read->moment, true))
 			read->overtaken = true;
 		else if (read->kept)
-			ws_dependent_write = site;
+			ws_coverage.dependent_write = site;
 		accuse(read);
 	}
 }
@@ -67,7 +65,7 @@ void ws_reuse_keep(u64 task)
 {
 	const u32 thread = ws_execution_identity();
 
-	if (ws_cells_bypassed())
+	if (ws_cells_bypassed)
 		return;
 	for (struct read *read = reads; read < reads + MOST_READS; read++) {
 		if (!read->at || read->thread != thread || read->kept)

@@ -41,7 +41,7 @@ void ws_script_reschedule(struct ws_script *script, u64 *random)
 	script->ending = ws_random_below(random, 4) ? WS_OWNERS_EMPTY : WS_THIEF_EMPTIES;
 	if (!ws_random_below(random, 32))
 		script->ending = WS_OWNER_REFILLS;
-	if (ws_random_below(random, ws_ledger_pending() / LONG_QUEUE + 1))
+	if (ws_random_below(random, ws_ledger.pending / LONG_QUEUE + 1))
 		script->ending = WS_BOTH_SAMPLE;
 }
 
@@ -52,16 +52,18 @@ static void add_burst(struct ws_script *script, u32 calls, bool pushing, u64 *ra
 
 	while (calls--)
 		add_call(script, thread, pushing ? WS_OP_PUSH : WS_OP_POP, 0);
-	if (script->two_owners && !ws_ledger_pending() && !ws_random_below(random, 8))
+	if (script->two_owners && !ws_ledger.pending && !ws_random_below(random, 8))
 		add_call(script, thread, WS_OP_STEAL, !thread);
 }
 
-void ws_script_draw(struct ws_script *script, const struct ws_subject *subject, u32 slots,
-		    u32 most_calls, u64 *random)
+void ws_script_draw(struct ws_hunt *hunt, u32 most_calls)
 {
+	const struct ws_subject *subject = hunt->subject;
+	struct ws_script *script = &hunt->script;
+	u64 *random = &hunt->random;
 	const u32 calls = 1 + ws_random_below(random, most_calls);
 	const u32 thieves = 1 + ws_random_below(random, WS_CHECK_THREADS - 1);
-	const u32 longest_burst = ws_random_below(random, 2) ? 2 : slots + 2;
+	const u32 longest_burst = ws_random_below(random, 2) ? 2 : hunt->slots + 2;
 	const u32 steals = ws_random_below(random, calls * 2 / 3 + 1);
 	const u32 batches = subject->has_batch ? ws_random_below(random, 4) : 0;
 	bool pushing = ws_random_below(random, 8);

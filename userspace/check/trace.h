@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a check finds: a fault, and the steps that led to it. */
+/* What a check finds: a fault, the steps that led to it, and how far it looked. */
 #ifndef WS_TRACE_STEPS_H
 #define WS_TRACE_STEPS_H
 
@@ -108,8 +108,40 @@ struct ws_trace {
 	enum ws_fault fault;
 	u64 culprit;	/* the first word of the task concerned, the size, or the signal */
 	u64 first_task; /* the number of the first task that these steps push */
+	bool stalled;	/* a thread reached its stall */
+	bool woken;	/* and had to go on early */
 	u32 count;
 	struct ws_step steps[WS_MOST_STEPS];
+};
+
+/* What a fill found. */
+struct ws_filling {
+	u32 tasks;   /* that the queue took */
+	u32 grew_at; /* the first push that allocated more than an earlier one did, or 0 */
+	bool full;
+};
+
+#define WS_CHECK_SIZES 3
+
+/* What a hunt has really done. */
+struct ws_coverage {
+	u64 executions;
+	u32 nr_sizes;
+	struct ws_covered_size {
+		u32 slots;
+		struct ws_filling filling; /* of no tasks, if the time ran out before */
+	} sizes[WS_CHECK_SIZES];
+
+	u32 walked;    /* the most tasks that it held in the walk */
+	u32 sleep;     /* the most turns of a cycle through which a thief has slept */
+	u64 passed;    /* the most tasks that one queue has accepted */
+	u32 wrap_bits; /* its counters were moved past 2 to this power, or 0 */
+	bool stale_loads;
+	bool cut_short;
+
+	/* These are no faults. */
+	bool hidden_tasks;	     /* thieves alone could not always empty the queue */
+	const void *dependent_write; /* see execution.h */
 };
 
 #endif

@@ -29,8 +29,7 @@ static void halt(struct ws_hunt *hunt)
 		if (ws_random_below(&hunt->random, 2))
 			ws_script_reschedule(&hunt->script, &hunt->random);
 		else
-			ws_script_draw(&hunt->script, hunt->subject, hunt->slots, SCRIPT_CALLS,
-				       &hunt->random);
+			ws_script_draw(hunt, SCRIPT_CALLS);
 		hunt->script.ending = WS_BOTH_SAMPLE;
 		ws_hunt_try(hunt, false);
 		if (ws_rarity.fewest < COMMON) {
@@ -63,7 +62,7 @@ static void step(struct ws_hunt *hunt)
 
 static void draw_step(struct ws_hunt *hunt, enum ws_operation favoured, enum ws_ending ending)
 {
-	ws_script_draw(&hunt->script, hunt->subject, hunt->slots, SCRIPT_CALLS, &hunt->random);
+	ws_script_draw(hunt, SCRIPT_CALLS);
 	ws_script_favour(&hunt->script, favoured, &hunt->random);
 	hunt->script.ending = ending;
 	step(hunt);
@@ -95,7 +94,7 @@ void ws_hunt_walk(struct ws_hunt *hunt, const struct ws_filling *filling)
 	for (const u64 end = ws_effort + EFFORT_OF_WALK;
 	     ws_effort < end && !ws_hunt_is_over(hunt);) {
 		walk_to(hunt, most, end);
-		hunt->coverage->walked = max_t(u32, hunt->coverage->walked, hunt->pending);
+		ws_coverage.walked = max_t(u32, ws_coverage.walked, hunt->pending);
 		walk_to(hunt, ws_random_below(&hunt->random, most + 1), end);
 		walk_to(hunt, 0, end);
 		draw_step(hunt, WS_OP_SIZE, WS_OWNER_REFILLS);

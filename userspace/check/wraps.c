@@ -28,9 +28,9 @@ static bool freeze_before(struct ws_hunt *hunt, enum ws_operation steal, u32 acc
 		ws_script_freeze(&hunt->script, 1 + i / 2, steal, access,
 				 i % 2 ? WS_OP_CYCLE_POPS : WS_OP_CYCLE_STEALS, turns);
 		ws_hunt_try(hunt, false);
-		reached |= ws_execution_stalled();
-		if (ws_execution_slept() && !ws_hunt_is_over(hunt))
-			hunt->coverage->sleep = max_t(u32, hunt->coverage->sleep, turns);
+		reached |= ws_trace.stalled;
+		if (ws_trace.stalled && !ws_trace.woken && !ws_hunt_is_over(hunt))
+			ws_coverage.sleep = max_t(u32, ws_coverage.sleep, turns);
 	}
 	return reached;
 }
@@ -83,7 +83,7 @@ static void advance(struct ws_hunt *hunt, u64 position)
 		excess = ws_leap_excess(turns);
 	hunt->position += turns + excess;
 	if (!ws_hunt_is_over(hunt))
-		hunt->coverage->passed = ws_play_accepted();
+		ws_coverage.passed = ws_play_accepted();
 }
 
 /* Go on from just before 2^16 tasks. */
@@ -109,7 +109,7 @@ static void leap_to_wraps(struct ws_hunt *hunt, const struct ws_filling *filling
 		holds = ws_leap_holds();
 		ws_hunt_end_play(hunt, true);
 		if (!ws_hunt_is_over(hunt))
-			hunt->coverage->wrap_bits = bits;
+			ws_coverage.wrap_bits = bits;
 	}
 }
 
@@ -122,7 +122,7 @@ void ws_hunt_wraps(struct ws_hunt *hunt, const struct ws_filling *filling)
 		ws_hunt_start(hunt, 2 * BIT_ULL(wide[i] - 1) - WS_LEAD);
 		ws_hunt_explore(hunt, EFFORT_AT_WRAP);
 		if (!ws_hunt_is_over(hunt))
-			hunt->coverage->wrap_bits = wide[i];
+			ws_coverage.wrap_bits = wide[i];
 	}
 	if (hunt->subject->built_in || ws_hunt_is_over(hunt))
 		return;
