@@ -48,6 +48,9 @@ for caveat in "" $caveats; do
 	check_equal "every view tells ${caveat:-no caveat}, and no other" "" "$wrong"
 done
 
+jq '.machine.emulated = true | del(.runs[].emulated)' one.json > marked.json
+check_equal "a run is emulated if its machine is" emulated "$(told wsbench show marked.json)"
+
 # concerns NAME PATTERN RUNS: the summary, when those runs were fenced.
 concerns() {
 	check_match "$1" "paid for a fence. $2" \

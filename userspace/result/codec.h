@@ -75,8 +75,11 @@ struct ws_parsed_run {
 	struct ws_list lists[WS_NR_LISTS];
 };
 
-/* Encode @record, with an empty array standing in for each list. */
-json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool emulated);
+/* The flags of @record, and WS_RECORD_EMULATED if the machine of @result calls for it. */
+u32 ws_flags_on(const struct ws_result *result, const struct ws_record *record);
+
+/* Encode @record with these @flags. An empty array stands in for each list. */
+json_t *ws_encode_run(const struct ws_record *record, const char *backend, u32 flags);
 
 /* Item @index of the list @id, or NULL past its end. */
 json_t *ws_encode_item(const struct ws_record *record, enum ws_list_id id, size_t index);

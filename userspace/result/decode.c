@@ -280,7 +280,6 @@ static void decode_summary(struct ws_decoder *decoder, const json_t *json, struc
 	ws_for_each_caveat(caveat, U32_MAX)
 		if (ws_caveats[caveat].flag && get_flag(decoder, json, ws_caveats[caveat].name))
 			record->flags |= ws_caveats[caveat].flag;
-	run->emulated = record->flags & WS_RECORD_EMULATED;
 	if (record->elapsed_ns == WS_UNKNOWN && record->verdict == WS_VERDICT_OK)
 		ws_refuse_key(decoder, "elapsed_ns", "a number in a run that is ok");
 	record->graph_hash = strtoull(hash, &end, 16);

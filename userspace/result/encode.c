@@ -238,11 +238,10 @@ static void explain_nulls(json_t *reasons, const json_t *run, const struct ws_re
 	}
 }
 
-json_t *ws_encode_run(const struct ws_record *record, const char *backend, bool emulated)
+json_t *ws_encode_run(const struct ws_record *record, const char *backend, u32 flags)
 {
 	const char *verdict = record->verdict ? ws_verdict_name(record->verdict) : NULL;
 	const struct ws_custom_queue *queue = ws_custom_queue(record->config.deque);
-	const u32 flags = record->flags | (emulated ? WS_RECORD_EMULATED : 0);
 	bool done = record->state == WS_STATE_DONE;
 	json_t *run = json_object(), *reasons = json_object();
 

@@ -151,9 +151,7 @@ static void parse_text(struct reader *reader, size_t size)
 	json_object_del(result->json, "runs");
 	result->machine = json_object_get(result->json, "machine");
 	for (size_t i = 0; i < result->nr_runs; i++)
-		result->runs[i]->emulated |=
-			json_is_true(json_object_get(result->machine, "emulated")) &&
-			!(result->runs[i]->record->flags & WS_RECORD_SIMULATED);
+		result->runs[i]->record->flags = ws_flags_on(result, result->runs[i]->record);
 	ws_result_migrate(&reader->file, result);
 }
 

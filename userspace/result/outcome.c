@@ -128,13 +128,19 @@ struct ws_outcome *ws_result_add_parsed(struct ws_decoder *decoder, struct ws_re
 	return run;
 }
 
-struct ws_outcome *ws_result_add_with(struct ws_result *result, const char *backend,
-				      const struct ws_record *record, json_t *more)
+u32 ws_flags_on(const struct ws_result *result, const struct ws_record *record)
 {
 	/* A simulation's times do not depend on its host. */
 	const bool emulated = json_is_true(json_object_get(result->machine, "emulated")) &&
 			      !(record->flags & WS_RECORD_SIMULATED);
-	json_t *json = ws_encode_run(record, backend, emulated);
+
+	return record->flags | (emulated ? WS_RECORD_EMULATED : 0);
+}
+
+struct ws_outcome *ws_result_add_with(struct ws_result *result, const char *backend,
+				      const struct ws_record *record, json_t *more)
+{
+	json_t *json = ws_encode_run(record, backend, ws_flags_on(result, record));
 	struct ws_decoder decoder = {};
 	struct ws_parsed_run parsed;
 	struct ws_outcome *run;

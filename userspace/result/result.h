@@ -31,7 +31,6 @@ struct ws_outcome {
 	char *buffer;
 	json_t *json; /* its single values, config and unknown; runs share these, so change none */
 	const char *backend;
-	bool emulated;
 	u64 tasks;		     /* or WS_UNKNOWN */
 	struct ws_setting *settings; /* in the order of the parameter table */
 	size_t nr_settings;

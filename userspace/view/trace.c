@@ -93,7 +93,7 @@ static void print_header(FILE *out, const struct ws_outcome *run)
 		ws_json_set(meanings, ws_caveats[caveat].name,
 			    json_string(ws_caveats[caveat].meaning));
 	about = ws_need(json_pack("{s:s, s:b, s:O?, s:O?, s:o}", "backend", run->backend,
-				  "emulated", run->emulated, "verdict",
+				  "emulated", caveats & BIT(WS_CAVEAT_EMULATED) ? 1 : 0, "verdict",
 				  json_object_get(run->json, "verdict"), "config",
 				  json_object_get(run->json, "config"), "caveats", meanings));
 	if (ws_outcome_simulated(run))
@@ -148,7 +148,7 @@ int ws_print_trace(FILE *out, const char *backend, const json_t *model,
 	ws_print_timeline(out, run, record);
 	ws_note("%s entries over %s on the %s backend%s%s", ws_format_count(record->nr_entries),
 		ws_format_ns(record->elapsed_ns), backend, ws_model_tag(run),
-		run->emulated ? " (emulated CPU)" : "");
+		run->record->flags & WS_RECORD_EMULATED ? " (emulated CPU)" : "");
 	ws_for_each_caveat(caveat, ws_run_caveats(run))
 		ws_note("%s: %s", ws_caveats[caveat].name, ws_caveats[caveat].meaning);
 	ws_result_free(result);
