@@ -89,6 +89,10 @@ gate "a fall fails a metric that should be high" '^3 .*throughput -50.0%' \
 gate "and a rise does not" '^0 ' 'runs({}; around(200))' 'runs({}; around(100))' --metric throughput
 gate "a figure with no better direction is not judged" '^2 .*stolen: neither more nor less' \
 	'runs({}; around(100))' 'runs({}; around(100))' --metric stolen
+for size in rounds_done tasks wait_samples; do
+	gate "nor is $size, which says how much ran" "^2 .*$size: neither more nor less" \
+		'runs({}; around(100))' 'runs({}; around(100))' --metric $size
+done
 busy='.queues[] += {preemptions: 9, cpu_ns: (.elapsed_ns / 2 | floor)}'
 gate "time that the host took is no slowdown" '^0 .* slowdown of 32% could pass' \
 	'runs({}; around(100))' "runs({}; around(200)) | $busy"

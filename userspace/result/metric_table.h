@@ -12,9 +12,10 @@
  */
 
 /* clang-format off */
-WS_MEASURED(rounds_done, run, COUNT, "rounds completed", record->rounds, .is_size = true)
+WS_MEASURED(rounds_done, run, COUNT, "rounds completed", record->rounds,
+	    .is_size = true, .better = WS_NEITHER)
 WS_MEASURED(elapsed, run, NS, "the time of all rounds", record->elapsed_ns, .is_size = true)
-WS_MEASURED(tasks, run, COUNT, "tasks run", run->tasks, .is_size = true)
+WS_MEASURED(tasks, run, COUNT, "tasks run", run->tasks, .is_size = true, .better = WS_NEITHER)
 
 /* No run takes no time: a 0 comes from too coarse a clock, or from an editor. */
 WS_DERIVED(time, summary, NS_PER_ROUND, "the time of one round",
@@ -40,7 +41,8 @@ WS_DERIVED(transfers, summary, PER_TASK, "cache lines that moved between CPUs, f
 
 /* ws_latency_metric() relies on the order of these rows. */
 #define WS_PERCENTILES(of)                                                                        \
-WS_MEASURED(of##_samples, of, COUNT, "how many were timed", record->of.samples, .is_size = true)  \
+WS_MEASURED(of##_samples, of, COUNT, "how many were timed", record->of.samples,                   \
+	    .is_size = true, .better = WS_NEITHER)                                                \
 WS_MEASURED(of##_p50, of, NS, "their median", record->of.p50_ns, .title = #of " p50")             \
 WS_MEASURED(of##_p99, of, NS, "their 99th percentile", record->of.p99_ns, .title = #of " p99",    \
 	    .why_unknown = "fewer than 100 samples")                                              \
