@@ -109,7 +109,8 @@ void ws_check_run(struct ws_decoder *decoder, const struct ws_outcome *run, cons
 	check(decoder, json, WS_KIND_POSITIVE, "speedup_bound");
 	check(decoder, json, WS_KIND_OBJECT, "expected");
 	check(decoder, json, WS_KIND_MAP, "unknown");
-	ws_check_lines(decoder, json);
+	ws_check_lines(decoder, json, "lines");
+	ws_check_lines(decoder, json, "line_groups");
 	if (decoder->failed || record->verdict != WS_VERDICT_OK)
 		return;
 	if (record->state != WS_STATE_DONE)

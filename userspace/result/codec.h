@@ -3,7 +3,6 @@
 #ifndef WS_CODEC_H
 #define WS_CODEC_H
 
-#include "base/text.h"
 #include "result/result.h"
 #include "util/json.h"
 

@@ -3,7 +3,6 @@
  * Decoding a run's JSON into a record. A missing key gives an unknown value, and a key
  * that this release does not know is left alone. A value of the wrong kind is refused.
  */
-#include "report/derived.h"
 #include "result/codec.h"
 #include "result/metrics.h"
 #include "workloads/table.h"

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A record as JSON. decode.c reads it back. */
 #include "custom/queue.h"
-#include "report/derived.h"
 #include "result/codec.h"
 #include "result/collector.h"
 #include "result/metrics.h"

@@ -92,7 +92,7 @@ static void decode_line(struct ws_decoder *decoder, const json_t *json, struct w
 	line->fields = ws_get_value(decoder, json, "fields", WS_KIND_LIST);
 }
 
-static void check_list(struct ws_decoder *decoder, const json_t *run, const char *key)
+void ws_check_lines(struct ws_decoder *decoder, const json_t *run, const char *key)
 {
 	const json_t *list = ws_enter_key(decoder, run, key, WS_KIND_ARRAY), *item;
 	struct ws_saved_line line;
@@ -100,12 +100,6 @@ static void check_list(struct ws_decoder *decoder, const json_t *run, const char
 
 	json_array_foreach(list, i, item)
 		decode_line(decoder, item, &line);
-}
-
-void ws_check_lines(struct ws_decoder *decoder, const json_t *run)
-{
-	check_list(decoder, run, "lines");
-	check_list(decoder, run, "line_groups");
 }
 
 /* The list was checked when the run was read, so decoding cannot fail here. */

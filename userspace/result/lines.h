@@ -29,8 +29,8 @@ struct ws_saved_lines {
 /* Add "lines" and "line_groups" to the object @run. */
 void ws_encode_lines(json_t *run, const struct ws_busy_lines *busiest);
 
-/* Refuse a @run in which either is damaged. */
-void ws_check_lines(struct ws_decoder *decoder, const json_t *run);
+/* Refuse a @run in which the list @key, which is one of those two, is damaged. */
+void ws_check_lines(struct ws_decoder *decoder, const json_t *run, const char *key);
 
 /* Decode the list @key, which is "lines" or "line_groups". The caller frees it. */
 void ws_outcome_lines(const struct ws_outcome *run, const char *key, struct ws_saved_lines *list);

@@ -172,6 +172,7 @@ static struct ws_obstacle name_array(const struct ws_analysis *analysis, struct 
 				ws_keep(ws_heap_name_type(analysis->heap, analysis->graph, node)) :
 				ws_phrase("node %llu", analysis->graph->ids[node]),
 		.from = name_origin(analysis, array.position),
+		.is_array = true,
 	};
 }
 

@@ -54,6 +54,7 @@ struct ws_obstacle {
 	u32 size;	  /* the chain's depth, or the array's references */
 	const char *what; /* "through Link.next", or "java.lang.Object[]" */
 	const char *from; /* "the static Heap.list" */
+	bool is_array;
 };
 
 struct ws_analysis {

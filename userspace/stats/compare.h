@@ -4,7 +4,6 @@
 #define WS_STATS_COMPARE_H
 
 #include "result/metrics.h"
-#include "result/result.h"
 #include "stats/statistics.h"
 
 /*
@@ -25,7 +24,6 @@ struct ws_variant {
 	const struct ws_outcome *typical; /* the run of median time, or NULL */
 	const struct ws_outcome *bad;	  /* a failed run, else an aborted one, else NULL */
 	struct ws_sample samples[WS_NR_METRICS];
-	double medians[WS_NR_METRICS];
 
 	const struct ws_variant *baseline; /* may be itself, or NULL */
 	const struct ws_variant *alone;	   /* the same on one worker, or NULL */
@@ -125,7 +123,7 @@ struct ws_pair {
 	const struct ws_variant *before;
 	const struct ws_variant *after;
 	struct ws_change change;
-	enum ws_metric metric; /* the time, unless ws_pair_by() made the pair */
+	enum ws_metric metric;
 };
 
 /* A list of pairs. A view labels each pair with the values that its @after has for @axes. */
@@ -139,9 +137,10 @@ struct ws_pairs {
 	for (const struct ws_pair *(pair) = (pairs)->at; (pair) < (pairs)->at + (pairs)->count; \
 	     (pair)++)
 
-/* The same two variants, with the change in @metric. */
-struct ws_pair ws_pair_by(const struct ws_pair *pair, enum ws_metric metric);
+struct ws_pair ws_pair_of(const struct ws_variant *before, const struct ws_variant *after,
+			  enum ws_metric metric);
 
+/* Add a pair by time. */
 void ws_pairs_add(struct ws_pairs *pairs, const struct ws_variant *before,
 		  const struct ws_variant *after);
 

@@ -4,9 +4,9 @@
 
 #include "stats/compare.h"
 
-struct ws_pair ws_pair_by(const struct ws_pair *pair, enum ws_metric metric)
+struct ws_pair ws_pair_of(const struct ws_variant *before, const struct ws_variant *after,
+			  enum ws_metric metric)
 {
-	const struct ws_variant *before = pair->before, *after = pair->after;
 	struct ws_sample base = ws_variant_values(before == after ? NULL : before, metric);
 
 	return (struct ws_pair){ before, after, ws_change(base, ws_variant_values(after, metric)),
@@ -16,10 +16,8 @@ struct ws_pair ws_pair_by(const struct ws_pair *pair, enum ws_metric metric)
 void ws_pairs_add(struct ws_pairs *pairs, const struct ws_variant *before,
 		  const struct ws_variant *after)
 {
-	const struct ws_pair pair = { .before = before, .after = after };
-
 	ws_grow(pairs->at, pairs->count);
-	pairs->at[pairs->count++] = ws_pair_by(&pair, WS_METRIC_time);
+	pairs->at[pairs->count++] = ws_pair_of(before, after, WS_METRIC_time);
 }
 
 static int compare_pairs(const void *left, const void *right)

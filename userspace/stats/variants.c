@@ -121,7 +121,6 @@ static void measure(struct ws_variant *variant)
 		double *values = ws_need(calloc(variant->nr_runs, sizeof(*values)));
 
 		variant->samples[metric] = ws_variant_gather(values, variant, metric, false);
-		variant->medians[metric] = ws_median(variant->samples[metric]);
 	}
 	times = variant->samples[WS_METRIC_time];
 	for (size_t i = 0; i < variant->nr_runs; i++) {
@@ -192,11 +191,8 @@ static void find_axes(struct ws_variants *set)
 	const char *name;
 	json_t *value;
 
-	json_array_foreach(json_object_get(experiment, "sweep"), i, value) {
-		name = json_string_value(json_object_get(value, "name"));
-		if (name)
-			classify(set, name, true, &nr_labels);
-	}
+	json_array_foreach(json_object_get(experiment, "sweep"), i, value)
+		classify(set, json_string_value(json_object_get(value, "name")), true, &nr_labels);
 	ws_for_each_variant(variant, set)
 		json_object_foreach(variant->settings, name, value)
 			classify(set, name, false, &nr_labels);

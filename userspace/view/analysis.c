@@ -2,8 +2,6 @@
 /* Says what a graph holds, what bounds its marking, and how to test that. */
 #include "view/reports.h"
 
-#include <math.h>
-
 #include "util/json.h"
 
 /* The shape is no obstacle while the bound is this share of the workers. */
@@ -60,16 +58,14 @@ static struct counts list_counts(const struct ws_analysis *analysis)
 	} };
 }
 
-static const char *describe_chain(const struct ws_obstacle *chain)
+static const char *describe(const struct ws_obstacle *obstacle)
 {
-	return ws_phrase("%s deep %s, from %s", ws_format_count(chain->size), chain->what,
-			 chain->from);
-}
+	const char *size = ws_format_count(obstacle->size);
 
-static const char *describe_array(const struct ws_obstacle *array)
-{
-	return ws_phrase("%s with %s references, from %s", array->what,
-			 ws_format_count(array->size), array->from);
+	if (obstacle->is_array)
+		return ws_phrase("%s with %s references, from %s", obstacle->what, size,
+				 obstacle->from);
+	return ws_phrase("%s deep %s, from %s", size, obstacle->what, obstacle->from);
 }
 
 /* The fewest workers whose bound is nearly that of any number. */
@@ -96,7 +92,7 @@ static void blame_chain(char **text, const struct ws_analysis *analysis)
 
 	if (analysis->nr_chains)
 		ws_append(text, ", ", "because of %s %s",
-			  several ? "chains such as one" : "a chain", describe_chain(chains));
+			  several ? "chains such as one" : "a chain", describe(chains));
 }
 
 static char *conclude_limited(const struct ws_analysis *analysis, const char *subject, double limit)
@@ -150,8 +146,7 @@ static char *conclude_in_doubt(const struct ws_analysis *analysis, u32 workers)
 	ws_append(&text, ". ", "If they are live, it allows about %.1fx", if_live);
 	if (analysis->chain_if_live.size) {
 		/* The chain may be live and the rest garbage, or the reverse. */
-		ws_append(&text, ", ", "because of a chain %s",
-			  describe_chain(&analysis->chain_if_live));
+		ws_append(&text, ", ", "because of a chain %s", describe(&analysis->chain_if_live));
 		ws_append(&text, ". ",
 			  "If only some are live, the bound may lie outside that range");
 	}
@@ -289,8 +284,7 @@ static void print_bounds(const struct ws_analysis_view *view, enum ws_style styl
 }
 
 static void print_findings(FILE *out, enum ws_style style, const char *title,
-			   const struct ws_obstacle *findings, u32 count,
-			   const char *(*describe)(const struct ws_obstacle *))
+			   const struct ws_obstacle *findings, u32 count)
 {
 	if (count)
 		fprintf(out, "\n%s:\n%s", title, style == WS_MARKDOWN ? "\n" : "");
@@ -305,25 +299,24 @@ void ws_print_analysis(const struct ws_analysis_view *view, enum ws_style style,
 
 	print_counts(analysis, style, out);
 	print_bounds(view, style, out);
-	print_findings(out, style, "The longest chains", analysis->chains, analysis->nr_chains,
-		       describe_chain);
+	print_findings(out, style, "The longest chains", analysis->chains, analysis->nr_chains);
 	print_findings(out, style, analysis->heap ? "The largest arrays" : "The widest nodes",
-		       analysis->arrays, analysis->nr_arrays, describe_array);
+		       analysis->arrays, analysis->nr_arrays);
 	print_paragraph(out, style, conclude(view));
 	fprintf(out, "\nTo %s on a simulated machine:\n\n    %s\n",
 		ws_analysis_in_doubt(analysis) ? "mark only what is reachable" : "test that",
 		test_command(view));
 }
 
-static json_t *encode_findings(const struct ws_obstacle *findings, u32 count, const char *size_key,
-			       const char *(*describe)(const struct ws_obstacle *))
+static json_t *encode_findings(const struct ws_obstacle *findings, u32 count)
 {
 	json_t *list = ws_need(json_array());
 
 	for (u32 i = 0; i < count; i++) {
 		json_t *item = ws_need(json_object());
 
-		ws_json_set(item, size_key, ws_json_count(findings[i].size));
+		ws_json_set(item, findings[i].is_array ? "references" : "depth",
+			    ws_json_count(findings[i].size));
 		ws_json_set(item, "description", ws_json_text(describe(&findings[i])));
 		ws_json_append(list, item);
 	}
@@ -352,12 +345,8 @@ void ws_print_analysis_json(const struct ws_analysis_view *view, FILE *out)
 	ws_json_set(all, "speedup_bound", encode_bounds(view, &analysis->depths));
 	if (ws_analysis_in_doubt(analysis))
 		ws_json_set(all, "speedup_bound_if_live", encode_bounds(view, &analysis->if_live));
-	ws_json_set(all, "chains",
-		    encode_findings(analysis->chains, analysis->nr_chains, "depth",
-				    describe_chain));
-	ws_json_set(all, "arrays",
-		    encode_findings(analysis->arrays, analysis->nr_arrays, "references",
-				    describe_array));
+	ws_json_set(all, "chains", encode_findings(analysis->chains, analysis->nr_chains));
+	ws_json_set(all, "arrays", encode_findings(analysis->arrays, analysis->nr_arrays));
 	ws_json_set(all, "conclusion", ws_json_text(conclude(view)));
 	ws_json_set(all, "command", ws_json_text(test_command(view)));
 	json_dumpf(all, out, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(10));

@@ -94,8 +94,8 @@ static void compare_pairs(const struct ws_report *report, const struct ws_compar
 			ws_report_gap(report);
 			ws_report_line(report, "By %s:", ws_metrics[comparison->metrics[i]].name);
 		}
-		for (size_t j = 0; j < pairs->count; j++)
-			pairs->at[j] = ws_pair_by(&pairs->at[j], comparison->metrics[i]);
+		for (struct ws_pair *at = pairs->at; at < pairs->at + pairs->count; at++)
+			*at = ws_pair_of(at->before, at->after, comparison->metrics[i]);
 		ws_report_table(report, pairs, columns, ARRAY_SIZE(columns));
 		ws_report_changes(report, pairs);
 		ws_gate_add(gate, pairs);

@@ -3,22 +3,14 @@
  * CSV as in RFC 4180: one header, then a row for each run or for each thread.
  * The columns are all those that any row has; what a row lacks is empty.
  */
-#include "report/derived.h"
-#include "result/codec.h"
-#include "result/metrics.h"
-#include "util/json.h"
-#include "util/message.h"
 #include "view/view.h"
 
 /* A row is an object, whose keys are in the order of the columns. */
 typedef void (*visit_fn)(json_t *row, json_t *columns, FILE *out);
 
-static void add(json_t *row, const char *prefix, const char *name, const char *suffix, u64 count)
+static void add(json_t *row, const char *column, u64 count)
 {
-	char key[96];
-
-	snprintf(key, sizeof(key), "%s%s%s", prefix, name, suffix);
-	ws_json_set(row, key, ws_json_count(count));
+	ws_json_set(row, column, ws_json_count(count));
 }
 
 static void add_settings(json_t *row, const struct ws_outcome *run)
@@ -46,14 +38,14 @@ static json_t *start_row(const struct ws_result *result, size_t index)
 	const char *caveats = ws_keep(ws_caveat_names(ws_shown_caveats(result, run), " "));
 	json_t *row = ws_need(json_object());
 
-	add(row, "", "run", "", index + 1);
+	add(row, "run", index + 1);
 	ws_json_set(row, "backend", json_string(run->backend));
 	ws_json_set(row, "emulated", json_boolean(ws_run_caveats(run) & BIT(WS_CAVEAT_EMULATED)));
 	ws_json_set(row, "verdict", ws_json_text(ws_json_string(run->json, "verdict")));
 	if (ws_outcome_simulated(run))
 		ws_json_set(row, "model", json_string(ws_outcome_model(run)));
 	add_settings(row, run);
-	add(row, "", "elapsed_ns", "", run->record->elapsed_ns);
+	add(row, "elapsed_ns", run->record->elapsed_ns);
 	ws_json_set(row, "caveats", json_string(caveats));
 	return row;
 }
@@ -63,14 +55,14 @@ static void add_counters(json_t *row, const struct ws_record *record,
 {
 	for (size_t i = 0; i < WS_NR_COUNTERS; i++)
 		if (ws_counter_reported(record->groups, i))
-			add(row, "", ws_counter_table[i].name, "", ws_counter_get(counters, i));
+			add(row, ws_counter_table[i].name, ws_counter_get(counters, i));
 
 	for (u32 i = 0; i < record->config.events.count; i++) {
 		const char *name = record->config.events.event[i].name;
 
-		add(row, "event_", name, "", readings[i].value);
-		add(row, "event_", name, "_enabled_ns", readings[i].enabled_ns);
-		add(row, "event_", name, "_running_ns", readings[i].running_ns);
+		add(row, ws_phrase("event_%s", name), readings[i].value);
+		add(row, ws_phrase("event_%s_enabled_ns", name), readings[i].enabled_ns);
+		add(row, ws_phrase("event_%s_running_ns", name), readings[i].running_ns);
 	}
 }
 
@@ -98,7 +90,7 @@ static void visit_run(const struct ws_view *view, size_t index, visit_fn visit, 
 		if (ws_outcome_has_metric(run, metric))
 			ws_json_set(row, ws_metrics[metric].column, ws_metric_json(run, metric));
 	for (u32 i = 0; i < record->nr_answers; i++)
-		add(row, "answer_", record->answers[i].name, "", record->answers[i].value);
+		add(row, ws_phrase("answer_%s", record->answers[i].name), record->answers[i].value);
 	add_counters(row, record, &record->total, record->events);
 	add_others(row, run->json);
 	visit(row, columns, view->out);
@@ -114,9 +106,9 @@ static void visit_threads(const struct ws_view *view, size_t index, visit_fn vis
 		const struct ws_row *thread = &record->rows[i];
 
 		ws_json_set(row, "role", json_string(ws_role_name(thread->role)));
-		add(row, "", "queue", "", i < record->nr_workers ? i : WS_UNKNOWN);
-		add(row, "", "cpu", "", thread->place.cpu);
-		add(row, "", "node", "", thread->place.node);
+		add(row, "queue", i < record->nr_workers ? i : WS_UNKNOWN);
+		add(row, "cpu", thread->place.cpu);
+		add(row, "node", thread->place.node);
 		add_counters(row, record, &thread->counters, thread->events);
 		visit(row, columns, view->out);
 	}

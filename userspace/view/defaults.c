@@ -3,8 +3,6 @@
  * Which parameters a heading leaves out: those that have this release's defaults. A file that
  * was saved under other defaults thus shows them.
  */
-#include "util/json.h"
-#include "util/message.h"
 #include "view/view.h"
 
 /*

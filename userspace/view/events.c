@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The perf events of a run: totals, figures per task, and notes on how far to trust them. */
 #include "view/view.h"
-#include "report/derived.h"
 
 /* This many events fit across the page: a count takes up to 17 columns, and a name up to 25. */
 #define EVENTS_ACROSS 3

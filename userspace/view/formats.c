@@ -20,9 +20,9 @@ const struct ws_format ws_formats[] = {
 const size_t ws_nr_formats = ARRAY_SIZE(ws_formats);
 
 static void (*const sections[])(FILE *out, const struct ws_outcome *run) = {
-	ws_print_queues,	ws_print_pauses, ws_print_groups,    ws_print_refinement,
-	ws_print_deduplication, ws_print_phases, ws_print_latencies, ws_print_distances,
-	ws_print_small_matrix,	ws_print_events, ws_print_top_lines,
+	ws_print_queues,     ws_print_totals,	     ws_print_pauses, ws_print_groups,
+	ws_print_refinement, ws_print_deduplication, ws_print_phases, ws_print_latencies,
+	ws_print_distances,  ws_print_small_matrix,  ws_print_events, ws_print_top_lines,
 };
 
 int ws_print_table(const struct ws_view *view)
@@ -30,7 +30,7 @@ int ws_print_table(const struct ws_view *view)
 	const struct ws_outcome *run = view->result->runs[0];
 
 	if (view->result->nr_runs > 1 || view->baseline)
-		return ws_print_summary(view);
+		return ws_print_summary(view, WS_PLAIN);
 	ws_print_heading(view->out, view->result, run);
 	for (size_t i = 0; i < ARRAY_SIZE(sections); i++)
 		sections[i](view->out, run);

@@ -4,7 +4,6 @@
  * share, then a line for each run, with the rest of its parameters in its name.
  */
 #include "view/summary/report.h"
-#include "util/json.h"
 #include "view/view.h"
 
 /* What follows a metric's name, and how its value is scaled and rounded. */

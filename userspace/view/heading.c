@@ -14,7 +14,7 @@ const char *ws_model_tag(const struct ws_outcome *run)
 {
 	const char *model = ws_outcome_model(run);
 
-	return ws_outcome_simulated(run) ? ws_phrase(" (simulated machine %.100s)", model) : "";
+	return model ? ws_phrase(" (simulated machine %.100s)", model) : "";
 }
 
 void ws_print_caveats(FILE *out, const char *label, u32 set)

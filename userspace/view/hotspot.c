@@ -3,7 +3,6 @@
  * The counters as HotSpot's "GC Task Stats" tables, in today's form and in that of 2010.
  * They match cell for cell, so that programs that read HotSpot's logs can read them too.
  */
-#include "report/derived.h"
 #include "view/view.h"
 
 struct column {

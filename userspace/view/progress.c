@@ -2,7 +2,6 @@
 /* A progress bar on standard error, if that is a terminal. */
 #include <sys/ioctl.h>
 
-#include "base/text.h"
 #include "view/reports.h"
 
 #define ERASE_LINE "\r\033[K"

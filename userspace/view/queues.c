@@ -46,8 +46,9 @@ static void add_figures(struct ws_table *table, const struct ws_counters *counte
 		       share_of_time(counters, counters->idle_ns));
 }
 
-static void print_rows(FILE *out, const struct ws_record *record)
+void ws_print_queues(FILE *out, const struct ws_outcome *run)
 {
+	const struct ws_record *record = run->record;
 	struct ws_table *table = ws_table_with(WS_PLAIN, ">queue", ">cpu");
 	bool exact = fits_exactly(&record->total);
 	struct ws_counters workers;
@@ -67,6 +68,7 @@ static void print_rows(FILE *out, const struct ws_record *record)
 	}
 	ws_table_cells(table, "total", "");
 	add_figures(table, &workers, exact);
+	fputc('\n', out);
 	ws_table_finish(table, out);
 }
 
@@ -75,11 +77,12 @@ static bool happened(u64 count)
 	return count && count != WS_UNKNOWN;
 }
 
-static void print_totals(FILE *out, const struct ws_outcome *run)
+void ws_print_totals(FILE *out, const struct ws_outcome *run)
 {
 	const struct ws_counters *total = &run->record->total;
 	const char *tag = ws_time_tag(run);
 
+	fputc('\n', out);
 	if (total->steal_attempt != WS_UNKNOWN)
 		ws_print_field(out, "steals", "%s attempts: %s won, %s empty, %s contended",
 			       ws_format_count(total->steal_attempt), ws_format_count(total->steal),
@@ -112,14 +115,6 @@ static void print_totals(FILE *out, const struct ws_outcome *run)
 		       ws_format_count(total->preemptions));
 	if (total->cpu_ns == WS_UNKNOWN)
 		ws_print_field(out, "n/a", "%s", ws_outcome_why_unknown(run, "cpu_ns"));
-}
-
-void ws_print_queues(FILE *out, const struct ws_outcome *run)
-{
-	fputc('\n', out);
-	print_rows(out, run->record);
-	fputc('\n', out);
-	print_totals(out, run);
 }
 
 static void print_group(FILE *out, const struct ws_counters *total, enum ws_group group,

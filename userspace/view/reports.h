@@ -3,14 +3,9 @@
 #ifndef WS_VIEW_REPORTS_H
 #define WS_VIEW_REPORTS_H
 
-#include <jansson.h>
-
-#include "base/platform.h"
 #include "experiment/calibrate.h"
 #include "experiment/pad/pad.h"
 #include "input/layout/map.h"
-#include "report/record.h"
-#include "result/result.h"
 #include "stats/analysis.h"
 #include "stats/compare.h"
 #include "view/table.h"

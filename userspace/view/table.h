@@ -4,7 +4,6 @@
 #define WS_TABLE_H
 
 #include "result/metrics.h"
-#include "util/message.h"
 #include "util/real.h"
 
 /* number.c: figures as people read them. Each is a phrase, and WS_UNKNOWN and NAN are "n/a". */

@@ -4,16 +4,8 @@
  * span is a begin event and an end event. Its end then has exactly the time of the next
  * begin, whereas a start plus a duration could round into an overlap.
  */
-#include "util/json.h"
 #include "view/view.h"
 #include "view/reports.h"
-
-static const char *const activities[] = {
-	[WS_TIMELINE_EXEC] = "exec",
-	[WS_TIMELINE_SEARCH] = "search",
-	[WS_TIMELINE_IDLE] = "idle",
-	[WS_TIMELINE_BLOCK] = "block",
-};
 
 /*
  * Print an event without its closing brace. Viewers treat thread id 0 as the idle task, so
@@ -56,7 +48,7 @@ static void print_thread(FILE *out, const struct ws_timeline_entry *entry,
 			print_point(out, entry, queue);
 			continue;
 		}
-		next = entry->kind < ARRAY_SIZE(activities) ? activities[entry->kind] : NULL;
+		next = entry->kind <= WS_TIMELINE_BLOCK ? ws_timeline_names[entry->kind] : NULL;
 		if (next == activity)
 			continue;
 		print_edge(out, 'E', activity, entry->thread, entry->at_ns);

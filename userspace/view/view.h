@@ -3,7 +3,6 @@
 #ifndef WS_VIEW_H
 #define WS_VIEW_H
 
-#include "result/result.h"
 #include "result/lines.h"
 #include "view/table.h"
 
@@ -24,7 +23,7 @@ extern const struct ws_format ws_formats[];
 extern const size_t ws_nr_formats;
 
 int ws_print_table(const struct ws_view *view);
-int ws_print_summary(const struct ws_view *view);
+int ws_print_summary(const struct ws_view *view, enum ws_style style);
 int ws_print_markdown(const struct ws_view *view);
 int ws_print_gobench(const struct ws_view *view);
 int ws_print_json(const struct ws_view *view);
@@ -41,6 +40,7 @@ int ws_print_lines(const struct ws_view *view);
  */
 void ws_print_heading(FILE *out, const struct ws_result *result, const struct ws_outcome *run);
 void ws_print_queues(FILE *out, const struct ws_outcome *run);
+void ws_print_totals(FILE *out, const struct ws_outcome *run);
 void ws_print_groups(FILE *out, const struct ws_outcome *run);
 void ws_print_refinement(FILE *out, const struct ws_outcome *run);
 void ws_print_deduplication(FILE *out, const struct ws_outcome *run);

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A graph's width against depth, and beside it the bound on its speed-up against workers. */
-#include <math.h>
-
 #include "util/file.h"
 #include "view/reports.h"
 #include "view/plot/picture.h"

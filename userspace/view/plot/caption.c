@@ -5,7 +5,6 @@
 #include <wctype.h>
 
 #include "view/plot/picture.h"
-#include "util/message.h"
 
 /* @columns is twice as much for a wide character, such as a Chinese one. */
 struct glyph {

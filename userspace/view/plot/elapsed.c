@@ -23,16 +23,11 @@ static const char *describe(const struct ws_variants *set, const struct ws_varia
 	return ws_keep_tagged(text, set, variant->caveats);
 }
 
-struct entry {
-	const struct ws_variant *variant;
-	size_t series;
-};
-
 /* Bars keep the order of the experiment within each number of workers. */
-static int compare_entries(const void *left, const void *right)
+static int compare_variants(const void *left, const void *right)
 {
-	const struct ws_variant *a = ((const struct entry *)left)->variant;
-	const struct ws_variant *b = ((const struct entry *)right)->variant;
+	const struct ws_variant *a = *(const struct ws_variant *const *)left;
+	const struct ws_variant *b = *(const struct ws_variant *const *)right;
 
 	return (int)ws_variant_workers(a) - (int)ws_variant_workers(b) ?: (a > b) - (a < b);
 }
@@ -40,30 +35,30 @@ static int compare_entries(const void *left, const void *right)
 static void add_bars(struct ws_bars *bars, const struct ws_variants *set)
 {
 	json_auto_t *names = ws_series_axes(set);
-	struct entry entries[WS_MAX_BARS];
-	size_t nr_series = 0;
+	const struct ws_variant *order[WS_MAX_BARS];
+	size_t series[WS_MAX_BARS], nr_series = 0;
 
 	for (size_t i = 0; i < set->count; i++) {
 		size_t twin = 0;
 
 		while (twin < i && !ws_variants_agree(&set->at[twin], &set->at[i], names))
 			twin++;
-		entries[i].variant = &set->at[i];
-		entries[i].series = twin < i ? entries[twin].series : nr_series++;
+		order[i] = &set->at[i];
+		series[i] = twin < i ? series[twin] : nr_series++;
 	}
-	qsort(entries, set->count, sizeof(*entries), compare_entries);
+	qsort(order, set->count, sizeof(order[0]), compare_variants);
 	for (size_t i = 0; i < set->count; i++) {
-		const struct ws_variant *variant = entries[i].variant;
+		const struct ws_variant *variant = order[i];
 		const struct ws_estimate time = ws_estimate(ws_variant_sample(variant));
-		const bool apart = i && ws_variant_workers(variant) !=
-						ws_variant_workers(entries[i - 1].variant);
+		const bool apart = i &&
+				   ws_variant_workers(variant) != ws_variant_workers(order[i - 1]);
 		struct ws_bar *bar = ws_bars_add(bars, variant->label, describe(set, variant, time),
 						 apart);
 
 		bar->ns[0] = time.median;
 		bar->ns[1] = time.low;
 		bar->ns[2] = time.high;
-		bar->colour = ws_series_colour(entries[i].series);
+		bar->colour = ws_series_colour(series[variant - set->at]);
 		bars->longest_ns = fmax(bars->longest_ns, fmax(time.median, time.high));
 	}
 }

@@ -4,7 +4,6 @@
  * curve, and each percentile of each latency has a panel.
  */
 #include "view/plot/picture.h"
-#include "report/derived.h"
 
 #define COLUMNS (WS_P999 + 1)
 #define PANEL_LEFT 80
@@ -76,8 +75,7 @@ static void find_points(struct chart *chart, const struct ws_variants *set)
 	ws_for_each_variant(variant, set) {
 		const char *label;
 
-		if (!(rate_of(variant) > 0) ||
-		    isnan(variant->medians[ws_latency_metric(WS_LATENCY_WAIT, WS_P50)]))
+		if (!(rate_of(variant) > 0) || !variant->samples[WS_METRIC_wait_p50].count)
 			continue;
 		label = curve_label(set, variant);
 		if (!json_object_get(chart->curves, label))

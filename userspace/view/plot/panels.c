@@ -78,12 +78,7 @@ static void place_panel(const struct ws_picture *picture, const struct grid *gri
 
 int ws_draw_panels(const struct ws_canvas *canvas, const struct ws_panels *panels)
 {
-	struct ws_picture picture = {
-		.canvas = canvas,
-		.title = panels->title,
-		.legend = panels->legend,
-		.nr_legend = panels->nr_legend,
-	};
+	struct ws_picture picture = panels->picture;
 	struct panel at[MAX_PANELS];
 	size_t count = 0;
 	struct grid grid;
@@ -110,6 +105,7 @@ int ws_draw_panels(const struct ws_canvas *canvas, const struct ws_panels *panel
 			picture.note = panels->binned;
 	}
 	grid.height = grid.axes.top + grid.axes.height + BELOW;
+	picture.canvas = canvas;
 	picture.width = (int)grid.columns * grid.width;
 	picture.body_height = (int)DIV_ROUND_UP(count, grid.columns) * grid.height;
 

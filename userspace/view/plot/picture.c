@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The frame that every kind of picture shares: its heading, its caveats and its legend. */
-#include <math.h>
-
 #include "view/plot/picture.h"
-#include "result/result.h"
 #include "util/json.h"
 
 #define PLAIN "left"
@@ -166,6 +163,7 @@ void ws_picture_begin(struct ws_picture *picture)
 	FILE *script = picture->canvas->out, *heading;
 	size_t size;
 	char *labels;
+	int height;
 
 	/* The script must open with the picture's size, which depends on the heading. */
 	heading = ws_need(open_memstream(&labels, &size));
@@ -183,12 +181,12 @@ void ws_picture_begin(struct ws_picture *picture)
 	print_legend(picture, heading);
 	fclose(heading);
 	picture->body_top += WS_PICTURE_MARGIN;
-	picture->height = picture->body_top + picture->body_height;
+	height = picture->body_top + picture->body_height;
 
 	fprintf(script, "set encoding utf8\nset terminal %s noenhanced size %d,%d\n",
-		picture->canvas->terminal, picture->width, picture->height);
+		picture->canvas->terminal, picture->width, height);
 	fprintf(script, "across(pixels) = pixels / %d.0\ndown(pixels) = 1 - pixels / %d.0\n",
-		picture->width, picture->height);
+		picture->width, height);
 	fputs("set border 3 lc '#666666'\nset tics nomirror out\nunset key\nset multiplot\n",
 	      script);
 	fputs(labels, script);

@@ -57,7 +57,7 @@ struct ws_legend_entry {
 	int point;
 };
 
-/* The kind fills in all but the last two members. @note and @legend may be NULL. */
+/* The kind fills in all but the last member. @note and @legend may be NULL. */
 struct ws_picture {
 	const struct ws_canvas *canvas;
 	const char *title;
@@ -68,7 +68,6 @@ struct ws_picture {
 	int body_height;
 
 	int body_top;
-	int height;
 };
 
 struct ws_box {
@@ -149,11 +148,9 @@ void ws_bars_begin(struct ws_bars *bars, const char *block, const char *axis, co
  * @prepare writes what all panels share.
  */
 struct ws_panels {
-	const char *title;
+	struct ws_picture picture; /* its title, and its legend if it has one */
 	const char *needs;
 	const char *binned;
-	const struct ws_legend_entry *legend;
-	size_t nr_legend;
 	bool square; /* with a colour scale beside it */
 	bool (*shows)(const struct ws_record *record);
 	void (*prepare)(const struct ws_canvas *canvas, u32 max_bins);

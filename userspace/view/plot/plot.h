@@ -3,7 +3,6 @@
 #ifndef WS_PLOT_H
 #define WS_PLOT_H
 
-#include "result/result.h"
 #include "stats/compare.h"
 
 /* @terminal is gnuplot's name and options for the kind of file, without a size. */

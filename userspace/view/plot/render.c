@@ -91,7 +91,7 @@ static int write_picture(const struct ws_canvas *canvas, const struct ws_plot_re
 int ws_save_picture(const struct ws_plot_request *request, const struct ws_result *result)
 {
 	const struct ws_picture_type *type = request->type;
-	struct ws_variants set;
+	struct ws_variants set = {};
 	struct ws_canvas canvas = { .terminal = type->terminal,
 				    .set = result ? &set : NULL,
 				    .raster = type->raster };
@@ -106,8 +106,7 @@ int ws_save_picture(const struct ws_plot_request *request, const struct ws_resul
 	output.derived = true;
 	canvas.out = output.out;
 	status = type->rendered ? write_picture(&canvas, request) : write_script(&canvas, request);
-	if (result)
-		ws_variants_free(&set);
+	ws_variants_free(&set);
 	if (!status)
 		return ws_atomic_file_commit(&output);
 	ws_atomic_file_discard(&output);

@@ -4,7 +4,6 @@
  * are logarithmic, so that a doubling looks the same anywhere.
  */
 #include "view/plot/picture.h"
-#include "stats/compare.h"
 
 static bool has_speed_up(const struct ws_variant *variant)
 {
@@ -132,8 +131,11 @@ static void print_plot(const struct ws_picture *picture)
 	const struct ws_variants *set = picture->canvas->set;
 	FILE *script = picture->canvas->out;
 	u32 most = 1, cpus = 1;
+	size_t curves = 0;
 
 	ws_for_each_variant(variant, set) {
+		if (starts_curve(variant))
+			print_curve(script, set, variant, curves++);
 		most = max_t(u32, most, ws_variant_workers(variant));
 		cpus = max_t(u32, cpus, ws_outcome_cpus(variant->runs[0]));
 	}
@@ -161,7 +163,6 @@ static void print_plot(const struct ws_picture *picture)
 int ws_plot_speed_up(const struct ws_canvas *canvas)
 {
 	const struct ws_variants *set = canvas->set;
-	const struct ws_variant *starts[WS_MAX_CURVES] = { 0 };
 	struct ws_legend_entry legend[WS_MAX_CURVES];
 	struct ws_picture picture = {
 		.canvas = canvas,
@@ -191,7 +192,6 @@ int ws_plot_speed_up(const struct ws_canvas *canvas)
 
 		if (!starts_curve(variant))
 			continue;
-		starts[i] = variant;
 		legend[i].text = curve_label(set, variant);
 		legend[i].colour = ws_series_colour(i);
 		legend[i].point = WS_POINT_SQUARE + (int)(i % 9);
@@ -199,8 +199,6 @@ int ws_plot_speed_up(const struct ws_canvas *canvas)
 	}
 	ws_picture_begin(&picture);
 	ws_picture_place(&picture, (struct ws_box){ 104, 24, WS_PICTURE_WIDTH - 128, 404 });
-	for (size_t i = 0; i < picture.nr_legend; i++)
-		print_curve(canvas->out, set, starts[i], i);
 	print_plot(&picture);
 	return ws_picture_end(&picture);
 }

@@ -78,7 +78,7 @@ static void draw(FILE *script, const struct ws_outcome *run, u32 bin)
 int ws_plot_steals(const struct ws_canvas *canvas)
 {
 	static const struct ws_panels panels = {
-		.title = "Tasks stolen",
+		.picture.title = "Tasks stolen",
 		.needs = "a run on two or more workers, with counters=on, not a workqueue's",
 		.binned = "Where workers are binned, a cell is the mean of its thief-victim pairs.",
 		.square = true,

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Where each worker's time went, as a stack of bands that add up to the run. */
-#include "stats/compare.h"
 #include "view/plot/picture.h"
 
 enum band {
@@ -91,11 +90,11 @@ static void draw(FILE *script, const struct ws_outcome *run, u32 bin)
 int ws_plot_time(const struct ws_canvas *canvas)
 {
 	static const struct ws_panels panels = {
-		.title = "Where each worker's time went",
+		.picture.title = "Where each worker's time went",
 		.needs = "a run with counters=on, which is not a workqueue's",
 		.binned = "Where workers are binned, a bar is the mean of its workers.",
-		.legend = bands,
-		.nr_legend = NR_BANDS,
+		.picture.legend = bands,
+		.picture.nr_legend = NR_BANDS,
 		.shows = has_times,
 		.prepare = prepare,
 		.draw = draw,

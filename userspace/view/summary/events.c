@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The events of many runs: a table of each variant's median for one task. */
 #include "view/summary/report.h"
-#include "util/json.h"
 #include "view/view.h"
 
 /* The event's number in @run, or -1. */

@@ -17,7 +17,7 @@ static const char *figures(const struct ws_pair *pair, const struct ws_column *c
 		return text;
 	if (column->both)
 		text = ws_phrase("%s -> %s", median(pair->before, column->metric), text);
-	measured = ws_pair_by(pair, column->metric);
+	measured = ws_pair_of(pair->before, pair->after, column->metric);
 	untestable = !ws_variant_values(pair->after, column->metric).count ||
 		     (isnan(measured.change.p) && pair->before != pair->after);
 	return ws_phrase("%s %7s", text, untestable ? "" : ws_cell_change(&measured));
@@ -36,7 +36,7 @@ static bool deserves_column(const struct ws_pairs *pairs, enum ws_metric metric)
 
 	ws_for_each_pair(pair, pairs)
 		if (!row->stands_apart && ws_metric_is_listed(pair->after->runs[0], metric) &&
-		    (!row->notable || pair->after->medians[metric] >= row->notable))
+		    (!row->notable || ws_median(pair->after->samples[metric]) >= row->notable))
 			return true;
 	return false;
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The sentences around a table of variants: what a reviewer must know to trust it. */
 #include "view/summary/report.h"
-#include "util/json.h"
 #include "view/view.h"
 
 #define MOST_TROUBLES 10
@@ -121,8 +120,7 @@ const char *ws_change_word(enum ws_metric metric, bool rise)
 	return rise ? "higher" : "lower";
 }
 
-static void print_extreme(const struct ws_report *report, const struct ws_pairs *pairs,
-			  size_t count, const struct ws_pair *pair)
+static void print_extreme(const struct ws_report *report, size_t count, const struct ws_pair *pair)
 {
 	if (pair)
 		ws_report_line(report, "%zu %s, at most %s (%s).", count,
@@ -171,8 +169,8 @@ void ws_report_changes(const struct ws_report *report, const struct ws_pairs *pa
 			       caveats & BIT(WS_CAVEAT_CUT_SHORT) ? "Let the experiment finish." :
 								    "Use -r 10.");
 	if (compared > 2) {
-		print_extreme(report, pairs, rises, highest);
-		print_extreme(report, pairs, falls, lowest);
+		print_extreme(report, rises, highest);
+		print_extreme(report, falls, lowest);
 	}
 }
 

@@ -3,7 +3,6 @@
 #ifndef WS_SUMMARY_REPORT_H
 #define WS_SUMMARY_REPORT_H
 
-#include "result/result.h"
 #include "stats/compare.h"
 #include "view/table.h"
 

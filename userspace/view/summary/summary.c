@@ -42,13 +42,12 @@ static const char *advise(const struct ws_variants *set, const struct ws_variant
 {
 	const char *name = suggestion->name, *value = suggestion->value;
 	json_auto_t *held = ws_need(json_copy(set->axes));
-	struct ws_pair pair = { .before = variant };
+	struct ws_pair pair;
 
 	json_object_del(held, "copy");
-	pair.after = ws_find_twin(set, variant, held, suggestion);
+	pair = ws_pair_of(variant, ws_find_twin(set, variant, held, suggestion), WS_METRIC_time);
 	if (!pair.after)
 		return ws_phrase("Try %s=%s.", name, value);
-	pair = ws_pair_by(&pair, WS_METRIC_time);
 	if (isnan(pair.change.p))
 		return ws_phrase("These runs cannot tell whether %s=%s helps.", name, value);
 	if (ws_pair_is_short(&pair))
@@ -95,7 +94,7 @@ static void print_notes(const struct ws_report *report, const struct ws_variants
 
 	ws_for_each_variant(variant, set) {
 		uncounted |= variant->typical && variant->typical->tasks == WS_UNKNOWN;
-		stolen_again |= variant->medians[WS_METRIC_stolen] > 1;
+		stolen_again |= ws_median(variant->samples[WS_METRIC_stolen]) > 1;
 	}
 	if (stolen_again)
 		ws_report_line(report, "%s.", WS_STOLEN_AGAIN);
@@ -109,7 +108,7 @@ static void print_notes(const struct ws_report *report, const struct ws_variants
 			print_loss(report, set, cause);
 }
 
-static int print_summary(const struct ws_view *view, enum ws_style style)
+int ws_print_summary(const struct ws_view *view, enum ws_style style)
 {
 	const struct ws_report report = { view->out, style };
 	struct ws_variants set;
@@ -135,12 +134,7 @@ static int print_summary(const struct ws_view *view, enum ws_style style)
 	return status;
 }
 
-int ws_print_summary(const struct ws_view *view)
-{
-	return print_summary(view, WS_PLAIN);
-}
-
 int ws_print_markdown(const struct ws_view *view)
 {
-	return print_summary(view, WS_MARKDOWN);
+	return ws_print_summary(view, WS_MARKDOWN);
 }
