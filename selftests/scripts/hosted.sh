@@ -87,13 +87,20 @@ check_equal "under taskset, both backends use the CPU that it allows" "[\"$last\
 caveats=$(hosted -- 'insmod wsbench.ko autostart=0
 	for words in "workload=fib:25 workers=1" "workload=fib:25 workers=1 --backend user" \
 		"workload=fib:10 deque=workqueue" workload=serve:10 "workload=fib:25 pause_us=100" \
-		"workload=fib:25 workers=3" "workload=stall:200 rescue_us=1 counters=off rounds=50"
+		"workload=fib:25 workers=3"
 	do
 		wsbench run $words --format json | jq -c ".runs[0] | [.hosted, .inflated]"
 	done | xargs')
 check_equal "a time that rests on the scheduler is inflated, and no other" \
-	"[true,false] [false,false] [true,true] [true,true] [true,true] [true,true] [true,true]" \
-	"$caveats"
+	"[true,false] [false,false] [true,true] [true,true] [true,true] [true,true]" "$caveats"
+
+# Rescues inflate a run if there is one for each millisecond. A busy host lengthens some runs so
+# much that there is not, and only the runs with counters say how many there were.
+check_equal "so is one that rests on rescues, with counters or without" "[true,true]" \
+	"$(hosted -- 'wsbench run workload=stall:200 rescue_us=1 rounds=5 -L counters=off,on \
+		-r 30 --format json' 2> /dev/null | jq -c '.runs | [
+		any(.total.rescue == null and .inflated),
+		(map(select((.total.rescue // 0) * 1e6 > .elapsed_ns).inflated) | any and all)]')"
 
 check_equal "a run is disturbed by a process that spends its time in the guest's kernel" true \
 	"$(hosted -- 'taskset 2 cat /dev/urandom > /dev/null &
