@@ -138,20 +138,25 @@ function choose(experiment, figure, found,    column, source, variant, count, i)
 	return count
 }
 
-# Parses the least of the cells that @words choose.
-function parse_least(experiment, words,    column, found, i, content, least, best) {
-	column = column_of(words)
-	for (i = choose(experiment, words, found); i; i--) {
-		parse(content = cell[source_of(experiment, column), found[i], column])
+# Parses the least of the cells that @words choose, and returns its variant. It takes that of
+# @itself only if there is no other.
+function parse_least(experiment, words, itself,    column, source, found, count, i, least, best) {
+	source = source_of(experiment, column = column_of(words))
+	for (i = count = choose(experiment, words, found); i; i--) {
+		if (count > 1 && found[i] == itself)
+			continue
+		parse(cell[source, found[i], column])
 		if (least == "" || (value != "" && value < least)) {
 			least = value
-			best = content
+			best = found[i]
 		}
 	}
-	parse(best)
+	parse(cell[source, best, column])
+	return best
 }
 
-# Sets what parse() does, for @figure of one @variant. A ratio's interval spans both of its parts'.
+# Sets what parse() does, for @figure of one @variant. For a ratio it also sets divisor to the other
+# variant, and the interval spans those of both parts.
 function evaluate(experiment, figure, variant,    part, above, above_low, above_high) {
 	split(figure, part, / over /)
 	parse_least(experiment, column_of(part[1]) variant)
@@ -160,7 +165,7 @@ function evaluate(experiment, figure, variant,    part, above, above_low, above_
 	above = value
 	above_low = low
 	above_high = high
-	parse_least(experiment, column_of(part[1]) variant part[2])
+	divisor = parse_least(experiment, column_of(part[1]) variant part[2], variant)
 	if (!value)
 		return parse("n/a")
 	value = above / value

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Judges the targets and known losses of the chosen experiments. A target is met if all of its
-# interval is within the bound, and missed if none of it is.
+# interval is within the bound, and missed if none of it is. In between, the tool's test decides a
+# ratio of times.
 
 NR == FNR && $1 == "experiment" {
 	current = title
@@ -22,6 +23,27 @@ END {
 		exit print_verdicts()
 }
 
+# The command that prints the runs of @variant.
+function runs_of(experiment, variant) {
+	gsub(/[^ ]+/, "--where &", variant)
+	return tool " show " saved(experiment) variant "--format json"
+}
+
+# Whether the times of @variant are above (1) or below (-1) those of the divisor multiplied by
+# @factor, or 0 if the tool cannot tell.
+function test_ratio(experiment, variant, factor,    baseline, command, line, side) {
+	baseline = divisor
+	gsub(/[^ ]+/, "--baseline &", baseline)
+	command = "{ " runs_of(experiment, variant) "; " runs_of(experiment, divisor) "; } |" \
+		  " jq -s '.[0].runs += (.[1].runs | map(.elapsed_ns |= (. * " factor " | round)))" \
+		  " | .[0]' | " tool " compare -" baseline "--format markdown"
+	while ((command | getline line) > 0)
+		side += (tolower(line) ~ /slower \|$/) - (line ~ /faster \|$/)
+	if (close(command))
+		die(command ": failed")
+	return side
+}
+
 # Sets verdict and measured, from the variant that does worst.
 function judge(claim,    experiment, figure, sign, bound, found, count, i, rank, worst, furthest) {
 	experiment = claim_experiment[claim]
@@ -33,6 +55,8 @@ function judge(claim,    experiment, figure, sign, bound, found, count, i, rank,
 	for (i = 1; i <= count; i++) {
 		evaluate(experiment, figure, found[i])
 		rank = value == "" ? 2 : (sign * low > bound) + (sign * high > bound)
+		if (rank == 1 && figure ~ /^time .* over /)
+			rank += sign * test_ratio(experiment, found[i], sign * bound)
 		if (i > 1 && (rank < worst || (rank == worst && sign * value <= furthest)))
 			continue
 		worst = rank

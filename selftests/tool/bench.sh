@@ -29,6 +29,7 @@ experiment peers: race 6 100 thief 2
 target Wins: time deque=fake/quick over deque=fake/slow <= 1x
 target Gives: total.steal deque=fake/quick >= 200000
 target Close: time deque=fake/noisy <= 4 ms
+target Tested: time deque=fake/noisy over deque=* <= 3.005x
 loss Loses: time deque=fake/slow over deque=* <= 2x
 experiment small: run --machine large workload=fib:15 work=200 -r 1
 	-L deque=split,abp -L workers=1,2
@@ -48,6 +49,8 @@ check_equal "it passes when no target is missed" 0 "$status"
 check_match "a ratio is printed beside its bound" '^met +0.07x +<= 1x +peers: Wins$' "$out"
 check_match "so is a key of the runs" '^met +250000 .*>= 200000 ' "$out"
 check_match "a bound inside the interval decides nothing" '^cannot tell +3.50 ms \+-72% ' "$out"
+check_match "the tool's test decides a ratio whose range spans the bound" \
+	'^met +1.75x \(0.49 to 3.01\) .* Tested$' "$out"
 check_match "a known loss is printed" '^known loss +15.0x ' "$out"
 check_match "and written" '^\| Loses \| 15.0x \| at most 2x \|$' "$(cat README.md)"
 check_match "a picture is drawn" '<svg' "$(cat docs/small.svg)"
@@ -75,8 +78,14 @@ with() {
 with bench/experiments 's/>= 1.2x/>= 3x/'
 check_match "a missed target fails" '^1 MISSED +1\.[0-9]+x, the worst of 2 +>= 3x ' \
 	"$status $(echo "$out" | grep Gains)"
+with bench/experiments 's/3.005x/0.495x/'
+check_match "so does one that the test finds missed" '^1 MISSED ' \
+	"$status $(echo "$out" | grep Tested)"
+with bench/experiments 's/3.005x/2x/'
+check_match "but not one that it cannot decide" '^0 cannot tell ' \
+	"$status $(echo "$out" | grep Tested)"
 with bench/experiments 's/total.steal/total.no_such_counter/'
-check_match "so does one that was not measured" '^1 MISSED +n/a ' \
+check_match "a target that was not measured fails" '^1 MISSED +n/a ' \
 	"$status $(echo "$out" | grep Gives)"
 with bench/tables 's/speed-up/no_such_column/'
 check_match "an unknown column is named" '^2 .*no_such_column' "$status $err"
