@@ -89,7 +89,7 @@ gate "a fall fails a metric that should be high" '^3 .*throughput -50.0%' \
 gate "and a rise does not" '^0 ' 'runs({}; around(200))' 'runs({}; around(100))' --metric throughput
 gate "a figure with no better direction is not judged" '^2 .*stolen: neither more nor less' \
 	'runs({}; around(100))' 'runs({}; around(100))' --metric stolen
-for size in rounds_done tasks wait_samples; do
+for size in rounds_done elapsed tasks wait_samples; do
 	gate "nor is $size, which says how much ran" "^2 .*$size: neither more nor less" \
 		'runs({}; around(100))' 'runs({}; around(100))' --metric $size
 done
@@ -98,10 +98,8 @@ gate "time that the host took is no slowdown" '^0 .* slowdown of 32% could pass'
 	'runs({}; around(100))' "runs({}; around(200)) | $busy"
 gate "nor does it hide one" '^3 .*\+50.0% is slower' \
 	"runs({}; around(200)) | $busy" 'runs({}; around(150))'
-for metric in elapsed throughput; do
-	gate "nor is it one in $metric" '^0 .* slowdown of 32% could pass' \
-		'runs({}; around(100))' "runs({}; around(200)) | $busy" --metric $metric
-done
+gate "nor is it one in throughput" '^0 .* slowdown of 32% could pass' \
+	'runs({}; around(100))' "runs({}; around(200)) | $busy" --metric throughput
 gate "nor does it hide a fall" '^3 .*throughput -33.3% .* without the time that the host took' \
 	"runs({}; around(200)) | $busy" 'runs({}; around(150))' --metric throughput
 

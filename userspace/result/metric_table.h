@@ -14,7 +14,8 @@
 /* clang-format off */
 WS_MEASURED(rounds_done, run, COUNT, "rounds completed", record->rounds,
 	    .is_size = true, .better = WS_NEITHER)
-WS_MEASURED(elapsed, run, NS, "the time of all rounds", record->elapsed_ns, .is_size = true)
+WS_MEASURED(elapsed, run, NS, "the time of all rounds", record->elapsed_ns,
+	    .is_size = true, .better = WS_NEITHER)
 WS_MEASURED(tasks, run, COUNT, "tasks run", run->tasks, .is_size = true, .better = WS_NEITHER)
 
 /* No run takes no time: a 0 comes from too coarse a clock, or from an editor. */

@@ -104,7 +104,7 @@ struct ws_sample ws_variant_gather(double *values, const struct ws_variant *vari
 		const double kept = net ? 1 - ws_host_share(variant->runs[i]) : 1;
 
 		values[count] = ws_metric(variant->runs[i], metric);
-		if (metric == WS_METRIC_time || metric == WS_METRIC_elapsed)
+		if (metric == WS_METRIC_time)
 			values[count] *= kept;
 		else if (metric == WS_METRIC_throughput)
 			values[count] /= kept;
