@@ -45,6 +45,9 @@ where() {
 views < "$saved" > "$tmp/expected"
 check_match "format 1 has its answers" "^answer +nodes 3,443, depth [0-9]+, leaves" \
 	"$(cat "$tmp/expected")"
+check_equal "and is passed on whole" "$(jq -S . "$saved")" \
+	"$(wsbench show "$saved" --format json | jq -S .)"
+says "its aborted run is status 1" '^1 ' wsbench show "$saved"
 
 same "saved by jq, with sorted keys" jq -S .
 same "saved on Windows" windows

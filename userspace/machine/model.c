@@ -18,8 +18,6 @@ const struct ws_model_constant ws_model_constants[] = {
 #define WS_TIME(name, least, most, meaning) \
 	{ #name "_ns", meaning, least, most, offsetof(struct ws_model, name##_ns), false },
 #include "sim/model_table.h"
-#undef WS_COUNT
-#undef WS_TIME
 };
 
 const size_t ws_nr_model_constants = ARRAY_SIZE(ws_model_constants);
