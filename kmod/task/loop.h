@@ -37,9 +37,10 @@ static __always_inline bool ws_context_finish(struct ws_task_context *context)
 	return !context->budget;
 }
 
+/* Each loop starts a cache line. Otherwise its speed would depend on the code that precedes it. */
 /* clang-format off */
 #define WS_DEFINE_LOOP(name, words, run, design, level)				\
-	static noinline bool ws_loop_##name(struct ws_worker *worker)		\
+	static noinline __aligned(64) bool ws_loop_##name(struct ws_worker *worker)	\
 	{									\
 		struct ws_task task = {};					\
 		struct ws_task_context context;						\
