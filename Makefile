@@ -27,7 +27,8 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .SECONDARY:
 
 KDIR ?= $(wildcard /lib/modules/$(shell uname -r)/build)
-CFLAGS ?= -O2 -g
+# perf and backtraces need only source lines. Full debugging information would slow the build.
+CFLAGS ?= -O2 -g1
 PKG_CONFIG ?= pkg-config
 LIBRARIES := libkmod jansson smartcols hwloc zlib
 
@@ -123,15 +124,11 @@ endef
 
 toolchain = libraries $(if $(filter build/arm64,$1),build/arm64/sysroot)
 
-comma := ,
 include userspace/sim/rules.mk userspace/custom/rules.mk
 
 define variant_rules
 $1/obj/%.o: %.c | $(call toolchain,$1)
 	$$(compile)
-
-# Telling a debugger where each variable is would add a third to the time that these take.
-$(LOOP_SOURCES:%.c=$1/obj/%.o): WS_CFLAGS += -fno-var-tracking
 
 $1/obj/userspace/machine/model.o: build/generated/builtin_models.h
 $1/obj/userspace/custom/folder.o: build/generated/carried_sources.h

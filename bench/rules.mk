@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # make bench [CASES=alone,thief] [PEERS="more programs"]
 
+comma := ,
 BENCH_PEERS := $(addprefix build/bench/peers/,split blocks crossbeam taskflow)
 PEER_CXXFLAGS := -std=c++20 -O2 -DNDEBUG -pthread -Wall -Wextra -Werror -Iinclude
 

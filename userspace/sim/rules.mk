@@ -15,10 +15,19 @@ build/arm64/%: override OBJCOPY = aarch64-linux-gnu-objcopy
 # stacks, which a shadow stack would take for an attack.
 SIM_FLAGS := -O2 -fno-lto -fno-sanitize=all -fcf-protection=none -fno-stack-protector \
 	     -U_FORTIFY_SOURCE
-SIM_INSTRUMENT := -fsanitize=thread -U__SANITIZE_THREAD__ -DWS_INSTRUMENTED -g0 \
-		  $(if $(findstring clang,$(CC)),-fsanitize-coverage=trace-pc$(comma)no-prune, \
-		       -fsanitize-coverage=trace-pc \
-		       $(if $(shell $(CC) -Wtsan -Werror -E -x c /dev/null 2> /dev/null),-Wno-tsan))
+SIM_INSTRUMENT := -fsanitize=thread -U__SANITIZE_THREAD__ -DWS_INSTRUMENTED -g0
+ifneq ($(findstring clang,$(CC)),)
+SIM_INSTRUMENT += -fsanitize-coverage=trace-pc,no-prune
+else
+SIM_INSTRUMENT += -fsanitize-coverage=trace-pc \
+		  $(if $(shell $(CC) -Wtsan -Werror -E -x c /dev/null 2> /dev/null),-Wno-tsan)
+# These passes run once the reports are in place, so they do not change what is reported. They
+# would take nearly a third of the time to compile code that does little but call the machine.
+SIM_LATE_PASSES := cprop-registers crossjumping dse forward-propagate gcse if-conversion \
+		   if-conversion2 move-loop-invariants peephole2 ree rerun-cse-after-loop \
+		   schedule-insns2 shrink-wrap
+SIM_INSTRUMENT += $(SIM_LATE_PASSES:%=-fno-%) -fira-region=one
+endif
 
 # $(call sim_rules,VARIANT)
 define sim_rules
