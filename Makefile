@@ -46,6 +46,8 @@ SANITIZE := -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-saniti
 PORTABLE_SOURCES := $(sort $(filter-out kmod/linux/%,$(wildcard kmod/*/*.c)))
 TOOL_SOURCES := $(sort $(shell find userspace -name '*.c' ! -path 'userspace/sim/*' 2>/dev/null)) \
 		userspace/sim/probe.c userspace/sim/fiber.c
+UPPER_SOURCES := $(filter-out $(foreach low,port observe sim check,userspace/$(low)/%), \
+			      $(TOOL_SOURCES))
 LIBRARY_SOURCES := $(PORTABLE_SOURCES) $(filter-out userspace/main.c,$(TOOL_SOURCES))
 # Folders are prerequisites too: removing a file changes nothing else that make can see.
 MODULE_INPUTS := Kbuild $(wildcard kmod/*/ kmod/*/*.[ch] include/wsbench/*.h)
@@ -129,6 +131,13 @@ include userspace/sim/rules.mk userspace/custom/rules.mk
 define variant_rules
 $1/obj/%.o: %.c | $(call toolchain,$1)
 	$$(compile)
+
+$1/obj/util/precompiled.h.gch: userspace/util/precompiled.h | $(call toolchain,$1)
+	$$(compile)
+
+$(UPPER_SOURCES:%.c=$1/obj/%.o): private WS_CPPFLAGS := -I$1/obj -include util/precompiled.h \
+							$$(WS_CPPFLAGS)
+$(UPPER_SOURCES:%.c=$1/obj/%.o): | $1/obj/util/precompiled.h.gch
 
 $1/obj/userspace/machine/model.o: build/generated/builtin_models.h
 $1/obj/userspace/custom/folder.o: build/generated/carried_sources.h
