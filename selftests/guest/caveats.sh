@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # A run on user threads says so when its host throttles it, pauses it or takes a CPU away.
 # test-vm: --cpus 2 --single-thread --strip
+# test-suite: all
 
 . "$(dirname "$0")/../lib/tap.sh"
 

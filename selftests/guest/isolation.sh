@@ -3,6 +3,7 @@
 # Isolated CPUs, a real-time task that never leaves one of them, cpusets and limits on threads.
 # test-on: 6.12 5.10
 # test-vm: --cpus 3 --append isolcpus=2 --strip
+# test-suite: all
 # shellcheck disable=SC2086
 
 . "$(dirname "$0")/../lib/module.sh"

@@ -4,6 +4,7 @@
 # Switching events on patches the kernel's text, so QEMU must run all CPUs on one thread.
 # test-vm: --cpus 2 --single-thread
 # test-on: 6.12 6.1
+# test-suite: all
 # test-timeout: 400
 
 . "$(dirname "$0")/../lib/module.sh"

@@ -3,7 +3,6 @@
 # scripts/vm --kernel hosted, from outside: what reaches the host, what its results say, perf, the
 # ways in which it ends, and falling back.
 # test-suite: all
-# test-ci: native
 # test-timeout: 1800
 # test-may-skip: x86-64|two CPUs
 # shellcheck disable=SC2016,SC2317

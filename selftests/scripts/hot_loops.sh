@@ -5,7 +5,6 @@
 # instructions and the functions that are not inlined. User-Mode Linux has fences of its own,
 # which the module must not use.
 # test-suite: all
-# test-ci: native
 # test-timeout: 1800
 # test-may-skip: x86-64
 

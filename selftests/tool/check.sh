@@ -1,6 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # wsbench check catches each classic mistake, when it is planted in a correct queue.
+# test-suite: all
+# test-ci: native
 # test-timeout: 900
 # shellcheck disable=SC2016
 . "$(dirname "$0")/../lib/planted.sh"

@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # The mistakes that wsbench check finds only late in its search, and its notes on a whole search.
 # test-suite: all
-# test-ci: native
 # test-timeout: 900
 # shellcheck disable=SC2016
 . "$(dirname "$0")/../lib/planted.sh"

@@ -1,6 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # wsbench check catches mistakes in a queue's own storage, its heap, its locks and its batches.
+# test-suite: all
+# test-ci: native
 # test-timeout: 900
 # shellcheck disable=SC2016
 . "$(dirname "$0")/../lib/planted.sh"

@@ -1,6 +1,8 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
 # A user's own queue in run and replay: names, the cache, mistakes, crashes and hangs.
+# test-suite: all
+# test-ci: native
 # test-timeout: 900
 . "$(dirname "$0")/../lib/planted.sh"
 mv chase_lev.h mine.h

@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # A user's queue is compiled as it was written: its includes, flags, names, locks and heap.
 # test-suite: all
-# test-ci: native
 # test-timeout: 900
 # shellcheck disable=SC2016,SC2086
 . "$(dirname "$0")/../lib/planted.sh"

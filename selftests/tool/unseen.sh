@@ -2,7 +2,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # check and the simulator see all that a queue does, or refuse it, with gcc and with clang.
 # test-suite: all
-# test-ci: native
 # test-timeout: 1200
 # shellcheck disable=SC2016,SC2086
 . "$(dirname "$0")/../lib/planted.sh"
