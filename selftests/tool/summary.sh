@@ -35,6 +35,9 @@ check_cells "a loss shows, against the same worker count, with every figure" \
 	n time change p speed-up stolen cpu idle memory
 check_match "a default that follows the design is told" 'steal=half with deque=split' "$text"
 check_no_match "busy workers lose no time" 'Lost time' "$out"
+check_match "designs that share such a default are told together" \
+	'^steal=half with deque=split,go; steal=one with deque=abp$' \
+	"$(wsbench run --machine large workload=fib:3 workers=1 -L deque=split,abp,go -r 1)"
 
 # heading NAME SETTINGS CONFIG: one run and a summary both show just those parameters.
 heading() {

@@ -62,30 +62,34 @@ void ws_report_origin(const struct ws_report *report, const struct ws_variants *
 }
 
 /*
- * If @axis alone decides the value of @follower, return a phrase such as "steal=one
- * with deque=abp, ...". Otherwise return NULL.
+ * If @axis alone decides the value of @follower, return a phrase such as "steal=half with
+ * deque=split,go; steal=one with deque=abp". Otherwise return NULL.
  */
 static const char *explain_follower(const struct ws_variants *set, const char *follower,
 				    const char *axis)
 {
 	json_auto_t *seen = ws_need(json_object());
+	json_auto_t *causes = ws_need(json_object());
 	char *text = NULL;
 
 	ws_for_each_variant(variant, set) {
-		json_t *value = json_object_get(variant->settings, follower);
+		const char *value = ws_variant_get(variant, follower);
 		const char *cause = ws_variant_get(variant, axis) ?: "-";
-		json_t *earlier = json_object_get(seen, cause);
+		const char *earlier = ws_json_string(seen, cause), *others;
 
-		if (!value || json_equal(earlier, value))
+		if (!value || (earlier && strcmp(earlier, value) == 0))
 			continue;
-		if (earlier) {
-			free(text);
+		if (earlier)
 			return NULL;
-		}
-		json_object_set(seen, cause, value);
-		ws_append(&text, ", ", "%s=%s with %s=%s", follower, json_string_value(value), axis,
-			  cause);
+		json_object_set_new(seen, cause, json_string(value));
+		others = ws_json_string(causes, value);
+		json_object_set_new(causes, value,
+				    json_string(others ? ws_phrase("%s,%s", others, cause) :
+							 cause));
 	}
+	ws_for_each_key(value, causes)
+		ws_append(&text, "; ", "%s=%s with %s=%s", follower, value, axis,
+			  ws_json_string(causes, value));
 	return ws_keep(text);
 }
 
