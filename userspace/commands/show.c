@@ -6,9 +6,9 @@ static int read_last_run(struct ws_result **result)
 {
 	const struct ws_backend_request request = { .watch_only = true };
 	struct ws_backend *backend;
-	const int status = ws_backend_open(&backend, &request) ?:
-								 ws_backend_result(backend, result);
+	int status = ws_backend_open(&backend, &request);
 
+	status = status ?: ws_backend_result(backend, result);
 	ws_backend_close(backend);
 	if (!status && !*result)
 		return ws_complain(WS_EXIT_USAGE, "the module has no run to show: try wsbench run");
