@@ -78,7 +78,7 @@ struct ws_analysis {
 /* Whether the heap's shape depends on objects that may or may not be live. */
 static inline bool ws_analysis_in_doubt(const struct ws_analysis *analysis)
 {
-	return analysis->unmarked && analysis->unmarked->matters;
+	return analysis->heap && analysis->unmarked && analysis->unmarked->matters;
 }
 
 /* @root is an id, or WS_UNKNOWN. Free @analysis whatever this returns. */
