@@ -35,8 +35,9 @@ function test_ratio(experiment, variant, factor,    baseline, command, line, sid
 	baseline = divisor
 	gsub(/[^ ]+/, "--baseline &", baseline)
 	command = "{ " runs_of(experiment, variant) "; " runs_of(experiment, divisor) "; } |" \
-		  " jq -s '.[0].runs += (.[1].runs | map(.elapsed_ns |= (. * " factor " | round)))" \
-		  " | .[0]' | " tool " compare -" baseline "--format markdown 2>&1"
+		  " jq -s '.[1].runs[].elapsed_ns |= (. * " factor " | round) |" \
+		  " .[0].runs += .[1].runs | .[0]' | " \
+		  tool " compare -" baseline "--format markdown 2>&1"
 	while ((command | getline line) > 0)
 		side += (tolower(line) ~ /slower \|$/) - (line ~ /faster \|$/)
 	if (close(command))
