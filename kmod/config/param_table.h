@@ -27,6 +27,8 @@ WS_PARAM(steal, "tasks taken in a steal",
 	 WS_WORDS("one", "half"), .traits = WS_HAS_RING, .depends = "half where the design has it")
 WS_PARAM(rescue_us, "how long a thief waits before publishing a silent owner's tasks; 0 is off",
 	 WS_NUMBER(0, 1000000, WS_DEFAULT_RESCUE_US), .traits = WS_HAS_RESCUE)
+WS_PARAM(heartbeat_us, "how often an owner shares its oldest task in deque=heartbeat",
+	 WS_NUMBER(1, 1000000, 100), .traits = WS_HAS_HEARTBEAT)
 WS_PARAM(terminate, "how idle workers wait: to be called one by one, behind a master, or spinning",
 	 WS_WORDS("chain", "master", "spin"), .unless = WS_IS_WORKQUEUE)
 WS_PARAM(restraint, "under terminate=chain, thieves stop while steals cost more than they bring",

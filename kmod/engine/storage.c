@@ -63,6 +63,8 @@ int ws_storage_init(struct ws_storage *storage, const struct ws_config *config,
 	set->pool = &storage->pool;
 	if (design->traits & WS_HAS_RESCUE && set->nr_queues > 1)
 		set->rescue_ns = config->rescue_us * NSEC_PER_USEC;
+	if (design->traits & WS_HAS_HEARTBEAT)
+		set->heartbeat_ns = config->heartbeat_us * NSEC_PER_USEC;
 	set->fenced = set->rescue_ns && !ws_heavy_barrier_usable();
 	if (!set->fenced && ws_heavy_barrier_broadcasts())
 		set->rescue_gap_ns = (u64)WS_SPLIT_RESCUE_GAP_NS * (threads->nr_cpus - 1);

@@ -8,6 +8,7 @@
 #include "queues/chase_lev.h"
 #include "queues/custom.h"
 #include "queues/go.h"
+#include "queues/heartbeat.h"
 #include "queues/lanes.h"
 #include "queues/locked.h"
 #include "queues/packets.h"
@@ -49,7 +50,8 @@ void ws_workqueue_push(struct ws_worker *worker, const struct ws_task *task);
 	row(go, __VA_ARGS__)			\
 	row(tokio, __VA_ARGS__)			\
 	row(bwos, __VA_ARGS__)			\
-	row(locked, __VA_ARGS__)
+	row(locked, __VA_ARGS__)		\
+	row(heartbeat, __VA_ARGS__)
 /* clang-format on */
 
 #define WS_DESIGN_ID(name, ...) WS_DESIGN_##name,

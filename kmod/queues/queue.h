@@ -63,6 +63,7 @@ struct ws_queue_set {
 	u64 rescue_ns;
 	u64 rescue_gap_ns; /* the least time between any two rescues, or 0 */
 	u64 *rescued_ns;   /* when the last one began, if there is such a gap */
+	u64 heartbeat_ns;  /* 0 unless the design has a heartbeat */
 	u64 seed;
 	struct ws_pool *pool;
 
@@ -160,6 +161,7 @@ enum ws_steal_outcome {
 #define WS_HIDES_UNSEEN BIT(8)
 /* A pop that fails has polled many queues already, so searches that fail too lie far apart. */
 #define WS_POP_SEARCHES BIT(9)
+#define WS_HAS_HEARTBEAT BIT(10) /* heartbeat_us */
 
 /*
  * A design's slow paths. Its fast paths are inline functions, which take the width of a task
@@ -207,7 +209,8 @@ struct ws_design {
 	/* Owner, optional: let others have the tasks pushed so far, without waiting for more. */
 	void (*flush)(const struct ws_queue *queue);
 
-	/* Owner, optional: a batch of tasks has just taken @took_ns. */
+	/* Owner, optional: a batch of tasks begins at @now, or has just taken @took_ns. */
+	void (*begin_batch)(const struct ws_queue *queue, u64 now);
 	void (*pass_time)(const struct ws_queue *queue, u64 took_ns);
 
 	/* Thief: try once to steal from @victim. The thief's @own queue must be empty. */

@@ -3,11 +3,10 @@
 #include "task/loop.h"
 
 /*
- * A batch grows and shrinks to last between these times: long enough to hide the
- * clock read after it, short enough to end a slice on time.
+ * A batch grows and shrinks to last between a third of this time and all of it: long enough to
+ * hide the clock read after it, short enough to end a slice on time.
  */
-#define WS_BATCH_SHORT_NS (10 * NSEC_PER_USEC)
-#define WS_BATCH_LONG_NS (30 * NSEC_PER_USEC)
+#define WS_BATCH_NS (30 * NSEC_PER_USEC)
 #define WS_BATCH_MOST 16384
 
 /* Iterations of extra work between two looks at the clock. */
@@ -214,9 +213,12 @@ void ws_begin(struct ws_worker *worker, const struct ws_task *task)
 /* A suspended task ends its batch early, which says nothing about how long tasks are. */
 static void ws_pace(struct ws_worker *worker, u64 took, bool whole)
 {
-	if (took > WS_BATCH_LONG_NS)
+	/* A heartbeat is noticed only between batches, so none may outlast its period. */
+	const u64 longest = min_t(u64, worker->queue->set->heartbeat_ns ?: U64_MAX, WS_BATCH_NS);
+
+	if (took > longest)
 		worker->budget = DIV_ROUND_UP(worker->budget, 2);
-	else if (took < WS_BATCH_SHORT_NS && whole && worker->budget < WS_BATCH_MOST)
+	else if (took < longest / 3 && whole && worker->budget < WS_BATCH_MOST)
 		worker->budget *= 2;
 }
 
@@ -235,9 +237,13 @@ bool ws_worker_drain(struct ws_worker *worker)
 	}
 	for (;;) {
 		const u64 start = worker->accounting.since_ns;
-		const bool more = batch(worker);
-		const u64 now = ws_now_ns();
+		bool more;
+		u64 now;
 
+		if (design->begin_batch)
+			design->begin_batch(worker->queue, start);
+		more = batch(worker);
+		now = ws_now_ns();
 		ws_note_list_length(worker);
 		ws_pace(worker, now - start, more && !worker->holding);
 		if (design->pass_time)

@@ -136,6 +136,7 @@ void ws_rig_init(const struct ws_rig_plan *plan)
 		.global = ws_rig.design->traits & WS_HAS_GLOBAL ? &ws_rig.global : NULL,
 		.fenced = plan->fenced,
 		.rescue_ns = !plan->never_rescues,
+		.heartbeat_ns = 3 * WS_RIG_TICK_NS,
 		.pool = &ws_rig.pool,
 	};
 	ws_layout_init(&layout, ws_rig.fields, 0, false);
@@ -252,6 +253,8 @@ void ws_rig_push(u32 who)
 	bool pushed = false;
 
 	ws_rig.ran_dry[who] = false;
+	if (ws_rig.design->begin_batch)
+		ws_rig.design->begin_batch(queue, ws_rig.clock + task.word[0] * WS_RIG_TICK_NS);
 	WS_RIG_CALL(pushed, push, &task, WS_RIG_WORDS)
 	ws_rig.ledger.spills += !pushed;
 	if (!pushed && !ws_overflow_push(queue, &task))

@@ -131,6 +131,7 @@ static void ws_subject_init(unsigned int slots, u64 origin)
 		.steal_half = design->traits & WS_HAS_HALF,
 		.global = design->traits & WS_HAS_GLOBAL ? &ws_state.global : NULL,
 		.rescue_ns = 1,
+		.heartbeat_ns = 2,
 		.seed = origin,
 		.pool = &ws_state.pool,
 	};
@@ -147,6 +148,8 @@ static bool ws_subject_push(unsigned int thread, const u64 *words)
 	const struct ws_task task = { { words[0], words[1] } };
 	struct ws_cursor cursor;
 
+	if (WS_SUBJECT(design).begin_batch)
+		WS_SUBJECT(design).begin_batch(&ws_state.queues[thread], ws_state.clocks[thread]++);
 	WS_SUBJECT(loop_open)(&cursor, &ws_state.queues[thread]);
 	return WS_SUBJECT(loop_push)(&cursor, &task, WS_CHECK_WORDS);
 }
