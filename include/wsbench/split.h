@@ -15,7 +15,7 @@
  *   floor, limit  the bounds: the owner pops down to floor and pushes up to limit, unfenced
  *   asked         when a thief last asked for work, or 0 once the owner has given some
  *   edge          the split point as the owner last set it, by which it notices a rescue
- *   eager         for how many more pushes the owner shares all it can, after a rescue
+ *   eager         for how many more pushes the owner shares each task at once
  *
  * 1. Only the owner and a rescue move the split point, and every move up raises the version.
  *    So while top and the version stay the same, the public slots do not change, and a thief
@@ -82,6 +82,7 @@ struct ws_split {
 	ws_split_word rescue_gap_ns;
 	size_t words; /* in a task */
 	bool fenced;
+	ws_split_word (*length)(struct ws_split *queue, ws_split_word state); /* see team.h */
 
 	/* Written by the owner. */
 	ws_split_word bottom __attribute__((__aligned__(WS_SPLIT_PAD)));
@@ -113,6 +114,9 @@ struct ws_split_cursor {
 #define ws_split_bounds(queue) ((queue)->bounds)
 #define ws_split_setting(queue, name) ((*(queue)).name)
 #define ws_split_count_slow_pop(queue) ((void)0)
+
+/* The model checker supplies its own atomics, barriers and clock. */
+#ifndef ws_split_load
 
 /*
  * GCC keeps the address of each atomic in a register of its own, which costs a recursive caller
@@ -189,7 +193,8 @@ static inline bool ws_split_interrupt_owner(const struct ws_split *queue)
  * Thieves compare their times, so every source file must read the same clock. The calendar's is the
  * only one that strict C has. ws_split_too_soon() allows for its being set back.
  */
-#define ws_split_now(theft) ws_split_read_clock()
+#define ws_split_now(theft) ws_split_clock()
+#define ws_split_clock() ws_split_read_clock()
 
 static inline ws_split_word ws_split_read_clock(void)
 {
@@ -211,6 +216,8 @@ static inline ws_split_word *ws_split_last_rescue(const struct ws_split *queue)
 	(void)queue;
 	return &last_ns;
 }
+
+#endif /* ws_split_load */
 
 /* What a steal did besides taking a task. */
 struct ws_split_theft {
@@ -240,7 +247,7 @@ typedef WS_SPLIT_QUEUE ws_split_queue;
 
 /*
  * The offer is the number of public tasks. It has the flag WS_SPLIT_HALVED if the owner has
- * already kept half of its tasks back, in which case a thief may take the whole offer.
+ * already kept its own share back, in which case a thief may take the whole offer.
  */
 #define WS_SPLIT_HALVED (1ULL << (WS_SPLIT_OFFER_BITS - 1))
 #define WS_SPLIT_MAX_PUBLIC (WS_SPLIT_HALVED - 1)
@@ -249,11 +256,17 @@ typedef WS_SPLIT_QUEUE ws_split_queue;
 #define WS_SPLIT_INVALID_LIMIT 0
 
 /*
- * An owner that had to be rescued probably runs long tasks, so it shares at
- * every push for a while. If it does not, this many slow pushes cost it about
- * as much as the rescue cost the thief.
+ * If a request has waited this long at an empty queue, workers are idle. The owner is then eager
+ * for one burst of pushes, which ends with its next pop. A busy thief's requests are younger.
  */
-#define WS_SPLIT_EAGER_PUSHES 1024
+#define WS_SPLIT_OVERDUE_NS 1000
+#define WS_SPLIT_BURST_PUSHES 64
+
+/*
+ * An owner that had to be rescued probably runs long tasks, so it stays eager for this many pushes
+ * and pops. If it does not, they cost it about as much as the rescue cost the thief.
+ */
+#define WS_SPLIT_RESCUED_PUSHES 256
 
 /* The usual rescue_ns. If rescues are off, this is how long a thief waits before it asks again. */
 #define WS_SPLIT_RESCUE_NS 20000
@@ -261,8 +274,12 @@ typedef WS_SPLIT_QUEUE ws_split_queue;
 /* A time that lies further than this in the future was read before the clock was set back. */
 #define WS_SPLIT_SKEW_NS 1000000
 
-/* A thief polls this often for an answer. That takes about a microsecond, or a few cache misses. */
-#define WS_SPLIT_ANSWER_POLLS 32
+/*
+ * A thief polls this often for an answer, which takes about a microsecond. The pauses between polls
+ * let the owner keep the line from its load of state to its CAS.
+ */
+#define WS_SPLIT_ANSWER_POLLS 11
+#define WS_SPLIT_POLL_PAUSES 3
 
 /*
  * The owner takes back only an eighth of the public tasks at a time, because a thief may be
@@ -459,62 +476,87 @@ static inline void ws_split_reset(ws_split_queue *queue, ws_split_word origin)
 	ws_split_invalidate(queue);
 }
 
-/* Decide how many of the @spare oldest tasks to offer, given the present offer in @state. */
-static inline ws_split_word ws_split_offer(ws_split_word state, ws_split_word spare, bool asked,
-					   bool eager)
+/* Owner: share every task at once, for at least the next @pushes. */
+static inline void ws_split_become_eager(ws_split_queue *queue, ws_split_word pushes)
+{
+	if (ws_split_read(queue, eager) < pushes)
+		ws_split_write(queue, eager, pushes);
+}
+
+/*
+ * Decide how many of the @length oldest tasks to offer, given the present offer in @state. A
+ * request gets half of them. If it is not the first, and the owner has just @pushed and so is
+ * making more, it gets three quarters. That saves requests, each of which stalls the owner.
+ */
+static inline ws_split_word ws_split_offer(ws_split_word state, ws_split_word length, bool pushed,
+					   bool asked, bool eager)
 {
 	const ws_split_word count = ws_split_count(state);
+	const ws_split_word quarters = pushed && state & WS_SPLIT_HALVED ? 3 : 2;
 
 	if (eager)
-		return ws_split_min(spare, WS_SPLIT_MAX_PUBLIC);
-	if (count > spare)
-		return (spare - (spare + WS_SPLIT_TAKE_BACK - 1) / WS_SPLIT_TAKE_BACK) |
+		return ws_split_min(length, WS_SPLIT_MAX_PUBLIC);
+	if (count > length)
+		return (length - (length + WS_SPLIT_TAKE_BACK - 1) / WS_SPLIT_TAKE_BACK) |
 		       (state & WS_SPLIT_HALVED);
 	if (asked && !count)
-		return ws_split_min((spare + 1) / 2, WS_SPLIT_MAX_PUBLIC) | WS_SPLIT_HALVED;
+		return ws_split_min((length + !pushed) * quarters / 4, WS_SPLIT_MAX_PUBLIC) |
+		       WS_SPLIT_HALVED;
 	return state & WS_SPLIT_OFFER_MASK;
 }
 
 /*
- * Owner: move the split point to @bottom or below, answer any request, and make the bounds
- * valid. The slot at @bottom is the one being pushed or popped. If a thief changed @state
- * first, leave the bounds invalid and return false.
+ * Owner: move the split point to @bottom or below, answer any request, and make the bounds valid,
+ * with at most this @limit. They are stored in multiples of @unit. The newest @pushed tasks have
+ * just been added. If a thief changed @state first, leave the bounds invalid and return false.
  */
-WS_SPLIT_OUTLINE bool ws_split_move_point(ws_split_queue *queue, ws_split_word state,
-					  ws_split_word bottom)
+WS_SPLIT_INLINE bool ws_split_move(ws_split_queue *queue, ws_split_word state, ws_split_word bottom,
+				   ws_split_word pushed, ws_split_word limit, ws_split_word unit)
 {
-	const ws_split_word spare = (ws_split_word)ws_split_length_to(state, bottom);
-	const ws_split_word top = bottom - spare;
-	const bool asked = ws_split_read(queue, asked);
-	ws_split_word limit = top + queue->mask + 1, count = ws_split_count(state), offer;
-	bool eager;
+	const ws_split_word length = (ws_split_word)ws_split_length_to(state, bottom);
+	const ws_split_word top = bottom - length, asked = ws_split_read(queue, asked);
+	ws_split_word eager, offer, edge;
 
 	/* If the split point is not where we left it, a thief has rescued our tasks. */
-	if (top + count != ws_split_read(queue, edge))
-		ws_split_write(queue, eager, WS_SPLIT_EAGER_PUSHES);
+	if (top + ws_split_count(state) != ws_split_read(queue, edge))
+		ws_split_become_eager(queue, WS_SPLIT_RESCUED_PUSHES);
+	else if (asked && pushed && length <= pushed &&
+		 (long long)(ws_split_clock() - asked) > WS_SPLIT_OVERDUE_NS)
+		ws_split_become_eager(queue, WS_SPLIT_BURST_PUSHES);
 	eager = ws_split_read(queue, eager);
-	offer = ws_split_offer(state, spare, asked, eager);
-	count = ws_split_count(offer);
+	offer = ws_split_offer(state, length, pushed, asked, eager);
+	edge = top + ws_split_count(offer);
+	eager = eager > (pushed ? 0 : WS_SPLIT_BURST_PUSHES) ? eager - 1 : 0;
 
-	/* If we are eager, or owe a thief an answer, make the next push take the slow path too. */
-	if (eager || (asked && !count))
-		limit = ws_split_min(limit, bottom + 1);
+	/* If we are eager, or owe a thief an answer, a push that has a task to give is slow. */
+	if (eager || (asked && edge == top))
+		limit = ws_split_min(limit, bottom + (!eager && !pushed));
 
 	/* Without a heavy barrier, floor stays invalid, and the CAS below fences every pop. */
 	ws_split_set_bounds(queue,
-			    ws_split_setting(queue, fenced) ? WS_SPLIT_INVALID_FLOOR : top + count,
-			    limit);
+			    ws_split_setting(queue, fenced) ? WS_SPLIT_INVALID_FLOOR : edge * unit,
+			    limit * unit);
 	if (!ws_split_change(queue, state, ws_split_with_offer(state, offer))) {
 		ws_split_invalidate(queue);
 		return false;
 	}
-	ws_split_write(queue, edge, top + count);
+	ws_split_write(queue, edge, edge);
+	ws_split_write(queue, eager, eager);
 
-	if (asked && count)
+	if (asked && edge != top)
 		ws_split_write(queue, asked, 0);
 	else if (!asked && ws_split_read(queue, asked))
 		ws_split_invalidate(queue); /* we may have undone a new thief's invalidation */
 	return true;
+}
+
+/* Owner: the same, up to the limit of a ring. */
+WS_SPLIT_OUTLINE bool ws_split_move_point(ws_split_queue *queue, ws_split_word state,
+					  ws_split_word bottom, ws_split_word pushed)
+{
+	const ws_split_word top = bottom - (ws_split_word)ws_split_length_to(state, bottom);
+
+	return ws_split_move(queue, state, bottom, pushed, top + queue->mask + 1, 1);
 }
 
 /* Owner: a move reads and then writes two lines that a thief has. Fetch each once, and together. */
@@ -524,24 +566,25 @@ static inline void ws_split_expect_move(ws_split_queue *queue)
 	ws_split_prefetch_to_write(ws_split_bounds(queue));
 }
 
-/* Owner: the slow path of a push. Return true if the slot at @bottom is free. */
-WS_SPLIT_OUTLINE bool ws_split_make_room(ws_split_queue *queue, ws_split_word bottom)
+/* Owner: add the @count slots written from bottom on to the queue, and answer any request. */
+WS_SPLIT_OUTLINE void ws_split_append(ws_split_queue *queue, ws_split_word count)
 {
-	ws_split_word state, pushes;
-	bool room;
+	const ws_split_word bottom = ws_split_read(queue, bottom) + count;
 
+	ws_split_raise(ws_split_at(queue, bottom), bottom);
+	while (!ws_split_move_point(queue, ws_split_state(queue), bottom, count))
+		;
+}
+
+/* Owner: the slow path of a push begins here. Return true if the slot at @bottom is free. */
+WS_SPLIT_OUTLINE bool ws_split_has_room(ws_split_queue *queue, ws_split_word bottom)
+{
 	ws_split_expect_move(queue);
-	do {
-		state = ws_split_state(queue);
-		room = ws_split_length_to(state, bottom) <= (long long)queue->mask;
-		if (!room && !ws_split_bounds_invalid(queue))
-			return false;
-	} while (!ws_split_move_point(queue, state, bottom));
-
-	pushes = ws_split_read(queue, eager);
-	if (pushes)
-		ws_split_write(queue, eager, pushes - 1);
-	return room;
+	if (ws_split_length_to(ws_split_state(queue), bottom) <= (long long)queue->mask)
+		return true;
+	if (ws_split_bounds_invalid(queue))
+		ws_split_append(queue, 0);
+	return false;
 }
 
 /*
@@ -559,19 +602,10 @@ WS_SPLIT_OUTLINE bool ws_split_claim(ws_split_queue *queue, ws_split_word bottom
 			ws_split_write(queue, bottom, bottom + 1);
 			return false;
 		}
-	} while (!ws_split_move_point(queue, state, bottom));
+	} while (!ws_split_move_point(queue, state, bottom, 0));
 
 	ws_split_count_slow_pop(queue);
 	return true;
-}
-
-/* Owner: make the slots written below @bottom part of the queue. */
-static inline void ws_split_append(ws_split_queue *queue, ws_split_word bottom)
-{
-	/* A rescue may publish even the newest task, so move the split point before bottom. */
-	while (!ws_split_move_point(queue, ws_split_state(queue), bottom - 1))
-		;
-	ws_split_raise(ws_split_at(queue, bottom), bottom);
 }
 
 /*
@@ -612,10 +646,15 @@ WS_SPLIT_INLINE bool ws_split_cursor_push(WS_SPLIT_CURSOR *cursor, const void *t
 	if (ws_split_unlikely(cursor->bottom >= limit)) {
 		if (limit == cursor->limit)
 			return false;
-		if (!ws_split_make_room(cursor->queue, cursor->bottom)) {
+		if (!ws_split_has_room(cursor->queue, cursor->bottom)) {
 			cursor->limit = cursor->bottom;
 			return false;
 		}
+		ws_split_put(ws_split_cursor_slot(cursor, size), task, size);
+		ws_split_append(cursor->queue, 1);
+		/* Reading it back keeps the compiler from merging this path into the fast one. */
+		cursor->bottom = ws_split_load(cursor->bottom_at);
+		return true;
 	}
 	ws_split_cursor_put(cursor, task, size);
 	return true;
@@ -644,11 +683,22 @@ static inline ws_split_word ws_split_length(ws_split_queue *queue)
 	return ws_split_checked_length(queue, state, ws_split_read(queue, bottom));
 }
 
+/* Thief: count the tasks from the top in @state on, and see them. */
+static inline ws_split_word ws_split_length_from(ws_split_queue *queue, ws_split_word state)
+{
+#ifndef WS_SPLIT_PORT
+	if (queue->length)
+		return queue->length(queue, state);
+#endif
+	/* Pairs with the release in ws_split_raise(). */
+	return ws_split_checked_length(queue, state, ws_split_acquire(ws_split_at(queue, bottom)));
+}
+
 /* Thief: publish the private region of an owner that does not answer. */
 static inline void ws_split_rescue(ws_split_queue *victim, WS_SPLIT_THEFT *theft)
 {
 	const ws_split_word state = ws_split_state(victim);
-	ws_split_word bottom, count;
+	ws_split_word count;
 
 	if (ws_split_count(state))
 		return;
@@ -659,10 +709,7 @@ static inline void ws_split_rescue(ws_split_queue *victim, WS_SPLIT_THEFT *theft
 	 */
 	if (!ws_split_heavy_barrier(victim))
 		return;
-	/* See the tasks below bottom. Pairs with the release in ws_split_raise(). */
-	bottom = ws_split_acquire(ws_split_at(victim, bottom));
-
-	count = ws_split_min(ws_split_checked_length(victim, state, bottom), WS_SPLIT_MAX_PUBLIC);
+	count = ws_split_min(ws_split_length_from(victim, state), WS_SPLIT_MAX_PUBLIC);
 	if (count && ws_split_change(victim, state, ws_split_with_offer(state, count)))
 		theft->rescued += (unsigned int)count;
 }
@@ -706,7 +753,8 @@ static inline void ws_split_ask(ws_split_queue *victim, WS_SPLIT_THEFT *theft)
 	if (asked && ws_split_too_soon(now, asked, rescue_ns ? rescue_ns : WS_SPLIT_RESCUE_NS))
 		return;
 	silent = asked && ws_split_bounds_invalid(victim);
-	if (silent && (!rescue_ns || !ws_split_length(victim) || !ws_split_take_turn(victim, now)))
+	if (silent && (!rescue_ns || !ws_split_length_from(victim, ws_split_read(victim, state)) ||
+		       !ws_split_take_turn(victim, now)))
 		return;
 	if (ws_split_cas(ws_split_at(victim, asked), asked, now | 1) != asked)
 		return;
@@ -719,7 +767,8 @@ static inline void ws_split_ask(ws_split_queue *victim, WS_SPLIT_THEFT *theft)
 
 /*
  * Thief: return the victim's state, and first ask for work if it has none public. A busy owner
- * answers at once, so the first thief to ask waits a moment for the answer.
+ * answers at once, so the first thief to ask waits a moment for the answer. It does not wait for an
+ * owner that has kept nothing back.
  */
 static inline ws_split_word ws_split_request(ws_split_queue *victim, WS_SPLIT_THEFT *theft)
 {
@@ -728,10 +777,13 @@ static inline ws_split_word ws_split_request(ws_split_queue *victim, WS_SPLIT_TH
 
 	if (ws_split_count(state))
 		return state;
-	polls = ws_split_read(victim, asked) ? 0 : WS_SPLIT_ANSWER_POLLS;
+	polls = state & WS_SPLIT_HALVED && !ws_split_read(victim, asked) ? WS_SPLIT_ANSWER_POLLS :
+									   0;
 	ws_split_ask(victim, theft);
-	while (!ws_split_count(state = ws_split_state(victim)) && polls--)
-		ws_split_relax();
+	while (!ws_split_count(state = ws_split_state(victim)) && polls--) {
+		for (int i = 0; i < WS_SPLIT_POLL_PAUSES; i++)
+			ws_split_relax();
+	}
 	return state;
 }
 
@@ -795,8 +847,11 @@ WS_SPLIT_INLINE enum ws_split_outcome ws_split_try_half(ws_split_queue *victim, 
 
 	theft->moved = (unsigned int)taken - 1;
 	ws_split_get(ws_split_slot(own, bottom + theft->moved), task, size);
-	if (theft->moved)
-		ws_split_append(own, bottom + theft->moved);
+	if (!theft->moved)
+		return WS_SPLIT_STOLEN;
+	/* If the victim was eager, other workers are idle too. */
+	ws_split_become_eager(own, !(state & WS_SPLIT_HALVED));
+	ws_split_append(own, theft->moved);
 	return WS_SPLIT_STOLEN;
 }
 
@@ -821,6 +876,7 @@ static inline bool ws_split_init(struct ws_split *queue, ws_split_word *slots, s
 	queue->rescue_ns = rescue_ns;
 	queue->fenced = rescue_ns && !ws_split_membarrier(REGISTER_PRIVATE_EXPEDITED);
 	queue->rescue_gap_ns = 0;
+	queue->length = NULL;
 	if (rescue_ns && !queue->fenced)
 		queue->rescue_gap_ns = WS_SPLIT_RESCUE_GAP_NS *
 				       (ws_split_word)(ws_split_cpus() - 1);
@@ -841,10 +897,13 @@ WS_SPLIT_INLINE bool ws_split_push(struct ws_split *queue, const void *task, siz
 
 	ws_split_open(&cursor, queue);
 	if (ws_split_unlikely(cursor.bottom >= ws_split_load(&queue->bounds[1]))) {
-		if (!ws_split_make_room(queue, cursor.bottom))
+		if (!ws_split_has_room(queue, cursor.bottom))
 			return false;
 		/* Reading the queue again spares the fast path from saving registers. */
 		ws_split_open(&cursor, queue);
+		ws_split_put(ws_split_cursor_slot(&cursor, size), task, size);
+		ws_split_append(queue, 1);
+		return true;
 	}
 	ws_split_cursor_put(&cursor, task, size);
 	return true;

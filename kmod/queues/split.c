@@ -9,7 +9,7 @@ static u32 ws_split_fill(const struct ws_queue *queue, const u64 *tasks, u32 cou
 	const u32 fit = ws_queue_write(queue, bottom, room, tasks, count);
 
 	if (fit)
-		ws_split_append(queue, bottom + fit);
+		ws_split_append(queue, fit);
 	return fit;
 }
 
@@ -31,6 +31,14 @@ static enum ws_steal_outcome ws_split_try(const struct ws_queue *victim, const s
 static u64 ws_split_reachable(const struct ws_queue *queue)
 {
 	return ws_split_count(ws_split_read(queue, state));
+}
+
+/* An answer to a request is for one thief. An eager owner's tasks are worth a thief each. */
+static u64 ws_split_steals(const struct ws_queue *queue)
+{
+	const u64 state = ws_split_read(queue, state), count = ws_split_count(state);
+
+	return queue->set->steal_half && state & WS_SPLIT_HALVED ? !!count : count;
 }
 
 static u64 ws_split_hidden(const struct ws_queue *queue)
@@ -59,6 +67,7 @@ const struct ws_design ws_split_design = {
 	.steal = ws_split_try,
 	.ask = ws_split_ask,
 	.reachable = ws_split_reachable,
+	.steals = ws_split_steals,
 	.length = ws_split_length,
 	.hidden = ws_split_hidden,
 };

@@ -28,6 +28,7 @@ enum {
 #define ws_split_setting(queue, name) ((*(queue)->set).name)
 #define ws_split_last_rescue(queue) ((queue)->set->rescued_ns)
 #define ws_split_now(theft) ((theft)->now)
+#define ws_split_clock() ws_now_ns()
 
 #define ws_split_load(at) READ_ONCE(*(at))
 #define ws_split_store(at, value) WRITE_ONCE(*(at), value)

@@ -33,7 +33,7 @@ u64 ws_queue_steals(const struct ws_queue *queue)
 	const u64 segments = ws_queue_segments(queue);
 	const u64 steals = (design->steals ?: design->reachable)(queue);
 
-	return segments + (queue->set->steal_half ? !!steals : steals);
+	return segments + (queue->set->steal_half && !design->steals ? !!steals : steals);
 }
 
 /* A single private task does not count, because its owner may be about to run it. */

@@ -110,6 +110,50 @@ TEST(a_silent_owner_loses_its_tasks_only_to_a_rescue)
 	EXPECT_TRUE(steal_from_silent_owner());
 }
 
+static unsigned int public_tasks(void)
+{
+	return ws_split_count(rings->queue.state);
+}
+
+TEST(an_idle_thief_gets_a_burst_of_pushes_at_once)
+{
+	struct task task;
+
+	set_up(rings, 0);
+	ASSERT_FALSE(ws_split_steal(&rings->queue, &task, sizeof(task)));
+	usleep(100);
+	for (unsigned int i = 1; i <= 4; i++) {
+		ASSERT_TRUE(push(i));
+		EXPECT_EQ(i, public_tasks());
+	}
+	/* A pop ends the burst. */
+	ASSERT_TRUE(ws_split_pop(&rings->queue, &task, sizeof(task)));
+	ASSERT_TRUE(push(4));
+	EXPECT_EQ(3, public_tasks());
+
+	/* The thief passes the rest of its batch on. */
+	set_up(&rings[1], 0);
+	ASSERT_TRUE(ws_split_steal_half(&rings->queue, &rings[1].queue, &task, sizeof(task)));
+	EXPECT_EQ(1, ws_split_count(rings[1].queue.state));
+}
+
+TEST(a_request_gets_half_and_a_second_one_more_from_an_owner_that_pushes)
+{
+	struct task task;
+	unsigned int pushed = 0;
+
+	set_up(rings, 0);
+	for (unsigned int expected = 4; expected <= 6; expected += 2) {
+		while (ws_split_length(&rings->queue) < CAPACITY - 1)
+			ASSERT_TRUE(push(pushed++));
+		ASSERT_FALSE(ws_split_steal(&rings->queue, &task, sizeof(task)));
+		ASSERT_TRUE(push(pushed++));
+		EXPECT_EQ(expected, public_tasks());
+		while (public_tasks())
+			ASSERT_TRUE(ws_split_steal(&rings->queue, &task, sizeof(task)));
+	}
+}
+
 /* A file that is compiled as strict C can read no other clock than timespec_get()'s. */
 TEST(every_dialect_reads_the_calendar)
 {
