@@ -17,7 +17,7 @@ make bench-tables  rewrite the manual's tables from what that saved
 make bench-peers   only build the other libraries' benchmarks
 make soak        random configurations (TIME, SEED, KERNEL); by default, long guest tests too
 make fuzz        libFuzzer on the parsers (TIME, TARGETS)
-make install     the tool, its manual page, completion and split.h (PREFIX, DESTDIR); or uninstall
+make install     the tool, its manual page, completion and headers (PREFIX, DESTDIR); or uninstall
 make deb         Debian packages of the tool and the DKMS module, in build/deb
 make clean
 endef
@@ -50,7 +50,7 @@ UPPER_SOURCES := $(filter-out $(foreach low,port observe sim check,userspace/$(l
 			      $(TOOL_SOURCES))
 LIBRARY_SOURCES := $(PORTABLE_SOURCES) $(filter-out userspace/main.c,$(TOOL_SOURCES))
 # Folders are prerequisites too: removing a file changes nothing else that make can see.
-MODULE_INPUTS := Kbuild $(wildcard kmod/*/ kmod/*/*.[ch] include/wsbench/*.h)
+MODULE_INPUTS := Kbuild $(wildcard kmod/*/ kmod/*/*.[ch] include/wsbench/split.h)
 
 # Short lines unless V=1, and none under -s.
 Q := $(if $(V),,@)

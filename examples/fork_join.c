@@ -1,37 +1,37 @@
 // SPDX-License-Identifier: GPL-2.0 OR MIT
-/* Computes a Fibonacci number with fork_join.h, on several threads: cc -pthread fork_join.c */
-#include <pthread.h>
+/* Tasks and a loop on a team of threads, in C11 or C++17: cc -pthread fork_join.c */
 #include <stdio.h>
 
-#include "fork_join.h"
+#include <wsbench/fork_join.h>
 
-#define WORKERS 4
+#define COUNT 36
 
-static struct worker workers[WORKERS];
-static bool finished;
-
-static void *steal_until_finished(void *argument)
+WS_TASK(long, fib, long, n)
 {
-	struct worker *self = (struct worker *)argument;
+	long right;
 
-	while (!__atomic_load_n(&finished, __ATOMIC_RELAXED))
-		help(self, self->frames);
-	return NULL;
+	if (n < 2)
+		return n;
+	WS_SPAWN(fib, n - 1);
+	right = WS_CALL(fib, n - 2);
+	return WS_JOIN(fib) + right;
+}
+
+/* The iterations are very uneven, and each is parallel itself. */
+WS_LOOP(tabulate, int, n, long *, table)
+{
+	table[n] = WS_CALL(fib, n);
 }
 
 int main(void)
 {
-	pthread_t threads[WORKERS];
+	struct ws_team *team = ws_team_start(0);
+	long table[COUNT];
 
-	set_up_workers(workers, WORKERS);
-	for (int i = 1; i < WORKERS; i++) {
-		if (pthread_create(&threads[i], NULL, steal_until_finished, &workers[i]))
-			return 1;
-	}
-	printf("fib(35) = %ld\n", fib(workers, workers->frames, 35));
-
-	__atomic_store_n(&finished, true, __ATOMIC_RELAXED);
-	for (int i = 1; i < WORKERS; i++)
-		pthread_join(threads[i], NULL);
+	if (!team)
+		return 1;
+	WS_RUN(team, tabulate, 0, COUNT, table);
+	printf("fib(%d) = %ld\n", COUNT - 1, table[COUNT - 1]);
+	ws_team_stop(team);
 	return 0;
 }

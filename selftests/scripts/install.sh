@@ -17,7 +17,7 @@ check "completion is installed" test -s "$root/opt/share/bash-completion/complet
 check "DKMS has the tool's version" grep -x "PACKAGE_VERSION=\"$version\"" "$source/dkms.conf"
 check_match "Debian has the tool's version" "^wsbench \($version\)" "$(head -n 1 debian/changelog)"
 check_equal "DKMS has every source" \
-	"$(find Kbuild include kmod -name Kbuild -o -name '*.[ch]' | sort)" \
+	"$(find Kbuild include/wsbench/split.h kmod -name Kbuild -o -name '*.[ch]' | sort)" \
 	"$(find "$source" -type f ! -name dkms.conf -printf '%P\n' | sort)"
 
 queue=$PWD/examples/chase_lev.h
