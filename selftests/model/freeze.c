@@ -284,7 +284,7 @@ WS_TEST_VARIANTS(a_ring_spills_exactly_when_full)
 /*
  * NVIDIA/stdexec#1755 and tokio-rs/tokio#4941: after any history, and with the
  * owner gone for good, thieves alone must reach every task in the ring. Those
- * two queues keep their newest tasks, and must say exactly how many.
+ * two queues and heartbeat keep their newest tasks, and must say exactly how many.
  */
 WS_TEST_VARIANTS(thieves_alone_can_empty_the_ring)
 {
@@ -298,7 +298,8 @@ WS_TEST_VARIANTS(thieves_alone_can_empty_the_ring)
 		ws_play(histories[i]);
 		EXPECT_GT(ws_rig_ledger()->pending, 0);
 		ws_play("SSSSSSSSSSSS");
-		if (variant->design == WS_DESIGN_bwos || variant->design == WS_DESIGN_tokio)
+		if (variant->design == WS_DESIGN_bwos || variant->design == WS_DESIGN_tokio ||
+		    variant->design == WS_DESIGN_heartbeat)
 			kept = ws_designs[variant->design]->hidden(ws_rig_set()->queues);
 		EXPECT_EQ(kept, ws_rig_ledger()->pending);
 		EXPECT_EQ(NULL, ws_freeze.failure);

@@ -21,6 +21,8 @@ enum ws_fence {
 	WS_FENCE_LIGHT
 };
 
+#define WS_HERE (&(const struct ws_site){ __FILE__, __LINE__ })
+
 typedef unsigned long long ws_word;
 
 /* With a NULL @site the access is relaxed; otherwise it acquires or releases. */
@@ -58,6 +60,7 @@ struct ws_scene {
 	void (*set_up)(int design);
 	void (*play)(unsigned int thread);
 	int design;
+	void (*finish)(void); /* if not ws_rig_finish() */
 };
 
 extern struct ws_scene ws_scenes[];
@@ -70,6 +73,11 @@ void ws_list_scenes(void);
 const char *ws_scene_source(const struct ws_scene *scene);
 
 void ws_rig_finish(void);
+
+/* team.c: the scheduler of <wsbench/fork_join.h>, with @workers threads and perhaps a caller. */
+void ws_team_set_up(int workers);
+void ws_team_play(unsigned int thread);
+void ws_team_finish(void);
 
 /* Whether this schedule is played on CPUs where a store reaches all the others at once. */
 bool ws_rig_multi_copy_atomic(void);

@@ -7,8 +7,6 @@
 #include "model.h"
 #include "module_only.h"
 
-#define WS_HERE (&(const struct ws_site){ __FILE__, __LINE__ })
-
 /* Only whole words are shared between threads here. */
 #define READ_ONCE(x) \
 	(sizeof(x) == sizeof(u64) ? (__typeof__(x))ws_model_load((const u64 *)&(x), NULL) : (x))

@@ -26,9 +26,9 @@ extern "C" {
 
 /* The checked source, besides the two files of each design. */
 static const char *const ws_common_files[] = {
-	"include/wsbench/split.h", "kmod/queues/pool.c",  "kmod/queues/overflow.h",
-	"kmod/queues/overflow.c",  "kmod/queues/inbox.c", "kmod/search/terminator.h",
-	"kmod/search/parking.c",
+	"include/wsbench/split.h", "kmod/queues/pool.c",     "kmod/queues/overflow.h",
+	"kmod/queues/overflow.c",  "kmod/queues/inbox.c",    "kmod/search/terminator.h",
+	"kmod/search/parking.c",   "include/wsbench/team.h",
 };
 
 struct ws_barrier {
@@ -36,16 +36,18 @@ struct ws_barrier {
 	std::string unit; /* the scenes that exercise it have names that start with this */
 	int line;
 	bool excused;
+	bool light;
 };
 
 static const ws_scene *ws_playing;
 static const ws_barrier *ws_weakened;
 static const char *ws_failure;
 
-/* A relaxed store waits here for its thread's next step, so that a load can overtake it. */
+/* A store waits here for its thread's next step, so that a load can overtake it. */
 struct ws_late_store {
 	rl::atomic<ws_word> *cell;
 	ws_word value;
+	rl::memory_order order;
 	bool overtaken;
 };
 
@@ -84,7 +86,7 @@ struct ws_world : rl::test_suite<ws_world, WS_MODEL_THREADS> {
 		ws_late_store &store = late[rl::thread_index()];
 
 		if (store.cell)
-			store.cell->store(store.value, rl::mo_relaxed, $);
+			store.cell->store(store.value, store.order, $);
 		store = {};
 	}
 
@@ -143,7 +145,7 @@ struct ws_world : rl::test_suite<ws_world, WS_MODEL_THREADS> {
 	void after()
 	{
 		threaded = false;
-		ws_rig_finish();
+		(ws_playing->finish ? ws_playing->finish : ws_rig_finish)();
 	}
 };
 
@@ -180,10 +182,11 @@ void ws_model_store(ws_word *at, ws_word value, const ws_site *site)
 		return;
 	}
 	world.step();
-	if (ws_holds(site))
-		cell->store(value, rl::mo_release, $);
-	else
-		world.late[rl::thread_index()] = { cell, value, false };
+	world.late[rl::thread_index()] = { cell, value,
+					   ws_holds(site) ? rl::mo_release : rl::mo_relaxed };
+	/* A release that waited would cover later writes too, so it waits only to be overtaken. */
+	if (ws_holds(site) && !(ws_weakened && ws_weakened->light))
+		world.flush();
 }
 
 ws_word ws_model_cmpxchg(ws_word *at, ws_word old, ws_word value)
@@ -319,7 +322,8 @@ static std::vector<ws_barrier> ws_find_barriers()
 			}
 			if (std::regex_search(text, call))
 				barriers.push_back({ path, match[1], line,
-						     remark.find(WS_EXCUSE) != std::string::npos });
+						     remark.find(WS_EXCUSE) != std::string::npos,
+						     text.find("light") != std::string::npos });
 			remark.clear();
 		}
 	}

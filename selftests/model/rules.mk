@@ -18,7 +18,7 @@ build/model/relacy.o: selftests/model/relacy.cpp selftests/model/model.h
 	@mkdir -p $(@D)
 	$(Q)$(CXX) -std=c++17 -O2 -U_FORTIFY_SOURCE -Wall $(if $(WERROR),-Werror) -c -o $@ $<
 
-SCENE_SOURCES := $(wildcard kmod/search/*.c) selftests/model/scenes.c selftests/model/workers.c
+SCENE_SOURCES := $(wildcard kmod/search/*.c) $(addprefix selftests/model/,scenes.c team.c workers.c)
 
 build/model/relacy: build/model/relacy.o $(SCENE_SOURCES:%.c=build/model/obj/%.o) $(MODEL_OBJECTS)
 	$(call show,LD)

@@ -152,6 +152,16 @@ static void ws_play_parking(u32 thread)
 	ws_workers_work(thread, true);
 }
 
+static void ws_set_up_called_team(int design)
+{
+	ws_team_set_up(WS_MODEL_THREADS - 1);
+}
+
+static void ws_set_up_whole_team(int design)
+{
+	ws_team_set_up(WS_MODEL_THREADS);
+}
+
 #define WS_ROW_NAME(name, ...) #name,
 static const char *const ws_row_names[] = { WS_DESIGNS(WS_ROW_NAME) };
 
@@ -176,6 +186,9 @@ static const struct ws_scene ws_common_scenes[] = {
 	{ "termination with a producer", ws_set_up_producer, ws_play_with_producer,
 	  WS_DESIGN_split },
 	{ "parking", ws_set_up_parking, ws_play_parking, WS_DESIGN_chase_lev },
+	{ "team of two, with a caller", ws_set_up_called_team, ws_team_play,
+	  .finish = ws_team_finish },
+	{ "team of three", ws_set_up_whole_team, ws_team_play, .finish = ws_team_finish },
 };
 
 struct ws_scene
