@@ -61,21 +61,14 @@ static const struct {
 	u64 min;
 	u64 max;
 } ws_numbers[] = {
-	{ WS_PARAM_rescue_us, 2, 0, 100 },
-	{ WS_PARAM_workers, 2, 1, 8 },
-	{ WS_PARAM_workers, 20, 9, 40 },
-	{ WS_PARAM_work, 6, 1, 100 },
-	{ WS_PARAM_chunk, 2, 0, 300 },
-	{ WS_PARAM_producers, 2, 1, 5 },
-	{ WS_PARAM_slice_us, 5, 20, 5000 },
-	{ WS_PARAM_pause_us, 5, 1, 1000 },
-	{ WS_PARAM_pause_period_us, 1, 100, 4000 },
-	{ WS_PARAM_rounds, 3, 1, 4 },
-	{ WS_PARAM_seed, 1, 0, U32_MAX },
-	{ WS_PARAM_duration_ms, 20, 1, 20 },
-	{ WS_PARAM_memory, 12, 1500000, 6000000 },
-	{ WS_PARAM_root, 2, 0, 99 },
-	{ WS_PARAM_timeline, 8, 1, 5000 },
+	{ WS_PARAM_rescue_us, 2, 0, 100 },   { WS_PARAM_heartbeat_us, 2, 1, 200 },
+	{ WS_PARAM_workers, 2, 1, 8 },	     { WS_PARAM_workers, 20, 9, 40 },
+	{ WS_PARAM_work, 6, 1, 100 },	     { WS_PARAM_chunk, 2, 0, 300 },
+	{ WS_PARAM_producers, 2, 1, 5 },     { WS_PARAM_slice_us, 5, 20, 5000 },
+	{ WS_PARAM_pause_us, 5, 1, 1000 },   { WS_PARAM_pause_period_us, 1, 100, 4000 },
+	{ WS_PARAM_rounds, 3, 1, 4 },	     { WS_PARAM_seed, 1, 0, U32_MAX },
+	{ WS_PARAM_duration_ms, 20, 1, 20 }, { WS_PARAM_memory, 12, 1500000, 6000000 },
+	{ WS_PARAM_root, 2, 0, 99 },	     { WS_PARAM_timeline, 8, 1, 5000 },
 };
 
 static bool ws_one_in(u64 *random, u32 n)

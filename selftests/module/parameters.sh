@@ -14,6 +14,7 @@ overflow|shared refill private|0
 victim|local sticky best2 random near|0
 steal|one half|0 1
 rescue_us|0 1000000|1000001 1k
+heartbeat_us|1 1000000|0 1000001
 terminate|chain master spin|0
 restraint|on off|0
 affinity_scope|default cpu smt cache cache_shard numa system|0

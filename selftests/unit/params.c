@@ -21,6 +21,7 @@ static struct {
 	{ "rescue_us", "0 1024 1000000", "1000001 1k 20us" },
 	{ "terminate", "chain master spin", "0" },
 	{ "restraint", "on off", "0" },
+	{ "heartbeat_us", "1 1000000", "0 1000001 1k" },
 	{ "affinity_scope", "default cpu smt cache cache_shard numa system", "0 node" },
 	{ "cpus", "0 8191 0-8191 0,2-3,63-64", "8192 0-8192 3-1 0, ,0 0,,1 0- 1-2-3 1k" },
 	{ "workers", "1 1k", "0 1025" },

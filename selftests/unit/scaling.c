@@ -88,6 +88,32 @@ TEST(rescues_do_not_storm_with_either_heavy_barrier)
 	EXPECT_LE(record->total.rescue, 1 + record->elapsed_ns / (63 * 2 * NSEC_PER_USEC));
 }
 
+TEST(split_needs_no_rescue_while_workers_are_idle)
+{
+	static const char serve[] = "workload=serve:60:rate=25k:spawn=16 work=50k workers=64";
+
+	WS_SIMULATE("%s deque=chase-lev", serve);
+	const u64 spawn_wait_ns = record->spawn_wait.p50_ns;
+
+	WS_SIMULATE("%s rescue_us=0", serve);
+	EXPECT_LT(record->spawn_wait.p50_ns, spawn_wait_ns + 5000);
+}
+
+TEST(a_heartbeat_shares_one_task_in_each_period_and_none_during_a_long_task)
+{
+	for (u64 period_us = 5; period_us <= 500; period_us *= 10) {
+		WS_SIMULATE(
+			"workload=wide:8000 work=500 workers=2 deque=heartbeat heartbeat_us=%llu",
+			period_us);
+		const u64 beats = record->elapsed_ns / (period_us * NSEC_PER_USEC);
+
+		EXPECT_LE(record->rows[1].counters.steal, beats + 2);
+		EXPECT_GE(record->rows[1].counters.steal, beats * 9 / 10);
+	}
+	WS_SIMULATE("workload=stall:2000 workers=2 deque=heartbeat");
+	EXPECT_LE(record->total.steal, 2);
+}
+
 TEST(hidden_work_is_sampled_at_any_scale_and_is_unknown_without_a_sample)
 {
 	WS_SIMULATE("workload=fib:1 workers=4");
