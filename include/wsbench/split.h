@@ -4,18 +4,18 @@
  *
  * The split queue: a bounded, lock-free work-stealing deque for C11 and C++17, under GCC or Clang.
  * The owner pays for sharing only when a thief asks. If the owner does not answer, the thief can
- * publish the private tasks itself, which is called a rescue. The calls for programs are at the
- * end of this file, each below its caller's duties.
+ * publish the private tasks itself, which is called a rescue. While thieves are idle, the queue is
+ * open, and they need not ask. The calls for programs are at the end of this file, each below its
+ * caller's duties.
  *
- *    top           edge            bottom
+ *    top       split point         bottom
  *     v             v                v
  *     [ public ... )[ private ...... )      thieves take at top; the owner works at bottom
  *
- *   state         top, the split point and a version, in one word that changes only by CAS
+ *   state         top, the split point, flags and a version, in one word that changes only by CAS
  *   floor, limit  the bounds: the owner pops down to floor and pushes up to limit, unfenced
  *   asked         when a thief last asked for work, or 0 once the owner has given some
- *   edge          the split point as the owner last set it, by which it notices a rescue
- *   eager         for how many more pushes the owner shares each task at once
+ *   credit        for how many more slow paths the owner keeps the queue open
  *
  * 1. Only the owner and a rescue move the split point, and every move up raises the version.
  *    So while top and the version stay the same, the public slots do not change, and a thief
@@ -28,6 +28,9 @@
  * 4. A rescue reads state, invalidates the bounds, runs a heavy barrier, reads bottom, and
  *    moves the split point up to bottom by CAS. A pop lowers bottom and then reads floor. So
  *    either the rescue sees the pop, or the pop sees the invalid floor.
+ * 5. While state says that the queue is open, floor is invalid, so every pop has a CAS on state.
+ *    That either makes a rescue's CAS fail, or shows it the lower bottom. So a thief may publish
+ *    the tasks of an open queue at any time, with no barrier. A rescue leaves the queue open.
  *
  * The heavy barrier must make the owner's thread run a full barrier, as an interrupt or
  * membarrier() does. Where there is none, the queue is "fenced": every pop takes the slow path.
@@ -86,8 +89,7 @@ struct ws_split {
 
 	/* Written by the owner. */
 	ws_split_word bottom __attribute__((__aligned__(WS_SPLIT_PAD)));
-	ws_split_word edge;
-	ws_split_word eager;
+	ws_split_word credit;
 
 	/* floor and limit. Written by the owner's slow path, and by a thief that asks. */
 	ws_split_word bounds[2] __attribute__((__aligned__(WS_SPLIT_PAD)));
@@ -176,8 +178,7 @@ static __attribute__((__constructor__)) void ws_split_register_early(void)
 
 /*
  * Return false if the barrier could not be run, in which case there is no rescue. membarrier() is
- * a full barrier for its caller too. A fenced queue needs none, because each of its pops has a CAS
- * on state, which either makes the rescue's CAS fail or shows the rescue the lower bottom.
+ * a full barrier for its caller too. A fenced queue needs none, for the same reason as an open one.
  */
 static inline bool ws_split_interrupt_owner(const struct ws_split *queue)
 {
@@ -234,10 +235,10 @@ typedef WS_SPLIT_QUEUE ws_split_queue;
 /*
  * From its high bits down, state holds top, the version and the offer. top has one bit more
  * than the largest ring needs. A stale CAS can succeed only if a thief sleeps through an exact
- * multiple of 2^29 versions, and then finds the rest unchanged.
+ * multiple of 2^28 versions, and then finds the rest unchanged.
  */
-#define WS_SPLIT_OFFER_BITS 10
-#define WS_SPLIT_VERSION_BITS 29
+#define WS_SPLIT_OFFER_BITS 11
+#define WS_SPLIT_VERSION_BITS 28
 #define WS_SPLIT_TOP_SHIFT (WS_SPLIT_VERSION_BITS + WS_SPLIT_OFFER_BITS)
 
 #define WS_SPLIT_TOP_MASK (~0ULL >> WS_SPLIT_TOP_SHIFT)
@@ -246,27 +247,34 @@ typedef WS_SPLIT_QUEUE ws_split_queue;
 #define WS_SPLIT_MAX_CAPACITY ((WS_SPLIT_TOP_MASK + 1) / 2)
 
 /*
- * The offer is the number of public tasks. It has the flag WS_SPLIT_HALVED if the owner has
- * already kept its own share back, in which case a thief may take the whole offer.
+ * The offer is the number of public tasks, with at most one flag. WS_SPLIT_ANSWER says that the
+ * owner has kept its own share back, so that a thief may take the whole offer.
  */
-#define WS_SPLIT_HALVED (1ULL << (WS_SPLIT_OFFER_BITS - 1))
-#define WS_SPLIT_MAX_PUBLIC (WS_SPLIT_HALVED - 1)
+#define WS_SPLIT_OPEN (1ULL << (WS_SPLIT_OFFER_BITS - 1))
+#define WS_SPLIT_ANSWER (1ULL << (WS_SPLIT_OFFER_BITS - 2))
+#define WS_SPLIT_MAX_PUBLIC (WS_SPLIT_ANSWER - 1)
 
 #define WS_SPLIT_INVALID_FLOOR (~0ULL)
 #define WS_SPLIT_INVALID_LIMIT 0
 
-/*
- * If a request has waited this long at an empty queue, workers are idle. The owner is then eager
- * for one burst of pushes, which ends with its next pop. A busy thief's requests are younger.
- */
+/* A request that has waited this long is overdue: workers are idle. A busy thief's are younger. */
 #define WS_SPLIT_OVERDUE_NS 1000
-#define WS_SPLIT_BURST_PUSHES 64
+
+/* In the low bits of asked. The first only keeps the time from being 0. */
+#define WS_SPLIT_ASKED 1ULL
+#define WS_SPLIT_OVERDUE 2ULL
 
 /*
- * An owner that had to be rescued probably runs long tasks, so it stays eager for this many pushes
- * and pops. If it does not, they cost it about as much as the rescue cost the thief.
+ * An overdue request opens the queue until the next pop. A thief that watches bottom slows pushes
+ * down, so it also closes after this many offers' worth of them.
  */
-#define WS_SPLIT_RESCUED_PUSHES 256
+#define WS_SPLIT_IDLE_CREDIT 3
+
+/*
+ * An owner that had to be rescued probably runs long tasks, so it stays open for this many pops. If
+ * it does not, they cost it about as much as the rescue cost the thief.
+ */
+#define WS_SPLIT_RESCUE_CREDIT 256
 
 /* The usual rescue_ns. If rescues are off, this is how long a thief waits before it asks again. */
 #define WS_SPLIT_RESCUE_NS 20000
@@ -437,7 +445,7 @@ static inline bool ws_split_change(ws_split_queue *queue, ws_split_word seen, ws
 
 WS_SPLIT_INLINE void ws_split_raise(ws_split_word *bottom_at, ws_split_word bottom)
 {
-	/* Write the slots before the index. Pairs with the acquire in ws_split_rescue(). */
+	/* Write the slots before the index. Pairs with the acquire in ws_split_length_from(). */
 	ws_split_release(bottom_at, bottom);
 }
 
@@ -467,8 +475,7 @@ static inline void ws_split_reset(ws_split_queue *queue, ws_split_word origin)
 	const ws_split_word top = (origin & 0xffffffff) + (1ULL << 32);
 
 	ws_split_write(queue, bottom, top);
-	ws_split_write(queue, edge, top);
-	ws_split_write(queue, eager, 0);
+	ws_split_write(queue, credit, 0);
 	ws_split_write(queue, asked, 0);
 	ws_split_write(queue, state,
 		       top << WS_SPLIT_TOP_SHIFT |
@@ -476,32 +483,56 @@ static inline void ws_split_reset(ws_split_queue *queue, ws_split_word origin)
 	ws_split_invalidate(queue);
 }
 
-/* Owner: share every task at once, for at least the next @pushes. */
-static inline void ws_split_become_eager(ws_split_queue *queue, ws_split_word pushes)
+/* Owner: open the queue with the next push, because workers are idle. */
+static inline void ws_split_expect_thieves(ws_split_queue *queue)
 {
-	if (ws_split_read(queue, eager) < pushes)
-		ws_split_write(queue, eager, pushes);
+	if (ws_split_read(queue, credit) < WS_SPLIT_IDLE_CREDIT)
+		ws_split_write(queue, credit, WS_SPLIT_IDLE_CREDIT);
+}
+
+static inline bool ws_split_is_overdue(ws_split_word asked, ws_split_word now)
+{
+	return (long long)(now - asked) > WS_SPLIT_OVERDUE_NS;
 }
 
 /*
- * Decide how many of the @length oldest tasks to offer, given the present offer in @state. A
- * request gets half of them. If it is not the first, and the owner has just @pushed and so is
- * making more, it gets three quarters. That saves requests, each of which stalls the owner.
+ * Owner: work out the credit that a move leaves. A thief marks a request that it finds overdue.
+ * But it may be asleep by then, so an owner whose queue @was_empty reads the clock itself.
  */
-static inline ws_split_word ws_split_offer(ws_split_word state, ws_split_word length, bool pushed,
-					   bool asked, bool eager)
+static inline ws_split_word ws_split_next_credit(ws_split_queue *queue, ws_split_word state,
+						 ws_split_word asked, bool pushed, bool was_empty)
 {
-	const ws_split_word count = ws_split_count(state);
-	const ws_split_word quarters = pushed && state & WS_SPLIT_HALVED ? 3 : 2;
+	const ws_split_word credit = ws_split_read(queue, credit);
 
-	if (eager)
-		return ws_split_min(length, WS_SPLIT_MAX_PUBLIC);
+	if (!credit && state & WS_SPLIT_OPEN)
+		return WS_SPLIT_RESCUE_CREDIT;
+	if (credit > WS_SPLIT_IDLE_CREDIT)
+		return credit - 1;
+	if (asked & WS_SPLIT_OVERDUE ||
+	    (asked && was_empty && ws_split_is_overdue(asked, ws_split_clock())))
+		return WS_SPLIT_IDLE_CREDIT;
+	return credit && pushed ? credit - 1 : 0;
+}
+
+/*
+ * Decide how many of the @length oldest tasks to offer, given the offer in @state. A queue that is
+ * or was open offers them all. A request gets half. If it is not the first, and the owner has just
+ * @pushed a task and so is making more, it gets three quarters. That saves requests, each of which
+ * stalls the owner.
+ */
+static inline ws_split_word ws_split_offer(ws_split_word state, ws_split_word length,
+					   ws_split_word pushed, bool asked, bool open)
+{
+	const ws_split_word count = ws_split_count(state), answer = state & WS_SPLIT_ANSWER;
+	const ws_split_word quarters = pushed == 1 && answer ? 3 : 2;
+
+	if (open || state & WS_SPLIT_OPEN)
+		return ws_split_min(length, WS_SPLIT_MAX_PUBLIC) | (open ? WS_SPLIT_OPEN : 0);
 	if (count > length)
-		return (length - (length + WS_SPLIT_TAKE_BACK - 1) / WS_SPLIT_TAKE_BACK) |
-		       (state & WS_SPLIT_HALVED);
+		return (length - (length + WS_SPLIT_TAKE_BACK - 1) / WS_SPLIT_TAKE_BACK) | answer;
 	if (asked && !count)
 		return ws_split_min((length + !pushed) * quarters / 4, WS_SPLIT_MAX_PUBLIC) |
-		       WS_SPLIT_HALVED;
+		       WS_SPLIT_ANSWER;
 	return state & WS_SPLIT_OFFER_MASK;
 }
 
@@ -514,38 +545,31 @@ WS_SPLIT_INLINE bool ws_split_move(ws_split_queue *queue, ws_split_word state, w
 				   ws_split_word pushed, ws_split_word limit, ws_split_word unit)
 {
 	const ws_split_word length = (ws_split_word)ws_split_length_to(state, bottom);
-	const ws_split_word top = bottom - length, asked = ws_split_read(queue, asked);
-	ws_split_word eager, offer, edge;
+	const ws_split_word asked = ws_split_read(queue, asked);
+	const ws_split_word credit = ws_split_next_credit(queue, state, asked, pushed,
+							  pushed && length <= pushed);
+	const ws_split_word offer = ws_split_offer(state, length, pushed, asked, credit);
+	const ws_split_word count = ws_split_count(offer);
+	/* Without a heavy barrier too, floor stays invalid, and the CAS below fences every pop. */
+	const bool fenced = credit || ws_split_setting(queue, fenced);
 
-	/* If the split point is not where we left it, a thief has rescued our tasks. */
-	if (top + ws_split_count(state) != ws_split_read(queue, edge))
-		ws_split_become_eager(queue, WS_SPLIT_RESCUED_PUSHES);
-	else if (asked && pushed && length <= pushed &&
-		 (long long)(ws_split_clock() - asked) > WS_SPLIT_OVERDUE_NS)
-		ws_split_become_eager(queue, WS_SPLIT_BURST_PUSHES);
-	eager = ws_split_read(queue, eager);
-	offer = ws_split_offer(state, length, pushed, asked, eager);
-	edge = top + ws_split_count(offer);
-	eager = eager > (pushed ? 0 : WS_SPLIT_BURST_PUSHES) ? eager - 1 : 0;
+	if (credit)
+		limit = ws_split_min(limit, bottom + WS_SPLIT_MAX_PUBLIC);
+	else if (asked && !count) /* answer with the push that makes a second task */
+		limit = ws_split_min(limit, bottom - length + 1);
 
-	/* If we are eager, or owe a thief an answer, a push that has a task to give is slow. */
-	if (eager || (asked && edge == top))
-		limit = ws_split_min(limit, bottom + (!eager && !pushed));
-
-	/* Without a heavy barrier, floor stays invalid, and the CAS below fences every pop. */
 	ws_split_set_bounds(queue,
-			    ws_split_setting(queue, fenced) ? WS_SPLIT_INVALID_FLOOR : edge * unit,
+			    fenced ? WS_SPLIT_INVALID_FLOOR : (bottom - length + count) * unit,
 			    limit * unit);
 	if (!ws_split_change(queue, state, ws_split_with_offer(state, offer))) {
 		ws_split_invalidate(queue);
 		return false;
 	}
-	ws_split_write(queue, edge, edge);
-	ws_split_write(queue, eager, eager);
+	ws_split_write(queue, credit, credit);
 
-	if (asked && edge != top)
+	if (asked && count)
 		ws_split_write(queue, asked, 0);
-	else if (!asked && ws_split_read(queue, asked))
+	else if (!asked && !credit && ws_split_read(queue, asked))
 		ws_split_invalidate(queue); /* we may have undone a new thief's invalidation */
 	return true;
 }
@@ -694,24 +718,30 @@ static inline ws_split_word ws_split_length_from(ws_split_queue *queue, ws_split
 	return ws_split_checked_length(queue, state, ws_split_acquire(ws_split_at(queue, bottom)));
 }
 
+/* Thief: publish the tasks of a queue whose pops are fenced, and return how many. */
+static inline ws_split_word ws_split_publish(ws_split_queue *victim, ws_split_word state)
+{
+	const ws_split_word count = ws_split_min(ws_split_length_from(victim, state),
+						 WS_SPLIT_MAX_PUBLIC);
+	const ws_split_word next = ws_split_with_offer(state, count | WS_SPLIT_OPEN);
+
+	return count && ws_split_change(victim, state, next) ? count : 0;
+}
+
 /* Thief: publish the private region of an owner that does not answer. */
 static inline void ws_split_rescue(ws_split_queue *victim, WS_SPLIT_THEFT *theft)
 {
 	const ws_split_word state = ws_split_state(victim);
-	ws_split_word count;
 
-	if (ws_split_count(state))
+	if (ws_split_count(state) || state & WS_SPLIT_OPEN)
 		return;
 	ws_split_invalidate(victim);
 	/*
 	 * Either we see a pop's lower bottom, or that pop sees the invalid floor. Pairs with the
 	 * light barrier in ws_split_cursor_pop().
 	 */
-	if (!ws_split_heavy_barrier(victim))
-		return;
-	count = ws_split_min(ws_split_length_from(victim, state), WS_SPLIT_MAX_PUBLIC);
-	if (count && ws_split_change(victim, state, ws_split_with_offer(state, count)))
-		theft->rescued += (unsigned int)count;
+	if (ws_split_heavy_barrier(victim))
+		theft->rescued += (unsigned int)ws_split_publish(victim, state);
 }
 
 /* Return true if less than @wait has passed since @then, which may be a little later than @now. */
@@ -735,6 +765,18 @@ static inline bool ws_split_take_turn(ws_split_queue *victim, ws_split_word now)
 	       ws_split_cas(ws_split_last_rescue(victim), last, now) == last;
 }
 
+/* Thief: return asked. First mark it as overdue, if the owner has been away for that long. */
+static inline ws_split_word ws_split_age_request(ws_split_queue *victim, ws_split_word state,
+						 ws_split_word now)
+{
+	const ws_split_word asked = ws_split_read(victim, asked), marked = asked | WS_SPLIT_OVERDUE;
+
+	if (!asked || asked == marked || !ws_split_is_overdue(asked, now) ||
+	    !(state & WS_SPLIT_OPEN || ws_split_bounds_invalid(victim)))
+		return asked;
+	return ws_split_cas(ws_split_at(victim, asked), asked, marked) == asked ? marked : asked;
+}
+
 /*
  * Thief: ask the owner for work, by invalidating its bounds. However many thieves there are,
  * at most one disturbs the owner in each rescue_ns. If a request is that old and the bounds
@@ -743,43 +785,48 @@ static inline bool ws_split_take_turn(ws_split_queue *victim, ws_split_word now)
  * If the bounds are valid, the thief asks again, even where rescues are off. The owner may have
  * had nothing to spare. Or it may have overwritten the invalid bounds and missed the request,
  * which can happen where a CAS is not a full barrier, as with Clang's for ARMv8.0.
+ *
+ * At an open queue, a request only tells the owner that workers are still idle.
  */
 static inline void ws_split_ask(ws_split_queue *victim, WS_SPLIT_THEFT *theft)
 {
-	const ws_split_word asked = ws_split_read(victim, asked), now = ws_split_now(theft);
+	const ws_split_word now = ws_split_now(theft), state = ws_split_read(victim, state);
 	const ws_split_word rescue_ns = ws_split_setting(victim, rescue_ns);
+	const ws_split_word asked = ws_split_age_request(victim, state, now);
 	bool silent;
 
-	if (asked && ws_split_too_soon(now, asked, rescue_ns ? rescue_ns : WS_SPLIT_RESCUE_NS))
+	if (asked && (state & WS_SPLIT_OPEN ||
+		      ws_split_too_soon(now, asked, rescue_ns ? rescue_ns : WS_SPLIT_RESCUE_NS)))
 		return;
 	silent = asked && ws_split_bounds_invalid(victim);
-	if (silent && (!rescue_ns || !ws_split_length_from(victim, ws_split_read(victim, state)) ||
+	if (silent && (!rescue_ns || !ws_split_length_from(victim, state) ||
 		       !ws_split_take_turn(victim, now)))
 		return;
-	if (ws_split_cas(ws_split_at(victim, asked), asked, now | 1) != asked)
+	if (ws_split_cas(ws_split_at(victim, asked), asked,
+			 (now & ~WS_SPLIT_OVERDUE) | WS_SPLIT_ASKED) != asked)
 		return;
 
 	if (silent)
 		ws_split_rescue(victim, theft);
-	else
+	else if (!(state & WS_SPLIT_OPEN))
 		ws_split_invalidate(victim);
 }
 
 /*
- * Thief: return the victim's state, and first ask for work if it has none public. A busy owner
- * answers at once, so the first thief to ask waits a moment for the answer. It does not wait for an
- * owner that has kept nothing back.
+ * Thief: return the victim's state. If no task is public, first publish those of an open queue, or
+ * else ask. A busy owner answers at once, so the first thief to ask waits a moment for that.
  */
 static inline ws_split_word ws_split_request(ws_split_queue *victim, WS_SPLIT_THEFT *theft)
 {
 	ws_split_word state = ws_split_state(victim);
-	unsigned int polls;
+	unsigned int polls = 0;
 
 	if (ws_split_count(state))
 		return state;
-	polls = state & WS_SPLIT_HALVED && !ws_split_read(victim, asked) ? WS_SPLIT_ANSWER_POLLS :
-									   0;
-	ws_split_ask(victim, theft);
+	if (!(state & WS_SPLIT_OPEN) && !ws_split_read(victim, asked))
+		polls = WS_SPLIT_ANSWER_POLLS;
+	if (!(state & WS_SPLIT_OPEN) || !ws_split_publish(victim, state))
+		ws_split_ask(victim, theft);
 	while (!ws_split_count(state = ws_split_state(victim)) && polls--) {
 		for (int i = 0; i < WS_SPLIT_POLL_PAUSES; i++)
 			ws_split_relax();
@@ -833,7 +880,7 @@ WS_SPLIT_INLINE enum ws_split_outcome ws_split_try_half(ws_split_queue *victim, 
 
 	if (!taken)
 		return WS_SPLIT_EMPTY;
-	taken = ws_split_min(state & WS_SPLIT_HALVED ? taken : (taken + 1) / 2, own->mask + 1);
+	taken = ws_split_min(state & WS_SPLIT_ANSWER ? taken : (taken + 1) / 2, own->mask + 1);
 
 	/*
 	 * Copy the tasks before the CAS lets the owner reuse their slots. The copies lie above
@@ -849,8 +896,9 @@ WS_SPLIT_INLINE enum ws_split_outcome ws_split_try_half(ws_split_queue *victim, 
 	ws_split_get(ws_split_slot(own, bottom + theft->moved), task, size);
 	if (!theft->moved)
 		return WS_SPLIT_STOLEN;
-	/* If the victim was eager, other workers are idle too. */
-	ws_split_become_eager(own, !(state & WS_SPLIT_HALVED));
+	/* The victim shared all that it had, so other workers are probably idle too. */
+	if (!(state & WS_SPLIT_ANSWER))
+		ws_split_expect_thieves(own);
 	ws_split_append(own, theft->moved);
 	return WS_SPLIT_STOLEN;
 }
@@ -933,9 +981,9 @@ WS_SPLIT_INLINE bool ws_split_steal(struct ws_split *victim, void *task, size_t 
 }
 
 /*
- * The same, but steal about half of the tasks: one to @task, and the rest to @own. The caller must
- * own that queue, which must be empty and have tasks of the same size. To sleeping thieves, this
- * is a push to @own.
+ * The same, but steal about half of the tasks, or up to three quarters from an owner that keeps
+ * pushing: one to @task, and the rest to @own. The caller must own that queue, which must be empty
+ * and have tasks of the same size. To sleeping thieves, this is a push to @own.
  */
 WS_SPLIT_INLINE bool ws_split_steal_half(struct ws_split *victim, struct ws_split *own, void *task,
 					 size_t size)

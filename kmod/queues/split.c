@@ -28,17 +28,24 @@ static enum ws_steal_outcome ws_split_try(const struct ws_queue *victim, const s
 	return outcome == WS_SPLIT_BEATEN ? WS_STEAL_CONTENDED : WS_STEAL_EMPTY;
 }
 
-static u64 ws_split_reachable(const struct ws_queue *queue)
+static u64 ws_split_reachable_in(const struct ws_queue *queue, u64 state)
 {
-	return ws_split_count(ws_split_read(queue, state));
+	if (state & WS_SPLIT_OPEN)
+		return ws_split_checked_length(queue, state, ws_split_read(queue, bottom));
+	return ws_split_count(state);
 }
 
-/* An answer to a request is for one thief. An eager owner's tasks are worth a thief each. */
+static u64 ws_split_reachable(const struct ws_queue *queue)
+{
+	return ws_split_reachable_in(queue, ws_split_read(queue, state));
+}
+
+/* An answer to a request is for one thief. Each task of an open queue is worth a thief. */
 static u64 ws_split_steals(const struct ws_queue *queue)
 {
-	const u64 state = ws_split_read(queue, state), count = ws_split_count(state);
+	const u64 state = ws_split_read(queue, state), tasks = ws_split_reachable_in(queue, state);
 
-	return queue->set->steal_half && state & WS_SPLIT_HALVED ? !!count : count;
+	return queue->set->steal_half && state & WS_SPLIT_ANSWER ? !!tasks : tasks;
 }
 
 static u64 ws_split_hidden(const struct ws_queue *queue)
@@ -46,14 +53,13 @@ static u64 ws_split_hidden(const struct ws_queue *queue)
 	const u64 state = ws_split_read(queue, state);
 	const u64 length = ws_split_checked_length(queue, state, ws_split_read(queue, bottom));
 
-	return length - min_t(u64, length, ws_split_count(state));
+	return state & WS_SPLIT_OPEN ? 0 : length - min_t(u64, length, ws_split_count(state));
 }
 
 static const struct ws_field ws_split_fields[] = {
-	[WS_SPLIT_bottom] = { "bottom", "owner", 1 }, [WS_SPLIT_edge] = { "edge", "owner", 1 },
-	[WS_SPLIT_eager] = { "eager", "owner", 1 },   [WS_SPLIT_floor] = { "floor", "askers", 1 },
-	[WS_SPLIT_limit] = { "limit", "askers", 1 },  [WS_SPLIT_state] = { "state", "thieves", 1 },
-	[WS_SPLIT_asked] = { "asked", "thieves", 1 },
+	[WS_SPLIT_bottom] = { "bottom", "owner", 1 }, [WS_SPLIT_credit] = { "credit", "owner", 1 },
+	[WS_SPLIT_floor] = { "floor", "askers", 1 },  [WS_SPLIT_limit] = { "limit", "askers", 1 },
+	[WS_SPLIT_state] = { "state", "thieves", 1 }, [WS_SPLIT_asked] = { "asked", "thieves", 1 },
 };
 
 const struct ws_design ws_split_design = {

@@ -11,8 +11,7 @@
 /* The layout always puts limit straight after floor. */
 enum {
 	WS_SPLIT_bottom,
-	WS_SPLIT_edge,
-	WS_SPLIT_eager,
+	WS_SPLIT_credit,
 	WS_SPLIT_floor,
 	WS_SPLIT_limit,
 	WS_SPLIT_state,

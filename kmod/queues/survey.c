@@ -26,7 +26,7 @@ u64 ws_queue_segments(const struct ws_queue *queue)
 	return set->overflow == WS_OVERFLOW_SHARED ? ws_stack_depth(set->pool, queue->sealed) : 0;
 }
 
-/* A thief that takes a batch passes some of it on, so one is enough for any ring. */
+/* A thief that takes a batch passes some of it on, so one is enough unless the design says. */
 u64 ws_queue_steals(const struct ws_queue *queue)
 {
 	const struct ws_design *design = queue->set->design;

@@ -18,6 +18,8 @@ static void ws_set_up(int design, u32 slots, u32 most_queued)
 	};
 
 	ws_rig_init(&plan);
+	if (design == WS_DESIGN_split && !ws_model_random(3))
+		ws_split_expect_thieves(ws_rig_set()->queues);
 	for (u32 count = ws_model_random(2) ? ws_model_random(most_queued + 1) : 0; count; count--)
 		ws_rig_push(0);
 }

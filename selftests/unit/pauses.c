@@ -23,10 +23,13 @@ static u64 paused_percent(void)
 	return percent(record->total.pause_ns, record->elapsed_ns * record->nr_workers);
 }
 
-/* Worker 0 stays in one task with 64 more queued, while worker 1 has nothing. */
+/*
+ * Worker 0 stays in one task with 64 more queued, while worker 1 has nothing. With this seed it
+ * does not start in a pause, so it has pushed them before worker 1 is idle.
+ */
 static u64 stranded_percent(const char *words)
 {
-	if (!is_sound(ws_simulated("workload=stall:8000 workers=2 " QUARTER " %s", words)))
+	if (!is_sound(ws_simulated("workload=stall:8000 workers=2 seed=3 " QUARTER " %s", words)))
 		abort();
 	return percent(record->rows[0].counters.stranded_ns, record->rows[0].counters.pause_ns);
 }

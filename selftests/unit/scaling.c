@@ -83,7 +83,7 @@ TEST(rescues_do_not_storm_with_either_heavy_barrier)
 	WS_SIMULATE_ON(&model, "workload=fib:24 workers=64");
 	EXPECT_EQ(0, record->total.rescue);
 	model.heavy_barrier = WS_BARRIER_MEMBARRIER;
-	WS_SIMULATE_ON(&model, "workload=uts:T6 work=50k workers=64");
+	WS_SIMULATE_ON(&model, "workload=fib:29 workers=64 pause_us=200 pause_period_us=1000");
 	EXPECT_GT(record->total.rescue, 0);
 	EXPECT_LE(record->total.rescue, 1 + record->elapsed_ns / (63 * 2 * NSEC_PER_USEC));
 }

@@ -115,26 +115,41 @@ static unsigned int public_tasks(void)
 	return ws_split_count(rings->queue.state);
 }
 
-TEST(an_idle_thief_gets_a_burst_of_pushes_at_once)
+static bool steals(struct ring *victim, unsigned int number)
 {
 	struct task task;
 
-	set_up(rings, 0);
-	ASSERT_FALSE(ws_split_steal(&rings->queue, &task, sizeof(task)));
-	usleep(100);
-	for (unsigned int i = 1; i <= 4; i++) {
-		ASSERT_TRUE(push(i));
-		EXPECT_EQ(i, public_tasks());
-	}
-	/* A pop ends the burst. */
-	ASSERT_TRUE(ws_split_pop(&rings->queue, &task, sizeof(task)));
-	ASSERT_TRUE(push(4));
-	EXPECT_EQ(3, public_tasks());
+	return ws_split_steal(&victim->queue, &task, sizeof(task)) && task.number == number;
+}
 
-	/* The thief passes the rest of its batch on. */
-	set_up(&rings[1], 0);
-	ASSERT_TRUE(ws_split_steal_half(&rings->queue, &rings[1].queue, &task, sizeof(task)));
-	EXPECT_EQ(1, ws_split_count(rings[1].queue.state));
+/* Rescues are off. The thief is idle at an empty queue, or comes twice to one that has a task. */
+TEST(an_idle_thief_gets_each_task_at_once_until_the_next_pop)
+{
+	struct task task;
+
+	for (unsigned int queued = 0; queued <= 1; queued++) {
+		set_up(rings, 0);
+		ASSERT_TRUE(!queued || push(0));
+		ASSERT_FALSE(steals(rings, 0));
+		usleep(100);
+		ASSERT_FALSE(queued && steals(rings, 0));
+		for (unsigned int i = queued; i < 100; i++) {
+			ASSERT_TRUE(push(i));
+			ASSERT_TRUE(steals(rings, i - queued));
+		}
+
+		/* The thief passes the rest of its batch on. */
+		set_up(&rings[1], 0);
+		while (push(100))
+			;
+		ASSERT_TRUE(ws_split_steal_half(&rings->queue, &rings[1].queue, &task,
+						sizeof(task)));
+		EXPECT_EQ(CAPACITY / 2 - 1, ws_split_count(rings[1].queue.state));
+
+		drain(rings);
+		ASSERT_TRUE(push(0));
+		EXPECT_FALSE(steals(rings, 0));
+	}
 }
 
 TEST(a_request_gets_half_and_a_second_one_more_from_an_owner_that_pushes)
