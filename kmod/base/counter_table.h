@@ -117,4 +117,6 @@ WS_COUNTER(lock_wait_ns, LOCK, SUM, "time waiting for a queue's lock, which is p
 WS_COUNTER(restraints, RESTRAINT, SUM, "times this thief stopped because steals did not pay")
 WS_COUNTER(restraints_serial, RESTRAINT, SUM, "of those, times that the work seemed serial")
 WS_COUNTER(restrained_ns, RESTRAINT, SUM, "search and idle time while restraint held it back")
+
+WS_COUNTER(heartbeat_shares, HEARTBEAT, SUM, "heartbeats at which this owner shared a task")
 /* clang-format on */

@@ -20,7 +20,8 @@ WS_PARAM(pad, "alignment and stride of queues and their fields, in bytes; 0 pack
 WS_PARAM(pad_scope, "pad between fields with different writers, or only between queues",
 	 WS_WORDS("all", "queues"), .unless = WS_IS_WORKQUEUE)
 WS_PARAM(overflow, "what becomes of tasks that do not fit in the queue",
-	 WS_WORDS("shared", "refill", "private"), .traits = WS_HAS_RING | WS_HAS_OVERFLOW)
+	 WS_WORDS("shared", "refill", "private"), .traits = WS_HAS_RING | WS_HAS_OVERFLOW,
+	 .depends = "shared, or private for heartbeat")
 WS_PARAM(victim, "how a thief picks a queue",
 	 WS_WORDS("local", "sticky", "best2", "random", "near"), .traits = WS_HAS_RING)
 WS_PARAM(steal, "tasks taken in a steal",

@@ -68,6 +68,9 @@ static int ws_resolve_design(struct ws_config *config, struct ws_error *error)
 	}
 	if (!ws_given(config, steal))
 		config->steal = design->traits & WS_HAS_HALF ? WS_STEAL_HALF : WS_STEAL_ONE;
+	/* Thieves would take full segments without any heartbeat. */
+	if (!ws_given(config, overflow) && design->traits & WS_HAS_HEARTBEAT)
+		config->overflow = WS_OVERFLOW_PRIVATE;
 	if (!ws_given(config, size))
 		config->size = design->size ?: ws_params[WS_PARAM_size].fallback;
 	if (!(design->traits & WS_HAS_RESCUE))

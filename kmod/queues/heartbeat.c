@@ -2,6 +2,8 @@
 /* The timer and the slow paths of heartbeat scheduling. heartbeat.h describes it. */
 #include "queues/heartbeat.h"
 
+#include "base/random.h"
+
 static void ws_heartbeat_init(const struct ws_queue *queue, u64 origin)
 {
 	WRITE_ONCE(*queue->field[WS_HEARTBEAT_BOTTOM], origin);
@@ -9,17 +11,24 @@ static void ws_heartbeat_init(const struct ws_queue *queue, u64 origin)
 	WRITE_ONCE(*queue->field[WS_HEARTBEAT_TOP], origin);
 }
 
-/* The workers' beats are spread evenly over the period, and go on while a worker is idle. */
-static void ws_heartbeat_begin_batch(const struct ws_queue *queue, u64 now)
+/*
+ * Each worker's beats begin at a random point of the period, and go on while it is idle. As in the
+ * originals, the start of a stolen task then spends the beat on an empty queue.
+ */
+static void ws_heartbeat_tick(const struct ws_queue *queue, u64 now, bool was_idle)
 {
 	const u64 period = queue->set->heartbeat_ns;
-	u64 *next_beat = queue->field[WS_HEARTBEAT_NEXT_BEAT];
+	u64 *next_at = queue->field[WS_HEARTBEAT_NEXT_BEAT];
+	u64 next = READ_ONCE(*next_at);
 
-	if (now < READ_ONCE(*next_beat))
+	if (now < next)
 		return;
-	WRITE_ONCE(*queue->field[WS_HEARTBEAT_DUE], 1);
-	WRITE_ONCE(*next_beat,
-		   now + period - (now + period * queue->index / queue->set->nr_queues) % period);
+	if (next)
+		next += ((now - next) / period + 1) * period;
+	else
+		next = now + 1 + ws_mix(now + queue->set->seed + queue->index) % period;
+	WRITE_ONCE(*next_at, next);
+	WRITE_ONCE(*queue->field[WS_HEARTBEAT_DUE], !was_idle);
 }
 
 static u64 ws_heartbeat_top(const struct ws_queue *queue)
@@ -39,6 +48,8 @@ u64 ws_heartbeat_share(const struct ws_queue *queue)
 	if (edge == READ_ONCE(*queue->field[WS_HEARTBEAT_BOTTOM]) ||
 	    edge != ws_heartbeat_top(queue))
 		return edge;
+	if (queue->set->counting)
+		ws_count(queue->counters, heartbeat_shares, 1);
 	/* Publish the slot before the index. Pairs with the acquire in ws_heartbeat_take(). */
 	smp_store_release(queue->field[WS_HEARTBEAT_EDGE], edge + 1);
 	return edge + 1;
@@ -97,20 +108,21 @@ static const struct ws_field ws_heartbeat_fields[] = {
 	[WS_HEARTBEAT_BOTTOM] = { "bottom", "owner", 1 },
 	[WS_HEARTBEAT_DUE] = { "due", "owner", 1 },
 	[WS_HEARTBEAT_NEXT_BEAT] = { "next_beat", "owner", 1 },
-	[WS_HEARTBEAT_EDGE] = { "edge", "thieves", 1 },
-	[WS_HEARTBEAT_TOP] = { "top", "thieves", 1 },
+	[WS_HEARTBEAT_EDGE] = { "edge", "anyone", 1 },
+	[WS_HEARTBEAT_TOP] = { "top", "anyone", 1 },
 };
 
 const struct ws_design ws_heartbeat_design = {
 	.name = "heartbeat",
 	.meaning = "private tasks, of which a timer makes the owner share the oldest",
-	.hiding = "an owner shares only one task at each heartbeat",
+	.hiding = "an owner shares only one task at each beat; try -L heartbeat_us=10,100",
 	.traits = WS_HAS_RING | WS_HAS_OVERFLOW | WS_HAS_HEARTBEAT,
+	.groups = BIT(WS_GROUP_HEARTBEAT),
 	.fields = ws_heartbeat_fields,
 	.nr_fields = ARRAY_SIZE(ws_heartbeat_fields),
 	.init = ws_heartbeat_init,
 	.fill = ws_heartbeat_fill,
-	.begin_batch = ws_heartbeat_begin_batch,
+	.tick = ws_heartbeat_tick,
 	.steal = ws_heartbeat_steal,
 	.reachable = ws_heartbeat_reachable,
 	.length = ws_heartbeat_length,

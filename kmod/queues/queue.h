@@ -209,8 +209,10 @@ struct ws_design {
 	/* Owner, optional: let others have the tasks pushed so far, without waiting for more. */
 	void (*flush)(const struct ws_queue *queue);
 
-	/* Owner, optional: a batch of tasks begins at @now, or has just taken @took_ns. */
-	void (*begin_batch)(const struct ws_queue *queue, u64 now);
+	/* Owner, optional: it is @now, as a batch begins or after a time without tasks. */
+	void (*tick)(const struct ws_queue *queue, u64 now, bool was_idle);
+
+	/* Owner, optional: a batch of tasks has just taken @took_ns. */
 	void (*pass_time)(const struct ws_queue *queue, u64 took_ns);
 
 	/* Thief: try once to steal from @victim. The thief's @own queue must be empty. */

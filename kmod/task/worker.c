@@ -213,7 +213,7 @@ void ws_begin(struct ws_worker *worker, const struct ws_task *task)
 /* A suspended task ends its batch early, which says nothing about how long tasks are. */
 static void ws_pace(struct ws_worker *worker, u64 took, bool whole)
 {
-	/* A heartbeat is noticed only between batches, so none may outlast its period. */
+	/* A heartbeat is noticed only between batches, so they must be shorter than its period. */
 	const u64 longest = min_t(u64, worker->queue->set->heartbeat_ns ?: U64_MAX, WS_BATCH_NS);
 
 	if (took > longest)
@@ -230,6 +230,8 @@ bool ws_worker_drain(struct ws_worker *worker)
 		design->loops ?: worker->job->workload->loops->batch[worker->design];
 	bool (*const batch)(struct ws_worker *) = loops[ws_worker_level(worker)];
 
+	if (design->tick)
+		design->tick(worker->queue, worker->accounting.since_ns, true);
 	if (worker->owes_work) {
 		worker->owes_work = false;
 		if (ws_work(worker))
@@ -240,8 +242,8 @@ bool ws_worker_drain(struct ws_worker *worker)
 		bool more;
 		u64 now;
 
-		if (design->begin_batch)
-			design->begin_batch(worker->queue, start);
+		if (design->tick)
+			design->tick(worker->queue, start, false);
 		more = batch(worker);
 		now = ws_now_ns();
 		ws_note_list_length(worker);

@@ -253,8 +253,8 @@ void ws_rig_push(u32 who)
 	bool pushed = false;
 
 	ws_rig.ran_dry[who] = false;
-	if (ws_rig.design->begin_batch)
-		ws_rig.design->begin_batch(queue, ws_rig.clock + task.word[0] * WS_RIG_TICK_NS);
+	if (ws_rig.design->tick)
+		ws_rig.design->tick(queue, ws_rig.clock + task.word[0] * WS_RIG_TICK_NS, false);
 	WS_RIG_CALL(pushed, push, &task, WS_RIG_WORDS)
 	ws_rig.ledger.spills += !pushed;
 	if (!pushed && !ws_overflow_push(queue, &task))

@@ -22,6 +22,7 @@ const char *const ws_group_names[WS_NR_GROUPS] = {
 	[WS_GROUP_GLOBAL] = "global",
 	[WS_GROUP_LOCK] = "lock",
 	[WS_GROUP_RESTRAINT] = "restraint",
+	[WS_GROUP_HEARTBEAT] = "heartbeat",
 	[WS_GROUP_SERVE] = "serve",
 	[WS_GROUP_PAUSE] = "pause",
 };

@@ -148,8 +148,8 @@ static bool ws_subject_push(unsigned int thread, const u64 *words)
 	const struct ws_task task = { { words[0], words[1] } };
 	struct ws_cursor cursor;
 
-	if (WS_SUBJECT(design).begin_batch)
-		WS_SUBJECT(design).begin_batch(&ws_state.queues[thread], ws_state.clocks[thread]++);
+	if (WS_SUBJECT(design).tick)
+		WS_SUBJECT(design).tick(&ws_state.queues[thread], ws_state.clocks[thread]++, false);
 	WS_SUBJECT(loop_open)(&cursor, &ws_state.queues[thread]);
 	return WS_SUBJECT(loop_push)(&cursor, &task, WS_CHECK_WORDS);
 }

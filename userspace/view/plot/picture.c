@@ -15,10 +15,10 @@
 
 const char *ws_series_colour(size_t index)
 {
-	/* Okabe and Ito's palette, then two colours of Paul Tol's. */
-	static const char *const colours[] = { "#0072b2", "#d55e00", "#009e73",
-					       "#cc79a7", "#e69f00", "#56b4e9",
-					       "#555555", "#882255", "#999933" };
+	/* Okabe and Ito's palette, then three colours of Paul Tol's. */
+	static const char *const colours[] = { "#0072b2", "#d55e00", "#009e73", "#cc79a7",
+					       "#e69f00", "#56b4e9", "#555555", "#882255",
+					       "#999933", "#332288" };
 
 	return colours[index % ARRAY_SIZE(colours)];
 }
