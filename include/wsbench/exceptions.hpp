@@ -4,7 +4,7 @@
  *
  * How <wsbench/fork_join.h> carries a C++ exception to the join. A task that ran from its frame
  * leaves the exception there, in place of a result. A task's spawns may be using its local
- * variables, so they are finished before an exception from a call or a join can destroy those.
+ * variables, so they are stopped before an exception from a call or a join can destroy those.
  */
 #ifndef WSBENCH_EXCEPTIONS_HPP
 #define WSBENCH_EXCEPTIONS_HPP
@@ -23,6 +23,7 @@ extern "C++" {
 #define WS_CATCH(action) catch (...) { action; }
 #define WS_RETHROW(frame) (ws_split_unlikely((frame)->thrown) ? ws_frame_throw(frame) : (void)0)
 #define WS_GUARD(handle, place) ws_guard<handle> ws_guarded = { place }
+#define WS_END_SPAWNS(place) ((place)->withdrawn ? ws_drop_spawns : ws_join_all)
 #define WS_RELEASE() (ws_guarded.place = nullptr)
 /* clang-format on */
 
@@ -42,41 +43,62 @@ static inline std::exception_ptr ws_frame_take_exception(ws_frame *frame) noexce
 	return exception;
 }
 
-/*
- * Run or wait for a task's unjoined spawns, and keep their results, since the task may still catch
- * the exception and join them. Return the next frame.
- */
-WS_TEAM_COLD ws_frame *ws_finish_spawns(ws_team_worker *worker, ws_frame *next,
-					size_t spawns) noexcept
+/* Move a spawn's arguments or its result, but not the words that a thief may be reading. */
+static inline void ws_frame_move(ws_frame *to, ws_frame *from, ws_split_word deferred) noexcept
 {
-	ws_place place = { worker, next, spawns };
-	std::vector<ws_frame> results;
+	memcpy(to->data, from->data, sizeof(to->data));
+	to->thrown = from->thrown;
+	to->deferred = deferred;
+	from->thrown = false;
+	from->deferred = 0;
+}
+
+/*
+ * Take a task's unjoined spawns out of the thieves' reach, and wait for those that are running.
+ * Keep them in blocks, since the task may still catch the exception and join them.
+ */
+WS_TEAM_COLD ws_frame *ws_withdraw_spawns(ws_team_worker *worker, ws_frame *next,
+					  size_t spawns) noexcept
+{
+	ws_place place = { worker, next, spawns, false };
+	std::vector<ws_frame> kept;
 
 	if (spawns <= worker->kept)
-		return place.next;
+		return next;
 	while (place.spawns) {
 		const ws_split_word function = ws_split_load(&place.next[-1].function);
+		ws_split_word deferred = function;
 
-		if (!ws_join(&place))
-			ws_frame_run(function, place.next, worker, place.next);
-		results.push_back(*place.next);
-		place.next->thrown = false;
+		if (worker->block) {
+			place.spawns--;
+			place.next[-1].function = 0;
+			place.next = ws_worker_release(worker, place.next - 1);
+			deferred = place.next->deferred;
+		} else if (ws_join(&place)) {
+			deferred = 0;
+		}
+		kept.emplace_back();
+		ws_frame_move(&kept.back(), place.next, deferred);
 	}
-	for (; !results.empty(); results.pop_back()) {
-		memcpy(place.next->data, results.back().data, WS_FRAME_DATA_BYTES);
-		place.next->thrown = results.back().thrown;
+	for (; !kept.empty(); kept.pop_back()) {
+		ws_frame_move(place.next, &kept.back(), kept.back().deferred);
 		place.next = ws_worker_keep(worker, place.next);
 	}
 	return place.next;
 }
 
-/* An exception leaves a task. Wait for the spawns that have started, and drop the others. */
+/* An exception has ended a task. Wait for the spawns that have started, and drop the others. */
 WS_TEAM_COLD ws_frame *ws_drop_spawns(ws_team_worker *worker, ws_frame *next,
 				      size_t spawns) noexcept
 {
-	ws_place place = { worker, next, spawns };
+	ws_place place = { worker, next, spawns, false };
 
 	while (place.spawns) {
+		const ws_frame_block *block = worker->block;
+
+		if (block)
+			(place.next - 1 == block->frames ? block->link : place.next - 1)->deferred =
+				0;
 		if (ws_join(&place) && place.next->thrown)
 			ws_frame_take_exception(place.next);
 	}
@@ -88,17 +110,44 @@ WS_TEAM_COLD ws_frame *ws_drop_spawns(ws_team_worker *worker, ws_frame *next,
 	std::rethrow_exception(ws_frame_take_exception(frame));
 }
 
+using ws_spawn_handler = ws_frame *(ws_team_worker *worker, ws_frame *next, size_t spawns);
+
+WS_SPLIT_INLINE void ws_handle_spawns(ws_spawn_handler *handle, ws_place *place)
+{
+	if (!place->spawns)
+		return;
+	place->next = handle(place->worker, place->next, place->spawns);
+	place->withdrawn = true;
+}
+
 /* Unless it is released, this calls @handle on a task's spawns as an exception passes. */
-template <ws_frame *(*handle)(ws_team_worker *, ws_frame *, size_t)> struct ws_guard {
+template <ws_spawn_handler *handle> struct ws_guard {
 	ws_place *place;
 
 	__attribute__((__always_inline__)) ~ws_guard()
 	{
-		if (place && place->spawns)
-			place->next = handle(place->worker, place->next, place->spawns);
+		if (place)
+			ws_handle_spawns(handle, place);
+	}
+};
+
+struct ws_local_guard {
+	ws_place *place;
+	const int exceptions = std::uncaught_exceptions();
+
+	~ws_local_guard()
+	{
+		if (std::uncaught_exceptions() > exceptions)
+			ws_handle_spawns(ws_withdraw_spawns, place);
 	}
 };
 }
+
+/*
+ * In a task, after the local variables that its spawns use: stop the spawns before any exception
+ * destroys those. WS_CALL() and WS_JOIN() do that anyway for their own exceptions.
+ */
+#define WS_GUARD_LOCALS const ws_local_guard ws_locals_guarded = { ws_here }
 
 #endif
 #endif

@@ -42,18 +42,19 @@
 
 /*
  * In the body of a task: let another worker run a task, call one, or get the result of the newest
- * spawn that has not been joined. A task must join all its spawns before it returns.
+ * spawn that has not been joined. Those left when the body returns are joined then.
  */
-#define WS_SPAWN(...) WS_USE(_ws_spawn, __VA_ARGS__, ws_here)
-#define WS_CALL(...) WS_USE(_ws_call, __VA_ARGS__, ws_here)
-#define WS_JOIN(name) WS_USE(_ws_join, name, ws_here)
+#define WS_SPAWN(...) WS_USE(_ws_spawn, __VA_ARGS__, WS_HERE_TO_SPAWN)
+#define WS_CALL(...) WS_USE(_ws_call, __VA_ARGS__, WS_HERE_TO_CALL)
+#define WS_JOIN(name) WS_USE(_ws_join, name, WS_HERE_TO_SPAWN)
 
 /* From any thread: have @team run a task, and return its result. */
 #define WS_RUN(team, ...) WS_USE(_ws_run, __VA_ARGS__, team)
 
 /*
  * WS_LOOP(name, type, index, type, argument, ...) { body } defines the void task
- * name(begin, end, argument, ...), which runs the body for each integer from begin up to end.
+ * name(begin, end, argument, ...), which runs the body for each integer from begin up to end. It
+ * has up to six arguments besides those two.
  */
 #define WS_LOOP(name, ...) \
 	WS_LOOP_OF(name, WS_HEAD(__VA_ARGS__), (void, name, __VA_ARGS__), __VA_ARGS__)
@@ -67,7 +68,7 @@
 #define WS_HEAD(...) WS_FIRST_TWO(__VA_ARGS__, ~)
 #define WS_OPEN(...) __VA_ARGS__
 
-/* Give @yes if @type is void, and otherwise @no. The star of a pointer keeps the probe shut. */
+/* Give @yes if @type is void, and otherwise @no. With a star in between, the probe is no call. */
 #define WS_IF_VOID(type, yes, no) WS_THIRD_OF(WS_PROBE_##type(), yes, no, ~)
 #define WS_PROBE_void() ~, ~
 #define WS_THIRD_OF(...) WS_THIRD(__VA_ARGS__)
@@ -90,11 +91,11 @@
 #define WS_EACH_8(each, r, n, type, a, ...) each(type, a) WS_EACH_7(each, r, n, __VA_ARGS__)
 
 #define WS_AS_PARAMETER(type, name) __typeof__(type) name,
-#define WS_AS_MEMBER(type, name) __typeof__(type) name; WS_ASSERT_PLAIN(type);
+#define WS_AS_MEMBER(type, name) WS_DECAYED(type) name; WS_ASSERT_PLAIN(type);
 #define WS_AS_NAME(type, name) name,
 #define WS_AS_LOAD(type, name) (*ws_arguments).name,
 #define WS_AS_STORE(type, name) \
-	__builtin_memcpy((void *)&(*ws_arguments).name, &(name), sizeof(type));
+	__builtin_memcpy(&(*ws_arguments).name, (const void *)&(name), sizeof(WS_DECAYED(type)));
 
 #define WS_ARGUMENTS_IN(frame, name)								\
 	struct name##_ws_arguments *ws_arguments __attribute__((__unused__)) =			\
@@ -103,7 +104,7 @@
 #define WS_KEEP(result) WS_IF_VOID(result, , result ws_value =)
 #define WS_KEPT(result) WS_IF_VOID(result, , ws_value)
 
-/* Built without optimization, a task checks that its joins match its spawns. */
+/* Built without optimization, a join checks that it matches the newest spawn. */
 #ifdef __OPTIMIZE__
 #define WS_CHECK(condition, why) ((void)0)
 #else
@@ -127,6 +128,7 @@
 	{											\
 		WS_ARGUMENTS_IN(ws_frame, name);						\
 												\
+		ws_this_worker = ws_worker; /* for a library that has its own */		\
 		WS_TRY {									\
 			WS_KEEP(result) name##_ws_task(WS_EACH(WS_AS_LOAD, list)		\
 						       ws_worker, ws_next);			\
@@ -138,7 +140,7 @@
 	WS_TASK_INLINE result name##_ws_call(WS_EACH(WS_AS_PARAMETER, list)			\
 					     struct ws_place *ws_here)				\
 	{											\
-		WS_GUARD(ws_finish_spawns, ws_here);						\
+		WS_GUARD(ws_withdraw_spawns, ws_here);						\
 		WS_KEEP(result) name##_ws_task(WS_EACH(WS_AS_NAME, list)			\
 					       ws_here->worker, ws_here->next);			\
 		WS_RELEASE();									\
@@ -159,7 +161,7 @@
 		WS_CHECK(ws_may_join(ws_here, name##_ws_frame),					\
 			 "WS_JOIN(" #name ") does not match the task's newest spawn");		\
 		if (ws_join(ws_here)) {								\
-			WS_GUARD(ws_finish_spawns, ws_here);					\
+			WS_GUARD(ws_withdraw_spawns, ws_here);					\
 			WS_RETHROW(ws_here->next);						\
 			WS_RELEASE();								\
 			return WS_IF_VOID(result, , WS_RESULT_IN(ws_here->next, name));		\
@@ -173,7 +175,7 @@
 	WS_TASK_INLINE result name##_ws_run(WS_EACH(WS_AS_PARAMETER, list)			\
 					    struct ws_team *ws_runner)				\
 	{											\
-		struct ws_frame ws_root = { (uintptr_t)name##_ws_frame, 0, false, { 0 } };	\
+		struct ws_frame ws_root = { (uintptr_t)name##_ws_frame, 0, 0, false, { 0 } };	\
 		WS_ARGUMENTS_IN(&ws_root, name);						\
 												\
 		WS_EACH(WS_AS_STORE, list)							\
@@ -186,28 +188,30 @@
 		  "the arguments of a task, and its result, must each fit in 96 bytes")
 
 #define WS_DEFINE(linkage, result, name, list)							\
-	WS_TASK_INLINE result name##_ws_body(WS_EACH(WS_AS_PARAMETER, list)			\
+	WS_TASK_INLINE result name##_ws_task_body(WS_EACH(WS_AS_PARAMETER, list)			\
 					     struct ws_place *ws_here);				\
 												\
 	linkage result name##_ws_task(WS_EACH(WS_AS_PARAMETER, list)				\
 				      struct ws_team_worker *ws_worker, struct ws_frame *ws_next) \
 	{											\
-		struct ws_place ws_own = { ws_worker, ws_next, 0 };			\
+		struct ws_place ws_own = { ws_worker, ws_next, 0, false };		\
 												\
 		WS_GUARD(ws_drop_spawns, &ws_own);						\
-		WS_KEEP(result) name##_ws_body(WS_EACH(WS_AS_NAME, list) &ws_own);		\
+		WS_KEEP(result) name##_ws_task_body(WS_EACH(WS_AS_NAME, list) &ws_own);		\
+		ws_join_rest(&ws_own);								\
 		WS_RELEASE();									\
-		WS_CHECK(!ws_own.spawns, #name " returned without joining all its spawns");	\
 		return WS_KEPT(result);								\
 	}											\
 												\
-	WS_TASK_INLINE result name##_ws_body(WS_EACH(WS_AS_PARAMETER, list)			\
+	WS_TASK_INLINE result name##_ws_task_body(WS_EACH(WS_AS_PARAMETER, list)			\
 					     struct ws_place *ws_here __attribute__((__unused__)))
 
 /* The body of a ws_stretch. A group has a fixed length, so that the compiler can vectorize it. */
 #define WS_ITERATE(from, to, worker, ...)							\
+	const bool ws_grouped = (to) - (from) >= WS_GROUPED_STRETCH;				\
+												\
 	do {											\
-		if ((to) - (from) >= WS_GROUP_ITERATIONS) {					\
+		if (ws_grouped && (to) - (from) >= WS_GROUP_ITERATIONS) {			\
 			for (int ws_i = 0; ws_i < WS_GROUP_ITERATIONS; ws_i++)			\
 				__VA_ARGS__;							\
 			(from) += WS_GROUP_ITERATIONS;						\
@@ -217,10 +221,14 @@
 		}										\
 	} while ((from) < (to) && !ws_split_unlikely(ws_split_load(&(worker)->queue.asked)))
 
-/* The loop's task keeps its arguments in a struct, where the index holds the start of the range. */
+/*
+ * The loop's task has an argument of the index's name, which is the end of the range. It passes a
+ * struct of its arguments to the stretches, in which that name holds the beginning instead.
+ */
 #define WS_DEFINE_LOOP(name, type, index, list, ...)						\
+	WS_ASSERT(__builtin_classify_type((type)0) == 1, "the index of a loop must be an integer"); \
 	struct name##_ws_loop { WS_EACH(WS_AS_MEMBER, list) char ws_end; };			\
-	WS_TASK_INLINE void name##_ws_step(WS_EACH(WS_AS_PARAMETER, list)			\
+	WS_TASK_INLINE void name##_ws_loop_body(WS_EACH(WS_AS_PARAMETER, list)			\
 					   struct ws_place *ws_here);				\
 												\
 	static inline ws_split_word name##_ws_stretch(const void *ws_loop, ws_split_word ws_from, \
@@ -230,13 +238,13 @@
 	{											\
 		struct name##_ws_loop ws_copy = *(const struct name##_ws_loop *)ws_loop;	\
 		struct name##_ws_loop *ws_arguments = &ws_copy;					\
-		struct ws_place ws_own = { ws_worker, ws_next, 0 };			\
+		struct ws_place ws_own = { ws_worker, ws_next, 0, false };		\
 												\
 		ws_copy.index = (type)((ws_split_word)ws_copy.index + ws_from);			\
 		WS_GUARD(ws_drop_spawns, &ws_own);						\
 		WS_ITERATE(ws_from, ws_to, ws_worker,						\
-			   name##_ws_step(WS_EACH(WS_AS_LOAD, list) &ws_own), ws_copy.index++);	\
-		WS_CHECK(!ws_own.spawns, #name " ended without joining all its spawns");	\
+			   name##_ws_loop_body(WS_EACH(WS_AS_LOAD, list) &ws_own),		\
+			   ws_join_rest(&ws_own), ws_copy.index++);				\
 		WS_RELEASE();									\
 		return ws_from;									\
 	}											\
@@ -251,17 +259,29 @@
 				    (ws_split_word)index - (ws_split_word)ws_begin, ws_here);	\
 	}											\
 												\
-	WS_TASK_INLINE void name##_ws_step(WS_EACH(WS_AS_PARAMETER, list)			\
+	WS_TASK_INLINE void name##_ws_loop_body(WS_EACH(WS_AS_PARAMETER, list)			\
 					   struct ws_place *ws_here __attribute__((__unused__)))
 
 #define WS_TASK_INLINE WS_SPLIT_INLINE __attribute__((__unused__))
 
+/* An argument whose type is an array is a pointer, as in a function. */
 #ifdef __cplusplus
 #include "exceptions.hpp"
+extern "C++" {
+#include <type_traits>
+}
+/* A body's name is longer than a lambda's. */
+#define WS_IN_LAMBDA (sizeof(__func__) == sizeof("operator()"))
+#define WS_HERE_TO_SPAWN ws_place_to_spawn<WS_IN_LAMBDA>(ws_here)
+#define WS_HERE_TO_CALL ws_place_to_call<WS_IN_LAMBDA>(ws_here)
+#define WS_DECAYED(type) std::decay_t<type>
 #define WS_ASSERT static_assert
 #define WS_ASSERT_PLAIN(type) static_assert(__is_trivially_copyable(type) && alignof(type) <= 32, \
 	"a task copies its arguments and result as bytes; pass a pointer, or use ws::invoke()")
 #else
+#define WS_HERE_TO_SPAWN ws_here
+#define WS_HERE_TO_CALL ws_here
+#define WS_DECAYED(type) __typeof__((void)0, *(__typeof__(type) *)0)
 #define WS_ASSERT _Static_assert
 #define WS_ASSERT_PLAIN(type) _Static_assert(_Alignof(type) <= 32, "a frame is aligned to 32 bytes")
 #endif
@@ -271,10 +291,60 @@
 #define WS_CATCH(action)
 #define WS_RETHROW(frame) ((void)0)
 #define WS_GUARD(handle, place) ((void)0)
+#define WS_END_SPAWNS(place) ws_join_all
 #define WS_RELEASE() ((void)0)
 #endif
 
 /* clang-format on */
+
+#ifdef __cplusplus
+extern "C++" {
+template <bool in_lambda> WS_TASK_INLINE ws_place *ws_place_to_spawn(ws_place *place)
+{
+	static_assert(!in_lambda, "a lambda cannot spawn or join for its task; use ws::invoke()");
+	return place;
+}
+
+/* A lambda has captured its task's place, but may be running above it, or on another worker. */
+template <bool in_lambda>
+WS_TASK_INLINE ws_place *ws_place_to_call(ws_place *place, ws_place &&found = {})
+{
+	if (!in_lambda)
+		return place;
+	found = ws_find_place(ws_this_worker ? ws_this_worker : place->worker);
+	return &found;
+}
+}
+#endif
+
+/* Join the spawns that a body has left. Return the next frame. */
+WS_TEAM_COLD struct ws_frame *ws_join_all(struct ws_team_worker *worker, struct ws_frame *next,
+					  size_t spawns)
+{
+	struct ws_place place = { worker, next, spawns, false };
+
+	WS_GUARD(ws_drop_spawns, &place);
+	while (place.spawns) {
+		const ws_split_word function = ws_split_load(&place.next[-1].function);
+
+		if (!ws_join(&place))
+			ws_frame_run(function, place.next, worker, place.next);
+		WS_RETHROW(place.next);
+	}
+	WS_RELEASE();
+	return place.next;
+}
+
+/* A body that caught an exception from among its spawns has given up on those that it left. */
+WS_TASK_INLINE void ws_join_rest(struct ws_place *place)
+{
+	const size_t spawns = place->spawns;
+
+	place->spawns = 0;
+	if (ws_split_unlikely(spawns))
+		place->next = WS_END_SPAWNS(place)(place->worker, place->next, spawns);
+	place->withdrawn = false;
+}
 
 static inline bool ws_may_join(const struct ws_place *place, ws_frame_function *function)
 {
@@ -284,10 +354,11 @@ static inline bool ws_may_join(const struct ws_place *place, ws_frame_function *
 
 /*
  * A loop halves its range down to stretches, which are plain loops over a small part of a worker's
- * share. After each group of iterations, a stretch ends if a thief has asked for work. Its rest is
- * then split into single iterations.
+ * share. A stretch ends early if a thief has asked for work, and its rest is split more finely. It
+ * looks for that after each iteration or, if it is long, after each group of them.
  */
 #define WS_GROUP_ITERATIONS 16
+#define WS_GROUPED_STRETCH 256
 #define WS_STRETCHES_PER_WORKER 64
 #define WS_LONGEST_STRETCH 1024
 
@@ -300,7 +371,7 @@ WS_TASK(void, ws_range, ws_stretch *, run, const void *, loop, ws_split_word, fr
 {
 	unsigned int spawns = 0;
 
-	for (; from < to; longest = 1) {
+	for (; from < to; longest = longest / WS_GROUP_ITERATIONS + 1) {
 		for (; to - from > longest; spawns++) {
 			const ws_split_word middle = from + (to - from) / 2;
 

@@ -18,10 +18,11 @@ extern "C++" {
 #include <utility>
 
 template <class Function>
-static void ws_call_lambda(ws_frame *frame, ws_team_worker *, ws_frame *) noexcept
+static void ws_call_lambda(ws_frame *frame, ws_team_worker *worker, ws_frame *) noexcept
 {
 	void *function;
 
+	ws_this_worker = worker;
 	memcpy(&function, frame->data, sizeof(function));
 	WS_TRY
 	{

@@ -6,7 +6,7 @@
  * split queue whose slots are the frames of its unjoined spawns. A thief runs a task in its frame,
  * and leaves the result there.
  *
- *    frames       top           edge            next
+ *    frames       top       split point         next
  *     v            v             v               v
  *     [ stolen ... )[ public ... )[ private ..... )      next travels in a register
  *
@@ -42,6 +42,8 @@
 /* A worker has this many frames. Only those that it uses take memory. */
 #ifndef WS_FRAMES
 #define WS_FRAMES (1 << 18)
+#elif WS_FRAMES < 1 || WS_FRAMES > 1 << 23
+#error "WS_FRAMES must be from 1 to 2^23"
 #endif
 
 /* Every stolen task starts with this many bytes of stack. A worker's stack is twice as large. */
@@ -72,7 +74,8 @@
 struct ws_frame {
 	ws_split_word function; /* a ws_frame_function, or 0 if the frame is free */
 	ws_split_word status;
-	bool thrown; /* the result is a C++ exception */
+	ws_split_word deferred; /* in a block: the function, if an exception kept it from running */
+	bool thrown;		/* the result is a C++ exception */
 
 	/* The arguments, and then the result. */
 	unsigned char data[WS_FRAME_DATA_BYTES] __attribute__((__aligned__(32)));
@@ -145,7 +148,8 @@ struct ws_team {
 struct ws_place {
 	struct ws_team_worker *worker;
 	struct ws_frame *next;
-	size_t spawns; /* that this task has yet to join */
+	size_t spawns;	/* that this task has yet to join */
+	bool withdrawn; /* an exception has taken them from the queue */
 };
 
 /* Run the task in @frame, and leave its result there. @next may be @frame itself. */
@@ -156,7 +160,7 @@ typedef void ws_frame_function(struct ws_frame *frame, struct ws_team_worker *wo
 extern "C" {
 #endif
 
-/* This thread's worker, or NULL. Being weak, it is one variable for all source files. */
+/* This thread's worker, or NULL. Being weak, it is one variable for files linked together. */
 extern __thread struct ws_team_worker *ws_this_worker __attribute__((__visibility__("default")));
 __attribute__((__weak__)) __thread struct ws_team_worker *ws_this_worker;
 
@@ -218,7 +222,7 @@ static inline ws_split_word ws_frames_length(struct ws_split *queue, ws_split_wo
 	return length;
 }
 
-/* Sleeping and waking. The callers of the next four functions hold the team's lock. */
+/* Sleeping and waking. The callers of the next five functions hold the team's lock. */
 
 static inline void ws_team_note_sleepers(struct ws_team *team)
 {
@@ -271,13 +275,20 @@ static inline struct ws_team_worker *ws_team_last_look(struct ws_team *team)
 		ws_split_invalidate(&owner->queue);
 	}
 	/* Pairs with the light barrier in ws_spawn(). */
-	if (team->size > 1 && !ws_split_heavy_barrier(&team->workers->queue))
-		return NULL;
+	if (team->size > 1)
+		(void)ws_split_heavy_barrier(&team->workers->queue);
 	for (struct ws_team_worker *owner = team->workers; owner < end; owner++) {
 		if (ws_frames_length(&owner->queue, ws_split_state(&owner->queue)))
 			return owner;
 	}
 	return NULL;
+}
+
+/* A call is waiting. A worker at a join comes second, because the call would delay that join. */
+static inline void ws_team_wake_for_call(struct ws_team *team)
+{
+	if (team->first_call && !ws_team_wake(team, WS_IDLE, NULL))
+		ws_team_wake(team, WS_AT_JOIN, NULL);
 }
 
 /* Send sleepers to @victim, until there are @scouts. A scout that calls this is one no longer. */
@@ -306,8 +317,8 @@ static inline bool ws_worker_sleep(struct ws_team_worker *self, struct ws_frame 
 
 	pthread_mutex_lock(&team->lock);
 	stopping = !awaited && team->stopping;
-	if (awaited ? !(ws_frame_flag(awaited, WS_FRAME_AWAITED) & WS_FRAME_DONE) :
-		      !stopping && !team->first_call) {
+	if (!stopping && (!team->first_call || kind == WS_OUT_OF_STACK) &&
+	    !(awaited && ws_frame_flag(awaited, WS_FRAME_AWAITED) & WS_FRAME_DONE)) {
 		const bool was_wanted = ws_split_load(&team->wanted);
 
 		self->sleep = kind;
@@ -363,7 +374,7 @@ static inline bool ws_worker_steal(struct ws_team_worker *self, struct ws_team_w
 }
 
 /* Run the oldest call from outside, if there is one. */
-static inline bool ws_worker_take_call(struct ws_team_worker *self)
+static inline bool ws_worker_take_call(struct ws_team_worker *self, struct ws_frame *next)
 {
 	struct ws_team *team = self->team;
 	struct ws_team_call *call;
@@ -381,7 +392,7 @@ static inline bool ws_worker_take_call(struct ws_team_worker *self)
 	if (self->scout)
 		ws_team_send_scouts(self, self->victim, 1);
 
-	ws_frame_run(call->frame->function, call->frame, self, self->frames);
+	ws_frame_run(call->frame->function, call->frame, self, next);
 	pthread_mutex_lock(&team->lock);
 	call->frame = NULL;
 	pthread_cond_signal(&call->done);
@@ -411,7 +422,8 @@ static inline ws_split_word ws_frame_status(struct ws_frame *frame)
 
 /*
  * Run other workers' tasks until the stolen frame @awaited is done or, without one, until the team
- * stops. They pile up on this worker's stack, so it only waits once half of that is in use.
+ * stops. They pile up on this worker's stack, so it only waits once half of that is in use. At a
+ * join it takes a call from outside only in place of sleeping.
  */
 WS_SPLIT_OUTLINE void ws_worker_help(struct ws_team_worker *self, struct ws_frame *awaited)
 {
@@ -419,9 +431,13 @@ WS_SPLIT_OUTLINE void ws_worker_help(struct ws_team_worker *self, struct ws_fram
 	const enum ws_sleep kind = !awaited ? WS_IDLE : has_stack ? WS_AT_JOIN : WS_OUT_OF_STACK;
 	struct ws_frame *next = awaited ? awaited + 1 : self->frames;
 	ws_split_word status, idle_since = 0;
+	bool slept = false;
 
 	while (!((status = ws_frame_status(awaited)) & WS_FRAME_DONE)) {
-		if ((kind == WS_IDLE && ws_worker_take_call(self)) ||
+		const bool takes_calls = kind == WS_IDLE || (kind == WS_AT_JOIN && slept);
+
+		slept = false;
+		if ((takes_calls && ws_worker_take_call(self, next)) ||
 		    (kind != WS_OUT_OF_STACK &&
 		     ws_worker_search(self, status >> WS_FRAME_THIEF_SHIFT, next))) {
 			idle_since = 0;
@@ -433,7 +449,14 @@ WS_SPLIT_OUTLINE void ws_worker_help(struct ws_team_worker *self, struct ws_fram
 			if (!ws_worker_sleep(self, awaited, kind))
 				break;
 			idle_since = 0;
+			slept = true;
 		}
+	}
+	/* We may have been woken for a call that we now leave to another. */
+	if (slept && ws_split_load(&self->team->has_calls)) {
+		pthread_mutex_lock(&self->team->lock);
+		ws_team_wake_for_call(self->team);
+		pthread_mutex_unlock(&self->team->lock);
 	}
 	if (self->scout)
 		ws_team_send_scouts(self, self->victim, 1);
@@ -457,7 +480,7 @@ static inline bool ws_worker_share(struct ws_team_worker *self, struct ws_frame 
 
 	ws_split_expect_move(queue);
 	if (ws_split_load(&self->team->wanted))
-		ws_split_become_eager(queue, WS_SPLIT_BURST_PUSHES);
+		ws_split_expect_thieves(queue);
 	do {
 		state = ws_split_state(queue);
 		if (ws_split_length_to(state, index) < 0)
@@ -534,8 +557,16 @@ WS_TEAM_COLD struct ws_frame *ws_join_slowly(struct ws_team_worker *self, struct
 	struct ws_split *queue = &self->queue;
 	ws_split_word state;
 
-	if (self->block)
-		return ws_worker_release(self, frame);
+	if (self->block) {
+		ws_split_word function;
+
+		frame = ws_worker_release(self, frame);
+		function = frame->deferred;
+		frame->deferred = 0;
+		if (function)
+			ws_frame_run(function, frame, self, frame);
+		return frame;
+	}
 	if (ws_worker_share(self, frame, 0))
 		return NULL;
 
@@ -549,8 +580,8 @@ WS_TEAM_COLD struct ws_frame *ws_join_slowly(struct ws_team_worker *self, struct
 	do
 		state = ws_split_state(queue);
 	while (!ws_split_change(queue, state,
-				ws_split_with_offer(state - (1ULL << WS_SPLIT_TOP_SHIFT), 0)));
-	ws_split_write(queue, edge, ws_frame_index(frame));
+				ws_split_with_offer(state - (1ULL << WS_SPLIT_TOP_SHIFT),
+						    state & WS_SPLIT_OFFER_MASK)));
 	return frame;
 }
 
@@ -594,7 +625,7 @@ WS_SPLIT_INLINE bool ws_join(struct ws_place *place)
 /* Find the place of the running task, for code to which it was not handed down. */
 WS_SPLIT_INLINE struct ws_place ws_find_place(struct ws_team_worker *worker)
 {
-	struct ws_place place = { worker, worker->recent, 0 };
+	struct ws_place place = { worker, worker->recent, 0, false };
 
 	while (ws_split_unlikely(ws_split_load(&place.next->function)))
 		place.next++;
@@ -610,22 +641,26 @@ WS_SPLIT_INLINE struct ws_place ws_find_place(struct ws_team_worker *worker)
 static inline void ws_team_run(struct ws_team *team, struct ws_frame *frame)
 {
 	struct ws_team_call call = { frame, NULL, PTHREAD_COND_INITIALIZER };
-	struct ws_team_worker *self = ws_this_worker;
 	int cancellation;
 
-	if (self && self->team == team) {
-		ws_frame_run(frame->function, frame, self, ws_find_place(self).next);
-		return;
+	/* A library from dlopen() may have a ws_this_worker of its own, so go by the thread. */
+	for (struct ws_team_worker *self = team->workers; self < team->workers + team->size;
+	     self++) {
+		if (pthread_equal(self->thread, pthread_self())) {
+			ws_frame_run(frame->function, frame, self, ws_find_place(self).next);
+			return;
+		}
 	}
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
 	pthread_mutex_lock(&team->lock);
 	*(team->first_call ? &team->last_call->later : &team->first_call) = &call;
 	team->last_call = &call;
 	ws_split_store(&team->has_calls, true);
-	ws_team_wake(team, WS_IDLE, NULL);
+	ws_team_wake_for_call(team);
 	while (call.frame)
 		pthread_cond_wait(&call.done, &team->lock);
-	team->last_call = team->first_call ? team->last_call : NULL;
+	if (team->last_call == &call)
+		team->last_call = NULL;
 	pthread_mutex_unlock(&team->lock);
 	pthread_cond_destroy(&call.done);
 	pthread_setcancelstate(cancellation, &cancellation);
@@ -651,7 +686,6 @@ static inline void ws_worker_init(struct ws_team_worker *worker, struct ws_team 
 
 	ws_split_init(&worker->queue, NULL, 2, 0, team->size > 1 ? WS_SPLIT_RESCUE_NS : 0);
 	ws_split_reset(&worker->queue, ws_frame_index(worker->frames));
-	worker->queue.edge = ws_frame_index(worker->frames);
 	worker->queue.length = ws_frames_length;
 }
 

@@ -15,6 +15,7 @@ static struct {
 	ws_word tick_ns;
 	ws_word lock;
 	bool fenced;
+	bool has_root; /* worker 0 has a tree of its own, beside the caller's */
 	unsigned int spawns;
 	bool started[WS_MODEL_TASKS];
 } ws_scene;
@@ -129,6 +130,7 @@ void ws_team_set_up(int workers)
 	memset(ws_frames, 0, sizeof(ws_frames));
 	ws_scene.tick_ns = ticks_ns[ws_model_random(2)];
 	ws_scene.fenced = !ws_model_random(6);
+	ws_scene.has_root = workers < WS_MODEL_THREADS && ws_model_random(2);
 	ws_team = (struct ws_team){ .workers = ws_workers, .size = workers };
 	ws_model_share(&ws_scene.lock, 1);
 	ws_model_share(&ws_team.wanted, 1);
@@ -142,24 +144,34 @@ void ws_team_set_up(int workers)
 	}
 }
 
+static void ws_run_tree(struct ws_team_worker *self, bool root)
+{
+	struct ws_place here = { self, self->frames }, *ws_here = &here;
+	const unsigned int task = ws_new_task();
+
+	ws_expect_result(task, self->team ? WS_CALL(ws_tree, task, root) :
+					    WS_RUN(&ws_team, ws_tree, task, root));
+}
+
 void ws_team_play(unsigned int thread)
 {
 	struct ws_team_worker *self = &ws_workers[thread];
+	const bool root = !ws_scene.has_root;
 
 	/* Some workers look as if they had used up their stack. */
 	self->stack = (uintptr_t)__builtin_frame_address(0) + WS_STACK_BYTES * !ws_model_random(6);
+	if (!thread && ws_scene.has_root) {
+		ws_run_tree(self, true);
+		ws_scene.has_root = false;
+	}
 	if (thread < WS_MODEL_THREADS - 1) {
 		ws_worker_help(self, NULL);
 		return;
 	}
-	for (unsigned int calls = 1 + ws_model_random(2); calls; calls--) {
-		struct ws_place here = { self, self->frames }, *ws_here = &here;
-		const unsigned int task = ws_new_task();
-
-		ws_expect_result(task, thread < ws_team.size ?
-					       WS_CALL(ws_tree, task, true) :
-					       WS_RUN(&ws_team, ws_tree, task, true));
-	}
+	for (unsigned int calls = 1 + ws_model_random(2); calls; calls--)
+		ws_run_tree(self, root);
+	while (ws_scene.has_root)
+		ws_model_yield();
 	ws_team_dismiss(&ws_team);
 }
 

@@ -34,15 +34,35 @@ check_equal "lambdas, clang++" ok "$(play lambdas.cpp clang "clang++ -std=c++17"
 check_equal "tasks, gcc -O0" "$workers" "$(play tasks.c gcc "gcc -std=c11" -O0)"
 check_equal "a team of 0 has a worker for each CPU that it may use" "1 workers" \
 	"$(taskset -c "$(taskset -cp $$ | sed 's/.*[ ,-]//')" "$tmp/program" 2>&1)"
-for misuse in "spawn:misuse returned without joining" "join:does not match" "other:does not match"
-do
-	check_match "unoptimized, a wrong ${misuse%:*} is named" "${misuse#*:}" \
-		"$({ "$tmp/program" "${misuse%:*}" || :; } 2>&1)"
+for misuse in "spawn of another task" "lack of any spawn"; do
+	check_match "unoptimized, a join names the $misuse" "WS_JOIN\(fib\) does not match" \
+		"$({ "$tmp/program" "$misuse" || :; } 2>&1)"
 done
 
-for fault in "struct { char bytes[97]; }:96 bytes" "std::exception_ptr:as bytes"; do
-	check_match "an argument of type ${fault%:*} is refused" "${fault##*:}" "$(
-		echo "typedef ${fault%:*} type; WS_TASK(void, task, type, argument) {}" |
-			g++ -fsyntax-only -Iinclude -include wsbench/fork_join.h -x c++ - 2>&1)"
-done
+# refused MESSAGE CODE
+refused() {
+	check_match "$2 is refused" "$1" "$(echo "$2" |
+		g++ -fsyntax-only -Iinclude -include wsbench/fork_join.h -x c++ - 2>&1)"
+}
+refused "96 bytes" "typedef struct { char bytes[97]; } big; WS_TASK(void, task, big, a) {}"
+refused "as bytes" "WS_TASK(void, task, std::exception_ptr, a) {}"
+refused "an integer" "WS_LOOP(loop, int *, i) {}"
+refused "cannot spawn" "WS_TASK(void, task) { [&] { WS_SPAWN(task); }(); }"
+
+# The library cannot see the program's symbols. The team's only worker calls it.
+cat > "$tmp/host.c" <<'END'
+#include <dlfcn.h>
+#include <wsbench/fork_join.h>
+typedef long runner(struct ws_team *team, int n);
+WS_TASK(long, enter, runner *, run, struct ws_team *, team) { return run(team, 20); }
+int main(int argc, char **argv)
+{
+	struct ws_team *team = ws_team_start(1);
+	printf("%ld", WS_RUN(team, enter, dlsym(dlopen(argv[1], RTLD_NOW), "run_fib"), team));
+}
+END
+gcc -pthread -Iinclude -shared -fPIC selftests/lib/fork_join/other.c -o "$tmp/library.so"
+gcc -pthread -Iinclude "$tmp/host.c" -ldl -o "$tmp/host"
+check_equal "a library from dlopen() calls into the team that runs it" 6765 \
+	"$(timeout 100 "$tmp/host" "$tmp/library.so" 2>&1)"
 tap_done

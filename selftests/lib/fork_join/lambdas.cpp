@@ -78,7 +78,7 @@ WS_TASK(void, linger, progress *, work)
 	add(&work->ended);
 }
 
-/* No spawn may outlive the variable that it uses, whichever way the exception comes. */
+/* No spawn may outlive the variable that it uses. An exception comes by a call, join or throw. */
 WS_TASK(void, abandon, char, how, progress *, outer, bool, shared)
 {
 	progress local = {}, *work = how == 't' ? outer : &local;
@@ -89,12 +89,43 @@ WS_TASK(void, abandon, char, how, progress *, outer, bool, shared)
 	await(&work->started, shared);
 	if (how == 't')
 		throw failure(1);
+	if (how == 'g') {
+		WS_GUARD_LOCALS;
+		throw failure(1);
+	}
 	if (how == 'c')
 		WS_CALL(odd_fails, 1, &started);
 	WS_SPAWN(odd_fails, 1, &started);
 	await(&started, shared);
 	WS_JOIN(odd_fails);
 	ws_team_abort("a join returned");
+}
+
+/* Every leaf throws, and the task at depth @catcher returns without its join. */
+WS_TASK(long, doomed, int, depth, int, catcher, int *, leaves)
+{
+	if (!depth)
+		return WS_CALL(odd_fails, 1, leaves);
+	try {
+		WS_SPAWN(doomed, depth - 1, catcher, leaves);
+		const long right = WS_CALL(doomed, depth - 1, catcher, leaves);
+
+		return WS_JOIN(doomed) + right;
+	} catch (const failure &) {
+		if (depth != catcher)
+			throw;
+		return 1;
+	}
+}
+
+/* A lambda that calls a task has captured the place of the task around it. */
+WS_TASK(void, captures, bool, shared)
+{
+	int met = 0;
+
+	ws::for_each(0, 64, [&](int) { EXPECT(WS_CALL(fib, 10) == 55); });
+	ws::invoke([&] { await(&met, shared), EXPECT(WS_CALL(fib, 10) == 55); },
+		   [&] { add(&met), EXPECT(WS_CALL(fib, 10) == 55); });
 }
 
 static long lambda_fib(ws_team *team, int n)
@@ -165,13 +196,17 @@ int main()
 			WS_RUN(team, catch_each, spawns, false);
 			WS_RUN(team, catch_each, spawns, workers > 1);
 		}
-		for (const char how : { 't', 'c', 'j' }) {
+		for (const char how : { 't', 'g', 'c', 'j' }) {
 			progress outer = {};
 
 			EXPECT(thrown_by([&] {
 				       WS_RUN(team, abandon, how, &outer, workers > 1);
 			       }) == 1);
 		}
+		int leaves = 0;
+
+		EXPECT(WS_RUN(team, doomed, 12, 8, &leaves) == 16 && (workers > 1 || leaves == 16));
+		WS_RUN(team, captures, workers > 1);
 		check_lambdas(team, workers > 1);
 		ws_team_stop(team);
 	}

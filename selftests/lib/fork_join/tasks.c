@@ -9,8 +9,10 @@ struct point {
 	char name[60];
 };
 
+typedef char label[7];
+
 WS_TASK(struct point, blend, char, a, short, b, int, c, const long, d, float, e, double, f,
-	const char *, name, bool, h)
+	const label, name, bool, h)
 {
 	struct point point = { (double)(a + b + c + d), e + f, (double)h, "" };
 
@@ -18,7 +20,7 @@ WS_TASK(struct point, blend, char, a, short, b, int, c, const long, d, float, e,
 	return point;
 }
 
-WS_TASK(void, count, int *, flag)
+WS_TASK(void, count, int *__restrict, flag)
 {
 	add(flag);
 }
@@ -135,6 +137,17 @@ WS_TASK(void, flood)
 	EXPECT(ran == 10 * WS_FRAMES);
 }
 
+WS_TASK(void, forget, int *, ran)
+{
+	for (int i = 0; i < 2 * WS_FRAMES; i++)
+		WS_SPAWN(count, ran);
+}
+
+WS_LOOP(forget_each, int, i, int *, ran)
+{
+	WS_SPAWN(count, &ran[i]);
+}
+
 /* Every iteration needs a worker of its own. */
 WS_LOOP(meet, int, i, int *, arrived, int, workers)
 {
@@ -203,12 +216,39 @@ WS_TASK(char, descend, size_t, bytes, enum ws_sleep, kind)
 	return ballast[0];
 }
 
+static int held;
+
+static void *release_hold(void *argument)
+{
+	struct ws_team *team = (struct ws_team *)argument;
+
+	await(&held, 1);
+	WS_RUN(team, count, &held);
+	return NULL;
+}
+
+/* Both workers are taken, so only the one at this join can run the call that ends the hold. */
+WS_TASK(void, await_call)
+{
+	WS_SPAWN(hold, &held);
+	await(&held, 1);
+	WS_JOIN(hold);
+}
+
 static void check_sharing(void)
 {
 	struct ws_team *one = start_team(1), *two = start_team(2), *five = start_team(5);
 	unsigned int seed = 1;
+	pthread_t caller;
+	int ran[3] = { 0 };
 
 	WS_RUN(one, flood);
+	WS_RUN(two, forget, ran);
+	WS_RUN(two, forget_each, 1, 3, ran);
+	EXPECT(ran[0] == 2 * WS_FRAMES && ran[1] == 1 && ran[2] == 1);
+	EXPECT(!pthread_create(&caller, NULL, release_hold, two));
+	WS_RUN(two, await_call);
+	pthread_join(caller, NULL);
 	WS_RUN(two, descend, 0, WS_AT_JOIN);
 	WS_RUN(two, descend, WS_STACK_BYTES, WS_OUT_OF_STACK);
 	for (int round = 0; round < 100; round++) {
@@ -228,12 +268,11 @@ static void check_sharing(void)
 	ws_team_stop(five);
 }
 
-WS_TASK(void, misuse, char, how)
+WS_TASK(void, misuse, bool, spawns)
 {
-	if (how != 'j')
+	if (spawns)
 		WS_SPAWN(nothing);
-	if (how != 's')
-		WS_JOIN(fib);
+	WS_JOIN(fib);
 }
 
 int main(int argc, char **argv)
@@ -241,7 +280,7 @@ int main(int argc, char **argv)
 	struct ws_team *team = start_team(0);
 
 	if (argc > 1)
-		WS_RUN(team, misuse, argv[1][0]);
+		WS_RUN(team, misuse, argv[1][0] == 's');
 	EXPECT(!ws_team_start((size_t)-1));
 	for (size_t workers = 1; workers <= 8; workers *= 2)
 		check_results(workers);
