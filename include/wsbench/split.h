@@ -266,7 +266,7 @@ typedef WS_SPLIT_QUEUE ws_split_queue;
 
 /*
  * An overdue request opens the queue until the next pop. A thief that watches bottom slows pushes
- * down, so it also closes after this many offers' worth of them.
+ * down, so it also closes after this many slow ones, which lie at most 511 apart.
  */
 #define WS_SPLIT_IDLE_CREDIT 3
 

@@ -17,10 +17,11 @@ load
 put $tracing/buffer_size_kb 4096
 check "the tracepoints can be enabled" put $tracing/events/wsbench/enable 1
 run deque=chase-lev workload=wide:300 size=4 work=100k
-run deque=split workload=stall:300000 rescue_us=10
+run deque=split workload=fib:24 duration_ms=1000 pause_us=10000 pause_period_us=20000
 for event in 'run_start: workers=2 producers=0' 'run_end: verdict=ok elapsed_ns=[1-9]' \
 	'steal: thief=[01] victim=[01] tasks=[1-9]' 'spill: worker=[01] length=[0-9]' \
-	'rescue: thief=1 victim=0 tasks=[1-9]' 'idle: worker=[01] idle_ns=[0-9]'; do
+	'rescue: thief=(1 victim=0|0 victim=1) tasks=[1-9]' \
+	'idle: worker=[01] idle_ns=[0-9]'; do
 	check "wsbench_${event%%:*}" grep -qE "wsbench_$event" $tracing/trace
 done
 

@@ -44,7 +44,8 @@ check_match "plain perf stat counts" '^ok [0-9.]*[1-9][0-9.]*,msec' \
 	"$(cat verdict) $(grep task-clock counts)"
 
 busy="echo start deque=chase-lev size=4 workload=wide:2k work=2k > $control; cat $debugfs/wait"
-stalled="echo start deque=split workload=stall:1000000 > $control; cat $debugfs/wait"
+pauses="workload=fib:24 duration_ms=1000 pause_us=10000 pause_period_us=20000"
+stalled="echo start deque=split $pauses > $control; cat $debugfs/wait"
 perf record -q -a -e 'wsbench:*' -o points.data -- sh -c "$busy; $stalled" > verdict
 perf script -i points.data > points
 for point in run_start run_end steal spill rescue idle; do

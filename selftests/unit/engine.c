@@ -110,12 +110,20 @@ TEST(a_stalled_owner_strands_only_a_lifo_slot_or_a_block)
 			continue;
 		WS_RUN("workload=stall:500000 workers=2 deque=%s", ws_designs[i]->name);
 		EXPECT_EQ(64 - stranded, ws_counters_tasks(&record->rows[1].counters));
-		EXPECT_EQ(!!(traits & WS_HAS_RESCUE), record->total.rescue > 0);
+		EXPECT_TRUE(traits & WS_HAS_RESCUE || !record->total.rescue);
 		EXPECT_EQ(0, record->flags);
 	}
-	WS_RUN("workload=stall:20000 workers=2 rescue_us=0");
+}
+
+/* A stall needs no rescue if the thief was idle first. A pause comes among private tasks. */
+TEST(only_a_rescue_takes_the_private_tasks_of_a_paused_owner)
+{
+	static const char paused[] = "workload=fib:24 workers=2 duration_ms=300 pause_us=2000";
+
+	WS_RUN("%s pause_period_us=4000", paused);
+	EXPECT_GT(record->total.rescue, 0);
+	WS_RUN("%s pause_period_us=4000 rescue_us=0", paused);
 	EXPECT_EQ(0, record->total.rescue);
-	EXPECT_GT(record->rows[0].counters.pop, 0);
 }
 
 TEST(without_a_heavy_barrier_the_owner_fences_and_says_so)

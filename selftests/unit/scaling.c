@@ -114,6 +114,15 @@ TEST(a_heartbeat_shares_one_task_in_each_period_and_none_during_a_long_task)
 	EXPECT_LE(record->total.steal, 2);
 }
 
+TEST(a_stalled_owner_keeps_its_private_tasks_unless_they_are_rescued)
+{
+	WS_SIMULATE("workload=stall:2000 workers=2");
+	EXPECT_GT(record->total.rescue, 0);
+	EXPECT_EQ(0, record->rows[0].counters.pop);
+	WS_SIMULATE("workload=stall:2000 workers=2 rescue_us=0");
+	EXPECT_GT(record->rows[0].counters.pop, 0);
+}
+
 TEST(hidden_work_is_sampled_at_any_scale_and_is_unknown_without_a_sample)
 {
 	WS_SIMULATE("workload=fib:1 workers=4");

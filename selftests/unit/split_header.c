@@ -133,18 +133,19 @@ TEST(an_idle_thief_gets_each_task_at_once_until_the_next_pop)
 		ASSERT_FALSE(steals(rings, 0));
 		usleep(100);
 		ASSERT_FALSE(queued && steals(rings, 0));
-		for (unsigned int i = queued; i < 100; i++) {
+		for (unsigned int i = queued; i < CAPACITY / 2; i++) {
 			ASSERT_TRUE(push(i));
 			ASSERT_TRUE(steals(rings, i - queued));
 		}
 
 		/* The thief passes the rest of its batch on. */
 		set_up(&rings[1], 0);
-		while (push(100))
-			;
+		ASSERT_TRUE(!queued || steals(rings, CAPACITY / 2 - 1));
+		for (unsigned int i = 0; i < CAPACITY / 2; i++)
+			ASSERT_TRUE(push(i));
 		ASSERT_TRUE(ws_split_steal_half(&rings->queue, &rings[1].queue, &task,
 						sizeof(task)));
-		EXPECT_EQ(CAPACITY / 2 - 1, ws_split_count(rings[1].queue.state));
+		EXPECT_EQ(1, ws_split_count(rings[1].queue.state));
 
 		drain(rings);
 		ASSERT_TRUE(push(0));
