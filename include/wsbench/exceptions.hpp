@@ -23,7 +23,7 @@ extern "C++" {
 #define WS_CATCH(action) catch (...) { action; }
 #define WS_RETHROW(frame) (ws_split_unlikely((frame)->thrown) ? ws_frame_throw(frame) : (void)0)
 #define WS_GUARD(handle, place) ws_guard<handle> ws_guarded = { place }
-#define WS_END_SPAWNS(place) ((place)->withdrawn ? ws_drop_spawns : ws_join_all)
+#define WS_DROP(place) ws_handle_spawns(ws_drop_spawns, place)
 #define WS_RELEASE() (ws_guarded.place = nullptr)
 /* clang-format on */
 
@@ -60,7 +60,7 @@ static inline void ws_frame_move(ws_frame *to, ws_frame *from, ws_split_word def
 WS_TEAM_COLD ws_frame *ws_withdraw_spawns(ws_team_worker *worker, ws_frame *next,
 					  size_t spawns) noexcept
 {
-	ws_place place = { worker, next, spawns, false };
+	ws_place place = { worker, next, spawns, 0 };
 	std::vector<ws_frame> kept;
 
 	if (spawns <= worker->kept)
@@ -91,7 +91,7 @@ WS_TEAM_COLD ws_frame *ws_withdraw_spawns(ws_team_worker *worker, ws_frame *next
 WS_TEAM_COLD ws_frame *ws_drop_spawns(ws_team_worker *worker, ws_frame *next,
 				      size_t spawns) noexcept
 {
-	ws_place place = { worker, next, spawns, false };
+	ws_place place = { worker, next, spawns, 0 };
 
 	while (place.spawns) {
 		const ws_frame_block *block = worker->block;
@@ -117,7 +117,7 @@ WS_SPLIT_INLINE void ws_handle_spawns(ws_spawn_handler *handle, ws_place *place)
 	if (!place->spawns)
 		return;
 	place->next = handle(place->worker, place->next, place->spawns);
-	place->withdrawn = true;
+	place->withdrawn = place->spawns;
 }
 
 /* Unless it is released, this calls @handle on a task's spawns as an exception passes. */

@@ -56,7 +56,7 @@
  * name(begin, end, argument, ...), which runs the body for each integer from begin up to end. It
  * has up to six arguments besides those two.
  */
-#define WS_LOOP(name, ...) \
+#define WS_LOOP(name, ...)									\
 	WS_LOOP_OF(name, WS_HEAD(__VA_ARGS__), (void, name, __VA_ARGS__), __VA_ARGS__)
 
 /* The rest of this file is not for programs. A list is (result, name, type, argument, ...). */
@@ -94,11 +94,11 @@
 #define WS_AS_MEMBER(type, name) WS_DECAYED(type) name; WS_ASSERT_PLAIN(type);
 #define WS_AS_NAME(type, name) name,
 #define WS_AS_LOAD(type, name) (*ws_arguments).name,
-#define WS_AS_STORE(type, name) \
+#define WS_AS_STORE(type, name)									\
 	__builtin_memcpy(&(*ws_arguments).name, (const void *)&(name), sizeof(WS_DECAYED(type)));
 
 #define WS_ARGUMENTS_IN(frame, name)								\
-	struct name##_ws_arguments *ws_arguments __attribute__((__unused__)) =			\
+	struct name##_ws_arguments *ws_arguments WS_UNUSED =					\
 		(struct name##_ws_arguments *)(void *)(frame)->data
 #define WS_RESULT_IN(frame, name) (((struct name##_ws_result *)(void *)(frame)->data)->value)
 #define WS_KEEP(result) WS_IF_VOID(result, , result ws_value =)
@@ -188,13 +188,13 @@
 		  "the arguments of a task, and its result, must each fit in 96 bytes")
 
 #define WS_DEFINE(linkage, result, name, list)							\
-	WS_TASK_INLINE result name##_ws_task_body(WS_EACH(WS_AS_PARAMETER, list)			\
-					     struct ws_place *ws_here);				\
+	WS_TASK_INLINE result name##_ws_task_body(WS_EACH(WS_AS_PARAMETER, list)		\
+						  struct ws_place *ws_here);			\
 												\
 	linkage result name##_ws_task(WS_EACH(WS_AS_PARAMETER, list)				\
 				      struct ws_team_worker *ws_worker, struct ws_frame *ws_next) \
 	{											\
-		struct ws_place ws_own = { ws_worker, ws_next, 0, false };		\
+		struct ws_place ws_own = { ws_worker, ws_next, 0, 0 };				\
 												\
 		WS_GUARD(ws_drop_spawns, &ws_own);						\
 		WS_KEEP(result) name##_ws_task_body(WS_EACH(WS_AS_NAME, list) &ws_own);		\
@@ -203,8 +203,8 @@
 		return WS_KEPT(result);								\
 	}											\
 												\
-	WS_TASK_INLINE result name##_ws_task_body(WS_EACH(WS_AS_PARAMETER, list)			\
-					     struct ws_place *ws_here __attribute__((__unused__)))
+	WS_TASK_INLINE result name##_ws_task_body(WS_EACH(WS_AS_PARAMETER, list)		\
+						  struct ws_place *ws_here WS_UNUSED)
 
 /* The body of a ws_stretch. A group has a fixed length, so that the compiler can vectorize it. */
 #define WS_ITERATE(from, to, worker, ...)							\
@@ -226,10 +226,10 @@
  * struct of its arguments to the stretches, in which that name holds the beginning instead.
  */
 #define WS_DEFINE_LOOP(name, type, index, list, ...)						\
-	WS_ASSERT(__builtin_classify_type((type)0) == 1, "the index of a loop must be an integer"); \
+	WS_ASSERT(__builtin_classify_type((type)0) == 1, "a loop's index must be an integer");	\
 	struct name##_ws_loop { WS_EACH(WS_AS_MEMBER, list) char ws_end; };			\
 	WS_TASK_INLINE void name##_ws_loop_body(WS_EACH(WS_AS_PARAMETER, list)			\
-					   struct ws_place *ws_here);				\
+						struct ws_place *ws_here);			\
 												\
 	static inline ws_split_word name##_ws_stretch(const void *ws_loop, ws_split_word ws_from, \
 						      ws_split_word ws_to,			\
@@ -238,7 +238,7 @@
 	{											\
 		struct name##_ws_loop ws_copy = *(const struct name##_ws_loop *)ws_loop;	\
 		struct name##_ws_loop *ws_arguments = &ws_copy;					\
-		struct ws_place ws_own = { ws_worker, ws_next, 0, false };		\
+		struct ws_place ws_own = { ws_worker, ws_next, 0, 0 };				\
 												\
 		ws_copy.index = (type)((ws_split_word)ws_copy.index + ws_from);			\
 		WS_GUARD(ws_drop_spawns, &ws_own);						\
@@ -260,16 +260,41 @@
 	}											\
 												\
 	WS_TASK_INLINE void name##_ws_loop_body(WS_EACH(WS_AS_PARAMETER, list)			\
-					   struct ws_place *ws_here __attribute__((__unused__)))
+						struct ws_place *ws_here WS_UNUSED)
 
-#define WS_TASK_INLINE WS_SPLIT_INLINE __attribute__((__unused__))
+#define WS_UNUSED __attribute__((__unused__))
+#define WS_TASK_INLINE WS_SPLIT_INLINE WS_UNUSED
 
-/* An argument whose type is an array is a pointer, as in a function. */
+/* What differs between the languages. WS_DECAYED() makes an array a pointer, as a call does. */
 #ifdef __cplusplus
 #include "exceptions.hpp"
+
 extern "C++" {
 #include <type_traits>
+
+template <bool in_lambda> WS_TASK_INLINE ws_place *ws_place_to_spawn(ws_place *place)
+{
+	static_assert(!in_lambda, "a lambda cannot spawn or join for its task; use ws::invoke()");
+	return place;
 }
+
+/* A lambda has captured its task's place, but may be running above it, or on another worker. */
+template <bool in_lambda>
+WS_TASK_INLINE ws_place *ws_place_to_call(ws_place *place, ws_place &&found = {})
+{
+	if (!in_lambda)
+		return place;
+
+	const bool same_thread = pthread_equal(place->worker->thread, pthread_self());
+
+	if (!same_thread && !ws_this_worker)
+		ws_team_abort("WS_CALL() on a thread outside the team; use WS_RUN()");
+	found = ws_find_place(same_thread ? place->worker : ws_this_worker);
+	return same_thread && found.next == place->next ? place : &found;
+}
+
+} /* extern "C++" */
+
 /* A body's name is longer than a lambda's. */
 #define WS_IN_LAMBDA (sizeof(__func__) == sizeof("operator()"))
 #define WS_HERE_TO_SPAWN ws_place_to_spawn<WS_IN_LAMBDA>(ws_here)
@@ -291,40 +316,23 @@ extern "C++" {
 #define WS_CATCH(action)
 #define WS_RETHROW(frame) ((void)0)
 #define WS_GUARD(handle, place) ((void)0)
-#define WS_END_SPAWNS(place) ws_join_all
+#define WS_DROP(place) ((void)0)
 #define WS_RELEASE() ((void)0)
 #endif
 
 /* clang-format on */
 
-#ifdef __cplusplus
-extern "C++" {
-template <bool in_lambda> WS_TASK_INLINE ws_place *ws_place_to_spawn(ws_place *place)
-{
-	static_assert(!in_lambda, "a lambda cannot spawn or join for its task; use ws::invoke()");
-	return place;
-}
-
-/* A lambda has captured its task's place, but may be running above it, or on another worker. */
-template <bool in_lambda>
-WS_TASK_INLINE ws_place *ws_place_to_call(ws_place *place, ws_place &&found = {})
-{
-	if (!in_lambda)
-		return place;
-	found = ws_find_place(ws_this_worker ? ws_this_worker : place->worker);
-	return &found;
-}
-}
-#endif
-
-/* Join the spawns that a body has left. Return the next frame. */
+/*
+ * Join the spawns that a body has left, and return the next frame. A body that caught an exception
+ * has given up on those that were @withdrawn then.
+ */
 WS_TEAM_COLD struct ws_frame *ws_join_all(struct ws_team_worker *worker, struct ws_frame *next,
-					  size_t spawns)
+					  size_t spawns, size_t withdrawn)
 {
-	struct ws_place place = { worker, next, spawns, false };
+	struct ws_place place = { worker, next, spawns, 0 };
 
 	WS_GUARD(ws_drop_spawns, &place);
-	while (place.spawns) {
+	while (place.spawns > withdrawn) {
 		const ws_split_word function = ws_split_load(&place.next[-1].function);
 
 		if (!ws_join(&place))
@@ -332,18 +340,18 @@ WS_TEAM_COLD struct ws_frame *ws_join_all(struct ws_team_worker *worker, struct 
 		WS_RETHROW(place.next);
 	}
 	WS_RELEASE();
+	WS_DROP(&place);
 	return place.next;
 }
 
-/* A body that caught an exception from among its spawns has given up on those that it left. */
 WS_TASK_INLINE void ws_join_rest(struct ws_place *place)
 {
-	const size_t spawns = place->spawns;
+	const struct ws_place left = *place;
 
 	place->spawns = 0;
-	if (ws_split_unlikely(spawns))
-		place->next = WS_END_SPAWNS(place)(place->worker, place->next, spawns);
-	place->withdrawn = false;
+	place->withdrawn = 0;
+	if (ws_split_unlikely(left.spawns))
+		place->next = ws_join_all(left.worker, left.next, left.spawns, left.withdrawn);
 }
 
 static inline bool ws_may_join(const struct ws_place *place, ws_frame_function *function)

@@ -17,7 +17,7 @@
  *   asked         when a thief last asked for work, or 0 once the owner has given some
  *   credit        for how many more slow paths the owner keeps the queue open
  *
- * 1. Only the owner and a rescue move the split point, and every move up raises the version.
+ * 1. A thief moves the split point only as in 4 or 5, and every move up raises the version.
  *    So while top and the version stay the same, the public slots do not change, and a thief
  *    may copy them first and claim them afterwards.
  * 2. All that a thief ever does to the bounds is to invalidate them, which sends the owner's
@@ -28,9 +28,9 @@
  * 4. A rescue reads state, invalidates the bounds, runs a heavy barrier, reads bottom, and
  *    moves the split point up to bottom by CAS. A pop lowers bottom and then reads floor. So
  *    either the rescue sees the pop, or the pop sees the invalid floor.
- * 5. While state says that the queue is open, floor is invalid, so every pop has a CAS on state.
- *    That either makes a rescue's CAS fail, or shows it the lower bottom. So a thief may publish
- *    the tasks of an open queue at any time, with no barrier. A rescue leaves the queue open.
+ * 5. While state says that the queue is open, every pop finds floor invalid, and takes its task
+ *    by a CAS on state. That either makes a thief's CAS fail, or shows it the lower bottom. So a
+ *    thief may move the split point of an open queue with no barrier. A rescue leaves it open.
  *
  * The heavy barrier must make the owner's thread run a full barrier, as an interrupt or
  * membarrier() does. Where there is none, the queue is "fenced": every pop takes the slow path.
@@ -271,8 +271,8 @@ typedef WS_SPLIT_QUEUE ws_split_queue;
 #define WS_SPLIT_IDLE_CREDIT 3
 
 /*
- * An owner that had to be rescued probably runs long tasks, so it stays open for this many pops. If
- * it does not, they cost it about as much as the rescue cost the thief.
+ * An owner that had to be rescued probably runs long tasks, so it stays open for this many slow
+ * paths. If it does not, they cost it about as much as the rescue cost the thief.
  */
 #define WS_SPLIT_RESCUE_CREDIT 256
 

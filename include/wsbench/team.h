@@ -17,7 +17,8 @@
  * 2. The bounds are addresses, and both a spawn and a join store before they check theirs.
  * 3. top falls again when a stolen frame is joined, which raises the version.
  * 4. A spawn that finds no frame left runs at once, and its result waits in a block on the heap.
- *    While there is such a block, the bounds are invalid and every spawn runs at once.
+ *    So do the spawns that a C++ exception withdraws. While there is such a block, the bounds are
+ *    invalid and every spawn runs at once.
  *
  * Workers that find nothing sleep. One that is woken to look for tasks is a scout, and a scout
  * that finds some wakes others.
@@ -81,7 +82,7 @@ struct ws_frame {
 	unsigned char data[WS_FRAME_DATA_BYTES] __attribute__((__aligned__(32)));
 } __attribute__((__aligned__(WS_FRAME_BYTES)));
 
-/* Frames for the spawns that ran at once. The first stands for @link, which is just below it. */
+/* Frames for the spawns outside the queue. The first stands for @link, which is just below it. */
 struct ws_frame_block {
 	struct ws_frame frames[WS_BLOCK_FRAMES];
 	struct ws_frame *link;
@@ -108,7 +109,7 @@ struct ws_team_worker {
 	struct ws_frame *recent __attribute__((__aligned__(WS_SPLIT_PAD))); /* next, or near it */
 	struct ws_frame_block *block;					    /* the newest */
 	struct ws_frame *bottom; /* while there is a block: where the queue ends */
-	size_t kept;		 /* results in the blocks */
+	size_t kept;		 /* spawns in the blocks */
 	uintptr_t stack;	 /* where the stack begins */
 	ws_split_word random;
 
@@ -148,8 +149,8 @@ struct ws_team {
 struct ws_place {
 	struct ws_team_worker *worker;
 	struct ws_frame *next;
-	size_t spawns;	/* that this task has yet to join */
-	bool withdrawn; /* an exception has taken them from the queue */
+	size_t spawns;	  /* that this task has yet to join */
+	size_t withdrawn; /* the oldest of those, which an exception has taken from the queue */
 };
 
 /* Run the task in @frame, and leave its result there. @next may be @frame itself. */
@@ -496,7 +497,7 @@ static inline bool ws_worker_share(struct ws_team_worker *self, struct ws_frame 
 	return true;
 }
 
-/* Owner: the task in @frame has run, and its result must wait there. Return the next frame. */
+/* Owner: the spawn in @frame must wait there, outside the queue. Return the next frame. */
 static inline struct ws_frame *ws_worker_keep(struct ws_team_worker *self, struct ws_frame *frame)
 {
 	struct ws_frame_block *block = self->block;
@@ -611,6 +612,8 @@ WS_SPLIT_INLINE bool ws_join(struct ws_place *place)
 	struct ws_frame *frame = --place->next;
 
 	place->spawns--;
+	if (place->withdrawn > place->spawns)
+		place->withdrawn = place->spawns;
 	ws_split_store(&frame->function, 0);
 	/* Store before reading floor. Pairs with the heavy barrier in ws_split_rescue(). */
 	ws_split_light_barrier();
@@ -625,7 +628,7 @@ WS_SPLIT_INLINE bool ws_join(struct ws_place *place)
 /* Find the place of the running task, for code to which it was not handed down. */
 WS_SPLIT_INLINE struct ws_place ws_find_place(struct ws_team_worker *worker)
 {
-	struct ws_place place = { worker, worker->recent, 0, false };
+	struct ws_place place = { worker, worker->recent, 0, 0 };
 
 	while (ws_split_unlikely(ws_split_load(&place.next->function)))
 		place.next++;

@@ -93,6 +93,8 @@ WS_TASK(void, abandon, char, how, progress *, outer, bool, shared)
 		WS_GUARD_LOCALS;
 		throw failure(1);
 	}
+	if (how == 'l')
+		[&] { WS_CALL(odd_fails, 1, &started); }();
 	if (how == 'c')
 		WS_CALL(odd_fails, 1, &started);
 	WS_SPAWN(odd_fails, 1, &started);
@@ -115,6 +117,21 @@ WS_TASK(long, doomed, int, depth, int, catcher, int *, leaves)
 		if (depth != catcher)
 			throw;
 		return 1;
+	}
+}
+
+/* Spawns that come after a caught exception are not dropped. */
+WS_TASK(void, carries_on, int *, after)
+{
+	int before = 0;
+
+	WS_SPAWN(odd_fails, 1, &before);
+	EXPECT(thrown_by([&] { WS_CALL(odd_fails, 1, &before); }) == 1);
+	try {
+		WS_JOIN(odd_fails);
+	} catch (const failure &) {
+		for (int i = 0; i < 10; i++)
+			WS_SPAWN(odd_fails, 0, after);
 	}
 }
 
@@ -196,7 +213,7 @@ int main()
 			WS_RUN(team, catch_each, spawns, false);
 			WS_RUN(team, catch_each, spawns, workers > 1);
 		}
-		for (const char how : { 't', 'g', 'c', 'j' }) {
+		for (const char how : { 't', 'g', 'l', 'c', 'j' }) {
 			progress outer = {};
 
 			EXPECT(thrown_by([&] {
@@ -206,6 +223,9 @@ int main()
 		int leaves = 0;
 
 		EXPECT(WS_RUN(team, doomed, 12, 8, &leaves) == 16 && (workers > 1 || leaves == 16));
+		leaves = 0;
+		WS_RUN(team, carries_on, &leaves);
+		EXPECT(leaves == 10);
 		WS_RUN(team, captures, workers > 1);
 		check_lambdas(team, workers > 1);
 		ws_team_stop(team);
