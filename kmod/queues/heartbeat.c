@@ -12,22 +12,21 @@ static void ws_heartbeat_init(const struct ws_queue *queue, u64 origin)
 }
 
 /*
- * Each worker's beats begin at a random point of the period, and go on while it is idle. As in the
- * originals, the start of a stolen task then spends the beat on an empty queue.
+ * A worker's beats go on while it is idle. As in the originals, the start of a stolen task then
+ * spends the beat on an empty queue. Each interval is within a quarter of the period, at random.
+ * With fixed phases, a chain of tasks would be fast or slow by the order in which thieves come.
  */
 static void ws_heartbeat_tick(const struct ws_queue *queue, u64 now, bool was_idle)
 {
 	const u64 period = queue->set->heartbeat_ns;
 	u64 *next_at = queue->field[WS_HEARTBEAT_NEXT_BEAT];
-	u64 next = READ_ONCE(*next_at);
+	const u64 beat = READ_ONCE(*next_at);
+	u64 draw;
 
-	if (now < next)
+	if (now < beat)
 		return;
-	if (next)
-		next += ((now - next) / period + 1) * period;
-	else
-		next = now + 1 + ws_mix(now + queue->set->seed + queue->index) % period;
-	WRITE_ONCE(*next_at, next);
+	draw = ws_mix(now + queue->set->seed + queue->index) % period;
+	WRITE_ONCE(*next_at, now - beat < period ? beat + period * 3 / 4 + draw / 2 : now + draw);
 	WRITE_ONCE(*queue->field[WS_HEARTBEAT_DUE], !was_idle);
 }
 

@@ -267,7 +267,8 @@ static bool ws_watch_patiently(struct ws_searcher *searcher)
 	census = ws_take_census(&searcher->search->clusters);
 	if (ws_watch_queues(searcher, &census))
 		return true;
-	if (!census.active)
+	/* An owner with a heartbeat writes what a pass reads only at a beat, so passes are free. */
+	if (!census.active || searcher->search->set->heartbeat_ns)
 		return false;
 	searcher->next_look_ns = now +
 				 min_t(u64, (now - searcher->calling_ns) / 8, WS_CHAIN_LOOK_NS);

@@ -107,7 +107,7 @@ TEST(a_heartbeat_shares_one_task_in_each_period_and_none_during_a_long_task)
 			period_us);
 		const u64 beats = record->elapsed_ns / (period_us * NSEC_PER_USEC);
 
-		EXPECT_LE(record->rows[1].counters.steal, beats + 2);
+		EXPECT_LE(record->rows[1].counters.steal, beats * 11 / 10 + 2);
 		EXPECT_GE(record->rows[1].counters.steal, beats * 9 / 10);
 	}
 	WS_SIMULATE("workload=stall:2000 workers=2 deque=heartbeat");
