@@ -110,19 +110,12 @@ struct ws_batches : ws_ring {
 	}
 };
 
-/* The floor races beside the queues that have a thief too, but has none itself. */
-static ws_result ws_array_alone(const ws_order &order)
-{
-	return ws_pushpop<ws_array>({ order.n, { order.cpus[0] } });
-}
-
 int main(int argc, char **argv)
 {
 	return ws_peer_main(argc, argv,
 			    { { "alone", "array-stack", ws_pushpop<ws_array> },
 			      { "alone", "header", ws_pushpop<ws_ring> },
 			      { "alone", "cursor", ws_pushpop<ws_with_cursor<ws_ring>> },
-			      { "thief", "array-alone", ws_array_alone },
 			      { "thief", "cursor", ws_pushpop<ws_with_cursor<ws_batches>> },
 			      { "thief", "header", ws_pushpop<ws_batches> },
 			      { "thief", "header-steal-one", ws_pushpop<ws_ring> } });
