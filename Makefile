@@ -44,7 +44,8 @@ WS_LDLIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) -lm -ldl $(L
 SANITIZE := -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
 PORTABLE_SOURCES := $(sort $(filter-out kmod/linux/%,$(wildcard kmod/*/*.c)))
-TOOL_SOURCES := $(sort $(shell find userspace -name '*.c' ! -path 'userspace/sim/*' 2>/dev/null)) \
+TOOL_SOURCES := $(sort $(shell find userspace -name '*.c' ! -path 'userspace/sim/*' \
+			       ! -path '*/preload/*' 2>/dev/null)) \
 		userspace/sim/probe.c userspace/sim/contend.c userspace/sim/fiber.c
 UPPER_SOURCES := $(filter-out $(foreach low,port observe sim check,userspace/$(low)/%), \
 			      $(TOOL_SOURCES))
@@ -126,7 +127,7 @@ endef
 
 toolchain = libraries $(if $(filter build/arm64,$1),build/arm64/sysroot)
 
-include userspace/sim/rules.mk userspace/custom/rules.mk
+include userspace/sim/rules.mk userspace/custom/rules.mk userspace/record/rules.mk
 
 define variant_rules
 $1/obj/%.o: %.c | $(call toolchain,$1)
@@ -147,7 +148,7 @@ $1/obj/userspace/check/%.o $1/obj/userspace/sim/fiber.o \
 $(patsubst %,$1/obj/userspace/observe/%.o,atomics hooks memory threads): \
 	private VARIANT_FLAGS += $(SIM_FLAGS)
 
-$1/libwsbench.a: $(LIBRARY_SOURCES:%.c=$1/obj/%.o) $(call simulator,$1) \
+$1/libwsbench.a: $(LIBRARY_SOURCES:%.c=$1/obj/%.o) $(call simulator,$1) $1/recorder.o \
 		 $(sort $(dir $(LIBRARY_SOURCES)))
 	$$(archive)
 

@@ -42,7 +42,8 @@ _wsbench() {
 	--kind:*) words=$(_wsbench_terms Kinds <<< "$help" | tr -d :) ;;
 	--metric:*) words=$(_wsbench_terms Metrics <<< "$help") ;;
 	--on:*) words="threads cpus" ;;
-	-o:* | --output:* | --graph:* | --queue:* | --label:* | --layout:* | --module:*) return ;;
+	-o:* | --output:* | --graph:* | --tasks:* | --queue:* | --label:* | --layout:*) return ;;
+	--module:*) return ;;
 	*:-*) words="$(sed -n 's/^  .\{4\}\(--[a-z-]*\).*/\1/p' <<< "$help") --help" ;;
 	perf:*) words="stat record" ;;
 	*)

@@ -386,7 +386,11 @@ WS_TASK(void, ws_range, ws_stretch *, run, const void *, loop, ws_split_word, fr
 			WS_SPAWN(ws_range, run, loop, middle, to, longest);
 			to = middle;
 		}
+		ws_worker_report(ws_here->worker, WS_TEAM_STRETCH, (uintptr_t)run + 1, to - from);
+		ws_worker_report(ws_here->worker, WS_TEAM_RESUME, 0, 0);
 		from = run(loop, from, to, ws_here->worker, ws_here->next);
+		ws_worker_report(ws_here->worker, WS_TEAM_STRETCH_END, 0, 0);
+		ws_worker_report(ws_here->worker, WS_TEAM_RESUME, 0, 0);
 	}
 	while (spawns--)
 		WS_JOIN(ws_range);

@@ -18,7 +18,7 @@
  * 3. top falls again when a stolen frame is joined, which raises the version.
  * 4. A spawn that finds no frame left runs at once, and its result waits in a block on the heap.
  *    So do the spawns that a C++ exception withdraws. While there is such a block, the bounds are
- *    invalid and every spawn runs at once.
+ *    invalid and every spawn runs at once. That holds throughout a recording; see record.h.
  *
  * Workers that find nothing sleep. One that is woken to look for tasks is a scout, and a scout
  * that finds some wakes others.
@@ -38,6 +38,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "record.h"
 #include "split.h"
 
 /* A worker has this many frames. Only those that it uses take memory. */
@@ -132,6 +133,7 @@ struct ws_team_call {
 struct ws_team {
 	struct ws_team_worker *workers;
 	unsigned int size;
+	ws_team_recorder *recorder; /* NULL unless the program is being recorded */
 
 	/* Written under the lock, and read without it. */
 	ws_split_word wanted __attribute__((__aligned__(WS_SPLIT_PAD)));
@@ -197,6 +199,14 @@ static inline void ws_frame_run(ws_split_word function, struct ws_frame *frame,
 				struct ws_team_worker *worker, struct ws_frame *next)
 {
 	((ws_frame_function *)(uintptr_t)function)(frame, worker, next);
+}
+
+/* The recorder's clock stands still from any other @event until WS_TEAM_RESUME. */
+static inline void ws_worker_report(const struct ws_team_worker *self, enum ws_team_event event,
+				    size_t site, size_t iterations)
+{
+	if (ws_split_unlikely(self->team->recorder))
+		self->team->recorder(event, site, iterations);
 }
 
 /* Add @bits to a frame's status, and return the status as it was. */
@@ -393,7 +403,10 @@ static inline bool ws_worker_take_call(struct ws_team_worker *self, struct ws_fr
 	if (self->scout)
 		ws_team_send_scouts(self, self->victim, 1);
 
+	ws_worker_report(self, WS_TEAM_CALL, call->frame->function + 1, 0);
+	ws_worker_report(self, WS_TEAM_RESUME, 0, 0);
 	ws_frame_run(call->frame->function, call->frame, self, next);
+	ws_worker_report(self, WS_TEAM_RETURN, 0, 0);
 	pthread_mutex_lock(&team->lock);
 	call->frame = NULL;
 	pthread_cond_signal(&call->done);
@@ -541,15 +554,20 @@ WS_TEAM_COLD struct ws_frame *ws_spawn_slowly(struct ws_team_worker *self, struc
 {
 	const ws_split_word function = ws_split_load(&frame->function);
 
-	if (!self->block && frame != self->frames + WS_FRAMES) {
+	if (!self->block && frame != self->frames + WS_FRAMES && !self->team->recorder) {
 		ws_worker_share(self, frame + 1, 1);
 		return frame + 1;
 	}
+	ws_worker_report(self, WS_TEAM_SPAWN, (size_t)__builtin_return_address(0), 0);
 	ws_split_store(&frame->function, 0);
 	ws_worker_share(self, self->block ? self->bottom : frame, 0);
 	ws_split_invalidate(&self->queue);
+	ws_worker_report(self, WS_TEAM_RESUME, 0, 0);
 	ws_frame_run(function, frame, self, frame);
-	return ws_worker_keep(self, frame);
+	ws_worker_report(self, WS_TEAM_END, 0, 0);
+	frame = ws_worker_keep(self, frame);
+	ws_worker_report(self, WS_TEAM_RESUME, 0, 0);
+	return frame;
 }
 
 /* Return NULL if the task is the caller's to run, and otherwise the frame that has its result. */
@@ -561,7 +579,9 @@ WS_TEAM_COLD struct ws_frame *ws_join_slowly(struct ws_team_worker *self, struct
 	if (self->block) {
 		ws_split_word function;
 
+		ws_worker_report(self, WS_TEAM_JOIN, (size_t)__builtin_return_address(0), 0);
 		frame = ws_worker_release(self, frame);
+		ws_worker_report(self, WS_TEAM_RESUME, 0, 0);
 		function = frame->deferred;
 		frame->deferred = 0;
 		if (function)
@@ -690,6 +710,8 @@ static inline void ws_worker_init(struct ws_team_worker *worker, struct ws_team 
 	ws_split_init(&worker->queue, NULL, 2, 0, team->size > 1 ? WS_SPLIT_RESCUE_NS : 0);
 	ws_split_reset(&worker->queue, ws_frame_index(worker->frames));
 	worker->queue.length = ws_frames_length;
+	if (team->recorder)
+		ws_split_invalidate(&worker->queue);
 }
 
 static inline void *ws_worker_main(void *worker)
@@ -752,14 +774,15 @@ static inline unsigned int ws_team_default_size(void)
  */
 static inline struct ws_team *ws_team_start(size_t workers)
 {
-	const size_t size = workers ? workers : ws_team_default_size();
+	ws_team_recorder *const recorder = ws_find_recorder();
+	const size_t wanted = workers ? workers : ws_team_default_size(), size = recorder ? 1 : wanted;
 	const size_t bytes = sizeof(struct ws_team) + size * sizeof(struct ws_team_worker);
 	unsigned int ready = 0, started = 0;
 	pthread_attr_t attributes;
 	struct ws_team *team;
 	void *memory;
 
-	if (size > WS_TEAM_MOST_WORKERS)
+	if (wanted > WS_TEAM_MOST_WORKERS)
 		return NULL;
 	team = (struct ws_team *)aligned_alloc(WS_SPLIT_PAD, bytes);
 	if (!team)
@@ -767,6 +790,7 @@ static inline struct ws_team *ws_team_start(size_t workers)
 	memset((void *)team, 0, bytes);
 	team->workers = (struct ws_team_worker *)(team + 1);
 	team->size = (unsigned int)size;
+	team->recorder = recorder;
 	pthread_mutex_init(&team->lock, NULL);
 	while (ready < size && (memory = calloc(WS_FRAMES + 3, WS_FRAME_BYTES)))
 		ws_worker_init(&team->workers[ready++], team, memory);

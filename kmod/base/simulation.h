@@ -29,6 +29,12 @@ static __always_inline void ws_churn(u64 iterations)
 	}
 }
 
+/* Let @ns of this thread's own time pass, or return false if the caller must spin for that. */
+static __always_inline bool ws_skip_time(u64 ns)
+{
+	return false;
+}
+
 /* The caller is about to run this many instructions with no branch or memory access. */
 static __always_inline void ws_note_arithmetic(u32 instructions)
 {

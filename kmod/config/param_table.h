@@ -53,6 +53,8 @@ WS_PARAM(chunking, "how an array is split: as a chain from its tail, or fanning 
 	 .depends = "tail, or fanout for a heap dump")
 WS_PARAM(order, "the order in which objects are scanned",
 	 WS_WORDS("depth", "breadth"), .uses = WS_USES_ORDER)
+WS_PARAM(grain_ns, "merge small tasks into ones of up to this cost, as a cut-off would; 0 is off",
+	 WS_NUMBER(0, 60000000000ULL, 0), .uses = WS_HAS_COSTS)
 WS_PARAM(producers, "threads that own no queue and push from outside",
 	 WS_COUNT(0, WS_MAX_PRODUCERS, 0), .uses = WS_USES_PRODUCERS,
 	 .depends = "1 where the workload has them")
@@ -73,7 +75,7 @@ WS_PARAM(timeout_ms, "abort this long after the start, on top of duration_ms",
 WS_PARAM(memory, "abort rather than use more bytes than this",
 	 WS_COUNT(1, WS_MEGA(1024 * 1024), WS_MEGA(1024)))
 WS_PARAM(root, "where mark starts in the loaded graph",
-	 WS_NUMBER(0, U64_MAX - 1, WS_UNKNOWN), .uses = WS_USES_GRAPH,
+	 WS_NUMBER(0, U64_MAX - 1, WS_UNKNOWN), .uses = WS_USES_ROOT,
 	 .depends = "the first node, or a heap's own roots")
 WS_PARAM(check, "full adds a checksum of tasks queued against tasks run",
 	 WS_WORDS("full", "answer"), .depends = "full, or answer with counters=off")

@@ -306,6 +306,7 @@ struct ws_job_params ws_config_job(const struct ws_config *config)
 		.chunk = config->chunk,
 		.chunking = config->chunking,
 		.order = config->order,
+		.grain_ns = config->grain_ns,
 		.seed = config->seed,
 		.root = config->root,
 		.full_check = config->check == WS_CHECK_FULL,

@@ -230,6 +230,8 @@ struct ws_record *ws_run_record(const struct ws_run *run, bool detail)
 
 	record->state = state;
 	record->flags = run->storage.set.fenced ? WS_RECORD_FENCED : 0;
+	if (run->job.workload->traits & WS_HAS_COSTS)
+		record->flags |= WS_RECORD_SYNTHETIC;
 	record->groups = ws_run_groups(run);
 	record->config = run->config;
 	record->config.affinity_scope = READ_ONCE(run->scope) ?: run->config.affinity_scope;

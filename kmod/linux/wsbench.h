@@ -10,7 +10,7 @@
  *   debugfs.c                       the files in debugfs
  *   claim.c                         putting the module back when its user has gone
  *   watch.c                         time-outs, CPU hotplug and unloading
- *   loaded_graph.c                  the graph for workload=mark
+ *   loaded_graph.c                  the graph for workload=mark or tasks
  *   hosted_window.c                 the edges of a window in the hosted kernel
  *   runner.c                        the latest run, and the locks around it
  *   parameters.c, total.c           what outlasts a run

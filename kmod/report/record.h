@@ -71,6 +71,8 @@ struct ws_phase {
 /* The module ran in User-Mode Linux, and, with the second flag, that shows in the run's time. */
 #define WS_RECORD_HOSTED BIT(7)
 #define WS_RECORD_INFLATED BIT(8)
+/* The tasks stood in for a program's, and only spun for their costs. */
+#define WS_RECORD_SYNTHETIC BIT(9)
 
 struct ws_record {
 	u64 magic;
@@ -88,7 +90,7 @@ struct ws_record {
 	u32 nr_phases;
 	struct ws_error reason;			  /* of a failed or aborted run */
 	struct ws_config config;		  /* resolved */
-	u64 graph_hash;				  /* 0 unless the run marked a loaded graph */
+	u64 graph_hash;				  /* 0 unless the run used a loaded graph */
 	u64 rounds;				  /* completed */
 	u64 elapsed_ns;				  /* the measured windows of all rounds */
 	struct ws_answer answers[WS_MAX_ANSWERS]; /* of the last round */

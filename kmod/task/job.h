@@ -125,6 +125,7 @@ struct ws_job_params {
 	u64 chunk;
 	enum ws_chunking_kind chunking;
 	enum ws_order order;
+	u64 grain_ns;
 	u64 seed;
 	u64 root;
 	bool full_check;

@@ -24,11 +24,15 @@ static inline u64 ws_answer_merge(const struct ws_answer_rule *rule, u64 a, u64 
 #define WS_USES_CHUNK BIT(0)
 #define WS_USES_ORDER BIT(1)
 #define WS_USES_PRODUCERS BIT(2)
-#define WS_USES_GRAPH BIT(3)
+#define WS_USES_ROOT BIT(3)
 /* Restraint would spoil what it measures, so the default is off. */
 #define WS_IS_UNRESTRAINED BIT(4)
 /* Its tasks are due at set times. So producers get CPUs of their own, and starts are timed. */
 #define WS_KEEPS_SCHEDULE BIT(5)
+/* It runs on the loaded graph. */
+#define WS_USES_GRAPH BIT(6)
+/* Its tasks only spin for their costs, and grain_ns can merge them. */
+#define WS_HAS_COSTS BIT(7)
 
 /*
  * Only setup() and the loops are required. The hooks that take a job

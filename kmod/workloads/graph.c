@@ -17,7 +17,7 @@ static u64 ws_graph_hash(const struct ws_graph *graph)
 	size_t skipped = offsetof(struct ws_graph, nr_nodes);
 	const u32 *words = (const u32 *)((const char *)graph + skipped);
 	u64 count = (graph->bytes - skipped) / sizeof(*words);
-	u64 hash = count;
+	u64 hash = count + graph->has_costs;
 
 	for (u64 i = 0; i < count; i++) {
 		hash = rol64((hash ^ words[i]) * 0x9e3779b97f4a7c15ULL, 29);
@@ -56,8 +56,10 @@ int ws_graph_check_header(const struct ws_graph *header, struct ws_error *error)
 		return ws_fail(error, -EINVAL, "graph: %u nodes; must be from 1 to %uM",
 			       header->nr_nodes, most_nodes >> 20);
 	if (header->nr_roots > header->nr_nodes)
-		return ws_fail(error, -EINVAL, "graph: %llu roots among only %u nodes",
+		return ws_fail(error, -EINVAL, "graph: %u roots among only %u nodes",
 			       header->nr_roots, header->nr_nodes);
+	if (header->has_costs > !header->nr_roots)
+		return ws_fail(error, -EINVAL, "graph: it is of no known kind");
 	if (header->nr_edges > most_edges)
 		return ws_fail(error, -EINVAL, "graph: %u edges; must be at most %uM",
 			       header->nr_edges, most_edges >> 20);
@@ -97,6 +99,27 @@ static int ws_graph_check_edges(const struct ws_graph *graph, struct ws_error *e
 	return 0;
 }
 
+/* If every edge leads forward, no task waits for ever. */
+static int ws_graph_check_tasks(const struct ws_graph *graph, struct ws_error *error)
+{
+	const u32 *starts = ws_graph_starts(graph);
+	u64 work_ns = 0;
+
+	for (u32 task = 0; task < graph->nr_nodes; task++) {
+		if (ws_graph_costs(graph)[task] > WS_GRAPH_MAX_WORK_NS - work_ns)
+			return ws_fail(error, -EINVAL, "graph: its tasks cost over 2^53 ns in all");
+		work_ns += ws_graph_costs(graph)[task];
+		for (u32 edge = starts[task]; edge < starts[task + 1]; edge++) {
+			if (ws_graph_targets(graph)[edge] <= task)
+				return ws_fail(error, -EINVAL, "graph: edge %u leads backwards",
+					       edge);
+			ws_graph_poll(edge);
+		}
+		ws_graph_poll(task);
+	}
+	return 0;
+}
+
 int ws_graph_check(const struct ws_graph *graph, size_t size, struct ws_error *error)
 {
 	int err;
@@ -110,6 +133,8 @@ int ws_graph_check(const struct ws_graph *graph, size_t size, struct ws_error *e
 		return ws_fail(error, -EINVAL, "graph: %zu bytes, but its header says %llu", size,
 			       graph->bytes);
 	err = ws_graph_check_edges(graph, error);
+	if (!err && graph->has_costs)
+		err = ws_graph_check_tasks(graph, error);
 	if (err)
 		return err;
 	if (graph->hash != ws_graph_hash(graph))

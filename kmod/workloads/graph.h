@@ -12,6 +12,9 @@
  * whether it is an array:
  *
  *   ... | u32 roots[roots] | u32 arrays[(nodes + 31) / 32]
+ *
+ * A task graph has each task's cost in place of its id. A task's edges lead to those that wait for
+ * it, which all have higher numbers.
  */
 #ifndef WS_GRAPH_H
 #define WS_GRAPH_H
@@ -28,11 +31,15 @@
 #define WS_HEAP_MAX_NODES (400U << 20)
 #define WS_HEAP_MAX_EDGES (1000U << 20)
 
+/* The sum of all costs, about 104 days. A double holds it exactly. */
+#define WS_GRAPH_MAX_WORK_NS BIT_ULL(53)
+
 struct ws_graph {
 	u64 magic;
 	u64 version;
 	u64 bytes;    /* of the whole block */
-	u64 nr_roots; /* 0 unless it is a heap */
+	u32 nr_roots; /* 0 unless it is a heap */
+	u32 has_costs; /* 1 if it is a task graph */
 	u64 hash;     /* of all that follows it; never 0 */
 	u32 nr_nodes; /* at least 1 */
 	u32 nr_edges;
@@ -43,6 +50,12 @@ static inline u64 ws_graph_bytes(u64 nr_nodes, u64 nr_edges)
 {
 	return sizeof(struct ws_graph) + nr_nodes * sizeof(u64) +
 	       (nr_nodes + 1 + nr_edges) * sizeof(u32);
+}
+
+/* In nanoseconds. */
+static inline u64 *ws_graph_costs(const struct ws_graph *graph)
+{
+	return (u64 *)graph->ids;
 }
 
 static inline u32 *ws_graph_starts(const struct ws_graph *graph)

@@ -267,7 +267,7 @@ static int ws_mark_plan(const struct ws_job_params *params, const struct ws_grap
 	u64 nr_nodes;
 	u32 root;
 
-	if (shape->form == WS_MARK_LOADED && !graph)
+	if (shape->form == WS_MARK_LOADED && (!graph || graph->has_costs))
 		return ws_fail(error, -EINVAL, "workload=mark: no graph is loaded; %s",
 			       "give --graph FILE, or use mark:tree:N or mark:random:N");
 	nr_nodes = ws_mark_nodes(shape, graph);
@@ -405,7 +405,7 @@ static void ws_mark_seed(struct ws_worker *worker, u32 phase)
 static const struct ws_form ws_mark_forms[] = {
 	[WS_MARK_LOADED] = {
 		.meaning = "mark what the root reaches in the loaded graph",
-		.traits = WS_USES_GRAPH,
+		.traits = WS_USES_GRAPH | WS_USES_ROOT,
 	},
 	[WS_MARK_TREE] = {
 		.name = "tree",

@@ -16,6 +16,7 @@
 	row(stall)		\
 	row(array)		\
 	row(mark)		\
+	row(tasks)		\
 	row(stream)		\
 	row(serve)		\
 	row(refine)		\

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* wsbench analyze: say how many workers a heap or a graph can use, without running anything. */
+/* wsbench analyze: say how many workers a heap, a graph or a program can use, by its shape. */
 #include "commands/table.h"
 #include "view/reports.h"
 #include "view/plot/plot.h"
@@ -11,22 +11,21 @@ WS_OWN_OPTION(workers, "workers", 0, "A,B",
 	      "the numbers of workers to give the bound for (default: 1,2,4,...,256)");
 WS_OWN_OPTION(format, "format", 0, "NAME", "table (the default), json or markdown");
 WS_OWN_OPTION(picture, "output", 'o', "FILE",
-	      "draw the width against depth, and the bound: X.svg, X.png or X.gp");
+	      "draw the width over depth or time, and the bound: X.svg, X.png or X.gp");
 
 /* Keep the numbers in rising order, each once. */
-static bool add_workers(struct ws_analysis_view *view, u32 workers)
+static bool add_workers(struct ws_worker_counts *counts, u32 workers)
 {
 	u32 at = 0;
 
-	while (at < view->nr_workers && view->workers[at] < workers)
+	while (at < counts->count && counts->at[at] < workers)
 		at++;
-	if (at < view->nr_workers && view->workers[at] == workers)
+	if (at < counts->count && counts->at[at] == workers)
 		return true;
-	if (view->nr_workers == WS_MOST_WORKER_COUNTS)
+	if (counts->count == WS_MOST_WORKER_COUNTS)
 		return false;
-	memmove(&view->workers[at + 1], &view->workers[at],
-		(view->nr_workers++ - at) * sizeof(*view->workers));
-	view->workers[at] = workers;
+	memmove(&counts->at[at + 1], &counts->at[at], (counts->count++ - at) * sizeof(*counts->at));
+	counts->at[at] = workers;
 	return true;
 }
 
@@ -37,7 +36,7 @@ static int read_workers(struct ws_analysis_view *view, const char *list)
 
 	while (ws_span_next(&rest, ',', &word)) {
 		if (!ws_parse_count(word, &workers) || !workers || workers > MOST_WORKERS ||
-		    !add_workers(view, workers))
+		    !add_workers(&view->workers, workers))
 			return ws_complain(WS_EXIT_USAGE,
 					   "--workers %s: must be up to %d numbers from 1 to 1M",
 					   list, WS_MOST_WORKER_COUNTS);
@@ -48,11 +47,16 @@ static int read_workers(struct ws_analysis_view *view, const char *list)
 static int show(const struct ws_analysis_view *view, const char *format,
 		const struct ws_plot_request *picture)
 {
-	if (!strcasecmp(format, "json"))
-		ws_print_analysis_json(view, stdout);
-	else
-		ws_print_analysis(view, strcasecmp(format, "table") ? WS_MARKDOWN : WS_PLAIN,
-				  stdout);
+	const enum ws_style style = strcasecmp(format, "table") ? WS_MARKDOWN : WS_PLAIN;
+
+	if (!strcasecmp(format, "json")) {
+		json_auto_t *all = (view->tasks ? ws_encode_task_analysis : ws_encode_analysis)(view);
+
+		json_dumpf(all, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(10));
+		putchar('\n');
+	} else {
+		(view->tasks ? ws_print_task_analysis : ws_print_analysis)(view, style, stdout);
+	}
 	return picture->path ? ws_save_picture(picture, NULL) : WS_EXIT_OK;
 }
 
@@ -60,13 +64,14 @@ static int analyze_command(const struct ws_args *args)
 {
 	const char *format = ws_args_get(args, &format_option) ?: "table";
 	struct ws_graph_request request = ws_args_backend(args, 0).graph;
+	struct ws_analysis_view view = { .request = &request };
+	struct ws_task_analysis *tasks;
 	struct ws_analysis analysis = {};
-	struct ws_analysis_view view = { &analysis, &request };
 	struct ws_plot_request picture = { ws_args_get(args, &picture_option), .analysis = &view };
 	struct ws_config config;
 	int status;
 
-	status = ws_args_config(args, 1, &config);
+	status = ws_args_graph_file(args, &request) ?: ws_args_config(args, 1, &config);
 	status = status ?: read_workers(&view, ws_args_get(args, &workers_option) ?: USUAL_WORKERS);
 	if (status)
 		return status;
@@ -78,7 +83,14 @@ static int analyze_command(const struct ws_args *args)
 	if (status)
 		return status;
 
-	request.path = args->operands[0];
+	if (request.has_tasks) {
+		status = ws_analyze_tasks(&tasks, &request, &view.workers);
+		view.tasks = tasks;
+		status = status ?: show(&view, format, &picture);
+		ws_task_analysis_free(tasks);
+		return status;
+	}
+	view.analysis = &analysis;
 	view.root = config.root;
 	status = ws_analyze(&analysis, &request, view.root) ?: show(&view, format, &picture);
 	ws_analysis_free(&analysis);
@@ -87,10 +99,11 @@ static int analyze_command(const struct ws_args *args)
 
 const struct ws_command ws_analyze_command = {
 	.name = "analyze",
-	.operands = { "FILE", 1, 1 },
-	.summary = "say how many workers a JVM's heap dump or an edge list can use, and why",
-	.details = "Nothing is run. To make a dump: jcmd PID GC.heap_dump $PWD/app.hprof",
-	.options = { &workers_option, &ws_option_root, &ws_option_columns, &format_option,
-		     &picture_option },
+	.operands = { "FILE | --tasks FILE", 0, 1 },
+	.summary = "say how many workers a heap dump, an edge list or a program can use, and why",
+	.details = "Nothing is run. To make a JVM's dump: jcmd PID GC.heap_dump $PWD/app.hprof\n"
+		   "To make a task file: wsbench record -o tasks.csv -- PROGRAM",
+	.options = { &ws_option_tasks, &workers_option, &ws_option_root, &ws_option_columns,
+		     &format_option, &picture_option },
 	.run = analyze_command,
 };

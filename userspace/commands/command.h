@@ -95,6 +95,9 @@ int ws_args_config(const struct ws_args *args, int first, struct ws_config *conf
 /* The backend and the graph that the options name, for runs limited to @memory bytes. */
 struct ws_backend_request ws_args_backend(const struct ws_args *args, u64 memory);
 
+/* For a command that takes either FILE or --tasks FILE: complete that @request for a graph. */
+int ws_args_graph_file(const struct ws_args *args, struct ws_graph_request *request);
+
 /* Fill @request. The parameters are the operands from index @first on. */
 int ws_args_experiment(const struct ws_args *args, int first,
 		       struct ws_experiment_request *request);

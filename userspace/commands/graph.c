@@ -1,18 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
-/* wsbench graph: turn an edge list or a heap dump into what the module's graph file takes. */
+/* wsbench graph: turn a user's graph into what the module's graph file takes. */
 #include "commands/table.h"
 #include "input/stream.h"
 #include "util/file.h"
 
 static int graph_command(const struct ws_args *args)
 {
-	const struct ws_graph_request request = {
-		.path = args->operands[0],
-		.columns = ws_args_get(args, &ws_option_columns),
-	};
+	struct ws_graph_request request = ws_args_backend(args, 0).graph;
 	struct ws_graph *graph;
-	int status;
+	int status = ws_args_graph_file(args, &request);
 
+	if (status)
+		return status;
 	if (isatty(STDOUT_FILENO))
 		return ws_complain(WS_EXIT_USAGE,
 				   "the graph is not text: add > /sys/module/wsbench/graph");
@@ -31,10 +30,10 @@ static int graph_command(const struct ws_args *args)
 
 const struct ws_command ws_graph_command = {
 	.name = "graph",
-	.operands = { "FILE", 1, 1 },
-	.summary = "encode an edge list or heap dump for the module, to use it without the tool",
+	.operands = { "FILE | --tasks FILE", 0, 1 },
+	.summary = "encode a graph, a heap dump or tasks for the module, to use without the tool",
 	.details = "  wsbench graph edges.txt > /sys/module/wsbench/graph\n"
 		   "  echo start workload=mark > /sys/module/wsbench/control",
-	.options = { &ws_option_columns },
+	.options = { &ws_option_tasks, &ws_option_columns },
 	.run = graph_command,
 };

@@ -12,6 +12,8 @@ WS_OPTION(queue_flags, "queue-flags", 0, "FLAGS",
 	  "compiler and linker options for those queues, such as '-I DIR -DNAME'")
 WS_OPTION(graph, "graph", 0, "FILE",
 	  "an edge list or heap dump for workload=mark, which it implies; - is stdin")
+WS_OPTION(tasks, "tasks", 0, "FILE",
+	  "a table of tasks, or a recording, for workload=tasks, which it implies")
 WS_OPTION(columns, "columns", 0, "A,B",
 	  "the columns that hold an edge's two ends, by name or by number from 1")
 WS_OPTION(root, "root", 0, "ID", "the node of that graph at which marking starts")

@@ -31,6 +31,9 @@ int ws_args_interpret(struct ws_args *args)
 		ws_append(&args->baseline, " ", "%s", word);
 	if (ws_args_expect(args, command->operands.min, command->operands.max))
 		return WS_EXIT_USAGE;
+	if (ws_args_get(args, &ws_option_tasks) &&
+	    (ws_args_get(args, &ws_option_graph) || ws_args_get(args, &ws_option_root)))
+		return ws_complain(WS_EXIT_USAGE, "--tasks: leave out --graph and --root");
 	return find_format(args);
 }
 
@@ -63,6 +66,8 @@ int ws_args_config(const struct ws_args *args, int first, struct ws_config *conf
 	ws_config_init(config);
 	if (ws_args_get(args, &ws_option_graph))
 		status = ws_set_parameter(config, "workload=mark");
+	if (ws_args_get(args, &ws_option_tasks))
+		status = ws_set_parameter(config, "workload=tasks");
 	for (int i = first; i < args->nr_operands && !status; i++)
 		status = ws_set_parameter(config, args->operands[i]);
 	if (!status && root)
@@ -72,9 +77,12 @@ int ws_args_config(const struct ws_args *args, int first, struct ws_config *conf
 
 struct ws_backend_request ws_args_backend(const struct ws_args *args, u64 memory)
 {
+	const char *tasks = ws_args_get(args, &ws_option_tasks);
+
 	return (struct ws_backend_request){
 		.name = ws_args_get(args, &ws_option_backend),
-		.graph.path = ws_args_get(args, &ws_option_graph),
+		.graph.path = tasks ?: ws_args_get(args, &ws_option_graph),
+		.graph.has_tasks = tasks,
 		.graph.columns = ws_args_get(args, &ws_option_columns),
 		.graph.memory = memory,
 		.graph.progress = ws_progress_show_reading,
@@ -82,6 +90,12 @@ struct ws_backend_request ws_args_backend(const struct ws_args *args, u64 memory
 		.barrier = ws_args_get(args, &ws_option_barrier),
 		.progress = ws_progress_show_simulation,
 	};
+}
+
+int ws_args_graph_file(const struct ws_args *args, struct ws_graph_request *request)
+{
+	request->path = request->path ?: args->operands[0];
+	return ws_args_expect(args, !request->has_tasks, !request->has_tasks);
 }
 
 int ws_args_experiment(const struct ws_args *args, int first, struct ws_experiment_request *request)

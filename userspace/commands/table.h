@@ -20,6 +20,7 @@
 	row(pad)		\
 	row(calibrate)		\
 	row(validate)		\
+	row(record)		\
 	row(analyze)		\
 	row(graph)		\
 	row(doctor)		\

@@ -75,7 +75,7 @@ const struct ws_command ws_trace_command = {
 	.details = "The trace is Chrome trace JSON. timeline= bounds each thread's entries; by\n"
 		   "default the threads share 256k.",
 	.options = { &output_option, &ws_option_backend, &ws_option_machine, &ws_option_barrier,
-		     &ws_option_graph, &ws_option_columns, &ws_option_root },
+		     &ws_option_graph, &ws_option_tasks, &ws_option_columns, &ws_option_root },
 	.takes_parameters = true,
 	.run = trace_command,
 };

@@ -8,6 +8,7 @@
 #include "report/derived.h"
 #include "stats/analysis.h"
 #include "stats/compare.h"
+#include "stats/tasks.h"
 #include "experiment/experiment.h"
 #include "util/process.h"
 #include "util/json.h"
@@ -72,16 +73,28 @@ static int add_bound(struct experiment *experiment, const struct ws_record *reco
 	return WS_EXIT_OK;
 }
 
+/* Add what the tasks' dependences allow. It is worked out once for each variant. */
+static void add_task_bounds(struct ws_planned_variant *variant, const struct ws_record *record,
+			    json_t *run)
+{
+	if (!variant->task_bounds)
+		variant->task_bounds = ws_describe_task_run(&record->config, variant->backend->graph);
+	json_object_update(run, variant->task_bounds);
+}
+
 static int keep(struct experiment *experiment, size_t index, const struct ws_record *record,
 		json_t *description)
 {
-	const struct ws_planned_variant *variant = &experiment->plan->variants[index];
+	struct ws_planned_variant *variant = &experiment->plan->variants[index];
+	int status = WS_EXIT_OK;
 	struct ws_outcome *run;
 	bool known;
-	int status;
 
 	/* The run is kept even if there is no memory to measure its graph. */
-	status = add_bound(experiment, record, description);
+	if (record->flags & WS_RECORD_SYNTHETIC)
+		add_task_bounds(variant, record, description);
+	else
+		status = add_bound(experiment, record, description);
 	run = ws_result_add_with(experiment->result, ws_backend_name(variant->backend), record,
 				 json_incref(description));
 	ws_outcome_add_key(run, "variant", json_integer(index));
@@ -137,6 +150,15 @@ static int make_run(struct experiment *experiment, struct ws_planned_variant *va
 	return status;
 }
 
+static int refuse_graph(const struct ws_graph *graph)
+{
+	if (graph->has_costs)
+		return ws_complain(WS_EXIT_USAGE, "--tasks: these are not the saved runs' tasks");
+	return ws_complain(WS_EXIT_USAGE,
+			   "--graph: this is not the graph that the saved runs marked%s",
+			   graph->nr_roots ? "; another release may have read the dump differently" : "");
+}
+
 static int run_variant(struct experiment *experiment, size_t index, bool warmup)
 {
 	struct ws_planned_variant *variant = &experiment->plan->variants[index];
@@ -149,12 +171,7 @@ static int run_variant(struct experiment *experiment, size_t index, bool warmup)
 	if (status || !record)
 		return status;
 	if (variant->graph_hash && record->graph_hash && record->graph_hash != variant->graph_hash)
-		status =
-			ws_complain(WS_EXIT_USAGE,
-				    "--graph: this is not the graph that the saved runs marked%s",
-				    experiment->backend->graph->nr_roots ?
-					    "; another release may have read the dump differently" :
-					    "");
+		status = refuse_graph(experiment->backend->graph);
 	else if (is_kept(experiment, record, warmup))
 		status = keep(experiment, index, record, description);
 	if (!status && !warmup && !was_interrupted(record))

@@ -48,6 +48,8 @@ void ws_plan_add(struct ws_plan *plan, const struct ws_planned_variant *variant)
 
 void ws_plan_free(struct ws_plan *plan)
 {
+	for (size_t i = 0; i < plan->count; i++)
+		json_decref(plan->variants[i].task_bounds);
 	free(plan->variants);
 	json_decref(plan->experiment);
 }
@@ -79,7 +81,8 @@ int ws_plan_finish(struct ws_plan *plan, const struct ws_experiment_request *req
 	ws_json_set(plan->experiment, "runs", ws_json_count(plan->runs));
 	ws_json_set(plan->experiment, "warmup", ws_json_count(plan->warmup));
 	if (graph)
-		ws_json_set(plan->experiment, "graph", ws_json_text(graph));
+		ws_json_set(plan->experiment, request->backend.graph.has_tasks ? "tasks" : "graph",
+ ws_json_text(graph));
 	if (columns)
 		ws_json_set(plan->experiment, "columns", ws_json_text(columns));
 	return WS_EXIT_OK;

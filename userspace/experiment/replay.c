@@ -125,9 +125,14 @@ int ws_run_replay(const struct ws_experiment_request *request, const struct ws_r
 
 	ws_variants_init(&set, saved);
 	ws_for_each_variant(variant, &set) {
-		if (!status && variant->runs[0]->record->graph_hash && !request->backend.graph.path)
-			status = ws_complain(WS_EXIT_USAGE, "%s marked a graph: add --graph %s",
-					     path, ws_json_string(experiment, "graph") ?: "FILE");
+		const struct ws_record *record = variant->runs[0]->record;
+		const bool tasks = record->flags & WS_RECORD_SYNTHETIC;
+		const char *option = tasks ? "tasks" : "graph";
+
+		if (!status && record->graph_hash && !request->backend.graph.path)
+			status = ws_complain(WS_EXIT_USAGE, "%s %s graph: add --%s %s", path,
+					     tasks ? "ran a task" : "marked a", option,
+					     ws_json_string(experiment, option) ?: "FILE");
 		status = status ?: add_variant(&plan, request, path, &set, variant);
 	}
 	ws_variants_free(&set);

@@ -201,6 +201,7 @@ int ws_builder_finish(struct ws_builder *builder, struct ws_graph **graph)
 				ws_graph_bytes(builder->graph->nr_nodes, builder->nr_edges)));
 	builder->graph = NULL;
 	whole->nr_roots = 0;
+	whole->has_costs = 0;
 	whole->nr_edges = builder->nr_edges;
 	ws_sort_edges(whole, builder->ends, builder->nr_ends);
 	ws_graph_seal(whole);

@@ -62,7 +62,7 @@ bool ws_parse_id(struct ws_span text, u64 *id)
  * from R, or 7.000000000000000000e+00 from NumPy. Refuse 7.000, which may be seven
  * thousand, and 1.23457e+06, which has lost a digit.
  */
-static bool ws_read_real(struct ws_span text, u64 *id)
+bool ws_read_real(struct ws_span text, u64 *id)
 {
 	char copy[32] = "", *end;
 	size_t mantissa, decimals;

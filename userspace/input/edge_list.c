@@ -4,6 +4,7 @@
  * line that is neither blank nor a comment.
  */
 #include "input/reader.h"
+#include "input/tasks/tasks.h"
 #include "util/file.h"
 
 static int ws_refuse_size(const struct ws_reader *reader, int err)
@@ -113,6 +114,18 @@ static bool ws_take_node_row(struct ws_reader *reader, struct ws_span line)
 	return true;
 }
 
+/* A header with the columns of a task table is refused, unless the user chose two of them. */
+static int ws_check_for_tasks(struct ws_reader *reader, struct ws_span line)
+{
+	const struct ws_task_header header = ws_task_header_of(line);
+
+	if (!ws_task_header_lacks(&header) && !reader->choice.given)
+		return ws_lines_fail(&reader->lines, reader->lines.number,
+				     "this is a task graph, and %s", WS_IGNORES_COSTS);
+	reader->has_costs |= header.at[WS_TASK_NS] != WS_NO_TASK_COLUMN;
+	return 0;
+}
+
 static int ws_take_top_line(struct ws_reader *reader, struct ws_span line)
 {
 	struct ws_span substance = ws_substance(line);
@@ -126,6 +139,8 @@ static int ws_take_top_line(struct ws_reader *reader, struct ws_span line)
 	if (format)
 		return ws_lines_fail(&reader->lines, reader->lines.number, "this is %s; " WS_WANTED,
 				     format);
+	if (reader->lines.number <= WS_MAX_TITLES && ws_check_for_tasks(reader, line))
+		return -EINVAL;
 	if (ws_is_comment(substance) && ws_confirm_comment(reader, line, substance)) {
 		ws_preamble_comment(reader, substance);
 		return ws_skip_line(reader, line);
@@ -172,7 +187,12 @@ static int ws_read_graph(struct ws_reader *reader, struct ws_graph **graph)
 	if (err)
 		return err;
 	err = ws_builder_finish(&reader->builder, graph);
-	return err ? ws_refuse_size(reader, err) : 0;
+	if (err)
+		return ws_refuse_size(reader, err);
+	if (reader->has_costs || ws_looks_like_tasks(*graph))
+		ws_lines_note(&reader->lines, 0, "this looks like a task graph, but %s",
+			      WS_IGNORES_COSTS);
+	return 0;
 }
 
 int ws_edge_list_read(struct ws_graph **graph, FILE *file, const struct ws_graph_request *request,
@@ -188,5 +208,6 @@ int ws_edge_list_read(struct ws_graph **graph, FILE *file, const struct ws_graph
 	err = ws_choice_parse(&reader.choice, request->columns, error) ?:
 		      ws_read_graph(&reader, graph);
 	ws_builder_release(&reader.builder);
+	ws_lines_release(&reader.lines);
 	return err;
 }

@@ -6,6 +6,8 @@
 #include "input/lines.h"
 #include "input/stream.h"
 
+#define WS_MAX_TITLES 16
+
 /* How much of a file may hold no edge. Each edge allows one more line, and 64 more bytes. */
 #define WS_MAX_SKIPPED_LINES (4U << 20)
 #define WS_MAX_SKIPPED_BYTES (256U << 20)
@@ -56,6 +58,9 @@ char ws_guess_separator(struct ws_span line);
 /* Whether all of @text is an id, in decimal or after 0x. */
 bool ws_parse_id(struct ws_span text, u64 *id);
 
+/* The same for a whole number that passed through floating point. @text is not empty. */
+bool ws_read_real(struct ws_span text, u64 *id);
+
 enum ws_end {
 	WS_SOURCE,
 	WS_TARGET,
@@ -95,6 +100,12 @@ bool ws_columns_read_any(struct ws_columns *columns, struct ws_span line,
 			 struct ws_edge_line *edge);
 
 /* header.c: which columns hold an edge's ends, according to a header line and to --columns. */
+
+/*
+ * Whether @name, ignoring punctuation, is one of @words followed by "id", "node" or
+ * "nodeid". If @bare is set, the word alone matches too.
+ */
+bool ws_heading_is(struct ws_span name, const char *words, bool bare);
 
 /* What --columns asks for. Without it, the first two columns. */
 struct ws_choice {

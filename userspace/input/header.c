@@ -80,11 +80,7 @@ static bool ws_same_name(struct ws_span a, struct ws_span b)
 	return a.length == b.length && !strncasecmp(a.at, b.at, a.length);
 }
 
-/*
- * Whether @name, ignoring punctuation, is one of @words followed by "id", "node" or
- * "nodeid". If @bare is set, the word alone matches too.
- */
-static bool ws_name_is(struct ws_span name, const char *words, bool bare)
+bool ws_heading_is(struct ws_span name, const char *words, bool bare)
 {
 	static const char *const endings[] = { "", "id", "node", "nodeid" };
 	struct ws_span rest = ws_span_of(words), word;
@@ -118,10 +114,10 @@ static enum ws_match ws_match_end(const struct ws_heading *heading, enum ws_end 
 	if (ws_span_is(heading->name, ws_end_names[end].apoc) ||
 	    ws_span_is(heading->type, ws_end_names[end].admin_import))
 		return WS_MATCH_EXACT;
-	if (ws_name_is(heading->whole, ws_end_names[end].usual, true) ||
-	    ws_name_is(heading->name, ws_end_names[end].usual, true))
+	if (ws_heading_is(heading->whole, ws_end_names[end].usual, true) ||
+	    ws_heading_is(heading->name, ws_end_names[end].usual, true))
 		return WS_MATCH_USUAL;
-	if (ws_name_is(heading->name, ws_end_names[end].weak, false))
+	if (ws_heading_is(heading->name, ws_end_names[end].weak, false))
 		return WS_MATCH_WEAK;
 	return WS_MATCH_NONE;
 }
@@ -147,7 +143,7 @@ static u32 ws_header_search(struct ws_header *header, struct ws_span line,
 		if (!i)
 			header->first_name = ws_excerpt_of(cell.text);
 		if (i == first &&
-		    (!cell.text.length || ws_name_is(cell.text, "index row edge unnamed0", true)))
+		    (!cell.text.length || ws_heading_is(cell.text, "index row edge unnamed0", true)))
 			first++;
 		if (!cell.text.length)
 			continue;

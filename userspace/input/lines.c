@@ -57,14 +57,17 @@ struct ws_excerpt ws_excerpt_of(struct ws_span span)
 
 static int ws_lines_fill(struct ws_lines *lines)
 {
-	bool first = !lines->end;
+	const bool first = !lines->buffer;
 	size_t got;
 
 	lines->end -= lines->at;
+	if (2 * lines->end >= lines->size) {
+		lines->size = 2 * lines->size ?: 4 * (size_t)WS_LINE_MAX;
+		lines->buffer = ws_need(realloc(lines->buffer, lines->size));
+	}
 	memmove(lines->buffer, lines->buffer + lines->at, lines->end);
 	lines->at = 0;
-	got = fread(lines->buffer + lines->end, 1, sizeof(lines->buffer) - 1 - lines->end,
-		    lines->file);
+	got = fread(lines->buffer + lines->end, 1, lines->size - 1 - lines->end, lines->file);
 	if (ferror(lines->file))
 		return ws_lines_fail(lines, 0, "%s", strerror(errno));
 	if (memchr(lines->buffer + lines->end, '\0', got))
@@ -80,25 +83,39 @@ static int ws_lines_fill(struct ws_lines *lines)
 
 int ws_lines_next(struct ws_lines *lines, struct ws_span *line)
 {
-	const char *start, *stop, *end;
+	const size_t longest = lines->longest ?: WS_LINE_MAX;
+	size_t length = 0;
+	const char *stop;
 
-	/* Refill early, so that even the longest line and its CRLF are whole in the buffer. */
-	if (lines->end - lines->at < WS_LINE_MAX + 2 && !feof(lines->file) && ws_lines_fill(lines))
-		return -EINVAL;
+	/* Read on until the line and its CRLF are whole in the buffer. */
+	for (;;) {
+		if (lines->buffer) {
+			length += strcspn(lines->buffer + lines->at + length, "\r\n");
+			if (lines->at + length + 2 <= lines->end || feof(lines->file) ||
+			    length > longest)
+				break;
+		}
+		if (ws_lines_fill(lines))
+			return -EINVAL;
+	}
 	if (lines->at == lines->end)
 		return 0;
 
-	start = lines->buffer + lines->at;
-	end = lines->buffer + lines->end;
-	stop = start + strcspn(start, "\r\n");
 	lines->number++;
-	if (stop - start > WS_LINE_MAX)
+	if (length > longest)
 		return ws_lines_fail(lines, lines->number,
-				     "longer than %d KiB; put one %s on each line",
-				     WS_LINE_MAX >> 10, lines->item);
-	*line = (struct ws_span){ start, stop - start };
-	if (stop < end)
+				     "longer than %zu KiB; put one %s on each line", longest >> 10,
+				     lines->item);
+	*line = (struct ws_span){ lines->buffer + lines->at, length };
+	stop = line->at + length;
+	if (*stop)
 		stop += stop[0] == '\r' && stop[1] == '\n' ? 2 : 1;
 	lines->at = stop - lines->buffer;
 	return 1;
+}
+
+void ws_lines_release(struct ws_lines *lines)
+{
+	free(lines->buffer);
+	lines->buffer = NULL;
 }

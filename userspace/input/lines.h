@@ -10,21 +10,26 @@
 /* What was assumed in reading a file, a line for each kind of assumption. */
 struct ws_notes {
 	u32 count;
-	struct ws_error lines[8];
+	struct ws_error lines[10];
 };
 
-/* The caller sets the members up to @notes, and zeroes the rest. */
+/* The caller sets the members up to @longest, and zeroes the rest. */
 struct ws_lines {
 	FILE *file;
 	const char *name;
 	const char *item; /* what each line should hold, such as "edge" */
 	struct ws_error *error;
 	struct ws_notes *notes; /* may be NULL if it makes none */
+	size_t longest; /* the limit on a line, or 0 for WS_LINE_MAX */
 	u64 number;		/* of the last line given */
 	size_t at;
 	size_t end;
-	char buffer[4 * WS_LINE_MAX];
+	size_t size;
+	char *buffer;
 };
+
+/* Free the buffer. Messages can still be made. */
+void ws_lines_release(struct ws_lines *lines);
 
 /*
  * Read the next @line, which lasts until the next call. Returns 1, 0 at the end of the

@@ -4,8 +4,6 @@
 
 #include "input/reader.h"
 
-#define WS_MAX_TITLES 16
-
 /* After this many lines of two ids, an odd line is a damaged edge, and no other format. */
 #define WS_FEW_EDGES 16
 

@@ -5,6 +5,7 @@
  * there is only doubt, a note says what was assumed.
  */
 #include "input/reader.h"
+#include "util/message.h"
 
 #define WS_IF_AN_EDGE "remove the line or, if it is an edge, add the header \"source target\""
 
@@ -183,4 +184,29 @@ int ws_review_file(const struct ws_reader *reader)
 				     "this looks like an adjacency matrix; " WS_WANTED);
 	ws_note_assumptions(reader);
 	return 0;
+}
+
+bool ws_looks_like_tasks(const struct ws_graph *graph)
+{
+	const u32 *starts = ws_graph_starts(graph), *targets = ws_graph_targets(graph);
+	u32 *waits __free(free) = NULL, *ready __free(free) = NULL;
+	u32 last = 0, count = 0;
+	bool joins = false;
+
+	for (u32 node = 0; node < graph->nr_nodes; node++)
+		last += starts[node] == starts[node + 1];
+	if (last != 1 || graph->nr_roots)
+		return false;
+	waits = ws_need(calloc(graph->nr_nodes, sizeof(*waits)));
+	ready = ws_need(calloc(graph->nr_nodes, sizeof(*ready)));
+	for (u32 edge = 0; edge < graph->nr_edges; edge++)
+		joins |= waits[targets[edge]]++;
+	for (u32 node = 0; node < graph->nr_nodes; node++)
+		if (!waits[node])
+			ready[count++] = node;
+	for (u32 i = 0; i < count; i++)
+		for (u32 edge = starts[ready[i]]; edge < starts[ready[i] + 1]; edge++)
+			if (!--waits[targets[edge]])
+				ready[count++] = targets[edge];
+	return joins && count == graph->nr_nodes;
 }

@@ -8,8 +8,8 @@
 #include <zlib.h>
 
 #include "base/counters.h"
-#include "input/edge_list.h"
 #include "input/heap/heap.h"
+#include "input/tasks/tasks.h"
 #include "util/file.h"
 
 #define BUFFER_BYTES (256 << 10)
@@ -149,6 +149,12 @@ static int read_stream(struct ws_graph **graph, const struct stream *stream,
 		    !memcmp(stream->start, signatures[i].bytes, signatures[i].size))
 			return ws_fail(error, -EINVAL, "%.160s: this is %s", name,
 				       signatures[i].what);
+	if (request->has_tasks && is_hprof(stream))
+		return ws_fail(error, -EINVAL, "%.160s: this is a heap dump, with no tasks", name);
+	if (request->has_tasks && request->columns)
+		return ws_fail(error, -EINVAL, "--columns: a task table's header names them");
+	if (request->has_tasks)
+		return ws_task_table_read(graph, stream->file, request, notes, error);
 	if (is_hprof(stream) && request->columns)
 		return ws_fail(error, -EINVAL, "--columns: a heap dump has no columns");
 	if (is_hprof(stream))

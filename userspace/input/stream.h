@@ -7,6 +7,7 @@
 #include "workloads/graph.h"
 
 struct ws_heap;
+struct ws_task_names;
 
 struct ws_graph_request {
 	const char *path;    /* "-" is standard input */
@@ -21,10 +22,19 @@ struct ws_graph_request {
 	 * @total is 0 for a pipe. It may be NULL.
 	 */
 	void (*progress)(u64 done, u64 total);
+
+	/* The file is a task table. It fills in the zeroed @names, unless that is NULL. */
+	bool has_tasks;
+	struct ws_task_names *names;
 };
 
 /* Read the graph, which the caller frees. Says what went wrong, and returns an exit status. */
 int ws_load_graph(struct ws_graph **graph, const struct ws_graph_request *request);
+
+#define WS_IGNORES_COSTS "marking ignores costs and joins; use --tasks, as in docs/tasks.md"
+
+/* review.c: whether an edge list has joins and no cycle, and all of it leads to one last node. */
+bool ws_looks_like_tasks(const struct ws_graph *graph);
 
 /* formats.c: what the lines that hold no edge say: comments, and the banners of other formats. */
 

@@ -35,7 +35,7 @@ void ws_check_header(struct ws_decoder *decoder, const json_t *json)
 	check(decoder, machine, WS_KIND_MAP, "vulnerabilities");
 
 	experiment = ws_enter_key(decoder, json, "experiment", WS_KIND_OBJECT);
-	check(decoder, experiment, WS_KIND_TEXT, "graph columns");
+	check(decoder, experiment, WS_KIND_TEXT, "graph tasks columns");
 	check(decoder, experiment, WS_KIND_WHOLE, "runs warmup planned_runs");
 	check(decoder, experiment, WS_KIND_LIST, "parameters skipped");
 	sweep = ws_enter_key(decoder, experiment, "sweep", WS_KIND_ARRAY);
@@ -105,9 +105,9 @@ void ws_check_run(struct ws_decoder *decoder, const struct ws_outcome *run, cons
 	decoder->within = NULL;
 	check(decoder, json, WS_KIND_TEXT, "model barrier queue_sha256 queue_flags");
 	check(decoder, json, WS_KIND_LIST, "unchecked");
-	check(decoder, json, WS_KIND_WHOLE, "variant copy graph_depth");
+	check(decoder, json, WS_KIND_WHOLE, "variant copy graph_depth work_ns span_ns");
 	check(decoder, json, WS_KIND_FLAG, "disturbed unaccounted");
-	check(decoder, json, WS_KIND_POSITIVE, "speedup_bound");
+	check(decoder, json, WS_KIND_POSITIVE, "speedup_bound speedup_if_free speedup_expected");
 	check(decoder, json, WS_KIND_OBJECT, "expected");
 	check(decoder, json, WS_KIND_MAP, "unknown");
 	ws_check_lines(decoder, json, "lines");

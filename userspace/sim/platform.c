@@ -48,6 +48,12 @@ void ws_churn(u64 iterations)
 	ws_spend(iterations * ws_costs.multiply_add);
 }
 
+bool ws_skip_time(u64 ns)
+{
+	ws_spend(ns * WS_PS_PER_NS);
+	return true;
+}
+
 void ws_spend_instructions(u32 instructions)
 {
 	ws_spend(instructions * ws_costs.instruction);

@@ -292,4 +292,16 @@ bool ws_disturbed(const struct ws_outcome *run);
 /* The share of the workers' time that they lost in that way; 0 if the counters do not show it. */
 double ws_host_share(const struct ws_outcome *run);
 
+/* What a run of workload=tasks lost, as shares of the workers' time. Any figure may be NaN. */
+struct ws_task_losses {
+	double span;  /* too few tasks were ready, whatever the queue */
+	double grain; /* queueing, joining and stealing tasks that are small */
+	double queue; /* the rest of the time without a task */
+	double work_ns;
+	double span_ns;
+	double mean_ns;
+};
+
+struct ws_task_losses ws_task_losses(const struct ws_outcome *run);
+
 #endif

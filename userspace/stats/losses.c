@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The time that a run's workers lost because they had no CPU, and whether the host took it. */
+/* The time that a run's workers lost: for want of a CPU, and to the shape of a task graph. */
 #include "stats/compare.h"
 #include "util/real.h"
 
 /* A run is disturbed if one worker lost both this share of it and this much time. */
 #define DISTURBED 0.05
 #define DISTURBED_NS 50e3
+
+/* If tasks cost more than this on average, their size is not to blame. */
+#define COARSE_NS 10e3
 
 double ws_busy_beyond_cpu_ns(const struct ws_counters *worker)
 {
@@ -87,4 +90,48 @@ double ws_host_share(const struct ws_outcome *run)
 	const double share = ws_taken_share(run);
 
 	return share < 1 && ws_disturbed(run) ? share : 0;
+}
+
+static double number_at(const struct ws_outcome *run, const char *key)
+{
+	const json_t *value = json_object_get(run->json, key);
+
+	return json_is_number(value) ? json_number_value(value) : NAN;
+}
+
+/*
+ * Workers that run tasks for longer than those cost are paying for the grain. So is a schedule that
+ * is longer for the cost of stealing, but only as far as the run really was.
+ */
+struct ws_task_losses ws_task_losses(const struct ws_outcome *run)
+{
+	const struct ws_record *record = run->record;
+	const double rounds = ws_real(ws_rounds_or_one(record)), work_ns = number_at(run, "work_ns");
+	const double round_ns = ws_real(record->elapsed_ns) / rounds;
+	const double all_ns = round_ns * record->nr_workers;
+	const double if_free = work_ns / number_at(run, "speedup_if_free") / round_ns;
+	const double expected = work_ns / number_at(run, "speedup_expected") / round_ns;
+	const double handling = (ws_real(record->total.exec_ns) / rounds - work_ns) / all_ns;
+	const double taken = ws_taken_share(run);
+	struct ws_task_losses losses = {
+		.work_ns = work_ns,
+		.span_ns = number_at(run, "span_ns"),
+		.mean_ns = work_ns * rounds / ws_real(run->tasks),
+		.span = NAN,
+		.grain = NAN,
+		.queue = NAN,
+	};
+
+	if (!isfinite(if_free) || !isfinite(handling) || ws_outcome_shares_cpus(run))
+		return losses;
+	losses.span = fmin(if_free, 1) - work_ns / all_ns;
+
+	/* Time without a CPU would pass for either of the others. */
+	if (taken >= DISTURBED || ws_metric(run, WS_METRIC_paused) > 0 || ws_outcome_is_sliced(run))
+		return losses;
+	losses.grain = fmin(fmax(handling, expected - if_free), 1 - fmin(if_free, 1));
+	if (losses.mean_ns > COARSE_NS)
+		losses.grain = 0;
+	losses.queue = 1 - fmin(if_free, 1) - fmax(losses.grain, handling);
+	return losses;
 }

@@ -5,9 +5,6 @@
 #include "util/json.h"
 #include "workloads/mark_bits.h"
 
-/* The shape is no obstacle while the bound is this share of the workers. */
-#define SCALES 0.75
-
 /* More workers are of little use once the bound has reached this share of its limit. */
 #define ENOUGH 0.9
 
@@ -126,7 +123,7 @@ static char *conclude_open(const struct ws_analysis *analysis, const char *subje
 
 static bool is_open(const struct ws_depths *depths, u32 workers)
 {
-	return ws_speed_up_bound(depths, workers) >= SCALES * workers;
+	return ws_speed_up_bound(depths, workers) >= WS_SCALES * workers;
 }
 
 /* Give the bound with and without the unaccounted objects, and conclude only what both allow. */
@@ -186,7 +183,7 @@ static const char *conclude(const struct ws_analysis_view *view)
 {
 	const struct ws_analysis *analysis = view->analysis;
 	const struct ws_unmarked *unmarked = analysis->unmarked;
-	const u32 most = view->workers[view->nr_workers - 1];
+	const u32 most = view->workers.at[view->workers.count - 1];
 	char *text = ws_analysis_in_doubt(analysis) ? conclude_in_doubt(analysis, most) :
 						      conclude_from_shape(analysis, most);
 
@@ -197,6 +194,9 @@ static const char *conclude(const struct ws_analysis_view *view)
 	else if (analysis->heap)
 		ws_append(&text, " ", "This covers only what the object %#llx leads to.",
 			  view->root);
+	else if (ws_looks_like_tasks(analysis->graph))
+		ws_append(&text, " ", "If these are tasks, that does not hold, as %s.",
+			  WS_IGNORES_COSTS);
 	if (unmarked && unmarked->weakly_held > analysis->depths.reachable / MANY_WEAKLY_HELD)
 		ws_append(&text, " ", "A collector does not mark the %s objects that %s.",
 			  ws_format_count(unmarked->weakly_held),
@@ -204,39 +204,46 @@ static const char *conclude(const struct ws_analysis_view *view)
 	return ws_keep(text);
 }
 
-/* The graph, its marks and a stack, the queues' reserve of a quarter, and the queues. */
-static u64 gibibytes_needed(const struct ws_graph *graph)
+const char *ws_test_command(const struct ws_analysis_view *view, u64 bytes, const char *words,
+			    const char *output)
 {
-	const u64 marks = graph->nr_roots ? ws_mark_count_bits(graph) / 8 : 0;
-	const u64 bytes = graph->bytes + 16ULL * graph->nr_nodes + marks;
+	/* The queues and their reserve of a quarter come on top. */
+	const u64 gibibytes = DIV_ROUND_UP(bytes * 3 / 2 + (64 << 20), 1 << 30);
+	const char *path = strcmp(view->request->path, "-") != 0 ? view->request->path : "FILE";
+	char *text = ws_sprintf("wsbench run --machine large --%s %s",
+				view->tasks ? "tasks" : "graph", ws_keep(ws_shell_word(path)));
 
-	return DIV_ROUND_UP(bytes * 3 / 2 + (64 << 20), 1 << 30);
-}
-
-static const char *test_command(const struct ws_analysis_view *view)
-{
-	const struct ws_graph_request *request = view->request;
-	const char *path = strcmp(request->path, "-") != 0 ? request->path : "FILE";
-	char *text = ws_sprintf("wsbench run --machine large --graph %s",
-				ws_keep(ws_shell_word(path)));
-
-	if (request->columns)
-		ws_append(&text, " ", "--columns %s", ws_keep(ws_shell_word(request->columns)));
-	if (view->root != WS_UNKNOWN)
-		ws_append(&text, " ", "--root %llu", view->root);
-	if (!view->analysis->heap)
-		ws_append(&text, " ", "chunking=fanout");
-	if (gibibytes_needed(view->analysis->graph) > 1)
-		ws_append(&text, " ", "memory=%lluG", gibibytes_needed(view->analysis->graph));
+	if (words)
+		ws_append(&text, " ", "%s", words);
+	if (gibibytes > 1)
+		ws_append(&text, " ", "memory=%lluG", gibibytes);
 	ws_append(&text, " ", "-L workers=1");
-	for (u32 i = 0; i < view->nr_workers; i++) {
-		if (view->workers[i] > 1)
-			ws_append(&text, ",", "%u", min_t(u32, view->workers[i], MOST_SIMULATED));
-		if (view->workers[i] >= MOST_SIMULATED)
+	for (u32 i = 0; i < view->workers.count; i++) {
+		if (view->workers.at[i] > 1)
+			ws_append(&text, ",", "%u", min_t(u32, view->workers.at[i], MOST_SIMULATED));
+		if (view->workers.at[i] >= MOST_SIMULATED)
 			break;
 	}
-	ws_append(&text, " ", "-r 1 -o marking.json");
+	ws_append(&text, " ", "-r 1 -o %s", output);
 	return ws_keep(text);
+}
+
+/* A run needs the graph, its marks and a stack. */
+static const char *test_command(const struct ws_analysis_view *view)
+{
+	const struct ws_graph *graph = view->analysis->graph;
+	const u64 marks = graph->nr_roots ? ws_mark_count_bits(graph) / 8 : 0;
+	const char *columns = view->request->columns;
+	char *words __free(free) = NULL;
+
+	if (columns)
+		ws_append(&words, " ", "--columns %s", ws_keep(ws_shell_word(columns)));
+	if (view->root != WS_UNKNOWN)
+		ws_append(&words, " ", "--root %llu", view->root);
+	if (!view->analysis->heap)
+		ws_append(&words, " ", "chunking=fanout");
+	return ws_test_command(view, graph->bytes + 16ULL * graph->nr_nodes + marks, words,
+			       "marking.json");
 }
 
 static void print_counts(const struct ws_analysis *analysis, enum ws_style style, FILE *out)
@@ -254,15 +261,6 @@ static void print_counts(const struct ws_analysis *analysis, enum ws_style style
 	ws_table_finish(table, out);
 }
 
-static void print_paragraph(FILE *out, enum ws_style style, const char *text)
-{
-	fputc('\n', out);
-	if (style == WS_PLAIN)
-		ws_print_folded(out, 0, "%s", text);
-	else
-		fprintf(out, "%s\n", ws_harmless(style, text));
-}
-
 static void print_bounds(const struct ws_analysis_view *view, enum ws_style style, FILE *out)
 {
 	const bool doubt = ws_analysis_in_doubt(view->analysis);
@@ -270,18 +268,18 @@ static void print_bounds(const struct ws_analysis_view *view, enum ws_style styl
 
 	if (doubt)
 		ws_table_column(table, "if the unaccounted are live", WS_RIGHT);
-	for (u32 i = 0; i < view->nr_workers; i++) {
-		ws_table_cell(table, "%u", view->workers[i]);
+	for (u32 i = 0; i < view->workers.count; i++) {
+		ws_table_cell(table, "%u", view->workers.at[i]);
 		ws_table_cell(table, "%.2fx",
-			      ws_speed_up_bound(&view->analysis->depths, view->workers[i]));
+			      ws_speed_up_bound(&view->analysis->depths, view->workers.at[i]));
 		if (doubt)
 			ws_table_cell(table, "%.2fx",
 				      ws_speed_up_bound(&view->analysis->if_live,
-							view->workers[i]));
+							view->workers.at[i]));
 	}
 	fputc('\n', out);
 	ws_table_finish(table, out);
-	print_paragraph(
+	ws_print_paragraph(
 		out, style,
 		ws_phrase("If each object takes one step, marking on P workers takes at least %s",
 			  "k + (objects at distance k or more) / P steps, for every k."));
@@ -306,7 +304,7 @@ void ws_print_analysis(const struct ws_analysis_view *view, enum ws_style style,
 	print_findings(out, style, "The longest chains", analysis->chains, analysis->nr_chains);
 	print_findings(out, style, analysis->heap ? "The largest arrays" : "The widest nodes",
 		       analysis->arrays, analysis->nr_arrays);
-	print_paragraph(out, style, conclude(view));
+	ws_print_paragraph(out, style, conclude(view));
 	fprintf(out, "\nTo %s on a simulated machine:\n\n    %s\n",
 		ws_analysis_in_doubt(analysis) ? "mark only what is reachable" : "test that",
 		test_command(view));
@@ -331,16 +329,16 @@ static json_t *encode_bounds(const struct ws_analysis_view *view, const struct w
 {
 	json_t *bounds = ws_need(json_object());
 
-	for (u32 i = 0; i < view->nr_workers; i++)
-		ws_json_set(bounds, ws_phrase("%u", view->workers[i]),
-			    json_real(ws_speed_up_bound(depths, view->workers[i])));
+	for (u32 i = 0; i < view->workers.count; i++)
+		ws_json_set(bounds, ws_phrase("%u", view->workers.at[i]),
+			    json_real(ws_speed_up_bound(depths, view->workers.at[i])));
 	return bounds;
 }
 
-void ws_print_analysis_json(const struct ws_analysis_view *view, FILE *out)
+json_t *ws_encode_analysis(const struct ws_analysis_view *view)
 {
 	const struct ws_analysis *analysis = view->analysis;
-	json_auto_t *all = ws_need(json_object());
+	json_t *all = ws_need(json_object());
 	const struct counts counts = list_counts(analysis);
 
 	for (const struct count *at = counts.at; at < counts.at + ARRAY_SIZE(counts.at); at++)
@@ -353,6 +351,5 @@ void ws_print_analysis_json(const struct ws_analysis_view *view, FILE *out)
 	ws_json_set(all, "arrays", encode_findings(analysis->arrays, analysis->nr_arrays));
 	ws_json_set(all, "conclusion", ws_json_text(conclude(view)));
 	ws_json_set(all, "command", ws_json_text(test_command(view)));
-	json_dumpf(all, out, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(10));
-	fputc('\n', out);
+	return all;
 }

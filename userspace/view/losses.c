@@ -49,6 +49,7 @@ struct ws_evidence {
 	double round_ns;
 	double restrained; /* the share of the workers' time that restraint held them back */
 	struct ws_worker_time time;
+	struct ws_task_losses tasks;
 };
 
 static const struct ws_loss no_loss;
@@ -76,12 +77,48 @@ static struct ws_loss find_deep_graph(const struct ws_evidence *of)
 	const double depth = json_number_value(json_object_get(of->run->json, "graph_depth"));
 	const double share = of->time.waiting;
 
-	if (bound > 0 && share >= STARVED && 1 - bound / of->workers >= STARVED)
+	if (depth > 0 && bound > 0 && share >= STARVED && 1 - bound / of->workers >= STARVED)
 		return lost(share, NULL,
 			    IDLE ": a chain %s objects deep caps the speed-up at %.1fx on %u. %s",
 			    ws_format_share(share),
 			    ws_format_count((u64)fmin(fmax(depth, 0), U32_MAX)), bound, of->workers,
 			    "wsbench analyze says whose it is.");
+	return no_loss;
+}
+
+static struct ws_loss find_long_span(const struct ws_evidence *of)
+{
+	const struct ws_task_losses *tasks = &of->tasks;
+
+	if (tasks->span >= NOTABLE)
+		return lost(tasks->span, NULL,
+			    "the span: too few tasks were ready for %s of the workers' time. %s%s",
+			    ws_format_share(tasks->span),
+			    ws_phrase("With %s of work and a span of %s, no queue can pass %.1fx.",
+				      ws_format_time(tasks->work_ns), ws_format_time(tasks->span_ns),
+				      tasks->work_ns / tasks->span_ns),
+			    of->run->record->graph_hash ? " wsbench analyze --tasks says whose it is." : "");
+	return no_loss;
+}
+
+static struct ws_loss find_fine_grain(const struct ws_evidence *of)
+{
+	if (of->tasks.grain >= NOTABLE)
+		return lost(of->tasks.grain, NULL,
+			    "too fine a grain: tasks cost %s on average, and %s took %s of %s",
+			    ws_format_time(of->tasks.mean_ns), "queueing, joining and stealing them",
+			    ws_format_share(of->tasks.grain),
+			    "the workers' time. A sweep of grain_ns finds a better one.");
+	return no_loss;
+}
+
+static struct ws_loss find_slow_queue(const struct ws_evidence *of)
+{
+	if (of->tasks.queue >= NOTABLE)
+		return lost(of->tasks.queue, NULL,
+			    "the queue: workers lacked tasks for %s of their time, beyond %s. %s",
+			    ws_format_share(of->tasks.queue), "what the span and the grain explain",
+			    "A sweep of deque or terminate may find a better one.");
 	return no_loss;
 }
 
@@ -288,6 +325,8 @@ static bool waiting_is_explained(const struct ws_evidence *of)
 	/* A server is meant to be idle between its requests. */
 	if (ws_record_serves(of->run->record))
 		return true;
+	if (!isnan(of->tasks.span))
+		return true;
 	/* The work that was lacking may lie in the part of the heap that was left out. */
 	if (of->caveats & BIT(WS_CAVEAT_UNACCOUNTED))
 		return true;
@@ -410,6 +449,9 @@ static struct ws_loss find_moved(const struct ws_evidence *of)
 const struct ws_cause ws_causes[] = {
 	{ find_too_short },
 	{ find_deep_graph },
+	{ find_long_span },
+	{ find_fine_grain },
+	{ find_slow_queue },
 	{ find_chunk_chain },
 	{ find_frontier, .may_abort = true },
 	{ find_lock },
@@ -442,6 +484,7 @@ struct ws_loss ws_find_loss(const struct ws_result *result, const struct ws_outc
 		.restrained = fmax(ws_ratio(record->total.restrained_ns, record->elapsed_ns), 0) /
 			      record->nr_workers,
 		.time = ws_worker_time(record),
+		.tasks = ws_task_losses(run),
 	};
 
 	if (record->verdict != WS_VERDICT_OK && !cause->may_abort)

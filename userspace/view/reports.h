@@ -9,22 +9,33 @@
 #include "input/layout/map.h"
 #include "stats/analysis.h"
 #include "stats/compare.h"
+#include "stats/tasks.h"
 #include "view/table.h"
 
 /* analysis.c: the outcome of wsbench analyze, as text or JSON. */
 
-#define WS_MOST_WORKER_COUNTS 64
+/* A graph is no obstacle while it allows a speed-up of this share of the workers. */
+#define WS_SCALES 0.75
 
+/* One of the first two is NULL. */
 struct ws_analysis_view {
 	const struct ws_analysis *analysis;
+	const struct ws_task_analysis *tasks;
 	const struct ws_graph_request *request;
-	u64 root;			    /* as given, or WS_UNKNOWN */
-	u32 workers[WS_MOST_WORKER_COUNTS]; /* rising */
-	u32 nr_workers;
+	u64 root; /* as given, or WS_UNKNOWN */
+	struct ws_worker_counts workers;
 };
 
 void ws_print_analysis(const struct ws_analysis_view *view, enum ws_style style, FILE *out);
-void ws_print_analysis_json(const struct ws_analysis_view *view, FILE *out);
+json_t *ws_encode_analysis(const struct ws_analysis_view *view);
+
+/* The command that simulates the graph. It needs about @bytes, and the @words, which may be NULL. */
+const char *ws_test_command(const struct ws_analysis_view *view, u64 bytes, const char *words,
+			    const char *output);
+
+/* task_analysis.c: the same for a task graph. */
+void ws_print_task_analysis(const struct ws_analysis_view *view, enum ws_style style, FILE *out);
+json_t *ws_encode_task_analysis(const struct ws_analysis_view *view);
 
 /* calibration.c: what wsbench calibrate prints. */
 

@@ -127,6 +127,15 @@ void ws_print_folded(FILE *out, int indent, const char *format, ...)
 	va_end(args);
 }
 
+void ws_print_paragraph(FILE *out, enum ws_style style, const char *text)
+{
+	fputc('\n', out);
+	if (style == WS_PLAIN)
+		ws_print_folded(out, 0, "%s", text);
+	else
+		fprintf(out, "%s\n", ws_harmless(style, text));
+}
+
 void ws_print_field(FILE *out, const char *label, const char *format, ...)
 {
 	va_list args;

@@ -69,7 +69,10 @@ const char *ws_harmless(enum ws_style style, const char *text);
 /* Plain text and a newline, folded at spaces to the page; later lines start with @indent spaces. */
 __printf(3, 4) void ws_print_folded(FILE *out, int indent, const char *format, ...);
 
-/* The same after a @label of up to 9 letters, so that the texts of several lines align. */
+/* An empty line, and then @text, which stays text. */
+void ws_print_paragraph(FILE *out, enum ws_style style, const char *text);
+
+/* Folded text after a @label of up to 9 letters, so that the texts of several lines align. */
 __printf(3, 4) void ws_print_field(FILE *out, const char *label, const char *format, ...);
 
 #endif

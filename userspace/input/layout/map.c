@@ -127,6 +127,7 @@ int ws_map_load(struct ws_map *map, const char *path)
 
 	while (!err && (err = ws_lines_next(&lines, &line)) > 0)
 		err = read_line(map, &lines, line);
+	ws_lines_release(&lines);
 	if (lines.file)
 		ws_input_close(lines.file);
 	return err ? ws_complain(WS_EXIT_USAGE, "%s", error.text) : ws_map_sort(map, lines.name);

@@ -32,6 +32,7 @@ u64 ws_ticks(void);
 void ws_prefetch(const void *address);
 #define ws_prefetch_to_write(address) ws_prefetch(address)
 void ws_churn(u64 iterations);
+bool ws_skip_time(u64 ns);
 void ws_spend_instructions(u32 instructions);
 void ws_note_progress(void);
 void ws_note_window_open(void);

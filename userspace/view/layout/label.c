@@ -204,6 +204,7 @@ int ws_map_label(const struct ws_map *map, FILE *in, const char *name, FILE *out
 		label_text(&labeller, line.at, line.length);
 		fwrite(ending.at, 1, ending.length, out);
 	}
+	ws_lines_release(&lines);
 	if (got < 0)
 		return ws_complain(WS_EXIT_USAGE, "%s", error.text);
 	if (labeller.orphans)

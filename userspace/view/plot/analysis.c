@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A graph's width against depth, and beside it the bound on its speed-up against workers. */
+/* A graph's width against depth or time, and beside it the bound on its speed-up. */
 #include "util/file.h"
 #include "view/reports.h"
 #include "view/plot/picture.h"
 
 /* The axis of depth is logarithmic, so each step covers this much more than the last. */
 #define STEP_GROWTH 1.02
+
+#define SAMPLES_A_STEP 20
+
+#define WS_EXPECTED_NOTE "Expected speed-ups are simulated, without the program's own cache traffic."
 
 /* A step shows the mean width of the distances that it covers. */
 static void print_widths(FILE *script, const struct ws_depths *depths)
@@ -24,42 +28,59 @@ static void print_widths(FILE *script, const struct ws_depths *depths)
 	fprintf(script,
 		"set logscale xy\nset format xy '%%.0s%%c'\nset xrange [1:%u]\n"
 		"set yrange [0.5:*<1e10]\n"
-		"set xlabel 'distance from a root, plus 1'\nset ylabel 'objects at that distance'\n"
-		"set grid xtics ytics lt 1 lc '#e4e4e4'\n"
-		"plot $widths with filledcurves x1 fs transparent solid 0.25 lc '%s', \\\n"
-		"$widths with lines lw 2 lc '%s'\n",
-		max_t(u32, depths->depth + 2, 10), ws_series_colour(0), ws_series_colour(0));
+		"set xlabel 'distance from a root, plus 1'\nset ylabel 'objects at that distance'\n",
+		max_t(u32, depths->depth + 2, 10));
 }
 
-static void print_curve(FILE *script, const char *name, const struct ws_analysis_view *view,
-			const struct ws_depths *depths)
+/* The number of tasks that run at each moment, if there are workers for all. */
+static void print_task_widths(FILE *script, const struct ws_schedule *schedule)
 {
-	fprintf(script, "$%s << END\n", name);
-	for (u32 i = 0; i < view->nr_workers; i++)
-		fprintf(script, "%u %g\n", view->workers[i],
-			ws_speed_up_bound(depths, view->workers[i]));
-	fputs("END\n", script);
+	fputs("$widths << END\n", script);
+	for (u32 i = 0; i + SAMPLES_A_STEP <= WS_WIDTH_SAMPLES; i += SAMPLES_A_STEP) {
+		u64 sum = 0;
+
+		for (u32 j = i; j < i + SAMPLES_A_STEP; j++)
+			sum += schedule->widths[j];
+		fprintf(script, "%g %g\n", 100.0 * i / WS_WIDTH_SAMPLES, (double)sum / SAMPLES_A_STEP);
+	}
+	fprintf(script,
+		"END\nset logscale y\nset format y '%%.0s%%c'\nset xrange [0:100]\n"
+		"set yrange [0.5:10<*]\nset xlabel 'percent of the span, %s'\n"
+		"set ylabel 'tasks that can run at once'\n",
+		ws_format_ns(schedule->span_ns));
 }
 
-static void print_bounds(FILE *script, const struct ws_analysis_view *view)
+/* Curve 0 is the bound. Curve 1 is the expected speed-up, or the bound with unaccounted objects. */
+static double curve_at(const struct ws_analysis_view *view, u32 curve, u32 workers)
 {
-	const u32 most = max_t(u32, view->workers[view->nr_workers - 1], 2);
-	const bool doubt = ws_analysis_in_doubt(view->analysis);
+	if (view->tasks)
+		return curve ? ws_expected_speed_up(&view->tasks->burdened, workers) :
+			       ws_schedule_bound(&view->tasks->free, workers);
+	return ws_speed_up_bound(curve ? &view->analysis->if_live : &view->analysis->depths, workers);
+}
 
-	print_curve(script, "bounds", view, &view->analysis->depths);
-	if (doubt)
-		print_curve(script, "if_live", view, &view->analysis->if_live);
+/* There is a curve for each of the @titles, which end with NULL. */
+static void print_bounds(FILE *script, const struct ws_analysis_view *view,
+			 const char *const *titles)
+{
+	const struct ws_worker_counts *workers = &view->workers;
+	const u32 most = max_t(u32, workers->at[workers->count - 1], 2);
+
+	for (u32 curve = 0; titles[curve]; curve++) {
+		fprintf(script, "$bounds%u << END\n", curve);
+		for (u32 i = 0; i < workers->count; i++)
+			fprintf(script, "%u %g\n", workers->at[i], curve_at(view, curve, workers->at[i]));
+		fputs("END\n", script);
+	}
 	fprintf(script,
 		"set logscale xy 2\nset format xy '%%g'\n"
-		"set xrange [1:%u]\nset yrange [1:%u]\n"
+		"set xrange [1:%u]\nset yrange [*<1:%u]\n"
 		"set xlabel 'workers'\nset ylabel 'speed-up'\nset key left top Left reverse\n"
-		"plot x title 'ideal' with lines dt 2 lc '#999999', \\\n"
-		"$bounds title '%s' with linespoints lw 2 pt %d lc '%s'",
-		most, most, doubt ? "if they are garbage" : "the most for any collector",
-		WS_POINT_SQUARE, ws_series_colour(1));
-	if (doubt)
-		fprintf(script, ", \\\n$if_live title '%s' with linespoints lw 2 pt %d lc '%s'",
-			"if they are live", WS_POINT_SQUARE, ws_series_colour(2));
+		"plot x title 'ideal' with lines dt 2 lc '#999999'",
+		most, most);
+	for (u32 curve = 0; titles[curve]; curve++)
+		fprintf(script, ", \\\n$bounds%u title '%s' with linespoints lw 2 pt %d lc '%s'", curve,
+			titles[curve], WS_POINT_SQUARE, ws_series_colour(1 + curve));
 	fputc('\n', script);
 }
 
@@ -79,19 +100,36 @@ static const char *make_title(const struct ws_analysis_view *view)
 
 int ws_plot_analysis(const struct ws_canvas *canvas, const struct ws_analysis_view *view)
 {
-	struct ws_picture picture = {
-		.canvas = canvas,
-		.title = make_title(view),
-		.note = "For one whole marking, with one step for each object. Nothing was run.",
-		.width = WS_PICTURE_WIDTH,
-		.body_height = 380,
-	};
+	const char *titles[3] = { "the bound", "expected" };
+	struct ws_picture picture = { canvas, .width = WS_PICTURE_WIDTH, .body_height = 380 };
 
+	if (view->tasks) {
+		picture.title = ws_phrase("%s: %s tasks, with %s of work",
+					  basename(ws_input_name(view->request->path)),
+					  ws_format_count(view->tasks->graph->nr_nodes),
+					  ws_format_ns(view->tasks->free.work_ns));
+		picture.note = WS_EXPECTED_NOTE;
+	} else {
+		const bool doubt = ws_analysis_in_doubt(view->analysis);
+
+		picture.title = make_title(view);
+		picture.note = "For one whole marking, with one step for each object. Nothing was run.";
+		titles[0] = doubt ? "if they are garbage" : "the most for any collector";
+		titles[1] = doubt ? "if they are live" : NULL;
+	}
 	ws_picture_begin(&picture);
 	ws_picture_place(&picture, (struct ws_box){ 96, 8, 320, 304 });
-	print_widths(canvas->out, &view->analysis->depths);
+	if (view->tasks)
+		print_task_widths(canvas->out, &view->tasks->free);
+	else
+		print_widths(canvas->out, &view->analysis->depths);
+	fprintf(canvas->out,
+		"set grid xtics ytics lt 1 lc '#e4e4e4'\n"
+		"plot $widths with filledcurves x1 fs transparent solid 0.25 lc '%s', \\\n"
+		"$widths with lines lw 2 lc '%s'\n",
+		ws_series_colour(0), ws_series_colour(0));
 	ws_picture_next(&picture);
 	ws_picture_place(&picture, (struct ws_box){ 528, 8, 320, 304 });
-	print_bounds(canvas->out, view);
+	print_bounds(canvas->out, view, titles);
 	return ws_picture_end(&picture);
 }

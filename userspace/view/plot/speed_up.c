@@ -38,23 +38,37 @@ static const char *curve_label(const struct ws_variants *set, const struct ws_va
 	return ws_keep_tagged(label, set, caveats);
 }
 
-/* The most speed-up that the marked graph allows, or 0 if there is none. */
-static double bound_of(const struct ws_variant *variant)
+/* What a run's graph allows, by its key. Each has a column of a curve's data, from the fifth on. */
+static const struct {
+	const char *key;
+	const char *title; /* for a task graph */
+	const char *style;
+} bounds[] = {
+	{ "speedup_bound", "the bound: work over span, or the workers", "dt 3 lw 2 lc '#000000'" },
+	{ "speedup_expected", "expected from the graph, with the cost of stealing (simulated)",
+	  "dt 4 lw 2 lc '#777777'" },
+};
+
+/* It is 0 if the runs have none. */
+static double bound_of(const struct ws_variant *variant, size_t index)
 {
-	return json_number_value(json_object_get(variant->runs[0]->json, "speedup_bound"));
+	return json_number_value(json_object_get(variant->runs[0]->json, bounds[index].key));
 }
 
-static void print_bounds(FILE *script, const struct ws_variants *set)
+static void print_bounds(FILE *script, const struct ws_variants *set, size_t index)
 {
-	const char *title = "title 'the most that the graph allows, at one step an object'";
+	const char *titled = NULL;
 	size_t curve = 0;
 
 	ws_for_each_variant(variant, set) {
-		if (starts_curve(variant) && bound_of(variant) > 0) {
-			fprintf(script,
-				", \\\n  $curve%zu using 1:5 with lines dt 3 lw 2 lc '#000000' %s",
-				curve, title);
-			title = "notitle";
+		const char *title = variant->caveats & BIT(WS_CAVEAT_SYNTHETIC) ?
+					    bounds[index].title :
+					    "the most that the graph allows, at one step an object";
+
+		if (starts_curve(variant) && bound_of(variant, index) > 0) {
+			fprintf(script, ", \\\n  $curve%zu using 1:%zu with lines %s title '%s'", curve,
+				5 + index, bounds[index].style, title == titled ? "" : title);
+			titled = title;
 		}
 		curve += starts_curve(variant);
 	}
@@ -75,7 +89,9 @@ static void print_curve(FILE *script, const struct ws_variants *set, const struc
 			fprintf(script, "%u %g %g %g", workers, gain.median,
 				isfinite(gain.low) ? gain.low : gain.median,
 				isfinite(gain.high) ? gain.high : gain.median);
-			fprintf(script, bound_of(variant) > 0 ? " %g\n" : "\n", bound_of(variant));
+			for (size_t i = 0; i < ARRAY_SIZE(bounds) && bound_of(variant, i) > 0; i++)
+				fprintf(script, " %g", bound_of(variant, i));
+			fputc('\n', script);
 		}
 	}
 	fputs("END\n", script);
@@ -110,6 +126,8 @@ static void print_speed_up_axis(FILE *script, const struct ws_variants *set)
 
 			low = fmin(low, fmin(gain.low, gain.median));
 			high = fmax(high, fmax(gain.high, gain.median));
+			if (variant->caveats & BIT(WS_CAVEAT_SYNTHETIC))
+				high = fmax(high, bound_of(variant, 0));
 		}
 	}
 	fprintf(script, "set yrange [%g:%g]\nset format y '%%gx'\nset ytics (", low / 1.1,
@@ -151,7 +169,8 @@ static void print_plot(const struct ws_picture *picture)
 	else
 		fputs("plot x title 'ideal'", script);
 	fputs(" with lines dt 2 lc '#999999'", script);
-	print_bounds(script, set);
+	for (size_t i = 0; i < ARRAY_SIZE(bounds); i++)
+		print_bounds(script, set, i);
 	for (size_t i = 0; i < picture->nr_legend; i++) {
 		fprintf(script, ", \\\n  $curve%zu using 1:2:3:4", i);
 		fprintf(script, " with yerrorlines lw 2 pt %d lc '%s' notitle",
@@ -172,6 +191,7 @@ int ws_plot_speed_up(const struct ws_canvas *canvas)
 		.body_height = 496,
 	};
 	size_t curves = 0, points = 0;
+	int key_height = 24;
 
 	if (!ws_can_plot_speed_up(set))
 		return ws_complain(WS_EXIT_USAGE,
@@ -179,6 +199,8 @@ int ws_plot_speed_up(const struct ws_canvas *canvas)
 	ws_for_each_variant(variant, set) {
 		curves += starts_curve(variant);
 		points += has_speed_up(variant);
+		if (bound_of(variant, 1) > 0)
+			key_height = 48;
 		if (has_speed_up(variant) &&
 		    variant->samples[WS_METRIC_time].count < WS_RUNS_FOR_INTERVAL)
 			picture.note = "A point without a bar has too few runs for an interval.";
@@ -198,7 +220,7 @@ int ws_plot_speed_up(const struct ws_canvas *canvas)
 		picture.nr_legend++;
 	}
 	ws_picture_begin(&picture);
-	ws_picture_place(&picture, (struct ws_box){ 104, 24, WS_PICTURE_WIDTH - 128, 404 });
+	ws_picture_place(&picture, (struct ws_box){ 104, key_height, WS_PICTURE_WIDTH - 128, 428 - key_height });
 	print_plot(&picture);
 	return ws_picture_end(&picture);
 }

@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Running a program with the recorder. The program finds the library and the log among the tool's
+ * own descriptors in /proc, so it inherits neither, and nothing is left on the disk.
+ */
+#include "record/record.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <wsbench/record.h>
+
+#include "util/file.h"
+#include "util/process.h"
+
+/* What a shell gives for a program that it cannot start, and adds to the number of a signal. */
+#define NOT_STARTED 127
+#define SIGNALLED 128
+
+/* The Makefile assembles the library between these two. */
+extern const char ws_recorder_start[], ws_recorder_end[];
+
+/* libomp also has libgomp's entries, so it serves a program that gcc built. */
+static const char *find_libomp(void)
+{
+	static const char *const names[] = { "libomp.so.5", "libomp.so" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		void *library = dlopen(names[i], RTLD_LAZY);
+
+		if (library && !dlclose(library))
+			return names[i];
+	}
+	return NULL;
+}
+
+/* The program gets the tool's environment, with these @settings in front. */
+static void make_environment(struct ws_words *settings, int library, int log, const char *libomp)
+{
+	int count;
+
+	ws_words_add(settings, "LD_PRELOAD=/proc/%d/fd/%d %s %s", getpid(), library,
+		     getenv("LD_PRELOAD") ?: "", libomp ?: "");
+	ws_words_add(settings, WS_RECORDING_VARIABLE "=/proc/%d/fd/%d", getpid(), log);
+	ws_words_split(settings, "OMP_TOOL=enabled OMP_NUM_THREADS=1 OMP_THREAD_LIMIT=1");
+
+	/* It would warn of each num_threads clause. A long taskloop splits as on a large machine. */
+	ws_words_split(settings, "KMP_WARNINGS=0 KMP_TASKLOOP_MIN_TASKS=256");
+	count = settings->count;
+	for (char **entry = environ; *entry; entry++) {
+		int i = 0;
+
+		while (i < count && strncmp(*entry, settings->words[i], strcspn(*entry, "=") + 1))
+			i++;
+		if (i == count)
+			ws_words_add(settings, "%s", *entry);
+	}
+}
+
+/* A terminal signals the program too. Any other signal that would end the tool is passed on. */
+static int await(pid_t child, const sigset_t *signals)
+{
+	siginfo_t info;
+	int status = 0;
+
+	while (!waitpid(child, &status, WNOHANG)) {
+		const int number = sigwaitinfo(signals, &info);
+
+		if (number > 0 && number != SIGCHLD && info.si_code != SI_KERNEL)
+			kill(child, number);
+	}
+	return WIFSIGNALED(status) ? SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+static int run(struct ws_recording *recording, char *const *argv, char *const *environment)
+{
+	static const int heeded[] = { SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP };
+	posix_spawnattr_t attributes;
+	sigset_t signals, mask;
+	pid_t child;
+	int err;
+
+	sigemptyset(&signals);
+	for (size_t i = 0; i < ARRAY_SIZE(heeded); i++)
+		sigaddset(&signals, heeded[i]);
+	signal(SIGCHLD, SIG_DFL);
+	sigprocmask(SIG_BLOCK, &signals, &mask);
+	posix_spawnattr_init(&attributes);
+	posix_spawnattr_setsigmask(&attributes, &mask);
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+	err = posix_spawnp(&child, argv[0], NULL, &attributes, argv, environment);
+	posix_spawnattr_destroy(&attributes);
+	if (!err)
+		recording->status = await(child, &signals);
+
+	/* The Ctrl-C that ended the program must not end the tool before it has saved. */
+	while (sigtimedwait(&signals, NULL, &(struct timespec){}) > 0)
+		;
+	sigprocmask(SIG_SETMASK, &mask, NULL);
+	return err ? ws_complain(NOT_STARTED, "cannot run %s: %s", argv[0], strerror(err)) : 0;
+}
+
+/* The map is private, since a process that the program left behind may still write to the log. */
+static int map_log(struct ws_recording *recording, int fd)
+{
+	struct ws_log *log;
+
+	recording->bytes = lseek(fd, 0, SEEK_END);
+	log = mmap(NULL, recording->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, fd, 0);
+	if (log == MAP_FAILED)
+		return ws_complain(WS_EXIT_UNABLE, "cannot read the recording: %m");
+	log->appended = min_t(u64, log->appended,
+			      (recording->bytes - sizeof(*log)) / sizeof(*log->buffer));
+	log->used = min_t(u32, log->used, WS_LOG_BUFFER);
+	recording->log = log;
+	return WS_EXIT_OK;
+}
+
+int ws_record_program(struct ws_recording *recording, char *const *argv)
+{
+	const char *folder = getenv("TMPDIR") ?: "", *libomp = find_libomp();
+	char *path __free(free) = ws_sprintf("%s/wsbench-XXXXXX", *folder ? folder : "/tmp");
+	const int library __free(close) = memfd_create("wsbench-recorder", MFD_CLOEXEC);
+	const int log __free(close) = mkostemp(path, O_CLOEXEC);
+	struct ws_words environment = {};
+	int status;
+
+	*recording = (struct ws_recording){ .program = argv[0], .has_libomp = libomp };
+	if (log < 0 || unlink(path) || ftruncate(log, sizeof(struct ws_log)))
+		return ws_complain(WS_EXIT_UNABLE, "cannot create %s: %m; TMPDIR chooses the folder",
+				   path);
+	if (library < 0 ||
+	    !ws_write_all(library, ws_recorder_start, ws_recorder_end - ws_recorder_start))
+		return ws_complain(WS_EXIT_UNABLE, "cannot unpack the recorder: %m");
+
+	make_environment(&environment, library, log, libomp);
+	status = run(recording, argv, environment.words);
+	ws_words_free(&environment);
+	return status ?: map_log(recording, log);
+}
+
+void ws_recording_free(struct ws_recording *recording)
+{
+	munmap(recording->log, recording->bytes);
+}

@@ -1,0 +1,339 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The recorder's entries for OpenMP: the callbacks of OMPT, and a few of the runtime's own calls
+ * that say more than their callbacks do. The numbers and signatures are those of OpenMP 5.1. Its
+ * header lies among clang's own, where gcc does not look.
+ */
+#include "record/preload/recorder.h"
+
+#include <dlfcn.h>
+#include <unistd.h>
+
+enum callback {
+	PARALLEL_BEGIN = 3,
+	PARALLEL_END = 4,
+	TASK_CREATE = 5,
+	TASK_SCHEDULE = 6,
+	MUTEX_RELEASED = 17,
+	DEPENDENCES = 18,
+	WORK = 20,
+	MASKED = 21,
+	SYNC_REGION = 23,
+	MUTEX_ACQUIRED = 27,
+};
+
+#define SCOPE_BEGIN 1
+
+#define TASK_IS_TASKWAIT 0x10
+#define TASK_IS_FINAL 0x20000000
+
+#define STATUS_COMPLETE 1
+#define STATUS_CANCEL 3
+#define STATUS_DETACH 4
+#define STATUS_TASKWAIT_COMPLETE 8
+
+#define DEPENDENCE_IN 1
+#define DEPENDENCE_MUTEXINOUTSET 4
+#define DEPENDENCE_INOUTSET 7
+
+#define WORK_LOOP 1
+#define WORK_SINGLE 3
+#define WORK_TASKLOOP 7
+
+#define SYNC_TASKWAIT 5
+#define SYNC_TASKGROUP 6
+#define SYNC_REDUCTION 7
+
+struct dependence {
+	u64 address;
+	int type;
+};
+
+/* A task's word of data is twice its depth, plus this if the tasks that it creates run inline. */
+#define IS_FINAL 1
+
+/* libomp makes this many tasks for each thread, from a taskloop that does not say how many. */
+#define TASKS_A_THREAD 10
+
+/* gcc's flag for a taskloop whose if clause holds. */
+#define GOMP_TASK_IF BIT(10)
+
+/* gcc starts a static loop by asking for the number of threads and, within this, for its own. */
+#define LOOP_PROLOGUE_BYTES 64
+
+#define CALLER ((u64)__builtin_return_address(0))
+
+struct taskloop {
+	u64 site;
+	bool is_serial;
+	bool follows_threads;
+	u64 iterations;
+};
+
+static int (*get_task_info)(int ancestor, int *flags, u64 **task, void **frame, u64 **region,
+			    int *thread);
+
+static __thread struct taskloop *taskloop;
+static __thread u64 depth; /* of explicit tasks */
+static __thread u64 counted_at; /* the site that has just asked for the number of threads */
+static __thread u64 thread_counts; /* such questions, but for those of loops */
+static __thread u32 locks_held;
+
+static void add(enum ws_log_kind kind, u64 value)
+{
+	ws_stop_clock();
+	ws_log_add(kind, value);
+	ws_start_clock();
+}
+
+static void add_loop(u64 site, u64 iterations)
+{
+	ws_log_add(WS_LOG_LOOP, site);
+	ws_log_add(WS_LOG_ITERATIONS, iterations);
+}
+
+static void on_parallel_begin(u64 *task, const void *frame, u64 *region, unsigned int threads,
+			      int flags, u64 site)
+{
+	ws_region_begin(WS_LOG_REGION, site);
+	if (ws_recording)
+		ws_start_clock();
+}
+
+static void on_parallel_end(u64 *region, u64 *task, int flags, u64 site)
+{
+	ws_region_end();
+}
+
+/*
+ * On one thread, the flags call every task undeferred. But libomp has started a task whose if
+ * clause is false by the time that it reports it, and has not started any other.
+ */
+static bool has_started(const u64 *task)
+{
+	u64 *running = NULL;
+
+	get_task_info(0, NULL, &running, NULL, NULL, NULL);
+	return running == task;
+}
+
+static void on_task_create(u64 *parent, const void *frame, u64 *task, int flags, int depends,
+			   u64 site)
+{
+	bool is_chunk, is_inline;
+
+	if (!ws_recording) {
+		if (ws_log && ws_regions > 1)
+			ws_log->nested_tasks++;
+		return;
+	}
+	ws_stop_clock();
+	ws_log->asked_for_threads |= thread_counts;
+	is_chunk = taskloop && ws_is_runtime(site);
+	is_inline = flags & TASK_IS_TASKWAIT || *parent & IS_FINAL || has_started(task) ||
+		    (is_chunk && taskloop->is_serial);
+	*task = 2 * ++depth + (flags & TASK_IS_FINAL ? IS_FINAL : 0);
+	if (is_inline)
+		ws_log_add(WS_LOG_SPAWN_INLINE, site);
+	else
+		ws_log_add(is_chunk ? WS_LOG_SPAWN_CHUNK : WS_LOG_SPAWN,
+			   is_chunk ? taskloop->site : site);
+	if (is_chunk && !is_inline && taskloop->follows_threads)
+		add_loop(taskloop->site, DIV_ROUND_UP(taskloop->iterations, TASKS_A_THREAD));
+	ws_start_clock();
+}
+
+static void on_dependences(const u64 *task, const struct dependence *list, int count)
+{
+	/* The iterations of an ordered loop are reported here too, with no task of their own. */
+	if (!ws_recording || !*task)
+		return;
+	ws_stop_clock();
+	for (const struct dependence *at = list; at < list + count; at++) {
+		if (at->type == DEPENDENCE_MUTEXINOUTSET || at->type == DEPENDENCE_INOUTSET)
+			ws_log_add(WS_LOG_UPDATES, at->address);
+		else
+			ws_log_add(at->type == DEPENDENCE_IN ? WS_LOG_READS : WS_LOG_WRITES,
+				   at->address);
+		ws_log->locks += at->type == DEPENDENCE_MUTEXINOUTSET;
+	}
+	ws_start_clock();
+}
+
+static void on_task_schedule(const u64 *task, int status, const u64 *next)
+{
+	if (!ws_recording || (status != STATUS_COMPLETE && status != STATUS_CANCEL &&
+			      status != STATUS_DETACH && status != STATUS_TASKWAIT_COMPLETE))
+		return;
+	ws_log->reordered |= *task / 2 != depth-- || status == STATUS_DETACH;
+	add(WS_LOG_TASK_END, 0);
+}
+
+static void on_sync_region(int kind, int endpoint, u64 *region, u64 *task, u64 site)
+{
+	if (!ws_recording || kind == SYNC_REDUCTION)
+		return;
+	if (kind == SYNC_TASKGROUP)
+		add(endpoint == SCOPE_BEGIN ? WS_LOG_GROUP : WS_LOG_GROUP_END,
+		    taskloop && ws_is_runtime(site) ? taskloop->site : site);
+	else if (endpoint == SCOPE_BEGIN)
+		add(kind == SYNC_TASKWAIT ? WS_LOG_TASKWAIT : WS_LOG_BARRIER, site);
+}
+
+static void on_masked(int endpoint, u64 *region, u64 *task, u64 site)
+{
+	if (ws_recording)
+		add(WS_LOG_SINGLE, endpoint == SCOPE_BEGIN);
+}
+
+static void begin_loop(u64 site, u64 iterations)
+{
+	ws_stop_clock();
+	add_loop(site, iterations);
+	ws_start_clock();
+}
+
+static void on_work(int kind, int endpoint, u64 *region, u64 *task, u64 count, u64 site)
+{
+	if (!ws_recording)
+		return;
+	if (kind == WORK_SINGLE)
+		on_masked(endpoint, region, task, site);
+	else if (kind == WORK_TASKLOOP && taskloop)
+		taskloop->iterations = count;
+	else if (kind == WORK_LOOP && endpoint == SCOPE_BEGIN)
+		begin_loop(site, count);
+	else if (kind == WORK_LOOP)
+		add(WS_LOG_LOOP_END, 0);
+}
+
+/* The time is taken off as the first lock is acquired, and added as the last is released. */
+static void count_lock(u32 before)
+{
+	if (before && locks_held)
+		return;
+	ws_stop_clock();
+	ws_log->locked_ns += locks_held ? -ws_program_ns : ws_program_ns;
+	ws_start_clock();
+}
+
+static void on_mutex_acquired(int kind, u64 lock, u64 site)
+{
+	if (!ws_recording)
+		return;
+	ws_log->locks++;
+	count_lock(locks_held++);
+}
+
+static void on_mutex_released(int kind, u64 lock, u64 site)
+{
+	if (ws_recording && locks_held)
+		count_lock(locks_held--);
+}
+
+static int initialize(void *(*look_up)(const char *name), int device, u64 *data)
+{
+	int (*set_callback)(enum callback event, void *callback) = look_up("ompt_set_callback");
+
+	get_task_info = look_up("ompt_get_task_info");
+	set_callback(PARALLEL_BEGIN, on_parallel_begin);
+	set_callback(PARALLEL_END, on_parallel_end);
+	set_callback(TASK_CREATE, on_task_create);
+	set_callback(DEPENDENCES, on_dependences);
+	set_callback(TASK_SCHEDULE, on_task_schedule);
+	set_callback(SYNC_REGION, on_sync_region);
+	set_callback(MASKED, on_masked);
+	set_callback(WORK, on_work);
+	set_callback(MUTEX_ACQUIRED, on_mutex_acquired);
+	set_callback(MUTEX_RELEASED, on_mutex_released);
+	return 1;
+}
+
+static void finalize(u64 *data)
+{
+}
+
+WS_EXPORT void *ompt_start_tool(unsigned int version, const char *runtime)
+{
+	static struct {
+		void *initialize;
+		void *finalize;
+		u64 data;
+	} tool = { initialize, finalize };
+
+	return &tool;
+}
+
+/* The runtime's calls. Each passes its arguments on to the real one. */
+
+static void *find_real(void **cache, const char *name)
+{
+	if (unlikely(!*cache))
+		*cache = dlsym(RTLD_NEXT, name);
+	if (unlikely(!*cache)) {
+		fputs("wsbench: recording OpenMP needs LLVM's libomp (on Debian, libomp5)\n", stderr);
+		_exit(4);
+	}
+	return *cache;
+}
+
+#define REAL(function)                                                 \
+	({                                                             \
+		static void *real;                                     \
+		(__typeof__(&(function)))find_real(&real, #function); \
+	})
+
+WS_EXPORT int omp_get_max_threads(void)
+{
+	thread_counts++;
+	return REAL(omp_get_max_threads)();
+}
+
+WS_EXPORT int omp_get_num_threads(void)
+{
+	thread_counts++;
+	counted_at = CALLER;
+	return REAL(omp_get_num_threads)();
+}
+
+WS_EXPORT int omp_get_thread_num(void)
+{
+	if (ws_recording && !depth && CALLER - counted_at <= LOOP_PROLOGUE_BYTES) {
+		begin_loop(CALLER, U64_MAX);
+		counted_at = 0;
+		thread_counts--;
+	}
+	return REAL(omp_get_thread_num)();
+}
+
+/* OMPT gives a taskloop a site within the runtime, and says nothing of its clauses. */
+#define WITH_TASKLOOP(serial, by_threads, call)                                   \
+	do {                                                                      \
+		struct taskloop own = { CALLER, serial, by_threads }, *outer = taskloop; \
+                                                                                  \
+		taskloop = ws_recording && !ws_is_runtime(own.site) ? &own : outer; \
+		call;                                                             \
+		taskloop = outer;                                                 \
+	} while (0)
+
+#define DEFINE_GOMP_TASKLOOP(name)                                                             \
+	WS_EXPORT void name(void *body, void *data, void *copy, long size, long align,         \
+			    unsigned int flags, u64 tasks, int priority, u64 start, u64 end,   \
+			    u64 step)                                                          \
+	{                                                                                      \
+		WITH_TASKLOOP(!(flags & GOMP_TASK_IF), !tasks,                                 \
+			      REAL(name)(body, data, copy, size, align, flags, tasks, priority, \
+					 start, end, step));                                   \
+	}
+
+DEFINE_GOMP_TASKLOOP(GOMP_taskloop)
+DEFINE_GOMP_TASKLOOP(GOMP_taskloop_ull)
+
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*) */
+WS_EXPORT void __kmpc_taskloop(void *place, int thread, void *task, int condition, u64 *lower,
+			       u64 *upper, s64 step, int no_group, int clause, u64 grain, void *copy)
+{
+	WITH_TASKLOOP(!condition, !clause,
+		      REAL(__kmpc_taskloop)(place, thread, task, condition, lower, upper, step,
+					    no_group, clause, grain, copy));
+}

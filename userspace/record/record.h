@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Recording a program: running it with the recorder, and writing its log as a task table. */
+#ifndef WS_RECORD_RECORD_H
+#define WS_RECORD_RECORD_H
+
+#include "record/log.h"
+#include "util/id_map.h"
+#include "util/message.h"
+
+/* launch.c */
+
+struct ws_recording {
+	const char *program;
+	int status; /* as a shell gives it */
+	bool has_libomp;
+	struct ws_log *log; /* mapped with the events that follow it */
+	size_t bytes;
+};
+
+/* Run @argv to its end. If this succeeds, give @recording to ws_recording_free(). */
+int ws_record_program(struct ws_recording *recording, char *const *argv);
+void ws_recording_free(struct ws_recording *recording);
+
+static inline u64 ws_recording_length(const struct ws_recording *recording)
+{
+	return recording->log->appended + recording->log->used;
+}
+
+static inline const struct ws_log_event *ws_recording_event(const struct ws_recording *recording,
+							    u64 index)
+{
+	const struct ws_log *log = recording->log;
+
+	return index < log->appended ? (const struct ws_log_event *)(log + 1) + index :
+				       &log->buffer[index - log->appended];
+}
+
+/* sites.c: what the program's source calls the places at which events happened. */
+
+struct ws_site {
+	u64 address;
+	const char *function; /* NULL if the compiler made it up */
+	const char *place;    /* FILE:LINE or else OBJECT+OFFSET; NULL within fork_join.h */
+	const char *names[WS_LOG_LOOP + 1]; /* for strands.c */
+};
+
+struct ws_sites {
+	struct ws_site *at;
+	u32 count;
+	struct ws_id_map by_address; /* each index, plus 1 */
+	bool lacks_lines;
+};
+
+void ws_sites_find(struct ws_sites *sites, const struct ws_recording *recording);
+void ws_sites_free(struct ws_sites *sites);
+
+/* NULL if nothing is known of @address. */
+struct ws_site *ws_site_at(const struct ws_sites *sites, u64 address);
+
+/* rows.c: writing a task table. Ids start at 1. */
+
+struct ws_ids {
+	u32 *at;
+	size_t count;
+	size_t room;
+};
+
+void ws_ids_add(struct ws_ids *ids, u32 id);
+
+/* Move the ids of @from, starting with number @first, to the end of @to. */
+void ws_ids_move(struct ws_ids *to, struct ws_ids *from, size_t first);
+
+struct ws_row_writer {
+	FILE *out;
+	u64 rows;
+	u64 dependences;
+	u64 work_ns;
+};
+
+/* Write a row that waits for the ids in @after, and empty those. Return the row's id. */
+u32 ws_write_row(struct ws_row_writer *writer, u64 ns, struct ws_ids *after, const char *name);
+
+/* strands.c: cutting the program's tasks into strands, at each spawn and each wait. */
+
+struct ws_strand_totals {
+	u64 spawns;
+	u64 looped_ns;	 /* in loops that were cut into equal parts */
+	u64 unshared_ns; /* in a region, but in no task, loop or single construct */
+	bool exited;
+};
+
+struct ws_strand_totals ws_write_strands(struct ws_row_writer *writer,
+					 const struct ws_recording *recording,
+					 const struct ws_sites *sites);
+
+/* save.c: write the task table to @path, and say what it leaves out. */
+int ws_recording_save(const struct ws_recording *recording, const char *path);
+
+#endif

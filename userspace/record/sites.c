@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Naming the sites of a recording by function and line, with binutils' addr2line. */
+#include "record/record.h"
+
+#include "util/process.h"
+
+#define LONGEST_WORD 80
+
+/* Keep @length bytes of @text, less whatever means something in a table or to a spreadsheet. */
+static const char *keep_word(const char *text, size_t length)
+{
+	char *word = ws_printable(ws_need(strndup(text, min_t(size_t, length, LONGEST_WORD))));
+
+	for (char *at = word; *at; at++)
+		if (strchr(at == word ? ",;\"'=+-@" : ",;\"", *at))
+			*at = '_';
+	return ws_keep(word);
+}
+
+/* Cut off the parameters, and what OpenMP, fork_join.h and the optimizer add to a name. */
+static const char *clean_function(const char *name)
+{
+	const char *anonymous = "(anonymous namespace)::";
+	size_t length;
+
+	while (!strncmp(name, anonymous, strlen(anonymous)))
+		name += strlen(anonymous);
+	length = strcspn(name, "(<.[");
+	length = min_t(size_t, length, (strstr(name, "_ws_") ?: name + length) - name);
+	for (const char *space; (space = memchr(name, ' ', length)); name = space + 1)
+		length -= space + 1 - name;
+	if (!length || *name == '?' || !strncmp(name, "ws_", 3) || !strncmp(name, "ws::", 4) ||
+	    !strncmp(name, "operator", 8) || !strncmp(name, "__omp_", 6))
+		return NULL;
+	return keep_word(name, length);
+}
+
+static bool is_wrapper(const char *function, const char *file)
+{
+	static const char *const files[] = { "team.h:", "fork_join.h:", "lambdas.hpp:",
+					     "exceptions.hpp:" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
+		if (!strncmp(file, files[i], strlen(files[i])))
+			return true;
+	return strstr(function, "_ws_spawn") || strstr(function, "_ws_join") ||
+	       !strncmp(function, "ws_", 3);
+}
+
+/* addr2line gives the functions that are inlined at a site, from the innermost outwards. */
+static void take_frame(struct ws_sites *sites, struct ws_site *site, const char *function,
+		       const char *path, bool *settled)
+{
+	const char *file = basename(path), *line = strrchr(file, ':') ?: ":";
+
+	if (!*settled && is_wrapper(function, file)) {
+		/* A template of ours has the function of the user's lambda in its arguments. */
+		site->function = clean_function(strchrnul(function, '<') + !!strchr(function, '<'));
+		site->place = NULL;
+		return;
+	}
+	if (!*settled || !site->function)
+		site->function = clean_function(function);
+	if (*settled)
+		return;
+	*settled = true;
+	if (*file != '?' && line[1] >= '1' && line[1] <= '9')
+		site->place = keep_word(file, line - file + 1 + strspn(line + 1, "0123456789"));
+	else
+		sites->lacks_lines = true;
+}
+
+static void read_answers(struct ws_sites *sites, const struct ws_log_object *object, char *rest)
+{
+	struct ws_site *site = NULL;
+	bool settled = false;
+
+	while (rest) {
+		const char *line = strsep(&rest, "\n");
+
+		if (!strncmp(line, "0x", 2)) {
+			const u64 address = strtoull(line, NULL, 16) + object->bias + 1;
+			const u64 index = ws_id_map_get(&sites->by_address, address);
+
+			site = index ? &sites->at[index - 1] : NULL;
+			settled = false;
+		} else if (site && rest) {
+			take_frame(sites, site, line, strsep(&rest, "\n"), &settled);
+		}
+	}
+}
+
+static void name_sites(struct ws_sites *sites, const struct ws_log *log,
+		       const struct ws_log_object *object)
+{
+	char *path __free(free) = ws_need(strndup(object->path, sizeof(object->path)));
+	char *questions __free(free) = NULL, *answers __free(free) = NULL;
+	const char *file = keep_word(basename(path), LONGEST_WORD);
+	struct ws_words command = { .quiet = true };
+
+	for (struct ws_site *site = sites->at; site < sites->at + sites->count; site++) {
+		if (ws_log_object_at(log, site->address) != object)
+			continue;
+		ws_append(&questions, "", "%#llx\n", site->address - object->bias - 1);
+		site->place = ws_phrase("%s+%#llx", file, site->address - object->bias);
+	}
+	if (!questions)
+		return;
+	ws_words_split(&command, "addr2line --addresses --functions --inlines --demangle");
+	ws_words_add(&command, "--exe=%s", path);
+	if (ws_words_run(&command, questions, &answers))
+		sites->lacks_lines = true;
+	else
+		read_answers(sites, object, answers);
+}
+
+void ws_sites_find(struct ws_sites *sites, const struct ws_recording *recording)
+{
+	const struct ws_log *log = recording->log;
+
+	*sites = (struct ws_sites){};
+	for (u64 i = 0; i < ws_recording_length(recording); i++) {
+		const struct ws_log_event *event = ws_recording_event(recording, i);
+
+		if (event->kind > WS_LOG_LOOP || !event->value ||
+		    ws_id_map_get(&sites->by_address, event->value))
+			continue;
+		ws_grow(sites->at, sites->count);
+		sites->at[sites->count++] = (struct ws_site){ event->value };
+		ws_id_map_set(&sites->by_address, event->value, sites->count);
+	}
+	for (u32 i = 0; i < log->nr_objects && i < WS_LOG_OBJECTS; i++)
+		name_sites(sites, log, &log->objects[i]);
+}
+
+struct ws_site *ws_site_at(const struct ws_sites *sites, u64 address)
+{
+	const u64 index = ws_id_map_get(&sites->by_address, address);
+	struct ws_site *site = index ? &sites->at[index - 1] : NULL;
+
+	return site && (site->function || site->place) ? site : NULL;
+}
+
+void ws_sites_free(struct ws_sites *sites)
+{
+	free(sites->at);
+	ws_id_map_free(&sites->by_address);
+}
