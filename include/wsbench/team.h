@@ -775,7 +775,8 @@ static inline unsigned int ws_team_default_size(void)
 static inline struct ws_team *ws_team_start(size_t workers)
 {
 	ws_team_recorder *const recorder = ws_find_recorder();
-	const size_t wanted = workers ? workers : ws_team_default_size(), size = recorder ? 1 : wanted;
+	const size_t wanted = workers ? workers : ws_team_default_size(),
+		     size = recorder ? 1 : wanted;
 	const size_t bytes = sizeof(struct ws_team) + size * sizeof(struct ws_team_worker);
 	unsigned int ready = 0, started = 0;
 	pthread_attr_t attributes;

@@ -37,11 +37,11 @@
 struct ws_graph {
 	u64 magic;
 	u64 version;
-	u64 bytes;    /* of the whole block */
-	u32 nr_roots; /* 0 unless it is a heap */
+	u64 bytes;     /* of the whole block */
+	u32 nr_roots;  /* 0 unless it is a heap */
 	u32 has_costs; /* 1 if it is a task graph */
-	u64 hash;     /* of all that follows it; never 0 */
-	u32 nr_nodes; /* at least 1 */
+	u64 hash;      /* of all that follows it; never 0 */
+	u32 nr_nodes;  /* at least 1 */
 	u32 nr_edges;
 	u64 ids[]; /* as the file spells them */
 };

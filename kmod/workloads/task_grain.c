@@ -88,8 +88,9 @@ static void ws_find_dominators(const struct ws_merging *merging)
 			struct ws_merger *next = &tasks[targets[edge] + 1];
 
 			next->joins |= next->dominator;
-			next->dominator =
-				next->joins ? ws_common_dominator(tasks, next->dominator, i) : i;
+			next->dominator = next->joins ?
+						  ws_common_dominator(tasks, next->dominator, i) :
+						  i;
 			if (ws_job_poll_at(job, edge))
 				return;
 		}

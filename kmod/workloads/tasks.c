@@ -94,6 +94,14 @@ static __always_inline bool ws_is_last(u64 *waits)
 	return true;
 }
 
+/* The misses on the graph are ours and not the program's, so let them pass during the spin. */
+static __always_inline void ws_prefetch_task(const struct ws_task_run *run, u32 task)
+{
+	ws_prefetch(&run->waits[task]);
+	ws_prefetch(&run->costs[task]);
+	ws_prefetch(&run->starts[task]);
+}
+
 static __always_inline void ws_tasks_task(struct ws_task_context *context,
 					  const struct ws_task *queued)
 {
@@ -111,7 +119,10 @@ static __always_inline void ws_tasks_task(struct ws_task_context *context,
 	if (likely(step <= last_spin)) {
 		const u64 ns = step < last_spin ? WS_STEP_NS : run->costs[task] % WS_STEP_NS;
 
-		ws_prefetch(&run->targets[edge]);
+		if (edge < end) {
+			ws_prefetch_task(run, run->targets[edge]);
+			ws_prefetch_task(run, run->targets[end - 1]);
+		}
 		if (!ws_skip_time(ns))
 			ws_spin(run, context->worker->index, ns);
 		ws_weigh(context, ns / WS_ORDINARY_TASK_NS + end - edge);
@@ -129,11 +140,8 @@ static __always_inline void ws_tasks_task(struct ws_task_context *context,
 	for (; edge < end; edge++) {
 		const u32 next = run->targets[edge];
 
-		if (!ws_is_last(&run->waits[next]))
-			continue;
-		ws_prefetch(&run->costs[next]);
-		ws_prefetch(&run->starts[next]);
-		ws_push(context, &(struct ws_task){ { next } });
+		if (ws_is_last(&run->waits[next]))
+			ws_push(context, &(struct ws_task){ { next } });
 	}
 }
 
@@ -163,7 +171,8 @@ static u64 ws_usual_gap_ns(struct ws_job *job)
 {
 	u64 least = U32_MAX, then = ws_now_ns();
 
-	for (u64 step = 1, gaps = 0; gaps < WS_GAPS_MEASURED && !ws_job_poll_at(job, step); step++) {
+	for (u64 step = 1, gaps = 0; gaps < WS_GAPS_MEASURED && !ws_job_poll_at(job, step);
+	     step++) {
 		const u64 now = ws_now_ns();
 
 		if (now != then)

@@ -50,9 +50,11 @@ static int show(const struct ws_analysis_view *view, const char *format,
 	const enum ws_style style = strcasecmp(format, "table") ? WS_MARKDOWN : WS_PLAIN;
 
 	if (!strcasecmp(format, "json")) {
-		json_auto_t *all = (view->tasks ? ws_encode_task_analysis : ws_encode_analysis)(view);
+		json_auto_t *all = (view->tasks ? ws_encode_task_analysis :
+						  ws_encode_analysis)(view);
 
-		json_dumpf(all, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(10));
+		json_dumpf(all, stdout,
+			   JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(10));
 		putchar('\n');
 	} else {
 		(view->tasks ? ws_print_task_analysis : ws_print_analysis)(view, style, stdout);

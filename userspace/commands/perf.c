@@ -157,7 +157,8 @@ const struct ws_command ws_perf_command = {
 	.details = "perf record also keeps the module's symbols, and saves the layout beside its\n"
 		   "data. The variable PERF names another perf than the one on the path.",
 	.options = { &ws_option_backend, &on_option, &module_option, &patience_option,
-		     &ws_option_graph, &ws_option_tasks, &ws_option_columns, &ws_option_root, &ws_option_format },
+		     &ws_option_graph, &ws_option_tasks, &ws_option_columns, &ws_option_root,
+		     &ws_option_format },
 	.takes_parameters = true,
 	.takes_rest = true,
 	.run = perf_command,

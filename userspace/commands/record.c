@@ -7,7 +7,8 @@
 #define USUAL_OUTPUT "tasks.csv"
 
 WS_OWN_OPTION(table, "output", 'o', "FILE",
-	      "save the tasks here (default: " USUAL_OUTPUT "); an earlier FILE is kept as FILE.old");
+	      "save the tasks here (default: " USUAL_OUTPUT
+	      "); an earlier FILE is kept as FILE.old");
 
 static int record_command(const struct ws_args *args)
 {
@@ -34,8 +35,9 @@ const struct ws_command ws_record_command = {
 	.name = "record",
 	.operands = { "-- PROGRAM [ARGUMENT...]", 0, INT_MAX },
 	.summary = "save the tasks of a program that uses OpenMP or fork_join.h",
-	.details = "The program runs once, on one thread. Its output and exit status pass through.\n"
-		   "Give the file to wsbench analyze --tasks, or to wsbench run --tasks.",
+	.details =
+		"The program runs once, on one thread. Its output and exit status pass through.\n"
+		"Give the file to wsbench analyze --tasks, or to wsbench run --tasks.",
 	.options = { &table_option },
 	.takes_rest = true,
 	.run = record_command,

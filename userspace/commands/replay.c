@@ -35,7 +35,7 @@ const struct ws_command ws_replay_command = {
 		"Where the experiment left cpus or workers to the machine, so does the replay.",
 	.options = { &ws_option_where, &ws_option_backend, &ws_option_machine, &ws_option_barrier,
 		     &ws_option_queue, &ws_option_queue_flags, &ws_option_runs, &ws_option_warmup,
-		     &ws_option_graph, &ws_option_tasks, &ws_option_columns, &ws_option_baseline, &ws_option_output,
-		     &ws_option_format },
+		     &ws_option_graph, &ws_option_tasks, &ws_option_columns, &ws_option_baseline,
+		     &ws_option_output, &ws_option_format },
 	.run = replay_command,
 };

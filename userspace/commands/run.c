@@ -91,8 +91,8 @@ const struct ws_command ws_run_command = {
 		"wsbench run workload=serve:10000 -L burst=1,100",
 	.options = { &ws_option_backend, &ws_option_machine, &ws_option_barrier, &ws_option_queue,
 		     &ws_option_queue_flags, &list_option, &ws_option_runs, &ws_option_warmup,
-		     &ws_option_baseline, &ws_option_graph, &ws_option_tasks, &ws_option_columns, &ws_option_root,
-		     &ws_option_output, &ws_option_format },
+		     &ws_option_baseline, &ws_option_graph, &ws_option_tasks, &ws_option_columns,
+		     &ws_option_root, &ws_option_output, &ws_option_format },
 	.takes_parameters = true,
 	.run = run_command,
 };

@@ -78,7 +78,8 @@ static void add_task_bounds(struct ws_planned_variant *variant, const struct ws_
 			    json_t *run)
 {
 	if (!variant->task_bounds)
-		variant->task_bounds = ws_describe_task_run(&record->config, variant->backend->graph);
+		variant->task_bounds = ws_describe_task_run(&record->config,
+							    variant->backend->graph);
 	json_object_update(run, variant->task_bounds);
 }
 
@@ -156,7 +157,9 @@ static int refuse_graph(const struct ws_graph *graph)
 		return ws_complain(WS_EXIT_USAGE, "--tasks: these are not the saved runs' tasks");
 	return ws_complain(WS_EXIT_USAGE,
 			   "--graph: this is not the graph that the saved runs marked%s",
-			   graph->nr_roots ? "; another release may have read the dump differently" : "");
+			   graph->nr_roots ?
+				   "; another release may have read the dump differently" :
+				   "");
 }
 
 static int run_variant(struct experiment *experiment, size_t index, bool warmup)

@@ -64,7 +64,7 @@ struct ws_planned_variant {
 	const char *label;	    /* the NAME=VALUE words that set it apart */
 	u64 copy;		    /* tells equal variants apart, from 1; 0 if all differ */
 	u64 graph_hash;		    /* the hash that its graph must have, or 0 */
-	json_t *task_bounds; /* keys for its runs, once it has made one of workload=tasks */
+	json_t *task_bounds;	    /* keys for its runs, once it has made one of workload=tasks */
 	bool armed;		    /* it has been set up at least once */
 	bool dropped;		    /* it could not be set up, and is not tried again */
 };

@@ -82,7 +82,7 @@ int ws_plan_finish(struct ws_plan *plan, const struct ws_experiment_request *req
 	ws_json_set(plan->experiment, "warmup", ws_json_count(plan->warmup));
 	if (graph)
 		ws_json_set(plan->experiment, request->backend.graph.has_tasks ? "tasks" : "graph",
- ws_json_text(graph));
+			    ws_json_text(graph));
 	if (columns)
 		ws_json_set(plan->experiment, "columns", ws_json_text(columns));
 	return WS_EXIT_OK;

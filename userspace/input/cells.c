@@ -69,7 +69,8 @@ bool ws_read_real(struct ws_span text, u64 *id)
 	const char *point;
 	double value;
 
-	if (text.length >= sizeof(copy) || !isdigit((u8)*text.at))
+	if (text.length >= sizeof(copy) || !isdigit((u8)*text.at) ||
+	    memchr(text.at, ' ', text.length))
 		return false;
 	memcpy(copy, text.at, text.length);
 	mantissa = strspn(copy, "0123456789.");

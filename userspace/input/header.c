@@ -142,8 +142,8 @@ static u32 ws_header_search(struct ws_header *header, struct ws_span line,
 
 		if (!i)
 			header->first_name = ws_excerpt_of(cell.text);
-		if (i == first &&
-		    (!cell.text.length || ws_heading_is(cell.text, "index row edge unnamed0", true)))
+		if (i == first && (!cell.text.length ||
+				   ws_heading_is(cell.text, "index row edge unnamed0", true)))
 			first++;
 		if (!cell.text.length)
 			continue;

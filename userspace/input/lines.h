@@ -20,7 +20,7 @@ struct ws_lines {
 	const char *item; /* what each line should hold, such as "edge" */
 	struct ws_error *error;
 	struct ws_notes *notes; /* may be NULL if it makes none */
-	size_t longest; /* the limit on a line, or 0 for WS_LINE_MAX */
+	size_t longest;		/* the limit on a line, or 0 for WS_LINE_MAX */
 	u64 number;		/* of the last line given */
 	size_t at;
 	size_t end;

@@ -108,7 +108,8 @@ static int map_log(struct ws_recording *recording, int fd)
 	struct ws_log *log;
 
 	recording->bytes = lseek(fd, 0, SEEK_END);
-	log = mmap(NULL, recording->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, fd, 0);
+	log = mmap(NULL, recording->bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, fd,
+		   0);
 	if (log == MAP_FAILED)
 		return ws_complain(WS_EXIT_UNABLE, "cannot read the recording: %m");
 	log->appended = min_t(u64, log->appended,
@@ -129,8 +130,8 @@ int ws_record_program(struct ws_recording *recording, char *const *argv)
 
 	*recording = (struct ws_recording){ .program = argv[0], .has_libomp = libomp };
 	if (log < 0 || unlink(path) || ftruncate(log, sizeof(struct ws_log)))
-		return ws_complain(WS_EXIT_UNABLE, "cannot create %s: %m; TMPDIR chooses the folder",
-				   path);
+		return ws_complain(WS_EXIT_UNABLE,
+				   "cannot create %s: %m; TMPDIR chooses the folder", path);
 	if (library < 0 ||
 	    !ws_write_all(library, ws_recorder_start, ws_recorder_end - ws_recorder_start))
 		return ws_complain(WS_EXIT_UNABLE, "cannot unpack the recorder: %m");

@@ -71,6 +71,7 @@ struct ws_log {
 	bool other_processes;
 	bool asked_for_threads;
 	u64 nested_tasks;
+	u64 gomp_chunks; /* the most tasks that one of gcc's taskloops made */
 	u64 locks;
 	u64 locked_ns;
 	u64 waited_ns;

@@ -2,10 +2,12 @@
 /* Writing the rows of a task table. printf() would take longer than the tasks did. */
 #include "record/record.h"
 
+#include <fcntl.h>
+
 /* A row that waits for more has rows without a cost gather them, so that lines stay short. */
 #define MOST_AFTER 4096
 
-#define MOST_DIGITS 20
+#define ROWS_A_SYNC (1 << 17)
 
 void ws_ids_add(struct ws_ids *ids, u32 id)
 {
@@ -23,29 +25,40 @@ void ws_ids_move(struct ws_ids *to, struct ws_ids *from, size_t first)
 	from->count = min_t(size_t, from->count, first);
 }
 
-static void put_number(FILE *out, u64 number, char after)
+/* Write @number and then @after so that they end at @end. Return where they start. */
+static char *put_number(char *end, u64 number, char after)
 {
-	char digits[MOST_DIGITS], *at = digits;
+	*--end = after;
+	for (; number >= 100; number /= 100) {
+		const u32 pair = number % 100;
 
-	do
-		*at++ = '0' + number % 10;
-	while (number /= 10);
-	while (at > digits)
-		putc_unlocked(*--at, out);
-	putc_unlocked(after, out);
+		*--end = '0' + pair % 10;
+		*--end = '0' + pair / 10;
+	}
+	*--end = '0' + number % 10;
+	if (number >= 10)
+		*--end = '0' + number / 10;
+	return end;
 }
 
 static u32 put_row(struct ws_row_writer *writer, u64 ns, const u32 *after, size_t count,
 		   const char *name)
 {
-	put_number(writer->out, ++writer->rows, ',');
-	put_number(writer->out, ns, ',');
-	for (size_t i = 0; i < count; i++)
-		put_number(writer->out, after[i], i + 1 < count ? ' ' : ',');
+	char line[(MOST_AFTER + 4) * sizeof("4294967295")];
+	char *const end = line + sizeof(line), *at = end;
+
 	if (!count)
-		putc_unlocked(',', writer->out);
+		*--at = ',';
+	for (size_t i = count; i--;)
+		at = put_number(at, after[i], at == end ? ',' : ' ');
+	at = put_number(put_number(at, ns, ','), ++writer->rows, ',');
+	fwrite_unlocked(at, 1, end - at, writer->out);
 	fputs_unlocked(name, writer->out);
 	putc_unlocked('\n', writer->out);
+
+	/* Let the disk work meanwhile, or the final fsync() would wait for all of it. */
+	if (!(writer->rows % ROWS_A_SYNC))
+		sync_file_range(fileno(writer->out), 0, 0, SYNC_FILE_RANGE_WRITE);
 	writer->dependences += count;
 	writer->work_ns += ns;
 	return writer->rows;

@@ -8,6 +8,9 @@
 /* Time that the table may misrepresent gets a note if it is this percentage of the work. */
 #define NOTABLE_PERCENT 2
 
+/* libgomp runs a whole taskloop inline if that would leave more tasks than this for each thread. */
+#define GOMP_TASKS_A_THREAD 64
+
 static __printf(2, 3) void add_note(const struct ws_row_writer *writer, const char *format, ...)
 {
 	char *text __free(free) = NULL;
@@ -36,24 +39,34 @@ static void add_notes(const struct ws_row_writer *writer, const struct ws_log *l
 	if (log->other_processes)
 		add_note(writer, "only the first process that had a parallel region is recorded.");
 	if (log->locks && locked >= 1)
-		add_note(writer, "locks are not modelled, and were held for %.0f%% of the time. %s %.1fx.",
+		add_note(writer,
+			 "locks are not modelled, and were held for %.0f%% of the time. %s %.1fx.",
 			 locked, "If that is one lock, the speed-up cannot pass", 100 / locked);
 	else if (log->locks)
 		add_note(writer, "locks are not modelled, and were taken %llu time%s.", log->locks,
 			 ws_plural(log->locks));
 	if (percent(writer, log->waited_ns) >= NOTABLE_PERCENT)
 		add_note(writer, "%.0f%% of the time was spent asleep, as for I/O. %s",
-			 percent(writer, log->waited_ns), "That is not modelled, and counts as work.");
+			 percent(writer, log->waited_ns),
+			 "That is not modelled, and counts as work.");
 	if (percent(writer, totals->looped_ns) >= NOTABLE_PERCENT)
 		add_note(writer, "%.0f%% of the work is in loops that more threads would share. %s",
 			 percent(writer, totals->looped_ns), "They are cut into equal parts.");
 	if (percent(writer, totals->unshared_ns) >= NOTABLE_PERCENT)
-		add_note(writer, "%.0f%% of the work is in a region but in no task, and counts as %s",
-			 percent(writer, totals->unshared_ns),
-			 "serial. That is wrong for sections, or if threads divide it by their numbers.");
+		add_note(
+			writer,
+			"%.0f%% of the work is in a region but in no task, and counts as %s",
+			percent(writer, totals->unshared_ns),
+			"serial. That is wrong for sections, or if threads divide it by their numbers.");
 	if (log->nested_tasks)
 		add_note(writer, "%llu tasks are in nested regions. They count as serial, %s.",
 			 log->nested_tasks, "since such a region has one thread by default");
+	if (log->gomp_chunks > 2 * GOMP_TASKS_A_THREAD)
+		add_note(
+			writer,
+			"a taskloop makes %llu tasks. gcc's libgomp runs it serially on %s %llu threads.",
+			log->gomp_chunks, "fewer than",
+			DIV_ROUND_UP(log->gomp_chunks, GOMP_TASKS_A_THREAD));
 	if (log->asked_for_threads)
 		add_note(writer, "the program asked for the number of threads, and was told 1. %s",
 			 "If a cut-off depends on that, it would make more tasks on more threads.");
@@ -79,20 +92,22 @@ static int check_log(const struct ws_recording *recording)
 				   "recording OpenMP needs LLVM's libomp (on Debian, libomp5)");
 	else if (!log->claimed)
 		why = "it ran no tasks of OpenMP or fork_join.h, or it is linked statically";
-	return why ? ws_complain(WS_EXIT_USAGE, "cannot record %s: %s", recording->program, why) : 0;
+	return why ? ws_complain(WS_EXIT_USAGE, "cannot record %s: %s", recording->program, why) :
+		     0;
 }
 
 static int check_table(const struct ws_recording *recording, const struct ws_row_writer *writer,
 		       u64 spawns)
 {
 	if (!spawns)
-		return ws_complain(WS_EXIT_USAGE, "cannot record %s: it has no tasks %s",
-				   recording->program,
-				   recording->log->nested_tasks ?
-					   "but in nested regions, which have one thread by default" :
-					   "that another thread could run; parallel loops alone make none");
+		return ws_complain(
+			WS_EXIT_USAGE, "cannot record %s: it has no tasks %s", recording->program,
+			recording->log->nested_tasks ?
+				"but in nested regions, which have one thread by default" :
+				"that another thread could run; parallel loops alone make none");
 	if (writer->rows > WS_GRAPH_MAX_NODES || writer->dependences > WS_GRAPH_MAX_EDGES)
-		return ws_complain(WS_EXIT_USAGE, "cannot record %s: %s %uM tasks and %uM dependences",
+		return ws_complain(WS_EXIT_USAGE,
+				   "cannot record %s: %s %uM tasks and %uM dependences",
 				   recording->program, "it is too large; the limits are",
 				   WS_GRAPH_MAX_NODES >> 20, WS_GRAPH_MAX_EDGES >> 20);
 	return WS_EXIT_OK;
@@ -100,6 +115,7 @@ static int check_table(const struct ws_recording *recording, const struct ws_row
 
 int ws_recording_save(const struct ws_recording *recording, const char *path)
 {
+	static char buffer[256 << 10];
 	struct ws_strand_totals totals;
 	struct ws_atomic_file output;
 	struct ws_row_writer writer;
@@ -108,6 +124,7 @@ int ws_recording_save(const struct ws_recording *recording, const char *path)
 
 	if (status)
 		return status;
+	setvbuf(output.out, buffer, _IOFBF, sizeof(buffer));
 	writer = (struct ws_row_writer){ output.out };
 	ws_sites_find(&sites, recording);
 	fputs("id,ns,after,name\n", output.out);

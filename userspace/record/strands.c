@@ -60,12 +60,9 @@ struct cutter {
 };
 
 static const char *const name_endings[WS_LOG_LOOP + 1] = {
-	[WS_LOG_SPAWN_INLINE] = " after spawn",
-	[WS_LOG_TASKWAIT] = " after taskwait",
-	[WS_LOG_JOIN] = " after join",
-	[WS_LOG_GROUP_END] = " after taskgroup",
-	[WS_LOG_BARRIER] = " after barrier",
-	[WS_LOG_LOOP] = " loop",
+	[WS_LOG_SPAWN_INLINE] = " after spawn", [WS_LOG_TASKWAIT] = " after taskwait",
+	[WS_LOG_JOIN] = " after join",		[WS_LOG_GROUP_END] = " after taskgroup",
+	[WS_LOG_BARRIER] = " after barrier",	[WS_LOG_LOOP] = " loop",
 };
 
 static struct scope *innermost(const struct cutter *cutter)
@@ -93,7 +90,8 @@ static const char *describe(const struct cutter *cutter, const struct ws_site *s
 static void rename_strand(struct cutter *cutter, struct ws_site *site, enum ws_log_kind kind)
 {
 	if (site && !site->names[kind])
-		site->names[kind] = ws_phrase("%s%s", describe(cutter, site), name_endings[kind] ?: "");
+		site->names[kind] = ws_phrase("%s%s", describe(cutter, site),
+					      name_endings[kind] ?: "");
 	if (site)
 		cutter->name = site->names[kind];
 }
@@ -129,14 +127,22 @@ static void end_loop(struct cutter *cutter)
 
 static void enter(struct cutter *cutter, enum ws_log_kind kind, struct ws_site *site, u32 spawner)
 {
-	const char *function = site && site->function ? site->function : innermost(cutter)->function;
+	const char *function = site && site->function ? site->function :
+							innermost(cutter)->function;
 
 	if (++cutter->depth == cutter->room) {
 		cutter->room *= 2;
-		cutter->scopes = ws_need(reallocarray(cutter->scopes, cutter->room, sizeof(struct scope)));
+		cutter->scopes =
+			ws_need(reallocarray(cutter->scopes, cutter->room, sizeof(struct scope)));
 	}
-	*innermost(cutter) = (struct scope){ kind, site, function, cutter->name, spawner,
-		cutter->children.count, cutter->orphans.count, cutter->uses.count };
+	*innermost(cutter) = (struct scope){ kind,
+					     site,
+					     function,
+					     cutter->name,
+					     spawner,
+					     cutter->children.count,
+					     cutter->orphans.count,
+					     cutter->uses.count };
 }
 
 static void forget_accesses(struct scope *task)
@@ -240,7 +246,10 @@ static void end_task(struct cutter *cutter)
 	row = cut(cutter);
 	ws_ids_add(&cutter->children, row);
 	while (cutter->uses.count > task->uses)
-		ws_ids_add(&task_of(task - 1)->accesses[cutter->uses.at[--cutter->uses.count]].users, row);
+		ws_ids_add(&task_of(task - 1)
+				    ->accesses[cutter->uses.at[--cutter->uses.count]]
+				    .users,
+			   row);
 	cutter->after.at[0] = task->spawner;
 	cutter->name = task->name;
 	rename_strand(cutter, task->site, WS_LOG_SPAWN_INLINE);
@@ -265,7 +274,8 @@ static void end_region(struct cutter *cutter)
 	ws_ids_move(&cutter->after, &cutter->orphans, 0);
 	forget_accesses(innermost(cutter));
 	cutter->depth--;
-	cutter->name = ws_phrase("serial code after %s", site ? describe(cutter, site) : "a region");
+	cutter->name = ws_phrase("serial code after %s",
+				 site ? describe(cutter, site) : "a region");
 }
 
 /* End the innermost scope, whatever it is. */
@@ -333,7 +343,9 @@ static void take_event(struct cutter *cutter, const struct ws_log_event *event)
 		fallthrough;
 	case WS_LOG_LOOP_END:
 		end_loop(cutter);
-		cutter->name = scope->kind == WS_LOG_REGION && scope->site ? describe(cutter, scope->site) : cutter->name;
+		cutter->name = scope->kind == WS_LOG_REGION && scope->site ?
+				       describe(cutter, scope->site) :
+				       cutter->name;
 		break;
 	case WS_LOG_EXIT:
 		cutter->totals.exited = true;
@@ -363,7 +375,8 @@ struct ws_strand_totals ws_write_strands(struct ws_row_writer *writer,
 		const struct ws_log_event *event = ws_recording_event(recording, i);
 
 		cutter.ns += event->ns;
-		if (innermost(&cutter)->kind == WS_LOG_REGION && !cutter.in_single && !cutter.iterations)
+		if (innermost(&cutter)->kind == WS_LOG_REGION && !cutter.in_single &&
+		    !cutter.iterations)
 			cutter.totals.unshared_ns += event->ns;
 		take_event(&cutter, event);
 	}

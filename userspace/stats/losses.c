@@ -106,7 +106,8 @@ static double number_at(const struct ws_outcome *run, const char *key)
 struct ws_task_losses ws_task_losses(const struct ws_outcome *run)
 {
 	const struct ws_record *record = run->record;
-	const double rounds = ws_real(ws_rounds_or_one(record)), work_ns = number_at(run, "work_ns");
+	const double rounds = ws_real(ws_rounds_or_one(record)),
+		     work_ns = number_at(run, "work_ns");
 	const double round_ns = ws_real(record->elapsed_ns) / rounds;
 	const double all_ns = round_ns * record->nr_workers;
 	const double if_free = work_ns / number_at(run, "speedup_if_free") / round_ns;

@@ -10,8 +10,7 @@
 /* Each task that a worker offers to thieves holds it up for this long. */
 #define OFFERING_NS 20
 
-/* Code that is made parallel is cut into pieces this long, as spreading them takes about that. */
-#define PIECE_NS (16 * WS_STEALING_NS)
+#define LOOK_AHEAD 32
 
 /* A task as it is scheduled: so many @pieces side by side, each of @ns. */
 struct shape {
@@ -26,12 +25,12 @@ static inline struct shape shape_of(const struct ws_schedule_request *request, u
 	if (request->names && request->names[task] == request->name) {
 		if (request->remedy == WS_TWICE_AS_FAST) {
 			shape.ns /= 2;
-		} else if (shape.ns > PIECE_NS) {
-			shape.pieces = DIV_ROUND_UP(shape.ns, PIECE_NS);
+		} else if (shape.ns > WS_PIECE_NS) {
+			shape.pieces = DIV_ROUND_UP(shape.ns, WS_PIECE_NS);
 			shape.ns = DIV_ROUND_UP(shape.ns, shape.pieces);
 		}
 	}
-	shape.ns += request->burdened ? WS_QUEUEING_NS : 0;
+	shape.ns += request->workers ? WS_QUEUEING_NS : 0;
 	return shape;
 }
 
@@ -44,7 +43,10 @@ static void find_starts(struct ws_schedule *schedule, const struct ws_schedule_r
 	const struct ws_graph *graph = request->graph;
 	const u32 *edges = ws_graph_starts(graph), *targets = ws_graph_targets(graph);
 	u64 *starts = memset(request->starts, 0, graph->nr_nodes * sizeof(*starts));
-	u64 work_ns = 0, span_ns = 0, free_work_ns = 0;
+	const u64 steal_ns = request->workers > 1 ? WS_STEALING_NS * fls64(request->workers - 1) :
+						    0;
+	const u32 final = graph->nr_edges - 1;
+	u64 work_ns = 0, span_ns = 0;
 
 	for (u32 task = 0; task < graph->nr_nodes; task++) {
 		const struct shape shape = shape_of(request, task);
@@ -52,19 +54,20 @@ static void find_starts(struct ws_schedule *schedule, const struct ws_schedule_r
 		const u32 last = edges[task + 1];
 
 		work_ns += shape.ns * shape.pieces;
-		free_work_ns += ws_graph_costs(graph)[task];
 		span_ns = max_t(u64, span_ns, end);
 		for (u32 edge = edges[task]; edge < last; edge++) {
 			const u64 offered = edge - edges[task];
 			u64 ready = end;
 
-			if (request->burdened)
+			__builtin_prefetch(&starts[targets[min_t(u32, edge + LOOK_AHEAD, final)]],
+					   1);
+			if (steal_ns)
 				ready += offered * OFFERING_NS +
-					 (edge + 1 < last) * WS_STEALING_NS * fls64(offered + 1);
+					 (edge + 1 < last) * steal_ns * fls64(offered + 1);
 			starts[targets[edge]] = max_t(u64, starts[targets[edge]], ready);
 		}
 	}
-	*schedule = (struct ws_schedule){ work_ns, span_ns, free_work_ns };
+	*schedule = (struct ws_schedule){ work_ns, span_ns };
 }
 
 void ws_schedule_make(struct ws_schedule *schedule, const struct ws_schedule_request *request)
@@ -73,6 +76,8 @@ void ws_schedule_make(struct ws_schedule *schedule, const struct ws_schedule_req
 	double scale;
 
 	find_starts(schedule, request);
+	if (request->workers == 1)
+		return;
 	scale = (double)WS_WIDTH_SAMPLES / (double)max_t(u64, schedule->span_ns, 1);
 	for (u32 task = 0; task < request->graph->nr_nodes; task++) {
 		const struct shape shape = shape_of(request, task);
@@ -105,6 +110,14 @@ double ws_schedule_ns(const struct ws_schedule *schedule, u32 workers)
 	return fmax((work_ns + span_ns * (double)idle / WS_WIDTH_SAMPLES) / workers, span_ns);
 }
 
+double ws_expected_ns(const struct ws_schedule_request *request)
+{
+	struct ws_schedule *schedule __free(free) = ws_need(malloc(sizeof(*schedule)));
+
+	ws_schedule_make(schedule, request);
+	return ws_schedule_ns(schedule, request->workers);
+}
+
 double ws_schedule_bound(const struct ws_schedule *schedule, u32 workers)
 {
 	return fmin(workers, (double)schedule->work_ns / (double)schedule->span_ns);
@@ -114,6 +127,7 @@ static void describe_graph(json_t *keys, const struct ws_graph *graph, u32 worke
 {
 	struct ws_schedule *schedule __free(free) = ws_need(malloc(sizeof(*schedule)));
 	u64 *starts __free(free) = ws_need(calloc(graph->nr_nodes, sizeof(*starts)));
+	double work_ns;
 
 	ws_schedule_make(schedule, &(struct ws_schedule_request){ graph, starts });
 	ws_json_set(keys, "work_ns", ws_json_count(schedule->work_ns));
@@ -121,9 +135,12 @@ static void describe_graph(json_t *keys, const struct ws_graph *graph, u32 worke
 	if (!schedule->work_ns)
 		return;
 	ws_json_set(keys, "speedup_bound", json_real(ws_schedule_bound(schedule, workers)));
-	ws_json_set(keys, "speedup_if_free", json_real(ws_expected_speed_up(schedule, workers)));
-	ws_schedule_make(schedule, &(struct ws_schedule_request){ graph, starts, true });
-	ws_json_set(keys, "speedup_expected", json_real(ws_expected_speed_up(schedule, workers)));
+	work_ns = (double)schedule->work_ns;
+	ws_json_set(keys, "speedup_if_free",
+		    json_real(work_ns / ws_schedule_ns(schedule, workers)));
+	ws_json_set(keys, "speedup_expected",
+		    json_real(work_ns / ws_expected_ns(&(struct ws_schedule_request){ graph, starts,
+										      workers })));
 }
 
 /* work= adds to each task a time that is not known, so then nothing is. */

@@ -15,9 +15,15 @@
  * in Brent's theorem. Stealing's cost is a burden on the edges, as in Cilkview.
  */
 
-/* What each task costs its queue, and how much later a stolen task starts. */
-#define WS_QUEUEING_NS 10
+/*
+ * What each task costs its queue, and how much later a stolen task starts for each doubling of the
+ * workers. Both are round figures from runs of tasks:tree on two real CPUs and 256 simulated ones.
+ */
+#define WS_QUEUEING_NS 20
 #define WS_STEALING_NS 1000
+
+/* Code that is made parallel is cut into pieces this long, as spreading them takes about that. */
+#define WS_PIECE_NS 16000
 
 /* W is sampled this often. The number is prime, so that no regular program keeps step with it. */
 #define WS_WIDTH_SAMPLES 16381
@@ -25,7 +31,6 @@
 struct ws_schedule {
 	u64 work_ns;
 	u64 span_ns;
-	u64 free_work_ns; /* without the queue's cost */
 	u64 widths[WS_WIDTH_SAMPLES + 1];
 };
 
@@ -38,7 +43,7 @@ enum ws_remedy {
 struct ws_schedule_request {
 	const struct ws_graph *graph;
 	u64 *starts; /* this gets each task's start */
-	bool burdened;
+	u32 workers; /* whose costs of queueing and stealing to count, or 0 for none */
 
 	/* Unless @names is NULL, apply @remedy to the tasks that have this @name there. */
 	const u32 *names;
@@ -51,7 +56,10 @@ void ws_schedule_make(struct ws_schedule *schedule, const struct ws_schedule_req
 /* How long @workers take. */
 double ws_schedule_ns(const struct ws_schedule *schedule, u32 workers);
 
-/* The lesser of @workers and work over span, for a schedule that is not burdened. */
+/* Both steps, for the workers of @request. */
+double ws_expected_ns(const struct ws_schedule_request *request);
+
+/* The lesser of @workers and work over span, for a schedule without those costs. */
 double ws_schedule_bound(const struct ws_schedule *schedule, u32 workers);
 
 /* The keys that a run of workload=tasks has beyond its record. @loaded may be NULL. */
@@ -79,7 +87,8 @@ struct ws_named_tasks {
 	u32 name;
 	struct ws_task_sum all;
 	struct ws_task_sum critical;
-	double *gains; /* by remedy and then by workers: the old time over the new. May be NULL */
+	u64 longest_ns;
+	double gains[WS_NR_REMEDIES]; /* on the most workers: the old time over the new */
 };
 
 struct ws_task_analysis {
@@ -87,9 +96,8 @@ struct ws_task_analysis {
 	struct ws_graph *graph;
 	struct ws_task_names names;
 	struct ws_schedule free;
-	struct ws_schedule burdened;
+	double expected_ns[WS_MOST_WORKER_COUNTS];
 	struct ws_task_sum sizes[WS_SIZE_CLASSES];
-	u32 longest; /* the task that costs most */
 
 	/* One for each name, by falling share of the span or the work. The first have gains. */
 	struct ws_named_tasks *named;
@@ -101,9 +109,10 @@ int ws_analyze_tasks(struct ws_task_analysis **result, const struct ws_graph_req
 		     const struct ws_worker_counts *workers);
 void ws_task_analysis_free(struct ws_task_analysis *analysis);
 
-static inline double ws_expected_speed_up(const struct ws_schedule *schedule, u32 workers)
+/* For the number of workers at @index. */
+static inline double ws_expected_speed_up(const struct ws_task_analysis *analysis, u32 index)
 {
-	return (double)schedule->free_work_ns / ws_schedule_ns(schedule, workers);
+	return (double)analysis->free.work_ns / analysis->expected_ns[index];
 }
 
 #endif

@@ -220,7 +220,8 @@ const char *ws_test_command(const struct ws_analysis_view *view, u64 bytes, cons
 	ws_append(&text, " ", "-L workers=1");
 	for (u32 i = 0; i < view->workers.count; i++) {
 		if (view->workers.at[i] > 1)
-			ws_append(&text, ",", "%u", min_t(u32, view->workers.at[i], MOST_SIMULATED));
+			ws_append(&text, ",", "%u",
+				  min_t(u32, view->workers.at[i], MOST_SIMULATED));
 		if (view->workers.at[i] >= MOST_SIMULATED)
 			break;
 	}

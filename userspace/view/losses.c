@@ -95,26 +95,29 @@ static struct ws_loss find_long_span(const struct ws_evidence *of)
 			    "the span: too few tasks were ready for %s of the workers' time. %s%s",
 			    ws_format_share(tasks->span),
 			    ws_phrase("With %s of work and a span of %s, no queue can pass %.1fx.",
-				      ws_format_time(tasks->work_ns), ws_format_time(tasks->span_ns),
+				      ws_format_time(tasks->work_ns),
+				      ws_format_time(tasks->span_ns),
 				      tasks->work_ns / tasks->span_ns),
-			    of->run->record->graph_hash ? " wsbench analyze --tasks says whose it is." : "");
+			    of->run->record->graph_hash ?
+				    " wsbench analyze --tasks says whose it is." :
+				    "");
 	return no_loss;
 }
 
 static struct ws_loss find_fine_grain(const struct ws_evidence *of)
 {
-	if (of->tasks.grain >= NOTABLE)
+	if (of->tasks.grain >= NOTABLE && !find_too_short(of).text)
 		return lost(of->tasks.grain, NULL,
 			    "too fine a grain: tasks cost %s on average, and %s took %s of %s",
-			    ws_format_time(of->tasks.mean_ns), "queueing, joining and stealing them",
-			    ws_format_share(of->tasks.grain),
+			    ws_format_time(of->tasks.mean_ns),
+			    "queueing, joining and stealing them", ws_format_share(of->tasks.grain),
 			    "the workers' time. A sweep of grain_ns finds a better one.");
 	return no_loss;
 }
 
 static struct ws_loss find_slow_queue(const struct ws_evidence *of)
 {
-	if (of->tasks.queue >= NOTABLE)
+	if (of->tasks.queue >= NOTABLE && !find_too_short(of).text)
 		return lost(of->tasks.queue, NULL,
 			    "the queue: workers lacked tasks for %s of their time, beyond %s. %s",
 			    ws_format_share(of->tasks.queue), "what the span and the grain explain",

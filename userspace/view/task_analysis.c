@@ -8,10 +8,11 @@
 /* A remedy is worth naming if it gains this much. */
 #define WORTHWHILE 1.1
 
-#define METHOD                                                                                  \
-	"The bound is the lesser of the workers and work over span. Expected speed-ups and "    \
-	"gains are simulated, with %s for queueing each task and %s for a steal. They leave "   \
-	"out the program's own cache traffic, and a runtime that pays more for small tasks."
+#define METHOD                                                                                   \
+	"The bound is the lesser of the workers and work over span. Expected speed-ups and "     \
+	"gains are simulated, with %d ns to queue a task, and a steal of %d us for each "        \
+	"doubling of the workers. They leave out the program's own cache traffic, and what its " \
+	"runtime may pay beyond that for small tasks."
 
 static u32 most_workers(const struct ws_task_analysis *analysis)
 {
@@ -24,12 +25,6 @@ static const char *name_of(const struct ws_task_analysis *analysis,
 	return analysis->names.text[named->name];
 }
 
-static double last_gain(const struct ws_task_analysis *analysis, const struct ws_named_tasks *named,
-			enum ws_remedy remedy)
-{
-	return named->gains[(remedy + 1) * analysis->workers->count - 1];
-}
-
 static const char *share(u64 part, u64 whole)
 {
 	return ws_format_share((double)part / (double)whole);
@@ -37,7 +32,7 @@ static const char *share(u64 part, u64 whole)
 
 static const char *describe_method(void)
 {
-	return ws_phrase(METHOD, ws_format_ns(WS_QUEUEING_NS), ws_format_ns(WS_STEALING_NS));
+	return ws_phrase(METHOD, WS_QUEUEING_NS, WS_STEALING_NS / 1000);
 }
 
 /* Add the clause that names the code to change. */
@@ -48,17 +43,15 @@ static void blame(char **text, const struct ws_task_analysis *analysis, double e
 	for (u32 i = 0; i < analysis->nr_with_gains; i++) {
 		const struct ws_named_tasks *named = &analysis->named[i];
 
-		if (last_gain(analysis, named, WS_MADE_PARALLEL) >
-		    last_gain(analysis, best, WS_MADE_PARALLEL))
+		if (named->gains[WS_MADE_PARALLEL] > best->gains[WS_MADE_PARALLEL])
 			best = named;
 		if (named->critical.ns > longest->critical.ns)
 			longest = named;
 	}
-	if (last_gain(analysis, best, WS_MADE_PARALLEL) >= WORTHWHILE)
+	if (best->gains[WS_MADE_PARALLEL] >= WORTHWHILE)
 		ws_append(text, ", ", "or %.1fx if \"%s\", which is %s of the critical path, %s",
-			  expected * last_gain(analysis, best, WS_MADE_PARALLEL),
-			  name_of(analysis, best), share(best->critical.ns, analysis->free.span_ns),
-			  "were parallel");
+			  expected * best->gains[WS_MADE_PARALLEL], name_of(analysis, best),
+			  share(best->critical.ns, analysis->free.span_ns), "were parallel");
 	else
 		ws_append(text, ", ", "and %s of the critical path is %s task%s of \"%s\"",
 			  share(longest->critical.ns, analysis->free.span_ns),
@@ -70,17 +63,20 @@ static void blame(char **text, const struct ws_task_analysis *analysis, double e
 static const char *conclude(const struct ws_task_analysis *analysis)
 {
 	const u32 workers = most_workers(analysis);
-	const double expected = ws_expected_speed_up(&analysis->burdened, workers);
-	const double if_free = ws_expected_speed_up(&analysis->free, workers);
+	const double expected = ws_expected_speed_up(analysis, analysis->workers->count - 1);
+	const double if_free = (double)analysis->free.work_ns /
+			       ws_schedule_ns(&analysis->free, workers);
 	const double bound = ws_schedule_bound(&analysis->free, workers);
-	const char *expect = ws_phrase("expect %.1fx on %u worker%s (%s%s)", expected, workers,
-				       ws_plural(workers),
-				       "simulated, without the program's own cache traffic",
- analysis->names.nr_notes ? ", and subject to the notes" : "");
+	const char *expect =
+		ws_phrase("expect %.1fx on %u worker%s (%s%s)", expected, workers,
+			  ws_plural(workers), "simulated, without the program's own cache traffic",
+			  analysis->names.nr_notes ? ", and subject to the notes" : "");
 	char *text;
 
 	if (expected >= WS_SCALES * workers)
-		return ws_phrase("Neither their dependences nor their size holds these tasks back: %s.", expect);
+		return ws_phrase(
+			"Neither their dependences nor their size holds these tasks back: %s.",
+			expect);
 	if (if_free / expected > workers / if_free)
 		return ws_phrase("At %s each on average, %s: %s, of the %.1fx that %s.",
 				 ws_format_time((double)analysis->free.work_ns /
@@ -101,7 +97,9 @@ static const char *test_command(const struct ws_analysis_view *view)
 {
 	const struct ws_task_analysis *analysis = view->tasks;
 	const struct ws_graph *graph = analysis->graph;
-	const u64 timeout_ms = 2 * analysis->burdened.work_ns / NSEC_PER_MSEC;
+	const u64 timeout_ms = 2 *
+			       (analysis->free.work_ns + (u64)WS_QUEUEING_NS * graph->nr_nodes) /
+			       NSEC_PER_MSEC;
 	const u64 bytes = graph->bytes + 16ULL * graph->nr_nodes +
 			  ws_merging_bytes(graph->nr_nodes, graph->nr_edges);
 	const struct ws_param *timeout = &ws_params[WS_PARAM_timeout_ms];
@@ -123,9 +121,7 @@ static void print_totals(const struct ws_task_analysis *analysis, enum ws_style 
 		       ws_format_count(analysis->graph->nr_edges), ws_format_ns(free->work_ns),
 		       ws_format_ns(free->span_ns));
 	ws_table_cell(table, "%.2f", ws_schedule_bound(free, U32_MAX));
-	ws_table_cell(table, "%s, id %llu",
-		      ws_format_ns(ws_graph_costs(analysis->graph)[analysis->longest]),
-		      names->ids[analysis->longest]);
+	ws_table_cell(table, "%s, id %llu", ws_format_ns(names->longest_ns), names->longest_id);
 	ws_table_finish(table, out);
 }
 
@@ -133,7 +129,7 @@ static void print_sizes(const struct ws_task_analysis *analysis, enum ws_style s
 {
 	struct ws_table *table = ws_table_with(style, ">tasks under", ">count", ">of the work");
 
-	for (u32 class = 0; class < WS_SIZE_CLASSES; class++) {
+	for (u32 class = 0; class < WS_SIZE_CLASSES; class ++) {
 		const struct ws_task_sum *sum = &analysis->sizes[class];
 
 		if (sum->tasks)
@@ -155,8 +151,8 @@ static void print_speed_ups(const struct ws_task_analysis *analysis, enum ws_sty
 
 		ws_table_cell(table, "%u", workers);
 		ws_table_cell(table, "%.2fx", ws_schedule_bound(&analysis->free, workers));
-		ws_table_cell(table, "%.2fx", ws_expected_speed_up(&analysis->burdened, workers));
-		ws_table_cells(table, ws_format_time(ws_schedule_ns(&analysis->burdened, workers)));
+		ws_table_cell(table, "%.2fx", ws_expected_speed_up(analysis, i));
+		ws_table_cells(table, ws_format_time(analysis->expected_ns[i]));
 	}
 	fputc('\n', out);
 	ws_table_finish(table, out);
@@ -180,16 +176,17 @@ static void print_names(const struct ws_task_analysis *analysis, enum ws_style s
 							     &rest;
 
 		ws_table_cells(table,
-			       named->gains ? name_of(analysis, named) :
-					      ws_phrase("(%s more)", ws_format_count(others)),
+			       named != &rest ? name_of(analysis, named) :
+						ws_phrase("(%s more)", ws_format_count(others)),
 			       ws_format_count(named->all.tasks),
 			       share(named->all.ns, analysis->free.work_ns),
 			       share(named->critical.ns, analysis->free.span_ns));
 		for (enum ws_remedy remedy = 0; remedy < WS_NR_REMEDIES; remedy++)
-			ws_table_cell(table, named->gains ? "%.2fx" : "n/a",
-				      named->gains ? last_gain(analysis, named, remedy) : 0);
+			ws_table_cell(table, named != &rest ? "%.2fx" : "n/a",
+				      named->gains[remedy]);
 	}
-	fprintf(out, "\nEach name's share, and the gain from changing its code, on %u worker%s:\n\n",
+	fprintf(out,
+		"\nEach name's share, and the gain from changing its code, on %u worker%s:\n\n",
 		most_workers(analysis), ws_plural(most_workers(analysis)));
 	ws_table_finish(table, out);
 }
@@ -209,17 +206,16 @@ void ws_print_task_analysis(const struct ws_analysis_view *view, enum ws_style s
 	ws_print_paragraph(out, style, conclude(analysis));
 }
 
-/* @values is NULL, or has one for each number of workers. Otherwise @figure gives them. */
-static json_t *by_workers(const struct ws_worker_counts *workers, const double *values,
-			  double (*figure)(const struct ws_schedule *, u32),
-			  const struct ws_schedule *schedule)
+static void encode_speed_ups(json_t *all, const struct ws_task_analysis *analysis)
 {
-	json_t *object = ws_need(json_object());
+	for (u32 i = 0; i < analysis->workers->count; i++) {
+		const u32 workers = analysis->workers->at[i];
 
-	for (u32 i = 0; i < workers->count; i++)
-		ws_json_set(object, ws_phrase("%u", workers->at[i]),
-			    json_real(figure ? figure(schedule, workers->at[i]) : values[i]));
-	return object;
+		ws_json_set(ws_json_object_at(all, "speedup_bound"), ws_phrase("%u", workers),
+			    json_real(ws_schedule_bound(&analysis->free, workers)));
+		ws_json_set(ws_json_object_at(all, "speedup_expected"), ws_phrase("%u", workers),
+			    json_real(ws_expected_speed_up(analysis, i)));
+	}
 }
 
 static json_t *encode_sum(const char *key, json_t *value, const struct ws_task_sum *sum)
@@ -230,7 +226,6 @@ static json_t *encode_sum(const char *key, json_t *value, const struct ws_task_s
 
 static void encode_names(json_t *all, const struct ws_task_analysis *analysis)
 {
-	const struct ws_worker_counts *workers = analysis->workers;
 	json_t *path = ws_need(json_array()), *names = ws_need(json_array());
 
 	for (u32 i = 0; i < analysis->names.count; i++) {
@@ -239,14 +234,14 @@ static void encode_names(json_t *all, const struct ws_task_analysis *analysis)
 		json_t *item;
 
 		if (named->critical.tasks)
-			ws_json_append(path, encode_sum("name", ws_json_text(name), &named->critical));
-		if (!named->gains)
+			ws_json_append(path,
+				       encode_sum("name", ws_json_text(name), &named->critical));
+		if (i >= analysis->nr_with_gains)
 			continue;
 		item = encode_sum("name", ws_json_text(name), &named->all);
 		ws_json_set(item, "gain_if_twice_as_fast",
-			    by_workers(workers, named->gains, NULL, NULL));
-		ws_json_set(item, "gain_if_parallel",
-			    by_workers(workers, named->gains + workers->count, NULL, NULL));
+			    json_real(named->gains[WS_TWICE_AS_FAST]));
+		ws_json_set(item, "gain_if_parallel", json_real(named->gains[WS_MADE_PARALLEL]));
 		ws_json_append(names, item);
 	}
 	ws_json_set(all, "critical_path", path);
@@ -256,10 +251,9 @@ static void encode_names(json_t *all, const struct ws_task_analysis *analysis)
 json_t *ws_encode_task_analysis(const struct ws_analysis_view *view)
 {
 	const struct ws_task_analysis *analysis = view->tasks;
-	const struct ws_worker_counts *workers = analysis->workers;
 	json_t *all = ws_need(json_object()), *sizes = json_array(), *notes = json_array();
 
-	for (u64 class = 0, under = 10; class < WS_SIZE_CLASSES; class++, under *= 10)
+	for (u64 class = 0, under = 10; class < WS_SIZE_CLASSES; class ++, under *= 10)
 		if (analysis->sizes[class].tasks)
 			ws_json_append(sizes, encode_sum("under_ns", ws_json_count(under),
 							 &analysis->sizes[class]));
@@ -270,10 +264,7 @@ json_t *ws_encode_task_analysis(const struct ws_analysis_view *view)
 	ws_json_set(all, "dependences", ws_json_count(analysis->graph->nr_edges));
 	ws_json_set(all, "work_ns", ws_json_count(analysis->free.work_ns));
 	ws_json_set(all, "span_ns", ws_json_count(analysis->free.span_ns));
-	ws_json_set(all, "speedup_bound",
-		    by_workers(workers, NULL, ws_schedule_bound, &analysis->free));
-	ws_json_set(all, "speedup_expected",
-		    by_workers(workers, NULL, ws_expected_speed_up, &analysis->burdened));
+	encode_speed_ups(all, analysis);
 	ws_json_set(all, "sizes", sizes);
 	encode_names(all, analysis);
 	ws_json_set(all, "method", ws_json_text(describe_method()));

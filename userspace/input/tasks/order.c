@@ -10,7 +10,14 @@
 /* A row's task is its number plus 1, or 0 before it is reached, or this while it is waiting. */
 #define OPEN U32_MAX
 
-#define LOOK_AHEAD 16
+/*
+ * With rows in any order, nearly every step misses the cache. So a loop that has reached @at of
+ * @count prefetches for the item that is this many @strides further on.
+ */
+static u32 ahead(u32 at, u32 strides, u32 count)
+{
+	return min_t(u32, at + 12 * strides, count - 1);
+}
 
 /* The rows by rising id. An id's bucket is its distance from the least, shifted. */
 struct index {
@@ -29,7 +36,13 @@ static void *allocate(size_t count, size_t size)
 
 static u32 *bucket_of(const struct index *index, u64 id)
 {
-	return &index->buckets[(id - index->least) >> index->shift];
+	return &index->buckets[min_t(u64, id - index->least, index->range) >> index->shift];
+}
+
+static void prefetch_ids(const struct index *index, u64 near, u64 far)
+{
+	__builtin_prefetch(&index->sorted[*bucket_of(index, near)]);
+	__builtin_prefetch(bucket_of(index, far));
 }
 
 static int compare_rows(const void *left, const void *right, void *rows)
@@ -76,12 +89,17 @@ static int build_index(struct index *index, const struct ws_lines *lines)
 	index->buckets = allocate(count + 1, sizeof(u32));
 	index->sorted = allocate(rows->count, sizeof(u32));
 
-	for (u32 i = 0; i < rows->count; i++)
+	for (u32 i = 0; i < rows->count; i++) {
+		__builtin_prefetch(bucket_of(index, rows->at[ahead(i, 2, rows->count)].id));
 		++*bucket_of(index, rows->at[i].id);
+	}
 	for (u64 i = 1; i <= count; i++)
 		index->buckets[i] += index->buckets[i - 1];
-	for (u32 i = 0; i < rows->count; i++)
+	for (u32 i = 0; i < rows->count; i++) {
+		prefetch_ids(index, rows->at[ahead(i, 1, rows->count)].id,
+			     rows->at[ahead(i, 2, rows->count)].id);
 		index->sorted[--*bucket_of(index, rows->at[i].id)] = i;
+	}
 	for (const u32 *bucket = index->buckets; !err && bucket < index->buckets + count; bucket++)
 		err = bucket[1] - *bucket > 1 ? sort_bucket(index, bucket, lines) : 0;
 	return err;
@@ -117,6 +135,8 @@ static int resolve(struct ws_task_rows *rows, const struct index *index,
 		for (u32 i = row->first; i < row[1].first; i++) {
 			const u64 id = rows->after[i];
 
+			prefetch_ids(index, rows->after[ahead(i, 1, rows->nr_after)],
+				     rows->after[ahead(i, 2, rows->nr_after)]);
 			if (!find_row(index, id, &waits[i]))
 				return ws_lines_fail(lines, row->line,
 						     "task %llu waits for the unknown id %llu",
@@ -149,8 +169,12 @@ static int number_rows(const struct ws_task_rows *rows, const u32 *sorted, u32 *
 	for (u32 i = 0; i < rows->count; i++) {
 		struct ws_task_row *row = &rows->at[sorted[i]];
 		u32 edge = row->first, *top = path;
+		const u32 soon = rows->at[sorted[ahead(i, 1, rows->count)]].first;
 
-		__builtin_prefetch(&rows->at[sorted[min_t(u32, i + LOOK_AHEAD, rows->count - 1)]]);
+		__builtin_prefetch(&rows->at[sorted[ahead(i, 3, rows->count)]]);
+		__builtin_prefetch(&waits[rows->at[sorted[ahead(i, 2, rows->count)]].first]);
+		for (u32 j = soon; j < soon + 2 && j < rows->nr_after; j++)
+			__builtin_prefetch(&rows->at[waits[j]]);
 		while (!row->task || row->task == OPEN) {
 			struct ws_task_row *awaited;
 
@@ -186,12 +210,16 @@ static void count_edges(const struct ws_task_rows *rows, u32 *starts, u32 *lates
 {
 	u32 *waits = (u32 *)rows->after;
 
-	for (u32 i = 0; i < rows->nr_after; i++)
+	for (u32 i = 0; i < rows->nr_after; i++) {
+		__builtin_prefetch(&rows->at[waits[ahead(i, 2, rows->nr_after)]]);
 		waits[i] = rows->at[waits[i]].task;
+	}
 	for (const struct ws_task_row *row = rows->at; row < rows->at + rows->count; row++) {
 		for (u32 i = row->first; i < row[1].first; i++) {
 			const u32 awaited = waits[i] - 1;
 
+			__builtin_prefetch(&latest[waits[ahead(i, 2, rows->nr_after)]]);
+			__builtin_prefetch(&starts[waits[ahead(i, 2, rows->nr_after)]]);
 			if (latest[awaited] == row->task)
 				waits[i] = 0;
 			starts[awaited] += !!waits[i];
@@ -214,25 +242,33 @@ static struct ws_graph *make_graph(const struct ws_task_rows *rows, const u32 *o
 	targets = ws_graph_targets(graph);
 	count_edges(rows, starts, (u32 *)ws_graph_costs(graph));
 	graph->nr_edges = starts[rows->count];
-	for (u32 task = rows->count; task--;) {
+	for (u32 done = 0, last = rows->count - 1; done <= last; done++) {
+		const u32 task = last - done;
 		const struct ws_task_row *row = &rows->at[order[task]];
+		const u32 soon = rows->at[order[last - ahead(done, 1, rows->count)]].first;
 
-		__builtin_prefetch(&rows->at[order[task - min_t(u32, task, LOOK_AHEAD)]]);
+		__builtin_prefetch(&rows->at[order[last - ahead(done, 3, rows->count)]]);
+		__builtin_prefetch(&waits[rows->at[order[last - ahead(done, 2, rows->count)]]
+						  .first]);
+		for (u32 i = soon; i < soon + 2 && i < rows->nr_after; i++)
+			__builtin_prefetch(&starts[waits[i]]);
 		ws_graph_costs(graph)[task] = row->ns;
 		for (u32 i = row->first; i < row[1].first; i++)
 			if (waits[i])
 				targets[--starts[waits[i] - 1]] = task;
 	}
-	ws_graph_seal(graph);
 	return graph;
 }
 
 static void name_tasks(struct ws_task_names *names, const struct ws_task_rows *rows)
 {
-	names->ids = allocate(rows->count, sizeof(*names->ids));
 	names->name = allocate(rows->count, sizeof(*names->name));
 	for (const struct ws_task_row *row = rows->at; row < rows->at + rows->count; row++) {
-		names->ids[row->task - 1] = row->id;
+		if (row->ns > names->longest_ns ||
+		    (row->ns == names->longest_ns && row->id < names->longest_id)) {
+			names->longest_id = row->id;
+			names->longest_ns = row->ns;
+		}
 		names->name[row->task - 1] = row->name;
 	}
 }
@@ -254,5 +290,7 @@ int ws_task_rows_build(struct ws_task_rows *rows, const struct ws_lines *lines,
 	rows->after = NULL;
 	if (!err && names)
 		name_tasks(names, rows);
+	else if (!err)
+		ws_graph_seal(*graph);
 	return err;
 }

@@ -48,7 +48,8 @@ static u32 find_name(struct ws_task_names *names, struct ws_span text, char quot
 	for (size_t at = 0; at < text.length; at += sizeof(u64)) {
 		u64 word = 0;
 
-		memcpy(&word, text.at + at, min_t(size_t, text.length - at, sizeof(word)));
+		for (size_t i = at; i < text.length && i < at + sizeof(word); i++)
+			word = word << 8 | (u8)text.at[i];
 		hash = ws_mix(hash + word);
 	}
 	index = ws_id_map_get(&names->by_hash, hash);
@@ -74,7 +75,6 @@ void ws_task_names_free(struct ws_task_names *names)
 		free(names->text[--names->count]);
 	free(names->text);
 	free(names->name);
-	free(names->ids);
 	ws_id_map_free(&names->by_hash);
 }
 
@@ -88,8 +88,9 @@ static int read_cost(const struct reader *reader, const struct ws_cell *cell, u6
 
 	if (!cell->text.length)
 		return refuse(reader, "the task has no cost; give 0 if it takes no time");
-	if (whole && whole <= 3 && *text.text != '0' && *mark && strspn(mark + 1, "0123456789") == 3 &&
-	    !mark[4] && (*mark == ',' || (*mark == '.' && reader->header.separator != ',')))
+	if (whole && whole <= 3 && *text.text != '0' && *mark &&
+	    strspn(mark + 1, "0123456789") == 3 && !mark[4] &&
+	    (*mark == ',' || (*mark == '.' && reader->header.separator != ',')))
 		return refuse(reader, "the cost %s may be in thousands or have a fraction; %s",
 			      text.text, "write whole nanoseconds, in digits alone");
 	if (*mark == ',')
@@ -124,7 +125,7 @@ static void add_after(struct reader *reader, u64 id)
 
 static bool parts_ids(char c)
 {
-	return !isalnum((u8)c) && strchr(" \t,;|[](){}", c);
+	return c == ' ' || ((u8)(c - '0') > 9 && strchr("\t,;|[](){}", c));
 }
 
 /* Add the ids in @list. Return the first piece that is none, or an empty one. */
@@ -163,35 +164,45 @@ static bool list_is_open(const struct ws_task_header *header)
 	       header->nr_cells == next + (header->at[WS_TASK_NAME] == next);
 }
 
+/* Where the cell with this @index goes. Copying it there afterwards would be slow. */
+static struct ws_cell *place_of(const struct ws_task_header *header, u32 index,
+				struct ws_cell *found)
+{
+	for (u32 column = 0; column < WS_NR_TASK_COLUMNS; column++)
+		if (index == header->at[column])
+			return &found[column];
+	return &found[WS_TASK_AFTER];
+}
+
 /* Add the ids that @line waits for, and put its other cells in @found. */
 static int cut_row(struct reader *reader, struct ws_span line, struct ws_cell *found)
 {
 	const struct ws_task_header *header = &reader->header;
 	struct ws_cells cells = ws_cells_of(line, header->separator);
-	struct ws_cell cell;
+	const bool open = list_is_open(header);
 
-	for (u32 i = 0; ws_cells_next(&cells, &cell); i++) {
-		if (i == header->at[WS_TASK_AFTER]) {
-			const u32 before = reader->rows.nr_after;
-			const struct ws_span bad = read_after(reader, &cell);
-			const bool open = list_is_open(header);
+	for (u32 i = 0;; i++) {
+		struct ws_cell *cell = place_of(header, i, found);
+		const u32 before = reader->rows.nr_after;
+		struct ws_span bad;
 
-			if (!bad.length) {
-				i -= open && !cell.quoted;
-				continue;
-			}
-			if (!open || before != reader->rows.nr_after || !isalpha((u8)*bad.at) ||
-			    ++i == header->nr_cells)
-				return refuse(reader, "\"%s\" under \"after\" is not an id; %s",
-					      ws_excerpt_of(bad).text,
-					      "give whole numbers, with spaces between them");
-		}
-		if (unlikely(i >= header->nr_cells) && cell.text.length)
+		if (!ws_cells_next(&cells, cell))
+			break;
+		if (unlikely(i >= header->nr_cells) && cell->text.length)
 			return refuse(reader, "more than %u cells; %s", header->nr_cells,
 				      "quote a name or a list of ids that holds the separator");
-		for (u32 column = 0; column < WS_NR_TASK_COLUMNS; column++)
-			if (i == header->at[column])
-				found[column] = cell;
+		if (i != header->at[WS_TASK_AFTER])
+			continue;
+		bad = read_after(reader, cell);
+		if (!bad.length)
+			i -= open && !cell->quoted;
+		else if (open && before == reader->rows.nr_after && isalpha((u8)*bad.at) &&
+			 ++i < header->nr_cells)
+			found[WS_TASK_NAME] = *cell;
+		else
+			return refuse(reader, "\"%s\" under \"after\" is not an id; %s",
+				      ws_excerpt_of(bad).text,
+				      "give whole numbers, with spaces between them");
 	}
 	return cells.open_quote ? refuse(reader, "a quote is not closed on this line") : 0;
 }
@@ -218,11 +229,13 @@ static int check_size(struct reader *reader, u64 ns)
 
 static int take_row(struct reader *reader, struct ws_span line)
 {
-	struct ws_cell cells[WS_NR_TASK_COLUMNS] = { [0 ... WS_TASK_NAME] = { { "" } } };
+	struct ws_cell cells[WS_NR_TASK_COLUMNS];
 	const struct ws_cell *id = &cells[WS_TASK_ID], *name = &cells[WS_TASK_NAME];
 	struct ws_task_rows *rows = &reader->rows;
 	struct ws_task_row row = { .line = reader->lines.number, .first = rows->nr_after };
 
+	for (u32 column = 0; column < WS_NR_TASK_COLUMNS; column++)
+		cells[column] = (struct ws_cell){ .text.at = "" };
 	if (cut_row(reader, line, cells))
 		return -EINVAL;
 	if (!id->is_id)
@@ -304,8 +317,8 @@ static int take_top_line(struct reader *reader, struct ws_span line)
 
 static void take_note(struct reader *reader, struct ws_span text)
 {
-	const char *note = ws_keep(ws_printable(
-		ws_need(strndup(text.at, min_t(size_t, text.length, LONGEST_NOTE)))));
+	const char *note = ws_keep(ws_printable(ws_need(strndup(text.at, min_t(size_t, text.length,
+									       LONGEST_NOTE)))));
 
 	if (reader->names)
 		reader->names->notes[reader->names->nr_notes++] = note;
@@ -339,7 +352,8 @@ static int take_line(struct reader *reader, struct ws_span line)
 
 	/* A name in the first column may start with anything. */
 	if (found && ws_is_comment(substance) &&
-	    !(reader->header.at[WS_TASK_ID] && fits(&reader->header, line, reader->header.separator))) {
+	    !(reader->header.at[WS_TASK_ID] &&
+	      fits(&reader->header, line, reader->header.separator))) {
 		take_comment(reader, substance);
 		found = 0;
 	} else if (found && !rows) {

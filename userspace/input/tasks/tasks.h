@@ -14,7 +14,8 @@
 
 /* What the file calls the tasks of its graph. */
 struct ws_task_names {
-	u64 *ids;    /* by task */
+	u64 longest_id; /* the least of those that cost most */
+	u64 longest_ns;
 	u32 *name;   /* by task: an index into @text */
 	char **text; /* printable */
 	u32 count;
@@ -74,8 +75,8 @@ struct ws_task_rows {
 };
 
 /*
- * Refuse a repeated id, an unknown id or a cycle. Otherwise make the sealed @graph, which does not
- * depend on the order of the rows, and fill in the tasks of @names, which may be NULL.
+ * Refuse a repeated id, an unknown id or a cycle. Otherwise make the @graph, which does not
+ * depend on the order of the rows. Then fill in @names or, without those, seal the graph for a run.
  */
 int __must_check ws_task_rows_build(struct ws_task_rows *rows, const struct ws_lines *lines,
 				    struct ws_graph **graph, struct ws_task_names *names);

@@ -67,15 +67,17 @@ struct taskloop {
 	u64 site;
 	bool is_serial;
 	bool follows_threads;
+	bool is_gomp;
 	u64 iterations;
+	u64 chunks;
 };
 
 static int (*get_task_info)(int ancestor, int *flags, u64 **task, void **frame, u64 **region,
 			    int *thread);
 
 static __thread struct taskloop *taskloop;
-static __thread u64 depth; /* of explicit tasks */
-static __thread u64 counted_at; /* the site that has just asked for the number of threads */
+static __thread u64 depth;	   /* of explicit tasks */
+static __thread u64 counted_at;	   /* the site that has just asked for the number of threads */
 static __thread u64 thread_counts; /* such questions, but for those of loops */
 static __thread u32 locks_held;
 
@@ -138,6 +140,8 @@ static void on_task_create(u64 *parent, const void *frame, u64 *task, int flags,
 	else
 		ws_log_add(is_chunk ? WS_LOG_SPAWN_CHUNK : WS_LOG_SPAWN,
 			   is_chunk ? taskloop->site : site);
+	if (is_chunk && !is_inline && taskloop->is_gomp)
+		ws_log->gomp_chunks = max_t(u64, ws_log->gomp_chunks, ++taskloop->chunks);
 	if (is_chunk && !is_inline && taskloop->follows_threads)
 		add_loop(taskloop->site, DIV_ROUND_UP(taskloop->iterations, TASKS_A_THREAD));
 	ws_start_clock();
@@ -246,6 +250,7 @@ static int initialize(void *(*look_up)(const char *name), int device, u64 *data)
 	set_callback(WORK, on_work);
 	set_callback(MUTEX_ACQUIRED, on_mutex_acquired);
 	set_callback(MUTEX_RELEASED, on_mutex_released);
+	ws_leave_out(false);
 	return 1;
 }
 
@@ -261,6 +266,8 @@ WS_EXPORT void *ompt_start_tool(unsigned int version, const char *runtime)
 		u64 data;
 	} tool = { initialize, finalize };
 
+	/* libomp sets itself up next. The program may not even use it when it runs alone. */
+	ws_leave_out(true);
 	return &tool;
 }
 
@@ -271,15 +278,16 @@ static void *find_real(void **cache, const char *name)
 	if (unlikely(!*cache))
 		*cache = dlsym(RTLD_NEXT, name);
 	if (unlikely(!*cache)) {
-		fputs("wsbench: recording OpenMP needs LLVM's libomp (on Debian, libomp5)\n", stderr);
+		fputs("wsbench: recording OpenMP needs LLVM's libomp (on Debian, libomp5)\n",
+		      stderr);
 		_exit(4);
 	}
 	return *cache;
 }
 
-#define REAL(function)                                                 \
-	({                                                             \
-		static void *real;                                     \
+#define REAL(function)                                                \
+	({                                                            \
+		static void *real;                                    \
 		(__typeof__(&(function)))find_real(&real, #function); \
 	})
 
@@ -307,23 +315,23 @@ WS_EXPORT int omp_get_thread_num(void)
 }
 
 /* OMPT gives a taskloop a site within the runtime, and says nothing of its clauses. */
-#define WITH_TASKLOOP(serial, by_threads, call)                                   \
-	do {                                                                      \
-		struct taskloop own = { CALLER, serial, by_threads }, *outer = taskloop; \
-                                                                                  \
-		taskloop = ws_recording && !ws_is_runtime(own.site) ? &own : outer; \
-		call;                                                             \
-		taskloop = outer;                                                 \
+#define WITH_TASKLOOP(serial, by_threads, gomp, call)                                          \
+	do {                                                                                   \
+		struct taskloop own = { CALLER, serial, by_threads, gomp }, *outer = taskloop; \
+                                                                                               \
+		taskloop = ws_recording && !ws_is_runtime(own.site) ? &own : outer;            \
+		call;                                                                          \
+		taskloop = outer;                                                              \
 	} while (0)
 
-#define DEFINE_GOMP_TASKLOOP(name)                                                             \
-	WS_EXPORT void name(void *body, void *data, void *copy, long size, long align,         \
-			    unsigned int flags, u64 tasks, int priority, u64 start, u64 end,   \
-			    u64 step)                                                          \
-	{                                                                                      \
-		WITH_TASKLOOP(!(flags & GOMP_TASK_IF), !tasks,                                 \
+#define DEFINE_GOMP_TASKLOOP(name)                                                              \
+	WS_EXPORT void name(void *body, void *data, void *copy, long size, long align,          \
+			    unsigned int flags, u64 tasks, int priority, u64 start, u64 end,    \
+			    u64 step)                                                           \
+	{                                                                                       \
+		WITH_TASKLOOP(!(flags & GOMP_TASK_IF), !tasks, true,                            \
 			      REAL(name)(body, data, copy, size, align, flags, tasks, priority, \
-					 start, end, step));                                   \
+					 start, end, step));                                    \
 	}
 
 DEFINE_GOMP_TASKLOOP(GOMP_taskloop)
@@ -331,9 +339,10 @@ DEFINE_GOMP_TASKLOOP(GOMP_taskloop_ull)
 
 /* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*) */
 WS_EXPORT void __kmpc_taskloop(void *place, int thread, void *task, int condition, u64 *lower,
-			       u64 *upper, s64 step, int no_group, int clause, u64 grain, void *copy)
+			       u64 *upper, s64 step, int no_group, int clause, u64 grain,
+			       void *copy)
 {
-	WITH_TASKLOOP(!condition, !clause,
+	WITH_TASKLOOP(!condition, !clause, false,
 		      REAL(__kmpc_taskloop)(place, thread, task, condition, lower, upper, step,
 					    no_group, clause, grain, copy));
 }

@@ -94,6 +94,14 @@ noinline void ws_start_clock(void)
 	}
 }
 
+void ws_leave_out(bool begins)
+{
+	const u64 now = read_clock(CLOCK_MONOTONIC);
+
+	if (!ws_log)
+		read_ns += begins ? -now : now;
+}
+
 /* Time the recorder around no code at all. The clock is stopped. */
 static void calibrate(void)
 {
@@ -136,7 +144,8 @@ static int add_object(struct dl_phdr_info *info, size_t size, void *site)
 {
 	struct ws_log_object *object = &ws_log->objects[ws_log->nr_objects];
 
-	for (const Elf64_Phdr *at = info->dlpi_phdr; at < info->dlpi_phdr + info->dlpi_phnum; at++) {
+	for (const Elf64_Phdr *at = info->dlpi_phdr; at < info->dlpi_phdr + info->dlpi_phnum;
+	     at++) {
 		const u64 start = info->dlpi_addr + at->p_vaddr;
 		const int saved_errno = errno;
 
@@ -178,7 +187,8 @@ void ws_log_add(enum ws_log_kind kind, u64 value)
 		return;
 	if (kind <= WS_LOG_LOOP && ws_is_runtime(value))
 		value = 0;
-	ws_log->buffer[ws_log->used++] = (struct ws_log_event){ value, ws_program_ns - logged_ns, kind };
+	ws_log->buffer[ws_log->used++] = (struct ws_log_event){ value, ws_program_ns - logged_ns,
+								kind };
 	logged_ns = ws_program_ns;
 	if (ws_log->used == WS_LOG_BUFFER)
 		append_buffer();
@@ -238,8 +248,10 @@ WS_EXPORT ws_team_recorder wsbench_record;
 void wsbench_record(enum ws_team_event event, size_t site, size_t iterations)
 {
 	static const enum ws_log_kind kinds[] = {
-		[WS_TEAM_SPAWN] = WS_LOG_SPAWN,		 [WS_TEAM_END] = WS_LOG_TASK_END,
-		[WS_TEAM_JOIN] = WS_LOG_JOIN,		 [WS_TEAM_STRETCH] = WS_LOG_LOOP,
+		[WS_TEAM_SPAWN] = WS_LOG_SPAWN,
+		[WS_TEAM_END] = WS_LOG_TASK_END,
+		[WS_TEAM_JOIN] = WS_LOG_JOIN,
+		[WS_TEAM_STRETCH] = WS_LOG_LOOP,
 		[WS_TEAM_STRETCH_END] = WS_LOG_LOOP_END,
 	};
 
@@ -278,8 +290,8 @@ static void __attribute__((__constructor__)) start_recorder(void)
 /* If another thread is still in a region, the log is that thread's. */
 static void __attribute__((__destructor__)) end_recorder(void)
 {
-	if (!ws_log || (!(ws_regions && has_taken) &&
-			__atomic_exchange_n(&is_taken, true, __ATOMIC_ACQUIRE)))
+	if (!ws_log ||
+	    (!(ws_regions && has_taken) && __atomic_exchange_n(&is_taken, true, __ATOMIC_ACQUIRE)))
 		return;
 	ws_stop_clock();
 	preempted_ns(0);

@@ -22,6 +22,9 @@ void ws_stop_clock(void);
 void ws_start_clock(void);
 void ws_log_add(enum ws_log_kind kind, u64 value);
 
+/* Before the first region: leave out the time from one call, which @begins, to the next. */
+void ws_leave_out(bool begins);
+
 /* Whether @site is in OpenMP's own library. */
 bool ws_is_runtime(u64 site);
 

@@ -9,7 +9,8 @@
 
 #define SAMPLES_A_STEP 20
 
-#define WS_EXPECTED_NOTE "Expected speed-ups are simulated, without the program's own cache traffic."
+#define WS_EXPECTED_NOTE \
+	"Expected speed-ups are simulated, without the program's own cache traffic."
 
 /* A step shows the mean width of the distances that it covers. */
 static void print_widths(FILE *script, const struct ws_depths *depths)
@@ -41,7 +42,8 @@ static void print_task_widths(FILE *script, const struct ws_schedule *schedule)
 
 		for (u32 j = i; j < i + SAMPLES_A_STEP; j++)
 			sum += schedule->widths[j];
-		fprintf(script, "%g %g\n", 100.0 * i / WS_WIDTH_SAMPLES, (double)sum / SAMPLES_A_STEP);
+		fprintf(script, "%g %g\n", 100.0 * i / WS_WIDTH_SAMPLES,
+			(double)sum / SAMPLES_A_STEP);
 	}
 	fprintf(script,
 		"END\nset logscale y\nset format y '%%.0s%%c'\nset xrange [0:100]\n"
@@ -51,12 +53,15 @@ static void print_task_widths(FILE *script, const struct ws_schedule *schedule)
 }
 
 /* Curve 0 is the bound. Curve 1 is the expected speed-up, or the bound with unaccounted objects. */
-static double curve_at(const struct ws_analysis_view *view, u32 curve, u32 workers)
+static double curve_at(const struct ws_analysis_view *view, u32 curve, u32 index)
 {
+	const u32 workers = view->workers.at[index];
+
 	if (view->tasks)
-		return curve ? ws_expected_speed_up(&view->tasks->burdened, workers) :
+		return curve ? ws_expected_speed_up(view->tasks, index) :
 			       ws_schedule_bound(&view->tasks->free, workers);
-	return ws_speed_up_bound(curve ? &view->analysis->if_live : &view->analysis->depths, workers);
+	return ws_speed_up_bound(curve ? &view->analysis->if_live : &view->analysis->depths,
+				 workers);
 }
 
 /* There is a curve for each of the @titles, which end with NULL. */
@@ -69,7 +74,7 @@ static void print_bounds(FILE *script, const struct ws_analysis_view *view,
 	for (u32 curve = 0; titles[curve]; curve++) {
 		fprintf(script, "$bounds%u << END\n", curve);
 		for (u32 i = 0; i < workers->count; i++)
-			fprintf(script, "%u %g\n", workers->at[i], curve_at(view, curve, workers->at[i]));
+			fprintf(script, "%u %g\n", workers->at[i], curve_at(view, curve, i));
 		fputs("END\n", script);
 	}
 	fprintf(script,
@@ -79,8 +84,8 @@ static void print_bounds(FILE *script, const struct ws_analysis_view *view,
 		"plot x title 'ideal' with lines dt 2 lc '#999999'",
 		most, most);
 	for (u32 curve = 0; titles[curve]; curve++)
-		fprintf(script, ", \\\n$bounds%u title '%s' with linespoints lw 2 pt %d lc '%s'", curve,
-			titles[curve], WS_POINT_SQUARE, ws_series_colour(1 + curve));
+		fprintf(script, ", \\\n$bounds%u title '%s' with linespoints lw 2 pt %d lc '%s'",
+			curve, titles[curve], WS_POINT_SQUARE, ws_series_colour(1 + curve));
 	fputc('\n', script);
 }
 
@@ -113,7 +118,8 @@ int ws_plot_analysis(const struct ws_canvas *canvas, const struct ws_analysis_vi
 		const bool doubt = ws_analysis_in_doubt(view->analysis);
 
 		picture.title = make_title(view);
-		picture.note = "For one whole marking, with one step for each object. Nothing was run.";
+		picture.note =
+			"For one whole marking, with one step for each object. Nothing was run.";
 		titles[0] = doubt ? "if they are garbage" : "the most for any collector";
 		titles[1] = doubt ? "if they are live" : NULL;
 	}

@@ -66,8 +66,9 @@ static void print_bounds(FILE *script, const struct ws_variants *set, size_t ind
 					    "the most that the graph allows, at one step an object";
 
 		if (starts_curve(variant) && bound_of(variant, index) > 0) {
-			fprintf(script, ", \\\n  $curve%zu using 1:%zu with lines %s title '%s'", curve,
-				5 + index, bounds[index].style, title == titled ? "" : title);
+			fprintf(script, ", \\\n  $curve%zu using 1:%zu with lines %s title '%s'",
+				curve, 5 + index, bounds[index].style,
+				title == titled ? "" : title);
 			titled = title;
 		}
 		curve += starts_curve(variant);
@@ -220,7 +221,8 @@ int ws_plot_speed_up(const struct ws_canvas *canvas)
 		picture.nr_legend++;
 	}
 	ws_picture_begin(&picture);
-	ws_picture_place(&picture, (struct ws_box){ 104, key_height, WS_PICTURE_WIDTH - 128, 428 - key_height });
+	ws_picture_place(&picture, (struct ws_box){ 104, key_height, WS_PICTURE_WIDTH - 128,
+						    428 - key_height });
 	print_plot(&picture);
 	return ws_picture_end(&picture);
 }
