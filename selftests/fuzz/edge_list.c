@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Graph text: whatever the tool reads, with or without --columns, the module accepts. */
+/* Graph text: whatever the tool reads, as edges or as tasks, the module accepts. */
 #include "fuzz.h"
-#include "input/edge_list.h"
+#include "input/tasks/tasks.h"
 
-static void read_with(const char *columns, const u8 *data, size_t size)
+static void read_with(bool has_tasks, const char *columns, const u8 *data, size_t size)
 {
 	const struct ws_graph_request request = { .path = "input", .columns = columns };
 	FILE *file = ws_need(fmemopen((void *)data, size, "r"));
@@ -12,7 +12,8 @@ static void read_with(const char *columns, const u8 *data, size_t size)
 	struct ws_notes notes;
 	int err;
 
-	err = ws_edge_list_read(&graph, file, &request, &notes, &error);
+	err = (has_tasks ? ws_task_table_read : ws_edge_list_read)(&graph, file, &request, &notes,
+								   &error);
 	fclose(file);
 	if (ws_refused(err, &error))
 		return;
@@ -25,8 +26,9 @@ static void read_with(const char *columns, const u8 *data, size_t size)
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
-	read_with(NULL, data, size);
-	read_with("3,1", data, size);
-	read_with("to,1", data, size);
+	read_with(true, NULL, data, size);
+	read_with(false, NULL, data, size);
+	read_with(false, "3,1", data, size);
+	read_with(false, "to,1", data, size);
 	return 0;
 }

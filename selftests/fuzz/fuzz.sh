@@ -38,6 +38,7 @@ seed_workload() {
 seed_edge_list() {
 	printf '_id,to,_start,_end\n1,"a\nb",,\n,2,1,2\n' > "$1/nodes"
 	printf '# a comment\n1\t2\n2 3 0.5\n' > "$1/plain"
+	printf 'id,ns,after,name\n1,50,,a\n3,4.5,1 2,b\n2,7,1,b\n' > "$1/tasks"
 	printf '\357\273\277"from";"to"\r\n"7";"18446744073709551614"\r\n\r\n' > "$1/export"
 }
 

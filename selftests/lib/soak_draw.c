@@ -37,6 +37,8 @@ static const struct ws_cap {
 	{ "refine::heap", 4096, 65536 },
 	{ "mark:tree:N", 20000, 1000000 },
 	{ "mark:random:N", 20000, 1000000 },
+	{ "tasks:tree:N", 2000, 200000 },
+	{ "tasks:tree:merge_ns", 100, 50 },
 	{ "stream::N", 20000, 1000000 },
 	{ "serve::N", 200, 5000 },
 	{ "serve::rate", 2000000, 20000000 },
@@ -69,6 +71,7 @@ static const struct {
 	{ WS_PARAM_rounds, 3, 1, 4 },	     { WS_PARAM_seed, 1, 0, U32_MAX },
 	{ WS_PARAM_duration_ms, 20, 1, 20 }, { WS_PARAM_memory, 12, 1500000, 6000000 },
 	{ WS_PARAM_root, 2, 0, 99 },	     { WS_PARAM_timeline, 8, 1, 5000 },
+	{ WS_PARAM_grain_ns, 2, 1, 100000 },
 };
 
 static bool ws_one_in(u64 *random, u32 n)

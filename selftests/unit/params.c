@@ -30,6 +30,7 @@ static struct {
 	{ "chunk", "0 1 1G", "1073741825" },
 	{ "chunking", "tail fanout", "0 fan" },
 	{ "order", "depth breadth", "0" },
+	{ "grain_ns", "0 1000 60000000000", "60000000001 1k" },
 	{ "producers", "0 256", "257" },
 	{ "slice_us", "0 1 60000000", "60000001 1k" },
 	{ "pause_us", "0 1 10000", "10001 1k" },

@@ -151,8 +151,15 @@ TEST(a_random_graph_follows_its_seed_and_its_degree)
 TEST(long_tasks_and_set_ups_heed_the_time_out)
 {
 	static const char *const endless[] = {
-		"uts:bin:b=1G:q=0",  "uts:bin:b=1:q=1:m=1", "wide:1024G",      "list:1024G",
-		"array:64M chunk=0", "mark:tree:32M",	    "mark:random:32M",
+		"uts:bin:b=1G:q=0",
+		"uts:bin:b=1:q=1:m=1",
+		"wide:1024G",
+		"list:1024G",
+		"array:64M chunk=0",
+		"mark:tree:32M",
+		"mark:random:32M",
+		"tasks:tree:4M grain_ns=9000",
+		"tasks:tree:1k:leaf_ns=100000000",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(endless); i++)
@@ -176,6 +183,8 @@ static const struct {
 	{ "mark:tree:5000:degree=300", { 5000 } },
 	{ "mark:random:200:degree=200 chunk=0", { 200 } },
 	{ "mark:random:500:degree=30 order=breadth", { 500 } },
+	{ "tasks:tree:1000:leaf_ns=100:merge_ns=20", { 2998 } },
+	{ "tasks:tree:1000:leaf_ns=100 grain_ns=900", { 2998 } },
 	{ "stream:5000 producers=2", { 5000 } },
 };
 

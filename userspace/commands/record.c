@@ -13,7 +13,7 @@ WS_OWN_OPTION(table, "output", 'o', "FILE",
 static int record_command(const struct ws_args *args)
 {
 	const char *path = ws_args_get(args, &table_option) ?: USUAL_OUTPUT;
-	struct ws_destination destination;
+	struct ws_atomic_file output;
 	struct ws_recording recording;
 	int status;
 
@@ -22,11 +22,15 @@ static int record_command(const struct ws_args *args)
 				   "wsbench record -o FILE -- PROGRAM [ARGUMENT...]");
 	for (int i = 0; i < args->nr_rest; i++)
 		ws_input_protect(args->rest[i]);
-	ws_destination_find(&destination, path);
-	status = ws_destination_check(&destination) ?: ws_record_program(&recording, args->rest);
+	status = ws_atomic_file_open(&output, path, 0666);
 	if (status)
 		return status;
-	status = ws_recording_save(&recording, path);
+	status = ws_record_program(&recording, args->rest);
+	if (status) {
+		ws_atomic_file_discard(&output);
+		return status;
+	}
+	status = ws_recording_save(&recording, &output);
 	ws_recording_free(&recording);
 	return recording.status ?: status;
 }

@@ -12,7 +12,6 @@
 #include <sys/wait.h>
 #include <wsbench/record.h>
 
-#include "util/file.h"
 #include "util/process.h"
 
 /* What a shell gives for a program that it cannot start, and adds to the number of a signal. */

@@ -24,6 +24,7 @@ enum ws_log_kind {
 	WS_LOG_SPAWN_INLINE, /* a task starts, and its parent waits for it */
 	WS_LOG_TASKWAIT,     /* for all children */
 	WS_LOG_JOIN,	     /* for the newest child */
+	WS_LOG_GROUP,
 	WS_LOG_GROUP_END,
 	WS_LOG_BARRIER,
 	WS_LOG_LOOP, /* code starts that more threads would share */
@@ -31,7 +32,6 @@ enum ws_log_kind {
 	WS_LOG_ITERATIONS, /* of that loop */
 	WS_LOG_LOOP_END,
 	WS_LOG_SINGLE, /* code that one thread would run starts if the value is 1, or else ends */
-	WS_LOG_GROUP,
 	WS_LOG_TASK_END,
 	WS_LOG_REGION_END, /* or that of a call */
 	WS_LOG_EXIT,
@@ -74,7 +74,7 @@ struct ws_log {
 	u64 gomp_chunks; /* the most tasks that one of gcc's taskloops made */
 	u64 locks;
 	u64 locked_ns;
-	u64 waited_ns;
+	s64 waited_ns;
 
 	u32 nr_objects;
 	struct ws_log_object objects[WS_LOG_OBJECTS];

@@ -4,8 +4,8 @@
 #define WS_RECORD_RECORD_H
 
 #include "record/log.h"
+#include "util/file.h"
 #include "util/id_map.h"
-#include "util/message.h"
 
 /* launch.c */
 
@@ -93,7 +93,7 @@ struct ws_strand_totals ws_write_strands(struct ws_row_writer *writer,
 					 const struct ws_recording *recording,
 					 const struct ws_sites *sites);
 
-/* save.c: write the task table to @path, and say what it leaves out. */
-int ws_recording_save(const struct ws_recording *recording, const char *path);
+/* save.c: write the task table, say what it leaves out, and commit or discard @output. */
+int ws_recording_save(const struct ws_recording *recording, struct ws_atomic_file *output);
 
 #endif

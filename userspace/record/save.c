@@ -3,7 +3,6 @@
 #include "record/record.h"
 
 #include "input/tasks/tasks.h"
-#include "util/file.h"
 
 /* Time that the table may misrepresent gets a note if it is this percentage of the work. */
 #define NOTABLE_PERCENT 2
@@ -32,6 +31,7 @@ static void add_notes(const struct ws_row_writer *writer, const struct ws_log *l
 		      const struct ws_strand_totals *totals)
 {
 	const double locked = percent(writer, log->locked_ns);
+	const double waited = percent(writer, max_t(s64, log->waited_ns, 0));
 
 	if (!totals->exited)
 		add_note(writer, "the program did not reach exit(), so %s.",
@@ -45,9 +45,8 @@ static void add_notes(const struct ws_row_writer *writer, const struct ws_log *l
 	else if (log->locks)
 		add_note(writer, "locks are not modelled, and were taken %llu time%s.", log->locks,
 			 ws_plural(log->locks));
-	if (percent(writer, log->waited_ns) >= NOTABLE_PERCENT)
-		add_note(writer, "%.0f%% of the time was spent asleep, as for I/O. %s",
-			 percent(writer, log->waited_ns),
+	if (waited >= NOTABLE_PERCENT)
+		add_note(writer, "%.0f%% of the time was spent asleep, as for I/O. %s", waited,
 			 "That is not modelled, and counts as work.");
 	if (percent(writer, totals->looped_ns) >= NOTABLE_PERCENT)
 		add_note(writer, "%.0f%% of the work is in loops that more threads would share. %s",
@@ -113,31 +112,29 @@ static int check_table(const struct ws_recording *recording, const struct ws_row
 	return WS_EXIT_OK;
 }
 
-int ws_recording_save(const struct ws_recording *recording, const char *path)
+int ws_recording_save(const struct ws_recording *recording, struct ws_atomic_file *output)
 {
 	static char buffer[256 << 10];
+	struct ws_row_writer writer = { output->out };
 	struct ws_strand_totals totals;
-	struct ws_atomic_file output;
-	struct ws_row_writer writer;
 	struct ws_sites sites;
-	int status = check_log(recording) ?: ws_atomic_file_open(&output, path, 0666);
+	int status = check_log(recording);
 
-	if (status)
-		return status;
-	setvbuf(output.out, buffer, _IOFBF, sizeof(buffer));
-	writer = (struct ws_row_writer){ output.out };
-	ws_sites_find(&sites, recording);
-	fputs("id,ns,after,name\n", output.out);
-	totals = ws_write_strands(&writer, recording, &sites);
-	ws_sites_free(&sites);
-	status = check_table(recording, &writer, totals.spawns);
+	if (!status) {
+		setvbuf(writer.out, buffer, _IOFBF, sizeof(buffer));
+		fputs("id,ns,after,name\n", writer.out);
+		ws_sites_find(&sites, recording);
+		totals = ws_write_strands(&writer, recording, &sites);
+		ws_sites_free(&sites);
+		status = check_table(recording, &writer, totals.spawns);
+	}
 	if (status) {
-		ws_atomic_file_discard(&output);
+		ws_atomic_file_discard(output);
 		return status;
 	}
 
 	add_notes(&writer, recording->log, &totals);
-	status = ws_atomic_file_commit(&output);
+	status = ws_atomic_file_commit(output);
 	if (status)
 		return status;
 	if (sites.lacks_lines)
@@ -145,6 +142,6 @@ int ws_recording_save(const struct ws_recording *recording, const char *path)
 	ws_note("recorded %llu spawn%s on one thread, as %llu tasks with %.3f s of work. %s",
 		totals.spawns, ws_plural(totals.spawns), writer.rows, (double)writer.work_ns / 1e9,
 		"Locks, I/O and cache traffic between threads are not modelled.");
-	ws_note("next: wsbench analyze --tasks %s", ws_keep(ws_shell_word(path)));
+	ws_note("next: wsbench analyze --tasks %s", ws_keep(ws_shell_word(output->to.name)));
 	return WS_EXIT_OK;
 }

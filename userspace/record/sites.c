@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Naming the sites of a recording by function and line, with binutils' addr2line. */
+/* Naming the sites of a recording by function and line, with addr2line. */
 #include "record/record.h"
 
 #include "util/process.h"
@@ -55,7 +55,8 @@ static void take_frame(struct ws_sites *sites, struct ws_site *site, const char 
 
 	if (!*settled && is_wrapper(function, file)) {
 		/* A template of ours has the function of the user's lambda in its arguments. */
-		site->function = clean_function(strchrnul(function, '<') + !!strchr(function, '<'));
+		site->function = clean_function(strchr(function, '<') ? strchr(function, '<') + 1 :
+									function);
 		site->place = NULL;
 		return;
 	}
@@ -93,10 +94,11 @@ static void read_answers(struct ws_sites *sites, const struct ws_log_object *obj
 static void name_sites(struct ws_sites *sites, const struct ws_log *log,
 		       const struct ws_log_object *object)
 {
+	/* That of binutils does not see the functions that clang has inlined. */
+	static const char *const programs[] = { "llvm-addr2line", "addr2line" };
 	char *path __free(free) = ws_need(strndup(object->path, sizeof(object->path)));
 	char *questions __free(free) = NULL, *answers __free(free) = NULL;
 	const char *file = keep_word(basename(path), LONGEST_WORD);
-	struct ws_words command = { .quiet = true };
 
 	for (struct ws_site *site = sites->at; site < sites->at + sites->count; site++) {
 		if (ws_log_object_at(log, site->address) != object)
@@ -106,12 +108,17 @@ static void name_sites(struct ws_sites *sites, const struct ws_log *log,
 	}
 	if (!questions)
 		return;
-	ws_words_split(&command, "addr2line --addresses --functions --inlines --demangle");
-	ws_words_add(&command, "--exe=%s", path);
-	if (ws_words_run(&command, questions, &answers))
-		sites->lacks_lines = true;
-	else
-		read_answers(sites, object, answers);
+	for (size_t i = 0; i < ARRAY_SIZE(programs); i++) {
+		struct ws_words command = { .quiet = true };
+
+		ws_words_split(&command, ws_phrase("%s -a -f -i -C -e", programs[i]));
+		ws_words_add(&command, "%s", path);
+		if (!ws_words_run(&command, questions, &answers)) {
+			read_answers(sites, object, answers);
+			return;
+		}
+	}
+	sites->lacks_lines = true;
 }
 
 void ws_sites_find(struct ws_sites *sites, const struct ws_recording *recording)

@@ -80,8 +80,11 @@ static struct scope *task_of(struct scope *scope)
 
 static const char *describe(const struct cutter *cutter, const struct ws_site *site)
 {
-	const char *function = site->function ?: innermost(cutter)->function;
+	const char *function = site && site->function ? site->function :
+							innermost(cutter)->function;
 
+	if (!site)
+		return "a region";
 	return ws_phrase("%s%s%s", function ?: "", function && site->place ? " " : "",
 			 site->place ?: "");
 }
@@ -121,8 +124,13 @@ static u32 cut(struct cutter *cutter)
 
 static void end_loop(struct cutter *cutter)
 {
-	if (cutter->iterations)
-		cut(cutter);
+	const struct scope *scope = innermost(cutter);
+
+	if (!cutter->iterations)
+		return;
+	cut(cutter);
+	if (scope->kind == WS_LOG_REGION)
+		cutter->name = describe(cutter, scope->site);
 }
 
 static void enter(struct cutter *cutter, enum ws_log_kind kind, struct ws_site *site, u32 spawner)
@@ -164,7 +172,10 @@ static void await(struct cutter *cutter, size_t children, size_t orphans,
 	    orphans >= cutter->orphans.count)
 		return;
 	cut(cutter);
-	rename_strand(cutter, ws_site_at(cutter->sites, event->value), event->kind);
+	rename_strand(cutter,
+		      event->kind == WS_LOG_GROUP_END ? innermost(cutter)->site :
+							ws_site_at(cutter->sites, event->value),
+		      event->kind);
 	ws_ids_move(&cutter->after, &cutter->children, children);
 	ws_ids_move(&cutter->after, &cutter->orphans, orphans);
 	for (struct scope *group = innermost(cutter); group->kind == WS_LOG_GROUP; group--) {
@@ -257,7 +268,7 @@ static void end_task(struct cutter *cutter)
 
 static void begin_region(struct cutter *cutter, enum ws_log_kind kind, struct ws_site *site)
 {
-	const char *name = site ? describe(cutter, site) : "a region";
+	const char *name = describe(cutter, site);
 
 	cutter->name = ws_phrase("serial code before %s", name);
 	enter(cutter, kind, site, cut(cutter));
@@ -274,8 +285,7 @@ static void end_region(struct cutter *cutter)
 	ws_ids_move(&cutter->after, &cutter->orphans, 0);
 	forget_accesses(innermost(cutter));
 	cutter->depth--;
-	cutter->name = ws_phrase("serial code after %s",
-				 site ? describe(cutter, site) : "a region");
+	cutter->name = ws_phrase("serial code after %s", describe(cutter, site));
 }
 
 /* End the innermost scope, whatever it is. */
@@ -307,7 +317,7 @@ static void take_event(struct cutter *cutter, const struct ws_log_event *event)
 		begin_task(cutter, kind, ws_site_at(cutter->sites, event->value));
 		break;
 	case WS_LOG_GROUP:
-		enter(cutter, kind, NULL, 0);
+		enter(cutter, kind, ws_site_at(cutter->sites, event->value), 0);
 		break;
 	case WS_LOG_TASKWAIT:
 		await(cutter, task_of(scope)->children, SIZE_MAX, event);
@@ -343,9 +353,6 @@ static void take_event(struct cutter *cutter, const struct ws_log_event *event)
 		fallthrough;
 	case WS_LOG_LOOP_END:
 		end_loop(cutter);
-		cutter->name = scope->kind == WS_LOG_REGION && scope->site ?
-				       describe(cutter, scope->site) :
-				       cutter->name;
 		break;
 	case WS_LOG_EXIT:
 		cutter->totals.exited = true;

@@ -158,6 +158,18 @@ static int refuse_cycle(const struct ws_lines *lines, const struct ws_task_row *
 			     "which waits for it, directly or through others");
 }
 
+/* The order in which a cell lists its ids must not matter, if the search has yet to number any. */
+static void open_row(const struct ws_task_rows *rows, struct ws_task_row *row)
+{
+	u32 *waits = (u32 *)rows->after + row->first, count = row[1].first - row->first, i = 0;
+
+	row->task = OPEN;
+	while (count > 1 && i < count && rows->at[waits[i]].task)
+		i++;
+	if (count > 1 && i < count)
+		qsort_r(waits, count, sizeof(*waits), compare_rows, rows->at);
+}
+
 /* A depth-first search. It fills @order with the row of each task. */
 static int number_rows(const struct ws_task_rows *rows, const u32 *sorted, u32 *order,
 		       const struct ws_lines *lines)
@@ -178,7 +190,8 @@ static int number_rows(const struct ws_task_rows *rows, const u32 *sorted, u32 *
 		while (!row->task || row->task == OPEN) {
 			struct ws_task_row *awaited;
 
-			row->task = OPEN;
+			if (!row->task)
+				open_row(rows, row);
 			if (edge == row[1].first) {
 				order[numbered] = row - rows->at;
 				row->task = ++numbered;

@@ -76,6 +76,7 @@ static int (*get_task_info)(int ancestor, int *flags, u64 **task, void **frame, 
 			    int *thread);
 
 static __thread struct taskloop *taskloop;
+static __thread u64 task_site;	   /* of the task that is about to be created, or 0 */
 static __thread u64 depth;	   /* of explicit tasks */
 static __thread u64 counted_at;	   /* the site that has just asked for the number of threads */
 static __thread u64 thread_counts; /* such questions, but for those of loops */
@@ -127,19 +128,22 @@ static void on_task_create(u64 *parent, const void *frame, u64 *task, int flags,
 	if (!ws_recording) {
 		if (ws_log && ws_regions > 1)
 			ws_log->nested_tasks++;
+		task_site = 0;
 		return;
 	}
 	ws_stop_clock();
 	ws_log->asked_for_threads |= thread_counts;
-	is_chunk = taskloop && ws_is_runtime(site);
+	is_chunk = taskloop && !task_site && ws_is_runtime(site);
 	is_inline = flags & TASK_IS_TASKWAIT || *parent & IS_FINAL || has_started(task) ||
 		    (is_chunk && taskloop->is_serial);
 	*task = 2 * ++depth + (flags & TASK_IS_FINAL ? IS_FINAL : 0);
 	if (is_inline)
 		ws_log_add(WS_LOG_SPAWN_INLINE, site);
 	else
-		ws_log_add(is_chunk ? WS_LOG_SPAWN_CHUNK : WS_LOG_SPAWN,
-			   is_chunk ? taskloop->site : site);
+		ws_log_add(is_chunk ? WS_LOG_SPAWN_CHUNK : WS_LOG_SPAWN, is_chunk ? taskloop->site :
+									 task_site ?:
+										     site);
+	task_site = 0;
 	if (is_chunk && !is_inline && taskloop->is_gomp)
 		ws_log->gomp_chunks = max_t(u64, ws_log->gomp_chunks, ++taskloop->chunks);
 	if (is_chunk && !is_inline && taskloop->follows_threads)
@@ -179,7 +183,7 @@ static void on_sync_region(int kind, int endpoint, u64 *region, u64 *task, u64 s
 		return;
 	if (kind == SYNC_TASKGROUP)
 		add(endpoint == SCOPE_BEGIN ? WS_LOG_GROUP : WS_LOG_GROUP_END,
-		    taskloop && ws_is_runtime(site) ? taskloop->site : site);
+		    taskloop && !taskloop->iterations ? taskloop->site : site);
 	else if (endpoint == SCOPE_BEGIN)
 		add(kind == SYNC_TASKWAIT ? WS_LOG_TASKWAIT : WS_LOG_BARRIER, site);
 }
@@ -314,35 +318,58 @@ WS_EXPORT int omp_get_thread_num(void)
 	return REAL(omp_get_thread_num)();
 }
 
-/* OMPT gives a taskloop a site within the runtime, and says nothing of its clauses. */
-#define WITH_TASKLOOP(serial, by_threads, gomp, call)                                          \
-	do {                                                                                   \
-		struct taskloop own = { CALLER, serial, by_threads, gomp }, *outer = taskloop; \
-                                                                                               \
-		taskloop = ws_recording && !ws_is_runtime(own.site) ? &own : outer;            \
-		call;                                                                          \
-		taskloop = outer;                                                              \
-	} while (0)
+/*
+ * The site that OMPT gives is often on another line than the task's, and after a tail call it is in
+ * another function. gcc's body of a task starts on the right line, and clang allocates it there.
+ */
+WS_EXPORT void GOMP_task(void *body, void *data, void *copy, long size, long align, bool condition,
+			 unsigned int flags, void *depend, int priority, void *detach)
+{
+	task_site = (u64)body + 1;
+	REAL(GOMP_task)(body, data, copy, size, align, condition, flags, depend, priority, detach);
+}
 
-#define DEFINE_GOMP_TASKLOOP(name)                                                              \
-	WS_EXPORT void name(void *body, void *data, void *copy, long size, long align,          \
-			    unsigned int flags, u64 tasks, int priority, u64 start, u64 end,    \
-			    u64 step)                                                           \
-	{                                                                                       \
-		WITH_TASKLOOP(!(flags & GOMP_TASK_IF), !tasks, true,                            \
-			      REAL(name)(body, data, copy, size, align, flags, tasks, priority, \
-					 start, end, step));                                    \
-	}
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*) */
 
-DEFINE_GOMP_TASKLOOP(GOMP_taskloop)
-DEFINE_GOMP_TASKLOOP(GOMP_taskloop_ull)
+WS_EXPORT void *__kmpc_omp_task_alloc(void *place, int thread, int flags, size_t size,
+				      size_t shared_size, void *body)
+{
+	if (!taskloop || !ws_recording || !ws_is_runtime(CALLER))
+		task_site = CALLER;
+	return REAL(__kmpc_omp_task_alloc)(place, thread, flags, size, shared_size, body);
+}
 
-/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*) */
+/* OMPT says nothing of a taskloop's clauses. libomp's entry for gcc may call this one. */
 WS_EXPORT void __kmpc_taskloop(void *place, int thread, void *task, int condition, u64 *lower,
 			       u64 *upper, s64 step, int no_group, int clause, u64 grain,
 			       void *copy)
 {
-	WITH_TASKLOOP(!condition, !clause, false,
-		      REAL(__kmpc_taskloop)(place, thread, task, condition, lower, upper, step,
-					    no_group, clause, grain, copy));
+	struct taskloop own = { task_site, !condition, !clause }, *outer = taskloop;
+
+	taskloop = task_site ? &own : outer;
+	task_site = 0;
+	REAL(__kmpc_taskloop)
+	(place, thread, task, condition, lower, upper, step, no_group, clause, grain, copy);
+	taskloop = outer;
 }
+
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
+
+/* clang-format off */
+#define DEFINE_GOMP_TASKLOOP(name)								\
+	WS_EXPORT void name(void *body, void *data, void *copy, long size, long align,		\
+			    unsigned int flags, u64 tasks, int priority, u64 start, u64 end,	\
+			    u64 step)								\
+	{											\
+		struct taskloop own = { (u64)body + 1, !(flags & GOMP_TASK_IF), !tasks, true };	\
+		struct taskloop *outer = taskloop;						\
+												\
+		taskloop = &own;								\
+		REAL(name)(body, data, copy, size, align, flags, tasks, priority, start, end,	\
+			   step);								\
+		taskloop = outer;								\
+	}
+/* clang-format on */
+
+DEFINE_GOMP_TASKLOOP(GOMP_taskloop)
+DEFINE_GOMP_TASKLOOP(GOMP_taskloop_ull)

@@ -45,30 +45,32 @@ static u64 read_clock(clockid_t clock)
 	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
 }
 
-/* Return the time for which the process has had no CPU since the last call. */
-static u64 check_usage(bool *slept)
+/*
+ * Return the time for which the process has had no CPU since the last call. Another thread's CPU
+ * time may be counted late, so this may be negative, and only the sum is right.
+ */
+static s64 check_usage(bool *slept)
 {
 	const struct usage old = checked;
 	struct rusage usage;
-	s64 off_ns;
 
 	getrusage(RUSAGE_SELF, &usage);
 	checked = (struct usage){ read_clock(CLOCK_MONOTONIC), read_clock(CLOCK_PROCESS_CPUTIME_ID),
 				  usage.ru_nvcsw };
 	*slept = checked.sleeps != old.sleeps;
-	off_ns = checked.wall_ns - old.wall_ns - (checked.cpu_ns - old.cpu_ns);
-	return max_t(s64, off_ns, 0);
+	return checked.wall_ns - old.wall_ns - (checked.cpu_ns - old.cpu_ns);
 }
 
 /* Return how much of the latest @ns went to other processes. A wait of its own is the program's. */
 static u64 preempted_ns(u64 ns)
 {
 	bool slept;
-	const u64 off_ns = check_usage(&slept);
+	const s64 off_ns = check_usage(&slept);
 
-	if (slept)
-		ws_log->waited_ns += off_ns;
-	return slept ? 0 : min_t(u64, off_ns, ns);
+	if (!slept && off_ns > 0)
+		return min_t(u64, off_ns, ns);
+	ws_log->waited_ns += off_ns;
+	return 0;
 }
 
 noinline void ws_stop_clock(void)
