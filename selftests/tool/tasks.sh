@@ -99,9 +99,10 @@ phase() {
 
 phase 1000000000 300 10000000 > amdahl
 check_equal "the expected speed-up counts whole turns, and gains follow Amdahl's law" \
-	'[[2,4],[1.6,2.7],[["<b>*read*",1.5,2.9],["part",1.2,1],["end",1,1]]]' \
+	'[[2,4],[1.6,2.7],[["<b>*read*",1.5,2.25],["part",1.2,1],["end",1,1]]]' \
 	"$(analysis '[[.speedup_bound[] | tenths], [.speedup_expected[] | tenths], [.names[] |
-		[.name, (.gain_if_twice_as_fast, .gain_if_parallel | tenths)]]]' amdahl --workers 2,6)"
+		[.name, (.gain_if_twice_as_fast, .gain_if_parallel | . * 100 | round / 100)]]]' \
+		amdahl --workers 2,6)"
 phase 0 300 10000000 > turns
 check_equal "300 equal tasks take two turns on 256 workers" 149 \
 	"$(analysis '.speedup_expected["256"] | floor' turns)"

@@ -191,16 +191,17 @@ bool ws_looks_like_tasks(const struct ws_graph *graph)
 	const u32 *starts = ws_graph_starts(graph), *targets = ws_graph_targets(graph);
 	u32 *waits __free(free) = NULL, *ready __free(free) = NULL;
 	u32 last = 0, count = 0;
-	bool joins = false;
 
 	for (u32 node = 0; node < graph->nr_nodes; node++)
 		last += starts[node] == starts[node + 1];
-	if (last != 1 || graph->nr_roots)
+
+	/* With only one last node, a fork implies a join. A graph without a fork has few edges. */
+	if (last != 1 || graph->nr_roots || graph->nr_edges < graph->nr_nodes)
 		return false;
 	waits = ws_need(calloc(graph->nr_nodes, sizeof(*waits)));
 	ready = ws_need(calloc(graph->nr_nodes, sizeof(*ready)));
 	for (u32 edge = 0; edge < graph->nr_edges; edge++)
-		joins |= waits[targets[edge]]++;
+		waits[targets[edge]]++;
 	for (u32 node = 0; node < graph->nr_nodes; node++)
 		if (!waits[node])
 			ready[count++] = node;
@@ -208,5 +209,5 @@ bool ws_looks_like_tasks(const struct ws_graph *graph)
 		for (u32 edge = starts[ready[i]]; edge < starts[ready[i] + 1]; edge++)
 			if (!--waits[targets[edge]])
 				ready[count++] = targets[edge];
-	return joins && count == graph->nr_nodes;
+	return count == graph->nr_nodes;
 }

@@ -33,7 +33,7 @@ int ws_load_graph(struct ws_graph **graph, const struct ws_graph_request *reques
 
 #define WS_IGNORES_COSTS "marking ignores costs and joins; use --tasks, as in docs/tasks.md"
 
-/* review.c: whether an edge list has joins and no cycle, and all of it leads to one last node. */
+/* review.c: whether an edge list forks, has no cycle, and joins again in one last node. */
 bool ws_looks_like_tasks(const struct ws_graph *graph);
 
 /* formats.c: what the lines that hold no edge say: comments, and the banners of other formats. */
