@@ -24,7 +24,7 @@ const struct ws_caveat_row ws_caveats[WS_NR_CAVEATS] = {
 	[WS_CAVEAT_UNSUSTAINED] = { "unsustained", WS_RECORD_UNSUSTAINED,
 				    "the offered rate was not sustained, so latency grows with N" },
 	[WS_CAVEAT_SYNTHETIC] = { "synthetic", WS_RECORD_SYNTHETIC,
-				  "tasks only spin, so the program's own cache traffic is left out" },
+				  "tasks only spin, without the program's own cache traffic" },
 	[WS_CAVEAT_UNACCOUNTED] = { "unaccounted", 0,
 				    "no root leads to much of the heap, so that was not marked" },
 	[WS_CAVEAT_CUT_SHORT] = { "cut_short", 0,

@@ -88,5 +88,7 @@ int ws_task_graph_build(struct ws_task_graph *result, struct ws_job *job)
 		ws_grow_tree(tree, job);
 		result->graph = tree;
 	}
-	return ws_job_status(job) ?: job->params.grain_ns ? ws_merge_tasks(result, job) : 0;
+	if (ws_job_status(job) || !job->params.grain_ns)
+		return ws_job_status(job);
+	return ws_merge_tasks(result, job);
 }

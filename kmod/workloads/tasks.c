@@ -45,7 +45,8 @@ struct ws_task_run {
 	u32 nr_nodes;
 	u64 longest_gap_ns;
 
-	u64 misplaced __aligned(WS_ALIGN); /* the word of a task that ran out of turn, plus 1 */
+	bool misplaced; /* some task ran out of turn */
+
 	struct {
 		u64 ns; /* how much longer this worker has spun than its tasks cost */
 	} __aligned(WS_ALIGN) surplus[];
@@ -70,13 +71,13 @@ static noinline void ws_spin(struct ws_task_run *run, u32 worker, u64 ns)
 	run->surplus[worker].ns = -left;
 }
 
-/* Return false for a task that is not in the graph, has run already, or still has to wait. */
+/* Return false for a task that has run already, or still has to wait. */
 static __always_inline bool ws_task_starts(struct ws_task_context *context, u32 task)
 {
 	struct ws_task_run *run = context->state;
 
-	if (unlikely(task >= run->nr_nodes || READ_ONCE(run->waits[task]))) {
-		WRITE_ONCE(run->misplaced, task + 1);
+	if (unlikely(READ_ONCE(run->waits[task]))) {
+		WRITE_ONCE(run->misplaced, true);
 		return false;
 	}
 	WRITE_ONCE(run->waits[task], WS_TASK_RAN);
@@ -111,7 +112,7 @@ static __always_inline void ws_tasks_task(struct ws_task_context *context,
 	struct ws_task_run *run = context->state;
 	u64 last_spin, edge, end;
 
-	if (likely(!step) && !ws_task_starts(context, task))
+	if (unlikely(task >= run->nr_nodes) || (likely(!step) && !ws_task_starts(context, task)))
 		return;
 	last_spin = run->costs[task] / WS_STEP_NS;
 	edge = run->starts[task];

@@ -75,7 +75,8 @@ exits 2 'too many lines hold no task' endless ''
 exits 2 'leave out --graph' wsbench run --tasks four --graph four
 exits 2 'one argument too many' wsbench analyze --tasks four four
 exits 2 'no task graph is loaded' wsbench run --backend user --graph bad workload=tasks
-exits 2 'no graph is loaded' wsbench run --backend user --tasks four workload=mark
+exits 2 'only workload=tasks runs' wsbench run --tasks four workload=tasks:tree:8
+exits 2 'no graph is loaded' wsbench run --backend user --tasks four -L workload=mark
 
 exits 2 'line 1: this is a task graph, .*ignores costs and joins; use --tasks' wsbench analyze four
 printf '1 2\n1 3\n2 4\n3 4\n' > diamond

@@ -71,23 +71,23 @@ static struct ws_task_graph build(const char *words)
 	return built;
 }
 
-static const struct ws_schedule *schedule_of(const struct ws_graph *tasks)
+static const struct ws_task_shape *shape_of(const struct ws_graph *tasks)
 {
-	u64 *starts __free(free) = ws_need(calloc(tasks->nr_nodes, sizeof(*starts)));
-	static struct ws_schedule schedule;
+	static struct ws_task_shape shape;
 
-	ws_schedule_make(&schedule, &(struct ws_schedule_request){ tasks, starts });
-	return &schedule;
+	ws_task_shape_free(&shape);
+	ws_task_shape_measure(&shape, tasks);
+	return &shape;
 }
 
 TEST(a_tree_has_the_work_and_span_of_its_formula)
 {
-	const struct ws_schedule *tree = schedule_of(
+	const struct ws_task_shape *tree = shape_of(
 		build("workload=tasks:tree:1k:leaf_ns=700:fork_ns=30:join_ns=5:merge_ns=11").graph);
 
 	EXPECT_EQ(1024 * 700 + 1023 * 35 + 10 * 1024 * 11, tree->work_ns);
 	EXPECT_EQ(700 + 10 * 35 + 2046 * 11, tree->span_ns);
-	EXPECT_EQ(1000 + 2 * 100, schedule_of(build("workload=tasks:tree:3").graph)->span_ns);
+	EXPECT_EQ(1000 + 2 * 100, shape_of(build("workload=tasks:tree:3").graph)->span_ns);
 }
 
 TEST(a_grain_cuts_off_a_recursion)
@@ -95,7 +95,7 @@ TEST(a_grain_cuts_off_a_recursion)
 	/* Eight leaves cost 8,700 ns with their forks and joins. */
 	EXPECT_EQ(3 * 128 - 2, build("workload=tasks:tree:1k grain_ns=8700").graph->nr_nodes);
 	EXPECT_EQ(8700 + 7 * 100,
-		  schedule_of(build("workload=tasks:tree:1k grain_ns=9000").graph)->span_ns);
+		  shape_of(build("workload=tasks:tree:1k grain_ns=9000").graph)->span_ns);
 	EXPECT_EQ(1, build("workload=tasks:tree:1k grain_ns=9000000").graph->nr_nodes);
 }
 
@@ -114,7 +114,7 @@ TEST(a_grain_chunks_a_loop_that_spawns_and_keeps_it_parallel)
 	merged = build("workload=tasks grain_ns=1000").graph;
 	EXPECT_LT(merged->nr_nodes, 1020);
 	EXPECT_LT(merged->nr_edges, 2040);
-	EXPECT_LE(schedule_of(merged)->span_ns, 10000 + 2 * 1000);
+	EXPECT_LE(shape_of(merged)->span_ns, 10000 + 2 * 1000);
 }
 
 TEST(merging_keeps_all_the_work_and_the_order_and_stays_within_the_grain)
@@ -127,8 +127,8 @@ TEST(merging_keeps_all_the_work_and_the_order_and_stays_within_the_grain)
 		u64 work_ns, span_ns, members = 0;
 
 		ASSERT_TRUE(load_random(seed));
-		work_ns = schedule_of(graph)->work_ns;
-		span_ns = schedule_of(graph)->span_ns;
+		work_ns = shape_of(graph)->work_ns;
+		span_ns = shape_of(graph)->span_ns;
 		merged = build(ws_phrase("workload=tasks grain_ns=%llu", grain));
 		for (u32 task = 0; task < merged.graph->nr_nodes; task++) {
 			const u32 *starts = ws_graph_starts(merged.graph);
@@ -140,8 +140,8 @@ TEST(merging_keeps_all_the_work_and_the_order_and_stays_within_the_grain)
 				ASSERT_GT(ws_graph_targets(merged.graph)[edge], task);
 		}
 		ASSERT_EQ(graph->nr_nodes, members);
-		ASSERT_EQ(work_ns, schedule_of(merged.graph)->work_ns);
-		ASSERT_GE(schedule_of(merged.graph)->span_ns, span_ns);
+		ASSERT_EQ(work_ns, shape_of(merged.graph)->work_ns);
+		ASSERT_GE(shape_of(merged.graph)->span_ns, span_ns);
 		before += graph->nr_nodes;
 		after += merged.graph->nr_nodes;
 	}

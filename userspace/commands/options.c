@@ -70,6 +70,9 @@ int ws_args_config(const struct ws_args *args, int first, struct ws_config *conf
 		status = ws_set_parameter(config, "workload=tasks");
 	for (int i = first; i < args->nr_operands && !status; i++)
 		status = ws_set_parameter(config, args->operands[i]);
+	if (!status && ws_args_get(args, &ws_option_tasks) &&
+	    (config->workload.workload != WS_WORKLOAD_tasks || config->workload.form))
+		return ws_complain(WS_EXIT_USAGE, "--tasks: only workload=tasks runs that file");
 	if (!status && root)
 		status = ws_set_parameter(config, ws_phrase("root=%s", root));
 	return status;

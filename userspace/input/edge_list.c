@@ -122,7 +122,7 @@ static int ws_check_for_tasks(struct ws_reader *reader, struct ws_span line)
 	if (!ws_task_header_lacks(&header) && !reader->choice.given)
 		return ws_lines_fail(&reader->lines, reader->lines.number,
 				     "this is a task graph, and %s", WS_IGNORES_COSTS);
-	reader->has_costs |= header.at[WS_TASK_NS] != WS_NO_TASK_COLUMN;
+	reader->has_costs |= header.hints && header.separator != WS_BLANKS;
 	return 0;
 }
 
@@ -148,6 +148,8 @@ static int ws_take_top_line(struct ws_reader *reader, struct ws_span line)
 	if (reader->header.has_node_rows && ws_take_node_row(reader, line))
 		return ws_skip_line(reader, line);
 	found = ws_preamble_line(reader, line, &edge);
+	reader->has_costs |= found > 0 && !reader->header.number &&
+			     memmem(line.at, line.length, ",,", 2);
 	if (found < 0)
 		return found;
 	return found ? ws_take_edge(reader, line, &edge) : ws_skip_line(reader, line);

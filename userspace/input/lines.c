@@ -61,7 +61,7 @@ static int ws_lines_fill(struct ws_lines *lines)
 	size_t got;
 
 	lines->end -= lines->at;
-	if (2 * lines->end >= lines->size) {
+	if (first || 2 * lines->end >= lines->size) {
 		lines->size = 2 * lines->size ?: 4 * (size_t)WS_LINE_MAX;
 		lines->buffer = ws_need(realloc(lines->buffer, lines->size));
 	}

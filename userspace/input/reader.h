@@ -84,8 +84,8 @@ struct ws_reader {
 	struct ws_earlier all_ids; /* the first line with nothing but ids */
 
 	/* What else the user is told of. */
-	bool has_costs;		   /* a column of the header says so */
-	u64 undirected;		   /* the first line that says so */
+	bool has_costs; /* the header, or an empty third cell, suggests that these are tasks */
+	u64 undirected; /* the first line that says so */
 	struct ws_tally node_rows; /* see ws_header.has_node_rows */
 	struct ws_tally wide_rows; /* edges with more cells than the header */
 	struct ws_tally edge_like_comments;

@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <wsbench/record.h>
 
@@ -17,6 +18,8 @@
 /* What a shell gives for a program that it cannot start, and adds to the number of a signal. */
 #define NOT_STARTED 127
 #define SIGNALLED 128
+
+#define STACK_BYTES (256 << 20)
 
 /* The Makefile assembles the library between these two. */
 extern const char ws_recorder_start[], ws_recorder_end[];
@@ -45,7 +48,7 @@ static void make_environment(struct ws_words *settings, int library, int log, co
 	ws_words_add(settings, WS_RECORDING_VARIABLE "=/proc/%d/fd/%d", getpid(), log);
 	ws_words_split(settings, "OMP_TOOL=enabled OMP_NUM_THREADS=1 OMP_THREAD_LIMIT=1");
 
-	/* It would warn of each num_threads clause. A long taskloop splits as on a large machine. */
+	/* libomp would warn of num_threads. A long taskloop splits as on a large machine. */
 	ws_words_split(settings, "KMP_WARNINGS=0 KMP_TASKLOOP_MIN_TASKS=256");
 	count = settings->count;
 	for (char **entry = environ; *entry; entry++) {
@@ -59,7 +62,7 @@ static void make_environment(struct ws_words *settings, int library, int log, co
 }
 
 /* A terminal signals the program too. Any other signal that would end the tool is passed on. */
-static int await(pid_t child, const sigset_t *signals)
+static void await(struct ws_recording *recording, pid_t child, const sigset_t *signals)
 {
 	siginfo_t info;
 	int status = 0;
@@ -70,10 +73,22 @@ static int await(pid_t child, const sigset_t *signals)
 		if (number > 0 && number != SIGCHLD && info.si_code != SI_KERNEL)
 			kill(child, number);
 	}
-	return WIFSIGNALED(status) ? SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
+	recording->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+	recording->status = recording->signal ? SIGNALLED + recording->signal : WEXITSTATUS(status);
 }
 
-static int run(struct ws_recording *recording, char *const *argv, char *const *environment)
+/* Tasks run within their spawners, so a chain of them needs far more stack than it usually does. */
+static void widen_stack(void)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_STACK, &limit) || limit.rlim_cur >= STACK_BYTES)
+		return;
+	limit.rlim_cur = min_t(rlim_t, limit.rlim_max, STACK_BYTES);
+	setrlimit(RLIMIT_STACK, &limit);
+}
+
+static int launch(struct ws_recording *recording, char *const *argv, char *const *environment)
 {
 	static const int heeded[] = { SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP };
 	posix_spawnattr_t attributes;
@@ -85,6 +100,7 @@ static int run(struct ws_recording *recording, char *const *argv, char *const *e
 	for (size_t i = 0; i < ARRAY_SIZE(heeded); i++)
 		sigaddset(&signals, heeded[i]);
 	signal(SIGCHLD, SIG_DFL);
+	widen_stack();
 	sigprocmask(SIG_BLOCK, &signals, &mask);
 	posix_spawnattr_init(&attributes);
 	posix_spawnattr_setsigmask(&attributes, &mask);
@@ -92,7 +108,7 @@ static int run(struct ws_recording *recording, char *const *argv, char *const *e
 	err = posix_spawnp(&child, argv[0], NULL, &attributes, argv, environment);
 	posix_spawnattr_destroy(&attributes);
 	if (!err)
-		recording->status = await(child, &signals);
+		await(recording, child, &signals);
 
 	/* The Ctrl-C that ended the program must not end the tool before it has saved. */
 	while (sigtimedwait(&signals, NULL, &(struct timespec){}) > 0)
@@ -136,7 +152,7 @@ int ws_record_program(struct ws_recording *recording, char *const *argv)
 		return ws_complain(WS_EXIT_UNABLE, "cannot unpack the recorder: %m");
 
 	make_environment(&environment, library, log, libomp);
-	status = run(recording, argv, environment.words);
+	status = launch(recording, argv, environment.words);
 	ws_words_free(&environment);
 	return status ?: map_log(recording, log);
 }

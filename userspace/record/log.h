@@ -15,24 +15,26 @@
 #define WS_LOG_MOST_EVENTS (256ULL << 20)
 #define WS_LOG_OBJECTS 64
 
-/* The value of each event up to WS_LOG_LOOP is its site: the address after a call, or 0. */
+/* The value of an event of the first kinds is its site: the address after a call, or 0. */
 enum ws_log_kind {
 	WS_LOG_REGION,	     /* a parallel region starts */
 	WS_LOG_CALL,	     /* a team of fork_join.h starts a call */
 	WS_LOG_SPAWN,	     /* a task starts, which could have run beside its parent */
-	WS_LOG_SPAWN_CHUNK,  /* the same for a taskloop's, whose children are its parent's too */
+	WS_LOG_SPAWN_CHUNK,  /* the same for one of a taskloop */
 	WS_LOG_SPAWN_INLINE, /* a task starts, and its parent waits for it */
-	WS_LOG_TASKWAIT,     /* for all children */
-	WS_LOG_JOIN,	     /* for the newest child */
+	WS_LOG_TASK_END,
+	WS_LOG_TASKWAIT, /* for all children */
+	WS_LOG_JOIN,	 /* for the newest child */
 	WS_LOG_GROUP,
 	WS_LOG_GROUP_END,
 	WS_LOG_BARRIER,
-	WS_LOG_LOOP, /* code starts that more threads would share */
+	WS_LOG_LOOP, /* code that more threads would share; the next event has its iterations */
+	WS_LOG_STATIC_LOOP, /* what looks like such a loop of gcc's, which reports nothing */
+	WS_NR_SITE_KINDS,
 
-	WS_LOG_ITERATIONS, /* of that loop */
+	WS_LOG_ITERATIONS = WS_NR_SITE_KINDS, /* the most of the loop's that can run at once */
 	WS_LOG_LOOP_END,
-	WS_LOG_SINGLE, /* code that one thread would run starts if the value is 1, or else ends */
-	WS_LOG_TASK_END,
+	WS_LOG_SINGLE,	   /* the value is an enum ws_single */
 	WS_LOG_REGION_END, /* or that of a call */
 	WS_LOG_EXIT,
 
@@ -40,6 +42,13 @@ enum ws_log_kind {
 	WS_LOG_READS,
 	WS_LOG_WRITES,
 	WS_LOG_UPDATES, /* in any order with others that do so */
+};
+
+/* Code that only one thread of a team would run. */
+enum ws_single {
+	WS_SINGLE_ENDS,
+	WS_SINGLE_BEGINS,
+	WS_MASTER_BEGINS
 };
 
 struct ws_log_event {
@@ -70,11 +79,13 @@ struct ws_log {
 	/* What the events leave out. */
 	bool other_processes;
 	bool asked_for_threads;
-	u64 nested_tasks;
-	u64 gomp_chunks; /* the most tasks that one of gcc's taskloops made */
+	u64 fixed_threads; /* the most that a region asked for, if that is over 1 */
+	u64 serial_tasks;  /* in regions that would have one thread on any machine */
+	u64 gomp_chunks;   /* the most tasks that one of gcc's taskloops made */
 	u64 locks;
 	u64 locked_ns;
 	s64 waited_ns;
+	u64 other_threads_ns;
 
 	u32 nr_objects;
 	struct ws_log_object objects[WS_LOG_OBJECTS];

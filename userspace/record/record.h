@@ -12,6 +12,7 @@
 struct ws_recording {
 	const char *program;
 	int status; /* as a shell gives it */
+	int signal; /* that ended it, or 0 */
 	bool has_libomp;
 	struct ws_log *log; /* mapped with the events that follow it */
 	size_t bytes;
@@ -41,7 +42,7 @@ struct ws_site {
 	u64 address;
 	const char *function; /* NULL if the compiler made it up */
 	const char *place;    /* FILE:LINE or else OBJECT+OFFSET; NULL within fork_join.h */
-	const char *names[WS_LOG_LOOP + 1]; /* for strands.c */
+	const char *names[WS_NR_SITE_KINDS]; /* for strands.c */
 };
 
 struct ws_sites {
@@ -80,12 +81,43 @@ struct ws_row_writer {
 /* Write a row that waits for the ids in @after, and empty those. Return the row's id. */
 u32 ws_write_row(struct ws_row_writer *writer, u64 ns, struct ws_ids *after, const char *name);
 
+/* accesses.c: the addresses on which the children of one task depend. A zeroed set is empty. */
+
+struct ws_accesses {
+	struct ws_access *at;
+	struct ws_id_map by_address; /* each index, plus 1 */
+	struct ws_ids open;	     /* the indexes that the running child uses */
+};
+
+/* Add to @after the rows that a child must wait for, because of this @use. */
+void ws_accesses_await(struct ws_accesses *accesses, const struct ws_log_event *use,
+		       struct ws_ids *after);
+
+/* Then make later children wait for this one, whose last @row is given at its end. */
+void ws_accesses_begin(struct ws_accesses *accesses, const struct ws_log_event *use,
+		       struct ws_row_writer *writer, const char *name);
+void ws_accesses_end(struct ws_accesses *accesses, u32 row);
+
+void ws_accesses_forget(struct ws_accesses *accesses);
+
+/* loops.c: where the iterations of a loop may end. Its events start with number @first. */
+
+struct ws_loop_breaks {
+	u64 spawns;
+	u64 waits; /* that leave none of its tasks unjoined */
+};
+
+struct ws_loop_breaks ws_scan_loop(const struct ws_recording *recording, u64 first, bool guessed);
+
 /* strands.c: cutting the program's tasks into strands, at each spawn and each wait. */
 
 struct ws_strand_totals {
 	u64 spawns;
 	u64 looped_ns;	 /* in loops that were cut into equal parts */
+	u64 guessed_ns;	 /* in what was taken for gcc's static loops */
 	u64 unshared_ns; /* in a region, but in no task, loop or single construct */
+	bool loops_spawn;
+	bool singles_overlap; /* there was no barrier between two */
 	bool exited;
 };
 

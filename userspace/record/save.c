@@ -10,65 +10,108 @@
 /* libgomp runs a whole taskloop inline if that would leave more tasks than this for each thread. */
 #define GOMP_TASKS_A_THREAD 64
 
-static __printf(2, 3) void add_note(const struct ws_row_writer *writer, const char *format, ...)
-{
-	char *text __free(free) = NULL;
-	va_list args;
-
-	va_start(args, format);
-	text = ws_vsprintf(format, args);
-	va_end(args);
-	fprintf(writer->out, WS_TASK_NOTE "%s\n", text);
-	ws_note("%s", text);
-}
+/* A note applies if its @figure is @least or more. The first sentence may print that. */
+struct note {
+	double figure;
+	double least;
+	const char *sentences[3];
+};
 
 static double percent(const struct ws_row_writer *writer, u64 ns)
 {
 	return 100 * (double)min_t(u64, ns, writer->work_ns) / (double)writer->work_ns;
 }
 
-static void add_notes(const struct ws_row_writer *writer, const struct ws_log *log,
+static void add_note(const struct ws_row_writer *writer, const char *text)
+{
+	fprintf(writer->out, WS_TASK_NOTE "%s\n", text);
+	ws_note("%s", text);
+}
+
+static const char *describe_failure(const struct ws_recording *recording)
+{
+	return recording->signal ?
+		       ws_phrase("was ended by a signal (%s)", strsignal(recording->signal)) :
+		       ws_phrase("exited with %d", recording->status);
+}
+
+static void add_notes(const struct ws_row_writer *writer, const struct ws_recording *recording,
 		      const struct ws_strand_totals *totals)
 {
+	const struct ws_log *log = recording->log;
 	const double locked = percent(writer, log->locked_ns);
-	const double waited = percent(writer, max_t(s64, log->waited_ns, 0));
+	const u64 gomp_threads = DIV_ROUND_UP(log->gomp_chunks, GOMP_TASKS_A_THREAD);
+	const struct note notes[] = {
+		{ log->other_processes,
+		  1,
+		  { "only the first process that had a parallel region is recorded." } },
+		{ percent(writer, log->other_threads_ns),
+		  10 * NOTABLE_PERCENT,
+		  { "other threads did work of their own, which is left out.",
+		    "A wait for them counts as serial work." } },
+		{ locked < 1 ? (double)log->locks : 0,
+		  1,
+		  { "locks are not modelled, and were taken %.0f times." } },
+		{ locked,
+		  1,
+		  { "locks are not modelled, and were held for %.0f%% of the time.",
+		    ws_phrase("If that is one lock, the speed-up cannot pass %.1fx.",
+			      100 / locked) } },
+		{ percent(writer, max_t(s64, log->waited_ns, 0)),
+		  NOTABLE_PERCENT,
+		  { "%.0f%% of the time was spent asleep, as for I/O.",
+		    "That is not modelled, and counts as work." } },
+		{ percent(writer, totals->looped_ns),
+		  NOTABLE_PERCENT,
+		  { "%.0f%% of the work is in loops or sections that more threads would share.",
+		    "They are cut into equal parts, whatever their schedule." } },
+		{ percent(writer, totals->guessed_ns),
+		  NOTABLE_PERCENT,
+		  { "%.0f%% of the work seems to be in gcc's static loops, which report nothing.",
+		    "It is cut into equal parts.",
+		    "That is too hopeful for few iterations, or if only the master runs it." } },
+		{ totals->loops_spawn,
+		  1,
+		  { "a parallel loop spawns tasks.",
+		    "Its iterations are taken to have equal numbers of waits, or of spawns." } },
+		{ percent(writer, totals->unshared_ns),
+		  NOTABLE_PERCENT,
+		  { "%.0f%% of the work is in a region but in no task, and counts as serial.",
+		    "That is right if only the master runs it, and wrong if threads divide it." } },
+		{ totals->singles_overlap,
+		  1,
+		  { "single constructs with no barrier between them count as one after another." } },
+		{ (double)log->serial_tasks,
+		  1,
+		  { "%.0f tasks count as serial.",
+		    "Their regions are nested, or ask for one thread." } },
+		{ (double)log->fixed_threads,
+		  2,
+		  { "a region asks for %.0f threads, and that limit is not modelled." } },
+		{ (double)gomp_threads,
+		  3,
+		  { "gcc's libgomp runs a long taskloop serially on fewer than %.0f threads." } },
+		{ log->asked_for_threads,
+		  1,
+		  { "the program asked for the number of threads, and was told 1.",
+		    "If a cut-off depends on that, it would make more tasks on more threads." } },
+	};
 
 	if (!totals->exited)
-		add_note(writer, "the program did not reach exit(), so %s.",
-			 "this ends with its last spawn or wait");
-	if (log->other_processes)
-		add_note(writer, "only the first process that had a parallel region is recorded.");
-	if (log->locks && locked >= 1)
 		add_note(writer,
-			 "locks are not modelled, and were held for %.0f%% of the time. %s %.1fx.",
-			 locked, "If that is one lock, the speed-up cannot pass", 100 / locked);
-	else if (log->locks)
-		add_note(writer, "locks are not modelled, and were taken %llu time%s.", log->locks,
-			 ws_plural(log->locks));
-	if (waited >= NOTABLE_PERCENT)
-		add_note(writer, "%.0f%% of the time was spent asleep, as for I/O. %s", waited,
-			 "That is not modelled, and counts as work.");
-	if (percent(writer, totals->looped_ns) >= NOTABLE_PERCENT)
-		add_note(writer, "%.0f%% of the work is in loops that more threads would share. %s",
-			 percent(writer, totals->looped_ns), "They are cut into equal parts.");
-	if (percent(writer, totals->unshared_ns) >= NOTABLE_PERCENT)
-		add_note(
-			writer,
-			"%.0f%% of the work is in a region but in no task, and counts as %s",
-			percent(writer, totals->unshared_ns),
-			"serial. That is wrong for sections, or if threads divide it by their numbers.");
-	if (log->nested_tasks)
-		add_note(writer, "%llu tasks are in nested regions. They count as serial, %s.",
-			 log->nested_tasks, "since such a region has one thread by default");
-	if (log->gomp_chunks > 2 * GOMP_TASKS_A_THREAD)
-		add_note(
-			writer,
-			"a taskloop makes %llu tasks. gcc's libgomp runs it serially on %s %llu threads.",
-			log->gomp_chunks, "fewer than",
-			DIV_ROUND_UP(log->gomp_chunks, GOMP_TASKS_A_THREAD));
-	if (log->asked_for_threads)
-		add_note(writer, "the program asked for the number of threads, and was told 1. %s",
-			 "If a cut-off depends on that, it would make more tasks on more threads.");
+			 ws_phrase("the program %s, so this ends with its last spawn or wait.",
+				   recording->signal ? describe_failure(recording) :
+						       "did not reach exit()"));
+	for (const struct note *note = notes; note < notes + ARRAY_SIZE(notes); note++) {
+		char *text __free(free) = NULL;
+
+		if (!(note->figure >= note->least))
+			continue;
+		text = ws_sprintf(note->sentences[0], note->figure);
+		for (size_t i = 1; i < ARRAY_SIZE(note->sentences) && note->sentences[i]; i++)
+			ws_append(&text, " ", "%s", note->sentences[i]);
+		add_note(writer, text);
+	}
 }
 
 static int check_log(const struct ws_recording *recording)
@@ -83,14 +126,17 @@ static int check_log(const struct ws_recording *recording)
 		why = ws_phrase("it has over %lluM spawns and waits; give it a smaller input",
 				WS_LOG_MOST_EVENTS >> 20);
 	else if (log->overlapped)
-		why = "two of its threads ran parallel regions at once";
+		why = "two of its threads were in parallel regions or teams at once";
 	else if (log->reordered)
 		why = "it has tasks that wait for an outside event, such as detached ones";
+	else if (!log->claimed && recording->status)
+		why = ws_phrase("it %s before it ran any task", describe_failure(recording));
 	else if (!log->claimed && !recording->has_libomp)
 		return ws_complain(WS_EXIT_UNABLE, "%s showed no tasks; %s", recording->program,
 				   "recording OpenMP needs LLVM's libomp (on Debian, libomp5)");
 	else if (!log->claimed)
-		why = "it ran no tasks of OpenMP or fork_join.h, or it is linked statically";
+		why = ws_phrase("it ran no tasks of OpenMP or fork_join.h; %s",
+				"a region that asks for one thread, and a static link, show none");
 	return why ? ws_complain(WS_EXIT_USAGE, "cannot record %s: %s", recording->program, why) :
 		     0;
 }
@@ -99,16 +145,16 @@ static int check_table(const struct ws_recording *recording, const struct ws_row
 		       u64 spawns)
 {
 	if (!spawns)
-		return ws_complain(
-			WS_EXIT_USAGE, "cannot record %s: it has no tasks %s", recording->program,
-			recording->log->nested_tasks ?
-				"but in nested regions, which have one thread by default" :
-				"that another thread could run; parallel loops alone make none");
+		return ws_complain(WS_EXIT_USAGE, "cannot record %s: it has no tasks %s",
+				   recording->program,
+				   recording->log->serial_tasks ?
+					   "but in regions that are nested or ask for one thread" :
+					   "that another thread could run; loops alone make none");
 	if (writer->rows > WS_GRAPH_MAX_NODES || writer->dependences > WS_GRAPH_MAX_EDGES)
 		return ws_complain(WS_EXIT_USAGE,
-				   "cannot record %s: %s %uM tasks and %uM dependences",
-				   recording->program, "it is too large; the limits are",
-				   WS_GRAPH_MAX_NODES >> 20, WS_GRAPH_MAX_EDGES >> 20);
+				   "cannot record %s: the limits are %uM tasks and %uM dependences",
+				   recording->program, WS_GRAPH_MAX_NODES >> 20,
+				   WS_GRAPH_MAX_EDGES >> 20);
 	return WS_EXIT_OK;
 }
 
@@ -133,7 +179,7 @@ int ws_recording_save(const struct ws_recording *recording, struct ws_atomic_fil
 		return status;
 	}
 
-	add_notes(&writer, recording->log, &totals);
+	add_notes(&writer, recording, &totals);
 	status = ws_atomic_file_commit(output);
 	if (status)
 		return status;

@@ -17,34 +17,55 @@ static const char *keep_word(const char *text, size_t length)
 	return ws_keep(word);
 }
 
-/* Cut off the parameters, and what OpenMP, fork_join.h and the optimizer add to a name. */
-static const char *clean_function(const char *name)
+/* Cut off types, and what OpenMP, fork_join.h, Fortran and the optimizer add to a name. */
+static const char *clean_function(const char *whole)
 {
-	const char *anonymous = "(anonymous namespace)::";
-	size_t length;
+	static const char anonymous[] = "(anonymous namespace)::";
+	char *copy __free(free) = ws_need(strdup(whole)), *to = copy;
+	const char *name;
+	int templates = 0;
 
-	while (!strncmp(name, anonymous, strlen(anonymous)))
-		name += strlen(anonymous);
-	length = strcspn(name, "(<.[");
-	length = min_t(size_t, length, (strstr(name, "_ws_") ?: name + length) - name);
-	for (const char *space; (space = memchr(name, ' ', length)); name = space + 1)
-		length -= space + 1 - name;
-	if (!length || *name == '?' || !strncmp(name, "ws_", 3) || !strncmp(name, "ws::", 4) ||
-	    !strncmp(name, "operator", 8) || !strncmp(name, "__omp_", 6))
+	for (const char *at = whole; *at && templates >= 0 && (templates || !strchr(".[", *at));
+	     at++) {
+		if (!strncmp(at, anonymous, strlen(anonymous)))
+			at += strlen(anonymous) - 1;
+		else if (*at == '<' || *at == '>')
+			templates += *at == '<' ? 1 : -1;
+		else if (!templates && *at == '(')
+			break;
+		else if (!templates)
+			*to++ = *at;
+	}
+	*to = '\0';
+	*(strstr(copy, "_ws_") ?: to) = '\0';
+	name = strrchr(copy, ' ') ? strrchr(copy, ' ') + 1 : copy;
+	name = strstr(name, "_MOD_") ? strstr(name, "_MOD_") + strlen("_MOD_") : name;
+	if (!*name || *name == '?' || *name == '$' ||
+	    !strncmp(name, "operator", strlen("operator")))
 		return NULL;
-	return keep_word(name, length);
+	return keep_word(name, strlen(name));
 }
 
-static bool is_wrapper(const char *function, const char *file)
+/* Whether @function is one of fork_join.h's own, or one that its macros make. */
+static bool is_ours(const char *function, const char *path)
 {
-	static const char *const files[] = { "team.h:", "fork_join.h:", "lambdas.hpp:",
-					     "exceptions.hpp:" };
+	static const char *const paths[] = { "wsbench/team.h:", "wsbench/fork_join.h:",
+					     "wsbench/lambdas.hpp:", "wsbench/exceptions.hpp:" };
 
-	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
-		if (!strncmp(file, files[i], strlen(files[i])))
+	for (size_t i = 0; i < ARRAY_SIZE(paths); i++)
+		if (strstr(path, paths[i]))
 			return true;
 	return strstr(function, "_ws_spawn") || strstr(function, "_ws_join") ||
-	       !strncmp(function, "ws_", 3);
+	       !strncmp(function, "ws_range_ws_", strlen("ws_range_ws_"));
+}
+
+/* A template of ours has the function of the user's lambda among its arguments. */
+static const char *user_within(const char *function)
+{
+	const char *name = clean_function(strchr(function, '<') ? strchr(function, '<') + 1 :
+								  function);
+
+	return name && strncmp(name, "ws_", 3) && strncmp(name, "ws::", 4) ? name : NULL;
 }
 
 /* addr2line gives the functions that are inlined at a site, from the innermost outwards. */
@@ -53,10 +74,8 @@ static void take_frame(struct ws_sites *sites, struct ws_site *site, const char 
 {
 	const char *file = basename(path), *line = strrchr(file, ':') ?: ":";
 
-	if (!*settled && is_wrapper(function, file)) {
-		/* A template of ours has the function of the user's lambda in its arguments. */
-		site->function = clean_function(strchr(function, '<') ? strchr(function, '<') + 1 :
-									function);
+	if (!*settled && is_ours(function, path)) {
+		site->function = user_within(function);
 		site->place = NULL;
 		return;
 	}
@@ -129,7 +148,7 @@ void ws_sites_find(struct ws_sites *sites, const struct ws_recording *recording)
 	for (u64 i = 0; i < ws_recording_length(recording); i++) {
 		const struct ws_log_event *event = ws_recording_event(recording, i);
 
-		if (event->kind > WS_LOG_LOOP || !event->value ||
+		if (event->kind >= WS_NR_SITE_KINDS || !event->value ||
 		    ws_id_map_get(&sites->by_address, event->value))
 			continue;
 		ws_grow(sites->at, sites->count);
@@ -142,7 +161,7 @@ void ws_sites_find(struct ws_sites *sites, const struct ws_recording *recording)
 
 struct ws_site *ws_site_at(const struct ws_sites *sites, u64 address)
 {
-	const u64 index = ws_id_map_get(&sites->by_address, address);
+	const u64 index = address ? ws_id_map_get(&sites->by_address, address) : 0;
 	struct ws_site *site = index ? &sites->at[index - 1] : NULL;
 
 	return site && (site->function || site->place) ? site : NULL;

@@ -16,53 +16,52 @@
 #define MOST_PARTS 1024
 #define SHORTEST_PART_NS 4000
 
-/* The latest tasks that used an address in one way, and the row that they all wait for, or 0. */
-struct access {
-	enum ws_log_kind kind;
-	u32 before;
-	struct ws_ids users;
-};
-
-/* A region, a task or a taskgroup that has begun, or else the program itself. */
+/* A region, a task, a taskgroup or a loop that has begun, or else the program itself. */
 struct scope {
 	enum ws_log_kind kind;
+	bool splits_loop;      /* a task with which libomp spawns a part of a long taskloop */
+	bool has_static_loops; /* a region that has had one of gcc's */
+	bool breaks_at_waits;  /* a loop, which otherwise breaks at its spawns */
 	struct ws_site *site;
 	const char *function; /* the nearest that has a name */
 	const char *name;     /* of the strand in which it began */
 	u32 spawner;	      /* that strand's row */
 	size_t children;      /* where its part of each stack starts */
 	size_t orphans;
-	size_t uses;
-
-	/* The addresses on which its children depend. */
-	struct ws_id_map by_address; /* each index, plus 1 */
-	struct access *accesses;
+	size_t iterations;
+	u64 period; /* a loop's breaks in each iteration, or 0 if it has none */
+	u64 breaks;
+	struct ws_accesses accesses; /* of a task's children */
 };
 
 struct cutter {
 	struct ws_row_writer *writer;
+	const struct ws_recording *recording;
 	const struct ws_sites *sites;
 	struct ws_strand_totals totals;
+	u64 next; /* the index of the event after the current one */
 
 	/* The current strand. */
 	u64 ns;
 	struct ws_ids after;
 	const char *name;
-	u64 iterations; /* 0 unless it is a loop */
+	u64 parts; /* the most into which it may be cut; 0 unless it is a whole loop */
 	bool in_single;
+	u32 singles; /* since the last barrier */
 
 	struct scope *scopes;
 	size_t depth; /* the index of the innermost */
 	size_t room;
 	struct ws_ids children;
 	struct ws_ids orphans;
-	struct ws_ids uses; /* the running tasks' dependences, as indexes into their parents' */
+	struct ws_ids iterations; /* the last rows of those that have ended */
 };
 
-static const char *const name_endings[WS_LOG_LOOP + 1] = {
-	[WS_LOG_SPAWN_INLINE] = " after spawn", [WS_LOG_TASKWAIT] = " after taskwait",
-	[WS_LOG_JOIN] = " after join",		[WS_LOG_GROUP_END] = " after taskgroup",
-	[WS_LOG_BARRIER] = " after barrier",	[WS_LOG_LOOP] = " loop",
+static const char *const name_endings[WS_NR_SITE_KINDS] = {
+	[WS_LOG_TASKWAIT] = " after taskwait",	 [WS_LOG_JOIN] = " after join",
+	[WS_LOG_GROUP_END] = " after taskgroup", [WS_LOG_BARRIER] = " after barrier",
+	[WS_LOG_TASK_END] = " after spawn",	 [WS_LOG_LOOP] = " loop",
+	[WS_LOG_STATIC_LOOP] = " loop",
 };
 
 static struct scope *innermost(const struct cutter *cutter)
@@ -70,23 +69,33 @@ static struct scope *innermost(const struct cutter *cutter)
 	return &cutter->scopes[cutter->depth];
 }
 
-/* The task within which @scope lies, or which it is. */
+static bool is_loop(const struct scope *scope)
+{
+	return scope->kind == WS_LOG_LOOP || scope->kind == WS_LOG_STATIC_LOOP;
+}
+
+/* The task or the region within which @scope lies, or which it is. */
 static struct scope *task_of(struct scope *scope)
 {
-	while (scope->kind == WS_LOG_GROUP)
+	while (scope->kind == WS_LOG_GROUP || is_loop(scope))
 		scope--;
 	return scope;
 }
 
+static const char *function_at(const struct cutter *cutter, const struct ws_site *site)
+{
+	return site && site->function ? site->function : innermost(cutter)->function;
+}
+
 static const char *describe(const struct cutter *cutter, const struct ws_site *site)
 {
-	const char *function = site && site->function ? site->function :
-							innermost(cutter)->function;
+	const char *function = function_at(cutter, site);
 
 	if (!site)
 		return "a region";
-	return ws_phrase("%s%s%s", function ?: "", function && site->place ? " " : "",
-			 site->place ?: "");
+	return function && site->place ? ws_phrase("%s %s", function, site->place) :
+	       function		       ?:
+					 site->place;
 }
 
 /* Name the current strand after @site, unless that is unknown. */
@@ -102,8 +111,7 @@ static void rename_strand(struct cutter *cutter, struct ws_site *site, enum ws_l
 /* Write the current strand, and start one that waits for it. Return its last row. */
 static u32 cut(struct cutter *cutter)
 {
-	const u64 parts = min_t(u64, min_t(u64, cutter->iterations, MOST_PARTS),
-				cutter->ns / SHORTEST_PART_NS);
+	const u64 parts = min_t(u64, cutter->parts, cutter->ns / SHORTEST_PART_NS);
 	u32 row;
 
 	if (parts > 1) {
@@ -112,158 +120,132 @@ static u32 cut(struct cutter *cutter)
 			ws_ids_add(&cutter->after,
 				   ws_write_row(cutter->writer, (cutter->ns + i) / parts,
 						&(struct ws_ids){ &row, 1 }, cutter->name));
-		cutter->totals.looped_ns += cutter->ns;
 		cutter->ns = 0;
 	}
 	row = ws_write_row(cutter->writer, cutter->ns, &cutter->after, cutter->name);
 	ws_ids_add(&cutter->after, row);
 	cutter->ns = 0;
-	cutter->iterations = 0;
+	cutter->parts = 0;
 	return row;
 }
 
-static void end_loop(struct cutter *cutter)
+static struct scope *enter(struct cutter *cutter, enum ws_log_kind kind, struct ws_site *site,
+			   u32 spawner)
 {
-	const struct scope *scope = innermost(cutter);
-
-	if (!cutter->iterations)
-		return;
-	cut(cutter);
-	if (scope->kind == WS_LOG_REGION)
-		cutter->name = describe(cutter, scope->site);
-}
-
-static void enter(struct cutter *cutter, enum ws_log_kind kind, struct ws_site *site, u32 spawner)
-{
-	const char *function = site && site->function ? site->function :
-							innermost(cutter)->function;
+	const char *function = function_at(cutter, site);
 
 	if (++cutter->depth == cutter->room) {
 		cutter->room *= 2;
 		cutter->scopes =
 			ws_need(reallocarray(cutter->scopes, cutter->room, sizeof(struct scope)));
 	}
-	*innermost(cutter) = (struct scope){ kind,
-					     site,
-					     function,
-					     cutter->name,
-					     spawner,
-					     cutter->children.count,
-					     cutter->orphans.count,
-					     cutter->uses.count };
+	*innermost(cutter) = (struct scope){
+		.kind = kind,
+		.site = site,
+		.function = function,
+		.name = cutter->name,
+		.spawner = spawner,
+		.children = cutter->children.count,
+		.orphans = cutter->orphans.count,
+		.iterations = cutter->iterations.count,
+	};
+	return innermost(cutter);
 }
 
-static void forget_accesses(struct scope *task)
+/* If this ends an iteration of a loop, the next one waits only for the loop's start. */
+static void break_loop(struct cutter *cutter, bool waited)
 {
-	if (!task->accesses)
+	struct scope *loop = innermost(cutter);
+
+	if (!loop->period || waited != loop->breaks_at_waits ||
+	    (waited && cutter->children.count > loop->children) || ++loop->breaks % loop->period)
 		return;
-	for (size_t i = 0; i < task->by_address.count; i++)
-		free(task->accesses[i].users.at);
-	free(task->accesses);
-	task->accesses = NULL;
-	ws_id_map_free(&task->by_address);
+	ws_ids_add(&cutter->iterations, cut(cutter));
+	cutter->after.at[0] = loop->spawner;
 }
 
-/* Wait for the children from number @children on, and likewise for the orphans. */
-static void await(struct cutter *cutter, size_t children, size_t orphans,
-		  const struct ws_log_event *event)
+/* Wait for the children from number @children on, and likewise for the orphans, if there are any. */
+static bool await(struct cutter *cutter, size_t children, size_t orphans, struct ws_site *site,
+		  enum ws_log_kind kind)
 {
-	if (event->kind != WS_LOG_BARRIER && children >= cutter->children.count &&
+	if (kind != WS_LOG_BARRIER && children >= cutter->children.count &&
 	    orphans >= cutter->orphans.count)
-		return;
+		return false;
 	cut(cutter);
-	rename_strand(cutter,
-		      event->kind == WS_LOG_GROUP_END ? innermost(cutter)->site :
-							ws_site_at(cutter->sites, event->value),
-		      event->kind);
+	rename_strand(cutter, site, kind);
 	ws_ids_move(&cutter->after, &cutter->children, children);
 	ws_ids_move(&cutter->after, &cutter->orphans, orphans);
-	for (struct scope *group = innermost(cutter); group->kind == WS_LOG_GROUP; group--) {
-		group->children = min_t(size_t, group->children, children);
-		group->orphans = min_t(size_t, group->orphans, orphans);
+	for (struct scope *open = innermost(cutter); open != task_of(open); open--) {
+		open->children = min_t(size_t, open->children, children);
+		open->orphans = min_t(size_t, open->orphans, orphans);
 	}
+	return true;
 }
 
-static struct access *find_access(struct scope *parent, u64 address)
+/* Later siblings come after an inline task anyway, so that one need only wait. */
+static void depend(struct cutter *cutter, const struct ws_log_event *use)
 {
-	const size_t count = parent->by_address.count;
-	const u64 index = ws_id_map_get(&parent->by_address, address);
+	struct ws_accesses *accesses = &task_of(innermost(cutter) - 1)->accesses;
+	const bool is_inline = innermost(cutter)->kind == WS_LOG_SPAWN_INLINE;
 
-	if (index)
-		return &parent->accesses[index - 1];
-	ws_grow(parent->accesses, count);
-	parent->accesses[count] = (struct access){};
-	ws_id_map_set(&parent->by_address, address, count + 1);
-	return &parent->accesses[count];
-}
-
-/* The task that has just started waits for the siblings whose use of an address conflicts. */
-static void depend(struct cutter *cutter, enum ws_log_kind kind, u64 address)
-{
-	struct scope *parent = task_of(innermost(cutter) - 1);
-	struct access *access = find_access(parent, address);
-	const bool conflicts = kind == WS_LOG_WRITES || kind != access->kind;
-	struct ws_ids *users = &access->users;
-
-	/* Later siblings come after an inline task anyway, so that one leaves no trace. */
-	if (innermost(cutter)->kind == WS_LOG_SPAWN_INLINE) {
-		if (users->count)
-			cut(cutter);
-		for (size_t i = 0; conflicts && i < users->count; i++)
-			ws_ids_add(&cutter->after, users->at[i]);
-		if (!conflicts && access->before)
-			ws_ids_add(&cutter->after, access->before);
-		return;
-	}
-
-	ws_ids_add(&cutter->uses, access - parent->accesses);
-	if (conflicts) {
-		/* If it has a kind but no users, this same task has named it twice. */
-		access->kind = access->kind && !users->count ? WS_LOG_WRITES : kind;
-		if (kind != WS_LOG_WRITES && users->count > 1)
-			ws_ids_add(users, ws_write_row(cutter->writer, 0, users, cutter->name));
-		access->before = users->count ? users->at[0] : 0;
-		ws_ids_move(&cutter->after, users, 0);
-	} else if (access->before) {
-		ws_ids_add(&cutter->after, access->before);
-	}
+	if (is_inline && accesses->at)
+		cut(cutter);
+	ws_accesses_await(accesses, use, &cutter->after);
+	if (!is_inline)
+		ws_accesses_begin(accesses, use, cutter->writer, cutter->name);
 }
 
 static void begin_task(struct cutter *cutter, enum ws_log_kind kind, struct ws_site *site)
 {
+	struct scope *parent = innermost(cutter);
+
 	if (kind == WS_LOG_SPAWN_INLINE) {
 		enter(cutter, kind, NULL, 0);
 		return;
 	}
-	/* A loop that spawns is a chain of its spawns, as far as this recording shows. */
-	cutter->iterations = 0;
+	parent->splits_loop |= kind == WS_LOG_SPAWN_CHUNK && parent->kind == kind &&
+			       parent->site == site;
 	enter(cutter, kind, site, cut(cutter));
 	rename_strand(cutter, site, kind);
 	cutter->totals.spawns++;
 }
 
-static void end_task(struct cutter *cutter)
+static void end_task(struct cutter *cutter, struct scope *task)
 {
-	struct scope *task = innermost(cutter);
 	u32 row;
 
-	forget_accesses(task);
-	if (task->kind != WS_LOG_SPAWN_CHUNK)
+	ws_accesses_forget(&task->accesses);
+	if (!task->splits_loop)
 		ws_ids_move(&cutter->orphans, &cutter->children, task->children);
-	cutter->depth--;
 	if (task->kind == WS_LOG_SPAWN_INLINE)
 		return;
 
 	row = cut(cutter);
 	ws_ids_add(&cutter->children, row);
-	while (cutter->uses.count > task->uses)
-		ws_ids_add(&task_of(task - 1)
-				    ->accesses[cutter->uses.at[--cutter->uses.count]]
-				    .users,
-			   row);
+	ws_accesses_end(&task_of(task - 1)->accesses, row);
 	cutter->after.at[0] = task->spawner;
 	cutter->name = task->name;
-	rename_strand(cutter, task->site, WS_LOG_SPAWN_INLINE);
+	rename_strand(cutter, task->site, WS_LOG_TASK_END);
+	break_loop(cutter, false);
+}
+
+static void begin_loop(struct cutter *cutter, enum ws_log_kind kind, struct ws_site *site,
+		       u64 iterations)
+{
+	const struct ws_loop_breaks breaks = ws_scan_loop(cutter->recording, cutter->next,
+							  kind == WS_LOG_STATIC_LOOP);
+	struct scope *loop;
+
+	/* A loop that is only inferred, and spawns, is more likely to be a master construct. */
+	if (!iterations && breaks.spawns)
+		return;
+	loop = enter(cutter, kind, site, cut(cutter));
+	iterations = iterations ?: MOST_PARTS;
+	loop->breaks_at_waits = breaks.waits;
+	loop->period = DIV_ROUND_UP(breaks.waits ?: breaks.spawns, iterations);
+	cutter->parts = loop->period ? 0 : min_t(u64, iterations, MOST_PARTS);
+	cutter->totals.loops_spawn |= breaks.spawns && iterations > 1;
+	rename_strand(cutter, site, kind);
 }
 
 static void begin_region(struct cutter *cutter, enum ws_log_kind kind, struct ws_site *site)
@@ -273,86 +255,143 @@ static void begin_region(struct cutter *cutter, enum ws_log_kind kind, struct ws
 	cutter->name = ws_phrase("serial code before %s", name);
 	enter(cutter, kind, site, cut(cutter));
 	cutter->name = name;
-	cutter->in_single = kind == WS_LOG_CALL;
+	cutter->in_single = false;
+	cutter->singles = 0;
 }
 
-static void end_region(struct cutter *cutter)
+static void end_region(struct cutter *cutter, struct scope *region)
 {
-	const struct ws_site *site = innermost(cutter)->site;
-
 	cut(cutter);
 	ws_ids_move(&cutter->after, &cutter->children, 0);
 	ws_ids_move(&cutter->after, &cutter->orphans, 0);
-	forget_accesses(innermost(cutter));
-	cutter->depth--;
-	cutter->name = ws_phrase("serial code after %s", describe(cutter, site));
+	ws_accesses_forget(&region->accesses);
+	cutter->name = ws_phrase("serial code after %s", describe(cutter, region->site));
 }
 
 /* End the innermost scope, whatever it is. */
 static void leave(struct cutter *cutter)
 {
-	const enum ws_log_kind kind = innermost(cutter)->kind;
+	struct scope *scope = &cutter->scopes[cutter->depth--];
 
-	if (kind == WS_LOG_GROUP)
-		cutter->depth--;
-	else if (kind == WS_LOG_REGION || kind == WS_LOG_CALL)
-		end_region(cutter);
-	else
-		end_task(cutter);
+	if (is_loop(scope)) {
+		cut(cutter);
+		ws_ids_move(&cutter->after, &cutter->iterations, scope->iterations);
+		cutter->name = scope->name;
+		break_loop(cutter, true);
+	} else if (scope->kind == WS_LOG_REGION || scope->kind == WS_LOG_CALL) {
+		end_region(cutter, scope);
+	} else if (scope->kind != WS_LOG_GROUP) {
+		end_task(cutter, scope);
+	}
+}
+
+/* Nothing marks the end of a static loop, or of a loop that is a whole task. */
+static void leave_loops(struct cutter *cutter)
+{
+	while (is_loop(innermost(cutter)))
+		leave(cutter);
+}
+
+/* gcc may ask about the threads just once for all the static loops of a region. */
+static void pass_barrier(struct cutter *cutter, struct ws_site *site)
+{
+	leave_loops(cutter);
+	await(cutter, 0, 0, site, WS_LOG_BARRIER);
+	cutter->in_single = false;
+	cutter->singles = 0;
+	if (innermost(cutter)->has_static_loops)
+		begin_loop(cutter, WS_LOG_STATIC_LOOP, site, 0);
+}
+
+/* gcc does not report where a single construct ends. So within one, this may not be a loop. */
+static void begin_static_loop(struct cutter *cutter, struct ws_site *site)
+{
+	leave_loops(cutter);
+	if (!cutter->in_single) {
+		innermost(cutter)->has_static_loops = true;
+		begin_loop(cutter, WS_LOG_STATIC_LOOP, site, U32_MAX);
+	}
+	cutter->in_single = false;
+}
+
+static void end_group(struct cutter *cutter)
+{
+	const struct scope *group;
+	bool waited;
+
+	leave_loops(cutter);
+	group = innermost(cutter);
+	if (group->kind != WS_LOG_GROUP)
+		return;
+	waited = await(cutter, group->children, group->orphans, group->site, WS_LOG_GROUP_END);
+	leave(cutter);
+	if (waited)
+		break_loop(cutter, true);
 }
 
 static void take_event(struct cutter *cutter, const struct ws_log_event *event)
 {
-	struct scope *scope = innermost(cutter);
 	const enum ws_log_kind kind = event->kind;
+	struct ws_site *site = kind < WS_NR_SITE_KINDS ? ws_site_at(cutter->sites, event->value) :
+							 NULL;
+	struct scope *scope = innermost(cutter);
 
 	switch (kind) {
 	case WS_LOG_REGION:
 	case WS_LOG_CALL:
-		begin_region(cutter, kind, ws_site_at(cutter->sites, event->value));
+		begin_region(cutter, kind, site);
 		break;
 	case WS_LOG_SPAWN:
 	case WS_LOG_SPAWN_CHUNK:
 	case WS_LOG_SPAWN_INLINE:
-		begin_task(cutter, kind, ws_site_at(cutter->sites, event->value));
+		begin_task(cutter, kind, site);
 		break;
-	case WS_LOG_GROUP:
-		enter(cutter, kind, ws_site_at(cutter->sites, event->value), 0);
-		break;
-	case WS_LOG_TASKWAIT:
-		await(cutter, task_of(scope)->children, SIZE_MAX, event);
-		forget_accesses(task_of(scope));
-		break;
-	case WS_LOG_JOIN:
-		await(cutter, cutter->children.count - 1, SIZE_MAX, event);
-		break;
-	case WS_LOG_BARRIER:
-		await(cutter, 0, 0, event);
-		cutter->in_single = false;
-		break;
-	case WS_LOG_GROUP_END:
-		await(cutter, scope->children, scope->orphans, event);
-		fallthrough;
 	case WS_LOG_TASK_END:
+		leave_loops(cutter);
 		if (cutter->depth > 1)
 			leave(cutter);
 		break;
+	case WS_LOG_TASKWAIT:
+		ws_accesses_forget(&task_of(scope)->accesses);
+		fallthrough;
+	case WS_LOG_JOIN:
+		if (await(cutter,
+			  kind == WS_LOG_JOIN ? cutter->children.count - 1 :
+						task_of(scope)->children,
+			  SIZE_MAX, site, kind))
+			break_loop(cutter, true);
+		break;
+	case WS_LOG_GROUP:
+		enter(cutter, kind, site, 0);
+		break;
+	case WS_LOG_GROUP_END:
+		end_group(cutter);
+		break;
+	case WS_LOG_BARRIER:
+		pass_barrier(cutter, site);
+		break;
+	case WS_LOG_STATIC_LOOP:
+		begin_static_loop(cutter, site);
+		break;
 	case WS_LOG_LOOP:
-		/* Code that only looks like gcc's static loop may lie in a single construct. */
-		if (cutter->in_single && task_of(scope)->kind == WS_LOG_REGION)
-			break;
-		cut(cutter);
-		rename_strand(cutter, ws_site_at(cutter->sites, event->value), kind);
-		cutter->iterations = 1;
+		if (scope->kind == WS_LOG_STATIC_LOOP)
+			leave(cutter);
+		cutter->in_single &= scope->kind != WS_LOG_REGION;
+		if (cutter->next < ws_recording_length(cutter->recording))
+			begin_loop(cutter, kind, site,
+				   ws_recording_event(cutter->recording, cutter->next)->value ?: 1);
 		break;
 	case WS_LOG_ITERATIONS:
-		cutter->iterations *= event->value;
+		break;
+	case WS_LOG_LOOP_END:
+		if (is_loop(scope))
+			leave(cutter);
 		break;
 	case WS_LOG_SINGLE:
-		cutter->in_single = event->value;
-		fallthrough;
-	case WS_LOG_LOOP_END:
-		end_loop(cutter);
+		leave_loops(cutter);
+		cutter->in_single = event->value != WS_SINGLE_ENDS;
+		cutter->singles += event->value == WS_SINGLE_BEGINS;
+		cutter->totals.singles_overlap |= cutter->singles > 1;
 		break;
 	case WS_LOG_EXIT:
 		cutter->totals.exited = true;
@@ -361,30 +400,37 @@ static void take_event(struct cutter *cutter, const struct ws_log_event *event)
 		while (cutter->depth)
 			leave(cutter);
 		break;
-	case WS_LOG_READS:
-	case WS_LOG_WRITES:
-	case WS_LOG_UPDATES:
+	default:
 		if (cutter->depth > 1)
-			depend(cutter, kind, event->value);
-		break;
+			depend(cutter, event);
 	}
+}
+
+static void add_time(struct cutter *cutter, u64 ns)
+{
+	const enum ws_log_kind kind = innermost(cutter)->kind;
+
+	cutter->ns += ns;
+	if (kind == WS_LOG_STATIC_LOOP)
+		cutter->totals.guessed_ns += ns;
+	else if (cutter->parts > 1)
+		cutter->totals.looped_ns += ns;
+	else if (kind == WS_LOG_REGION && !cutter->in_single)
+		cutter->totals.unshared_ns += ns;
 }
 
 struct ws_strand_totals ws_write_strands(struct ws_row_writer *writer,
 					 const struct ws_recording *recording,
 					 const struct ws_sites *sites)
 {
-	struct cutter cutter = { writer, sites, .name = "serial code", .room = 1 };
+	struct cutter cutter = { writer, recording, sites, .name = "serial code", .room = 1 };
 
 	cutter.scopes = ws_need(calloc(1, sizeof(*cutter.scopes)));
 	cutter.scopes->kind = WS_LOG_EXIT;
-	for (u64 i = 0; i < ws_recording_length(recording); i++) {
-		const struct ws_log_event *event = ws_recording_event(recording, i);
+	while (cutter.next < ws_recording_length(recording)) {
+		const struct ws_log_event *event = ws_recording_event(recording, cutter.next++);
 
-		cutter.ns += event->ns;
-		if (innermost(&cutter)->kind == WS_LOG_REGION && !cutter.in_single &&
-		    !cutter.iterations)
-			cutter.totals.unshared_ns += event->ns;
+		add_time(&cutter, event->ns);
 		take_event(&cutter, event);
 	}
 	while (cutter.depth)
@@ -395,6 +441,6 @@ struct ws_strand_totals ws_write_strands(struct ws_row_writer *writer,
 	free(cutter.after.at);
 	free(cutter.children.at);
 	free(cutter.orphans.at);
-	free(cutter.uses.at);
+	free(cutter.iterations.at);
 	return cutter.totals;
 }

@@ -107,7 +107,8 @@ void ws_check_run(struct ws_decoder *decoder, const struct ws_outcome *run, cons
 	check(decoder, json, WS_KIND_LIST, "unchecked");
 	check(decoder, json, WS_KIND_WHOLE, "variant copy graph_depth work_ns span_ns");
 	check(decoder, json, WS_KIND_FLAG, "disturbed unaccounted");
-	check(decoder, json, WS_KIND_POSITIVE, "speedup_bound speedup_if_free speedup_expected");
+	check(decoder, json, WS_KIND_POSITIVE,
+	      "speedup_bound speedup_in_best_order speedup_if_free speedup_expected");
 	check(decoder, json, WS_KIND_OBJECT, "expected");
 	check(decoder, json, WS_KIND_MAP, "unknown");
 	ws_check_lines(decoder, json, "lines");

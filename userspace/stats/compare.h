@@ -296,7 +296,7 @@ double ws_host_share(const struct ws_outcome *run);
 struct ws_task_losses {
 	double span;  /* too few tasks were ready, whatever the queue */
 	double grain; /* queueing, joining and stealing tasks that are small */
-	double queue; /* the rest of the time without a task */
+	double queue; /* the rest of the time without a task, as for a poor order */
 	double work_ns;
 	double span_ns;
 	double mean_ns;

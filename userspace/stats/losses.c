@@ -7,8 +7,8 @@
 #define DISTURBED 0.05
 #define DISTURBED_NS 50e3
 
-/* If tasks cost more than this on average, their size is not to blame. */
-#define COARSE_NS 10e3
+/* A worker that takes longer than this over a task, beyond its cost, was interrupted. */
+#define MOST_HANDLING_NS 500
 
 double ws_busy_beyond_cpu_ns(const struct ws_counters *worker)
 {
@@ -100,39 +100,36 @@ static double number_at(const struct ws_outcome *run, const char *key)
 }
 
 /*
- * Workers that run tasks for longer than those cost are paying for the grain. So is a schedule that
- * is longer for the cost of stealing, but only as far as the run really was.
+ * The span loses what even the best order would. Workers that run tasks for longer than those cost
+ * are paying for the grain. So is a schedule that is longer for the cost of stealing, but only as
+ * far as the run really was. Times are shares of a round here.
  */
 struct ws_task_losses ws_task_losses(const struct ws_outcome *run)
 {
 	const struct ws_record *record = run->record;
 	const double rounds = ws_real(ws_rounds_or_one(record)),
 		     work_ns = number_at(run, "work_ns");
-	const double round_ns = ws_real(record->elapsed_ns) / rounds;
-	const double all_ns = round_ns * record->nr_workers;
-	const double if_free = work_ns / number_at(run, "speedup_if_free") / round_ns;
-	const double expected = work_ns / number_at(run, "speedup_expected") / round_ns;
-	const double handling = (ws_real(record->total.exec_ns) / rounds - work_ns) / all_ns;
-	const double taken = ws_taken_share(run);
+	const double round_ns = ws_real(record->elapsed_ns) / rounds, alone = work_ns / round_ns;
+	const double tasks = ws_real(run->tasks) / rounds, all_ns = round_ns * record->nr_workers;
+	const double if_free = alone / number_at(run, "speedup_if_free");
+	const double paid = alone / number_at(run, "speedup_expected"), stealing = paid - if_free;
+	const double best = fmin(fmin(alone / number_at(run, "speedup_in_best_order"), 1),
+				 fmin(if_free, paid));
+	const double extra = (ws_real(record->total.exec_ns) / rounds - work_ns) / all_ns;
 	struct ws_task_losses losses = {
-		.work_ns = work_ns,
-		.span_ns = number_at(run, "span_ns"),
-		.mean_ns = work_ns * rounds / ws_real(run->tasks),
-		.span = NAN,
-		.grain = NAN,
-		.queue = NAN,
+		NAN, NAN, NAN, work_ns, number_at(run, "span_ns"), work_ns / tasks
 	};
 
-	if (!isfinite(if_free) || !isfinite(handling) || ws_outcome_shares_cpus(run))
+	if (!isfinite(stealing) || !isfinite(extra) || ws_outcome_shares_cpus(run))
 		return losses;
-	losses.span = fmin(if_free, 1) - work_ns / all_ns;
+	losses.span = best - work_ns / all_ns;
 
 	/* Time without a CPU would pass for either of the others. */
-	if (taken >= DISTURBED || ws_metric(run, WS_METRIC_paused) > 0 || ws_outcome_is_sliced(run))
+	if (ws_taken_share(run) >= DISTURBED || ws_metric(run, WS_METRIC_paused) > 0 ||
+	    ws_outcome_is_sliced(run))
 		return losses;
-	losses.grain = fmin(fmax(handling, expected - if_free), 1 - fmin(if_free, 1));
-	if (losses.mean_ns > COARSE_NS)
-		losses.grain = 0;
-	losses.queue = 1 - fmin(if_free, 1) - fmax(losses.grain, handling);
+	losses.grain = fmin(fmax(fmin(extra, tasks * MOST_HANDLING_NS / all_ns), stealing),
+			    1 - best);
+	losses.queue = 1 - best - fmax(losses.grain, extra);
 	return losses;
 }

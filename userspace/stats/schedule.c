@@ -1,160 +1,360 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Scheduling a task graph without running it. tasks.h describes the model. */
+/* Simulating a schedule of a task graph, one event for each task. tasks.h describes the models. */
 #include <math.h>
 
 #include "stats/tasks.h"
-#include "util/json.h"
+#include "util/huge_pages.h"
 #include "util/message.h"
-#include "workloads/task_graph.h"
 
-/* Each task that a worker offers to thieves holds it up for this long. */
-#define OFFERING_NS 20
+/* No simulation is needed if the span and its steals are under this part of the time. */
+#define NEGLIGIBLE 50
 
-#define LOOK_AHEAD 32
+/* The most pieces of a name that is made parallel: in all, and of one task for each worker. */
+#define MOST_PIECES (1 << 18)
+#define PIECES_A_WORKER 8
 
-/* A task as it is scheduled: so many @pieces side by side, each of @ns. */
-struct shape {
-	u64 ns;
-	u64 pieces;
+/* A worker that has tasks to spare wakes at most this many others. */
+#define WAKES 2
+
+#define NO_TASK U32_MAX
+
+/* A binary heap, with the least key first. */
+struct heap {
+	struct entry {
+		u64 key;
+		u32 value;
+	} * at;
+	u32 count;
 };
 
-static inline struct shape shape_of(const struct ws_schedule_request *request, u32 task)
-{
-	struct shape shape = { ws_graph_costs(request->graph)[task], 1 };
+struct worker {
+	u32 task; /* the one that it runs, or NO_TASK while it searches or sleeps */
+	u32 *queue;
+	u32 top;
+	u32 bottom;
+	u32 room;
+	bool is_listed;
+};
 
-	if (request->names && request->names[task] == request->name) {
-		if (request->remedy == WS_TWICE_AS_FAST) {
-			shape.ns /= 2;
-		} else if (shape.ns > WS_PIECE_NS) {
-			shape.pieces = DIV_ROUND_UP(shape.ns, WS_PIECE_NS);
-			shape.ns = DIV_ROUND_UP(shape.ns, shape.pieces);
+struct simulation {
+	const struct ws_schedule *schedule;
+	const u64 *costs;
+	const u32 *edges;
+	const u32 *targets;
+	u32 *waits; /* then, for a task that is ready, its pieces that have yet to end */
+	u64 queueing_ns;
+	u64 stealing_ns;
+	u64 waking_ns;
+	u64 transfer_ns;
+
+	struct heap events; /* when each worker that is awake needs a task */
+	struct worker *workers;
+	u32 nr_workers;
+	u32 *sleepers;
+	u32 nr_sleepers;
+	u32 searchers;
+	u32 queued;
+
+	/* The workers that may have queued tasks, as a ring. */
+	u32 *victims;
+	u32 first_victim;
+	u32 nr_victims;
+
+	/* The latest count of a join that still waits, and when its cache line is free. */
+	u32 join;
+	const struct worker *joiner;
+	u64 join_free;
+};
+
+/* Put @entry in the place of the first. */
+static void heap_replace(struct heap *heap, struct entry entry)
+{
+	u32 at = 0;
+
+	for (u32 child = 1; child < heap->count; at = child, child = 2 * at + 1) {
+		child += child + 1 < heap->count && heap->at[child + 1].key < heap->at[child].key;
+		if (entry.key <= heap->at[child].key)
+			break;
+		heap->at[at] = heap->at[child];
+	}
+	heap->at[at] = entry;
+}
+
+static struct entry heap_pop(struct heap *heap)
+{
+	const struct entry first = *heap->at;
+
+	heap->count--;
+	heap_replace(heap, heap->at[heap->count]);
+	return first;
+}
+
+static void heap_push(struct heap *heap, struct entry entry)
+{
+	u32 at = heap->count++;
+
+	for (; at && heap->at[(at - 1) / 2].key > entry.key; at = (at - 1) / 2)
+		heap->at[at] = heap->at[(at - 1) / 2];
+	heap->at[at] = entry;
+}
+
+static void *allocate(size_t count, size_t size)
+{
+	return ws_prefer_huge_pages(ws_need(calloc(count + 1, size)), count * size);
+}
+
+static u32 *copy_waits(const struct ws_task_shape *shape)
+{
+	const size_t count = shape->graph->nr_nodes;
+
+	return memcpy(allocate(count, sizeof(u32)), shape->waits, count * sizeof(u32));
+}
+
+static bool is_changed(const struct ws_schedule *schedule, u32 task, enum ws_remedy remedy)
+{
+	return schedule->names && schedule->remedy == remedy &&
+	       schedule->names[task] == schedule->name;
+}
+
+static u64 pieces_of(const struct simulation *sim, u32 task)
+{
+	const struct ws_schedule *schedule = sim->schedule;
+
+	if (likely(!is_changed(schedule, task, WS_MADE_PARALLEL)))
+		return 1;
+	return min_t(u64,
+		     sim->costs[task] / max_t(u64, schedule->name_ns / MOST_PIECES, WS_PIECE_NS) +
+			     1,
+		     PIECES_A_WORKER * sim->nr_workers);
+}
+
+static u64 cost_of(const struct simulation *sim, u32 task)
+{
+	const u64 ns = sim->costs[task] >> is_changed(sim->schedule, task, WS_TWICE_AS_FAST);
+	const u64 pieces = pieces_of(sim, task);
+
+	return sim->queueing_ns + (likely(pieces == 1) ? ns : DIV_ROUND_UP(ns, pieces));
+}
+
+static void push(struct simulation *sim, struct worker *worker, u32 task)
+{
+	if (worker->top == worker->bottom) {
+		worker->top = 0;
+		worker->bottom = 0;
+	}
+	if (worker->bottom == worker->room) {
+		worker->room = 2 * worker->room + 8;
+		worker->queue = ws_need(reallocarray(worker->queue, worker->room, sizeof(task)));
+	}
+	worker->queue[worker->bottom++] = task;
+	sim->queued++;
+}
+
+static void release(struct simulation *sim, struct worker *worker, u32 task)
+{
+	sim->waits[task] = pieces_of(sim, task);
+	for (u32 i = 0; i < sim->waits[task]; i++)
+		push(sim, worker, task);
+}
+
+/* Workers that count off one join in turn have to pass its cache line around. */
+static u64 count_off(struct simulation *sim, const struct worker *worker, u32 join, u64 now)
+{
+	if (join == sim->join && worker != sim->joiner)
+		now = max_t(u64, now, sim->join_free) + sim->transfer_ns;
+	sim->join = join;
+	sim->joiner = worker;
+	sim->join_free = now;
+	return now;
+}
+
+/* Return the time at which @worker has queued the tasks that waited for its own. */
+static u64 finish(struct simulation *sim, struct worker *worker, u64 now)
+{
+	const u32 task = worker->task;
+
+	if (--sim->waits[task])
+		return now;
+	for (u32 edge = sim->edges[task]; edge < sim->edges[task + 1]; edge++) {
+		const u32 next = sim->targets[edge];
+
+		if (--sim->waits[next])
+			now = count_off(sim, worker, next, now);
+		else
+			release(sim, worker, next);
+	}
+	return now;
+}
+
+/* Take the older half of the next victim's tasks. */
+static void steal(struct simulation *sim, struct worker *thief)
+{
+	while (sim->queued) {
+		const u32 index = sim->victims[sim->first_victim];
+		struct worker *victim = &sim->workers[index];
+		u32 count = (victim->bottom - victim->top + 1) / 2;
+
+		sim->first_victim = (sim->first_victim + 1) % sim->nr_workers;
+		victim->is_listed = victim->bottom - victim->top > count;
+		if (victim->is_listed)
+			sim->victims[(sim->first_victim + sim->nr_victims - 1) % sim->nr_workers] =
+				index;
+		else
+			sim->nr_victims--;
+		sim->queued -= count;
+		for (u32 i = 0; i < count; i++)
+			push(sim, thief, victim->queue[victim->top++]);
+		if (count)
+			return;
+	}
+}
+
+/* Let thieves find what @worker has queued, and wake some if there are too few. */
+static void offer(struct simulation *sim, struct worker *worker, u64 now)
+{
+	if (worker->bottom > worker->top && !worker->is_listed) {
+		worker->is_listed = true;
+		sim->victims[(sim->first_victim + sim->nr_victims++) % sim->nr_workers] =
+			worker - sim->workers;
+	}
+	for (u32 i = 0; i < WAKES && sim->nr_sleepers && sim->searchers < sim->queued; i++) {
+		sim->searchers++;
+		heap_push(&sim->events, (struct entry){ now + sim->waking_ns,
+							sim->sleepers[--sim->nr_sleepers] });
+	}
+}
+
+/* Handle the first event, and return the time at which its task ended, or 0 if it had none. */
+static u64 step(struct simulation *sim)
+{
+	const u32 index = sim->events.at->value;
+	struct worker *worker = &sim->workers[index];
+	const bool searched = worker->task == NO_TASK;
+	u64 now = sim->events.at->key;
+
+	sim->searchers -= searched;
+	if (!searched)
+		now = finish(sim, worker, now);
+	else if (worker->bottom == worker->top)
+		steal(sim, worker);
+
+	worker->task = NO_TASK;
+	if (worker->bottom > worker->top) {
+		worker->task = worker->queue[--worker->bottom];
+		sim->queued--;
+		heap_replace(&sim->events,
+			     (struct entry){ now + cost_of(sim, worker->task), index });
+		offer(sim, worker, now);
+	} else if (searched) {
+		heap_pop(&sim->events);
+		sim->sleepers[sim->nr_sleepers++] = index;
+	} else {
+		sim->searchers++;
+		heap_replace(&sim->events, (struct entry){ now + sim->stealing_ns, index });
+	}
+	return searched ? 0 : now;
+}
+
+/* As in a run, the tasks that wait for nothing are dealt out evenly. */
+static void deal(struct simulation *sim)
+{
+	const struct ws_task_shape *shape = sim->schedule->shape;
+	u64 dealt = 0;
+
+	for (u32 task = 0; dealt < shape->nr_roots; task++)
+		if (!shape->waits[task])
+			release(sim, &sim->workers[dealt++ * sim->nr_workers / shape->nr_roots],
+				task);
+	for (u32 i = 0; i < sim->nr_workers; i++) {
+		sim->workers[i].task = NO_TASK;
+		if (sim->workers[i].bottom)
+			heap_push(&sim->events, (struct entry){ 0, i });
+		else
+			sim->sleepers[sim->nr_sleepers++] = i;
+	}
+	sim->searchers = sim->events.count;
+	for (u32 i = 0; i < sim->nr_workers; i++)
+		if (sim->workers[i].bottom)
+			offer(sim, &sim->workers[i], 0);
+}
+
+static u64 steal_work(struct simulation *sim)
+{
+	u64 end = 0;
+
+	sim->waits = copy_waits(sim->schedule->shape);
+	sim->workers = allocate(sim->nr_workers, sizeof(*sim->workers));
+	sim->events.at = allocate(sim->nr_workers, sizeof(*sim->events.at));
+	sim->sleepers = allocate(sim->nr_workers, sizeof(*sim->sleepers));
+	sim->victims = allocate(sim->nr_workers, sizeof(*sim->victims));
+	for (deal(sim); sim->events.count;)
+		end = max_t(u64, end, step(sim));
+	for (u32 i = 0; i < sim->nr_workers; i++)
+		free(sim->workers[i].queue);
+	free(sim->waits);
+	free(sim->workers);
+	free(sim->events.at);
+	free(sim->sleepers);
+	free(sim->victims);
+	return end;
+}
+
+/* A list schedule: a free worker takes the ready task with the longest path still ahead of it. */
+static u64 follow_critical_path(struct simulation *sim)
+{
+	const struct ws_task_shape *shape = sim->schedule->shape;
+	struct entry *ready_at __free(free) = allocate(shape->graph->nr_nodes, sizeof(*ready_at));
+	struct entry *running_at __free(free) = allocate(sim->nr_workers, sizeof(*running_at));
+	u32 *waits __free(free) = copy_waits(shape);
+	struct heap ready = { ready_at }, running = { running_at };
+	struct entry ended = {};
+
+	for (u32 task = 0; ready.count < shape->nr_roots; task++)
+		if (!waits[task])
+			heap_push(&ready, (struct entry){ ~shape->ahead_ns[task], task });
+	while (ready.count || running.count) {
+		while (ready.count && running.count < sim->nr_workers) {
+			const u32 task = heap_pop(&ready).value;
+
+			heap_push(&running, (struct entry){ ended.key + sim->costs[task], task });
+		}
+		ended = heap_pop(&running);
+		for (u32 edge = sim->edges[ended.value]; edge < sim->edges[ended.value + 1];
+		     edge++) {
+			const u32 next = sim->targets[edge];
+
+			if (!--waits[next])
+				heap_push(&ready, (struct entry){ ~shape->ahead_ns[next], next });
 		}
 	}
-	shape.ns += request->workers ? WS_QUEUEING_NS : 0;
-	return shape;
+	return ended.key;
 }
 
-/*
- * A worker goes on with the last of the tasks that wait for its own. The others are stolen, and
- * since a thief takes half, they spread in a number of steps that grows as their logarithm.
- */
-static void find_starts(struct ws_schedule *schedule, const struct ws_schedule_request *request)
+double ws_schedule_ns(const struct ws_schedule *schedule)
 {
-	const struct ws_graph *graph = request->graph;
-	const u32 *edges = ws_graph_starts(graph), *targets = ws_graph_targets(graph);
-	u64 *starts = memset(request->starts, 0, graph->nr_nodes * sizeof(*starts));
-	const u64 steal_ns = request->workers > 1 ? WS_STEALING_NS * fls64(request->workers - 1) :
-						    0;
-	const u32 final = graph->nr_edges - 1;
-	u64 work_ns = 0, span_ns = 0;
+	const struct ws_task_shape *shape = schedule->shape;
+	const struct ws_graph *graph = shape->graph;
+	struct simulation sim = { schedule, ws_graph_costs(graph), ws_graph_starts(graph),
+				  ws_graph_targets(graph), .nr_workers = schedule->workers };
+	double even_ns = (double)shape->work_ns, delay_ns;
 
-	for (u32 task = 0; task < graph->nr_nodes; task++) {
-		const struct shape shape = shape_of(request, task);
-		const u64 end = starts[task] + shape.ns;
-		const u32 last = edges[task + 1];
+	if (schedule->model == WS_PAID_STEALING) {
+		const u64 doublings = fls64(schedule->workers - 1);
 
-		work_ns += shape.ns * shape.pieces;
-		span_ns = max_t(u64, span_ns, end);
-		for (u32 edge = edges[task]; edge < last; edge++) {
-			const u64 offered = edge - edges[task];
-			u64 ready = end;
-
-			__builtin_prefetch(&starts[targets[min_t(u32, edge + LOOK_AHEAD, final)]],
-					   1);
-			if (steal_ns)
-				ready += offered * OFFERING_NS +
-					 (edge + 1 < last) * steal_ns * fls64(offered + 1);
-			starts[targets[edge]] = max_t(u64, starts[targets[edge]], ready);
-		}
+		sim.queueing_ns = WS_QUEUEING_NS;
+		sim.stealing_ns = WS_STEALING_NS * doublings;
+		sim.waking_ns = WS_WAKING_NS * doublings;
+		sim.transfer_ns = WS_TRANSFER_NS * doublings;
 	}
-	*schedule = (struct ws_schedule){ work_ns, span_ns };
-}
-
-void ws_schedule_make(struct ws_schedule *schedule, const struct ws_schedule_request *request)
-{
-	u64 *widths = schedule->widths;
-	double scale;
-
-	find_starts(schedule, request);
-	if (request->workers == 1)
-		return;
-	scale = (double)WS_WIDTH_SAMPLES / (double)max_t(u64, schedule->span_ns, 1);
-	for (u32 task = 0; task < request->graph->nr_nodes; task++) {
-		const struct shape shape = shape_of(request, task);
-		const s64 start = request->starts[task], end = start + shape.ns;
-		const u32 first = (u32)(2 * scale * (double)start + 1) / 2;
-		const u32 beyond = (u32)(2 * scale * (double)end + 1) / 2;
-
-		if (first != beyond) {
-			widths[first] += shape.pieces;
-			widths[beyond] -= shape.pieces;
-		}
-	}
-	for (u32 i = 1; i < WS_WIDTH_SAMPLES; i++)
-		widths[i] += widths[i - 1];
-}
-
-/* Samples could miss a burst of short tasks, so they give only the idle time, and not the work. */
-double ws_schedule_ns(const struct ws_schedule *schedule, u32 workers)
-{
-	const double span_ns = (double)schedule->span_ns, work_ns = (double)schedule->work_ns;
-	u64 idle = 0;
-
-	if (workers == 1)
-		return work_ns;
-	for (u32 i = 0; i < WS_WIDTH_SAMPLES; i++) {
-		const u64 width = schedule->widths[i];
-
-		idle += width ? workers - 1 - (width - 1) % workers : workers;
-	}
-	return fmax((work_ns + span_ns * (double)idle / WS_WIDTH_SAMPLES) / workers, span_ns);
-}
-
-double ws_expected_ns(const struct ws_schedule_request *request)
-{
-	struct ws_schedule *schedule __free(free) = ws_need(malloc(sizeof(*schedule)));
-
-	ws_schedule_make(schedule, request);
-	return ws_schedule_ns(schedule, request->workers);
-}
-
-double ws_schedule_bound(const struct ws_schedule *schedule, u32 workers)
-{
-	return fmin(workers, (double)schedule->work_ns / (double)schedule->span_ns);
-}
-
-static void describe_graph(json_t *keys, const struct ws_graph *graph, u32 workers)
-{
-	struct ws_schedule *schedule __free(free) = ws_need(malloc(sizeof(*schedule)));
-	u64 *starts __free(free) = ws_need(calloc(graph->nr_nodes, sizeof(*starts)));
-	double work_ns;
-
-	ws_schedule_make(schedule, &(struct ws_schedule_request){ graph, starts });
-	ws_json_set(keys, "work_ns", ws_json_count(schedule->work_ns));
-	ws_json_set(keys, "span_ns", ws_json_count(schedule->span_ns));
-	if (!schedule->work_ns)
-		return;
-	ws_json_set(keys, "speedup_bound", json_real(ws_schedule_bound(schedule, workers)));
-	work_ns = (double)schedule->work_ns;
-	ws_json_set(keys, "speedup_if_free",
-		    json_real(work_ns / ws_schedule_ns(schedule, workers)));
-	ws_json_set(keys, "speedup_expected",
-		    json_real(work_ns / ws_expected_ns(&(struct ws_schedule_request){ graph, starts,
-										      workers })));
-}
-
-/* work= adds to each task a time that is not known, so then nothing is. */
-json_t *ws_describe_task_run(const struct ws_config *config, const struct ws_graph *loaded)
-{
-	json_t *keys = ws_need(json_object());
-	struct ws_task_graph tasks;
-	struct ws_limits limits;
-	struct ws_job job;
-
-	ws_limits_init(&limits, config->memory);
-	ws_job_init(&job, ws_config_job(config), loaded, &limits);
-	if (!config->work && !ws_task_graph_build(&tasks, &job))
-		describe_graph(keys, tasks.graph, config->workers);
-	ws_job_release(&job);
-	return keys;
+	if (schedule->names && schedule->remedy == WS_TWICE_AS_FAST)
+		even_ns -= (double)schedule->name_ns / 2;
+	even_ns = (even_ns + (double)(sim.queueing_ns * graph->nr_nodes)) / schedule->workers;
+	delay_ns = (double)(shape->span_ns + shape->depth * sim.stealing_ns +
+			    shape->most_waits * sim.transfer_ns);
+	if (schedule->workers == 1)
+		return even_ns;
+	if (delay_ns * NEGLIGIBLE < even_ns)
+		return even_ns + delay_ns / 2;
+	return (double)(schedule->model == WS_BEST_ORDER ? follow_critical_path(&sim) :
+							   steal_work(&sim));
 }

@@ -5,12 +5,11 @@
 
 #include "stats/tasks.h"
 #include "util/file.h"
-#include "util/huge_pages.h"
 
 /* Each name's gains take two schedules, so a large graph has them for fewer names. */
 #define MOST_NAMES_TRIED 50
-#define LEAST_NAMES_TRIED 5
-#define TASKS_TRIED 50000000
+#define LEAST_NAMES_TRIED 4
+#define TASKS_TRIED 20000000
 
 static void add_task(struct ws_task_sum *sum, u64 ns)
 {
@@ -26,40 +25,35 @@ static void add_up(struct ws_task_analysis *analysis)
 		analysis->named[name].name = name;
 	for (u32 task = 0; task < analysis->graph->nr_nodes; task++) {
 		struct ws_named_tasks *named = &analysis->named[analysis->names.name[task]];
-		u32 class = 0;
+		u32 decade = 0;
 
 		for (u64 limit = 10; costs[task] >= limit; limit *= 10)
-			class ++;
-		add_task(&analysis->sizes[class], costs[task]);
+			decade++;
+		add_task(&analysis->sizes[decade], costs[task]);
 		add_task(&named->all, costs[task]);
 		named->longest_ns = max_t(u64, named->longest_ns, costs[task]);
 	}
 }
 
-static bool leads_to(const struct ws_graph *graph, u32 task, u32 next)
+static void walk_critical_path(struct ws_task_analysis *analysis)
 {
-	for (u32 edge = ws_graph_starts(graph)[task]; edge < ws_graph_starts(graph)[task + 1];
-	     edge++)
-		if (ws_graph_targets(graph)[edge] == next)
-			return true;
-	return false;
-}
+	const u32 *edges = ws_graph_starts(analysis->graph),
+		  *targets = ws_graph_targets(analysis->graph);
+	const u64 *ahead_ns = analysis->shape.ahead_ns;
+	u32 task = 0;
 
-/* From its end back, each task on the path ends just as the next one starts. */
-static void walk_critical_path(struct ws_task_analysis *analysis, const u64 *starts)
-{
-	const struct ws_graph *graph = analysis->graph;
-	u64 until = analysis->free.span_ns;
-	u32 next = 0;
+	while (ahead_ns[task] != analysis->shape.span_ns)
+		task++;
+	for (;;) {
+		const u64 ns = ws_graph_costs(analysis->graph)[task];
+		u32 edge = edges[task];
 
-	for (u32 task = graph->nr_nodes; task--;) {
-		const u64 ns = ws_graph_costs(graph)[task];
-
-		if (starts[task] + ns != until || (next && !leads_to(graph, task, next)))
-			continue;
 		add_task(&analysis->named[analysis->names.name[task]].critical, ns);
-		until = starts[task];
-		next = task;
+		if (edge == edges[task + 1])
+			return;
+		while (ahead_ns[targets[edge]] != ahead_ns[task] - ns)
+			edge++;
+		task = targets[edge];
 	}
 }
 
@@ -70,76 +64,78 @@ static int compare_names(const void *left, const void *right, void *context)
 	double shares[2];
 
 	for (u32 i = 0; i < 2; i++)
-		shares[i] = fmax((double)sides[i]->all.ns / (double)analysis->free.work_ns,
-				 (double)sides[i]->critical.ns / (double)analysis->free.span_ns);
+		shares[i] = fmax((double)sides[i]->all.ns / (double)analysis->shape.work_ns,
+				 (double)sides[i]->critical.ns / (double)analysis->shape.span_ns);
 	if (shares[0] != shares[1])
 		return shares[0] < shares[1] ? 1 : -1;
 	return strcmp(analysis->names.text[sides[0]->name], analysis->names.text[sides[1]->name]);
 }
 
-/* Schedules that are still to be made: one for each number of workers, and then the remedies. */
+/* The schedules that are to be simulated. Two threads share them. */
 struct trials {
-	struct ws_task_analysis *analysis;
+	struct trial {
+		struct ws_schedule schedule;
+		double *ns;
+	} at[WS_MOST_WORKER_COUNTS + WS_NR_SCHEDULE_MODELS + WS_NR_REMEDIES * MOST_NAMES_TRIED];
+	u64 count;
 	u64 taken;
 };
 
-/* Each remedy's time goes in place of its gain. That of a futile one stays 0. */
-static void make_trials(struct trials *trials, u64 *starts)
+static void *make_trials(void *argument)
 {
-	struct ws_task_analysis *analysis = trials->analysis;
-	const struct ws_worker_counts *workers = analysis->workers;
+	struct trials *trials = argument;
 	u64 i;
 
-	while ((i = ws_atomic_add(&trials->taken, 1) - 1) < workers->count)
-		analysis->expected_ns[i] = ws_expected_ns(&(struct ws_schedule_request){
-			analysis->graph, starts, workers->at[i] });
-	for (; (i - workers->count) / WS_NR_REMEDIES < analysis->nr_with_gains;
-	     i = ws_atomic_add(&trials->taken, 1) - 1) {
-		struct ws_named_tasks *named =
-			&analysis->named[(i - workers->count) / WS_NR_REMEDIES];
-		const struct ws_schedule_request request = {
-			analysis->graph,      starts,	   workers->at[workers->count - 1],
-			analysis->names.name, named->name, (i - workers->count) % WS_NR_REMEDIES
-		};
-
-		if (request.remedy != WS_MADE_PARALLEL || named->longest_ns > WS_PIECE_NS)
-			named->gains[request.remedy] = ws_expected_ns(&request);
-	}
-}
-
-static u64 *allocate_starts(const struct ws_graph *graph)
-{
-	const size_t bytes = graph->nr_nodes * sizeof(u64);
-
-	return ws_prefer_huge_pages(ws_need(malloc(bytes)), bytes);
-}
-
-static void *help_with_trials(void *trials)
-{
-	u64 *starts __free(free) = allocate_starts(((struct trials *)trials)->analysis->graph);
-
-	make_trials(trials, starts);
+	while ((i = ws_atomic_add(&trials->taken, 1) - 1) < trials->count)
+		*trials->at[i].ns = ws_schedule_ns(&trials->at[i].schedule);
 	return NULL;
 }
 
-/* The schedule is no optimal one, so less work can lengthen it a little. That counts as no gain. */
-static void predict(struct ws_task_analysis *analysis, u64 *starts)
+static void list_trials(struct trials *trials, struct ws_task_analysis *analysis)
 {
-	struct trials trials = { analysis };
-	pthread_t helper;
-	const int err = pthread_create(&helper, NULL, help_with_trials, &trials);
+	struct ws_schedule schedule = { &analysis->shape, .model = WS_PAID_STEALING };
 
-	make_trials(&trials, starts);
+	for (u32 i = 0; i < analysis->workers->count; i++) {
+		schedule.workers = analysis->workers->at[i];
+		trials->at[trials->count++] = (struct trial){ schedule, &analysis->expected_ns[i] };
+	}
+	for (schedule.model = 0; schedule.model < WS_PAID_STEALING; schedule.model++)
+		trials->at[trials->count++] = (struct trial){ schedule,
+							      &analysis->last_ns[schedule.model] };
+
+	schedule.names = analysis->names.name;
+	for (u32 i = 0; i < analysis->nr_remedied * WS_NR_REMEDIES; i++) {
+		struct ws_named_tasks *named = &analysis->named[i / WS_NR_REMEDIES];
+
+		schedule.name = named->name;
+		schedule.name_ns = named->all.ns;
+		schedule.remedy = i % WS_NR_REMEDIES;
+		if (schedule.remedy != WS_MADE_PARALLEL || named->longest_ns >= WS_PIECE_NS)
+			trials->at[trials->count++] =
+				(struct trial){ schedule, &named->remedied_ns[schedule.remedy] };
+	}
+}
+
+static void predict(struct ws_task_analysis *analysis)
+{
+	struct trials trials = {};
+	pthread_t helper;
+	int err;
+
+	list_trials(&trials, analysis);
+	err = pthread_create(&helper, NULL, make_trials, &trials);
+	make_trials(&trials);
 	if (!err)
 		pthread_join(helper, NULL);
-	for (u32 i = 0; i < analysis->nr_with_gains * WS_NR_REMEDIES; i++) {
-		double *gain = &analysis->named[i / WS_NR_REMEDIES].gains[i % WS_NR_REMEDIES];
+	analysis->last_ns[WS_PAID_STEALING] = analysis->expected_ns[analysis->workers->count - 1];
+}
 
-		*gain = *gain > 0 ?
-				fmax(analysis->expected_ns[analysis->workers->count - 1] / *gain,
-				     1) :
-				1;
-	}
+double ws_remedy_gain(const struct ws_task_analysis *analysis, const struct ws_named_tasks *named,
+		      enum ws_remedy remedy)
+{
+	const double ns = named->remedied_ns[remedy];
+
+	return ns > 0 ? fmax(analysis->last_ns[WS_PAID_STEALING] / ns, 1) : 1;
 }
 
 int ws_analyze_tasks(struct ws_task_analysis **result, const struct ws_graph_request *request,
@@ -147,7 +143,6 @@ int ws_analyze_tasks(struct ws_task_analysis **result, const struct ws_graph_req
 {
 	struct ws_task_analysis *analysis = ws_need(calloc(1, sizeof(*analysis)));
 	struct ws_graph_request with_names = *request;
-	u64 *starts __free(free) = NULL;
 	int status;
 
 	*result = analysis;
@@ -157,27 +152,27 @@ int ws_analyze_tasks(struct ws_task_analysis **result, const struct ws_graph_req
 	if (status)
 		return status;
 
-	starts = allocate_starts(analysis->graph);
-	ws_schedule_make(&analysis->free, &(struct ws_schedule_request){ analysis->graph, starts });
-	if (!analysis->free.work_ns)
+	ws_task_shape_measure(&analysis->shape, analysis->graph);
+	if (!analysis->shape.work_ns)
 		return ws_complain(WS_EXIT_USAGE, "%s: every cost is 0 ns, so there is no work",
 				   ws_input_name(request->path));
 	analysis->named = ws_need(calloc(analysis->names.count, sizeof(*analysis->named)));
 	add_up(analysis);
-	walk_critical_path(analysis, starts);
+	walk_critical_path(analysis);
 	qsort_r(analysis->named, analysis->names.count, sizeof(*analysis->named), compare_names,
 		analysis);
 
-	analysis->nr_with_gains =
+	analysis->nr_remedied =
 		min_t(size_t,
 		      max_t(size_t, TASKS_TRIED / analysis->graph->nr_nodes, LEAST_NAMES_TRIED),
 		      min_t(size_t, analysis->names.count, MOST_NAMES_TRIED));
-	predict(analysis, starts);
+	predict(analysis);
 	return WS_EXIT_OK;
 }
 
 void ws_task_analysis_free(struct ws_task_analysis *analysis)
 {
+	ws_task_shape_free(&analysis->shape);
 	free(analysis->named);
 	ws_task_names_free(&analysis->names);
 	free(analysis->graph);

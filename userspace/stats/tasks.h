@@ -8,31 +8,53 @@
 #include "config/config.h"
 #include "input/tasks/tasks.h"
 
-/*
- * schedule.c:
- * A simulated schedule. With any number of workers, each task starts as soon as it may, and some
- * number W of tasks run at each moment. P workers take W / P turns for that moment, rounded up, as
- * in Brent's theorem. Stealing's cost is a burden on the edges, as in Cilkview.
- */
+/* task_shape.c */
 
-/*
- * What each task costs its queue, and how much later a stolen task starts for each doubling of the
- * workers. Both are round figures from runs of tasks:tree on two real CPUs and 256 simulated ones.
- */
-#define WS_QUEUEING_NS 20
-#define WS_STEALING_NS 1000
-
-/* Code that is made parallel is cut into pieces this long, as spreading them takes about that. */
-#define WS_PIECE_NS 16000
-
-/* W is sampled this often. The number is prime, so that no regular program keeps step with it. */
-#define WS_WIDTH_SAMPLES 16381
-
-struct ws_schedule {
+struct ws_task_shape {
+	const struct ws_graph *graph;
+	u64 *ahead_ns; /* by task: the cost of the longest path that starts with it */
+	u32 *waits;    /* by task: how many it waits for */
 	u64 work_ns;
 	u64 span_ns;
-	u64 widths[WS_WIDTH_SAMPLES + 1];
+	u32 depth; /* the most tasks on a path */
+	u32 nr_roots;
+	u32 most_waits;
 };
+
+void ws_task_shape_measure(struct ws_task_shape *shape, const struct ws_graph *graph);
+void ws_task_shape_free(struct ws_task_shape *shape);
+
+/* The lesser of @workers and work over span. */
+double ws_task_bound(const struct ws_task_shape *shape, u32 workers);
+
+/* The keys that a run of workload=tasks has beyond its record. @loaded may be NULL. */
+json_t *ws_describe_task_run(const struct ws_config *config, const struct ws_graph *loaded);
+
+/*
+ * schedule.c:
+ * Quick simulations, with no queue and no machine. Under work stealing, a worker runs its newest
+ * task, and a thief takes the older half of a victim's.
+ */
+
+enum ws_schedule_model {
+	WS_BEST_ORDER, /* a scheduler that costs nothing, and puts the critical path first */
+	WS_FREE_STEALING,
+	WS_PAID_STEALING,
+	WS_NR_SCHEDULE_MODELS
+};
+
+/*
+ * What it costs to queue a task and, for each doubling of the workers, to steal, to wake a worker
+ * and to pass on a join's count. They are round figures, fitted to runs of workload=tasks on the
+ * simulated machine "large".
+ */
+#define WS_QUEUEING_NS 20
+#define WS_STEALING_NS 100
+#define WS_WAKING_NS 3200
+#define WS_TRANSFER_NS 30
+
+/* Code that is made parallel is cut into pieces of about this length, or longer. */
+#define WS_PIECE_NS 16000
 
 enum ws_remedy {
 	WS_TWICE_AS_FAST,
@@ -40,30 +62,19 @@ enum ws_remedy {
 	WS_NR_REMEDIES
 };
 
-struct ws_schedule_request {
-	const struct ws_graph *graph;
-	u64 *starts; /* this gets each task's start */
-	u32 workers; /* whose costs of queueing and stealing to count, or 0 for none */
+struct ws_schedule {
+	const struct ws_task_shape *shape;
+	u32 workers;
+	enum ws_schedule_model model;
 
-	/* Unless @names is NULL, apply @remedy to the tasks that have this @name there. */
+	/* Unless @names is NULL, stealing applies @remedy to the tasks with this @name there. */
 	const u32 *names;
 	u32 name;
+	u64 name_ns; /* their work */
 	enum ws_remedy remedy;
 };
 
-void ws_schedule_make(struct ws_schedule *schedule, const struct ws_schedule_request *request);
-
-/* How long @workers take. */
-double ws_schedule_ns(const struct ws_schedule *schedule, u32 workers);
-
-/* Both steps, for the workers of @request. */
-double ws_expected_ns(const struct ws_schedule_request *request);
-
-/* The lesser of @workers and work over span, for a schedule without those costs. */
-double ws_schedule_bound(const struct ws_schedule *schedule, u32 workers);
-
-/* The keys that a run of workload=tasks has beyond its record. @loaded may be NULL. */
-json_t *ws_describe_task_run(const struct ws_config *config, const struct ws_graph *loaded);
+double ws_schedule_ns(const struct ws_schedule *schedule);
 
 /* task_analysis.c: the figures of wsbench analyze --tasks. */
 
@@ -75,8 +86,8 @@ struct ws_worker_counts {
 	u32 count;
 };
 
-/* Class N holds the tasks that cost less than 10^(N + 1) ns, and are in no earlier one. */
-#define WS_SIZE_CLASSES 16
+/* Decade N holds the tasks that cost less than 10^(N + 1) ns, and are in no earlier one. */
+#define WS_DECADES 16
 
 struct ws_task_sum {
 	u64 tasks;
@@ -88,20 +99,23 @@ struct ws_named_tasks {
 	struct ws_task_sum all;
 	struct ws_task_sum critical;
 	u64 longest_ns;
-	double gains[WS_NR_REMEDIES]; /* on the most workers: the old time over the new */
+
+	/* On the most workers, or 0 if that would change nothing. */
+	double remedied_ns[WS_NR_REMEDIES];
 };
 
 struct ws_task_analysis {
 	const struct ws_worker_counts *workers;
 	struct ws_graph *graph;
 	struct ws_task_names names;
-	struct ws_schedule free;
+	struct ws_task_shape shape;
+	struct ws_task_sum sizes[WS_DECADES];
 	double expected_ns[WS_MOST_WORKER_COUNTS];
-	struct ws_task_sum sizes[WS_SIZE_CLASSES];
+	double last_ns[WS_NR_SCHEDULE_MODELS]; /* on the most workers */
 
-	/* One for each name, by falling share of the span or the work. The first have gains. */
+	/* One for each name, by falling share of the span or the work. The first have remedies. */
 	struct ws_named_tasks *named;
-	u32 nr_with_gains;
+	u32 nr_remedied;
 };
 
 /* Give *@result to ws_task_analysis_free(), whatever this returns. */
@@ -112,7 +126,11 @@ void ws_task_analysis_free(struct ws_task_analysis *analysis);
 /* For the number of workers at @index. */
 static inline double ws_expected_speed_up(const struct ws_task_analysis *analysis, u32 index)
 {
-	return (double)analysis->free.work_ns / analysis->expected_ns[index];
+	return (double)analysis->shape.work_ns / analysis->expected_ns[index];
 }
+
+/* The old time over the new. Less work can lengthen a schedule a little, which is no gain. */
+double ws_remedy_gain(const struct ws_task_analysis *analysis, const struct ws_named_tasks *named,
+		      enum ws_remedy remedy);
 
 #endif

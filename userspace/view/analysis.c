@@ -5,6 +5,9 @@
 #include "util/json.h"
 #include "workloads/mark_bits.h"
 
+/* The shape is no obstacle while the bound is this share of the workers. */
+#define SCALES 0.75
+
 /* More workers are of little use once the bound has reached this share of its limit. */
 #define ENOUGH 0.9
 
@@ -123,7 +126,7 @@ static char *conclude_open(const struct ws_analysis *analysis, const char *subje
 
 static bool is_open(const struct ws_depths *depths, u32 workers)
 {
-	return ws_speed_up_bound(depths, workers) >= WS_SCALES * workers;
+	return ws_speed_up_bound(depths, workers) >= SCALES * workers;
 }
 
 /* Give the bound with and without the unaccounted objects, and conclude only what both allow. */

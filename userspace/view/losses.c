@@ -89,29 +89,31 @@ static struct ws_loss find_deep_graph(const struct ws_evidence *of)
 static struct ws_loss find_long_span(const struct ws_evidence *of)
 {
 	const struct ws_task_losses *tasks = &of->tasks;
+	char *text;
 
-	if (tasks->span >= NOTABLE)
-		return lost(tasks->span, NULL,
-			    "the span: too few tasks were ready for %s of the workers' time. %s%s",
-			    ws_format_share(tasks->span),
-			    ws_phrase("With %s of work and a span of %s, no queue can pass %.1fx.",
-				      ws_format_time(tasks->work_ns),
-				      ws_format_time(tasks->span_ns),
-				      tasks->work_ns / tasks->span_ns),
-			    of->run->record->graph_hash ?
-				    " wsbench analyze --tasks says whose it is." :
-				    "");
-	return no_loss;
+	if (!(tasks->span >= NOTABLE))
+		return no_loss;
+	text = ws_sprintf("the span: in any order, the tasks leave about %s of the time idle.",
+			  ws_format_share(tasks->span));
+	if (tasks->work_ns / tasks->span_ns < of->workers)
+		ws_append(&text, " ", "With %s of work and a span of %s, no queue can pass %.1fx.",
+			  ws_format_time(tasks->work_ns), ws_format_time(tasks->span_ns),
+			  tasks->work_ns / tasks->span_ns);
+	if (of->run->record->graph_hash)
+		ws_append(&text, " ",
+			  "wsbench analyze --tasks names the code on the critical path.");
+	return (struct ws_loss){ ws_keep(text), tasks->span };
 }
 
 static struct ws_loss find_fine_grain(const struct ws_evidence *of)
 {
 	if (of->tasks.grain >= NOTABLE && !find_too_short(of).text)
-		return lost(of->tasks.grain, NULL,
-			    "too fine a grain: tasks cost %s on average, and %s took %s of %s",
-			    ws_format_time(of->tasks.mean_ns),
-			    "queueing, joining and stealing them", ws_format_share(of->tasks.grain),
-			    "the workers' time. A sweep of grain_ns finds a better one.");
+		return lost(
+			of->tasks.grain, NULL,
+			"too fine a grain: queueing, joining and stealing took %s of the time. %s",
+			ws_format_share(of->tasks.grain),
+			ws_phrase("Tasks cost %s on average; a sweep of grain_ns may help.",
+				  ws_format_time(of->tasks.mean_ns)));
 	return no_loss;
 }
 
@@ -121,7 +123,7 @@ static struct ws_loss find_slow_queue(const struct ws_evidence *of)
 		return lost(of->tasks.queue, NULL,
 			    "the queue: workers lacked tasks for %s of their time, beyond %s. %s",
 			    ws_format_share(of->tasks.queue), "what the span and the grain explain",
-			    "A sweep of deque or terminate may find a better one.");
+			    "It shared them slowly, or ran them in a poor order. Sweep deque.");
 	return no_loss;
 }
 

@@ -14,9 +14,6 @@
 
 /* analysis.c: the outcome of wsbench analyze, as text or JSON. */
 
-/* A graph is no obstacle while it allows a speed-up of this share of the workers. */
-#define WS_SCALES 0.75
-
 /* One of the first two is NULL. */
 struct ws_analysis_view {
 	const struct ws_analysis *analysis;
@@ -29,7 +26,7 @@ struct ws_analysis_view {
 void ws_print_analysis(const struct ws_analysis_view *view, enum ws_style style, FILE *out);
 json_t *ws_encode_analysis(const struct ws_analysis_view *view);
 
-/* The command that simulates the graph. It needs about @bytes, and the @words, which may be NULL. */
+/* The command that simulates the graph. It needs about @bytes, and any @words. */
 const char *ws_test_command(const struct ws_analysis_view *view, u64 bytes, const char *words,
 			    const char *output);
 

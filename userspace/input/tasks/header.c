@@ -2,6 +2,10 @@
 /* Finding the columns of a task table by their names. */
 #include "input/tasks/tasks.h"
 
+#define MOST_COLUMNS 4096
+
+#define HINTS "task ns cost duration after deps dependencies predecessors parents"
+
 /* The first word is the documented one. A cost without its unit is not among them. */
 static const char *const column_names[WS_NR_TASK_COLUMNS] = {
 	[WS_TASK_ID] = "id taskid",
@@ -19,10 +23,11 @@ struct ws_task_header ws_task_header_of(struct ws_span line)
 	struct ws_cells cells = ws_cells_of(line, header.separator);
 	struct ws_cell cell;
 
-	for (u32 i = 0; i < WS_LINE_MAX && ws_cells_next(&cells, &cell); i++) {
+	for (u32 i = 0; i < MOST_COLUMNS && ws_cells_next(&cells, &cell); i++) {
 		if (!cell.text.length)
 			continue;
 		header.nr_cells = i + 1;
+		header.hints |= ws_heading_is(cell.text, HINTS, true);
 		for (u32 column = 0; column < WS_NR_TASK_COLUMNS; column++) {
 			if (!ws_heading_is(cell.text, column_names[column], true))
 				continue;

@@ -11,6 +11,7 @@
 #define LONGEST_LINE (256 << 20)
 #define LONGEST_NAME 200
 #define LONGEST_NOTE 400
+#define COMMENT_BYTES_SEARCHED (1 << 20)
 
 #define WANTED "give a table with the columns id, ns, after and name"
 
@@ -18,7 +19,11 @@ struct reader {
 	struct ws_lines lines;
 	const struct ws_graph_request *request;
 	struct ws_task_header header;
-	u64 header_line; /* 0 if there is none */
+	u64 header_line;	     /* 0 if there is none */
+	struct ws_task_header title; /* the last that may be a header too */
+	u64 title_line;
+	u64 numbered_line;	/* the first whose name may be one more id to wait for */
+	bool names_are_numbers; /* even that of a task that waits for none */
 	u32 titles;
 	u32 notes;
 	u64 skipped_bytes;
@@ -125,7 +130,7 @@ static void add_after(struct reader *reader, u64 id)
 
 static bool parts_ids(char c)
 {
-	return c == ' ' || ((u8)(c - '0') > 9 && strchr("\t,;|[](){}", c));
+	return c == ' ' || ((u8)(c - '0') > 9 && strchr("\t,;|[](){}'", c));
 }
 
 /* Add the ids in @list. Return the first piece that is none, or an empty one. */
@@ -207,6 +212,11 @@ static int cut_row(struct reader *reader, struct ws_span line, struct ws_cell *f
 	return cells.open_quote ? refuse(reader, "a quote is not closed on this line") : 0;
 }
 
+static bool name_follows_after(const struct ws_task_header *header)
+{
+	return header->at[WS_TASK_NAME] == header->at[WS_TASK_AFTER] + 1;
+}
+
 static int check_size(struct reader *reader, u64 ns)
 {
 	const struct ws_task_rows *rows = &reader->rows;
@@ -241,6 +251,11 @@ static int take_row(struct reader *reader, struct ws_span line)
 	if (!id->is_id)
 		return refuse(reader, "\"%s\" is not a task's id; %s", ws_excerpt_of(id->text).text,
 			      "give a whole number from 0 to 2^64 - 1, or start the line with #");
+	if (unlikely(name->is_id && !name->quoted) && rows->nr_after > row.first &&
+	    name_follows_after(&reader->header))
+		reader->numbered_line = reader->numbered_line ?: reader->lines.number;
+	else if (rows->nr_after == row.first && name->is_id)
+		reader->names_are_numbers = true;
 	row.id = id->id;
 	row.ns = cells[WS_TASK_NS].id;
 	if (!cells[WS_TASK_NS].is_id && read_cost(reader, &cells[WS_TASK_NS], &row.ns))
@@ -293,6 +308,13 @@ static bool is_first_row(struct reader *reader, struct ws_span line)
 	return false;
 }
 
+/* With no other header, a line of words above the rows may name other columns or other units. */
+static int refuse_title(const struct reader *reader)
+{
+	return ws_lines_fail(&reader->lines, reader->title_line, "the header has no column %s",
+			     ws_task_header_lacks(&reader->title));
+}
+
 /* Above the first row. Returns 1 if @line is that row, 0 for a title or a header, or -EINVAL. */
 static int take_top_line(struct reader *reader, struct ws_span line)
 {
@@ -301,15 +323,19 @@ static int take_top_line(struct reader *reader, struct ws_span line)
 
 	if (format && !reader->header_line)
 		return refuse(reader, "this is %s; " WANTED, format);
-	if (header.nr_known > 1 && header.separator != WS_BLANKS && ws_task_header_lacks(&header))
-		return refuse(reader, "the header has no column %s", ws_task_header_lacks(&header));
 	if (!ws_task_header_lacks(&header)) {
 		reader->header = header;
 		reader->header_line = reader->lines.number;
 		return header.repeats ? refuse(reader, "the header names a column twice") : 0;
 	}
 	if (is_first_row(reader, line) || reader->header_line)
-		return 1;
+		return reader->header_line || !reader->title_line ? 1 : refuse_title(reader);
+	if (header.nr_known || header.nr_cells >= WS_TASK_NAME) {
+		reader->title = header;
+		reader->title_line = reader->lines.number;
+	}
+	if (isdigit((u8)*line.at) && reader->title_line)
+		return refuse_title(reader);
 	if (++reader->titles > WS_MAX_TITLES || isdigit((u8)*line.at))
 		return refuse(reader, "\"%s\" is no task; " WANTED, ws_excerpt_of(line).text);
 	return 0;
@@ -335,7 +361,8 @@ static void take_comment(struct reader *reader, struct ws_span text)
 	if (text.length > prefix && !memcmp(text.at, WS_TASK_NOTE, prefix) &&
 	    reader->notes++ < WS_MOST_TASK_NOTES)
 		take_note(reader, (struct ws_span){ text.at + prefix, text.length - prefix });
-	if (reader->rows.count || reader->header_line || reader->lines.number > WS_LINE_MAX)
+	if (reader->rows.count || reader->header_line ||
+	    reader->skipped_bytes > COMMENT_BYTES_SEARCHED)
 		return;
 	header = ws_task_header_of((struct ws_span){ text.at + mark, text.length - mark });
 	if (!ws_task_header_lacks(&header) && header.nr_known == header.nr_cells) {
@@ -382,6 +409,10 @@ static int read_rows(struct reader *reader)
 		return err;
 	if (!reader->rows.count)
 		return ws_lines_fail(lines, 0, "no tasks; " WANTED);
+	if (reader->numbered_line && !reader->names_are_numbers)
+		return ws_lines_fail(lines, reader->numbered_line, "%s; %s",
+				     "the name is a number, and may be one more id to wait for",
+				     "put spaces between the ids, or quote the name");
 	if (!reader->header_line && !reader->rows.nr_after)
 		return ws_lines_fail(lines, 0, "no task waits for another; %s, %s",
 				     "an edge list is for --graph",

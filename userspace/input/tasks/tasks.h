@@ -8,7 +8,7 @@
 
 /* A comment that starts with this says what the graph leaves out. It is passed on to the user. */
 #define WS_TASK_NOTE "# note: "
-#define WS_MOST_TASK_NOTES 12
+#define WS_MOST_TASK_NOTES 16
 
 #define WS_MOST_TASK_NAMES (1U << 20)
 
@@ -48,6 +48,7 @@ struct ws_task_header {
 	u32 nr_cells;
 	u32 at[WS_NR_TASK_COLUMNS]; /* from 0, or WS_NO_TASK_COLUMN */
 	u32 nr_known;
+	bool hints;   /* some cell speaks of tasks, costs or dependences */
 	bool repeats; /* two cells name the same column */
 };
 

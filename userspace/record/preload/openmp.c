@@ -37,6 +37,7 @@ enum callback {
 #define DEPENDENCE_INOUTSET 7
 
 #define WORK_LOOP 1
+#define WORK_SECTIONS 2
 #define WORK_SINGLE 3
 #define WORK_TASKLOOP 7
 
@@ -61,6 +62,8 @@ struct dependence {
 /* gcc starts a static loop by asking for the number of threads and, within this, for its own. */
 #define LOOP_PROLOGUE_BYTES 64
 
+#define EXIT_UNABLE 4
+
 #define CALLER ((u64)__builtin_return_address(0))
 
 struct taskloop {
@@ -76,11 +79,16 @@ static int (*get_task_info)(int ancestor, int *flags, u64 **task, void **frame, 
 			    int *thread);
 
 static __thread struct taskloop *taskloop;
-static __thread u64 task_site;	   /* of the task that is about to be created, or 0 */
+static __thread u64 task_site;	   /* of the task or region that is about to begin, or 0 */
 static __thread u64 depth;	   /* of explicit tasks */
 static __thread u64 counted_at;	   /* the site that has just asked for the number of threads */
 static __thread u64 thread_counts; /* such questions, but for those of loops */
+static __thread u64 serial_tasks;
+static __thread bool asks_for_one_thread; /* the region that is about to begin does */
+static __thread bool in_gomp_region;
+static __thread bool is_ordered; /* the iterations of the next loop wait for each other */
 static __thread u32 locks_held;
+static __thread u64 locked_at_ns;
 
 static void add(enum ws_log_kind kind, u64 value)
 {
@@ -95,17 +103,34 @@ static void add_loop(u64 site, u64 iterations)
 	ws_log_add(WS_LOG_ITERATIONS, iterations);
 }
 
+/*
+ * A region that the program gives one thread is plain code. But if the program
+ * has asked how many there are, it may only be repeating the answer.
+ */
 static void on_parallel_begin(u64 *task, const void *frame, u64 *region, unsigned int threads,
 			      int flags, u64 site)
 {
+	const bool is_plain = asks_for_one_thread && !thread_counts && !ws_regions;
+
+	site = task_site ?: site;
+	task_site = 0;
+	asks_for_one_thread = false;
+	if (is_plain)
+		return;
 	ws_region_begin(WS_LOG_REGION, site);
-	if (ws_recording)
-		ws_start_clock();
+	if (!ws_recording)
+		return;
+	if (threads > 1)
+		ws_log->fixed_threads = max_t(u64, ws_log->fixed_threads, threads);
+	ws_start_clock();
 }
 
 static void on_parallel_end(u64 *region, u64 *task, int flags, u64 site)
 {
-	ws_region_end();
+	if (ws_regions)
+		ws_region_end();
+	if (ws_log)
+		ws_log->serial_tasks = serial_tasks;
 }
 
 /*
@@ -120,14 +145,22 @@ static bool has_started(const u64 *task)
 	return running == task;
 }
 
+static void add_chunk(void)
+{
+	ws_log_add(WS_LOG_SPAWN_CHUNK, taskloop->site);
+	if (taskloop->is_gomp)
+		ws_log->gomp_chunks = max_t(u64, ws_log->gomp_chunks, ++taskloop->chunks);
+	if (taskloop->follows_threads)
+		add_loop(taskloop->site, DIV_ROUND_UP(taskloop->iterations, TASKS_A_THREAD));
+}
+
 static void on_task_create(u64 *parent, const void *frame, u64 *task, int flags, int depends,
 			   u64 site)
 {
 	bool is_chunk, is_inline;
 
 	if (!ws_recording) {
-		if (ws_log && ws_regions > 1)
-			ws_log->nested_tasks++;
+		serial_tasks++;
 		task_site = 0;
 		return;
 	}
@@ -138,22 +171,17 @@ static void on_task_create(u64 *parent, const void *frame, u64 *task, int flags,
 		    (is_chunk && taskloop->is_serial);
 	*task = 2 * ++depth + (flags & TASK_IS_FINAL ? IS_FINAL : 0);
 	if (is_inline)
-		ws_log_add(WS_LOG_SPAWN_INLINE, site);
+		ws_log_add(WS_LOG_SPAWN_INLINE, 0);
+	else if (is_chunk)
+		add_chunk();
 	else
-		ws_log_add(is_chunk ? WS_LOG_SPAWN_CHUNK : WS_LOG_SPAWN, is_chunk ? taskloop->site :
-									 task_site ?:
-										     site);
+		ws_log_add(WS_LOG_SPAWN, task_site ?: site);
 	task_site = 0;
-	if (is_chunk && !is_inline && taskloop->is_gomp)
-		ws_log->gomp_chunks = max_t(u64, ws_log->gomp_chunks, ++taskloop->chunks);
-	if (is_chunk && !is_inline && taskloop->follows_threads)
-		add_loop(taskloop->site, DIV_ROUND_UP(taskloop->iterations, TASKS_A_THREAD));
 	ws_start_clock();
 }
 
 static void on_dependences(const u64 *task, const struct dependence *list, int count)
 {
-	/* The iterations of an ordered loop are reported here too, with no task of their own. */
 	if (!ws_recording || !*task)
 		return;
 	ws_stop_clock();
@@ -191,38 +219,34 @@ static void on_sync_region(int kind, int endpoint, u64 *region, u64 *task, u64 s
 static void on_masked(int endpoint, u64 *region, u64 *task, u64 site)
 {
 	if (ws_recording)
-		add(WS_LOG_SINGLE, endpoint == SCOPE_BEGIN);
-}
-
-static void begin_loop(u64 site, u64 iterations)
-{
-	ws_stop_clock();
-	add_loop(site, iterations);
-	ws_start_clock();
+		add(WS_LOG_SINGLE, endpoint == SCOPE_BEGIN ? WS_MASTER_BEGINS : WS_SINGLE_ENDS);
 }
 
 static void on_work(int kind, int endpoint, u64 *region, u64 *task, u64 count, u64 site)
 {
+	const bool is_loop = kind == WORK_LOOP || kind == WORK_SECTIONS;
+
 	if (!ws_recording)
 		return;
-	if (kind == WORK_SINGLE)
-		on_masked(endpoint, region, task, site);
-	else if (kind == WORK_TASKLOOP && taskloop)
+	if (kind == WORK_SINGLE) {
+		add(WS_LOG_SINGLE, endpoint == SCOPE_BEGIN ? WS_SINGLE_BEGINS : WS_SINGLE_ENDS);
+	} else if (kind == WORK_TASKLOOP && taskloop) {
 		taskloop->iterations = count;
-	else if (kind == WORK_LOOP && endpoint == SCOPE_BEGIN)
-		begin_loop(site, count);
-	else if (kind == WORK_LOOP)
+	} else if (is_loop && endpoint == SCOPE_BEGIN) {
+		ws_stop_clock();
+		add_loop(site, is_ordered ? 1 : count);
+		is_ordered = false;
+		ws_start_clock();
+	} else if (is_loop) {
 		add(WS_LOG_LOOP_END, 0);
+	}
 }
 
-/* The time is taken off as the first lock is acquired, and added as the last is released. */
-static void count_lock(u32 before)
+static u64 program_ns(void)
 {
-	if (before && locks_held)
-		return;
 	ws_stop_clock();
-	ws_log->locked_ns += locks_held ? -ws_program_ns : ws_program_ns;
 	ws_start_clock();
+	return ws_program_ns;
 }
 
 static void on_mutex_acquired(int kind, u64 lock, u64 site)
@@ -230,13 +254,14 @@ static void on_mutex_acquired(int kind, u64 lock, u64 site)
 	if (!ws_recording)
 		return;
 	ws_log->locks++;
-	count_lock(locks_held++);
+	if (!locks_held++)
+		locked_at_ns = program_ns();
 }
 
 static void on_mutex_released(int kind, u64 lock, u64 site)
 {
-	if (ws_recording && locks_held)
-		count_lock(locks_held--);
+	if (ws_recording && locks_held && !--locks_held)
+		ws_log->locked_ns += program_ns() - locked_at_ns;
 }
 
 static int initialize(void *(*look_up)(const char *name), int device, u64 *data)
@@ -254,7 +279,7 @@ static int initialize(void *(*look_up)(const char *name), int device, u64 *data)
 	set_callback(WORK, on_work);
 	set_callback(MUTEX_ACQUIRED, on_mutex_acquired);
 	set_callback(MUTEX_RELEASED, on_mutex_released);
-	ws_leave_out(false);
+	ws_leave_out(*data);
 	return 1;
 }
 
@@ -271,21 +296,24 @@ WS_EXPORT void *ompt_start_tool(unsigned int version, const char *runtime)
 	} tool = { initialize, finalize };
 
 	/* libomp sets itself up next. The program may not even use it when it runs alone. */
-	ws_leave_out(true);
+	tool.data = ws_read_clock();
 	return &tool;
 }
 
 /* The runtime's calls. Each passes its arguments on to the real one. */
 
+static void __attribute__((__noreturn__)) give_up(const char *why)
+{
+	fprintf(stderr, "wsbench: %s\n", why);
+	_exit(EXIT_UNABLE);
+}
+
 static void *find_real(void **cache, const char *name)
 {
 	if (unlikely(!*cache))
 		*cache = dlsym(RTLD_NEXT, name);
-	if (unlikely(!*cache)) {
-		fputs("wsbench: recording OpenMP needs LLVM's libomp (on Debian, libomp5)\n",
-		      stderr);
-		_exit(4);
-	}
+	if (unlikely(!*cache))
+		give_up("recording OpenMP needs LLVM's libomp (on Debian, libomp5)");
 	return *cache;
 }
 
@@ -310,12 +338,31 @@ WS_EXPORT int omp_get_num_threads(void)
 
 WS_EXPORT int omp_get_thread_num(void)
 {
-	if (ws_recording && !depth && CALLER - counted_at <= LOOP_PROLOGUE_BYTES) {
-		begin_loop(CALLER, U64_MAX);
+	if (ws_recording && in_gomp_region && !depth &&
+	    CALLER - counted_at <= LOOP_PROLOGUE_BYTES) {
+		add(WS_LOG_STATIC_LOOP, CALLER);
 		counted_at = 0;
 		thread_counts--;
 	}
 	return REAL(omp_get_thread_num)();
+}
+
+/* A false if clause is one thread here. */
+WS_EXPORT void GOMP_parallel(void *body, void *data, unsigned int threads, unsigned int flags)
+{
+	const bool outer = in_gomp_region;
+
+	asks_for_one_thread = threads == 1;
+	task_site = (u64)body + 1;
+	in_gomp_region = true;
+	REAL(GOMP_parallel)(body, data, threads, flags);
+	in_gomp_region = outer;
+}
+
+/* libomp would skip the construct's code. */
+WS_EXPORT void GOMP_target_ext(void)
+{
+	give_up("cannot record a program with gcc's target construct");
 }
 
 /*
@@ -330,6 +377,26 @@ WS_EXPORT void GOMP_task(void *body, void *data, void *copy, long size, long ali
 }
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*) */
+
+WS_EXPORT void __kmpc_push_num_threads(void *place, int thread, int threads)
+{
+	asks_for_one_thread = threads == 1;
+	REAL(__kmpc_push_num_threads)(place, thread, threads);
+}
+
+WS_EXPORT void __kmpc_doacross_init(void *place, int thread, int count, void *dimensions)
+{
+	is_ordered = true;
+	REAL(__kmpc_doacross_init)(place, thread, count, dimensions);
+}
+
+/* clang calls this for a false if clause. libomp may too, but only after the region has begun. */
+WS_EXPORT void __kmpc_serialized_parallel(void *place, int thread)
+{
+	asks_for_one_thread = true;
+	REAL(__kmpc_serialized_parallel)(place, thread);
+	asks_for_one_thread = false;
+}
 
 WS_EXPORT void *__kmpc_omp_task_alloc(void *place, int thread, int flags, size_t size,
 				      size_t shared_size, void *body)

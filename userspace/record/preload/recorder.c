@@ -45,6 +45,11 @@ static u64 read_clock(clockid_t clock)
 	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
 }
 
+u64 ws_read_clock(void)
+{
+	return read_clock(CLOCK_MONOTONIC);
+}
+
 /*
  * Return the time for which the process has had no CPU since the last call. Another thread's CPU
  * time may be counted late, so this may be negative, and only the sum is right.
@@ -96,12 +101,10 @@ noinline void ws_start_clock(void)
 	}
 }
 
-void ws_leave_out(bool begins)
+void ws_leave_out(u64 since_ns)
 {
-	const u64 now = read_clock(CLOCK_MONOTONIC);
-
 	if (!ws_log)
-		read_ns += begins ? -now : now;
+		read_ns += ws_read_clock() - since_ns;
 }
 
 /* Time the recorder around no code at all. The clock is stopped. */
@@ -187,7 +190,7 @@ void ws_log_add(enum ws_log_kind kind, u64 value)
 {
 	if (unlikely(ws_log->error))
 		return;
-	if (kind <= WS_LOG_LOOP && ws_is_runtime(value))
+	if (kind < WS_NR_SITE_KINDS && ws_is_runtime(value))
 		value = 0;
 	ws_log->buffer[ws_log->used++] = (struct ws_log_event){ value, ws_program_ns - logged_ns,
 								kind };
@@ -292,11 +295,17 @@ static void __attribute__((__constructor__)) start_recorder(void)
 /* If another thread is still in a region, the log is that thread's. */
 static void __attribute__((__destructor__)) end_recorder(void)
 {
+	bool slept;
+
 	if (!ws_log ||
 	    (!(ws_regions && has_taken) && __atomic_exchange_n(&is_taken, true, __ATOMIC_ACQUIRE)))
 		return;
 	ws_stop_clock();
-	preempted_ns(0);
+	ws_log->waited_ns += check_usage(&slept);
+	if (has_taken)
+		ws_log->other_threads_ns = checked.cpu_ns -
+					   min_t(u64, checked.cpu_ns,
+						 read_clock(CLOCK_THREAD_CPUTIME_ID));
 	ws_log_add(WS_LOG_EXIT, 0);
 	ws_recording = false;
 }

@@ -22,8 +22,9 @@ void ws_stop_clock(void);
 void ws_start_clock(void);
 void ws_log_add(enum ws_log_kind kind, u64 value);
 
-/* Before the first region: leave out the time from one call, which @begins, to the next. */
-void ws_leave_out(bool begins);
+/* Before the first region: leave out the time since a reading of the clock. */
+u64 ws_read_clock(void);
+void ws_leave_out(u64 since_ns);
 
 /* Whether @site is in OpenMP's own library. */
 bool ws_is_runtime(u64 site);

@@ -7,7 +7,7 @@
 /* The axis of depth is logarithmic, so each step covers this much more than the last. */
 #define STEP_GROWTH 1.02
 
-#define SAMPLES_A_STEP 20
+#define TIME_STEPS 400
 
 #define WS_EXPECTED_NOTE \
 	"Expected speed-ups are simulated, without the program's own cache traffic."
@@ -29,27 +29,38 @@ static void print_widths(FILE *script, const struct ws_depths *depths)
 	fprintf(script,
 		"set logscale xy\nset format xy '%%.0s%%c'\nset xrange [1:%u]\n"
 		"set yrange [0.5:*<1e10]\n"
-		"set xlabel 'distance from a root, plus 1'\nset ylabel 'objects at that distance'\n",
+		"set xlabel 'distance from a root, plus 1'\n"
+		"set ylabel 'objects at that distance'\n",
 		max_t(u32, depths->depth + 2, 10));
 }
 
-/* The number of tasks that run at each moment, if there are workers for all. */
-static void print_task_widths(FILE *script, const struct ws_schedule *schedule)
+/* The mean number of tasks that run in each step of the span, if each starts as late as it may. */
+static void print_task_widths(FILE *script, const struct ws_task_shape *shape)
 {
-	fputs("$widths << END\n", script);
-	for (u32 i = 0; i + SAMPLES_A_STEP <= WS_WIDTH_SAMPLES; i += SAMPLES_A_STEP) {
-		u64 sum = 0;
+	const double scale = TIME_STEPS / (double)shape->span_ns;
+	double changes[TIME_STEPS + 2] = {}, width = 0;
 
-		for (u32 j = i; j < i + SAMPLES_A_STEP; j++)
-			sum += schedule->widths[j];
-		fprintf(script, "%g %g\n", 100.0 * i / WS_WIDTH_SAMPLES,
-			(double)sum / SAMPLES_A_STEP);
+	for (u32 task = 0; task < shape->graph->nr_nodes; task++) {
+		u64 at_ns = shape->span_ns - shape->ahead_ns[task];
+
+		for (int sign = 1; sign >= -1;
+		     sign -= 2, at_ns += ws_graph_costs(shape->graph)[task]) {
+			const double at = (double)at_ns * scale, late = at - floor(at);
+
+			changes[(u32)at] += sign * (1 - late);
+			changes[(u32)at + 1] += sign * late;
+		}
+	}
+	fputs("$widths << END\n", script);
+	for (u32 step = 0; step < TIME_STEPS; step++) {
+		width += changes[step];
+		fprintf(script, "%g %g\n", 100 * (step + 0.5) / TIME_STEPS, width);
 	}
 	fprintf(script,
 		"END\nset logscale y\nset format y '%%.0s%%c'\nset xrange [0:100]\n"
 		"set yrange [0.5:10<*]\nset xlabel 'percent of the span, %s'\n"
 		"set ylabel 'tasks that can run at once'\n",
-		ws_format_ns(schedule->span_ns));
+		ws_format_ns(shape->span_ns));
 }
 
 /* Curve 0 is the bound. Curve 1 is the expected speed-up, or the bound with unaccounted objects. */
@@ -59,7 +70,7 @@ static double curve_at(const struct ws_analysis_view *view, u32 curve, u32 index
 
 	if (view->tasks)
 		return curve ? ws_expected_speed_up(view->tasks, index) :
-			       ws_schedule_bound(&view->tasks->free, workers);
+			       ws_task_bound(&view->tasks->shape, workers);
 	return ws_speed_up_bound(curve ? &view->analysis->if_live : &view->analysis->depths,
 				 workers);
 }
@@ -109,10 +120,11 @@ int ws_plot_analysis(const struct ws_canvas *canvas, const struct ws_analysis_vi
 	struct ws_picture picture = { canvas, .width = WS_PICTURE_WIDTH, .body_height = 380 };
 
 	if (view->tasks) {
-		picture.title = ws_phrase("%s: %s tasks, with %s of work",
+		picture.title = ws_phrase("%s: %s task%s, with %s of work",
 					  basename(ws_input_name(view->request->path)),
 					  ws_format_count(view->tasks->graph->nr_nodes),
-					  ws_format_ns(view->tasks->free.work_ns));
+					  ws_plural(view->tasks->graph->nr_nodes),
+					  ws_format_ns(view->tasks->shape.work_ns));
 		picture.note = WS_EXPECTED_NOTE;
 	} else {
 		const bool doubt = ws_analysis_in_doubt(view->analysis);
@@ -126,7 +138,7 @@ int ws_plot_analysis(const struct ws_canvas *canvas, const struct ws_analysis_vi
 	ws_picture_begin(&picture);
 	ws_picture_place(&picture, (struct ws_box){ 96, 8, 320, 304 });
 	if (view->tasks)
-		print_task_widths(canvas->out, &view->tasks->free);
+		print_task_widths(canvas->out, &view->tasks->shape);
 	else
 		print_widths(canvas->out, &view->analysis->depths);
 	fprintf(canvas->out,

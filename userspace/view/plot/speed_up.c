@@ -42,11 +42,10 @@ static const char *curve_label(const struct ws_variants *set, const struct ws_va
 static const struct {
 	const char *key;
 	const char *title; /* for a task graph */
-	const char *style;
+	int dashes;
 } bounds[] = {
-	{ "speedup_bound", "the bound: work over span, or the workers", "dt 3 lw 2 lc '#000000'" },
-	{ "speedup_expected", "expected from the graph, with the cost of stealing (simulated)",
-	  "dt 4 lw 2 lc '#777777'" },
+	{ "speedup_bound", "the bound: work over span, or the workers", 3 },
+	{ "speedup_expected", "expected from the graph, with the cost of stealing (simulated)", 4 },
 };
 
 /* It is 0 if the runs have none. */
@@ -66,8 +65,9 @@ static void print_bounds(FILE *script, const struct ws_variants *set, size_t ind
 					    "the most that the graph allows, at one step an object";
 
 		if (starts_curve(variant) && bound_of(variant, index) > 0) {
-			fprintf(script, ", \\\n  $curve%zu using 1:%zu with lines %s title '%s'",
-				curve, 5 + index, bounds[index].style,
+			fprintf(script,
+				", \\\n  $curve%zu using 1:%zu with lines dt %d lc '%s' title '%s'",
+				curve, 5 + index, bounds[index].dashes, ws_series_colour(curve),
 				title == titled ? "" : title);
 			titled = title;
 		}
