@@ -71,15 +71,17 @@ static noinline void ws_spin(struct ws_task_run *run, u32 worker, u64 ns)
 	run->surplus[worker].ns = -left;
 }
 
-/* Return false for a task that has run already, or still has to wait. */
-static __always_inline bool ws_task_starts(struct ws_task_context *context, u32 task)
+/* Return false for a task that is not in the graph, has run already, or still has to wait. */
+static __always_inline bool ws_task_starts(struct ws_task_context *context, u32 task, u64 step)
 {
 	struct ws_task_run *run = context->state;
 
-	if (unlikely(READ_ONCE(run->waits[task]))) {
+	if (unlikely(task >= run->nr_nodes || (!step && READ_ONCE(run->waits[task])))) {
 		WRITE_ONCE(run->misplaced, true);
 		return false;
 	}
+	if (unlikely(step))
+		return true;
 	WRITE_ONCE(run->waits[task], WS_TASK_RAN);
 	context->tally[0] += run->source.members ? run->source.members[task] : 1;
 	return true;
@@ -112,7 +114,7 @@ static __always_inline void ws_tasks_task(struct ws_task_context *context,
 	struct ws_task_run *run = context->state;
 	u64 last_spin, edge, end;
 
-	if (unlikely(task >= run->nr_nodes) || (likely(!step) && !ws_task_starts(context, task)))
+	if (!ws_task_starts(context, task, step))
 		return;
 	last_spin = run->costs[task] / WS_STEP_NS;
 	edge = run->starts[task];

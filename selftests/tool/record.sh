@@ -24,6 +24,10 @@ shape() {
 		"$(analysis '[times, (.notes | join(" "))]' "./$compiler" "$1")"
 }
 
+if_gcc() {
+	[ "$compiler" != gcc ] || echo "$1"
+}
+
 line_of() {
 	sed -n "/$1/=" "$sources/shapes.c" | head -n 1
 }
@@ -37,16 +41,21 @@ for compiler in gcc clang; do
 	shape undeferred 7 4
 	shape untied 5 4
 	shape taskloop 7 3
-	shape nogroup 5 3 "$([ $compiler = clang ] || echo 'serially on fewer than 16 threads')"
+	shape nogroup 5 3 "$(if_gcc 'serially on fewer than 16 threads')"
 	shape barriers 15 10
 	shape unsized 20 1 '100% of the work is in loops'
-	shape loops+barriers 23 11 '35% of the work is in loops'
+	shape dynamic+barriers 19 11 '21% of the work is in loops'
+	shape statics+taskwait 15 4 "53% of the work $(if_gcc "seems to be in gcc's static")"
+	shape sections+taskwait 11 6 '36% of the work is in loops or sections'
+	shape spawning 24 2 'a parallel loop spawns tasks'
+	shape fixed 7 4 'asks for 4 threads'
+	shape alone+taskwait 21 18 '4 tasks count as serial'
 	shape mutex 6 3 'locks are not modelled'
 	shape locked 8 2 'held for 50% of the time.*cannot pass 2.0x'
 	shape asleep 50 50 '100% of the time was spent asleep'
-	shape nested 8 7 '3 tasks are in nested regions'
+	shape nested 8 7 '3 tasks count as serial'
 	shape counts 7 4 'asked for the number of threads'
-	shape dies 5 4 'did not reach exit'
+	shape dies 5 4 'ended by a signal .Killed.'
 
 	check_equal "$compiler: the recorder's own time is not the tasks'" '[true,true]' \
 		"$(analysis '[.tasks > 20000, .work_ns < 1000]' ./$compiler empty)"
@@ -63,11 +72,11 @@ done
 
 for compiler in gcc "gcc -no-pie -fno-pie" clang; do
 	$compiler -O2 -g -gdwarf-4 -pthread -rdynamic -I"$include" "$sources/team.c" clock.o -o team
-	check_equal "fork_join.h, $compiler" '[[648,6],"each team.c:23 loop","pair team.c:15"] 5' \
+	check_equal "fork_join.h, $compiler" '[[668,7],"each team.c:23 loop","pair team.c:15"] 5' \
 		"$(analysis '[times, .names[0, 1].name]' ./team) $(cat out)"
 done
 g++ -O2 -g -pthread -rdynamic -I"$include" -x c++ "$sources/team.c" -x none clock.o -o team
-check_equal "fork_join.h, with lambdas" '[[651,8],"halves team.c:31"]' \
+check_equal "fork_join.h, with lambdas" '[[671,9],"halves team.c:38"]' \
 	"$(analysis '[times, .names[2].name]' ./team)"
 
 says "output and status pass through" '^7 exits wsbench: recorded 1 spawn .*I/O' \
@@ -83,12 +92,13 @@ check_equal "a recording runs, with its notes" '"ok" 1' \
 cp tasks.csv saved.csv
 says "a program with no tasks is refused by name" '^2 none .*record ./gcc: it ran no tasks' \
 	wsbench record -- ./gcc none
-says "so is one with only loops" '^2 loops .*record ./clang: it has no tasks' \
-	wsbench record -- ./clang loops
+says "so is one with only loops" '^2 dynamic .*record ./clang: it has no tasks' \
+	wsbench record -- ./clang dynamic
+says "or only regions of one thread" '^2 alone .*asks for one thread' wsbench record -- ./gcc alone
 says "and one with two regions at once" '^2 overlaps .*two of its threads' \
 	wsbench record -- ./gcc overlaps
 check "that leaves the earlier file alone" cmp tasks.csv saved.csv
-exits 1 'record false: it ran no tasks' wsbench record -- false
+exits 1 'record false: it exited with 1 before it ran any task' wsbench record -- false
 exits 127 'cannot run ./absent' wsbench record -- ./absent
 exits 2 'give the program after --' wsbench record ./gcc
 exits 2 'absent/tasks.csv' wsbench record -o absent/tasks.csv -- ./gcc taskwait

@@ -65,6 +65,10 @@ refused ': every cost is 0' 1,0,,
 refused ': no tasks'
 printf 'id,us,after\n1,5,\n' > bad
 exits 2 'line 1: the header has no column "ns"' wsbench analyze --tasks bad
+printf 'job,length,needs\n1,5,\n' > bad
+exits 2 'line 1: the header has no column "id"' wsbench analyze --tasks bad
+printf '2,5,\n3,5,\n4,900,2,3\n' > bad
+exits 2 'line 3: .*quote' wsbench analyze --tasks bad
 printf '1 2\n2 3\n' > bad
 exits 2 'an edge list is for --graph' wsbench run --backend user --tasks bad
 endless() {
@@ -79,6 +83,8 @@ exits 2 'only workload=tasks runs' wsbench run --tasks four workload=tasks:tree:
 exits 2 'no graph is loaded' wsbench run --backend user --tasks four -L workload=mark
 
 exits 2 'line 1: this is a task graph, .*ignores costs and joins; use --tasks' wsbench analyze four
+printf 'id,cost,after\n1,5,\n2,5,1\n' > costs
+says "so does one whose header is only like that" 'use --tasks' wsbench analyze costs
 printf '1 2\n1 3\n2 4\n3 4\n' > diamond
 says "an edge list with joins points to --tasks" '^0 .*If these are tasks.*looks like a task gr' \
 	wsbench analyze diamond
@@ -105,25 +111,42 @@ check_equal "the expected speed-up counts whole turns, and gains follow Amdahl's
 		[.name, (.gain_if_twice_as_fast, .gain_if_parallel | . * 100 | round / 100)]]]' \
 		amdahl --workers 2,6)"
 phase 0 300 10000000 > turns
-check_equal "300 equal tasks take two turns on 256 workers" 149 \
+check_equal "300 equal tasks take two turns on 256 workers, and a little" 148 \
 	"$(analysis '.speedup_expected["256"] | floor' turns)"
 says "it ends with the span, and the code to blame" \
 	'more than 4.0x .*simulated, .*cache traffic.* if "<b>\*read\*", .* were parallel\. $' \
 	wsbench analyze --tasks amdahl
 says "a name stays text in Markdown" '\| \\<b\\>\\\*read\\\* \|' \
 	wsbench analyze --tasks amdahl --format markdown
-says "or with nothing to blame" 'Neither .* expect 4.0x on 4 workers' \
+says "or with nothing to blame" 'allow up to 300.0x .* expect 4.0x on 4 workers' \
 	wsbench analyze --tasks turns --workers 4
 phase 0 20000 10 > fine
 says "or with the grain, here after a line of over 64 KiB" 'too small for what queueing' \
 	wsbench analyze --tasks fine --workers 4
+
+# One long task beside 700 short ones. A worker starts with its newest.
+{ echo id,ns,after && echo 0,100000000, && seq -f %g,1000000, 700; } > late
+says "or with the order" 'critical path too late: expect 4\.3x .* of the 8\.0x' \
+	wsbench analyze --tasks late --workers 8
+
+# Nine cells, each of which waits for its neighbours in the last step. Those can run ahead.
+awk 'BEGIN {
+	print "id,ns,after"
+	for (i = 0; i < 1800; i++) {
+		j = i - 9
+		print i ",1000000," (j < 0 ? "" : j " " j - (j % 9 > 0) " " j + (j % 9 < 8))
+	}
+}' > stencil
+check_equal "nine tasks a step do not take two turns on eight workers" true \
+	"$(analysis '.speedup_expected["8"] > 7' stencil --workers 8)"
 wsbench analyze --tasks amdahl -o amdahl.svg > /dev/null
 check "its picture says what it leaves out" grep -q 'simulated, without .* cache traffic' amdahl.svg
 
 lost() {
 	wsbench run --machine large "$@" | sed -n 's/^Lost time: \([a-z ]*\):.*/\1/p' | paste -sd,
 }
-check_equal "lost time: the span" "the span" "$(lost workers=16 workload=tasks:tree:256:merge_ns=900)"
+check_equal "lost time: the span" "the span" \
+	"$(lost workers=16 workload=tasks:tree:256:merge_ns=900)"
 check_equal "the grain" "too fine a grain" "$(lost workers=4 --tasks fine)"
 check_equal "none, with a better grain" "" \
 	"$(lost workers=4 workload=tasks:tree:64k:leaf_ns=9:fork_ns=9:join_ns=9 grain_ns=9000)"

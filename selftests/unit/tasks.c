@@ -117,6 +117,29 @@ TEST(a_grain_chunks_a_loop_that_spawns_and_keeps_it_parallel)
 	EXPECT_LE(shape_of(merged)->span_ns, 10000 + 2 * 1000);
 }
 
+TEST(a_grain_cuts_off_each_of_several_calls_in_a_row)
+{
+	/* Fifty times: a fork into two, and a join, which is the next fork. */
+	begin_table();
+	ws_text_printf(&rows, "\n0,10,");
+	for (u32 i = 0; i < 150; i += 3)
+		ws_text_printf(&rows, "\n%u,100,%u\n%u,100,%u\n%u,10,%u %u", i + 1, i, i + 2, i,
+			       i + 3, i + 1, i + 2);
+	ASSERT_TRUE(load_table());
+	EXPECT_EQ(50, build("workload=tasks grain_ns=220").graph->nr_nodes);
+}
+
+TEST(a_grain_cuts_off_a_reduction_that_has_no_forks)
+{
+	begin_table();
+	for (u32 i = 1; i < 256; i++)
+		ws_text_printf(&rows, "\n%u,100,%u %u", i, 2 * i, 2 * i + 1);
+	for (u32 i = 256; i < 512; i++)
+		ws_text_printf(&rows, "\n%u,100,", i);
+	ASSERT_TRUE(load_table());
+	EXPECT_LT(build("workload=tasks grain_ns=3200").graph->nr_nodes, 511 / 4);
+}
+
 TEST(merging_keeps_all_the_work_and_the_order_and_stays_within_the_grain)
 {
 	u64 before = 0, after = 0;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* OpenMP programs with a known work and span, for wsbench record. The argument names one. */
+/* OpenMP programs with a known work and span, for wsbench record. */
 #include <omp.h>
 #include <pthread.h>
 #include <signal.h>
@@ -10,7 +10,8 @@
 
 #include "units.h"
 
-static int x, y;
+/* Tasks depend on these. They are 0, which the compiler cannot know. */
+int x, y;
 
 static void unwaited_grandchild(void)
 {
@@ -188,7 +189,7 @@ static void dies(void)
 
 static void *run_region(void *body)
 {
-#pragma omp parallel num_threads(4)
+#pragma omp parallel
 #pragma omp single
 	((void (*)(void))body)();
 	return NULL;
@@ -200,16 +201,6 @@ static void overlaps(void)
 
 	pthread_create(&other, NULL, run_region, taskwait);
 	pthread_join(other, NULL);
-}
-
-static void share_loops(void)
-{
-#pragma omp parallel for
-	for (int i = 0; i < 256; i++)
-		work(!(i % 64));
-#pragma omp parallel for schedule(dynamic)
-	for (int i = 0; i < 4; i++)
-		work(1);
 }
 
 static void barriers(void)
@@ -226,20 +217,82 @@ static void barriers(void)
 	work(2);
 }
 
+static void fixed(void)
+{
+#pragma omp parallel num_threads(4)
+#pragma omp single
+	taskwait();
+}
+
+static void alone(void)
+{
+#pragma omp parallel num_threads(1)
+	taskwait();
+#pragma omp parallel if (x)
+	taskwait();
+}
+
+static void dynamic(void)
+{
+#pragma omp parallel for schedule(dynamic)
+	for (int i = 0; i < 4; i++)
+		work(1);
+}
+
+/* gcc tells the runtime nothing of these. */
+static void statics(void)
+{
+#pragma omp parallel
+	{
+#pragma omp for
+		for (int i = 0; i < 256; i++)
+			work(!(i % 64));
+#pragma omp for
+		for (int i = 0; i < 256; i++)
+			work(!(i % 64));
+	}
+}
+
+static void sections(void)
+{
+#pragma omp parallel sections
+	{
+#pragma omp section
+		work(2);
+#pragma omp section
+		work(2);
+	}
+}
+
+static void spawning(void)
+{
+#pragma omp parallel for schedule(dynamic)
+	for (int i = 0; i < 8; i++) {
+#pragma omp task
+		work(2);
+		work(1);
+#pragma omp taskwait
+	}
+}
+
+/* Each word of the argument names a shape. Those of the first list need a region around them. */
 int main(int argc, char **argv)
 {
-#define SHAPE(name) !strcmp(argv[1], #name) ? name:
-	void (*const shape)(void) = SHAPE(taskwait) SHAPE(taskgroup) SHAPE(depend) SHAPE(mutex)
-		SHAPE(await) SHAPE(undeferred) SHAPE(untied) SHAPE(taskloop) SHAPE(nogroup)
-			SHAPE(unsized) SHAPE(nested) SHAPE(locked) SHAPE(asleep) SHAPE(counts)
-				SHAPE(empty) SHAPE(exits) SHAPE(dies) SHAPE(overlaps) NULL;
-
+#define SHAPE(name) !strcmp(word, #name) ? name:
 	puts(argv[1]);
-	if (shape)
-		run_region(shape);
-	if (strstr(argv[1], "loops"))
-		share_loops();
-	if (strstr(argv[1], "barriers"))
-		barriers();
+	for (const char *word = strsep(&argv[1], "+"); word; word = strsep(&argv[1], "+")) {
+		void (*const inner)(void) = SHAPE(taskwait) SHAPE(taskgroup) SHAPE(depend)
+			SHAPE(mutex) SHAPE(await) SHAPE(undeferred) SHAPE(untied) SHAPE(taskloop)
+				SHAPE(nogroup) SHAPE(unsized) SHAPE(nested) SHAPE(locked)
+					SHAPE(asleep) SHAPE(counts) SHAPE(empty) SHAPE(exits)
+						SHAPE(dies) SHAPE(overlaps) NULL;
+		void (*const outer)(void) = SHAPE(barriers) SHAPE(fixed) SHAPE(alone) SHAPE(dynamic)
+			SHAPE(statics) SHAPE(sections) SHAPE(spawning) NULL;
+
+		if (inner)
+			run_region(inner);
+		if (outer)
+			outer();
+	}
 	return 0;
 }

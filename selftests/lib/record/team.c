@@ -25,10 +25,17 @@ WS_LOOP(each, int, i, long, units)
 	work(units);
 }
 
-#ifdef __cplusplus
-static void halves()
+WS_LOOP(rows, int, i, int, columns)
 {
-	ws::invoke([] { work(1); }, [] { work(2); });
+	WS_CALL(each, 0, columns, 1);
+}
+
+#ifdef __cplusplus
+using namespace ws;
+
+static void halves(void)
+{
+	invoke([] { work(1); }, [] { work(2); });
 }
 #endif
 
@@ -39,8 +46,9 @@ int main(void)
 	printf("%ld\n", WS_RUN(team, pair, 1));
 	work(1);
 	WS_RUN(team, each, 0, 640, 1);
+	WS_RUN(team, rows, 0, 4, 5);
 #ifdef __cplusplus
-	ws::run(team, halves);
+	run(team, halves);
 #endif
 	ws_team_stop(team);
 	return 0;
