@@ -121,7 +121,7 @@ says "a name stays text in Markdown" '\| \\<b\\>\\\*read\\\* \|' \
 says "or with nothing to blame" 'allow up to 300.0x .* expect 4.0x on 4 workers' \
 	wsbench analyze --tasks turns --workers 4
 phase 0 20000 10 > fine
-says "or with the grain, here after a line of over 64 KiB" 'too small for what queueing' \
+says "or with the grain, here after a line of over 64 KiB" 'queueing, stealing .* lose the most' \
 	wsbench analyze --tasks fine --workers 4
 
 # One long task beside 700 short ones. A worker starts with its newest.

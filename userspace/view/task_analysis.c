@@ -13,7 +13,7 @@
 	"The bound is the lesser of the workers and work over span. Expected speed-ups and "     \
 	"gains are from simulated work stealing, with %d ns to queue a task and %s for a steal " \
 	"on the most workers. They leave out the program's own cache traffic, and what its "     \
-	"runtime may pay beyond that for small tasks."
+	"runtime may pay beyond that for small tasks. A gain under %.1fx may be luck."
 
 static u32 most_workers(const struct ws_task_analysis *analysis)
 {
@@ -34,7 +34,8 @@ static const char *share(u64 part, u64 whole)
 static const char *describe_method(const struct ws_task_analysis *analysis)
 {
 	return ws_phrase(METHOD, WS_QUEUEING_NS,
-			 ws_format_ns((u64)WS_STEALING_NS * fls64(most_workers(analysis) - 1)));
+			 ws_format_ns((u64)WS_STEALING_NS * fls64(most_workers(analysis) - 1)),
+			 WORTHWHILE);
 }
 
 /* The clause that names the code to change. */
@@ -80,10 +81,10 @@ static const char *conclude(const struct ws_task_analysis *analysis)
 		return ws_phrase("These tasks allow up to %.1fx on any number of workers: %s.",
 				 bound, expect);
 	if (if_free / expected > fmax(workers / best, best / if_free))
-		return ws_phrase("At %s each on average, %s: %s, of the %.1fx that %s.",
+		return ws_phrase("With tasks of %s on average, %s: %s, of the %.1fx that %s.",
 				 ws_format_time(work_ns / analysis->graph->nr_nodes),
-				 "these tasks are too small for what queueing and stealing cost",
-				 expect, if_free, "their dependences leave room for");
+				 "queueing, stealing and waking workers lose the most time", expect,
+				 if_free, "their dependences leave room for");
 	if (best / if_free > workers / best)
 		return ws_phrase(
 			"Work stealing starts the critical path too late: %s, of the %.1fx %s.",
