@@ -3,8 +3,8 @@
  * Merging small tasks into groups of at most grain_ns, as a cut-off in a program would.
  *
  * A task dominates another if every path to the other passes through it. So the first task of a
- * recursive call dominates all the tasks of that call. A task is small if all that it dominates fits
- * in the grain. Four rules make the groups:
+ * recursive call dominates all the tasks of that call. A task is small if all that it dominates
+ * fits in the grain. Four rules make the groups:
  *
  * 1. A small task takes along all that it dominates. So does a fork whose branches fit together.
  * 2. A task that is not small enters the group of the one that it waits for, unless a second such

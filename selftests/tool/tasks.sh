@@ -10,7 +10,8 @@ printf 'id,ns,after,name\n1,50,,split\n2,4000,1,sort\n3,4100,1,sort\n4,900,2 3,m
 analysis() {
 	filter=$1
 	shift
-	wsbench analyze --format json --tasks "$@" | jq -c "def tenths: . * 10 | round / 10; $filter"
+	wsbench analyze --format json --tasks "$@" |
+		jq -c "def tenths: . * 10 | round / 10; $filter"
 }
 
 check_equal "work, span, bound and critical path" \
@@ -158,15 +159,18 @@ wsbench run --machine large --tasks short -L workers=1,2,16 -r 1 -o short.json >
 check_equal "a run has its answer, its caveat and its bounds, and keeps to them" \
 	'[[302,true,4000000,1010000,true,true]]' "$(jq -c '[.runs[] | [.answer.tasks, .synthetic,
 		.work_ns, .span_ns, .work_ns / .elapsed_ns <= .speedup_bound,
-		(.work_ns / .elapsed_ns / .speedup_expected - 1 | fabs < 0.15)]] | unique' short.json)"
+		(.work_ns / .elapsed_ns / .speedup_expected - 1 | fabs < 0.15)]] |
+		unique' short.json)"
 check "a summary says what it leaves out" grep -q 'synthetic: .*own cache traffic' summary
 wsbench plot short.json -o short.svg
 check_equal "the plot draws both bounds" 3 \
 	"$(grep -cE '<text>.*(work over span|expected from the graph|own cache traffic)' short.svg)"
 exits 2 'ran a task graph: add --tasks short' wsbench replay short.json
-says "a replay needs the same tasks" '^2 .*not the saved runs' wsbench replay short.json --tasks four
+says "a replay needs the same tasks" '^2 .*not the saved runs' \
+	wsbench replay short.json --tasks four
 check_same "a replay gives the same times" "$(jq -c '[.runs[].elapsed_ns] | sort' short.json)" \
-	"$(wsbench replay short.json --tasks short --format json | jq -c '[.runs[].elapsed_ns] | sort')"
+	"$(wsbench replay short.json --tasks short --format json |
+		jq -c '[.runs[].elapsed_ns] | sort')"
 check_equal "on real threads too, a task takes at least its cost" '[true]' \
 	"$(runs '.elapsed_ns >= .span_ns' --backend user --tasks short -L workers=1,2,8 -r 1)"
 tap_done

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* OpenMP's depend clauses: which earlier siblings a task waits for, by the addresses that it names. */
+/* OpenMP's depend clauses: which earlier siblings a task waits for, by the addresses it names. */
 #include "record/record.h"
 
 /* The latest tasks that used an address in one way, and the row that they all wait for, or 0. */

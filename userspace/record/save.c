@@ -80,7 +80,7 @@ static void add_notes(const struct ws_row_writer *writer, const struct ws_record
 		    "That is right if only the master runs it, and wrong if threads divide it." } },
 		{ totals->singles_overlap,
 		  1,
-		  { "single constructs with no barrier between them count as one after another." } },
+		  { "single constructs with no barrier between them count as serial." } },
 		{ (double)log->serial_tasks,
 		  1,
 		  { "%.0f tasks count as serial.",

@@ -164,7 +164,7 @@ static void break_loop(struct cutter *cutter, bool waited)
 	cutter->after.at[0] = loop->spawner;
 }
 
-/* Wait for the children from number @children on, and likewise for the orphans, if there are any. */
+/* Wait for the children from number @children on, and likewise for any orphans. */
 static bool await(struct cutter *cutter, size_t children, size_t orphans, struct ws_site *site,
 		  enum ws_log_kind kind)
 {

@@ -100,7 +100,7 @@ static void heap_push(struct heap *heap, struct entry entry)
 
 static void *allocate(size_t count, size_t size)
 {
-	return ws_prefer_huge_pages(ws_need(calloc(count + 1, size)), count * size);
+	return ws_need(ws_prefer_huge_pages(calloc(count + 1, size), count * size));
 }
 
 static u32 *copy_waits(const struct ws_task_shape *shape)

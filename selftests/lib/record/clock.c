@@ -26,6 +26,8 @@ void work(long units)
 	pass(units * 300000, 0);
 }
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+
 int usleep(useconds_t us)
 {
 	pass(us * 1000L, 0);
@@ -47,3 +49,5 @@ int getrusage(__rusage_who_t who, struct rusage *usage)
 	*usage = (struct rusage){ .ru_nvcsw = sleeps };
 	return 0;
 }
+
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

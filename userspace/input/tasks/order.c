@@ -31,7 +31,7 @@ struct index {
 
 static void *allocate(size_t count, size_t size)
 {
-	return ws_prefer_huge_pages(ws_need(calloc(count, size)), count * size);
+	return ws_need(ws_prefer_huge_pages(calloc(count, size), count * size));
 }
 
 static u32 *bucket_of(const struct index *index, u64 id)
