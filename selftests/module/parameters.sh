@@ -22,6 +22,7 @@ cpus|0 0-1,3 8191|8192 3-1 0,,1
 workers|1 1k|0 1025
 workload|uts:T1 fib:10|0 fib:9999 uts:T9
 work|0 1G|1073741825
+grain_ns|0 60000000000|60000000001
 chunk|0 1G|1073741825
 chunking|tail fanout|0
 order|depth breadth|0

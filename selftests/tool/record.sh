@@ -42,7 +42,10 @@ for compiler in gcc clang; do
 	shape untied 5 4
 	shape taskloop 7 3
 	shape nogroup 5 3 "$(if_gcc 'serially on fewer than 16 threads')"
-	shape barriers 15 10
+	shape bounds 28 14
+	shape recursive 19 4
+	shape barriers 15 10 "$(if_gcc "33% .* the master's alone")"
+	shape forgets 7 4 '100% .* each would repeat it'
 	shape unsized 20 1 '100% of the work is in loops'
 	shape dynamic+barriers 19 11 '21% of the work is in loops'
 	shape statics+taskwait 15 4 "53% of the work $(if_gcc "seems to be in gcc's static")"

@@ -121,6 +121,8 @@ says "a name stays text in Markdown" '\| \\<b\\>\\\*read\\\* \|' \
 	wsbench analyze --tasks amdahl --format markdown
 says "or with nothing to blame" 'allow up to 300.0x .* expect 4.0x on 4 workers' \
 	wsbench analyze --tasks turns --workers 4
+says "or with the number of tasks" 'too few or too uneven .* 2.0 times that speed if' \
+	wsbench analyze --tasks turns
 phase 0 20000 10 > fine
 says "or with the grain, here after a line of over 64 KiB" 'queueing, stealing .* lose the most' \
 	wsbench analyze --tasks fine --workers 4
@@ -151,6 +153,8 @@ check_equal "lost time: the span" "the span" \
 check_equal "the grain" "too fine a grain" "$(lost workers=4 --tasks fine)"
 check_equal "none, with a better grain" "" \
 	"$(lost workers=4 workload=tasks:tree:64k:leaf_ns=9:fork_ns=9:join_ns=9 grain_ns=9000)"
+says "too coarse a grain is not the program's span" 'after merging, so try a smaller grain_ns' \
+	wsbench run --machine large workers=8 --tasks turns grain_ns=2000000000
 check_equal "the queue" "the queue" \
 	"$(lost workers=8 workload=tasks:tree:1k:leaf_ns=9000 deque=heartbeat heartbeat_us=1000)"
 

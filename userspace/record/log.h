@@ -20,7 +20,7 @@ enum ws_log_kind {
 	WS_LOG_REGION,	     /* a parallel region starts */
 	WS_LOG_CALL,	     /* a team of fork_join.h starts a call */
 	WS_LOG_SPAWN,	     /* a task starts, which could have run beside its parent */
-	WS_LOG_SPAWN_CHUNK,  /* the same for one of a taskloop */
+	WS_LOG_SPAWN_CHUNK,  /* the same, from a task with which libomp splits a taskloop */
 	WS_LOG_SPAWN_INLINE, /* a task starts, and its parent waits for it */
 	WS_LOG_TASK_END,
 	WS_LOG_TASKWAIT, /* for all children */

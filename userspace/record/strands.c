@@ -31,6 +31,7 @@ struct scope {
 	size_t iterations;
 	u64 period; /* a loop's breaks in each iteration, or 0 if it has none */
 	u64 breaks;
+	u64 *doubtful_ns; /* the total that counts its time, if it is unknown who would run it */
 	struct ws_accesses accesses; /* of a task's children */
 };
 
@@ -129,10 +130,21 @@ static u32 cut(struct cutter *cutter)
 	return row;
 }
 
+/* What a region runs outside its single constructs and loops may be any thread's, or every one's. */
+static u64 *doubtful_total(struct cutter *cutter)
+{
+	const struct scope *scope = innermost(cutter);
+
+	if (scope->kind == WS_LOG_REGION && !cutter->in_single)
+		return &cutter->totals.unshared_ns;
+	return scope->doubtful_ns;
+}
+
 static struct scope *enter(struct cutter *cutter, enum ws_log_kind kind, struct ws_site *site,
 			   u32 spawner)
 {
 	const char *function = function_at(cutter, site);
+	u64 *doubtful_ns = doubtful_total(cutter);
 
 	if (++cutter->depth == cutter->room) {
 		cutter->room *= 2;
@@ -148,6 +160,7 @@ static struct scope *enter(struct cutter *cutter, enum ws_log_kind kind, struct 
 		.children = cutter->children.count,
 		.orphans = cutter->orphans.count,
 		.iterations = cutter->iterations.count,
+		.doubtful_ns = doubtful_ns,
 	};
 	return innermost(cutter);
 }
@@ -203,8 +216,7 @@ static void begin_task(struct cutter *cutter, enum ws_log_kind kind, struct ws_s
 		enter(cutter, kind, NULL, 0);
 		return;
 	}
-	parent->splits_loop |= kind == WS_LOG_SPAWN_CHUNK && parent->kind == kind &&
-			       parent->site == site;
+	parent->splits_loop |= kind == WS_LOG_SPAWN_CHUNK;
 	enter(cutter, kind, site, cut(cutter));
 	rename_strand(cutter, site, kind);
 	cutter->totals.spawns++;
@@ -240,6 +252,8 @@ static void begin_loop(struct cutter *cutter, enum ws_log_kind kind, struct ws_s
 	if (!iterations && breaks.spawns)
 		return;
 	loop = enter(cutter, kind, site, cut(cutter));
+	if (loop[-1].kind == WS_LOG_REGION)
+		loop->doubtful_ns = kind == WS_LOG_STATIC_LOOP ? &cutter->totals.guessed_ns : NULL;
 	iterations = iterations ?: MOST_PARTS;
 	loop->breaks_at_waits = breaks.waits;
 	loop->period = DIV_ROUND_UP(breaks.waits ?: breaks.spawns, iterations);
@@ -408,15 +422,13 @@ static void take_event(struct cutter *cutter, const struct ws_log_event *event)
 
 static void add_time(struct cutter *cutter, u64 ns)
 {
-	const enum ws_log_kind kind = innermost(cutter)->kind;
+	u64 *doubtful_ns = doubtful_total(cutter);
 
 	cutter->ns += ns;
-	if (kind == WS_LOG_STATIC_LOOP)
-		cutter->totals.guessed_ns += ns;
-	else if (cutter->parts > 1)
+	if (doubtful_ns)
+		*doubtful_ns += ns;
+	if (cutter->parts > 1 && innermost(cutter)->kind != WS_LOG_STATIC_LOOP)
 		cutter->totals.looped_ns += ns;
-	else if (kind == WS_LOG_REGION && !cutter->in_single)
-		cutter->totals.unshared_ns += ns;
 }
 
 struct ws_strand_totals ws_write_strands(struct ws_row_writer *writer,

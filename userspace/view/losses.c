@@ -99,7 +99,9 @@ static struct ws_loss find_long_span(const struct ws_evidence *of)
 		ws_append(&text, " ", "With %s of work and a span of %s, no queue can pass %.1fx.",
 			  ws_format_time(tasks->work_ns), ws_format_time(tasks->span_ns),
 			  tasks->work_ns / tasks->span_ns);
-	if (of->run->record->graph_hash)
+	if (strcmp(ws_outcome_get(of->run, "grain_ns") ?: "0", "0") != 0)
+		ws_append(&text, " ", "That is after merging, so try a smaller grain_ns.");
+	else if (of->run->record->graph_hash)
 		ws_append(&text, " ",
 			  "wsbench analyze --tasks names the code on the critical path.");
 	return (struct ws_loss){ ws_keep(text), tasks->span };

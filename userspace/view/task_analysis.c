@@ -57,9 +57,11 @@ static const char *advise(const struct ws_task_analysis *analysis, double expect
 	}
 	if (!best)
 		return "and changing the code of no one name gains 10%";
-	return ws_phrase("or %.1fx if \"%s\", which is %s of the critical path, were %s",
-			 expected * gain, name_of(analysis, best),
-			 share(best->critical.ns, analysis->shape.span_ns), remedies[remedy]);
+	return ws_phrase("or %s if \"%s\", which is %s of the critical path, were %s",
+			 remedy == WS_MADE_PARALLEL ? ws_phrase("%.1fx", expected * gain) :
+						      ws_phrase("%.1f times that speed", gain),
+			 name_of(analysis, best), share(best->critical.ns, analysis->shape.span_ns),
+			 remedies[remedy]);
 }
 
 /* Of the span, the order of the tasks and stealing's cost, blame the one that loses most. */
@@ -93,8 +95,8 @@ static const char *conclude(const struct ws_task_analysis *analysis)
 		return ws_phrase("No scheduler can run these tasks more than %.1fx %s: %s, %s.",
 				 bound, "faster than one thread", expect,
 				 advise(analysis, expected));
-	return ws_phrase("Too few of these tasks are ready at a time: %s, %s.", expect,
-			 advise(analysis, expected));
+	return ws_phrase("These tasks are too few or too uneven to keep the workers busy: %s, %s.",
+			 expect, advise(analysis, expected));
 }
 
 static const char *test_command(const struct ws_analysis_view *view)

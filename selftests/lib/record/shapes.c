@@ -123,6 +123,37 @@ static void nogroup(void)
 	work(1);
 }
 
+/* libomp alone would give gcc's tasks other bounds. Each loop's work is the sum of its numbers. */
+static void bounds(void)
+{
+#pragma omp taskloop grainsize(1)
+	for (int i = x - 2; i <= 2; i++)
+		work(i + 2);
+#pragma omp taskloop grainsize(1)
+	for (int i = x + 7; i >= 0; i -= 3)
+		work(i);
+#pragma omp taskloop grainsize(1)
+	for (size_t i = x + 3; i > 0; i--)
+		work((long)i);
+#pragma omp taskloop grainsize(1)
+	for (int i = 0; i < x; i++)
+		work(9);
+}
+
+static void halve(int levels)
+{
+#pragma omp taskloop grainsize(1) nogroup
+	for (int i = 0; i < 2; i++)
+		levels > 1 ? halve(levels - 1) : work(4);
+}
+
+static void recursive(void)
+{
+	halve(2);
+#pragma omp taskwait
+	work(3);
+}
+
 /* On one thread it has ten tasks. */
 static void unsized(void)
 {
@@ -224,6 +255,12 @@ static void fixed(void)
 	taskwait();
 }
 
+static void forgets(void)
+{
+#pragma omp parallel
+	taskwait();
+}
+
 static void alone(void)
 {
 #pragma omp parallel num_threads(1)
@@ -283,11 +320,12 @@ int main(int argc, char **argv)
 	for (const char *word = strsep(&argv[1], "+"); word; word = strsep(&argv[1], "+")) {
 		void (*const inner)(void) = SHAPE(taskwait) SHAPE(taskgroup) SHAPE(depend)
 			SHAPE(mutex) SHAPE(await) SHAPE(undeferred) SHAPE(untied) SHAPE(taskloop)
-				SHAPE(nogroup) SHAPE(unsized) SHAPE(nested) SHAPE(locked)
-					SHAPE(asleep) SHAPE(counts) SHAPE(empty) SHAPE(exits)
-						SHAPE(dies) SHAPE(overlaps) NULL;
-		void (*const outer)(void) = SHAPE(barriers) SHAPE(fixed) SHAPE(alone) SHAPE(dynamic)
-			SHAPE(statics) SHAPE(sections) SHAPE(spawning) NULL;
+				SHAPE(nogroup) SHAPE(bounds) SHAPE(recursive) SHAPE(unsized)
+					SHAPE(nested) SHAPE(locked) SHAPE(asleep) SHAPE(counts)
+						SHAPE(empty) SHAPE(exits) SHAPE(dies)
+							SHAPE(overlaps) NULL;
+		void (*const outer)(void) = SHAPE(barriers) SHAPE(fixed) SHAPE(forgets) SHAPE(alone)
+			SHAPE(dynamic) SHAPE(statics) SHAPE(sections) SHAPE(spawning) NULL;
 
 		if (inner)
 			run_region(inner);

@@ -56,8 +56,12 @@ struct dependence {
 /* libomp makes this many tasks for each thread, from a taskloop that does not say how many. */
 #define TASKS_A_THREAD 10
 
-/* gcc's flag for a taskloop whose if clause holds. */
+/* gcc's flags for a taskloop that counts up, and for one whose if clause holds. */
+#define GOMP_TASK_UP BIT(8)
 #define GOMP_TASK_IF BIT(10)
+
+/* Ours, which neither runtime uses. */
+#define BOUNDS_ARE_SIGNED BIT(31)
 
 /* gcc starts a static loop by asking for the number of threads and, within this, for its own. */
 #define LOOP_PROLOGUE_BYTES 64
@@ -70,8 +74,13 @@ struct taskloop {
 	u64 site;
 	bool is_serial;
 	bool follows_threads;
-	bool is_gomp;
+	u64 depth; /* of the task that has the loop */
 	u64 iterations;
+
+	/* These are only for gcc's. */
+	void (*body)(u64 *bounds);
+	u64 start;
+	u64 step;
 	u64 chunks;
 };
 
@@ -125,12 +134,19 @@ static void on_parallel_begin(u64 *task, const void *frame, u64 *region, unsigne
 	ws_start_clock();
 }
 
+/* There is no log before the first region. */
+static void add_serial_tasks(u64 count)
+{
+	serial_tasks += count;
+	if (ws_log)
+		ws_log->serial_tasks = serial_tasks;
+}
+
 static void on_parallel_end(u64 *region, u64 *task, int flags, u64 site)
 {
 	if (ws_regions)
 		ws_region_end();
-	if (ws_log)
-		ws_log->serial_tasks = serial_tasks;
+	add_serial_tasks(0);
 }
 
 /*
@@ -147,8 +163,8 @@ static bool has_started(const u64 *task)
 
 static void add_chunk(void)
 {
-	ws_log_add(WS_LOG_SPAWN_CHUNK, taskloop->site);
-	if (taskloop->is_gomp)
+	ws_log_add(depth > taskloop->depth + 1 ? WS_LOG_SPAWN_CHUNK : WS_LOG_SPAWN, taskloop->site);
+	if (taskloop->body)
 		ws_log->gomp_chunks = max_t(u64, ws_log->gomp_chunks, ++taskloop->chunks);
 	if (taskloop->follows_threads)
 		add_loop(taskloop->site, DIV_ROUND_UP(taskloop->iterations, TASKS_A_THREAD));
@@ -160,7 +176,7 @@ static void on_task_create(u64 *parent, const void *frame, u64 *task, int flags,
 	bool is_chunk, is_inline;
 
 	if (!ws_recording) {
-		serial_tasks++;
+		add_serial_tasks(1);
 		task_site = 0;
 		return;
 	}
@@ -411,7 +427,7 @@ WS_EXPORT void __kmpc_taskloop(void *place, int thread, void *task, int conditio
 			       u64 *upper, s64 step, int no_group, int clause, u64 grain,
 			       void *copy)
 {
-	struct taskloop own = { task_site, !condition, !clause }, *outer = taskloop;
+	struct taskloop own = { task_site, !condition, !clause, depth }, *outer = taskloop;
 
 	taskloop = task_site ? &own : outer;
 	task_site = 0;
@@ -422,21 +438,47 @@ WS_EXPORT void __kmpc_taskloop(void *place, int thread, void *task, int conditio
 
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
 
-/* clang-format off */
-#define DEFINE_GOMP_TASKLOOP(name)								\
-	WS_EXPORT void name(void *body, void *data, void *copy, long size, long align,		\
-			    unsigned int flags, u64 tasks, int priority, u64 start, u64 end,	\
-			    u64 step)								\
-	{											\
-		struct taskloop own = { (u64)body + 1, !(flags & GOMP_TASK_IF), !tasks, true };	\
-		struct taskloop *outer = taskloop;						\
-												\
-		taskloop = &own;								\
-		REAL(name)(body, data, copy, size, align, flags, tasks, priority, start, end,	\
-			   step);								\
-		taskloop = outer;								\
-	}
-/* clang-format on */
+/* A task runs as soon as it is spawned, so it is one of the innermost taskloop's. */
+static void run_chunk(u64 *bounds)
+{
+	for (u32 i = 0; i < 2; i++)
+		bounds[i] = taskloop->start + bounds[i] * taskloop->step;
+	taskloop->body(bounds);
+}
 
-DEFINE_GOMP_TASKLOOP(GOMP_taskloop)
-DEFINE_GOMP_TASKLOOP(GOMP_taskloop_ull)
+/*
+ * libomp gives gcc's tasks wrong bounds if their loop counts down or passes 0. So it gets a loop
+ * from 0 in steps of 1, and run_chunk() translates the bounds, which start each task's data.
+ */
+WS_EXPORT void GOMP_taskloop_ull(void *body, void *data, void *copy, long size, long align,
+				 unsigned int flags, u64 tasks, int priority, u64 start, u64 end,
+				 u64 step)
+{
+	const u64 sign = flags & BOUNDS_ARE_SIGNED ? BIT_ULL(63) : 0;
+	struct taskloop own = {
+		(u64)body + 1, !(flags & GOMP_TASK_IF), !tasks, depth, 0, body, start, step
+	};
+	struct taskloop *outer = taskloop;
+	u64 count;
+
+	if (flags & GOMP_TASK_UP)
+		count = (start ^ sign) < (end ^ sign) ? (end - start - 1) / step + 1 : 0;
+	else
+		count = (start ^ sign) > (end ^ sign) ? (start - end - 1) / -step + 1 : 0;
+	taskloop = &own;
+	task_site = 0;
+	flags = (flags | GOMP_TASK_UP) & ~BOUNDS_ARE_SIGNED;
+	REAL(GOMP_taskloop_ull)
+	(run_chunk, data, copy, size, align, flags, tasks, priority, 0, count, 1);
+	taskloop = outer;
+}
+
+WS_EXPORT void GOMP_taskloop(void *body, void *data, void *copy, long size, long align,
+			     unsigned int flags, u64 tasks, int priority, s64 start, s64 end,
+			     s64 step)
+{
+	/* As in libgomp, the step's sign gives the direction. */
+	flags = step > 0 ? flags | GOMP_TASK_UP : flags & ~GOMP_TASK_UP;
+	GOMP_taskloop_ull(body, data, copy, size, align, flags | BOUNDS_ARE_SIGNED, tasks, priority,
+			  start, end, step);
+}
