@@ -130,7 +130,7 @@ static u32 cut(struct cutter *cutter)
 	return row;
 }
 
-/* What a region runs outside its single constructs and loops may be any thread's, or every one's. */
+/* What a region runs outside its single constructs and loops may be one thread's, or each one's. */
 static u64 *doubtful_total(struct cutter *cutter)
 {
 	const struct scope *scope = innermost(cutter);
