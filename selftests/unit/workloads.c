@@ -158,7 +158,7 @@ TEST(long_tasks_and_set_ups_heed_the_time_out)
 		"array:64M chunk=0",
 		"mark:tree:32M",
 		"mark:random:32M",
-		"tasks:tree:4M grain_ns=9000",
+		"tasks:tree:4M grain_ns=9000 memory=2G",
 		"tasks:tree:1k:leaf_ns=100000000",
 	};
 
