@@ -142,6 +142,20 @@ awk 'BEGIN {
 }' > stencil
 check_equal "nine tasks a step do not take two turns on eight workers" true \
 	"$(analysis '.speedup_expected["8"] > 7' stencil --workers 8)"
+
+awk 'BEGIN {
+	print "id,ns,after\n0,0,"
+	for (i = 0; i < 9000; i += 9) {
+		for (j = i + 1; j < i + 9; j++) {
+			print j ",5000," i
+			all = (j > i + 1 ? all " " : "") j
+		}
+		print j ",900," all
+	}
+}' > phases
+check_equal "workers stay awake between short phases, as they do in a run" true \
+	"$(measure '.runs[0] | .work_ns / .elapsed_ns / .speedup_expected - 1 | fabs < 0.3' \
+		--machine large workers=8 --tasks phases)"
 wsbench analyze --tasks amdahl -o amdahl.svg > /dev/null
 check "its picture says what it leaves out" grep -q 'simulated, without .* cache traffic' amdahl.svg
 

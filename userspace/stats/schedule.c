@@ -50,15 +50,16 @@ struct simulation {
 	struct heap events; /* when each worker that is awake needs a task */
 	struct worker *workers;
 	u32 nr_workers;
-	u32 *sleepers;
+	struct entry *sleepers; /* a stack, with the time at which each fell asleep, or 0 */
 	u32 nr_sleepers;
 	u32 searchers;
 	u32 queued;
 
-	/* The workers that may have queued tasks, as a ring. */
+	/* The workers that may have queued tasks, as a ring. Its size is a power of two. */
 	u32 *victims;
+	u32 victim_mask;
 	u32 first_victim;
-	u32 nr_victims;
+	u32 end_of_victims;
 
 	/* The latest count of a join that still waits, and when its cache line is free. */
 	u32 join;
@@ -72,7 +73,8 @@ static void heap_replace(struct heap *heap, struct entry entry)
 	u32 at = 0;
 
 	for (u32 child = 1; child < heap->count; at = child, child = 2 * at + 1) {
-		child += child + 1 < heap->count && heap->at[child + 1].key < heap->at[child].key;
+		child += (child + 1 < heap->count) &
+			 (heap->at[child + 1].key < heap->at[child].key);
 		if (entry.key <= heap->at[child].key)
 			break;
 		heap->at[at] = heap->at[child];
@@ -136,16 +138,23 @@ static u64 cost_of(const struct simulation *sim, u32 task)
 	return sim->queueing_ns + (likely(pieces == 1) ? ns : DIV_ROUND_UP(ns, pieces));
 }
 
+static noinline void make_room(struct worker *worker)
+{
+	const u32 count = worker->bottom - worker->top;
+	u32 *old __free(free) = worker->queue;
+
+	worker->room = 2 * count + 1024;
+	worker->queue = ws_need(reallocarray(NULL, worker->room, sizeof(*old)));
+	for (u32 i = 0; i < count; i++)
+		worker->queue[i] = old[worker->top + i];
+	worker->top = 0;
+	worker->bottom = count;
+}
+
 static void push(struct simulation *sim, struct worker *worker, u32 task)
 {
-	if (worker->top == worker->bottom) {
-		worker->top = 0;
-		worker->bottom = 0;
-	}
-	if (worker->bottom == worker->room) {
-		worker->room = 2 * worker->room + 8;
-		worker->queue = ws_need(reallocarray(worker->queue, worker->room, sizeof(task)));
-	}
+	if (unlikely(worker->bottom == worker->room))
+		make_room(worker);
 	worker->queue[worker->bottom++] = task;
 	sim->queued++;
 }
@@ -190,17 +199,13 @@ static u64 finish(struct simulation *sim, struct worker *worker, u64 now)
 static void steal(struct simulation *sim, struct worker *thief)
 {
 	while (sim->queued) {
-		const u32 index = sim->victims[sim->first_victim];
+		const u32 index = sim->victims[sim->first_victim++ & sim->victim_mask];
 		struct worker *victim = &sim->workers[index];
 		u32 count = (victim->bottom - victim->top + 1) / 2;
 
-		sim->first_victim = (sim->first_victim + 1) % sim->nr_workers;
 		victim->is_listed = victim->bottom - victim->top > count;
-		if (victim->is_listed)
-			sim->victims[(sim->first_victim + sim->nr_victims - 1) % sim->nr_workers] =
-				index;
-		else
-			sim->nr_victims--;
+		sim->victims[sim->end_of_victims & sim->victim_mask] = index;
+		sim->end_of_victims += victim->is_listed;
 		sim->queued -= count;
 		for (u32 i = 0; i < count; i++)
 			push(sim, thief, victim->queue[victim->top++]);
@@ -209,19 +214,27 @@ static void steal(struct simulation *sim, struct worker *thief)
 	}
 }
 
+/* Idle workers back off, so one that has only just run out of tasks is back sooner. */
+static void wake(struct simulation *sim, u64 now)
+{
+	struct entry sleeper = sim->sleepers[--sim->nr_sleepers];
+	const u64 idle_ns = sleeper.key ? now - min_t(u64, now, sleeper.key) : U64_MAX;
+
+	sleeper.key = now + sim->stealing_ns + min_t(u64, idle_ns / 2, sim->waking_ns);
+	sim->searchers++;
+	heap_push(&sim->events, sleeper);
+}
+
 /* Let thieves find what @worker has queued, and wake some if there are too few. */
 static void offer(struct simulation *sim, struct worker *worker, u64 now)
 {
-	if (worker->bottom > worker->top && !worker->is_listed) {
-		worker->is_listed = true;
-		sim->victims[(sim->first_victim + sim->nr_victims++) % sim->nr_workers] =
-			worker - sim->workers;
-	}
-	for (u32 i = 0; i < WAKES && sim->nr_sleepers && sim->searchers < sim->queued; i++) {
-		sim->searchers++;
-		heap_push(&sim->events, (struct entry){ now + sim->waking_ns,
-							sim->sleepers[--sim->nr_sleepers] });
-	}
+	const bool enters = (worker->bottom > worker->top) & !worker->is_listed;
+
+	sim->victims[sim->end_of_victims & sim->victim_mask] = worker - sim->workers;
+	sim->end_of_victims += enters;
+	worker->is_listed |= enters;
+	for (u32 i = 0; i < WAKES && sim->nr_sleepers && sim->searchers < sim->queued; i++)
+		wake(sim, now);
 }
 
 /* Handle the first event, and return the time at which its task ended, or 0 if it had none. */
@@ -246,8 +259,7 @@ static u64 step(struct simulation *sim)
 			     (struct entry){ now + cost_of(sim, worker->task), index });
 		offer(sim, worker, now);
 	} else if (searched) {
-		heap_pop(&sim->events);
-		sim->sleepers[sim->nr_sleepers++] = index;
+		sim->sleepers[sim->nr_sleepers++] = heap_pop(&sim->events);
 	} else {
 		sim->searchers++;
 		heap_replace(&sim->events, (struct entry){ now + sim->stealing_ns, index });
@@ -270,7 +282,7 @@ static void deal(struct simulation *sim)
 		if (sim->workers[i].bottom)
 			heap_push(&sim->events, (struct entry){ 0, i });
 		else
-			sim->sleepers[sim->nr_sleepers++] = i;
+			sim->sleepers[sim->nr_sleepers++] = (struct entry){ 0, i };
 	}
 	sim->searchers = sim->events.count;
 	for (u32 i = 0; i < sim->nr_workers; i++)
@@ -278,7 +290,7 @@ static void deal(struct simulation *sim)
 			offer(sim, &sim->workers[i], 0);
 }
 
-static u64 steal_work(struct simulation *sim)
+static __attribute__((__flatten__)) u64 steal_work(struct simulation *sim)
 {
 	u64 end = 0;
 
@@ -286,7 +298,8 @@ static u64 steal_work(struct simulation *sim)
 	sim->workers = allocate(sim->nr_workers, sizeof(*sim->workers));
 	sim->events.at = allocate(sim->nr_workers, sizeof(*sim->events.at));
 	sim->sleepers = allocate(sim->nr_workers, sizeof(*sim->sleepers));
-	sim->victims = allocate(sim->nr_workers, sizeof(*sim->victims));
+	sim->victim_mask = BIT(fls64(sim->nr_workers)) - 1;
+	sim->victims = allocate(sim->victim_mask + 1, sizeof(*sim->victims));
 	for (deal(sim); sim->events.count;)
 		end = max_t(u64, end, step(sim));
 	for (u32 i = 0; i < sim->nr_workers; i++)

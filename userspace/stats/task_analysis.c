@@ -11,6 +11,9 @@
 #define LEAST_NAMES_TRIED 4
 #define TASKS_TRIED 20000000
 
+/* A schedule is not simulated if it could save no more than this share of the time. */
+#define NO_GAIN 0.005
+
 static void add_task(struct ws_task_sum *sum, u64 ns)
 {
 	sum->tasks++;
@@ -76,7 +79,7 @@ struct trials {
 	struct trial {
 		struct ws_schedule schedule;
 		double *ns;
-	} at[WS_MOST_WORKER_COUNTS + WS_NR_SCHEDULE_MODELS + WS_NR_REMEDIES * MOST_NAMES_TRIED];
+	} at[WS_MOST_WORKER_COUNTS + WS_NR_REMEDIES * MOST_NAMES_TRIED];
 	u64 count;
 	u64 taken;
 };
@@ -91,6 +94,35 @@ static void *make_trials(void *argument)
 	return NULL;
 }
 
+static double least_ns(const struct ws_task_analysis *analysis)
+{
+	return (double)analysis->shape.work_ns /
+	       ws_task_bound(&analysis->shape, ws_most_workers(analysis));
+}
+
+static void try_free_schedules(struct ws_task_analysis *analysis)
+{
+	struct ws_schedule schedule = { &analysis->shape, ws_most_workers(analysis),
+					WS_FREE_STEALING };
+	const double ns = ws_schedule_ns(&schedule);
+
+	schedule.model = WS_BEST_ORDER;
+	analysis->last_ns[WS_FREE_STEALING] = ns;
+	analysis->last_ns[WS_BEST_ORDER] = ns * (1 - NO_GAIN) > least_ns(analysis) ?
+						   ws_schedule_ns(&schedule) :
+						   ns;
+}
+
+static bool may_gain(const struct ws_task_analysis *analysis, const struct ws_named_tasks *named,
+		     enum ws_remedy remedy)
+{
+	const double share = (double)named->all.ns / least_ns(analysis);
+
+	if (remedy == WS_TWICE_AS_FAST)
+		return share / 2 > NO_GAIN;
+	return share > NO_GAIN && named->longest_ns >= WS_PIECE_NS;
+}
+
 static void list_trials(struct trials *trials, struct ws_task_analysis *analysis)
 {
 	struct ws_schedule schedule = { &analysis->shape, .model = WS_PAID_STEALING };
@@ -99,9 +131,6 @@ static void list_trials(struct trials *trials, struct ws_task_analysis *analysis
 		schedule.workers = analysis->workers->at[i];
 		trials->at[trials->count++] = (struct trial){ schedule, &analysis->expected_ns[i] };
 	}
-	for (schedule.model = 0; schedule.model < WS_PAID_STEALING; schedule.model++)
-		trials->at[trials->count++] = (struct trial){ schedule,
-							      &analysis->last_ns[schedule.model] };
 
 	schedule.names = analysis->names.name;
 	for (u32 i = 0; i < analysis->nr_remedied * WS_NR_REMEDIES; i++) {
@@ -110,7 +139,7 @@ static void list_trials(struct trials *trials, struct ws_task_analysis *analysis
 		schedule.name = named->name;
 		schedule.name_ns = named->all.ns;
 		schedule.remedy = i % WS_NR_REMEDIES;
-		if (schedule.remedy != WS_MADE_PARALLEL || named->longest_ns >= WS_PIECE_NS)
+		if (may_gain(analysis, named, schedule.remedy))
 			trials->at[trials->count++] =
 				(struct trial){ schedule, &named->remedied_ns[schedule.remedy] };
 	}
@@ -124,6 +153,7 @@ static void predict(struct ws_task_analysis *analysis)
 
 	list_trials(&trials, analysis);
 	err = pthread_create(&helper, NULL, make_trials, &trials);
+	try_free_schedules(analysis);
 	make_trials(&trials);
 	if (!err)
 		pthread_join(helper, NULL);

@@ -45,8 +45,8 @@ enum ws_schedule_model {
 
 /*
  * What it costs to queue a task and, for each doubling of the workers, to steal, to wake a worker
- * and to pass on a join's count. They are round figures, fitted to runs of workload=tasks on the
- * simulated machine "large".
+ * that has slept long, and to pass on a join's count. They are round figures, fitted to runs of
+ * workload=tasks on the simulated machine "large".
  */
 #define WS_QUEUEING_NS 20
 #define WS_STEALING_NS 100
@@ -122,6 +122,11 @@ struct ws_task_analysis {
 int ws_analyze_tasks(struct ws_task_analysis **result, const struct ws_graph_request *request,
 		     const struct ws_worker_counts *workers);
 void ws_task_analysis_free(struct ws_task_analysis *analysis);
+
+static inline u32 ws_most_workers(const struct ws_task_analysis *analysis)
+{
+	return analysis->workers->at[analysis->workers->count - 1];
+}
 
 /* For the number of workers at @index. */
 static inline double ws_expected_speed_up(const struct ws_task_analysis *analysis, u32 index)

@@ -15,11 +15,6 @@
 	"on the most workers. They leave out the program's own cache traffic, and what its "     \
 	"runtime may pay beyond that for small tasks. A gain under %.1fx may be luck."
 
-static u32 most_workers(const struct ws_task_analysis *analysis)
-{
-	return analysis->workers->at[analysis->workers->count - 1];
-}
-
 static const char *name_of(const struct ws_task_analysis *analysis,
 			   const struct ws_named_tasks *named)
 {
@@ -34,7 +29,7 @@ static const char *share(u64 part, u64 whole)
 static const char *describe_method(const struct ws_task_analysis *analysis)
 {
 	return ws_phrase(METHOD, WS_QUEUEING_NS,
-			 ws_format_ns((u64)WS_STEALING_NS * fls64(most_workers(analysis) - 1)),
+			 ws_format_ns((u64)WS_STEALING_NS * fls64(ws_most_workers(analysis) - 1)),
 			 WORTHWHILE);
 }
 
@@ -67,7 +62,7 @@ static const char *advise(const struct ws_task_analysis *analysis, double expect
 /* Of the span, the order of the tasks and stealing's cost, blame the one that loses most. */
 static const char *conclude(const struct ws_task_analysis *analysis)
 {
-	const u32 workers = most_workers(analysis);
+	const u32 workers = ws_most_workers(analysis);
 	const double work_ns = (double)analysis->shape.work_ns;
 	const double expected = work_ns / analysis->last_ns[WS_PAID_STEALING];
 	const double if_free = work_ns / analysis->last_ns[WS_FREE_STEALING];
@@ -193,7 +188,7 @@ static void print_names(const struct ws_task_analysis *analysis, enum ws_style s
 	}
 	fprintf(out,
 		"\nEach name's share, and the gain from changing its code, on %u worker%s:\n\n",
-		most_workers(analysis), ws_plural(most_workers(analysis)));
+		ws_most_workers(analysis), ws_plural(ws_most_workers(analysis)));
 	ws_table_finish(table, out);
 }
 
