@@ -40,11 +40,6 @@ static void visit_levels(struct ws_depths *depths, u64 *seen, const struct ws_gr
 	depths->firsts[depths->depth + 1] = depths->reachable;
 }
 
-static u32 *allocate(size_t count)
-{
-	return ws_need(ws_prefer_huge_pages(calloc(count, sizeof(u32)), count * sizeof(u32)));
-}
-
 /* The first @own_roots of the graph's roots count, and the @count nodes in @more. */
 static void measure(struct ws_depths *depths, const struct ws_graph *graph, u32 own_roots,
 		    const u32 *more, u32 count)
@@ -52,9 +47,9 @@ static void measure(struct ws_depths *depths, const struct ws_graph *graph, u32 
 	u64 *seen = ws_need(calloc(DIV_ROUND_UP(graph->nr_nodes, 64), sizeof(*seen)));
 
 	*depths = (struct ws_depths){};
-	depths->firsts = allocate((size_t)graph->nr_nodes + 1);
-	depths->nodes = allocate(graph->nr_nodes);
-	depths->parents = allocate(graph->nr_nodes);
+	depths->firsts = ws_huge_table((size_t)graph->nr_nodes + 1, sizeof(u32));
+	depths->nodes = ws_huge_table(graph->nr_nodes, sizeof(u32));
+	depths->parents = ws_huge_table(graph->nr_nodes, sizeof(u32));
 
 	for (u32 i = 0; i < own_roots; i++)
 		visit(depths, seen, ws_graph_roots(graph)[i], WS_NO_PARENT);

@@ -100,16 +100,11 @@ static void heap_push(struct heap *heap, struct entry entry)
 	heap->at[at] = entry;
 }
 
-static void *allocate(size_t count, size_t size)
-{
-	return ws_need(ws_prefer_huge_pages(calloc(count + 1, size), count * size));
-}
-
 static u32 *copy_waits(const struct ws_task_shape *shape)
 {
 	const size_t count = shape->graph->nr_nodes;
 
-	return memcpy(allocate(count, sizeof(u32)), shape->waits, count * sizeof(u32));
+	return memcpy(ws_huge_table(count, sizeof(u32)), shape->waits, count * sizeof(u32));
 }
 
 static bool is_changed(const struct ws_schedule *schedule, u32 task, enum ws_remedy remedy)
@@ -295,11 +290,11 @@ static __attribute__((__flatten__)) u64 steal_work(struct simulation *sim)
 	u64 end = 0;
 
 	sim->waits = copy_waits(sim->schedule->shape);
-	sim->workers = allocate(sim->nr_workers, sizeof(*sim->workers));
-	sim->events.at = allocate(sim->nr_workers, sizeof(*sim->events.at));
-	sim->sleepers = allocate(sim->nr_workers, sizeof(*sim->sleepers));
+	sim->workers = ws_huge_table(sim->nr_workers, sizeof(*sim->workers));
+	sim->events.at = ws_huge_table(sim->nr_workers, sizeof(*sim->events.at));
+	sim->sleepers = ws_huge_table(sim->nr_workers, sizeof(*sim->sleepers));
 	sim->victim_mask = BIT(fls64(sim->nr_workers)) - 1;
-	sim->victims = allocate(sim->victim_mask + 1, sizeof(*sim->victims));
+	sim->victims = ws_huge_table(sim->victim_mask + 1, sizeof(*sim->victims));
 	for (deal(sim); sim->events.count;)
 		end = max_t(u64, end, step(sim));
 	for (u32 i = 0; i < sim->nr_workers; i++)
@@ -316,8 +311,9 @@ static __attribute__((__flatten__)) u64 steal_work(struct simulation *sim)
 static u64 follow_critical_path(struct simulation *sim)
 {
 	const struct ws_task_shape *shape = sim->schedule->shape;
-	struct entry *ready_at __free(free) = allocate(shape->graph->nr_nodes, sizeof(*ready_at));
-	struct entry *running_at __free(free) = allocate(sim->nr_workers, sizeof(*running_at));
+	struct entry *ready_at __free(free) = ws_huge_table(shape->graph->nr_nodes,
+							    sizeof(*ready_at));
+	struct entry *running_at __free(free) = ws_huge_table(sim->nr_workers, sizeof(*running_at));
 	u32 *waits __free(free) = copy_waits(shape);
 	struct heap ready = { ready_at }, running = { running_at };
 	struct entry ended = {};

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/platform.h"
+#include "util/message.h"
 
 /*
  * Return @memory, which is @bytes from malloc(), or NULL. The advice covers whole pages, since
@@ -19,6 +20,12 @@ static inline void *ws_prefer_huge_pages(void *memory, size_t bytes)
 	if (memory && bytes >= 2 << 20)
 		madvise((char *)memory - offset, bytes + offset, MADV_HUGEPAGE);
 	return memory;
+}
+
+/* Return a zeroed table for free(), with one item to spare. */
+static inline void *ws_huge_table(size_t count, size_t size)
+{
+	return ws_need(ws_prefer_huge_pages(calloc(count + 1, size), count * size));
 }
 
 #endif

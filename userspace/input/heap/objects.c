@@ -37,11 +37,6 @@ static void next_head(struct head *head)
 	head->array = rest & 1;
 }
 
-static void *allocate(size_t count, size_t size)
-{
-	return ws_prefer_huge_pages(ws_need(calloc(count + 1, size)), count * size);
-}
-
 /* One pass of a radix sort. */
 static void distribute(const u64 *from, u64 *to, u32 count, u32 shift)
 {
@@ -97,7 +92,7 @@ static void build_index(struct index *index, const u64 *ids, u32 count)
 	while (entry_of(index, ids[count - 1]) > count / OBJECTS_AN_ENTRY + 1)
 		index->shift++;
 	entries = entry_of(index, ids[count - 1]) + 1;
-	index->directory = allocate(entries + 1, sizeof(*index->directory));
+	index->directory = ws_huge_table(entries + 1, sizeof(*index->directory));
 	for (u32 node = 0; node < count; node++) {
 		while (entry <= entry_of(index, ids[node]))
 			index->directory[entry++] = node;
@@ -272,11 +267,12 @@ static struct ws_graph *finish_graph(struct ws_heap *heap, struct ws_graph *grap
 int ws_objects_build(struct ws_objects *objects, struct ws_heap *heap, struct ws_graph **result,
 		     u64 *twice)
 {
-	u32 *arrays __free(free) = allocate(DIV_ROUND_UP(objects->nr_objects, 32), sizeof(*arrays));
-	struct ws_graph *graph = allocate(block_bytes(objects), 1);
+	u32 *arrays __free(free) = ws_huge_table(DIV_ROUND_UP(objects->nr_objects, 32),
+						 sizeof(*arrays));
+	struct ws_graph *graph = ws_huge_table(block_bytes(objects), 1);
 	int err;
 
-	heap->slots = allocate(objects->nr_references, sizeof(*heap->slots));
+	heap->slots = ws_huge_table(objects->nr_references, sizeof(*heap->slots));
 	err = fill_graph(objects, heap, graph, arrays, twice);
 	if (!err) {
 		graph = finish_graph(heap, graph, arrays);

@@ -29,11 +29,6 @@ struct index {
 	u32 shift;
 };
 
-static void *allocate(size_t count, size_t size)
-{
-	return ws_need(ws_prefer_huge_pages(calloc(count, size), count * size));
-}
-
 static u32 *bucket_of(const struct index *index, u64 id)
 {
 	return &index->buckets[min_t(u64, id - index->least, index->range) >> index->shift];
@@ -86,8 +81,8 @@ static int build_index(struct index *index, const struct ws_lines *lines)
 	while (index->range >> index->shift > rows->count)
 		index->shift++;
 	count = (index->range >> index->shift) + 1;
-	index->buckets = allocate(count + 1, sizeof(u32));
-	index->sorted = allocate(rows->count, sizeof(u32));
+	index->buckets = ws_huge_table(count + 1, sizeof(u32));
+	index->sorted = ws_huge_table(rows->count, sizeof(u32));
 
 	for (u32 i = 0; i < rows->count; i++) {
 		__builtin_prefetch(bucket_of(index, rows->at[ahead(i, 2, rows->count)].id));
@@ -174,7 +169,7 @@ static void open_row(const struct ws_task_rows *rows, struct ws_task_row *row)
 static int number_rows(const struct ws_task_rows *rows, const u32 *sorted, u32 *order,
 		       const struct ws_lines *lines)
 {
-	u32 *path __free(free) = allocate(rows->count, 2 * sizeof(u32));
+	u32 *path __free(free) = ws_huge_table(rows->count, 2 * sizeof(u32));
 	const u32 *waits = (const u32 *)rows->after;
 	u32 numbered = 0;
 
@@ -245,7 +240,7 @@ static void count_edges(const struct ws_task_rows *rows, u32 *starts, u32 *lates
 
 static struct ws_graph *make_graph(const struct ws_task_rows *rows, const u32 *order)
 {
-	struct ws_graph *graph = allocate(1, ws_graph_bytes(rows->count, rows->nr_after));
+	struct ws_graph *graph = ws_huge_table(ws_graph_bytes(rows->count, rows->nr_after), 1);
 	const u32 *waits = (const u32 *)rows->after;
 	u32 *starts, *targets;
 
@@ -275,7 +270,7 @@ static struct ws_graph *make_graph(const struct ws_task_rows *rows, const u32 *o
 
 static void name_tasks(struct ws_task_names *names, const struct ws_task_rows *rows)
 {
-	names->name = allocate(rows->count, sizeof(*names->name));
+	names->name = ws_huge_table(rows->count, sizeof(*names->name));
 	for (const struct ws_task_row *row = rows->at; row < rows->at + rows->count; row++) {
 		if (row->ns > names->longest_ns ||
 		    (row->ns == names->longest_ns && row->id < names->longest_id)) {
@@ -289,7 +284,7 @@ static void name_tasks(struct ws_task_names *names, const struct ws_task_rows *r
 int ws_task_rows_build(struct ws_task_rows *rows, const struct ws_lines *lines,
 		       struct ws_graph **graph, struct ws_task_names *names)
 {
-	u32 *order = allocate(rows->count, sizeof(*order));
+	u32 *order = ws_huge_table(rows->count, sizeof(*order));
 	struct index index = { rows };
 	int err = build_index(&index, lines) ?: resolve(rows, &index, lines);
 
