@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # Sweeps and replays on user threads: what runs, in which order, and what survives.
 . "$(dirname "$0")/../lib/results.sh"
+. "$(dirname "$0")/../lib/tables.sh"
 cd "$tmp" || exit
 
 run() {
@@ -41,6 +42,24 @@ for list in size size= =4 size=4,1000 size=4,,8 colour=red workload=fib:9 "size=
 	run -L $list
 	check_equal "-L $list is refused" "2 " "$status $out"
 done
+
+# listed ARGUMENT...: the values that the result records for the first list.
+listed() {
+	measure '.experiment.sweep[0].values | join(" ")' --backend user workload=fib:8 -r 1 "$@"
+}
+check_equal "deque=all is every design" "$designs" "$(listed -L deque=all)"
+cp "$WS_DATA/queues/fifo.h" all.h
+check_equal "and each --queue, but none twice" "abp $(echo "$designs" | sed 's/ abp//') all-2" \
+	"$(listed -L deque=abp,ALL --queue all.h)"
+check_equal "a range is its ends and the powers of two between" "1 3 4 8 12 2" \
+	"$(listed -L workers=1,3..12,2..2)"
+check_equal "of any count" "1024 2048 4096" "$(listed -L size=1k..4k)"
+for range in 8..2 0..4 1.. ..4 1..x 1...4; do
+	exits 2 "workers=$range: a range must be" wsbench run -L "workers=$range"
+done
+exits 2 'seed=1..5: must be' wsbench run -L seed=1..5
+exits 2 'write wsbench run -L deque=all' wsbench run deque=all
+exits 2 'write wsbench run -L workers=1..8' wsbench run workers=1..8
 run -L "seed=$(seq -s, 101)" -L "work=$(seq -s, 100)"
 check_match "and too many combinations" 'more than 10000 combinations' "$err"
 

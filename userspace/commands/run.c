@@ -43,9 +43,7 @@ static int read_axis(struct ws_sweep *sweep, const char *list, const struct ws_a
 		return ws_complain(WS_EXIT_USAGE, "-L %s: leave out --barrier", list);
 	while (rest)
 		ws_json_append(values, ws_json_text(next_value(&rest)));
-	ws_json_append(sweep->axes,
-		       json_pack("{sosO}", "name", ws_json_text(name), "values", values));
-	return WS_EXIT_OK;
+	return ws_sweep_add(sweep, name, values);
 }
 
 /* Unless deque is chosen, the users' @queues are what runs: one alone, or several in a sweep. */
@@ -87,6 +85,7 @@ const struct ws_command ws_run_command = {
 	.details =
 		"One run shows each queue. With -L or -r, the runs are shuffled and summarized;\n"
 		"-r is 1, or 10 with -L. Try: wsbench run -L deque=abp,split -L workers=1,2\n"
+		"-L deque=all is every design. -L workers=1..6 is 1,2,4,6: powers of two between.\n"
 		"-L also takes backend=kernel,user, and a workload's key, as in\n"
 		"wsbench run workload=serve:10000 -L burst=1,100",
 	.options = { &ws_option_backend, &ws_option_machine, &ws_option_barrier, &ws_option_queue,

@@ -73,7 +73,7 @@ static bool is_taken(const char *name)
 		if (!strcasecmp(ws_designs[i]->name, name))
 			return i < WS_DESIGN_custom || ws_custom_queue(i)->source.path;
 	}
-	return !strcasecmp(name, "auto");
+	return !strcasecmp(name, "auto") || !strcasecmp(name, "all");
 }
 
 /* The file's base name, as a word that needs no quoting. scripts/wrap-queues does the same. */

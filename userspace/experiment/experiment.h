@@ -34,6 +34,12 @@ struct ws_sweep {
 	json_t *axes; /* as a result file records them: [ { "name": NAME, "values": [ A, B ] } ] */
 };
 
+/* Add the axis @name. In the @listed values, deque=all and each range A..B are spelt out. */
+int ws_sweep_add(struct ws_sweep *sweep, const char *name, const json_t *listed);
+
+/* Whether @value is deque=all or a range, which only a sweep takes. */
+bool ws_is_several_values(const char *name, const char *value);
+
 /* The values of the axis @name, or NULL. */
 json_t *ws_sweep_values(const struct ws_sweep *sweep, const char *name);
 

@@ -35,6 +35,9 @@ int ws_set_parameter(struct ws_config *config, const char *word)
 	else if (ws_is_workload_key(name))
 		err = ws_fail(&error, -EINVAL,
 			      "%s: that is a workload's key; add :%s to workload=", word, word);
+	else if (ws_is_several_values(name, equals + 1))
+		err = ws_fail(&error, -EINVAL, "%s: that is a sweep; write wsbench run -L %s", word,
+			      word);
 	else
 		err = ws_param_give(config, name, equals + 1, &error);
 	return err ? ws_complain(WS_EXIT_USAGE, "%s", error.text) : WS_EXIT_OK;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Planning a sweep: one variant for each combination of the listed values. */
+#include "custom/queue.h"
 #include "experiment/experiment.h"
 #include "util/json.h"
 
@@ -14,6 +15,85 @@ json_t *ws_sweep_values(const struct ws_sweep *sweep, const char *name)
 		if (!strcmp(ws_json_string(axis, "name"), name))
 			return json_object_get(axis, "values");
 	return NULL;
+}
+
+bool ws_is_several_values(const char *name, const char *value)
+{
+	const struct ws_param *param = ws_param_find(name);
+
+	if (!param)
+		return ws_is_workload_key(name) && strstr(value, "..");
+	if (param == &ws_params[WS_PARAM_deque])
+		return !strcasecmp(value, "all");
+	/* Whoever writes seed=1..5 does not mean 1,2,4,5. */
+	if (param == &ws_params[WS_PARAM_seed] || param == &ws_params[WS_PARAM_root])
+		return false;
+	return (param->kind == WS_PARAM_COUNT || param->kind == WS_PARAM_NUMBER) &&
+	       strstr(value, "..");
+}
+
+static bool is_listed(const json_t *listed, const char *word)
+{
+	const json_t *value;
+	size_t i;
+
+	json_array_foreach(listed, i, value)
+		if (!strcasecmp(json_string_value(value), word))
+			return true;
+	return false;
+}
+
+/* Add each built-in queue and each --queue that is not @listed by name. The default is first. */
+static void add_designs(json_t *values, const json_t *listed)
+{
+	for (u32 i = 0; i < WS_MAX_DESIGNS && ws_designs[i]; i++) {
+		const struct ws_custom_queue *own = ws_custom_queue(i);
+
+		if ((i < WS_NR_DESIGNS || (own && own->source.path)) &&
+		    !is_listed(listed, ws_designs[i]->name))
+			ws_json_append(values, ws_json_text(ws_designs[i]->name));
+	}
+}
+
+/* For the @range A..B, add A, the powers of two between, and B. */
+static int add_range(json_t *values, const char *name, const char *range)
+{
+	const char *dots = strstr(range, "..");
+	const struct ws_span start = { .at = range, .length = dots - range };
+	u64 first, last;
+
+	if (!ws_parse_count(start, &first) || !ws_parse_count(ws_span_of(dots + 2), &last) ||
+	    !first || first > last)
+		return ws_complain(WS_EXIT_USAGE, "-L %s=%s: a range must be A..B, %s", name, range,
+				   "whole numbers with 1 <= A <= B");
+	ws_json_append(values, json_sprintf("%llu", first));
+	for (u64 power = 1; power && power < last; power *= 2)
+		if (power > first)
+			ws_json_append(values, json_sprintf("%llu", power));
+	if (last > first)
+		ws_json_append(values, json_sprintf("%llu", last));
+	return WS_EXIT_OK;
+}
+
+int ws_sweep_add(struct ws_sweep *sweep, const char *name, const json_t *listed)
+{
+	json_t *values = ws_need(json_array()), *value;
+	int status = WS_EXIT_OK;
+	size_t i;
+
+	json_array_foreach(listed, i, value) {
+		const char *text = json_string_value(value);
+
+		if (!ws_is_several_values(name, text))
+			ws_json_append(values, json_incref(value));
+		else if (!strcmp(name, "deque"))
+			add_designs(values, listed);
+		else
+			status = status ?: add_range(values, name, text);
+	}
+	ws_json_append(sweep->axes,
+		       json_pack("{soso}", "name", ws_json_text(name), "values", values));
+	return status;
 }
 
 /* Replace each of @workloads by one for each value of the axis @key. */
