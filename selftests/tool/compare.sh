@@ -81,6 +81,14 @@ gate "a change within the scatter may be drift" '^0 .*\+6.0% .*drift' \
 	'runs({}; around(100))' 'runs({}; around(106))'
 gate "but a simulation does not drift" '^3 ' \
 	'runs({}; around(100)) | .simulated = true' 'runs({}; around(106)) | .simulated = true'
+one='runs({}; 100) | .simulated = true' ten='runs({}; around(100)) | .simulated = true'
+gate "a simulation that repeats exactly passes on one run" '^0 ' "$one" "$one"
+gate "which a measurement does not" '^2 .*each side needs 4' 'runs({}; 100)' 'runs({}; 100)'
+gate "nor a simulation that differs" '^2 .*each side needs 4' "$one" "$one | .elapsed_ns *= 2"
+gate "a simulation is not judged against a measurement" '^2 .*only against the same model' \
+	"$ten" 'runs({}; around(200))'
+gate "nor against another model" '^2 .*only against the same model' \
+	"$ten | .model = \"large\"" "$ten | .model = \"small\""
 result 'runs({}; around(100)), runs({deque: "split"}; around(106))' > both.json
 capture wsbench compare both.json --baseline deque=abp --fail-if-slower 3
 check_equal "nor do the variants of one sweep" 3 "$status"

@@ -1,9 +1,11 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0
-# The weaknesses of schedulers that docs/which-queue.md shows how to reproduce.
+# The weaknesses of schedulers that docs/which-queue.md shows how to reproduce, and the gate
+# for CI of docs/comparing.md.
 # shellcheck disable=SC2086
 
-. "$(dirname "$0")/../lib/tool.sh"
+recipe=$(sed -n '/^## A gate for CI/,/^This verdict/s/^    wsbench/wsbench/p' docs/comparing.md)
+. "$(dirname "$0")/../lib/planted.sh"
 
 # simulated FILTER ARGUMENT...: one number from one run.
 simulated() {
@@ -70,4 +72,20 @@ capture wsbench run -L deque=go,tokio workload=fib:45 memory=8M -r 1 --warmup 0
 check_match "in a sweep too" '^Lost time with .*: a FIFO queue' "$out"
 capture wsbench run deque=go workload=wide:200k workers=2 rounds=2
 check_equal "but not where a LIFO would do no better" "0 0" "$status $(echo "$out" | grep -c FIFO)"
+
+# gated SED-SCRIPT: the recipe's last two commands, on a queue with that change.
+gated() {
+	sed -E "$1" chase_lev.h > mine.h
+	echo "$recipe" | tail -n 2 | sh -e
+}
+mkdir base && cp chase_lev.h base/mine.h
+echo "$recipe" | head -n 1 | sh > /dev/null
+says "the gate passes identical code" '^0 .*By transfers' gated ''
+says "fails a needless fence" '^3 .*workers=1: [^ ]* is slower' \
+	gated 's/mask\] = task;/& atomic_thread_fence(memory_order_seq_cst);/'
+says "and a counter that workers share" '^3 .*workers=4: transfers [^ ]* is worse' \
+	gated 's/mask\] = task;/& static _Atomic long pushes; pushes++;/'
+wsbench replay old.json --queue base/mine.h --machine large --barrier ipi -o ipi.json > /dev/null
+says "it refuses another barrier" '^2 .*only against the same model' \
+	wsbench compare old.json ipi.json --fail-if-slower 3
 tap_done

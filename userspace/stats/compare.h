@@ -200,17 +200,19 @@ struct ws_side {
 	struct ws_variants set;
 };
 
-/* One pair by one metric. ws_gate_judge() fills in the last three members. */
+/* One pair by one metric. ws_gate_judge() fills in the other members. */
 struct ws_gate_row {
 	struct ws_pair pair;
 	double ratio; /* of the medians, without the time that the host took; above 1 is worse */
 	double drift; /* the ratio that the machine alone may have caused; at least 1 */
 	bool slower;
+	bool decided; /* it is slower, or has the runs to have shown that */
 };
 
 struct ws_gate {
 	double allowed; /* the slowdown that passes, in percent; NaN lets any pass */
 	bool apart;	/* the two sides ran at different times, and were not interleaved */
+	bool unlike;	/* one side is simulated, and the other is not or has another model */
 	size_t missing; /* variants of the old file that the new one lacks */
 	struct ws_gate_row *rows; /* the owner frees them */
 	size_t nr_rows;

@@ -10,6 +10,10 @@
  * cannot measure it, as a real slowdown may move them all too. So each row is judged by what
  * its own runs show of the machine: the time that the host took from them is left out, and
  * the change must exceed the way that they scatter.
+ *
+ * A simulation does not drift, and identical code repeats its runs exactly, so equal samples
+ * pass however small they are. Chance remains for the rest: any edit, even a harmless one,
+ * sends each run down another schedule, so one run cannot show that the code is slower.
  */
 #include <math.h>
 
@@ -35,10 +39,28 @@ static double level(const struct ws_gate *gate)
 	return WS_ALPHA / fmax(1, gate->nr_rows / 2.0);
 }
 
-static bool may_drift(const struct ws_gate *gate, const struct ws_pair *pair)
+static bool is_simulated(const struct ws_pair *pair)
 {
-	return gate->apart &&
-	       !(pair->before->caveats & pair->after->caveats & BIT(WS_CAVEAT_SIMULATED));
+	return pair->before->caveats & pair->after->caveats & BIT(WS_CAVEAT_SIMULATED);
+}
+
+/* A percentile may rightly be missing from a few runs. A time may not. */
+static bool is_measured(const struct ws_pair *pair)
+{
+	return !isnan(pair->change.p) &&
+	       pair->before->samples[WS_METRIC_time].count == pair->before->nr_runs &&
+	       pair->after->samples[WS_METRIC_time].count == pair->after->nr_runs;
+}
+
+static bool has_enough_runs(const struct ws_gate *gate, const struct ws_pair *pair)
+{
+	const struct ws_sample old = pair->before->samples[pair->metric];
+	const struct ws_sample new = pair->after->samples[pair->metric];
+	bool repeated = is_simulated(pair) && old.count == new.count;
+
+	for (size_t i = 0; repeated && i < old.count; i++)
+		repeated = old.values[i] == new.values[i];
+	return repeated || ws_least_p(old.count, new.count) < level(gate);
 }
 
 /* The share of the workers' time that the host took, over all runs of @variant. */
@@ -62,7 +84,7 @@ static double scatter(struct ws_sample sample)
 static void judge_row(const struct ws_gate *gate, struct ws_gate_row *row)
 {
 	const struct ws_pair *pair = &row->pair;
-	const bool drifts = may_drift(gate, pair);
+	const bool drifts = gate->apart && !is_simulated(pair);
 
 	/* A fall in a metric that should be high is judged as a rise from the new to the old. */
 	const bool turned = ws_metrics[pair->metric].better == WS_HIGHER;
@@ -83,6 +105,7 @@ static void judge_row(const struct ws_gate *gate, struct ws_gate_row *row)
 		values[i] *= row->drift;
 	row->slower = row->ratio > fmax(row->drift, 1 + gate->allowed / 100) &&
 		      ws_mann_whitney(old, new) < level(gate);
+	row->decided = row->slower || (is_measured(pair) && has_enough_runs(gate, pair));
 }
 
 size_t ws_gate_judge(struct ws_gate *gate)
@@ -90,19 +113,11 @@ size_t ws_gate_judge(struct ws_gate *gate)
 	size_t slower = 0;
 
 	ws_for_each_gate_row(row, gate) {
-		if (!isnan(row->pair.change.p))
+		if (!isnan(row->pair.change.p) && !gate->unlike)
 			judge_row(gate, row);
 		slower += row->slower;
 	}
 	return slower;
-}
-
-/* A percentile may rightly be missing from a few runs. A time may not. */
-static bool is_measured(const struct ws_pair *pair)
-{
-	return !isnan(pair->change.p) &&
-	       pair->before->samples[WS_METRIC_time].count == pair->before->nr_runs &&
-	       pair->after->samples[WS_METRIC_time].count == pair->after->nr_runs;
 }
 
 static int check_rows(const struct ws_gate *gate)
@@ -119,8 +134,7 @@ static int check_rows(const struct ws_gate *gate)
 					   isnan(pair->change.p) ? ws_metrics[pair->metric].name :
 								   "time",
 					   "make the runs longer, or choose with --where");
-		too_few |= ws_least_p(pair->before->samples[pair->metric].count,
-				      pair->after->samples[pair->metric].count) >= level(gate);
+		too_few |= !row->decided;
 	}
 	if (!too_few)
 		return WS_EXIT_OK;
@@ -138,6 +152,10 @@ static int check_gate_is_whole(const struct ws_gate *gate, const struct ws_side 
 {
 	int status = WS_EXIT_OK;
 
+	if (gate->unlike)
+		return ws_complain(WS_EXIT_USAGE, "--fail-if-slower: %s; %s",
+				   "a simulated run can be judged only against the same model",
+				   "give both sides the same --machine and --barrier");
 	for (int i = 0; i < nr_sides; i++)
 		if (ws_result_caveats(sides[i].result) & BIT(WS_CAVEAT_CUT_SHORT))
 			status = ws_complain(WS_EXIT_USAGE,

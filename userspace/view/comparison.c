@@ -53,7 +53,8 @@ static void explain_row(const struct ws_gate *gate, const struct ws_gate_row *ro
 		ws_note("%s is %s than the %g%% allowed%s", text,
 			ws_metric_is_time(pair->metric) ? "slower" : "worse", gate->allowed,
 			net ? ", without the time that the host took" : "");
-	else if (pair->change.significant && ws_worsening(pair) > 1 + gate->allowed / 100)
+	else if (!gate->unlike && pair->change.significant &&
+		 ws_worsening(pair) > 1 + gate->allowed / 100)
 		ws_note("%s does not fail the gate: it may be chance among %zu row%s%s", text,
 			gate->nr_rows, ws_plural(gate->nr_rows),
 			row->drift > 1 ? ", or drift between the files" : "");
@@ -123,6 +124,7 @@ static int compare_files(const struct ws_report *report, const struct ws_compari
 		ws_report_differences(report, &pairs);
 		compare_pairs(report, comparison, &pairs, gate);
 		gate->apart = true;
+		gate->unlike = gate->unlike || ws_warn_mixed_pairs(&pairs);
 		gate->missing = old->count - pairs.count;
 		if (gate->missing)
 			ws_report_line(report, "The new lacks %zu of the old's %zu variants.",
@@ -156,7 +158,7 @@ static int compare_within(const struct ws_report *report, const struct ws_compar
 			if (!variant->baseline)
 				ws_note("left out, as its baseline was not run: %s",
 					variant->label);
-		ws_warn_mixed_pairs(&pairs);
+		gate->unlike |= ws_warn_mixed_pairs(&pairs);
 		if (gate->nr_rows)
 			ws_report_gap(report);
 		ws_report_line(report, "In %s, against %s:", side->path, baseline);
@@ -177,8 +179,8 @@ int ws_print_comparison(FILE *out, struct ws_comparison *comparison, struct ws_g
 	struct ws_side *sides = comparison->sides;
 	int status = WS_EXIT_OK;
 
-	if (comparison->nr_sides == 2)
-		ws_warn_machines(sides[0].result, sides[1].result);
+	if (comparison->nr_sides == 2 && ws_warn_machines(sides[0].result, sides[1].result))
+		gate->unlike = !comparison->baseline;
 	if (!comparison->baseline)
 		status = compare_files(&report, comparison, gate);
 	for (int i = 0; comparison->baseline && i < comparison->nr_sides && !status; i++)

@@ -57,11 +57,12 @@ static bool warn_of_models(const struct ws_outcome *a, const struct ws_outcome *
 	return true;
 }
 
-void ws_warn_mixed_pairs(const struct ws_pairs *pairs)
+bool ws_warn_mixed_pairs(const struct ws_pairs *pairs)
 {
 	ws_for_each_pair(pair, pairs)
 		if (warn_of_models(pair->before->runs[0], pair->after->runs[0]))
-			return;
+			return true;
+	return false;
 }
 
 static const char *const machine_facts[] = {
@@ -101,7 +102,7 @@ static const char *model_differences(const struct ws_result *old, const struct w
 	return ws_keep(facts);
 }
 
-void ws_warn_machines(const struct ws_result *old, const struct ws_result *new)
+bool ws_warn_machines(const struct ws_result *old, const struct ws_result *new)
 {
 	const char *before = ws_json_string(old->machine, "wsbench");
 	const char *after = ws_json_string(new->machine, "wsbench");
@@ -111,10 +112,10 @@ void ws_warn_machines(const struct ws_result *old, const struct ws_result *new)
 	if (before && after && strcmp(before, after) != 0)
 		ws_note("warning: the files are of different releases, whose policies may differ");
 	if (warn_of_models(old->runs[0], new->runs[0]))
-		return;
+		return true;
 	if (models) {
 		ws_note("warning: the simulated machines differ, in: %s", models);
-		return;
+		return true;
 	}
 	for (const char *const *name = machine_facts; *name; name++) {
 		const json_t *a = json_object_get(old->machine, *name);
@@ -127,6 +128,7 @@ void ws_warn_machines(const struct ws_result *old, const struct ws_result *new)
 		ws_note("warning: the machines differ, in: %s", machines);
 	if (strcmp(old->runs[0]->backend, new->runs[0]->backend) != 0)
 		ws_note("warning: the backends differ");
+	return false;
 }
 
 void ws_report_differences(const struct ws_report *report, const struct ws_pairs *pairs)

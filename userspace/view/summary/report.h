@@ -82,14 +82,17 @@ void ws_report_troubles(const struct ws_report *report, const struct ws_variants
 int ws_match(struct ws_pairs *pairs, const struct ws_variants *old, const struct ws_variants *new,
 	     json_t *ignored);
 
-/* Warn on standard error if the results come from different machines or backends. */
-void ws_warn_machines(const struct ws_result *old, const struct ws_result *new);
+/*
+ * Warn on standard error if the results come from different machines or backends. Return true if
+ * one of them is simulated, and the other is not or has another model.
+ */
+bool ws_warn_machines(const struct ws_result *old, const struct ws_result *new);
 
 /* Report the settings in which the two sides of a pair differ, each difference once. */
 void ws_report_differences(const struct ws_report *report, const struct ws_pairs *pairs);
 
-/* Warn if one file's pairs set simulated runs against measured ones, or against another model's. */
-void ws_warn_mixed_pairs(const struct ws_pairs *pairs);
+/* Warn, and return true, if a pair sets simulated runs against measured or another model's. */
+bool ws_warn_mixed_pairs(const struct ws_pairs *pairs);
 
 /* pauses.c: what injected pauses cost, as people read it. Without pauses, these print nothing. */
 
