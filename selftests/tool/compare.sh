@@ -162,4 +162,29 @@ result 'runs({deque: ("abp", "split"), size: 4}; 1), runs({deque: "split", size:
 capture wsbench compare new.json --baseline deque=abp
 check_match "a variant without a baseline is named" 'was not run: deque=split size=8$' "$err"
 says "but not otherwise" '^2 ' wsbench compare old.json
+
+# json NAME EXPECTED FILTER RUNS [OPTION...]: the status, and that part of the comparison as JSON.
+json() {
+	name=$1 wanted=$2 filter=$3
+	result "$4" > new.json
+	shift 4
+	capture wsbench compare old.json new.json --format json "$@"
+	check_equal "JSON: $name" "$wanted" "$status $(printf %s "$out" | jq -r "[$filter] | @csv" |
+		tr -d '"')"
+}
+json "a row" "0 split,new.json,time,time_ns_per_round,80000000,88000000,84920000,10,1.1,true" \
+	'.rows[0] | .labels.deque, .file, .metric, .figure, .old.median,
+	(.new | .median, .low, .runs), .ratio, .p < 0.001' "$mixed"
+json "no gate, no verdict" "0 ,," '.gate, .rows[].slower' "$mixed"
+verdicts='.gate.verdict, .missing, .rows[].slower'
+json "a pass" "0 passed,0,false,false" "$verdicts" "$mixed" --fail-if-slower 11
+json "a loss" "3 slower,0,true,false" "$verdicts" "$mixed" --fail-if-slower 3
+json "too few runs have no p and no interval" "2 undecided,1,,,,5" \
+	"$verdicts, (.rows[0] | .p, .new.low, .ratio)" 'runs({}; 500)' --fail-if-slower 3
+json "failed runs have no median" "1 bad_runs,1,,failed," \
+	"$verdicts, (.rows[0].new | .verdict, .median)" \
+	'runs({}; around(1)) | .verdict = "failed"' --fail-if-slower 3
+json "caveats" "0 simulated,simulated" '.files[].caveats[], (.rows[] | .old, .new).caveats[]' "$ten"
+json "a baseline in each file" "0 old.json,abp,0.8,new.json,abp,1.76" \
+	'.rows[] | .file, .old.settings.deque, .ratio' "$mixed" --baseline deque=abp
 tap_done

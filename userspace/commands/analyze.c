@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench analyze: say how many workers a heap, a graph or a program can use, by its shape. */
 #include "commands/table.h"
+#include "util/json.h"
 #include "view/reports.h"
 #include "view/plot/plot.h"
 
@@ -49,16 +50,10 @@ static int show(const struct ws_analysis_view *view, const char *format,
 {
 	const enum ws_style style = strcasecmp(format, "table") ? WS_MARKDOWN : WS_PLAIN;
 
-	if (!strcasecmp(format, "json")) {
-		json_auto_t *all = (view->tasks ? ws_encode_task_analysis :
-						  ws_encode_analysis)(view);
-
-		json_dumpf(all, stdout,
-			   JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(10));
-		putchar('\n');
-	} else {
+	if (!strcasecmp(format, "json"))
+		ws_json_print((view->tasks ? ws_encode_task_analysis : ws_encode_analysis)(view));
+	else
 		(view->tasks ? ws_print_task_analysis : ws_print_analysis)(view, style, stdout);
-	}
 	return picture->path ? ws_save_picture(picture, NULL) : WS_EXIT_OK;
 }
 

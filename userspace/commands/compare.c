@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "commands/table.h"
+#include "util/json.h"
 #include "view/reports.h"
 
 WS_OWN_OPTION(ignore, "ignore", 0, "NAME",
@@ -10,8 +11,8 @@ WS_OWN_OPTION(ignore, "ignore", 0, "NAME",
 WS_OWN_OPTION(gate, "fail-if-slower", 0, "PERCENT",
 	      "exit with 3 if a variant is slower by more than this, beyond chance and drift");
 WS_OWN_OPTION(metric, "metric", 0, "NAME",
-	      "what to compare and gate on (default: time); may be repeated");
-WS_OWN_OPTION(style, "format", 0, "NAME", "table (the default) or markdown");
+	      "what to compare and gate on, such as transfers (default: time); may be repeated");
+WS_OWN_OPTION(style, "format", 0, "NAME", "table (the default), markdown or json");
 
 static int refuse_metric(const char *name)
 {
@@ -54,8 +55,11 @@ static int read_options(struct ws_comparison *comparison, struct ws_gate *gate,
 
 	if (!strcasecmp(style, "markdown"))
 		comparison->style = WS_MARKDOWN;
+	else if (!strcasecmp(style, "json"))
+		comparison->json = true;
 	else if (strcasecmp(style, "table") != 0)
-		return ws_complain(WS_EXIT_USAGE, "--format %s: must be table or markdown", style);
+		return ws_complain(WS_EXIT_USAGE, "--format %s: must be table, markdown or json",
+				   style);
 	if (!percent)
 		return WS_EXIT_OK;
 	gate->allowed = strtod(percent, &end);
@@ -95,6 +99,15 @@ static json_t *read_ignored(const struct ws_args *args)
 	return ignored;
 }
 
+static int conclude(const struct ws_comparison *comparison, const struct ws_gate *gate)
+{
+	const int status = ws_gate_conclude(gate, comparison->sides, comparison->nr_sides);
+
+	if (comparison->json)
+		ws_json_print(ws_encode_comparison(comparison, gate, status));
+	return status;
+}
+
 static int compare_command(const struct ws_args *args)
 {
 	struct ws_comparison comparison = { .baseline = args->baseline,
@@ -112,7 +125,7 @@ static int compare_command(const struct ws_args *args)
 		status = load_side(&sides[i], args);
 	}
 	status = status ?: ws_print_comparison(stdout, &comparison, &gate);
-	status = status ?: ws_gate_conclude(&gate, sides, comparison.nr_sides);
+	status = status ?: conclude(&comparison, &gate);
 
 	for (int i = 0; i < comparison.nr_sides; i++) {
 		ws_variants_free(&sides[i].set);

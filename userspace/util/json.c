@@ -74,6 +74,13 @@ json_t *ws_json_real(double value)
 	return isfinite(value) ? json_real(value) : json_null();
 }
 
+void ws_json_print(json_t *value)
+{
+	json_dumpf(value, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(10));
+	putchar('\n');
+	json_decref(value);
+}
+
 json_t *ws_json_object_at(json_t *parent, const char *key)
 {
 	if (!json_object_get(parent, key))

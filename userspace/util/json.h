@@ -30,6 +30,9 @@ json_t *ws_json_text(const char *text);
 void ws_json_set(json_t *object, const char *key, json_t *value);
 void ws_json_append(json_t *array, json_t *value);
 
+/* Print @value on standard output, and give up the reference to it. */
+void ws_json_print(json_t *value);
+
 /* The object under @key, which is added if there is none. */
 json_t *ws_json_object_at(json_t *parent, const char *key);
 

@@ -74,12 +74,38 @@ static void apply_gate(struct ws_gate *gate)
 			ceil(100 * (drift - 1)));
 }
 
-/* Print a table for each metric, and add its rows to @gate. */
-static void compare_pairs(const struct ws_report *report, const struct ws_comparison *comparison,
-			  struct ws_pairs *pairs, struct ws_gate *gate)
+static bool is_by_time(const struct ws_comparison *comparison)
 {
-	const bool by_time = comparison->nr_metrics == 1 &&
-			     comparison->metrics[0] == WS_METRIC_time;
+	return comparison->nr_metrics == 1 && comparison->metrics[0] == WS_METRIC_time;
+}
+
+static void choose_metric(struct ws_pairs *pairs, enum ws_metric metric)
+{
+	for (struct ws_pair *at = pairs->at; at < pairs->at + pairs->count; at++)
+		*at = ws_pair_of(at->before, at->after, metric);
+}
+
+static void add_rows(struct ws_gate *gate, const struct ws_comparison *comparison,
+		     struct ws_pairs *pairs)
+{
+	bool scheduled = false;
+
+	gate->unlike = gate->unlike || ws_warn_mixed_pairs(pairs);
+	for (size_t i = 0; i < comparison->nr_metrics; i++) {
+		choose_metric(pairs, comparison->metrics[i]);
+		ws_gate_add(gate, pairs);
+	}
+	ws_for_each_pair(pair, pairs)
+		scheduled |= ws_record_serves(pair->after->runs[0]->record);
+	if (scheduled && is_by_time(comparison) && !isnan(gate->allowed))
+		ws_note("warning: the schedule sets serve's time; to gate on latency, add %s",
+			"--metric finish_p99");
+}
+
+/* Print a table for each metric. */
+static void print_tables(const struct ws_report *report, const struct ws_comparison *comparison,
+			 struct ws_pairs *pairs)
+{
 	const struct ws_column columns[] = {
 		{ comparison->baseline ? "base" : "old", before_value },
 		{ "new", after_value },
@@ -88,24 +114,16 @@ static void compare_pairs(const struct ws_report *report, const struct ws_compar
 		{ "n", runs },
 		{ "new is", verdict },
 	};
-	bool scheduled = false;
 
 	for (size_t i = 0; i < comparison->nr_metrics; i++) {
-		if (!by_time) {
+		if (!is_by_time(comparison)) {
 			ws_report_gap(report);
 			ws_report_line(report, "By %s:", ws_metrics[comparison->metrics[i]].name);
 		}
-		for (struct ws_pair *at = pairs->at; at < pairs->at + pairs->count; at++)
-			*at = ws_pair_of(at->before, at->after, comparison->metrics[i]);
+		choose_metric(pairs, comparison->metrics[i]);
 		ws_report_table(report, pairs, columns, ARRAY_SIZE(columns));
 		ws_report_changes(report, pairs);
-		ws_gate_add(gate, pairs);
 	}
-	ws_for_each_pair(pair, pairs)
-		scheduled |= ws_record_serves(pair->after->runs[0]->record);
-	if (scheduled && by_time && !isnan(gate->allowed))
-		ws_note("warning: the schedule sets serve's time; to gate on latency, add %s",
-			"--metric finish_p99");
 }
 
 static int compare_files(const struct ws_report *report, const struct ws_comparison *comparison,
@@ -118,14 +136,16 @@ static int compare_files(const struct ws_report *report, const struct ws_compari
 	const int status = ws_match(&pairs, old, new, comparison->ignored);
 
 	if (!status) {
+		gate->apart = true;
+		gate->missing = old->count - pairs.count;
+		add_rows(gate, comparison, &pairs);
+	}
+	if (!status && !comparison->json) {
 		ws_report_origin(&of_old, old);
 		ws_report_origin(&of_new, new);
 		ws_report_settings(report, new);
 		ws_report_differences(report, &pairs);
-		compare_pairs(report, comparison, &pairs, gate);
-		gate->apart = true;
-		gate->unlike = gate->unlike || ws_warn_mixed_pairs(&pairs);
-		gate->missing = old->count - pairs.count;
+		print_tables(report, comparison, &pairs);
 		if (gate->missing)
 			ws_report_line(report, "The new lacks %zu of the old's %zu variants.",
 				       gate->missing, old->count);
@@ -158,13 +178,15 @@ static int compare_within(const struct ws_report *report, const struct ws_compar
 			if (!variant->baseline)
 				ws_note("left out, as its baseline was not run: %s",
 					variant->label);
-		gate->unlike |= ws_warn_mixed_pairs(&pairs);
-		if (gate->nr_rows)
+		add_rows(gate, comparison, &pairs);
+	}
+	if (!status && !comparison->json) {
+		if (side > comparison->sides)
 			ws_report_gap(report);
 		ws_report_line(report, "In %s, against %s:", side->path, baseline);
 		ws_report_origin(report, set);
 		ws_report_settings(report, set);
-		compare_pairs(report, comparison, &pairs, gate);
+		print_tables(report, comparison, &pairs);
 		ws_report_troubles(report, set);
 		ws_report_families(report, &pairs);
 		ws_report_events(report, &pairs);

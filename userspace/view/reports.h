@@ -58,10 +58,15 @@ struct ws_comparison {
 	enum ws_metric metrics[WS_NR_METRICS]; /* each has a table, and counts in the gate */
 	size_t nr_metrics;
 	enum ws_style style;
+	bool json; /* in place of the tables */
 };
 
-/* Print the tables, add each of their pairs to @gate, and have it judge them. */
+/* Add each pair to @gate, print the tables unless JSON is wanted, and have @gate judge them. */
 int ws_print_comparison(FILE *out, struct ws_comparison *comparison, struct ws_gate *gate);
+
+/* comparison_json.c: the same rows as JSON. @status is what ws_gate_conclude() returned. */
+json_t *ws_encode_comparison(const struct ws_comparison *comparison, const struct ws_gate *gate,
+			     int status);
 
 /* pad.c: the output of the padding experiment. */
 
