@@ -40,6 +40,14 @@ check_match "the module is found in the current folder" "loading ./wsbench.ko" \
 chown nobody wsbench.ko
 unable "belongs to another user"
 cd / || exit
+installed=/lib/modules/$(uname -r)
+mkdir -p "$installed/updates"
+printf '%s\n' 'not-wsbench.ko: wsbench.ko' updates/wsbench.ko.gz: > "$installed/modules.dep"
+unable "cannot read the module"
+gzip -1 < "$WS_MODULE" > "$installed/updates/wsbench.ko.gz"
+says "an installed module may be compressed" "^0 verdict ok .* loading /lib/.*/wsbench.ko.gz" \
+	wsbench run --backend kernel workload=fib:5
+unable "gzip did not unpack the module" env PATH=/nowhere "$(command -v wsbench)"
 umount /lib/modules
 
 load workers=1

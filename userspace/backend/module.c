@@ -1,19 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finding, loading and unloading the module through libkmod, and explaining each refusal. */
+/* Finding, loading and unloading the module, and explaining each refusal. */
+#include <fcntl.h>
 #include <libgen.h>
-#include <libkmod.h>
 #include <linux/magic.h>
+#include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <sys/vfs.h>
 
 #include "backend/module.h"
 #include "base/version.h"
 #include "util/file.h"
+#include "util/process.h"
 
 #define OR_USER ", or use --backend user"
 #define SEARCHED "is installed, in the tool's build or in this folder"
 #define BUILD_IT "install the kernel's headers and run make" OR_USER
 #define SIGN_IT "sign it with a key enrolled by mokutil --import (DKMS does the signing)" OR_USER
+
+#define PARAMETERS "autostart=0"
 
 /* A process that is closing one of the module's files holds the module for a moment. */
 #define UNLOAD_TRIES 100
@@ -77,14 +81,6 @@ int ws_module_check_access(struct ws_error *error)
 	return check_version(error);
 }
 
-static struct kmod_ctx *open_libkmod(void)
-{
-	struct kmod_ctx *context = ws_need(kmod_new(NULL, NULL));
-
-	kmod_set_log_priority(context, 0);
-	return context;
-}
-
 /* make puts the tool in build/, and the module one folder up. */
 const char *ws_module_find_built(void)
 {
@@ -98,20 +94,25 @@ const char *ws_module_find_built(void)
 	return access(path, F_OK) ? NULL : path;
 }
 
+/* depmod gives each module a line in modules.dep, which starts with its path and a colon. */
 static const char *find_installed(void)
 {
-	struct kmod_ctx *context = open_libkmod();
-	struct kmod_module *module;
-	const char *path = NULL;
+	char *list __free(free) = NULL;
+	struct utsname system;
+	const char *folder;
 
-	if (!kmod_module_new_from_name(context, "wsbench", &module)) {
-		const char *found = kmod_module_get_path(module);
+	uname(&system);
+	folder = ws_phrase("/lib/modules/%s", system.release);
+	list = ws_read_file(ws_phrase("%s/modules.dep", folder), NULL);
+	for (char *rest = list; rest;) {
+		char *line = strsep(&rest, "\n");
+		const char *path = strsep(&line, ":"), *slash = strrchr(path, '/');
 
-		path = found ? ws_phrase("%s", found) : NULL;
-		kmod_module_unref(module);
+		if (!strncmp(slash ? slash + 1 : path, "wsbench.ko", strlen("wsbench.ko")))
+			return *path == '/' ? ws_phrase("%s", path) :
+					      ws_phrase("%s/%s", folder, path);
 	}
-	kmod_unref(context);
-	return path;
+	return NULL;
 }
 
 /* Root may well run the tool in /tmp, where anyone can leave a file of that name. */
@@ -148,10 +149,10 @@ int ws_module_check_load(const char **path, struct ws_error *error)
 	*path = ws_module_find_built() ?: find_installed();
 	if (*path)
 		return 0;
-	if (access("wsbench.ko", F_OK))
+	*path = "./wsbench.ko";
+	if (access(*path, F_OK))
 		return ws_fail(error, -ENOENT,
 			       "no wsbench.ko for this kernel " SEARCHED ": " BUILD_IT);
-	*path = "./wsbench.ko";
 	return check_owner(*path, error);
 }
 
@@ -188,49 +189,58 @@ static int explain_refusal(int err, struct ws_error *error)
 	}
 }
 
+/* An installed module may be compressed. Return the program that compressed it, or NULL. */
+static const char *compressor_of(const char *path)
+{
+	const char *suffix = strrchr(path, '.');
+
+	if (!strcmp(suffix, ".gz"))
+		return "gzip";
+	if (!strcmp(suffix, ".xz"))
+		return "xz";
+	return strcmp(suffix, ".zst") ? NULL : "zstd";
+}
+
 int ws_module_load(struct ws_error *error)
 {
-	struct kmod_module *module;
-	struct kmod_ctx *context;
-	const char *path = NULL;
+	const char *path = "", *compressor;
+	char *image __free(free) = NULL;
+	int fd __free(close) = -1;
 	int err = ws_module_check_load(&path, error);
+	size_t size;
 
 	if (err)
 		return err;
 
 	ws_note("loading %s until this command ends", path);
-	context = open_libkmod();
-	err = kmod_module_new_from_path(context, path, &module);
-	if (!err) {
-		err = kmod_module_insert_module(module, 0, "autostart=0");
-		kmod_module_unref(module);
-	}
-	kmod_unref(context);
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		return ws_fail(error, -ENOENT, "cannot read the module: %s", strerror(errno));
+	compressor = compressor_of(path);
+	if (!compressor)
+		err = syscall(SYS_finit_module, fd, PARAMETERS, 0);
+	else if (!ws_spawn_binary((const char *[]){ compressor, "-dc", path, NULL }, ws_span_of(""),
+				  &image, &size))
+		err = syscall(SYS_init_module, image, size, PARAMETERS);
+	else
+		return ws_fail(error, -ENOEXEC,
+			       "%s did not unpack the module: modprobe wsbench " PARAMETERS OR_USER,
+			       compressor);
 
 	/* EBUSY means that a module of the same name is being loaded or unloaded. */
-	if (err == -EBUSY)
-		err = -EEXIST;
-	return err ? explain_refusal(err, error) : 0;
+	return err ? explain_refusal(errno == EBUSY ? -EEXIST : -errno, error) : 0;
 }
 
 int ws_module_unload(struct ws_error *error)
 {
-	struct kmod_ctx *context = open_libkmod();
-	struct kmod_module *module;
 	int err;
 
-	err = kmod_module_new_from_name(context, "wsbench", &module);
-	if (!err) {
-		for (int i = 0; i < UNLOAD_TRIES; i++) {
-			err = kmod_module_remove_module(module, 0);
-			if (err != -EAGAIN)
-				break;
-			usleep(UNLOAD_PAUSE_US);
-		}
-		kmod_module_unref(module);
+	for (int i = 0; i < UNLOAD_TRIES; i++) {
+		err = syscall(SYS_delete_module, "wsbench", O_NONBLOCK) ? -errno : 0;
+		if (err != -EAGAIN)
+			break;
+		usleep(UNLOAD_PAUSE_US);
 	}
-	kmod_unref(context);
-
 	if (!err || err == -ENOENT)
 		return 0;
 	return ws_fail(error, err, "the module stays loaded: %s; rmmod wsbench when it is free",
