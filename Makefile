@@ -4,6 +4,7 @@
 define HELP
 make             build/wsbench and, where headers exist, wsbench.ko (KDIR=... names them)
 make QUEUES=...  the same, with those queues of your own built into the module
+make static      build/wsbench-static: one file for a server that has none of our libraries
 make run         timings on user threads, and of the module in a guest; installs what is missing
 make test        the quick tests, natively and in the hosted kernel; installs what is missing
 make test-native those of them that need no guest
@@ -45,7 +46,7 @@ SANITIZE := -O1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-saniti
 
 PORTABLE_SOURCES := $(sort $(filter-out kmod/linux/%,$(wildcard kmod/*/*.c)))
 TOOL_SOURCES := $(sort $(shell find userspace -name '*.c' ! -path 'userspace/sim/*' \
-			       ! -path '*/preload/*' 2>/dev/null)) \
+			       ! -path '*/preload/*' ! -path '*/static/*' 2>/dev/null)) \
 		userspace/sim/probe.c userspace/sim/contend.c userspace/sim/fiber.c
 UPPER_SOURCES := $(filter-out $(foreach low,port observe sim check,userspace/$(low)/%), \
 			      $(TOOL_SOURCES))
@@ -127,7 +128,8 @@ endef
 
 toolchain = libraries $(if $(filter build/arm64,$1),build/arm64/sysroot)
 
-include userspace/sim/rules.mk userspace/custom/rules.mk userspace/record/rules.mk
+include userspace/sim/rules.mk userspace/custom/rules.mk userspace/record/rules.mk \
+	userspace/static/rules.mk
 
 define variant_rules
 $1/obj/%.o: %.c | $(call toolchain,$1)

@@ -7,6 +7,7 @@
 #include "check/memory.h"
 #include "custom/calls.h"
 #include "custom/compile.h"
+#include "util/linkage.h"
 
 #define CPLUSPLUS_17 201703
 
@@ -93,6 +94,10 @@ int ws_load_subject(u64 design, const struct ws_subject **subject)
 	char *text __free(free) = NULL;
 	int status;
 
+	if (ws_is_static())
+		return ws_complain(WS_EXIT_UNABLE,
+				   "check needs a compiler and a dynamically linked wsbench: %s",
+				   "build one with make; it need not run on this machine");
 	if (ws_custom_queue(design))
 		return load_own_queue(&ws_custom_queue(design)->source, subject);
 	text = ws_sprintf("#include <queues/%s.c>\n#define WS_SUBJECT(name) ws_%s_##name\n"

@@ -5,7 +5,9 @@
 #include "backend/module.h"
 #include "commands/table.h"
 #include "machine/machine.h"
+#include "record/record.h"
 #include "util/json.h"
+#include "util/linkage.h"
 #include "view/table.h"
 
 #define finding(label, ...) ws_print_field(stdout, label, __VA_ARGS__)
@@ -139,6 +141,18 @@ static void show_noise(const json_t *machine)
 		finding(label, "none found");
 }
 
+/* `make static` prints this too, and expects it last. */
+static void show_static(void)
+{
+	finding("static", "this file is all that you need, except for these features:");
+	finding("", "--queue and check need a compiler and a dynamically linked wsbench");
+	finding("",
+		"record needs the shared glibc 2.%lu or later, addr2line, and libomp for OpenMP",
+		ws_recorder_glibc());
+	finding("", "plot needs gnuplot, and perf needs perf");
+	finding("", "--backend kernel needs a wsbench.ko that was built for the server's kernel");
+}
+
 static int doctor_command(const struct ws_args *args)
 {
 	json_auto_t *machine = ws_machine_describe();
@@ -150,6 +164,8 @@ static int doctor_command(const struct ws_args *args)
 	show_program("perf", "perf");
 	show_program("gnuplot", "plot");
 	show_noise(machine);
+	if (ws_is_static())
+		show_static();
 	return WS_EXIT_OK;
 }
 

@@ -6,6 +6,7 @@
 
 #include "observe/image.h"
 #include "util/file.h"
+#include "util/linkage.h"
 
 /* Options whose value may be the next word, and those that only say where files are. */
 #define TAKES_VALUE "-[DUILl]|-i(system|quote|dirafter|nclude|macros)|-X(linker|clang)|--param"
@@ -287,6 +288,10 @@ int ws_source_read(struct ws_queue_source *source, const char *path, const char 
 	char *parts __free(free) = NULL;
 	int status;
 
+	if (ws_is_static())
+		return ws_complain(WS_EXIT_UNABLE,
+				   "--queue needs a compiler and a dynamically linked wsbench: %s",
+				   "build one with make, or a module with make QUEUES=FILE");
 	*source = (struct ws_queue_source){ path, flags };
 	source->cxx = ws_matches(".*\\.(hpp|hh|hxx|cc|cpp|cxx)", path);
 	source->standard = source->cxx ? "-std=gnu++17" : "-std=gnu11";

@@ -5,7 +5,6 @@
  */
 #include "record/record.h"
 
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/mman.h>
@@ -13,6 +12,7 @@
 #include <sys/wait.h>
 #include <wsbench/record.h>
 
+#include "util/linkage.h"
 #include "util/process.h"
 
 /* What a shell gives for a program that it cannot start, and adds to the number of a signal. */
@@ -20,9 +20,36 @@
 #define SIGNALLED 128
 
 #define STACK_BYTES (256 << 20)
+#define RECORDER "wsbench-recorder"
 
 /* The Makefile assembles the library between these two. */
 extern const char ws_recorder_start[], ws_recorder_end[];
+
+/* The library names each version of glibc whose symbols it uses. */
+unsigned long ws_recorder_glibc(void)
+{
+	static const char prefix[] = "GLIBC_2.";
+	const char *at = ws_recorder_start;
+	unsigned long newest = 0;
+
+	while ((at = memmem(at, ws_recorder_end - at, prefix, strlen(prefix)))) {
+		at += strlen(prefix);
+		newest = max_t(unsigned long, newest, strtoul(at, NULL, 10));
+	}
+	return newest;
+}
+
+/* Try @library on a harmless program, and look for its @name among that program's mappings. */
+static bool can_preload(const char *library, const char *name)
+{
+	struct ws_words line = { .quiet = true };
+	char *maps __free(free) = NULL;
+
+	ws_words_add(&line, "/usr/bin/env");
+	ws_words_add(&line, "LD_PRELOAD=%s", library);
+	ws_words_split(&line, "/bin/cat /proc/self/maps");
+	return !ws_words_run(&line, "", &maps) && strstr(maps, name);
+}
 
 /* libomp also has libgomp's entries, so it serves a program that gcc built. */
 static const char *find_libomp(void)
@@ -30,9 +57,7 @@ static const char *find_libomp(void)
 	static const char *const names[] = { "libomp.so.5", "libomp.so" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		void *library = dlopen(names[i], RTLD_LAZY);
-
-		if (library && !dlclose(library))
+		if (can_preload(names[i], "/libomp"))
 			return names[i];
 	}
 	return NULL;
@@ -99,7 +124,6 @@ static int launch(struct ws_recording *recording, char *const *argv, char *const
 	sigemptyset(&signals);
 	for (size_t i = 0; i < ARRAY_SIZE(heeded); i++)
 		sigaddset(&signals, heeded[i]);
-	signal(SIGCHLD, SIG_DFL);
 	widen_stack();
 	sigprocmask(SIG_BLOCK, &signals, &mask);
 	posix_spawnattr_init(&attributes);
@@ -136,13 +160,16 @@ static int map_log(struct ws_recording *recording, int fd)
 
 int ws_record_program(struct ws_recording *recording, char *const *argv)
 {
-	const char *folder = getenv("TMPDIR") ?: "", *libomp = find_libomp();
+	const char *folder = getenv("TMPDIR") ?: "", *libomp;
 	char *path __free(free) = ws_sprintf("%s/wsbench-XXXXXX", *folder ? folder : "/tmp");
-	const int library __free(close) = memfd_create("wsbench-recorder", MFD_CLOEXEC);
+	const int library __free(close) = memfd_create(RECORDER, MFD_CLOEXEC);
 	const int log __free(close) = mkostemp(path, O_CLOEXEC);
 	struct ws_words environment = {};
 	int status;
 
+	/* If we inherited an ignored SIGCHLD, the kernel would discard every exit status. */
+	signal(SIGCHLD, SIG_DFL);
+	libomp = find_libomp();
 	*recording = (struct ws_recording){ .program = argv[0], .has_libomp = libomp };
 	if (log < 0 || unlink(path) || ftruncate(log, sizeof(struct ws_log)))
 		return ws_complain(WS_EXIT_UNABLE,
@@ -150,6 +177,12 @@ int ws_record_program(struct ws_recording *recording, char *const *argv)
 	if (library < 0 ||
 	    !ws_write_all(library, ws_recorder_start, ws_recorder_end - ws_recorder_start))
 		return ws_complain(WS_EXIT_UNABLE, "cannot unpack the recorder: %m");
+	if (ws_is_static() &&
+	    !can_preload(ws_phrase("/proc/%d/fd/%d", getpid(), library), RECORDER))
+		return ws_complain(WS_EXIT_UNABLE,
+				   "record needs the shared glibc 2.%lu or later: %s",
+				   ws_recorder_glibc(),
+				   "record on another machine, and bring the file for --tasks");
 
 	make_environment(&environment, library, log, libomp);
 	status = launch(recording, argv, environment.words);

@@ -22,6 +22,9 @@ struct ws_recording {
 int ws_record_program(struct ws_recording *recording, char *const *argv);
 void ws_recording_free(struct ws_recording *recording);
 
+/* The recorder needs this minor version of glibc 2, or a later one. */
+unsigned long ws_recorder_glibc(void);
+
 static inline u64 ws_recording_length(const struct ws_recording *recording)
 {
 	return recording->log->appended + recording->log->used;
