@@ -126,10 +126,30 @@ for kind in time steals; do
 		"$(drawn large.json --kind $kind)"
 	check "$kind: and take under 1 MB" test "$(wc -c < drawn.svg)" -lt 1000000
 done
-result 'runs({work: range(101), workers: (1, 2)}; 100)' | served > many.json
+result 'runs({work: range(51), workers: (1, 2)}; 100)
+	| .lines = [{name: "top", transfers: 1, wait_ns: 50}]' | served > many.json
 for kind in $kinds; do
-	exits 2 'at most [0-9]+ with --where' wsbench plot many.json --kind "$kind" -o many.svg
+	check_match "$kind: a large sweep is drawn whole" 'work=0 .*work=50 ' \
+		"$(drawn many.json --kind "$kind" 2>&1)"
 done
+check_match "where each matrix has its own scale" 'own scale' "$(drawn many.json --kind steals)"
+result 'runs({size: (4, 8, 16), deque: "q\(range(5))", workers: (1, 2)}; 100)' > speedup.json
+jq '.runs |= map(select(.config.workers == 2))' speedup.json | served > latency.json
+each="q0 q1 q2 q3 q4"
+for kind in speedup latency; do
+	check_equal "$kind: many curves get panels, each with every design" \
+		"4 $each 8 $each 16 $each" \
+		"$(drawn $kind.json --kind $kind | grep -oE '=[^ ]+' | sed '/fib/d; s/=//' | xargs)"
+	wsbench plot $kind.json --kind $kind -o split.gp
+	check_equal "$kind: which keeps its colour" 1 \
+		"$(grep 'deque=q4' split.gp | grep -o '#......' | sort -u | wc -l)"
+done
+result 'runs({deque: ("abp", "split"), workload: ("fib:1", "fib:2")}; 100)' > groups.json
+check_match "bars are grouped by workload" 'abp workload=fib:1 [^=]*=split workload=fib:1' \
+	"$(drawn groups.json --kind elapsed)"
+result 'runs({work: range(1400)}; 100)' > vast.json
+exits 2 'pixels: choose fewer variants with --where' \
+	wsbench plot vast.json --kind elapsed -o vast.png
 
 # shellcheck disable=SC2016
 text='`touch a` "; system("touch b") # '\'' @x x_1^2 <i>&amp; 1+1 "1 #7 \n \101 %s% {~} é1 日本'

@@ -14,11 +14,13 @@
 struct ws_bar *ws_bars_add(struct ws_bars *bars, const char *name, const char *figures, bool apart)
 {
 	const struct ws_canvas *canvas = bars->picture.canvas;
-	struct ws_bar *bar = &bars->at[bars->count++];
+	const int width = figures ? NAME_WIDTH : AXIS_WIDTH + FIGURES_WIDTH;
+	struct ws_bar *bar;
 	int height;
 
-	bar->name = ws_caption_fold(canvas, name,
-				    figures ? NAME_WIDTH : AXIS_WIDTH + FIGURES_WIDTH);
+	ws_grow(bars->at, bars->count);
+	bar = &bars->at[bars->count++];
+	*bar = (struct ws_bar){ .name = ws_caption_fold(canvas, name, width) };
 	if (figures) {
 		bar->figures = ws_caption_fold(canvas, figures, FIGURES_WIDTH);
 		bars->axes.left = max_t(int, bars->axes.left, bar->name.width);
@@ -74,4 +76,5 @@ void ws_bars_begin(struct ws_bars *bars, const char *block, const char *axis, co
 				bar->ns[1] / unit_ns, bar->ns[2] / unit_ns,
 				bar->colour ? ws_phrase(" 0x%s", bar->colour + 1) : "");
 	fprintf(script, "END\nhalf = %d\n", BAR_HEIGHT / 2);
+	free(bars->at);
 }

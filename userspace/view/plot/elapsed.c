@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Absolute time: a bar for each variant's median, from zero, with its interval.
- * Variants on the same number of workers stand together, and a variant has the
- * same colour on every number.
+ * Variants that did the same workload on the same number of workers stand together,
+ * and a variant has the same colour in every group.
  */
 #include "view/plot/picture.h"
 
@@ -23,42 +23,54 @@ static const char *describe(const struct ws_variants *set, const struct ws_varia
 	return ws_keep_tagged(text, set, variant->caveats);
 }
 
-/* Bars keep the order of the experiment within each number of workers. */
-static int compare_variants(const void *left, const void *right)
-{
-	const struct ws_variant *a = *(const struct ws_variant *const *)left;
-	const struct ws_variant *b = *(const struct ws_variant *const *)right;
+struct row {
+	const struct ws_variant *variant;
+	size_t workload; /* numbered in order of appearance, as is the series */
+	size_t series;
+};
 
-	return (int)ws_variant_workers(a) - (int)ws_variant_workers(b) ?: (a > b) - (a < b);
+static int compare_groups(const struct row *a, const struct row *b)
+{
+	return (int)a->workload - (int)b->workload ?:
+		       (int)ws_variant_workers(a->variant) - (int)ws_variant_workers(b->variant);
+}
+
+/* Bars keep the order of the experiment within each group. */
+static int compare_rows(const void *left, const void *right)
+{
+	const struct row *a = left, *b = right;
+
+	return compare_groups(a, b) ?: (a->variant > b->variant) - (a->variant < b->variant);
 }
 
 static void add_bars(struct ws_bars *bars, const struct ws_variants *set)
 {
+	struct row *rows __free(free) = ws_need(calloc(set->count, sizeof(*rows)));
 	json_auto_t *names = ws_series_axes(set);
-	const struct ws_variant *order[WS_MAX_BARS];
-	size_t series[WS_MAX_BARS], nr_series = 0;
+	json_auto_t *workloads = ws_need(json_object());
+	json_auto_t *series = ws_need(json_object());
+	/* Where nothing else varies, the workloads are what is compared. */
+	const bool grouped = json_object_size(names) > 1 && !json_object_del(names, "workload");
 
 	for (size_t i = 0; i < set->count; i++) {
-		size_t twin = 0;
+		const struct ws_variant *variant = &set->at[i];
+		const char *workload = grouped ? ws_variant_get(variant, "workload") : NULL;
 
-		while (twin < i && !ws_variants_agree(&set->at[twin], &set->at[i], names))
-			twin++;
-		order[i] = &set->at[i];
-		series[i] = twin < i ? series[twin] : nr_series++;
+		rows[i] = (struct row){ variant, ws_number_of(workloads, workload ?: ""),
+					ws_number_of(series, ws_variant_label(variant, names)) };
 	}
-	qsort(order, set->count, sizeof(order[0]), compare_variants);
+	qsort(rows, set->count, sizeof(*rows), compare_rows);
 	for (size_t i = 0; i < set->count; i++) {
-		const struct ws_variant *variant = order[i];
+		const struct ws_variant *variant = rows[i].variant;
 		const struct ws_estimate time = ws_estimate(ws_variant_sample(variant));
-		const bool apart = i &&
-				   ws_variant_workers(variant) != ws_variant_workers(order[i - 1]);
+		const bool apart = i && compare_groups(&rows[i], &rows[i - 1]);
 		struct ws_bar *bar = ws_bars_add(bars, variant->label, describe(set, variant, time),
 						 apart);
 
 		bar->ns[0] = time.median;
 		bar->ns[1] = time.low;
 		bar->ns[2] = time.high;
-		bar->colour = ws_series_colour(series[variant - set->at]);
+		bar->colour = ws_series_colour(rows[i].series);
 		bars->longest_ns = fmax(bars->longest_ns, fmax(time.median, time.high));
 	}
 }
@@ -69,8 +81,6 @@ int ws_plot_elapsed(const struct ws_canvas *canvas)
 	bool has_rounds = false;
 	size_t most_runs = 0;
 
-	if (ws_picture_limit(canvas->set->count, WS_MAX_BARS, "variants"))
-		return WS_EXIT_USAGE;
 	ws_for_each_variant(variant, canvas->set) {
 		most_runs = max_t(size_t, most_runs, ws_variant_sample(variant).count);
 		has_rounds |= ws_real(variant->runs[0]->record->rounds) > 1;

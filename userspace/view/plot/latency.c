@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Latency against load. Variants that differ only in their rate and number of requests make a
- * curve, and each percentile of each latency has a panel.
+ * curve, and each percentile of each latency has a plot.
  */
 #include "view/plot/picture.h"
 
 #define COLUMNS (WS_P999 + 1)
-#define PANEL_LEFT 80
-#define PANEL_WIDTH 236
-#define PANEL_GAP 28
-#define PANEL_HEIGHT 190
+#define PLOT_LEFT 80
+#define PLOT_WIDTH 236
+#define PLOT_GAP 28
+#define PLOT_HEIGHT 190
 #define ROW_HEIGHT 256
 
 /* The least distance in pixels between two labels on the axis of rates. */
@@ -22,7 +22,7 @@ struct chart {
 		size_t curve;
 	} * points;
 	size_t nr_points;
-	json_t *curves; /* each curve's number, by its label */
+	struct ws_curves curves;
 };
 
 static double rate_of(const struct ws_variant *variant)
@@ -44,20 +44,24 @@ bool ws_can_plot_latency(const struct ws_variants *set)
 }
 
 /* The settings that set the variant's curve apart, and its workload's keys other than the rate. */
-static const char *curve_label(const struct ws_variants *set, const struct ws_variant *variant)
+static size_t find_curve(struct ws_curves *curves, const struct ws_variant *variant)
 {
 	char *workload __free(free) = ws_need(strdup(ws_variant_get(variant, "workload") ?: ""));
-	json_auto_t *names = ws_need(json_copy(set->axes));
-	char *label, *rest = workload, *key;
+	json_auto_t *settings = ws_curve_settings(variant, curves->picture.canvas->set->axes);
+	char *rest = workload, *value;
+	size_t index;
 
-	json_object_del(names, "workload");
-	label = ws_sprintf("%s", ws_variant_label(variant, names));
-	while ((key = strsep(&rest, ":")))
-		if (strchr(key, '=') && strncmp(key, "rate=", strlen("rate=")) != 0)
-			ws_append(&label, " ", "%s", key);
-	if (!*label)
-		ws_append(&label, "", "serve");
-	return ws_keep(label);
+	json_object_del(settings, "workload");
+	while ((value = strsep(&rest, ":"))) {
+		const char *key = strsep(&value, "=");
+
+		if (value && strcmp(key, "rate") != 0)
+			json_object_set_new(settings, key, json_string(value));
+	}
+	index = ws_curves_add(curves, settings, variant->caveats & ~BIT(WS_CAVEAT_UNSUSTAINED));
+	if (!json_object_size(settings))
+		curves->at[index].remark = "serve";
+	return index;
 }
 
 static int compare_rates(const void *left, const void *right)
@@ -71,20 +75,10 @@ static int compare_rates(const void *left, const void *right)
 static void find_points(struct chart *chart, const struct ws_variants *set)
 {
 	chart->points = ws_need(calloc(set->count + 1, sizeof(*chart->points)));
-	chart->curves = ws_need(json_object());
-	ws_for_each_variant(variant, set) {
-		const char *label;
-
-		if (!(rate_of(variant) > 0) || !variant->samples[WS_METRIC_wait_p50].count)
-			continue;
-		label = curve_label(set, variant);
-		if (!json_object_get(chart->curves, label))
-			json_object_set_new_nocheck(chart->curves, label,
-						    json_integer(json_object_size(chart->curves)));
-		chart->points[chart->nr_points++] = (struct point){
-			variant, json_integer_value(json_object_get(chart->curves, label))
-		};
-	}
+	ws_for_each_variant(variant, set)
+		if (rate_of(variant) > 0 && variant->samples[WS_METRIC_wait_p50].count)
+			chart->points[chart->nr_points++] =
+				(struct point){ variant, find_curve(&chart->curves, variant) };
 	qsort(chart->points, chart->nr_points, sizeof(*chart->points), compare_rates);
 }
 
@@ -151,7 +145,7 @@ static void print_rate_axis(FILE *script, const struct chart *chart)
 	const double most = rate_of(chart->points[chart->nr_points - 1].variant);
 	const double margin = most > least ? pow(most / least, 0.08) : 2;
 	const double step = pow(most / least * margin * margin,
-				(double)RATE_LABEL_WIDTH / PANEL_WIDTH);
+				(double)RATE_LABEL_WIDTH / PLOT_WIDTH);
 	double named = 0;
 
 	fprintf(script, "set logscale x\nset xrange [%.12g:%.12g]\n", least / margin,
@@ -188,96 +182,82 @@ static bool print_data(FILE *script, const struct chart *chart, size_t curve, en
 	return any;
 }
 
-static void print_panel(const struct ws_picture *picture, const struct chart *chart,
-			enum ws_metric metric)
+static void print_plot(const struct chart *chart, size_t panel, enum ws_metric metric)
 {
-	FILE *script = picture->canvas->out;
-	bool drawn[WS_MAX_CURVES];
+	const struct ws_curves *curves = &chart->curves;
+	FILE *script = curves->picture.canvas->out;
+	/* This first element lies below the axes, and lets a plot without points be drawn. */
+	char *plot __free(free) = ws_sprintf("plot 1e-3 notitle");
 
-	for (size_t i = 0; i < picture->nr_legend; i++)
-		drawn[i] = print_data(script, chart, i, metric);
-	/* This first element lies below the axes, and lets a panel without points be drawn. */
-	fputs("plot 1e-3 notitle", script);
-	for (size_t i = 0; i < picture->nr_legend; i++) {
-		const struct ws_legend_entry *entry = &picture->legend[i];
+	for (size_t i = 0; i < curves->count; i++) {
+		const struct ws_legend_entry *entry = &curves->at[i].entry;
 
-		if (!drawn[i])
+		if (curves->at[i].panel != panel || !print_data(script, chart, i, metric))
 			continue;
-		fprintf(script, ", \\\n  $curve%zu_%d using 1:2:3:4", i, metric);
-		fprintf(script, " with yerrorlines lw 2 pt %d ps 0.8 lc '%s' notitle", entry->point,
-			entry->colour);
-		fprintf(script, ", \\\n  $curve%zu_%d using 1:($5 > 0 ? $2 : 1e-3)", i, metric);
-		fputs(" with points pt 6 ps 2.2 lw 2 lc '#b00020' notitle", script);
+		ws_append(&plot, ", \\\n  ", "$curve%zu_%d using 1:2:3:4", i, metric);
+		ws_append(&plot, " ", "with yerrorlines lw 2 pt %d ps 0.8 lc '%s' notitle",
+			  entry->point, entry->colour);
+		ws_append(&plot, ", \\\n  ", "$curve%zu_%d using 1:($5 > 0 ? $2 : 1e-3)", i,
+			  metric);
+		ws_append(&plot, " ", "with points pt 6 ps 2.2 lw 2 lc '#b00020' notitle");
 	}
-	fputc('\n', script);
-	ws_picture_next(picture);
+	fprintf(script, "%s\n", plot);
+	ws_picture_next(&curves->picture);
 }
 
-static void print_row(const struct ws_picture *picture, const struct chart *chart,
-		      enum ws_latency kind, int row)
+/* Each kind of latency has the same axis of time in every panel. */
+static void print_row(const struct chart *chart, size_t panel, enum ws_latency kind,
+		      struct ws_box axes)
 {
+	const struct ws_picture *picture = &chart->curves.picture;
 	FILE *script = picture->canvas->out;
 	double least, most = row_range(chart, kind, &least);
 
 	for (enum ws_quantile quantile = 0; quantile < COLUMNS; quantile++) {
-		const int left = PANEL_LEFT + (int)quantile * (PANEL_WIDTH + PANEL_GAP);
-
-		ws_picture_place(picture, (struct ws_box){ left, row * ROW_HEIGHT + 24, PANEL_WIDTH,
-							   PANEL_HEIGHT });
+		ws_picture_place(picture, axes);
 		print_time_axis(script, least, most, quantile == WS_P50);
 		fprintf(script, "set title '%s %s' offset 0,-0.7\n", ws_latency_labels[kind].name,
 			ws_quantile_title(quantile));
-		print_panel(picture, chart, ws_latency_metric(kind, quantile));
+		print_plot(chart, panel, ws_latency_metric(kind, quantile));
+		axes.left += PLOT_WIDTH + PLOT_GAP;
 	}
 }
 
-static int draw(const struct ws_canvas *canvas, const struct chart *chart)
+static int draw(const struct ws_canvas *canvas, struct chart *chart)
 {
-	struct ws_legend_entry legend[WS_MAX_CURVES];
-	struct ws_picture picture = {
-		.canvas = canvas,
-		.title = "Latency against load",
-		.note = "Medians and 95% intervals. A red ring marks an unsustained rate.",
-		.legend = legend,
-		.width = WS_PICTURE_WIDTH,
-	};
+	struct ws_curves *curves = &chart->curves;
 	enum ws_latency rows[WS_NR_LATENCIES];
 	int nr_rows = 0;
 	double least;
 
-	ws_for_each_key(label, chart->curves) {
-		const size_t i = picture.nr_legend++;
-		const char *text;
-		u32 caveats = 0;
-
-		for (size_t j = 0; j < chart->nr_points; j++)
-			caveats |= chart->points[j].curve == i ? chart->points[j].variant->caveats :
-								 0;
-		text = ws_keep_tagged(ws_sprintf("%s", label), canvas->set,
-				      caveats & ~BIT(WS_CAVEAT_UNSUSTAINED));
-		/* Every other kind of point is solid, and so is not taken for a ring. */
-		legend[i] = (struct ws_legend_entry){ text, ws_series_colour(i),
-						      WS_POINT_SQUARE + 2 * (int)(i % 5) };
-	}
 	ws_for_each_latency(kind)
 		if (kind != WS_LATENCY_LATE && row_range(chart, kind, &least) > 0)
 			rows[nr_rows++] = kind;
-	picture.body_height = nr_rows * ROW_HEIGHT + 2 * WS_LINE_HEIGHT;
+	curves->picture.note = "Medians and 95% intervals. A red ring marks an unsustained rate.";
+	curves->body.width = WS_PICTURE_WIDTH;
+	curves->body.height = nr_rows * ROW_HEIGHT + 2 * WS_LINE_HEIGHT;
 
-	ws_picture_begin(&picture);
+	ws_curves_begin(curves);
 	fputs("set grid xtics ytics lt 1 lc '#e4e4e4'\n", canvas->out);
 	print_rate_axis(canvas->out, chart);
-	for (int row = 0; row < nr_rows; row++) {
-		if (row == nr_rows - 1)
-			fputs("set xlabel 'requests offered a second'\n", canvas->out);
-		print_row(&picture, chart, rows[row], row);
+	for (size_t panel = 0; panel < curves->nr_panels; panel++) {
+		const struct ws_box body = ws_curves_panel(curves, panel);
+
+		for (int row = 0; row < nr_rows; row++) {
+			fprintf(canvas->out, "set xlabel '%s'\n",
+				row == nr_rows - 1 ? "requests offered a second" : "");
+			print_row(chart, panel, rows[row],
+				  (struct ws_box){ body.left + PLOT_LEFT,
+						   body.top + row * ROW_HEIGHT + 24, PLOT_WIDTH,
+						   PLOT_HEIGHT });
+		}
 	}
-	return ws_picture_end(&picture);
+	return ws_picture_end(&curves->picture);
 }
 
 int ws_plot_latency(const struct ws_canvas *canvas)
 {
-	struct chart chart = {};
+	struct chart chart = { .curves = { { canvas, "Latency against load" }, .solid = true } };
 	int status;
 
 	find_points(&chart, canvas->set);
@@ -285,12 +265,9 @@ int ws_plot_latency(const struct ws_canvas *canvas)
 		status = ws_complain(WS_EXIT_USAGE,
 				     "latency needs good runs of workload=serve:N; %s",
 				     "sweep the load with -L rate=10000,100000");
-	else if (ws_picture_limit(json_object_size(chart.curves), WS_MAX_CURVES, "curves") ||
-		 ws_picture_limit(chart.nr_points, WS_MAX_POINTS, "points"))
-		status = WS_EXIT_USAGE;
 	else
 		status = draw(canvas, &chart);
-	json_decref(chart.curves);
+	ws_curves_free(&chart.curves);
 	free(chart.points);
 	return status;
 }

@@ -3,11 +3,8 @@
 #include "view/view.h"
 #include "view/plot/picture.h"
 
-#define MAX_VARIANTS 12
-
-/* The most lines of each of up to four variants. More variants have half as many. */
+/* The most lines of each of up to four variants. More have half as many, and a large sweep one. */
 #define MAX_LINES 10
-static_assert(MAX_VARIANTS * (MAX_LINES / 2 + 1) <= WS_MAX_BARS, "room for every bar");
 
 enum part {
 	FALSE_SHARING,
@@ -43,7 +40,7 @@ static void add_variant(struct ws_bars *bars, const struct ws_variants *set,
 			const struct ws_variant *variant)
 {
 	const double each = ws_metric(ws_variant_run(variant), WS_METRIC_transfers);
-	const size_t most = set->count <= 4 ? MAX_LINES : MAX_LINES / 2;
+	const size_t most = set->count <= 4 ? MAX_LINES : set->count <= 40 ? MAX_LINES / 2 : 1;
 	const char *remark = ", no transfers";
 	struct ws_saved_lines list;
 
@@ -67,13 +64,13 @@ int ws_plot_lines(const struct ws_canvas *canvas)
 		.nr_legend = NR_PARTS,
 	} };
 
-	if (ws_picture_limit(canvas->set->count, MAX_VARIANTS, "variants"))
-		return WS_EXIT_USAGE;
 	ws_for_each_variant(variant, canvas->set)
 		add_variant(&bars, canvas->set, variant);
-	if (!bars.longest_ns)
+	if (!bars.longest_ns) {
+		free(bars.at);
 		return ws_complain(WS_EXIT_USAGE, "nothing to draw: it needs %s",
 				   "a simulated run (--backend sim) on two or more CPUs");
+	}
 
 	ws_bars_begin(&bars, "# position, then the end of each part\n$lines",
 		      "time waited, summed over threads", "");

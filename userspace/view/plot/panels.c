@@ -2,9 +2,7 @@
 /* Laying out a panel for each variant, and bounding how much each one draws. */
 #include "view/plot/picture.h"
 
-#define MAX_PANELS 12
-
-/* The most bars, or cells along a side, in up to two panels. More panels have half as many. */
+/* The most bars, or cells along a side, in up to two panels. Smaller panels have fewer. */
 #define MAX_BINS 64
 
 /* The margins round a panel's axes, in pixels. */
@@ -22,6 +20,7 @@ struct panel {
 /* Every cell is @width by @height. Its axes lie at @axes, below the tallest title. */
 struct grid {
 	size_t columns;
+	bool small;
 	int width;
 	int height;
 	struct ws_box axes;
@@ -38,21 +37,50 @@ static struct panel make_panel(const struct ws_canvas *canvas, const struct ws_v
 	return (struct panel){ run, ws_caption_fold(canvas, title, width), bin };
 }
 
-static struct grid make_grid(size_t count, bool square)
+/* If the panels of one value of an axis, such as a design, fit a row well, give them one each. */
+static size_t count_columns(const struct ws_variants *set, const struct ws_panels *panels,
+			    size_t count)
 {
-	struct grid grid = { .columns = count == 1 ? 1 : count == 2 || count == 4 ? 2 : 3 };
+	const size_t square = (size_t)ceil(sqrt(count));
+	size_t columns = 0;
 
-	grid.width = count == 1 ? WS_PICTURE_WIDTH : 540;
-	grid.axes.height = count == 1 ? 480 : 320;
+	if (count <= WS_MAX_LARGE_PANELS)
+		return count == 1 ? 1 : count == 2 || count == 4 ? 2 : 3;
+	ws_for_each_key(axis, set->axes) {
+		const char *first = NULL;
+		size_t length = 0;
+
+		ws_for_each_variant(variant, set) {
+			const char *value = ws_variant_get(variant, axis) ?: "";
+
+			if (!panels->shows(ws_variant_run(variant)->record))
+				continue;
+			first = first ?: value;
+			if (strcmp(first, value) != 0)
+				break;
+			length++;
+		}
+		if (2 * length >= square && length <= 2 * square)
+			columns = max_t(size_t, columns, length);
+	}
+	return columns ?: square;
+}
+
+static struct grid make_grid(size_t count, size_t columns, bool square)
+{
+	struct grid grid = { .columns = columns, .small = count > WS_MAX_LARGE_PANELS };
+
+	grid.width = count == 1 ? WS_PICTURE_WIDTH : grid.small ? 380 : 540;
+	grid.axes.height = count == 1 ? 480 : grid.small ? 160 : 320;
 	grid.axes.width = square ? grid.axes.height : grid.width - LEFT - RIGHT;
 	grid.axes.left = square ? (grid.width + LEFT - COLOUR_SCALE - grid.axes.width) / 2 : LEFT;
 	return grid;
 }
 
 /* A power of two, since numbers of workers and of cores in a cache usually are. */
-static u32 tic_step(u32 workers)
+static u32 tic_step(u32 workers, bool small)
 {
-	const u32 most = workers > 64 ? WS_MAX_TICS / 2 : WS_MAX_TICS;
+	const u32 most = small ? WS_MAX_TICS / 4 : workers > 64 ? WS_MAX_TICS / 2 : WS_MAX_TICS;
 	u32 step = 1;
 
 	while (step * most < workers)
@@ -73,13 +101,13 @@ static void place_panel(const struct ws_picture *picture, const struct grid *gri
 			 axes.top - panel->title.height - WS_LINE_HEIGHT / 2, "center");
 	fprintf(picture->canvas->out,
 		"last = %u\nstep = %u\nset xrange [-0.5:last + 0.5]\nset xtics step\n", workers - 1,
-		tic_step(workers));
+		tic_step(workers, grid->small));
 }
 
 int ws_draw_panels(const struct ws_canvas *canvas, const struct ws_panels *panels)
 {
 	struct ws_picture picture = panels->picture;
-	struct panel at[MAX_PANELS];
+	struct panel *at __free(free) = ws_need(calloc(canvas->set->count, sizeof(*at)));
 	size_t count = 0;
 	struct grid grid;
 	u32 max_bins;
@@ -88,11 +116,9 @@ int ws_draw_panels(const struct ws_canvas *canvas, const struct ws_panels *panel
 		count += panels->shows(ws_variant_run(variant)->record);
 	if (!count)
 		return ws_complain(WS_EXIT_USAGE, "nothing to draw: it needs %s", panels->needs);
-	if (ws_picture_limit(count, MAX_PANELS, "variants"))
-		return WS_EXIT_USAGE;
 
-	grid = make_grid(count, panels->square);
-	max_bins = count <= 2 ? MAX_BINS : MAX_BINS / 2;
+	grid = make_grid(count, count_columns(canvas->set, panels, count), panels->square);
+	max_bins = count <= 2 ? MAX_BINS : MAX_BINS / (grid.small ? 4 : 2);
 	count = 0;
 	ws_for_each_variant(variant, canvas->set) {
 		if (!panels->shows(ws_variant_run(variant)->record)) {

@@ -13,12 +13,17 @@
 #define POINT_WIDTH 20
 #define ENTRY_GAP 16
 
+/* Cairo draws no side longer than 32,767 pixels, and takes four bytes of memory for each pixel. */
+#define MAX_SIDE 32000
+#define MAX_PIXELS 200e6
+
 const char *ws_series_colour(size_t index)
 {
-	/* Okabe and Ito's palette, then three colours of Paul Tol's. */
+	/* Okabe and Ito's palette, then seven colours of Paul Tol's. */
 	static const char *const colours[] = { "#0072b2", "#d55e00", "#009e73", "#cc79a7",
 					       "#e69f00", "#56b4e9", "#555555", "#882255",
-					       "#999933", "#332288" };
+					       "#999933", "#332288", "#aa4499", "#117733",
+					       "#44aa99", "#661100" };
 
 	return colours[index % ARRAY_SIZE(colours)];
 }
@@ -49,12 +54,24 @@ const char *ws_run_title(const struct ws_variants *set, const struct ws_variant 
 	return ws_keep_tagged(label, set, ws_run_caveats(run));
 }
 
-int ws_picture_limit(size_t count, size_t most, const char *what)
+size_t ws_number_of(json_t *numbers, const char *key)
 {
-	if (count <= most)
-		return WS_EXIT_OK;
-	return ws_complain(WS_EXIT_USAGE, "%zu %s: choose at most %zu with --where", count, what,
-			   most);
+	if (!json_object_get(numbers, key))
+		json_object_set_new_nocheck(numbers, key, json_integer(json_object_size(numbers)));
+	return json_integer_value(json_object_get(numbers, key));
+}
+
+size_t ws_grid_columns(size_t count, struct ws_box cell)
+{
+	const double columns = fmax(1, round(sqrt((double)count * cell.height / cell.width)));
+
+	return min_t(size_t, count, (size_t)columns);
+}
+
+const char *ws_legend_style(const struct ws_legend_entry *entry)
+{
+	return ws_phrase("left point pt %d ps 1.1 lc '%s' offset 1,-0.1", entry->point,
+			 entry->colour);
 }
 
 /* The script's variables turn pixels into gnuplot's fractions, which rise from the bottom. */
@@ -153,10 +170,9 @@ static void print_legend(struct ws_picture *picture, FILE *script)
 		const struct ws_legend_entry *entry = &picture->legend[i];
 		struct ws_caption caption = ws_caption_fold(picture->canvas, entry->text,
 							    available - POINT_WIDTH);
-		const char *style = ws_phrase("left point pt %d ps 1.1 lc '%s' offset 1,-0.1",
-					      entry->point, entry->colour);
 
-		print_label(script, &caption, x, picture->body_top + WS_LINE_HEIGHT / 2, style);
+		print_label(script, &caption, x, picture->body_top + WS_LINE_HEIGHT / 2,
+			    ws_legend_style(entry));
 		if (length <= available && i + 1 < picture->nr_legend)
 			x += POINT_WIDTH + caption.width + ENTRY_GAP;
 		else
@@ -224,6 +240,12 @@ void ws_picture_next(const struct ws_picture *picture)
 
 int ws_picture_end(const struct ws_picture *picture)
 {
+	const int height = picture->body_top + picture->body_height;
+
+	if (max_t(int, picture->width, height) > MAX_SIDE ||
+	    (double)picture->width * height > MAX_PIXELS)
+		return ws_complain(WS_EXIT_USAGE, "the picture would be %d by %d pixels: %s",
+				   picture->width, height, "choose fewer variants with --where");
 	fputs("unset multiplot\n", picture->canvas->out);
 	return WS_EXIT_OK;
 }

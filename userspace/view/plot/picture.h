@@ -44,10 +44,6 @@ void ws_caption_quote(FILE *script, const struct ws_caption *caption);
 /* The most tics on an axis of workers. */
 #define WS_MAX_TICS 16
 
-/* The most curves that a reader can tell apart, and the most points on all of them. */
-#define WS_MAX_CURVES 14
-#define WS_MAX_POINTS 2048
-
 /* gnuplot's point type for a filled square. */
 #define WS_POINT_SQUARE 5
 
@@ -77,8 +73,14 @@ struct ws_box {
 	int height;
 };
 
-/* Refuse to draw a @count of @what that is more than @most. */
-int __must_check ws_picture_limit(size_t count, size_t most, const char *what);
+/* Number keys from 0 in order of arrival. The object @numbers holds those seen so far. */
+size_t ws_number_of(json_t *numbers, const char *key);
+
+/* How many columns make a picture of @count cells of this size about square. */
+size_t ws_grid_columns(size_t count, struct ws_box cell);
+
+/* The style of a label that starts with @entry's point. */
+const char *ws_legend_style(const struct ws_legend_entry *entry);
 
 /* Start the script. The heading and the legend are drawn with the first plot. */
 void ws_picture_begin(struct ws_picture *picture);
@@ -93,6 +95,7 @@ void ws_picture_label(const struct ws_picture *picture, const struct ws_caption 
 /* Call this after each plot, so that the next one does not draw its labels again. */
 void ws_picture_next(const struct ws_picture *picture);
 
+/* End the script, or refuse a picture that is too large to be rendered. */
 int ws_picture_end(const struct ws_picture *picture);
 
 /* The colour of a series. Neighbours differ, also to readers with colour blindness. */
@@ -108,11 +111,52 @@ const char *ws_keep_tagged(char *label, const struct ws_variants *set, u32 cavea
 const char *ws_run_title(const struct ws_variants *set, const struct ws_variant *variant,
 			 const char *remark);
 
+/* curves.c: pictures of curves, in one panel or, if there are many, in several. */
+
+/* The kind sets the first three members, adds the curves, and may give each a @remark. */
+struct ws_curves {
+	struct ws_picture picture; /* but for its size and legend */
+	struct ws_box body;	   /* the size of what the kind draws for each panel */
+	bool solid;		   /* use only points that cannot be taken for a ring */
+	struct ws_curve {
+		json_t *settings; /* those that set it apart */
+		u32 caveats;
+		const char *remark;
+		const struct ws_variant *variant; /* for the kind's own use */
+		struct ws_legend_entry entry;
+		const char *title; /* of its panel */
+		size_t panel;
+	} * at;
+	size_t count;
+	size_t nr_panels;
+	size_t columns;
+	struct ws_box cell;
+};
+
+#define ws_for_each_curve(curve, curves)                                                         \
+	for (struct ws_curve * (curve) = (curves)->at; (curve) < (curves)->at + (curves)->count; \
+	     (curve)++)
+
+/* A new object with @variant's value for each of @names that applies to it. */
+json_t *ws_curve_settings(const struct ws_variant *variant, json_t *names);
+
+/* Add @caveats to the curve that has @settings, which may be new, and return its index. */
+size_t ws_curves_add(struct ws_curves *curves, json_t *settings, u32 caveats);
+
+/* Share the curves out among panels, and start the script. */
+void ws_curves_begin(struct ws_curves *curves);
+
+/* Draw the title and the legend of @panel with the next plot, and return its body's place. */
+struct ws_box ws_curves_panel(const struct ws_curves *curves, size_t panel);
+
+void ws_curves_free(struct ws_curves *curves);
+
 /* bars.c: pictures of horizontal bars of time. */
 
-#define WS_MAX_BARS 100
-
-/* The kind sets @picture but for its size, @longest_ns, and each bar's @ns and @colour, if any. */
+/*
+ * The kind sets @picture but for its size, @longest_ns, and each bar's @ns and @colour, if any.
+ * ws_bars_begin() frees the bars.
+ */
 struct ws_bars {
 	struct ws_picture picture;
 	double longest_ns;
@@ -124,7 +168,7 @@ struct ws_bars {
 		struct ws_caption name;
 		struct ws_caption figures;
 		int middle; /* pixels below the top of the axes */
-	} at[WS_MAX_BARS];
+	} * at;
 };
 
 /* Add a row, which is a title if @figures is NULL. With @apart, a gap comes before it. */
@@ -140,6 +184,9 @@ void ws_bars_begin(struct ws_bars *bars, const char *block, const char *axis, co
  * panels.c:
  * Pictures with a panel for the median run of each variant, and its workers along the x axis.
  */
+
+/* Past this many, panels are drawn small. */
+#define WS_MAX_LARGE_PANELS 12
 
 /*
  * @shows tells whether a run has what the kind @needs. @draw writes one plot, in

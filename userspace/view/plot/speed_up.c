@@ -18,24 +18,17 @@ bool ws_can_plot_speed_up(const struct ws_variants *set)
 	return false;
 }
 
-static bool starts_curve(const struct ws_variant *variant)
+static void add_to_curve(struct ws_curves *curves, const struct ws_variant *variant)
 {
-	return variant->alone == variant && has_speed_up(variant);
-}
+	json_auto_t *names = ws_series_axes(curves->picture.canvas->set);
+	json_auto_t *settings = ws_curve_settings(variant->alone, names);
+	const size_t i = ws_curves_add(curves, settings, variant->caveats);
 
-/* A slow design scales best, so the legend gives the time that each curve is relative to. */
-static const char *curve_label(const struct ws_variants *set, const struct ws_variant *alone)
-{
-	json_auto_t *names = ws_series_axes(set);
-	char *label = ws_sprintf("%s", ws_variant_label(alone, names));
-	u32 caveats = 0;
-
-	ws_append(&label, " ", "(%s on one)",
-		  ws_format_time(ws_median(alone->samples[WS_METRIC_time])));
-	ws_for_each_variant(variant, set)
-		if (variant->alone == alone)
-			caveats |= variant->caveats;
-	return ws_keep_tagged(label, set, caveats);
+	/* A slow design scales best, so the legend gives the time that a curve is relative to. */
+	curves->at[i].variant = variant->alone;
+	curves->at[i].remark =
+		ws_phrase("(%s on one)",
+			  ws_format_time(ws_median(variant->alone->samples[WS_METRIC_time])));
 }
 
 /* What a run's graph allows, by its key. Each has a column of a curve's data, from the fifth on. */
@@ -54,24 +47,22 @@ static double bound_of(const struct ws_variant *variant, size_t index)
 	return json_number_value(json_object_get(variant->runs[0]->json, bounds[index].key));
 }
 
-static void print_bounds(FILE *script, const struct ws_variants *set, size_t index)
+static void print_bounds(FILE *script, const struct ws_curves *curves, size_t panel, size_t index)
 {
 	const char *titled = NULL;
-	size_t curve = 0;
 
-	ws_for_each_variant(variant, set) {
-		const char *title = variant->caveats & BIT(WS_CAVEAT_SYNTHETIC) ?
+	ws_for_each_curve(curve, curves) {
+		const char *title = curve->variant->caveats & BIT(WS_CAVEAT_SYNTHETIC) ?
 					    bounds[index].title :
 					    "the most that the graph allows, at one step an object";
 
-		if (starts_curve(variant) && bound_of(variant, index) > 0) {
+		if (curve->panel == panel && bound_of(curve->variant, index) > 0) {
 			fprintf(script,
-				", \\\n  $curve%zu using 1:%zu with lines dt %d lc '%s' title '%s'",
-				curve, 5 + index, bounds[index].dashes, ws_series_colour(curve),
-				title == titled ? "" : title);
+				", \\\n  $curve%td using 1:%zu with lines dt %d lc '%s' title '%s'",
+				curve - curves->at, 5 + index, bounds[index].dashes,
+				curve->entry.colour, title == titled ? "" : title);
 			titled = title;
 		}
-		curve += starts_curve(variant);
 	}
 }
 
@@ -79,12 +70,16 @@ static void print_curve(FILE *script, const struct ws_variants *set, const struc
 			size_t index)
 {
 	fprintf(script, "$curve%zu << END\n", index);
-	for (u32 workers = 1; workers <= WS_MAX_WORKERS; workers++) {
+	for (u32 workers = 1, next; workers != U32_MAX; workers = next) {
+		next = U32_MAX;
 		ws_for_each_variant(variant, set) {
 			struct ws_estimate gain;
 
-			if (variant->alone != alone || ws_variant_workers(variant) != workers ||
-			    !has_speed_up(variant))
+			if (variant->alone != alone || !has_speed_up(variant))
+				continue;
+			if (ws_variant_workers(variant) > workers)
+				next = min_t(u32, next, ws_variant_workers(variant));
+			if (ws_variant_workers(variant) != workers)
 				continue;
 			gain = ws_variant_speed_up(variant);
 			fprintf(script, "%u %g %g %g", workers, gain.median,
@@ -145,16 +140,12 @@ static void print_speed_up_axis(FILE *script, const struct ws_variants *set)
 	fputs("1)\n", script);
 }
 
-static void print_plot(const struct ws_picture *picture)
+/* Write what the panels share, and return the command that starts each with the ideal. */
+static const char *print_axes(FILE *script, const struct ws_variants *set)
 {
-	const struct ws_variants *set = picture->canvas->set;
-	FILE *script = picture->canvas->out;
 	u32 most = 1, cpus = 1;
-	size_t curves = 0;
 
 	ws_for_each_variant(variant, set) {
-		if (starts_curve(variant))
-			print_curve(script, set, variant, curves++);
 		most = max_t(u32, most, ws_variant_workers(variant));
 		cpus = max_t(u32, cpus, ws_outcome_cpus(variant->runs[0]));
 	}
@@ -164,65 +155,64 @@ static void print_plot(const struct ws_picture *picture)
 	      script);
 	print_worker_axis(script, set, most);
 	print_speed_up_axis(script, set);
-	if (cpus < most)
-		fprintf(script, "plot (x < %u ? x : %u) title 'ideal on %u CPU%s'", cpus, cpus,
-			cpus, ws_plural(cpus));
-	else
-		fputs("plot x title 'ideal'", script);
-	fputs(" with lines dt 2 lc '#999999'", script);
+	if (cpus >= most)
+		return "plot x title 'ideal'";
+	return ws_phrase("plot (x < %u ? x : %u) title 'ideal on %u CPU%s'", cpus, cpus, cpus,
+			 ws_plural(cpus));
+}
+
+static void print_panel(const struct ws_curves *curves, size_t panel, const char *ideal)
+{
+	FILE *script = curves->picture.canvas->out;
+
+	fprintf(script, "%s with lines dt 2 lc '#999999'", ideal);
 	for (size_t i = 0; i < ARRAY_SIZE(bounds); i++)
-		print_bounds(script, set, i);
-	for (size_t i = 0; i < picture->nr_legend; i++) {
-		fprintf(script, ", \\\n  $curve%zu using 1:2:3:4", i);
-		fprintf(script, " with yerrorlines lw 2 pt %d lc '%s' notitle",
-			picture->legend[i].point, picture->legend[i].colour);
+		print_bounds(script, curves, panel, i);
+	ws_for_each_curve(curve, curves) {
+		if (curve->panel != panel)
+			continue;
+		fprintf(script, ", \\\n  $curve%td using 1:2:3:4", curve - curves->at);
+		fprintf(script, " with yerrorlines lw 2 pt %d lc '%s' notitle", curve->entry.point,
+			curve->entry.colour);
 	}
 	fputc('\n', script);
+	ws_picture_next(&curves->picture);
 }
 
 int ws_plot_speed_up(const struct ws_canvas *canvas)
 {
 	const struct ws_variants *set = canvas->set;
-	struct ws_legend_entry legend[WS_MAX_CURVES];
-	struct ws_picture picture = {
-		.canvas = canvas,
-		.title = "Speed-up",
-		.legend = legend,
-		.width = WS_PICTURE_WIDTH,
-		.body_height = 496,
-	};
-	size_t curves = 0, points = 0;
+	struct ws_curves curves = { { canvas, "Speed-up" } };
 	int key_height = 24;
+	const char *ideal;
 
 	if (!ws_can_plot_speed_up(set))
 		return ws_complain(WS_EXIT_USAGE,
 				   "a speed-up needs good runs of -L workers=1,2 or the like");
 	ws_for_each_variant(variant, set) {
-		curves += starts_curve(variant);
-		points += has_speed_up(variant);
+		if (!has_speed_up(variant))
+			continue;
+		add_to_curve(&curves, variant);
 		if (bound_of(variant, 1) > 0)
 			key_height = 48;
-		if (has_speed_up(variant) &&
-		    variant->samples[WS_METRIC_time].count < WS_RUNS_FOR_INTERVAL)
-			picture.note = "A point without a bar has too few runs for an interval.";
+		if (variant->samples[WS_METRIC_time].count < WS_RUNS_FOR_INTERVAL)
+			curves.picture.note =
+				"A point without a bar has too few runs for an interval.";
 	}
-	if (ws_picture_limit(curves, WS_MAX_CURVES, "curves") ||
-	    ws_picture_limit(points, WS_MAX_POINTS, "points"))
-		return WS_EXIT_USAGE;
+	curves.body = (struct ws_box){ .width = WS_PICTURE_WIDTH, .height = 496 };
+	ws_curves_begin(&curves);
+	ws_for_each_curve(curve, &curves)
+		print_curve(canvas->out, set, curve->variant, curve - curves.at);
+	ideal = print_axes(canvas->out, set);
+	for (size_t i = 0; i < curves.nr_panels; i++) {
+		const struct ws_box body = ws_curves_panel(&curves, i);
 
-	ws_for_each_variant(variant, set) {
-		const size_t i = picture.nr_legend;
-
-		if (!starts_curve(variant))
-			continue;
-		legend[i].text = curve_label(set, variant);
-		legend[i].colour = ws_series_colour(i);
-		legend[i].point = WS_POINT_SQUARE + (int)(i % 9);
-		picture.nr_legend++;
+		ws_picture_place(&curves.picture,
+				 (struct ws_box){ body.left + 104, body.top + key_height,
+						  body.width - 128,
+						  body.height - 68 - key_height });
+		print_panel(&curves, i, ideal);
 	}
-	ws_picture_begin(&picture);
-	ws_picture_place(&picture, (struct ws_box){ 104, key_height, WS_PICTURE_WIDTH - 128,
-						    428 - key_height });
-	print_plot(&picture);
-	return ws_picture_end(&picture);
+	ws_curves_free(&curves);
+	return ws_picture_end(&curves.picture);
 }

@@ -2,7 +2,7 @@
 /* The steal matrix as a heat map: the tasks that each thief took from each victim. */
 #include "view/plot/picture.h"
 
-/* The most workers whose cells have room for a figure. */
+/* The most workers whose cells have room for a figure, if each has room for a tic. */
 #define MAX_LABELLED 8
 
 static bool has_matrix(const struct ws_record *record)
@@ -32,22 +32,34 @@ static double cell_mean(const struct ws_record *record, u32 thief, u32 victim, u
 	return sum / fmax(pairs, 1);
 }
 
-/* One scale, so that a colour means the same in every panel. */
+static double fullest_cell(const struct ws_record *record, u32 bin)
+{
+	double most = 0;
+
+	for (u32 thief = 0; thief < record->matrix_side; thief += bin)
+		for (u32 victim = 0; victim < record->matrix_side; victim += bin)
+			most = fmax(most, cell_mean(record, thief, victim, bin));
+	return most;
+}
+
+/* With one scale, a colour means the same in every panel. But most of a large sweep is white. */
+static bool shares_scale(const struct ws_variants *set)
+{
+	return set->count <= WS_MAX_LARGE_PANELS;
+}
+
 static void prepare(const struct ws_canvas *canvas, u32 max_bins)
 {
 	double most = 0;
 
 	ws_for_each_variant(variant, canvas->set) {
 		const struct ws_record *record = ws_variant_run(variant)->record;
-		const u32 bin = ws_panel_bin(record, max_bins);
 
-		for (u32 thief = 0; thief < record->matrix_side; thief += bin)
-			for (u32 victim = 0; victim < record->matrix_side; victim += bin)
-				most = fmax(most, cell_mean(record, thief, victim, bin));
+		most = fmax(most, fullest_cell(record, ws_panel_bin(record, max_bins)));
 	}
-	fprintf(canvas->out, "most = %.10g\n", most > 0 ? most : 1);
+	fprintf(canvas->out, "shared = %.10g\n", shares_scale(canvas->set) ? most : 0);
 	fputs("set xlabel 'victim'\nset ylabel 'thief'\nset border 15\n"
-	      "set cbrange [0:most]\nset format cb '%.4g'\n"
+	      "set format cb '%.4g'\n"
 	      "set palette defined (0 '#ffffff', 1 '#56b4e9', 2 '#004a75')\n"
 	      "count(n) = n < 1000 ? sprintf('%d', n) : gprintf('%.1s%c', n)\n"
 	      "ink(n) = n > 0.6 * most ? 0xffffff : 0\n"
@@ -65,11 +77,13 @@ static void draw(FILE *script, const struct ws_outcome *run, u32 bin)
 			fprintf(script, "%.10g%c", cell_mean(run->record, thief, victim, bin),
 				victim + bin < side ? ' ' : '\n');
 	fprintf(script, "END\nbin = %u\n", bin);
-	fputs("set ytics step\nset yrange [last + 0.5:-0.5]\n"
+	fprintf(script, "most = shared > 0 ? shared : %.10g\n",
+		fullest_cell(run->record, bin) ?: 1);
+	fputs("set cbrange [0:most]\nset ytics step\nset yrange [last + 0.5:-0.5]\n"
 	      "plot $steals matrix using (middle($1)):(middle($2)):3 with image pixels",
 	      script);
 	if (side <= MAX_LABELLED)
-		fputs(", \\\n  $steals matrix using 1:2:(count($3)):(ink($3)) \\\n"
+		fputs(", \\\n  $steals matrix using 1:2:(step == 1 ? count($3) : ''):(ink($3)) \\\n"
 		      "  with labels tc rgb variable",
 		      script);
 	fputc('\n', script);
@@ -77,8 +91,10 @@ static void draw(FILE *script, const struct ws_outcome *run, u32 bin)
 
 int ws_plot_steals(const struct ws_canvas *canvas)
 {
-	static const struct ws_panels panels = {
-		.picture.title = "Tasks stolen",
+	const struct ws_panels panels = {
+		.picture.title = shares_scale(canvas->set) ?
+					 "Tasks stolen" :
+					 "Tasks stolen, each panel on its own scale",
 		.needs = "a run on two or more workers, with counters=on, not a workqueue's",
 		.binned = "Where workers are binned, a cell is the mean of its thief-victim pairs.",
 		.square = true,
