@@ -262,6 +262,12 @@ concludes "one worker is not needed" 'past 2 workers' \
 	'curve({}; [100, 50, 49]) | select(.config.workers > 1)'
 concludes "each series has its own" 'deque=abp: past 2 .* deque=split: still gaining at 4 ' \
 	'curve({}; [100, 50, 49]), curve({deque: "split"}; [100, 50, 25])'
+concludes "many series share a table" \
+	'notes 0 2 4 0.98x (. 2 4 0.98x ){3}4 4\+ 4 1.00x CPUs shared from 4 $' \
+	'curve({work: range(4)}; [100, 50, 49]),
+	(curve({work: 4}; [100, 50, 25]) | .queues[].cpu %= 2)'
+concludes "or a reason to give no number" '^Scaling with work=0 \(emulated\) and 4 more: [^0-9]*$' \
+	'curve({work: range(5)}; [100, 50, 49]) | .emulated = true'
 concludes "lists of CPUs are a sweep over workers too" '^Scaling: past 2 workers' \
 	'curve({}; [100, 50, 49]) | .config |= (.cpus = "0-\(.workers - 1)" | del(.workers))'
 concludes "Markdown has it" '^- Scaling: past 2 ' 'curve({}; [100, 50, 49])' --format markdown
