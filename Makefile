@@ -31,7 +31,7 @@ KDIR ?= $(wildcard /lib/modules/$(shell uname -r)/build)
 # perf and backtraces need only source lines. Full debugging information would slow the build.
 CFLAGS ?= -O2 -g1
 PKG_CONFIG ?= pkg-config
-LIBRARIES := jansson smartcols hwloc zlib
+LIBRARIES := jansson hwloc zlib
 
 LIBRARY_CFLAGS := $(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null)
 WS_CPPFLAGS = -D_GNU_SOURCE -Iinclude -Ikmod -Iuserspace -Iuserspace/port -Ibuild/generated \

@@ -6,7 +6,6 @@ STATIC_WRAPPED := dlopen newlocale wordexp
 
 build/wsbench-static: private WS_LDFLAGS = -static $(STATIC_WRAPPED:%=-Wl,--wrap=%) \
 					   $(if $(WERROR),-Xlinker --fatal-warnings) $(LDFLAGS)
-build/wsbench-static: private WS_LDLIBS := $(filter-out -lsmartcols,$(WS_LDLIBS))
 build/wsbench-static: build/obj/userspace/main.o $(STATIC_SOURCES:%.c=build/obj/%.o) \
 		      build/libwsbench.a
 	$(link)

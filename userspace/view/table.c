@@ -1,17 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Tables for people, laid out by libsmartcols. */
-#include <libsmartcols.h>
+/* Tables and paragraphs for people, as plain text, Markdown or HTML. */
+#include <wchar.h>
 
 #include "view/table.h"
 
 #define LABEL_WIDTH 10
 
 struct ws_table {
-	struct libscols_table *columns;
-	struct libscols_line *rule; /* Markdown's line under the titles */
-	struct libscols_line *row;
-	size_t nr_cells;
 	enum ws_style style;
+	struct column {
+		int width;
+		enum ws_align align;
+	} *columns;
+	size_t nr_columns;
+	const char **cells; /* row by row, the titles first */
+	size_t nr_cells;
 };
 
 /* An underscore within a word marks nothing up, and counters' names are full of them. */
@@ -24,16 +27,41 @@ static bool is_markup(const char *text, const char *at)
 
 const char *ws_harmless(enum ws_style style, const char *text)
 {
-	char *copy = ws_need(malloc(2 * strlen(text) + 1));
+	char *copy = ws_need(malloc(strlen("&#00;") * strlen(text) + 1));
 	char *to = copy;
 
 	for (const char *at = text; *at; at++) {
 		if (style == WS_MARKDOWN && is_markup(text, at))
 			*to++ = '\\';
-		*to++ = *at;
+		if (style == WS_HTML && strchr("<>&\"'", *at))
+			to += sprintf(to, "&#%d;", *at);
+		else
+			*to++ = *at;
 	}
 	*to = '\0';
 	return ws_keep(ws_printable(copy));
+}
+
+/* @text is valid UTF-8. Without such a locale, each character counts as one column. */
+static int width_of(const char *text)
+{
+	int width = 0;
+	wchar_t wide;
+
+	for (; *text; text++)
+		if (((u8)*text & 0xc0) != 0x80)
+			width += mbtowc(&wide, text, MB_CUR_MAX) > 0 ? max_t(int, wcwidth(wide), 0) : 1;
+	return width;
+}
+
+static void add_cell(struct ws_table *table, const char *text)
+{
+	struct column *column = &table->columns[table->nr_cells % table->nr_columns];
+
+	text = ws_harmless(table->style, text);
+	column->width = max_t(int, column->width, width_of(text));
+	ws_grow(table->cells, table->nr_cells);
+	table->cells[table->nr_cells++] = text;
 }
 
 struct ws_table *ws_table_new(enum ws_style style, const char *const *titles)
@@ -41,12 +69,6 @@ struct ws_table *ws_table_new(enum ws_style style, const char *const *titles)
 	struct ws_table *table = ws_need(calloc(1, sizeof(*table)));
 
 	table->style = style;
-	table->columns = ws_need(scols_new_table());
-	scols_table_set_termforce(table->columns, SCOLS_TERMFORCE_NEVER);
-	scols_table_enable_noencoding(table->columns, 1);
-	scols_table_set_column_separator(table->columns, style == WS_MARKDOWN ? " | " : "  ");
-	if (style == WS_MARKDOWN)
-		table->rule = ws_need(scols_table_new_line(table->columns, NULL));
 	for (; titles && *titles; titles++) {
 		const bool right = **titles == '>';
 
@@ -57,45 +79,66 @@ struct ws_table *ws_table_new(enum ws_style style, const char *const *titles)
 
 void ws_table_column(struct ws_table *table, const char *title, enum ws_align align)
 {
-	size_t index = scols_table_get_ncols(table->columns);
-
-	ws_need(scols_table_new_column(table->columns, ws_harmless(table->style, title), 0,
-				       align == WS_RIGHT ? SCOLS_FL_RIGHT : 0));
-	if (table->rule)
-		scols_line_set_data(table->rule, index, align == WS_RIGHT ? "--:" : "---");
+	ws_grow(table->columns, table->nr_columns);
+	table->columns[table->nr_columns++] =
+		(struct column){ table->style == WS_MARKDOWN ? strlen("---") : 1, align };
+	add_cell(table, title);
 }
 
 void ws_table_add(struct ws_table *table, const char *const *cells)
 {
-	for (; *cells; cells++) {
-		const size_t column = table->nr_cells++ % scols_table_get_ncols(table->columns);
+	for (; *cells; cells++)
+		add_cell(table, *cells);
+}
 
-		if (!column)
-			table->row = ws_need(scols_table_new_line(table->columns, NULL));
-		scols_line_set_data(table->row, column, ws_harmless(table->style, *cells));
+/* Without @cells, print Markdown's line under the titles. */
+static void print_text_row(const struct ws_table *table, const char **cells, FILE *out)
+{
+	const bool markdown = table->style == WS_MARKDOWN;
+	char *line __free(free) = NULL;
+	int length;
+
+	for (size_t i = 0; i < table->nr_columns; i++) {
+		const bool right = table->columns[i].align == WS_RIGHT;
+		const char *cell = cells ? cells[i] : right ? "--:" : "---";
+		const int bytes = strlen(cell) + table->columns[i].width - width_of(cell);
+
+		ws_append(&line, markdown ? " | " : "  ", "%*s", right ? bytes : -bytes, cell);
 	}
+	for (length = strlen(line ?: ""); length && line[length - 1] == ' ';)
+		length--;
+	fprintf(out, markdown ? "| %.*s |\n" : "%.*s\n", length, line ?: "");
+}
+
+static void print_html_row(const struct ws_table *table, const char **cells, FILE *out)
+{
+	const char *tag = cells == table->cells ? "th" : "td";
+
+	fputs("<tr>", out);
+	for (size_t i = 0; i < table->nr_columns; i++)
+		fprintf(out, "<%s%s>%s</%s>", tag,
+			table->columns[i].align == WS_RIGHT ? " class=\"right\"" : "", cells[i], tag);
+	fputs("</tr>\n", out);
 }
 
 void ws_table_finish(struct ws_table *table, FILE *out)
 {
-	char *text = NULL;
-	char *rest, *line;
+	const bool html = table->style == WS_HTML;
 
-	scols_print_table_to_string(table->columns, &text);
-	for (rest = text; rest && *rest;) {
-		int length;
-
-		line = strsep(&rest, "\n");
-		length = strlen(line);
-		while (length && line[length - 1] == ' ')
-			length--;
-		if (table->style == WS_MARKDOWN)
-			fprintf(out, "| %.*s |\n", length, line);
-		else
-			fprintf(out, "%.*s\n", length, line);
+	/* A table without rows has no titles either. */
+	if (table->nr_cells == table->nr_columns && table->style == WS_PLAIN)
+		table->nr_cells = 0;
+	while (table->nr_cells && table->nr_cells % table->nr_columns)
+		add_cell(table, "");
+	fputs(html ? "<div class=\"table\"><table>\n" : "", out);
+	for (size_t i = 0; i < table->nr_cells; i += table->nr_columns) {
+		(html ? print_html_row : print_text_row)(table, &table->cells[i], out);
+		if (!i && table->style == WS_MARKDOWN)
+			print_text_row(table, NULL, out);
 	}
-	free(text);
-	scols_unref_table(table->columns);
+	fputs(html ? "</table></div>\n" : "", out);
+	free(table->cells);
+	free(table->columns);
 	free(table);
 }
 

@@ -27,7 +27,7 @@ const char *ws_format_share(double fraction);
 /* Format @value in the way that suits the unit of @metric. */
 const char *ws_format_metric(enum ws_metric metric, double value);
 
-/* table.c: tables for people, as aligned text or as Markdown. */
+/* table.c: tables for people, as aligned text, Markdown or HTML. */
 
 #define WS_PAGE_WIDTH 100
 
@@ -38,7 +38,8 @@ enum ws_align {
 
 enum ws_style {
 	WS_PLAIN,
-	WS_MARKDOWN
+	WS_MARKDOWN,
+	WS_HTML
 };
 
 struct ws_table;
