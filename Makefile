@@ -129,7 +129,7 @@ endef
 toolchain = libraries $(if $(filter build/arm64,$1),build/arm64/sysroot)
 
 include userspace/sim/rules.mk userspace/custom/rules.mk userspace/record/rules.mk \
-	userspace/static/rules.mk
+	userspace/static/rules.mk userspace/experiment/survey/rules.mk
 
 define variant_rules
 $1/obj/%.o: %.c | $(call toolchain,$1)
@@ -144,6 +144,8 @@ $(UPPER_SOURCES:%.c=$1/obj/%.o): | $1/obj/util/precompiled.h.gch
 
 $1/obj/userspace/machine/model.o: build/generated/builtin_models.h
 $1/obj/userspace/custom/folder.o: build/generated/carried_sources.h
+$1/obj/userspace/experiment/survey/plan.o: build/generated/experiments.h
+$1/obj/userspace/view/page/page.o: build/generated/page_style.h
 
 # The checker switches stacks, as the simulator does, and a queue's hooks run on those.
 $1/obj/userspace/check/%.o $1/obj/userspace/sim/fiber.o \
@@ -184,7 +186,8 @@ lint:
 	@scripts/lint $(FILES)
 
 # What scripts/lint gives to clang-tidy.
-print-cflags: | build/kselftest build/generated/builtin_models.h build/generated/carried_sources.h
+print-cflags: | build/kselftest \
+		$(patsubst %,build/generated/%.h,builtin_models carried_sources experiments page_style)
 	@echo $(WS_CPPFLAGS) $(TEST_CPPFLAGS) $(WS_CFLAGS)
 
 format:

@@ -10,14 +10,11 @@
 #include "util/file.h"
 #include "util/process.h"
 
-/* A run that has not ended this long after it was told to stop is hung. */
-#define GRACE_S 5
-
 /* The simulator counts a time-out in simulated time, and notices a hang by itself. */
 static void expect_within(const struct ws_backend *backend, u64 limit_ms)
 {
 	if (!backend->model)
-		alarm(DIV_ROUND_UP(limit_ms, 1000) + GRACE_S);
+		alarm(DIV_ROUND_UP(limit_ms, 1000) + WS_GRACE_S);
 }
 
 static int run_child(struct ws_backend *backend, const struct ws_config *config, int fd)
@@ -39,20 +36,6 @@ static int run_child(struct ws_backend *backend, const struct ws_config *config,
 	if (!ws_write_all(fd, text, strlen(text) + 1) || !ws_write_all(fd, record, record->bytes))
 		return ws_complain(WS_EXIT_UNABLE, "cannot hand over the run's record: %m");
 	return WS_EXIT_OK;
-}
-
-/* Wait for @child, and pass on a Ctrl-C. The pipe @alive closes when it ends. */
-static int await(pid_t child, int alive)
-{
-	int ending = 0;
-
-	if (!ws_sleep_on(alive, WS_FOREVER, true)) {
-		kill(child, SIGINT);
-		ws_sleep_on(alive, GRACE_S * NSEC_PER_SEC, false);
-		kill(child, SIGALRM);
-	}
-	TEMP_FAILURE_RETRY(waitpid(child, &ending, 0));
-	return ending;
 }
 
 static int explain(const struct ws_config *config, int signal_number)
@@ -97,7 +80,7 @@ int ws_backend_run_isolated(struct ws_backend *backend, const struct ws_config *
 	ws_cleanup_close(&ends[1]);
 	if (child < 0)
 		return ws_complain(WS_EXIT_UNABLE, "cannot start a process for the run: %m");
-	ending = await(child, alive);
+	ending = ws_await(child, alive, WS_FOREVER);
 	if (WIFSIGNALED(ending))
 		return explain(config, WTERMSIG(ending));
 	return WEXITSTATUS(ending) ?: collect(fd, record, description);

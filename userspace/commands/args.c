@@ -26,8 +26,10 @@ static void build_grammar(struct grammar *grammar, const struct ws_command *comm
 	for (int i = 0; command->options[i]; i++) {
 		const struct ws_option *option = command->options[i];
 
-		grammar->longs[i + 1] = (struct option){ option->name, required_argument, NULL,
-							 FIRST_LONG + i };
+		grammar->longs[i + 1] = (struct option){ option->name,
+							 option->value ? required_argument :
+									 no_argument,
+							 NULL, FIRST_LONG + i };
 		if (option->letter)
 			letter += sprintf(letter, "%c:", option->letter);
 	}
@@ -46,6 +48,8 @@ static int refuse_option(const struct ws_command *command, const char *word)
 	const struct ws_option *option = option_of(command, optopt);
 	char letter[] = { '-', optopt, '\0' };
 
+	if (option && !option->value)
+		return ws_complain(WS_EXIT_USAGE, "%s: it takes no value", word);
 	if (option)
 		return ws_complain(WS_EXIT_USAGE, "%s: must be followed by %s", word,
 				   option->value);
@@ -72,7 +76,8 @@ int ws_args_parse(struct ws_args *args, const struct ws_command *command, int ar
 		const struct ws_option *option = option_of(command, code);
 		/* Every command's -o names its output. */
 		const char *value = option && option->letter == 'o' ? ws_guest_output(optarg) :
-								      optarg;
+				    optarg			    ?:
+								      "";
 
 		if (code == OPERAND)
 			args->operands[args->nr_operands++] = optarg;

@@ -11,7 +11,7 @@
 struct ws_option {
 	const char *name;
 	char letter;	   /* or 0 */
-	const char *value; /* what the help calls its argument */
+	const char *value; /* what the help calls its argument, or NULL if it takes none */
 	const char *help;
 };
 

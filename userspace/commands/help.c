@@ -29,6 +29,7 @@ void ws_help_commands(FILE *out, const struct ws_command *const *commands)
 	for (; *commands; commands++)
 		define(out, (*commands)->name, (*commands)->summary);
 	fputs("\nExamples:\n"
+	      "  wsbench survey -o report.html\n"
 	      "  wsbench run deque=abp size=1k workload=uts:T3\n"
 	      "  wsbench run -L deque=abp,split -L workers=1,2 -o sweep.json\n"
 	      "  wsbench show sweep.json --where workers=2 --format markdown\n\n"
@@ -112,7 +113,8 @@ static void describe_option(FILE *out, const struct ws_option *option)
 {
 	const char *letter = option->letter ? ws_phrase("-%c,", option->letter) : "   ";
 
-	define(out, ws_phrase("%s --%s %s", letter, option->name, option->value), option->help);
+	define(out, ws_phrase("%s --%s %s", letter, option->name, option->value ?: ""),
+	       option->help);
 }
 
 void ws_help_command(FILE *out, const struct ws_command *command)

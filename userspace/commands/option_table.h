@@ -24,6 +24,6 @@ WS_OPTION(output, "output", 'o', "FILE",
 	  "save the result as JSON; an earlier FILE is kept as FILE.old, or FILE.old.N")
 WS_OPTION(format, "format", 0, "NAME", "how to print the result (default: table)")
 WS_OPTION(where, "where", 0, "NAME=VALUE",
-	  "only runs with this parameter, backend, model, barrier or verdict; may be repeated")
+	  "only runs with this parameter, backend, model, step or verdict; may be repeated")
 WS_OPTION(baseline, "baseline", 0, "NAME=VALUE",
 	  "the variant that the others are compared with; may be repeated")

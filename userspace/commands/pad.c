@@ -77,6 +77,10 @@ static int try_distance(struct experiment *experiment, enum ws_distance distance
 	experiment->result.undecided[distance] = arm == WS_NR_ARMS;
 	if (arm != WS_NR_ARMS && arm > experiment->result.needed)
 		experiment->result.needed = arm;
+	for (size_t i = 0; arm != WS_NR_ARMS && i < ws_cpu_pair_cases(pair); i++)
+		if (pair->findings[i].slower[WS_PACKED])
+			experiment->result.packed_ratio = fmax(experiment->result.packed_ratio,
+							       pair->findings[i].ratio[WS_PACKED]);
 	return WS_EXIT_OK;
 }
 

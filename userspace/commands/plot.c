@@ -26,7 +26,8 @@ static int plot_command(const struct ws_args *args)
 	status = ws_result_load(&result, args->operands[0]);
 	if (status)
 		return status;
-	status = ws_args_where(args, result) ?: ws_save_picture(&request, result);
+	status = ws_args_where(args, result) ?: ws_result_expect_one(result);
+	status = status ?: ws_save_picture(&request, result);
 	if (!status && ws_result_status(result))
 		status = ws_complain(WS_EXIT_FAILED,
 				     "some runs did not end well: see wsbench show %s",

@@ -20,6 +20,7 @@ static int replay_command(const struct ws_args *args)
 		ws_note("%s was cut short; only the variants that it has runs of are replayed",
 			ws_input_name(args->operands[0]));
 	status = ws_args_queues(args, &queues) ?: ws_args_where(args, saved);
+	status = status ?: ws_result_expect_one(saved);
 	status = status ?: ws_args_experiment(args, 1, &request);
 	status = status ?: ws_run_replay(&request, saved, args->operands[0], &result);
 	ws_result_free(saved);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* wsbench show: print a saved result, or the loaded module's last run. */
 #include "commands/table.h"
+#include "view/page/page.h"
 
 static int read_last_run(struct ws_result **result)
 {
@@ -17,23 +18,39 @@ static int read_last_run(struct ws_result **result)
 
 static int show_command(const struct ws_args *args)
 {
-	const char *path = args->operands[0];
-	struct ws_result *result;
-	int status = path ? ws_result_load(&result, path) : read_last_run(&result);
+	const int count = args->nr_operands ?: 1;
+	struct ws_page_source *sources __free(free) = ws_need(calloc(count, sizeof(*sources)));
+	const bool is_page = args->format->print == ws_print_html;
+	int status = WS_EXIT_OK;
 
-	if (status)
-		return status;
-	status = ws_args_where(args, result) ?: ws_args_show(args, result);
-	ws_result_free(result);
+	if (count > 1 && !is_page)
+		return ws_complain(WS_EXIT_USAGE, "%s: only --format html shows several files",
+				   args->operands[1]);
+	for (int i = 0; i < count && !status; i++) {
+		const char *path = args->operands[i];
+		struct ws_result *result = NULL;
+
+		status = path ? ws_result_load(&result, path) : read_last_run(&result);
+		status = status ?: ws_args_where(args, result);
+		sources[i] = (struct ws_page_source){ result,
+						      path && strcmp(path, "-") ? path : NULL };
+	}
+	if (!status)
+		status = is_page ? ws_print_page(stdout, sources, count, args->baseline) :
+				   ws_args_show(args, sources->result);
+	for (int i = 0; i < count; i++) {
+		status = status ?: ws_result_status(sources[i].result);
+		ws_result_free((struct ws_result *)sources[i].result);
+	}
 	return status;
 }
 
 const struct ws_command ws_show_command = {
 	.name = "show",
-	.operands = { "[FILE]", 0, 1 },
+	.operands = { "[FILE...]", 0, INT_MAX },
 	.summary = "print a saved result, or the loaded module's last run",
-	.details =
-		"FILE is what 'wsbench run -o' saved, its FILE.partial, or - for standard input.",
+	.details = "FILE is what run or survey saved, its FILE.partial, or - for standard input.\n"
+		   "--format html puts several files on one page.",
 	.options = { &ws_option_where, &ws_option_baseline, &ws_option_format },
 	.run = show_command,
 };

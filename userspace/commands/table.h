@@ -7,6 +7,7 @@
 
 /* clang-format off */
 #define WS_COMMANDS(row)	\
+	row(survey)		\
 	row(run)		\
 	row(show)		\
 	row(compare)		\

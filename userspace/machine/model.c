@@ -40,6 +40,11 @@ static const char *find_builtin(const char *name)
 	return NULL;
 }
 
+bool ws_model_is_built_in(const char *name)
+{
+	return find_builtin(name);
+}
+
 static const char *list_builtins(void)
 {
 	char *names = NULL;

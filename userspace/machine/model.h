@@ -29,7 +29,9 @@ extern const size_t ws_nr_model_constants;
  */
 int ws_model_load(json_t **file, const char *name);
 
-/* The same from memory. It prints nothing, and returns 0 or a negative errno. */
+bool ws_model_is_built_in(const char *name);
+
+/* The same as ws_model_load() from memory. It prints nothing, and returns 0 or a negative errno. */
 int __must_check ws_model_parse(json_t **file, const char *text, size_t size,
 				struct ws_error *error);
 

@@ -16,7 +16,7 @@ static void check(struct ws_decoder *decoder, const json_t *object, enum ws_kind
 		ws_get_value(decoder, object, strsep(&rest, " "), kind);
 }
 
-void ws_check_header(struct ws_decoder *decoder, const json_t *json)
+static void check_experiment(struct ws_decoder *decoder, const json_t *json)
 {
 	json_t *machine, *experiment, *sweep, *model, *item;
 	const char *key;
@@ -56,6 +56,20 @@ void ws_check_header(struct ws_decoder *decoder, const json_t *json)
 		if (!json_is_number(ws_model_number(item)) ||
 		    json_number_value(ws_model_number(item)) < 0)
 			ws_refuse_key(decoder, key, "a number that is not negative");
+}
+
+void ws_check_header(struct ws_decoder *decoder, const json_t *json)
+{
+	const json_t *step;
+	size_t i;
+
+	check_experiment(decoder, json);
+	json_array_foreach(ws_enter_key(decoder, json, "survey", WS_KIND_ARRAY), i, step) {
+		check(decoder, step, WS_KIND_TEXT | WS_REQUIRED, "name question");
+		check(decoder, step, WS_KIND_TEXT, "answer command note output conclusion against");
+		if (ws_get_value(decoder, step, "result", WS_KIND_OBJECT))
+			check_experiment(decoder, json_object_get(step, "result"));
+	}
 }
 
 /* Whether @row has all the counters that say where every task went. */
@@ -103,7 +117,7 @@ void ws_check_run(struct ws_decoder *decoder, const struct ws_outcome *run, cons
 	const struct ws_record *record = run->record;
 
 	decoder->within = NULL;
-	check(decoder, json, WS_KIND_TEXT, "model barrier queue_sha256 queue_flags");
+	check(decoder, json, WS_KIND_TEXT, "model barrier step queue_sha256 queue_flags");
 	check(decoder, json, WS_KIND_LIST, "unchecked");
 	check(decoder, json, WS_KIND_WHOLE, "variant copy graph_depth work_ns span_ns");
 	check(decoder, json, WS_KIND_FLAG, "disturbed unaccounted");

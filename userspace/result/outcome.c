@@ -137,27 +137,40 @@ u32 ws_flags_on(const struct ws_result *result, const struct ws_record *record)
 	return record->flags | (emulated ? WS_RECORD_EMULATED : 0);
 }
 
-struct ws_outcome *ws_result_add_with(struct ws_result *result, const char *backend,
-				      const struct ws_record *record, json_t *more)
+/* This takes over @text, which this program wrote. */
+static struct ws_outcome *add_text(struct ws_result *result, char *text)
 {
-	json_t *json = ws_encode_run(record, backend, ws_flags_on(result, record));
+	const struct ws_parsed_run parsed = parse_text(ws_span_of(text));
 	struct ws_decoder decoder = {};
-	struct ws_parsed_run parsed;
-	struct ws_outcome *run;
-	char *text;
+	struct ws_outcome *run = ws_result_add_parsed(&decoder, result, &parsed);
 
-	json_object_update_new(json, more);
-	text = encode_text(json, record);
-	json_decref(json);
-
-	parsed = parse_text(ws_span_of(text));
-	run = ws_result_add_parsed(&decoder, result, &parsed);
 	if (decoder.failed)
 		exit(ws_complain(WS_EXIT_FAILED, "the run's record is unsound: %s",
 				 decoder.error.text));
 	run->buffer = text;
 	json_decref(parsed.json);
 	return run;
+}
+
+struct ws_outcome *ws_result_add_with(struct ws_result *result, const char *backend,
+				      const struct ws_record *record, json_t *more)
+{
+	json_t *json = ws_encode_run(record, backend, ws_flags_on(result, record));
+	char *text;
+
+	json_object_update_new(json, more);
+	text = encode_text(json, record);
+	json_decref(json);
+	return add_text(result, text);
+}
+
+struct ws_outcome *ws_result_copy_run(struct ws_result *result, const struct ws_outcome *run,
+				      json_t *more)
+{
+	json_auto_t *json = ws_need(json_loadb(run->text.at, run->text.length, 0, NULL));
+
+	json_object_update_recursive(json, more);
+	return add_text(result, ws_need(json_dumps(json, 0)));
 }
 
 void ws_outcome_add_key(struct ws_outcome *run, const char *key, json_t *value)

@@ -77,6 +77,9 @@ int ws_result_where(struct ws_result *result, const char *condition)
 			ws_outcome_free(result->runs[i]);
 	}
 	result->nr_runs = kept;
+	if (!strcasecmp(name, "step"))
+		ws_result_take_header(result,
+				      ws_find_step(result, ws_outcome_get(result->runs[0], name)));
 	return WS_EXIT_OK;
 }
 

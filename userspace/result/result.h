@@ -66,6 +66,10 @@ static inline struct ws_outcome *ws_result_add(struct ws_result *result, const c
 	return ws_result_add_with(result, backend, record, NULL);
 }
 
+/* Add a copy of another result's @run, with the keys of the object @more in place of its own. */
+struct ws_outcome *ws_result_copy_run(struct ws_result *result, const struct ws_outcome *run,
+				      json_t *more);
+
 /* Give a run that was added in that way a new key. This takes over the reference to @value. */
 void ws_outcome_add_key(struct ws_outcome *run, const char *key, json_t *value);
 
@@ -86,8 +90,8 @@ bool ws_result_write(const struct ws_result *result, FILE *out);
 int ws_result_status(const struct ws_result *result);
 
 /*
- * A parameter's value, or NULL if it did not apply. "backend", "model", "barrier" and "verdict"
- * work too.
+ * A parameter's value, or NULL if it did not apply. "backend", "model", "barrier", "step" and
+ * "verdict" work too.
  */
 const char *ws_outcome_get(const struct ws_outcome *run, const char *name);
 
@@ -136,6 +140,41 @@ u32 ws_result_caveats(const struct ws_result *result);
 
 /* Count the runs that have @caveat. A caveat of the experiment is in none of them. */
 size_t ws_runs_with_caveat(const struct ws_result *result, enum ws_caveat caveat);
+
+/* steps.c: a survey's result, which holds several experiments. */
+
+/* How a step's answer is found. */
+enum ws_answer_kind {
+	WS_ANSWER_BEST,	   /* rank the choices */
+	WS_ANSWER_FIRST,   /* set the first choice against the best of the others */
+	WS_ANSWER_SCALING, /* set the most workers against one */
+	WS_ANSWER_ERROR,   /* set simulated runs against the real ones of another step */
+	WS_ANSWER_QUOTED,  /* the command makes no runs, and words its own conclusion */
+	WS_NR_ANSWER_KINDS
+};
+
+extern const char *const ws_answer_kinds[WS_NR_ANSWER_KINDS];
+
+/* The array of its steps, or NULL if @result is no survey's. */
+static inline const json_t *ws_result_steps(const struct ws_result *result)
+{
+	const json_t *steps = json_object_get(result->json, "survey");
+
+	return json_array_size(steps) ? steps : NULL;
+}
+
+/* The step that is called @name, or NULL. */
+const json_t *ws_find_step(const struct ws_result *result, const char *name);
+
+/* Give @result the header that the runs of @step had by themselves, if it was kept. */
+void ws_result_take_header(struct ws_result *result, const json_t *step);
+
+/* A result that borrows the runs of @step, and of any step that it is set against. */
+struct ws_result ws_step_runs(const struct ws_result *result, const json_t *step);
+void ws_step_runs_free(struct ws_result *part);
+
+/* Refuse the runs of several steps, which are not one experiment. */
+int ws_result_expect_one(const struct ws_result *result);
 
 /* save.c: saving an experiment's runs as they end, and then its whole result. */
 

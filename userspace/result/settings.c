@@ -138,17 +138,16 @@ void ws_decode_settings(struct ws_decoder *decoder, struct ws_outcome *run, json
 
 const char *ws_outcome_get(const struct ws_outcome *run, const char *name)
 {
+	static const char *const keys[] = { "model", "barrier", "step", "verdict" };
+
 	for (size_t i = 0; i < run->nr_settings; i++)
 		if (!strcasecmp(run->settings[i].name, name))
 			return run->settings[i].value;
 	if (!strcasecmp(name, "backend"))
 		return run->backend;
-	if (!strcasecmp(name, "model"))
-		return ws_json_string(run->json, "model");
-	if (!strcasecmp(name, "barrier"))
-		return ws_json_string(run->json, "barrier");
-	if (!strcasecmp(name, "verdict"))
-		return ws_json_string(run->json, "verdict");
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		if (!strcasecmp(name, keys[i]))
+			return ws_json_string(run->json, keys[i]);
 	return NULL;
 }
 

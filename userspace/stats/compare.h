@@ -13,7 +13,7 @@
 
 /* The runs of one configuration. Every figure comes from those whose verdict is ok. */
 struct ws_variant {
-	json_t *settings;  /* strings: parameters, backend; at times model, barrier, graph, copy */
+	json_t *settings;  /* strings: parameters, backend; at times model, step, graph and more */
 	const char *label; /* NAME=VALUE for each of the axes of its set */
 	const struct ws_outcome **runs;
 	size_t nr_runs;

@@ -155,6 +155,51 @@ double ws_mann_whitney(struct ws_sample a, struct ws_sample b)
 	return tail > 0.5 ? 1 : 2 * tail;
 }
 
+/* How many values of @sample are less than @value, or with @or_equal no greater. */
+static size_t count_below(struct ws_sample sample, double value, bool or_equal)
+{
+	size_t low = 0, high = sample.count;
+
+	while (low < high) {
+		const size_t middle = (low + high) / 2;
+
+		if (sample.values[middle] < value || (or_equal && sample.values[middle] == value))
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+/* The chi-squared tail is Wilson and Hilferty's approximation. Ties make the test more cautious. */
+double ws_kruskal_wallis(const struct ws_sample *samples, size_t count)
+{
+	double *values __free(free) = NULL;
+	double spread = 0, freedom = -1, variance;
+	struct ws_sample all = {};
+
+	for (size_t i = 0; i < count; i++) {
+		for (size_t j = 0; j < samples[i].count; j++) {
+			ws_grow(values, all.count);
+			values[all.count++] = samples[i].values[j];
+		}
+	}
+	all = ws_sample_sort(values, all.count);
+	for (const struct ws_sample *sample = samples; sample < samples + count; sample++) {
+		double excess = 0; /* of the sum of its ranks, over the mean */
+
+		for (size_t j = 0; j < sample->count; j++)
+			excess += ((double)count_below(all, sample->values[j], false) +
+				   count_below(all, sample->values[j], true) - all.count) /
+				  2;
+		spread += sample->count ? excess * excess / sample->count : 0;
+		freedom += !!sample->count;
+	}
+	spread *= 12.0 / all.count / (all.count + 1);
+	variance = 2 / (9 * freedom);
+	return erfc((cbrt(spread / freedom) - 1 + variance) / sqrt(2 * variance)) / 2;
+}
+
 /* It is that of samples that do not overlap: 2 of the (m + n choose m) orders. */
 double ws_least_p(size_t m, size_t n)
 {

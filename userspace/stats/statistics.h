@@ -53,6 +53,9 @@ double ws_estimate_margin(struct ws_estimate estimate);
 /* The two-sided p-value of the Mann-Whitney U test: exact for small samples, with ties too. */
 double ws_mann_whitney(struct ws_sample a, struct ws_sample b);
 
+/* The p-value of the Kruskal-Wallis test that all @count samples are alike. Empty ones are ignored. */
+double ws_kruskal_wallis(const struct ws_sample *samples, size_t count);
+
 /* The least p-value that samples of these sizes can have. */
 double ws_least_p(size_t m, size_t n);
 

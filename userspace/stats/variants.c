@@ -51,6 +51,7 @@ struct ws_estimate ws_variant_speed_up(const struct ws_variant *variant)
 
 static json_t *settings_of(const struct ws_outcome *run)
 {
+	static const char *const keys[] = { "model", "barrier", "step" };
 	json_int_t copy = llround(json_number_value(json_object_get(run->json, "copy")));
 	json_t *settings = ws_need(json_object());
 
@@ -58,11 +59,10 @@ static json_t *settings_of(const struct ws_outcome *run)
 		json_object_set_new(settings, run->settings[i].name,
 				    json_string(run->settings[i].value));
 	json_object_set_new(settings, "backend", json_string(run->backend));
-	if (ws_outcome_get(run, "model"))
-		json_object_set_new(settings, "model", json_string(ws_outcome_get(run, "model")));
-	if (ws_outcome_get(run, "barrier"))
-		json_object_set_new(settings, "barrier",
-				    json_string(ws_outcome_get(run, "barrier")));
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		if (ws_outcome_get(run, keys[i]))
+			json_object_set_new(settings, keys[i],
+					    json_string(ws_outcome_get(run, keys[i])));
 	if (run->record->graph_hash)
 		json_object_set_new(settings, "graph",
 				    json_sprintf("%016llx", run->record->graph_hash));

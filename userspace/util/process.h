@@ -38,6 +38,29 @@ void ws_words_free(struct ws_words *line);
 /* Run @line as ws_spawn() does, and free it. */
 int ws_words_run(struct ws_words *line, const char *input, char **output);
 
+/* A child that has not ended this long after it was told to stop is hung. */
+#define WS_GRACE_S 5
+
+/*
+ * Wait for @child, and return its status as waitpid() gives it. The pipe @alive closes when it ends.
+ * It gets a SIGINT after a Ctrl-C or @timeout_ns, and a SIGALRM if it is then hung.
+ */
+int ws_await(pid_t child, int alive, u64 timeout_ns);
+
+/*
+ * Run this tool with the arguments @line and the standard output @out, and wait for it in that way.
+ * Return its exit status, or 128 and the signal that ended it.
+ */
+int ws_run_self(const struct ws_words *line, int out, u64 timeout_ns);
+
+/* public.c: commands and their output for others to read. A folder's name may be its user's. */
+
+/* Remove the folders from each absolute path in @text, and return it. */
+char *ws_strip_folders(char *text);
+
+/* "wsbench" and @arguments, quoted for a shell and without the folders of any file. A phrase. */
+const char *ws_public_command(char *const *arguments);
+
 /* interrupt.c: ctrl-C, as a request to stop the run and keep what it has. */
 
 /*

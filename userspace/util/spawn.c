@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 
 #include "util/file.h"
@@ -99,4 +100,48 @@ int ws_words_run(struct ws_words *line, const char *input, char **output)
 
 	ws_words_free(line);
 	return status;
+}
+
+int ws_await(pid_t child, int alive, u64 timeout_ns)
+{
+	struct pollfd ended = { alive, POLLIN };
+	int ending = 0;
+
+	ws_sleep_on_any(&ended, 1, timeout_ns, true);
+	if (!ended.revents) {
+		const u64 deadline = ws_now_ns() + WS_GRACE_S * NSEC_PER_SEC;
+
+		kill(child, SIGINT);
+		for (u64 now = ws_now_ns(); !ended.revents && now < deadline; now = ws_now_ns())
+			ws_sleep_on_any(&ended, 1, deadline - now, false);
+		kill(child, SIGALRM);
+	}
+	TEMP_FAILURE_RETRY(waitpid(child, &ending, 0));
+	return ending;
+}
+
+int ws_run_self(const struct ws_words *line, int out, u64 timeout_ns)
+{
+	int ends[2] = { -1, -1 }, ending;
+	const int alive __free(close) = pipe(ends) ? -1 : ends[0];
+	struct ws_words argv = {};
+	pid_t child;
+
+	ws_words_add(&argv, "wsbench");
+	ws_words_extend(&argv, line->words);
+	child = out < 0 || alive < 0 ? -1 : fork();
+	if (!child) {
+		prctl(PR_SET_PDEATHSIG, SIGTERM);
+		dup2(out, STDOUT_FILENO);
+		if (line->quiet)
+			dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDERR_FILENO);
+		execv("/proc/self/exe", argv.words);
+		_exit(ws_complain(WS_EXIT_UNABLE, "cannot run /proc/self/exe: %m"));
+	}
+	ws_cleanup_close(&ends[1]);
+	ws_words_free(&argv);
+	if (child < 0)
+		return ws_complain(WS_EXIT_UNABLE, "cannot start a process: %m");
+	ending = ws_await(child, alive, timeout_ns);
+	return WIFSIGNALED(ending) ? 128 + WTERMSIG(ending) : WEXITSTATUS(ending);
 }

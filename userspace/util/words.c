@@ -36,7 +36,7 @@ char *ws_shell_word(const char *text)
 	bool plain = *safe;
 
 	for (const char *at = safe; *at; at++)
-		plain &= (isascii(*at) && isalnum(*at)) || strchr("+,-./_", *at);
+		plain &= (isascii(*at) && isalnum(*at)) || strchr("+,-./:=_", *at);
 	if (plain)
 		return safe;
 	word = ws_sprintf("'");

@@ -308,10 +308,10 @@ void ws_print_analysis(const struct ws_analysis_view *view, enum ws_style style,
 	print_findings(out, style, "The longest chains", analysis->chains, analysis->nr_chains);
 	print_findings(out, style, analysis->heap ? "The largest arrays" : "The widest nodes",
 		       analysis->arrays, analysis->nr_arrays);
-	ws_print_paragraph(out, style, conclude(view));
 	fprintf(out, "\nTo %s on a simulated machine:\n\n    %s\n",
-		ws_analysis_in_doubt(analysis) ? "mark only what is reachable" : "test that",
+		ws_analysis_in_doubt(analysis) ? "mark only what is reachable" : "mark it",
 		test_command(view));
+	ws_print_paragraph(out, style, conclude(view));
 }
 
 static json_t *encode_findings(const struct ws_obstacle *findings, u32 count)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The table of formats, and that of the sections which show one run in full. */
+#include "view/page/page.h"
 #include "view/summary/report.h"
-#include "view/view.h"
 
 const struct ws_format ws_formats[] = {
 	{ "table", "for people", ws_print_table },
@@ -9,6 +9,7 @@ const struct ws_format ws_formats[] = {
 	{ "csv", "a row for each run, with its totals", ws_print_csv },
 	{ "csv-queues", "a row for each queue and producer of each run", ws_print_csv_queues },
 	{ "markdown", "the summary of the runs, to paste into a review", ws_print_markdown },
+	{ "html", "one page with the answers, pictures and tables", ws_print_html },
 	{ "gobench", "a line for each run, for Go's benchstat", ws_print_gobench },
 	{ "hotspot", "HotSpot's GC Task Stats, with today's columns", ws_print_hotspot },
 	{ "hotspot-2010", "the same, with the columns of 2010", ws_print_hotspot_2010 },
@@ -25,12 +26,22 @@ static void (*const sections[])(FILE *out, const struct ws_outcome *run) = {
 	ws_print_distances,  ws_print_small_matrix,  ws_print_events, ws_print_top_lines,
 };
 
+static int print_summary(const struct ws_view *view, enum ws_style style)
+{
+	return (ws_result_steps(view->result) ? ws_print_steps : ws_print_variants)(view, style);
+}
+
+int ws_print_markdown(const struct ws_view *view)
+{
+	return print_summary(view, WS_MARKDOWN);
+}
+
 int ws_print_table(const struct ws_view *view)
 {
 	const struct ws_outcome *run = view->result->runs[0];
 
-	if (view->result->nr_runs > 1 || view->baseline)
-		return ws_print_summary(view, WS_PLAIN);
+	if (view->result->nr_runs > 1 || view->baseline || ws_result_steps(view->result))
+		return print_summary(view, WS_PLAIN);
 	ws_print_heading(view->out, view->result, run);
 	for (size_t i = 0; i < ARRAY_SIZE(sections); i++)
 		sections[i](view->out, run);

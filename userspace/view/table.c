@@ -11,7 +11,7 @@ struct ws_table {
 	struct column {
 		int width;
 		enum ws_align align;
-	} *columns;
+	} * columns;
 	size_t nr_columns;
 	const char **cells; /* row by row, the titles first */
 	size_t nr_cells;
@@ -50,7 +50,9 @@ static int width_of(const char *text)
 
 	for (; *text; text++)
 		if (((u8)*text & 0xc0) != 0x80)
-			width += mbtowc(&wide, text, MB_CUR_MAX) > 0 ? max_t(int, wcwidth(wide), 0) : 1;
+			width += mbtowc(&wide, text, MB_CUR_MAX) > 0 ?
+					 max_t(int, wcwidth(wide), 0) :
+					 1;
 	return width;
 }
 
@@ -117,7 +119,8 @@ static void print_html_row(const struct ws_table *table, const char **cells, FIL
 	fputs("<tr>", out);
 	for (size_t i = 0; i < table->nr_columns; i++)
 		fprintf(out, "<%s%s>%s</%s>", tag,
-			table->columns[i].align == WS_RIGHT ? " class=\"right\"" : "", cells[i], tag);
+			table->columns[i].align == WS_RIGHT ? " class=\"right\"" : "", cells[i],
+			tag);
 	fputs("</tr>\n", out);
 }
 

@@ -22,9 +22,12 @@ struct ws_format {
 extern const struct ws_format ws_formats[];
 extern const size_t ws_nr_formats;
 
+/* The summary of one experiment, with a row for each variant. */
+int ws_print_variants(const struct ws_view *view, enum ws_style style);
+
 int ws_print_table(const struct ws_view *view);
-int ws_print_summary(const struct ws_view *view, enum ws_style style);
 int ws_print_markdown(const struct ws_view *view);
+int ws_print_html(const struct ws_view *view);
 int ws_print_gobench(const struct ws_view *view);
 int ws_print_json(const struct ws_view *view);
 int ws_print_csv(const struct ws_view *view);

@@ -126,7 +126,8 @@ enum ws_arm ws_cpu_pair_recommend(const struct ws_cpu_pair *pair);
 
 /* What the pairs at all distances have shown. */
 struct ws_pad_result {
-	enum ws_arm needed; /* the most that any pair needs, or WS_PACKED if none could tell */
+	enum ws_arm needed;  /* the most that any pair needs, or WS_PACKED if none could tell */
+	double packed_ratio; /* the most that pad=0 lost by, among those pairs */
 
 	/* The pair at this distance was tried, but could not tell. */
 	bool undecided[WS_NR_DISTANCES];

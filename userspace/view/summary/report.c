@@ -16,8 +16,8 @@ void ws_report_line(const struct ws_report *report, const char *format, ...)
 	if (report->style == WS_PLAIN)
 		ws_print_folded(report->out, 2, "%s%s", report->prefix ?: "", text);
 	else
-		fprintf(report->out, "- %s%s\n", report->prefix ?: "",
-			ws_harmless(report->style, text));
+		fprintf(report->out, report->style == WS_HTML ? "<p>%s%s</p>\n" : "- %s%s\n",
+			report->prefix ?: "", ws_harmless(report->style, text));
 }
 
 void ws_report_gap(const struct ws_report *report)
@@ -101,7 +101,7 @@ void ws_report_settings(const struct ws_report *report, const struct ws_variants
 	ws_for_each_variant(variant, set)
 		defaults &= ws_default_params(set->result, variant->runs[0]);
 	ws_for_each_key(name, set->common)
-		if (strcmp(name, "backend") != 0)
+		if (strcmp(name, "backend") != 0 && strcmp(name, "step") != 0)
 			ws_append_setting(&common, name, ws_json_string(set->common, name),
 					  defaults);
 	if (common)

@@ -108,11 +108,12 @@ static void print_notes(const struct ws_report *report, const struct ws_variants
 			print_loss(report, set, cause);
 }
 
-int ws_print_summary(const struct ws_view *view, enum ws_style style)
+int ws_print_variants(const struct ws_view *view, enum ws_style style)
 {
 	const struct ws_report report = { view->out, style };
 	struct ws_variants set;
 	struct ws_pairs pairs;
+	bool brief;
 	int status;
 
 	ws_variants_init(&set, view->result);
@@ -121,10 +122,14 @@ int ws_print_summary(const struct ws_view *view, enum ws_style style)
 		ws_pairs_by_baseline(&pairs, &set);
 		ws_report_origin(&report, &set);
 		ws_report_settings(&report, &set);
-		print_table(&report, &pairs);
-		ws_report_changes(&report, &pairs);
+		brief = !view->baseline && ws_report_overview(&report, &set);
+		if (!brief) {
+			print_table(&report, &pairs);
+			ws_report_changes(&report, &pairs);
+		}
 		print_notes(&report, &set);
-		ws_report_families(&report, &pairs);
+		if (!brief)
+			ws_report_families(&report, &pairs);
 		ws_report_pauses(&report, &set);
 		ws_report_events(&report, &pairs);
 		ws_report_scaling(&report, &set);
@@ -132,9 +137,4 @@ int ws_print_summary(const struct ws_view *view, enum ws_style style)
 	}
 	ws_variants_free(&set);
 	return status;
-}
-
-int ws_print_markdown(const struct ws_view *view)
-{
-	return ws_print_summary(view, WS_MARKDOWN);
 }

@@ -1,0 +1,101 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0
+# wsbench survey: its plan, its two files, and how it ends.
+# test-may-skip: two CPUs
+# test-timeout: 600
+
+. "$(dirname "$0")/../lib/planted.sh"
+
+[ "$(nproc)" -ge 2 ] || skip_all "a survey needs two CPUs"
+
+# machine CORES: a machine file with two nodes of that many.
+machine() {
+	printf '{ "machine_format": 1, "name": "m%s", "base": "epyc-milan", "constants": %s }\n' \
+		"$1" "{ \"cores_per_node\": $1, \"cores_per_cache\": 2 }" > "m$1.json"
+}
+
+steps() {
+	jq -r "[.survey[] | select($2) | .name] | join(\" \")" "$1"
+}
+
+machine 2
+machine 256
+mkdir secret
+printf 'id,ns,after,name\n1,50,,split\n2,90000,1,<b>\n3,90000,1,<b>\n4,900,2 3,merge\n' > secret/t.csv
+
+says "the plan has the five choices" \
+	'^0 .* design: .* scaling: .* steal: .* overflow: .* size: .* padding: .* latency: .* simulator: ' \
+	wsbench survey --dry-run
+says "it grows with the machine" '512 simulated CPUs, in at most 3:00.* workload=fib:37.* workers=1\.\.512' \
+	wsbench survey --dry-run --machine m256.json --minutes 3
+says "the user's own things lead it" '^0 [^:]*:[^:]*:.. shape: [^?]*program.* check: .* own-queue: .* design: ' \
+	wsbench survey --dry-run --tasks secret/t.csv --queue chase_lev.h
+check "a dry run writes nothing" test ! -e report.html -a ! -e report.json
+
+exits 2 "must be above 0" wsbench survey --minutes 0
+exits 2 "must end in .html" wsbench survey -o report.json
+exits 2 "cannot save there" wsbench survey -o missing/report.html
+exits 2 "takes only cpus" wsbench survey deque=abp
+exits 2 "must be one of design, scaling" wsbench survey --step check
+exits 2 "it must be a file" wsbench survey --graph -
+exits 2 "takes no value" wsbench survey --dry-run=yes
+exits 4 "one CPU" wsbench survey cpus=0
+echo 'id,ns,after
+1,50,9' > bad.csv
+echo earlier > report.html
+exits 2 "bad.csv" wsbench survey --tasks bad.csv
+check_equal "bad input costs no earlier page" "earlier report.html" "$(cat report.html) $(echo report.*)"
+
+says "a program's steps are run" '^0 How many workers can your program use\? .* choose|cannot tell' \
+	wsbench survey --machine m2.json --tasks "$tmp/secret/t.csv" --step shape --step own-scaling \
+	--step own-design --minutes 60
+check_match "it shows progress" 'step 3 of 3, at most [0-9]+:[0-9]{2} left' "$err"
+check_match "its scaling is that of the tasks" \
+	'How does your program scale\? In simulation, split runs 1.[5-9].x as fast on 4 workers' "$said"
+check_equal "the earlier page is kept" earlier "$(cat report.html.old)"
+check_no_match "neither file names a folder" 'secret' "$(cat report.html report.json)"
+check_match "a task's name stays text" '^&#60;b&#62; +2 ' "$(cat report.html)"
+check_same "show makes the same page" "$(cat report.html)" "$(wsbench show report.json --format html)"
+says "and the same answers as text" '^0 How many workers.* How does your program scale\? .* runs of 6 variants' \
+	wsbench show report.json
+times='[.runs[] | [.config, .elapsed_ns]] | sort'
+check_same "a step's command repeats its runs" \
+	"$(wsbench show report.json --where step=own-scaling --format json | jq -c "$times")" \
+	"$(cd secret && cp ../m2.json . &&
+		sh -c "$(jq -r '.survey[2].command' ../report.json) --format json" | jq -c "$times")"
+says "so does a replay" '^0 60 runs of 6 variants, all ok' \
+	wsbench replay report.json --where step=own-scaling --tasks secret/t.csv
+exits 2 "choose one, as in --where step=own-design" wsbench plot report.json -o all.svg
+says "two surveys are compared step by step" '^0 .* own-design .* own-scaling ' \
+	wsbench compare report.json report.json
+jq '.survey[1].result.machine = 7' report.json > damaged.json
+exits 2 "machine" wsbench show damaged.json --format html
+
+plant chase_lev.h "/pairs with the thief/d"
+says "a faulty queue fails the survey" '^1 Is your queue planted sound\? planted: FAULT: ' \
+	wsbench survey --queue "$tmp/planted.h" --step check --minutes 60 -o faulty.html
+check_match "and the page has the trace" 'reads .*stale' "$(cat faulty.html)"
+
+says "a step that fails stops no other" \
+	'^1 Which overflow policy\? Not measured: its command failed .* Which size\? Not measured' \
+	wsbench survey --machine m2.json --step overflow --step size memory=1k -o failed.html
+check_match "and there is a page" 'Not measured: its command failed' "$(cat failed.html)"
+says "a survey without time says so" '^0 Which design\? Not measured: there was no time' \
+	wsbench survey --minutes 0.000001 -o hurried.html
+
+wsbench survey --machine m2.json --tasks secret/t.csv --minutes 600 -o stopped.html > /dev/null 2> log &
+until_true grep -q 'step 4 of' log
+kill -TERM $!
+status=0
+wait $! || status=$?
+check_equal "an interrupt keeps the steps that were done" "1 shape own-design own-scaling" \
+	"$status $(steps stopped.json '(.result or .output) and .name != "design"')"
+check_match "and its page says why the rest are missing" 'the survey was interrupted' "$(cat stopped.html)"
+
+says "the simulator is set against real runs" \
+	"^0 Which design for short tasks.* over [0-9]+ of 20 cases the model's median error is [0-9]+%" \
+	wsbench survey --step simulator --minutes 1 cpus=0-1 -o real.html
+check_equal "which have the same parameters" '[] ["sim","user"]' "$(jq -jc '
+	def configs($step): [.runs[] | select(.step == $step) | .config | del(.cpus)] | unique;
+	configs("simulator") - configs("short-tasks"), " ", ([.runs[].backend] | unique)' real.json)"
+tap_done

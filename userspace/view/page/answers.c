@@ -1,0 +1,243 @@
+// SPDX-License-Identifier: GPL-2.0
+/* What a sweep shows, in one sentence with its figure. docs/survey.md gives the rules. */
+#include "view/page/page.h"
+
+const char *ws_format_ratio(double ratio)
+{
+	if (ratio < 0.1)
+		return ws_phrase("%.2gx", ratio);
+	return ws_phrase("%.*fx", ratio < 10 ? 2 : ratio < 100, ratio);
+}
+
+/* NAME=VALUE words, without the names that a reader does not need. */
+static const char *shorten(const char *label)
+{
+	char *copy __free(free) = ws_need(strdup(label)), *rest = copy, *word, *text = NULL;
+
+	while ((word = strtok_r(rest, " ", &rest))) {
+		const bool plain = !strncmp(word, "deque=", 6) || !strncmp(word, "workload=", 9);
+
+		ws_append(&text, " ", "%s", plain ? strchr(word, '=') + 1 : word);
+	}
+	return ws_keep(text) ?: "";
+}
+
+static const char *name(const struct ws_grid *grid, size_t choice)
+{
+	const char *label = grid->choices[choice];
+
+	if (!strcmp(label, "backend=kernel"))
+		return "the module";
+	return strcmp(label, "backend=user") ? shorten(label) : "user threads";
+}
+
+static const char *where(const struct ws_grid *grid, size_t which)
+{
+	const char *label = grid->cases[which];
+
+	if (grid->nr_cases == 1)
+		return "";
+	return ws_phrase(strncmp(label, "workload=", 9) ? " with %s" : " on %s", shorten(label));
+}
+
+/* "takes 1.20x the time", or the same for a latency. */
+static const char *takes(const struct ws_grid *grid, const char *figure)
+{
+	return ws_phrase(grid->metric == WS_METRIC_time ? "takes %s the time" :
+							  "has %s the 99th percentile",
+			 figure);
+}
+
+static const char *describe_gap(const struct ws_grid *grid, const struct ws_gap *gap)
+{
+	return ws_phrase("%s%s", takes(grid, ws_format_ratio(gap->ratio)), where(grid, gap->which));
+}
+
+static const char *list_tied(const struct ws_grid *grid, const struct ws_ranking *ranking)
+{
+	char *list = NULL;
+
+	if (ranking->nr_tied > ARRAY_SIZE(ranking->first_tied))
+		return ws_phrase("%zu others", ranking->nr_tied);
+	for (size_t i = 0; i < ranking->nr_tied; i++)
+		ws_append(&list, ws_joint(i, ranking->nr_tied), "%s",
+			  name(grid, ranking->first_tied[i]));
+	return ws_keep(list);
+}
+
+static const char *answer_best(const struct ws_grid *grid)
+{
+	const struct ws_ranking ranking = ws_rank(grid);
+	const struct ws_gap *furthest = &ranking.furthest, *beaten = &ranking.beaten;
+	const char *leader = name(grid, ranking.leader);
+	char *text;
+
+	if (isnan(ranking.behind.ratio) || grid->nr_choices - ranking.nr_untimed < 2)
+		return "cannot tell, as too few variants have a figure in every case";
+	if (beaten->ratio)
+		text = ws_sprintf(
+			"nothing wins everywhere: %s comes closest, and at worst %s of %s%s",
+			leader, takes(grid, ws_format_ratio(ranking.behind.ratio)),
+			name(grid, ranking.behind.choice), where(grid, ranking.behind.which));
+	else if (!furthest->ratio)
+		text = ws_sprintf(
+			"cannot tell the %zu choices apart: their medians are within %s of %s",
+			ranking.nr_tied + 1, ws_format_ratio(ranking.tied.ratio), leader);
+	else if (ranking.nr_tied)
+		text = ws_sprintf("cannot tell %s from %s (within %s)", leader,
+				  list_tied(grid, &ranking), ws_format_ratio(ranking.tied.ratio));
+	else
+		text = ws_sprintf("choose %s: the next best, %s, %s", leader,
+				  name(grid, ranking.closest.choice),
+				  describe_gap(grid, &ranking.closest));
+	if (furthest->ratio && (beaten->ratio || ranking.nr_tied))
+		ws_append(&text, beaten->ratio ? "; " : ", but ", "%s %s",
+			  name(grid, furthest->choice), describe_gap(grid, furthest));
+	if (ranking.nr_untimed)
+		ws_append(&text, "; ", "%zu of the %zu lack a figure in some case",
+			  ranking.nr_untimed, grid->nr_choices);
+	return ws_keep(text);
+}
+
+/* The first choice against the best of the others, in the case that suits it most and least. */
+static const char *answer_first(const struct ws_grid *grid)
+{
+	struct ws_gap ends[2] = { { .ratio = INFINITY }, {} };
+	bool shown[2] = {}, any = false;
+	size_t untimed = 0;
+	char *text;
+
+	for (size_t i = 0; i < grid->nr_cases; i++) {
+		const size_t other = ws_grid_best(grid, i, 1);
+		const double ratio = ws_grid_median(grid, 0, i) / ws_grid_median(grid, other, i);
+		const bool differs = ws_grid_beats(grid, 0, other, i) ||
+				     ws_grid_beats(grid, other, 0, i);
+
+		any |= differs;
+		untimed += isnan(ratio);
+		for (int end = 0; end < 2; end++) {
+			if (end ? ratio > ends[1].ratio : ratio < ends[0].ratio) {
+				ends[end] = (struct ws_gap){ other, i, ratio };
+				shown[end] = differs;
+			}
+		}
+	}
+	if (!ends[1].ratio)
+		return ws_phrase("cannot tell, as no case has a figure for both %s and another",
+				 name(grid, 0));
+	text = any ? ws_sprintf("%s", name(grid, 0)) :
+		     ws_sprintf("cannot tell %s from %s: it", name(grid, 0),
+				grid->nr_choices > 2 ? "the best of the others" : name(grid, 1));
+	ws_append(&text, " ", "%s of %s%s%s", takes(grid, ws_format_ratio(ends[0].ratio)),
+		  name(grid, ends[0].choice), where(grid, ends[0].which),
+		  any && !shown[0] ? " (within noise)" : "");
+	if (ends[0].which != ends[1].which)
+		ws_append(&text, " ", "at best, and %s that of %s%s%s at worst",
+			  ws_format_ratio(ends[1].ratio), name(grid, ends[1].choice),
+			  where(grid, ends[1].which), any && !shown[1] ? " (within noise)" : "");
+	if (untimed)
+		ws_append(&text, "; ", "%zu of %zu cases lack a figure", untimed, grid->nr_cases);
+	return ws_keep(text);
+}
+
+/* The first series, which has the default design in a survey. */
+static const char *answer_scaling(const struct ws_grid *grid)
+{
+	json_auto_t *axes = ws_series_axes(grid->set);
+	const struct ws_variant *last = NULL;
+	struct ws_scaling scaling = {};
+	struct ws_change change;
+	const char *series;
+	char *text;
+
+	ws_for_each_variant(variant, grid->set)
+		if (!last && ws_variants_agree(variant, grid->set->at, axes) &&
+		    ws_measure_scaling(&scaling, grid->set, variant))
+			last = variant;
+	change = ws_change(ws_variant_sample(last), ws_variant_sample(last ? last->alone : NULL));
+	if (!last || isnan(change.p))
+		return "cannot tell, as one worker or the most workers have no time";
+	if (scaling.caveats & BIT(WS_CAVEAT_UNACCOUNTED))
+		return "cannot tell, as only a part of the heap was marked";
+	series = shorten(ws_variant_label(last, axes));
+	text = ws_sprintf("%s%s %s %s as fast on %u workers as on one",
+			  change.significant ? "" : "cannot tell, as it is within noise that ",
+			  *series ? series : "it", change.significant ? "runs" : "ran",
+			  ws_format_ratio(change.ratio), scaling.most);
+	if (change.significant && scaling.latest && scaling.latest < scaling.most)
+		ws_append(&text, ", ", "and past %u more gain under %.0f%%", scaling.latest,
+			  100 * WS_WORTHWHILE_GAIN);
+	return ws_keep(text);
+}
+
+/* The first choice is the real machine, and the second its model. */
+static const char *answer_error(const struct ws_grid *grid)
+{
+	double *errors __free(free) = ws_need(calloc(grid->nr_cases, sizeof(*errors)));
+	struct ws_gap worst = {};
+	size_t count = 0;
+
+	for (size_t i = 0; i < grid->nr_cases; i++) {
+		const double ratio = ws_grid_median(grid, 1, i) / ws_grid_median(grid, 0, i);
+
+		if (isnan(ratio) || ws_outcome_shares_cpus(ws_grid_at(grid, 1, i)->runs[0]))
+			continue;
+		errors[count++] = fabs(ratio - 1);
+		if (fmax(ratio, 1 / ratio) > worst.ratio)
+			worst = (struct ws_gap){ 1, i, fmax(ratio, 1 / ratio) };
+	}
+	if (!count)
+		return "cannot tell, as no case has both a real and a simulated time";
+	return ws_phrase("over %zu of %zu cases the model's median error is %.0f%%, %s %s%s", count,
+			 grid->nr_cases, 100 * ws_median(ws_sample_sort(errors, count)),
+			 "and its worst is", ws_format_ratio(worst.ratio),
+			 where(grid, worst.which));
+}
+
+static const char *conclude(const struct ws_grid *grid, enum ws_answer_kind kind, u32 caveats)
+{
+	if (caveats & BIT(WS_CAVEAT_EMULATED))
+		return "cannot tell, as emulated times say nothing of real hardware";
+	if (caveats & BIT(WS_CAVEAT_INFLATED))
+		return "cannot tell, as the hosted kernel slows the wake-ups on which these times rest";
+	if (grid->set->count == 1 && ws_grid_sample(grid, 0, 0).count)
+		return ws_phrase("the %s is %s",
+				 grid->metric == WS_METRIC_time ? "time" : "99th percentile",
+				 ws_format_time(ws_grid_median(grid, 0, 0)));
+	if (kind != WS_ANSWER_SCALING && grid->nr_choices < 2)
+		return grid->set->count == 1 ? "cannot tell, as the one variant has no figure" :
+					       "these runs compare no designs or policies";
+	if (kind == WS_ANSWER_ERROR)
+		return answer_error(grid);
+	if (!ws_grid_is_testable(grid) &&
+	    (kind != WS_ANSWER_SCALING || grid->set->at->nr_runs < WS_RUNS_FOR_TEST))
+		return "cannot tell, as there are too few runs for a test";
+	if (kind == WS_ANSWER_SCALING)
+		return answer_scaling(grid);
+	return kind == WS_ANSWER_FIRST ? answer_first(grid) : answer_best(grid);
+}
+
+const char *ws_answer(const struct ws_grid *grid, enum ws_answer_kind kind)
+{
+	const u32 caveats = ws_result_caveats(grid->set->result);
+	const char *text = conclude(grid, kind, caveats);
+	const char *workers = ws_json_string(grid->set->common, "workers");
+	const char *workload = ws_json_string(grid->set->common, "workload");
+	char *scope __free(free) = NULL;
+
+	/* A name keeps its case, so the sentence starts with where it holds. */
+	if (caveats & BIT(WS_CAVEAT_SIMULATED) && kind != WS_ANSWER_ERROR)
+		ws_append(&scope, " ", "in simulation");
+	if (workload && !grid->set->at->runs[0]->record->graph_hash)
+		ws_append(&scope, " ", "on %.*s",
+			  (int)(grid->metric == WS_METRIC_time ? strlen(workload) :
+								 strcspn(workload, ":")),
+			  workload);
+	if (workers)
+		ws_append(&scope, " ", "with %s worker%s", workers,
+			  strcmp(workers, "1") ? "s" : "");
+	if (!scope)
+		scope = ws_sprintf("in these runs");
+	*scope = toupper(*scope);
+	return ws_phrase("%s, %s.", scope, text);
+}
