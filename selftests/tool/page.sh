@@ -19,7 +19,7 @@ designs() {
 }
 
 answers "a winner is named with the next best" \
-	'On fib:20 with 2 workers, choose abp: the next best, split, takes 1.20x the time\.<' \
+	'On fib:20 with 2 workers, choose abp: the next best, split, takes 1.20x the time\. <' \
 	"$(designs fib:20 12 10 50)"
 answers "a tie is not broken" '.*cannot tell split from abp \(within 1.01x\), but go takes 5.00x' \
 	"$(designs fib:20 10 10.1 50)"
@@ -34,7 +34,7 @@ answers "three runs are too few" '.*cannot tell, as there are too few runs' \
 	'runs({ deque: "split" }; 1, 2, 3), runs({}; 101, 102, 103)'
 answers "emulated times are no evidence" '.*cannot tell, as emulated' \
 	"($(designs fib:20 12 10 50)) | .emulated = true"
-answers "a design that failed anywhere cannot win" '.*choose split: .*1 of the 3 lack a figure' \
+answers "a design that failed anywhere cannot win" '.* split comes closest, .*1 of the 3 lack a figure' \
 	"$(designs fib:20 10 20 1), ($(designs list:1k 10 20 1) |
 		select(.config.deque == \"go\").verdict = \"aborted\")"
 answers "workers alone give the speed-up" '.*it runs 2.50x as fast on 8 workers as on one, and past 4' \

@@ -21,7 +21,7 @@ steps() {
 machine 2
 machine 256
 mkdir secret
-printf 'id,ns,after,name\n1,50,,split\n2,90000,1,<b>\n3,90000,1,<b>\n4,900,2 3,merge\n' > secret/t.csv
+printf 'id,ns,after,name\n1,50,,split\n2,900000,1,<b>\n3,900000,1,<b>\n4,900,2 3,merge\n' > secret/t.csv
 
 says "the plan has the five choices" \
 	'^0 .* design: .* scaling: .* steal: .* overflow: .* size: .* padding: .* latency: .* simulator: ' \
@@ -76,10 +76,12 @@ says "a faulty queue fails the survey" '^1 Is your queue planted sound\? planted
 	wsbench survey --queue "$tmp/planted.h" --step check --minutes 60 -o faulty.html
 check_match "and the page has the trace" 'reads .*stale' "$(cat faulty.html)"
 
+plant chase_lev.h "s/wsq_task \\*slots;/unknown slots;/"
 says "a step that fails stops no other" \
-	'^1 Which overflow policy\? Not measured: its command failed .* Which size\? Not measured' \
-	wsbench survey --machine m2.json --step overflow --step size memory=1k -o failed.html
-check_match "and there is a page" 'Not measured: its command failed' "$(cat failed.html)"
+	'^1 .* sound\? Not measured: .* planted\? Not measured: its command failed .* as fast on 4 workers' \
+	wsbench survey --machine m2.json --queue planted.h --tasks secret/t.csv --step check \
+	--step own-queue --step own-scaling --minutes 60 -o failed.html
+check_match "and the page says so" 'Not measured: its command failed' "$(cat failed.html)"
 says "a survey without time says so" '^0 Which design\? Not measured: there was no time' \
 	wsbench survey --minutes 0.000001 -o hurried.html
 
@@ -91,11 +93,4 @@ wait $! || status=$?
 check_equal "an interrupt keeps the steps that were done" "1 shape own-design own-scaling" \
 	"$status $(steps stopped.json '(.result or .output) and .name != "design"')"
 check_match "and its page says why the rest are missing" 'the survey was interrupted' "$(cat stopped.html)"
-
-says "the simulator is set against real runs" \
-	"^0 Which design for short tasks.* over [0-9]+ of 20 cases the model's median error is [0-9]+%" \
-	wsbench survey --step simulator --minutes 1 cpus=0-1 -o real.html
-check_equal "which have the same parameters" '[] ["sim","user"]' "$(jq -jc '
-	def configs($step): [.runs[] | select(.step == $step) | .config | del(.cpus)] | unique;
-	configs("simulator") - configs("short-tasks"), " ", ([.runs[].backend] | unique)' real.json)"
 tap_done

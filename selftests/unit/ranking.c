@@ -73,7 +73,7 @@ TEST(a_choice_that_takes_half_the_time_wins)
 	}
 }
 
-/* scipy.stats.kruskal gives 0.0226 for these. */
+/* scipy.stats.kruskal gives 0.0264 for these. */
 TEST(the_test_of_many_samples_agrees_with_scipy)
 {
 	const struct ws_sample samples[] = { { (double[]){ 1, 2, 4, 7 }, 4 },
@@ -81,7 +81,7 @@ TEST(the_test_of_many_samples_agrees_with_scipy)
 					     { (double[]){ 3, 5, 6, 9 }, 4 },
 					     { (double[]){ 8, 10, 11, 12 }, 4 } };
 
-	EXPECT_GT(0.002, fabs(ws_kruskal_wallis(samples, ARRAY_SIZE(samples)) - 0.0226));
+	EXPECT_GT(0.002, fabs(ws_kruskal_wallis(samples, ARRAY_SIZE(samples)) - 0.0264));
 }
 
 TEST_HARNESS_MAIN

@@ -3,7 +3,9 @@
 #include "stats/compare.h"
 
 /* These settings define the work. Times for different work say nothing about a queue. */
-static const char *const work[] = { "workload", "work", "producers", "graph", "root", NULL };
+static const char *const work[] = {
+	"workload", "work", "producers", "graph", "root", "step", NULL
+};
 
 /*
  * A design's speed depends on these settings. A variant and its baseline must agree on

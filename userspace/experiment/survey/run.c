@@ -98,6 +98,14 @@ static int room_to_grow(const struct attempt *trial, u64 pass_ns)
 	return pass_ns > trial->ns ? fls64(1 + (pass_ns - trial->ns) / growing_ns) - 1 : 0;
 }
 
+static bool has_failed_run(const struct ws_result *result)
+{
+	for (size_t i = 0; result && i < result->nr_runs; i++)
+		if (result->runs[i]->record->verdict == WS_VERDICT_FAILED)
+			return true;
+	return false;
+}
+
 static void run_sweep(struct attempt *attempt, const struct ws_survey *survey, struct ws_step *step,
 		      u64 end_ns)
 {
@@ -126,6 +134,14 @@ static void run_sweep(struct attempt *attempt, const struct ws_survey *survey, s
 			break;
 		step->scale += stride;
 		try_once(attempt, survey, step, end_ns);
+
+		/* Step back from a size that outgrew the memory, but never hide a fault. */
+		if (attempt->status && !has_failed_run(attempt->result) && !ws_interrupted() &&
+		    !attempt->late) {
+			step->scale -= stride;
+			try_once(attempt, survey, step, end_ns);
+			break;
+		}
 	}
 
 	runs = min_t(u64, time_until(due_ns) / attempt->ns,
@@ -134,8 +150,11 @@ static void run_sweep(struct attempt *attempt, const struct ws_survey *survey, s
 	runs = max_t(u64, runs, warmup + FEWEST_RUNS);
 	runs = min_t(u64, runs, time_until(end_ns) / attempt->ns);
 
-	/* Without the time for a test, the trial stands. One that failed is repeated aloud. */
-	if (ws_interrupted() || attempt->late ||
+	/*
+	 * The trial stands if it found a fault, or if there is no time for a test. One that could
+	 * not run is repeated, this time with its messages.
+	 */
+	if (ws_interrupted() || attempt->late || has_failed_run(attempt->result) ||
 	    (attempt->result && runs < warmup + WS_RUNS_FOR_TEST))
 		return;
 	step->runs = max_t(u64, runs, warmup + 1) - warmup;
