@@ -52,6 +52,8 @@ agrees run --machine graviton2 workers=2 --graph graph.gz
 agrees run --machine graviton2 workers=2 --tasks tasks.csv
 agrees analyze --tasks tasks.csv
 check "it writes a picture's script without a locale" alone plot alone.json -o picture.gp
+says "it surveys" '^0 How many workers can your program use.* report.html' \
+	alone survey --machine graviton2 --tasks tasks.csv --step shape
 says "doctor says what needs more" "^0 .* static .*--queue and check need" alone doctor
 check_no_match "the usual tool's does not" "^static" "$(wsbench doctor)"
 

@@ -9,7 +9,8 @@ cd "$tmp" || exit
 
 # answers NAME PATTERN RUNS: the first answer for those runs.
 answers() {
-	check_match "$1" "^<dd>$2" "$(result "$3" | wsbench show - --format html | grep -m 1 '^<dd>')"
+	check_match "$1" "^<dd>$2" \
+		"$(result "$3" | wsbench show - --format html | grep -m 1 '^<dd>')"
 }
 
 # designs WORKLOAD MS...: jq for the runs of split, abp and go, with those medians.
@@ -25,8 +26,8 @@ answers "a tie is not broken" '.*cannot tell split from abp \(within 1.01x\), bu
 	"$(designs fib:20 10 10.1 50)"
 answers "noise is no answer" '.*cannot tell the 3 choices apart: .* within 1.02x of split' \
 	"$(designs fib:20 10 10.1 10.2)"
-answers "nor is a sure lead of 2%" '.*cannot tell the 2 choices' \
-	'runs({ deque: "split" }; 10 + range(9) / 1000), runs({}; 10.2 + range(9) / 1000)'
+answers "nor is a sure lead of 5%" '.*cannot tell the 2 choices' \
+	'runs({ deque: "split" }; 10 + range(9) / 1000), runs({}; 10.5 + range(9) / 1000)'
 answers "a loss is told beside a win" \
 	'.*nothing wins everywhere: split .* 1.30x the time of abp on list:1k; go takes 5.00x' \
 	"$(designs fib:20 10 20 50), $(designs list:1k 13 10 13)"
@@ -34,10 +35,12 @@ answers "three runs are too few" '.*cannot tell, as there are too few runs' \
 	'runs({ deque: "split" }; 1, 2, 3), runs({}; 101, 102, 103)'
 answers "emulated times are no evidence" '.*cannot tell, as emulated' \
 	"($(designs fib:20 12 10 50)) | .emulated = true"
-answers "a design that failed anywhere cannot win" '.* split comes closest, .*1 of the 3 lack a figure' \
+answers "a design that failed anywhere cannot win" \
+	'.* split comes closest, .*1 of the 3 lack a figure' \
 	"$(designs fib:20 10 20 1), ($(designs list:1k 10 20 1) |
 		select(.config.deque == \"go\").verdict = \"aborted\")"
-answers "workers alone give the speed-up" '.*it runs 2.50x as fast on 8 workers as on one, and past 4' \
+answers "workers alone give the speed-up" \
+	'.*it runs 2.50x as fast on 8 workers as on one, and past 4' \
 	'runs({ workers: 1 }; around(40)), runs({ workers: (4, 8) }; around(16))'
 answers "a speed-up in the noise is none" '.*cannot tell' \
 	'runs({ workers: 1 }; around(40)), runs({ workers: 8 }; around(39.9))'
@@ -51,7 +54,8 @@ mv hostile.json 'secret/<i>.json'
 wsbench show plain.json "$tmp/secret/<i>.json" --format html > page.html
 page=$(cat page.html)
 check_no_match "the page names no folder and no host" 'secret' "$page"
-check_no_match "it refers to nothing outside itself" '<(script|img|link|b)\b|href="[^#]|url\(' "$page"
+check_no_match "it refers to nothing outside itself" \
+	'<(script|img|link|b)\b|href="[^#]|url\(' "$page"
 check_match "a command is quoted, and escaped" '--graph &#39;my &#60;b&#62;heap.hprof&#39;' "$page"
 exits 2 "only --format html shows several files" wsbench show plain.json plain.json
 exits 2 "deque=lanes: no run has that" wsbench show plain.json --format html --baseline deque=lanes
@@ -71,17 +75,18 @@ cat > frames.html << 'END'
 <script>
 onload = () => document.body.textContent = [...document.querySelectorAll("iframe")].map(frame => {
 	const page = frame.contentDocument, all = selector => [...page.querySelectorAll(selector)];
+	const fit = page.documentElement.scrollWidth > frame.width ? "spills" : "fits";
+	const parts = all("body > dl, body > section").map(part => part.id);
+	const marks = all("rect, circle").filter(mark => mark.getBoundingClientRect().width > 1);
+	const kept = all("td").some(cell => cell.textContent == "<img src=x>");
 
-	return `\n${frame.width}: ${page.documentElement.scrollWidth > frame.width ? "spills" : "fits"}; ` +
-		all("body > dl, body > section").map(part => part.id) +
-		`; ${all("rect, circle").filter(mark => mark.getBoundingClientRect().width > 1).length}` +
-		` marks; ${all("td").some(cell => cell.textContent == "<img src=x>")}\n`;
+	return `\n${frame.width}: ${fit}; ${parts}; ${marks.length} marks; ${kept}\n`;
 }).join("");
 </script>
 END
 seen=$("$browser" frames.html --allow-file-access-from-files --dump-dom 2> /dev/null)
 for width in 1200 340; do
-	check_match "Chromium shows it whole in $width pixels, the answers first and the machine last" \
+	check_match "in $width pixels of Chromium, the answers come first and the machine last" \
 		"^$width: fits; answers,s0,s1,machine; 9 marks; true$" "$seen"
 done
 
@@ -90,6 +95,6 @@ result "runs({ deque: (\"split\", \"abp\"), workers: (range(21) + 1) }; around(1
 capture wsbench show large.json
 check_match "a large sweep has a row for each case" '^7 +10.0 ms +least +2.00x$' "$out"
 check_match "which marks a tie" '^8 +10.0 ms +least +~1.00x$' "$out"
-check_match "and is summed up" 'choose split: the next best, abp, takes 2.00x the time with workers=7' \
-	"$(unfold "$out")"
+check_match "and is summed up" \
+	'choose split: the next best, abp, takes 2.00x the time with workers=7' "$(unfold "$out")"
 tap_done

@@ -21,14 +21,17 @@ steps() {
 machine 2
 machine 256
 mkdir secret
-printf 'id,ns,after,name\n1,50,,split\n2,900000,1,<b>\n3,900000,1,<b>\n4,900,2 3,merge\n' > secret/t.csv
+printf '%s\n' id,ns,after,name 1,50,,split '2,900000,1,<b>' '3,900000,1,<b>' '4,900,2 3,merge' \
+	> secret/t.csv
 
 says "the plan has the five choices" \
-	'^0 .* design: .* scaling: .* steal: .* overflow: .* size: .* padding: .* latency: .* simulator: ' \
+	'^0 .* design: .* steal: .* overflow: .* size: .* padding: .* latency: .* simulator: ' \
 	wsbench survey --dry-run
-says "it grows with the machine" '512 simulated CPUs, in at most 3:00.* workload=fib:37.* workers=1\.\.512' \
+says "it grows with the machine" \
+	'512 simulated CPUs, in at most 3:00.* workload=fib:37.* workers=1\.\.512' \
 	wsbench survey --dry-run --machine m256.json --minutes 3
-says "the user's own things lead it" '^0 [^:]*:[^:]*:.. shape: [^?]*program.* check: .* own-queue: .* design: ' \
+says "the user's own things lead it" \
+	'^0 [^?]* shape: [^?]*program.* check: .* own-queue: .* design: ' \
 	wsbench survey --dry-run --tasks secret/t.csv --queue chase_lev.h
 check "a dry run writes nothing" test ! -e report.html -a ! -e report.json
 
@@ -44,25 +47,28 @@ echo 'id,ns,after
 1,50,9' > bad.csv
 echo earlier > report.html
 exits 2 "bad.csv" wsbench survey --tasks bad.csv
-check_equal "bad input costs no earlier page" "earlier report.html" "$(cat report.html) $(echo report.*)"
+check_equal "bad input costs no earlier page" "earlier report.html" \
+	"$(cat report.html) $(echo report.*)"
 
-says "a program's steps are run" '^0 How many workers can your program use\? .* choose|cannot tell' \
-	wsbench survey --machine m2.json --tasks "$tmp/secret/t.csv" --step shape --step own-scaling \
-	--step own-design --minutes 60
+says "a program's steps are run" '^0 How many workers can your program use\? No scheduler' \
+	wsbench survey --machine m2.json --tasks "$tmp/secret/t.csv" --minutes 60 \
+	--step shape --step own-scaling --step own-design
 check_match "it shows progress" 'step 3 of 3, at most [0-9]+:[0-9]{2} left' "$err"
 check_match "its scaling is that of the tasks" \
-	'How does your program scale\? In simulation, split runs 1.[5-9].x as fast on 4 workers' "$said"
+	'program scale\? In simulation, split runs 1.[5-9].x as fast on 4 workers' "$said"
 check_equal "the earlier page is kept" earlier "$(cat report.html.old)"
 check_no_match "neither file names a folder" 'secret' "$(cat report.html report.json)"
 check_match "a task's name stays text" '^&#60;b&#62; +2 ' "$(cat report.html)"
-check_same "show makes the same page" "$(cat report.html)" "$(wsbench show report.json --format html)"
-says "and the same answers as text" '^0 How many workers.* How does your program scale\? .* runs of 6 variants' \
+check_same "show makes the same page" "$(cat report.html)" \
+	"$(wsbench show report.json --format html)"
+says "and the same answers as text" '^0 How many .* scale\? .* runs of 6 variants' \
 	wsbench show report.json
 times='[.runs[] | [.config, .elapsed_ns]] | sort'
 check_same "a step's command repeats its runs" \
 	"$(wsbench show report.json --where step=own-scaling --format json | jq -c "$times")" \
 	"$(cd secret && cp ../m2.json . &&
-		sh -c "$(jq -r '.survey[2].command' ../report.json) --format json" | jq -c "$times")"
+		sh -c "$(jq -r '.survey[2].command' ../report.json) --format json" |
+		jq -c "$times")"
 says "so does a replay" '^0 60 runs of 6 variants, all ok' \
 	wsbench replay report.json --where step=own-scaling --tasks secret/t.csv
 exits 2 "choose one, as in --where step=own-design" wsbench plot report.json -o all.svg
@@ -78,19 +84,21 @@ check_match "and the page has the trace" 'reads .*stale' "$(cat faulty.html)"
 
 plant chase_lev.h "s/wsq_task \\*slots;/unknown slots;/"
 says "a step that fails stops no other" \
-	'^1 .* sound\? Not measured: .* planted\? Not measured: its command failed .* as fast on 4 workers' \
+	'^1 .* sound\? Not measured: .* Not measured: its command failed .* as fast on 4 workers' \
 	wsbench survey --machine m2.json --queue planted.h --tasks secret/t.csv --step check \
 	--step own-queue --step own-scaling --minutes 60 -o failed.html
 check_match "and the page says so" 'Not measured: its command failed' "$(cat failed.html)"
 says "a survey without time says so" '^0 Which design\? Not measured: there was no time' \
 	wsbench survey --minutes 0.000001 -o hurried.html
 
-wsbench survey --machine m2.json --tasks secret/t.csv --minutes 600 -o stopped.html > /dev/null 2> log &
+wsbench survey --machine m2.json --tasks secret/t.csv --minutes 600 -o stopped.html \
+	> /dev/null 2> log &
 until_true grep -q 'step 4 of' log
 kill -TERM $!
 status=0
 wait $! || status=$?
 check_equal "an interrupt keeps the steps that were done" "1 shape own-design own-scaling" \
 	"$status $(steps stopped.json '(.result or .output) and .name != "design"')"
-check_match "and its page says why the rest are missing" 'the survey was interrupted' "$(cat stopped.html)"
+check_match "and its page says why the rest are missing" 'the survey was interrupted' \
+	"$(cat stopped.html)"
 tap_done

@@ -32,10 +32,10 @@ static void print_plan(const struct ws_survey *survey)
 {
 	u64 left_ns = survey->budget_ns;
 
-	ws_print_folded(
-		stdout, 0, "%zu steps on %u%s CPUs, in at most %s. %s", survey->nr_steps,
-		survey->cpus, survey->backend.machine ? " simulated" : "", format_minutes(left_ns),
-		"These are the largest workloads; each is cut to fit, and N runs fill the time.");
+	ws_print_folded(stdout, 0, "%zu steps on %u%s CPUs, in at most %s. %s", survey->nr_steps,
+			survey->cpus, survey->backend.machine ? " simulated" : "",
+			format_minutes(left_ns),
+			"Each workload is cut to fit, and N runs fill the time.");
 	for (struct ws_step *step = survey->steps; step < survey->steps + survey->nr_steps;
 	     step++) {
 		const u64 share_ns = ws_step_is_possible(step) ?
@@ -63,13 +63,13 @@ static void print_plan(const struct ws_survey *survey)
 /* Each step opens the user's files anew, and a pipe would be empty the second time. */
 static int check_input(const char *path)
 {
-	struct stat file;
+	struct stat file = {};
 
 	if (!path)
 		return WS_EXIT_OK;
-	if (strcmp(path, "-") && (stat(path, &file) || access(path, R_OK)))
+	if (strcmp(path, "-") != 0 && (stat(path, &file) || access(path, R_OK)))
 		return ws_complain(WS_EXIT_USAGE, "%s: %m", path);
-	if (!strcmp(path, "-") || !S_ISREG(file.st_mode))
+	if (!S_ISREG(file.st_mode))
 		return ws_complain(WS_EXIT_USAGE,
 				   "%s: a survey reads it often, so it must be a file", path);
 	ws_input_protect(path);

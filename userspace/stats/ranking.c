@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Ranking the choices of a sweep over all its cases, no further than the runs show. */
+#include <math.h>
+
 #include "stats/ranking.h"
 #include "util/json.h"
 
@@ -86,8 +88,11 @@ bool ws_grid_beats(const struct ws_grid *grid, size_t winner, size_t loser, size
 {
 	const struct ws_change change = ws_change(ws_grid_sample(grid, winner, which),
 						  ws_grid_sample(grid, loser, which));
+	const struct ws_variant *variant = ws_grid_at(grid, winner, which);
+	const bool simulated = variant && variant->caveats & BIT(WS_CAVEAT_SIMULATED);
 
-	return change.ratio > WS_LEAST_LEAD && change.p < WS_ALPHA / (double)grid->nr_cases;
+	return change.ratio > (simulated ? WS_LEAST_SIMULATED_LEAD : WS_LEAST_LEAD) &&
+	       change.p < WS_ALPHA / (double)grid->nr_cases;
 }
 
 /* Among many equal choices some pair seems to differ, so first they are tested all at once. */

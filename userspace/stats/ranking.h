@@ -8,8 +8,9 @@
 
 #include "stats/compare.h"
 
-/* The placing of code and data alone can move a time by this much, so a smaller lead is a tie. */
-#define WS_LEAST_LEAD 1.03
+/* Code alignment alone can move a real or a simulated time this much, so a smaller lead is a tie. */
+#define WS_LEAST_LEAD 1.07
+#define WS_LEAST_SIMULATED_LEAD 1.03
 
 /* Choices and cases are NAME=VALUE labels, in the order of the experiment. */
 struct ws_grid {

@@ -53,7 +53,7 @@ double ws_estimate_margin(struct ws_estimate estimate);
 /* The two-sided p-value of the Mann-Whitney U test: exact for small samples, with ties too. */
 double ws_mann_whitney(struct ws_sample a, struct ws_sample b);
 
-/* The p-value of the Kruskal-Wallis test that all @count samples are alike. Empty ones are ignored. */
+/* The p-value of the Kruskal-Wallis test that those @samples which have values are alike. */
 double ws_kruskal_wallis(const struct ws_sample *samples, size_t count);
 
 /* The least p-value that samples of these sizes can have. */

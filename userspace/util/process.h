@@ -42,8 +42,8 @@ int ws_words_run(struct ws_words *line, const char *input, char **output);
 #define WS_GRACE_S 5
 
 /*
- * Wait for @child, and return its status as waitpid() gives it. The pipe @alive closes when it ends.
- * It gets a SIGINT after a Ctrl-C or @timeout_ns, and a SIGALRM if it is then hung.
+ * Wait for @child, and return its status as waitpid() gives it. The pipe @alive closes when it
+ * ends. It gets a SIGINT after a Ctrl-C or @timeout_ns, and a SIGALRM if it is then hung.
  */
 int ws_await(pid_t child, int alive, u64 timeout_ns);
 

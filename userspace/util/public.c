@@ -7,13 +7,13 @@ static bool starts_path(const char *text, const char *at)
 {
 	if (*at != '/' || !at[1] || isspace((u8)at[1]))
 		return false;
-	return at == text || strchr(" \n\"'(=,", at[-1]) || (at - text >= 2 && at[-2] == '-');
+	return at == text || strchr("\n \"'(=,", at[-1]) || (at - text >= 2 && at[-2] == '-');
 }
 
 char *ws_strip_folders(char *text)
 {
 	for (char *at = text; *at; at++) {
-		const char *last = starts_path(text, at) ? memrchr(at, '/', strcspn(at, " \n")) :
+		const char *last = starts_path(text, at) ? memrchr(at, '/', strcspn(at, "\n ")) :
 							   NULL;
 
 		if (last)

@@ -141,9 +141,9 @@ void ws_pad_print_conclusion(FILE *out, const struct ws_pad_result *result)
 		fputs("\nThis machine cannot tell which padding it needs.\n", out);
 		return;
 	}
-	fprintf(out,
-		"\nRecommended: pad=%u, the smallest that cannot be told from the best; %s %.2fx %s\n",
-		ws_arm_pads[result->needed], "pad=0 takes", result->packed_ratio, "as long.");
+	fprintf(out, "\nRecommended: pad=%u, the smallest that cannot be told from the best; ",
+		ws_arm_pads[result->needed]);
+	fprintf(out, "pad=0 takes %.2fx the time.\n", result->packed_ratio);
 	for (enum ws_distance distance = 0; distance < WS_NR_DISTANCES; distance++)
 		if (result->undecided[distance])
 			fprintf(out, "That leaves out CPUs that %s, which could not tell.\n",

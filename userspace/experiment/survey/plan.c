@@ -9,8 +9,12 @@
 #include "util/real.h"
 
 #define PADDING "How much padding?"
+#define WORKQUEUES "split,workqueue,workqueue-unbound"
 
-/* In the order in which they run, the most telling first. %q is the user's queue. */
+/*
+ * In the order in which they run, the most telling first. %q stands for the user's queue, %g for
+ * "graph" or "program", %n for the number of CPUs and %c for that of cores.
+ */
 static const struct ws_step_row rows[] = {
 	{ "shape", "How many workers can your %g use?", WS_ANSWER_QUOTED, 2, WS_STEP_GRAPH,
 	  "analyze" },
@@ -37,7 +41,7 @@ static const struct ws_step_row rows[] = {
 	  WS_STEP_REAL | WS_STEP_MODULE, WS_EXPERIMENT_module, "-L backend=kernel,user" },
 	{ "workqueues", "Would the kernel's workqueues do?", WS_ANSWER_FIRST, 6,
 	  WS_STEP_REAL | WS_STEP_MODULE, WS_EXPERIMENT_short_tasks,
-	  "--backend kernel workload=fib:20 -L work=0,1k,10k -L deque=split,workqueue,workqueue-unbound" },
+	  "--backend kernel workload=fib:20 -L work=0,1k,10k -L deque=" WORKQUEUES },
 	{ "short-tasks", "Which design for short tasks?", WS_ANSWER_BEST, 4,
 	  WS_STEP_REAL | WS_STEP_MODELLED, WS_EXPERIMENT_short_tasks, "-L workers=1,%c" },
 	{ "simulator", "How far can the simulator be trusted here?", WS_ANSWER_ERROR, 10,
@@ -85,7 +89,7 @@ static void add_scaled(char **list, const char *shape, int scale, u32 cpus)
 	u64 count = 0, per_second = 0;
 
 	if (!strcmp(shape, "uts:T3")) {
-		/* The published trees come in two sizes. A level of the fixed one has 4 times more. */
+		/* T3 comes in two sizes. Each level makes a fixed tree four times as large. */
 		if (scale < 0)
 			ws_append(list, ",", "uts:fixed:d=%d", 10 + (scale - 1) / 2);
 		else
@@ -144,11 +148,11 @@ static void read_words(json_t *words, const char *text)
 	char *copy __free(free) = ws_need(strdup(text)), *rest = copy, *word;
 
 	while ((word = strtok_r(rest, " ", &rest))) {
-		const char *value = *word == '-' ? strtok_r(rest, " ", &rest) : NULL;
+		const char *value = *word == '-' ? strtok_r(rest, " ", &rest) ?: "" : "";
 		const char *name = strcmp(word, "-L") ? word : value;
 
 		ws_json_set(words, ws_phrase("%.*s", (int)strcspn(name, "="), name),
-			    json_sprintf("%s %s", word, value ?: ""));
+			    json_sprintf("%s %s", word, value));
 	}
 }
 

@@ -69,8 +69,8 @@ int ws_least_scale(const struct ws_survey *survey, const struct ws_step *step);
 int ws_most_scale(const struct ws_survey *survey, const struct ws_step *step);
 
 /*
- * The arguments of @step's command, which may take @budget_ns. Unless @machine is NULL, its runs are
- * simulated on that.
+ * The arguments of @step's command, which may take @budget_ns. Unless @machine is NULL, its runs
+ * are simulated on that.
  */
 struct ws_words ws_step_command(const struct ws_survey *survey, const struct ws_step *step,
 				u64 budget_ns, const char *machine);

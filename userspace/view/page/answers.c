@@ -41,7 +41,7 @@ static const char *where(const struct ws_grid *grid, size_t which)
 }
 
 /* "takes 1.20x the time", or the same for a latency. */
-static const char *takes(const struct ws_grid *grid, const char *figure)
+static const char *word_ratio(const struct ws_grid *grid, const char *figure)
 {
 	return ws_phrase(grid->metric == WS_METRIC_time ? "takes %s the time" :
 							  "has %s the 99th percentile",
@@ -50,7 +50,8 @@ static const char *takes(const struct ws_grid *grid, const char *figure)
 
 static const char *describe_gap(const struct ws_grid *grid, const struct ws_gap *gap)
 {
-	return ws_phrase("%s%s", takes(grid, ws_format_ratio(gap->ratio)), where(grid, gap->which));
+	return ws_phrase("%s%s", word_ratio(grid, ws_format_ratio(gap->ratio)),
+			 where(grid, gap->which));
 }
 
 static const char *list_tied(const struct ws_grid *grid, const struct ws_ranking *ranking)
@@ -77,7 +78,7 @@ static const char *answer_best(const struct ws_grid *grid)
 	if (beaten->ratio)
 		text = ws_sprintf(
 			"nothing wins everywhere: %s comes closest, and at worst %s of %s%s",
-			leader, takes(grid, ws_format_ratio(ranking.behind.ratio)),
+			leader, word_ratio(grid, ws_format_ratio(ranking.behind.ratio)),
 			name(grid, ranking.behind.choice), where(grid, ranking.behind.which));
 	else if (!furthest->ratio)
 		text = ws_sprintf(
@@ -128,7 +129,7 @@ static const char *answer_first(const struct ws_grid *grid)
 	text = any ? ws_sprintf("%s", name(grid, 0)) :
 		     ws_sprintf("cannot tell %s from %s: it", name(grid, 0),
 				grid->nr_choices > 2 ? "the best of the others" : name(grid, 1));
-	ws_append(&text, " ", "%s of %s%s%s", takes(grid, ws_format_ratio(ends[0].ratio)),
+	ws_append(&text, " ", "%s of %s%s%s", word_ratio(grid, ws_format_ratio(ends[0].ratio)),
 		  name(grid, ends[0].choice), where(grid, ends[0].which),
 		  any && !shown[0] ? " (within noise)" : "");
 	if (ends[0].which != ends[1].which)
@@ -199,7 +200,7 @@ static const char *conclude(const struct ws_grid *grid, enum ws_answer_kind kind
 	if (caveats & BIT(WS_CAVEAT_EMULATED))
 		return "cannot tell, as emulated times say nothing of real hardware";
 	if (caveats & BIT(WS_CAVEAT_INFLATED))
-		return "cannot tell, as the hosted kernel slows the wake-ups on which these times rest";
+		return "cannot tell, as these times rest on wake-ups, which hosting slows down";
 	if (grid->set->count == 1 && ws_grid_sample(grid, 0, 0).count)
 		return ws_phrase("the %s is %s",
 				 grid->metric == WS_METRIC_time ? "time" : "99th percentile",

@@ -56,12 +56,10 @@ void ws_draw_bars(FILE *out, const struct ws_grid *grid)
 				draw_bar(out, grid, i, which, longest, least);
 		fputs("</div></div>\n", out);
 	}
-	fprintf(out,
-		"</div><figcaption>%s, and its ratio to the least of the panel. %s</figcaption></figure>\n",
-		grid->metric == WS_METRIC_time ?
-			"The median time" :
-			"The 99th percentile of a request's time, as the median of the runs",
-		"Shorter is better. A line is the 95% interval, up to the edge of the panel.");
+	fprintf(out, "</div><figcaption>The median %s, and its ratio to the panel's least. %s",
+		grid->metric == WS_METRIC_time ? "time" : "of the runs' 99th percentiles",
+		"Shorter is better. A line is the 95% interval, up to the panel's edge.");
+	fputs("</figcaption></figure>\n", out);
 }
 
 static bool has_speed_up(const struct ws_variant *variant)

@@ -78,9 +78,10 @@ static void print_answers(FILE *out, const struct ws_sections *sections, bool se
 		print_answer(out, section);
 		fputs("</dd>\n", out);
 	}
-	fprintf(out, "</dl>\n<p class=\"aside\">%s %s</p>\n",
-		"Ratios are of medians, and hold for these workloads on this machine.",
-		"\"Cannot tell\" means that a difference is under 3% or may be noise, not that there is none.");
+	fputs("</dl>\n<p class=\"aside\">Ratios are of medians, and hold for these workloads. ",
+	      out);
+	fputs("\"Cannot tell\" means that a difference may be noise or code alignment, ", out);
+	fputs("not that there is none.</p>\n", out);
 }
 
 static void print_pictures(FILE *out, const struct ws_section *section)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Results as one HTML page that needs no network and no script, and the answers that it opens with. */
+/* Results as one HTML page that needs no network and no script, and its answers. */
 #ifndef WS_PAGE_H
 #define WS_PAGE_H
 

@@ -73,7 +73,7 @@ void ws_report_changes(const struct ws_report *report, const struct ws_pairs *pa
 /* Report failed, aborted and disturbed runs, and shared CPUs. */
 void ws_report_troubles(const struct ws_report *report, const struct ws_variants *set);
 
-/* overview.c: print one short table for a large sweep. Return false if @set does not call for it. */
+/* overview.c: print one short table for a large sweep. Return false if @set is not one. */
 bool ws_report_overview(const struct ws_report *report, const struct ws_variants *set);
 
 /* match.c: telling the user how well two results match. */
