@@ -5,7 +5,7 @@
 
 . "$(dirname "$0")/../lib/module.sh"
 
-says "both steps are answered" '^0 Is the module .*\? (With|On) .* workqueues do\? (With|On) ' \
+says "both steps are answered" '^0 Is the module .*\? (For|On) .* workqueues do\? (For|On) ' \
 	wsbench survey --step module --step workqueues --minutes 0.4 cpus=0-1 -o "$tmp/report.html"
 check_equal "the module ran beside user threads and workqueues" \
 	"kernel:split kernel:workqueue kernel:workqueue-unbound user:split" \

@@ -20,7 +20,7 @@ designs() {
 }
 
 answers "a winner is named with the next best" \
-	'On fib:20 with 2 workers, choose abp: the next best, split, takes 1.20x the time\. <' \
+	'On fib:20 with 2 workers, choose abp: the next best, split, takes 1.20x the time\.<' \
 	"$(designs fib:20 12 10 50)"
 answers "a tie is not broken" '.*cannot tell split from abp \(within 1.01x\), but go takes 5.00x' \
 	"$(designs fib:20 10 10.1 50)"
@@ -36,9 +36,27 @@ answers "three runs are too few" '.*cannot tell, as there are too few runs' \
 answers "emulated times are no evidence" '.*cannot tell, as emulated' \
 	"($(designs fib:20 12 10 50)) | .emulated = true"
 answers "a design that failed anywhere cannot win" \
-	'.* split comes closest, .*1 of the 3 lack a figure' \
+	'.* split comes closest, .*go has no figure on list:1k' \
 	"$(designs fib:20 10 20 1), ($(designs list:1k 10 20 1) |
 		select(.config.deque == \"go\").verdict = \"aborted\")"
+answers "nor is it tied" '.*choose split: the next best, abp, .*; go has no figure' \
+	"$(designs fib:20 10 20 10), ($(designs list:1k 10 20 10) |
+		select(.config.deque == \"go\").verdict = \"aborted\")"
+answers "a loss within noise is still told" '.*cannot tell: abp .* 2.00x the time of split on fib' \
+	'runs({ deque: "split" }; around(10)), runs({}; 1, 2, 3, 4, 20, 20, 30, 31, 32, 33),
+	 runs({ deque: "split", workload: "list:1k" }; around(30)),
+	 runs({ workload: "list:1k" }; around(10))'
+answers "the next best is judged by its worst case" '.*the next best, go, takes 1.30x' \
+	"$(designs fib:20 10 11 12), $(designs list:1k 10 50 13)"
+answers "rounds that are too short lead to no advice" '.* abp leads: .*rounds too short' \
+	"$(designs fib:20 0.012 0.010 0.050)"
+answers "a collapse is not called a plateau" \
+	'.*runs 4.00x as fast on 4 workers as on one, and only 1.25x on 8' \
+	'runs({ workers: 1 }; around(40)), runs({ workers: 4 }; around(10)),
+	 runs({ workers: 8 }; around(32))'
+answers "no series is hidden" '.*fib:20 runs 4.00x .*; the other reaches 0.50x' \
+	'runs({ workers: 1, workload: ("fib:20", "list:1k") }; around(40)),
+	 runs({ workers: 4 }; around(10)), runs({ workers: 4, workload: "list:1k" }; around(80))'
 answers "workers alone give the speed-up" \
 	'.*it runs 2.50x as fast on 8 workers as on one, and past 4' \
 	'runs({ workers: 1 }; around(40)), runs({ workers: (4, 8) }; around(16))'
@@ -46,6 +64,9 @@ answers "a speed-up in the noise is none" '.*cannot tell' \
 	'runs({ workers: 1 }; around(40)), runs({ workers: 8 }; around(39.9))'
 
 result "$(designs fib:20 12 10 50)" > plain.json
+check_match "a step that cannot tell leaves its question to the next" '^Which\? On .* choose abp' \
+	"$(jq '.runs[].step = "b" | .survey = [{ name: "a", conclusion: "It cannot tell." },
+		{ name: "b" } | .question = "Which?"]' plain.json | wsbench show - | head -n 1)"
 result 'runs({ deque: ("split", "<img src=x>"), workers: (1, 2, 4) }; around(10))' |
 	jq '.machine += { cpu: "</title><script>alert(1)</script>", hostname: "secret" } |
 		.experiment = { graph: "/home/secret/my <b>heap.hprof" }' > hostile.json

@@ -79,8 +79,21 @@ exits 2 "machine" wsbench show damaged.json --format html
 
 plant chase_lev.h "/pairs with the thief/d"
 says "a faulty queue fails the survey" '^1 Is your queue planted sound\? planted: FAULT: ' \
-	wsbench survey --queue "$tmp/planted.h" --step check --minutes 60 -o faulty.html
+	wsbench survey --queue "$tmp/planted.h" --queue-flags "-I$tmp/secret -DHALF=1/2" \
+	--step check --minutes 60 -o faulty.html
 check_match "and the page has the trace" 'reads .*stale' "$(cat faulty.html)"
+check_match "and the flags without their paths" '-IPATH -DHALF=1/2' "$(cat faulty.html)"
+check_no_match "which are nowhere" secret "$(cat faulty.html faulty.json)"
+check_same "a survey without runs is saved too" "$(cat faulty.html)" \
+	"$(wsbench show faulty.json --format html)"
+exits 2 "made no run" wsbench show faulty.json --format csv
+
+says "the times of a faulty queue say so" '^1 .* Which design .*\(.*planted has a fault' \
+	wsbench survey --machine m2.json --queue planted.h --queue-flags "-I$tmp/secret" \
+	--tasks secret/t.csv --step check --step own-design --minutes 60 -o faulty.html
+check_no_match "and its runs name no folder" secret "$(cat faulty.html faulty.json)"
+says "a queue is timed with no other" ' own-queue: [^?]*\? wsbench run [^.]* --queue chase_lev.h $' \
+	wsbench survey --queue chase_lev.h --step own-queue --dry-run
 
 plant chase_lev.h "s/wsq_task \\*slots;/unknown slots;/"
 says "a step that fails stops no other" \

@@ -26,6 +26,7 @@ static struct ws_ranking rank_noise(u64 *seed, double factor)
 		cells[i] = &variants[i];
 	}
 	return ws_rank(&(struct ws_grid){ .metric = WS_METRIC_time,
+					  .least_lead = WS_LEAST_LEAD,
 					  .nr_choices = CHOICES,
 					  .nr_cases = CASES,
 					  .cells = cells });

@@ -16,6 +16,15 @@ static int read_last_run(struct ws_result **result)
 	return status;
 }
 
+/* These formats have something to say of a survey that made no run. */
+static int load(const struct ws_format *format, struct ws_result **result, const char *path)
+{
+	if (format->print == ws_print_html || format->print == ws_print_table ||
+	    format->print == ws_print_markdown || format->print == ws_print_json)
+		return ws_result_load_any(result, path);
+	return ws_result_load(result, path);
+}
+
 static int show_command(const struct ws_args *args)
 {
 	const int count = args->nr_operands ?: 1;
@@ -30,7 +39,7 @@ static int show_command(const struct ws_args *args)
 		const char *path = args->operands[i];
 		struct ws_result *result = NULL;
 
-		status = path ? ws_result_load(&result, path) : read_last_run(&result);
+		status = path ? load(args->format, &result, path) : read_last_run(&result);
 		status = status ?: ws_args_where(args, result);
 		sources[i] = (struct ws_page_source){ result,
 						      path && strcmp(path, "-") ? path : NULL };

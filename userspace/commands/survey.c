@@ -76,7 +76,8 @@ static int check_input(const char *path)
 	return WS_EXIT_OK;
 }
 
-static int read_parameters(const struct ws_args *args, struct ws_config *config)
+static int read_parameters(struct ws_survey *survey, const struct ws_args *args,
+			   struct ws_config *config)
 {
 	const u64 known = BIT_ULL(WS_PARAM_cpus) | BIT_ULL(WS_PARAM_memory) |
 			  BIT_ULL(WS_PARAM_timeout_ms) | BIT_ULL(WS_PARAM_seed);
@@ -89,6 +90,8 @@ static int read_parameters(const struct ws_args *args, struct ws_config *config)
 			return ws_complain(
 				WS_EXIT_USAGE,
 				"%s: survey takes only cpus, memory, timeout_ms and seed", *word);
+		if (strncasecmp(*word, "cpus=", strlen("cpus=")))
+			ws_words_add(&survey->parameters, "%s", *word);
 	}
 	return WS_EXIT_OK;
 }
@@ -154,9 +157,7 @@ static int run_and_save(struct ws_survey *survey, const char *path, const char *
 		saved = WS_EXIT_UNABLE;
 	ws_print_answers(stdout, WS_PLAIN, survey->result);
 	if (!saved)
-		ws_note("the page is %s%s", path,
-			survey->result->nr_runs ? ws_phrase(", and its runs are in %s", json_path) :
-						  "");
+		ws_note("the page is %s, and its runs are in %s", path, json_path);
 	return saved ?: status;
 }
 
@@ -167,7 +168,6 @@ static int survey_command(const struct ws_args *args)
 	struct ws_survey survey = {
 		.backend = ws_args_backend(args, 0),
 		.root = ws_args_get(args, &ws_option_root),
-		.parameters = args->operands,
 		.began_ns = ws_now_ns(),
 		.progress = show_progress,
 	};
@@ -176,7 +176,7 @@ static int survey_command(const struct ws_args *args)
 
 	if (strcasecmp(suffix, ".html") && strcasecmp(suffix, ".htm"))
 		return ws_complain(WS_EXIT_USAGE, "-o %s: the name must end in .html", path);
-	status = read_parameters(args, &config) ?: read_request(&survey, args);
+	status = read_parameters(&survey, args, &config) ?: read_request(&survey, args);
 	status = status ?: ws_survey_plan(&survey, &config);
 	if (!status && ws_args_get(args, &dry_run_option))
 		print_plan(&survey);

@@ -66,7 +66,8 @@ void ws_check_header(struct ws_decoder *decoder, const json_t *json)
 	check_experiment(decoder, json);
 	json_array_foreach(ws_enter_key(decoder, json, "survey", WS_KIND_ARRAY), i, step) {
 		check(decoder, step, WS_KIND_TEXT | WS_REQUIRED, "name question");
-		check(decoder, step, WS_KIND_TEXT, "answer command note output conclusion against");
+		check(decoder, step, WS_KIND_TEXT, "answer against command note doubt");
+		check(decoder, step, WS_KIND_TEXT, "output conclusion");
 		if (ws_get_value(decoder, step, "result", WS_KIND_OBJECT))
 			check_experiment(decoder, json_object_get(step, "result"));
 	}

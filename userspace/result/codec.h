@@ -109,7 +109,7 @@ void ws_outcome_write(const struct ws_outcome *run, FILE *out);
 void ws_decode_settings(struct ws_decoder *decoder, struct ws_outcome *run, json_t *config);
 void ws_free_settings(struct ws_outcome *run);
 
-/* Fill in what the release that saved @result left unsaid. It must have a run. */
+/* Fill in what the release that saved @result left unsaid. */
 void ws_result_migrate(struct ws_decoder *decoder, struct ws_result *result);
 
 /* Make a result without runs. It takes over the reference to @json, which is an object. */

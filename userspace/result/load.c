@@ -143,7 +143,7 @@ static void parse_text(struct reader *reader, size_t size)
 	read_appended(reader);
 	if (reader->run.failed)
 		ws_refuse(&reader->file, "run %zu: %s", result->nr_runs, reader->run.error.text);
-	if (!result->nr_runs)
+	if (!result->nr_runs && !ws_result_steps(result))
 		ws_refuse(&reader->file, "it holds no finished run");
 	if (reader->file.failed)
 		return;
@@ -214,7 +214,7 @@ int ws_result_parse(struct ws_result **result, const char *text, size_t size,
 	return *result ? 0 : ws_fail(error, -EINVAL, "%s", reader.file.error.text);
 }
 
-int ws_result_load(struct ws_result **result, const char *path)
+int ws_result_load_any(struct ws_result **result, const char *path)
 {
 	struct ws_error error;
 	struct reader reader;
@@ -232,4 +232,15 @@ int ws_result_load(struct ws_result **result, const char *path)
 	if (reader.cursor.truncated)
 		ws_note("%s: run %zu was cut short and is left out", path, (*result)->nr_runs + 1);
 	return WS_EXIT_OK;
+}
+
+int ws_result_load(struct ws_result **result, const char *path)
+{
+	const int status = ws_result_load_any(result, path);
+
+	if (status || (*result)->nr_runs)
+		return status;
+	ws_result_free(*result);
+	*result = NULL;
+	return ws_complain(WS_EXIT_USAGE, "%s: this survey made no run", ws_input_name(path));
 }

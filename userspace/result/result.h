@@ -76,7 +76,10 @@ void ws_outcome_add_key(struct ws_outcome *run, const char *key, json_t *value);
 /* Read FILE, FILE.partial or "-". docs/result-files.md says what is refused. */
 int ws_result_load(struct ws_result **result, const char *path);
 
-/* The same from memory. It prints nothing, and returns 0 or a negative errno. */
+/* The same, but a survey may have no run. */
+int ws_result_load_any(struct ws_result **result, const char *path);
+
+/* That from memory. It prints nothing, and returns 0 or a negative errno. */
 int __must_check ws_result_parse(struct ws_result **result, const char *text, size_t size,
 				 struct ws_error *error);
 
@@ -194,7 +197,7 @@ int ws_saver_open(struct ws_saver *saver, const char *path, const struct ws_resu
 /* Append @run to FILE.partial. */
 int ws_saver_append(struct ws_saver *saver, const struct ws_outcome *run);
 
-/* Save the whole result, unless it has no runs. Then remove FILE.partial. */
+/* Save the whole result, unless it has no runs and no steps. Then remove FILE.partial. */
 int ws_saver_close(struct ws_saver *saver, const struct ws_result *result);
 
 /* simulated.c: what a result says of the simulated machine on which its runs took place. */

@@ -111,7 +111,9 @@ static int write_whole(const char *path, const struct ws_result *result)
 
 int ws_saver_close(struct ws_saver *saver, const struct ws_result *result)
 {
-	int status = saver->path && result->nr_runs ? write_whole(saver->path, result) : WS_EXIT_OK;
+	int status = saver->path && (result->nr_runs || ws_result_steps(result)) ?
+			     write_whole(saver->path, result) :
+			     WS_EXIT_OK;
 
 	if (status && saver->appended)
 		ws_note("%s keeps %zu of the %zu runs; wsbench show reads it", saver->partial_path,

@@ -280,6 +280,9 @@ double ws_busy_beyond_cpu_ns(const struct ws_counters *worker);
 /* The part of a thread's block_ns in which it waited for locks; 0 if that was not counted. */
 double ws_lock_wait_ns(const struct ws_counters *thread);
 
+/* A shorter round mostly times the start and the end of that many @workers. */
+double ws_shortest_round_ns(u32 workers);
+
 bool ws_outcome_is_sliced(const struct ws_outcome *run);
 
 /* A lower bound on the share of their time in which workers had something to do but no CPU. */

@@ -15,6 +15,17 @@ double ws_busy_beyond_cpu_ns(const struct ws_counters *worker)
 	return ws_real(worker->exec_ns) + ws_real(worker->search_ns) - ws_real(worker->cpu_ns);
 }
 
+/*
+ * Work reaches twice as many workers in about 10 us, and the end takes as long to notice. A
+ * round should last ten times that for each doubling.
+ */
+#define ROUND_NS_A_DOUBLING 100e3
+
+double ws_shortest_round_ns(u32 workers)
+{
+	return ROUND_NS_A_DOUBLING * ceil(log2(workers));
+}
+
 bool ws_outcome_is_sliced(const struct ws_outcome *run)
 {
 	return strcmp(ws_outcome_get(run, "slice_us") ?: "0", "0") != 0;

@@ -29,6 +29,10 @@ void ws_grid_init(struct ws_grid *grid, const struct ws_variants *set, const cha
 
 	*grid = (struct ws_grid){ .set = set,
 				  .metric = serves ? WS_METRIC_finish_p99 : WS_METRIC_time };
+	grid->least_lead = ws_json_string(set->common, "model") &&
+					   ws_json_string(set->common, "backend") ?
+				   WS_LEAST_SIMULATED_LEAD :
+				   WS_LEAST_LEAD;
 	ws_for_each_key(name, set->axes) {
 		const bool chosen = axis ? !strcmp(name, axis) :
 					   ws_word_index(choosable, ARRAY_SIZE(choosable), name) <
@@ -84,15 +88,26 @@ bool ws_grid_is_testable(const struct ws_grid *grid)
 	return true;
 }
 
+bool ws_variant_is_brief(const struct ws_variant *variant)
+{
+	return ws_median(ws_variant_sample(variant)) <
+	       ws_shortest_round_ns(ws_variant_workers(variant));
+}
+
+bool ws_grid_is_brief(const struct ws_grid *grid)
+{
+	ws_for_each_variant(variant, grid->set)
+		if (ws_variant_is_brief(variant))
+			return true;
+	return false;
+}
+
 bool ws_grid_beats(const struct ws_grid *grid, size_t winner, size_t loser, size_t which)
 {
 	const struct ws_change change = ws_change(ws_grid_sample(grid, winner, which),
 						  ws_grid_sample(grid, loser, which));
-	const struct ws_variant *variant = ws_grid_at(grid, winner, which);
-	const bool simulated = variant && variant->caveats & BIT(WS_CAVEAT_SIMULATED);
 
-	return change.ratio > (simulated ? WS_LEAST_SIMULATED_LEAD : WS_LEAST_LEAD) &&
-	       change.p < WS_ALPHA / (double)grid->nr_cases;
+	return change.ratio > grid->least_lead && change.p < WS_ALPHA / (double)grid->nr_cases;
 }
 
 /* Among many equal choices some pair seems to differ, so first they are tested all at once. */
@@ -129,7 +144,7 @@ static struct ws_gap worst_case(const struct ws_grid *grid, const size_t *best, 
 	return worst;
 }
 
-static void choose_leader(struct ws_ranking *ranking, const struct ws_grid *grid)
+static void choose_leader(struct ws_ranking *ranking, const struct ws_grid *grid, bool *timed)
 {
 	size_t *best __free(free) = ws_need(calloc(grid->nr_cases, sizeof(*best)));
 
@@ -138,48 +153,57 @@ static void choose_leader(struct ws_ranking *ranking, const struct ws_grid *grid
 	for (size_t i = 0; i < grid->nr_choices; i++) {
 		const struct ws_gap worst = worst_case(grid, best, i);
 
-		if (!(worst.ratio > 0)) {
-			ranking->nr_untimed++;
-		} else if (!(ranking->behind.ratio <= worst.ratio)) {
+		timed[i] = worst.ratio > 0;
+		if (!timed[i] && !ranking->nr_untimed++)
+			ranking->untimed = (struct ws_gap){ i, worst.which };
+		if (timed[i] && !(ranking->behind.ratio <= worst.ratio)) {
 			ranking->leader = i;
 			ranking->behind = worst;
 		}
 	}
 }
 
+/* Set @other against the leader. Only in the cases that @differ can either beat the other. */
+static void add_rival(struct ws_ranking *ranking, const struct ws_grid *grid, const bool *differ,
+		      size_t other, bool timed)
+{
+	struct ws_gap lost = {}, worst = {}, apart = {};
+
+	for (size_t i = 0; i < grid->nr_cases; i++) {
+		const double ratio = ws_grid_median(grid, other, i) /
+				     ws_grid_median(grid, ranking->leader, i);
+
+		note_gap(&worst, (struct ws_gap){ other, i, ratio });
+		note_gap(&apart, (struct ws_gap){ other, i, fmax(ratio, 1 / ratio) });
+		if (differ[i] && ws_grid_beats(grid, ranking->leader, other, i))
+			note_gap(&lost, (struct ws_gap){ other, i, ratio });
+		if (differ[i] && ws_grid_beats(grid, other, ranking->leader, i))
+			note_gap(&ranking->beaten, (struct ws_gap){ other, i, 1 / ratio });
+	}
+	note_gap(&ranking->furthest, lost);
+	if (timed && worst.ratio < ranking->closest.ratio)
+		ranking->closest = worst;
+	if (lost.ratio || !timed)
+		return;
+	note_gap(&ranking->tied, apart);
+	if (ranking->nr_tied < ARRAY_SIZE(ranking->first_tied))
+		ranking->first_tied[ranking->nr_tied] = other;
+	ranking->nr_tied++;
+}
+
 struct ws_ranking ws_rank(const struct ws_grid *grid)
 {
 	struct ws_ranking ranking = { .behind.ratio = NAN, .closest.ratio = INFINITY };
 	bool *differ __free(free) = ws_need(calloc(grid->nr_cases, sizeof(*differ)));
+	bool *timed __free(free) = ws_need(calloc(grid->nr_choices, sizeof(*timed)));
 
-	choose_leader(&ranking, grid);
+	choose_leader(&ranking, grid, timed);
 	if (isnan(ranking.behind.ratio))
 		return ranking;
 	for (size_t i = 0; i < grid->nr_cases; i++)
 		differ[i] = choices_differ(grid, i);
-
-	for (size_t other = 0; other < grid->nr_choices; other++) {
-		struct ws_gap lost = {}, any = {};
-
-		for (size_t i = 0; other != ranking.leader && i < grid->nr_cases; i++) {
-			const double ratio = ws_grid_median(grid, other, i) /
-					     ws_grid_median(grid, ranking.leader, i);
-
-			note_gap(&any, (struct ws_gap){ other, i, fmax(ratio, 1 / ratio) });
-			if (differ[i] && ws_grid_beats(grid, ranking.leader, other, i))
-				note_gap(&lost, (struct ws_gap){ other, i, ratio });
-			if (differ[i] && ws_grid_beats(grid, other, ranking.leader, i))
-				note_gap(&ranking.beaten, (struct ws_gap){ other, i, 1 / ratio });
-		}
-		note_gap(&ranking.furthest, lost);
-		if (lost.ratio && lost.ratio < ranking.closest.ratio)
-			ranking.closest = lost;
-		if (lost.ratio || !any.ratio)
-			continue;
-		note_gap(&ranking.tied, any);
-		if (ranking.nr_tied < ARRAY_SIZE(ranking.first_tied))
-			ranking.first_tied[ranking.nr_tied] = other;
-		ranking.nr_tied++;
-	}
+	for (size_t other = 0; other < grid->nr_choices; other++)
+		if (other != ranking.leader)
+			add_rival(&ranking, grid, differ, other, timed[other]);
 	return ranking;
 }

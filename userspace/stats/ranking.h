@@ -16,6 +16,7 @@
 struct ws_grid {
 	const struct ws_variants *set;
 	enum ws_metric metric; /* the time, or else the tail latency of requests */
+	double least_lead;
 	const char **choices;
 	const char **cases;
 	size_t nr_choices;
@@ -54,6 +55,10 @@ bool ws_grid_beats(const struct ws_grid *grid, size_t winner, size_t loser, size
 /* Whether every variant that has a figure has enough runs to pass that test. */
 bool ws_grid_is_testable(const struct ws_grid *grid);
 
+/* Whether @variant's rounds are too short for its workers, and whether any of @grid's are. */
+bool ws_variant_is_brief(const struct ws_variant *variant);
+bool ws_grid_is_brief(const struct ws_grid *grid);
+
 /* A difference between the leader and @choice. @ratio is at least 1, or 0 if there is none. */
 struct ws_gap {
 	size_t choice;
@@ -66,11 +71,12 @@ struct ws_ranking {
 	struct ws_gap behind;	/* that worst case; the ratio is NaN if no choice has all cases */
 	struct ws_gap beaten;	/* the leader's greatest loss beyond noise */
 	struct ws_gap furthest; /* and its greatest win */
-	struct ws_gap closest;	/* the greatest win over the choice that it beats by least */
+	struct ws_gap closest;	/* the worst case of the choice that comes closest to it */
 	struct ws_gap tied;	/* the greatest difference from a choice that it never beats */
 	size_t nr_tied;
-	size_t first_tied[3];
-	size_t nr_untimed; /* choices that lack a figure in some case */
+	size_t first_tied[5];
+	size_t nr_untimed;     /* choices that lack a figure in some case */
+	struct ws_gap untimed; /* the first of those, without a ratio */
 };
 
 struct ws_ranking ws_rank(const struct ws_grid *grid);

@@ -58,6 +58,9 @@ int ws_run_self(const struct ws_words *line, int out, u64 timeout_ns);
 /* Remove the folders from each absolute path in @text, and return it. */
 char *ws_strip_folders(char *text);
 
+/* A compiler's @flags, with PATH in place of each path. A phrase. */
+const char *ws_public_flags(const char *flags);
+
 /* "wsbench" and @arguments, quoted for a shell and without the folders of any file. A phrase. */
 const char *ws_public_command(char *const *arguments);
 

@@ -24,18 +24,23 @@ char *ws_strip_folders(char *text)
 	return text;
 }
 
-/* Compiler options name folders too. Even the last part of one may be a user's name. */
-static char *strip_flags(const char *flags)
+/* Even the last part of a folder's name may be a user's, so none of it is kept. */
+const char *ws_public_flags(const char *flags)
 {
 	char *copy __free(free) = ws_need(strdup(flags)), *rest = copy, *word, *text = NULL;
 
 	while ((word = strtok_r(rest, " ", &rest))) {
-		const int option = *word == '-' ? min_t(int, strcspn(word, "/.~"), 2) : 0;
+		const bool defines = !strncmp(word, "-D", 2);
+		const char *slash = defines ? strstr(word, "=/") ?: strstr(word, "\"/") :
+					      strchr(word, '/');
+		const int kept = !slash	      ? strlen(word) :
+				 defines      ? strcspn(word, "=") + 1 :
+				 *word == '-' ? 2 :
+						0;
 
-		ws_append(&text, " ", strchr(word, '/') ? "%.*sPATH" : "%.*s",
-			  strchr(word, '/') ? option : (int)strlen(word), word);
+		ws_append(&text, " ", "%.*s%s", kept, word, slash ? "PATH" : "");
 	}
-	return text;
+	return ws_keep(text) ?: "";
 }
 
 const char *ws_public_command(char *const *arguments)
@@ -47,7 +52,7 @@ const char *ws_public_command(char *const *arguments)
 		const char *word = *arguments;
 
 		if (!strcmp(before, "--queue-flags"))
-			word = ws_keep(strip_flags(word)) ?: "";
+			word = ws_public_flags(word);
 		else if (strcmp(before, "--columns") != 0 && strchr(word, '/') &&
 			 strcmp(before, "-L") != 0)
 			word = ws_phrase(*basename(word) == '-' ? "./%s" : "%s", basename(word));

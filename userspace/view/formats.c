@@ -38,10 +38,11 @@ int ws_print_markdown(const struct ws_view *view)
 
 int ws_print_table(const struct ws_view *view)
 {
-	const struct ws_outcome *run = view->result->runs[0];
+	const struct ws_outcome *run;
 
 	if (view->result->nr_runs > 1 || view->baseline || ws_result_steps(view->result))
 		return print_summary(view, WS_PLAIN);
+	run = view->result->runs[0];
 	ws_print_heading(view->out, view->result, run);
 	for (size_t i = 0; i < ARRAY_SIZE(sections); i++)
 		sections[i](view->out, run);

@@ -19,12 +19,6 @@
 /* In a shorter round, the time that threads take to wake is a large share on any machine. */
 #define SHORT_ROUND_NS 10e6
 
-/*
- * Work reaches twice as many workers in about 10 us, and the end takes as long to notice. A
- * round should last ten times that for each doubling.
- */
-#define ROUND_NS_A_DOUBLING 100e3
-
 /* An array of fewer chunks than this is no chain to speak of. */
 #define CHAIN_CHUNKS 16
 
@@ -59,7 +53,7 @@ static const struct ws_loss no_loss;
 
 static struct ws_loss find_too_short(const struct ws_evidence *of)
 {
-	const double enough_ns = ROUND_NS_A_DOUBLING * ceil(log2(of->workers));
+	const double enough_ns = ws_shortest_round_ns(of->workers);
 
 	if (of->round_ns < enough_ns)
 		return lost(0, NULL,

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The steps of a survey: experiments of bench/experiments, fitted to the machine at hand. */
+#include <sched.h>
+
 #include "backend/module.h"
 #include "experiment/survey/survey.h"
 #include "experiments.h"
@@ -21,14 +23,14 @@ static const struct ws_step_row rows[] = {
 	{ "check", "Is your queue %q sound?", WS_ANSWER_QUOTED, 6, WS_STEP_QUEUE, "check" },
 	{ "own-queue", "How fast is your queue %q?", WS_ANSWER_FIRST, 12, WS_STEP_QUEUE,
 	  WS_EXPERIMENT_own_queue, "-L deque=%q,split,chase-lev,abp" },
-	{ "own-design", "Which design for your %g?", WS_ANSWER_BEST, 20, WS_STEP_GRAPH,
-	  WS_EXPERIMENT_tiny_tasks },
+	{ "own-design", "Which design for your %g?", WS_ANSWER_BEST, 20,
+	  WS_STEP_GRAPH | WS_STEP_QUEUES, WS_EXPERIMENT_tiny_tasks },
 	{ "own-scaling", "How does your %g scale?", WS_ANSWER_SCALING, 15, WS_STEP_GRAPH,
 	  WS_EXPERIMENT_scaling, "-L deque=split,chase-lev -L workers=1..%n" },
 	{ "design", "Which design?", WS_ANSWER_BEST, 24, 0, WS_EXPERIMENT_tiny_tasks,
 	  "-L workload=fib:30,uts:T3,mark:random:512k" },
 	{ "scaling", "Does it scale to all CPUs?", WS_ANSWER_SCALING, 12, 0, WS_EXPERIMENT_scaling,
-	  "-L workers=1..%n" },
+	  "workload=uts:T1 -L workers=1..%n" },
 	{ "steal", "Which steal policy?", WS_ANSWER_BEST, 12, 0, WS_EXPERIMENT_victims },
 	{ "overflow", "Which overflow policy?", WS_ANSWER_BEST, 5, 0, WS_EXPERIMENT_overflow,
 	  "-L overflow=shared,refill,private" },
@@ -88,12 +90,12 @@ static void add_scaled(char **list, const char *shape, int scale, u32 cpus)
 	const int stem = number - shape;
 	u64 count = 0, per_second = 0;
 
-	if (!strcmp(shape, "uts:T3")) {
-		/* T3 comes in two sizes. Each level makes a fixed tree four times as large. */
+	/* The larger published trees take seconds. Each level of a fixed tree quadruples it. */
+	if (!strncmp(shape, "uts:", 4)) {
 		if (scale < 0)
 			ws_append(list, ",", "uts:fixed:d=%d", 10 + (scale - 1) / 2);
 		else
-			ws_append(list, ",", scale < MOST_SCALE ? "uts:T3" : "uts:T3L");
+			ws_append(list, ",", "%s", shape);
 		return;
 	}
 	if (!ws_parse_count((struct ws_span){ number, rest - number }, &count))
@@ -162,8 +164,13 @@ static void scale_workloads(json_t *words, int scale, u32 cpus)
 	char *list __free(free) = NULL, *rest = strchr(copy, '='), *shape;
 
 	*rest++ = '\0';
-	while ((shape = strtok_r(rest, ", ", &rest)))
-		add_scaled(&list, shape, scale, cpus);
+	while ((shape = strtok_r(rest, ", ", &rest))) {
+		/* If only the largest queue could hold all of its tasks, that would win by design. */
+		const bool must_overflow = !strncmp(shape, "wide:", 5) &&
+					   strchr(ws_json_string(words, "size") ?: "", ',');
+
+		add_scaled(&list, shape, must_overflow ? max_t(int, scale, -1) : scale, cpus);
+	}
 	ws_json_set(words, "workload", json_sprintf("%s=%s", copy, list));
 }
 
@@ -178,7 +185,8 @@ static void add_option(struct ws_words *line, const char *option, const char *va
 static void add_sweep(struct ws_words *line, const struct ws_survey *survey,
 		      const struct ws_step *step, const char *machine)
 {
-	static const char *const replaced[] = { "run", "workers", "-r", "--machine", "--baseline" };
+	static const char *const replaced[] = { "run",	     "workers",	   "-r",
+						"--machine", "--baseline", "--queue" };
 	json_auto_t *words = ws_need(json_object());
 	const char *name;
 	json_t *word;
@@ -202,10 +210,11 @@ static void add_sweep(struct ws_words *line, const struct ws_survey *survey,
 	if (step->row->traits & WS_STEP_GRAPH && !survey->backend.graph.has_tasks)
 		ws_words_add(line, "chunking=fanout");
 
+	ws_words_extend(line, survey->parameters.words);
+
 	/* The CPUs of a calibrated machine have numbers of their own. */
-	for (char *const *given = survey->parameters; *given; given++)
-		if (machine == survey->backend.machine || strncasecmp(*given, "cpus=", 5))
-			ws_words_add(line, "%s", *given);
+	if (survey->cpu_list && machine == survey->backend.machine)
+		ws_words_add(line, "cpus=%s", survey->cpu_list);
 	add_option(line, "-r", step->runs ? ws_phrase("%llu", step->runs) : "N");
 }
 
@@ -234,10 +243,9 @@ struct ws_words ws_step_command(const struct ws_survey *survey, const struct ws_
 		add_option(&line, "--root", survey->root);
 	}
 	for (int i = 0; i < survey->queues.count; i++)
-		if (survey->queues.words[i] == step->queue ||
-		    !strcmp(step->row->name, "own-design"))
+		if (survey->queues.words[i] == step->queue || traits & WS_STEP_QUEUES)
 			add_option(&line, "--queue", survey->queues.words[i]);
-	if (step->queue || !strcmp(step->row->name, "own-design"))
+	if (ws_step_has_queue(survey, step))
 		add_option(&line, "--queue-flags", survey->queue_flags);
 
 	if (!strcmp(line.words[0], "check"))
@@ -247,7 +255,8 @@ struct ws_words ws_step_command(const struct ws_survey *survey, const struct ws_
 		ws_words_add(&line, "%llu",
 			     min_t(u64, budget_ns / NSEC_PER_SEC / count_distances(survey) ?: 1,
 				   20));
-		ws_words_extend(&line, survey->parameters);
+		if (survey->cpu_list)
+			ws_words_add(&line, "cpus=%s", survey->cpu_list);
 	}
 	return line;
 }
@@ -296,34 +305,58 @@ static void add_step(struct ws_survey *survey, struct ws_step step)
 	survey->steps[survey->nr_steps++] = step;
 }
 
-/* Count the CPUs and the cores that runs with @config have. */
+/* Count the CPUs of @config and their cores. Under a cgroup's quota, drop those beyond it. */
+static void choose_cpus(struct ws_survey *survey, const struct ws_topology *topology,
+			struct ws_config *config)
+{
+	const double quota =
+		json_number_value(json_object_get(survey->result->machine, "cpu_quota"));
+	const bool given = ws_param_given(&ws_params[WS_PARAM_cpus], config);
+	const u32 most = quota > 0 && !given ? fmax(quota, 2) : U32_MAX;
+	const struct ws_cpu_set all = config->cpus;
+
+	config->cpus = (struct ws_cpu_set){};
+	for (const struct ws_cpu *cpu = topology->cpus; cpu < topology->cpus + topology->nr_cpus;
+	     cpu++) {
+		bool first = true;
+
+		if (!ws_cpu_set_has(&all, cpu->cpu) || survey->cpus == most)
+			continue;
+		for (const struct ws_cpu *other = topology->cpus; other < cpu; other++)
+			first &= !ws_cpu_set_has(&all, other->cpu) ||
+				 ws_distance(other, cpu) != WS_SAME_CORE;
+		ws_cpu_set_add(&config->cpus, cpu->cpu);
+		survey->cpus++;
+		survey->cores += first;
+	}
+	survey->cores = max_t(u32, survey->cores, 2);
+	if (given || survey->cpus < ws_cpu_set_count(&all))
+		survey->cpu_list = ws_keep(ws_param_text(&ws_params[WS_PARAM_cpus], config));
+}
+
 static int measure_machine(struct ws_survey *survey, struct ws_config config)
 {
 	const struct ws_backend_request request = { .name = survey->backend.machine ? NULL : "user",
 						    .machine = survey->backend.machine,
 						    .barrier = survey->backend.barrier };
 	struct ws_backend *backend;
-	int status = ws_backend_open(&backend, &request) ?: ws_backend_prepare(backend, &config);
+	int status = ws_backend_open(&backend, &request);
 
-	for (u32 i = 0; !status && i < backend->topology.nr_cpus; i++) {
-		const struct ws_cpu *cpu = &backend->topology.cpus[i];
-		bool first = true;
-
-		if (!ws_cpu_set_has(&config.cpus, cpu->cpu))
-			continue;
-		for (const struct ws_cpu *other = backend->topology.cpus; other < cpu; other++)
-			first &= !ws_cpu_set_has(&config.cpus, other->cpu) ||
-				 ws_distance(other, cpu) != WS_SAME_CORE;
-		survey->cpus++;
-		survey->cores += first;
-	}
-	survey->cores = max_t(u32, survey->cores, 2);
-	if (!status)
+	/* The steps have workloads of their own, so this one must not be what is refused. */
+	status = status ?: ws_set_parameter(&config, "workload=fib:1");
+	status = status ?: ws_backend_prepare(backend, &config);
+	if (!status) {
 		ws_result_set_model(survey->result, backend->model);
+		choose_cpus(survey, &backend->topology, &config);
+	}
 	ws_backend_close(backend);
 	if (!status && survey->cpus < 2)
 		return ws_complain(WS_EXIT_UNABLE, "nothing is stolen on one CPU; %s",
 				   "to survey a simulated machine, add --machine large");
+
+	/* calibrate takes no cpus=, but keeps to the CPUs that it inherits. */
+	if (!status && survey->cpu_list && !survey->backend.machine)
+		sched_setaffinity(0, sizeof(config.cpus), (const cpu_set_t *)&config.cpus);
 	return status;
 }
 
@@ -389,6 +422,7 @@ void ws_survey_free(struct ws_survey *survey)
 {
 	ws_words_free(&survey->queues);
 	ws_words_free(&survey->chosen);
+	ws_words_free(&survey->parameters);
 	ws_result_free(survey->result);
 	free(survey->steps);
 }

@@ -19,8 +19,8 @@
 /* A trial's workloads are at most 2^this times those of the one before. */
 #define LONGEST_STRIDE 3
 
-/* With hundreds of workers a run is large, so a step makes only the fewest that pass this size. */
-#define STEP_BYTES (24 << 20)
+/* With hundreds of workers a run is large. Past the wanted runs, a step saves at most this much. */
+#define STEP_BYTES_A_MINUTE (4 << 20)
 
 /* The end of the time is kept for stopping the last step, and for saving. */
 #define RESERVE(budget_ns) ((budget_ns) / 16)
@@ -106,14 +106,41 @@ static bool has_failed_run(const struct ws_result *result)
 	return false;
 }
 
+/*
+ * Enlarge the step's workloads while @passes would end by @due_ns, and leave the last good trial in
+ * @trial. One that outgrows the time or the memory is dropped, but one that finds a fault is kept.
+ */
+static void grow(struct attempt *trial, const struct ws_survey *survey, struct ws_step *step,
+		 u64 passes, u64 due_ns)
+{
+	while (!trial->status && trial->result && !ws_interrupted()) {
+		const int room = room_to_grow(trial, time_until(due_ns) / (passes + 1));
+		const int stride = min_t(int, min_t(int, room, LONGEST_STRIDE),
+					 ws_most_scale(survey, step) - step->scale);
+		struct attempt larger = {};
+
+		if (stride < 1)
+			return;
+		step->scale += stride;
+		try_once(&larger, survey, step, ws_now_ns() + time_until(due_ns) / FEWEST_RUNS);
+		if (larger.status && !has_failed_run(larger.result)) {
+			step->scale -= stride;
+			forget(&larger);
+			return;
+		}
+		forget(trial);
+		*trial = larger;
+	}
+}
+
 static void run_sweep(struct attempt *attempt, const struct ws_survey *survey, struct ws_step *step,
 		      u64 end_ns)
 {
 	const bool simulated = survey->backend.machine;
 	const u64 left_ns = time_until(end_ns), share_ns = ws_step_share(survey, step, left_ns);
 	const u64 due_ns = end_ns - left_ns + share_ns, warmup = !simulated;
-	const u64 passes = warmup + (simulated ? FEWEST_RUNS : WANTED_RUNS);
-	u64 runs;
+	const u64 bytes = survey->budget_ns / NSEC_PER_SEC * STEP_BYTES_A_MINUTE / 60;
+	u64 passes;
 
 	/* No step takes over half of what the later ones have. */
 	end_ns = due_ns + (end_ns - due_ns) / 2;
@@ -121,43 +148,25 @@ static void run_sweep(struct attempt *attempt, const struct ws_survey *survey, s
 	try_once(attempt, survey, step, end_ns);
 
 	/* The first trial of a user's queue was mostly its compilation. */
-	if (!attempt->status && survey->designs &&
-	    step->row->traits & (WS_STEP_QUEUE | WS_STEP_GRAPH) &&
+	if (!attempt->status && ws_step_has_queue(survey, step) &&
 	    attempt->ns < time_until(end_ns) / 2)
 		try_once(attempt, survey, step, end_ns);
-	while (!attempt->status && attempt->result && !ws_interrupted()) {
-		const int room = room_to_grow(attempt, time_until(due_ns) / (passes + 1));
-		const int stride = min_t(int, min_t(int, room, LONGEST_STRIDE),
-					 ws_most_scale(survey, step) - step->scale);
+	grow(attempt, survey, step, warmup + (simulated ? FEWEST_RUNS : WANTED_RUNS), due_ns);
 
-		if (stride < 1)
-			break;
-		step->scale += stride;
-		try_once(attempt, survey, step, end_ns);
-
-		/* Step back from a size that outgrew the memory, but never hide a fault. */
-		if (attempt->status && !has_failed_run(attempt->result) && !ws_interrupted() &&
-		    !attempt->late) {
-			step->scale -= stride;
-			try_once(attempt, survey, step, end_ns);
-			break;
-		}
-	}
-
-	runs = min_t(u64, time_until(due_ns) / attempt->ns,
-		     warmup + STEP_BYTES / (attempt->bytes ?: 1));
-	runs = min_t(u64, runs, warmup + (simulated ? MOST_SIMULATED_RUNS : MOST_RUNS));
-	runs = max_t(u64, runs, warmup + FEWEST_RUNS);
-	runs = min_t(u64, runs, time_until(end_ns) / attempt->ns);
+	passes = warmup + min_t(u64, max_t(u64, bytes / (attempt->bytes ?: 1), WANTED_RUNS),
+				simulated ? MOST_SIMULATED_RUNS : MOST_RUNS);
+	passes = min_t(u64, passes,
+		       max_t(u64, time_until(due_ns) / attempt->ns, warmup + FEWEST_RUNS));
+	passes = min_t(u64, passes, time_until(end_ns) / attempt->ns);
 
 	/*
 	 * The trial stands if it found a fault, or if there is no time for a test. One that could
 	 * not run is repeated, this time with its messages.
 	 */
 	if (ws_interrupted() || attempt->late || has_failed_run(attempt->result) ||
-	    (attempt->result && runs < warmup + WS_RUNS_FOR_TEST))
+	    (attempt->result && passes < warmup + WS_RUNS_FOR_TEST))
 		return;
-	step->runs = max_t(u64, runs, warmup + 1) - warmup;
+	step->runs = max_t(u64, passes, warmup + 1) - warmup;
 	make_attempt(attempt, ws_step_command(survey, step, 0, survey->backend.machine), end_ns);
 }
 
@@ -179,8 +188,10 @@ static void run_simulator(struct attempt *attempt, const struct ws_survey *surve
 		     end_ns);
 
 	line = ws_step_command(survey, &real, 0, "machine.json");
-	attempt->command = ws_phrase("wsbench %s --seconds 0 -o machine.json && %s",
-				     step->row->command, ws_public_command(line.words));
+	attempt->command =
+		ws_phrase("%swsbench %s --seconds 0 -o machine.json && %s",
+			  survey->cpu_list ? ws_phrase("taskset -c %s ", survey->cpu_list) : "",
+			  step->row->command, ws_public_command(line.words));
 	ws_words_free(&line);
 	if (attempt->result)
 		ws_json_set(step->json, "against", json_string(real.row->name));
@@ -191,9 +202,13 @@ static void keep_output(const struct ws_survey *survey, const struct ws_step *st
 {
 	const char *path = step->queue ?: survey->backend.graph.path ?: "";
 	const size_t length = basename(path) - path;
+	char *again = strstr(text, "\nTo repeat it: ");
 	const char *last = text;
 	size_t size;
 
+	/* The page has its own command, without the folders that check's would name. */
+	if (again)
+		memmove(again, strchrnul(again + 1, '\n'), strlen(strchrnul(again + 1, '\n')) + 1);
 	for (char *at = text; length > 1 && (at = memmem(at, strlen(at), path, length));)
 		memmove(at, at + length, strlen(at + length) + 1);
 	ws_json_set(step->json, "output", ws_json_text(ws_strip_folders(text)));
@@ -228,10 +243,14 @@ static int keep_runs(struct ws_survey *survey, const struct ws_step *step, struc
 		    json_pack("{ss}", "steal_matrix", "a survey does not keep it"));
 	ws_json_set(step->json, "result", json_incref(result->json));
 	for (size_t i = 0; i < result->nr_runs; i++) {
-		const struct ws_outcome *run = ws_result_copy_run(survey->result, result->runs[i],
-								  keys);
+		const char *flags = ws_json_string(result->runs[i]->json, "queue_flags");
 
-		status = status ?: ws_saver_append(saver, run);
+		json_object_del(keys, "queue_flags");
+		if (flags)
+			ws_json_set(keys, "queue_flags", ws_json_text(ws_public_flags(flags)));
+		if (ws_saver_append(saver,
+				    ws_result_copy_run(survey->result, result->runs[i], keys)))
+			status = WS_EXIT_UNABLE;
 	}
 	return status;
 }
@@ -246,6 +265,16 @@ static const char *explain(const struct ws_step *step, const struct attempt *att
 	if (step->queue && !ws_step_is_sweep(step) && attempt->status == WS_EXIT_USAGE)
 		return "the queue does not compile, or has code that the checker cannot see";
 	return ws_phrase("its command failed with exit status %d", attempt->status);
+}
+
+/* Whatever times a faulty queue says so. */
+static void note_fault(const struct ws_survey *survey, const struct ws_step *check)
+{
+	for (const struct ws_step *step = check + 1; step < survey->steps + survey->nr_steps;
+	     step++)
+		if (step->queue == check->queue || step->row->traits & WS_STEP_QUEUES)
+			ws_json_set(step->json, "doubt",
+				    json_sprintf("%s has a fault", check->design));
 }
 
 static int run_step(struct ws_survey *survey, struct ws_step *step, u64 end_ns,
@@ -278,6 +307,8 @@ static int run_step(struct ws_survey *survey, struct ws_step *step, u64 end_ns,
 		keep_output(survey, step, attempt.output);
 	else
 		ws_json_set(step->json, "note", json_string(explain(step, &attempt)));
+	if (step->queue && attempt.status && json_object_get(step->json, "output"))
+		note_fault(survey, step);
 	forget(&attempt);
 	return status;
 }

@@ -13,10 +13,11 @@
 /* What a step needs, and how it is run. */
 enum ws_step_trait {
 	WS_STEP_QUEUE = BIT(0),	  /* there is one for each --queue */
-	WS_STEP_GRAPH = BIT(1),	  /* it needs --graph or --tasks, whose size is given */
-	WS_STEP_REAL = BIT(2),	  /* it needs real CPUs */
-	WS_STEP_MODULE = BIT(3),  /* and the module */
-	WS_STEP_MODELLED = BIT(4) /* the next step simulates it, so it stays small */
+	WS_STEP_QUEUES = BIT(1),  /* it has every --queue */
+	WS_STEP_GRAPH = BIT(2),	  /* it needs --graph or --tasks, whose size is given */
+	WS_STEP_REAL = BIT(3),	  /* it needs real CPUs */
+	WS_STEP_MODULE = BIT(4),  /* and the module */
+	WS_STEP_MODELLED = BIT(5) /* the next step simulates it, so it stays small */
 };
 
 struct ws_step_row {
@@ -45,12 +46,13 @@ struct ws_survey {
 	struct ws_words queues;
 	const char *designs; /* the queues' names, with commas between them */
 	const char *queue_flags;
-	char *const *parameters; /* NAME=VALUE words for every run; NULL ends them */
-	struct ws_words chosen;	 /* the names of the steps to run, or none for all */
+	struct ws_words parameters; /* NAME=VALUE words for every run */
+	struct ws_words chosen;	    /* the names of the steps to run, or none for all */
 	u64 began_ns;
 	u64 budget_ns;
 	void (*progress)(const struct ws_survey *survey, const struct ws_step *step, u64 left_ns);
 
+	const char *cpu_list; /* unless the survey has all the CPUs that it finds */
 	u32 cpus;
 	u32 cores;
 	struct ws_step *steps;
@@ -82,6 +84,11 @@ u64 ws_step_share(const struct ws_survey *survey, const struct ws_step *step, u6
 static inline bool ws_step_is_possible(const struct ws_step *step)
 {
 	return !ws_json_string(step->json, "note");
+}
+
+static inline bool ws_step_has_queue(const struct ws_survey *survey, const struct ws_step *step)
+{
+	return survey->queues.count && step->row->traits & (WS_STEP_QUEUE | WS_STEP_QUEUES);
 }
 
 static inline bool ws_step_is_sweep(const struct ws_step *step)

@@ -69,17 +69,22 @@ static const char *list_tied(const struct ws_grid *grid, const struct ws_ranking
 static const char *answer_best(const struct ws_grid *grid)
 {
 	const struct ws_ranking ranking = ws_rank(grid);
-	const struct ws_gap *furthest = &ranking.furthest, *beaten = &ranking.beaten;
+	const struct ws_gap *furthest = &ranking.furthest, *behind = &ranking.behind;
+	const bool doubtful = behind->ratio > fmax(grid->least_lead, ranking.tied.ratio * 1.001);
 	const char *leader = name(grid, ranking.leader);
+	const char *at_worst = ws_phrase("%s of %s%s",
+					 word_ratio(grid, ws_format_ratio(behind->ratio)),
+					 name(grid, behind->choice), where(grid, behind->which));
 	char *text;
 
-	if (isnan(ranking.behind.ratio) || grid->nr_choices - ranking.nr_untimed < 2)
+	if (isnan(behind->ratio) || grid->nr_choices - ranking.nr_untimed < 2)
 		return "cannot tell, as too few variants have a figure in every case";
-	if (beaten->ratio)
-		text = ws_sprintf(
-			"nothing wins everywhere: %s comes closest, and at worst %s of %s%s",
-			leader, word_ratio(grid, ws_format_ratio(ranking.behind.ratio)),
-			name(grid, ranking.behind.choice), where(grid, ranking.behind.which));
+	if (ranking.beaten.ratio)
+		text = ws_sprintf("nothing wins everywhere: %s comes closest, and at worst %s",
+				  leader, at_worst);
+	else if (doubtful)
+		text = ws_sprintf("cannot tell: %s comes closest, but within noise it %s", leader,
+				  at_worst);
 	else if (!furthest->ratio)
 		text = ws_sprintf(
 			"cannot tell the %zu choices apart: their medians are within %s of %s",
@@ -88,15 +93,18 @@ static const char *answer_best(const struct ws_grid *grid)
 		text = ws_sprintf("cannot tell %s from %s (within %s)", leader,
 				  list_tied(grid, &ranking), ws_format_ratio(ranking.tied.ratio));
 	else
-		text = ws_sprintf("choose %s: the next best, %s, %s", leader,
-				  name(grid, ranking.closest.choice),
+		text = ws_sprintf(ws_grid_is_brief(grid) ? "%s leads: the next best, %s, %s" :
+							   "choose %s: the next best, %s, %s",
+				  leader, name(grid, ranking.closest.choice),
 				  describe_gap(grid, &ranking.closest));
-	if (furthest->ratio && (beaten->ratio || ranking.nr_tied))
-		ws_append(&text, beaten->ratio ? "; " : ", but ", "%s %s",
+	if (furthest->ratio && (ranking.beaten.ratio || doubtful || ranking.nr_tied))
+		ws_append(&text, ranking.beaten.ratio || doubtful ? "; " : ", but ", "%s %s",
 			  name(grid, furthest->choice), describe_gap(grid, furthest));
 	if (ranking.nr_untimed)
-		ws_append(&text, "; ", "%zu of the %zu lack a figure in some case",
-			  ranking.nr_untimed, grid->nr_choices);
+		ws_append(&text, "; ", "%s has no figure%s", name(grid, ranking.untimed.choice),
+			  where(grid, ranking.untimed.which));
+	if (ranking.nr_untimed > 1)
+		ws_append(&text, ", ", "and %zu more lack one", ranking.nr_untimed - 1);
 	return ws_keep(text);
 }
 
@@ -141,33 +149,79 @@ static const char *answer_first(const struct ws_grid *grid)
 	return ws_keep(text);
 }
 
+static double speed_up(const struct ws_variant *variant)
+{
+	return ws_variant_speed_up(variant).median;
+}
+
+/* Whether @after is faster than @before, beyond noise. */
+static bool gains(const struct ws_grid *grid, const struct ws_variant *before,
+		  const struct ws_variant *after)
+{
+	const struct ws_change change = ws_change(ws_variant_sample(after),
+						  ws_variant_sample(before));
+
+	return change.significant && change.ratio > grid->least_lead;
+}
+
+/* The speed-ups of the other series, on the workers of @last. */
+static void add_other_series(char **text, const struct ws_grid *grid, const struct ws_variant *last)
+{
+	double least = NAN, most = NAN;
+
+	ws_for_each_variant(other, grid->set) {
+		if (other != last && ws_variant_workers(other) == ws_variant_workers(last)) {
+			least = fmin(least, speed_up(other));
+			most = fmax(most, speed_up(other));
+		}
+	}
+	if (least > 0)
+		ws_append(text, "; ",
+			  least < most ? "the others reach %s to %s" : "the other reaches %s",
+			  ws_format_ratio(least), ws_format_ratio(most));
+}
+
 /* The first series, which has the default design in a survey. */
 static const char *answer_scaling(const struct ws_grid *grid)
 {
 	json_auto_t *axes = ws_series_axes(grid->set);
-	const struct ws_variant *last = NULL;
+	const struct ws_variant *last = NULL, *peak = NULL;
 	struct ws_scaling scaling = {};
-	struct ws_change change;
-	const char *series;
+	const char *series, *figure;
 	char *text;
 
-	ws_for_each_variant(variant, grid->set)
-		if (!last && ws_variants_agree(variant, grid->set->at, axes) &&
-		    ws_measure_scaling(&scaling, grid->set, variant))
+	ws_for_each_variant(variant, grid->set) {
+		if (!ws_variants_agree(variant, grid->set->at, axes) || !(speed_up(variant) > 0))
+			continue;
+		if (!last || ws_variant_workers(variant) > ws_variant_workers(last))
 			last = variant;
-	change = ws_change(ws_variant_sample(last), ws_variant_sample(last ? last->alone : NULL));
-	if (!last || isnan(change.p))
-		return "cannot tell, as one worker or the most workers have no time";
-	if (scaling.caveats & BIT(WS_CAVEAT_UNACCOUNTED))
+		if (!peak || speed_up(variant) > speed_up(peak))
+			peak = variant;
+	}
+	if (!last || last == last->alone)
+		return "cannot tell, as one worker or all the others have no time";
+	if (last->caveats & BIT(WS_CAVEAT_UNACCOUNTED))
 		return "cannot tell, as only a part of the heap was marked";
 	series = shorten(ws_variant_label(last, axes));
-	text = ws_sprintf("%s%s %s %s as fast on %u workers as on one",
-			  change.significant ? "" : "cannot tell, as it is within noise that ",
-			  *series ? series : "it", change.significant ? "runs" : "ran",
-			  ws_format_ratio(change.ratio), scaling.most);
-	if (change.significant && scaling.latest && scaling.latest < scaling.most)
+	if (peak == peak->alone || !gains(grid, last, peak))
+		peak = last;
+	figure = ws_phrase("%s runs %s as fast on %u workers as on one", *series ? series : "it",
+			   ws_format_ratio(speed_up(peak)), ws_variant_workers(peak));
+
+	if (!gains(grid, peak->alone, peak) && !gains(grid, peak, peak->alone))
+		text = ws_sprintf("cannot tell: within noise, %s", figure);
+	else if (ws_variant_is_brief(last) && !last->runs[0]->record->graph_hash)
+		text = ws_sprintf("cannot tell how far a longer run would scale, but %s", figure);
+	else
+		text = ws_sprintf("%s", figure);
+	if (peak != last)
+		ws_append(&text, ", ", "and only %s on %u", ws_format_ratio(speed_up(last)),
+			  ws_variant_workers(last));
+	else if (!ws_variant_is_brief(last) && ws_measure_scaling(&scaling, grid->set, last) &&
+		 scaling.latest && scaling.latest < scaling.most)
 		ws_append(&text, ", ", "and past %u more gain under %.0f%%", scaling.latest,
 			  100 * WS_WORTHWHILE_GAIN);
+	add_other_series(&text, grid, last);
 	return ws_keep(text);
 }
 
@@ -201,7 +255,9 @@ static const char *conclude(const struct ws_grid *grid, enum ws_answer_kind kind
 		return "cannot tell, as emulated times say nothing of real hardware";
 	if (caveats & BIT(WS_CAVEAT_INFLATED))
 		return "cannot tell, as these times rest on wake-ups, which hosting slows down";
-	if (grid->set->count == 1 && ws_grid_sample(grid, 0, 0).count)
+	if (grid->nr_choices < 2 && kind != WS_ANSWER_SCALING && caveats & BIT(WS_CAVEAT_CUT_SHORT))
+		return "cannot tell, as the experiment was cut short";
+	if (grid->set->count == 1 && kind != WS_ANSWER_SCALING && ws_grid_sample(grid, 0, 0).count)
 		return ws_phrase("the %s is %s",
 				 grid->metric == WS_METRIC_time ? "time" : "99th percentile",
 				 ws_format_time(ws_grid_median(grid, 0, 0)));
@@ -223,12 +279,15 @@ const char *ws_answer(const struct ws_grid *grid, enum ws_answer_kind kind)
 	const u32 caveats = ws_result_caveats(grid->set->result);
 	const char *text = conclude(grid, kind, caveats);
 	const char *workers = ws_json_string(grid->set->common, "workers");
+	const char *design = ws_json_string(grid->set->common, "deque");
 	const char *workload = ws_json_string(grid->set->common, "workload");
 	char *scope __free(free) = NULL;
 
 	/* A name keeps its case, so the sentence starts with where it holds. */
 	if (caveats & BIT(WS_CAVEAT_SIMULATED) && kind != WS_ANSWER_ERROR)
 		ws_append(&scope, " ", "in simulation");
+	if (design)
+		ws_append(&scope, " ", "for %s", design);
 	if (workload && !grid->set->at->runs[0]->record->graph_hash)
 		ws_append(&scope, " ", "on %.*s",
 			  (int)(grid->metric == WS_METRIC_time ? strlen(workload) :

@@ -4,34 +4,30 @@
 #include "util/process.h"
 #include "view/page/page.h"
 
-/* With fewer tasks for each worker, starting and ending are much of a run. */
-#define FEW_TASKS 2000
-
 /* The most of a step's runs that may be disturbed before its answer says so. */
 #define FEW_DISTURBED 0.1
 
 static const char *list_doubts(const struct ws_section *section)
 {
 	char *doubts = ws_caveat_names(ws_result_caveats(&section->runs), ", ");
-	bool brief = false, crowded = false;
+	bool crowded = false;
 	size_t disturbed = 0;
 
 	ws_for_each_variant(variant, &section->set) {
-		const struct ws_outcome *run = ws_variant_run(variant);
-
 		disturbed += variant->nr_disturbed;
-		crowded |= ws_outcome_shares_cpus(run);
-		brief |= variant->typical && section->grid.metric == WS_METRIC_time &&
-			 run->tasks / ws_rounds_or_one(run->record) <
-				 (u64)FEW_TASKS * ws_variant_workers(variant);
+		crowded |= ws_outcome_shares_cpus(variant->runs[0]);
 	}
 	if ((double)disturbed > FEW_DISTURBED * (double)section->runs.nr_runs)
 		ws_append(&doubts, ", ", "%zu of %zu runs disturbed", disturbed,
 			  section->runs.nr_runs);
 	if (crowded)
 		ws_append(&doubts, ", ", "shared CPUs");
-	if (brief)
-		ws_append(&doubts, ", ", "under %s tasks a worker", ws_format_count(FEW_TASKS));
+	if (ws_grid_is_brief(&section->grid))
+		ws_append(&doubts, ", ", "rounds too short for their workers");
+	if (!strcmp(ws_json_string(section->set.common, "workers") ?: "", "1"))
+		ws_append(&doubts, ", ", "nothing is stolen on one worker");
+	if (section->runs.nr_runs && ws_json_string(section->step, "doubt"))
+		ws_append(&doubts, ", ", "%s", ws_json_string(section->step, "doubt"));
 	if (ws_result_status(&section->runs))
 		ws_append(&doubts, ", ", "some runs failed or aborted");
 	return ws_keep(doubts);
@@ -56,7 +52,7 @@ static void answer(struct ws_section *section)
 		section->answer = conclusion ?: ws_answer(&section->grid, section->kind);
 }
 
-/* Of the sections that share a question, the first that was measured answers it. */
+/* Of the sections that share a question, the first answers it, unless it cannot tell. */
 static void mark_repeats(const struct ws_sections *sections, struct ws_section *section)
 {
 	for (size_t i = 0; section->step && i < sections->count; i++) {
@@ -65,7 +61,8 @@ static void mark_repeats(const struct ws_sections *sections, struct ws_section *
 		if (earlier->source != section->source || earlier->repeats ||
 		    strcmp(earlier->question, section->question) != 0)
 			continue;
-		earlier->repeats = !earlier->measured && section->measured;
+		earlier->repeats = section->measured &&
+				   (!earlier->measured || strstr(earlier->answer, "cannot tell"));
 		section->repeats = !earlier->repeats;
 	}
 }
@@ -217,9 +214,8 @@ static const char *make_command(const struct ws_variants *set)
 
 const char *ws_section_command(const struct ws_section *section)
 {
-	return ws_json_string(section->step, "command") ?:
-		       section->runs.nr_runs		? make_command(&section->set) :
-							  NULL;
+	return section->step ? ws_json_string(section->step, "command") :
+			       make_command(&section->set);
 }
 
 static void print_answers(FILE *out, enum ws_style style, const struct ws_sections *sections)
