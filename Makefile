@@ -129,7 +129,7 @@ endef
 toolchain = libraries $(if $(filter build/arm64,$1),build/arm64/sysroot)
 
 include userspace/sim/rules.mk userspace/custom/rules.mk userspace/record/rules.mk \
-	userspace/static/rules.mk userspace/experiment/survey/rules.mk
+	userspace/static/rules.mk userspace/experiment/rules.mk
 
 define variant_rules
 $1/obj/%.o: %.c | $(call toolchain,$1)

@@ -30,7 +30,7 @@ exits 2 "cannot save there" run -o "$tmp/missing/result.json"
 exits 2 "is a folder" run -o "$tmp"
 exits 2 "no such command" wsbench walk
 exits 2 "try 'wsbench run size=4'" wsbench size=4
-exits 2 "b: one argument too many" wsbench show a b
+exits 2 "b: one argument too many" wsbench plot a b
 
 says "a time-out is status 1" "^1 verdict aborted: timeout" run workload=fib:60 timeout_ms=20
 run > /dev/full 2> "$tmp/err"

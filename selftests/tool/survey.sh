@@ -92,7 +92,8 @@ says "the times of a faulty queue say so" '^1 .* Which design .*\(.*planted has 
 	wsbench survey --machine m2.json --queue planted.h --queue-flags "-I$tmp/secret" \
 	--tasks secret/t.csv --step check --step own-design --minutes 60 -o faulty.html
 check_no_match "and its runs name no folder" secret "$(cat faulty.html faulty.json)"
-says "a queue is timed with no other" ' own-queue: [^?]*\? wsbench run [^.]* --queue chase_lev.h $' \
+says "a queue is timed with no other" \
+	' own-queue: [^?]*\? wsbench run [^.]* --queue chase_lev.h $' \
 	wsbench survey --queue chase_lev.h --step own-queue --dry-run
 
 plant chase_lev.h "s/wsq_task \\*slots;/unknown slots;/"

@@ -16,6 +16,7 @@ check_equal "which have the same parameters" '[] ["sim","user"]' "$(jq -jc '
 	def configs($step): [.runs[] | select(.step == $step) | .config | del(.cpus)] | unique;
 	configs("simulator") - configs("short-tasks"), " ", ([.runs[].backend] | unique)' real.json)"
 
-says "a queue of one's own is timed" '^0 How fast is your queue chase_lev\? .* [0-9.]+x the time' \
+says "a queue of one's own is timed" \
+	'^0 How fast is your queue chase_lev\? .* [0-9.]+x the time' \
 	wsbench survey --queue chase_lev.h --step own-queue --minutes 2
 tap_done

@@ -51,7 +51,7 @@ static void print_plan(const struct ws_survey *survey)
 			ws_print_folded(stdout, 7, "       Left out: %s.",
 					ws_json_string(step->json, "note"));
 		} else if (step->row->answer == WS_ANSWER_ERROR) {
-			puts("       wsbench calibrate, and then the step above on the calibrated machine");
+			puts("       wsbench calibrate, and then the step above on that model");
 		} else {
 			line = ws_step_command(survey, step, share_ns, survey->backend.machine);
 			printf("       %s\n", ws_public_command(line.words));
@@ -145,6 +145,8 @@ static int run_and_save(struct ws_survey *survey, const char *path, const char *
 	saved = ws_saver_open(&saver, json_path, survey->result);
 	status = saved ?: ws_survey_run(survey, &saver);
 	if (saved || status == WS_EXIT_USAGE) {
+		/* Without its steps the result is empty, and so replaces no earlier one. */
+		json_object_del(survey->result->json, "survey");
 		ws_atomic_file_discard(&page);
 		ws_saver_close(&saver, survey->result);
 		return status;

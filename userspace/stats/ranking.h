@@ -8,7 +8,7 @@
 
 #include "stats/compare.h"
 
-/* Code alignment alone can move a real or a simulated time this much, so a smaller lead is a tie. */
+/* Code alignment alone moves a real or a simulated time this much, so a smaller lead is a tie. */
 #define WS_LEAST_LEAD 1.07
 #define WS_LEAST_SIMULATED_LEAD 1.03
 

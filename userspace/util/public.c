@@ -17,7 +17,7 @@ char *ws_strip_folders(char *text)
 							   NULL;
 
 		if (last)
-			memmove(at, last + 1, strlen(last));
+			memmove(at, last + 1, strlen(last + 1) + 1);
 		if (!*at)
 			break;
 	}

@@ -60,22 +60,11 @@ struct ws_survey {
 	struct ws_result *result;
 };
 
-/* plan.c: the steps, and their commands. */
+/* plan.c: the steps. */
 
 /* List the steps, and make a result without runs. Free @survey whatever this returns. */
 int ws_survey_plan(struct ws_survey *survey, const struct ws_config *config);
 void ws_survey_free(struct ws_survey *survey);
-
-/* The scales between which a step's workloads suit this machine. */
-int ws_least_scale(const struct ws_survey *survey, const struct ws_step *step);
-int ws_most_scale(const struct ws_survey *survey, const struct ws_step *step);
-
-/*
- * The arguments of @step's command, which may take @budget_ns. Unless @machine is NULL, its runs
- * are simulated on that.
- */
-struct ws_words ws_step_command(const struct ws_survey *survey, const struct ws_step *step,
-				u64 budget_ns, const char *machine);
 
 /* @step's share of @left_ns, which it divides with the later steps. */
 u64 ws_step_share(const struct ws_survey *survey, const struct ws_step *step, u64 left_ns);
@@ -95,6 +84,26 @@ static inline bool ws_step_is_sweep(const struct ws_step *step)
 {
 	return step->row->answer != WS_ANSWER_QUOTED;
 }
+
+/* command.c: a step's command. */
+
+/*
+ * @text as a phrase, with the step's queue for %q, "graph" or "program" for %g, the number of CPUs
+ * for %n and that of cores for %c.
+ */
+const char *ws_step_text(const struct ws_survey *survey, const struct ws_step *step,
+			 const char *text);
+
+/* The scales between which a step's workloads suit this machine. */
+int ws_least_scale(const struct ws_survey *survey, const struct ws_step *step);
+int ws_most_scale(const struct ws_survey *survey, const struct ws_step *step);
+
+/*
+ * The arguments of @step's command, which may take @budget_ns. Unless @machine is NULL, its runs
+ * are simulated on that.
+ */
+struct ws_words ws_step_command(const struct ws_survey *survey, const struct ws_step *step,
+				u64 budget_ns, const char *machine);
 
 /* run.c: running the steps within the time. */
 
