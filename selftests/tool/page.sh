@@ -54,7 +54,7 @@ answers "a collapse is not called a plateau" \
 	'.*runs 4.00x as fast on 4 workers as on one, and only 1.25x on 8' \
 	'runs({ workers: 1 }; around(40)), runs({ workers: 4 }; around(10)),
 	 runs({ workers: 8 }; around(32))'
-answers "no series is hidden" '.*fib:20 runs 4.00x .*; the other reaches 0.50x' \
+answers "no series is hidden" '.*fib:20 runs 4.00x .*; the rest reach 0.50x' \
 	'runs({ workers: 1, workload: ("fib:20", "list:1k") }; around(40)),
 	 runs({ workers: 4 }; around(10)), runs({ workers: 4, workload: "list:1k" }; around(80))'
 answers "workers alone give the speed-up" \
@@ -67,6 +67,14 @@ result "$(designs fib:20 12 10 50)" > plain.json
 check_match "a step that cannot tell leaves its question to the next" '^Which\? On .* choose abp' \
 	"$(jq '.runs[].step = "b" | .survey = [{ name: "a", conclusion: "It cannot tell." },
 		{ name: "b" } | .question = "Which?"]' plain.json | wsbench show - | head -n 1)"
+says "a model's error is that of the same cases" \
+	"over 2 of 3 cases the model's median error is 35%, and its worst is 2.00x with abp" \
+	wsbench show - << END
+$(jq '.runs |= map(.step = "a") + [.[0, 10] | .step = "b" | .backend = "sim" | .simulated = true |
+	.elapsed_ns = { split: 14.4e6, abp: 5e6 }[.config.deque]] |
+	.survey = [{ name: "b", question: "?", answer: "error", against: "a" },
+		{ name: "a", question: "!", result: { machine } }]' plain.json)
+END
 result 'runs({ deque: ("split", "<img src=x>"), workers: (1, 2, 4) }; around(10))' |
 	jq '.machine += { cpu: "</title><script>alert(1)</script>", hostname: "secret" } |
 		.experiment = { graph: "/home/secret/my <b>heap.hprof" }' > hostile.json

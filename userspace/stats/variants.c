@@ -194,7 +194,8 @@ static void find_axes(struct ws_variants *set)
 	const char *name;
 	json_t *value;
 
-	classify(set, "step", true, &nr_labels);
+	if (ws_result_steps(set->result))
+		classify(set, "step", true, &nr_labels);
 	json_array_foreach(json_object_get(experiment, "sweep"), i, value)
 		classify(set, json_string_value(json_object_get(value, "name")), true, &nr_labels);
 	ws_for_each_variant(variant, set)

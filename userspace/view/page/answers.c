@@ -58,7 +58,8 @@ static const char *list_tied(const struct ws_grid *grid, const struct ws_ranking
 {
 	char *list = NULL;
 
-	if (ranking->nr_tied > ARRAY_SIZE(ranking->first_tied))
+	if (ranking->nr_tied >
+	    (strchr(grid->choices[0], ' ') ? 2 : ARRAY_SIZE(ranking->first_tied)))
 		return ws_phrase("%zu others", ranking->nr_tied);
 	for (size_t i = 0; i < ranking->nr_tied; i++)
 		ws_append(&list, ws_joint(i, ranking->nr_tied), "%s",
@@ -177,7 +178,9 @@ static void add_other_series(char **text, const struct ws_grid *grid, const stru
 	}
 	if (least > 0)
 		ws_append(text, "; ",
-			  least < most ? "the others reach %s to %s" : "the other reaches %s",
+			  strcmp(ws_format_ratio(least), ws_format_ratio(most)) ?
+				  "the rest reach %s to %s" :
+				  "the rest reach %s",
 			  ws_format_ratio(least), ws_format_ratio(most));
 }
 
@@ -225,21 +228,23 @@ static const char *answer_scaling(const struct ws_grid *grid)
 	return ws_keep(text);
 }
 
-/* The first choice is the real machine, and the second its model. */
+/* One choice is the real machine, and the other its model. */
 static const char *answer_error(const struct ws_grid *grid)
 {
 	double *errors __free(free) = ws_need(calloc(grid->nr_cases, sizeof(*errors)));
+	const size_t model = !ws_outcome_simulated(grid->set->at->runs[0]);
 	struct ws_gap worst = {};
 	size_t count = 0;
 
 	for (size_t i = 0; i < grid->nr_cases; i++) {
-		const double ratio = ws_grid_median(grid, 1, i) / ws_grid_median(grid, 0, i);
+		const double ratio = ws_grid_median(grid, model, i) /
+				     ws_grid_median(grid, !model, i);
 
-		if (isnan(ratio) || ws_outcome_shares_cpus(ws_grid_at(grid, 1, i)->runs[0]))
+		if (isnan(ratio) || ws_outcome_shares_cpus(ws_grid_at(grid, model, i)->runs[0]))
 			continue;
 		errors[count++] = fabs(ratio - 1);
 		if (fmax(ratio, 1 / ratio) > worst.ratio)
-			worst = (struct ws_gap){ 1, i, fmax(ratio, 1 / ratio) };
+			worst = (struct ws_gap){ model, i, fmax(ratio, 1 / ratio) };
 	}
 	if (!count)
 		return "cannot tell, as no case has both a real and a simulated time";

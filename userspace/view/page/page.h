@@ -47,9 +47,8 @@ const char *ws_section_command(const struct ws_section *section);
 /* What the section's table compares with, as in struct ws_view. */
 static inline const char *ws_section_baseline(const struct ws_section *section)
 {
-	return section->kind == WS_ANSWER_ERROR && section->grid.nr_choices > 1 ?
-		       section->grid.choices[0] :
-		       NULL;
+	return section->kind == WS_ANSWER_ERROR && section->grid.nr_choices > 1 ? "backend=user" :
+										  NULL;
 }
 
 /* A survey's questions and answers, as text. */
