@@ -27,6 +27,10 @@ printf '%s\n' id,ns,after,name 1,50,,split '2,900000,1,<b>' '3,900000,1,<b>' '4,
 says "the plan has the five choices" \
 	'^0 .* design: .* steal: .* overflow: .* size: .* padding: .* latency: .* simulator: ' \
 	wsbench survey --dry-run
+check_no_match "and names no CPUs unless it is asked to" 'cpus=' \
+	"$(wsbench survey --dry-run --machine m2.json)"
+says "as it is here" ' --machine m2.json .* cpus=1-3 -r N $' \
+	wsbench survey --dry-run --machine m2.json --step size cpus=1-3
 says "it grows with the machine" \
 	'512 simulated CPUs, in at most 3:00.* workload=fib:37.* workers=1\.\.512' \
 	wsbench survey --dry-run --machine m256.json --minutes 3

@@ -14,7 +14,8 @@ says "the simulator is set against real runs" \
 	wsbench survey --step simulator --minutes 3 -o real.html
 check_equal "which have the same parameters" '[] ["sim","user"]' "$(jq -jc '
 	def configs($step): [.runs[] | select(.step == $step) | .config | del(.cpus)] | unique;
-	configs("simulator") - configs("short-tasks"), " ", ([.runs[].backend] | unique)' real.json)"
+	configs("simulator") - configs("short-tasks"), " ",
+	([.runs[].backend] | unique)' real.json)"
 
 says "a queue of one's own is timed" \
 	'^0 How fast is your queue chase_lev\? .* [0-9.]+x the time' \

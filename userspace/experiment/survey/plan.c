@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The steps of a survey, and which of them suit this machine and the user's request. */
+#include <math.h>
 #include <sched.h>
 
 #include "backend/module.h"
@@ -40,8 +41,9 @@ static const struct ws_step_row rows[] = {
 	  WS_STEP_REAL | WS_STEP_MODULE, WS_EXPERIMENT_short_tasks,
 	  "--backend kernel workload=fib:20 -L work=0,1k,10k -L deque=" WORKQUEUES },
 	{ "short-tasks", "Which design for short tasks?", WS_ANSWER_BEST, 4,
-	  WS_STEP_REAL | WS_STEP_MODELLED, WS_EXPERIMENT_short_tasks, "-L workers=1,%c" },
-	{ "simulator", "How far can the simulator be trusted here?", WS_ANSWER_ERROR, 10,
+	  WS_STEP_REAL | WS_STEP_MODELLED, WS_EXPERIMENT_short_tasks,
+	  "-L work=0,200 -L workers=1,%c" },
+	{ "simulator", "How close is the simulator to real runs?", WS_ANSWER_ERROR, 10,
 	  WS_STEP_REAL, WS_EXPERIMENT_simulator },
 };
 
@@ -89,13 +91,12 @@ static void add_step(struct ws_survey *survey, struct ws_step step)
 	survey->steps[survey->nr_steps++] = step;
 }
 
-/* Count the CPUs of @config and their cores. Under a cgroup's quota, drop those beyond it. */
+/* Count the CPUs of @config and their cores. Unless they were @given, keep to a cgroup's quota. */
 static void choose_cpus(struct ws_survey *survey, const struct ws_topology *topology,
-			struct ws_config *config)
+			struct ws_config *config, bool given)
 {
 	const double quota =
 		json_number_value(json_object_get(survey->result->machine, "cpu_quota"));
-	const bool given = ws_param_given(&ws_params[WS_PARAM_cpus], config);
 	const u32 most = quota > 0 && !given ? fmax(quota, 2) : U32_MAX;
 	const struct ws_cpu_set all = config->cpus;
 
@@ -123,6 +124,7 @@ static int measure_machine(struct ws_survey *survey, struct ws_config config)
 	const struct ws_backend_request request = { .name = survey->backend.machine ? NULL : "user",
 						    .machine = survey->backend.machine,
 						    .barrier = survey->backend.barrier };
+	const bool given = ws_param_given(&ws_params[WS_PARAM_cpus], &config);
 	struct ws_backend *backend;
 	int status = ws_backend_open(&backend, &request);
 
@@ -131,7 +133,7 @@ static int measure_machine(struct ws_survey *survey, struct ws_config config)
 	status = status ?: ws_backend_prepare(backend, &config);
 	if (!status) {
 		ws_result_set_model(survey->result, backend->model);
-		choose_cpus(survey, &backend->topology, &config);
+		choose_cpus(survey, &backend->topology, &config, given);
 	}
 	ws_backend_close(backend);
 	if (!status && survey->cpus < 2)
