@@ -133,6 +133,23 @@ static void grow(struct attempt *trial, const struct ws_survey *survey, struct w
 	}
 }
 
+/* Make the step's runs. If they are stopped before they match the trial in @attempt, that stays. */
+static void replace_trial(struct attempt *attempt, const struct ws_survey *survey,
+			  const struct ws_step *step, u64 end_ns)
+{
+	struct attempt whole = {};
+
+	make_attempt(&whole, ws_step_command(survey, step, 0, survey->backend.machine), end_ns);
+	if ((whole.late || ws_interrupted()) && attempt->result && !has_failed_run(whole.result) &&
+	    (!whole.result || whole.result->nr_runs < attempt->result->nr_runs)) {
+		ws_json_set(attempt->result->json, "cut_short", json_true());
+		forget(&whole);
+		return;
+	}
+	forget(attempt);
+	*attempt = whole;
+}
+
 static void run_sweep(struct attempt *attempt, const struct ws_survey *survey, struct ws_step *step,
 		      u64 end_ns)
 {
@@ -159,6 +176,9 @@ static void run_sweep(struct attempt *attempt, const struct ws_survey *survey, s
 		       max_t(u64, time_until(due_ns) / attempt->ns, warmup + FEWEST_RUNS));
 	passes = min_t(u64, passes, time_until(end_ns) / attempt->ns);
 
+	if (ws_interrupted() && attempt->result)
+		ws_json_set(attempt->result->json, "cut_short", json_true());
+
 	/*
 	 * The trial stands if it found a fault, or if there is no time for a test. One that could
 	 * not run is repeated, this time with its messages.
@@ -167,7 +187,7 @@ static void run_sweep(struct attempt *attempt, const struct ws_survey *survey, s
 	    (attempt->result && passes < warmup + WS_RUNS_FOR_TEST))
 		return;
 	step->runs = max_t(u64, passes, warmup + 1) - warmup;
-	make_attempt(attempt, ws_step_command(survey, step, 0, survey->backend.machine), end_ns);
+	replace_trial(attempt, survey, step, end_ns);
 }
 
 /* Calibrate, and simulate each variant of the step before this one once. */
@@ -295,7 +315,7 @@ static int run_step(struct ws_survey *survey, struct ws_step *step, u64 end_ns,
 		else if (step->row->answer != WS_ANSWER_ERROR)
 			run_sweep(&attempt, survey, step, end_ns);
 	}
-	status = attempt.late ? WS_EXIT_OK : attempt.status;
+	status = attempt.late && !has_failed_run(attempt.result) ? WS_EXIT_OK : attempt.status;
 	if (attempt.command)
 		ws_json_set(step->json, "command", ws_json_text(attempt.command));
 
@@ -307,8 +327,10 @@ static int run_step(struct ws_survey *survey, struct ws_step *step, u64 end_ns,
 		keep_output(survey, step, attempt.output);
 	else
 		ws_json_set(step->json, "note", json_string(explain(step, &attempt)));
-	if (step->queue && attempt.status && json_object_get(step->json, "output"))
+	if (step->queue && attempt.status && json_object_get(step->json, "output")) {
 		note_fault(survey, step);
+		status = attempt.status;
+	}
 	forget(&attempt);
 	return status;
 }

@@ -47,7 +47,7 @@ static void answer(struct ws_section *section)
 	section->measured = conclusion || section->runs.nr_runs;
 	if (!section->measured)
 		section->answer = ws_phrase("Not measured: %s.",
-					    note ?: "the file has no runs of it");
+					    note ?: "none of these runs belongs to it");
 	else
 		section->answer = conclusion ?: ws_answer(&section->grid, section->kind);
 }
