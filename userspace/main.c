@@ -70,6 +70,9 @@ int main(int argc, char **argv)
 	 */
 	signal(SIGXFSZ, SIG_IGN);
 
+	/* If we inherited an ignored SIGCHLD, the kernel would discard every exit status. */
+	signal(SIGCHLD, SIG_DFL);
+
 	status = dispatch(argc, argv);
 	if (fflush(stdout) || ferror(stdout))
 		return ws_complain(WS_EXIT_UNABLE, "cannot write to standard output: %m");

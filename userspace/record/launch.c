@@ -167,8 +167,6 @@ int ws_record_program(struct ws_recording *recording, char *const *argv)
 	struct ws_words environment = {};
 	int status;
 
-	/* If we inherited an ignored SIGCHLD, the kernel would discard every exit status. */
-	signal(SIGCHLD, SIG_DFL);
 	libomp = find_libomp();
 	*recording = (struct ws_recording){ .program = argv[0], .has_libomp = libomp };
 	if (log < 0 || unlink(path) || ftruncate(log, sizeof(struct ws_log)))

@@ -133,8 +133,6 @@ int ws_perf_start(struct ws_perf *perf, const char *command, char *const *words)
 		       ws_phrase("%s --control fd:%d,%d --delay -1", command, ends[1], ends[1]));
 	ws_words_extend(&line, words);
 
-	/* If we inherited an ignored SIGCHLD, the kernel would discard perf's exit status. */
-	signal(SIGCHLD, SIG_DFL);
 	fflush(NULL);
 	perf->pid = fork();
 	if (!perf->pid)
