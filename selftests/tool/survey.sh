@@ -100,6 +100,13 @@ says "a queue is timed with no other" \
 	' own-queue: [^?]*\? wsbench run [^.]* --queue chase_lev.h $' \
 	wsbench survey --queue chase_lev.h --step own-queue --dry-run
 
+says "however a flag names a folder, it is left out" \
+	'-IPATH -isystem PATH --sysroot=PATH -DP=PATH -Wl,PATH -O2' \
+	wsbench survey --queue chase_lev.h --step check --dry-run --queue-flags \
+	"-Isecret -isystem secret --sysroot=/ -DP=../secret/x -Wl,-rpath,/secret -O2"
+says "an ignored SIGCHLD hides no failure" '^1 .* FAULT: ' env --ignore-signal=CHLD \
+	wsbench survey --queue planted.h --step check --minutes 60 -o faulty.html
+
 plant chase_lev.h "s/wsq_task \\*slots;/unknown slots;/"
 says "a step that fails stops no other" \
 	'^1 .* sound\? Not measured: .* Not measured: its command failed .* as fast on 4 workers' \

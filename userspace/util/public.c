@@ -24,21 +24,44 @@ char *ws_strip_folders(char *text)
 	return text;
 }
 
+/* The option with which @word names a folder for the compiler, or NULL. */
+static const char *folder_option(const char *word)
+{
+	static const char *const options[] = { "-I",	  "-L",		"-isystem",
+					       "-iquote", "-idirafter", "--sysroot" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(options); i++)
+		if (!strncmp(word, options[i], strlen(options[i])))
+			return options[i];
+	return NULL;
+}
+
+/* How much of a compiler's @word comes before a path. A macro's value such as 1/2 is no path. */
+static size_t public_length(const char *word)
+{
+	const char *option = folder_option(word);
+	const size_t name = strcspn(word, "=,/");
+
+	if (option)
+		return strlen(option) + (word[strlen(option)] == '=');
+	if (!strchr(word, '/'))
+		return strlen(word);
+	if (*word != '-' || word[name] == '/')
+		return *word == '-' ? 2 : 0;
+	return word[1] == 'D' && strspn(word + name + 1, "0123456789(") ? strlen(word) : name + 1;
+}
+
 /* Even the last part of a folder's name may be a user's, so none of it is kept. */
 const char *ws_public_flags(const char *flags)
 {
 	char *copy __free(free) = ws_need(strdup(flags)), *rest = copy, *word, *text = NULL;
+	bool is_folder = false;
 
 	while ((word = strtok_r(rest, " ", &rest))) {
-		const bool defines = !strncmp(word, "-D", 2);
-		const char *slash = defines ? strstr(word, "=/") ?: strstr(word, "\"/") :
-					      strchr(word, '/');
-		const int kept = !slash	      ? strlen(word) :
-				 defines      ? strcspn(word, "=") + 1 :
-				 *word == '-' ? 2 :
-						0;
+		const int kept = is_folder ? 0 : public_length(word);
 
-		ws_append(&text, " ", "%.*s%s", kept, word, slash ? "PATH" : "");
+		ws_append(&text, " ", "%.*s%s", kept, word, word[kept] ? "PATH" : "");
+		is_folder = folder_option(word) && !word[kept];
 	}
 	return ws_keep(text) ?: "";
 }
