@@ -34,6 +34,8 @@ run -L deque=abp,chase-lev -L steal=one,half -L chunk=0,50 -r 1
 check_match "what a design cannot do is skipped" 'skipping deque=abp steal=half chunk=0: ' "$err"
 check_match "so is what would change nothing" 'chunk=50: it is the same run as .*chunk=0$' "$err"
 check_equal "and the rest runs" 0 "$status"
+check_match "and the summary says so" \
+	'^skipped: deque=abp steal=one chunk=50, and [0-9] more' "$out"
 run deque=abp steal=half -L size=4,8 -o none.json
 check_equal "with nothing left, nothing is written" "2 " "$status $(find . -name 'none*')"
 for list in size size= =4 size=4,1000 size=4,,8 colour=red workload=fib:9 "size=4 -L SIZE=8" \

@@ -48,6 +48,9 @@ void ws_report_origin(const struct ws_report *report, const struct ws_variants *
 {
 	const char *backend = ws_json_string(set->common, "backend");
 	const struct ws_result *result = set->result;
+	const json_t *experiment = json_object_get(result->json, "experiment");
+	const json_t *skipped = json_object_get(experiment, "skipped");
+	const char *first = json_string_value(json_array_get(skipped, 0));
 	size_t ok = 0;
 
 	ws_for_each_variant(variant, set)
@@ -58,6 +61,11 @@ void ws_report_origin(const struct ws_report *report, const struct ws_variants *
 		       ok == result->nr_runs ? "all" : ws_phrase("only %zu", ok),
 		       backend ? "the " : "", backend ?: "more than one");
 	ws_report_line(report, "%s%s", describe_machine(result->machine), ws_barrier_tag(result));
+	if (first)
+		ws_report_line(report, "skipped: %s%s", first,
+			       json_array_size(skipped) > 1 ?
+				       ws_phrase(", and %zu more", json_array_size(skipped) - 1) :
+				       "");
 	ws_report_caveats(report, set);
 }
 
