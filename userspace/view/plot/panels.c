@@ -5,6 +5,9 @@
 /* The most bars, or cells along a side, in up to two panels. Smaller panels have fewer. */
 #define MAX_BINS 64
 
+/* A picture grows downwards past this many panels in a row, which is one for each design. */
+#define MAX_COLUMNS 10
+
 /* The margins round a panel's axes, in pixels. */
 #define LEFT 104
 #define BELOW 68
@@ -41,7 +44,7 @@ static struct panel make_panel(const struct ws_canvas *canvas, const struct ws_v
 static size_t count_columns(const struct ws_variants *set, const struct ws_panels *panels,
 			    size_t count)
 {
-	const size_t square = (size_t)ceil(sqrt(count));
+	const size_t square = min_t(size_t, ceil(sqrt(count)), MAX_COLUMNS);
 	size_t columns = 0;
 
 	if (count <= WS_MAX_LARGE_PANELS)
@@ -60,7 +63,7 @@ static size_t count_columns(const struct ws_variants *set, const struct ws_panel
 				break;
 			length++;
 		}
-		if (2 * length >= square && length <= 2 * square)
+		if (2 * length >= square && length <= min_t(size_t, 2 * square, MAX_COLUMNS))
 			columns = max_t(size_t, columns, length);
 	}
 	return columns ?: square;
