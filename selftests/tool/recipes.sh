@@ -85,6 +85,8 @@ says "fails a needless fence" '^3 .*workers=1: [^ ]* is slower' \
 	gated 's/mask\] = task;/& atomic_thread_fence(memory_order_seq_cst);/'
 says "and a counter that workers share" '^3 .*workers=4: transfers [^ ]* is worse' \
 	gated 's/mask\] = task;/& static _Atomic long pushes; pushes++;/'
+says "and lost padding, which only thieves feel" '^3 .*wide:4k workers=4: [^ ]* is slower' \
+	gated 's/_Alignas\(128\) (_Atomic int64_t bottom|wsq_task)/\1/'
 wsbench replay old.json --queue base/mine.h --machine large --barrier ipi -o ipi.json > /dev/null
 says "it refuses another barrier" '^2 .*only against the same model' \
 	wsbench compare old.json ipi.json --fail-if-slower 3
