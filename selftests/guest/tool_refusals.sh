@@ -3,7 +3,7 @@
 # Each reason why the tool cannot use the module has its own message. The last ones cannot be
 # undone, so this test runs last in its guest.
 # test-order: last
-# test-vm: --cpus 1
+# test-vm: --cpus 1 --file /usr/bin/xz
 
 . "$(dirname "$0")/../lib/module.sh"
 
@@ -48,6 +48,12 @@ gzip -1 < "$WS_MODULE" > "$installed/updates/wsbench.ko.gz"
 says "an installed module may be compressed" "^0 verdict ok .* loading /lib/.*/wsbench.ko.gz" \
 	wsbench run --backend kernel workload=fib:5
 unable "gzip did not unpack the module" env PATH=/nowhere "$(command -v wsbench)"
+if grep -qs xz /sys/module/compression; then
+	echo updates/wsbench.ko.xz: > "$installed/modules.dep"
+	/work/xz -0 --check=crc32 < "$WS_MODULE" > "$installed/updates/wsbench.ko.xz"
+	says "a kernel that can unpack it needs no program" "^0 verdict ok .*/wsbench.ko.xz" \
+		env PATH=/nowhere "$(command -v wsbench)" run --backend kernel workload=fib:5
+fi
 umount /lib/modules
 
 load workers=1

@@ -19,6 +19,9 @@
 
 #define PARAMETERS "autostart=0"
 
+/* MODULE_INIT_COMPRESSED_FILE, which headers before Linux 5.17 lack. */
+#define INIT_COMPRESSED 4
+
 /* A process that is closing one of the module's files holds the module for a moment. */
 #define UNLOAD_TRIES 100
 #define UNLOAD_PAUSE_US 20000
@@ -217,8 +220,10 @@ int ws_module_load(struct ws_error *error)
 	if (fd < 0)
 		return ws_fail(error, -ENOENT, "cannot read the module: %s", strerror(errno));
 	compressor = compressor_of(path);
-	if (!compressor)
-		err = syscall(SYS_finit_module, fd, PARAMETERS, 0);
+
+	/* LoadPin and IMA accept only a file, so the kernel unpacks it if it can. */
+	if (!compressor || file_has("/sys/module/compression", compressor))
+		err = syscall(SYS_finit_module, fd, PARAMETERS, compressor ? INIT_COMPRESSED : 0);
 	else if (!ws_spawn_binary((const char *[]){ compressor, "-dc", path, NULL }, ws_span_of(""),
 				  &image, &size))
 		err = syscall(SYS_init_module, image, size, PARAMETERS);
