@@ -21,9 +21,9 @@ describe() {
 }
 
 expected=$(describe wsbench) || expected="a description of the machine"
-mkdir -p "$tmp/a checkout/selftests" "$tmp/lib"
-cp -r Makefile include kmod userspace "$tmp/a checkout"
-cp selftests/Makefile "$tmp/a checkout/selftests"
+mkdir "$tmp/a checkout" "$tmp/lib"
+cp -r --parents Makefile bench/experiments include kmod selftests/Makefile userspace \
+	"$tmp/a checkout"
 cd "$tmp/a checkout" || exit
 
 check_match "Debian 11 has hwloc 2.4" '^2\.4\.' \
