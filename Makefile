@@ -185,9 +185,10 @@ run:
 lint:
 	@scripts/lint $(FILES)
 
+GENERATED_HEADERS := builtin_models carried_sources experiments page_style
+
 # What scripts/lint gives to clang-tidy.
-print-cflags: | build/kselftest \
-		$(patsubst %,build/generated/%.h,builtin_models carried_sources experiments page_style)
+print-cflags: | build/kselftest $(GENERATED_HEADERS:%=build/generated/%.h)
 	@echo $(WS_CPPFLAGS) $(TEST_CPPFLAGS) $(WS_CFLAGS)
 
 format:

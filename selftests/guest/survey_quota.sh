@@ -13,7 +13,7 @@ mkdir $cgroups/survey
 echo 350000 100000 > $cgroups/survey/cpu.max
 
 plan() (
-	echo 0 > $cgroups/survey/cgroup.procs && exec wsbench survey --dry-run --step scaling "$@"
+	echo 0 > "$cgroups/survey/cgroup.procs" && exec wsbench survey --dry-run --step scaling "$@"
 )
 
 says "the quota limits the CPUs" '^0 .* on 3 CPUs.* workers=1\.\.3 cpus=0-2 ' plan
