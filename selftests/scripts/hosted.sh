@@ -94,9 +94,10 @@ check_equal "a time that rests on the scheduler is inflated, and no other" \
 	"[true,false] [false,false] [true,true] [true,true] [true,true] [true,true]" "$caveats"
 
 # Rescues inflate a run if there is one for each millisecond. A busy host lengthens some runs so
-# much that there is not, and only the runs with counters say how many there were.
+# much that there is not, and only the runs with counters say how many there were. A rescue
+# leaves the queue open, so five rounds may need no more rescues than one.
 check_equal "so is one that rests on rescues, with counters or without" "[true,true]" \
-	"$(hosted -- 'wsbench run workload=stall:200 rescue_us=1 rounds=5 -L counters=off,on \
+	"$(hosted -- 'wsbench run workload=stall:200 rescue_us=1 -L rounds=1,5 -L counters=off,on \
 		-r 30 --format json' 2> /dev/null | jq -c '.runs | [
 		any(.total.rescue == null and .inflated),
 		(map(select((.total.rescue // 0) * 1e6 > .elapsed_ns).inflated) | any and all)]')"
