@@ -33,10 +33,11 @@ for deque in $designs; do
 	done
 done
 
+# Only the first task pushes others, but a thief may take it before worker 0 does.
 for overflow in shared refill private; do
 	run size=4 overflow=$overflow workload=wide:20k workers=3
-	exceeds queues/0/stats overflow_push 0
-	check_equal "overflow=$overflow spills" "ok 0" "$verdict $?"
+	check_equal "overflow=$overflow spills from one queue" "ok 1" \
+		"$verdict $(cat $debugfs/queues/*/stats | grep -cE '^overflow_push +[1-9]')"
 done
 check_run "terminate=spin, with more workers than CPUs" terminate=spin workers=16 workload=fib:20
 # On a busy host, an emulated worker may get through only one task in each slice.
